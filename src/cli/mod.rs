@@ -1,0 +1,147 @@
+//! The command line: one file for each command, and the exit statuses that they share.
+
+mod check;
+mod completions;
+mod demo;
+mod doctor;
+mod evaluate;
+mod explain;
+mod export;
+mod grade;
+mod hunt;
+mod import;
+mod list;
+mod mark;
+mod merge;
+mod merge_marks;
+mod new;
+mod pack;
+mod record;
+mod review;
+mod schema;
+mod shard;
+mod similarity;
+mod verify;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::diag::Diagnostic;
+
+/// Grades programming assignments: fast, sandboxed, and with evidence for every mark.
+#[derive(Parser)]
+#[command(name = "markwell", version, max_term_width = 100)]
+struct Cli {
+    #[command(flatten)]
+    global: Global,
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// The options that every command takes.
+#[derive(clap::Args)]
+struct Global {
+    /// The course folder [default: this folder if it has rubrics/, else the built-in course]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    course: Option<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Grade a small built-in class
+    Demo(demo::Args),
+    /// List the assignments of the course
+    List(list::Args),
+    /// Check one submission on the visible cases
+    Check(check::Args),
+    /// Grade a class
+    Grade(grade::Args),
+    /// Open the marking page
+    Review(review::Args),
+    /// Give or change one mark
+    Mark(mark::Args),
+    /// Bring in the marks from another copy of the results
+    MergeMarks(merge_marks::Args),
+    /// Show how a student's total came about, and replay a case
+    Explain(explain::Args),
+    /// Write the marks for a spreadsheet or an LMS
+    Export(export::Args),
+    /// Find pairs of submissions that look copied
+    Similarity(similarity::Args),
+    /// Start a new assignment
+    New(new::Args),
+    /// Fill in expected output from the reference
+    Record(record::Args),
+    /// Check that an assignment is sound
+    Verify(verify::Args),
+    /// Look for wrong programs that earn full marks
+    Hunt(hunt::Args),
+    /// Make an assignment from another grader's cases
+    Import(import::Args),
+    /// Bundle an assignment for students, Gradescope or VPL
+    Pack(pack::Args),
+    /// Grade one share of a class
+    Shard(shard::Args),
+    /// Join the shares of a class into its results
+    Merge(merge::Args),
+    /// Write JSON Schemas of the course files, for editors
+    Schema(schema::Args),
+    /// Show the sandbox level and the toolchains of this machine
+    Doctor(doctor::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+    /// Grade one submission inside Gradescope or VPL
+    Evaluate(evaluate::Args),
+}
+
+/// How a command ended. A [`Diagnostic`] ends it with `BadInput`, any other error with `NotGraded`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    Failure = 1,
+    BadInput = 2,
+    NotGraded = 3,
+}
+
+pub fn main() -> ExitCode {
+    let Cli { global, command } = Cli::parse();
+    let exit = dispatch(command, &global).unwrap_or_else(|error| {
+        if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
+            anstream::eprintln!("{}", diagnostic.render(true));
+            Exit::BadInput
+        } else {
+            anstream::eprintln!("error: {error:#}");
+            Exit::NotGraded
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {
+    match command {
+        Command::Demo(args) => demo::run(args, global),
+        Command::List(args) => list::run(args, global),
+        Command::Check(args) => check::run(args, global),
+        Command::Grade(args) => grade::run(args, global),
+        Command::Review(args) => review::run(args, global),
+        Command::Mark(args) => mark::run(args, global),
+        Command::MergeMarks(args) => merge_marks::run(args, global),
+        Command::Explain(args) => explain::run(args, global),
+        Command::Export(args) => export::run(args, global),
+        Command::Similarity(args) => similarity::run(args, global),
+        Command::New(args) => new::run(args, global),
+        Command::Record(args) => record::run(args, global),
+        Command::Verify(args) => verify::run(args, global),
+        Command::Hunt(args) => hunt::run(args, global),
+        Command::Import(args) => import::run(args, global),
+        Command::Pack(args) => pack::run(args, global),
+        Command::Shard(args) => shard::run(args, global),
+        Command::Merge(args) => merge::run(args, global),
+        Command::Schema(args) => schema::run(args, global),
+        Command::Doctor(args) => doctor::run(args, global),
+        Command::Completions(args) => completions::run(args, global),
+        Command::Evaluate(args) => evaluate::run(args, global),
+    }
+}

@@ -1,0 +1,1 @@
+//! Spreads a class over machines.

@@ -1,0 +1,69 @@
+//! A validated assignment, whole and in memory.
+
+use std::collections::BTreeMap;
+
+use super::expect::{Checker, Expect};
+use crate::model::{Blob, Files, Job, Points, Recipe, Rubric};
+
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub id: String,
+    pub rubric: Rubric,
+    /// The text of `rubrics/ID.toml`, as saved.
+    pub rubric_file: Blob,
+    /// The suites that the rubric names, in its order.
+    pub suites: Vec<Suite>,
+    /// Everything under `testcases/ID/`.
+    pub helpers: Files,
+    /// Everything under `reference/ID/`; empty where there is no reference.
+    pub reference: Files,
+}
+
+#[derive(Clone, Debug)]
+pub struct Suite {
+    pub name: String,
+    /// The entry of the rubric's `wanted` to run.
+    pub program: String,
+    pub recipe: Recipe,
+    /// The instructor's files that are laid over the submission before it is built.
+    pub support: Files,
+    /// In grading, the number of time limits after which the other cases are not run.
+    pub give_up_after: Option<usize>,
+    /// What the suite's own keys make of a case that sets none: the pattern for generated ones.
+    pub blank: Case,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub weight: Points,
+    pub hidden: bool,
+    pub hint: Option<String>,
+    pub tags: Vec<String>,
+    /// Arguments, input, files and limits: all that the student's process may see.
+    pub job: Job,
+    pub expected: Expected,
+    pub kind: Kind,
+}
+
+/// What a run must leave behind.
+#[derive(Clone, Debug, Default)]
+pub struct Expected {
+    pub stdout: Option<Expect>,
+    pub files: BTreeMap<String, Expect>,
+    /// `None` accepts any exit status, though no signal.
+    pub exit: Option<i32>,
+    /// Judges the output in place of a comparison.
+    pub checker: Option<Checker>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Feeds the program and compares what it writes.
+    Io,
+    /// Would be `Io`, but expects nothing yet: `markwell record` fills it in.
+    Unrecorded,
+    /// Stands for a hidden case in a student's kit: a weight and tags, no more.
+    Withheld,
+}

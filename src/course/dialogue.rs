@@ -1,0 +1,1 @@
+//! Cases that hold a dialogue with a program.

@@ -1,0 +1,1 @@
+//! Cases whose inputs are generated.

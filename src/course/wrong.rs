@@ -1,0 +1,1 @@
+//! Submissions that are known to be wrong.

@@ -1,0 +1,93 @@
+//! An error in something that a user wrote: what, where, and how to mend it.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// Bad input. The command line prints it and exits with status 2.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    message: String,
+    mend: String,
+    file: Option<String>,
+    place: Option<(String, Range<usize>)>,
+}
+
+impl Diagnostic {
+    pub fn new(message: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            message: message.into(),
+            mend: mend.into(),
+            file: None,
+            place: None,
+        }))
+    }
+
+    /// Names the file at fault.
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.file = Some(file.to_string());
+        self
+    }
+
+    /// Names the file, and the bytes of its `text` to point at.
+    pub fn at(mut self, file: impl fmt::Display, text: &str, span: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+        let end = text.floor_char_boundary(span.end.clamp(start, line_end));
+        self.0.place = Some((text.to_owned(), start..end));
+        self.in_file(file)
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The whole report, with colour codes if `styled`.
+    pub fn render(&self, styled: bool) -> String {
+        let Details { message, mend, file, place } = &*self.0;
+        let group = match (file, place) {
+            (Some(file), Some((text, span))) => {
+                let mark = AnnotationKind::Primary.span(span.clone());
+                let snippet = Snippet::source(text).path(file).annotation(mark);
+                Level::ERROR.primary_title(message).element(snippet)
+            }
+            (Some(file), None) => {
+                Group::with_title(Level::ERROR.primary_title(format!("{file}: {message}")))
+            }
+            (None, _) => Group::with_title(Level::ERROR.primary_title(message)),
+        };
+        let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group.element(Level::HELP.message(mend))])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The mend for an unknown `word`: the nearest of the `known` ones, or else all of them.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let mut known: Vec<&str> = known.into_iter().collect();
+    known.sort_unstable();
+    known.dedup();
+    let likeness = |other: &str| {
+        let (word, other) = (word.to_lowercase(), other.to_lowercase());
+        let typo = strsim::normalized_damerau_levenshtein(&word, &other);
+        if typo >= 0.6 { 1.0 + typo } else { strsim::jaro_winkler(&word, &other) }
+    };
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest {
+        Some(other) if likeness(other) >= 0.85 => format!("did you mean `{other}`?"),
+        Some(_) if known.len() > 60 => format!("use one such as: {}", known[..10].join(", ")),
+        Some(_) => format!("use one of: {}", known.join(", ")),
+        None => "there is none to choose from yet".to_owned(),
+    }
+}

@@ -1,0 +1,1 @@
+//! Turns other graders' cases into an assignment. It runs nothing.

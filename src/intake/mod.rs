@@ -1,0 +1,1 @@
+//! Turns folders and LMS downloads into submissions. It runs none of them.

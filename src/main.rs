@@ -1,0 +1,5 @@
+//! The `markwell` binary.
+
+fn main() -> std::process::ExitCode {
+    markwell::main()
+}

@@ -1,0 +1,101 @@
+//! Marks with their reasons. Every figure is already rounded: reports only print them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{FileEntry, Mark, Points, Record, Rubric};
+
+/// A scored class. The fields that it shares with [`super::Run`] mean the same.
+#[derive(Clone, Debug)]
+pub struct Results {
+    pub assignment: String,
+    pub rubric: Rubric,
+    pub sandbox: String,
+    pub toolchains: BTreeMap<String, String>,
+    pub reference: Vec<FileEntry>,
+    pub warnings: Vec<String>,
+    pub students: Vec<Student>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Student {
+    pub record: Record,
+    pub grade: Grade,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    NeedsReview,
+    NotGraded,
+}
+
+impl Status {
+    /// As the results spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::NeedsReview => "needs-review",
+            Self::NotGraded => "not-graded",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grade {
+    pub status: Status,
+    /// The total so far, after caps and penalties.
+    pub score: Points,
+    /// Given once the grade is complete.
+    pub letter: Option<String>,
+    /// The marks that ride on withheld cases.
+    pub withheld: Points,
+    /// The rubric's items in order, then `late-days` where a person is asked for it or gave it.
+    pub items: Vec<ItemGrade>,
+    /// What was done to the sum of the items, in order: floors, lateness, copying.
+    pub adjustments: Vec<Adjustment>,
+    /// The most days by which any part was late.
+    pub late_days: u32,
+}
+
+/// Who decided an item, if anyone has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ItemState {
+    Automatic,
+    ByPerson,
+    Waiting,
+    NotGraded,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ItemGrade {
+    pub id: String,
+    pub title: String,
+    pub max: Points,
+    pub state: ItemState,
+    /// What the item adds; `None`, like `met`, while it waits or was not graded.
+    pub score: Option<Points>,
+    pub met: Option<bool>,
+    /// The part of `max` that rides on withheld cases.
+    pub withheld: Points,
+    /// For anyone: it holds nothing of a hidden case.
+    pub evidence: String,
+    /// More evidence, for the instructor alone.
+    pub private: Vec<String>,
+    /// What the machine gave, where a person's mark stands in its place.
+    pub automatic: Option<Points>,
+    /// The person's mark that is in force.
+    pub mark: Option<Mark>,
+    /// Marks that are kept but not in force: stale, in conflict or out of range.
+    pub set_aside: Vec<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Adjustment {
+    pub reason: String,
+    /// What it adds to the total.
+    pub marks: Points,
+}

@@ -1,0 +1,175 @@
+//! What to run and what was seen. A job has no place for an expected answer.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Blob, Files};
+
+/// A language that Markwell builds and runs without being told how.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    Python,
+    Python2,
+    C,
+    #[serde(alias = "c++")]
+    Cpp,
+    Java,
+    JavaScript,
+    Rust,
+}
+
+impl Language {
+    /// The language that a file's extension stands for.
+    pub fn of_file(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "py" => Self::Python,
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
+            "java" => Self::Java,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            "rs" => Self::Rust,
+            _ => return None,
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Python => "Python 3",
+            Self::Python2 => "Python 2",
+            Self::C => "C",
+            Self::Cpp => "C++",
+            Self::Java => "Java",
+            Self::JavaScript => "JavaScript",
+            Self::Rust => "Rust",
+        }
+    }
+}
+
+/// How a program is built and started.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Recipe {
+    /// `None` for a language that only `build` and `run` describe.
+    pub language: Option<Language>,
+    /// For the compiler, or for the interpreter where there is none.
+    pub flags: Vec<String>,
+    /// Patterns for further files to compile with the main one.
+    pub sources: Vec<String>,
+    /// Commands that replace the language's own. `{program}` stands for the main file.
+    pub build: Option<Vec<String>>,
+    pub run: Option<Vec<String>>,
+}
+
+/// Source files and the way to run them: built once, then given many jobs.
+#[derive(Clone, Debug, Serialize)]
+pub struct Program {
+    pub files: Files,
+    /// The key in `files` of the file to start from.
+    pub main: String,
+    pub recipe: Recipe,
+}
+
+/// What one run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Limits {
+    /// CPU time of the whole process tree.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Bytes.
+    pub memory: u64,
+    /// Bytes, for each stream.
+    pub output: u64,
+    /// Processes and threads alive at once.
+    pub processes: u32,
+}
+
+impl Limits {
+    /// The default limits around a given CPU time.
+    pub fn with_cpu(cpu: Duration) -> Self {
+        let wall = cpu * 3 + Duration::from_secs(1);
+        Self { cpu, wall, memory: 512 << 20, output: 1 << 20, processes: 128 }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::with_cpu(Duration::from_secs(2))
+    }
+}
+
+/// Python code of ours that runs in place of a Python program, and loads it in its own way.
+///
+/// `source` is a module with `main(program_path, request, reply)`, where `request`
+/// is bytes and `reply` an unbuffered binary file. It shares a process with the
+/// student's code, so its reply is evidence to judge and never a verdict.
+#[derive(Clone, Debug, Serialize)]
+pub struct Driver {
+    /// The module's name, as a traceback shows it.
+    pub name: &'static str,
+    /// Holds no case data: a warm interpreter keeps it between jobs.
+    pub source: Blob,
+    pub request: Blob,
+}
+
+/// One run of a program, in a fresh folder that holds the program's files.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Job {
+    pub args: Vec<String>,
+    pub stdin: Blob,
+    /// Laid over the program's own files.
+    pub files: Files,
+    /// Files to read back once the program has ended.
+    pub collect: Vec<String>,
+    pub driver: Option<Driver>,
+    pub limits: Limits,
+    /// What Python's `random` starts from.
+    pub seed: u64,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exit(i32),
+    Signal(i32),
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+    /// The other side of a dialogue had heard enough.
+    Stopped,
+}
+
+/// Everything that a run showed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Observation {
+    pub end: End,
+    #[serde(with = "serde_bytes")]
+    pub stdout: Vec<u8>,
+    #[serde(with = "serde_bytes")]
+    pub stderr: Vec<u8>,
+    /// What the job's driver wrote to its reply file.
+    #[serde(with = "serde_bytes")]
+    pub reply: Vec<u8>,
+    /// Those of the job's `collect` that were regular files.
+    pub files: BTreeMap<String, Vec<u8>>,
+    pub cpu: Duration,
+}
+
+/// A failure of ours or of the machine, with its mend. It never becomes a zero.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub String);

@@ -1,0 +1,172 @@
+//! What the marks are for: a validated rubric, stored beside the results that it scores.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Points;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rubric {
+    pub title: String,
+    /// The sum of the items that add marks.
+    pub max: Points,
+    /// The places that marks are rounded to.
+    pub decimals: u8,
+    pub items: Vec<Item>,
+    pub groups: Vec<Group>,
+    /// Highest first.
+    pub letters: Vec<Letter>,
+    /// The files that the items read: names, or patterns with `*` and `?`, which
+    /// ignore letter case. `|` separates alternatives, the first being preferred.
+    pub wanted: Vec<String>,
+    /// The zone of every time that names none.
+    pub zone: Option<String>,
+    pub attempt: Attempt,
+    pub unit: Unit,
+    pub deadline: Option<Deadline>,
+    /// The percentage lost once a person confirms copying.
+    pub copying_penalty: Points,
+}
+
+impl Rubric {
+    pub fn item(&self, id: &str) -> Option<&Item> {
+        self.items.iter().find(|item| item.id == id)
+    }
+}
+
+/// Which of several attempts counts.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Attempt {
+    First,
+    #[default]
+    Last,
+}
+
+/// What attempts and lateness apply to.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unit {
+    /// The work as a whole.
+    #[default]
+    Submission,
+    /// Each wanted file by itself.
+    File,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Deadline {
+    /// The whole minute in which this falls is on time.
+    pub due: Timestamp,
+    pub grace_minutes: u32,
+    /// The percentage of the earned mark that each started day costs.
+    pub per_day: Points,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub id: String,
+    pub title: String,
+    /// The least that the group's items add up to.
+    pub floor: Option<Points>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Letter {
+    pub letter: String,
+    /// The lowest percentage that earns it.
+    pub from: Points,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub id: String,
+    pub title: String,
+    pub group: Option<String>,
+    pub effect: Effect,
+    pub source: Source,
+    /// The entry of `wanted` that the item is about; `None` for the work as a whole.
+    pub file: Option<String>,
+    /// What a marker looks for. Not for students' eyes.
+    pub marking_points: Vec<String>,
+    /// What a marker is shown besides the file.
+    pub show: Vec<Show>,
+}
+
+impl Item {
+    /// The least and the most that the item can add, which bound a person's mark.
+    /// A cap takes 1 for met and 0 for not.
+    pub fn range(&self) -> (Points, Points) {
+        match &self.effect {
+            Effect::Adds(marks) => (Points::zero(), marks.clone()),
+            Effect::Deducts(marks) => (-marks.clone(), Points::zero()),
+            Effect::Caps(_) => (Points::zero(), 1.into()),
+        }
+    }
+
+    /// What the item counts towards the rubric's total.
+    pub fn max(&self) -> Points {
+        match &self.effect {
+            Effect::Adds(marks) => marks.clone(),
+            Effect::Deducts(_) | Effect::Caps(_) => Points::zero(),
+        }
+    }
+}
+
+/// What an item does to the total. No amount is negative.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    /// Adds this much when met.
+    Adds(Points),
+    /// Takes this much off when not met.
+    Deducts(Points),
+    /// When not met, holds the item's group, or else the total, to this.
+    Caps(Points),
+}
+
+/// What decides an item.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    /// The cases of a suite, or those of them with a tag.
+    Cases { suite: String, tag: Option<String>, sharing: Sharing },
+    /// A source rule; the record has its finding under the item's id.
+    Rule,
+    /// A person. An optional item is 0 until set and never holds up a grade.
+    Person { optional: bool },
+}
+
+/// How passed cases become marks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sharing {
+    ByWeight,
+    AllOrNothing,
+    /// The best tier reached gives its marks.
+    Tiers(Vec<Tier>),
+}
+
+/// Reached when `percent` of the weight of the item's cases with `tag` has passed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tier {
+    pub marks: Points,
+    pub tag: Option<String>,
+    pub percent: Points,
+}
+
+/// Evidence gathered for a person's item, into the record's finding under its id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Show {
+    /// Longest function, deepest nesting and repeated blocks.
+    Style,
+    /// CPU time against the reference.
+    Cpu,
+    /// What the other items found, and the files that the program loaded.
+    Behaviour,
+}

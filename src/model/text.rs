@@ -1,0 +1,118 @@
+//! Makes any bytes safe to show. Two different texts never look alike here.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthChar;
+
+const MAX_LINES: usize = 24;
+const MAX_LINE_BYTES: usize = 240;
+
+/// Draws a space as `·`, a tab as `→` and a line feed as `↵`, and escapes odd bytes.
+pub fn visible(bytes: &[u8]) -> String {
+    render(bytes, |c, out| match c {
+        ' ' => out.push('·'),
+        '\t' => out.push('→'),
+        '\n' => out.push('↵'),
+        '\\' => out.push_str("\\\\"),
+        '·' | '→' | '↵' | '…' => escape(c, out),
+        _ if c.is_whitespace() || c.width() == Some(0) => escape(c, out),
+        _ => keep(c, out),
+    })
+}
+
+/// Keeps spaces, tabs and line feeds, and escapes what could drive a terminal or hide text.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    render(bytes.as_ref(), |c, out| match c {
+        '\n' | '\t' => out.push(c),
+        _ => keep(c, out),
+    })
+}
+
+/// Like [`printable`], with line feeds and tabs escaped too: for names.
+pub fn one_line(bytes: impl AsRef<[u8]>) -> String {
+    render(bytes.as_ref(), keep)
+}
+
+/// [`printable`] text whose middle is left out if it is long.
+pub fn excerpt(bytes: &[u8]) -> String {
+    shorten(bytes.trim_ascii_end(), MAX_LINES / 2, |line| {
+        printable(line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line))
+    })
+}
+
+/// The first lines, drawn by [`visible`].
+pub fn visible_excerpt(bytes: &[u8]) -> String {
+    if bytes.is_empty() { "(nothing)".to_owned() } else { shorten(bytes, 0, visible) }
+}
+
+/// "1 case", "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The largest offset up to `at` that does not split a UTF-8 sequence.
+pub fn boundary(bytes: &[u8], at: usize) -> usize {
+    let at = at.min(bytes.len());
+    let starts = |offset: &usize| bytes.get(*offset).is_none_or(|byte| byte & 0xc0 != 0x80);
+    (at.saturating_sub(3)..=at).rev().find(starts).unwrap_or(at)
+}
+
+fn shorten(bytes: &[u8], tail: usize, draw: impl Fn(&[u8]) -> String) -> String {
+    let lines: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
+    let row = |line: &&[u8]| match boundary(line, MAX_LINE_BYTES) {
+        end if end < line.len() => draw(&line[..end]) + "…",
+        _ => draw(line),
+    };
+    if lines.len() <= MAX_LINES + 1 {
+        return lines.iter().map(row).collect::<Vec<_>>().join("\n");
+    }
+    let mut rows: Vec<String> = lines[..MAX_LINES - tail].iter().map(row).collect();
+    rows.push(format!("… ({} more lines)", lines.len() - MAX_LINES));
+    rows.extend(lines[lines.len() - tail..].iter().map(row));
+    rows.join("\n")
+}
+
+fn render(bytes: &[u8], draw: impl Fn(char, &mut String)) -> String {
+    let mut out = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        chunk.valid().chars().for_each(|c| draw(c, &mut out));
+        for byte in chunk.invalid() {
+            let _ = write!(out, "\\x{byte:02x}");
+        }
+    }
+    out
+}
+
+fn keep(c: char, out: &mut String) {
+    let hides = matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if c.is_control() || hides || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
+        escape(c, out);
+    } else {
+        out.push(c);
+    }
+}
+
+fn escape(c: char, out: &mut String) {
+    let _ = match c {
+        '\n' | '\r' | '\t' => write!(out, "{}", c.escape_default()),
+        _ if c.is_ascii() => write!(out, "\\x{:02x}", u32::from(c)),
+        _ => write!(out, "{}", c.escape_unicode()),
+    };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn look_alikes_are_drawn_apart() {
+        assert_eq!(visible(b"a \t\r\n\xff\x1b"), "a·→\\r↵\\xff\\x1b");
+        assert_eq!(visible("·\u{a0}\\r".as_bytes()), "\\u{b7}\\u{a0}\\\\r");
+    }
+
+    #[test]
+    fn a_long_traceback_keeps_its_last_line() {
+        let text = excerpt(format!("{}KeyError\n", "frame\n".repeat(100)).as_bytes());
+        assert!(text.contains("(77 more lines)") && text.ends_with("KeyError"));
+    }
+}

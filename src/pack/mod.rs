@@ -1,0 +1,1 @@
+//! Bundles an assignment for students and for other platforms.

@@ -1,0 +1,1 @@
+//! Runs dialogue cases.

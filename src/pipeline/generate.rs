@@ -1,0 +1,1 @@
+//! Fills in generated cases from the reference.

@@ -1,0 +1,1 @@
+//! The instructor's report and each student's feedback page.

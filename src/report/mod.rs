@@ -1,0 +1,3 @@
+//! Shows results. It computes no mark.
+
+pub mod html;

@@ -1,0 +1,1 @@
+//! The local marking page. It runs no student code.

@@ -1,0 +1,1 @@
+//! Turns a job into an observation. It never sees an expected answer.

@@ -1,0 +1,1 @@
+//! Turns records and people's marks into grades. It reads no clock and no file.

@@ -1,0 +1,1 @@
+//! Finds pairs that look copied. It changes no mark.

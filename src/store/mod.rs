@@ -1,0 +1,3 @@
+//! What a results folder keeps between commands.
+
+pub mod marks;

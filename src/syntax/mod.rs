@@ -1,0 +1,1 @@
+//! Reads source files into facts and tokens, each with its place.

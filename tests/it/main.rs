@@ -1,0 +1,14 @@
+//! Tests of the `markwell` binary, as its users run it. One crate, so that it links once.
+#![allow(dead_code)]
+
+mod authoring;
+mod calls;
+mod cluster;
+mod dialogue;
+mod grading;
+mod intake;
+mod marking;
+mod platforms;
+mod rules;
+mod running;
+mod support;

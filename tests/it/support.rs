@@ -1,0 +1,140 @@
+//! A scratch folder in which tests write files and run the binary.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_markwell");
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// A course with the assignment `a`, whose one item `main` shares 10 marks among `suite`.
+    pub fn with_suite(suite: &str) -> Self {
+        let desk = Self::new();
+        let rubric = "title = \"A\"\n\n[[item]]\nid = \"main\"\nmarks = 10\nsuite = \"main\"\n";
+        desk.write("rubrics/a.toml", rubric).write("testcases/a/main.toml", suite);
+        desk
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    /// Copies a folder, such as one from [`repository`], to `to`.
+    pub fn copy(&self, from: impl AsRef<Path>, to: &str) -> &Self {
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let target = format!("{to}/{}", entry.file_name().to_str().unwrap());
+            if entry.path().is_dir() {
+                self.copy(entry.path(), &target);
+            } else {
+                self.write(&target, fs::read(entry.path()).unwrap());
+            }
+        }
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub fn json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    /// The binary, to be run in this folder as if outside any CI service.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(args).current_dir(self.0.path());
+        command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY").env("NO_COLOR", "1");
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Ran {
+        Ran::of(&mut self.command(args))
+    }
+
+    /// Grades the folder `class` on the assignment `a` into `out`, and gives its results.
+    #[track_caller]
+    pub fn grade(&self) -> Value {
+        self.run(&["grade", "a", "class", "--out", "out"]).exits(0);
+        self.json("out/results.json")
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that either stream holds `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        let found = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(found, "no {text:?} in:\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+#[track_caller]
+pub fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
+    with_id(&results["students"], id)
+}
+
+#[track_caller]
+pub fn item<'a>(student: &'a Value, id: &str) -> &'a Value {
+    with_id(&student["items"], id)
+}
+
+pub fn verdicts(student: &Value) -> Vec<&str> {
+    let cases = student["cases"].as_array().unwrap();
+    cases.iter().map(|case| case["verdict"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+fn with_id<'a>(list: &'a Value, id: &str) -> &'a Value {
+    let found = list.as_array().unwrap().iter().find(|entry| entry["id"] == id);
+    found.unwrap_or_else(|| panic!("no {id} in {list:#}"))
+}
