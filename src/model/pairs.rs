@@ -1,0 +1,61 @@
+//! Submissions that look alike: evidence for a person, which changes no mark by itself.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// One comparison of a class, with all that is needed to show it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Similarity {
+    pub assignment: String,
+    /// Highest score first.
+    pub pairs: Vec<Pair>,
+    /// Submissions that flagged pairs link to one another, the largest group first.
+    pub groups: Vec<Vec<String>>,
+    /// The work behind each id that `pairs` names.
+    pub works: BTreeMap<String, Work>,
+    /// Files that were compared in part, or not at all.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    /// Always a student of this class.
+    pub a: String,
+    pub b: String,
+    /// From 0 to 1.
+    pub score: f64,
+    pub flagged: bool,
+    /// In the order of `a`'s files and lines.
+    pub matches: Vec<Match>,
+}
+
+/// A stretch of one side that the other has too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Match {
+    pub a: Lines,
+    pub b: Lines,
+}
+
+/// Lines of a file, counted from 1, with both ends included.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lines {
+    pub file: String,
+    pub first: usize,
+    pub last: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Work {
+    /// From an earlier year, so not a student of these results.
+    pub earlier: bool,
+    /// The text that was compared, by path. Every line end is a line feed.
+    pub files: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub student: String,
+    pub file: String,
+    pub reason: String,
+}
