@@ -1,0 +1,67 @@
+//! What a program says to its reader: comments and docstrings.
+
+use tree_sitter::Node;
+
+use super::tree::{Tree, Walk, parts};
+use crate::model::Language;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment {
+    /// Where it starts, from 1.
+    pub line: usize,
+    /// Without its `#`, slashes or quotes. It keeps its line feeds, so lines can be counted.
+    pub text: String,
+    /// A Python string that stands as a statement, wherever it is.
+    pub docstring: bool,
+}
+
+/// In the order of the file.
+pub fn comments(tree: &Tree) -> Vec<Comment> {
+    let python = matches!(tree.language(), Language::Python | Language::Python2);
+    let found = Walk::new(tree.root()).filter_map(|step| {
+        let (text, docstring) = match step.kind {
+            "comment" | "line_comment" | "block_comment" => (unmarked(tree.text(step.node)), false),
+            "expression_statement" if python => (bare_string(tree, step.node)?, true),
+            _ => return None,
+        };
+        Some(Comment { line: tree.line(step.node), text, docstring })
+    });
+    found.collect()
+}
+
+fn unmarked(comment: &str) -> String {
+    match comment.strip_prefix("/*") {
+        Some(block) => block.trim_end_matches('/').trim_matches('*').to_owned(),
+        None => comment.trim_start_matches(['#', '/']).trim().to_owned(),
+    }
+}
+
+/// The text of a Python statement that is a string and no more.
+pub(super) fn bare_string(tree: &Tree, statement: Node) -> Option<String> {
+    match parts(statement)[..] {
+        [value] if statement.kind() == "expression_statement" => string_text(tree, value),
+        _ => None,
+    }
+}
+
+/// What stands between the quotes of a Python string literal; `None` for any other expression.
+pub(super) fn string_text(tree: &Tree, mut value: Node) -> Option<String> {
+    while value.kind() == "parenthesized_expression" {
+        value = *parts(value).first()?;
+    }
+    let strings = match value.kind() {
+        "string" => vec![value],
+        "concatenated_string" => parts(value),
+        _ => return None,
+    };
+    let mut text = String::new();
+    for piece in strings.into_iter().flat_map(parts) {
+        match piece.kind() {
+            "string_content" => text.push_str(tree.text(piece)),
+            "interpolation" => return None,
+            _ if tree.text(piece) == "`" => return None,
+            _ => {}
+        }
+    }
+    Some(text)
+}

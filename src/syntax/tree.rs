@@ -1,0 +1,199 @@
+//! Parses a file with tree-sitter, and walks the result.
+//!
+//! The grammars forgive much that a compiler refuses, so a tree with no error is no
+//! proof that the file compiles.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, TreeCursor};
+
+use crate::encoding;
+use crate::model::Language;
+
+/// The largest file that is parsed.
+pub const MAX_BYTES: usize = 1 << 20;
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// A file's text with its syntax tree.
+pub struct Tree {
+    language: Language,
+    source: String,
+    tree: tree_sitter::Tree,
+    /// How many lines of the file come before `source`.
+    lines_before: usize,
+}
+
+impl Tree {
+    /// A file with syntax errors still gives a tree. The error is a reason to show.
+    pub fn parse(language: Language, bytes: &[u8]) -> Result<Self, String> {
+        Self::parse_part(language, decode(bytes)?, 0)
+    }
+
+    pub(super) fn parse_part(
+        language: Language,
+        source: String,
+        lines_before: usize,
+    ) -> Result<Self, String> {
+        let grammar = match language {
+            Language::Python | Language::Python2 => tree_sitter_python::LANGUAGE,
+            Language::C => tree_sitter_c::LANGUAGE,
+            Language::Cpp => tree_sitter_cpp::LANGUAGE,
+            Language::Java => tree_sitter_java::LANGUAGE,
+            Language::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Language::Rust => return Err("Markwell does not read Rust source".to_owned()),
+        };
+        // Recovery from errors can take very long. Counting its steps, and not its
+        // time, gives the same outcome on every machine.
+        let mut allowance = 1000 + source.len() / 4;
+        let mut spend = |_: &ParseState| {
+            allowance = allowance.saturating_sub(1);
+            if allowance == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let tree = PARSER.with_borrow_mut(|parser| {
+            parser.set_language(&grammar.into()).ok()?;
+            let mut read = |at: usize, _| source.as_bytes().get(at..).unwrap_or_default();
+            let options = ParseOptions::new().progress_callback(&mut spend);
+            parser.parse_with_options(&mut read, None, Some(options))
+        });
+        let tree = tree.ok_or_else(|| format!("it is too far from {} to read", language.name()))?;
+        Ok(Self { language, source, tree, lines_before })
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    /// What the nodes' offsets refer to: UTF-8, with every line end a line feed.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+
+    pub fn text(&self, node: Node) -> &str {
+        self.source.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// The line on which a node starts, from 1.
+    pub fn line(&self, node: Node) -> usize {
+        self.lines_before + node.start_position().row + 1
+    }
+
+    pub fn last_line(&self, node: Node) -> usize {
+        let end = node.end_position();
+        (self.lines_before + end.row + usize::from(end.column > 0)).max(self.line(node))
+    }
+
+    /// Every node, each before its children.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        Walk::new(self.root()).map(|step| step.node)
+    }
+
+    /// The line of the first place that the grammar could not read.
+    pub fn first_error(&self) -> Option<usize> {
+        let mut node = Some(self.root()).filter(Node::has_error)?;
+        while let Some(child) = children(node).into_iter().find(Node::has_error) {
+            node = child;
+        }
+        Some(self.line(node))
+    }
+}
+
+/// A file as text, in whatever encoding it was saved, with every line end a line feed.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() > MAX_BYTES {
+        return Err(format!("it is larger than {} MiB", MAX_BYTES >> 20));
+    }
+    let text = encoding::guess(bytes);
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    })
+}
+
+pub(super) fn children(node: Node) -> Vec<Node> {
+    node.children(&mut node.walk()).collect()
+}
+
+/// The children that carry meaning: no punctuation, keywords or comments.
+pub(super) fn parts(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+/// A node with its place in the tree, which tree-sitter is slow to work out afterwards.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'t> {
+    pub node: Node<'t>,
+    pub kind: &'t str,
+    /// What the node is to its parent, or nothing.
+    pub field: &'t str,
+    pub parent_kind: &'t str,
+    pub depth: usize,
+}
+
+/// Visits a node and all below it, each before its children.
+pub(super) struct Walk<'t> {
+    cursor: TreeCursor<'t>,
+    /// The last step, after its ancestors.
+    path: Vec<Step<'t>>,
+    descend: bool,
+    finished: bool,
+}
+
+impl<'t> Walk<'t> {
+    pub fn new(top: Node<'t>) -> Self {
+        Self { cursor: top.walk(), path: Vec::new(), descend: true, finished: false }
+    }
+
+    /// Leaves out all that is below the last step.
+    pub fn skip_children(&mut self) {
+        self.descend = false;
+    }
+
+    /// The ancestors of the last step, nearest first.
+    pub fn ancestors(&self) -> impl Iterator<Item = &Step<'t>> {
+        self.path.iter().rev().skip(1)
+    }
+
+    fn advance(&mut self) -> bool {
+        if self.path.is_empty() || self.descend && self.cursor.goto_first_child() {
+            return true;
+        }
+        while self.path.pop().is_some() && !self.path.is_empty() {
+            if self.cursor.goto_next_sibling() {
+                return true;
+            }
+            self.cursor.goto_parent();
+        }
+        false
+    }
+}
+
+impl<'t> Iterator for Walk<'t> {
+    type Item = Step<'t>;
+
+    fn next(&mut self) -> Option<Step<'t>> {
+        self.finished = self.finished || !self.advance();
+        if self.finished {
+            return None;
+        }
+        let node = self.cursor.node();
+        let step = Step {
+            node,
+            kind: node.kind(),
+            field: self.cursor.field_name().unwrap_or_default(),
+            parent_kind: self.path.last().map_or("", |parent| parent.kind),
+            depth: self.path.len(),
+        };
+        self.path.push(step);
+        self.descend = true;
+        Some(step)
+    }
+}
