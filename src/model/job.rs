@@ -134,6 +134,8 @@ pub struct Job {
     pub files: Files,
     /// Files to read back once the program has ended.
     pub collect: Vec<String>,
+    /// Sends standard error to the same place as standard output.
+    pub merge_stderr: bool,
     pub driver: Option<Driver>,
     pub limits: Limits,
     /// What Python's `random` starts from.

@@ -9,6 +9,7 @@ mod failure;
 mod grade;
 mod job;
 mod mark;
+pub mod pairs;
 mod points;
 mod record;
 mod rubric;

@@ -63,6 +63,9 @@ pub struct SuiteResult {
     pub trouble: Option<Failure>,
     /// The function that the cases called, where it was found by its shape.
     pub function: Option<String>,
+    /// Other functions that fit as well as that one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rivals: Vec<String>,
     pub cases: Vec<CaseResult>,
 }
 

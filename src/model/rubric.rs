@@ -147,6 +147,8 @@ pub enum Source {
 pub enum Sharing {
     ByWeight,
     AllOrNothing,
+    /// Each failed case takes its weight off the item's marks, down to 0.
+    Subtract,
     /// The best tier reached gives its marks.
     Tiers(Vec<Tier>),
 }
