@@ -1,0 +1,118 @@
+//! The top of the class report: its headline figures and three small charts.
+
+use maud::{Markup, html};
+
+use super::statistics::{self, BINS};
+use crate::model::text::count;
+use crate::model::{Results, Status};
+
+const CAUSES_SHOWN: usize = 8;
+
+/// The histogram's drawing area, in its own units.
+const BAR_WIDTH: usize = 36;
+const BAR_HEIGHT: usize = 140;
+const MARGIN: usize = 20;
+
+pub fn overview(results: &Results) -> Markup {
+    let totals = statistics::totals(results);
+    html! {
+        (headlines(results, &totals))
+        div.charts {
+            section.card {
+                h2 { "Totals" }
+                (histogram(&totals, results.rubric.max.to_f64()))
+            }
+            section.card { h2 { "Items met in full" } (items(results)) }
+            section.card { h2 { "Commonest failures" } (causes(results)) }
+        }
+    }
+}
+
+fn headlines(results: &Results, totals: &[f64]) -> Markup {
+    let grades = || results.students.iter().map(|student| &student.grade);
+    let with = |status| grades().filter(|grade| grade.status == status).count();
+    let full = grades().filter(|it| it.status == Status::Graded && it.score >= results.rubric.max);
+    let averages = [("Median", statistics::median(totals)), ("Mean", statistics::mean(totals))];
+    let (waiting, ungraded) = (with(Status::NeedsReview), with(Status::NotGraded));
+    html! {
+        dl.headlines {
+            div.card { dt { "Students" } dd { (results.students.len()) } }
+            @for (name, value) in averages {
+                div.card {
+                    dt { (name) @if waiting > 0 { " so far" } }
+                    dd { (value.map_or("–".into(), figure)) small { " / " (results.rubric.max) } }
+                }
+            }
+            div.card { dt { "Full marks" } dd { (full.count()) } }
+            div.card.wait[waiting > 0] { dt { "Need review" } dd { (waiting) } }
+            @if ungraded > 0 { div.card.bad { dt { "Not graded" } dd { (ungraded) } } }
+        }
+    }
+}
+
+/// To two places at most.
+fn figure(value: f64) -> String {
+    ((value * 100.0).round() / 100.0).to_string()
+}
+
+fn histogram(totals: &[f64], max: f64) -> Markup {
+    let bins = statistics::histogram(totals, max);
+    let tallest = bins.iter().copied().max().unwrap_or(0).max(1);
+    let edge = |bin: usize| figure(max * bin as f64 / BINS as f64);
+    let words =
+        |bin| format!("{} to {}: {}", edge(bin), edge(bin + 1), count(bins[bin], "student"));
+    let label = (0..BINS).map(words).collect::<Vec<_>>().join("; ");
+    let (width, floor) = (BINS * BAR_WIDTH + 2 * MARGIN, MARGIN + BAR_HEIGHT);
+    html! {
+        svg.histogram viewBox={ "0 0 " (width) " " (floor + MARGIN) } role="img" aria-label=(label) {
+            @for (bin, &students) in bins.iter().enumerate().filter(|(_, size)| **size > 0) {
+                @let height = (students * BAR_HEIGHT).div_ceil(tallest);
+                @let (left, top) = (MARGIN + bin * BAR_WIDTH, floor - height);
+                rect x=(left + 2) y=(top) width=(BAR_WIDTH - 4) height=(height) rx="3" {
+                    title { (words(bin)) }
+                }
+                text x=(left + BAR_WIDTH / 2) y=(top - 5) { (students) }
+            }
+            line x1=(MARGIN) x2=(width - MARGIN) y1=(floor) y2=(floor) {}
+            @for bin in (0..=BINS).step_by(2) {
+                text.axis x=(MARGIN + bin * BAR_WIDTH) y=(floor + 16) { (edge(bin)) }
+            }
+        }
+    }
+}
+
+fn items(results: &Results) -> Markup {
+    html! {
+        ul.bars tabindex="0" aria-label="Items met in full" {
+            @for item in &results.rubric.items {
+                @let (met, decided) = statistics::met(results, item);
+                li {
+                    span { (item.title) }
+                    span.quiet { @if decided == 0 { "waiting" } @else { (met) " of " (decided) } }
+                    (bar(met, decided, "good"))
+                }
+            }
+        }
+    }
+}
+
+fn causes(results: &Results) -> Markup {
+    let causes = statistics::causes(results);
+    html! {
+        @if causes.is_empty() { p.quiet { "No case was failed." } }
+        ul.bars tabindex="0" aria-label="Commonest failures" {
+            @for &(cause, students) in causes.iter().take(CAUSES_SHOWN) {
+                li {
+                    span { (cause) }
+                    span.quiet { (count(students, "student")) }
+                    (bar(students, results.students.len(), "bad"))
+                }
+            }
+        }
+    }
+}
+
+/// A bar that repeats the figure beside it, so a screen reader passes over it.
+pub fn bar(part: usize, whole: usize, tone: &str) -> Markup {
+    html! { progress class=(tone) value=(part) max=(whole.max(1)) aria-hidden="true" {} }
+}

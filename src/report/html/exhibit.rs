@@ -1,0 +1,117 @@
+//! Draws a failure and what shows it: text, a difference, or a transcript.
+
+use maud::{Markup, html};
+
+use super::media;
+use crate::model::text::{one_line, printable};
+use crate::model::{Difference, Event, Exhibit, Failure, Record, Row};
+
+/// The advice and the exhibits; the caller shows the cause as a heading.
+pub fn failure(failure: &Failure, record: &Record) -> Markup {
+    html! {
+        @if let Some(advice) = &failure.advice { p.advice { (advice) } }
+        (exhibits(&failure.exhibits, record))
+    }
+}
+
+pub fn exhibits(exhibits: &[Exhibit], record: &Record) -> Markup {
+    html! {
+        @for exhibit in exhibits {
+            @match exhibit {
+                Exhibit::Text { label, text } => figure {
+                    figcaption { (label) }
+                    // A browser drops one line feed after the opening tag.
+                    pre { "\n" (text) }
+                },
+                Exhibit::Difference(found) => (difference(found)),
+                Exhibit::Transcript { label, timeline } => figure {
+                    figcaption { (label) }
+                    ol.transcript { @for step in timeline { (event(step, record)) } }
+                },
+            }
+        }
+    }
+}
+
+fn difference(found: &Difference) -> Markup {
+    html! {
+        div.difference {
+            figure.expected {
+                figcaption { "Expected " (found.subject) }
+                pre { @for line in &found.expected { (row(line)) } }
+            }
+            figure.actual {
+                figcaption {
+                    "Actual " (found.subject) ", from line " (found.line) ", column " (found.column)
+                }
+                pre { @for line in &found.actual { (row(line)) } }
+            }
+        }
+    }
+}
+
+fn row(row: &Row) -> Markup {
+    let class = match row {
+        Row { number: None, .. } => Some("remark"),
+        Row { differs: true, .. } => Some("differs"),
+        Row { .. } => None,
+    };
+    html! {
+        span class=[class] data-line=[row.number] {
+            @if let Some(pointer) = row.pointer {
+                @let (before, at, after) = around(&row.text, pointer);
+                (before) mark { (at) } (after)
+            } @else {
+                (row.text)
+            }
+        }
+    }
+}
+
+/// Splits `text` on both sides of its character number `index`, which may be past the end.
+fn around(text: &str, index: usize) -> (&str, &str, &str) {
+    let start = text.char_indices().nth(index).map_or(text.len(), |(offset, _)| offset);
+    let (before, rest) = text.split_at(start);
+    let (at, after) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
+    (before, at, after)
+}
+
+fn event(event: &Event, record: &Record) -> Markup {
+    let lines = |text: &str| printable(text.trim_end());
+    html! {
+        @match event {
+            Event::Text { text } => li { b { "prints" } samp { (lines(text)) } },
+            Event::Prompt { text, .. } => li.prompt { b { "asks" } samp { (lines(text)) } },
+            Event::Answer { text, .. } => li.typed {
+                b { "typed" }
+                @if text.trim().is_empty() { i { "Enter" } } @else { samp { (lines(text)) } }
+            },
+            Event::Picture { file, name, captions, .. } => li {
+                b { "shows" }
+                div.medium {
+                    @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a canvas", |n| n));
+                    @if let Some(file) = media::find(record, file.as_deref()) {
+                        img data-file=(file.digest) alt=(name) hidden;
+                    }
+                    span.name { (name) }
+                    @for caption in captions { q { (one_line(caption)) } }
+                }
+            },
+            Event::Sound { file, name, .. } => li {
+                b { "plays" }
+                div.medium {
+                    @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a sound", |n| n));
+                    @if let Some(file) = media::find(record, file.as_deref()) {
+                        audio data-file=(file.digest) aria-label=(name) controls preload="none"
+                            hidden {}
+                    }
+                    span.name { (name) }
+                }
+            },
+            Event::Missing { name } => li.lacking {
+                b { "lacks" } span { (one_line(name)) ", which was not handed in" }
+            },
+            Event::Note { text } => li { b { "note" } i { (lines(text)) } },
+        }
+    }
+}

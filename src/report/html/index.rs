@@ -1,0 +1,176 @@
+//! The class report: one file that needs nothing beside it.
+//!
+//! Each student's detail is kept as text that the browser parses only when it is
+//! opened, so a class of thousands loads as quickly as its table.
+
+use std::sync::LazyLock;
+
+use maud::{Markup, PreEscaped, html};
+use rayon::prelude::*;
+
+use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, MEDIA_SCRIPT};
+use super::student::{self, Reader};
+use super::{Contents, charts, media, statistics};
+use crate::model::text::{count, one_line};
+use crate::model::{ItemState, Results, Student};
+
+/// The bytes of pictures and sounds that the report may hold.
+const MEDIA_BUDGET: u64 = 16 << 20;
+/// The bytes of exhibits, shared equally among the students.
+const EXHIBIT_BUDGET: usize = 24 << 20;
+/// The rows that a table shows until it is asked for all.
+const STUDENT_ROWS: usize = 300;
+const CASE_ROWS: usize = 15;
+/// More warnings than this start folded.
+const OPEN_WARNINGS: usize = 5;
+
+static FRAME: LazyLock<Frame> = LazyLock::new(|| {
+    let styles = [BASE_STYLE, EVIDENCE_STYLE, include_str!("assets/index.css")];
+    Frame::new(&styles, &[MEDIA_SCRIPT, include_str!("assets/index.js")], media::EMBEDDED)
+});
+
+/// The instructor's report, hidden cases included.
+pub fn index(results: &Results, contents: &Contents) -> String {
+    let records = results.students.iter().map(|student| &student.record);
+    let body = html! {
+        main.report {
+            header { p.eyebrow { "Class report · " (results.assignment) } h1 { (results.rubric.title) } }
+            (warnings(&results.warnings))
+            (charts::overview(results))
+            (class(results))
+            (cases(results))
+            footer {
+                "This report shows hidden cases: give students their pages in " code { "feedback/" }
+                " instead. Sandbox: " (results.sandbox) "."
+                @for (language, version) in &results.toolchains { " " (language) ": " (version) "." }
+            }
+        }
+        (drawer())
+        @for detail in details(results) { (detail) }
+        (media::embed(records, contents, MEDIA_BUDGET))
+    };
+    FRAME.around(&format!("{}: class report", results.rubric.title), &body)
+}
+
+fn warnings(warnings: &[String]) -> Markup {
+    html! {
+        @if !warnings.is_empty() {
+            details.notice open[warnings.len() <= OPEN_WARNINGS] {
+                summary { (count(warnings.len(), "warning")) }
+                ul { @for warning in warnings { li { (warning) } } }
+            }
+        }
+    }
+}
+
+fn class(results: &Results) -> Markup {
+    let lettered = !results.rubric.letters.is_empty();
+    let late = results.students.iter().any(|student| student.grade.late_days > 0);
+    let head = html! {
+        (column("Student", false))
+        (column("Total", true))
+        @if lettered { (column("Letter", false)) }
+        (column("Status", false))
+        @if late { (column("Days late", true)) }
+        @for item in &results.rubric.items { (column(&item.id, true)) }
+    };
+    let rows = html! {
+        @for (number, Student { record, grade }) in results.students.iter().enumerate() {
+            tr hidden[number >= STUDENT_ROWS] {
+                th scope="row" {
+                    a href={ "#student-" (number + 1) } { (student::name(&record.who)) }
+                    @if record.who.name.is_some() { " " small { (one_line(&record.who.id)) } }
+                }
+                td.number { b { (grade.score) } }
+                @if lettered { td { (grade.letter.as_deref().unwrap_or_default()) } }
+                td { (student::status(grade.status)) }
+                @if late { td.number { (grade.late_days) } }
+                @for item in grade.items.iter().take(results.rubric.items.len()) {
+                    td class={ "cell " (student::tone(item)) } {
+                        @match (&item.score, item.state) {
+                            (Some(score), _) => (score),
+                            (None, ItemState::NotGraded) => "not graded",
+                            (None, _) => "waiting",
+                        }
+                    }
+                }
+            }
+        }
+    };
+    listing("Students", STUDENT_ROWS, &head, &rows)
+}
+
+fn cases(results: &Results) -> Markup {
+    let rates = statistics::case_rates(results);
+    let head = html! {
+        (column("Case", false))
+        (column("Suite", false))
+        (column("Failure rate", true))
+        (column("Failed", true))
+        (column("Commonest cause", false))
+    };
+    let rows = html! {
+        @for (number, rate) in rates.iter().enumerate() {
+            tr hidden[number >= CASE_ROWS] {
+                th scope="row" { (rate.case.name) @if rate.case.hidden { " " small { "hidden" } } }
+                td { (rate.suite) }
+                td.number {
+                    (format!("{:.0}% ", rate.share() * 100.0))
+                    (charts::bar(rate.failed, rate.tried, "bad"))
+                }
+                td.number { (rate.failed) " of " (rate.tried) }
+                td.quiet { (rate.commonest_cause().unwrap_or_default()) }
+            }
+        }
+    };
+    html! { @if !rates.is_empty() { (listing("Cases", CASE_ROWS, &head, &rows)) } }
+}
+
+/// A table that the script sorts and filters.
+fn listing(title: &str, shown: usize, head: &Markup, rows: &Markup) -> Markup {
+    let noun = title.to_lowercase();
+    html! {
+        section.card.listing id=(noun) data-rows=(shown) {
+            header {
+                h2 { (title) }
+                input type="search" placeholder="Filter" aria-label={ "Filter the " (noun) };
+            }
+            div.scroll tabindex="0" role="region" aria-label=(title) {
+                table { thead { tr { (head) } } tbody { (rows) } }
+            }
+            footer { span role="status" {} button type="button" hidden { "Show all" } }
+        }
+    }
+}
+
+fn column(name: &str, numeric: bool) -> Markup {
+    html! { th.number[numeric] scope="col" { button type="button" { (name) } } }
+}
+
+fn drawer() -> Markup {
+    html! {
+        dialog #drawer aria-label="One student's marks" {
+            nav {
+                button #previous type="button" { "Previous " kbd { "k" } }
+                button #next type="button" { "Next " kbd { "j" } }
+                button #close type="button" autofocus { "Close " kbd { "Esc" } }
+            }
+            div #detail {}
+        }
+    }
+}
+
+/// Escaped text can't end a script element, and the markup holds none of its own.
+fn details(results: &Results) -> Vec<PreEscaped<String>> {
+    let rubric = &results.rubric;
+    let allowance = EXHIBIT_BUDGET / results.students.len().max(1);
+    let detail = |(number, student): (usize, &Student)| {
+        html! {
+            script type="text/html" id={ "detail-" (number + 1) } {
+                (student::banner(student, rubric, &rubric.title))
+                (student::account(student, rubric, Reader::Instructor, allowance))
+            }
+        }
+    };
+    results.students.par_iter().enumerate().map(detail).collect()
+}

@@ -1,0 +1,153 @@
+//! Draws one student's grade: the total, each item with its evidence, and the cases.
+
+use jiff::Timestamp;
+use maud::{Markup, html};
+
+use super::cases::{self, Selection};
+use crate::model::text::one_line;
+use crate::model::{Grade, Identity, ItemGrade, ItemState, Mark, Rubric, Status, Student};
+
+/// Who will read the page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Student,
+    Instructor,
+}
+
+/// The name, or the id where there is no name.
+pub fn name(who: &Identity) -> String {
+    one_line(who.name.as_ref().unwrap_or(&who.id))
+}
+
+/// A time in the rubric's zone, or else in UTC.
+pub fn time(at: Timestamp, rubric: &Rubric) -> String {
+    match rubric.zone.as_deref().and_then(|zone| at.in_tz(zone).ok()) {
+        Some(local) => local.strftime("%Y-%m-%d %H:%M %Z").to_string(),
+        None => at.strftime("%Y-%m-%d %H:%M UTC").to_string(),
+    }
+}
+
+/// The whole account. `allowance` is the bytes of markup that the exhibits may take.
+pub(super) fn account(
+    student: &Student,
+    rubric: &Rubric,
+    reader: Reader,
+    allowance: usize,
+) -> Markup {
+    let Student { record, grade } = student;
+    let selection = Selection { tag: None, allowance: allowance / record.suites.len().max(1) };
+    html! {
+        @if !record.notes.is_empty() {
+            ul.notice aria-label="About the files" { @for note in &record.notes { li { (note) } } }
+        }
+        h2 { "Marks" }
+        (items(grade, rubric, reader))
+        @if !record.suites.is_empty() {
+            h2 { "Cases" }
+            @for suite in &record.suites { (cases::suite(suite, record, selection)) }
+        }
+    }
+}
+
+/// The student's name beside the total.
+pub(super) fn banner(student: &Student, rubric: &Rubric, above: &str) -> Markup {
+    let Student { record, grade } = student;
+    html! {
+        header.banner {
+            div {
+                p.eyebrow { (above) }
+                h1 { (name(&record.who)) }
+                @if record.who.name.is_some() { p.quiet { (one_line(&record.who.id)) } }
+            }
+            p.total {
+                strong { (grade.score) } " / " (rubric.max)
+                @if let Some(letter) = &grade.letter { " " span.letter { (letter) } }
+                @if grade.status != Status::Graded { br; "so far " (status(grade.status)) }
+            }
+        }
+    }
+}
+
+pub(super) fn status(status: Status) -> Markup {
+    html! {
+        @match status {
+            Status::Graded => span.quiet { "graded" },
+            Status::NeedsReview => span.badge.wait { "needs review" },
+            Status::NotGraded => span.badge.bad { "not graded" },
+        }
+    }
+}
+
+fn items(grade: &Grade, rubric: &Rubric, reader: Reader) -> Markup {
+    let group_of = |item: &ItemGrade| rubric.item(&item.id).and_then(|item| item.group.as_ref());
+    html! {
+        table.items {
+            @for run in grade.items.chunk_by(|a, b| group_of(a) == group_of(b)) {
+                @let id = group_of(&run[0]);
+                tbody {
+                    @if let Some(group) = rubric.groups.iter().find(|group| Some(&group.id) == id) {
+                        tr.group { th colspan="2" scope="rowgroup" { (group.title) } }
+                    }
+                    @for item in run {
+                        tr {
+                            td { b { (item.title) } (evidence(item, rubric, reader)) }
+                            td { span class={ "score " (tone(item)) } { (score_words(item)) } }
+                        }
+                    }
+                }
+            }
+            tfoot {
+                @for step in &grade.adjustments {
+                    tr { td { (step.reason) } td { span.score.bad { (step.marks) } } }
+                }
+                tr {
+                    th scope="row" { "Total" @if grade.status != Status::Graded { " so far" } }
+                    td { span.score { (grade.score) " / " (rubric.max) } }
+                }
+            }
+        }
+    }
+}
+
+/// What an item adds, or the words for why it has no figure.
+pub fn score_words(item: &ItemGrade) -> String {
+    match (&item.score, item.state) {
+        (None, ItemState::NotGraded) => "not graded".to_owned(),
+        (None, _) => "waiting".to_owned(),
+        (Some(score), _) if item.max.is_positive() => format!("{score} / {}", item.max),
+        (Some(score), _) if !score.is_zero() => score.to_string(),
+        (Some(_), _) if item.met == Some(false) => "not met".to_owned(),
+        (Some(_), _) => "met".to_owned(),
+    }
+}
+
+/// The class that colours an item.
+pub fn tone(item: &ItemGrade) -> &'static str {
+    match &item.score {
+        None => "wait",
+        Some(_) if item.met == Some(true) => "good",
+        Some(score) if score.is_positive() => "part",
+        Some(_) => "bad",
+    }
+}
+
+/// Why an item stands as it does.
+pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
+    html! {
+        p.evidence { (item.evidence) }
+        @if reader == Reader::Instructor {
+            @for line in &item.private { p.evidence.private { (line) } }
+            @for mark in &item.set_aside {
+                p.evidence.private { "Not in force: " (ruling(mark, rubric)) }
+            }
+        }
+    }
+}
+
+/// A person's mark in one line: what, who, when and why.
+pub fn ruling(mark: &Mark, rubric: &Rubric) -> String {
+    let what = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
+    let why = mark.comment.as_ref().map(|comment| format!(": {}", one_line(comment)));
+    let (who, when) = (one_line(&mark.by), time(mark.at, rubric));
+    format!("{what} by {who}, {when}{}", why.unwrap_or_default())
+}
