@@ -1,0 +1,215 @@
+//! A folder that programs write in. Its methods run only while no program is alive,
+//! and never follow a link that one has left.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use crate::model::{Blob, Files};
+
+/// Folders nested deeper than this are neither read back nor descended into by name.
+const MAX_DEPTH: usize = 24;
+
+pub struct Folder {
+    /// Where Markwell finds it.
+    pub(super) host: PathBuf,
+    /// Where a program finds it.
+    pub inside: PathBuf,
+    /// The user and group id that programs run under, if it is not ours.
+    pub(super) owner: Option<u32>,
+    /// Entries that belong to the sandbox.
+    pub(super) fixtures: Vec<std::ffi::OsString>,
+}
+
+impl Folder {
+    pub(super) fn create(path: PathBuf, owner: Option<u32>) -> io::Result<Self> {
+        fs::create_dir(&path)?;
+        let folder = Self { host: path.clone(), inside: path, owner, fixtures: Vec::new() };
+        folder.hand_over(&folder.host)?;
+        Ok(folder)
+    }
+
+    /// Makes the folder hold `files` and nothing else. A file that is already right
+    /// stays, since reading it costs far less than writing it again.
+    pub fn reset(&self, files: &Files) -> io::Result<()> {
+        let mut absent = files.iter().map(|(name, blob)| (name.as_str(), blob)).collect();
+        self.prune(&self.host, "", &mut absent)?;
+        absent.into_iter().try_for_each(|(name, blob)| self.write(name, blob))
+    }
+
+    /// The first `limit` bytes of a regular file.
+    pub fn read(&self, name: &str, limit: u64) -> Option<Vec<u8>> {
+        let mut path = self.host.clone();
+        let mut metadata = fs::symlink_metadata(&path).ok()?;
+        for part in parts(name).ok()? {
+            metadata.is_dir().then(|| path.push(part))?;
+            metadata = fs::symlink_metadata(&path).ok()?;
+        }
+        let file = metadata.is_file().then(|| File::open(path))?.ok()?;
+        let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize);
+        file.take(limit).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// Every regular file, or `None` if they hold more than `limit` bytes.
+    pub fn read_all(&self, mut limit: u64) -> Option<Files> {
+        let mut files = Files::new();
+        for (path, size) in regular_files(&self.host) {
+            limit = limit.checked_sub(size)?;
+            let relative = path.strip_prefix(&self.host).ok().and_then(Path::to_str);
+            if let (Some(name), Ok(bytes)) = (relative, fs::read(&path)) {
+                files.insert(name.replace(std::path::MAIN_SEPARATOR, "/"), Blob::new(bytes));
+            }
+        }
+        Some(files)
+    }
+
+    /// Removes what is not wanted, and takes what is already right out of `absent`.
+    fn prune(
+        &self,
+        folder: &Path,
+        prefix: &str,
+        absent: &mut BTreeMap<&str, &Blob>,
+    ) -> io::Result<()> {
+        let metadata = fs::symlink_metadata(folder)?;
+        if !metadata.is_dir() {
+            return Err(io::ErrorKind::NotADirectory.into());
+        }
+        if !has_usual_mode(&metadata) {
+            set_usual_mode(folder)?;
+        }
+        for entry in fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()? {
+            if prefix.is_empty() && self.fixtures.contains(&entry.file_name()) {
+                continue;
+            }
+            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            let (path, metadata) = (entry.path(), entry.metadata()?);
+            let within = format!("{name}/");
+            if metadata.is_dir() && absent.keys().any(|wanted| wanted.starts_with(&within)) {
+                self.prune(&path, &within, absent)?;
+            } else if absent.get(name.as_str()).is_some_and(|blob| holds(&path, &metadata, blob)) {
+                absent.remove(name.as_str());
+            } else {
+                remove(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut path = self.host.clone();
+        for (depth, part) in parts(name)?.into_iter().enumerate() {
+            if depth > 0 && !path.is_dir() {
+                fs::create_dir(&path)?;
+                self.hand_over(&path)?;
+            }
+            path.push(part);
+        }
+        File::create(&path)?.write_all(bytes)?;
+        self.hand_over(&path)
+    }
+
+    /// Submissions carry no modes, so every file may be executed.
+    fn hand_over(&self, path: &Path) -> io::Result<()> {
+        set_usual_mode(path)?;
+        match self.owner {
+            #[cfg(unix)]
+            Some(id) => std::os::unix::fs::lchown(path, Some(id), Some(id)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The steps of a relative path that stays within its folder.
+fn parts(name: &str) -> io::Result<Vec<&std::ffi::OsStr>> {
+    let steps = Path::new(name).components().filter(|step| *step != Component::CurDir);
+    steps
+        .map(|step| match step {
+            Component::Normal(part) => Ok(part),
+            _ => Err(io::Error::other(format!("{name:?} lies outside the program's folder"))),
+        })
+        .collect()
+}
+
+fn holds(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
+    let same = |mut file: File| {
+        let mut buffer = vec![0; bytes.len().min(64 << 10)];
+        bytes.chunks(64 << 10).all(|chunk| {
+            let buffer = &mut buffer[..chunk.len()];
+            file.read_exact(buffer).is_ok() && buffer == chunk
+        })
+    };
+    metadata.is_file()
+        && metadata.len() == bytes.len() as u64
+        && has_usual_mode(metadata)
+        && File::open(path).is_ok_and(same)
+}
+
+/// The regular files beneath `root`, with their sizes.
+pub(super) fn regular_files(root: &Path) -> impl Iterator<Item = (PathBuf, u64)> {
+    let mut folders = vec![(root.to_owned(), 0)];
+    let mut files = Vec::new();
+    while let Some((folder, depth)) = folders.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            match entry.metadata() {
+                Ok(data) if data.is_file() => files.push((entry.path(), data.len())),
+                Ok(data) if data.is_dir() && depth < MAX_DEPTH => {
+                    folders.push((entry.path(), depth + 1));
+                }
+                _ => {}
+            }
+        }
+    }
+    files.into_iter()
+}
+
+/// Removes a file or a tree, however deep it is and whatever its modes.
+pub(super) fn remove(path: &Path) -> io::Result<()> {
+    if !fs::symlink_metadata(path)?.is_dir() {
+        return fs::remove_file(path);
+    }
+    // Each folder is moved up to the top before it is emptied, so no path grows long.
+    set_usual_mode(path)?;
+    let mut pending = vec![path.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
+            if entry.file_type()?.is_dir() {
+                let lifted = path.join(format!("{:032x}", fastrand::u128(..)));
+                set_usual_mode(&entry.path())?;
+                fs::rename(entry.path(), &lifted)?;
+                pending.push(lifted);
+            } else {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        if folder != path {
+            fs::remove_dir(folder)?;
+        }
+    }
+    fs::remove_dir(path)
+}
+
+#[cfg(unix)]
+fn has_usual_mode(metadata: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    metadata.mode() & 0o7777 == 0o755 && (metadata.is_dir() || metadata.nlink() == 1)
+}
+
+#[cfg(unix)]
+pub(super) fn set_usual_mode(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+}
+
+#[cfg(windows)]
+fn has_usual_mode(metadata: &Metadata) -> bool {
+    !metadata.permissions().readonly()
+}
+
+#[cfg(windows)]
+#[expect(clippy::permissions_set_readonly_false, reason = "the lint is about Unix")]
+fn set_usual_mode(path: &Path) -> io::Result<()> {
+    let mut permissions = fs::metadata(path)?.permissions();
+    permissions.set_readonly(false);
+    fs::set_permissions(path, permissions)
+}

@@ -1,0 +1,186 @@
+//! The cell for systems without a warden: limits, and no isolation.
+//!
+//! Output goes to files that are read as they grow. Unlike pipes, that needs no
+//! threads on Windows, and keeps the streams in step with each other.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::{ChildStdin, Stdio};
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+use super::launch::{Recorder, Stream};
+use super::scratch::{self, Scratch};
+use super::{Answer, Capture, Cell, Command, Folder, Launch, Start};
+use crate::model::{End, Limits};
+
+/// With no way to see a blocked read, this long without output or CPU use counts as waiting.
+const QUIET: Duration = Duration::from_millis(400);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+
+/// What a process tree has used so far.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    cpu: Duration,
+    memory: u64,
+}
+
+impl Usage {
+    fn excess(self, limits: &Limits) -> Option<End> {
+        let memory = (self.memory > limits.memory).then_some(End::MemoryLimit);
+        memory.or((self.cpu > limits.cpu).then_some(End::CpuLimit))
+    }
+}
+
+pub struct PortableCell {
+    work: Folder,
+    temp: Folder,
+    scratch: Scratch,
+}
+
+impl PortableCell {
+    pub fn open() -> io::Result<Self> {
+        let scratch = Scratch::new()?;
+        let folder = |name| Folder::create(scratch.path().join(name), None);
+        Ok(Self { work: folder("work")?, temp: folder("tmp")?, scratch })
+    }
+
+    fn stream_path(&self, stream: Stream) -> PathBuf {
+        self.scratch.path().join(["stdout", "stderr", "reply"][stream as usize])
+    }
+
+    fn prepare(&self, command: &Command, launch: &Launch<'_>) -> io::Result<std::process::Command> {
+        let mut process = std::process::Command::new(self.work.host.join(&command.words[0]));
+        process.args(&command.words[1..]).current_dir(&self.work.host);
+        process.env_clear().envs(command.env.iter().cloned()).stdin(Stdio::piped());
+        let stdout = File::create(self.stream_path(Stream::Stdout))?;
+        let stderr = File::create(self.stream_path(Stream::Stderr))?;
+        process
+            .stderr(if launch.merge_stderr { stdout.try_clone()? } else { stderr })
+            .stdout(stdout);
+        File::create(self.stream_path(Stream::Reply))?;
+        if launch.reply {
+            process.env("MARKWELL_REPLY", self.stream_path(Stream::Reply));
+        }
+        Ok(process)
+    }
+}
+
+impl Cell for PortableCell {
+    fn work(&self) -> &Folder {
+        &self.work
+    }
+
+    fn temp(&self) -> &Folder {
+        &self.temp
+    }
+
+    fn execute(&mut self, launch: Launch<'_>) -> io::Result<Capture> {
+        let Start::Spawn(command) = launch.start else {
+            return Err(io::ErrorKind::Unsupported.into());
+        };
+        let process = self.prepare(command, &launch)?;
+        let files = Stream::ALL.iter().map(|&stream| File::open(self.stream_path(stream)));
+        let mut output =
+            Output { files: files.collect::<io::Result<_>>()?, recorder: Recorder::new(&launch) };
+        let (mut tree, stdin) = os::Tree::spawn(process, &launch.limits)?;
+        self.scratch.on_stop(Some(Box::new(tree.stopper())));
+        let limits = launch.limits;
+        let watched = watch(&mut tree, typist(stdin), &mut output, launch);
+        let finished = tree.finish();
+        self.scratch.on_stop(None);
+        let (forced, (end, usage)) = (watched?, finished?);
+        if scratch::stopped() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        output.gather()?;
+        for stream in Stream::ALL {
+            let _ = fs::remove_file(self.stream_path(stream));
+        }
+        Ok(output.recorder.finish(usage.excess(&limits).or(forced).unwrap_or(end), usage.cpu))
+    }
+
+    fn is_reusable(&self) -> bool {
+        true
+    }
+}
+
+struct Output {
+    files: Vec<File>,
+    recorder: Recorder,
+}
+
+impl Output {
+    /// Reads what is new, and says whether there was any. The reply goes first, so that
+    /// all the output from before an announced wait is in hand.
+    fn gather(&mut self) -> io::Result<bool> {
+        let mut buffer = [0; 16 << 10];
+        let mut grew = false;
+        for stream in Stream::ALL.into_iter().rev() {
+            while let length @ 1.. = self.files[stream as usize].read(&mut buffer)? {
+                self.recorder.add(stream, &buffer[..length]);
+                grew = true;
+                if self.recorder.overflowed {
+                    break;
+                }
+            }
+        }
+        Ok(grew)
+    }
+}
+
+/// Writes to the program from a thread, since it may never read. Dropping the sender ends its input.
+fn typist(mut stdin: ChildStdin) -> Sender<Vec<u8>> {
+    let (sender, texts) = mpsc::channel::<Vec<u8>>();
+    std::thread::spawn(move || texts.iter().try_for_each(|text| stdin.write_all(&text)));
+    sender
+}
+
+/// Returns when the program has exited, or with the reason why it must be ended.
+fn watch(
+    tree: &mut os::Tree,
+    keys: Sender<Vec<u8>>,
+    output: &mut Output,
+    mut launch: Launch<'_>,
+) -> io::Result<Option<End>> {
+    let _ = keys.send(launch.stdin.to_vec());
+    let mut keys = launch.partner.is_some().then_some(keys);
+    let (mut idle, mut quiet, mut cpu) = (Duration::ZERO, Duration::ZERO, Duration::ZERO);
+    let mut pause = LONGEST_PAUSE / 32;
+    loop {
+        let before = Instant::now();
+        if tree.exits_within(pause)? {
+            return Ok(None);
+        }
+        let (usage, grew) = (tree.usage(), output.gather()?);
+        // Time counts as idle only while the program makes no progress, so load costs it little.
+        let slept = if usage.cpu > cpu { Duration::ZERO } else { before.elapsed() };
+        (idle, cpu) = (idle + slept, usage.cpu);
+        quiet = if grew || slept.is_zero() { Duration::ZERO } else { quiet + slept };
+        pause = (pause * 2).min(LONGEST_PAUSE);
+        if output.recorder.overflowed {
+            return Ok(Some(End::OutputLimit));
+        } else if let Some(end) = usage.excess(&launch.limits) {
+            return Ok(Some(end));
+        } else if idle + cpu > launch.limits.wall {
+            return Ok(Some(End::WallLimit));
+        }
+        let waits = output.recorder.announced || quiet > QUIET;
+        if let (true, Some(sender), Some(partner)) = (waits, &keys, launch.partner.as_mut()) {
+            match output.recorder.consult(&mut **partner) {
+                Answer::Type(text) => drop(sender.send(text)),
+                Answer::EndOfInput => keys = None,
+                Answer::Stop => return Ok(Some(End::Stopped)),
+            }
+            idle = idle.saturating_sub(std::mem::take(&mut quiet));
+            pause = LONGEST_PAUSE / 32;
+        } else if quiet > QUIET && os::SEES_USAGE {
+            (launch.on_sleep)();
+        }
+    }
+}

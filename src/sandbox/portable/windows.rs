@@ -1,0 +1,149 @@
+//! A process tree as a Windows job object, which also dies with Markwell.
+
+use std::io;
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::process::{Child, ChildStdin, Command};
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+use std::time::Duration;
+
+use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE, WAIT_OBJECT_0};
+use windows_sys::Win32::System::Diagnostics::ToolHelp::{
+    CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
+};
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_ACTIVE_PROCESS,
+    JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, JOB_OBJECT_LIMIT_JOB_MEMORY,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicAccountingInformation,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
+};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenThread, ResumeThread, THREAD_SUSPEND_RESUME,
+    WaitForSingleObject,
+};
+
+use super::Usage;
+use crate::model::{End, Limits};
+
+/// Whether [`Tree::usage`] knows anything before the program has ended.
+pub const SEES_USAGE: bool = true;
+
+pub struct Tree {
+    job: Arc<OwnedHandle>,
+    child: Child,
+}
+
+impl Tree {
+    /// The program starts suspended, so that it can begin nothing outside the job.
+    pub fn spawn(mut command: Command, limits: &Limits) -> io::Result<(Self, ChildStdin)> {
+        let job = Arc::new(new_job(limits)?);
+        let flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP;
+        let mut child = command.creation_flags(flags).spawn()?;
+        // SAFETY: both handles are open.
+        let joined =
+            unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
+        if let Err(error) = succeeded(joined).and_then(|()| resume(child.id())) {
+            let _ = child.kill();
+            return Err(error);
+        }
+        let stdin = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((Self { job, child }, stdin))
+    }
+
+    pub fn stopper(&self) -> impl Fn() + Send + 'static {
+        let job = Arc::clone(&self.job);
+        move || {
+            // SAFETY: the closure keeps the handle open.
+            unsafe { TerminateJobObject(job.as_raw_handle(), 1) };
+        }
+    }
+
+    pub fn exits_within(&mut self, pause: Duration) -> io::Result<bool> {
+        let milliseconds = pause.as_millis().max(1) as u32;
+        // SAFETY: the handle is open.
+        Ok(unsafe { WaitForSingleObject(self.child.as_raw_handle(), milliseconds) }
+            == WAIT_OBJECT_0)
+    }
+
+    pub fn usage(&self) -> Usage {
+        let times = self.accounts();
+        let limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
+            self.query(JobObjectExtendedLimitInformation);
+        let cpu = Duration::from_nanos((times.TotalUserTime + times.TotalKernelTime) as u64 * 100);
+        Usage { cpu, memory: limits.PeakJobMemoryUsed as u64 }
+    }
+
+    /// Ends what is left of the tree, and waits until it has let go of its files.
+    pub fn finish(mut self) -> io::Result<(End, Usage)> {
+        self.stopper()();
+        let status = self.child.wait()?;
+        for _ in (0..500).take_while(|_| self.accounts().ActiveProcesses > 0) {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        Ok((End::Exit(status.code().unwrap_or(1)), self.usage()))
+    }
+
+    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
+        self.query(JobObjectBasicAccountingInformation)
+    }
+
+    fn query<T: Default>(&self, class: i32) -> T {
+        let mut answer = T::default();
+        let (job, size) = (self.job.as_raw_handle(), size_of::<T>() as u32);
+        // SAFETY: the buffer is as large as the call is told, and holds plain numbers.
+        unsafe {
+            QueryInformationJobObject(job, class, (&raw mut answer).cast(), size, null_mut())
+        };
+        answer
+    }
+}
+
+fn new_job(limits: &Limits) -> io::Result<OwnedHandle> {
+    // SAFETY: both arguments are optional.
+    let job = owned(unsafe { CreateJobObjectW(null(), null()) })?;
+    let mut settings = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    settings.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+        | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+        | JOB_OBJECT_LIMIT_ACTIVE_PROCESS
+        | JOB_OBJECT_LIMIT_JOB_MEMORY;
+    // A launcher, such as a virtual environment's, is a process too.
+    settings.BasicLimitInformation.ActiveProcessLimit = limits.processes.saturating_add(2);
+    // Room above the limit lets a program be seen to pass it, rather than crash just below.
+    settings.JobMemoryLimit =
+        usize::try_from(limits.memory.saturating_mul(2)).unwrap_or(usize::MAX);
+    let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&settings) as u32);
+    // SAFETY: the structure is the one that the class names.
+    succeeded(unsafe {
+        SetInformationJobObject(job.as_raw_handle(), class, (&raw const settings).cast(), size)
+    })?;
+    Ok(job)
+}
+
+/// The standard library keeps no handle of the first thread, so it is looked up.
+fn resume(process: u32) -> io::Result<()> {
+    let size = size_of::<THREADENTRY32>() as u32;
+    let mut entry = THREADENTRY32 { dwSize: size, ..THREADENTRY32::default() };
+    // SAFETY: every handle is checked before use, and `entry` states its own size.
+    unsafe {
+        let snapshot = owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
+        succeeded(Thread32First(snapshot.as_raw_handle(), &raw mut entry))?;
+        while entry.th32OwnerProcessID != process {
+            succeeded(Thread32Next(snapshot.as_raw_handle(), &raw mut entry))?;
+        }
+        let thread = owned(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))?;
+        succeeded(i32::from(ResumeThread(thread.as_raw_handle()) != u32::MAX))
+    }
+}
+
+fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
+    succeeded(i32::from(!handle.is_null() && handle != INVALID_HANDLE_VALUE))?;
+    // SAFETY: the handle is new and valid, and nothing else owns it.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+fn succeeded(result: i32) -> io::Result<()> {
+    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
