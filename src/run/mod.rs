@@ -1,1 +1,109 @@
 //! Turns a job into an observation. It never sees an expected answer.
+
+mod build;
+mod commands;
+mod discover;
+mod java;
+mod observe;
+mod pool;
+mod python;
+mod toolchain;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use build::{Build, Built};
+pub use toolchain::Toolchain;
+
+use crate::model::{Fault, Job, Observation, Program, Recipe};
+use crate::sandbox;
+pub use crate::sandbox::{Answer, Level, Partner, stop_all};
+
+/// The environment variable that names the strongest level to try.
+const LEVEL_VARIABLE: &str = "MARKWELL_SANDBOX";
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `None` takes the best level that works.
+    pub level: Option<Level>,
+    /// Start a new Python for each job.
+    pub cold: bool,
+    /// How many programs may compute at once; 0 for one on each core.
+    pub jobs: usize,
+    /// Unreadable even if they lie under a toolchain's folder.
+    pub private: Vec<PathBuf>,
+}
+
+/// Builds and runs programs, for any number of threads at once.
+pub struct Runner {
+    level: Level,
+    warm: bool,
+    jobs: usize,
+    pool: pool::Pool,
+    toolchains: toolchain::Shelf,
+}
+
+impl Runner {
+    pub fn new(options: Options) -> Result<Self, Fault> {
+        let level = match options.level {
+            Some(level) => sandbox::probe(level).map(|()| level).map_err(|why| {
+                Fault(format!("the sandbox level `{}` does not work here: {why}", level.name()))
+            })?,
+            None => best_level()?,
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = if options.jobs == 0 { cores() } else { options.jobs };
+        Ok(Self {
+            level,
+            warm: !options.cold && sandbox::can_serve(level),
+            jobs,
+            pool: pool::Pool::new(level, jobs, &options.private),
+            toolchains: toolchain::Shelf::new(level),
+        })
+    }
+
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// How many threads should call this runner. The spare ones take over the cores of
+    /// programs that sleep.
+    pub fn threads(&self) -> usize {
+        self.jobs + (3 * self.jobs).min(24)
+    }
+
+    /// The tools that a recipe needs. The search is made once.
+    pub fn toolchain(&self, recipe: &Recipe) -> Result<Arc<Toolchain>, Fault> {
+        self.toolchains.find(recipe)
+    }
+
+    /// Compiles a program, or has its interpreter check the syntax.
+    pub fn build(&self, program: &Program) -> Result<Build, Fault> {
+        build::build(self, program)
+    }
+
+    pub fn run(&self, built: &Built, job: &Job) -> Result<Observation, Fault> {
+        observe::job(self, built, job, None)
+    }
+
+    /// Runs a job whose input, after `job.stdin`, comes from `partner`.
+    pub fn converse(
+        &self,
+        built: &Built,
+        job: &Job,
+        partner: &mut dyn Partner,
+    ) -> Result<Observation, Fault> {
+        observe::job(self, built, job, Some(partner))
+    }
+}
+
+fn best_level() -> Result<Level, Fault> {
+    let cap = match std::env::var(LEVEL_VARIABLE) {
+        Ok(name) if !name.is_empty() => {
+            name.parse().map_err(|why| Fault(format!("{LEVEL_VARIABLE}: {why}")))?
+        }
+        _ => Level::Full,
+    };
+    let works = |&level: &Level| level <= cap && sandbox::probe(level).is_ok();
+    Ok(Level::ALL.into_iter().find(works).unwrap_or(Level::None))
+}

@@ -1,0 +1,172 @@
+//! Runs Python, cold or warm. A cold `python3 file.py` defines what is right; a warm
+//! run is a fork of a waiting interpreter, and is used only where it gives the same.
+
+pub mod check;
+pub mod find;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use super::{Built, Toolchain, commands};
+use crate::model::{Blob, Driver, Files, Job, Language};
+use crate::sandbox::{Cell, Command};
+
+/// Our Python code, by the name that it has in a cell.
+pub const SOURCES: [(&str, &str); 4] = [
+    ("sitecustomize.py", include_str!("sitecustomize.py")),
+    ("markwell_drive.py", include_str!("markwell_drive.py")),
+    ("markwell_serve.py", include_str!("markwell_serve.py")),
+    ("markwell_check.py", include_str!("markwell_check.py")),
+];
+
+/// Where that code lies within the folder for temporary files.
+const KIT: &str = ".markwell";
+
+/// Loaded ahead for programs that import any of them. None starts a thread or an exit hook.
+const COMMON_MODULES: [&str; 18] = [
+    "__future__",
+    "bisect",
+    "collections",
+    "copy",
+    "dataclasses",
+    "datetime",
+    "enum",
+    "fractions",
+    "functools",
+    "heapq",
+    "itertools",
+    "json",
+    "math",
+    "operator",
+    "random",
+    "re",
+    "string",
+    "typing",
+];
+
+/// What the build learned about a Python program.
+#[derive(Clone, Debug, Default)]
+pub struct Traits {
+    /// The main file, compiled. Without it, the program runs cold.
+    code: Option<Blob>,
+    imports_common: bool,
+    may_use_threads: bool,
+}
+
+/// All that sets one warm interpreter apart from another.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Server {
+    driver: Option<(&'static str, Blob)>,
+    preloads: bool,
+    dialogue: bool,
+    processes: u32,
+    heap: Option<u64>,
+}
+
+impl Server {
+    /// The server that can stand in for a cold run of this job, if there is one.
+    pub fn for_job(built: &Built, job: &Job, dialogue: bool) -> Option<Self> {
+        let (recipe, traits) = (&built.recipe, built.python.as_ref()?);
+        let version = &built.toolchain.tools.version;
+        let minor = version.strip_prefix("CPython 3.").and_then(|rest| rest.split('.').next());
+        let modern = minor.and_then(|minor| minor.parse::<u32>().ok()) >= Some(8);
+        let able = match job.driver {
+            Some(_) => modern || version.starts_with("CPython 2.7."),
+            None => modern && traits.code.is_some() && !job.files.contains_key(&built.main),
+        };
+        let plain = recipe.flags.is_empty() && recipe.run.is_none();
+        (able && plain).then(|| Self {
+            driver: job.driver.as_ref().map(|driver| (driver.name, driver.source.clone())),
+            preloads: job.driver.is_none() && traits.imports_common && !shadows(built, job),
+            dialogue,
+            processes: job.limits.processes,
+            heap: heap(built, job),
+        })
+    }
+
+    pub fn start(&self, cell: &mut dyn Cell, toolchain: &Toolchain) -> io::Result<()> {
+        let mut files = kit();
+        let mut words =
+            vec![toolchain.tools.main.clone().into(), script(cell, "markwell_serve.py")];
+        if let Some((name, source)) = &self.driver {
+            files.insert(format!("{KIT}/driver"), source.clone());
+            words.extend(["driver", name].map(OsString::from));
+        } else {
+            words.push("program".into());
+            words.extend(COMMON_MODULES.iter().filter(|_| self.preloads).map(OsString::from));
+        }
+        let mut env = commands::environment(cell, toolchain);
+        env.extend(environment(cell, 0, self.dialogue));
+        cell.temp().reset(&files)?;
+        cell.serve(&Command { words, env, processes: self.processes, heap: self.heap })
+    }
+}
+
+/// What a server's child is told: a line of the fields' lengths, then the fields.
+pub fn request(built: &Built, job: &Job) -> Vec<u8> {
+    let code = built.python.as_ref().and_then(|traits| traits.code.as_ref());
+    let payload = job.driver.as_ref().map(|driver| &driver.request).or(code);
+    let (seed, main) = (job.seed.to_string(), commands::operand(&built.main));
+    let mut fields = vec![payload.map_or(&[][..], |blob| blob), seed.as_bytes(), main.as_bytes()];
+    fields.extend(job.args.iter().map(String::as_bytes));
+    let lengths: Vec<_> = fields.iter().map(|field| field.len().to_string()).collect();
+    let mut request = (lengths.join(" ") + "\n").into_bytes();
+    fields.iter().for_each(|field| request.extend_from_slice(field));
+    request
+}
+
+/// The temporary files that a cold run starts with.
+pub fn cold_files(driver: Option<&Driver>) -> Files {
+    let mut files = kit();
+    if let Some(driver) = driver {
+        files.insert(format!("{KIT}/driver"), driver.source.clone());
+        files.insert(format!("{KIT}/request"), driver.request.clone());
+    }
+    files
+}
+
+/// What comes before the program's name when a driver runs cold.
+pub fn driver_words(cell: &dyn Cell, driver: &Driver) -> [OsString; 2] {
+    [script(cell, "markwell_drive.py"), driver.name.into()]
+}
+
+pub fn environment(cell: &dyn Cell, seed: u64, dialogue: bool) -> Vec<(String, OsString)> {
+    let mut env = vec![
+        ("PYTHONPATH", cell.temp().inside.join(KIT).into()),
+        ("MARKWELL_SEED", seed.to_string().into()),
+    ];
+    env.extend(dialogue.then(|| ("PYTHONUNBUFFERED", "1".into())));
+    env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// The size at which CPython gets a `MemoryError`. Threads' stacks count towards it
+/// though they are barely touched, so a program that may start many is given room.
+pub fn heap(built: &Built, job: &Job) -> Option<u64> {
+    let traits = built.python.as_ref().filter(|_| !built.toolchain.tools.is_jython())?;
+    let stacks = if traits.may_use_threads { u64::from(job.limits.processes) + 8 } else { 8 };
+    Some(job.limits.memory.saturating_add(stacks * (8 << 20)))
+}
+
+pub fn is_python(language: Option<Language>) -> bool {
+    matches!(language, Some(Language::Python | Language::Python2))
+}
+
+fn kit() -> Files {
+    SOURCES.iter().map(|&(name, text)| (format!("{KIT}/{name}"), Blob::new(text))).collect()
+}
+
+fn script(cell: &dyn Cell, name: &str) -> OsString {
+    cell.temp().inside.join(KIT).join(name).into()
+}
+
+/// Whether a file of the program's would be imported in place of one of the library's.
+fn shadows(built: &Built, job: &Job) -> bool {
+    let modules = &built.toolchain.tools.modules;
+    let parts = built.files.keys().chain(job.files.keys()).flat_map(|name| name.split('/'));
+    parts.filter_map(|part| Path::new(part).file_stem()?.to_str()).any(|stem| {
+        let with_suffix = format!("{stem}.");
+        let next = modules.range(with_suffix.clone()..).next();
+        modules.contains(stem) || next.is_some_and(|name| name.starts_with(&with_suffix))
+    })
+}
