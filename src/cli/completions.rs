@@ -1,10 +1,18 @@
-//! `markwell completions`.
+//! `markwell completions`: a script that teaches a shell the commands and flags.
 
-use super::{Exit, Global};
+use clap::CommandFactory;
+
+use super::{Cli, Exit, Global};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The shell to write the script for
+    shell: clap_complete::Shell,
+}
 
-pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "markwell", &mut script);
+    anstream::print!("{}", String::from_utf8_lossy(&script));
+    Ok(Exit::Done)
 }

@@ -1,10 +1,74 @@
-//! `markwell list`.
+//! `markwell list`: the assignments of a course, or the items of one.
+
+use anstream::{eprintln, print};
 
 use super::{Exit, Global};
+use crate::course::{Assignment, Course};
+use crate::model::text::one_line;
+use crate::model::{Effect, Item, Source};
+use crate::report::terminal::{STRONG, paint, table};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// List the items of this assignment instead
+    id: Option<String>,
+}
 
-pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
+    let course = Course::open(global.course.as_deref())?;
+    if let Some(id) = args.id {
+        let items = course.load(&id)?.rubric.items;
+        print!("{}", headed(&["ITEM", "MARKS", "DECIDED BY", "TITLE"], items.iter().map(item_row)));
+        return Ok(Exit::Done);
+    }
+    let (mut rows, mut exit) = (Vec::new(), Exit::Done);
+    for id in course.ids()? {
+        match course.load(&id) {
+            Ok(assignment) => rows.push(assignment_row(&assignment)),
+            Err(problem) => {
+                eprintln!("{}", problem.render(true));
+                exit = Exit::BadInput;
+            }
+        }
+    }
+    if !rows.is_empty() {
+        print!("{}", headed(&["ID", "MARKS", "CASES", "TITLE"], rows));
+    } else if exit == Exit::Done {
+        eprintln!("This course has no assignment yet. Start one with `markwell new ID`.");
+    }
+    Ok(exit)
+}
+
+fn headed(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let heading = heading.iter().map(|name| paint(STRONG, name)).collect();
+    table(&[heading].into_iter().chain(rows).collect::<Vec<_>>())
+}
+
+fn assignment_row(Assignment { id, rubric, suites, .. }: &Assignment) -> Vec<String> {
+    let cases = || suites.iter().flat_map(|suite| &suite.cases);
+    let hidden = cases().filter(|case| case.hidden).count();
+    let generated =
+        if suites.iter().any(|suite| suite.generates()) { ", more generated" } else { "" };
+    let cases = format!("{} visible, {hidden} hidden{generated}", cases().count() - hidden);
+    vec![
+        one_line(id),
+        rubric.max.round(rubric.decimals).to_string(),
+        cases,
+        one_line(&rubric.title),
+    ]
+}
+
+fn item_row(item: &Item) -> Vec<String> {
+    let marks = match &item.effect {
+        Effect::Adds(marks) => marks.to_string(),
+        Effect::Deducts(marks) => format!("-{marks}"),
+        Effect::Caps(cap) => format!("cap {cap}"),
+    };
+    let source = match &item.source {
+        Source::Cases { suite, .. } => format!("suite {}", one_line(suite)),
+        Source::Rule => "source rule".to_owned(),
+        Source::Person { optional: true } => "a person, if at all".to_owned(),
+        Source::Person { optional: false } => "a person".to_owned(),
+    };
+    vec![one_line(&item.id), marks, source, one_line(&item.title)]
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::expect::{Checker, Expect};
+use super::expect::{Checker, Expect, Way};
+use super::rule::Rule;
 use crate::model::{Blob, Files, Job, Points, Recipe, Rubric};
 
 #[derive(Clone, Debug)]
@@ -13,6 +14,9 @@ pub struct Assignment {
     pub rubric_file: Blob,
     /// The suites that the rubric names, in its order.
     pub suites: Vec<Suite>,
+    /// By item id: the rule that decides it, and the gate that it must pass.
+    pub rules: BTreeMap<String, Rule>,
+    pub gates: BTreeMap<String, Rule>,
     /// Everything under `testcases/ID/`.
     pub helpers: Files,
     /// Everything under `reference/ID/`; empty where there is no reference.
@@ -52,8 +56,12 @@ pub struct Case {
 pub struct Expected {
     pub stdout: Option<Expect>,
     pub files: BTreeMap<String, Expect>,
+    /// How the case compares text that does not say so itself.
+    pub way: Way,
     /// `None` accepts any exit status, though no signal.
     pub exit: Option<i32>,
+    /// An exit status that passes the case whatever was printed.
+    pub or_exit: Option<i32>,
     /// Judges the output in place of a comparison.
     pub checker: Option<Checker>,
 }
@@ -66,4 +74,11 @@ pub enum Kind {
     Unrecorded,
     /// Stands for a hidden case in a student's kit: a weight and tags, no more.
     Withheld,
+}
+
+impl Suite {
+    /// Whether the suite gains generated cases before it is run.
+    pub fn generates(&self) -> bool {
+        false
+    }
 }

@@ -1,8 +1,12 @@
 //! Expected text, and the ways of comparing with it.
 
+use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use crate::model::{Blob, Program};
+use super::helpers;
+use super::table::Table;
+use crate::diag::Diagnostic;
+use crate::model::{Blob, Files, Program};
 
 /// Texts of which any one must match. There is at least one.
 #[derive(Clone, Debug)]
@@ -12,6 +16,14 @@ pub struct Expect(pub Vec<Alternative>);
 pub struct Alternative {
     pub text: Blob,
     pub way: Way,
+    /// `text`, compiled, where it is compared as a regular expression.
+    pub pattern: Option<Regex>,
+}
+
+impl Expect {
+    pub fn new(text: Blob, way: Way) -> Self {
+        Self(vec![Alternative { text, way, pattern: None }])
+    }
 }
 
 /// How two texts are compared.
@@ -21,6 +33,30 @@ pub struct Way {
     pub ignore_case: bool,
     pub tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+}
+
+/// The keys that choose a [`Way`], in a suite, a case or one text.
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+pub struct WayKeys {
+    /// How output is compared. The default is "exact".
+    compare: Option<Compare>,
+    /// Treat capital and small letters alike.
+    ignore_case: Option<bool>,
+    /// How far a number may be from the expected one.
+    tolerance: Option<f64>,
+    /// The same, as a fraction of the expected number.
+    relative_tolerance: Option<f64>,
+}
+
+impl Way {
+    pub fn with(self, keys: &WayKeys) -> Self {
+        Self {
+            compare: keys.compare.unwrap_or(self.compare),
+            ignore_case: keys.ignore_case.unwrap_or(self.ignore_case),
+            tolerance: keys.tolerance.or(self.tolerance),
+            relative_tolerance: keys.relative_tolerance.or(self.relative_tolerance),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
@@ -45,4 +81,101 @@ pub enum Compare {
 #[derive(Clone, Debug)]
 pub struct Checker {
     pub program: Program,
+}
+
+/// Text as a course file gives it: a string, or a table that can say more.
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "this must be text in quotes, or a table of `text` or `file` and how to compare"
+)]
+pub enum Text {
+    Inline(String),
+    Table(TextKeys),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TextKeys {
+    /// The text itself.
+    pub text: Option<String>,
+    /// A file beside the suite that holds the text.
+    pub file: Option<String>,
+    #[serde(flatten)]
+    pub way: WayKeys,
+}
+
+/// Reads the texts of one table of a suite.
+pub struct Texts<'a> {
+    pub table: &'a Table<'a>,
+    pub helpers: &'a Files,
+    /// Keeps files as saved, where otherwise they are tidied.
+    pub raw: bool,
+    pub way: Way,
+}
+
+impl Text {
+    pub fn file(path: String) -> Self {
+        Self::Table(TextKeys { file: Some(path), ..TextKeys::default() })
+    }
+}
+
+impl Texts<'_> {
+    /// The bytes of `text`, which is the value of `key` or a part of it.
+    pub fn bytes(&self, key: &str, text: &Text) -> Result<Blob, Diagnostic> {
+        match text {
+            Text::Inline(text) | Text::Table(TextKeys { text: Some(text), file: None, .. }) => {
+                Ok(Blob::new(text.clone()))
+            }
+            Text::Table(TextKeys { text: None, file: Some(path), .. }) => {
+                let blob = helpers::file(self.table, key, path, self.helpers)?;
+                Ok(if self.raw { blob } else { helpers::tidy(blob) })
+            }
+            Text::Table(_) => {
+                Err(self.table.error(key, "this needs `text` or `file`", "give one of the two"))
+            }
+        }
+    }
+
+    pub fn expect(&self, key: &str, texts: &[Text]) -> Result<Expect, Diagnostic> {
+        if texts.is_empty() {
+            return Err(self.table.error(key, "no output could match", "list at least one text"));
+        }
+        texts.iter().map(|text| self.alternative(key, text)).collect::<Result<_, _>>().map(Expect)
+    }
+
+    fn alternative(&self, key: &str, text: &Text) -> Result<Alternative, Diagnostic> {
+        let way = match text {
+            Text::Inline(_) => self.way,
+            Text::Table(keys) => self.way.with(&keys.way),
+        };
+        let tolerances = [way.tolerance, way.relative_tolerance];
+        if tolerances.iter().flatten().any(|value| !value.is_finite() || *value < 0.0) {
+            let mend = "write a small number, such as 0.001";
+            return Err(self.table.error("tolerance", "a tolerance is 0 or more", mend));
+        }
+        let pattern = |text: &Blob| {
+            whole_pattern(text, way.ignore_case).map_err(|reason| {
+                let mend = "mend the pattern; look-around and back-references are not available";
+                self.table.error(key, format!("this is no regular expression: {reason}"), mend)
+            })
+        };
+        let text = self.bytes(key, text)?;
+        let pattern = (way.compare == Compare::Regex).then(|| pattern(&text)).transpose()?;
+        Ok(Alternative { text, way, pattern })
+    }
+}
+
+/// Compiles a pattern that must cover the whole output.
+fn whole_pattern(pattern: &[u8], ignore_case: bool) -> Result<Regex, String> {
+    let pattern = str::from_utf8(pattern).map_err(|_| "it is not UTF-8")?;
+    let compile = |pattern: &str| {
+        RegexBuilder::new(pattern).case_insensitive(ignore_case).build().map_err(|error| {
+            let report = error.to_string();
+            report.rsplit("error: ").next().unwrap_or_default().to_owned()
+        })
+    };
+    // Alone first, since the wrapping could pair up stray brackets.
+    compile(pattern)?;
+    compile(&format!(r"\A(?:{pattern})\z"))
 }

@@ -1,12 +1,20 @@
-//! Reads a course folder into validated assignments.
+//! Reads a course folder into validated assignments. It prints nothing and runs nothing.
 
 mod assignment;
 pub mod call;
+pub mod case;
 pub mod dialogue;
 pub mod expect;
+mod folder;
 pub mod generate;
+pub mod helpers;
+pub mod item;
+pub mod policy;
+pub mod rubric;
 pub mod rule;
+pub mod suite;
 pub mod table;
 pub mod wrong;
 
 pub use assignment::{Assignment, Case, Expected, Kind, Suite};
+pub use folder::Course;

@@ -50,6 +50,10 @@ pub enum Exhibit {
 }
 
 impl Exhibit {
+    /// The labels of what a program wrote to standard error, and of a compiler's words.
+    pub const ERRORS: &str = "Error output";
+    pub const MESSAGE: &str = "Message";
+
     /// Prose or code, such as a traceback, with its middle cut if it is long.
     pub fn text(label: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
         Self::Text { label: label.into(), text: text::excerpt(bytes.as_ref()) }

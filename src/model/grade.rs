@@ -24,6 +24,15 @@ pub struct Student {
     pub grade: Grade,
 }
 
+impl Student {
+    /// Whether a case or an item is known to have failed, even one that is worth nothing.
+    pub fn fell_short(&self) -> bool {
+        let mut cases = self.record.suites.iter().flat_map(|suite| &suite.cases);
+        self.grade.items.iter().any(|item| item.met == Some(false))
+            || cases.any(|case| case.outcome.standing.is_decided() && !case.outcome.passed())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {

@@ -1,5 +1,19 @@
-//! Takes submissions through running and judging to records.
+//! Takes submissions through running and judging to records. It formats no output.
+//!
+//! An [`Engine`] examines each submission suite by suite. A suite whose file was found
+//! gets a [`Bench`], on which each kind of case has its own module; they all run the
+//! program through a [`Trial`], which builds once and remembers what it saw.
 
+mod bench;
 pub mod call;
 pub mod dialogue;
+mod engine;
+mod findings;
 pub mod generate;
+mod io;
+mod record;
+mod trial;
+
+pub use bench::{Bench, Examined};
+pub use engine::{Engine, Options, Scope, interrupt};
+pub use trial::{Halt, Trial};

@@ -1,1 +1,40 @@
 //! Turns records and people's marks into grades. It reads no clock and no file.
+//!
+//! The order is fixed: each item (with its gate, then a person's mark), each group's
+//! caps and floor, caps on the total, a floor of 0, lateness, copying, and then the
+//! one rounding.
+
+mod cases;
+mod item;
+pub mod late;
+mod line;
+mod penalty;
+mod rulings;
+mod total;
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use crate::model::{Mark, Results, Run, Student};
+
+pub use rulings::work;
+pub use total::grade;
+
+/// Scores every student of a run.
+pub fn class(run: Run, marks: &[Mark]) -> Results {
+    let Run { assignment, rubric, sandbox, toolchains, reference, warnings, records } = run;
+    let mut by_student: HashMap<&str, Vec<&Mark>> = HashMap::new();
+    for mark in marks {
+        by_student.entry(&mark.student).or_default().push(mark);
+    }
+    let students = records.into_par_iter().map(|record| {
+        let marks = by_student.get(record.who.id.as_str()).map_or(&[][..], Vec::as_slice);
+        Student { grade: grade(&rubric, &record, marks), record }
+    });
+    let students = students.collect();
+    Results { assignment, rubric, sandbox, toolchains, reference, warnings, students }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,119 @@
+//! Stores a run in a results folder, and keeps that folder's reports current.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::Path;
+
+use anstream::{eprintln, print, println};
+use rayon::prelude::*;
+
+use super::Exit;
+use crate::diag::Diagnostic;
+use crate::model::text::{count, one_line};
+use crate::model::{Blob, FileEntry, Results, Run, Standing, Status, Student};
+use crate::report::terminal::{self, OPEN, paint};
+use crate::report::{self, gradebook, html, json, view};
+use crate::score;
+use crate::store::{self, atomic};
+
+/// Scores the stored run with the marks as they now stand, and rewrites the reports.
+pub fn refresh(dir: &Path) -> anyhow::Result<Results> {
+    let _alone = store::lock(dir)?;
+    let results = score::class(store::run::load(dir)?, &store::marks::load(dir)?);
+    write_reports(dir, &results)?;
+    Ok(results)
+}
+
+/// Refuses, before any work is done, a folder that can't take this assignment's results.
+pub fn claim(dir: &Path, assignment: &str) -> Result<(), Diagnostic> {
+    if let Err(error) = store::lock(dir) {
+        let message = format!("results can't be written here: {error}");
+        return Err(Diagnostic::new(message, "give --out a folder of yours").in_file(dir.display()));
+    }
+    store::marks::load(dir)?;
+    match store::run::assignment(dir)? {
+        Some(other) if other != assignment => {
+            let message = format!("this folder holds the results of `{}`", one_line(other));
+            Err(Diagnostic::new(message, "give --out another folder").in_file(dir.display()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Stores `run` with the `files` that it lists, writes the reports, and sums up.
+pub fn finish(dir: &Path, run: Run, files: &[&Blob]) -> anyhow::Result<Exit> {
+    claim(dir, &run.assignment)?;
+    let alone = store::lock(dir)?;
+    let marks = store::marks::load(dir)?;
+    let before = store::run::load(dir).ok().map(|run| score::class(run, &marks));
+    store::run::save(dir, &run, files)?;
+    let results = score::class(run, &marks);
+    let moved = before.map(|before| {
+        remove_feedback(dir, &before, &results);
+        terminal::moved(&before, &results)
+    });
+    write_reports(dir, &results)?;
+    drop(alone);
+
+    for warning in &results.warnings {
+        eprintln!("{}: {}", paint(OPEN, "warning"), one_line(warning));
+    }
+    print!("{}{}", terminal::class(&results), moved.unwrap_or_default());
+    println!("Report: {}", dir.join("index.html").display());
+    let any = |status| results.students.iter().any(|student| student.grade.status == status);
+    if any(Status::NeedsReview) {
+        let folder = dir.to_string_lossy();
+        println!("Next: markwell review {}", shlex::try_quote(&folder).unwrap_or_default());
+    }
+    tell_faults(&results.students);
+    Ok(if any(Status::NotGraded) { Exit::NotGraded } else { Exit::Done })
+}
+
+/// Says once each reason why some work was not graded.
+fn tell_faults(students: &[Student]) {
+    let mut reasons: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();
+    let stopped = students.iter().filter(|student| student.grade.status == Status::NotGraded);
+    for Student { record, .. } in stopped {
+        let cases = record.suites.iter().flat_map(|suite| &suite.cases);
+        let findings = record.findings.values().chain(record.gates.values());
+        let standings = cases.map(|case| &case.outcome.standing);
+        for standing in standings.chain(findings.map(|finding| &finding.standing)) {
+            if let Standing::Fault(reason) = standing {
+                reasons.entry(reason).or_default().insert(&record.who.id);
+            }
+        }
+    }
+    for (reason, students) in reasons.iter().take(10) {
+        let label = format!("not graded ({})", count(students.len(), "student"));
+        eprintln!("{}: {}", paint(OPEN, label), crate::model::text::printable(reason));
+    }
+}
+
+fn write_reports(dir: &Path, results: &Results) -> std::io::Result<()> {
+    let contents = |file: &FileEntry| store::run::file(dir, file.digest).ok();
+    let page = |student: &Student| {
+        let path = dir.join(report::feedback_path(&student.record.who.id));
+        let page = html::feedback(results, &view::for_student(student), &contents);
+        let current = fs::read(&path).is_ok_and(|old| old == page.as_bytes());
+        if current { Ok(()) } else { atomic::write(&path, page.as_bytes()) }
+    };
+    let (data, pages) = rayon::join(
+        || {
+            atomic::write_with(&dir.join("results.json"), |file| json::write(results, file))?;
+            atomic::write_with(&dir.join("gradebook.csv"), |file| gradebook::write(results, file))?;
+            atomic::write(&dir.join("index.html"), html::index(results, &contents).as_bytes())
+        },
+        || results.students.par_iter().try_for_each(page),
+    );
+    data.and(pages)
+}
+
+/// Removes the pages of students who are no longer in the class, lest they be sent out.
+fn remove_feedback(dir: &Path, before: &Results, after: &Results) {
+    let ids: HashSet<&String> =
+        after.students.iter().map(|student| &student.record.who.id).collect();
+    let earlier = before.students.iter().map(|student| &student.record.who.id);
+    for id in earlier.filter(|id| !ids.contains(id)) {
+        let _ = fs::remove_file(dir.join(report::feedback_path(id)));
+    }
+}

@@ -1,0 +1,132 @@
+//! Reads `testcases/ID/SUITE.toml`.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::case::{self, Defaults, SharedKeys};
+use super::expect::WayKeys;
+use super::table::{Document, Table, keys};
+use super::{Suite, helpers};
+use crate::diag::Diagnostic;
+use crate::model::{Files, Language, Recipe};
+
+/// The keys that belong to a suite alone.
+#[derive(Deserialize, JsonSchema)]
+pub struct Keys {
+    /// The file of the submission to run: a name, or a pattern such as "*.py".
+    program: String,
+    /// The language, where the extension doesn't tell.
+    language: Option<Language>,
+    /// Flags for the compiler, or for the interpreter where there is none.
+    flags: Option<Words>,
+    /// Patterns for further files to compile with the program.
+    #[serde(default)]
+    sources: Vec<String>,
+    /// A command that builds the program. `{program}` stands for its file.
+    build: Option<Words>,
+    /// A command that runs it.
+    run: Option<Words>,
+    /// Files beside the suite to lay over the submission before it is built.
+    #[serde(default)]
+    support: Vec<String>,
+    /// In grading, give up on the suite after this many time limits.
+    give_up_after: Option<std::num::NonZeroUsize>,
+}
+
+/// A command or flags: a list, or one string that is split as a shell would split it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a list of words, or one string of them")]
+enum Words {
+    Line(String),
+    List(Vec<String>),
+}
+
+/// The names of all suites among an assignment's helper files.
+pub fn names(helpers: &Files) -> impl Iterator<Item = &str> {
+    let names = helpers.keys().filter_map(|path| path.strip_suffix(".toml"));
+    names.filter(|name| !name.contains('/') && !name.starts_with('.'))
+}
+
+pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, Diagnostic> {
+    let root = document.root()?;
+    root.only(&[keys::<Keys>(), keys::<SharedKeys>(), keys::<WayKeys>(), &["case", "generate"]])?;
+    let own: Keys = root.read()?;
+    let defaults = Defaults::default().with(&root, helpers)?;
+    let mut suite = Suite {
+        name: name.to_owned(),
+        program: wanted(&root, "program", &own.program)?,
+        support: support(&root, &own.support, helpers)?,
+        give_up_after: own.give_up_after.map(usize::from),
+        recipe: recipe(&root, own)?,
+        blank: defaults.case.clone(),
+        cases: Vec::new(),
+    };
+    let mut names = HashSet::new();
+    for (index, table) in root.children("case")?.iter().enumerate() {
+        table.only(&[keys::<case::Keys>(), keys::<SharedKeys>(), keys::<WayKeys>()])?;
+        let case = case::read(table, index + 1, &defaults, helpers)?;
+        if !names.insert(case.name.clone()) {
+            let message = format!("two cases are named `{}`", case.name);
+            return Err(table.error("name", message, "give each case a name of its own"));
+        }
+        suite.cases.push(case);
+    }
+    if suite.cases.is_empty() && !root.has("generate") {
+        return Err(root.error("case", "this suite has no cases", "add a `[[case]]`"));
+    }
+    Ok(suite)
+}
+
+/// Checks a name or pattern for a file of the submission.
+pub fn wanted(table: &Table, key: &str, pattern: &str) -> Result<String, Diagnostic> {
+    let choices = pattern.split('|').map(|choice| helpers::relative(table, key, choice.trim()));
+    Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|"))
+}
+
+fn support(table: &Table, paths: &[String], helpers: &Files) -> Result<Files, Diagnostic> {
+    let load = |path: &String| {
+        let blob = helpers::file(table, "support", path, helpers)?;
+        Ok((helpers::relative(table, "support", path)?, blob))
+    };
+    paths.iter().map(load).collect()
+}
+
+fn recipe(table: &Table, keys: Keys) -> Result<Recipe, Diagnostic> {
+    let command = |key, words: Option<Words>| match words {
+        // Anything that only a shell understands is handed to one.
+        Some(Words::Line(line)) if line.contains(['|', '&', ';', '<', '>', '*', '$', '\n']) => {
+            let line =
+                line.replace("{program}", "\"$0\"") + if key == "run" { " \"$@\"" } else { "" };
+            Ok(Some(["sh", "-c", &line, "{program}"].map(String::from).to_vec()))
+        }
+        Some(words) => match split(table, key, words)? {
+            words if words.is_empty() => {
+                Err(table.error(key, "this command is empty", "name a program, or drop the key"))
+            }
+            words => Ok(Some(words)),
+        },
+        None => Ok(None),
+    };
+    Ok(Recipe {
+        language: keys.language.or_else(|| Language::of_file(&keys.program)),
+        flags: keys
+            .flags
+            .map(|words| split(table, "flags", words))
+            .transpose()?
+            .unwrap_or_default(),
+        sources: keys.sources,
+        build: command("build", keys.build)?,
+        run: command("run", keys.run)?,
+    })
+}
+
+fn split(table: &Table, key: &str, words: Words) -> Result<Vec<String>, Diagnostic> {
+    match words {
+        Words::List(list) => Ok(list),
+        Words::Line(line) => shlex::split(&line).ok_or_else(|| {
+            table.error(key, "a quote is not closed", "close it, or write the words as a list")
+        }),
+    }
+}

@@ -1,0 +1,130 @@
+//! Names the mistake behind a wrong output, where it is a common one.
+
+use crate::model::Failure;
+
+/// Why `actual` is not `expected`.
+pub fn name(expected: &[u8], actual: &[u8]) -> Failure {
+    let (expected, actual) = (String::from_utf8_lossy(expected), String::from_utf8_lossy(actual));
+    let tests = [nothing, line_ends, spaces, letter_case, prompt, length, order, whole_lines];
+    match tests.iter().find_map(|test| test(&expected, &actual)) {
+        Some((cause, advice)) => Failure::new(cause).advise(advice),
+        None => Failure::new("wrong output"),
+    }
+}
+
+/// A cause, and advice on it.
+type Named = Option<(&'static str, &'static str)>;
+
+fn nothing(_: &str, actual: &str) -> Named {
+    actual.is_empty().then_some(("no output", "Nothing was written. Is the result printed?"))
+}
+
+fn line_ends(expected: &str, actual: &str) -> Named {
+    let only_feeds = |rest: &str| !rest.is_empty() && rest.bytes().all(|byte| byte == b'\n');
+    if actual.strip_prefix(expected).is_some_and(only_feeds) {
+        Some(if expected.ends_with('\n') {
+            ("extra empty line at the end", "The last line is empty and should not be there.")
+        } else {
+            ("extra line feed at the end", "The output must end without starting a new line.")
+        })
+    } else if expected.strip_prefix(actual).is_some_and(only_feeds) {
+        Some(("missing line feed at the end", "End the last line too with a line feed."))
+    } else if actual.contains("\r\n") && actual.replace("\r\n", "\n") == expected {
+        Some(("carriage returns at line ends", "End each line with \\n alone, not \\r\\n."))
+    } else {
+        None
+    }
+}
+
+fn spaces(expected: &str, actual: &str) -> Named {
+    if !expected.split_whitespace().eq(actual.split_whitespace()) {
+        return None;
+    }
+    let (want, got) =
+        expected.lines().zip(actual.lines()).find(|(a, b)| a != b).unwrap_or_default();
+    Some(if want == got || want.trim_end() != got.trim_end() {
+        ("different spacing", "The words are right; the spaces or line breaks around them are not.")
+    } else if want.len() < got.len() {
+        ("extra trailing space", "A line ends with a space (shown as ·) that should not be there.")
+    } else if actual.ends_with('\n') && !expected.ends_with('\n') {
+        ("line feed in place of the trailing space", "End with a space (·), and no line feed (↵).")
+    } else {
+        ("missing trailing space", "A line must end with a space (shown as ·).")
+    })
+}
+
+fn letter_case(expected: &str, actual: &str) -> Named {
+    let alike = expected != actual && expected.to_lowercase() == actual.to_lowercase();
+    alike.then_some(("different letter case", "Capital and small letters count as different."))
+}
+
+fn prompt(expected: &str, actual: &str) -> Named {
+    let (expected, actual) = (expected.trim_end(), actual.trim_end());
+    let wordy = |text: &str| text.chars().any(char::is_alphabetic);
+    let asks = |text: &str| wordy(text) && text.trim_end().ends_with([':', '?', '>', '=']);
+    let before_all = actual.strip_suffix(expected).is_some_and(|extra| {
+        !expected.is_empty() && (asks(extra) || (wordy(extra) && extra.ends_with(' ')))
+    });
+    let before_lines = expected.lines().count() == actual.lines().count()
+        && expected.lines().zip(actual.lines()).all(|(want, got)| {
+            got.strip_suffix(want).is_some_and(|extra| extra.is_empty() || asks(extra))
+        });
+    let opening = actual.lines().next().and_then(|line| Some(&line[..=line.find([':', '?'])?]));
+    let opens_asking = opening.is_some_and(|text| wordy(text) && !expected.lines().any(wordy));
+    (expected != actual && (before_all || before_lines || opens_asking)).then_some((
+        "a prompt is part of the output",
+        "Everything that the program prints is compared, prompts and labels too. \
+         Read the input without one: in Python, input() with nothing in the brackets.",
+    ))
+}
+
+fn length(expected: &str, actual: &str) -> Named {
+    let at_break = |text: &str| text.is_empty() || text.ends_with(char::is_whitespace);
+    if actual.starts_with(expected) && expected.ends_with('\n') {
+        Some(("extra line at the end", "The answer is right, but more follows it. A debug print?"))
+    } else if actual.starts_with(expected) && at_break(expected) {
+        Some(("extra output at the end", "The answer is right, but more follows it."))
+    } else if expected.starts_with(actual) && at_break(actual) {
+        Some(("the output stops early", "What was printed is right, but the rest is missing."))
+    } else {
+        None
+    }
+}
+
+fn order(expected: &str, actual: &str) -> Named {
+    fn sorted<'a>(parts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let mut parts: Vec<&str> = parts.collect();
+        parts.sort_unstable();
+        parts
+    }
+    if expected != actual && sorted(expected.lines()) == sorted(actual.lines()) {
+        Some((
+            "lines in the wrong order",
+            "All the right lines are there. Check how they are sorted.",
+        ))
+    } else if expected != actual
+        && sorted(expected.split_whitespace()) == sorted(actual.split_whitespace())
+    {
+        Some((
+            "values in the wrong order",
+            "All the right values are there. Check how they are sorted.",
+        ))
+    } else {
+        None
+    }
+}
+
+fn whole_lines(expected: &str, actual: &str) -> Named {
+    let within = |short: &str, long: &str| {
+        let mut rest = long.lines();
+        short.lines().count() < long.lines().count()
+            && short.lines().all(|line| rest.any(|other| other == line))
+    };
+    if within(expected, actual) {
+        Some(("extra lines", "Every expected line is there, among others. A debug print?"))
+    } else if within(actual, expected) {
+        Some(("missing lines", "What was printed is right, but some lines are left out."))
+    } else {
+        None
+    }
+}

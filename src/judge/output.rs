@@ -1,0 +1,134 @@
+//! Decides whether a text is the expected one, in each of the ways that a case can name.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::{cause, difference};
+use crate::course::expect::{Alternative, Compare, Expect, Way};
+use crate::model::{Exhibit, Failure};
+
+/// For `numbers`, where the case gives no tolerance.
+const DEFAULT_TOLERANCE: f64 = 1e-6;
+
+/// `None` if `actual` is right. `subject` names it: "output", or a file.
+pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure> {
+    let mismatches = expect.0.iter().map(|option| Some((option, mismatch(option, actual)?)));
+    let mismatches: Vec<_> = mismatches.collect::<Option<_>>()?;
+    // Of several right answers, show the one that the output followed furthest.
+    let (nearest, at) = mismatches.into_iter().rev().max_by_key(|(_, at)| at.1)?;
+    let plain = |cause: &str, label: &str| {
+        Failure::new(cause)
+            .show(Exhibit::data(label, &*nearest.text))
+            .show(Exhibit::data(format!("Actual {subject}"), actual))
+    };
+    Some(match nearest.way.compare {
+        Compare::Regex => Failure::new("the output does not match the pattern")
+            .show(Exhibit::text("Expected, as a pattern for the whole text", &*nearest.text))
+            .show(Exhibit::data(format!("Actual {subject}"), actual)),
+        Compare::Contains => plain("the expected text is not in the output", "Expected somewhere"),
+        _ => cause::name(&nearest.text, actual).show(Exhibit::Difference(difference::between(
+            subject,
+            &nearest.text,
+            actual,
+            at,
+        ))),
+    })
+}
+
+/// Where the two first part, as offsets in the expected and the actual text.
+fn mismatch(expected: &Alternative, actual: &[u8]) -> Option<(usize, usize)> {
+    let Alternative { text, way, pattern } = expected;
+    if let Some(pattern) = pattern {
+        return (!pattern.is_match(actual)).then_some((0, 0));
+    }
+    let (want, got) = (fold(text, way), fold(actual, way));
+    match way.compare {
+        Compare::Exact | Compare::Regex => bytes(&want, &got),
+        Compare::Contains => {
+            let found = want.is_empty() || got.windows(want.len()).any(|part| part == &*want);
+            (!found).then_some((0, 0))
+        }
+        Compare::IgnoreTrailingSpace => pieces(&want, &got, trimmed_lines, bytes),
+        Compare::Tokens => pieces(&want, &got, tokens, bytes),
+        Compare::Numbers => {
+            pieces(&want, &got, tokens, |a, b| (!same_but_for_numbers(a, b, way)).then_some((0, 0)))
+        }
+    }
+}
+
+fn fold<'a>(text: &'a [u8], way: &Way) -> Cow<'a, [u8]> {
+    match (way.ignore_case, str::from_utf8(text)) {
+        (false, _) => text.into(),
+        (true, Ok(text)) => text.to_lowercase().into_bytes().into(),
+        (true, Err(_)) => text.to_ascii_lowercase().into(),
+    }
+}
+
+fn bytes(want: &[u8], got: &[u8]) -> Option<(usize, usize)> {
+    (want != got).then(|| difference::first(want, got)).map(|at| (at, at))
+}
+
+/// A part of a text, with its offset.
+type Piece<'a> = (usize, &'a [u8]);
+
+/// Cuts both texts into pieces, and compares those in order.
+fn pieces(
+    want: &[u8],
+    got: &[u8],
+    cut: fn(&[u8]) -> Vec<Piece<'_>>,
+    differ: impl Fn(&[u8], &[u8]) -> Option<(usize, usize)>,
+) -> Option<(usize, usize)> {
+    let (a, b) = (cut(want), cut(got));
+    let mut pairs = a.iter().zip(&b);
+    let inside = pairs.find_map(|(a, b)| differ(a.1, b.1).map(|at| (a.0 + at.0, b.0 + at.1)));
+    let next =
+        |pieces: &[Piece], end| pieces.get(a.len().min(b.len())).map_or(end, |piece| piece.0);
+    inside.or_else(|| (a.len() != b.len()).then(|| (next(&a, want.len()), next(&b, got.len()))))
+}
+
+fn split(text: &[u8], separates: fn(&u8) -> bool) -> impl Iterator<Item = Piece<'_>> {
+    text.split(separates).scan(0, |next, piece| {
+        let offset = *next;
+        *next += piece.len() + 1;
+        Some((offset, piece))
+    })
+}
+
+fn trimmed_lines(text: &[u8]) -> Vec<Piece<'_>> {
+    let lines = split(text.trim_ascii_end(), |&byte| byte == b'\n');
+    lines.map(|(offset, line)| (offset, line.trim_ascii_end())).collect()
+}
+
+fn tokens(text: &[u8]) -> Vec<Piece<'_>> {
+    let blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x0b;
+    split(text, blank).filter(|(_, token)| !token.is_empty()).collect()
+}
+
+/// Two words that are alike outside their numbers, such as `x=0.5,` and `x=0.50,`.
+fn same_but_for_numbers(want: &[u8], got: &[u8], way: &Way) -> bool {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+            .expect("it is valid")
+    });
+    let numbers =
+        |word| NUMBER.find_iter(word).filter_map(|hit| str::from_utf8(hit.as_bytes()).ok());
+    want == got
+        || (NUMBER.split(want).eq(NUMBER.split(got))
+            && numbers(want).zip(numbers(got)).all(|(a, b)| close(a, b, way)))
+}
+
+fn close(want: &str, got: &str, way: &Way) -> bool {
+    let (Ok(a), Ok(b)) = (want.parse::<f64>(), got.parse::<f64>()) else { return false };
+    let allowed = match (way.tolerance, way.relative_tolerance) {
+        (None, None) => DEFAULT_TOLERANCE,
+        (absolute, relative) => absolute.unwrap_or(0.0).max(relative.unwrap_or(0.0) * a.abs()),
+    };
+    // Decimals are taken exactly where they can be: floats blur long integers and boundaries.
+    let exact = |text: &str| text.parse::<crate::model::Points>().ok();
+    match (exact(want), exact(got), exact(&allowed.to_string())) {
+        (Some(a), Some(b), Some(allowed)) => &a - &b <= allowed && &b - &a <= allowed,
+        _ => want == got || (a.is_finite() && (a - b).abs() <= allowed),
+    }
+}

@@ -1,0 +1,207 @@
+//! One suite of one submission: hands its cases to their kinds and gathers the outcomes.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::{Engine, Halt, Scope, Trial, io};
+use crate::course::{Assignment, Case, Kind, Suite};
+use crate::judge;
+use crate::model::text::count;
+use crate::model::{
+    CaseResult, Failure, Found, Language, Outcome, Program, Standing, Submission, SuiteResult,
+    Verdict,
+};
+
+/// How many hidden failures with one cause keep their exhibits; `explain` replays the rest.
+const SHOWN_OF_A_CAUSE: usize = 5;
+
+/// A suite, and a submission whose file for it was found.
+pub struct Bench<'a> {
+    pub engine: &'a Engine,
+    pub assignment: &'a Assignment,
+    pub suite: &'a Suite,
+    pub submission: &'a Submission,
+    pub scope: Scope,
+    pub trial: Trial<'a>,
+}
+
+/// What one kind of case found: an outcome for each case that it was given.
+#[derive(Default)]
+pub struct Examined {
+    pub outcomes: Vec<Outcome>,
+    /// These three are as in [`SuiteResult`].
+    pub function: Option<String>,
+    pub rivals: Vec<String>,
+    pub trouble: Option<Failure>,
+}
+
+type Examine = fn(&Bench, &[&Case]) -> Result<Examined, Halt>;
+
+impl Engine {
+    /// The suite's program in this submission, if it is there.
+    pub fn trial_of(&self, suite: &Suite, submission: &Submission) -> Option<Trial<'_>> {
+        let Found::File(main) = &submission.parts.get(&suite.program)?.found else { return None };
+        let mut program = Program {
+            files: submission.files.clone(),
+            main: main.clone(),
+            recipe: suite.recipe.clone(),
+        };
+        program.files.extend(suite.support.clone());
+        program.recipe.language = program.recipe.language.or_else(|| Language::of_file(main));
+        Some(self.trial(program))
+    }
+
+    pub fn suite(
+        &self,
+        assignment: &Assignment,
+        suite: &Suite,
+        submission: &Submission,
+        scope: Scope,
+    ) -> SuiteResult {
+        let runs = |case: &Case| scope.hidden || !case.hidden;
+        let cases: Vec<&Case> = suite.cases.iter().filter(|case| runs(case)).collect();
+        let examined = match self.trial_of(suite, submission) {
+            Some(trial) => {
+                let bench = Bench { engine: self, assignment, suite, submission, scope, trial };
+                self.install(|| bench.examine(&cases))
+            }
+            None => not_found(suite, submission, cases.len()),
+        };
+        let Examined { outcomes, function, rivals, trouble } = examined;
+        let mut outcomes = outcomes.into_iter();
+        let mut result = |case| match runs(case).then(|| outcomes.next()).flatten() {
+            Some(outcome) => case_result(case, outcome),
+            None => case_result(case, Outcome::not_run(Standing::Withheld)),
+        };
+        let mut cases: Vec<CaseResult> = suite.cases.iter().map(&mut result).collect();
+        thin_out(&mut cases);
+        SuiteResult {
+            name: suite.name.clone(),
+            program: suite.program.clone(),
+            trouble,
+            function,
+            rivals,
+            cases,
+        }
+    }
+}
+
+impl Bench<'_> {
+    /// Judges `cases` in parallel. Giving up depends on their order alone, never on timing.
+    pub fn each(
+        &self,
+        cases: &[&Case],
+        judge: impl Fn(&Case) -> Result<Outcome, Halt> + Sync,
+    ) -> Result<Vec<Outcome>, Halt> {
+        let all = |cases: &[&Case]| -> Result<Vec<Outcome>, Halt> {
+            cases.par_iter().with_max_len(1).map(|case| judge(case)).collect()
+        };
+        let Some(patience) = self.patience() else { return all(cases) };
+        let mut outcomes = Vec::new();
+        for wave in cases.chunks(self.engine.jobs) {
+            outcomes.extend(all(wave)?);
+            let mut limits =
+                (0..outcomes.len()).filter(|&at| outcomes[at].verdict == Verdict::TimeLimit);
+            if let Some(last) = limits.nth(patience - 1) {
+                outcomes.truncate(last + 1);
+                break;
+            }
+        }
+        outcomes.resize(cases.len(), Outcome::of(Verdict::NotRun));
+        Ok(outcomes)
+    }
+
+    fn patience(&self) -> Option<usize> {
+        self.scope.give_up_after.or(self.suite.give_up_after).map(|limits| limits.max(1))
+    }
+
+    fn examine(&self, cases: &[&Case]) -> Examined {
+        let unready =
+            "this case expects nothing here; grade with the whole course, after `markwell record`";
+        let mut all =
+            Examined { outcomes: vec![fault(unready); cases.len()], ..Examined::default() };
+        let kinds: [(fn(&Kind) -> bool, Examine); 1] =
+            [(|kind| matches!(kind, Kind::Io), io::examine)];
+        for (is, examine) in kinds {
+            let own = cases.iter().enumerate().filter(|(_, case)| is(&case.kind));
+            let (places, own): (Vec<usize>, Vec<&Case>) = own.unzip();
+            if own.is_empty() {
+                continue;
+            }
+            let part = examine(self, &own).unwrap_or_else(|halt| self.halted(halt, own.len()));
+            for (place, outcome) in places.into_iter().zip(part.outcomes) {
+                all.outcomes[place] = outcome;
+            }
+            all.function = all.function.or(part.function);
+            all.rivals.extend(part.rivals);
+            all.trouble = all.trouble.or(part.trouble);
+        }
+        all.trouble = all.trouble.or_else(|| self.gave_up(&all.outcomes));
+        all
+    }
+
+    fn halted(&self, halt: Halt, cases: usize) -> Examined {
+        let (outcome, trouble) = match halt {
+            Halt::Fault(reason) => (fault(&reason.0), None),
+            Halt::Build(message) => {
+                let trouble = judge::build_failure(self.trial.program().recipe.language, &message);
+                (Outcome::of(Verdict::CompileError), Some(trouble))
+            }
+        };
+        Examined { outcomes: vec![outcome; cases], trouble, ..Examined::default() }
+    }
+
+    fn gave_up(&self, outcomes: &[Outcome]) -> Option<Failure> {
+        let skipped = |outcome: &&Outcome| {
+            outcome.verdict == Verdict::NotRun && outcome.standing.is_decided()
+        };
+        let skipped =
+            Some(outcomes.iter().filter(skipped).count()).filter(|skipped| *skipped > 0)?;
+        let cause = format!("gave up after {}", count(self.patience()?, "time limit"));
+        Some(Failure::new(cause).advise(format!("That left {} not run.", count(skipped, "case"))))
+    }
+}
+
+fn fault(reason: &str) -> Outcome {
+    Outcome::not_run(Standing::Fault(reason.to_owned()))
+}
+
+fn not_found(suite: &Suite, submission: &Submission, cases: usize) -> Examined {
+    let (outcome, trouble) = match submission.parts.get(&suite.program).map(|part| &part.found) {
+        Some(Found::Unsure(reason)) => (Outcome::not_run(Standing::Unsure(reason.clone())), None),
+        Some(Found::Fault(reason)) => (fault(reason), None),
+        _ => {
+            let advice = format!("Hand in a file named {}.", suite.program.replace('|', " or "));
+            (
+                Outcome::of(Verdict::Missing),
+                Some(Failure::new("the file is missing").advise(advice)),
+            )
+        }
+    };
+    Examined { outcomes: vec![outcome; cases], trouble, ..Examined::default() }
+}
+
+fn case_result(case: &Case, outcome: Outcome) -> CaseResult {
+    CaseResult {
+        name: case.name.clone(),
+        hidden: case.hidden,
+        weight: case.weight.clone(),
+        tags: case.tags.clone(),
+        hint: case.hint.clone().filter(|_| outcome.failure.is_some()),
+        outcome,
+    }
+}
+
+/// Keeps a large class's records small.
+fn thin_out(cases: &mut [CaseResult]) {
+    let mut shown: HashMap<String, usize> = HashMap::new();
+    let settled = cases.iter_mut().filter(|case| case.hidden && case.outcome.standing.is_decided());
+    for failure in settled.filter_map(|case| case.outcome.failure.as_mut()) {
+        let shown = shown.entry(failure.cause.clone()).or_default();
+        *shown += 1;
+        if *shown > SHOWN_OF_A_CAUSE {
+            **failure = Failure::new(std::mem::take(&mut failure.cause));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Applies source rules to a submission, and gathers the evidence that markers ask for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Engine, Scope, Trial};
+use crate::course::Assignment;
+use crate::course::rule::Rule;
+use crate::intake;
+use crate::judge::source::{self, Subject};
+use crate::model::text::one_line;
+use crate::model::{
+    Event, Exhibit, Finding, Found, Item, Language, Program, Recipe, Show, Standing, Submission,
+    SuiteResult,
+};
+
+/// Added to each case's CPU time on both sides, so that start-up noise moves no comparison.
+const NOISE_MICROS: u64 = 20_000;
+
+/// The reference's results, where the rubric asks for CPU time against it.
+pub struct Pace(Vec<SuiteResult>);
+
+/// A submission whose suites have been run.
+pub struct Reading<'a> {
+    pub engine: &'a Engine,
+    pub assignment: &'a Assignment,
+    pub submission: &'a Submission,
+    pub trials: &'a [Trial<'a>],
+    pub suites: &'a [SuiteResult],
+}
+
+impl Pace {
+    pub fn of_reference(engine: &Engine, assignment: &Assignment, scope: Scope) -> Self {
+        let asked = assignment.rubric.items.iter().any(|item| item.show.contains(&Show::Cpu));
+        if !asked || !scope.hidden || scope.trusted || assignment.reference.is_empty() {
+            return Self(Vec::new());
+        }
+        let reference =
+            intake::of_files("reference", assignment.reference.clone(), &assignment.rubric);
+        let scope = Scope { trusted: true, ..scope };
+        Self(
+            assignment
+                .suites
+                .iter()
+                .map(|suite| engine.suite(assignment, suite, &reference, scope))
+                .collect(),
+        )
+    }
+
+    /// Compares over the cases that both passed. The summary is broad enough to be steady.
+    fn compare(&self, suites: &[SuiteResult]) -> Finding {
+        let mut finding = Finding::default();
+        let mut worst = None;
+        for (own, reference) in suites.iter().zip(&self.0) {
+            let pairs =
+                own.cases.iter().zip(&reference.cases).map(|(a, b)| (&a.outcome, &b.outcome));
+            let (mut mine, mut theirs, mut noise) = (0, 0, 0);
+            for (a, b) in pairs.filter(|(a, b)| a.passed() && b.passed()) {
+                (mine, theirs, noise) =
+                    (mine + a.cpu_micros, theirs + b.cpu_micros, noise + NOISE_MICROS);
+            }
+            if noise > 0 {
+                worst = worst.max(Some((mine + noise) / (theirs + noise)));
+                let (name, mine, theirs) = (&own.name, mine / 1000, theirs / 1000);
+                finding
+                    .measures
+                    .push(format!("{name}: {mine} ms of CPU time, the reference {theirs} ms"));
+            }
+        }
+        finding.summary = match worst {
+            None => "CPU time can't be set against the reference's: no case passed for both.",
+            Some(..5) => "CPU time is within 5 times the reference's.",
+            Some(_) => "CPU time is over 5 times the reference's.",
+        }
+        .to_owned();
+        finding
+    }
+}
+
+impl Reading<'_> {
+    /// The finding of each rule whose file is there, by item id.
+    pub fn rules(&self, rules: &BTreeMap<String, Rule>) -> BTreeMap<String, Finding> {
+        rules.iter().filter_map(|(id, rule)| Some((id.clone(), self.apply(rule)?))).collect()
+    }
+
+    /// What each item's `show` asks for, by item id.
+    pub fn for_markers(&self, pace: &Pace) -> impl Iterator<Item = (String, Finding)> {
+        let items = self.assignment.rubric.items.iter();
+        let asking = items
+            .filter(|item| !item.show.is_empty() && !self.assignment.rules.contains_key(&item.id));
+        asking.map(|item| {
+            let mut all = Finding::default();
+            for show in &item.show {
+                let part = match show {
+                    Show::Style => self.style(item),
+                    Show::Cpu => pace.compare(self.suites),
+                    Show::Behaviour => self.media(),
+                };
+                all.summary = format!("{} {}", all.summary, part.summary).trim().to_owned();
+                all.citations.extend(part.citations);
+                all.measures.extend(part.measures);
+            }
+            (item.id.clone(), all)
+        })
+    }
+
+    fn apply(&self, rule: &Rule) -> Option<Finding> {
+        let open = |standing| Some(Finding { standing, ..Finding::default() });
+        let path = match &self.submission.parts.get(rule.file.as_ref()?)?.found {
+            Found::File(path) => path,
+            Found::Missing => return None,
+            Found::Unsure(reason) => return open(Standing::Unsure(reason.clone())),
+            Found::Fault(reason) => return open(Standing::Fault(reason.clone())),
+        };
+        let Some(name) = &rule.function_of else { return Some(self.judge(rule, path, None)) };
+        let suite = self.suites.iter().find(|suite| suite.name == *name)?;
+        let standings = || suite.cases.iter().map(|case| &case.outcome.standing);
+        if let Some(fault) = standings().find(|standing| matches!(standing, Standing::Fault(_))) {
+            return open(fault.clone());
+        }
+        let mut finding = self.judge(rule, path, suite.function.as_deref());
+        let disagrees = |rival: &&String| self.judge(rule, path, Some(rival)).met != finding.met;
+        if let (Some(function), Some(rival)) =
+            (&suite.function, suite.rivals.iter().find(disagrees))
+        {
+            let (function, rival) = (one_line(function), one_line(rival));
+            finding.standing = Standing::Unsure(format!(
+                "either `{function}` or `{rival}` could be the function meant"
+            ));
+        }
+        Some(finding)
+    }
+
+    fn judge(&self, rule: &Rule, path: &str, function: Option<&str>) -> Finding {
+        let files = &self.submission.files;
+        let run = self.trials.iter().find(|trial| trial.program().main == path);
+        let language =
+            run.map_or_else(|| Language::of_file(path), |trial| trial.program().recipe.language);
+        let compiles = || match run {
+            Some(trial) => trial.compiles(),
+            // A compiled file that no suite runs may be sound and yet not link.
+            None if language == Some(Language::Python) => {
+                let recipe = Recipe { language, ..Recipe::default() };
+                self.engine
+                    .trial(Program { files: files.clone(), main: path.to_owned(), recipe })
+                    .compiles()
+            }
+            None => None,
+        };
+        source::judge(rule, &Subject { files, path, language, function, compiles: &compiles })
+    }
+
+    fn style(&self, item: &Item) -> Finding {
+        let parts = self.submission.parts.iter();
+        let parts =
+            parts.filter(|(wanted, _)| item.file.as_ref().is_none_or(|file| file == *wanted));
+        let files = parts.filter_map(|(_, part)| match &part.found {
+            Found::File(path) => Some((path.as_str(), &**self.submission.files.get(path)?)),
+            _ => None,
+        });
+        source::style(&files.collect::<Vec<_>>())
+    }
+
+    /// The pictures and sounds that any transcript shows the program using.
+    fn media(&self) -> Finding {
+        let outcomes = self.suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.outcome);
+        let exhibits = outcomes.flat_map(|outcome| {
+            outcome
+                .exhibits
+                .iter()
+                .chain(outcome.failure.iter().flat_map(|failure| &failure.exhibits))
+        });
+        let mut names = BTreeSet::new();
+        for exhibit in exhibits {
+            let Exhibit::Transcript { timeline, .. } = exhibit else { continue };
+            names.extend(timeline.iter().filter_map(|event| match event {
+                Event::Picture { file, .. } | Event::Sound { file, .. } => {
+                    file.as_ref().map(one_line)
+                }
+                Event::Missing { name } => Some(format!("{} (not handed in)", one_line(name))),
+                _ => None,
+            }));
+        }
+        let names =
+            if names.is_empty() { "none".to_owned() } else { Vec::from_iter(names).join(", ") };
+        Finding {
+            summary: format!("Pictures and sounds that the program used: {names}."),
+            ..Finding::default()
+        }
+    }
+}

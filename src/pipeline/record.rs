@@ -1,0 +1,52 @@
+//! Gathers everything about one submission into its record.
+
+use rayon::prelude::*;
+
+use super::findings::{Pace, Reading};
+use super::{Engine, Scope, Trial};
+use crate::course::{Assignment, Suite};
+use crate::model::{FileEntry, Files, Record, Submission, SuiteResult};
+
+pub fn of(
+    engine: &Engine,
+    assignment: &Assignment,
+    submission: &Submission,
+    scope: Scope,
+    pace: &Pace,
+    tick: &(dyn Fn() + Sync),
+) -> Record {
+    // Held to the end, so that suites and rules share each build.
+    let trials = assignment.suites.iter().filter_map(|suite| engine.trial_of(suite, submission));
+    let trials: Vec<Trial> = trials.collect();
+    let examine = |suite: &Suite| {
+        let result = engine.suite(assignment, suite, submission, scope);
+        tick();
+        result
+    };
+    let suites: Vec<SuiteResult> =
+        assignment.suites.par_iter().with_max_len(1).map(examine).collect();
+    let reading = Reading { engine, assignment, submission, trials: &trials, suites: &suites };
+    let mut findings = reading.rules(&assignment.rules);
+    if scope.hidden {
+        findings.extend(reading.for_markers(pace));
+    }
+    Record {
+        who: submission.who.clone(),
+        files: entries(&submission.files),
+        parts: submission.parts.clone(),
+        due: submission.due,
+        notes: submission.notes.clone(),
+        gates: reading.rules(&assignment.gates),
+        findings,
+        suites,
+    }
+}
+
+pub fn entries(files: &Files) -> Vec<FileEntry> {
+    let entry = |(path, blob): (&String, &crate::model::Blob)| FileEntry {
+        path: path.clone(),
+        digest: blob.digest(),
+        size: blob.len() as u64,
+    };
+    files.iter().map(entry).collect()
+}

@@ -1,0 +1,173 @@
+//! The one way to run a program: built at most once, and never twice on the same job.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::engine::{Engine, stop_if_interrupted};
+use crate::model::{Digest, End, Fault, Job, Observation, Program};
+use crate::run::{Build, Built};
+use crate::store::cache;
+
+/// How much work a run that is killed can lose, for each program.
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+
+/// Of output that passed its limit, only the start is ever shown.
+const KEPT_OF_FLOOD: usize = 16 << 10;
+
+/// Why no job of a program can run.
+#[derive(Clone, Debug)]
+pub enum Halt {
+    /// The program does not compile; these are the compiler's words.
+    Build(Vec<u8>),
+    Fault(Fault),
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// A program on an engine.
+#[derive(Clone)]
+pub struct Trial<'a> {
+    engine: &'a Engine,
+    shared: Arc<Shared>,
+}
+
+/// What all trials of one program have in common.
+pub(super) struct Shared {
+    program: Program,
+    digest: Digest,
+    build: OnceLock<Result<Built, Halt>>,
+    memory: OnceLock<Option<Mutex<Memory>>>,
+}
+
+struct Memory {
+    path: PathBuf,
+    entries: cache::Entries,
+    unsaved_since: Option<Instant>,
+}
+
+impl Shared {
+    pub fn new(program: Program, digest: Digest) -> Self {
+        Self { program, digest, build: OnceLock::new(), memory: OnceLock::new() }
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub(super) fn new(engine: &'a Engine, shared: Arc<Shared>) -> Self {
+        Self { engine, shared }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.shared.program
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Observation, Halt> {
+        self.remember(&("run", job), || self.run_afresh(job))
+    }
+
+    /// Runs `job` whatever is in the cache, and leaves nothing there.
+    pub fn run_afresh(&self, job: &Job) -> Result<Observation, Halt> {
+        let mut seen = self.engine.runner().run(self.built()?, job)?;
+        stop_if_interrupted();
+        if seen.end == End::OutputLimit {
+            seen.stdout.truncate(KEPT_OF_FLOOD);
+            seen.stderr.truncate(KEPT_OF_FLOOD);
+        }
+        Ok(seen)
+    }
+
+    pub fn built(&self) -> Result<&Built, Halt> {
+        let key = Digest::of_value("build");
+        let build = self.shared.build.get_or_init(|| {
+            if let Some(Some(message)) = self.recall::<Option<Vec<u8>>>(key) {
+                return Err(Halt::Build(message));
+            }
+            let (built, message) = match self.engine.runner().build(self.program())? {
+                Build::Ready(built) => (Ok(built), None),
+                Build::Failed(message) => (Err(Halt::Build(message.clone())), Some(message)),
+            };
+            self.keep(key, &message);
+            built
+        });
+        build.as_ref().map_err(Halt::clone)
+    }
+
+    /// Whether the toolchain accepts the program; `None` if it can't be asked.
+    pub fn compiles(&self) -> Option<bool> {
+        if let Some(message) = self.recall::<Option<Vec<u8>>>(Digest::of_value("build")) {
+            return Some(message.is_none());
+        }
+        match self.built() {
+            Ok(_) => Some(true),
+            Err(Halt::Build(_)) => Some(false),
+            Err(Halt::Fault(_)) => None,
+        }
+    }
+
+    /// The result of `work`, from the cache if this program and toolchain have met `key` before.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl Serialize,
+        work: impl FnOnce() -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let key = Digest::of_value(key);
+        if let Some(value) = self.recall(key) {
+            return Ok(value);
+        }
+        let value = work()?;
+        self.keep(key, &value);
+        Ok(value)
+    }
+
+    fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        let memory = self.memory()?.lock().unwrap_or_else(PoisonError::into_inner);
+        postcard::from_bytes(memory.entries.get(&key)?).ok()
+    }
+
+    fn keep(&self, key: Digest, value: &impl Serialize) {
+        stop_if_interrupted();
+        let (Some(memory), Ok(bytes)) = (self.memory(), postcard::to_stdvec(value)) else { return };
+        let mut memory = memory.lock().unwrap_or_else(PoisonError::into_inner);
+        memory.entries.insert(key, bytes.into());
+        if memory.unsaved_since.get_or_insert_with(Instant::now).elapsed() > SAVE_EVERY {
+            memory.save();
+        }
+    }
+
+    fn memory(&self) -> Option<&Mutex<Memory>> {
+        let open = || {
+            let folder = self.engine.cache.as_ref()?;
+            let toolchain = self.engine.runner().toolchain(&self.program().recipe);
+            let toolchain = toolchain.ok().map(|toolchain| toolchain.identity);
+            let manner =
+                (env!("CARGO_PKG_VERSION"), self.engine.runner().level(), self.engine.cold);
+            let key = Digest::of_value(&(manner, toolchain, self.shared.digest));
+            let path = folder.join(key.to_string());
+            let entries =
+                if self.engine.reuse { cache::load(&path) } else { cache::Entries::new() };
+            Some(Mutex::new(Memory { path, entries, unsaved_since: None }))
+        };
+        self.shared.memory.get_or_init(open).as_ref()
+    }
+}
+
+impl Memory {
+    fn save(&mut self) {
+        if self.unsaved_since.take().is_some() {
+            cache::save(&self.path, &self.entries);
+        }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        self.save();
+    }
+}

@@ -1,0 +1,66 @@
+//! What an instructor reads when a class has been graded.
+
+use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, listed, paint, table};
+use crate::model::text::{count, one_line};
+use crate::model::{ItemState, Points, Results, Status, Student};
+
+/// A larger class is summed up, and its rows are left to the report.
+const MOST_ROWS: usize = 40;
+
+pub fn class(results: &Results) -> String {
+    let (rubric, students) = (&results.rubric, &results.students);
+    let max = rubric.max.round(rubric.decimals);
+    let size = count(students.len(), "student");
+    let mut text = format!("{}: {size}, out of {max}\n", paint(STRONG, one_line(&rubric.title)));
+    if students.len() <= MOST_ROWS {
+        let rows: Vec<_> = students.iter().map(|student| row(student, &max)).collect();
+        text += &format!("\n{}\n", indent(&table(&rows), 2));
+    }
+    let with = |status| students.iter().filter(move |student| student.grade.status == status);
+    let mut scores: Vec<&Points> =
+        with(Status::Graded).map(|student| &student.grade.score).collect();
+    scores.sort();
+    if let (Some(lowest), Some(highest)) = (scores.first(), scores.last()) {
+        let mean =
+            (scores.iter().copied().sum::<Points>() / &(scores.len() as i64).into()).round(2);
+        text += &format!("Graded: {} (mean {mean}, from {lowest} to {highest})\n", scores.len());
+    }
+    for (status, label) in
+        [(Status::NeedsReview, "Waiting for a person"), (Status::NotGraded, "Not graded")]
+    {
+        let ids: Vec<&str> = with(status).map(|student| student.record.who.id.as_str()).collect();
+        if !ids.is_empty() {
+            text += &format!("{}: {} ({})\n", paint(OPEN, label), ids.len(), listed(ids, 6));
+        }
+    }
+    text
+}
+
+fn row(Student { record, grade }: &Student, max: &Points) -> Vec<String> {
+    let ids = |chosen: &dyn Fn(ItemState, Option<bool>) -> bool| {
+        let items = grade.items.iter().filter(|item| chosen(item.state, item.met));
+        listed(items.map(|item| item.id.as_str()), 4)
+    };
+    let score = match grade.status {
+        Status::Graded if grade.score == *max => paint(GOOD, &grade.score),
+        Status::Graded => grade.score.to_string(),
+        Status::NeedsReview => paint(OPEN, format!("{} so far", grade.score)),
+        Status::NotGraded => paint(BAD, "not graded"),
+    };
+    let lists = [
+        ("lost marks on", ids(&|_, met| met == Some(false))),
+        ("waits on", ids(&|state, _| state == ItemState::Waiting)),
+    ];
+    let lists =
+        lists.iter().filter(|(_, ids)| !ids.is_empty()).map(|(what, ids)| format!("{what} {ids}"));
+    let steps = grade.adjustments.iter().filter(|step| step.marks.is_negative());
+    let remarks: Vec<String> = lists.chain(steps.map(|step| one_line(&step.reason))).collect();
+    let name = record.who.name.as_ref().filter(|name| **name != record.who.id);
+    vec![
+        one_line(&record.who.id),
+        name.map(one_line).unwrap_or_default(),
+        score,
+        grade.letter.as_ref().map(one_line).unwrap_or_default(),
+        if remarks.is_empty() { String::new() } else { paint(FAINT, remarks.join("; ")) },
+    ]
+}

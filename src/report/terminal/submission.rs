@@ -1,0 +1,180 @@
+//! What a student reads after checking one submission: the failures, then the marks.
+
+use std::collections::HashMap;
+
+use super::exhibit::{exhibit, failure};
+use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
+use crate::model::text::{count, one_line, printable};
+use crate::model::{
+    CaseResult, Exhibit, Failure, Found, ItemGrade, ItemState, Points, Record, Rubric, Source,
+    Standing, Student, SuiteResult,
+};
+
+/// How many of a suite's failures are shown whole, unless all are asked for.
+const SHOWN_WHOLE: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    FirstFailures,
+    EveryFailure,
+}
+
+pub fn submission(rubric: &Rubric, student: &Student, detail: Detail) -> String {
+    let Student { record, grade } = student;
+    let mut page = Page { record, detail, told: HashMap::new(), shortened: false };
+    let mut text = format!("{}\n", paint(STRONG, one_line(&rubric.title)));
+    text.extend(record.notes.iter().map(|note| format!("Note: {}\n", one_line(note))));
+    text.extend(record.suites.iter().map(|suite| page.suite(suite)));
+    if page.shortened {
+        text += &format!("\n{}\n", paint(FAINT, "Add --all to see every failure in full."));
+    }
+    let rows: Vec<_> = grade.items.iter().filter_map(|item| row(rubric, item)).collect();
+    format!("{text}\n{}\n{}\n", table(&rows), paint(STRONG, total(rubric, student)))
+}
+
+struct Page<'a> {
+    record: &'a Record,
+    detail: Detail,
+    /// Where each compile error and traceback was first shown.
+    told: HashMap<(&'a str, &'a str), &'a str>,
+    shortened: bool,
+}
+
+impl<'a> Page<'a> {
+    fn suite(&mut self, suite: &'a SuiteResult) -> String {
+        let ran = suite.cases.iter().filter(|case| case.outcome.standing != Standing::Withheld);
+        let ran: Vec<&CaseResult> = ran.collect();
+        let passed = ran.iter().filter(|case| case.outcome.passed()).count();
+        if passed == ran.len() {
+            return String::new();
+        }
+        let file = match self.record.parts.get(&suite.program).map(|part| &part.found) {
+            Some(Found::File(path)) => path,
+            _ => &suite.program,
+        };
+        let name = paint(STRONG, format!("{} ({})", one_line(&suite.name), one_line(file)));
+        let mut text = format!("\n{name}: {passed} of {} passed\n", count(ran.len(), "case"));
+        let mut whole = 0;
+        for case in &ran {
+            text += &indent(&self.case(case, &mut whole), 2);
+        }
+        if let Some(trouble) = &suite.trouble {
+            let heading = format!("{} {}", paint(BAD, "✗"), one_line(&trouble.cause));
+            text += &indent(&self.once(heading, trouble, &suite.name), 2);
+        }
+        text
+    }
+
+    fn case(&mut self, case: &'a CaseResult, whole: &mut usize) -> String {
+        let (name, outcome) = (one_line(&case.name), &case.outcome);
+        let (sign, why) = match (&outcome.standing, &outcome.failure) {
+            (Standing::Unsure(reason), _)
+                if outcome.failure.is_some() || !outcome.exhibits.is_empty() =>
+            {
+                (paint(OPEN, "?"), reason)
+            }
+            (Standing::Decided, Some(failure)) => (paint(BAD, "✗"), &failure.cause),
+            _ => return String::new(),
+        };
+        let heading = format!("{sign} {name}: {}", one_line(why));
+        let hint = case.hint.iter().map(|hint| indent(&format!("Hint: {}", printable(hint)), 2));
+        if *whole >= SHOWN_WHOLE && self.detail == Detail::FirstFailures {
+            self.shortened = true;
+            return format!("{heading}\n") + &hint.collect::<String>();
+        }
+        let text = match &outcome.failure {
+            Some(failure) => self.once(heading, failure, &case.name),
+            None => heading + "\n",
+        };
+        *whole += usize::from(text.lines().count() > 1 || !outcome.exhibits.is_empty());
+        let exhibits = outcome.exhibits.iter().map(|shown| indent(&exhibit(shown), 2));
+        text + &exhibits.chain(hint).collect::<String>()
+    }
+
+    /// The failure under its heading, or where to find it if its error was shown before.
+    fn once(&mut self, heading: String, shown: &'a Failure, place: &'a str) -> String {
+        if let Some(error) = error_of(shown).filter(|_| self.detail == Detail::FirstFailures) {
+            if let Some(first) = self.told.get(&(shown.cause.as_str(), error)) {
+                return format!("{heading}, as in {}\n", one_line(first));
+            }
+            self.told.insert((&shown.cause, error), place);
+        }
+        format!("{heading}\n{}", indent(&failure(shown), 2))
+    }
+}
+
+/// A compiler's message or a traceback, less the last line, which may quote the input.
+fn error_of(failure: &Failure) -> Option<&str> {
+    failure.exhibits.iter().find_map(|exhibit| match exhibit {
+        Exhibit::Text { label, text }
+            if [Exhibit::ERRORS, Exhibit::MESSAGE].contains(&&**label) =>
+        {
+            Some(text.rsplit_once('\n').map_or(&**text, |(frames, _)| frames))
+        }
+        _ => None,
+    })
+}
+
+fn row(rubric: &Rubric, item: &ItemGrade) -> Option<Vec<String>> {
+    let source = rubric.item(&item.id).map(|item| &item.source);
+    if source == Some(&Source::Person { optional: true }) && item.state == ItemState::Automatic {
+        return None;
+    }
+    let visible = &item.max - &item.withheld;
+    let (sign, marks) = match (&item.score, item.state) {
+        (None, ItemState::NotGraded) => (paint(OPEN, "!"), "not graded".to_owned()),
+        (None, _) if item.max.is_zero() => (paint(OPEN, "?"), "for a person".to_owned()),
+        (None, _) => (paint(OPEN, "?"), format!("{} for a person", item.max)),
+        (Some(_), _) if visible.is_zero() && item.withheld.is_positive() => {
+            (paint(FAINT, "-"), format!("{} hidden", item.withheld))
+        }
+        (Some(score), _) => {
+            let sign = if item.met == Some(true) { paint(GOOD, "✓") } else { paint(BAD, "✗") };
+            let marks = match (item.max.is_zero(), item.withheld.is_zero()) {
+                (true, _) if score.is_zero() => String::new(),
+                (true, _) => score.to_string(),
+                (false, true) => format!("{score} of {visible}"),
+                (false, false) => format!("{score} of {visible} visible"),
+            };
+            (sign, marks)
+        }
+    };
+    let plain = matches!(source, Some(Source::Person { .. })) && item.score.is_none();
+    let evidence = (!plain).then(|| paint(FAINT, one_line(gist(item))));
+    Some([format!("{sign} {}", one_line(&item.title)), marks].into_iter().chain(evidence).collect())
+}
+
+/// Evidence from cases opens with a count, and the rest is in the failures above.
+fn gist(item: &ItemGrade) -> &str {
+    let counted = item.evidence.starts_with(|c: char| c.is_ascii_digit());
+    match item.evidence.find(". ") {
+        Some(end) if counted => &item.evidence[..=end],
+        _ => &item.evidence,
+    }
+}
+
+fn total(rubric: &Rubric, Student { grade, .. }: &Student) -> String {
+    let open = |state| -> Points {
+        grade.items.iter().filter(|item| item.state == state).map(|item| &item.max).sum()
+    };
+    let rest = [
+        (grade.withheld.clone(), "hidden"),
+        (open(ItemState::Waiting), "given by a person"),
+        (open(ItemState::NotGraded), "not graded"),
+    ];
+    let seen = rubric.max.round(rubric.decimals) - &rest.iter().map(|(marks, _)| marks).sum();
+    let steps = grade
+        .adjustments
+        .iter()
+        .map(|step| format!("{}: {}\n", one_line(&step.reason), step.marks));
+    let visible = if grade.withheld.is_positive() { " visible" } else { "" };
+    let mut text =
+        format!("{}Marks: {} of {seen}{visible}", steps.collect::<String>(), grade.score);
+    for (marks, how) in rest.iter().filter(|(marks, _)| marks.is_positive()) {
+        text += &format!(", {marks} more {} {how}", if *marks == 1.into() { "is" } else { "are" });
+    }
+    text + &grade
+        .letter
+        .as_ref()
+        .map_or_else(String::new, |letter| format!(" ({})", one_line(letter)))
+}

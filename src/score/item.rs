@@ -1,0 +1,198 @@
+//! What the machine makes of one item, before any person has had a say.
+
+use super::cases::Cases;
+use crate::model::{
+    Effect, Finding, Found, Item, Outcome, Points, Record, Sharing, Source, Standing, Verdict,
+};
+
+/// How far an item is met, from 0 to 1, or why that is not known.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Share {
+    /// `sure` is earned; `most` would be if every withheld case passed.
+    Known {
+        sure: Points,
+        most: Points,
+    },
+    Waiting,
+    NotGraded,
+}
+
+pub struct Assessment {
+    pub share: Share,
+    pub evidence: String,
+    pub private: Vec<String>,
+}
+
+impl Share {
+    pub fn exactly(share: Points) -> Self {
+        Self::Known { sure: share.clone(), most: share }
+    }
+
+    fn whole(met: bool) -> Self {
+        Self::exactly(i64::from(met).into())
+    }
+}
+
+impl Assessment {
+    fn new(share: Share, evidence: impl Into<String>) -> Self {
+        Self { share, evidence: evidence.into(), private: Vec::new() }
+    }
+
+    /// With nothing to judge, no marks are earned, and none are taken off either.
+    fn absent(item: &Item, evidence: String) -> Self {
+        Self::new(Share::whole(!matches!(item.effect, Effect::Adds(_))), evidence)
+    }
+
+    fn waiting(reason: &str) -> Self {
+        Self::new(Share::Waiting, format!("A person decides: {}.", reason.trim_end_matches('.')))
+    }
+
+    fn not_graded(reason: &str) -> Self {
+        Self::new(Share::NotGraded, format!("Not graded: {}.", reason.trim_end_matches('.')))
+    }
+}
+
+pub fn assess(item: &Item, record: &Record) -> Assessment {
+    let assessment = match (found(item, record), &item.source) {
+        (Found::Missing, _) => {
+            let what =
+                item.file.as_ref().map_or("Nothing was".into(), |file| format!("{file} was not"));
+            return Assessment::absent(item, format!("{what} handed in."));
+        }
+        (_, Source::Person { optional }) => by_person(item, record, *optional),
+        (Found::Unsure(reason), _) => return Assessment::waiting(&reason),
+        (Found::Fault(reason), _) => return Assessment::not_graded(&reason),
+        (Found::File(_), Source::Rule) => by_finding(item, record.findings.get(&item.id)),
+        (Found::File(_), Source::Cases { suite, tag, sharing }) => match record.suite(suite) {
+            Some(suite) => by_cases(item, &Cases::of(suite, tag.as_ref()), sharing),
+            None => Assessment::not_graded("its suite was not run"),
+        },
+    };
+    match record.gates.get(&item.id).filter(|gate| !gate.absent) {
+        Some(gate) => gated(assessment, gate),
+        None => assessment,
+    }
+}
+
+/// The item's file; for an item about no one file, whether there is any work at all.
+fn found(item: &Item, record: &Record) -> Found {
+    let nothing = || {
+        record.files.is_empty() && record.parts.values().all(|part| part.found == Found::Missing)
+    };
+    match item.file.as_ref().and_then(|file| record.parts.get(file)) {
+        Some(part) => part.found.clone(),
+        None if nothing() => Found::Missing,
+        None => Found::File(String::new()),
+    }
+}
+
+fn by_person(item: &Item, record: &Record, optional: bool) -> Assessment {
+    let mut assessment = match found(item, record) {
+        _ if optional => Assessment::absent(item, "Not applied; a person may apply it.".into()),
+        Found::Unsure(reason) | Found::Fault(reason) => Assessment::waiting(&reason),
+        _ => Assessment::new(Share::Waiting, "A person marks this."),
+    };
+    assessment
+        .private
+        .extend(record.findings.get(&item.id).map(cited).filter(|text| !text.is_empty()));
+    assessment
+}
+
+fn by_finding(item: &Item, finding: Option<&Finding>) -> Assessment {
+    let Some(finding) = finding else { return Assessment::not_graded("its rule was not applied") };
+    match &finding.standing {
+        Standing::Fault(reason) => Assessment::not_graded(reason),
+        Standing::Unsure(reason) if finding.summary.contains(reason.as_str()) => {
+            Assessment::waiting(&cited(finding))
+        }
+        Standing::Unsure(reason) => Assessment::waiting(
+            format!("{}. {}", reason.trim_end_matches('.'), cited(finding)).trim_end(),
+        ),
+        _ if finding.absent => Assessment::absent(item, cited(finding)),
+        _ => Assessment::new(Share::whole(finding.met), cited(finding)),
+    }
+}
+
+fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing) -> Assessment {
+    let outcomes = || cases.chosen.iter().map(|case| &case.outcome);
+    let fault = |hidden: bool| {
+        cases.chosen.iter().find_map(|case| match &case.outcome.standing {
+            Standing::Fault(reason) if case.hidden == hidden => Some(reason),
+            _ => None,
+        })
+    };
+    if let Some(reason) = fault(false) {
+        return Assessment::not_graded(reason);
+    }
+    if let Some(reason) = fault(true) {
+        // A fault may quote a checker that choked on a hidden case.
+        let mut assessment = Assessment::not_graded("a fault of the grader or its machine");
+        assessment.private.push(reason.clone());
+        return assessment;
+    }
+    if outcomes()
+        .all(|outcome| outcome.verdict == Verdict::Missing && outcome.standing.is_decided())
+    {
+        return Assessment::absent(item, cases.evidence());
+    }
+    let (Effect::Adds(marks) | Effect::Deducts(marks) | Effect::Caps(marks)) = &item.effect;
+    let share = |pass: &dyn Fn(&Outcome) -> bool| cases.share(sharing, marks, pass);
+    let hoped = |outcome: &Outcome| outcome.passed() || outcome.standing == Standing::Withheld;
+    let sure = share(&Outcome::passed);
+    let open = outcomes().any(|outcome| !outcome.standing.is_decided());
+    let most = if open { share(&hoped) } else { sure.clone() };
+    let mut assessment =
+        Assessment::new(Share::Known { sure, most: most.clone() }, cases.evidence());
+    assessment.private = cases.named(true).iter().map(|text| format!("Hidden: {text}")).collect();
+    // A doubt matters only where settling it could move the mark.
+    if open && share(&|outcome| outcome.passed() || !outcome.standing.is_decided()) != most {
+        assessment.share = Share::Waiting;
+        assessment.evidence.insert_str(0, "A person decides. ");
+        add_doubts(&mut assessment, cases);
+    }
+    assessment
+}
+
+fn add_doubts(assessment: &mut Assessment, cases: &Cases) {
+    let mut told: Vec<&String> = Vec::new();
+    for case in &cases.chosen {
+        let Standing::Unsure(reason) = &case.outcome.standing else { continue };
+        if told.len() < 3 && !told.contains(&reason) {
+            told.push(reason);
+            let sentence = format!("In doubt: {}.", reason.trim_end_matches('.'));
+            if case.hidden {
+                assessment.private.push(sentence);
+            } else {
+                assessment.evidence += &format!(" {sentence}");
+            }
+        }
+    }
+}
+
+fn gated(assessment: Assessment, gate: &Finding) -> Assessment {
+    let gated = match &gate.standing {
+        Standing::Decided if !gate.met => {
+            Assessment::new(Share::whole(false), format!("No marks: {}", cited(gate)))
+        }
+        _ if assessment.share == Share::whole(false) || assessment.share == Share::NotGraded => {
+            return assessment;
+        }
+        Standing::Fault(reason) => Assessment::not_graded(reason),
+        Standing::Unsure(reason) => Assessment::waiting(reason),
+        Standing::Decided | Standing::Withheld => return assessment,
+    };
+    let evidence = format!("{} {}", gated.evidence, assessment.evidence);
+    Assessment { share: gated.share, evidence, private: assessment.private }
+}
+
+/// A finding's summary, with the first lines that it cites.
+fn cited(finding: &Finding) -> String {
+    let lines = finding.citations.iter().take(3);
+    let lines: Vec<_> =
+        lines.map(|at| format!("{} line {}: `{}`", at.file, at.line, at.text)).collect();
+    if lines.is_empty() {
+        finding.summary.clone()
+    } else {
+        format!("{} ({})", finding.summary, lines.join("; "))
+    }
+}

@@ -1,0 +1,124 @@
+//! Adds a student's items up, exactly, and rounds once.
+
+use super::{item, line, penalty, rulings};
+use crate::model::{
+    Adjustment, Effect, Grade, Item, ItemGrade, ItemState, Mark, Points, Record, Rubric, Show,
+    Status,
+};
+
+/// Scores one student. `marks` are all that people have given that student.
+pub fn grade(rubric: &Rubric, record: &Record, marks: &[&Mark]) -> Grade {
+    let line = |item: &Item| {
+        let rulings = rulings::on(rubric, record, marks, &item.id, item.range());
+        line::line(item, item::assess(item, record), rulings)
+    };
+    let mut lines: Vec<ItemGrade> = rubric.items.iter().map(line).collect();
+    tell_behaviour(rubric, &mut lines);
+
+    let mut adjustments = Vec::new();
+    let mut total = sum(rubric, &mut lines, &mut adjustments);
+    let (late, late_days) = penalty::lateness(rubric, record, marks, &lines, &total);
+    let mut take = |penalty: penalty::Penalty, total: &mut Points| {
+        *total = &*total + &penalty.adjustment.iter().map(|step| &step.marks).sum();
+        adjustments.extend(penalty.adjustment);
+        lines.extend(penalty.lines);
+    };
+    take(late, &mut total);
+    take(penalty::copying(rubric, record, marks, &total), &mut total);
+    rounded(rubric, &total, lines, adjustments, late_days)
+}
+
+/// The items' sum after caps and floors.
+fn sum(rubric: &Rubric, lines: &mut [ItemGrade], adjustments: &mut Vec<Adjustment>) -> Points {
+    let mut lift = |sum: Points, floor: Option<&Points>, what: &str| match floor {
+        Some(floor) if sum < *floor => {
+            let reason = format!("{what} does not go below {floor}");
+            adjustments.push(Adjustment { reason, marks: floor - &sum });
+            floor.clone()
+        }
+        _ => sum,
+    };
+    let mut grouped = Points::zero();
+    for group in &rubric.groups {
+        let sum = capped(rubric, lines, Some(&group.id), Points::zero());
+        grouped = grouped + &lift(sum, group.floor.as_ref(), &group.title);
+    }
+    lift(capped(rubric, lines, None, grouped), Some(&Points::zero()), "the total")
+}
+
+/// Adds the lines of `group` to `start`. Each unmet cap's line takes what is over it.
+fn capped(
+    rubric: &Rubric,
+    lines: &mut [ItemGrade],
+    group: Option<&String>,
+    start: Points,
+) -> Points {
+    let members = rubric.items.iter().zip(lines).filter(|(item, _)| item.group.as_ref() == group);
+    let members: Vec<(&Item, &mut ItemGrade)> = members.collect();
+    let mut sum = start + &members.iter().filter_map(|(_, line)| line.score.as_ref()).sum();
+    for (item, line) in members {
+        if let (Effect::Caps(cap), Some(false)) = (&item.effect, line.met) {
+            let over = (&sum - cap).max(Points::zero());
+            sum = sum - &over;
+            line.score = Some(-over);
+            line.evidence +=
+                &format!(" This caps {} at {cap}.", group.map_or("the total", |_| "its group"));
+        }
+    }
+    sum
+}
+
+/// Tells the marker of an item that asks for it what the machine saw the work do.
+fn tell_behaviour(rubric: &Rubric, lines: &mut [ItemGrade]) {
+    let asks = |item: &Item| item.show.contains(&Show::Behaviour);
+    if !rubric.items.iter().any(asks) {
+        return;
+    }
+    let list = |label: &str, met| {
+        let earning = lines.iter().filter(|line| line.max.is_positive() && line.met == Some(met));
+        let seen = earning.filter(|line| line.state == ItemState::Automatic);
+        let titles: Vec<&str> = seen.map(|line| line.title.as_str()).collect();
+        (!titles.is_empty()).then(|| format!("{label}: {}.", titles.join("; ")))
+    };
+    let told = [list("Seen to be met", true), list("Seen to fall short", false)];
+    for (_, line) in rubric.items.iter().zip(lines).filter(|(item, _)| asks(item)) {
+        line.private.extend(told.iter().flatten().cloned());
+    }
+}
+
+fn rounded(
+    rubric: &Rubric,
+    total: &Points,
+    mut items: Vec<ItemGrade>,
+    mut adjustments: Vec<Adjustment>,
+    late_days: u32,
+) -> Grade {
+    let places = rubric.decimals;
+    let withheld: Points = items.iter().map(|line| &line.withheld).sum();
+    let score = total.round_below(&(&rubric.max - &withheld), places);
+    let withheld = rubric.max.round(places) - &(&rubric.max - &withheld).round(places);
+    for line in &mut items {
+        // An item keeps two places even where totals are whole, so that the sum can be followed.
+        let (places, seen) = (places.max(2), &line.max - &line.withheld);
+        line.score = line.score.take().map(|score| score.round_below(&seen, places));
+        line.automatic = line.automatic.take().map(|score| score.round_below(&seen, places));
+        line.max = line.max.round(places);
+        line.withheld = &line.max - &seen.round(places);
+    }
+    for step in &mut adjustments {
+        step.marks = step.marks.round(places.max(2));
+    }
+    let any = |state| items.iter().any(|line| line.state == state);
+    let status = match (any(ItemState::NotGraded), any(ItemState::Waiting)) {
+        (true, _) => Status::NotGraded,
+        (false, true) => Status::NeedsReview,
+        (false, false) => Status::Graded,
+    };
+    let complete = status == Status::Graded && withheld.is_zero();
+    let earned = rubric
+        .letters
+        .iter()
+        .find(|letter| &score * &100.into() >= &letter.from * &rubric.max.round(places));
+    let letter = earned.filter(|_| complete).map(|letter| letter.letter.clone());
+    Grade { status, score, letter, withheld, items, adjustments, late_days }
+}

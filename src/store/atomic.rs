@@ -1,0 +1,44 @@
+//! Replaces a file whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+/// Writes `bytes` to `path`, making its folder. A reader sees the old file or the new.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_with(path, |file| file.write_all(bytes))
+}
+
+/// Like [`write`], for contents that are better not held in memory.
+pub fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> io::Result<()> {
+    let named = |error: io::Error| {
+        io::Error::new(error.kind(), format!("can't write {}: {error}", path.display()))
+    };
+    replace(path, fill).map_err(named)
+}
+
+fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> io::Result<()> {
+    let finish = |file: &File| {
+        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        fill(&mut writer)?;
+        writer.flush()
+    };
+    // A device or a pipe, such as /dev/stdout, is written to and never replaced.
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return finish(&File::options().append(true).open(path)?);
+    }
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let draft =
+        tempfile::Builder::new().prefix(".draft").make_in(folder, |path| File::create_new(path))?;
+    finish(draft.as_file())?;
+    draft.persist(path)?;
+    Ok(())
+}
