@@ -7,7 +7,7 @@ use std::time::Duration;
 use anstream::{eprintln, print};
 
 use super::engine::{self, Terms};
-use super::{Exit, Global, progress};
+use super::{Exit, Global, ci, progress};
 use crate::course::{Assignment, Course};
 use crate::intake;
 use crate::model::{Digest, Results, Status, Submission, When};
@@ -35,6 +35,9 @@ pub struct Args {
     /// Check again whenever a file changes, until Ctrl-C
     #[arg(long)]
     watch: bool,
+    /// Also write the results to FILE as JUnit XML
+    #[arg(long, value_name = "FILE", conflicts_with = "watch")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     engine: engine::Args,
 }
@@ -48,7 +51,9 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     loop {
         let seen = Digest::of_value(&submission.files);
         let results = examine(&engine, &assignment, submission);
-        show(&results, &args)?;
+        let delivery =
+            ci::Delivery { junit: args.junit.as_deref(), work: &args.path, json: args.json };
+        delivery.around(&results, || show(&results, &args))?;
         if !args.watch {
             return Ok(exit(&results));
         }

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and the exit statuses that they share.
 
 mod check;
+mod ci;
 mod completions;
 mod demo;
 mod doctor;

@@ -1,0 +1,77 @@
+//! Gradescope's `results.json`.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::account::{self, Account};
+use crate::model::text::one_line;
+use crate::model::{Adjustment, ItemGrade, Results};
+
+/// One student's `results.json`; for several, an object that has each one's under their id.
+pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
+    let one = |student| document(&Account::new(&results.rubric, student));
+    let value = match results.students.as_slice() {
+        [student] => one(student),
+        all => {
+            let by_id = all.iter().map(|student| (student.record.who.id.clone(), one(student)));
+            by_id.collect::<Map<_, _>>().into()
+        }
+    };
+    serde_json::to_writer_pretty(&mut out, &value)?;
+    writeln!(out)
+}
+
+/// Work that was not graded has no `score`, so Gradescope reports an error and no zero.
+fn document(account: &Account) -> Value {
+    let grade = &account.student.grade;
+    let items = grade.items.iter().map(|line| item(account, line));
+    let tests: Vec<Value> = items.chain(grade.adjustments.iter().map(adjustment)).collect();
+    let mut output = vec![account.headline()];
+    output.extend(account.student.record.notes.iter().map(one_line));
+    let mut document = json!({
+        "score": null,
+        "output": output.join("\n"),
+        // The default format renders HTML, and these texts quote the student's.
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": grade.status.name(), "max": account.max().to_json()},
+        "tests": tests,
+    });
+    document["score"] = account.score().map_or(Value::Null, |score| score.to_json());
+    without_nulls(document)
+}
+
+fn item(account: &Account, line: &ItemGrade) -> Value {
+    let name = match line.score {
+        Some(_) => line.title.clone(),
+        None => format!("{} ({})", line.title, account::marks(line)),
+    };
+    without_nulls(json!({
+        "name": name,
+        "score": line.score.as_ref().map(|score| score.to_json()),
+        "max_score": line.max.to_json(),
+        "status": line.met.map(|met| if met { "passed" } else { "failed" }),
+        "output": format!("{}\n\n{}", line.evidence, account.failures(line)).trim_end(),
+        "visibility": "visible",
+        "extra_data": {"id": line.id},
+    }))
+}
+
+fn adjustment(step: &Adjustment) -> Value {
+    json!({
+        "name": step.reason,
+        "score": step.marks.to_json(),
+        "max_score": 0,
+        "visibility": "visible",
+    })
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
+}
