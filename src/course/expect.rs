@@ -1,7 +1,7 @@
 //! Expected text, and the ways of comparing with it.
 
 use regex::bytes::{Regex, RegexBuilder};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::helpers;
 use super::table::Table;
@@ -30,7 +30,9 @@ impl Expect {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Way {
     pub compare: Compare,
+    pub trim: bool,
     pub ignore_case: bool,
+    pub ignore_ascii_case: bool,
     pub tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
 }
@@ -42,6 +44,10 @@ pub struct WayKeys {
     compare: Option<Compare>,
     /// Treat capital and small letters alike.
     ignore_case: Option<bool>,
+    /// The same, for the letters A to Z alone.
+    ignore_ascii_case: Option<bool>,
+    /// Ignore white space at the start and the end of the whole text.
+    trim: Option<bool>,
     /// How far a number may be from the expected one.
     tolerance: Option<f64>,
     /// The same, as a fraction of the expected number.
@@ -53,13 +59,17 @@ impl Way {
         Self {
             compare: keys.compare.unwrap_or(self.compare),
             ignore_case: keys.ignore_case.unwrap_or(self.ignore_case),
+            ignore_ascii_case: keys.ignore_ascii_case.unwrap_or(self.ignore_ascii_case),
+            trim: keys.trim.unwrap_or(self.trim),
             tolerance: keys.tolerance.or(self.tolerance),
             relative_tolerance: keys.relative_tolerance.or(self.relative_tolerance),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Compare {
     /// Byte for byte.
@@ -75,6 +85,20 @@ pub enum Compare {
     Regex,
     /// The text appears somewhere in the output.
     Contains,
+    /// A regular expression matches somewhere in the output.
+    Search,
+    /// Like `exact`, but the output may add one final line feed.
+    OptionalFinalNewline,
+    /// The output ends with the text, or with the text and one line feed.
+    EndsWith,
+    /// Like `numbers`, with the spacing compared exactly.
+    SpacedNumbers,
+    /// The same numbers, whatever text lies around them, as in VPL.
+    NumbersOnly,
+    /// Like `numbers-only`, but other numbers may come first.
+    LastNumbers,
+    /// The output's words end with these, whatever the punctuation, as in VPL.
+    LastWords,
 }
 
 /// A program of the instructor's that judges output.
@@ -155,27 +179,30 @@ impl Texts<'_> {
             return Err(self.table.error("tolerance", "a tolerance is 0 or more", mend));
         }
         let pattern = |text: &Blob| {
-            whole_pattern(text, way.ignore_case).map_err(|reason| {
+            compile(text, way).map_err(|reason| {
                 let mend = "mend the pattern; look-around and back-references are not available";
                 self.table.error(key, format!("this is no regular expression: {reason}"), mend)
             })
         };
         let text = self.bytes(key, text)?;
-        let pattern = (way.compare == Compare::Regex).then(|| pattern(&text)).transpose()?;
+        let pattern = matches!(way.compare, Compare::Regex | Compare::Search)
+            .then(|| pattern(&text))
+            .transpose()?;
         Ok(Alternative { text, way, pattern })
     }
 }
 
-/// Compiles a pattern that must cover the whole output.
-fn whole_pattern(pattern: &[u8], ignore_case: bool) -> Result<Regex, String> {
+/// Compiles a pattern, which must cover the whole output unless it is one to search for.
+fn compile(pattern: &[u8], way: Way) -> Result<Regex, String> {
     let pattern = str::from_utf8(pattern).map_err(|_| "it is not UTF-8")?;
-    let compile = |pattern: &str| {
+    let ignore_case = way.ignore_case || way.ignore_ascii_case;
+    let build = |pattern: &str| {
         RegexBuilder::new(pattern).case_insensitive(ignore_case).build().map_err(|error| {
             let report = error.to_string();
             report.rsplit("error: ").next().unwrap_or_default().to_owned()
         })
     };
     // Alone first, since the wrapping could pair up stray brackets.
-    compile(pattern)?;
-    compile(&format!(r"\A(?:{pattern})\z"))
+    let alone = build(pattern)?;
+    if way.compare == Compare::Search { Ok(alone) } else { build(&format!(r"\A(?:{pattern})\z")) }
 }

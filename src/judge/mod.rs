@@ -5,6 +5,7 @@ mod cause;
 pub mod dialogue;
 pub mod difference;
 mod ending;
+mod gleaning;
 pub mod io;
 pub mod output;
 pub mod source;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::{cause, difference};
+use super::{cause, difference, gleaning};
 use crate::course::expect::{Alternative, Compare, Expect, Way};
 use crate::model::{Exhibit, Failure};
 
@@ -23,10 +23,18 @@ pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure>
             .show(Exhibit::data(label, &*nearest.text))
             .show(Exhibit::data(format!("Actual {subject}"), actual))
     };
+    let unmatched = |label: &str| {
+        Failure::new("the output does not match the pattern")
+            .show(Exhibit::text(label, &*nearest.text))
+            .show(Exhibit::data(format!("Actual {subject}"), actual))
+    };
     Some(match nearest.way.compare {
-        Compare::Regex => Failure::new("the output does not match the pattern")
-            .show(Exhibit::text("Expected, as a pattern for the whole text", &*nearest.text))
-            .show(Exhibit::data(format!("Actual {subject}"), actual)),
+        Compare::Regex => unmatched("Expected, as a pattern for the whole text"),
+        Compare::Search => unmatched("Expected somewhere, as a pattern"),
+        Compare::EndsWith => plain("the output ends differently", "Expected at the end"),
+        Compare::LastWords => plain("the output ends with other words", "Expected last words"),
+        Compare::NumbersOnly => plain("different numbers", "Expected numbers, and no others"),
+        Compare::LastNumbers => plain("different numbers", "Expected last numbers"),
         Compare::Contains => plain("the expected text is not in the output", "Expected somewhere"),
         _ => cause::name(&nearest.text, actual).show(Exhibit::Difference(difference::between(
             subject,
@@ -40,29 +48,52 @@ pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure>
 /// Where the two first part, as offsets in the expected and the actual text.
 fn mismatch(expected: &Alternative, actual: &[u8]) -> Option<(usize, usize)> {
     let Alternative { text, way, pattern } = expected;
-    if let Some(pattern) = pattern {
-        return (!pattern.is_match(actual)).then_some((0, 0));
-    }
-    let (want, got) = (fold(text, way), fold(actual, way));
+    let (want, got) = (trim(text, way), trim(actual, way));
+    let at = match pattern {
+        Some(pattern) => unless(pattern.is_match(got.1)),
+        None => parting(&fold(want.1, way), &fold(got.1, way), way),
+    };
+    at.map(|at| (want.0 + at.0, got.0 + at.1))
+}
+
+fn parting(want: &[u8], got: &[u8], way: &Way) -> Option<(usize, usize)> {
+    let unended = || got.strip_suffix(b"\n").filter(|_| !want.ends_with(b"\n")).unwrap_or(got);
+    let numbers = |a: &[u8], b: &[u8]| unless(same_but_for_numbers(a, b, way));
     match way.compare {
-        Compare::Exact | Compare::Regex => bytes(&want, &got),
+        Compare::Exact | Compare::Regex | Compare::Search => bytes(want, got),
+        Compare::OptionalFinalNewline => bytes(want, unended()),
+        Compare::EndsWith => unless(unended().ends_with(want)),
         Compare::Contains => {
-            let found = want.is_empty() || got.windows(want.len()).any(|part| part == &*want);
-            (!found).then_some((0, 0))
+            unless(want.is_empty() || got.windows(want.len()).any(|part| part == want))
         }
-        Compare::IgnoreTrailingSpace => pieces(&want, &got, trimmed_lines, bytes),
-        Compare::Tokens => pieces(&want, &got, tokens, bytes),
-        Compare::Numbers => {
-            pieces(&want, &got, tokens, |a, b| (!same_but_for_numbers(a, b, way)).then_some((0, 0)))
-        }
+        Compare::IgnoreTrailingSpace => pieces(want, got, trimmed_lines, bytes),
+        Compare::Tokens => pieces(want, got, tokens, bytes),
+        Compare::Numbers => pieces(want, got, tokens, numbers),
+        Compare::SpacedNumbers => pieces(want, got, tokens_and_gaps, numbers),
+        Compare::NumbersOnly => unless(gleaning::same_numbers(want, got, false)),
+        Compare::LastNumbers => unless(gleaning::same_numbers(want, got, true)),
+        Compare::LastWords => unless(gleaning::same_last_words(want, got)),
+    }
+}
+
+/// A mismatch that has no one place.
+fn unless(alike: bool) -> Option<(usize, usize)> {
+    (!alike).then_some((0, 0))
+}
+
+fn trim<'a>(text: &'a [u8], way: &Way) -> Piece<'a> {
+    if way.trim {
+        (text.len() - text.trim_ascii_start().len(), text.trim_ascii())
+    } else {
+        (0, text)
     }
 }
 
 fn fold<'a>(text: &'a [u8], way: &Way) -> Cow<'a, [u8]> {
     match (way.ignore_case, str::from_utf8(text)) {
-        (false, _) => text.into(),
+        (false, _) if !way.ignore_ascii_case => text.into(),
         (true, Ok(text)) => text.to_lowercase().into_bytes().into(),
-        (true, Err(_)) => text.to_ascii_lowercase().into(),
+        _ => text.to_ascii_lowercase().into(),
     }
 }
 
@@ -102,8 +133,16 @@ fn trimmed_lines(text: &[u8]) -> Vec<Piece<'_>> {
 }
 
 fn tokens(text: &[u8]) -> Vec<Piece<'_>> {
-    let blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x0b;
-    split(text, blank).filter(|(_, token)| !token.is_empty()).collect()
+    split(text, is_blank).filter(|(_, token)| !token.is_empty()).collect()
+}
+
+fn tokens_and_gaps(text: &[u8]) -> Vec<Piece<'_>> {
+    let runs = text.chunk_by(|a, b| is_blank(a) == is_blank(b));
+    runs.scan(0, |next, run| Some((std::mem::replace(next, *next + run.len()), run))).collect()
+}
+
+fn is_blank(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || *byte == 0x0b
 }
 
 /// Two words that are alike outside their numbers, such as `x=0.5,` and `x=0.50,`.
