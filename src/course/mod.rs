@@ -4,6 +4,7 @@ mod assignment;
 pub mod call;
 pub mod case;
 pub mod dialogue;
+pub mod emit;
 pub mod expect;
 mod folder;
 pub mod generate;

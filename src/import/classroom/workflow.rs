@@ -1,0 +1,40 @@
+//! The grader steps of a Classroom workflow, `.github/workflows/classroom.yml`.
+
+use yaml_rust2::Yaml;
+
+use super::Test;
+use crate::diag::Diagnostic;
+use crate::import::input::{Text, scalar};
+
+pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<Test>, Diagnostic> {
+    let workflow = text.yaml()?;
+    let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
+    let mut tests = Vec::new();
+    for step in jobs.filter_map(|job| job["steps"].as_vec()).flatten() {
+        let action = scalar(&step["uses"]).unwrap_or_default();
+        let is = |name| action.contains(name);
+        if is("autograding-io-grader") || is("autograding-command-grader") {
+            tests.push(test(&step["with"]));
+        } else if !is("actions/checkout") && !is("autograding-grading-reporter") {
+            let name = scalar(&step["name"]).or_else(|| scalar(&step["run"])).unwrap_or(action);
+            left_out.push(format!("the step `{name}`: it is no input, output or command test"));
+        }
+    }
+    Ok(tests)
+}
+
+/// GitHub trims each input of an action, so no final line feed reaches the program.
+fn test(inputs: &Yaml) -> Test {
+    let input = |key: &str| scalar(&inputs[key]).unwrap_or_default().trim().to_owned();
+    let positive = |key| input(key).parse::<f64>().ok().filter(|n| n.is_finite() && *n > 0.0);
+    Test {
+        name: input("test-name"),
+        setup: input("setup-command"),
+        run: input("command"),
+        input: input("input"),
+        output: input("expected-output"),
+        comparison: input("comparison-method"),
+        minutes: positive("timeout").unwrap_or(10.0),
+        points: (positive("max-score").unwrap_or_default() as i64).into(),
+    }
+}

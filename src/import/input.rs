@@ -1,0 +1,204 @@
+//! Reads another grader's files from disk, within limits, however they were saved.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::{Yaml, YamlLoader};
+
+use crate::diag::Diagnostic;
+use crate::encoding;
+use crate::model::Blob;
+
+const MAX_TEXT_MIB: u64 = 16;
+const MAX_DATA_MIB: u64 = 64;
+const MAX_FOLDER_MIB: u64 = 512;
+const MAX_ENTRIES: usize = 50_000;
+const MAX_DEPTH: usize = 32;
+
+/// The most cases that one import may hold.
+pub const MAX_CASES: usize = 10_000;
+
+pub fn too_many_cases() -> Diagnostic {
+    Diagnostic::new(format!("it has more than {MAX_CASES} cases"), "import it in parts")
+}
+
+/// A file of settings or cases, with every line end a line feed.
+pub struct Text {
+    pub name: String,
+    pub text: String,
+}
+
+impl Text {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Self::decode(path.display().to_string(), &bounded(path, MAX_TEXT_MIB)?)
+    }
+
+    pub fn decode(name: String, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\x1f\x8b") {
+            let error = Diagnostic::new("this is an archive", "unpack it, and import the folder");
+            return Err(error.in_file(name));
+        }
+        let text = encoding::unicode(bytes).map_err(|offset| {
+            let message = "this is neither UTF-8 nor UTF-16, so its letters are ambiguous";
+            let error = Diagnostic::new(message, "save the file as UTF-8");
+            error.at(&name, &String::from_utf8_lossy(bytes), offset..offset + 3)
+        })?;
+        let text = text.replace('\r', if text.contains('\n') { "" } else { "\n" });
+        Ok(Self { name, text })
+    }
+
+    pub fn error(&self, message: impl Into<String>, mend: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message, mend).in_file(&self.name)
+    }
+
+    /// An error that points at a line, counted from 1.
+    pub fn error_on(&self, line: usize, message: impl Into<String>, mend: &str) -> Diagnostic {
+        let before = self.text.split_inclusive('\n').take(line.saturating_sub(1));
+        let start = before.map(str::len).sum();
+        Diagnostic::new(message, mend).at(&self.name, &self.text, start..self.text.len())
+    }
+
+    /// The first YAML document, or null if there is none.
+    pub fn yaml(&self) -> Result<Yaml, Diagnostic> {
+        let invalid = |error: yaml_rust2::ScanError| {
+            self.error_on(error.marker().line(), error.info(), "mend the YAML here")
+        };
+        // The loader copies what an alias names, and recurses: bound both before it starts.
+        let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(&self.text), 0, 0);
+        loop {
+            let (event, place) = parser.next_token().map_err(invalid)?;
+            match event {
+                Event::StreamEnd => break,
+                Event::Alias(_) => aliases += 1,
+                Event::SequenceStart(..) | Event::MappingStart(..) => depth += 1,
+                Event::SequenceEnd | Event::MappingEnd => depth -= 1,
+                _ => {}
+            }
+            if depth > MAX_DEPTH || aliases > 16 {
+                let message = "the YAML has too many aliases, or is nested too deeply";
+                return Err(self.error_on(place.line(), message, "write the values out in full"));
+            }
+        }
+        let documents = YamlLoader::load_from_str(&self.text).map_err(invalid)?;
+        Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+    }
+}
+
+/// A YAML scalar as it would be spelled in text.
+pub fn scalar(value: &Yaml) -> Option<String> {
+    match value {
+        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
+        Yaml::Integer(number) => Some(number.to_string()),
+        Yaml::Boolean(flag) => Some(flag.to_string()),
+        _ => None,
+    }
+}
+
+/// The names in a folder of cases. Files are read as they are asked for.
+pub struct Folder {
+    pub root: PathBuf,
+    /// Relative, with `/` between folders.
+    pub paths: BTreeSet<String>,
+    read: Cell<u64>,
+}
+
+impl Folder {
+    pub fn open(root: &Path) -> Result<Self, Diagnostic> {
+        let mut folder = Self { root: root.to_owned(), paths: BTreeSet::new(), read: Cell::new(0) };
+        let mut waiting = vec![String::new()];
+        let mut entries = 0;
+        while let Some(prefix) = waiting.pop() {
+            let place = root.join(&prefix);
+            for entry in fs::read_dir(&place).map_err(|error| unreadable(&place, &error))? {
+                let entry = entry.map_err(|error| unreadable(&place, &error))?;
+                let name = entry.file_name().to_string_lossy().into_owned();
+                entries += 1;
+                if entries > MAX_ENTRIES || prefix.matches('/').count() > MAX_DEPTH {
+                    let message = format!("it has over {MAX_ENTRIES} files or {MAX_DEPTH} levels");
+                    return Err(folder.error("", message, "give the folder of the cases alone"));
+                } else if name.starts_with('.') || name == "__MACOSX" {
+                    continue;
+                } else if entry.path().is_dir() {
+                    waiting.push(format!("{prefix}{name}/"));
+                } else {
+                    folder.paths.insert(format!("{prefix}{name}"));
+                }
+            }
+        }
+        Ok(folder)
+    }
+
+    /// The paths that start with `prefix`.
+    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+        let from = self.paths.range(prefix.to_owned()..).map(String::as_str);
+        from.take_while(move |path| path.starts_with(prefix))
+    }
+
+    pub fn error(&self, path: &str, message: impl Into<String>, mend: &str) -> Diagnostic {
+        Diagnostic::new(message, mend).in_file(self.root.join(path).display())
+    }
+
+    /// The YAML file at `path`, or null if there is none.
+    pub fn yaml(&self, path: &str) -> Result<Yaml, Diagnostic> {
+        if !self.paths.contains(path) {
+            return Ok(Yaml::Null);
+        }
+        Text::read(&self.inside(path)?)?.yaml()
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = bounded(&self.inside(path)?, MAX_DATA_MIB)?;
+        self.read.set(self.read.get() + bytes.len() as u64);
+        if self.read.get() > MAX_FOLDER_MIB << 20 {
+            let message = format!("its cases hold more than {MAX_FOLDER_MIB} MiB");
+            return Err(self.error("", message, "leave out the largest ones"));
+        }
+        Ok(bytes)
+    }
+
+    /// A case's input or answer. Text becomes UTF-8 with plain line feeds, as a program
+    /// reads and writes it; anything else stays as it is.
+    pub fn data(&self, path: &str) -> Result<Blob, Diagnostic> {
+        let bytes = self.bytes(path)?;
+        let text = encoding::unicode(&bytes).ok().filter(|text| !text.contains('\0'));
+        let text = text.map(|text| text.replace("\r\n", "\n"));
+        Ok(text.map_or_else(|| Blob::new(bytes), Blob::new))
+    }
+
+    /// Packages share cases between groups by links; one that leads outside is refused,
+    /// since its target would end up in the course.
+    fn inside(&self, path: &str) -> Result<PathBuf, Diagnostic> {
+        let full = self.root.join(path);
+        let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(path, &error));
+        if !real(&full)?.starts_with(real(&self.root)?) {
+            let mend = "replace the link with a copy of the file";
+            return Err(self.error(path, "this is a link that leads out of the folder", mend));
+        }
+        Ok(full)
+    }
+}
+
+fn bounded(path: &Path, mebibytes: u64) -> Result<Vec<u8>, Diagnostic> {
+    let refuse = |message: String, mend| Diagnostic::new(message, mend).in_file(path.display());
+    let limit = mebibytes << 20;
+    let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+    if !metadata.is_file() {
+        return Err(refuse("this is not an ordinary file".to_owned(), "give a file or a folder"));
+    }
+    if metadata.len() > limit {
+        return Err(refuse(format!("it is larger than {mebibytes} MiB"), "split or shorten it"));
+    }
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
+    read.map_err(|error| unreadable(path, &error))?;
+    Ok(bytes)
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::new(format!("it can't be read: {error}"), "check the path and its permissions")
+        .in_file(path.display())
+}

@@ -1,0 +1,92 @@
+//! Reads a folder in which each `NAME.in` has its `NAME.out` or `NAME.ans`.
+
+use std::collections::BTreeMap;
+
+use super::Options;
+use super::draft::{Case, DEFAULT_MARKS, Draft, Output, Part};
+use super::input::{Folder, MAX_CASES, too_many_cases};
+use crate::course::expect::Way;
+use crate::diag::Diagnostic;
+use crate::model::text::count;
+
+/// The files of one case.
+pub struct Pair<'a> {
+    /// Their path without the extension.
+    pub stem: &'a str,
+    input: &'a str,
+    answer: &'a str,
+}
+
+impl Pair<'_> {
+    pub fn case(&self, folder: &Folder, name: &str, way: Way) -> Result<Case, Diagnostic> {
+        let text = folder.data(self.answer)?;
+        // Twice the answer leaves room for other spacing, where the default of 1 MiB does not.
+        let room = i64::try_from(text.len() / 512).unwrap_or(i64::MAX);
+        Ok(Case {
+            name: name.to_owned(),
+            stdin: folder.data(self.input)?,
+            outputs: vec![Output { text, way }],
+            output_limit: (room > 1024).then_some(room),
+            ..Case::default()
+        })
+    }
+}
+
+/// Pairs up `paths`, in order of name, and names the halves that have no partner.
+pub fn find<'a>(
+    folder: &Folder,
+    paths: impl Iterator<Item = &'a str>,
+    left_out: &mut Vec<String>,
+) -> Result<Vec<Pair<'a>>, Diagnostic> {
+    let mut stems: BTreeMap<&str, BTreeMap<String, &str>> = BTreeMap::new();
+    for path in paths {
+        if let Some((stem, extension)) = path.rsplit_once('.') {
+            stems.entry(stem).or_default().insert(extension.to_ascii_lowercase(), path);
+        }
+    }
+    let mut pairs = Vec::new();
+    for (stem, files) in stems {
+        let (input, ans, out) = (files.get("in"), files.get("ans"), files.get("out"));
+        match (input, ans.or(out)) {
+            (Some(input), Some(answer)) => pairs.push(Pair { stem, input, answer }),
+            (Some(input), None) => left_out.push(format!("{input}: it has no .out or .ans file")),
+            (None, Some(answer)) => left_out.push(format!("{answer}: it has no .in file")),
+            (None, None) => {}
+        }
+        if let (Some(_), Some(ans), Some(out)) = (input, ans, out) {
+            left_out.push(format!("{out}: {ans} is taken as the answer"));
+        }
+    }
+    if pairs.len() > MAX_CASES {
+        return Err(too_many_cases().in_file(folder.root.display()));
+    }
+    Ok(pairs)
+}
+
+pub fn read(folder: &Folder, options: &Options) -> Result<Draft, Diagnostic> {
+    let mut draft = Draft { origin: "a folder of inputs and answers".into(), ..Draft::default() };
+    let mut cases = Vec::new();
+    for pair in find(folder, folder.under(""), &mut draft.left_out)? {
+        let mut folders = pair.stem.split('/').rev().skip(1);
+        let hidden = folders.any(|name| ["secret", "hidden"].contains(&&*name.to_lowercase()));
+        cases.push(Case { hidden, ..pair.case(folder, pair.stem, Way::default())? });
+    }
+    let is_half = |path: &&str| {
+        [".in", ".out", ".ans"].iter().any(|end| path.to_ascii_lowercase().ends_with(end))
+    };
+    let others = folder.under("").filter(|path| !is_half(path));
+    draft.left_out.extend(others.map(|path| format!("{path}: it is no .in, .out or .ans file")));
+
+    let answers = cases.iter().flat_map(|case| &case.outputs);
+    let unended = answers.filter(|answer| answer.text.last().is_some_and(|&byte| byte != b'\n'));
+    draft.notes.push(match unended.count() {
+        0 => "output is compared byte for byte; set `compare` in the suite to loosen that".into(),
+        number => format!(
+            "output is compared byte for byte, and there is no final line feed in {}; to accept \
+             one, set `compare = \"ignore-trailing-space\"` in the suite",
+            count(number, "answer")
+        ),
+    });
+    draft.parts.push(Part::new(&options.program, DEFAULT_MARKS.into(), cases));
+    Ok(draft)
+}
