@@ -1,10 +1,57 @@
-//! `markwell review`.
+//! `markwell review`: serves the marking page until it is stopped.
 
-use super::{Exit, Global};
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use anstream::{eprintln, println};
+
+use super::mark::Marker;
+use super::{Exit, Global, publish};
+use crate::diag::Diagnostic;
+use crate::review::{Ledger, Publisher, Server, Settings};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder that `grade` wrote
+    dir: PathBuf,
+    /// The port on 127.0.0.1 to listen on [default: any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Start with students' names hidden
+    #[arg(long)]
+    hide_names: bool,
+    #[command(flatten)]
+    marker: Marker,
+}
 
-pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
+    let Args { dir, port, hide_names, marker } = args;
+    let ledger = Ledger::open(&dir)?;
+    let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
+    let port = port.unwrap_or(0);
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+        let mend = "choose another --port, or leave it out to take a free one";
+        Diagnostic::new(format!("can't listen on port {port}: {error}"), mend)
+    })?;
+
+    let publisher = Publisher::start(move || {
+        publish::refresh(&dir).map(drop).map_err(|error| format!("{error:#}"))
+    });
+    let last = publisher.clone();
+    ctrlc::set_handler(move || std::process::exit(finish(&last) as i32))?;
+
+    eprintln!("Marking as {}. Open this address in a browser; Ctrl-C stops.", settings.by);
+    let server = Server::new(listener, ledger, settings, publisher);
+    println!("{}", server.address()?);
+    server.serve()?;
+    Ok(Exit::Done)
+}
+
+/// Leaves the reports up to date with the last marks.
+fn finish(publisher: &Publisher) -> Exit {
+    publisher.flush();
+    publisher.trouble().map_or(Exit::Done, |trouble| {
+        eprintln!("error: the marks are saved, but the reports were not rewritten: {trouble}");
+        Exit::NotGraded
+    })
 }

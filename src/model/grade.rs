@@ -69,6 +69,12 @@ pub struct Grade {
     pub late_days: u32,
 }
 
+impl Grade {
+    pub fn item(&self, id: &str) -> Option<&ItemGrade> {
+        self.items.iter().find(|item| item.id == id)
+    }
+}
+
 /// Who decided an item, if anyone has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -36,6 +36,12 @@ pub fn load(dir: &Path) -> Result<Vec<Mark>, Diagnostic> {
     Reader::new(dir).fresh()
 }
 
+/// Like [`load`], for a folder that has a `marks/` folder or is one, under any name.
+pub fn load_loose(folder: &Path) -> Result<Vec<Mark>, Diagnostic> {
+    let inner = Reader::new(folder);
+    if inner.folder.is_dir() { inner } else { Reader { folder: folder.into(), ..inner } }.fresh()
+}
+
 /// Adds `marks`, all or none. When this returns, they outlast a loss of power.
 pub fn append(dir: &Path, marks: &[Mark]) -> io::Result<()> {
     let folder = dir.join(FOLDER);

@@ -1,0 +1,125 @@
+//! What a marker sees of one item: a student's evidence and files, and the reference's files.
+
+use std::collections::BTreeSet;
+
+use globset::GlobBuilder;
+use maud::{Markup, html};
+
+use super::Ledger;
+use super::files::Listed;
+use crate::model::{
+    FileEntry, Found, Item, LATE_DAYS, Record, Results, Rubric, Show, Source, Student, When,
+};
+use crate::report::html::cases::{self, Selection};
+use crate::report::html::student::{self, Reader};
+
+/// Where no one file is the answer, this many start open.
+const OPEN_FILES: usize = 4;
+
+/// The evidence, the history of marks, and the cases behind the item.
+pub fn evidence(ledger: &Ledger, student: &Student, id: &str) -> Markup {
+    let rubric = &ledger.results().rubric;
+    let record = &student.record;
+    let history: Vec<_> =
+        ledger.history(&record.who.id).iter().filter(|it| it.item == id).collect();
+    html! {
+        @if let Some(grade) = student.grade.item(id) {
+            (student::evidence(grade, rubric, Reader::Instructor))
+        }
+        @if id == LATE_DAYS { (times(record, rubric)) }
+        @if !record.notes.is_empty() {
+            ul.notice.identifying { @for note in &record.notes { li { (note) } } }
+        }
+        @if !history.is_empty() {
+            details.history {
+                summary { "History of marks" }
+                ol { @for mark in history { li { (student::ruling(mark, rubric)) } } }
+            }
+        }
+        @if let Some(item) = rubric.item(id) { (runs(item, record)) }
+    }
+}
+
+fn runs(item: &Item, record: &Record) -> Markup {
+    html! {
+        @if let Source::Cases { suite, tag, .. } = &item.source {
+            @if let Some(suite) = record.suite(suite) {
+                (cases::suite(suite, record, Selection { tag: tag.as_deref(), ..Selection::ALL }))
+            }
+        } @else if item.show.contains(&Show::Behaviour) && !record.suites.is_empty() {
+            details.history {
+                summary { "What the program did" }
+                @for suite in &record.suites { (cases::suite(suite, record, Selection::ALL)) }
+            }
+        }
+    }
+}
+
+fn times(record: &Record, rubric: &Rubric) -> Markup {
+    let due = record.due.or(rubric.deadline.as_ref().map(|deadline| deadline.due));
+    html! {
+        ul.times {
+            @if let Some(due) = due { li { "Due " (student::time(due, rubric)) } }
+            @for (wanted, part) in &record.parts {
+                li {
+                    code { (wanted) } ": "
+                    @match part.when {
+                        When::At(at) => (student::time(at, rubric)),
+                        When::Late => "late, with no time given",
+                        When::Unknown => "no time given",
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The student's files, with those that the item is about first and open.
+pub fn files(rubric: &Rubric, record: &Record, id: &str) -> Vec<Listed> {
+    let part = rubric.item(id).and_then(|item| record.parts.get(wanted(item, record)?));
+    let findings = record.findings.get(id).into_iter().chain(record.gates.get(id));
+    let citations: Vec<_> = findings.flat_map(|finding| &finding.citations).collect();
+    let mut listed = list(&record.files, |index, file| match part.map(|part| &part.found) {
+        Some(Found::File(path)) => *path == file.path,
+        Some(Found::Missing) => false,
+        _ => id != LATE_DAYS && index < OPEN_FILES,
+    });
+    for Listed { file, cited, .. } in &mut listed {
+        cited.extend(citations.iter().filter(|it| it.file == file.path).map(|it| it.line));
+    }
+    listed
+}
+
+/// The reference's files, likewise.
+pub fn reference(results: &Results, id: &str) -> Vec<Listed> {
+    let Some(item) = results.rubric.item(id) else { return Vec::new() };
+    let pattern = results.students.iter().find_map(|student| wanted(item, &student.record));
+    list(&results.reference, |index, file| match pattern {
+        Some(pattern) => fits(pattern, &file.path),
+        None => index < OPEN_FILES,
+    })
+}
+
+/// The entry of the rubric's `wanted` that an item is about.
+fn wanted<'a>(item: &'a Item, record: &'a Record) -> Option<&'a str> {
+    match &item.source {
+        Source::Cases { suite, .. } if item.file.is_none() => Some(&record.suite(suite)?.program),
+        _ => item.file.as_deref(),
+    }
+}
+
+fn fits(wanted: &str, path: &str) -> bool {
+    let globs = wanted.split('|').map(|it| GlobBuilder::new(it).case_insensitive(true).build());
+    wanted == path || globs.flatten().any(|glob| glob.compile_matcher().is_match(path))
+}
+
+fn list(files: &[FileEntry], open: impl Fn(usize, &FileEntry) -> bool) -> Vec<Listed> {
+    let entry = |(index, file): (usize, &FileEntry)| Listed {
+        open: open(index, file),
+        file: file.clone(),
+        cited: BTreeSet::new(),
+    };
+    let mut listed: Vec<Listed> = files.iter().enumerate().map(entry).collect();
+    listed.sort_by_key(|listed| !listed.open);
+    listed
+}

@@ -1,0 +1,104 @@
+//! Pairs that look copied: their list with each one's ruling, and one pair side by side.
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+use super::entry::copied;
+use super::queue::Basis;
+use super::{Ledger, files};
+use crate::model::pairs::{Lines, Match, Pair, Similarity, Work};
+use crate::model::text::one_line;
+use crate::model::{Points, Student};
+use crate::report::html::student;
+
+#[derive(Serialize)]
+pub struct Listing<'a> {
+    pairs: Vec<Row<'a>>,
+    groups: &'a [Vec<String>],
+    penalty: String,
+    /// The files that were compared in part, or not at all.
+    problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    a: &'a str,
+    b: &'a str,
+    score: f64,
+    flagged: bool,
+    ruling: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    student: &'a str,
+    words: String,
+}
+
+#[derive(Serialize)]
+pub struct Comparison<'a> {
+    /// Markup for each side's files.
+    sides: [String; 2],
+    parts: usize,
+    history: Vec<String>,
+    basis: Basis<'a>,
+}
+
+pub fn listing<'a>(ledger: &Ledger, similarity: &'a Similarity) -> Listing<'a> {
+    let row = |pair: &'a Pair| {
+        let ruling = ruling(ledger, ledger.find(&pair.a)?, &copied(&pair.b));
+        Some(Row { a: &pair.a, b: &pair.b, score: pair.score, flagged: pair.flagged, ruling })
+    };
+    let problems = similarity.problems.iter().map(|problem| Problem {
+        student: &problem.student,
+        words: format!("{}: {}", one_line(&problem.file), problem.reason),
+    });
+    Listing {
+        pairs: similarity.pairs.iter().filter_map(row).collect(),
+        groups: &similarity.groups,
+        penalty: ledger.results().rubric.copying_penalty.to_string(),
+        problems: problems.collect(),
+    }
+}
+
+fn ruling(ledger: &Ledger, student: &Student, item: &str) -> Option<&'static str> {
+    if !ledger.conflict(student, item).is_empty() {
+        return Some("conflict");
+    }
+    let marks: &Points = ledger.current(student, item).pop()?.marks.as_ref()?;
+    Some(if marks.is_zero() { "dismissed" } else { "confirmed" })
+}
+
+/// `item` is the ruling's item for the student `a`.
+pub fn comparison<'a>(
+    ledger: &'a Ledger,
+    similarity: &Similarity,
+    a: &'a Student,
+    item: &'a str,
+) -> Option<Comparison<'a>> {
+    let id = &a.record.who.id;
+    let pair = similarity.pairs.iter().find(|pair| pair.a == *id && copied(&pair.b) == item)?;
+    let (left, right) = (similarity.works.get(id)?, similarity.works.get(&pair.b)?);
+    let marks = ledger.history(id).iter().filter(|mark| mark.item == item);
+    Some(Comparison {
+        sides: [side(left, &pair.matches, |it| &it.a).0, side(right, &pair.matches, |it| &it.b).0],
+        parts: pair.matches.len(),
+        history: marks.map(|mark| student::ruling(mark, &ledger.results().rubric)).collect(),
+        basis: Basis::of(ledger, a, item).with(&ledger.standing(&pair.b, &copied(id))),
+    })
+}
+
+/// The files of one side, each line marked with the number of the match that it is in.
+fn side(work: &Work, matches: &[Match], own: fn(&Match) -> &Lines) -> Markup {
+    html! {
+        @for (path, text) in &work.files {
+            details.file open[matches.iter().any(|it| own(it).file == *path)] {
+                summary { code.identifying { (one_line(path)) } span.unnamed { "File" } }
+                (files::lines(text, |line| {
+                    let holds = |it: &Lines| it.file == *path && (it.first..=it.last).contains(&line);
+                    matches.iter().map(own).position(holds)
+                }))
+            }
+        }
+    }
+}

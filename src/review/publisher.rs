@@ -1,0 +1,72 @@
+//! Rewrites the results, the gradebook and the pages while the marker carries on.
+//!
+//! A mark is safe once it is stored, so the marker never waits for this.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// A burst of marks is published once, after this long without another...
+const PAUSE: Duration = Duration::from_millis(400);
+/// ...or this long after its first, for a marker who never pauses.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+enum Message {
+    Changed,
+    /// The thread drops the sender once all earlier changes are published.
+    Flush(Sender<()>),
+}
+
+#[derive(Clone)]
+pub struct Publisher {
+    messages: Sender<Message>,
+    trouble: Arc<Mutex<Option<String>>>,
+}
+
+impl Publisher {
+    pub fn start(publish: impl Fn() -> Result<(), String> + Send + 'static) -> Self {
+        let (messages, inbox) = mpsc::channel();
+        let trouble = Arc::new(Mutex::new(None));
+        let outcome = Arc::clone(&trouble);
+        thread::spawn(move || {
+            for message in &inbox {
+                if let Message::Changed = message {
+                    let flush = await_pause(&inbox);
+                    let failure = publish().err();
+                    *outcome.lock().unwrap_or_else(PoisonError::into_inner) = failure;
+                    drop(flush);
+                }
+            }
+        });
+        Self { messages, trouble }
+    }
+
+    pub fn notify(&self) {
+        // The thread ends only with the process.
+        let _ = self.messages.send(Message::Changed);
+    }
+
+    /// Returns when every change so far has been published, or has failed to be.
+    pub fn flush(&self) {
+        let (done, wait) = mpsc::channel();
+        let _ = self.messages.send(Message::Flush(done));
+        let _ = wait.recv();
+    }
+
+    /// Why the last attempt failed, if it did.
+    pub fn trouble(&self) -> Option<String> {
+        self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+/// Gives the request to flush that cut the wait short, if one did.
+fn await_pause(inbox: &Receiver<Message>) -> Option<Sender<()>> {
+    let start = Instant::now();
+    while start.elapsed() < LONGEST_WAIT {
+        if let Message::Flush(done) = inbox.recv_timeout(PAUSE).ok()? {
+            return Some(done);
+        }
+    }
+    None
+}

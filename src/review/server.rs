@@ -1,0 +1,73 @@
+//! Starts the web server, and holds what its requests share.
+
+use std::io;
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::files::Shelf;
+use super::publisher::Publisher;
+use super::{Ledger, guard, routes};
+use crate::diag::Diagnostic;
+use crate::store;
+
+pub struct Settings {
+    pub dir: PathBuf,
+    /// The marker's name, stored with each mark.
+    pub by: String,
+    pub hide_names: bool,
+}
+
+pub(super) struct Session {
+    pub settings: Settings,
+    pub shelf: Shelf,
+    pub publisher: Publisher,
+    ledger: Mutex<Ledger>,
+}
+
+impl Session {
+    /// The ledger, as the folder stands now.
+    pub fn ledger(&self) -> Result<MutexGuard<'_, Ledger>, Diagnostic> {
+        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        ledger.catch_up()?;
+        Ok(ledger)
+    }
+}
+
+pub struct Server {
+    listener: TcpListener,
+    token: Arc<str>,
+    session: Arc<Session>,
+}
+
+impl Server {
+    pub fn new(
+        listener: TcpListener,
+        ledger: Ledger,
+        settings: Settings,
+        publisher: Publisher,
+    ) -> Self {
+        // An earlier sitting may have been killed before it had published its last marks.
+        if ledger.marks().next().is_some() {
+            publisher.notify();
+        }
+        let shelf = Shelf::new(settings.dir.clone());
+        let session = Session { settings, shelf, publisher, ledger: Mutex::new(ledger) };
+        Self { listener, token: store::marks::unique_id().into(), session: Arc::new(session) }
+    }
+
+    /// The address to open, with its secret.
+    pub fn address(&self) -> io::Result<String> {
+        Ok(format!("http://{}/?token={}", self.listener.local_addr()?, self.token))
+    }
+
+    /// Answers requests until the process ends.
+    pub fn serve(self) -> io::Result<()> {
+        let guard = axum::middleware::from_fn_with_state(self.token, guard::guard);
+        let router = routes::router(self.session).layer(guard);
+        self.listener.set_nonblocking(true)?;
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
+        })
+    }
+}
