@@ -93,7 +93,8 @@ fn with_output(mut outcome: Outcome, case: &Case, seen: &Observation) -> Outcome
     outcome
 }
 
-fn inputs(job: &Job) -> Vec<Exhibit> {
+/// What a job gives its program.
+pub fn inputs(job: &Job) -> Vec<Exhibit> {
     let words = job.args.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
     let args = (!job.args.is_empty())
         .then(|| Exhibit::text("Arguments", words.collect::<Vec<_>>().join(" ")));

@@ -1,0 +1,119 @@
+//! The account of one total: the work, each item with its reasons, and every mark given.
+
+use crate::model::text::{count, one_line, printable};
+use crate::model::{Grade, Points, Record, Results, Status, Student, When};
+use crate::report::html::statistics::cause;
+use crate::report::html::student::{name, ruling, score_words, time};
+use crate::report::terminal::{FAINT, STRONG, indent, listed, paint, table};
+use crate::review::Ledger;
+
+/// How many cases are named under one cause.
+const NAMED: usize = 6;
+
+pub fn account(ledger: &Ledger, student: &Student) -> String {
+    let results = ledger.results();
+    let Student { record, grade } = student;
+    let id = record.who.name.as_ref().map(|_| format!(" ({})", one_line(&record.who.id)));
+    let who = name(&record.who) + &id.unwrap_or_default();
+    let sections = [
+        ("Work", work(results, record)),
+        ("Items", items(results, grade)),
+        ("Marks given by people", history(ledger, student)),
+        ("Cases lost", lost(record)),
+    ];
+    let sections = sections.iter().filter(|(_, body)| !body.is_empty());
+    let sections =
+        sections.map(|(title, body)| format!("\n{}\n{}", paint(STRONG, title), indent(body, 2)));
+    let heading = paint(STRONG, format!("{}: {who}", one_line(&results.rubric.title)));
+    format!("{heading}\n{}\n{}\n", sections.collect::<String>(), total(results, grade))
+}
+
+fn work(results: &Results, record: &Record) -> String {
+    let rubric = &results.rubric;
+    let files = record.files.iter().map(|file| {
+        let digest = format!("SHA-256 {:.12}", file.digest.to_string());
+        vec![one_line(&file.path), count(file.size as usize, "byte"), paint(FAINT, digest)]
+    });
+    let times = record.parts.iter().filter_map(|(wanted, part)| match part.when {
+        When::At(at) => Some(format!("{wanted} came in at {}.", time(at, rubric))),
+        When::Late => Some(format!("{wanted} came in late; the download gives no time.")),
+        When::Unknown => None,
+    });
+    let mut lines: Vec<String> = times.collect();
+    let due = record.due.or(rubric.deadline.as_ref().map(|deadline| deadline.due));
+    let due = due.filter(|_| !lines.is_empty());
+    lines.extend(due.map(|due| format!("It was due at {}.", time(due, rubric))));
+    lines.extend(record.notes.iter().cloned());
+    table(&files.collect::<Vec<_>>())
+        + &lines.iter().map(|it| one_line(it) + "\n").collect::<String>()
+}
+
+fn items(results: &Results, grade: &Grade) -> String {
+    let mut text = String::new();
+    for item in &grade.items {
+        let title = (item.title != item.id).then(|| format!(" ({})", one_line(&item.title)));
+        let (id, score) = (one_line(&item.id), paint(STRONG, score_words(item)));
+        text += &format!("{id}{}: {score}\n", title.unwrap_or_default());
+        for line in [&item.evidence].into_iter().chain(&item.private) {
+            text += &indent(&printable(line), 4);
+        }
+    }
+    let versions = results.toolchains.iter().map(|(name, version)| format!("; {name}: {version}"));
+    let setting = format!("Sandbox: {}{}", results.sandbox, versions.collect::<String>());
+    text + &paint(FAINT, one_line(setting))
+}
+
+fn history(ledger: &Ledger, student: &Student) -> String {
+    let id = &student.record.who.id;
+    let rows = ledger.history(id).iter().map(|mark| {
+        let stands = ledger.standing(id, &mark.item).contains(&mark);
+        let note = match mark.marks {
+            _ if !stands => " [replaced]",
+            Some(_) if ledger.work(student, &mark.item) != mark.work => " [stale]",
+            Some(_) if ledger.conflict(student, &mark.item).contains(&mark) => " [in conflict]",
+            _ => "",
+        };
+        vec![one_line(&mark.item), ruling(mark, &ledger.results().rubric) + note]
+    });
+    table(&rows.collect::<Vec<_>>())
+}
+
+fn lost(record: &Record) -> String {
+    let mut text = String::new();
+    for suite in &record.suites {
+        let mut causes: Vec<(&str, Vec<String>)> = Vec::new();
+        for case in &suite.cases {
+            let Some(cause) = cause(suite, case) else { continue };
+            let name = format!("{}/{}", suite.name, case.name);
+            match causes.iter_mut().find(|(known, _)| *known == cause) {
+                Some((_, names)) => names.push(name),
+                None => causes.push((cause, vec![name])),
+            }
+        }
+        for (cause, names) in causes {
+            let named = listed(names.iter().map(String::as_str), NAMED);
+            text += &format!("{}: {named}\n", one_line(cause));
+        }
+    }
+    if text.is_empty() {
+        text
+    } else {
+        text + &paint(FAINT, "Add --case SUITE/NAME to run one again.")
+    }
+}
+
+fn total(results: &Results, grade: &Grade) -> String {
+    let scores = grade.items.iter().filter_map(|item| item.score.as_ref());
+    let sum = format!("The items add up to {}\n", scores.sum::<Points>());
+    let steps =
+        grade.adjustments.iter().map(|it| format!("{}: {}\n", one_line(&it.reason), it.marks));
+    let steps =
+        if grade.adjustments.is_empty() { String::new() } else { sum + &steps.collect::<String>() };
+    let standing = match (grade.status, &grade.letter) {
+        (Status::Graded, None) => String::new(),
+        (Status::Graded, Some(letter)) => format!(" ({})", one_line(letter)),
+        (Status::NeedsReview, _) => " so far; an item waits for a person".to_owned(),
+        (Status::NotGraded, _) => " so far; an item was not graded".to_owned(),
+    };
+    steps + &paint(STRONG, format!("Total: {} / {}{standing}", grade.score, results.rubric.max))
+}

@@ -1,0 +1,128 @@
+//! Runs one case again on the work as it was graded, and compares the verdict with the record.
+
+use std::path::Path;
+
+use anstream::{print, println};
+use anyhow::Context;
+
+use super::Args;
+use crate::cli::engine::{self, Terms};
+use crate::cli::{Exit, Global};
+use crate::course::{Case, Course, Kind, Suite};
+use crate::diag::{Diagnostic, suggest};
+use crate::judge;
+use crate::model::text::{one_line, printable};
+use crate::model::{
+    Blob, CaseResult, Exhibit, FileEntry, Outcome, Record, Results, Standing, Submission,
+    SuiteResult,
+};
+use crate::pipeline::{Engine, Scope};
+use crate::report::terminal::{self, STRONG, indent, paint};
+use crate::store;
+
+pub fn replay(
+    args: &Args,
+    global: &Global,
+    results: &Results,
+    record: &Record,
+    name: &str,
+) -> anyhow::Result<Exit> {
+    let (recorded_suite, recorded) = find(record, name)?;
+    let title = one_line(format!("{}/{}", recorded_suite.name, recorded.name));
+    let course = Course::open(global.course.as_deref())?;
+    let assignment = course.load(&results.assignment)?;
+    // An empty cache makes the run fresh, and lets a passing run be looked at afterwards.
+    let cache = tempfile::tempdir()?;
+    let private = vec![args.dir.as_path(), cache.path()];
+    let terms = Terms { private, strangers: true, cache: Some(cache.path().into()), reuse: true };
+    let engine = args.engine.start(&course, terms)?;
+    let assignment = engine::complete(assignment, &engine)?;
+
+    let suite = assignment.suites.iter().find(|suite| suite.name == recorded_suite.name);
+    let suite = suite.and_then(|suite| narrowed(suite, &recorded.name)).ok_or_else(|| {
+        let mend = "give --course the course that the class was graded with";
+        Diagnostic::new(format!("this course has no case `{title}`"), mend)
+    })?;
+    let submission = restore(&args.dir, record)?;
+    let result = engine.suite(&assignment, &suite, &submission, Scope::GRADE);
+    let outcome = &result.cases[0].outcome;
+
+    let (now, then) = (verdict(outcome), verdict(&recorded.outcome));
+    let against =
+        if now == then { "as recorded".to_owned() } else { format!("but the record has: {then}") };
+    println!("{}: {now}, {against}", paint(STRONG, title));
+    print!("{}", indent(&story(&result, outcome), 2));
+    if outcome.passed() {
+        let exhibits = passing_run(&engine, &suite, &submission).unwrap_or_default();
+        print!("{}", indent(&exhibits.iter().map(terminal::exhibit).collect::<String>(), 2));
+    }
+    Ok(if matches!(outcome.standing, Standing::Fault(_)) { Exit::NotGraded } else { Exit::Done })
+}
+
+fn find<'a>(
+    record: &'a Record,
+    name: &str,
+) -> Result<(&'a SuiteResult, &'a CaseResult), Diagnostic> {
+    let all =
+        || record.suites.iter().flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
+    let full = |(suite, case): (&SuiteResult, &CaseResult)| format!("{}/{}", suite.name, case.name);
+    let short: Vec<_> = all().filter(|(_, case)| case.name == name).collect();
+    let (problem, choices): (_, Vec<String>) =
+        match (all().find(|it| full(*it) == name), &short[..]) {
+            (Some(found), _) | (None, &[found]) => return Ok(found),
+            (None, []) => ("there is no case", all().map(full).collect()),
+            (None, _) => ("several suites have a case", short.into_iter().map(full).collect()),
+        };
+    let mend = suggest(name, choices.iter().map(String::as_str));
+    Err(Diagnostic::new(format!("{problem} `{}`", one_line(name)), one_line(mend)))
+}
+
+/// The suite with just the one case, which is no longer hidden so that all of it is kept.
+fn narrowed(suite: &Suite, name: &str) -> Option<Suite> {
+    let case = suite.cases.iter().find(|case| case.name == name)?;
+    Some(Suite { cases: vec![Case { hidden: false, ..case.clone() }], ..suite.clone() })
+}
+
+fn restore(dir: &Path, record: &Record) -> anyhow::Result<Submission> {
+    let read = |file: &FileEntry| {
+        let blob = store::run::file(dir, file.digest).map(Blob::new).ok();
+        let lost =
+            || format!("the stored copy of {} is damaged; grade again", one_line(&file.path));
+        let blob = blob.filter(|blob| blob.digest() == file.digest).with_context(lost)?;
+        Ok((file.path.clone(), blob))
+    };
+    Ok(Submission {
+        who: record.who.clone(),
+        files: record.files.iter().map(read).collect::<anyhow::Result<_>>()?,
+        parts: record.parts.clone(),
+        ..Submission::default()
+    })
+}
+
+fn verdict(outcome: &Outcome) -> &'static str {
+    match outcome.standing {
+        Standing::Unsure(_) => "for a person",
+        Standing::Fault(_) => "not graded",
+        Standing::Decided | Standing::Withheld => outcome.verdict.words(),
+    }
+}
+
+fn story(suite: &SuiteResult, outcome: &Outcome) -> String {
+    let reason = match &outcome.standing {
+        Standing::Unsure(reason) | Standing::Fault(reason) => Some(reason),
+        Standing::Decided | Standing::Withheld => None,
+    };
+    let remarks = reason.into_iter().chain(&outcome.remark).map(|text| printable(text) + "\n");
+    let failures = suite.trouble.iter().chain(outcome.failure.as_deref());
+    let failures = failures.map(|it| format!("{}\n{}", one_line(&it.cause), terminal::failure(it)));
+    remarks.chain(failures).chain(outcome.exhibits.iter().map(terminal::exhibit)).collect()
+}
+
+/// The input and output of a passed case that feeds the program; grading keeps neither.
+fn passing_run(engine: &Engine, suite: &Suite, submission: &Submission) -> Option<Vec<Exhibit>> {
+    let case = suite.cases.first().filter(|case| matches!(case.kind, Kind::Io))?;
+    let seen = engine.trial_of(suite, submission)?.run(&case.job).ok()?;
+    let mut exhibits = judge::io::inputs(&case.job);
+    exhibits.push(Exhibit::data("Output", &seen.stdout));
+    Some(exhibits)
+}
