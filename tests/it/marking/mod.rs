@@ -1,1 +1,97 @@
-//! Tests of marking.
+//! Marking by a person, and the pages that show the marks.
+
+mod browser;
+mod durability;
+mod explain;
+mod http;
+mod merging;
+mod pages;
+mod server;
+mod shell;
+mod webdriver;
+
+use serde_json::Value;
+
+use crate::support::{Desk, Ran, item, student};
+
+const RUBRIC: &str = r#"
+title = "Doubling"
+
+[[item]]
+id = "code"
+marks = 10
+suite = "double"
+
+[[item]]
+id = "essay"
+marks = 5
+manual = true
+file = "essay.txt"
+marking_points = ["Says why doubling is addition"]
+
+[[item]]
+id = "style"
+marks = -2
+manual = true
+optional = true
+"#;
+
+const SUITE: &str = r#"
+program = "double.py"
+
+[[case]]
+name = "two"
+stdin = "2\n"
+stdout = "4"
+
+[[case]]
+name = "large"
+stdin = "31337\n"
+stdout = "62674"
+hidden = true
+"#;
+
+const RIGHT: &str = "print(int(input()) * 2, end='')\n";
+const LINE_FEED: &str = "print(int(input()) * 2)\n";
+const SQUARES: &str = "print(int(input()) ** 2, end='')\n";
+
+/// A graded class in `out`. Ann is right, Bob and Cat add a line feed, and Dan squares.
+fn graded_class() -> Desk {
+    let desk = course();
+    for (id, code) in [("ann", RIGHT), ("bob", LINE_FEED), ("cat", LINE_FEED), ("dan", SQUARES)] {
+        hand_in(&desk, id, code);
+    }
+    desk.grade();
+    desk
+}
+
+fn course() -> Desk {
+    let desk = Desk::new();
+    desk.write("rubrics/a.toml", RUBRIC).write("testcases/a/double.toml", SUITE);
+    desk.write("reference/a/double.py", RIGHT).write("reference/a/essay.txt", "A model essay.\n");
+    desk
+}
+
+fn hand_in(desk: &Desk, id: &str, code: &str) {
+    desk.write(&format!("class/{id}/double.py"), code);
+    desk.write(&format!("class/{id}/essay.txt"), format!("An essay of {} letters.\n", id.len()));
+}
+
+/// Runs `markwell mark` with these words, which hold no spaces of their own.
+fn mark(desk: &Desk, words: &str) -> Ran {
+    desk.run(&["mark"].into_iter().chain(words.split(' ')).collect::<Vec<_>>())
+}
+
+/// An item's score in `out/results.json`.
+fn score(desk: &Desk, id: &str, item_id: &str) -> Value {
+    item(student(&desk.json("out/results.json"), id), item_id)["score"].clone()
+}
+
+/// Every mark in `out/marks`, read without Markwell's help.
+fn stored_marks(desk: &Desk) -> Vec<Value> {
+    let Ok(entries) = std::fs::read_dir(desk.path("out/marks")) else { return Vec::new() };
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let acts = names.filter(|name| !name.starts_with('.'));
+    let acts = acts.map(|name| desk.json(&format!("out/marks/{name}")));
+    acts.flat_map(|act| act["marks"].as_array().unwrap().clone()).collect()
+}

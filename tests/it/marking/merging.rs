@@ -1,0 +1,59 @@
+//! `markwell merge-marks`.
+
+use super::{RUBRIC, SUITE, graded_class, mark, score, stored_marks};
+use crate::support::Desk;
+
+fn class_with_copies() -> Desk {
+    let desk = graded_class();
+    mark(&desk, "out dan essay 1 --by head").exits(0);
+    desk.copy(desk.path("out"), "kim").copy(desk.path("out"), "lee");
+    desk
+}
+
+#[test]
+fn copies_merge_once_and_a_correction_is_no_conflict() {
+    let desk = class_with_copies();
+    for words in ["kim ann essay 4", "kim dan essay 2", "lee bob essay 3", "lee ann essay 4"] {
+        mark(&desk, words).exits(0);
+    }
+    let merge = || desk.run(&["merge-marks", "out", "kim", "lee/marks"]).exits(0);
+    assert_eq!(merge().stdout, "kim: 2 new marks\nlee/marks: 2 new marks\n");
+    assert_eq!(["ann", "bob", "dan"].map(|id| score(&desk, id, "essay")), [4, 3, 2]);
+    merge().says("kim: 0 new marks");
+    assert_eq!(stored_marks(&desk).len(), 5);
+}
+
+#[test]
+fn a_conflict_shows_both_marks_and_waits_until_a_person_settles_it() {
+    let desk = class_with_copies();
+    mark(&desk, "kim ann essay 4 --by kim --comment Clear").exits(0);
+    mark(&desk, "lee ann essay 2 --by lee").exits(0);
+    let merge = || desk.run(&["merge-marks", "out", "kim", "lee"]).exits(0);
+    merge().says("conflict: ann essay\n  4 by kim").says(": Clear\n  2 by lee");
+    assert!(score(&desk, "ann", "essay").is_null());
+
+    mark(&desk, "out ann essay 3").exits(0);
+    assert!(!merge().stdout.contains("conflict"));
+    assert_eq!(score(&desk, "ann", "essay"), 3);
+}
+
+#[test]
+fn a_mark_on_older_work_is_kept_with_a_warning() {
+    let desk = class_with_copies();
+    mark(&desk, "kim ann essay 4").exits(0);
+    desk.write("class/ann/essay.txt", "Rewritten.").grade();
+    desk.run(&["merge-marks", "out", "kim"]).exits(0).says("ann essay is kept but not in force");
+    assert!(score(&desk, "ann", "essay").is_null());
+    assert_eq!(stored_marks(&desk).len(), 2);
+}
+
+#[test]
+fn one_wrong_copy_stops_the_whole_merge() {
+    let desk = class_with_copies();
+    mark(&desk, "kim ann essay 4").exits(0);
+    desk.write("rubrics/b.toml", RUBRIC).write("testcases/b/double.toml", SUITE);
+    desk.run(&["grade", "b", "class", "--out", "other"]).exits(0);
+    desk.run(&["merge-marks", "out", "kim", "other"]).exits(2).says("results of `b`, not of `a`");
+    desk.run(&["merge-marks", "out", "kim", "nowhere"]).exits(2).says("there are no marks here");
+    assert_eq!(stored_marks(&desk).len(), 1);
+}

@@ -1,0 +1,112 @@
+//! The marking page's server: who may use it, what it sends, and what it refuses to store.
+
+use serde_json::json;
+
+use super::http::{eventually, review, ruling, send};
+use super::{RIGHT, course, graded_class, hand_in, mark, score, stored_marks};
+
+#[test]
+fn only_the_printed_address_from_its_own_page_is_served() {
+    let desk = graded_class();
+    let (_server, site) = review(&desk, "kim");
+    assert!(site.host.starts_with("127.0.0.1:"));
+    let body = ruling(&site.answer("ann", "essay"), "4", "");
+    let statuses = |token: &str, headers: &[&str]| {
+        [("GET /", ""), ("GET /api/overview", ""), ("POST /api/marks", &body)].map(
+            |(line, body)| {
+                send(&site.host, &format!("{line}?token={token}"), headers, body).unwrap().status
+            },
+        )
+    };
+    assert_eq!(statuses("", &[]), [403; 3]);
+    assert_eq!(statuses(&site.token[1..], &[]), [403; 3]);
+    for header in [
+        "Host: marks.example",
+        "Host: localhost.example:80",
+        "Origin: http://marks.example",
+        "Origin: http://127.0.0.1:1",
+        "Origin: null",
+    ] {
+        assert_eq!(statuses(&site.token, &[header]), [403; 3], "{header}");
+    }
+    assert!(stored_marks(&desk).is_empty());
+    assert_eq!(statuses(&site.token, &[&format!("Origin: http://{}", site.host)]), [200; 3]);
+    assert_ne!(review(&desk, "lee").1.token, site.token);
+}
+
+#[test]
+fn a_students_markup_is_shown_as_text_and_served_as_a_download() {
+    let desk = course();
+    hand_in(&desk, "ann", RIGHT);
+    let markup = "<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>";
+    desk.write("class/ann/essay.txt", markup).write("class/ann/drawing.svg", markup).grade();
+    let (_server, site) = review(&desk, "kim");
+    let answer = site.answer("ann", "style");
+    let files = answer["files"].as_str().unwrap();
+    assert!(files.contains("&lt;script&gt;"));
+    assert!(!files.contains("<script") && !files.contains("<svg") && !files.contains("<img"));
+
+    let digest = files.split("data-digest=\"").nth(2).unwrap().split('"').next().unwrap();
+    let file = site.get(&format!("/file?digest={digest}"));
+    assert_eq!(file.body, markup);
+    for header in ["application/octet-stream", "attachment", "nosniff", "sandbox"] {
+        assert!(file.head.contains(header), "{header}");
+    }
+    assert_eq!(site.get("/file?digest=../run.json").status, 400);
+}
+
+#[test]
+fn a_mark_on_the_page_reaches_the_reports() {
+    let desk = graded_class();
+    let (_server, site) = review(&desk, "kim");
+    let answer = site.answer("ann", "essay");
+    assert_eq!(site.give(&answer, "6", "").unwrap().status, 422);
+    assert_eq!(site.give(&answer, "4", "Clear").unwrap().status, 200);
+    eventually("the results have the mark", || score(&desk, "ann", "essay") == 4);
+    let offered = &site.json("/api/queue?item=essay")["comments"];
+    assert_eq!(*offered, json!([{"marks": "4", "comment": "Clear"}]));
+}
+
+#[cfg(unix)]
+#[test]
+fn stopping_the_server_first_brings_the_reports_up_to_date() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let desk = graded_class();
+    let (mut server, site) = review(&desk, "kim");
+    assert_eq!(site.give(&site.answer("ann", "essay"), "4", "").unwrap().status, 200);
+    kill_process(Pid::from_child(&server.0), Signal::INT).unwrap();
+    assert!(server.0.wait().unwrap().success());
+    assert_eq!(score(&desk, "ann", "essay"), 4);
+}
+
+#[test]
+fn a_mark_never_overrules_one_that_its_marker_did_not_see() {
+    let desk = graded_class();
+    let (_server, site) = review(&desk, "kim");
+    let on_screen = site.answer("ann", "essay");
+    mark(&desk, "out ann essay 2 --by lee").exits(0);
+    assert!(site.give(&on_screen, "4", "").unwrap().body.contains("\"conflicts\":1"));
+    eventually("the item waits", || score(&desk, "ann", "essay").is_null());
+
+    site.give(&site.answer("ann", "essay"), "3", "").unwrap();
+    eventually("the conflict is settled", || score(&desk, "ann", "essay") == 3);
+}
+
+#[test]
+fn a_mark_never_covers_work_that_its_marker_did_not_see() {
+    let desk = graded_class();
+    let (_server, site) = review(&desk, "kim");
+    let on_screen = site.answer("ann", "essay");
+    desk.write("class/ann/essay.txt", "Rewritten.").grade();
+    assert_eq!(site.give(&on_screen, "4", "").unwrap().status, 409);
+    assert!(stored_marks(&desk).is_empty());
+    assert!(site.answer("ann", "essay")["files"].as_str().unwrap().contains("Rewritten."));
+}
+
+#[test]
+fn a_port_in_use_is_a_wrong_call() {
+    let desk = graded_class();
+    let (_server, site) = review(&desk, "kim");
+    let port = site.host.split_once(':').unwrap().1;
+    desk.run(&["review", "out", "--port", port]).exits(2).says("choose another --port");
+}
