@@ -1,1 +1,159 @@
-//! Tests of scoring.
+//! Properties that every grade has, over rubrics and outcomes drawn from a fixed seed.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{grade, late};
+use crate::model::{
+    Attempt, CaseResult, Deadline, Effect, FileEntry, Found, Group, Item, Outcome, Part, Points,
+    Record, Rubric, Sharing, Source, Standing, Status, SuiteResult, Unit, Verdict, When,
+};
+
+/// An item with a suite of its own: for each case, a weight and whether it passes.
+#[derive(Clone, Debug)]
+struct Drawn {
+    effect: Effect,
+    sharing: Sharing,
+    grouped: bool,
+    cases: Vec<(i64, bool)>,
+}
+
+fn items() -> impl Strategy<Value = Vec<Drawn>> {
+    let thirds = || (1..60i64).prop_map(|n| Points::from(n) / &3.into());
+    let effect = prop_oneof![
+        4 => thirds().prop_map(Effect::Adds),
+        1 => thirds().prop_map(Effect::Deducts),
+        1 => thirds().prop_map(Effect::Caps),
+    ];
+    let sharing =
+        prop_oneof![Just(Sharing::ByWeight), Just(Sharing::AllOrNothing), Just(Sharing::Subtract)];
+    let cases = vec((1..100_000i64, prop::bool::weighted(0.8)), 1..5);
+    let item = (effect, sharing, any::<bool>(), cases)
+        .prop_map(|(effect, sharing, grouped, cases)| Drawn { effect, sharing, grouped, cases });
+    vec(item, 1..6)
+}
+
+fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
+    let item = |(index, drawn): (usize, &Drawn)| Item {
+        id: index.to_string(),
+        title: String::new(),
+        group: drawn.grouped.then(|| "group".to_owned()),
+        effect: drawn.effect.clone(),
+        source: Source::Cases {
+            suite: index.to_string(),
+            tag: None,
+            sharing: drawn.sharing.clone(),
+        },
+        file: Some("work".to_owned()),
+        marking_points: Vec::new(),
+        show: Vec::new(),
+    };
+    let items: Vec<Item> = drawn.iter().enumerate().map(item).collect();
+    let due = "2026-10-31T23:59-04:00".parse().unwrap();
+    Rubric {
+        title: String::new(),
+        max: items.iter().map(Item::max).sum(),
+        decimals,
+        items,
+        groups: vec![Group {
+            id: "group".into(),
+            title: String::new(),
+            floor: Some(Points::zero()),
+        }],
+        letters: Vec::new(),
+        wanted: vec!["work".to_owned()],
+        zone: Some("America/New_York".to_owned()),
+        attempt: Attempt::Last,
+        unit: Unit::Submission,
+        deadline: Some(Deadline { due, grace_minutes: 0, per_day: 10.into() }),
+        copying_penalty: 100.into(),
+    }
+}
+
+fn record(drawn: &[Drawn]) -> Record {
+    let case = |&(weight, passes): &(i64, bool)| CaseResult {
+        name: String::new(),
+        hidden: false,
+        weight: weight.into(),
+        tags: Vec::new(),
+        hint: None,
+        outcome: Outcome::of(if passes { Verdict::Pass } else { Verdict::WrongOutput }),
+    };
+    let suite = |(index, drawn): (usize, &Drawn)| SuiteResult {
+        name: index.to_string(),
+        cases: drawn.cases.iter().map(case).collect(),
+        ..SuiteResult::default()
+    };
+    let part = Part { found: Found::File("work".to_owned()), when: When::Unknown };
+    Record {
+        files: vec![FileEntry { path: "work".to_owned(), digest: Default::default(), size: 0 }],
+        parts: [("work".to_owned(), part)].into(),
+        suites: drawn.iter().enumerate().map(suite).collect(),
+        ..Record::default()
+    }
+}
+
+fn score(drawn: &[Drawn], decimals: u8) -> Points {
+    grade(&rubric(drawn, decimals), &record(drawn), &[]).score
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_score_lies_between_nothing_and_the_total(drawn in items(), decimals in 0..4u8) {
+        let score = score(&drawn, decimals);
+        prop_assert!(!score.is_negative());
+        prop_assert!(score <= rubric(&drawn, decimals).max.round(decimals));
+    }
+
+    #[test]
+    fn passing_one_more_case_never_costs(mut drawn in items(), pick in any::<prop::sample::Index>()) {
+        let before = score(&drawn, 2);
+        let item = pick.get_mut(&mut drawn);
+        pick.get_mut(&mut item.cases).1 = true;
+        prop_assert!(score(&drawn, 2) >= before);
+    }
+
+    #[test]
+    fn full_marks_mean_that_every_earning_case_passed(drawn in items(), decimals in 1..4u8) {
+        let max = rubric(&drawn, decimals).max.round(decimals);
+        let fails = |item: &&Drawn| item.cases.iter().any(|case| !case.1);
+        if drawn.iter().filter(fails).any(|item| matches!(item.effect, Effect::Adds(_))) {
+            prop_assert!(score(&drawn, decimals) < max);
+        } else if !drawn.iter().any(|item| fails(&item)) {
+            prop_assert_eq!(score(&drawn, decimals), max);
+        }
+    }
+
+    #[test]
+    fn the_order_of_items_plays_no_part(mut drawn in items()) {
+        let before = score(&drawn, 2);
+        drawn.reverse();
+        prop_assert_eq!(score(&drawn, 2), before);
+    }
+
+    #[test]
+    fn a_fault_is_never_a_mark(drawn in items(), pick in any::<prop::sample::Index>()) {
+        let mut record = record(&drawn);
+        let index = pick.index(drawn.len());
+        record.suites[index].cases[0].outcome = Outcome::not_run(Standing::Fault("no disk".into()));
+        let grade = grade(&rubric(&drawn, 2), &record, &[]);
+        prop_assert_eq!(grade.status, Status::NotGraded);
+        prop_assert_eq!((&grade.items[index].score, grade.items[index].met), (&None, None));
+    }
+
+    #[test]
+    fn each_started_day_counts_once_across_a_change_of_clocks(day in 1..28i8, hour in 0..24i8, minute in 0..60i8) {
+        let rubric = rubric(&[], 2);
+        let time = jiff::civil::date(2026, 11, day).at(hour, minute, 59, 0);
+        let at = late::zone(&rubric).to_timestamp(time).unwrap();
+        prop_assert_eq!(late::days(&rubric, None, When::At(at)), Some(day as u32));
+    }
+}

@@ -7,6 +7,7 @@ mod cluster;
 mod dialogue;
 mod grading;
 mod intake;
+mod manual;
 mod marking;
 mod platforms;
 mod rules;

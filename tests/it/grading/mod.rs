@@ -1,1 +1,28 @@
-//! Tests of grading.
+//! The spine: course files, comparison, scoring, `check`, `grade` and their reports.
+
+mod cache;
+mod cases;
+mod course_files;
+mod failures;
+mod hidden;
+mod reports;
+mod rubrics;
+mod stored;
+
+use crate::support::{Desk, Ran};
+
+/// Checks `source`, as `main.py`, on `cases`.
+fn check(cases: &str, source: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
+    let desk = Desk::with_suite(&format!("program = \"main.py\"\n{cases}"));
+    desk.write("work/main.py", source).run(&[&["check", "a", "work"], flags].concat())
+}
+
+/// A suite of one case that expects `stdout`, with further `keys`.
+fn expecting(stdout: &str, keys: &str) -> String {
+    format!("[[case]]\nname = \"one\"\nstdout = {stdout:?}\n{keys}\n")
+}
+
+/// A program that writes just `text`.
+fn printing(text: &str) -> String {
+    format!("print({text:?}, end='')\n")
+}

@@ -1,0 +1,96 @@
+//! A regrade runs only what changed. The program here prints something new on every
+//! run, so a page that stays the same shows that it was not run.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+use std::time::Duration;
+
+use super::printing;
+use crate::support::{Desk, student};
+
+const SUITE: &str = "program = 'main.py'\n[[case]]\nstdout = 'x'\n";
+const NEVER_THE_SAME: &str = "import os\nprint('token' + os.urandom(8).hex())\n";
+
+fn token(desk: &Desk, id: &str) -> String {
+    let page = desk.read(&format!("out/feedback/{id}.html"));
+    let text = regex::Regex::new("<[^>]*>").unwrap().replace_all(&page, "");
+    regex::Regex::new("token[0-9a-f]{16}").unwrap().find(&text).unwrap().as_str().to_owned()
+}
+
+#[test]
+fn only_what_changed_is_run_again() {
+    let desk = Desk::with_suite(SUITE);
+    desk.write("class/same/main.py", NEVER_THE_SAME)
+        .write("class/edited/main.py", format!("{NEVER_THE_SAME}#1"));
+    desk.grade();
+    let before = ["same", "edited"].map(|id| token(&desk, id));
+
+    desk.write("class/same/main.py", NEVER_THE_SAME)
+        .write("class/edited/main.py", format!("{NEVER_THE_SAME}#2"));
+    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml").replace("10", "20"));
+    assert_eq!(desk.grade()["max"], 20);
+    assert_eq!(token(&desk, "same"), before[0]);
+    assert_ne!(token(&desk, "edited"), before[1]);
+
+    desk.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
+    let afresh = token(&desk, "same");
+    assert_ne!(afresh, before[0]);
+    desk.write("testcases/a/main.toml", format!("{SUITE}stdin = 'new'\n")).grade();
+    assert_ne!(token(&desk, "same"), afresh);
+}
+
+#[test]
+fn an_edit_that_keeps_size_and_date_moves_the_mark_and_is_listed() {
+    let desk = Desk::with_suite(SUITE);
+    desk.write("class/s/main.py", printing("y")).grade();
+    let date = fs::metadata(desk.path("class/s/main.py")).unwrap().modified().unwrap();
+    desk.write("class/s/main.py", printing("x"));
+    File::options()
+        .write(true)
+        .open(desk.path("class/s/main.py"))
+        .unwrap()
+        .set_modified(date)
+        .unwrap();
+    let regrade = || desk.run(&["grade", "a", "class", "--out", "out"]).exits(0);
+    regrade().says("s: 0 → 10").says("the work changed");
+    regrade().says("No mark moved");
+}
+
+#[test]
+fn a_damaged_cache_costs_no_mark() {
+    let desk = Desk::with_suite(SUITE);
+    desk.write("class/s/main.py", printing("x")).grade();
+    for entry in fs::read_dir(desk.path("out/.markwell/cache")).unwrap() {
+        let path = entry.unwrap().path();
+        let bytes = fs::read(&path).unwrap();
+        fs::write(
+            path,
+            bytes.iter().map(|&byte| if byte == b'x' { b'y' } else { byte }).collect::<Vec<_>>(),
+        )
+        .unwrap();
+    }
+    assert_eq!(student(&desk.grade(), "s")["score"], 10);
+}
+
+#[test]
+fn a_killed_run_resumes() {
+    let desk = Desk::with_suite(SUITE);
+    desk.write("class/quick/main.py", NEVER_THE_SAME)
+        .write("class/slow/main.py", "import time\ntime.sleep(6)");
+    let mut command = desk.command(&["grade", "a", "class", "--out", "out", "--jobs", "2"]);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let kept = || {
+        let files = fs::read_dir(desk.path("out/.markwell/cache")).ok()?.flatten();
+        let whole = files.filter(|file| !file.file_name().to_string_lossy().starts_with('.'));
+        let mut texts = whole.filter_map(|file| fs::read(file.path()).ok());
+        texts.find(|bytes| bytes.windows(5).any(|part| part == b"token"))
+    };
+    while kept().is_none() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let kept = kept().unwrap();
+    desk.write("class/slow/main.py", printing("x")).grade();
+    assert!(String::from_utf8_lossy(&kept).contains(&token(&desk, "quick")));
+}

@@ -1,0 +1,78 @@
+//! A bad course file is refused with its place and its mend; an untidy one is read.
+
+use super::printing;
+use crate::support::{Desk, student};
+
+#[test]
+fn a_bad_suite_gets_its_line_column_and_mend() {
+    for (body, place, mend) in [
+        ("[[case]]\nstdot = 'x'\n", "main.toml:3:1", "did you mean `stdout`?"),
+        ("[[case]]\nstdout = 5\n", "main.toml:3:10", "help:"),
+        ("[[case]]\nstdout = 'x\n", "main.toml:3:", "help:"),
+        ("timeout = -1\n[[case]]\nstdout = 'x'\n", "main.toml:2:", "seconds"),
+        ("[[case]]\nstdout_file = 'one.txt'\n", "main.toml:3:", "there is no file `one.txt`"),
+        ("[[case]]\nstdin_file = '../../x'\n", "main.toml:3:", "no `..`"),
+        ("[[case]]\ncompare = 'regex'\nstdout = '('\n", "main.toml:4:", "mend the pattern"),
+        ("[[case]]\ntolerance = 0.1\nstdout = '1'\n", "main.toml:4:", "compare = \"numbers\""),
+        (
+            "[[case]]\nname = 'a'\nstdout = ''\n[[case]]\nname = 'a'\nstdout = ''\n",
+            "main.toml:6:",
+            "name of its own",
+        ),
+        ("[[case]]\nstdin = 'x'\n", "main.toml", "markwell record a"),
+    ] {
+        let desk = Desk::with_suite(&format!("program = 'main.py'\n{body}"));
+        desk.write("work/main.py", "").run(&["check", "a", "work"]).exits(2).says(place).says(mend);
+    }
+}
+
+#[test]
+fn a_bad_rubric_gets_its_line_column_and_mend() {
+    let item = "[[item]]\nid = 'x'\nmarks = 10\nsuite = 'main'\n";
+    for (body, place, mend) in [
+        (format!("total = 11\n{item}"), "a.toml:2:", "the items add up to 10"),
+        (item.replace("'main'", "'mian'"), "a.toml:5:", "did you mean `main`?"),
+        (item.replace("marks", "mark"), "a.toml:4:1", "did you mean `marks`?"),
+        (item.repeat(2), "a.toml:7:", "two items have the id `x`"),
+        (format!("zone = 'Europe/Pariss'\n{item}"), "a.toml:2:", "Europe/Paris`?"),
+        (format!("[late]\ndue = '2026-01-01 12:00'\nper_day = 10\n{item}"), "a.toml:3:", "zone ="),
+    ] {
+        let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = 'x'\n");
+        desk.write("rubrics/a.toml", format!("title = 'A'\n{body}"))
+            .run(&["list"])
+            .exits(2)
+            .says(place)
+            .says(mend);
+    }
+}
+
+#[test]
+fn an_unknown_assignment_gets_a_suggestion() {
+    Desk::new().run(&["check", "bngo"]).exits(2).says("did you mean `bingo`?");
+}
+
+#[test]
+fn files_as_windows_saves_them_give_the_same_marks() {
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let savings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+        &|text| text.into(),
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| utf16(&text.replace('\n', "\r\n")),
+    ];
+    for save in savings {
+        let desk = Desk::new();
+        let suite = "program = 'main.py'\n[[case]]\nstdout = \"\"\"\nété\nfin\n\"\"\"\n[[case]]\nstdout_file = 'ré ponse.txt'\n";
+        desk.write(
+            "mon cours é/rubrics/a.toml",
+            save("title = 'É'\n[[item]]\nid = 'x'\nmarks = 10\nsuite = 'main'\n"),
+        );
+        desk.write("mon cours é/testcases/a/main.toml", save(suite));
+        desk.write("mon cours é/testcases/a/ré ponse.txt", save("été\nfin\n"));
+        desk.write("la classe/Zoë/main.py", printing("été\nfin\n"));
+        desk.run(&["grade", "a", "la classe", "--out", "ré sultats", "--course", "mon cours é"])
+            .exits(0);
+        assert_eq!(student(&desk.json("ré sultats/results.json"), "Zoë")["score"], 10);
+    }
+}

@@ -1,0 +1,93 @@
+//! What a beginner is told about a failure.
+
+use super::{check, expecting, printing};
+
+#[test]
+fn common_causes_are_named() {
+    for (expected, actual, cause) in [
+        ("ok\n", "ok\n\n", "extra empty line at the end"),
+        ("1 2 3 ", "1 2 3 \n", "extra line feed at the end"),
+        ("1 2 3 ", "1 2 3", "missing trailing space"),
+        ("1 2 3\n", "1 2 3 \n", "extra trailing space"),
+        ("Yes\n", "yes\n", "different letter case"),
+        ("1\n2\n", "2\n1\n", "lines in the wrong order"),
+        ("ok\n", "", "no output"),
+    ] {
+        check(&expecting(expected, ""), printing(actual), &[])
+            .exits(1)
+            .says(&format!("one: {cause}"));
+    }
+}
+
+#[test]
+fn a_prompt_is_said_to_be_part_of_the_output() {
+    check(&expecting("6\n", "stdin = \"6\\n\""), "print(input('Dice: '))", &[])
+        .exits(1)
+        .says("a prompt is part of the output")
+        .says("Dice:·6↵");
+}
+
+#[test]
+fn a_debug_line_is_shown() {
+    check(&expecting("42\n", ""), "print(42)\nprint('debug x=3')", &[])
+        .exits(1)
+        .says("2 │ debug·x=3↵");
+}
+
+#[test]
+fn the_first_difference_is_pointed_at_far_into_a_line() {
+    let line = |middle| format!("{}{middle}{}\n", "a".repeat(5000), "b".repeat(5000));
+    let ran = check(&expecting(&line('X'), ""), printing(&line('Y')), &[])
+        .exits(1)
+        .says("line 1, column 5001");
+    let lines: Vec<&str> = ran.stdout.lines().collect();
+    let at = lines.iter().position(|line| line.contains('^')).unwrap();
+    let column = |line: &str, sign| line.chars().position(|c| c == sign);
+    assert_eq!(column(lines[at], '^'), column(lines[at - 1], 'Y'));
+    assert!(lines.iter().all(|line| line.chars().count() < 120));
+}
+
+#[test]
+fn odd_bytes_are_escaped() {
+    let source =
+        "import sys\nsys.stdout.buffer.write(b'\\x1b[2J\\xff\\x00')\nsys.exit('\\x1b[31m')";
+    let ran = check(&expecting("ok\n", ""), source, &[]).exits(1).says("\\x1b[2J\\xff\\x00");
+    assert!(!ran.stdout.contains('\x1b'));
+}
+
+fn twenty_cases() -> String {
+    (0..20).map(|n| format!("[[case]]\nstdin = \"x{n}\\n\"\nstdout = '1'\n")).collect()
+}
+
+#[test]
+fn a_syntax_error_is_told_once_with_its_line() {
+    let ran = check(&twenty_cases(), "x = 1\nif x\n    print(x)\n", &[]).exits(1).says("line 2");
+    assert_eq!(ran.stdout.matches("SyntaxError").count(), 1, "{}", ran.stdout);
+}
+
+#[test]
+fn a_repeated_traceback_is_shown_once() {
+    let ran = check(&twenty_cases(), "print(int(input()))\n", &[]).exits(1).says("as in case 1");
+    assert_eq!(ran.stdout.matches("Traceback").count(), 1, "{}", ran.stdout);
+}
+
+#[test]
+fn endless_printing_shows_its_first_lines_and_what_was_expected() {
+    let ran =
+        check(&expecting("wanted\n", ""), "for _ in range(10**7): print('again')", &[]).exits(1);
+    let ran = ran.says("printed too much").says("again↵").says("wanted↵");
+    assert!(ran.stdout.len() < 4000);
+}
+
+#[test]
+fn source_with_a_bom_or_crlf_runs() {
+    check(&expecting("ok\n", ""), "\u{feff}x = 'ok'\r\nprint(x)\r\n", &[]).exits(0);
+}
+
+#[test]
+fn a_latin1_comment_gets_pythons_error_and_advice() {
+    check(&expecting("ok\n", ""), b"# caf\xe9\nprint('ok')\n", &[])
+        .exits(1)
+        .says("SyntaxError")
+        .says("Save it as UTF-8");
+}

@@ -1,0 +1,145 @@
+//! How verdicts become marks.
+
+use serde_json::{Value, json};
+
+use super::{check, printing};
+use crate::support::{Desk, item, student};
+
+/// Grades one student under `rubric`. Of the suite `main`, the two cases tagged `easy`
+/// pass and the one tagged `hard` fails.
+fn graded(rubric: &str) -> Value {
+    let case = |tag, stdout| format!("[[case]]\ntags = ['{tag}']\nstdout = '{stdout}'\n");
+    let desk = Desk::with_suite(&format!(
+        "program = 'main.py'\n{}{}",
+        case("easy", "x").repeat(2),
+        case("hard", "y")
+    ));
+    desk.write("rubrics/a.toml", format!("title = 'A'\n{rubric}"))
+        .write("class/s/main.py", printing("x"));
+    student(&desk.grade(), "s").clone()
+}
+
+fn on_main(id: &str, keys: &str) -> String {
+    format!("[[item]]\nid = '{id}'\nsuite = 'main'\n{}\n", keys.replace("; ", "\n"))
+}
+
+#[test]
+fn thirds_are_rounded_once() {
+    let student = graded(&["a", "b", "c"].map(|id| on_main(id, "marks = 1")).concat());
+    assert_eq!(item(&student, "a")["score"], 0.67);
+    assert_eq!(student["score"], 2);
+}
+
+#[test]
+fn marks_are_shared_all_or_nothing_or_in_tiers() {
+    let student = graded(
+        &[
+            on_main("shared", "marks = 9"),
+            on_main("all", "marks = 9; all_or_nothing = true"),
+            on_main("tagged", "marks = 9; tag = 'easy'"),
+            on_main("tiers", "marks = 9; tiers = [{ marks = 4, tag = 'easy' }, { marks = 9 }]"),
+            on_main("free", "marks = 0"),
+        ]
+        .concat(),
+    );
+    let lines =
+        student["items"].as_array().unwrap().iter().map(|item| json!([item["score"], item["met"]]));
+    assert_eq!(
+        json!(lines.collect::<Vec<_>>()),
+        json!([[6, false], [0, false], [9, true], [4, false], [0, false]])
+    );
+    assert!(
+        item(&student, "shared")["evidence"].as_str().unwrap().starts_with("2 of 3 cases passed")
+    );
+}
+
+#[test]
+fn a_deduction_stops_at_its_groups_floor_and_a_cap_holds_the_total() {
+    let student = graded(
+        &[
+            "[[group]]\nid = 'g'\nfloor = 0\n".to_owned(),
+            on_main("small", "marks = 2; tag = 'easy'; group = 'g'"),
+            on_main("fine", "marks = -5; tag = 'hard'; group = 'g'"),
+            on_main("large", "marks = 10; tag = 'easy'"),
+            on_main("limit", "cap = 7.5; tag = 'hard'"),
+        ]
+        .concat(),
+    );
+    assert_eq!(item(&student, "fine")["score"], -5);
+    assert_eq!(student["adjustments"][0]["marks"], 3);
+    assert_eq!(item(&student, "limit")["score"], -2.5);
+    assert_eq!(student["score"], 7.5);
+}
+
+#[test]
+fn a_letter_waits_for_a_persons_item() {
+    let start = format!("[letters]\nA = 80\nB = 60\nF = 0\n{}", on_main("run", "marks = 9"));
+    assert_eq!(graded(&start)["letter"], "B");
+    let student = graded(&format!("{start}[[item]]\nid = 'essay'\nmarks = 1\nmanual = true\n"));
+    assert_eq!(
+        json!([student["status"], student["score"], student["letter"]]),
+        json!(["needs-review", 6, null])
+    );
+    assert!(item(&student, "essay")["score"].is_null() && item(&student, "essay")["met"].is_null());
+}
+
+#[test]
+fn a_tiny_loss_never_reads_as_full_marks() {
+    let cases = "[[case]]\nweight = 99.999\nstdout = 'x'\n[[case]]\nweight = 0.001\nstdout = 'y'\n";
+    check(cases, printing("x"), &[]).exits(1).says("9.99 of 10");
+    let results = check(cases, printing("x"), &["--json"]).exits(1).json();
+    assert_eq!(results["students"][0]["score"], 9.99);
+    assert_eq!(results["students"][0]["items"][0]["met"], false);
+}
+
+#[test]
+fn a_missing_file_scores_nothing_and_costs_nothing() {
+    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = 'x'\n");
+    desk.write(
+        "rubrics/a.toml",
+        format!("title = 'A'\n{}{}", on_main("run", "marks = 5"), on_main("fine", "marks = -2")),
+    );
+    desk.write("class/here/main.py", printing("x"));
+    std::fs::create_dir(desk.path("class/away")).unwrap();
+    let ran = desk.run(&["grade", "a", "class", "--out", "out"]).exits(0);
+    assert!(ran.stderr.contains("warning") && ran.stderr.contains("away"), "{}", ran.stderr);
+    let results = desk.json("out/results.json");
+    let away = student(&results, "away");
+    assert_eq!(
+        json!([away["status"], away["score"], item(away, "fine")["score"]]),
+        json!(["graded", 0, 0])
+    );
+    assert_eq!(away["cases"][0]["verdict"], "missing");
+}
+
+fn due_in_new_york(roster: &str) -> Desk {
+    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = 'x'\n");
+    let policy =
+        "title = 'A'\nzone = 'America/New_York'\n[late]\ndue = '2026-10-31 23:59'\nper_day = 10\n";
+    desk.write("rubrics/a.toml", policy.to_owned() + &on_main("run", "marks = 10"));
+    for id in roster.lines().filter_map(|row| row.split(',').next()) {
+        desk.write(&format!("class/{id}/main.py"), printing("x"));
+    }
+    desk.write("roster.csv", format!("id,submitted,due\n{roster}"));
+    desk
+}
+
+const WITH_ROSTER: [&str; 7] = ["grade", "a", "class", "--out", "out", "--roster", "roster.csv"];
+
+#[test]
+fn lateness_follows_the_rubrics_zone_across_a_change_of_clocks() {
+    let desk = due_in_new_york(
+        "edge,2026-10-31 23:59:59,\nlate,2026-11-01 23:30,\nlater,2026-11-02 00:00,\nexcused,2026-11-04 12:00,2026-11-04 23:59\n",
+    );
+    crate::support::Ran::of(desk.command(&WITH_ROSTER).env("TZ", "Asia/Tokyo")).exits(0);
+    let results = desk.json("out/results.json");
+    let scores = ["edge", "late", "later", "excused"].map(|id| &student(&results, id)["score"]);
+    assert_eq!(json!(scores), json!([10, 9, 8, 10]));
+}
+
+#[test]
+fn last_terms_due_date_stops_the_grading() {
+    let desk = due_in_new_york("one,2027-10-30 12:00,\ntwo,2027-10-31 12:00,\n");
+    desk.run(&WITH_ROSTER).exits(2).says("2026-10-31 23:59");
+    assert!(!desk.path("out/results.json").exists());
+}

@@ -1,0 +1,94 @@
+//! Runs the examples of the README and the manual, each page in a folder of its own.
+//!
+//! A block fenced with `file=PATH` is written to that path. In a `console` block, each
+//! `$ markwell` line is run, and the lines below it must come in that order in its
+//! output. `...` stands for lines left out, or for the rest of one.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::support::{Desk, Ran, repository};
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    docs.chain([repository("README.md")]).collect()
+}
+
+/// Each fenced block: what follows its opening fence, and its lines.
+fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
+    let (mut lines, mut blocks) = (page.lines(), Vec::new());
+    while let Some(heading) = lines.find_map(|line| line.strip_prefix("```")) {
+        blocks.push((heading, lines.by_ref().take_while(|line| *line != "```").collect()));
+    }
+    blocks
+}
+
+/// Runs the command that opens `lines`, and says how its output falls short.
+fn try_command(desk: &Desk, lines: &[&str]) -> Result<(), String> {
+    let words = lines[0].strip_prefix("$ markwell ").and_then(shlex::split);
+    let words =
+        words.ok_or_else(|| format!("`{}` can't be run; put it in an sh block", lines[0]))?;
+    let Ran { status, stdout, stderr } =
+        desk.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
+    let problem = |what| format!("{}\n{what}:\n{stderr}{stdout}", lines[0]);
+    let mut streams = [stdout.lines(), stderr.lines()];
+    let mut wanted = 0;
+    for line in lines[1..].iter().map(|line| line.trim_end()) {
+        if let Some(code) = line.strip_prefix("[exit ").and_then(|rest| rest.strip_suffix(']')) {
+            wanted = code.parse().unwrap();
+            continue;
+        }
+        let fits = |actual: &&str| match line.strip_suffix("...") {
+            Some(start) => actual.starts_with(start.trim_end()),
+            None => actual.trim_end() == line,
+        };
+        if !["", "..."].contains(&line.trim()) {
+            let stream =
+                streams.iter_mut().find(|stream| (*stream).clone().any(|actual| fits(&actual)));
+            stream
+                .and_then(|stream| stream.find(fits))
+                .ok_or_else(|| problem(format!("no line {line:?} in")))?;
+        }
+    }
+    if status == Some(wanted) { Ok(()) } else { Err(problem(format!("exit status {status:?}"))) }
+}
+
+fn try_page(page: &str) -> Result<usize, String> {
+    let (desk, mut commands) = (Desk::new(), 0);
+    for (heading, lines) in blocks(page) {
+        if let Some((_, path)) = heading.split_once(" file=") {
+            desk.write(path, lines.join("\n") + "\n");
+        } else if heading == "console" {
+            for command in lines.chunk_by(|_, next| !next.starts_with("$ ")) {
+                try_command(&desk, command)?;
+                commands += 1;
+            }
+        }
+    }
+    Ok(commands)
+}
+
+#[test]
+fn the_examples_give_the_output_shown() {
+    let (mut commands, mut problems) = (0, Vec::new());
+    for page in pages() {
+        match try_page(&fs::read_to_string(&page).unwrap()) {
+            Ok(count) => commands += count,
+            Err(problem) => problems.push(format!("{}: {problem}", page.display())),
+        }
+    }
+    assert!(problems.is_empty(), "{}", problems.join("\n\n"));
+    assert!(commands > 0);
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    let link = regex::Regex::new(r"\]\(([^):#]+)(?:#[^)]*)?\)").unwrap();
+    for page in pages() {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target = page.parent().unwrap().join(&found[1]);
+            assert!(target.exists(), "{} links to {}", page.display(), &found[1]);
+        }
+    }
+}
