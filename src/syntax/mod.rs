@@ -2,8 +2,14 @@
 //!
 //! Nothing here recurses over a tree, so no depth of nesting can overflow the stack.
 
+mod braces;
 mod comments;
+pub mod measure;
+pub mod names;
+pub mod outline;
+pub mod project;
+mod python;
 mod tree;
 
 pub use comments::{Comment, comments};
-pub use tree::Tree;
+pub use tree::{Tree, decode};

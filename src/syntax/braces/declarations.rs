@@ -1,0 +1,150 @@
+//! The functions, variables and macros that C, C++ and Java declare.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use tree_sitter::Node;
+
+use super::calls::dotted;
+use super::{Collector, Context, is_comment};
+use crate::model::Language;
+use crate::syntax::outline::{Fact, Function, Named, Receiver, Shape, Target, Use, What};
+use crate::syntax::tree::{Step, Tree, parts};
+
+/// A word of a macro's body, and whether a bracket follows; strings and comments match apart.
+static MACRO_WORD: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#""(?:[^"\\]|\\.)*"|//.*|/\*.*?\*/|([A-Za-z_][A-Za-z_0-9]*)[ \t]*(\()?"#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// A declarator and those inside it, ending with the name: `*f(int)`, `f(int)`, `f`.
+fn layers(declarator: Node) -> Vec<Node> {
+    let inner = |node: &Node<'_>| node.kind().ends_with("declarator");
+    std::iter::successors(Some(declarator), |node| {
+        let field = |name| node.child_by_field_name(name);
+        let next = || field("declarator").or_else(|| field("name")).or_else(|| parts(*node).pop());
+        if inner(node) { next() } else { None }
+    })
+    .collect()
+}
+
+/// The name of a function or method, as it is written.
+pub(in crate::syntax) fn function_name<'t>(tree: &'t Tree, function: Node) -> Option<&'t str> {
+    let declared = || layers(function.child_by_field_name("declarator")?).pop();
+    function.child_by_field_name("name").or_else(declared).map(|name| tree.text(name))
+}
+
+impl<'t> Collector<'t> {
+    pub fn function(&mut self, step: &Step<'t>, context: Context) -> usize {
+        let node = step.node;
+        let path = dotted(function_name(self.tree, node).unwrap_or_default());
+        let mut words = path.rsplit('.');
+        let name = words.next().unwrap_or_default().to_owned();
+        let heading = match step.parent_kind {
+            "template_declaration" => node.parent().unwrap_or(node),
+            _ => node,
+        };
+        let comment = heading.prev_sibling().filter(is_comment).filter(|comment| {
+            self.tree.last_line(*comment) + 2 >= self.tree.line(heading)
+                && self.tree.text(*comment).contains(char::is_alphabetic)
+        });
+        self.add_function(Function {
+            name,
+            class: words.next().or(context.class).map(str::to_owned),
+            line: self.tree.line(node),
+            within: context.owner,
+            docstring: comment.map(|comment| self.tree.line(comment)),
+            arity: self.arity(node),
+        })
+    }
+
+    fn arity(&self, function: Node) -> Option<(usize, usize)> {
+        let declarators = function.child_by_field_name("declarator").map(layers);
+        let mut holders = std::iter::once(function).chain(declarators.into_iter().flatten());
+        let list = holders.find_map(|node| node.child_by_field_name("parameters"))?;
+        let mut parameters = parts(list);
+        parameters.retain(|&parameter| self.tree.text(parameter) != "void");
+        let optional = |node: &&Node| node.kind() == "optional_parameter_declaration";
+        let fewest = parameters.len() - parameters.iter().filter(optional).count();
+        let fixed = self.tree.language() != Language::C && !self.tree.text(list).contains("...");
+        fixed.then_some((fewest, parameters.len()))
+    }
+
+    pub fn declare_variables(&mut self, step: &Step<'t>, context: Context<'t>) {
+        let node = step.node;
+        let field = match step.kind {
+            "declaration"
+            | "field_declaration"
+            | "local_variable_declaration"
+            | "parameter_declaration"
+            | "optional_parameter_declaration"
+            | "for_range_loop" => "declarator",
+            "formal_parameter" | "enhanced_for_statement" | "resource" | "enumerator" => "name",
+            "structured_binding_declarator" => {
+                let names = parts(node).into_iter().map(|name| self.tree.text(name));
+                return self.variables.extend(names.map(|name| ((context.owner, name), None)));
+            }
+            _ => return,
+        };
+        let written = node.child_by_field_name("type").map(|name| dotted(self.tree.text(name)));
+        let inferred =
+            ["auto", "var", "std.unique_ptr", "unique_ptr", "std.shared_ptr", "shared_ptr"];
+        let class = written.filter(|name| !inferred.contains(&name.as_str()));
+        for declarator in node.children_by_field_name(field, &mut node.walk()) {
+            let layers = layers(declarator);
+            let [.., name] = layers[..] else { continue };
+            if matches!(layers[..], [.., last, _] if last.kind() == "function_declarator") {
+                continue;
+            }
+            self.variables.insert((context.owner, self.tree.text(name)), class.clone());
+            if context.owner.is_none() && !step.kind.contains("parameter") {
+                self.outline.variables.insert(self.tree.text(name).to_owned());
+            }
+            let constant = |part: &Node| self.tree.text(*part).starts_with("const");
+            let pointer = layers.iter().any(|layer| layer.kind() == "pointer_declarator");
+            let changes = pointer || !parts(node).iter().any(constant);
+            if step.kind == "declaration" && context.owner.is_none() && changes {
+                self.note(context, node, What::Shape(Shape::Global));
+            }
+        }
+    }
+
+    /// Another name for a type of the student's own is their type too.
+    pub fn alias(&mut self, node: Node) {
+        let field = |name| node.child_by_field_name(name);
+        let Some(meant) = field("type") else { return };
+        let is_own = meant.child_by_field_name("body").is_some()
+            || self.outline.classes.contains(self.tree.text(meant));
+        let name = field("name").or_else(|| layers(field("declarator")?).pop());
+        self.outline.classes.extend(name.filter(|_| is_own).map(|n| self.tree.text(n).to_owned()));
+    }
+
+    /// The grammar leaves a macro's body as text, so its words are all there is to go by.
+    pub fn define_macro(&mut self, node: Node) {
+        let text = |field| node.child_by_field_name(field).map_or("", |part| self.tree.text(part));
+        let (name, parameters, body) = (text("name"), text("parameters"), text("value"));
+        let parameters: Vec<&str> = parameters.split([',', '(', ')']).map(str::trim).collect();
+        let line = self.tree.line(node);
+        let function = Function { name: name.to_owned(), line, ..Function::default() };
+        let owner = Some(self.add_function(function));
+        let runs_once = body.replace(' ', "").ends_with("while(0)");
+        for found in MACRO_WORD.captures_iter(body) {
+            let Some(word) = found.get(1).map(|word| word.as_str()) else { continue };
+            let what = match word {
+                "do" | "while" if runs_once => continue,
+                _ if let Some(shape) = Shape::of_keyword(word) => What::Shape(shape),
+                "do" => What::Shape(Shape::DoWhile),
+                "switch" => What::Shape(Shape::Switch),
+                "goto" => What::Shape(Shape::Goto),
+                _ if word == name || word == "sizeof" || parameters.contains(&word) => continue,
+                _ if found.get(2).is_none() && word != body.trim() => continue,
+                _ => {
+                    let named = Named { receiver: Receiver::None, name: word.into(), arity: None };
+                    let called = found.get(2).is_some();
+                    What::Use(Use { target: Target::Named(named), called, certain: true })
+                }
+            };
+            self.outline.facts.push(Fact { owner, line, what });
+        }
+    }
+}

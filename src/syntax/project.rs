@@ -1,0 +1,279 @@
+//! Joins the files of a submission: which function a name means, and which file an
+//! import means.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::names::is_standard;
+use super::outline::{Function, Import, Named, Outline, Receiver, Target, What, join};
+use crate::model::{Files, Language};
+
+/// The most files that are read for one rule.
+const MAX_FILES: usize = 200;
+
+/// The file that a rule names, and the others that its program may be made of.
+pub struct Project<'a> {
+    pub language: Language,
+    /// The named file comes first.
+    pub sources: Vec<Source<'a>>,
+    files: &'a Files,
+    by_name: HashMap<String, Vec<FunctionId>>,
+}
+
+pub struct Source<'a> {
+    pub path: &'a str,
+    pub outline: Outline,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FunctionId {
+    pub source: usize,
+    pub index: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Callee {
+    Own(FunctionId),
+    /// Something that the student did not write, by as much of its dotted name as is known.
+    Ready {
+        path: String,
+        method: bool,
+    },
+}
+
+impl<'a> Project<'a> {
+    /// The error says why the file at `main` cannot be read.
+    pub fn read(files: &'a Files, main: &'a str, language: Language) -> Result<Self, String> {
+        let outline = Outline::read(language, files.get(main).ok_or("it is not there")?)?;
+        let sources = vec![Source { path: main, outline }];
+        let mut project = Self { language, sources, files, by_name: HashMap::new() };
+        if !project.is_python() {
+            let linked = files.keys().filter(|path| Language::of_file(path) == Some(language));
+            linked.for_each(|path| project.add(path));
+        }
+        let mut next = 0;
+        while next < project.sources.len() {
+            let facts = project.sources[next].outline.facts.iter();
+            let imported = facts.flat_map(|fact| match &fact.what {
+                What::Import(import) => project.imported_files(next, import),
+                _ => Vec::new(),
+            });
+            imported.collect::<Vec<_>>().into_iter().for_each(|path| project.add(path));
+            for (index, function) in project.sources[next].outline.functions.iter().enumerate() {
+                let id = FunctionId { source: next, index };
+                project.by_name.entry(function.name.clone()).or_default().push(id);
+            }
+            next += 1;
+        }
+        Ok(project)
+    }
+
+    fn add(&mut self, path: &'a str) {
+        if self.source_at(path).is_some() {
+            return;
+        }
+        let read = || Outline::read(self.language, &self.files[path]).ok();
+        let outline = (self.sources.len() < MAX_FILES).then(read).flatten();
+        self.sources.push(Source { path, outline: outline.unwrap_or_else(Outline::unread) });
+    }
+
+    pub fn is_python(&self) -> bool {
+        matches!(self.language, Language::Python | Language::Python2)
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.sources[id.source].outline.functions[id.index]
+    }
+
+    pub fn source_at(&self, path: &str) -> Option<usize> {
+        self.sources.iter().position(|source| source.path == path)
+    }
+
+    /// Whether an import is of the submission's own code.
+    pub fn is_own(&self, from: usize, import: &Import) -> bool {
+        import.module.starts_with('.') || !self.imported_files(from, import).is_empty()
+    }
+
+    /// The submission's files that an import brings in.
+    pub fn imported_files(&self, from: usize, import: &Import) -> Vec<&'a str> {
+        let ending = |name: &str| {
+            let fits = |path: &&String| path.rsplit('/').next() == name.rsplit('/').next();
+            self.files.keys().find(fits).map(String::as_str)
+        };
+        match self.language {
+            Language::Python | Language::Python2 => {
+                let members = import.members.iter().map(|name| join(&import.module, name));
+                let modules = members.chain([import.module.clone()]);
+                modules.filter_map(|module| self.module_file(from, &module)).collect()
+            }
+            _ if is_standard(self.language, &import.module) => Vec::new(),
+            Language::Java => {
+                let names = import.module.split('.').chain(import.members.iter().map(|m| &**m));
+                let declares = |source: &&Source| {
+                    source.outline.package.as_ref().is_some_and(|p| import.module.starts_with(p))
+                        && names.clone().any(|name| source.outline.classes.contains(name))
+                };
+                self.sources.iter().filter(declares).map(|source| source.path).collect()
+            }
+            _ => Vec::from_iter(ending(&import.module)),
+        }
+    }
+
+    /// Python looks beside the program, or for a relative name beside the importing file.
+    fn module_file(&self, from: usize, module: &str) -> Option<&'a str> {
+        let name = module.trim_start_matches('.');
+        let dots = module.len() - name.len();
+        let mut folder: Vec<&str> =
+            self.sources[if dots > 0 { from } else { 0 }].path.split('/').collect();
+        folder.truncate(folder.len().saturating_sub(dots.max(1)));
+        folder.extend(name.split('.').filter(|part| !part.is_empty()));
+        let stem = folder.join("/");
+        let names = [format!("{stem}.py"), format!("{stem}/__init__.py")];
+        names.iter().find_map(|name| self.files.get_key_value(name)).map(|(path, _)| &**path)
+    }
+
+    /// All that a target may mean, each with whether it surely does.
+    pub fn callees(&self, from: Region, target: &Target) -> Vec<(Callee, bool)> {
+        let mut pending = vec![(from.source, target.clone())];
+        let (mut found, mut followed) = (Vec::new(), BTreeSet::new());
+        while let Some((source, target)) = pending.pop() {
+            let callee = match target {
+                Target::Own(index) => Callee::Own(FunctionId { source, index }),
+                Target::Builtin(path) => Callee::Ready { path, method: false },
+                Target::Method(name) => {
+                    found.extend(self.method_of_any(source, name));
+                    continue;
+                }
+                Target::Named(named) => return self.named(from, &named),
+                Target::Imported(path) => match self.exported(source, &path) {
+                    Some(_) if followed.len() > MAX_FILES => continue,
+                    Some(targets) => {
+                        pending.extend(targets.into_iter().filter(|_| !followed.contains(&path)));
+                        followed.insert(path);
+                        continue;
+                    }
+                    None => Callee::Ready { path, method: false },
+                },
+            };
+            found.push((callee, true));
+        }
+        found
+    }
+
+    /// What a dotted name stands for, if it leads into one of the submission's modules.
+    fn exported(&self, from: usize, path: &str) -> Option<Vec<(usize, Target)>> {
+        let cuts = path.rmatch_indices('.').map(|(at, _)| (&path[..at], &path[at + 1..]));
+        let (source, name) = [(path, "")].into_iter().chain(cuts).find_map(|(module, name)| {
+            Some((self.source_at(self.module_file(from, module)?)?, name))
+        })?;
+        let outline = &self.sources[source].outline;
+        let targets = match (outline.exports.get(name), name.rsplit_once('.')) {
+            (Some(export), _) => export.targets.clone(),
+            (None, Some((_, method))) => vec![Target::Method(method.to_owned())],
+            (None, None) if name.is_empty() => Vec::new(),
+            (None, None) => outline.starred(name),
+        };
+        Some(targets.into_iter().map(|target| (source, target)).collect())
+    }
+
+    /// A Python method that its own file does not define may be another file's.
+    fn method_of_any(&self, source: usize, name: String) -> Vec<(Callee, bool)> {
+        let mut own = self.functions_named(&name);
+        own.retain(|&id| id.source != source && self.function(id).class.is_some());
+        let ready = own.is_empty() || super::names::is_python_method(&name);
+        candidates(own, ready.then_some(Callee::Ready { path: name, method: true }))
+    }
+
+    pub fn functions_named(&self, name: &str) -> Vec<FunctionId> {
+        self.by_name.get(name).cloned().unwrap_or_default()
+    }
+
+    fn named(&self, from: Region, named: &Named) -> Vec<(Callee, bool)> {
+        let Named { receiver, name, arity } = named;
+        let outlines = || self.sources.iter().map(|source| &source.outline);
+        let is_own_class = |class: &str| outlines().any(|outline| outline.classes.contains(class));
+        let is_variable = || outlines().any(|outline| outline.variables.contains(name));
+        let class_of = |id: FunctionId| self.function(id).class.as_deref();
+        let here = from.index.and_then(|index| class_of(FunctionId { source: from.source, index }));
+        let mut own = self.functions_named(name);
+        own.retain(|&id| {
+            let fits = self.function(id).arity.zip(*arity);
+            fits.is_none_or(|((fewest, most), given)| (fewest..=most).contains(&given))
+        });
+        let ready = |path: String, method| Some(Callee::Ready { path, method });
+        let (class, otherwise) = match receiver {
+            Receiver::None if arity.is_none() && is_variable() => return Vec::new(),
+            Receiver::None if is_own_class(name) => (Some(name.as_str()), None),
+            Receiver::None => {
+                let free = |id: &FunctionId| !class_of(*id).is_some_and(is_own_class);
+                if here.is_none() && self.language != Language::Java {
+                    own.retain(free);
+                }
+                (here, ready(self.unqualified(from.source, name), false))
+            }
+            Receiver::Object(Some(class)) if class == "super" => {
+                own.retain(|&id| class_of(id) != here);
+                (None, ready(name.clone(), true))
+            }
+            Receiver::Object(None) => {
+                own.retain(|&id| class_of(id).is_some());
+                return candidates(own, ready(name.clone(), true));
+            }
+            Receiver::Path(path) | Receiver::Object(Some(path)) => {
+                let class = path.rsplit('.').next().unwrap_or_default();
+                let is_object = matches!(receiver, Receiver::Object(_));
+                let is_own = is_own_class(class);
+                own.retain(|&id| class_of(id).is_some_and(|of| is_own || of == class));
+                let full = if class == name { path.clone() } else { join(path, name) };
+                let method = is_object || self.language == Language::Java;
+                (Some(class), ready(full, method).filter(|_| !is_own))
+            }
+        };
+        if own.iter().any(|&id| class_of(id) == class) {
+            own.retain(|&id| class_of(id) == class);
+        }
+        if own.iter().any(|id| id.source == from.source) {
+            own.retain(|id| id.source == from.source);
+        }
+        let otherwise = otherwise.filter(|_| own.is_empty());
+        candidates(own, otherwise)
+    }
+
+    /// The full name of a ready-made function that is called by its last word.
+    fn unqualified(&self, source: usize, name: &str) -> String {
+        let mut imports = self.sources[source].outline.facts.iter();
+        let of_class = |import: &Import| match import.module.rsplit('.').next()? {
+            last if last == name => Some(import.module.clone()),
+            last if last.starts_with(char::is_uppercase) && !import.members.is_empty() => {
+                Some(join(&import.module, name))
+            }
+            _ => None,
+        };
+        let full = match self.language {
+            Language::Cpp => Some(join("std", name)),
+            Language::Java => imports.find_map(|fact| match &fact.what {
+                What::Import(import) => of_class(import),
+                _ => None,
+            }),
+            _ => None,
+        };
+        full.unwrap_or_else(|| name.to_owned())
+    }
+}
+
+/// A function of a file, or the part of the file that is in none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Region {
+    pub source: usize,
+    pub index: Option<usize>,
+}
+
+impl From<FunctionId> for Region {
+    fn from(id: FunctionId) -> Self {
+        Self { source: id.source, index: Some(id.index) }
+    }
+}
+
+fn candidates(own: Vec<FunctionId>, ready: Option<Callee>) -> Vec<(Callee, bool)> {
+    let certain = own.len() + usize::from(ready.is_some()) == 1;
+    own.into_iter().map(Callee::Own).chain(ready).map(|callee| (callee, certain)).collect()
+}

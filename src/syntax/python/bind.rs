@@ -1,0 +1,151 @@
+//! The ways in which Python gives a name a value.
+
+use tree_sitter::Node;
+
+use super::collect::{Collector, Context};
+use super::expression::{self, field_name, normal};
+use super::{Binding, Carried, GLOBAL, Place, ScopeKind, Value};
+use crate::syntax::outline::{Import, What, join};
+use crate::syntax::tree::{Step, Walk, parts};
+
+impl Collector<'_> {
+    /// Gives `name` a value from the end of `node` on.
+    pub fn bind(&mut self, name: String, node: Node, value: Value, context: Context) {
+        let from = (self.tree.last_line(node), node.end_position().column);
+        let binding = Binding { from, unconditional: !context.conditional, value };
+        self.module.bind(context.scope, name, binding);
+    }
+
+    pub fn bind_targets(&mut self, step: &Step, mut context: Context) {
+        let node = step.node;
+        let field = |name| node.child_by_field_name(name);
+        let (target, source) = match step.kind {
+            "assignment" | "for_statement" | "for_in_clause" => (field("left"), field("right")),
+            "augmented_assignment" => (field("left"), None),
+            "as_pattern" | "except_clause" => (field("alias"), None),
+            "named_expression" => {
+                while let scope = &self.module.scopes[context.scope]
+                    && scope.kind == ScopeKind::Comprehension
+                {
+                    context.scope = scope.parent.unwrap_or(GLOBAL);
+                }
+                (field("name"), field("value"))
+            }
+            "case_clause" => return self.bind_captures(node, context),
+            _ => return,
+        };
+        let Some(target) = target else { return };
+        let (targets, sources) = (parts(target), source.map(parts).unwrap_or_default());
+        let side_by_side = target.kind() == "pattern_list"
+            && source.is_some_and(|source| source.kind() == "expression_list")
+            && targets.len() == sources.len();
+        if side_by_side {
+            for (&target, &value) in targets.iter().zip(&sources) {
+                let value = self.value(value, context);
+                self.bind_pattern(target, source.unwrap_or(target), &value, context);
+            }
+        } else {
+            let value = source.map_or(Value::Data, |source| self.value(source, context));
+            self.bind_pattern(target, source.unwrap_or(target), &value, context);
+        }
+    }
+
+    fn value(&self, source: Node, context: Context) -> Value {
+        if expression::typed(self.tree, source).is_some_and(|variables| variables.is_empty()) {
+            return Value::Inert;
+        }
+        let place = self.place(source, context);
+        let carry =
+            |(path, at, through_call)| Carried { path, place: Place { at, ..place }, through_call };
+        Value::Alias(expression::carried(self.tree, source).into_iter().map(carry).collect())
+    }
+
+    fn bind_pattern(&mut self, pattern: Node, after: Node, value: &Value, context: Context) {
+        let mut walk = Walk::new(pattern);
+        while let Some(step) = walk.next() {
+            match step.kind {
+                "identifier" => {
+                    self.spent.insert(step.node.id());
+                    self.bind(normal(self.tree.text(step.node)), after, value.clone(), context);
+                }
+                "attribute" => {
+                    self.spent.insert(step.node.id());
+                    self.module.fields.extend(field_name(self.tree, step.node, "attribute"));
+                    walk.skip_children();
+                }
+                "subscript" | "type" => walk.skip_children(),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn bind_parameters(&mut self, function: Node, inner: usize, outer: Context) {
+        let parameters = function.child_by_field_name("parameters").map(parts);
+        for parameter in parameters.unwrap_or_default() {
+            let pattern = parameter.child_by_field_name("name").unwrap_or(parameter);
+            let value = match parameter.child_by_field_name("value") {
+                Some(default) => match self.value(default, outer) {
+                    Value::Inert => Value::Data,
+                    value => value,
+                },
+                None => Value::Data,
+            };
+            self.bind_pattern(pattern, pattern, &value, Context { scope: inner, ..outer });
+        }
+    }
+
+    /// The names that the pattern of a `case` takes.
+    fn bind_captures(&mut self, clause: Node, context: Context) {
+        let patterns = parts(clause).into_iter().filter(|part| part.kind() == "case_pattern");
+        for step in patterns.flat_map(Walk::new) {
+            let lone = step.kind == "dotted_name" && step.node.named_child_count() == 1;
+            let captures = lone && step.parent_kind != "class_pattern"
+                || step.kind == "identifier" && step.parent_kind != "dotted_name";
+            if captures {
+                self.bind_pattern(step.node, step.node, &Value::Data, context);
+            }
+        }
+    }
+
+    /// A `global` or `nonlocal` statement.
+    pub fn borrow(&mut self, statement: Node, context: Context) {
+        let outer = self.module.scopes[context.scope].parent;
+        let home = outer.filter(|_| statement.kind() == "nonlocal_statement").unwrap_or(GLOBAL);
+        for name in parts(statement) {
+            self.module.scopes[context.scope].borrowed.insert(normal(self.tree.text(name)), home);
+        }
+    }
+
+    pub fn import(&mut self, statement: Node, context: Context) {
+        let dotted = |node: Node| normal(self.tree.text(node)).replace([' ', '\t', '\\', '\n'], "");
+        let from = match statement.kind() {
+            "future_import_statement" => Some("__future__".to_owned()),
+            _ => statement.child_by_field_name("module_name").map(dotted),
+        };
+        let entries: Vec<(String, Option<String>)> = statement
+            .children_by_field_name("name", &mut statement.walk())
+            .map(|entry| {
+                let name = dotted(entry.child_by_field_name("name").unwrap_or(entry));
+                (name, field_name(self.tree, entry, "alias"))
+            })
+            .collect();
+        let Some(module) = from else {
+            for (module, alias) in entries {
+                let top = module.split('.').next().unwrap_or_default();
+                let meaning = Value::Import(alias.as_ref().map_or(top, |_| &module).to_owned());
+                self.bind(alias.unwrap_or_else(|| top.to_owned()), statement, meaning, context);
+                self.note(context, statement, What::Import(Import { module, members: Vec::new() }));
+            }
+            return;
+        };
+        if entries.is_empty() {
+            self.module.outline.wildcards.push(module.clone());
+        }
+        let members = entries.iter().map(|(name, _)| name.clone()).collect();
+        for (name, alias) in entries {
+            let meaning = Value::Import(join(&module, &name));
+            self.bind(alias.unwrap_or(name), statement, meaning, context);
+        }
+        self.note(context, statement, What::Import(Import { module, members }));
+    }
+}

@@ -1,0 +1,109 @@
+//! Reads a file that has a syntax error.
+//!
+//! One open bracket can swallow the rest of a file. So the file is cut at its top-level
+//! definitions, and each is parsed apart: a sound function is still read for sure. A
+//! function with the error in it is read word by word.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::expression::normal;
+use super::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, Value};
+use crate::syntax::outline::{Doubt, Function, Shape, What};
+use crate::syntax::tree::{Tree, parts};
+
+static WORD: LazyLock<Regex> = LazyLock::new(|| {
+    let string = r#"(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"#;
+    let pattern = format!(r"(?<string>{string})|#.*|(?<dot>\.)?(?<word>\w+)[ \t]*(?<call>\()?");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// Whether the tree may put a line in the wrong function. The grammar takes a line whose
+/// indentation fits no block for one at the top of the file, and sees no error in that.
+pub(super) fn is_damaged(tree: &Tree) -> bool {
+    let statements = parts(tree.root());
+    let misplaced = |pair: &[tree_sitter::Node]| {
+        pair[0].kind() == "function_definition" && pair[1].start_position().column > 0
+    };
+    tree.root().has_error() || statements.windows(2).any(misplaced)
+}
+
+pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, String> {
+    let mut texts: Vec<(usize, String)> = Vec::new();
+    let mut open_quotes = None;
+    for (index, line) in tree.source().split_inclusive('\n').enumerate() {
+        let at_margin = open_quotes.is_none()
+            && line.starts_with(|c: char| !c.is_whitespace() && !"#)]}".contains(c));
+        match texts.last_mut() {
+            Some((_, text)) if !at_margin || !is_definition(line) && !is_definition(text) => {
+                text.push_str(line);
+            }
+            _ => texts.push((index, line.to_owned())),
+        }
+        open_quotes = quotes_after(line, open_quotes);
+    }
+    let parse = |(before, text)| Tree::parse_part(tree.language(), text, before);
+    texts.into_iter().map(parse).collect()
+}
+
+/// The name of the function that a block defines.
+pub(super) fn function_name(block: &Tree) -> Option<String> {
+    let heading = block.source().trim_start_matches("async ").strip_prefix("def ")?;
+    heading.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().map(normal)
+}
+
+/// Adds a function by its keywords and calls, which need no grammar to be told.
+pub(super) fn skim(module: &mut Module, name: String, block: &Tree) {
+    let (index, start) = (module.outline.functions.len(), block.line(block.root()));
+    let (owner, source) = (Some(index), block.source());
+    let (mut line, mut counted) = (start, 0);
+    let (mut docstring, mut in_body) = (None, false);
+    for found in WORD.captures_iter(source) {
+        let at = found.get_match().start();
+        line += source[counted..at].matches('\n').count();
+        counted = at;
+        if line > start && !in_body && !source[at..].starts_with('#') {
+            in_body = true;
+            docstring = found.name("string").map(|_| line);
+        }
+        let Some(word) = found.name("word").map(|word| normal(word.as_str())) else { continue };
+        if let Some(shape) = Shape::of_keyword(&word) {
+            module.note(owner, line, What::Shape(shape));
+        } else if found.name("call").is_some() && (line > start || word != name) {
+            let path = match found.name("dot") {
+                Some(_) => Path { root: Root::Other, attributes: vec![word] },
+                None => Path { root: Root::Name(word), attributes: Vec::new() },
+            };
+            let place = Place { scope: GLOBAL, at: (line, 0), in_loop: true };
+            module.mentions.push(Mention { path, place, owner, argument: Some(Argument::Other) });
+        }
+    }
+    module.note(owner, block.first_error().unwrap_or(start), What::Doubt(Doubt::Skimmed));
+    module.note(None, start, What::Shape(Shape::Function));
+    let function = Function { name: name.clone(), line: start, docstring, ..Function::default() };
+    module.outline.functions.push(function);
+    let value = Value::Function(index);
+    module.bind(GLOBAL, name, Binding { from: (start, 0), unconditional: true, value });
+}
+
+fn is_definition(text: &str) -> bool {
+    let text = text.trim_start_matches("async ");
+    text.starts_with("def ") || text.starts_with("class ")
+}
+
+/// The triple quotes that are still open at the end of a line.
+fn quotes_after(mut line: &str, mut open: Option<&'static str>) -> Option<&'static str> {
+    loop {
+        let wanted = ["\"\"\"", "'''"].into_iter().filter(|mark| open.is_none_or(|o| o == *mark));
+        let Some((at, mark)) = wanted.filter_map(|mark| Some((line.find(mark)?, mark))).min()
+        else {
+            return open;
+        };
+        if open.is_none() && line[..at].contains('#') {
+            return None;
+        }
+        open = if open.is_some() { None } else { Some(mark) };
+        line = &line[at + mark.len()..];
+    }
+}

@@ -1,0 +1,344 @@
+//! Works out what each mention of a name means, by Python's rules of scope.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, ScopeKind, Value};
+use crate::syntax::names::{is_python_builtin, is_python_method};
+use crate::syntax::outline::{Doubt, Export, Fact, Import, Outline, Target, Use, What, join};
+
+/// How many paths one mention may lead through before it is given up as unclear.
+const MAX_STEPS: usize = 2000;
+
+pub(super) fn finish(mut module: Module) -> Outline {
+    let mut methods: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, function) in module.outline.functions.iter().enumerate() {
+        if function.class.is_some() {
+            methods.entry(&function.name).or_default().push(index);
+        }
+    }
+    let resolver = Resolver { module: &module, methods };
+    let facts: Vec<Fact> = module.mentions.iter().flat_map(|m| resolver.facts(m)).collect();
+    let end = Place { scope: GLOBAL, at: (usize::MAX, 0), in_loop: false };
+    let exports = module.scopes[GLOBAL].bindings.iter().map(|(name, bindings)| {
+        let path = Path { root: Root::Name(name.clone()), attributes: Vec::new() };
+        let uses = resolver.resolve(path, end, true).unwrap_or_default();
+        let targets = uses.into_iter().map(|found| found.target).collect();
+        (name.clone(), Export { line: bindings.last().map_or(1, |last| last.from.0), targets })
+    });
+    module.outline.exports = exports.collect();
+    module.outline.facts.extend(facts);
+    module.outline
+}
+
+struct Resolver<'a> {
+    module: &'a Module,
+    /// The functions of the file's classes, by name.
+    methods: HashMap<&'a str, Vec<usize>>,
+}
+
+/// The search for all that one mention may mean.
+struct Search<'a> {
+    called: bool,
+    found: Vec<Use>,
+    /// Paths yet to follow, each with whether it surely leads to the mention.
+    pending: Vec<(Path, Place, bool)>,
+    /// The names that were followed, by scope, which ends circles such as `a = b; b = a`.
+    seen: HashSet<(usize, &'a str)>,
+    certain: bool,
+}
+
+impl Search<'_> {
+    fn add(&mut self, target: Target, certain: bool) {
+        self.found.push(Use { target, called: self.called, certain: certain && self.certain });
+    }
+}
+
+impl<'a> Resolver<'a> {
+    fn facts(&self, mention: &Mention) -> Vec<Fact> {
+        let called = mention.argument.is_some();
+        let mut whats = Vec::new();
+        match self.resolve(mention.path.clone(), mention.place, called) {
+            None => whats.push(What::Doubt(Doubt::Name)),
+            Some(uses) => {
+                for found in uses {
+                    whats.extend(self.hidden(&found.target, mention));
+                    whats.push(What::Use(found));
+                }
+            }
+        }
+        let fact = |what| Fact { owner: mention.owner, line: mention.place.at.0, what };
+        whats.into_iter().map(fact).collect()
+    }
+
+    /// What a use of `eval`, `getattr` or their like brings in, or hides.
+    fn hidden(&self, target: &Target, mention: &Mention) -> Vec<What> {
+        let (Target::Builtin(name) | Target::Imported(name)) = target else { return Vec::new() };
+        let text = match &mention.argument {
+            Some(Argument::Text(text)) => Some(text),
+            _ => None,
+        };
+        let doubts: &[Doubt] = match (name.as_str(), text) {
+            ("__import__" | "importlib.import_module" | "importlib.__import__", Some(module)) => {
+                return vec![What::Import(Import { module: module.clone(), members: Vec::new() })];
+            }
+            ("__import__" | "importlib.import_module" | "importlib.__import__", None)
+            | ("importlib.util.module_from_spec" | "runpy.run_module" | "imp.load_module", _) => {
+                &[Doubt::Import]
+            }
+            ("eval" | "exec", _) if self.is_inert(mention) => &[],
+            ("exec", Some(code)) if !code.contains("import") => &[Doubt::Code],
+            ("eval", _) if !self.module.quotes_import => &[Doubt::Code],
+            ("eval" | "exec" | "execfile", _) => &[Doubt::Code, Doubt::Import],
+            ("getattr", None) | ("globals" | "locals" | "vars" | "operator.methodcaller", _) => {
+                &[Doubt::Name]
+            }
+            ("builtins" | "__dict__" | "sys.modules", _) => &[Doubt::Name],
+            _ => &[],
+        };
+        doubts.iter().copied().map(What::Doubt).collect()
+    }
+
+    /// `eval(input())` is how many beginners read a list, and it hides no code of theirs.
+    fn is_inert(&self, mention: &Mention) -> bool {
+        let inert = |name: &String| {
+            self.lookup(name, mention.place.scope).is_some_and(|(_, _, bindings)| {
+                bindings.iter().all(|binding| matches!(binding.value, Value::Inert))
+            })
+        };
+        match &mention.argument {
+            Some(Argument::Typed(variables)) => variables.iter().all(inert),
+            Some(Argument::Text(text)) => !text.contains(char::is_alphabetic),
+            _ => false,
+        }
+    }
+
+    /// `None` if there is too much to follow.
+    fn resolve(&self, path: Path, place: Place, called: bool) -> Option<Vec<Use>> {
+        let pending = vec![(path, place, true)];
+        let mut search =
+            Search { called, found: Vec::new(), pending, seen: HashSet::new(), certain: true };
+        for _ in 0..MAX_STEPS {
+            let Some((Path { root, attributes }, place, certain)) = search.pending.pop() else {
+                return Some(search.found);
+            };
+            search.certain = certain;
+            let attributes = attributes.strip_suffix(&["__call__".into()]).unwrap_or(&attributes);
+            match &root {
+                Root::Name(name) => self.name(name, attributes, place, &mut search),
+                Root::Module(module) => imported(module, attributes, &mut search),
+                Root::Lambda(at) => {
+                    if let Some(&index) = self.module.lambdas.get(at) {
+                        search.add(Target::Own(index), true);
+                    }
+                }
+                Root::Result(name) => self.result(name, attributes, place, &mut search),
+                Root::Literal => self.ready_made(attributes, true, &mut search),
+                Root::Other => self.any_object(attributes, &mut search),
+            }
+        }
+        None
+    }
+
+    /// The scope that holds `name` as seen from `scope`, with its bindings there.
+    fn lookup(&self, name: &str, start: usize) -> Option<(usize, &'a str, &'a [Binding])> {
+        let mut index = start;
+        loop {
+            let scope = &self.module.scopes[index];
+            let visible = index == start || !matches!(scope.kind, ScopeKind::Class(..));
+            if let Some((name, bindings)) = scope.bindings.get_key_value(name).filter(|_| visible) {
+                return Some((index, name, bindings));
+            }
+            index = scope.borrowed.get(name).copied().filter(|&to| to < index).or(scope.parent)?;
+        }
+    }
+
+    fn name(&self, name: &str, attributes: &[String], place: Place, search: &mut Search<'a>) {
+        let Some((scope, name, bindings)) = self.lookup(name, place.scope) else {
+            return self.unbound(name, attributes, search);
+        };
+        let here = scope == place.scope && !place.in_loop;
+        let so_far = bindings.iter().filter(|binding| !here || binding.from <= place.at);
+        let mut bindings: Vec<&Binding> = so_far.collect();
+        let called = search.called && attributes.is_empty();
+        if bindings.is_empty() {
+            // In a function that would be an error, unless it means to call the built-in.
+            let in_function = self.module.scopes[scope].kind != ScopeKind::Module;
+            return match in_function && !called {
+                true => self.any_object(attributes, search),
+                false => self.unbound(name, attributes, search),
+            };
+        }
+        if !search.seen.insert((scope, name)) && !here {
+            return;
+        }
+        let defines = |b: &&Binding| b.unconditional && matches!(b.value, Value::Function(_));
+        if let Some(last) = bindings.iter().rposition(defines) {
+            bindings.drain(..last);
+        }
+        // A demonstration's `max, at = ...` does not make a function's `max(xs)` its own.
+        if called && scope == GLOBAL && bindings.iter().all(|b| self.is_plain_data(&b.value)) {
+            self.unbound(name, attributes, search);
+        }
+        match self.enclosing_class(scope).filter(|_| matches!(name, "self" | "cls")) {
+            Some(class) if attributes.len() == 1 => self.member(class, attributes, search),
+            _ => bindings.iter().for_each(|binding| self.value(&binding.value, attributes, search)),
+        }
+    }
+
+    fn is_plain_data(&self, value: &Value) -> bool {
+        match value {
+            Value::Alias(paths) => paths.iter().all(|carried| match &carried.path.root {
+                _ if carried.through_call => true,
+                Root::Lambda(_) | Root::Module(_) => false,
+                Root::Name(name) => self.lookup(name, carried.place.scope).is_some_and(|found| {
+                    let data = |b: &Binding| matches!(b.value, Value::Alias(_) | Value::Inert);
+                    found.2.iter().all(data)
+                }),
+                _ => true,
+            }),
+            Value::Inert | Value::Data => true,
+            Value::Function(_) | Value::Class(_) | Value::Import(_) => false,
+        }
+    }
+
+    fn unbound(&self, name: &str, attributes: &[String], search: &mut Search) {
+        match name {
+            "__builtins__" => imported("builtins", attributes, search),
+            _ if !is_python_builtin(name) => {
+                for module in &self.module.outline.wildcards {
+                    imported(&join(module, name), attributes, search);
+                }
+                self.any_object(attributes, search);
+            }
+            _ if attributes.is_empty() => search.add(Target::Builtin(name.to_owned()), true),
+            _ => self.ready_made(attributes, true, search),
+        }
+    }
+
+    fn value(&self, value: &Value, attributes: &[String], search: &mut Search) {
+        match value {
+            Value::Function(index) if attributes.is_empty() => {
+                search.add(Target::Own(*index), true)
+            }
+            Value::Class(class) if attributes.is_empty() => {
+                let start = self.method(*class, "__init__").filter(|_| search.called);
+                start.into_iter().for_each(|index| search.add(Target::Own(index), true));
+            }
+            Value::Class(class) => self.member(*class, attributes, search),
+            Value::Import(module) => imported(module, attributes, search),
+            Value::Alias(paths) => {
+                let wanted = search.called && attributes.is_empty();
+                let before = search.pending.len();
+                for carried in paths.iter().filter(|carried| wanted || !carried.through_call) {
+                    let mut path = carried.path.clone();
+                    path.attributes.extend_from_slice(attributes);
+                    search.pending.push((path, carried.place, search.certain));
+                }
+                if search.pending.len() == before {
+                    self.any_object(attributes, search);
+                }
+            }
+            Value::Inert => self.ready_made(attributes, true, search),
+            Value::Function(_) | Value::Data => self.any_object(attributes, search),
+        }
+    }
+
+    /// An attribute of what `name(...)` gave, or that value itself.
+    fn result(&self, name: &str, attributes: &[String], place: Place, search: &mut Search) {
+        let bindings = self.lookup(name, place.scope).map(|(_, _, bindings)| bindings);
+        match (bindings.and_then(<[Binding]>::last).map(|binding| &binding.value), attributes) {
+            (Some(Value::Class(class)), [_]) => self.member(*class, attributes, search),
+            // What a function returns may be one that is written inside it.
+            (Some(Value::Function(index)), []) if search.called => {
+                let functions = self.module.outline.functions.iter().enumerate().skip(*index + 1);
+                let inner = functions.take_while(|(_, function)| function.within >= Some(*index));
+                inner.for_each(|(inner, _)| search.add(Target::Own(inner), false));
+            }
+            (None, [_]) if name == "super" => {
+                let bases = self.enclosing_class(place.scope).map(|class| self.bases(class));
+                let found =
+                    bases.and_then(|b| b.iter().find_map(|&b| self.method(b, &attributes[0])));
+                match found {
+                    Some(index) => search.add(Target::Own(index), true),
+                    None if attributes[0] == "__init__" => {}
+                    None => self.ready_made(attributes, true, search),
+                }
+            }
+            (None, [_]) if is_python_builtin(name) => self.ready_made(attributes, true, search),
+            _ => self.any_object(attributes, search),
+        }
+    }
+
+    fn enclosing_class(&self, scope: usize) -> Option<usize> {
+        let scopes = &self.module.scopes;
+        std::iter::successors(Some(scope), |&index| scopes[index].parent)
+            .find(|&index| matches!(scopes[index].kind, ScopeKind::Class(..)))
+    }
+
+    fn bases(&self, class: usize) -> Vec<usize> {
+        let ScopeKind::Class(_, names) = &self.module.scopes[class].kind else { return Vec::new() };
+        let bindings = names.iter().filter_map(|name| self.lookup(name, class));
+        let base = |binding: &Binding| match binding.value {
+            Value::Class(base) if base < class => Some(base),
+            _ => None,
+        };
+        bindings.filter_map(|(_, _, bindings)| bindings.iter().rev().find_map(base)).collect()
+    }
+
+    fn method(&self, class: usize, name: &str) -> Option<usize> {
+        let mut classes = vec![class];
+        for _ in 0..MAX_STEPS {
+            let class = classes.pop()?;
+            let last = self.module.scopes[class].bindings.get(name).and_then(|all| all.last());
+            if let Some(Binding { value: Value::Function(index), .. }) = last {
+                return Some(*index);
+            }
+            classes.extend(self.bases(class).into_iter().rev());
+        }
+        None
+    }
+
+    fn member(&self, class: usize, attributes: &[String], search: &mut Search) {
+        match self.method(class, &attributes[0]).filter(|_| attributes.len() == 1) {
+            Some(index) => search.add(Target::Own(index), true),
+            None => self.any_object(attributes, search),
+        }
+    }
+
+    /// An attribute of an object whose class is not known.
+    fn any_object(&self, attributes: &[String], search: &mut Search) {
+        let Some(name) = attributes.last() else { return };
+        let own = self.methods.get(name.as_str()).map_or(&[][..], Vec::as_slice);
+        let also_builtin = is_python_method(name);
+        for &index in own {
+            search.add(Target::Own(index), own.len() == 1 && !also_builtin);
+        }
+        if own.is_empty() || also_builtin {
+            self.ready_made(attributes, own.is_empty(), search);
+        }
+    }
+
+    fn ready_made(&self, attributes: &[String], certain: bool, search: &mut Search) {
+        let Some(name) = attributes.last() else { return };
+        let is_method = match (self.module.fields.contains(name), search.called) {
+            (false, true) => true,
+            (true, false) => false,
+            _ => is_python_method(name),
+        };
+        if is_method {
+            search.add(Target::Method(name.clone()), certain);
+        }
+    }
+}
+
+fn imported(module: &str, attributes: &[String], search: &mut Search) {
+    let path = attributes.iter().fold(module.to_owned(), |path, name| join(&path, name));
+    let path = path.replacen("__builtin__", "builtins", 1);
+    let target = match path.strip_prefix("builtins.").map(|name| (name, name.rsplit_once('.'))) {
+        Some((name, _)) if name.starts_with("__dict__") => Target::Imported("builtins".into()),
+        Some((name, None)) => Target::Builtin(name.to_owned()),
+        Some((_, Some((_, method)))) => Target::Method(method.to_owned()),
+        None => Target::Imported(path),
+    };
+    search.add(target, true);
+}
