@@ -90,12 +90,14 @@ fn refuse_unready(assignment: &Assignment, hidden: bool) -> Result<(), Diagnosti
         for case in suite.cases.iter().filter(|case| hidden || !case.hidden) {
             let name = one_line(&case.name);
             let problem = match case.kind {
-                Kind::Unrecorded => Diagnostic::new(
-                    format!("the case `{name}` expects nothing"),
-                    format!(
-                        "give it a `stdout` or `returns`, or fill that in with `markwell record {id}`"
-                    ),
-                ),
+                _ if matches!(case.kind, Kind::Unrecorded) || case.awaits_value() => {
+                    Diagnostic::new(
+                        format!("the case `{name}` expects nothing"),
+                        format!(
+                            "give it a `stdout` or `returns`, or fill that in with `markwell record {id}`"
+                        ),
+                    )
+                }
                 Kind::Withheld => Diagnostic::new(
                     "this is a student's kit, which lacks the hidden cases",
                     "use `markwell check` here, or give --course the whole course",

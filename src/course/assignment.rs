@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::call;
 use super::expect::{Checker, Expect, Way};
 use super::rule::Rule;
 use crate::model::{Blob, Files, Job, Points, Recipe, Rubric};
@@ -35,6 +36,7 @@ pub struct Suite {
     pub give_up_after: Option<usize>,
     /// What the suite's own keys make of a case that sets none: the pattern for generated ones.
     pub blank: Case,
+    pub calls: call::SuiteKeys,
     pub cases: Vec<Case>,
 }
 
@@ -70,6 +72,10 @@ pub struct Expected {
 pub enum Kind {
     /// Feeds the program and compares what it writes.
     Io,
+    /// Calls a Python function.
+    Call(Box<call::Call>),
+    /// Runs a Python file, to see it demonstrate a function.
+    Demo(Box<call::Demo>),
     /// Would be `Io`, but expects nothing yet: `markwell record` fills it in.
     Unrecorded,
     /// Stands for a hidden case in a student's kit: a weight and tags, no more.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::case::{self, Defaults, SharedKeys};
 use super::expect::WayKeys;
 use super::table::{Document, Table, keys};
-use super::{Suite, helpers};
+use super::{Suite, call, helpers};
 use crate::diag::Diagnostic;
 use crate::model::{Files, Language, Recipe};
 
@@ -51,7 +51,8 @@ pub fn names(helpers: &Files) -> impl Iterator<Item = &str> {
 
 pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, Diagnostic> {
     let root = document.root()?;
-    root.only(&[keys::<Keys>(), keys::<SharedKeys>(), keys::<WayKeys>(), &["case", "generate"]])?;
+    let shared = [keys::<SharedKeys>(), keys::<WayKeys>(), keys::<call::SharedKeys>()].concat();
+    root.only(&[keys::<Keys>(), &shared, keys::<call::SuiteKeys>(), &["case", "generate"]])?;
     let own: Keys = root.read()?;
     let defaults = Defaults::default().with(&root, helpers)?;
     let mut suite = Suite {
@@ -61,12 +62,14 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
         give_up_after: own.give_up_after.map(usize::from),
         recipe: recipe(&root, own)?,
         blank: defaults.case.clone(),
+        calls: call::SuiteKeys::read(&root)?,
         cases: Vec::new(),
     };
     let mut names = HashSet::new();
     for (index, table) in root.children("case")?.iter().enumerate() {
-        table.only(&[keys::<case::Keys>(), keys::<SharedKeys>(), keys::<WayKeys>()])?;
-        let case = case::read(table, index + 1, &defaults, helpers)?;
+        table.only(&[keys::<case::Keys>(), &shared, keys::<call::Keys>()])?;
+        let mut case = case::read(table, index + 1, &defaults, helpers)?;
+        call::read(table, &root, &suite, &mut case)?;
         if !names.insert(case.name.clone()) {
             let message = format!("two cases are named `{}`", case.name);
             return Err(table.error("name", message, "give each case a name of its own"));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{Engine, Halt, Scope, Trial, io};
+use super::{Engine, Halt, Scope, Trial, call, io};
 use crate::course::{Assignment, Case, Kind, Suite};
 use crate::judge;
 use crate::model::text::count;
@@ -121,10 +121,10 @@ impl Bench<'_> {
             "this case expects nothing here; grade with the whole course, after `markwell record`";
         let mut all =
             Examined { outcomes: vec![fault(unready); cases.len()], ..Examined::default() };
-        let kinds: [(fn(&Kind) -> bool, Examine); 1] =
-            [(|kind| matches!(kind, Kind::Io), io::examine)];
+        let kinds: [(fn(&Case) -> bool, Examine); 2] =
+            [(|case| matches!(case.kind, Kind::Io), io::examine), (call::takes, call::examine)];
         for (is, examine) in kinds {
-            let own = cases.iter().enumerate().filter(|(_, case)| is(&case.kind));
+            let own = cases.iter().enumerate().filter(|(_, case)| is(case));
             let (places, own): (Vec<usize>, Vec<&Case>) = own.unzip();
             if own.is_empty() {
                 continue;

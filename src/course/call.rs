@@ -1,1 +1,0 @@
-//! Cases that call a function.

@@ -1,0 +1,320 @@
+//! Reads a Python literal, such as an expected value, without running Python.
+
+use num_bigint::BigInt;
+
+use super::value::{MAX_DEPTH, Value};
+
+const MAX_BYTES: usize = 4 << 20;
+const MAX_DIGITS: usize = 100_000;
+
+type Parsed<T> = Result<T, String>;
+
+impl Value {
+    /// Reads what `ast.literal_eval` does, and `frozenset`, `complex` and `float('inf')` too.
+    pub fn parse(text: &str) -> Parsed<Self> {
+        if text.len() > MAX_BYTES {
+            return Err(format!("it is longer than {} MiB", MAX_BYTES >> 20));
+        }
+        let mut reader = Reader { rest: text, depth: 0 };
+        if reader.at("") {
+            return Err("it is empty".to_owned());
+        }
+        reader.group("")
+    }
+}
+
+struct Reader<'a> {
+    rest: &'a str,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// Whether `token` comes next; the empty token is the end.
+    fn at(&mut self, token: &str) -> bool {
+        self.rest = self.rest.trim_ascii_start();
+        while self.rest.starts_with('#') {
+            self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest).trim_ascii_start();
+        }
+        if token.is_empty() { self.rest.is_empty() } else { self.rest.starts_with(token) }
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        let found = self.at(token);
+        if found {
+            self.take(token.len());
+        }
+        found
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        taken
+    }
+
+    fn unexpected<T>(&self) -> Parsed<T> {
+        let next: String = self.rest.chars().take(12).collect();
+        Err(match next.as_str() {
+            "" => "it ends before a bracket is closed or a value is given".to_owned(),
+            _ => format!("`{}` does not belong there", next.escape_debug()),
+        })
+    }
+
+    /// Things with commas between them, up to `close`; and whether there was any comma.
+    fn series<T>(
+        &mut self,
+        close: &str,
+        mut one: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<(Vec<T>, bool)> {
+        let (mut items, mut comma) = (Vec::new(), false);
+        while !self.eat(close) {
+            items.push(one(self)?);
+            if self.eat(",") {
+                comma = true;
+            } else if !self.at(close) {
+                return self.unexpected();
+            }
+        }
+        Ok((items, comma))
+    }
+
+    /// A tuple, or one value in brackets.
+    fn group(&mut self, close: &str) -> Parsed<Value> {
+        let (mut items, comma) = self.series(close, Self::value)?;
+        Ok(if items.len() == 1 && !comma { items.remove(0) } else { Value::Tuple(items) })
+    }
+
+    fn value(&mut self) -> Parsed<Value> {
+        if self.depth > MAX_DEPTH {
+            return Err(format!("it nests more than {MAX_DEPTH} deep"));
+        }
+        self.depth += 1;
+        let value = if self.eat("[") {
+            self.series("]", Self::value).map(|(items, _)| Value::List(items))
+        } else if self.eat("(") {
+            self.group(")")
+        } else if self.eat("{") {
+            self.braces()
+        } else if self.string_prefix().is_some() {
+            self.strings()
+        } else if self.rest.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
+            self.sum()
+        } else {
+            self.word()
+        };
+        self.depth -= 1;
+        value
+    }
+
+    fn braces(&mut self) -> Parsed<Value> {
+        let (entries, _) = self.series("}", |reader| {
+            let key = hashable(reader.value()?)?;
+            Ok((key, if reader.eat(":") { Some(reader.value()?) } else { None }))
+        })?;
+        let (keys, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+        let values: Vec<Value> = values.into_iter().flatten().collect();
+        match values.len() {
+            all if all == keys.len() => Ok(Value::dict(keys.into_iter().zip(values).collect())),
+            0 => Ok(Value::set(keys, false)),
+            _ => Err("a key of a dictionary has no value".to_owned()),
+        }
+    }
+
+    fn word(&mut self) -> Parsed<Value> {
+        let end = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_');
+        match self.take(end.unwrap_or(self.rest.len())) {
+            "" => self.unexpected(),
+            "None" => Ok(Value::None),
+            "True" => Ok(Value::Bool(true)),
+            "False" => Ok(Value::Bool(false)),
+            name @ ("set" | "frozenset" | "float" | "complex") if self.eat("(") => {
+                construct(name, self.series(")", Self::value)?.0)
+            }
+            name => Err(format!("`{name}` is a name, where a value is needed")),
+        }
+    }
+
+    /// A number, or a real one and an imaginary one added together.
+    fn sum(&mut self) -> Parsed<Value> {
+        let first = self.signed()?;
+        if !self.at("+") && !self.at("-") {
+            return Ok(first);
+        }
+        match (first.real(), self.signed()?) {
+            (Some(real), Value::Complex(_, imaginary)) => Ok(Value::Complex(real, imaginary)),
+            _ => Err("it holds arithmetic, which is not worked out".to_owned()),
+        }
+    }
+
+    fn signed(&mut self) -> Parsed<Value> {
+        let negative = !self.eat("+") && self.eat("-");
+        Ok(match (negative, if self.at("float") { self.word()? } else { self.number()? }) {
+            (true, Value::Int(whole)) => Value::Int(-whole),
+            (true, Value::Float(real)) => Value::Float(-real),
+            (true, Value::Complex(real, imaginary)) => Value::Complex(real, -imaginary),
+            (_, number) => number,
+        })
+    }
+
+    fn number(&mut self) -> Parsed<Value> {
+        let radix = match self.rest.get(..2) {
+            Some("0x" | "0X") => 16,
+            Some("0o" | "0O") => 8,
+            Some("0b" | "0B") => 2,
+            _ => 10,
+        };
+        let mut after_e = false;
+        let end = self.rest.find(|c: char| {
+            let belongs =
+                c.is_ascii_alphanumeric() || "._".contains(c) || (after_e && "+-".contains(c));
+            after_e = radix == 10 && "eE".contains(c);
+            !belongs
+        });
+        let text = self.take(end.unwrap_or(self.rest.len()));
+        if text.is_empty() {
+            return self.unexpected();
+        }
+        if radix == 10 && text.len() > MAX_DIGITS {
+            return Err(format!("a number has more than {MAX_DIGITS} digits"));
+        }
+        spelled(&text.replace('_', ""), radix).ok_or_else(|| format!("`{text}` is not a number"))
+    }
+
+    /// The letters before the quote, if a string comes next.
+    fn string_prefix(&mut self) -> Option<&'a str> {
+        self.at("");
+        let length = self.rest.bytes().take(3).position(|byte| byte == b'\'' || byte == b'"')?;
+        let prefix = &self.rest[..length];
+        let known = ["", "r", "u", "b", "rb", "br"];
+        known.iter().any(|known| known.eq_ignore_ascii_case(prefix)).then_some(prefix)
+    }
+
+    /// Strings side by side, which are one.
+    fn strings(&mut self) -> Parsed<Value> {
+        let (mut text, mut binary) = (String::new(), None);
+        while let Some(prefix) = self.string_prefix() {
+            let bytes = prefix.contains(['b', 'B']);
+            if *binary.get_or_insert(bytes) != bytes {
+                return Err("it joins bytes to a string".to_owned());
+            }
+            self.take(prefix.len());
+            let body = self.quoted()?;
+            if bytes && !body.is_ascii() {
+                return Err("bytes hold a letter that is not ASCII".to_owned());
+            }
+            text += &if prefix.contains(['r', 'R']) { body.into() } else { unescape(body, bytes)? };
+        }
+        Ok(match binary {
+            Some(true) => Value::Bytes(text.chars().map(|c| c as u8).collect()),
+            _ => Value::Str(text),
+        })
+    }
+
+    /// What lies between the next quote and its mate.
+    fn quoted(&mut self) -> Parsed<&'a str> {
+        let triple = self.rest.starts_with("'''") || self.rest.starts_with("\"\"\"");
+        let mark = self.take(if triple { 3 } else { 1 });
+        let mut escaped = false;
+        for (at, c) in self.rest.char_indices() {
+            if !escaped && self.rest[at..].starts_with(mark) {
+                return Ok(&self.take(at + mark.len())[..at]);
+            }
+            if !escaped && !triple && c == '\n' {
+                return Err("a string runs past the end of its line (for `\\n`, TOML's \
+                            \"double quotes\" need `\\\\n`)"
+                    .to_owned());
+            }
+            escaped = !escaped && c == '\\';
+        }
+        Err("a string is never closed".to_owned())
+    }
+}
+
+fn spelled(text: &str, radix: u32) -> Option<Value> {
+    let float = |text: &str| {
+        let numeric = text.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        text.parse().ok().filter(|_| numeric)
+    };
+    if radix != 10 {
+        BigInt::parse_bytes(&text.as_bytes()[2..], radix).map(Value::Int)
+    } else if let Some(imaginary) = text.strip_suffix(['j', 'J']) {
+        float(imaginary).map(|imaginary| Value::Complex(0.0, imaginary))
+    } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        BigInt::parse_bytes(text.as_bytes(), 10).map(Value::Int)
+    } else {
+        float(text).map(Value::Float)
+    }
+}
+
+fn construct(name: &str, arguments: Vec<Value>) -> Parsed<Value> {
+    let made = match (name, arguments.as_slice()) {
+        ("float", [Value::Str(text)]) => text.trim().parse().ok().map(Value::Float),
+        ("complex", [a, b]) => a.real().zip(b.real()).map(|(a, b)| Value::Complex(a, b)),
+        ("float" | "complex", _) => None,
+        (_, []) => Some(Value::set(Vec::new(), name == "frozenset")),
+        (_, [Value::List(items) | Value::Tuple(items) | Value::Set { members: items, .. }]) => {
+            let members = items.iter().cloned().map(hashable).collect::<Parsed<_>>()?;
+            Some(Value::set(members, name == "frozenset"))
+        }
+        _ => None,
+    };
+    made.ok_or_else(|| format!("`{name}` is given something that it cannot take here"))
+}
+
+fn hashable(value: Value) -> Parsed<Value> {
+    fn can_hash(value: &Value) -> bool {
+        match value {
+            Value::List(_) | Value::Dict(_) | Value::Set { frozen: false, .. } => false,
+            Value::Tuple(items) => items.iter().all(can_hash),
+            _ => true,
+        }
+    }
+    if can_hash(&value) {
+        Ok(value)
+    } else {
+        Err(format!("{} that can change is a key, or a member of a set", value.kind()))
+    }
+}
+
+fn unescape(body: &str, bytes: bool) -> Parsed<String> {
+    let mut text = String::new();
+    let mut rest = body;
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        text.push_str(plain);
+        let (used, meaning) = escape_meaning(escape, bytes)?;
+        text.extend(meaning);
+        rest = &escape[used..];
+    }
+    Ok(text + rest)
+}
+
+/// How many bytes after a backslash belong to it, and what they stand for.
+fn escape_meaning(escape: &str, bytes: bool) -> Parsed<(usize, Option<char>)> {
+    let coded = |start: usize, end: usize, radix: u32| {
+        let digits = escape.get(start..end).filter(|text| text.chars().all(|c| c.is_digit(radix)));
+        let code = digits.and_then(|digits| u32::from_str_radix(digits, radix).ok());
+        let found = code.and_then(char::from_u32).map(|c| (end, Some(c)));
+        found.ok_or_else(|| "an escape in a string stands for no character".to_owned())
+    };
+    let simple = match escape.bytes().next() {
+        Some(b'\n') => return Ok((1, None)),
+        Some(b'x') => return coded(1, 3, 16),
+        Some(b'u') if !bytes => return coded(1, 5, 16),
+        Some(b'U') if !bytes => return coded(1, 9, 16),
+        Some(b'N') if !bytes => return Err("`\\N{...}` is not read; `\\u` is".to_owned()),
+        Some(b'0'..=b'7') => {
+            let octal = |byte: &u8| matches!(byte, b'0'..=b'7');
+            return coded(0, escape.bytes().take(3).take_while(octal).count(), 8);
+        }
+        Some(byte @ (b'\\' | b'\'' | b'"')) => char::from(byte),
+        Some(b'a') => '\x07',
+        Some(b'b') => '\x08',
+        Some(b'f') => '\x0c',
+        Some(b'n') => '\n',
+        Some(b'r') => '\r',
+        Some(b't') => '\t',
+        Some(b'v') => '\x0b',
+        _ => return Ok((0, Some('\\'))),
+    };
+    Ok((1, Some(simple)))
+}

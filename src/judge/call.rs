@@ -1,1 +1,0 @@
-//! Judges what a function did.

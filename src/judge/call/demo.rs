@@ -1,0 +1,124 @@
+//! Judges runs of a whole file, each with its input typed in another style.
+
+use super::report::{Raised, Report, short};
+use super::{fault, printed};
+use crate::course::Case;
+use crate::course::call::Value;
+use crate::judge::ending;
+use crate::model::{End, Exhibit, Failure, Outcome, Standing, Verdict};
+
+impl Report {
+    /// The lines that were typed in.
+    pub fn typed(&self) -> Vec<&str> {
+        self.reply.all("typed").filter_map(|fact| fact.first()?.text()).collect()
+    }
+
+    pub fn printed(&self) -> String {
+        String::from_utf8_lossy(&self.seen.stdout).into_owned()
+    }
+
+    /// Whether the run printed the function's docstring and called it.
+    pub fn demonstrates(&self) -> bool {
+        self.shows_docstring() && self.reply.has("called")
+    }
+
+    /// Whether the program read something, and then printed `answer`.
+    pub fn answers(&self, given: &[Value], answer: &Value) -> bool {
+        self.reply.has("typed") && printed::shows(&self.printed(), answer, given)
+    }
+
+    /// What was typed and what was printed.
+    pub fn transcript(&self) -> Vec<Exhibit> {
+        let typed = self.typed();
+        let typed =
+            (!typed.is_empty()).then(|| Exhibit::text("Typed into the program", typed.join("\n")));
+        let printed = self.printed();
+        let printed = if printed.trim().is_empty() { "(nothing)" } else { &printed };
+        typed.into_iter().chain([Exhibit::text("The program printed", printed)]).collect()
+    }
+
+    fn docstring(&self) -> Option<&str> {
+        self.reply.text("docstring").filter(|text| !text.trim().is_empty())
+    }
+
+    /// `help` indents a docstring anew, so only its words are compared.
+    fn shows_docstring(&self) -> bool {
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.docstring().is_some_and(|text| words(&self.printed()).contains(&words(text)))
+    }
+
+    /// Whether the program failed for a reason other than the way that its input was typed.
+    fn broke_down(&self) -> bool {
+        !self.reply.has("puzzled") && (self.reply.has("raised") || self.seen.end != End::Exit(0))
+    }
+}
+
+/// The outcome of a `demo` case from the run that got furthest; `None` if there was no run.
+pub fn outcome(case: &Case, function: &str, runs: &[Report]) -> Option<Outcome> {
+    let progress = |run: &&Report| {
+        let facts =
+            [run.shows_docstring(), run.reply.has("called"), run.reply.has("called through")];
+        (run.demonstrates(), facts.iter().filter(|fact| **fact).count(), !run.reply.has("puzzled"))
+    };
+    let best = runs.iter().rev().max_by_key(progress)?;
+    if let Some(reason) = fault(best) {
+        return Some(Outcome::not_run(Standing::Fault(reason)));
+    }
+    let name = short(function);
+    let mut outcome = if best.demonstrates() {
+        let remark = format!("running the file printed the docstring of `{name}` and called it");
+        Outcome { remark: Some(remark), ..Outcome::of(Verdict::Pass) }
+    } else {
+        let mut outcome = shortfall(case, &name, best);
+        outcome.standing = doubt(function, best).map_or(Standing::Decided, Standing::Unsure);
+        outcome
+    };
+    outcome.cpu_micros = u64::try_from(best.seen.cpu.as_micros()).unwrap_or(u64::MAX);
+    Some(outcome)
+}
+
+fn shortfall(case: &Case, name: &str, run: &Report) -> Outcome {
+    let mut failure = if !run.reply.has("docstring") {
+        Failure::new(format!("`{name}` is not defined"))
+    } else if run.docstring().is_none() {
+        Failure::new(format!("`{name}` has no docstring to print"))
+            .advise("A docstring is a string on the very first line of the function's body.")
+    } else if !run.shows_docstring() {
+        Failure::new(format!("running the file does not print the docstring of `{name}`"))
+            .advise(format!("`print({name}.__doc__)` prints it."))
+    } else {
+        Failure::new(format!("running the file does not call `{name}`"))
+    };
+    failure.exhibits = run.transcript();
+    let mut verdict = Verdict::WrongOutput;
+    if let Some(raised) = run.reply.first("raised").and_then(Raised::of) {
+        failure = failure.show(Exhibit::text("It stopped with", raised.traceback));
+        verdict = Verdict::Error;
+    } else if let Some(stopped) = ending(&run.seen, case) {
+        failure.exhibits.extend(stopped.failure.map(|why| Exhibit::text("It stopped", why.cause)));
+        verdict = stopped.verdict;
+    }
+    Outcome::failed(verdict, failure)
+}
+
+/// Why a person should look at a demonstration that was not seen to work.
+fn doubt(function: &str, run: &Report) -> Option<String> {
+    let name = short(function);
+    if !run.reply.has("docstring") {
+        return Some(format!("there is no `{name}`, but there is `{}`", run.lookalike(function)?));
+    }
+    if let Some(caller) = run.reply.text("called through").filter(|_| run.shows_docstring()) {
+        return Some(format!(
+            "the docstring is printed, but only `{}` calls `{name}`",
+            short(caller)
+        ));
+    }
+    let shown =
+        run.shows_docstring() || (run.docstring().is_some() && run.reply.has("source shows"));
+    let called = run.reply.has("called") || run.reply.has("source calls");
+    (shown && called && run.reply.has("typed") && !run.broke_down()).then(|| {
+        format!(
+            "the source seems to demonstrate `{name}`, but no way of typing the input got that far"
+        )
+    })
+}

@@ -1,0 +1,191 @@
+//! Judges a call of a student's function. The values are compared here and nowhere else.
+
+pub mod demo;
+mod equal;
+pub mod printed;
+mod reply;
+mod report;
+
+use equal::Leeway;
+use report::Raised;
+pub use report::{Came, Report, short};
+
+use super::{difference, ending, io};
+use crate::course::Case;
+use crate::course::call::{Call, Value};
+use crate::model::{End, Exhibit, Failure, Observation, Outcome, Standing, Verdict, text};
+
+/// Values longer than this are shown around their first difference.
+const MAX_WHOLE: usize = 200;
+
+/// The outcome of `case`, whose call is `call`.
+pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
+    if let Some(reason) = fault(report) {
+        return Outcome::not_run(Standing::Fault(reason));
+    }
+    let objection = objection(case, call, report);
+    let verdict = objection.as_ref().map(|(verdict, _)| *verdict);
+    let mut outcome = io::outcome(case, &report.seen, objection.map(|(_, failure)| failure));
+    let Some(failure) = &mut outcome.failure else { return outcome };
+    if ending(&report.seen, case).is_none() {
+        outcome.verdict = verdict.unwrap_or(outcome.verdict);
+    } else if !report.function().is_empty() && report.reply.has("loaded") {
+        failure.cause = format!("{} in `{}`", failure.cause, short(report.function()));
+    }
+    let code = format!("{}\n{}", call.prepare.trim_end(), call.expression);
+    failure.exhibits.insert(0, Exhibit::text("Call", code.trim_start()));
+    if outcome.verdict == Verdict::Error {
+        let left_out = report.reply.all("left out").filter_map(|fact| fact.first()?.text());
+        failure
+            .exhibits
+            .extend(left_out.take(2).map(|why| Exhibit::text("Left out in loading the file", why)));
+    }
+    outcome
+}
+
+/// Whether the call gave something of the expected build.
+pub fn resembles(call: &Call, report: &Report) -> bool {
+    fn alike(a: &Value, b: &Value) -> bool {
+        match (a, b.sequence()) {
+            (Value::Tuple(a), Some(b)) => a.len() == b.len(),
+            (Value::List(_), Some(_)) => true,
+            _ => a.kind() == b.kind(),
+        }
+    }
+    matches!((&call.returns, report.came()), (Some(expected), Came::Returned(actual)) if alike(expected, actual))
+}
+
+/// Whether the call gave the expected pair the other way round.
+pub fn swapped(case: &Case, call: &Call, report: &Report) -> bool {
+    matches!((&call.returns, report.came()), (Some(expected), Came::Returned(actual))
+        if leeway(case, call).swapped(expected, actual))
+}
+
+/// A failure that came before any of the student's code ran.
+pub fn fault(report: &Report) -> Option<String> {
+    let Report { seen, reply } = report;
+    if !reply.has("started") && matches!(seen.end, End::Exit(_)) {
+        let said = text::excerpt(&seen.stderr);
+        return Some(format!(
+            "function cases need Python 3.8 or later, and could not start: {said}"
+        ));
+    }
+    let raised =
+        reply.first("bad case").filter(|_| reply.opens_with("bad case")).and_then(Raised::of)?;
+    Some(format!("the case's own Python is at fault: {}", text::one_line(raised.traceback)))
+}
+
+fn leeway(case: &Case, call: &Call) -> Leeway {
+    Leeway { tuple_or_list: call.tuple_or_list, way: case.expected.way }
+}
+
+fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Failure)> {
+    let wrong = |failure| (Verdict::WrongOutput, failure);
+    let found = match (report.came(), &call.raises) {
+        (Came::Tampered, _) => {
+            let failure = Failure::new("the reply to the grader was tampered with");
+            Some((
+                Verdict::Error,
+                failure.advise("A function gives its answer with `return` alone."),
+            ))
+        }
+        (Came::Nothing, _) => Some((Verdict::Error, ended_early())),
+        (Came::TooLarge, _) => {
+            let advice = format!("A value may take up {} KiB.", case.job.limits.output >> 10);
+            Some((Verdict::OutputLimit, Failure::new("the value is too large").advise(advice)))
+        }
+        // A function that is missing, or takes other arguments, has raised nothing itself.
+        (Came::Raised(raised), Some(class))
+            if raised.is(class) && (class == "EOFError" || report.misfit().is_none()) =>
+        {
+            None
+        }
+        (Came::Raised(raised), wanted) => Some(crash(report, &raised, wanted.as_deref())),
+        (Came::Returned(actual), Some(class)) => {
+            let failure = Failure::new(format!("did not raise {class}"));
+            Some(wrong(failure.show(Exhibit::text("Returned", actual.to_string()))))
+        }
+        (Came::Returned(actual), None) => {
+            let leeway = leeway(case, call);
+            let expected = call.returns.as_ref().filter(|expected| !leeway.equal(expected, actual));
+            expected.map(|expected| wrong(wrong_value(leeway, expected, actual, &report.seen)))
+        }
+    };
+    found.or_else(|| changed(report).filter(|_| call.unchanged).map(wrong))
+}
+
+fn ended_early() -> Failure {
+    Failure::new("the program ended before the call returned")
+        .advise("Leave a function with `return`, never with `exit()`.")
+}
+
+fn crash(report: &Report, raised: &Raised, wanted: Option<&str>) -> (Verdict, Failure) {
+    let class = raised.class();
+    let (verdict, failure) = match (report.misfit(), wanted) {
+        (Some(misfit), _) => (Verdict::Error, misfit),
+        _ if raised.is("MemoryError") => (Verdict::MemoryLimit, Failure::new("ran out of memory")),
+        _ if raised.is("SystemExit") => (Verdict::Error, ended_early()),
+        (_, Some(wanted)) => {
+            (Verdict::Error, Failure::new(format!("raised {class} in place of {wanted}")))
+        }
+        _ if raised.is("RecursionError") => (
+            Verdict::Error,
+            Failure::new("raised RecursionError").advise("Does the recursion end?"),
+        ),
+        _ if class == "NameError" => {
+            let advice = "Is the name misspelt, or set only by code that reads input? \
+                          A function should get such data as an argument.";
+            (Verdict::Error, Failure::new("raised NameError").advise(advice))
+        }
+        _ => (Verdict::Error, Failure::new(format!("raised {class}"))),
+    };
+    (verdict, failure.show(Exhibit::text("Error", raised.traceback)))
+}
+
+fn wrong_value(leeway: Leeway, expected: &Value, actual: &Value, seen: &Observation) -> Failure {
+    if !matches!(actual, Value::None) {
+        return both(leeway.cause(expected, actual), ["Expected", "Returned"], expected, actual);
+    }
+    let printed = String::from_utf8_lossy(&seen.stdout);
+    let failure = if printed.trim().is_empty() {
+        Failure::new("returned nothing")
+            .advise("Does every path through the function reach a `return`?")
+    } else {
+        let right = printed::shows(&printed, expected, &[]);
+        Failure::new(if right {
+            "printed the answer instead of returning it"
+        } else {
+            "printed, and returned nothing"
+        })
+        .advise("`print` only shows a value. Use `return` to hand it to the caller.")
+    };
+    let mut failure = both(failure, ["Expected", "Returned"], expected, actual);
+    failure
+        .exhibits
+        .extend((!seen.stdout.is_empty()).then(|| Exhibit::text("Printed", &seen.stdout)));
+    failure
+}
+
+fn changed(report: &Report) -> Option<Failure> {
+    let arguments = |label| report.reply.first(label)?.first()?.sequence();
+    let failure = Failure::new("changed its argument")
+        .advise("Work on a copy, and leave the caller's data alone.");
+    let Some((before, after)) = arguments("before").zip(arguments("after")) else {
+        // A call that the expression skipped has changed nothing.
+        return report.reply.has("before").then_some(failure);
+    };
+    let (before, after) = before.iter().zip(after).find(|(a, b)| a.order(b).is_ne())?;
+    Some(both(failure, ["Argument before", "Argument after"], before, after))
+}
+
+fn both(failure: Failure, labels: [&str; 2], expected: &Value, actual: &Value) -> Failure {
+    let (expected, actual) = (expected.to_string(), actual.to_string());
+    if expected.len().max(actual.len()) <= MAX_WHOLE {
+        return failure
+            .show(Exhibit::text(labels[0], expected))
+            .show(Exhibit::text(labels[1], actual));
+    }
+    let (expected, actual) = (expected.as_bytes(), actual.as_bytes());
+    let at = difference::first(expected, actual);
+    failure.show(Exhibit::Difference(difference::between("value", expected, actual, (at, at))))
+}

@@ -1,0 +1,81 @@
+//! Runs a file as a program, trying each way in which it might want its input typed.
+
+use super::driver;
+use crate::course::Case;
+use crate::course::call::{Demo, Value};
+use crate::judge::call::{Report, demo as judge};
+use crate::model::{End, Outcome};
+use crate::pipeline::{Bench, Halt};
+
+/// The names are those that `typist.py` knows, the most usual first.
+const LIST_STYLES: [&str; 7] = [
+    "commas",
+    "spaces",
+    "brackets",
+    "commas and spaces",
+    "lines",
+    "lines before a word",
+    "lines after a count",
+];
+const PLAIN_STYLES: [&str; 5] =
+    ["plain", "last first", "quoted", "together with commas", "together with spaces"];
+
+/// One way of answering a program.
+#[derive(Clone, Copy)]
+pub struct Manner {
+    style: &'static str,
+    /// Whether prompts such as "How many?" and "Again?" get answers of their own.
+    heedful: bool,
+}
+
+/// The outcome of a `demo` case, whose function the student named `function`.
+pub fn outcome(bench: &Bench, case: &Case, demo: &Demo, function: &str) -> Result<Outcome, Halt> {
+    let demo = Demo { function: function.to_owned(), ..demo.clone() };
+    let hopeless = |run: &Report| run.reply.text("docstring").is_none_or(str::is_empty);
+    let runs = explore(bench, case, &demo, |run| run.demonstrates() || hopeless(run))?;
+    let runs: Vec<Report> = runs.into_iter().map(|(_, run)| run).collect();
+    Ok(judge::outcome(case, function, &runs).expect("there is always one run"))
+}
+
+/// Runs the file in one manner after another, until a run is `enough` or none can differ.
+pub fn explore(
+    bench: &Bench,
+    case: &Case,
+    demo: &Demo,
+    enough: impl Fn(&Report) -> bool,
+) -> Result<Vec<(Manner, Report)>, Halt> {
+    let has_list = demo.answers.iter().any(|answer| answer.sequence().is_some());
+    let styles: &[&str] = if has_list { &LIST_STYLES } else { &PLAIN_STYLES };
+    let (mut runs, mut waits) = (Vec::new(), 0);
+    for style in styles {
+        for heedful in [true, false] {
+            let manner = Manner { style, heedful };
+            let report = run(bench, case, demo, manner)?;
+            waits += usize::from(matches!(report.seen.end, End::CpuLimit | End::WallLimit));
+            let over = enough(&report) || !report.reply.has("typed") || waits > 1;
+            let heeded = report.reply.has("heeded");
+            runs.push((manner, report));
+            if over {
+                return Ok(runs);
+            }
+            if !heeded {
+                break;
+            }
+        }
+    }
+    Ok(runs)
+}
+
+pub fn run(bench: &Bench, case: &Case, demo: &Demo, manner: Manner) -> Result<Report, Halt> {
+    let details = vec![
+        ("function", demo.function.as_str().into()),
+        (
+            "not_through",
+            Value::List(demo.not_through.iter().map(|name| name.as_str().into()).collect()),
+        ),
+        ("answers", Value::List(demo.answers.clone())),
+        ("style", manner.style.into()),
+        ("heedful", Value::Bool(manner.heedful)),
+    ];
+    driver::ask(bench, case, "demo", details)
+}
