@@ -49,6 +49,10 @@ fn show_sandbox(level: Level) {
             "Namespaces, Landlock and seccomp. A program sees its own files and the toolchain,\n  \
              no network and no other process."
         }
+        Level::Namespaces => {
+            "Namespaces and seccomp. A program sees its own files and the toolchain, no network\n  \
+             and no other process."
+        }
         Level::Landlock => {
             "Landlock and seccomp. A program can open only its own files, the toolchain and\n  \
              /dev/shm, and reaches no network and no other process."

@@ -19,7 +19,7 @@ use crate::model::{Fault, Job, Observation, Program, Recipe};
 use crate::sandbox;
 pub use crate::sandbox::{Answer, Level, Partner, stop_all};
 
-/// The environment variable that names the strongest level to try.
+/// The environment variable that lists the levels to try.
 const LEVEL_VARIABLE: &str = "MARKWELL_SANDBOX";
 
 #[derive(Clone, Debug, Default)]
@@ -97,13 +97,17 @@ impl Runner {
     }
 }
 
+/// The first level that works, of those that the environment names. Left to itself, Markwell
+/// never takes `user`, which hides the cases only if someone has seen to their modes.
 fn best_level() -> Result<Level, Fault> {
-    let cap = match std::env::var(LEVEL_VARIABLE) {
-        Ok(name) if !name.is_empty() => {
-            name.parse().map_err(|why| Fault(format!("{LEVEL_VARIABLE}: {why}")))?
+    let names = std::env::var(LEVEL_VARIABLE).ok().filter(|names| !names.is_empty());
+    let mut reasons = Vec::new();
+    for name in names.as_deref().unwrap_or("full,namespaces,landlock,none").split(',') {
+        let level = name.trim().parse().map_err(|why| Fault(format!("{LEVEL_VARIABLE}: {why}")))?;
+        match sandbox::probe(level) {
+            Ok(()) => return Ok(level),
+            Err(why) => reasons.push(format!("`{name}` does not work here ({why})")),
         }
-        _ => Level::Full,
-    };
-    let works = |&level: &Level| level <= cap && sandbox::probe(level).is_ok();
-    Ok(Level::ALL.into_iter().find(works).unwrap_or(Level::None))
+    }
+    Err(Fault(format!("{LEVEL_VARIABLE}: {}; see `markwell doctor`", reasons.join(", and "))))
 }

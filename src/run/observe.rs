@@ -20,6 +20,9 @@ const OUT_OF_MEMORY: [&str; 5] = [
     "memory allocation of ",
 ];
 
+/// The error number for a file in no format that the system can run.
+const NOT_A_PROGRAM: i32 = if cfg!(windows) { 193 } else { 8 };
+
 pub fn job(
     runner: &Runner,
     built: &Built,
@@ -117,7 +120,8 @@ pub fn execute(cell: &mut dyn Cell, launch: Launch<'_>) -> Result<Capture, Fault
     };
     cell.execute(launch).or_else(|error| {
         let words = format!("{} could not be run: {error}", program.display());
-        let unfit = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied);
+        let unfit =
+            error.kind() == ErrorKind::NotFound || error.raw_os_error() == Some(NOT_A_PROGRAM);
         if !(unfit && program.starts_with(".")) {
             return Err(Fault(words));
         }

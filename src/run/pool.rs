@@ -78,6 +78,18 @@ impl Pool {
     }
 }
 
+impl Drop for Pool {
+    /// The kernel takes a while over each cell, so they are closed side by side.
+    fn drop(&mut self) {
+        let cells = std::mem::take(&mut *lock(&self.idle));
+        std::thread::scope(|scope| {
+            for idle in cells {
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || drop(idle));
+            }
+        });
+    }
+}
+
 /// The right to keep one core busy.
 pub struct Core<'a> {
     pool: &'a Pool,

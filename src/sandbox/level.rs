@@ -13,17 +13,25 @@ pub enum Level {
     User,
     /// Landlock and seccomp.
     Landlock,
+    /// Namespaces and seccomp.
+    Namespaces,
     /// Namespaces, Landlock and seccomp.
     Full,
 }
 
 impl Level {
     /// Strongest first.
-    pub const ALL: [Self; 4] = [Self::Full, Self::Landlock, Self::User, Self::None];
+    pub const ALL: [Self; 5] =
+        [Self::Full, Self::Namespaces, Self::Landlock, Self::User, Self::None];
+
+    pub fn has_namespaces(self) -> bool {
+        self >= Self::Namespaces
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Full => "full",
+            Self::Namespaces => "namespaces",
             Self::Landlock => "landlock",
             Self::User => "user",
             Self::None => "none",

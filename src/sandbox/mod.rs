@@ -9,15 +9,30 @@ mod portable;
 mod reaping;
 mod scratch;
 
+cfg_select! {
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
+        mod linux;
+        use linux as os;
+    }
+    _ => {
+        mod unconfined;
+        use unconfined as os;
+    }
+}
+
 use std::io;
 use std::path::PathBuf;
 
 pub use folder::Folder;
 pub use launch::{Answer, Capture, Command, Launch, Partner, Start};
 pub use level::Level;
+pub use os::{can_serve, helper, open};
+pub use scratch::stop_all;
 
 /// The most that a program may keep in its folders, in bytes.
 pub const SCRATCH_BYTES: u64 = 256 << 20;
+/// The most files that it may keep there.
+const SCRATCH_FILES: usize = 20_000;
 
 /// What a cell lets its programs see.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -49,26 +64,7 @@ pub trait Cell: Send {
     fn is_reusable(&self) -> bool;
 }
 
-pub fn open(_plan: &Plan) -> io::Result<Box<dyn Cell>> {
-    Ok(Box::new(portable::PortableCell::open()?))
-}
-
-/// Whether cells of this level can keep a fork server out of their programs' reach.
-pub fn can_serve(_level: Level) -> bool {
-    false
-}
-
 /// Tries a level's whole set-up, and says why it fails if it does.
 pub fn probe(level: Level) -> Result<(), String> {
-    if level == Level::None { Ok(()) } else { Err("it needs Linux".to_owned()) }
-}
-
-/// Ends every program and removes every scratch folder. No cell opens afterwards.
-pub fn stop_all() {
-    scratch::stop_all();
-}
-
-/// Does the work of a helper process, if this process was started as one.
-pub fn helper() -> Option<std::process::ExitCode> {
-    None
+    if level == Level::None { Ok(()) } else { os::probe(level).map_err(|error| error.to_string()) }
 }

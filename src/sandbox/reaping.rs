@@ -7,13 +7,14 @@ use std::time::Duration;
 use crate::model::End;
 
 /// A process that has ended, with what it and its reaped children used.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a warden reads it all"))]
 pub struct Reaped {
     pub end: End,
     pub cpu: Duration,
     /// The most bytes that any one of them held.
     pub memory: u64,
-    #[cfg(target_os = "linux")]
     pub pid: i32,
+    pub status: i32,
 }
 
 impl Reaped {
@@ -25,15 +26,7 @@ impl Reaped {
             false => End::Signal(libc::WTERMSIG(status)),
         };
         let memory = if cfg!(target_os = "macos") { max_rss } else { max_rss << 10 };
-        #[cfg(not(target_os = "linux"))]
-        let _ = pid;
-        Self {
-            end,
-            cpu,
-            memory,
-            #[cfg(target_os = "linux")]
-            pid,
-        }
+        Self { end, cpu, memory, pid, status }
     }
 }
 

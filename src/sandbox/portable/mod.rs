@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use super::launch::{Recorder, Stream};
 use super::scratch::{self, Scratch};
-use super::{Answer, Capture, Cell, Command, Folder, Launch, Start};
+use super::{Answer, Capture, Cell, Command, Folder, Launch, Plan, Start};
 use crate::model::{End, Limits};
 
 /// With no way to see a blocked read, this long without output or CPU use counts as waiting.
@@ -37,19 +37,19 @@ impl Usage {
     }
 }
 
-pub struct PortableCell {
+pub fn open(_plan: &Plan) -> io::Result<Box<dyn Cell>> {
+    let scratch = Scratch::new()?;
+    let folder = |name| Folder::create(scratch.path().join(name), None);
+    Ok(Box::new(PortableCell { work: folder("work")?, temp: folder("tmp")?, scratch }))
+}
+
+struct PortableCell {
     work: Folder,
     temp: Folder,
     scratch: Scratch,
 }
 
 impl PortableCell {
-    pub fn open() -> io::Result<Self> {
-        let scratch = Scratch::new()?;
-        let folder = |name| Folder::create(scratch.path().join(name), None);
-        Ok(Self { work: folder("work")?, temp: folder("tmp")?, scratch })
-    }
-
     fn stream_path(&self, stream: Stream) -> PathBuf {
         self.scratch.path().join(["stdout", "stderr", "reply"][stream as usize])
     }

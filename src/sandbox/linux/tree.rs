@@ -1,0 +1,148 @@
+//! Finds, measures and ends the warden's descendants, through `/proc`.
+//!
+//! The warden adopts every orphan, so no process can leave this tree.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::{self, Pid, Signal};
+
+use crate::sandbox::reaping::{self, Reaped};
+
+/// Whether the kernel lists each thread's children, as nearly all do.
+static LISTS_CHILDREN: LazyLock<bool> =
+    LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
+
+pub struct Process {
+    pub pid: i32,
+    pub parent: i32,
+    pub group: i32,
+    pub threads: Vec<i32>,
+    /// Its own, and that of the children that it has reaped.
+    pub cpu: Duration,
+    /// Some thread runs, or waits for a core or a disk.
+    pub busy: bool,
+    pub dead: bool,
+    resident: u64,
+}
+
+impl Process {
+    pub fn read(pid: i32) -> Option<Self> {
+        let text = read(&format!("/proc/{pid}/stat"))?;
+        let fields = stat_fields(&text)?;
+        // Fields are numbered as in proc(5).
+        let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
+        let ticks: u64 = (14..=17).map(number).sum::<Option<_>>()?;
+        let is_busy = |state: &str| matches!(state, "R" | "D");
+        let alone = number(20)? <= 1;
+        let threads = if alone { vec![pid] } else { numbered(&format!("/proc/{pid}/task")) };
+        let thread_is_busy = |thread: &i32| {
+            let text = read(&format!("/proc/{pid}/task/{thread}/stat"));
+            text.as_deref().and_then(stat_fields).is_some_and(|fields| is_busy(fields[0]))
+        };
+        Some(Self {
+            pid,
+            parent: number(4)? as i32,
+            group: number(5)? as i32,
+            cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+            busy: is_busy(fields[0]) || (!alone && threads.iter().any(thread_is_busy)),
+            dead: alone && fields[0] == "Z",
+            resident: number(24)? * page_size() as u64,
+            threads,
+        })
+    }
+
+    /// Its fair share of the memory that it has in common with others. A process whose first
+    /// thread has ended shows its memory only through the other threads.
+    fn proportional(&self) -> u64 {
+        let share = |thread: &i32| {
+            let text = read(&format!("/proc/{thread}/smaps_rollup"))?;
+            let kib = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+            kib.split_whitespace().next()?.parse::<u64>().ok()
+        };
+        self.threads.iter().find_map(share).map_or(self.resident, |kib| kib << 10)
+    }
+}
+
+/// Every descendant but the server. Parents come before their children.
+pub fn programs(server: Option<i32>) -> Vec<Process> {
+    let own = std::process::id() as i32;
+    let mut unread = children(own, &[own]);
+    let mut found = Vec::new();
+    while let Some(pid) = unread.pop() {
+        if Some(pid) == server {
+            unread.extend(children(pid, &[pid]));
+        } else if let Some(process) = Process::read(pid) {
+            unread.extend(children(pid, &process.threads));
+            found.push(process);
+        }
+    }
+    found
+}
+
+/// Whether the processes hold more than `limit` bytes among them.
+pub fn holds_more_than(processes: &[Process], limit: u64) -> bool {
+    let unclear = processes.iter().any(|process| process.resident == 0 && !process.dead);
+    let over = processes.iter().map(|process| process.resident).sum::<u64>() > limit;
+    (over || unclear) && processes.iter().map(Process::proportional).sum::<u64>() > limit
+}
+
+pub fn kill(processes: &[Process]) {
+    processes.iter().for_each(|process| signal(process.pid, Signal::KILL));
+}
+
+/// Undoes a program's attempt to stop this process.
+pub fn resume(pid: i32) {
+    signal(pid, Signal::CONT);
+}
+
+/// Ends and reaps every descendant but a server that has no child.
+pub fn sweep(server: Option<i32>) -> Vec<Reaped> {
+    let own = std::process::id() as i32;
+    let mut reaped = Vec::new();
+    loop {
+        let mut left = children(own, &[own]);
+        left.retain(|&pid| Some(pid) != server);
+        if left.is_empty() {
+            return reaped;
+        }
+        left.iter().rev().for_each(|&pid| signal(pid, Signal::KILL));
+        kill(&programs(server));
+        reaped.extend(left.into_iter().filter_map(|pid| reaping::reap(pid, 0).ok()?));
+    }
+}
+
+fn signal(pid: i32, signal: Signal) {
+    // It fails only for a process that has ended since it was found.
+    let _ = Pid::from_raw(pid).map(|pid| process::kill_process(pid, signal));
+}
+
+fn children(pid: i32, threads: &[i32]) -> Vec<i32> {
+    if !*LISTS_CHILDREN {
+        let is_child = |&other: &i32| Process::read(other).is_some_and(|it| it.parent == pid);
+        return numbered("/proc").into_iter().filter(is_child).collect();
+    }
+    let list = |thread| read(&format!("/proc/{pid}/task/{thread}/children"));
+    let lists: String = threads.iter().filter_map(list).collect();
+    lists.split_whitespace().filter_map(|word| word.parse().ok()).collect()
+}
+
+/// The fields after the command's name, which may itself hold any character.
+fn stat_fields(text: &str) -> Option<Vec<&str>> {
+    Some(text.rsplit_once(") ")?.1.split(' ').collect())
+}
+
+fn numbered(folder: &str) -> Vec<i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+/// A file of `/proc`, which has no size to ask for.
+pub fn read(path: &str) -> Option<String> {
+    let mut bytes = Vec::with_capacity(1024);
+    File::open(path).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -1,0 +1,61 @@
+//! Tells whether a program waits for input, from the system call that each thread sleeps in.
+
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
+
+use super::tree::{self, Process};
+
+/// The later is the surer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wait {
+    No,
+    /// It waits for something, and either that is unknown or it has also set a timer.
+    Perhaps,
+    /// An event loop watches the input and has no timer. Another thread may yet wake it.
+    Polling,
+    Reading,
+}
+
+#[cfg(target_arch = "x86_64")]
+const OLDER_EPOLL: i64 = libc::SYS_epoll_wait;
+#[cfg(target_arch = "x86_64")]
+const OLDER_POLLS: [i64; 2] = [libc::SYS_poll, libc::SYS_select];
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_EPOLL: i64 = libc::SYS_epoll_pwait;
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_POLLS: [i64; 0] = [];
+
+pub fn of(processes: &[Process], input: &OwnedFd) -> Wait {
+    let Ok(pipe) = rustix::fs::fstat(input) else { return Wait::Perhaps };
+    let threads = processes.iter().filter(|it| !it.dead).flat_map(|process| &process.threads);
+    let wait = |&thread| of_thread(thread, (pipe.st_dev, pipe.st_ino)).unwrap_or(Wait::Perhaps);
+    threads.map(wait).max().unwrap_or(Wait::No)
+}
+
+/// `None` if the kernel will not say.
+fn of_thread(thread: i32, pipe: (u64, u64)) -> Option<Wait> {
+    let text = tree::read(&format!("/proc/{thread}/syscall"))?;
+    let mut words = text.split_whitespace();
+    let Ok(call) = words.next()?.parse::<i64>() else { return Some(Wait::No) };
+    let hexadecimal = |word: &str| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok();
+    let arguments: Vec<_> = words.map(hexadecimal).collect::<Option<_>>()?;
+    let first = *arguments.first()?;
+    Some(match call {
+        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
+            let file = std::fs::metadata(format!("/proc/{thread}/fd/{first}")).ok()?;
+            if (file.dev(), file.ino()) == pipe { Wait::Reading } else { Wait::No }
+        }
+        _ if call == libc::SYS_epoll_pwait || call == OLDER_EPOLL => {
+            let watched = tree::read(&format!("/proc/{thread}/fdinfo/{first}"))?;
+            let endless = (*arguments.get(3)? as i32) < 0;
+            match watched.contains(&format!(" ino:{:x} ", pipe.1)) {
+                true if endless => Wait::Polling,
+                true => Wait::Perhaps,
+                false => Wait::No,
+            }
+        }
+        libc::SYS_ppoll | libc::SYS_pselect6 | libc::SYS_epoll_pwait2 => Wait::Perhaps,
+        _ if OLDER_POLLS.contains(&call) => Wait::Perhaps,
+        _ => Wait::No,
+    })
+}

@@ -1,0 +1,19 @@
+//! What a system without Markwell's sandbox offers: the level `none`, and no helper.
+
+use std::io;
+use std::process::ExitCode;
+
+use super::Level;
+pub use super::portable::open;
+
+pub fn can_serve(_level: Level) -> bool {
+    false
+}
+
+pub fn probe(_level: Level) -> io::Result<()> {
+    Err(io::Error::other("it needs Linux, on x86-64 or ARM64"))
+}
+
+pub fn helper() -> Option<ExitCode> {
+    None
+}
