@@ -7,7 +7,7 @@ use super::progress;
 use crate::course::{Assignment, Course, Kind};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
-use crate::pipeline::{self, Engine};
+use crate::pipeline::{self, Engine, Scope};
 use crate::run::{self, Level};
 
 /// What a shell reports of a process that Ctrl-C ended.
@@ -72,14 +72,16 @@ impl Args {
 }
 
 /// The assignment, ready to grade with: every case expects something.
-pub fn complete(assignment: Assignment, _engine: &Engine) -> anyhow::Result<Assignment> {
+pub fn complete(mut assignment: Assignment, engine: &Engine) -> anyhow::Result<Assignment> {
     refuse_unready(&assignment, true)?;
+    pipeline::generate::expand(engine, &mut assignment, Scope::GRADE)?;
     Ok(assignment)
 }
 
 /// The assignment, ready to check with: every visible case expects something.
-pub fn visible(assignment: Assignment, _engine: &Engine) -> anyhow::Result<Assignment> {
+pub fn visible(mut assignment: Assignment, engine: &Engine) -> anyhow::Result<Assignment> {
     refuse_unready(&assignment, false)?;
+    pipeline::generate::expand(engine, &mut assignment, Scope::CHECK)?;
     Ok(assignment)
 }
 

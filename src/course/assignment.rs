@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::call;
 use super::expect::{Checker, Expect, Way};
+use super::generate::Generate;
 use super::rule::Rule;
 use crate::model::{Blob, Files, Job, Points, Recipe, Rubric};
 
@@ -37,6 +38,7 @@ pub struct Suite {
     /// What the suite's own keys make of a case that sets none: the pattern for generated ones.
     pub blank: Case,
     pub calls: call::SuiteKeys,
+    pub generate: Option<Generate>,
     pub cases: Vec<Case>,
 }
 
@@ -85,6 +87,6 @@ pub enum Kind {
 impl Suite {
     /// Whether the suite gains generated cases before it is run.
     pub fn generates(&self) -> bool {
-        false
+        self.generate.as_ref().is_some_and(|generate| generate.cases > 0)
     }
 }

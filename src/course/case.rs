@@ -10,7 +10,7 @@ use super::expect::{Checker, Text, Texts};
 use super::table::Table;
 use super::{Case, Expected, Kind, helpers};
 use crate::diag::Diagnostic;
-use crate::model::{Files, Job, Language, Limits, Points, Program, Recipe};
+use crate::model::{Files, Job, Limits, Points};
 
 const MAX_SECONDS: f64 = 86_400.0;
 
@@ -136,7 +136,8 @@ impl Defaults {
             None => {}
         }
         if let Some(path) = &keys.checker {
-            expected.checker = Some(checker(table, path, helpers)?);
+            expected.checker =
+                Some(Checker { program: helpers::program(table, "checker", path, helpers)? });
         }
         if keys.weight.as_ref().is_some_and(Points::is_negative) {
             return Err(table.error("weight", "a weight can't be negative", "write 0 or more"));
@@ -263,24 +264,4 @@ fn limits(
         limits.processes = amount("processes", value, "processes", 4096)?;
     }
     Ok(limits)
-}
-
-/// The checker, with the source files and headers that sit in its folder.
-fn checker(table: &Table, path: &str, helpers: &Files) -> Result<Checker, Diagnostic> {
-    let source = helpers::file(table, "checker", path, helpers)?;
-    let main = helpers::relative(table, "checker", path)?;
-    let Some(language) = Language::of_file(&main) else {
-        let mend = "write it in Python, C, C++, Java, JavaScript or Rust";
-        return Err(table.error("checker", format!("`{path}` is in no known language"), mend));
-    };
-    let folder = |path: &str| path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
-    let belongs = |name: &str| {
-        let header = name.ends_with(".h") || name.ends_with(".hpp");
-        folder(name) == folder(&main) && (header || Language::of_file(name) == Some(language))
-    };
-    let beside = helpers.iter().filter(|(name, _)| belongs(name));
-    let mut files: Files = beside.map(|(name, blob)| (name.clone(), blob.clone())).collect();
-    files.insert(main.clone(), helpers::tidy(source));
-    let recipe = Recipe { language: Some(language), ..Recipe::default() };
-    Ok(Checker { program: Program { files, main, recipe } })
 }

@@ -36,15 +36,18 @@ pub fn points(points: &Points) -> Value {
     }
 }
 
+/// Text as the value of a key that has a line to itself.
+pub fn text(text: &str) -> String {
+    if text.matches('\n').count() > 2 { paragraph(text) } else { string(text) }
+}
+
 fn lines(table: &Table) -> String {
     table.iter().map(|(name, entry)| line(name, entry)).collect()
 }
 
 fn line(name: &str, entry: &Value) -> String {
     match entry {
-        Value::String(text) if text.matches('\n').count() > 2 => {
-            format!("{} = {}\n", key(name), paragraph(text))
-        }
+        Value::String(words) => format!("{} = {}\n", key(name), text(words)),
         _ => format!("{} = {}\n", key(name), inline(entry)),
     }
 }

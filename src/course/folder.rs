@@ -44,16 +44,10 @@ impl Course {
     }
 
     pub fn built_in() -> Self {
-        let mut files = Files::new();
-        let mut folders: Vec<_> = BUILT_IN.iter().map(|(top, folder)| (*top, folder)).collect();
-        while let Some((top, folder)) = folders.pop() {
-            folders.extend(folder.dirs().map(|inner| (top, inner)));
-            for file in folder.files() {
-                let path = key(&Path::new(top).join(file.path()));
-                files.extend(path.map(|path| (path, Blob::new(file.contents()))));
-            }
-        }
-        Self::of_files(files)
+        let files = BUILT_IN.iter().flat_map(|(top, folder)| {
+            carried(folder).into_iter().map(move |(path, blob)| (format!("{top}/{path}"), blob))
+        });
+        Self::of_files(files.collect())
     }
 
     /// A course of files named as in a course folder, such as `rubrics/ID.toml`.
@@ -152,6 +146,20 @@ impl Course {
         };
         Ok(self.carried.iter().filter_map(within).collect())
     }
+}
+
+/// Everything under a folder that is inside the binary.
+pub fn carried(root: &'static Dir<'static>) -> Files {
+    let mut files = Files::new();
+    let mut folders = vec![root];
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        for file in folder.files() {
+            let path = file.path().strip_prefix(root.path()).ok().and_then(key);
+            files.extend(path.map(|path| (path, Blob::new(file.contents()))));
+        }
+    }
+    files
 }
 
 fn from_disk(root: &Path) -> Result<Files, Diagnostic> {

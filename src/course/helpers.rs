@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::table::Table;
 use crate::diag::{Diagnostic, suggest};
 use crate::encoding;
-use crate::model::{Blob, Files};
+use crate::model::{Blob, Files, Language, Program, Recipe};
 
 /// A path that stays inside its folder, spelled as a key of [`Files`].
 pub fn relative(table: &Table, key: &str, path: &str) -> Result<String, Diagnostic> {
@@ -32,6 +32,31 @@ pub fn file(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Blo
         let message = format!("there is no file `{path}` beside this suite");
         table.error(key, message, suggest(&name, helpers.keys().map(String::as_str)))
     })
+}
+
+/// A checker or a generator, with the source files and headers that sit in its folder.
+pub fn program(
+    table: &Table,
+    key: &str,
+    path: &str,
+    helpers: &Files,
+) -> Result<Program, Diagnostic> {
+    let source = file(table, key, path, helpers)?;
+    let main = relative(table, key, path)?;
+    let Some(language) = Language::of_file(&main) else {
+        let mend = "write it in Python, C, C++, Java, JavaScript or Rust";
+        return Err(table.error(key, format!("`{path}` is in no known language"), mend));
+    };
+    let folder = |path: &str| path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+    let belongs = |name: &str| {
+        let header = name.ends_with(".h") || name.ends_with(".hpp");
+        folder(name) == folder(&main) && (header || Language::of_file(name) == Some(language))
+    };
+    let beside = helpers.iter().filter(|(name, _)| belongs(name));
+    let mut files: Files = beside.map(|(name, blob)| (name.clone(), blob.clone())).collect();
+    files.insert(main.clone(), tidy(source));
+    let recipe = Recipe { language: Some(language), ..Recipe::default() };
+    Ok(Program { files, main, recipe })
 }
 
 /// Undoes what a Windows editor or checkout does to a text file: a byte-order mark,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::case::{self, Defaults, SharedKeys};
 use super::expect::WayKeys;
 use super::table::{Document, Table, keys};
-use super::{Suite, call, helpers};
+use super::{Suite, call, generate, helpers};
 use crate::diag::Diagnostic;
 use crate::model::{Files, Language, Recipe};
 
@@ -55,6 +55,8 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     root.only(&[keys::<Keys>(), &shared, keys::<call::SuiteKeys>(), &["case", "generate"]])?;
     let own: Keys = root.read()?;
     let defaults = Defaults::default().with(&root, helpers)?;
+    let generate = root.child("generate")?;
+    let generate = generate.map(|table| generate::read(&table, &defaults.case, helpers));
     let mut suite = Suite {
         name: name.to_owned(),
         program: wanted(&root, "program", &own.program)?,
@@ -63,6 +65,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
         recipe: recipe(&root, own)?,
         blank: defaults.case.clone(),
         calls: call::SuiteKeys::read(&root)?,
+        generate: generate.transpose()?,
         cases: Vec::new(),
     };
     let mut names = HashSet::new();
@@ -76,8 +79,9 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
         }
         suite.cases.push(case);
     }
-    if suite.cases.is_empty() && !root.has("generate") {
-        return Err(root.error("case", "this suite has no cases", "add a `[[case]]`"));
+    if suite.cases.is_empty() && !suite.generates() {
+        let mend = "add a `[[case]]`, or `cases = 20` under `[generate]`";
+        return Err(root.error("case", "this suite has no cases", mend));
     }
     Ok(suite)
 }

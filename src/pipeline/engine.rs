@@ -34,7 +34,8 @@ pub(super) fn stop_if_interrupted() {
 
 pub struct Options {
     pub run: run::Options,
-    /// The folder to keep runs in. With none, every job is run every time.
+    /// The folder to keep runs in. With none, a run is remembered only while a trial of its
+    /// program is held.
     pub cache: Option<PathBuf>,
     /// Whether runs that are already in the cache count.
     pub reuse: bool,

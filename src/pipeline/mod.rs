@@ -4,6 +4,7 @@
 //! gets a [`Bench`], on which each kind of case has its own module; they all run the
 //! program through a [`Trial`], which builds once and remembers what it saw.
 
+pub mod answer;
 mod bench;
 pub mod call;
 pub mod dialogue;

@@ -44,11 +44,11 @@ pub(super) struct Shared {
     program: Program,
     digest: Digest,
     build: OnceLock<Result<Built, Halt>>,
-    memory: OnceLock<Option<Mutex<Memory>>>,
+    memory: OnceLock<Mutex<Memory>>,
 }
 
 struct Memory {
-    path: PathBuf,
+    path: Option<PathBuf>,
     entries: cache::Entries,
     unsaved_since: Option<Instant>,
 }
@@ -127,41 +127,39 @@ impl<'a> Trial<'a> {
     }
 
     fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let memory = self.memory()?.lock().unwrap_or_else(PoisonError::into_inner);
+        let memory = self.memory().lock().unwrap_or_else(PoisonError::into_inner);
         postcard::from_bytes(memory.entries.get(&key)?).ok()
     }
 
     fn keep(&self, key: Digest, value: &impl Serialize) {
         stop_if_interrupted();
-        let (Some(memory), Ok(bytes)) = (self.memory(), postcard::to_stdvec(value)) else { return };
-        let mut memory = memory.lock().unwrap_or_else(PoisonError::into_inner);
+        let Ok(bytes) = postcard::to_stdvec(value) else { return };
+        let mut memory = self.memory().lock().unwrap_or_else(PoisonError::into_inner);
         memory.entries.insert(key, bytes.into());
         if memory.unsaved_since.get_or_insert_with(Instant::now).elapsed() > SAVE_EVERY {
             memory.save();
         }
     }
 
-    fn memory(&self) -> Option<&Mutex<Memory>> {
+    fn memory(&self) -> &Mutex<Memory> {
         let open = || {
-            let folder = self.engine.cache.as_ref()?;
             let toolchain = self.engine.runner().toolchain(&self.program().recipe);
             let toolchain = toolchain.ok().map(|toolchain| toolchain.identity);
             let manner =
                 (env!("CARGO_PKG_VERSION"), self.engine.runner().level(), self.engine.cold);
             let key = Digest::of_value(&(manner, toolchain, self.shared.digest));
-            let path = folder.join(key.to_string());
-            let entries =
-                if self.engine.reuse { cache::load(&path) } else { cache::Entries::new() };
-            Some(Mutex::new(Memory { path, entries, unsaved_since: None }))
+            let path = self.engine.cache.as_ref().map(|folder| folder.join(key.to_string()));
+            let entries = path.as_deref().filter(|_| self.engine.reuse).map(cache::load);
+            Mutex::new(Memory { path, entries: entries.unwrap_or_default(), unsaved_since: None })
         };
-        self.shared.memory.get_or_init(open).as_ref()
+        self.shared.memory.get_or_init(open)
     }
 }
 
 impl Memory {
     fn save(&mut self) {
-        if self.unsaved_since.take().is_some() {
-            cache::save(&self.path, &self.entries);
+        if let (Some(_), Some(path)) = (self.unsaved_since.take(), &self.path) {
+            cache::save(path, &self.entries);
         }
     }
 }

@@ -1,0 +1,108 @@
+//! Writes cases as TOML, and reads them back under their suite's keys.
+//!
+//! A case that Markwell makes goes through the same reader as one that was typed, so
+//! the text that is offered to an instructor is exactly the case that was run.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+use toml_edit::{DocumentMut, Item};
+
+use super::generate::Slot;
+use super::table::Document;
+use super::{Assignment, Case, emit, helpers, suite};
+use crate::diag::Diagnostic;
+
+/// What the reference made of a case.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Answer {
+    Wrote {
+        stdout: Vec<u8>,
+        files: BTreeMap<String, Vec<u8>>,
+    },
+    /// A literal.
+    Returned(String),
+}
+
+/// A case that is in no file yet.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub slot: Slot,
+    pub input: String,
+    /// The output or the returned value, once the reference has given it.
+    pub expected: Option<String>,
+}
+
+impl Draft {
+    /// The keys of the `[[case]]`.
+    pub fn keys(&self, name: &str, hidden: bool) -> Table {
+        let (key, input, answer_key) = match self.slot {
+            Slot::Stdin => ("stdin", self.input.as_str().into(), "stdout"),
+            Slot::Args => ("args", Vec::from_iter(self.input.split_whitespace()).into(), "stdout"),
+            Slot::Call => ("call", self.input.trim().into(), "returns"),
+        };
+        let keys: [(&str, Value); 3] =
+            [("name", name.into()), ("hidden", hidden.into()), (key, input)];
+        let expected = self.expected.as_deref().map(|text| (answer_key, text.into()));
+        keys.into_iter().chain(expected).map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    pub fn toml(&self, name: &str, hidden: bool) -> String {
+        format!("[[case]]\n{}", emit::document(&self.keys(name, hidden)))
+    }
+}
+
+/// A suite's file with its cases taken out.
+pub struct Mould<'a> {
+    assignment: &'a Assignment,
+    suite: &'a str,
+    head: Document,
+}
+
+impl<'a> Mould<'a> {
+    pub fn new(assignment: &'a Assignment, suite: &'a str) -> Result<Self, Diagnostic> {
+        let mut head = document(assignment, suite)?;
+        let mut tables = editable(&head)?;
+        tables.remove("case");
+        tables.remove("generate");
+        head.text = tables.to_string();
+        Ok(Self { assignment, suite, head })
+    }
+
+    pub fn case(&self, draft: &Draft, name: &str, hidden: bool) -> Result<Case, Diagnostic> {
+        let document = Document {
+            name: format!("{} (a generated case)", self.head.name),
+            text: format!("{}\n{}", self.head.text, draft.toml(name, hidden)),
+        };
+        Ok(suite::read(self.suite, &document, &self.assignment.helpers)?.cases.remove(0))
+    }
+}
+
+/// The file of a suite, named by its path in the course.
+pub fn document(assignment: &Assignment, suite: &str) -> Result<Document, Diagnostic> {
+    let file = format!("{suite}.toml");
+    let bytes = helpers::find(&assignment.helpers, &file).cloned().unwrap_or_default();
+    Document::decode(format!("testcases/{}/{file}", assignment.id), &bytes)
+}
+
+/// A form of the file that can be changed and still keep its comments and layout.
+pub fn editable(document: &Document) -> Result<DocumentMut, Diagnostic> {
+    document.text.parse().map_err(|error: toml_edit::TomlError| {
+        let diagnostic = Diagnostic::new(error.message(), "mend the TOML");
+        diagnostic.at(&document.name, &document.text, error.span().unwrap_or(0..0))
+    })
+}
+
+/// The text of a suite's file with `cases`, from [`Draft::toml`], after its own.
+pub fn append(suite: &Document, cases: &[String]) -> Result<String, Diagnostic> {
+    let mut tables = editable(suite)?;
+    let mut text = suite.text.clone();
+    // A list that is written in one piece can't be added to further down.
+    if tables.get("case").is_some_and(Item::is_array) {
+        let list = tables.remove("case").and_then(|list| list.into_array_of_tables().ok());
+        tables.extend(list.map(|list| ("case", Item::ArrayOfTables(list))));
+        text = tables.to_string();
+    }
+    Ok(format!("{}\n\n{}", text.trim_end(), cases.join("\n")))
+}

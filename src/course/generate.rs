@@ -1,1 +1,0 @@
-//! Cases whose inputs are generated.

@@ -1,0 +1,141 @@
+//! Templates, read and filled in without a course around them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Template, parse};
+
+fn template(text: &str) -> Template {
+    parse::template(text, &BTreeMap::new()).unwrap()
+}
+
+fn inputs(text: &str) -> BTreeSet<String> {
+    let template = template(text);
+    (0..400).map(|seed| template.draw(seed).unwrap().0).collect()
+}
+
+#[test]
+fn each_kind_of_hole_gives_all_its_values_and_no_other() {
+    let table: [(&str, &[&str]); 9] = [
+        ("{-1..1}", &["-1", "0", "1"]),
+        ("{'a'..'b' | \"}\" | 7}", &["a", "b", "}", "7"]),
+        ("{{{1}}}", &["{1}"]),
+        ("{n = 0..2}:{n of 5}", &["0:", "1:5", "2:5 5"]),
+        ("{let n = 1..2}{n * (n + 1) - 1}", &["1", "5"]),
+        ("{a = 1..2} {a..2}", &["1 1", "1 2", "2 2"]),
+        ("{2 different 1..2 by ','}", &["1,2", "2,1"]),
+        ("{2 of 'é\n'}", &["é\né\n"]),
+        ("{2 of (2 of 0) by '/'}", &["0 0/0 0"]),
+    ];
+    for (text, values) in table {
+        assert_eq!(inputs(text), values.iter().map(|&value| value.to_owned()).collect(), "{text}");
+    }
+}
+
+/// Generated cases carry marks, so a seed must mean the same in every release.
+#[test]
+fn a_seed_keeps_its_meaning() {
+    assert_eq!(template("{6 of 1..9 | 100..999}").draw(7).unwrap().0, "PIN");
+}
+
+#[test]
+fn a_template_that_cannot_be_filled_says_why() {
+    for (text, why) in [
+        ("{3 different 1..2}", "not 3 different"),
+        ("{n}{n = 1}", "before it is set"),
+        ("{-1 of 1}", "a count is -1"),
+        ("{'a' + 1}", "whole number"),
+        ("{999999999999 * 999999999999}", "64 bits"),
+        ("{999999999999 of '0123456789'}", "4 MiB"),
+        ("{999999999999 of '' by ''}", "steps"),
+    ] {
+        let error = template(text).draw(0).unwrap_err();
+        assert!(error.contains(why), "{text}: {error}");
+    }
+}
+
+#[test]
+fn simpler_draws_keep_a_count_and_its_list_in_step() {
+    let template = template("{n = 1..6}\n{n different 10..99}");
+    let mut shorter = 0;
+    for seed in 0..20 {
+        let (original, draws) = template.draw(seed).unwrap();
+        for place in draws.places() {
+            for (text, _) in draws.simpler(&place).filter_map(|draws| template.redraw(draws)) {
+                let (count, list) = text.split_once('\n').unwrap();
+                let list: BTreeSet<u8> = list.split(' ').map(|n| n.parse().unwrap()).collect();
+                assert_eq!(count, list.len().to_string(), "{text}");
+                assert!(list.iter().all(|number| (10..100).contains(number)), "{text}");
+                shorter += usize::from(text.len() < original.len());
+            }
+        }
+    }
+    assert!(shorter > 20);
+}
+
+#[test]
+fn no_text_makes_the_parser_or_the_filler_panic() {
+    let pieces = [
+        "{",
+        "{",
+        "}",
+        "}",
+        "{{",
+        "(",
+        ")",
+        "..",
+        "|",
+        "=",
+        "-",
+        "+",
+        "*",
+        "'",
+        "\"",
+        " ",
+        "\n",
+        " of ",
+        " by ",
+        " different ",
+        "let ",
+        "n",
+        "part",
+        "0",
+        "3",
+        "1..4",
+        "'a'",
+        "é",
+        "٣",
+        "{n = 0..3}",
+        "{n of part}",
+        "9223372036854775807..",
+        "'\u{d7ff}'..'\u{e000}'",
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut noise = || -> String {
+        let inside: String = (0..rng.u8(..7)).map(|_| rng.choice(pieces).unwrap()).collect();
+        if rng.bool() { format!("{{{inside}}}") } else { inside }
+    };
+    let mut filled = 0;
+    for seed in 0..30_000 {
+        let parts = BTreeMap::from([("part".to_owned(), noise())]);
+        match parse::template(&noise(), &parts) {
+            Err(flaw) => assert!(!flaw.message.is_empty() && !flaw.mend.is_empty()),
+            Ok(template) => {
+                let Ok((text, draws)) = template.draw(seed) else { continue };
+                assert_eq!(template.redraw(draws.clone()).unwrap().0, text);
+                for place in draws.places() {
+                    draws.simpler(&place).for_each(|draws| drop(template.redraw(draws)));
+                }
+                filled += 1;
+            }
+        }
+    }
+    assert!(filled > 1000, "{filled}");
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    for piece in ["(", "-", "1+", "(n="] {
+        let text = format!("{{{}1}}", piece.repeat(100_000));
+        assert!(parse::template(&text, &BTreeMap::new()).unwrap_err().message.contains("64"));
+    }
+}
