@@ -4,7 +4,9 @@ mod check;
 mod ci;
 mod completions;
 mod demo;
+mod diff;
 mod doctor;
+mod edit;
 mod engine;
 mod evaluate;
 mod explain;
@@ -111,16 +113,18 @@ enum Exit {
 
 pub fn main() -> ExitCode {
     let Cli { global, command } = Cli::parse();
-    let exit = dispatch(command, &global).unwrap_or_else(|error| {
-        if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
-            anstream::eprintln!("{}", diagnostic.render(true));
-            Exit::BadInput
-        } else {
-            anstream::eprintln!("error: {error:#}");
-            Exit::NotGraded
-        }
-    });
+    let exit = dispatch(command, &global).unwrap_or_else(|error| complain(&error));
     ExitCode::from(exit as u8)
+}
+
+fn complain(error: &anyhow::Error) -> Exit {
+    if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
+        anstream::eprintln!("{}", diagnostic.render(true));
+        Exit::BadInput
+    } else {
+        anstream::eprintln!("error: {error:#}");
+        Exit::NotGraded
+    }
 }
 
 fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {

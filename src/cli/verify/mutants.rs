@@ -1,0 +1,136 @@
+//! `markwell verify --mutants`: the tally of planted faults, and each one that survives.
+
+use anyhow::Result;
+
+use super::{tell, warn};
+use crate::audit::mutants::{Fate, Survivor, Tester};
+use crate::audit::plant::Mutant;
+use crate::cli::{Exit, diff, progress};
+use crate::course::wrong::Harmless;
+use crate::course::{Assignment, emit};
+use crate::diag::{Diagnostic, suggest};
+use crate::model::Record;
+use crate::model::text::{count, one_line, printable};
+use crate::pipeline::Engine;
+use crate::report::terminal::indent;
+
+pub fn run(
+    engine: &Engine,
+    assignment: &Assignment,
+    passed: &Record,
+    harmless: &[Harmless],
+    only: Option<&str>,
+) -> Result<Exit> {
+    let tester = Tester::new(engine, assignment, passed);
+    let mutants = planted(&tester, only)?;
+    let bar = progress::bar("Planting faults", mutants.len());
+    let fates = tester.fates(&mutants, &|| bar.inc(1))?;
+    bar.set_message("Looking for inputs that would catch them");
+    let survived = mutants.into_iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
+    let survivors = tester.survivors(survived.map(|(mutant, _)| mutant).collect(), harmless)?;
+    drop(bar);
+
+    let open: Vec<&Survivor> =
+        survivors.iter().filter(|one| !one.listed || one.witness.is_some()).collect();
+    for survivor in &open {
+        tell(false, heading(survivor), &details(assignment, survivor));
+    }
+    let is_stale =
+        |entry: &&Harmless| only.is_none() && !survivors.iter().any(|one| one.mutant.is(entry));
+    for Harmless { file, becomes, .. } in harmless.iter().filter(is_stale) {
+        let (file, becomes) = (one_line(file), one_line(becomes));
+        warn(&format!(
+            "`{becomes}` in {file} is listed as harmless, but no such fault survives. Remove it."
+        ));
+    }
+    if fates.iter().all(|fate| *fate == Fate::Broken) {
+        warn("no fault could be planted in the reference, so its cases are unproven");
+        return Ok(Exit::Done);
+    }
+    Ok(tell(open.is_empty(), tally(&fates, open.len()), ""))
+}
+
+fn planted(tester: &Tester, only: Option<&str>) -> Result<Vec<Mutant>, Diagnostic> {
+    let mut mutants = Vec::new();
+    for (file, planted) in tester.plant() {
+        match planted {
+            Ok(planted) => mutants.extend(planted),
+            Err(why) => warn(&format!("no faults are planted in {}: {why}", one_line(file))),
+        }
+    }
+    let Some(only) = only else { return Ok(mutants) };
+    let (chosen, others): (Vec<_>, Vec<_>) =
+        mutants.into_iter().partition(|one| names(one).any(|name| name == only));
+    if chosen.is_empty() {
+        let message = format!("the reference has no file or function `{only}` to plant faults in");
+        return Err(Diagnostic::new(message, suggest(only, others.iter().flat_map(names))));
+    }
+    Ok(chosen)
+}
+
+fn names(mutant: &Mutant) -> impl Iterator<Item = &str> {
+    std::iter::once(mutant.file.as_str()).chain(mutant.function.as_deref())
+}
+
+fn tally(fates: &[Fate], open: usize) -> String {
+    let of = |wanted| fates.iter().filter(|fate| **fate == wanted).count();
+    let parts = [
+        (of(Fate::Caught), "caught"),
+        (of(Fate::Referred), "sent to a person"),
+        (of(Fate::Survived) - open, "listed as harmless"),
+        (open, "not caught"),
+    ];
+    let parts = parts.iter().filter(|(number, _)| *number > 0);
+    let parts: Vec<String> = parts.map(|(number, fate)| format!("{number} {fate}")).collect();
+    let tally =
+        format!("{} planted: {}", count(fates.len() - of(Fate::Broken), "fault"), parts.join(", "));
+    match of(Fate::Broken) {
+        0 => tally,
+        broken => format!("{tally} ({broken} more did not compile)"),
+    }
+}
+
+fn heading(Survivor { mutant, listed, .. }: &Survivor) -> String {
+    let function = mutant.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
+    let place = one_line(format!("{} line {}{function}", mutant.file, mutant.line()));
+    match listed {
+        true => format!("a fault that is listed as harmless is not: {place}"),
+        false => format!("no case catches a fault in {place}"),
+    }
+}
+
+/// The diff, and the text that would settle the matter: a case, or else an entry in the list.
+fn details(assignment: &Assignment, Survivor { mutant, witness, .. }: &Survivor) -> String {
+    let folder = format!("testcases/{}", assignment.id);
+    let (advice, text) = match witness {
+        Some((suite, witness)) => {
+            let name = format!("catches a fault on line {} of {}", mutant.line(), mutant.file);
+            (
+                format!("This case, added to {folder}/{suite}.toml, would catch it:"),
+                witness.made.draft.toml(&name, true),
+            )
+        }
+        None => {
+            let searched = assignment.suites.iter().any(|suite| suite.generate.is_some());
+            let start = if searched { "No generated input shows it. " } else { "" };
+            let advice =
+                format!("{start}Add a case, or give a reason in {folder}/wrong/harmless.toml:");
+            (advice, entry(mutant))
+        }
+    };
+    let diff = diff::unified(&mutant.original, &mutant.source(), 1);
+    format!("{diff}{}\n{}\n", printable(advice), indent(&printable(text), 2))
+}
+
+fn entry(mutant: &Mutant) -> String {
+    let (line, becomes) = mutant.change();
+    let keys = [
+        ("file", Some(&mutant.file)),
+        ("function", mutant.function.as_ref()),
+        ("line", Some(&line)),
+        ("becomes", Some(&becomes)),
+    ];
+    let keys =
+        keys.into_iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", emit::text(text?))));
+    format!("[[harmless]]\n{}why = \"\"\n", keys.collect::<String>())
+}
