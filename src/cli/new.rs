@@ -1,10 +1,142 @@
-//! `markwell new`.
+//! `markwell new`: starts an assignment that already works, to be changed bit by bit.
 
-use super::{Exit, Global};
+use std::path::{Path, PathBuf};
+
+use anstream::{print, println};
+use include_dir::{Dir, include_dir};
+
+use super::{Exit, Global, schema};
+use crate::course::carried;
+use crate::diag::Diagnostic;
+use crate::model::text::one_line;
+use crate::report::terminal::{indent, table};
+use crate::store::atomic;
+
+/// In these files `@ID@` stands for the assignment, and `@PROGRAM@` for the solution's name.
+static STARTERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starters");
+
+const MAX_ID: usize = 64;
+const GIT_ATTRIBUTES: &str = "# Expected output is compared byte for byte, so git must leave line ends alone.\n\
+                              /testcases/** -text\n";
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The assignment's id, such as lab1
+    id: String,
+    /// The language that students write
+    #[arg(long, short, alias = "lang", value_enum, ignore_case = true, default_value = "python")]
+    language: Starter,
+    /// Test Python functions by calling them, instead of feeding a program
+    #[arg(long)]
+    functions: bool,
+}
 
-pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Starter {
+    Python,
+    C,
+    #[value(alias = "c++")]
+    Cpp,
+    Java,
+    Javascript,
+    Rust,
+}
+
+pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
+    let id = &args.id;
+    check_id(id)?;
+    let (kind, program) = starter(&args)?;
+    let root = global.course.as_deref().unwrap_or(Path::new(""));
+    refuse_taken(root, id)?;
+    let files = [
+        (format!("solutions/{program}"), format!("reference/{id}/{program}"), "a solution"),
+        (
+            format!("{kind}/statement.md"),
+            format!("testcases/{id}/statement.md"),
+            "what students read",
+        ),
+        (format!("{kind}/main.toml"), format!("testcases/{id}/main.toml"), "the cases"),
+        (
+            "wrong.toml".to_owned(),
+            format!("testcases/{id}/wrong/wrong.toml"),
+            "mistakes that the cases must catch",
+        ),
+        ("rubric.toml".to_owned(), format!("rubrics/{id}.toml"), "what the marks are for"),
+    ];
+    let starters = carried(&STARTERS);
+    let mut rows = Vec::new();
+    for (from, to, purpose) in files {
+        let text = String::from_utf8_lossy(&starters[&from])
+            .replace("@PROGRAM@", program)
+            .replace("@ID@", id);
+        let path = root.join(to);
+        atomic::write(&path, text.as_bytes())?;
+        rows.push(vec![one_line(path.display().to_string()), purpose.to_owned()]);
+    }
+    schema::write_all(&root.join("schemas"))?;
+    if !root.join(".gitattributes").exists() {
+        atomic::write(&root.join(".gitattributes"), GIT_ATTRIBUTES.as_bytes())?;
+    }
+    println!("Made `{id}`, a small assignment that works as it is:");
+    print!("{}", indent(&table(&rows), 2));
+    print!("\nPut in your own solution and inputs, then:\n{}", indent(&next_steps(id, global), 2));
+    Ok(Exit::Done)
+}
+
+/// The id names files, and stands in commands and in TOML strings.
+fn check_id(id: &str) -> Result<(), Diagnostic> {
+    let plain = id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if plain
+        && id.starts_with(char::is_alphanumeric)
+        && !id.ends_with('.')
+        && id.chars().count() <= MAX_ID
+    {
+        return Ok(());
+    }
+    let mend = format!("use up to {MAX_ID} letters, digits, `-` and `_`, as in `lab-1`");
+    Err(Diagnostic::new(format!("`{}` can't be an assignment's id", one_line(id)), mend))
+}
+
+/// The folder of the starter's suite, and the name of its solution.
+fn starter(args: &Args) -> Result<(&'static str, &'static str), Diagnostic> {
+    let program = match (args.language, args.functions) {
+        (Starter::Python, true) => return Ok(("function", "passes.py")),
+        (_, true) => {
+            let mend = "leave out --functions, and give the suite a `support` file that calls them";
+            return Err(Diagnostic::new("only Python functions can be called directly", mend));
+        }
+        (Starter::Python, _) => "main.py",
+        (Starter::C, _) => "main.c",
+        (Starter::Cpp, _) => "main.cpp",
+        (Starter::Java, _) => "Main.java",
+        (Starter::Javascript, _) => "main.js",
+        (Starter::Rust, _) => "main.rs",
+    };
+    Ok(("program", program))
+}
+
+fn refuse_taken(root: &Path, id: &str) -> Result<(), Diagnostic> {
+    let own = [format!("rubrics/{id}.toml"), format!("testcases/{id}"), format!("reference/{id}")];
+    let taken: Option<PathBuf> =
+        own.iter().map(|path| root.join(path)).find(|path| path.symlink_metadata().is_ok());
+    match taken {
+        Some(path) => {
+            Err(Diagnostic::new("this exists already", "choose another id, or move it away")
+                .in_file(path.display()))
+        }
+        None => Ok(()),
+    }
+}
+
+fn next_steps(id: &str, global: &Global) -> String {
+    let course = global.course.as_ref().map(|folder| folder.to_string_lossy());
+    let flag =
+        course.map(|folder| format!(" --course {}", shlex::try_quote(&folder).unwrap_or_default()));
+    let steps = [
+        (format!("record {id}"), "fills in the expected answers"),
+        (format!("verify {id} --mutants"), "shows faults that no case would catch"),
+        (format!("pack {id}"), "makes the students' kit"),
+    ];
+    let flag = flag.unwrap_or_default();
+    table(&steps.map(|(command, job)| vec![format!("markwell {command}{flag}"), job.to_owned()]))
 }

@@ -1,0 +1,3 @@
+dice = input().split()
+for die in dice
+    print(die, end=" ")
