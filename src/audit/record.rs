@@ -11,7 +11,7 @@ use toml_edit::{DocumentMut, Item, TableLike, Value};
 use crate::course::draft::{self, Answer};
 use crate::course::expect::{Compare, Expect};
 use crate::course::{Assignment, Case, Kind, Suite, emit};
-use crate::model::{Failure, Submission};
+use crate::model::{Exhibit, Failure, Submission};
 use crate::pipeline::answer::Oracle;
 use crate::pipeline::{Engine, Scope};
 
@@ -104,6 +104,10 @@ impl Change {
         answer: Answer,
     ) -> Result<(), Failure> {
         let (stdout, mut files) = match answer {
+            Answer::Returned(literal) if table.contains_key("raises") => {
+                let failure = Failure::new("returns a value, where the case expects an exception");
+                return Err(failure.show(Exhibit::text("Returned", literal)));
+            }
             Answer::Returned(literal) => return self.text(table, "returns", literal.into_bytes()),
             Answer::Wrote { stdout, files } => (stdout, files),
         };

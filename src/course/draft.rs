@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 use toml_edit::{DocumentMut, Item};
 
@@ -15,7 +14,7 @@ use super::{Assignment, Case, emit, helpers, suite};
 use crate::diag::Diagnostic;
 
 /// What the reference made of a case.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     Wrote {
         stdout: Vec<u8>,

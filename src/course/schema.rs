@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
 
-use super::{case, expect, generate, item, policy, rubric, rule, suite, wrong};
+use super::{call, case, expect, generate, item, policy, rubric, rule, suite, wrong};
 
 pub fn rubric() -> Value {
     let rule = || Object::default().keys::<rule::Keys>();
@@ -34,11 +34,17 @@ pub fn rubric() -> Value {
 }
 
 pub fn suite() -> Value {
-    let shared = |own: Object| own.keys::<case::SharedKeys>().keys::<expect::WayKeys>();
+    let shared = |own: Object| {
+        own.keys::<case::SharedKeys>().keys::<expect::WayKeys>().keys::<call::SharedKeys>()
+    };
     let generate = Object::default().keys::<generate::Keys>();
-    shared(Object::default().keys::<suite::Keys>())
+    shared(Object::default().keys::<suite::Keys>().keys::<call::SuiteKeys>())
         .table("generate", "What the suite's valid inputs look like.", generate)
-        .list("case", "One test.", shared(Object::default().keys::<case::Keys>()))
+        .list(
+            "case",
+            "One test.",
+            shared(Object::default().keys::<case::Keys>().keys::<call::Keys>()),
+        )
         .file("Markwell suite")
 }
 

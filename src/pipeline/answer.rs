@@ -1,6 +1,8 @@
 //! Asks the reference what a case should expect.
 
-use super::{Bench, Engine, Halt, Scope};
+use std::time::Duration;
+
+use super::{Bench, Engine, Halt, Scope, call};
 use crate::course::draft::Answer;
 use crate::course::{Assignment, Case, Kind, Suite};
 use crate::diag::Diagnostic;
@@ -47,33 +49,48 @@ impl<'a> Oracle<'a> {
 
     /// The answer, or why the reference has none for this case. An error holds for every case.
     pub fn answer(&self, case: &Case) -> anyhow::Result<Result<Answer, Failure>> {
-        let answer = match &case.kind {
-            Kind::Io | Kind::Unrecorded => self.output(case),
-            _ => Ok(Err(Failure::new("this kind of case has no answer to record"))),
-        };
-        answer.map_err(|halt| {
-            halted(
-                halt,
-                &format!("reference/{}/{}", self.0.assignment.id, self.0.trial.program().main),
-            )
-        })
+        let Bench { assignment, trial, .. } = &self.0;
+        let file = || format!("reference/{}/{}", assignment.id, trial.program().main);
+        self.steady(case).map_err(|halt| halted(halt, &file()))
     }
 
-    /// Runs twice, since an answer that comes by chance would fail right programs.
-    fn output(&self, case: &Case) -> Result<Result<Answer, Failure>, Halt> {
-        let trial = &self.0.trial;
-        let first = trial.run(&case.job)?;
-        if let Some(failure) = judge::ending(&first, case).and_then(|outcome| outcome.failure) {
-            return Ok(Err(*failure));
+    /// Asks twice, since an answer that comes by chance would fail right programs.
+    fn steady(&self, case: &Case) -> Result<Result<Answer, Failure>, Halt> {
+        // Any change makes it another job, which the cache can't answer with the first run.
+        let mut again = case.clone();
+        again.job.limits.wall += Duration::from_millis(1);
+        let first = match self.once(case)? {
+            Ok(answer) => answer,
+            failed => return Ok(failed),
+        };
+        Ok(self.once(&again)?.and_then(|second| {
+            if first == second {
+                return Ok(first);
+            }
+            let failure = Failure::new("gave two different answers");
+            Err(failure.show(shown("One run", &first)).show(shown("Another", &second)))
+        }))
+    }
+
+    fn once(&self, case: &Case) -> Result<Result<Answer, Failure>, Halt> {
+        match &case.kind {
+            Kind::Io | Kind::Unrecorded => {
+                let seen = self.0.trial.run(&case.job)?;
+                Ok(match judge::ending(&seen, case).and_then(|outcome| outcome.failure) {
+                    Some(failure) => Err(*failure),
+                    None => Ok(Answer::Wrote { stdout: seen.stdout, files: seen.files }),
+                })
+            }
+            Kind::Call(_) => Ok(call::answer(&self.0, case)?.map(Answer::Returned)),
+            _ => Ok(Err(Failure::new("fails a case that has no answer to record"))),
         }
-        let second = trial.remember(&("again", &case.job), || trial.run_afresh(&case.job))?;
-        if (first.end, &first.stdout, &first.files) != (second.end, &second.stdout, &second.files) {
-            let failure = Failure::new("gave two different answers")
-                .show(Exhibit::data("One run", &first.stdout))
-                .show(Exhibit::data("Another", &second.stdout));
-            return Ok(Err(failure));
-        }
-        Ok(Ok(Answer::Wrote { stdout: first.stdout, files: first.files }))
+    }
+}
+
+fn shown(label: &str, answer: &Answer) -> Exhibit {
+    match answer {
+        Answer::Wrote { stdout, .. } => Exhibit::data(label, stdout),
+        Answer::Returned(literal) => Exhibit::text(label, literal),
     }
 }
 
