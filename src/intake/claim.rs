@@ -12,6 +12,10 @@ use crate::model::Found;
 
 /// Finds every entry of `wanted` in the work, and gives stray names the wanted ones.
 pub fn claim(work: &mut Work, wanted: &[String]) -> BTreeMap<String, Found> {
+    if let Some((path, why)) = work.unread.iter().find(|(_, why)| matches!(why, Unread::Fault(_))) {
+        let fault = Found::Fault(format!("{}.", why.describe(path)));
+        return wanted.iter().map(|entry| (entry.clone(), fault.clone())).collect();
+    }
     let mut claims = Claims { work, wanted, found: BTreeMap::new(), taken: BTreeSet::new() };
     // A name, then the fussiest pattern, has the first pick.
     let mut order: Vec<&String> = wanted.iter().collect();
@@ -82,6 +86,10 @@ impl Claims<'_> {
                     Some(Likeness::Aside) | None => false,
                 }
         };
+        // A near name must not stand in for the very one that could not be read.
+        if self.work.unread.keys().any(|path| usable(&path)) {
+            return Vec::new();
+        }
         let mut paths: Vec<String> = self.free().filter(usable).cloned().collect();
         let very_name = |path: &String| path.ends_with(&format!("/{choice}"));
         if paths.iter().any(very_name) {
@@ -95,7 +103,7 @@ impl Claims<'_> {
         let Some(path) = paths.iter().min_by_key(|path| path.len()).cloned() else { return false };
         let files = &self.work.files;
         let found = if paths.iter().all(|other| files[other] == files[&path]) {
-            Found::File(self.adopt(path, choice))
+            self.misgiving(&path).map_or_else(|| Found::File(self.adopt(path, choice)), Found::Unsure)
         } else {
             let (choice, paths) = (quote(choice), list(&paths));
             Found::Unsure(format!("More than one file could be {choice}: {paths}."))
@@ -130,9 +138,8 @@ impl Claims<'_> {
         for (path, unread) in &self.work.unread {
             let reason = format!("{}.", unread.describe(path));
             match unread {
-                Unread::Fault(_) => return Found::Fault(reason),
                 Unread::File(_) if !could_be(path) => {}
-                Unread::File(_) | Unread::Archive(_) => return Found::Unsure(reason),
+                _ => return Found::Unsure(reason),
             }
         }
         let files = &self.work.files;
@@ -154,7 +161,7 @@ impl Claims<'_> {
         let wanted = stem_and_extension(choice).1;
         let any_kind = wanted.is_empty() || is_pattern(wanted);
         let may_hold_code = match extension.as_str() {
-            "" | "txt" | "html" => !PAPERWORK.iter().any(|paper| name::fits(paper, split(path).1)),
+            "" | "txt" | "html" => !name::is_paperwork(path),
             other => other == "ipynb",
         };
         let kind_fits = match any_kind {
@@ -170,25 +177,22 @@ impl Claims<'_> {
         others.any(|other| stem_and_extension(other).0 != own && resemblance(path, other).is_some())
     }
 
-    /// Whether another of `users` imports or includes the file.
+    /// Whether one of `users` imports or includes the file.
     fn is_helper(&self, path: &str, users: &[&String]) -> bool {
-        let module = stem_and_extension(path).0;
-        let names_it = |line: &str| {
-            let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let imports = ["import ", "from ", "#include"].iter().any(|s| line.starts_with(s));
-            (imports || line.contains("require(")) && words.any(|word| word == module)
-        };
-        let mut users = users.iter().filter(|user| user.as_str() != path);
-        users.any(|user| {
-            let text = std::str::from_utf8(&self.work.files[*user]).unwrap_or_default();
-            text.lines().any(|line| names_it(line.trim_start()))
-        })
+        users.len() <= MAX_RIVALS && users.iter().any(|user| self.work.imports(user, path))
+    }
+
+    /// Why the file should not be run as it is, if there is a reason.
+    fn misgiving(&self, path: &str) -> Option<String> {
+        let mut unread = self.work.unread.iter();
+        let needed = unread.find(|(other, _)| self.work.imports(path, other));
+        let needed = needed.map(|(other, why)| format!("{}.", why.describe(other)));
+        self.work.doubts.get(path).cloned().or(needed)
     }
 }
 
-/// Text files that come with a program and are not one.
-const PAPERWORK: &[&str] =
-    &["*read*me*", "licen?e*", "makefile", "requirements*", "note*", "*input*", "*output*"];
+/// Among more files than this, none is searched for imports: the cost grows as their square.
+const MAX_RIVALS: usize = 100;
 
 /// Extensions of what a program plays or a compiler writes.
 const NEVER_AN_ANSWER: &[&str] = &["wav", "mp3", "aiff", "ogg", "pyc", "class", "o", "exe"];

@@ -18,6 +18,14 @@ const CLUTTER: &[&str] = &[
 const ASIDE: &[&str] =
     &["test", "tests", "old", "backup", "bak", "draft", "template", "starter", "sample", "example"];
 
+/// Text files that come with a program and are not one.
+const PAPERWORK: &[&str] =
+    &["*read*me*", "licen?e*", "makefile", "requirements*", "note*", "*input*", "*output*"];
+
+pub fn is_paperwork(path: &str) -> bool {
+    PAPERWORK.iter().any(|paper| fits(paper, split(path).1))
+}
+
 /// Whether one step of a path is hidden or was left by a tool.
 pub fn is_clutter(step: &str) -> bool {
     step.starts_with('.')

@@ -1,11 +1,16 @@
 //! The files of one attempt, with those that could not be read and what was done to the rest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
-use super::name::{self, quote};
+use super::name::{self, quote, stem_and_extension};
 use crate::model::{Blob, Files};
 
-/// Why a file's contents are not at hand.
+/// What every file system that programs run on can hold.
+const MAX_STEP_BYTES: usize = 255;
+const MAX_PATH_BYTES: usize = 1_000;
+
+/// Why a file's contents are not at hand. Each reason reads on from "was not read: ".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unread {
     /// A link or an oversized file, which stands for its own name alone.
@@ -17,9 +22,29 @@ pub enum Unread {
 }
 
 impl Unread {
-    pub fn describe(&self, path: &str) -> String {
+    pub fn link() -> Self {
+        Self::File("it is a link".to_owned())
+    }
+
+    pub fn special() -> Self {
+        Self::File("it is not a plain file".to_owned())
+    }
+
+    pub fn into_archive(self) -> Self {
+        if let Self::File(reason) = self { Self::Archive(reason) } else { self }
+    }
+
+    pub fn into_fault(self) -> Self {
+        Self::Fault(self.reason().to_owned())
+    }
+
+    pub fn reason(&self) -> &str {
         let (Self::File(reason) | Self::Archive(reason) | Self::Fault(reason)) = self;
-        format!("{} was not read: {reason}", quote(path))
+        reason
+    }
+
+    pub fn describe(&self, path: &str) -> String {
+        format!("{} was not read: {}", quote(path), self.reason())
     }
 }
 
@@ -30,6 +55,10 @@ pub type Contents = Result<Blob, Unread>;
 pub struct Work {
     pub files: Files,
     pub unread: BTreeMap<String, Unread>,
+    /// By path: why the file may not be the one that its name suggests.
+    pub doubts: BTreeMap<String, String>,
+    /// The names of what was left out as clutter.
+    pub clutter: BTreeSet<String>,
     pub notes: Vec<String>,
 }
 
@@ -38,22 +67,55 @@ impl Work {
         Self { files, ..Self::default() }
     }
 
-    pub fn add(&mut self, path: String, contents: Contents) {
+    /// Adds a file. One that clashes with another gets a new name, and puts that one in doubt.
+    pub fn add(&mut self, path: &str, contents: Contents) {
+        let too_long = path.len() > MAX_PATH_BYTES || path.split('/').any(|step| step.len() > MAX_STEP_BYTES);
         match contents {
-            Ok(blob) => drop(self.files.insert(path, blob)),
-            Err(unread) => drop(self.unread.insert(path, unread)),
+            Err(unread) => drop(self.unread.insert(path.to_owned(), unread)),
+            Ok(_) if too_long || path.contains('\0') => {
+                let reason = Unread::File("no file system allows its name".to_owned());
+                self.unread.insert(path.replace('/', "\\"), reason);
+            }
+            Ok(blob) => {
+                let mut place = path.to_owned();
+                for copy in 2.. {
+                    if !self.clashes(&place, &blob) {
+                        break;
+                    }
+                    place = format!("copy {copy}/{path}");
+                    self.doubts.insert(path.to_owned(), format!("There are two files named {}.", quote(path)));
+                }
+                self.files.insert(place, blob);
+            }
         }
+    }
+
+    /// Whether the path is taken by other contents, or would be both a file and a folder.
+    pub fn clashes(&self, path: &str, blob: &Blob) -> bool {
+        let folder = format!("{path}/");
+        self.files.get(path).is_some_and(|other| other != blob)
+            || self.files.range(folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&folder))
+            || path.match_indices('/').any(|(slash, _)| self.files.contains_key(&path[..slash]))
+    }
+
+    /// Takes in all of `other`, under `folder`, which is empty or ends in `/`.
+    pub fn absorb(&mut self, folder: &str, other: Work) {
+        let files = other.files.into_iter().map(|(path, blob)| (path, Ok(blob)));
+        for (path, contents) in files.chain(other.unread.into_iter().map(|(path, why)| (path, Err(why)))) {
+            self.add(&format!("{folder}{path}"), contents);
+        }
+        self.doubts.extend(other.doubts.into_iter().map(|(path, why)| (format!("{folder}{path}"), why)));
+        self.clutter.extend(other.clutter);
+        self.notes.extend(other.notes);
     }
 
     /// Takes away the folders that hold everything, unless a wanted path goes through them.
     pub fn unwrap_folders(&mut self, wanted: &[String]) {
         let mut removed = String::new();
         while let Some(folder) = self.wrapper().filter(|folder| !starts_any(wanted, folder)) {
-            let strip = |path: String| path[folder.len()..].to_owned();
-            let (files, unread) =
-                (std::mem::take(&mut self.files), std::mem::take(&mut self.unread));
-            self.files = files.into_iter().map(|(path, blob)| (strip(path), blob)).collect();
-            self.unread = unread.into_iter().map(|(path, why)| (strip(path), why)).collect();
+            self.files = strip(take(&mut self.files), &folder);
+            self.unread = strip(take(&mut self.unread), &folder);
+            self.doubts = strip(take(&mut self.doubts), &folder);
             removed += &folder;
         }
         if !removed.is_empty() {
@@ -62,10 +124,31 @@ impl Work {
     }
 
     fn wrapper(&self) -> Option<String> {
-        let mut paths = self.files.keys().chain(self.unread.keys());
-        let folder = format!("{}/", paths.next()?.split_once('/')?.0);
-        paths.all(|path| path.starts_with(&folder)).then_some(folder)
+        let folder = format!("{}/", self.files.keys().next()?.split_once('/')?.0);
+        self.files.keys().all(|path| path.starts_with(&folder)).then_some(folder)
     }
+
+    /// Whether the file at `user` imports or includes the one at `path`.
+    pub fn imports(&self, user: &str, path: &str) -> bool {
+        let module = stem_and_extension(path).0;
+        let names_it = |line: &str| {
+            let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+            let imports = ["import ", "from ", "#include"].iter().any(|start| line.starts_with(start));
+            (imports || line.contains("require(")) && words.any(|word| word == module)
+        };
+        user != path && self.source(user).lines().any(|line| names_it(line.trim_start()))
+    }
+
+    /// The file as text, or nothing if it is too large to be a program.
+    pub fn source(&self, path: &str) -> std::borrow::Cow<'_, str> {
+        let blob = self.files.get(path).filter(|blob| blob.len() < 1 << 20 && !blob.contains(&0));
+        String::from_utf8_lossy(blob.map_or(&[], |blob| blob.strip_prefix(b"\xef\xbb\xbf").unwrap_or(blob)))
+    }
+}
+
+fn strip<T>(paths: BTreeMap<String, T>, folder: &str) -> BTreeMap<String, T> {
+    let strip = |path: String| path.strip_prefix(folder).unwrap_or(&path).to_owned();
+    paths.into_iter().map(|(path, value)| (strip(path), value)).collect()
 }
 
 fn starts_any(wanted: &[String], folder: &str) -> bool {

@@ -1,0 +1,83 @@
+//! Properties of the naming schemes: what a system writes is read back, and nothing is lost.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::intake::seeded;
+use crate::model::{Blob, Points, Unit};
+
+const PERSON: &str = "[\\p{L}][\\p{L}'.-]{0,8}( [\\p{L}]{1,8}){0,2}";
+const FILE: &str = "[\\p{L}][\\p{L}0-9 _()-]{0,12}\\.py";
+
+fn sorted(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
+    let rubric = Rubric {
+        title: String::new(),
+        max: Points::zero(),
+        decimals: 2,
+        items: Vec::new(),
+        groups: Vec::new(),
+        letters: Vec::new(),
+        wanted: vec!["main.py".to_owned()],
+        zone: None,
+        attempt: Attempt::Last,
+        unit: Unit::Submission,
+        deadline: None,
+        copying_penalty: Points::zero(),
+    };
+    let entry = |path: &String| Entry { path: path.clone(), body: Body::Loaded(Blob::default()) };
+    let context = Context { rubric: &rubric, clock: Clock::of(&rubric), ids: BTreeSet::new() };
+    sort(paths.iter().map(entry).collect(), false, &context)
+}
+
+/// The system, the id, the file and the time that one path is read as.
+fn read(path: String) -> (System, String, String, When) {
+    let downloads = sorted(&[path]).unwrap();
+    let handed = &downloads[0].handed[0];
+    (downloads[0].system, handed.who.id.clone(), handed.entries[0].path.clone(), handed.when)
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn each_scheme_is_read_back(person in PERSON, id in 1u32..99_999_999, file in FILE, hour in 0..24, minute in 0..60) {
+        let at = When::At(format!("2020-05-06T{hour:02}:{minute:02}Z").parse().unwrap());
+        let stamp = format!("2020-05-06-{hour:02}-{minute:02}-00");
+        let clock = format!("{}{minute:02} {}", (hour + 11) % 12 + 1, if hour < 12 { "AM" } else { "PM" });
+        let squashed = person.replace([' ', '\'', '.', '-'], "").to_lowercase();
+        for (path, system, when) in [
+            (format!("{squashed}_LATE_{id}_880412_{file}"), System::Canvas, When::Late),
+            (format!("{person}_{id}_assignsubmission_file/{file}"), System::Moodle, When::Unknown),
+            (format!("{person}_{id}_assignsubmission_file_/{file}"), System::Moodle, When::Unknown),
+            (format!("{person}_{id}_assignsubmission_file_{file}"), System::Moodle, When::Unknown),
+            (format!("{person} {id} a@b_c/{stamp}/{file}"), System::Vpl, at),
+            (format!("Lab_1 a_{id}_attempt_{stamp}_{file}"), System::Blackboard, at),
+            (format!("{id}-99310 - {person} - May 6, 2020 {clock} - {file}"), System::Brightspace, at),
+            (format!("{id}-99310 - {person} - May 6, 2020 {clock}/{file}"), System::Brightspace, at),
+        ] {
+            prop_assert_eq!(read(path.clone()), (system, id.to_string(), file.clone(), when), "{}", path);
+        }
+    }
+
+    #[test]
+    fn any_name_is_handed_on_safely_or_named_in_a_warning(
+        name in "(_|_LATE_|anon|[0-9]{1,4}|_assignsubmission_file|_attempt_|2020-05-06-23-41-09|\
+                 1-2 - | - |May 6, 2020 1141 PM|\\.|\\.py|\\.zip|[^/\\pC]){1,9}",
+    ) {
+        let download = sorted(std::slice::from_ref(&name)).unwrap().remove(0);
+        let paths: Vec<&str> = download.handed.iter().flat_map(|handed| &handed.entries).map(|entry| &*entry.path).collect();
+        prop_assert!(paths.len() == 1 || !download.warnings.is_empty());
+        prop_assert!(paths.iter().all(|path| !matches!(*path, "" | "." | "..")));
+    }
+}
+
+#[test]
+fn the_class_shows_which_numbers_in_a_canvas_name_are_ids() {
+    let paths = ["ann_5121_880412_a.py", "team_2_5122_880413_a.py", "bo_5123_880414_2020_1_a.py"];
+    let handed = sorted(&paths.map(String::from)).unwrap().remove(0).handed;
+    let read: Vec<_> = handed.iter().map(|one| (&*one.who.id, &*one.entries[0].path, one.doubt.is_some())).collect();
+    assert_eq!(read, [("5121", "a.py", false), ("5122", "a.py", false), ("5123", "2020_1_a.py", false)]);
+
+    let alone = sorted(&["team_2_5122_880413_a.py".to_owned()]).unwrap().remove(0).handed;
+    assert!(alone[0].doubt.as_ref().unwrap().contains("user 2 or to user 5122"));
+}

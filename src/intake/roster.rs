@@ -1,0 +1,187 @@
+//! Reads a roster: who is in the class, when they handed in, and who has an extension.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use jiff::Timestamp;
+
+use super::column::Column;
+use super::name::{quote, words};
+use super::sheet::{Row, Sheet};
+use super::time::{self, Clock, Order};
+use crate::diag::Diagnostic;
+use crate::model::{Identity, Rubric};
+
+/// How an English Moodle tells of an extension, inside the status.
+const EXTENSION: &str = "Extension granted until:";
+
+pub struct Roster {
+    pub students: Vec<Enrolled>,
+    /// Its ids are Moodle's participant numbers, which mean nothing elsewhere.
+    pub is_worksheet: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Enrolled {
+    pub who: Identity,
+    pub submitted: Option<Timestamp>,
+    /// By wanted file, from columns such as `submitted level1.py`.
+    pub submitted_files: BTreeMap<String, Timestamp>,
+    pub due: Option<Timestamp>,
+}
+
+impl Enrolled {
+    pub fn has_times(&self) -> bool {
+        self.submitted.or(self.due).is_some() || !self.submitted_files.is_empty()
+    }
+}
+
+pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
+    let sheet = Sheet::open(path)?;
+    let times = Times::of(&sheet, rubric)?;
+    let mut students: BTreeMap<String, Enrolled> = BTreeMap::new();
+    for (row, who) in sheet.rows.iter().zip(identities(&sheet)?) {
+        let Some(who) = who else { continue };
+        let student = times.enrol(row, who)?;
+        if students.get(&student.who.id).is_some_and(|earlier| *earlier != student) {
+            let message = format!("{} is on an earlier row too, with other details", quote(&student.who.id));
+            return Err(sheet.error(row, None, message, "keep one row for each student"));
+        }
+        students.insert(student.who.id.clone(), student);
+    }
+    Ok(Roster { students: students.into_values().collect(), is_worksheet: is_worksheet(&sheet) })
+}
+
+pub fn is_worksheet(sheet: &Sheet) -> bool {
+    sheet.columns(Column::GradeModified).next().is_some()
+}
+
+/// Whom each row is about: nobody, for the rows that Canvas adds.
+pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
+    let first = |kind| sheet.columns(kind).next();
+    let keys = [sheet.column(Column::Id)?, first(Column::Login), first(Column::Number), first(Column::Email)];
+    let [name, given, family, group, section] =
+        [Column::Name, Column::FirstName, Column::LastName, Column::Group, Column::Section].map(first);
+    let is_worksheet = is_worksheet(sheet);
+
+    let identify = |row: &Row| {
+        let name = match row.cell(name) {
+            "" => format!("{} {}", row.cell(given), row.cell(family)),
+            whole => whole.to_owned(),
+        };
+        let name = super::name::composed(&name).split_whitespace().collect::<Vec<_>>().join(" ");
+        let values = keys.map(|column| key(row.cell(column)));
+        let Some(index) = values.iter().position(|value| !value.is_empty()) else {
+            let of_canvas = section.is_some() && (name.is_empty() || name.eq_ignore_ascii_case("Points Possible"));
+            let error = || sheet.error(row, None, "this row has no student id", "give one, or remove the row");
+            return if of_canvas { Ok(None) } else { Err(error()) };
+        };
+        let mut id = values[index];
+        if is_rounded(id) {
+            let message = format!("a spreadsheet has rounded the id {}", quote(id));
+            return Err(sheet.error(row, keys[index], message, "download it again, and open the column as text"));
+        }
+        if index == 0 && (is_worksheet || id.starts_with("Participant ")) {
+            id = id.trim_start_matches(|c: char| !c.is_ascii_digit());
+        }
+        let details = [("login", values[1]), ("number", values[2]), ("email", values[3]), ("group", row.cell(group)), ("section", row.cell(section))];
+        let extra = details.into_iter().filter(|(_, value)| !value.is_empty());
+        Ok(Some(Identity {
+            id: id.to_owned(),
+            name: Some(name).filter(|name| !name.is_empty()),
+            extra: extra.map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
+        }))
+    };
+    sheet.rows.iter().map(identify).collect()
+}
+
+/// An identifier without what keeps it text in a spreadsheet, or what made it a number.
+fn key(cell: &str) -> &str {
+    let quoted = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    let key = quoted.unwrap_or(cell).trim_start_matches(['\'', '#']);
+    key.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(key)
+}
+
+/// As `2.02E+11` is.
+fn is_rounded(id: &str) -> bool {
+    id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
+}
+
+/// The columns that hold times.
+struct Times<'a> {
+    sheet: &'a Sheet,
+    rubric: &'a Rubric,
+    clock: Clock,
+    /// One date such as 31/01/2020 settles all the others.
+    order: Option<Order>,
+    submitted: Option<usize>,
+    files: Vec<(&'a String, usize)>,
+    due: Option<usize>,
+    status: Option<usize>,
+}
+
+impl<'a> Times<'a> {
+    fn of(sheet: &'a Sheet, rubric: &'a Rubric) -> Result<Self, Diagnostic> {
+        let (submitted, due) = (sheet.column(Column::Submitted)?, sheet.column(Column::Due)?);
+        let headed = |wanted: &'a String| {
+            let heading = words(&format!("submitted {wanted}")).concat();
+            Some((wanted, sheet.header.cells.iter().position(|cell| words(cell).concat() == heading)?))
+        };
+        let files: Vec<_> = rubric.wanted.iter().filter_map(headed).collect();
+
+        let mut order = None;
+        for column in [submitted, due].into_iter().chain(files.iter().map(|(_, column)| Some(*column))) {
+            for row in &sheet.rows {
+                let shown = time::order_shown(row.cell(column));
+                if shown.is_some_and(|shown| *order.get_or_insert(shown) != shown) {
+                    let message = "the dates are ambiguous: some start with the day, some with the month";
+                    return Err(sheet.error(row, column, message, "write the year first, as in 2026-10-31 23:59"));
+                }
+            }
+        }
+        let status = sheet.columns(Column::Status).next();
+        Ok(Self { sheet, rubric, clock: Clock::of(rubric), order, submitted, files, due, status })
+    }
+
+    fn enrol(&self, row: &Row, who: Identity) -> Result<Enrolled, Diagnostic> {
+        let granted = row.cell(self.status).split_once(EXTENSION).and_then(|(_, rest)| rest.split(" - ").next());
+        let due = match granted {
+            Some(text) => self.read(row, self.status, text)?,
+            None => self.read(row, self.due, row.cell(self.due))?,
+        };
+        let due = due.map(|reading| reading.at);
+        let mut submitted_files = BTreeMap::new();
+        for (wanted, column) in &self.files {
+            submitted_files.extend(self.submitted(row, Some(*column), due)?.map(|at| ((*wanted).clone(), at)));
+        }
+        Ok(Enrolled { who, submitted: self.submitted(row, self.submitted, due)?, submitted_files, due })
+    }
+
+    /// A bare date will do only where the whole of a day is equally late.
+    fn submitted(&self, row: &Row, column: Option<usize>, due: Option<Timestamp>) -> Result<Option<Timestamp>, Diagnostic> {
+        let reading = self.read(row, column, row.cell(column))?;
+        let splits_days = self.rubric.deadline.as_ref().is_some_and(|deadline| {
+            deadline.grace_minutes > 0 || !self.clock.show(due.unwrap_or(deadline.due)).ends_with("23:59")
+        });
+        if splits_days && reading.is_some_and(|reading| !reading.has_clock) {
+            let message = format!("{} is ambiguous: lateness depends on the time of day", quote(row.cell(column)));
+            return Err(self.sheet.error(row, column, message, "add the time, as in 2026-10-31 18:30"));
+        }
+        Ok(reading.map(|reading| reading.at))
+    }
+
+    fn read(&self, row: &Row, column: Option<usize>, text: &str) -> Result<Option<time::Reading>, Diagnostic> {
+        if ["", "-", "–", "—", "n/a", "na", "none", "null"].contains(&&*text.to_lowercase()) {
+            return Ok(None);
+        }
+        match self.clock.read(text, self.order) {
+            Ok(reading) => Ok(Some(reading)),
+            // With no deadline, no mark depends on it.
+            Err(_) if self.rubric.deadline.is_none() => Ok(None),
+            Err(bad) => {
+                let (message, mend) = bad.explain(text.trim());
+                Err(self.sheet.error(row, column, message, mend))
+            }
+        }
+    }
+}
