@@ -1,15 +1,108 @@
 //! Reads the text of what students write in editors and word processors.
+//!
+//! A file's first bytes decide its kind, since names mislead. What can't be read is an
+//! error and never empty text, so that it goes to a person and is not marked as blank.
 
-/// Does the work of a helper process, if this process was started as one.
-pub fn helper() -> Option<std::process::ExitCode> {
-    None
+mod office;
+mod pdf;
+mod rtf;
+
+pub use pdf::helper;
+
+use crate::encoding;
+
+const MAX_FILE_BYTES: usize = 64 << 20;
+const MAX_TEXT_BYTES: usize = 8 << 20;
+
+/// The text of a document, with a line feed after each line, or why it can't be read.
+/// The reason reads on from "can't be read: ".
+pub fn text(name: &str, bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err("it is larger than 64 MiB".to_owned());
+    }
+    let named =
+        |endings: &[&str]| endings.iter().any(|ending| name.to_lowercase().ends_with(ending));
+    // A PDF may have other bytes before its mark.
+    let is_pdf = bytes.starts_with(b"%PDF-")
+        || (named(&[".pdf"]) && bytes.windows(5).take(1024).any(|mark| mark == b"%PDF-"));
+    let text = match bytes {
+        _ if is_pdf => tidy(&pdf::text(bytes)?),
+        [b'P', b'K', 3, 4, ..] => tidy(&office::text(bytes)?),
+        [b'{', b'\\', b'r', b't', b'f', ..] => tidy(&rtf::text(bytes)?),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            return Err("it is in Word's old format, or needs a password".to_owned());
+        }
+        _ if named(&[".pdf", ".docx", ".odt"]) => {
+            return Err("it is damaged, or is not what its name says".to_owned());
+        }
+        _ => encoding::guess(bytes).replace("\r\n", "\n").replace('\r', "\n"),
+    };
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(too_long());
+    }
+    if is_gibberish(&text) { Err("it holds no readable text".to_owned()) } else { Ok(text) }
 }
 
-/// The text of a document, or why it can't be read.
-pub fn text(_name: &str, bytes: &[u8]) -> Result<String, String> {
-    let text = crate::encoding::guess(bytes);
-    if text.contains('\0') {
-        return Err("it is not a text file".to_owned());
+fn too_long() -> String {
+    "it holds more than 8 MiB of text".to_owned()
+}
+
+/// Undoes typesetting that would hide a word from a search.
+fn tidy(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\u{fb00}'..='\u{fb06}' => {
+                unicode_normalization::char::decompose_compatible(c, |c| plain.push(c))
+            }
+            '\u{a0}' | '\u{202f}' => plain.push(' '),
+            '\u{ad}' | '\u{200b}' | '\r' => {}
+            _ => plain.push(c),
+        }
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    plain.trim_start_matches('\n').trim_end().to_owned() + "\n"
+}
+
+/// Binary data, or a PDF whose font has no map to letters.
+fn is_gibberish(text: &str) -> bool {
+    let is_odd =
+        |c: &char| (c.is_control() && !c.is_whitespace() && *c != '\x1b') || *c == '\u{fffd}';
+    let odd = text.chars().filter(is_odd).count();
+    odd > 2 && odd * 20 > text.chars().count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_text_is_read_in_any_common_encoding() {
+        let western = "Auteur : Zoë Hébert, numéro étudiant 1234.\n";
+        let chinese = "姓名：王小明。这个程序是一个石头剪刀布的游戏。\n";
+        let russian = "Имя: Иван Петров, студент первого курса.\n";
+        let crlf = western.replace('\n', "\r\n");
+        let utf16: Vec<u8> =
+            format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for (bytes, expected) in [
+            (format!("\u{feff}{crlf}").into_bytes(), western),
+            (utf16[2..].to_vec(), western),
+            (utf16, western),
+            (encoding_rs::WINDOWS_1252.encode(western).0.into_owned(), western),
+            (encoding_rs::GBK.encode(chinese).0.into_owned(), chinese),
+            (encoding_rs::WINDOWS_1251.encode(russian).0.into_owned(), russian),
+        ] {
+            assert_eq!(text("README.md", &bytes).as_deref(), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn what_is_not_text_is_an_error_and_never_blank() {
+        let picture = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0";
+        assert_eq!(text("README.txt", picture).unwrap_err(), "it holds no readable text");
+        assert!(
+            text("README.doc", b"\xd0\xcf\x11\xe0\xa1\xb1").unwrap_err().contains("old format")
+        );
+        assert!(text("README.docx", b"PK\x03\x04cut").unwrap_err().contains("damaged"));
+        assert!(text("README.pdf", b"").unwrap_err().contains("damaged"));
+    }
 }

@@ -1,0 +1,79 @@
+//! Reads the text of a PDF in a helper process, since the parser may panic, loop or
+//! inflate without end on a bad file.
+
+use std::io::{self, Read, Seek, Write};
+use std::process::{Command, ExitCode, Stdio};
+use std::time::{Duration, Instant};
+
+/// The first argument of the helper.
+const FLAG: &str = "--read-pdf";
+/// The limit where there is none on CPU time, and a backstop where there is.
+const WALL_TIME: Duration = Duration::from_secs(60);
+
+pub fn text(bytes: &[u8]) -> Result<String, String> {
+    match ask(bytes) {
+        Err(error) => Err(format!("the PDF reader could not be run ({error})")),
+        Ok(None) => Err("it is damaged, needs a password, or is too much work to read".to_owned()),
+        Ok(Some(text)) if text.trim().is_empty() => {
+            Err("it has no text, so it may be a scan".to_owned())
+        }
+        Ok(Some(text)) => Ok(text),
+    }
+}
+
+/// `None` if the helper failed. Files stand in for pipes, so that neither side can block.
+fn ask(bytes: &[u8]) -> io::Result<Option<String>> {
+    let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    input.write_all(bytes)?;
+    input.rewind()?;
+    let mut command = Command::new(std::env::current_exe()?);
+    let mut child =
+        command.arg(FLAG).stdin(input).stdout(output.try_clone()?).stderr(Stdio::null()).spawn()?;
+    let started = Instant::now();
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if started.elapsed() > WALL_TIME {
+            child.kill()?;
+        }
+        std::thread::sleep(
+            (started.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(100)),
+        );
+    };
+    let mut text = Vec::new();
+    output.rewind()?;
+    output.take(super::MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut text)?;
+    Ok(status.success().then(|| String::from_utf8_lossy(&text).into_owned()))
+}
+
+/// Does the work of the helper, if this process was started as one.
+pub fn helper() -> Option<ExitCode> {
+    std::env::args_os().nth(1).filter(|first| first == FLAG)?;
+    limit_self();
+    let mut bytes = Vec::new();
+    let text = io::stdin()
+        .read_to_end(&mut bytes)
+        .ok()
+        .and_then(|_| pdf_extract::extract_text_from_mem(&bytes).ok());
+    let written = text.and_then(|text| io::stdout().write_all(text.as_bytes()).ok());
+    Some(if written.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+#[cfg(unix)]
+fn limit_self() {
+    use rustix::process::{Resource, Rlimit, setrlimit};
+    let limits = [
+        (Resource::Cpu, 10),
+        (Resource::Data, 1 << 30),
+        (Resource::Fsize, 64 << 20),
+        (Resource::Core, 0),
+    ];
+    for (resource, limit) in limits {
+        // It fails where a lower limit is in force already.
+        let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
+    }
+}
+
+#[cfg(not(unix))]
+fn limit_self() {}

@@ -1,0 +1,184 @@
+//! Reads RTF, as WordPad, TextEdit, Word and LibreOffice write it, in one pass.
+//!
+//! The `rtf-parser` crate is not used: it drops paragraph ends and ignores code pages.
+
+use encoding_rs::Encoding;
+
+const MAX_NESTING: usize = 1_000;
+
+/// Groups that hold no text of the page. Those that start with `\*` are skipped too.
+const UNSEEN: &[&str] = &[
+    "fonttbl",
+    "colortbl",
+    "stylesheet",
+    "info",
+    "pict",
+    "object",
+    "fldinst",
+    "listtable",
+    "revtbl",
+    "deleted",
+];
+
+#[derive(Clone, Copy)]
+struct Group {
+    seen: bool,
+    /// How many characters follow each `\u`, for readers that don't know it.
+    stand_ins: usize,
+}
+
+struct Reader<'a> {
+    rest: &'a [u8],
+    group: Group,
+    outer: Vec<Group>,
+    code_page: &'static Encoding,
+    /// Bytes in the code page, where one character may take two.
+    pending: Vec<u8>,
+    to_skip: usize,
+    units: Vec<u16>,
+    has_pictures: bool,
+}
+
+pub fn text(bytes: &[u8]) -> Result<String, String> {
+    let mut reader = Reader {
+        rest: bytes,
+        group: Group { seen: true, stand_ins: 1 },
+        outer: Vec::new(),
+        code_page: encoding_rs::WINDOWS_1252,
+        pending: Vec::new(),
+        to_skip: 0,
+        units: Vec::new(),
+        has_pictures: false,
+    };
+    reader.read().ok_or("it is damaged")?;
+    reader.put("");
+    let text = String::from_utf16_lossy(&reader.units);
+    if reader.has_pictures && text.trim().is_empty() {
+        return Err("it holds pictures and no text".to_owned());
+    }
+    Ok(text)
+}
+
+impl<'a> Reader<'a> {
+    /// Reads to the brace that closes the document. `None` if there is none.
+    fn read(&mut self) -> Option<()> {
+        loop {
+            match *self.rest.split_off_first()? {
+                b'{' if self.outer.len() == MAX_NESTING => return None,
+                b'{' => self.outer.push(self.group),
+                b'}' if self.outer.len() == 1 => return Some(()),
+                b'}' => (self.group, self.to_skip) = (self.outer.pop()?, 0),
+                b'\\' => self.control()?,
+                b'\r' | b'\n' => {}
+                byte => self.byte(byte),
+            }
+        }
+    }
+
+    fn control(&mut self) -> Option<()> {
+        let word = self.run(|_, byte| byte.is_ascii_alphabetic());
+        if word.is_empty() {
+            match *self.rest.split_off_first()? {
+                b'\'' => {
+                    let digits = str::from_utf8(self.rest.split_off(..2)?).ok()?;
+                    self.byte(u8::from_str_radix(digits, 16).ok()?);
+                }
+                b'*' => self.group.seen = false,
+                b'\n' | b'\r' => self.put("\n"),
+                b'~' => self.put(" "),
+                b'_' => self.put("-"),
+                byte @ (b'\\' | b'{' | b'}') => self.byte(byte),
+                _ => {}
+            }
+            return Some(());
+        }
+        let number = self
+            .run(|at, byte| byte.is_ascii_digit() || (at == 0 && byte == b'-'))
+            .parse::<i32>()
+            .ok();
+        self.rest = self.rest.strip_prefix(b" ").unwrap_or(self.rest);
+        self.has_pictures |= matches!(word, "pict" | "NeXTGraphic");
+        match (word, number) {
+            ("deleted", Some(0)) => self.group.seen = true,
+            _ if UNSEEN.contains(&word) => self.group.seen = false,
+            ("par" | "line" | "row" | "sect" | "page", _) => self.put("\n"),
+            ("tab" | "cell", _) => self.put("\t"),
+            ("emdash" | "endash" | "bullet", _) => self.put("-"),
+            ("lquote" | "rquote", _) => self.put("'"),
+            ("ldblquote" | "rdblquote", _) => self.put("\""),
+            ("ansicpg", Some(page)) => self.code_page = code_page(page).unwrap_or(self.code_page),
+            ("uc", Some(count)) => self.group.stand_ins = count.try_into().ok()?,
+            ("bin", Some(length)) => self.rest = self.rest.get(length.try_into().ok()?..)?,
+            ("u", Some(unit)) => {
+                self.put("");
+                // Units above 32767 are written as negative numbers.
+                self.units.extend(self.group.seen.then_some(unit as u16));
+                self.to_skip = self.group.stand_ins;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Takes the ASCII bytes that `fits` allows, given each one's place in the run.
+    fn run(&mut self, fits: impl Fn(usize, u8) -> bool) -> &'a str {
+        let length =
+            self.rest.iter().enumerate().take_while(|(at, byte)| fits(*at, **byte)).count();
+        self.rest.split_off(..length).and_then(|run| str::from_utf8(run).ok()).unwrap_or_default()
+    }
+
+    fn byte(&mut self, byte: u8) {
+        if self.to_skip > 0 {
+            self.to_skip -= 1;
+        } else if self.group.seen {
+            self.pending.push(byte);
+        }
+    }
+
+    fn put(&mut self, text: &str) {
+        self.units
+            .extend(self.code_page.decode_without_bom_handling(&self.pending).0.encode_utf16());
+        self.pending.clear();
+        self.units.extend(text.encode_utf16().filter(|_| self.group.seen));
+    }
+}
+
+fn code_page(number: i32) -> Option<&'static Encoding> {
+    match number {
+        932 => Some(encoding_rs::SHIFT_JIS),
+        936 => Some(encoding_rs::GBK),
+        949 => Some(encoding_rs::EUC_KR),
+        950 => Some(encoding_rs::BIG5),
+        10_000 => Some(encoding_rs::MACINTOSH),
+        65_001 => Some(encoding_rs::UTF_8),
+        _ => Encoding::for_label(format!("windows-{number}").as_bytes()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn wordpad_and_textedit_styles_are_read() {
+        let wordpad =
+            br#"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fnil Calibri;}}{\*\generator Riched20}
+\pard\f0\fs22 Zo\'eb \u29579?\u-10179?\u-8704?\par
+{\field{\*\fldinst HYPERLINK "mailto:z@x.org"}{\fldrslt z@x.org}}\tab\{1\}\par}"#;
+        assert_eq!(text(wordpad).unwrap(), "Zoë 王😀\nz@x.org\t{1}\n");
+        let textedit = b"{\\rtf1\\ansi\\ansicpg936\\cocoartf2\n\\cf0 \\'cd\\'f5\\\n\\uc0\\u233 a}";
+        assert_eq!(text(textedit).unwrap(), "王\néa");
+        assert_eq!(text(br"{\rtf1 cut sho").unwrap_err(), "it is damaged");
+    }
+
+    proptest! {
+        #![proptest_config(crate::intake::seeded())]
+
+        #[test]
+        fn no_input_is_a_crash(body in r"(\\(u|uc|bin|par|ansicpg|'|\*)|-?[0-9]{1,11}|[{} \\]|\PC){0,20}") {
+            let _ = text(format!("{{\\rtf1{body}}}").as_bytes());
+        }
+    }
+}
