@@ -90,7 +90,10 @@ impl Listing {
             let member = archive.by_index_data(index).map_err(zip_trouble)?;
             let name = match member.name_raw() {
                 raw if is_multibyte(raw) => encoding::guess(raw),
-                raw => str::from_utf8(raw).map(Into::into).or_else(|_| member.name()).map_err(zip_trouble)?,
+                raw => str::from_utf8(raw)
+                    .map(Into::into)
+                    .or_else(|_| member.name())
+                    .map_err(zip_trouble)?,
             };
             self.add(&name, |_| {
                 Ok(if member.is_symlink() {
@@ -150,8 +153,9 @@ impl Listing {
 
     fn seven_zip(&mut self, bytes: &[u8]) -> Result<(), Unread> {
         let (source, password) = (Cursor::new(bytes), Password::empty());
-        let mut archive = ArchiveReader::new_with_memory_limit(source, password, SEVEN_ZIP_MEMORY_KIB)
-            .map_err(seven_zip_trouble)?;
+        let mut archive =
+            ArchiveReader::new_with_memory_limit(source, password, SEVEN_ZIP_MEMORY_KIB)
+                .map_err(seven_zip_trouble)?;
         archive.set_thread_count(1);
         let sizes = archive.archive().files.iter().map(|member| member.size);
         if sizes.fold(0, u64::saturating_add) > self.budget.bytes {
@@ -188,7 +192,8 @@ impl Listing {
         if self.entries.len() > self.budget.files.max(Budget::attempt().files) * LISTED_PER_FILE {
             return Err(self.budget.too_many());
         }
-        let steps: Vec<&str> = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).collect();
+        let steps: Vec<&str> =
+            name.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).collect();
         let Some(first) = steps.first() else { return Ok(()) };
         let rooted = name.starts_with(['/', '\\']) || matches!(first.as_bytes(), [_, b':']);
         let escape = if rooted { Some(0) } else { steps.iter().position(|step| *step == "..") };

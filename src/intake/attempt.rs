@@ -29,7 +29,8 @@ impl Attempt {
         if handed.lone {
             name_lone_files(&mut work, wanted);
         }
-        let mut attempt = Self { download, when: handed.when, ..Self::of(handed.who, work, wanted) };
+        let mut attempt =
+            Self { download, when: handed.when, ..Self::of(handed.who, work, wanted) };
         if let Some(doubt) = handed.doubt {
             attempt.found.values_mut().for_each(|found| *found = Found::Unsure(doubt.clone()));
         }
@@ -54,7 +55,8 @@ pub fn name_lone_files(work: &mut Work, wanted: &[String]) {
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let extension = stem_and_extension(&path).1;
         let choices = wanted.iter().filter_map(|entry| entry.split('|').next());
-        let mut fitting = choices.filter(|choice| stem_and_extension(choice).1.eq_ignore_ascii_case(extension));
+        let mut fitting =
+            choices.filter(|choice| stem_and_extension(choice).1.eq_ignore_ascii_case(extension));
         if let (Some(choice), None) = (fitting.next(), fitting.next())
             && !choice.contains(['*', '?'])
             && !work.files.contains_key(split(choice).1)

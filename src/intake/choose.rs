@@ -27,7 +27,11 @@ impl<'a> Chooser<'a> {
     pub fn new(rubric: &'a Rubric, attempts: &[Attempt]) -> Self {
         let mut counts: BTreeMap<usize, BTreeMap<&str, usize>> = BTreeMap::new();
         for attempt in attempts {
-            for wanted in rubric.wanted.iter().filter(|wanted| matches!(attempt.found[*wanted], Found::File(_))) {
+            for wanted in rubric
+                .wanted
+                .iter()
+                .filter(|wanted| matches!(attempt.found[*wanted], Found::File(_)))
+            {
                 *counts.entry(attempt.download).or_default().entry(wanted).or_default() += 1;
             }
         }
@@ -45,13 +49,20 @@ impl<'a> Chooser<'a> {
         if person.attempts.iter().any(|attempt| !attempt.is_empty()) {
             person.attempts.retain(|attempt| !attempt.is_empty());
         }
-        person.attempts.sort_by_key(|attempt| if let When::At(at) = attempt.when { Some(at) } else { None });
+        person
+            .attempts
+            .sort_by_key(|attempt| if let When::At(at) = attempt.when { Some(at) } else { None });
         let attempts = &person.attempts;
-        let mut choices: BTreeMap<String, Choice> =
-            self.rubric.wanted.iter().map(|wanted| (wanted.clone(), self.choose(attempts, wanted))).collect();
+        let mut choices: BTreeMap<String, Choice> = self
+            .rubric
+            .wanted
+            .iter()
+            .map(|wanted| (wanted.clone(), self.choose(attempts, wanted)))
+            .collect();
         let work = self.merge(attempts, &mut choices);
 
-        let mut parts: BTreeMap<String, Part> = choices.into_iter().map(|(wanted, choice)| (wanted, choice.part)).collect();
+        let mut parts: BTreeMap<String, Part> =
+            choices.into_iter().map(|(wanted, choice)| (wanted, choice.part)).collect();
         let mut notes = [person.notes.clone(), work.notes].concat();
         if !work.clutter.is_empty() {
             notes.push(format!("Left out as hidden or made by a tool: {}.", list(&work.clutter)));
@@ -67,32 +78,63 @@ impl<'a> Chooser<'a> {
     fn choose(&self, attempts: &[Attempt], wanted: &str) -> Choice {
         let found = |index: usize| &attempts[index].found[wanted];
         let sources = self.sources.get(wanted);
-        let in_source = |index: &usize| sources.is_none_or(|sources| sources.contains(&attempts[*index].download));
-        let mut offers: Vec<usize> = (0..attempts.len()).filter(in_source).filter(|index| *found(*index) != Found::Missing).collect();
+        let in_source = |index: &usize| {
+            sources.is_none_or(|sources| sources.contains(&attempts[*index].download))
+        };
+        let mut offers: Vec<usize> = (0..attempts.len())
+            .filter(in_source)
+            .filter(|index| *found(*index) != Found::Missing)
+            .collect();
         if offers.is_empty() {
-            offers.extend((0..attempts.len()).filter(|index| matches!(found(*index), Found::File(_))));
+            offers.extend(
+                (0..attempts.len()).filter(|index| matches!(found(*index), Found::File(_))),
+            );
         }
-        let unsure = |attempts: Vec<usize>, reason| Choice { attempts, part: Part { found: Found::Unsure(reason), when: When::Unknown } };
+        let unsure = |attempts: Vec<usize>, reason| Choice {
+            attempts,
+            part: Part { found: Found::Unsure(reason), when: When::Unknown },
+        };
         if self.rubric.unit == Unit::Submission && !offers.is_empty() {
-            let counting: Vec<usize> = offers.iter().copied().filter(|index| self.counts(attempts, *index)).collect();
+            let counting: Vec<usize> =
+                offers.iter().copied().filter(|index| self.counts(attempts, *index)).collect();
             if counting.is_empty() {
-                return unsure(offers, format!("{} is only in an attempt that does not count.", quote(wanted)));
+                return unsure(
+                    offers,
+                    format!("{} is only in an attempt that does not count.", quote(wanted)),
+                );
             }
             offers = counting;
         }
-        let rivals: Vec<usize> = offers.iter().copied().filter(|a| !offers.iter().any(|b| self.beats(&attempts[*b], &attempts[*a]))).collect();
+        let rivals: Vec<usize> = offers
+            .iter()
+            .copied()
+            .filter(|a| !offers.iter().any(|b| self.beats(&attempts[*b], &attempts[*a])))
+            .collect();
         // Of equal files, the one that was not late counts.
-        let Some(&best) = rivals.iter().min_by_key(|index| attempts[**index].when == When::Late) else {
-            return Choice { attempts: Vec::new(), part: Part { found: Found::Missing, when: When::Unknown } };
+        let Some(&best) = rivals.iter().min_by_key(|index| attempts[**index].when == When::Late)
+        else {
+            return Choice {
+                attempts: Vec::new(),
+                part: Part { found: Found::Missing, when: When::Unknown },
+            };
         };
         let contents = |index: usize| match found(index) {
             Found::File(path) => attempts[index].work.files.get(path),
             _ => None,
         };
         if rivals.iter().any(|index| contents(*index) != contents(best)) {
-            return unsure(rivals, format!("There is more than one {}, and no time tells which counts.", quote(wanted)));
+            return unsure(
+                rivals,
+                format!(
+                    "There is more than one {}, and no time tells which counts.",
+                    quote(wanted)
+                ),
+            );
         }
-        Choice { attempts: vec![best], part: Part { found: found(best).clone(), when: attempts[best].when } }
+        Choice {
+            attempts: vec![best],
+            part: Part { found: found(best).clone(), when: attempts[best].when },
+        }
     }
 
     /// Whether no other attempt in the same download goes before this one.
@@ -127,9 +169,15 @@ impl<'a> Chooser<'a> {
         }
         for (index, attempt) in attempts.iter().enumerate() {
             let gives = || choices.iter().filter(|(_, choice)| choice.attempts.contains(&index));
-            let used: Vec<&String> = gives().filter(|(_, choice)| chosen(choice).is_some()).map(|(wanted, _)| wanted).collect();
+            let used: Vec<&String> = gives()
+                .filter(|(_, choice)| chosen(choice).is_some())
+                .map(|(wanted, _)| wanted)
+                .collect();
             let in_question = gives().count() > used.len();
-            let counts = !used.is_empty() || (!in_question && self.rubric.unit == Unit::Submission && self.counts(attempts, index));
+            let counts = !used.is_empty()
+                || (!in_question
+                    && self.rubric.unit == Unit::Submission
+                    && self.counts(attempts, index));
             let folder = format!("attempt {}/", index + 1);
             for (path, blob) in &attempt.work.files {
                 if counts && !work.clashes(path, blob) {
@@ -142,7 +190,10 @@ impl<'a> Chooser<'a> {
                 (false, ..) => format!("counts for {}", list(used)),
                 (_, true, _) => format!("is kept in {} for a person to see", quote(folder)),
                 (.., true) => "counts".to_owned(),
-                _ => format!("was set aside, with {}", list(attempt.work.files.keys().chain(attempt.work.unread.keys()))),
+                _ => format!(
+                    "was set aside, with {}",
+                    list(attempt.work.files.keys().chain(attempt.work.unread.keys()))
+                ),
             };
             work.notes.push(format!("Attempt {}{} {fate}.", index + 1, self.dated(attempt.when)));
             if counts || in_question {
@@ -154,28 +205,48 @@ impl<'a> Chooser<'a> {
         for choice in choices.values_mut() {
             let Some((index, main)) = chosen(choice) else { continue };
             let own = &attempts[index].work;
-            let mut replaced = own.files.iter().filter(|(path, blob)| work.files.get(*path) != Some(blob));
-            if let Some((path, _)) = replaced.find(|(path, _)| **path == main || own.imports(&main, path)) {
-                choice.part.found = Found::Unsure(format!("{} needs its own {}, but another attempt's counts.", quote(&main), quote(path)));
+            let mut replaced =
+                own.files.iter().filter(|(path, blob)| work.files.get(*path) != Some(blob));
+            if let Some((path, _)) =
+                replaced.find(|(path, _)| **path == main || own.imports(&main, path))
+            {
+                choice.part.found = Found::Unsure(format!(
+                    "{} needs its own {}, but another attempt's counts.",
+                    quote(&main),
+                    quote(path)
+                ));
             }
         }
         work
     }
 
     fn dated(&self, when: When) -> String {
-        if let When::At(at) = when { format!(", of {},", self.clock.show(at)) } else { String::new() }
+        if let When::At(at) = when {
+            format!(", of {},", self.clock.show(at))
+        } else {
+            String::new()
+        }
     }
 
     /// The roster's times stand above the download's. Where the download flags some parts
     /// as late, one time for the student is about those.
-    fn apply_roster(&self, person: &Person, parts: &mut BTreeMap<String, Part>, notes: &mut Vec<String>) {
+    fn apply_roster(
+        &self,
+        person: &Person,
+        parts: &mut BTreeMap<String, Part>,
+        notes: &mut Vec<String>,
+    ) {
         let Some(row) = &person.enrolled else { return };
         let flagged = parts.values().any(|part| part.when == When::Late);
         for (wanted, part) in parts {
             let general = row.submitted.filter(|_| !flagged || part.when == When::Late);
             let Some(at) = row.submitted_files.get(wanted).copied().or(general) else { continue };
             if matches!(part.when, When::At(own) if self.clock.show(own) != self.clock.show(at)) {
-                notes.push(format!("For {}, the roster's time {} replaces the download's.", quote(wanted), self.clock.show(at)));
+                notes.push(format!(
+                    "For {}, the roster's time {} replaces the download's.",
+                    quote(wanted),
+                    self.clock.show(at)
+                ));
             }
             part.when = When::At(at);
         }

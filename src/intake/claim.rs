@@ -103,7 +103,8 @@ impl Claims<'_> {
         let Some(path) = paths.iter().min_by_key(|path| path.len()).cloned() else { return false };
         let files = &self.work.files;
         let found = if paths.iter().all(|other| files[other] == files[&path]) {
-            self.misgiving(&path).map_or_else(|| Found::File(self.adopt(path, choice)), Found::Unsure)
+            self.misgiving(&path)
+                .map_or_else(|| Found::File(self.adopt(path, choice)), Found::Unsure)
         } else {
             let (choice, paths) = (quote(choice), list(&paths));
             Found::Unsure(format!("More than one file could be {choice}: {paths}."))

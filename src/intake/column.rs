@@ -33,7 +33,10 @@ pub enum Column {
 const HEADINGS: &[(Column, &str)] = &[
     (Column::Id, "id identifier identifiant identificador kennung"),
     (Column::Login, "username login sisloginid netid anmeldename nomdutilisateur nombredeusuario"),
-    (Column::Number, "studentid sid sisuserid userid orgdefinedid idnumber studentnumber matrikelnummer"),
+    (
+        Column::Number,
+        "studentid sid sisuserid userid orgdefinedid idnumber studentnumber matrikelnummer",
+    ),
     (Column::Email, "email emailaddress emailadresse adressedecourriel direccióndecorreo"),
     (Column::Name, "name student studentname fullname vollständigername nomcomplet nombrecompleto"),
     (Column::FirstName, "firstname givenname vorname prénom nombre"),

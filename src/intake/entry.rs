@@ -52,7 +52,11 @@ impl Entry {
                 let file = File::open(path).map_err(fault)?;
                 let size = file.metadata().map_err(fault)?.len();
                 budget.spend(size)?;
-                if size < MAP_FROM { take(file, size).map_err(Unread::into_fault) } else { map(&file) }
+                if size < MAP_FROM {
+                    take(file, size).map_err(Unread::into_fault)
+                } else {
+                    map(&file)
+                }
             }
             Body::Zipped(zipped) => {
                 budget.spend(zipped.size)?;

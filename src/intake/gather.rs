@@ -47,7 +47,11 @@ fn read(
         let path = composed(&entry.path);
         match entry.load(budget) {
             Err(Unread::File(reason)) if depth > 0 => {
-                return Err(Unread::File(format!("it holds {}, and {}", quote(path), of_member(&reason))));
+                return Err(Unread::File(format!(
+                    "it holds {}, and {}",
+                    quote(path),
+                    of_member(&reason)
+                )));
             }
             contents if is_packed(&path, wanted) => archives.push((path, contents)),
             contents => work.add(&path, contents),
@@ -72,7 +76,8 @@ fn of_member(reason: &str) -> String {
 fn is_packed(path: &str, wanted: &[String]) -> bool {
     let mut choices = wanted.iter().flat_map(|entry| entry.split('|'));
     archive::stem(path).is_some()
-        && !choices.any(|choice| archive::stem(choice).is_some() && name::fits(choice, split(path).1))
+        && !choices
+            .any(|choice| archive::stem(choice).is_some() && name::fits(choice, split(path).1))
 }
 
 fn open(
@@ -87,14 +92,16 @@ fn open(
     }
     // A failed listing may have inflated all that was left, and must not do so again.
     let before = budget.clone();
-    let entries = archive::list(path, blob, budget).inspect_err(|_| budget.bytes = before.bytes / 2)?;
+    let entries =
+        archive::list(path, blob, budget).inspect_err(|_| budget.bytes = before.bytes / 2)?;
     read(&entries, wanted, budget, depth + 1)
 }
 
 /// Puts an archive's files where the archive was, or in a folder of their own if any clash.
 fn unpack(work: &mut Work, path: &str, inner: Work) {
     let beside = split(path).0;
-    let clashes = inner.files.iter().any(|(own, blob)| work.clashes(&format!("{beside}{own}"), blob));
+    let clashes =
+        inner.files.iter().any(|(own, blob)| work.clashes(&format!("{beside}{own}"), blob));
     let folder = if clashes { format!("{path}/") } else { beside.to_owned() };
 
     let own_name = |path: &str| split(path).1.to_lowercase();

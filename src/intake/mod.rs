@@ -38,7 +38,8 @@ pub use column::Column;
 use disk::Folder;
 use entry::{Body, Budget, Entry};
 use lms::{Context, Download, System};
-pub use pairing::{Key, pair};
+pub use name::words;
+pub use pairing::{Key, is_from_vpl, pair_with_sheet};
 use people::Person;
 pub use roster::{identities, is_worksheet};
 pub use sheet::{Row, Sheet};
@@ -53,10 +54,18 @@ pub struct Class {
 }
 
 /// Reads a class from its downloads.
-pub fn class(downloads: &[PathBuf], rubric: &Rubric, roster_path: Option<&Path>) -> Result<Class, Diagnostic> {
+pub fn class(
+    downloads: &[PathBuf],
+    rubric: &Rubric,
+    roster_path: Option<&Path>,
+) -> Result<Class, Diagnostic> {
     let roster = roster_path.map(|path| roster::read(path, rubric)).transpose()?;
     let rows = || roster.iter().flat_map(|roster| &roster.students);
-    let context = Context { rubric, clock: time::Clock::of(rubric), ids: rows().map(|row| &*row.who.id).collect() };
+    let context = Context {
+        rubric,
+        clock: time::Clock::of(rubric),
+        ids: rows().map(|row| &*row.who.id).collect(),
+    };
 
     let (mut systems, mut handed, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     for path in downloads {
@@ -66,21 +75,32 @@ pub fn class(downloads: &[PathBuf], rubric: &Rubric, roster_path: Option<&Path>)
             warnings.extend(download.warnings);
         }
     }
-    let read = |(one, download): (_, usize)| Attempt::read(one, systems[download], download, &rubric.wanted);
+    let read = |(one, download): (_, usize)| {
+        Attempt::read(one, systems[download], download, &rubric.wanted)
+    };
     let attempts: Vec<Attempt> = handed.into_par_iter().map(read).collect();
     let chooser = Chooser::new(rubric, &attempts);
 
     let mut seen = BTreeSet::new();
     let names = rows().filter_map(|row| row.who.name.as_deref()).map(pairing::name_key);
-    let mut people = people::gather(attempts, &systems, &names.filter(|name| !seen.insert(name.clone())).collect());
+    let mut people = people::gather(
+        attempts,
+        &systems,
+        &names.filter(|name| !seen.insert(name.clone())).collect(),
+    );
     if let Some((roster, path)) = roster.as_ref().zip(roster_path) {
         let example = people.first().map(Person::label).unwrap_or_default();
-        people = enrol::enrol(people, roster, &systems, &mut warnings).ok_or_else(|| {
-            let mend = format!("give this assignment's own roster, with ids such as that of {example}");
-            Diagnostic::new("no student who handed work in is on this roster", mend).in_file(path.display())
+        people = enrol::enrol(people, roster, &mut warnings).ok_or_else(|| {
+            let mend =
+                format!("give this assignment's own roster, with ids such as that of {example}");
+            Diagnostic::new("no student who handed work in is on this roster", mend)
+                .in_file(path.display())
         })?;
     }
-    if rubric.deadline.is_some() && systems.contains(&System::Moodle) && !rows().any(|row| row.has_times()) {
+    if rubric.deadline.is_some()
+        && systems.contains(&System::Moodle)
+        && !rows().any(|row| row.has_times())
+    {
         warnings.push("a Moodle download has no times, so nobody is late: give the grading worksheet as --roster".to_owned());
     }
 
@@ -139,13 +159,17 @@ fn open(path: &Path, context: &Context) -> Result<Vec<Download>, Diagnostic> {
         disk::list(path, Folder::Class).map_err(|error| unreadable(path, &error))?
     } else {
         let file = Entry { path: disk::text(path.as_os_str()), body: Body::Disk(path.to_owned()) };
-        let listed = file.load(&mut Budget::download()).and_then(|blob| archive::list(&file.path, &blob, &Budget::download()));
+        let listed = file
+            .load(&mut Budget::download())
+            .and_then(|blob| archive::list(&file.path, &blob, &Budget::download()));
         listed.map_err(|unread| {
             let mend = "give the LMS's download, or a folder with a folder for each student";
-            Diagnostic::new(format!("can't be read as an archive: {}", unread.reason()), mend).in_file(path.display())
+            Diagnostic::new(format!("can't be read as an archive: {}", unread.reason()), mend)
+                .in_file(path.display())
         })?
     };
-    let downloads = lms::sort(entries, !is_folder, context).map_err(|error| error.in_file(path.display()))?;
+    let downloads =
+        lms::sort(entries, !is_folder, context).map_err(|error| error.in_file(path.display()))?;
     if downloads.iter().all(|download| download.handed.is_empty()) && context.ids.is_empty() {
         let mend = "give the LMS's download, or a folder with a folder for each student";
         return Err(Diagnostic::new("no submissions were found here", mend).in_file(path.display()));
@@ -163,8 +187,14 @@ fn troubles(person: &Person) -> Vec<String> {
         return vec![format!("{label} submitted nothing")];
     }
     let unread = person.attempts.iter().filter_map(|attempt| attempt.work.unread.iter().next());
-    let mut troubles: Vec<String> = unread.map(|(path, why)| format!("{label}: {}", why.describe(path))).collect();
-    if person.attempts.iter().flat_map(|attempt| attempt.found.values()).all(|found| *found == Found::Missing) {
+    let mut troubles: Vec<String> =
+        unread.map(|(path, why)| format!("{label}: {}", why.describe(path))).collect();
+    if person
+        .attempts
+        .iter()
+        .flat_map(|attempt| attempt.found.values())
+        .all(|found| *found == Found::Missing)
+    {
         troubles.push(format!("{label} submitted none of the wanted files"));
     }
     troubles
@@ -176,7 +206,12 @@ fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
 
 /// Property tests that are quick, and the same on every run.
 #[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
+pub fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

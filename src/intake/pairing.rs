@@ -33,16 +33,43 @@ pub struct Pairing {
     pub ties: Vec<(Vec<usize>, Vec<usize>)>,
 }
 
+/// The entry of `extra` that says which system's id a student has.
+pub const SYSTEM: &str = "lms";
+/// The entry of `extra` that lists a student's participant numbers in other downloads.
+pub const OTHER_IDS: &str = "other-ids";
+
+/// Pairs students with the rows of a roster or a gradebook.
+pub fn pair_with_sheet(students: &[&Identity], rows: &[&Identity], is_worksheet: bool) -> Pairing {
+    let keys: &[Key] = if is_worksheet && students.iter().any(|who| is_from_vpl(who)) {
+        // VPL's user ids and the worksheet's participant numbers are alike only by chance.
+        &[Key::Login, Key::Name]
+    } else if students.iter().any(|who| who.extra.contains_key(OTHER_IDS)) {
+        // The sheet has the numbers of one download, which some students may not be in.
+        &[Key::IdAndName, Key::UniqueName, Key::Id]
+    } else {
+        &[Key::Id, Key::LooseId, Key::Detail, Key::Name]
+    };
+    pair(students, rows, keys)
+}
+
+pub fn is_from_vpl(who: &Identity) -> bool {
+    who.extra.get(SYSTEM).is_some_and(|system| system == "vpl")
+}
+
 /// Pairs by each of `keys` in turn.
-pub fn pair(left: &[&Identity], right: &[&Identity], keys: &[Key]) -> Pairing {
+fn pair(left: &[&Identity], right: &[&Identity], keys: &[Key]) -> Pairing {
     let mut pairing = Pairing::default();
     for &key in keys {
         let by_id = pairing.pairs.values().any(|(_, key)| matches!(key, Key::Id | Key::LooseId));
         let taken: BTreeSet<usize> = pairing.pairs.values().map(|(index, _)| *index).collect();
         let mut shared: BTreeMap<String, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
-        for (index, who) in left.iter().enumerate().filter(|(index, _)| !pairing.pairs.contains_key(index)) {
+        for (index, who) in
+            left.iter().enumerate().filter(|(index, _)| !pairing.pairs.contains_key(index))
+        {
             if key != Key::Name || !by_id || who.name.as_ref().is_none_or(|name| *name == who.id) {
-                values(who, key).into_iter().for_each(|value| shared.entry(value).or_default().0.push(index));
+                values(who, key)
+                    .into_iter()
+                    .for_each(|value| shared.entry(value).or_default().0.push(index));
             }
         }
         for (index, who) in right.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
@@ -50,7 +77,8 @@ pub fn pair(left: &[&Identity], right: &[&Identity], keys: &[Key]) -> Pairing {
                 shared.entry(value).and_modify(|(_, right)| right.push(index));
             }
         }
-        let shared: BTreeSet<_> = shared.into_values().filter(|(_, right)| !right.is_empty()).collect();
+        let shared: BTreeSet<_> =
+            shared.into_values().filter(|(_, right)| !right.is_empty()).collect();
         let (mut lefts, mut rights) = (vec![0; left.len()], vec![0; right.len()]);
         for (left, right) in &shared {
             left.iter().for_each(|index| lefts[*index] += 1);
@@ -58,7 +86,9 @@ pub fn pair(left: &[&Identity], right: &[&Identity], keys: &[Key]) -> Pairing {
         }
         for (left, right) in shared {
             match (&left[..], &right[..]) {
-                (&[a], &[b]) if lefts[a] == 1 && rights[b] == 1 => drop(pairing.pairs.insert(a, (b, key))),
+                (&[a], &[b]) if lefts[a] == 1 && rights[b] == 1 => {
+                    drop(pairing.pairs.insert(a, (b, key)))
+                }
                 _ => pairing.ties.push((left, right)),
             }
         }
@@ -90,8 +120,10 @@ fn values(who: &Identity, key: Key) -> BTreeSet<String> {
             false => value,
         }
     };
-    let details = |keys: &'static [&str]| keys.iter().filter_map(|key| who.extra.get(*key)).map(String::as_str);
-    let others = || details(&["other-ids"]).flat_map(|ids| ids.split(' '));
+    let details = |keys: &'static [&str]| {
+        keys.iter().filter_map(|key| who.extra.get(*key)).map(String::as_str)
+    };
+    let others = || details(&[OTHER_IDS]).flat_map(|ids| ids.split(' '));
     let ids = || details(&["roster-id"]).chain(others()).chain([&*who.id]);
     let name = || name_key(who.name.as_ref().unwrap_or(&who.id));
     let mut values: BTreeSet<String> = match key {
@@ -114,11 +146,16 @@ mod tests {
 
     fn paired(left: &[(&str, &str)], right: &[(&str, &str)]) -> (Vec<(usize, usize)>, usize) {
         let list = |people: &[(&str, &str)]| -> Vec<Identity> {
-            let who = |(id, name): &(&str, &str)| Identity { id: id.to_string(), name: Some(name.to_string()), ..Identity::default() };
+            let who = |(id, name): &(&str, &str)| Identity {
+                id: id.to_string(),
+                name: Some(name.to_string()),
+                ..Identity::default()
+            };
             people.iter().map(who).collect()
         };
         let (left, right) = (list(left), list(right));
-        let pairing = pair(&left.iter().collect::<Vec<_>>(), &right.iter().collect::<Vec<_>>(), ALL);
+        let pairing =
+            pair(&left.iter().collect::<Vec<_>>(), &right.iter().collect::<Vec<_>>(), ALL);
         (pairing.pairs.iter().map(|(a, (b, _))| (*a, *b)).collect(), pairing.ties.len())
     }
 
@@ -132,6 +169,9 @@ mod tests {
     fn a_name_pairs_only_where_ids_are_of_different_kinds() {
         assert_eq!(paired(&[("7", "Ann Lee")], &[("x", "LEE, Ann")]), (vec![(0, 0)], 0));
         assert_eq!(paired(&[("7", "Ann Lee")], &[("x", "Ann Lee"), ("y", "Ann Lee")]), (vec![], 1));
-        assert_eq!(paired(&[("1", "Bo"), ("7", "Ann")], &[("1", "Bo"), ("8", "Ann")]), (vec![(0, 0)], 0));
+        assert_eq!(
+            paired(&[("1", "Bo"), ("7", "Ann")], &[("1", "Bo"), ("8", "Ann")]),
+            (vec![(0, 0)], 0)
+        );
     }
 }

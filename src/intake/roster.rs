@@ -44,7 +44,8 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
         let Some(who) = who else { continue };
         let student = times.enrol(row, who)?;
         if students.get(&student.who.id).is_some_and(|earlier| *earlier != student) {
-            let message = format!("{} is on an earlier row too, with other details", quote(&student.who.id));
+            let message =
+                format!("{} is on an earlier row too, with other details", quote(&student.who.id));
             return Err(sheet.error(row, None, message, "keep one row for each student"));
         }
         students.insert(student.who.id.clone(), student);
@@ -59,9 +60,15 @@ pub fn is_worksheet(sheet: &Sheet) -> bool {
 /// Whom each row is about: nobody, for the rows that Canvas adds.
 pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
     let first = |kind| sheet.columns(kind).next();
-    let keys = [sheet.column(Column::Id)?, first(Column::Login), first(Column::Number), first(Column::Email)];
+    let keys = [
+        sheet.column(Column::Id)?,
+        first(Column::Login),
+        first(Column::Number),
+        first(Column::Email),
+    ];
     let [name, given, family, group, section] =
-        [Column::Name, Column::FirstName, Column::LastName, Column::Group, Column::Section].map(first);
+        [Column::Name, Column::FirstName, Column::LastName, Column::Group, Column::Section]
+            .map(first);
     let is_worksheet = is_worksheet(sheet);
 
     let identify = |row: &Row| {
@@ -72,19 +79,33 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
         let name = super::name::composed(&name).split_whitespace().collect::<Vec<_>>().join(" ");
         let values = keys.map(|column| key(row.cell(column)));
         let Some(index) = values.iter().position(|value| !value.is_empty()) else {
-            let of_canvas = section.is_some() && (name.is_empty() || name.eq_ignore_ascii_case("Points Possible"));
-            let error = || sheet.error(row, None, "this row has no student id", "give one, or remove the row");
+            let of_canvas = section.is_some()
+                && (name.is_empty() || name.eq_ignore_ascii_case("Points Possible"));
+            let error = || {
+                sheet.error(row, None, "this row has no student id", "give one, or remove the row")
+            };
             return if of_canvas { Ok(None) } else { Err(error()) };
         };
         let mut id = values[index];
         if is_rounded(id) {
             let message = format!("a spreadsheet has rounded the id {}", quote(id));
-            return Err(sheet.error(row, keys[index], message, "download it again, and open the column as text"));
+            return Err(sheet.error(
+                row,
+                keys[index],
+                message,
+                "download it again, and open the column as text",
+            ));
         }
         if index == 0 && (is_worksheet || id.starts_with("Participant ")) {
             id = id.trim_start_matches(|c: char| !c.is_ascii_digit());
         }
-        let details = [("login", values[1]), ("number", values[2]), ("email", values[3]), ("group", row.cell(group)), ("section", row.cell(section))];
+        let details = [
+            ("login", values[1]),
+            ("number", values[2]),
+            ("email", values[3]),
+            ("group", row.cell(group)),
+            ("section", row.cell(section)),
+        ];
         let extra = details.into_iter().filter(|(_, value)| !value.is_empty());
         Ok(Some(Identity {
             id: id.to_owned(),
@@ -99,7 +120,9 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
 fn key(cell: &str) -> &str {
     let quoted = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let key = quoted.unwrap_or(cell).trim_start_matches(['\'', '#']);
-    key.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(key)
+    key.strip_suffix(".0")
+        .filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()))
+        .unwrap_or(key)
 }
 
 /// As `2.02E+11` is.
@@ -125,17 +148,28 @@ impl<'a> Times<'a> {
         let (submitted, due) = (sheet.column(Column::Submitted)?, sheet.column(Column::Due)?);
         let headed = |wanted: &'a String| {
             let heading = words(&format!("submitted {wanted}")).concat();
-            Some((wanted, sheet.header.cells.iter().position(|cell| words(cell).concat() == heading)?))
+            Some((
+                wanted,
+                sheet.header.cells.iter().position(|cell| words(cell).concat() == heading)?,
+            ))
         };
         let files: Vec<_> = rubric.wanted.iter().filter_map(headed).collect();
 
         let mut order = None;
-        for column in [submitted, due].into_iter().chain(files.iter().map(|(_, column)| Some(*column))) {
+        for column in
+            [submitted, due].into_iter().chain(files.iter().map(|(_, column)| Some(*column)))
+        {
             for row in &sheet.rows {
                 let shown = time::order_shown(row.cell(column));
                 if shown.is_some_and(|shown| *order.get_or_insert(shown) != shown) {
-                    let message = "the dates are ambiguous: some start with the day, some with the month";
-                    return Err(sheet.error(row, column, message, "write the year first, as in 2026-10-31 23:59"));
+                    let message =
+                        "the dates are ambiguous: some start with the day, some with the month";
+                    return Err(sheet.error(
+                        row,
+                        column,
+                        message,
+                        "write the year first, as in 2026-10-31 23:59",
+                    ));
                 }
             }
         }
@@ -144,7 +178,10 @@ impl<'a> Times<'a> {
     }
 
     fn enrol(&self, row: &Row, who: Identity) -> Result<Enrolled, Diagnostic> {
-        let granted = row.cell(self.status).split_once(EXTENSION).and_then(|(_, rest)| rest.split(" - ").next());
+        let granted = row
+            .cell(self.status)
+            .split_once(EXTENSION)
+            .and_then(|(_, rest)| rest.split(" - ").next());
         let due = match granted {
             Some(text) => self.read(row, self.status, text)?,
             None => self.read(row, self.due, row.cell(self.due))?,
@@ -152,25 +189,50 @@ impl<'a> Times<'a> {
         let due = due.map(|reading| reading.at);
         let mut submitted_files = BTreeMap::new();
         for (wanted, column) in &self.files {
-            submitted_files.extend(self.submitted(row, Some(*column), due)?.map(|at| ((*wanted).clone(), at)));
+            submitted_files
+                .extend(self.submitted(row, Some(*column), due)?.map(|at| ((*wanted).clone(), at)));
         }
-        Ok(Enrolled { who, submitted: self.submitted(row, self.submitted, due)?, submitted_files, due })
+        Ok(Enrolled {
+            who,
+            submitted: self.submitted(row, self.submitted, due)?,
+            submitted_files,
+            due,
+        })
     }
 
     /// A bare date will do only where the whole of a day is equally late.
-    fn submitted(&self, row: &Row, column: Option<usize>, due: Option<Timestamp>) -> Result<Option<Timestamp>, Diagnostic> {
+    fn submitted(
+        &self,
+        row: &Row,
+        column: Option<usize>,
+        due: Option<Timestamp>,
+    ) -> Result<Option<Timestamp>, Diagnostic> {
         let reading = self.read(row, column, row.cell(column))?;
         let splits_days = self.rubric.deadline.as_ref().is_some_and(|deadline| {
-            deadline.grace_minutes > 0 || !self.clock.show(due.unwrap_or(deadline.due)).ends_with("23:59")
+            deadline.grace_minutes > 0
+                || !self.clock.show(due.unwrap_or(deadline.due)).ends_with("23:59")
         });
         if splits_days && reading.is_some_and(|reading| !reading.has_clock) {
-            let message = format!("{} is ambiguous: lateness depends on the time of day", quote(row.cell(column)));
-            return Err(self.sheet.error(row, column, message, "add the time, as in 2026-10-31 18:30"));
+            let message = format!(
+                "{} is ambiguous: lateness depends on the time of day",
+                quote(row.cell(column))
+            );
+            return Err(self.sheet.error(
+                row,
+                column,
+                message,
+                "add the time, as in 2026-10-31 18:30",
+            ));
         }
         Ok(reading.map(|reading| reading.at))
     }
 
-    fn read(&self, row: &Row, column: Option<usize>, text: &str) -> Result<Option<time::Reading>, Diagnostic> {
+    fn read(
+        &self,
+        row: &Row,
+        column: Option<usize>,
+        text: &str,
+    ) -> Result<Option<time::Reading>, Diagnostic> {
         if ["", "-", "–", "—", "n/a", "na", "none", "null"].contains(&&*text.to_lowercase()) {
             return Ok(None);
         }

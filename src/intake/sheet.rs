@@ -43,10 +43,16 @@ impl Sheet {
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|cause| error(&format!("can't be read: {cause}"), "check the path"))?;
         if bytes.len() as u64 > MAX_BYTES {
-            return Err(error("a table may be 32 MiB at most", "leave out the columns that are not needed"));
+            return Err(error(
+                "a table may be 32 MiB at most",
+                "leave out the columns that are not needed",
+            ));
         }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(error("this is a workbook or an archive, not CSV", "save the sheet as CSV"));
+            return Err(error(
+                "this is a workbook or an archive, not CSV",
+                "save the sheet as CSV",
+            ));
         }
         let text = encoding::guess(&bytes).replace("\r\n", "\n").replace('\r', "\n");
 
@@ -57,12 +63,16 @@ impl Sheet {
             let (score, index) = scores.max().filter(|(score, _)| *score > 0)?;
             Some((score, index.0, separator, text, open_quote))
         });
-        let Some((_, index, separator, text, open_quote)) = readings.max_by_key(|reading| reading.0) else {
-            let mend = "give the LMS's own gradebook download, or a CSV file with a column headed `id`";
+        let Some((_, index, separator, text, open_quote)) =
+            readings.max_by_key(|reading| reading.0)
+        else {
+            let mend =
+                "give the LMS's own gradebook download, or a CSV file with a column headed `id`";
             return Err(error("no column of student ids was found", mend));
         };
         if let Some(at) = open_quote {
-            let diagnostic = Diagnostic::new("this quotation mark is never closed", "close or remove it");
+            let diagnostic =
+                Diagnostic::new("this quotation mark is never closed", "close or remove it");
             return Err(diagnostic.at(path.display(), &text, at..at + 1));
         }
         let mut below = rows(&text, separator).skip(index).collect::<Vec<_>>().into_iter();
@@ -76,12 +86,18 @@ impl Sheet {
 
     fn push(&mut self, mut row: Row) -> Result<(), Diagnostic> {
         let width = self.header.cells.len();
-        let Some(last) = (0..row.cells.len()).rfind(|&index| !row.cell(Some(index)).is_empty()) else {
+        let Some(last) = (0..row.cells.len()).rfind(|&index| !row.cell(Some(index)).is_empty())
+        else {
             return Ok(());
         };
         if last >= width {
             let mend = "put a value that holds the separator in quotation marks";
-            return Err(self.error(&row, Some(last), "this row has more cells than the header", mend));
+            return Err(self.error(
+                &row,
+                Some(last),
+                "this row has more cells than the header",
+                mend,
+            ));
         }
         if !row.cell(Some(0)).starts_with("```") {
             row.cells.resize(width, String::new());
@@ -93,7 +109,9 @@ impl Sheet {
     /// Every column of a kind, from the left.
     pub fn columns(&self, kind: Column) -> impl Iterator<Item = usize> {
         let headings = self.header.cells.iter().enumerate();
-        headings.filter(move |(_, heading)| Column::of(heading) == Some(kind)).map(|(index, _)| index)
+        headings
+            .filter(move |(_, heading)| Column::of(heading) == Some(kind))
+            .map(|(index, _)| index)
     }
 
     /// The one column of a kind, if there is any.
@@ -102,7 +120,8 @@ impl Sheet {
         match (columns.next(), columns.next()) {
             (Some(first), Some(second)) => {
                 let [a, b] = [first, second].map(|column| self.header.cell(Some(column)));
-                let message = format!("the columns `{a}` and `{b}` are ambiguous: they mean the same");
+                let message =
+                    format!("the columns `{a}` and `{b}` are ambiguous: they mean the same");
                 Err(self.error(&self.header, Some(second), message, "remove or rename one of them"))
             }
             (first, _) => Ok(first),
@@ -110,7 +129,13 @@ impl Sheet {
     }
 
     /// An error that points at a cell, or else at its row.
-    pub fn error(&self, row: &Row, column: Option<usize>, message: impl Into<String>, mend: &str) -> Diagnostic {
+    pub fn error(
+        &self,
+        row: &Row,
+        column: Option<usize>,
+        message: impl Into<String>,
+        mend: &str,
+    ) -> Diagnostic {
         let line = self.text[row.start..].trim_start_matches('\n');
         let start = self.text.len() - line.len();
         let (line, cell) = (line.lines().next().unwrap_or_default(), row.cell(column));
@@ -124,7 +149,8 @@ impl Sheet {
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    let reader =
+        builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     // Text in memory, read flexibly, has no way to fail.
     reader.into_records().flatten().map(|record| Row {
         start: record.position().map_or(0, |position| position.byte() as usize),

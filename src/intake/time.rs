@@ -26,7 +26,8 @@ const MONTHS: [&str; 12] = [
 ];
 
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    let clock = r"([0-9]{1,2})[:h]([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?\s*(?:([ap])\.?\s?m\b\.?)?";
+    let clock =
+        r"([0-9]{1,2})[:h]([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?\s*(?:([ap])\.?\s?m\b\.?)?";
     Regex::new(&format!("(?i){clock}")).expect("the pattern is sound")
 });
 
@@ -88,11 +89,14 @@ pub struct Clock {
 impl Clock {
     pub fn of(rubric: &Rubric) -> Self {
         let zone = rubric.zone.as_deref().and_then(|name| TimeZone::get(name).ok());
-        Self { lacks_zone: zone.is_none() && rubric.deadline.is_some(), zone: zone.unwrap_or(TimeZone::UTC) }
+        Self {
+            lacks_zone: zone.is_none() && rubric.deadline.is_some(),
+            zone: zone.unwrap_or(TimeZone::UTC),
+        }
     }
 
     pub fn show(&self, at: Timestamp) -> String {
-        at.to_zoned(self.zone.clone()).strftime("%Y-%m-%d %H:%M").to_string()
+        at.to_zoned_datetime(self.zone.clone()).strftime("%Y-%m-%d %H:%M").to_string()
     }
 
     /// Reads `2020-05-06-23-41-09`, as in the names of downloaded files.
@@ -109,16 +113,21 @@ impl Clock {
             let at = self.local(date(text, order)?.at(23, 59, 0, 0))?;
             return Ok(Reading { at, has_clock: false });
         };
-        let (before, after) = (&text[..clock.get_match().start()], &text[clock.get_match().end()..]);
+        let (before, after) =
+            (&text[..clock.get_match().start()], &text[clock.get_match().end()..]);
         let (day, zone) = if before.is_empty() { (after, "") } else { (before, after) };
         let number = |group| clock.get(group).map_or(Ok(0), |digits| digits.as_str().parse::<i8>());
         let (Ok(hour), Ok(minute), Ok(second)) = (number(1), number(2), number(3)) else {
             return Err(BadTime::NoTime);
         };
         let half = clock.get(4).map(|half| half.as_str().eq_ignore_ascii_case("p"));
-        let hour = match half.or(["下午", "午後", "오후"].iter().any(|pm| day.contains(pm)).then_some(true)) {
+        let hour = match half
+            .or(["下午", "午後", "오후"].iter().any(|pm| day.contains(pm)).then_some(true))
+        {
             Some(afternoon) if hour <= 12 => hour % 12 + if afternoon { 12 } else { 0 },
-            None if hour == 12 && ["上午", "午前", "오전"].iter().any(|am| day.contains(am)) => 0,
+            None if hour == 12 && ["上午", "午前", "오전"].iter().any(|am| day.contains(am)) => {
+                0
+            }
             _ => hour,
         };
         let time = Time::new(hour, minute, second, 0).map_err(|_| BadTime::NoTime)?;
@@ -135,15 +144,21 @@ impl Clock {
 
     fn zoned(&self, time: DateTime, zone: &str) -> Result<Timestamp, BadTime> {
         let zone = zone.trim_start_matches("o'clock").trim_start_matches("Uhr").trim();
-        let named = || TimeZone::get(zone.trim_matches(['[', ']'])).ok().filter(|_| zone.contains('/'));
+        let named =
+            || TimeZone::get(zone.trim_matches(['[', ']'])).ok().filter(|_| zone.contains('/'));
         if let Some(fixed) = offset(zone).map(TimeZone::fixed).or_else(named) {
             return fixed.to_timestamp(time).map_err(|_| BadTime::NoTime);
         }
         let at = self.local(time)?;
         // In the hour that a change of clocks repeats, the abbreviation tells which is meant.
         let later = self.zone.to_ambiguous_timestamp(time).later().unwrap_or(at);
-        let fits = |at: &Timestamp| zone.is_empty() || self.zone.to_offset_info(*at).abbreviation() == zone;
-        [at, later].into_iter().find(fits).ok_or_else(|| BadTime::UnknownZone(super::name::quote(zone)))
+        let fits = |at: &Timestamp| {
+            zone.is_empty() || self.zone.to_offset_info(*at).abbreviation() == zone
+        };
+        [at, later]
+            .into_iter()
+            .find(fits)
+            .ok_or_else(|| BadTime::UnknownZone(super::name::quote(zone)))
     }
 }
 
@@ -166,14 +181,19 @@ fn offset(zone: &str) -> Option<Offset> {
         return Some(Offset::UTC);
     }
     let signed = rest.unwrap_or(zone).trim().replace(':', "");
-    let number: i32 = signed.parse().ok().filter(|_| signed.starts_with(['+', '-']) && signed.len() <= 5)?;
+    let number: i32 =
+        signed.parse().ok().filter(|_| signed.starts_with(['+', '-']) && signed.len() <= 5)?;
     let minutes = if signed.len() <= 3 { number * 60 } else { number / 100 * 60 + number % 100 };
     Offset::from_seconds(minutes * 60).ok()
 }
 
 /// A spreadsheet's count of days, where a cell lost its format.
 fn serial(text: &str) -> Option<DateTime> {
-    let days = text.replace(',', ".").parse::<f64>().ok().filter(|days| (36_526.0..73_051.0).contains(days))?;
+    let days = text
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .filter(|days| (36_526.0..73_051.0).contains(days))?;
     let seconds = if days.fract() == 0.0 && !text.contains(['.', ',']) { 86_340.0 } else { 0.0 };
     let since = SignedDuration::from_secs((days * 86_400.0 + seconds).round() as i64);
     jiff::civil::date(1899, 12, 30).at(0, 0, 0, 0).checked_add(since).ok()
@@ -262,7 +282,10 @@ mod tests {
         let read = |text, order| clock.read(text, order).map(|reading| reading.at.to_string());
         assert_eq!(read("05/06/2020 10:00", None), Err(BadTime::Ambiguous));
         assert_eq!(read("20-05-06 10:00", None), Err(BadTime::Ambiguous));
-        assert_eq!(read("05/06/2020 12:00 AM", Some(Order::DayFirst)).unwrap(), "2020-06-05T04:00:00Z");
+        assert_eq!(
+            read("05/06/2020 12:00 AM", Some(Order::DayFirst)).unwrap(),
+            "2020-06-05T04:00:00Z"
+        );
         assert_eq!(read("2020-05-06 10:00 CST", None), Err(BadTime::UnknownZone("`CST`".into())));
         assert_eq!(read("2026-11-01 01:30 EST", None).unwrap(), "2026-11-01T06:30:00Z");
         assert_eq!(read("2020-02-30 10:00", None), Err(BadTime::NoTime));

@@ -69,7 +69,8 @@ impl Work {
 
     /// Adds a file. One that clashes with another gets a new name, and puts that one in doubt.
     pub fn add(&mut self, path: &str, contents: Contents) {
-        let too_long = path.len() > MAX_PATH_BYTES || path.split('/').any(|step| step.len() > MAX_STEP_BYTES);
+        let too_long =
+            path.len() > MAX_PATH_BYTES || path.split('/').any(|step| step.len() > MAX_STEP_BYTES);
         match contents {
             Err(unread) => drop(self.unread.insert(path.to_owned(), unread)),
             Ok(_) if too_long || path.contains('\0') => {
@@ -83,7 +84,10 @@ impl Work {
                         break;
                     }
                     place = format!("copy {copy}/{path}");
-                    self.doubts.insert(path.to_owned(), format!("There are two files named {}.", quote(path)));
+                    self.doubts.insert(
+                        path.to_owned(),
+                        format!("There are two files named {}.", quote(path)),
+                    );
                 }
                 self.files.insert(place, blob);
             }
@@ -94,17 +98,24 @@ impl Work {
     pub fn clashes(&self, path: &str, blob: &Blob) -> bool {
         let folder = format!("{path}/");
         self.files.get(path).is_some_and(|other| other != blob)
-            || self.files.range(folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&folder))
+            || self
+                .files
+                .range(folder.clone()..)
+                .next()
+                .is_some_and(|(next, _)| next.starts_with(&folder))
             || path.match_indices('/').any(|(slash, _)| self.files.contains_key(&path[..slash]))
     }
 
     /// Takes in all of `other`, under `folder`, which is empty or ends in `/`.
     pub fn absorb(&mut self, folder: &str, other: Work) {
         let files = other.files.into_iter().map(|(path, blob)| (path, Ok(blob)));
-        for (path, contents) in files.chain(other.unread.into_iter().map(|(path, why)| (path, Err(why)))) {
+        for (path, contents) in
+            files.chain(other.unread.into_iter().map(|(path, why)| (path, Err(why))))
+        {
             self.add(&format!("{folder}{path}"), contents);
         }
-        self.doubts.extend(other.doubts.into_iter().map(|(path, why)| (format!("{folder}{path}"), why)));
+        self.doubts
+            .extend(other.doubts.into_iter().map(|(path, why)| (format!("{folder}{path}"), why)));
         self.clutter.extend(other.clutter);
         self.notes.extend(other.notes);
     }
@@ -133,7 +144,8 @@ impl Work {
         let module = stem_and_extension(path).0;
         let names_it = |line: &str| {
             let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let imports = ["import ", "from ", "#include"].iter().any(|start| line.starts_with(start));
+            let imports =
+                ["import ", "from ", "#include"].iter().any(|start| line.starts_with(start));
             (imports || line.contains("require(")) && words.any(|word| word == module)
         };
         user != path && self.source(user).lines().any(|line| names_it(line.trim_start()))
@@ -142,7 +154,9 @@ impl Work {
     /// The file as text, or nothing if it is too large to be a program.
     pub fn source(&self, path: &str) -> std::borrow::Cow<'_, str> {
         let blob = self.files.get(path).filter(|blob| blob.len() < 1 << 20 && !blob.contains(&0));
-        String::from_utf8_lossy(blob.map_or(&[], |blob| blob.strip_prefix(b"\xef\xbb\xbf").unwrap_or(blob)))
+        String::from_utf8_lossy(
+            blob.map_or(&[], |blob| blob.strip_prefix(b"\xef\xbb\xbf").unwrap_or(blob)),
+        )
     }
 }
 

@@ -28,9 +28,11 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         }
     }
     let receipts = named.iter().filter(|(_, split)| split.file.is_none());
-    let receipts: BTreeMap<(&str, &str), String> =
-        receipts.filter_map(|(top, split)| Some(((split.head, split.stamp), top.file.as_ref()?.text()))).collect();
-    let told = receipts.iter().filter_map(|((head, _), receipt)| head.strip_suffix(student(receipt)?.1));
+    let receipts: BTreeMap<(&str, &str), String> = receipts
+        .filter_map(|(top, split)| Some(((split.head, split.stamp), top.file.as_ref()?.text())))
+        .collect();
+    let told =
+        receipts.iter().filter_map(|((head, _), receipt)| head.strip_suffix(student(receipt)?.1));
     let titles: BTreeSet<&str> = told.filter(|title| title.ends_with('_')).collect();
     let shared = shared_title(&named.iter().map(|(_, split)| split.head).collect());
 
@@ -48,7 +50,9 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
             handed.time(stamp, context.clock.read_stamp(stamp), context)?;
         }
         match file {
-            Some(file) => handed.entries.extend(top.entries(original(receipt, &top.name).unwrap_or(file))),
+            Some(file) => {
+                handed.entries.extend(top.entries(original(receipt, &top.name).unwrap_or(file)))
+            }
             None => typed(receipt, handed),
         }
     }
@@ -58,10 +62,19 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
 /// The word before the time is translated, so any will do.
 fn split(name: &str) -> Option<Split<'_>> {
     name.match_indices('_').find_map(|(at, _)| {
-        let (stamp, rest) = name[at + 1..].split_at_checked(STAMP_LENGTH).filter(|(stamp, _)| is_stamp(stamp))?;
+        let (stamp, rest) =
+            name[at + 1..].split_at_checked(STAMP_LENGTH).filter(|(stamp, _)| is_stamp(stamp))?;
         let (head, word) = name[..at].rsplit_once('_')?;
-        let file = if rest == ".txt" { None } else { Some(rest.strip_prefix('_').filter(|file| is_name(file))?) };
-        (head.contains('_') && word.chars().all(char::is_alphabetic)).then_some(Split { head, stamp, file })
+        let file = if rest == ".txt" {
+            None
+        } else {
+            Some(rest.strip_prefix('_').filter(|file| is_name(file))?)
+        };
+        (head.contains('_') && word.chars().all(char::is_alphabetic)).then_some(Split {
+            head,
+            stamp,
+            file,
+        })
     })
 }
 
@@ -84,7 +97,11 @@ fn student(receipt: &str) -> Option<(&str, &str)> {
 /// The name that the student gave a file: the receipt has it on the line before Blackboard's.
 fn original<'a>(receipt: &'a str, stored: &str) -> Option<&'a str> {
     let values: Vec<&str> = receipt.lines().filter_map(value).collect();
-    values.windows(2).rfind(|pair| pair[1] == stored).map(|pair| pair[0]).filter(|name| is_name(name))
+    values
+        .windows(2)
+        .rfind(|pair| pair[1] == stored)
+        .map(|pair| pair[0])
+        .filter(|name| is_name(name))
 }
 
 fn value(line: &str) -> Option<&str> {
@@ -96,12 +113,21 @@ fn typed(receipt: &str, handed: &mut Handed) {
     let receipt = receipt.replace("\r\n", "\n");
     let between = |start, end| {
         let text = receipt.split_once(start)?.1.rsplit_once(end)?.0.trim();
-        (!text.is_empty() && !text.starts_with("There is no student") && !text.starts_with("There are no student")).then_some(text)
+        (!text.is_empty()
+            && !text.starts_with("There is no student")
+            && !text.starts_with("There are no student"))
+        .then_some(text)
     };
     if let Some(text) = between("\nSubmission Field:\n", "\nComments:\n") {
-        handed.entries.push(Entry { path: "text.html".to_owned(), body: Body::Loaded(Blob::new(text.to_owned())) });
+        handed.entries.push(Entry {
+            path: "text.html".to_owned(),
+            body: Body::Loaded(Blob::new(text.to_owned())),
+        });
     }
     if let Some(text) = between("\nComments:\n", "\nFiles:\n") {
-        handed.notes.push(format!("The student's comment: {}", one_line(&text[..text.floor_char_boundary(1_000)])));
+        handed.notes.push(format!(
+            "The student's comment: {}",
+            one_line(&text[..text.floor_char_boundary(1_000)])
+        ));
     }
 }

@@ -21,7 +21,8 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
     let mut sorted = Sorted::default();
     let mut named = Vec::new();
     for top in tops {
-        let starts_well = top.name.starts_with(|c: char| c.is_ascii_digit()) && top.name.contains(" - ");
+        let starts_well =
+            top.name.starts_with(|c: char| c.is_ascii_digit()) && top.name.contains(" - ");
         match starts_well.then(|| NAME.captures(&top.name)).flatten() {
             Some(parts) => named.push((top, parts)),
             // Brightspace's own list of the students' comments.
@@ -30,17 +31,23 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         }
     }
     // The assignment's number is the one that all share.
-    let distinct = |group| named.iter().map(|(_, parts)| &parts[group]).collect::<BTreeSet<&str>>().len();
+    let distinct =
+        |group| named.iter().map(|(_, parts)| &parts[group]).collect::<BTreeSet<&str>>().len();
     let user = if distinct(1) == 1 && distinct(3) > 1 && distinct(2) > 1 { 2 } else { 1 };
 
     for (top, parts) in &named {
         let part = |group| parts.get(group).map_or("", |found| found.as_str());
         let time = format!("{} {}:{}{}", part(4), part(5), part(6), part(7));
-        let (login, name) = part(3).split_once(" - ").map_or((None, part(3)), |(login, name)| (Some(login), name));
+        let (login, name) =
+            part(3).split_once(" - ").map_or((None, part(3)), |(login, name)| (Some(login), name));
         let handed = sorted.attempt(part(user), Some(name), &time);
         if handed.entries.is_empty() {
             handed.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
-            handed.time(&time, context.clock.read(&time, None).map(|reading| reading.at), context)?;
+            handed.time(
+                &time,
+                context.clock.read(&time, None).map(|reading| reading.at),
+                context,
+            )?;
         }
         handed.entries.extend(top.entries(if part(8).is_empty() { &top.name } else { part(8) }));
     }

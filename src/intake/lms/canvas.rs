@@ -26,7 +26,8 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         return Ok(sorted);
     }
     let sure = || splits.iter().filter(|splits| splits.len() == 1).flatten();
-    let users: BTreeSet<&str> = sure().map(|split| &*split.user).chain(context.ids.iter().copied()).collect();
+    let users: BTreeSet<&str> =
+        sure().map(|split| &*split.user).chain(context.ids.iter().copied()).collect();
     let user_widths: BTreeSet<usize> = users.iter().map(|user| user.len()).collect();
     let attachment_widths: BTreeSet<usize> = sure().map(|split| split.attachment.len()).collect();
 
@@ -50,14 +51,17 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
             continue;
         };
         let apart = split.late && context.rubric.unit == Unit::File;
-        let handed = sorted.attempt(&split.user, Some(&split.name), if apart { "late" } else { "" });
+        let handed =
+            sorted.attempt(&split.user, Some(&split.name), if apart { "late" } else { "" });
         handed.entries.extend(top.entries(&split.file));
         if split.late {
             handed.when = When::Late;
         }
         if let Some(other) = splits.get(1) {
             let (name, a, b) = (quote(&top.name), &split.user, &other.user);
-            handed.doubt = Some(format!("{name} could belong to user {a} or to user {b}; a roster would tell."));
+            handed.doubt = Some(format!(
+                "{name} could belong to user {a} or to user {b}; a roster would tell."
+            ));
         }
     }
     Ok(sorted)
@@ -90,7 +94,12 @@ fn splits(name: &str) -> Vec<Split> {
 /// Takes off the `-2` that Canvas adds to a name that it has seen before, where the result
 /// is a wanted file or one that the student's other files ask for.
 pub fn restore_names(work: &mut Work, wanted: &[String]) {
-    let is_wanted = |path: &str| wanted.iter().flat_map(|entry| entry.split('|')).any(|choice| choice.eq_ignore_ascii_case(path));
+    let is_wanted = |path: &str| {
+        wanted
+            .iter()
+            .flat_map(|entry| entry.split('|'))
+            .any(|choice| choice.eq_ignore_ascii_case(path))
+    };
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let Some(plain) = without_suffix(&path).filter(|_| !is_wanted(&path)) else { continue };
         let asked_for = |name: &str| {
@@ -103,7 +112,11 @@ pub fn restore_names(work: &mut Work, wanted: &[String]) {
                 let doubt = format!("{} and {} were both handed in.", quote(&plain), quote(&path));
                 work.doubts.insert(plain, doubt);
             } else {
-                work.notes.push(format!("{} was used as {}: Canvas added the ending.", quote(&path), quote(&plain)));
+                work.notes.push(format!(
+                    "{} was used as {}: Canvas added the ending.",
+                    quote(&path),
+                    quote(&plain)
+                ));
                 work.files.remove(&path);
                 work.files.insert(plain, blob);
             }
@@ -115,7 +128,11 @@ pub fn restore_names(work: &mut Work, wanted: &[String]) {
 fn without_suffix(path: &str) -> Option<String> {
     let (stem, tail) = path.split_at(path.find('.').unwrap_or(path.len()));
     let is_uuid = |text: &str| text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
-    let uuid = stem.len().checked_sub(37).and_then(|at| stem.split_at_checked(at)).filter(|(_, end)| is_uuid(end));
+    let uuid = stem
+        .len()
+        .checked_sub(37)
+        .and_then(|at| stem.split_at_checked(at))
+        .filter(|(_, end)| is_uuid(end));
     let (plain, _) = uuid.or_else(|| stem.rsplit_once('-').filter(|(_, end)| is_number(end)))?;
     (!plain.is_empty() && split(path).0.is_empty()).then(|| format!("{plain}{tail}"))
 }

@@ -12,15 +12,18 @@ const METADATA: &str = "submission_metadata.yml";
 
 pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic> {
     let mut sorted = Sorted::default();
-    let Some(file) = tops.iter().find(|top| top.name == METADATA).and_then(|top| top.file.as_ref()) else {
+    let Some(file) = tops.iter().find(|top| top.name == METADATA).and_then(|top| top.file.as_ref())
+    else {
         return Ok(sorted);
     };
     let error = |cause: &str| {
         let message = format!("`{METADATA}` can't be read: {cause}");
         Diagnostic::new(message, "export the submissions from Gradescope again")
     };
-    let documents = YamlLoader::load_from_str(&file.text()).map_err(|cause| error(&cause.to_string()))?;
-    let metadata = documents.first().and_then(Yaml::as_hash).ok_or_else(|| error("it lists no submission"))?;
+    let documents =
+        YamlLoader::load_from_str(&file.text()).map_err(|cause| error(&cause.to_string()))?;
+    let metadata =
+        documents.first().and_then(Yaml::as_hash).ok_or_else(|| error("it lists no submission"))?;
 
     let mut unclaimed: BTreeMap<&str, &Top> = tops.iter().map(|top| (&*top.name, top)).collect();
     unclaimed.remove(METADATA);
@@ -28,18 +31,27 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         let key = text(key).unwrap_or_default();
         let submitters = field(submission, "submitters").as_vec().map_or(&[][..], Vec::as_slice);
         let Some(top) = (!submitters.is_empty()).then(|| unclaimed.remove(&*key)) else { continue };
-        let names: Vec<String> = submitters.iter().filter_map(|who| text(field(who, "name"))).collect();
+        let names: Vec<String> =
+            submitters.iter().filter_map(|who| text(field(who, "name"))).collect();
         for submitter in submitters {
-            let [name, number, email] = ["name", "sid", "email"].map(|key| text(field(submitter, key)));
+            let [name, number, email] =
+                ["name", "sid", "email"].map(|key| text(field(submitter, key)));
             let id = number.as_ref().or(email.as_ref()).or(name.as_ref()).unwrap_or(&key);
             let handed = sorted.attempt(id, name.as_deref(), &key);
             handed.who.extra.extend(email.clone().map(|email| ("email".to_owned(), email)));
             match top {
                 Some(top) => handed.entries = top.entries(&top.name),
-                None => handed.doubt = Some(format!("The download lists {} and does not hold it.", quote(&key))),
+                None => {
+                    handed.doubt =
+                        Some(format!("The download lists {} and does not hold it.", quote(&key)))
+                }
             }
             if let Some(time) = text(field(submission, "created_at")) {
-                handed.time(&time, context.clock.read(&time, None).map(|reading| reading.at), context)?;
+                handed.time(
+                    &time,
+                    context.clock.read(&time, None).map(|reading| reading.at),
+                    context,
+                )?;
             }
             if submitters.len() > 1 {
                 handed.notes.push(format!("This is the work of a group: {}.", list(&names)));
@@ -65,7 +77,9 @@ fn field<'a>(table: &'a Yaml, key: &str) -> &'a Yaml {
 
 fn text(value: &Yaml) -> Option<String> {
     match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
+        Yaml::String(text) | Yaml::Real(text) => {
+            Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+        }
         Yaml::Integer(number) => Some(number.to_string()),
         _ => None,
     }

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::archive;
 use super::entry::{Body, Budget, Entry};
 use super::name::{list, quote};
+use super::pairing::SYSTEM;
 use super::time::{BadTime, Clock};
 use crate::diag::Diagnostic;
 use crate::model::{Attempt, Identity, Rubric, When};
@@ -85,14 +86,21 @@ struct Sorted {
 impl Sorted {
     fn attempt(&mut self, id: &str, name: Option<&str>, label: &str) -> &mut Handed {
         self.handed.entry((id.to_owned(), label.to_owned())).or_insert_with(|| {
-            let name = name.map(|name| super::name::composed(name.trim())).filter(|name| !name.is_empty());
-            Handed { who: Identity { id: id.to_owned(), name, ..Identity::default() }, ..Handed::default() }
+            let name =
+                name.map(|name| super::name::composed(name.trim())).filter(|name| !name.is_empty());
+            Handed {
+                who: Identity { id: id.to_owned(), name, ..Identity::default() },
+                ..Handed::default()
+            }
         })
     }
 
     fn finish(mut self, system: System, context: &Context) -> Download {
         if !self.strays.is_empty() {
-            let strays = self.strays.iter().map(|name| format!("{} belongs to no student, and was not graded", quote(name)));
+            let strays = self
+                .strays
+                .iter()
+                .map(|name| format!("{} belongs to no student, and was not graded", quote(name)));
             self.warnings.extend(strays);
         }
         let latest_alone = matches!(system, System::Canvas | System::Moodle | System::Gradescope);
@@ -101,13 +109,21 @@ impl Sorted {
                 "the first attempt counts, but a {system:?} download holds only the current one, which was graded"
             ));
         }
+        for handed in self.handed.values_mut().filter(|_| system != System::Plain) {
+            handed.who.extra.insert(SYSTEM.to_owned(), format!("{system:?}").to_lowercase());
+        }
         Download { system, handed: self.handed.into_values().collect(), warnings: self.warnings }
     }
 }
 
 impl Handed {
     /// Sets the time from a name. One that can't be read is a question for a person.
-    fn time(&mut self, text: &str, read: Result<jiff::Timestamp, BadTime>, context: &Context) -> Result<(), Diagnostic> {
+    fn time(
+        &mut self,
+        text: &str,
+        read: Result<jiff::Timestamp, BadTime>,
+        context: &Context,
+    ) -> Result<(), Diagnostic> {
         match read {
             Ok(at) => self.when = When::At(at),
             Err(bad @ BadTime::NoZone) => {
@@ -116,7 +132,8 @@ impl Handed {
             }
             Err(_) => {
                 self.notes.push(format!("The time {} could not be read.", quote(text)));
-                self.when = if context.rubric.deadline.is_some() { When::Late } else { When::Unknown };
+                self.when =
+                    if context.rubric.deadline.is_some() { When::Late } else { When::Unknown };
             }
         }
         Ok(())
@@ -124,10 +141,16 @@ impl Handed {
 }
 
 /// Sorts the entries of a folder or an archive. It may hold several downloads.
-pub fn sort(entries: Vec<Entry>, packed: bool, context: &Context) -> Result<Vec<Download>, Diagnostic> {
+pub fn sort(
+    entries: Vec<Entry>,
+    packed: bool,
+    context: &Context,
+) -> Result<Vec<Download>, Diagnostic> {
     let (tops, hidden) = tops(entries);
     let mut downloads = match recognise(&tops, context)? {
-        downloads if downloads.is_empty() => vec![plain::sort(tops, packed, context)?.finish(System::Plain, context)],
+        downloads if downloads.is_empty() => {
+            vec![plain::sort(tops, packed, context)?.finish(System::Plain, context)]
+        }
         downloads => downloads,
     };
     if !hidden.is_empty() {
@@ -163,34 +186,46 @@ fn recognise(tops: &[Top], context: &Context) -> Result<Vec<Download>, Diagnosti
             None => part.inside.clone(),
             // Only a zip can be listed without unpacking it, and every LMS makes zips.
             Some(file) => {
-                let blob = file.load(&mut Budget::download()).ok().filter(|blob| blob.starts_with(b"PK"));
-                let listed = blob.and_then(|blob| archive::list(&part.name, &blob, &Budget::download()).ok());
+                let blob =
+                    file.load(&mut Budget::download()).ok().filter(|blob| blob.starts_with(b"PK"));
+                let listed = blob
+                    .and_then(|blob| archive::list(&part.name, &blob, &Budget::download()).ok());
                 listed.unwrap_or_default()
             }
         };
         let inner = self::tops(inside).0;
         // An archive in an archive is a student's: going on could go on for ever.
-        let packed_again = part.file.is_some() && inner.iter().all(|top| plain::is_bare_archive(top));
+        let packed_again =
+            part.file.is_some() && inner.iter().all(|top| plain::is_bare_archive(top));
         let found = if packed_again { Vec::new() } else { recognise(&inner, context)? };
-        if found.is_empty() || (parts.len() > 1 && found.iter().all(|download| download.handed.len() < 2)) {
+        if found.is_empty()
+            || (parts.len() > 1 && found.iter().all(|download| download.handed.len() < 2))
+        {
             return Ok(Vec::new());
         }
         downloads.extend(found);
     }
     if let Some(first) = downloads.first_mut().filter(|_| !loose.is_empty()) {
-        first.warnings.push(format!("left out as no student's work: {}", list(loose.iter().map(|top| &top.name))));
+        first.warnings.push(format!(
+            "left out as no student's work: {}",
+            list(loose.iter().map(|top| &top.name))
+        ));
     }
     Ok(downloads)
 }
 
 /// What is at the top, and the names there that were left out but may not be clutter.
 fn tops(entries: Vec<Entry>) -> (Vec<Top>, Vec<String>) {
-    const EXPECTED: [&str; 7] = ["__MACOSX", ".DS_Store", "._", ".git", "Thumbs.db", "desktop.ini", "~$"];
+    const EXPECTED: [&str; 7] =
+        ["__MACOSX", ".DS_Store", "._", ".git", "Thumbs.db", "desktop.ini", "~$"];
     let (mut tops, mut hidden) = (BTreeMap::new(), Vec::new());
     for entry in entries {
         let (name, rest) = entry.top();
         if rest.is_empty() && matches!(entry.body, Body::Clutter) {
-            hidden.extend(Some(name.to_owned()).filter(|name| !EXPECTED.iter().any(|usual| name.starts_with(usual))));
+            hidden.extend(
+                Some(name.to_owned())
+                    .filter(|name| !EXPECTED.iter().any(|usual| name.starts_with(usual))),
+            );
             continue;
         }
         let is_file = rest.is_empty() && entry.is_file();
@@ -211,7 +246,9 @@ fn is_number(text: &str) -> bool {
 
 /// Whether the text has the shape of `2020-05-06-23-41-09`.
 fn is_stamp(text: &str) -> bool {
-    text.split('-').map(|part| is_number(part).then_some(part.len())).eq([4, 2, 2, 2, 2, 2].map(Some))
+    text.split('-')
+        .map(|part| is_number(part).then_some(part.len()))
+        .eq([4, 2, 2, 2, 2, 2].map(Some))
 }
 
 #[cfg(test)]

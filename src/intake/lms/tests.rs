@@ -75,8 +75,14 @@ proptest! {
 fn the_class_shows_which_numbers_in_a_canvas_name_are_ids() {
     let paths = ["ann_5121_880412_a.py", "team_2_5122_880413_a.py", "bo_5123_880414_2020_1_a.py"];
     let handed = sorted(&paths.map(String::from)).unwrap().remove(0).handed;
-    let read: Vec<_> = handed.iter().map(|one| (&*one.who.id, &*one.entries[0].path, one.doubt.is_some())).collect();
-    assert_eq!(read, [("5121", "a.py", false), ("5122", "a.py", false), ("5123", "2020_1_a.py", false)]);
+    let read: Vec<_> = handed
+        .iter()
+        .map(|one| (&*one.who.id, &*one.entries[0].path, one.doubt.is_some()))
+        .collect();
+    assert_eq!(
+        read,
+        [("5121", "a.py", false), ("5122", "a.py", false), ("5123", "2020_1_a.py", false)]
+    );
 
     let alone = sorted(&["team_2_5122_880413_a.py".to_owned()]).unwrap().remove(0).handed;
     assert!(alone[0].doubt.as_ref().unwrap().contains("user 2 or to user 5122"));

@@ -16,9 +16,15 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
     }
     for top in tops {
         match (&top.file, &*top.name) {
-            (Some(report), "Report.txt") => sorted.warnings.extend(other_zone(&report.text(), context)),
-            (Some(_), "Errors.txt") => sorted.warnings.push("VPL had trouble making the download: see its `Errors.txt`".to_owned()),
-            (None, _) if has_attempts(top) || top.inside.is_empty() => student(top, &mut sorted, context)?,
+            (Some(report), "Report.txt") => {
+                sorted.warnings.extend(other_zone(&report.text(), context))
+            }
+            (Some(_), "Errors.txt") => sorted
+                .warnings
+                .push("VPL had trouble making the download: see its `Errors.txt`".to_owned()),
+            (None, _) if has_attempts(top) || top.inside.is_empty() => {
+                student(top, &mut sorted, context)?
+            }
             _ => sorted.strays.push(top.name.clone()),
         }
     }

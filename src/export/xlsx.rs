@@ -1,0 +1,78 @@
+//! A workbook: the gradebook on one sheet, and the evidence for every mark on another.
+
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
+
+use crate::model::{ItemState, Results, Student};
+use crate::report::gradebook::{self, Cell};
+
+/// What Excel allows in a cell.
+const MAX_CELL_BYTES: usize = 32_767;
+const MAX_COLUMN_PIXELS: u32 = 600;
+
+pub fn workbook(results: &Results) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    // A fixed date, so that equal marks give an equal file.
+    let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
+    fill(workbook.add_worksheet().set_name("Marks")?, gradebook::rows(results))?;
+    let heading = ["id", "item", "score", "max", "decided by", "evidence"]
+        .map(|name| Cell::Text(name.into()));
+    let evidence = [heading.to_vec()].into_iter().chain(results.students.iter().flat_map(evidence));
+    fill(workbook.add_worksheet().set_name("Evidence")?, evidence)?;
+    workbook.save_to_buffer()
+}
+
+fn evidence(Student { record, grade }: &Student) -> Vec<Vec<Cell>> {
+    let (id, text) =
+        (|| Cell::Text(record.who.id.clone()), |text: &str| Cell::Text(text.to_owned()));
+    let items = grade.items.iter().map(|item| {
+        let decider = match item.state {
+            ItemState::Automatic => "machine",
+            ItemState::ByPerson => "person",
+            ItemState::Waiting => "waiting",
+            ItemState::NotGraded => "not graded",
+        };
+        let score = item.score.clone().map_or(Cell::Blank, Cell::Number);
+        vec![
+            id(),
+            text(&item.id),
+            score,
+            Cell::Number(item.max.clone()),
+            text(decider),
+            text(&item.evidence),
+        ]
+    });
+    let adjustments = grade.adjustments.iter().map(|step| {
+        vec![
+            id(),
+            text("adjustment"),
+            Cell::Number(step.marks.clone()),
+            Cell::Blank,
+            Cell::Blank,
+            text(&step.reason),
+        ]
+    });
+    items.chain(adjustments).collect()
+}
+
+/// Text is written as a string, so that no name can become a formula.
+fn fill(sheet: &mut Worksheet, rows: impl Iterator<Item = Vec<Cell>>) -> Result<(), XlsxError> {
+    let mut last = (0, 0);
+    for (row, cells) in (0..).zip(rows) {
+        for (column, cell) in (0..).zip(cells) {
+            match cell {
+                Cell::Text(text) => sheet.write_string(
+                    row,
+                    column,
+                    &text[..text.floor_char_boundary(MAX_CELL_BYTES)],
+                )?,
+                Cell::Number(number) => sheet.write_number(row, column, number.to_f64())?,
+                Cell::Blank => sheet,
+            };
+            last = (row, column);
+        }
+    }
+    sheet.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 1)?;
+    sheet.autofilter(0, 0, last.0, last.1)?.set_autofit_max_width(MAX_COLUMN_PIXELS).autofit();
+    Ok(())
+}
