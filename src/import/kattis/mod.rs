@@ -30,8 +30,10 @@ pub fn package_around(path: &Path) -> PathBuf {
 
 pub fn recognises(folder: &Folder) -> bool {
     let has_answers = |group| folder.under(group).any(|path| path.ends_with(".ans"));
-    folder.paths.contains(PROBLEM)
-        || ["data/secret/", "data/sample/", "secret/", "sample/"].into_iter().any(has_answers)
+    let groups = ["data/secret/", "data/sample/", "secret/", "sample/"];
+    let grouped = |path: &str| groups.iter().any(|group| path.starts_with(group));
+    let mut inputs = folder.under("").filter(|path| path.ends_with(".in"));
+    folder.paths.contains(PROBLEM) || groups.into_iter().any(has_answers) && inputs.all(grouped)
 }
 
 /// A package's settings, read once.

@@ -1,0 +1,81 @@
+//! GitHub Classroom's tests keep their verdicts and their points.
+
+use serde_json::json;
+
+use super::{as_people_save, import, scores};
+use crate::support::Desk;
+
+fn tests() -> String {
+    let test = |name, input, output, comparison, points| {
+        json!({
+            "name": name, "setup": "", "run": "python3 hello.py", "input": input, "output": output,
+            "comparison": comparison, "timeout": 1, "points": points,
+        })
+    };
+    let tests = [
+        test("exact", "Zoë", "Hi Zoë\r\n", "exact", 1),
+        test("included", "Al", "Al", "included", 2),
+        test("regex", "7", r"^Hi \d$", "regex", 4),
+        json!({"name": "unit", "setup": "pip install pytest", "run": "pytest", "points": 5}),
+    ];
+    format!("{:#}", json!({"tests": tests}))
+}
+
+#[test]
+fn comparisons_and_points_are_classrooms() {
+    let desk = Desk::new();
+    let ran = import(desk.write("autograding.json", tests()), "autograding.json", &[]);
+    ran.exits(0).says("the test `unit`, with its 5 points").says("worth 7");
+    let programs = [
+        "print('\\n Hi', input(), end='  ')",
+        "print('Oh hi', input())",
+        "print('Hi', input()[-1])",
+        "print('Hi', input())\nexit(1)",
+    ];
+    assert_eq!(scores(&desk, &programs), [7.0, 2.0, 4.0, 0.0]);
+}
+
+#[test]
+fn a_workflow_of_two_programs_becomes_two_suites() {
+    let workflow = "
+jobs:
+  grade:
+    steps:
+      - uses: actions/checkout@v4
+      - uses: classroom-resources/autograding-io-grader@v1
+        with:
+          test-name: sum
+          setup-command: gcc -std=c11 sum.c -o sum -lm
+          command: ./sum 2 3
+          expected-output: 5
+          comparison-method: exact
+          max-score: 3
+      - uses: classroom-resources/autograding-command-grader@v1
+        with: {test-name: runs, command: python main.py, max-score: 1}
+";
+    let desk = Desk::new();
+    import(desk.write("classroom.yml", workflow), "classroom.yml", &[]).exits(0);
+    let sum = "#include <stdio.h>\n#include <stdlib.h>\n\
+               int main(int n, char **a) { printf(\"%d\\n\", atoi(a[1]) + atoi(a[2])); }\n";
+    desk.write("class/s00/sum.c", sum);
+    assert_eq!(scores(&desk, &["exit(1)", "print('anything')"]), [3.0, 1.0]);
+}
+
+#[test]
+fn a_file_imports_alike_however_it_was_saved() {
+    let suite = |bytes: Vec<u8>| {
+        let desk = Desk::new();
+        import(desk.write("autograding.json", bytes), "autograding.json", &[]).exits(0);
+        desk.read("testcases/a/cases.toml")
+    };
+    for bytes in as_people_save(&tests()) {
+        assert_eq!(suite(bytes), suite(tests().into()));
+    }
+}
+
+#[test]
+fn broken_json_is_refused_with_its_line() {
+    let desk = Desk::new();
+    desk.write("autograding.json", "{\"tests\": [\n{\"name\": }]}");
+    import(&desk, "autograding.json", &[]).exits(2).says("autograding.json:2");
+}

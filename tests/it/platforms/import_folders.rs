@@ -1,0 +1,83 @@
+//! Folders of inputs and answers, plain or as Kattis packages.
+
+use super::{as_people_save, import, scores};
+use crate::support::Desk;
+
+const DOUBLE: &str = "print(int(input()) * 2)";
+
+fn pair(desk: &Desk, stem: &str, input: &str, answer: &str) {
+    desk.write(&format!("{stem}.in"), input).write(&format!("{stem}.ans"), answer);
+}
+
+#[test]
+fn pairs_are_compared_exactly_and_strays_are_named() {
+    let desk = Desk::new();
+    desk.write("t/1.in", "1\n")
+        .write("t/1.out", "2\n")
+        .write("t/lone.in", "")
+        .write("t/notes.txt", "");
+    pair(&desk, "t/secret/2", &format!("21{}\n", " ".repeat(5000)), "42\n");
+    import(&desk, "t", &[]).exits(0).says("lone.in").says("notes.txt").says("2 cases (1 hidden)");
+    let programs = [DOUBLE, "print(int(input()) + 1)", "print(int(input()) * 2, '')"];
+    assert_eq!(scores(&desk, &programs), [100.0, 50.0, 0.0]);
+}
+
+#[test]
+fn pairs_import_alike_however_they_were_saved() {
+    let desk = Desk::new();
+    for (number, (input, answer)) in
+        as_people_save("4\n").iter().zip(as_people_save("8\n")).enumerate()
+    {
+        desk.write(&format!("é t/{number}.IN"), input).write(&format!("é t/{number}.Out"), answer);
+    }
+    import(&desk, "é t", &["--marks", "3"]).exits(0).says("3 cases");
+    assert_eq!(scores(&desk, &[DOUBLE]), [3.0]);
+}
+
+#[test]
+fn kattis_compares_by_its_validator_flags() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: Halves\nvalidator_flags: float_tolerance 1e-3\n");
+    desk.write("p/submissions/accepted/a.py", "");
+    pair(&desk, "p/data/sample/1", "1\n", "Half 0.5\n");
+    pair(&desk, "p/data/secret/strict/1", "3\n", "Half 1.5\n");
+    let strict = "output_validator_flags: case_sensitive space_change_sensitive\n";
+    desk.write("p/data/secret/strict/testdata.yaml", strict);
+    import(&desk, "p", &[]).exits(0).says("submissions/").says("(1 hidden)");
+    let programs = [
+        "print('Half', int(input()) / 2 + 0.0004)",
+        "print('HALF', int(input()) / 2)",
+        "print('Half ', int(input()) / 2)",
+        "print('Half', int(input()) / 2 + 0.01)",
+    ];
+    assert_eq!(scores(&desk, &programs), [100.0, 50.0, 50.0, 0.0]);
+}
+
+#[test]
+fn kattis_groups_become_items() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\n");
+    desk.write("p/data/secret/small/test_group.yaml", "max_score: 30\n");
+    desk.write("p/data/secret/large/test_group.yaml", "max_score: 70\nscore_aggregation: sum\n");
+    for (stem, n) in [
+        ("sample/1", 1),
+        ("secret/small/1", 2),
+        ("secret/small/2", 3),
+        ("secret/large/1", 2),
+        ("secret/large/2", 50),
+    ] {
+        pair(&desk, &format!("p/data/{stem}"), &format!("{n}\n"), &format!("{}\n", 2 * n));
+    }
+    import(&desk, "p", &[]).exits(0);
+    assert_eq!(scores(&desk, &[DOUBLE, "print(4)"]), [100.0, 35.0]);
+}
+
+#[test]
+fn a_package_whose_cases_need_its_own_programs_says_so() {
+    let desk = Desk::new();
+    pair(&desk, "p/data/sample/1", "1\n", "2\n");
+    desk.write("p/problem.yaml", "validation: custom interactive\n");
+    import(&desk, "p", &[]).exits(2).says("interactive");
+    desk.write("p/problem.yaml", "validation: custom\n");
+    import(&desk, "p", &[]).exits(0).says("own output validator");
+}
