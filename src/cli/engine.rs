@@ -11,7 +11,7 @@ use crate::pipeline::{self, Engine, Scope};
 use crate::run::{self, Level};
 
 /// What a shell reports of a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "engine")]

@@ -3,17 +3,26 @@
 use std::path::PathBuf;
 
 use super::engine::{self, Terms};
-use super::{Exit, Global, progress, publish};
+use super::{Exit, Global, progress, publish, slurm};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::intake::{self, Class};
-use crate::model::{Blob, Found, Rubric, Submission};
+use crate::model::{Blob, Found, Rubric, Run, Submission};
 use crate::pipeline::{Engine, Scope};
 use crate::score::late;
 use crate::store;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    work: Work,
+    #[command(flatten)]
+    cluster: slurm::Args,
+}
+
+/// What to grade, and where the results go.
+#[derive(clap::Args)]
+pub struct Work {
     /// The assignment
     id: String,
     /// A folder with one folder for each student, or an LMS download; several merge by student
@@ -21,7 +30,7 @@ pub struct Args {
     submissions: Vec<PathBuf>,
     /// The folder for the results; grading into it again keeps people's marks
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    pub out: PathBuf,
     /// The LMS's gradebook download, or a CSV with `id` and optionally `name`, `submitted`, `due`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -32,38 +41,90 @@ pub struct Args {
     engine: engine::Args,
 }
 
-pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
-    let course = Course::open(global.course.as_deref())?;
-    let assignment = course.load(&args.id)?;
-    let class = intake::class(&args.submissions, &assignment.rubric, args.roster.as_deref())?;
-    refuse_stale_deadline(&assignment, &class.submissions)?;
-    let private = args.submissions.iter().chain([&args.out]).chain(&args.roster);
-    let terms = Terms {
-        private: private.map(PathBuf::as_path).collect(),
-        strangers: true,
-        cache: Some(store::cache::folder(&args.out)),
-        reuse: !args.no_cache,
-    };
-    let engine = args.engine.start(&course, terms)?;
-    let assignment = engine::complete(assignment, &engine)?;
-    into_folder(&engine, &assignment, class, &args.out)
+pub fn run(Args { work, cluster }: Args, global: &Global) -> anyhow::Result<Exit> {
+    if cluster.slurm {
+        return slurm::run(cluster, &work, global);
+    }
+    let (course, assignment, class) = work.read(global)?;
+    let (engine, assignment) = work.start(&course, assignment)?;
+    into_folder(&engine, &assignment, class, &work.out)
+}
+
+impl Work {
+    pub fn read(&self, global: &Global) -> anyhow::Result<(Course, Assignment, Class)> {
+        let course = Course::open(global.course.as_deref())?;
+        let assignment = course.load(&self.id)?;
+        let class = intake::class(&self.submissions, &assignment.rubric, self.roster.as_deref())?;
+        refuse_stale_deadline(&assignment, &class.submissions)?;
+        Ok((course, assignment, class))
+    }
+
+    /// An engine for this work, and the assignment made ready to grade with.
+    pub fn start(
+        &self,
+        course: &Course,
+        assignment: Assignment,
+    ) -> anyhow::Result<(Engine, Assignment)> {
+        let private = self.submissions.iter().chain([&self.out]).chain(&self.roster);
+        let terms = Terms {
+            private: private.map(PathBuf::as_path).collect(),
+            strangers: true,
+            cache: Some(store::cache::folder(&self.out)),
+            reuse: !self.no_cache,
+        };
+        let engine = self.engine.start(course, terms)?;
+        let assignment = engine::complete(assignment, &engine)?;
+        Ok((engine, assignment))
+    }
+
+    /// The arguments that have `markwell shard` do a share of this work.
+    pub fn shard_command(&self, global: &Global) -> Vec<String> {
+        let Self { id, submissions, out, roster, no_cache, engine } = self;
+        let engine::Args { jobs, no_sandbox, cold } = engine;
+        let path = |path: &PathBuf| match path.to_string_lossy() {
+            text if text.starts_with('-') => format!("./{text}"),
+            text => text.into_owned(),
+        };
+        let mut words = vec!["shard".to_owned(), id.clone()];
+        words.extend(submissions.iter().map(path));
+        let options = [
+            ("--out", Some(path(out))),
+            ("--course", global.course.as_ref().map(path)),
+            ("--roster", roster.as_ref().map(path)),
+            ("--jobs", jobs.map(|jobs| jobs.to_string())),
+        ];
+        let options =
+            options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?]));
+        words.extend(options.flatten());
+        let flags = [("--no-cache", no_cache), ("--no-sandbox", no_sandbox), ("--cold", cold)];
+        words.extend(flags.into_iter().filter(|(_, on)| **on).map(|(name, _)| name.to_owned()));
+        words
+    }
 }
 
 /// Grades `class`, writes the results into `out`, and sums up.
 pub fn into_folder(
     engine: &Engine,
     assignment: &Assignment,
-    Class { submissions, warnings, .. }: Class,
+    class: Class,
     out: &std::path::Path,
 ) -> anyhow::Result<Exit> {
     publish::claim(out, &assignment.id)?;
-    let bar = progress::bar("Grading", submissions.len() * assignment.suites.len());
-    let mut run = engine.examine(assignment, &submissions, Scope::GRADE, &|| bar.inc(1));
+    publish::finish(out, examine(engine, assignment, &class), &files(assignment, &class))
+}
+
+pub fn examine(engine: &Engine, assignment: &Assignment, class: &Class) -> Run {
+    let bar = progress::bar("Grading", class.submissions.len() * assignment.suites.len());
+    let mut run = engine.examine(assignment, &class.submissions, Scope::GRADE, &|| bar.inc(1));
     bar.finish_and_clear();
-    run.warnings.extend(warnings);
-    let files = submissions.iter().flat_map(|submission| submission.files.values());
-    let files: Vec<&Blob> = files.chain(assignment.reference.values()).collect();
-    publish::finish(out, run, &files)
+    run.warnings.extend_from_slice(&class.warnings);
+    run
+}
+
+/// The contents of the files that a run of `class` lists.
+pub fn files<'a>(assignment: &'a Assignment, class: &'a Class) -> Vec<&'a Blob> {
+    let files = class.submissions.iter().flat_map(|submission| submission.files.values());
+    files.chain(assignment.reference.values()).collect()
 }
 
 /// A class in which lateness leaves everyone with nothing has last term's due date.

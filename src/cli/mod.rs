@@ -27,6 +27,7 @@ mod review;
 mod schema;
 mod shard;
 mod similarity;
+mod slurm;
 mod verify;
 
 use std::path::PathBuf;

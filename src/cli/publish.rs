@@ -70,7 +70,7 @@ pub fn finish(dir: &Path, run: Run, files: &[&Blob]) -> anyhow::Result<Exit> {
 }
 
 /// Says once each reason why some work was not graded.
-fn tell_faults(students: &[Student]) {
+pub fn tell_faults(students: &[Student]) {
     let mut reasons: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();
     let stopped = students.iter().filter(|student| student.grade.status == Status::NotGraded);
     for Student { record, .. } in stopped {

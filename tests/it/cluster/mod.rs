@@ -1,1 +1,53 @@
-//! Tests of cluster.
+//! Grading in shards: by hand, through stand-ins for Slurm's commands, and on a real Slurm.
+
+#[cfg(unix)]
+mod resubmission;
+mod shards;
+#[cfg(target_os = "linux")]
+mod slurm;
+
+use crate::support::Desk;
+
+const SUITE: &str = r#"
+program = "double.py"
+timeout = 5
+
+[[case]]
+stdin = "2\n"
+stdout = "4\n"
+
+[[case]]
+stdin = "5\n"
+stdout = "10\n"
+hidden = true
+"#;
+
+/// A course and a class of seven: right, half right, broken, and one with nothing.
+fn class() -> Desk {
+    let desk = Desk::with_suite(SUITE);
+    let programs = ["print(int(input()) * 2)", "print(int(input()) ** 2)", "print("];
+    for number in 1..=6 {
+        let program = format!("# {number}\n{}\n", programs[(number - 1) % 3]);
+        desk.write(&format!("class/s{number}/double.py"), program);
+    }
+    std::fs::create_dir_all(desk.path("class/s7")).unwrap();
+    desk
+}
+
+/// Asserts that the results in `merged` are those that one machine wrote to `out`.
+#[track_caller]
+fn assert_as_on_one_machine(desk: &Desk, merged: &str) {
+    for file in ["gradebook.csv", "feedback/s2.html"] {
+        assert_eq!(desk.read(&format!("{merged}/{file}")), desk.read(&format!("out/{file}")));
+    }
+    let scores = |dir: &str| -> Vec<_> {
+        let results = desk.json(&format!("{dir}/results.json"));
+        results["students"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|one| one["score"].as_i64().unwrap())
+            .collect()
+    };
+    assert_eq!(scores(merged), [10, 5, 0, 10, 5, 0, 0]);
+}
