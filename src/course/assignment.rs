@@ -1,12 +1,14 @@
 //! A validated assignment, whole and in memory.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::call;
+use super::dialogue::Dialogue;
 use super::expect::{Checker, Expect, Way};
 use super::generate::Generate;
 use super::rule::Rule;
-use crate::model::{Blob, Files, Job, Points, Recipe, Rubric};
+use crate::model::{Blob, Files, Job, Points, Program, Recipe, Rubric};
 
 #[derive(Clone, Debug)]
 pub struct Assignment {
@@ -78,10 +80,22 @@ pub enum Kind {
     Call(Box<call::Call>),
     /// Runs a Python file, to see it demonstrate a function.
     Demo(Box<call::Demo>),
+    /// Answers the program as it asks, and judges the timeline.
+    Dialogue(Arc<Dialogue>),
     /// Would be `Io`, but expects nothing yet: `markwell record` fills it in.
     Unrecorded,
     /// Stands for a hidden case in a student's kit: a weight and tags, no more.
     Withheld,
+}
+
+impl Case {
+    /// The instructor's program that judges the case: its checker or its examiner.
+    pub fn judge(&self) -> Option<&Program> {
+        match &self.kind {
+            Kind::Dialogue(dialogue) => dialogue.examiner.as_deref(),
+            _ => self.expected.checker.as_ref().map(|checker| &checker.program),
+        }
+    }
 }
 
 impl Suite {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::case::{self, Defaults, SharedKeys};
+use super::dialogue::{self, Dialogue};
 use super::expect::WayKeys;
 use super::table::{Document, Table, keys};
 use super::{Suite, call, generate, helpers};
@@ -51,8 +52,20 @@ pub fn names(helpers: &Files) -> impl Iterator<Item = &str> {
 
 pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, Diagnostic> {
     let root = document.root()?;
-    let shared = [keys::<SharedKeys>(), keys::<WayKeys>(), keys::<call::SharedKeys>()].concat();
-    root.only(&[keys::<Keys>(), &shared, keys::<call::SuiteKeys>(), &["case", "generate"]])?;
+    let shared = [
+        keys::<SharedKeys>(),
+        keys::<WayKeys>(),
+        keys::<call::SharedKeys>(),
+        keys::<dialogue::SharedKeys>(),
+    ]
+    .concat();
+    root.only(&[
+        keys::<Keys>(),
+        &shared,
+        keys::<call::SuiteKeys>(),
+        keys::<dialogue::SuiteKeys>(),
+        &["case", "generate"],
+    ])?;
     let own: Keys = root.read()?;
     let defaults = Defaults::default().with(&root, helpers)?;
     let generate = root.child("generate")?;
@@ -68,11 +81,21 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
         generate: generate.transpose()?,
         cases: Vec::new(),
     };
+    let dialogue = Dialogue::of_suite(&root, helpers)?;
+    if dialogue.jes.is_some() {
+        suite.recipe.language = Some(Language::Python2);
+    }
     let mut names = HashSet::new();
     for (index, table) in root.children("case")?.iter().enumerate() {
-        table.only(&[keys::<case::Keys>(), &shared, keys::<call::Keys>()])?;
+        table.only(&[
+            keys::<case::Keys>(),
+            &shared,
+            keys::<call::Keys>(),
+            keys::<dialogue::CaseKeys>(),
+        ])?;
         let mut case = case::read(table, index + 1, &defaults, helpers)?;
         call::read(table, &root, &suite, &mut case)?;
+        dialogue.claim(&mut case, table, helpers)?;
         if !names.insert(case.name.clone()) {
             let message = format!("two cases are named `{}`", case.name);
             return Err(table.error("name", message, "give each case a name of its own"));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{Engine, Halt, Scope, Trial, call, io};
+use super::{Engine, Halt, Scope, Trial, call, dialogue, io};
 use crate::course::{Assignment, Case, Kind, Suite};
 use crate::judge;
 use crate::model::text::count;
@@ -121,8 +121,11 @@ impl Bench<'_> {
             "this case expects nothing here; grade with the whole course, after `markwell record`";
         let mut all =
             Examined { outcomes: vec![fault(unready); cases.len()], ..Examined::default() };
-        let kinds: [(fn(&Case) -> bool, Examine); 2] =
-            [(|case| matches!(case.kind, Kind::Io), io::examine), (call::takes, call::examine)];
+        let kinds: [(fn(&Case) -> bool, Examine); 3] = [
+            (|case| matches!(case.kind, Kind::Io), io::examine),
+            (call::takes, call::examine),
+            (|case| matches!(case.kind, Kind::Dialogue(_)), dialogue::examine),
+        ];
         for (is, examine) in kinds {
             let own = cases.iter().enumerate().filter(|(_, case)| is(case));
             let (places, own): (Vec<usize>, Vec<&Case>) = own.unzip();

@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::trial::{Shared, Trial};
 use super::{findings, record};
-use crate::course::Assignment;
+use crate::course::{Assignment, Case};
 use crate::model::{Digest, Fault, Program, Run, Submission};
 use crate::run::{self, Runner};
 
@@ -110,10 +110,9 @@ impl Engine {
         scope: Scope,
         tick: &(dyn Fn() + Sync),
     ) -> Run {
-        let checkers = assignment.suites.iter().flat_map(|suite| &suite.cases);
-        let checkers = checkers.filter_map(|case| case.expected.checker.as_ref());
-        let _built_once: Vec<Trial> =
-            checkers.map(|checker| self.trial(checker.program.clone())).collect();
+        let judges =
+            assignment.suites.iter().flat_map(|suite| &suite.cases).filter_map(Case::judge);
+        let _built_once: Vec<Trial> = judges.map(|judge| self.trial(judge.clone())).collect();
         let records = self.install(|| {
             let pace = findings::Pace::of_reference(self, assignment, scope);
             let record = |submission| record::of(self, assignment, submission, scope, &pace, tick);
@@ -134,6 +133,8 @@ impl Engine {
     pub fn toolchains(&self, assignment: &Assignment) -> BTreeMap<String, String> {
         let found =
             assignment.suites.iter().filter_map(|suite| self.runner.toolchain(&suite.recipe).ok());
+        // A suite that only reads a document has no tools.
+        let found = found.filter(|toolchain| !toolchain.version.is_empty());
         found.map(|toolchain| (toolchain.name.to_string(), toolchain.version.clone())).collect()
     }
 }

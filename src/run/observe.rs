@@ -44,6 +44,9 @@ pub fn job(
         command = commands::run(&*cell, built, job, dialogue)?;
         Start::Spawn(&command)
     };
+    if partner.as_ref().is_some_and(|partner| partner.runs_programs()) {
+        core.release();
+    }
     let mut partner = partner.map(PlainLineEnds);
     let launch = Launch {
         start,

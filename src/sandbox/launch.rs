@@ -49,6 +49,11 @@ pub struct Launch<'a> {
 pub trait Partner {
     /// Called whenever the program waits on empty input, with all that came since the last call.
     fn answer(&mut self, stdout: &[u8], reply: &[u8]) -> Answer;
+
+    /// Whether other programs are run to find the answers. This one then leaves them its core.
+    fn runs_programs(&self) -> bool {
+        false
+    }
 }
 
 /// What a [`Partner`] does about a waiting program.

@@ -1,0 +1,275 @@
+//! Lets an instructor's program examine a submission: it asks for dialogues, answers their
+//! prompts and gives each case its verdict. `python/markwell.py` is its side of the talk.
+//!
+//! It runs in a sandbox of its own, so the student's program never meets it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::thread;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::line::{Line, Lines, Party};
+use super::stage::{self, Chance, Reply, Stage};
+use crate::course::Case;
+use crate::course::dialogue::Dialogue;
+use crate::judge::dialogue::{Played, transcript};
+use crate::model::{
+    End, Event, Exhibit, Failure, Fault, Job, Language, Limits, Outcome, Program, Standing,
+    Verdict, text,
+};
+use crate::pipeline::{Bench, Examined, Halt, Trial};
+use crate::{document, judge, syntax};
+
+const CPU: Duration = Duration::from_secs(30);
+/// It spends most of this waiting for the student's program, and for a free core to run it on.
+const WALL: Duration = Duration::from_secs(3600);
+const MAX_RUNS: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case")]
+enum Order {
+    Play { label: String, chance: Chance },
+    Say { text: Option<String> },
+    Text { path: String },
+    Comments { path: String },
+    Rule(Ruling),
+}
+
+#[derive(Deserialize)]
+struct Ruling {
+    case: String,
+    verdict: Finding,
+    why: String,
+    advice: String,
+    quote: String,
+    runs: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Finding {
+    Passed,
+    Failed,
+    Unsure,
+}
+
+/// All that an examination found.
+#[derive(Default, Serialize, Deserialize)]
+struct Report {
+    outcomes: BTreeMap<String, Outcome>,
+    /// Why the program does not compile, if the examiner tried to run it.
+    refusal: Option<Vec<u8>>,
+    cpu: Duration,
+}
+
+pub fn examine(
+    bench: &Bench,
+    trial: &Trial,
+    examiner: &Program,
+    dialogue: &Dialogue,
+    cases: &[&Case],
+) -> Result<Examined, Halt> {
+    let job = &cases[0].job;
+    let toolchain = bench.engine.runner().toolchain(&examiner.recipe)?.identity;
+    let key = ("examiner", stage::identity(), toolchain, examiner, job, &dialogue.jes);
+    let report: String = trial.remember(&key, || {
+        let examiner = bench.engine.trial(examiner.clone());
+        let built = examiner.built().map_err(|halt| match halt {
+            Halt::Build(words) => {
+                Fault(format!("the examiner does not compile: {}", text::excerpt(&words)))
+            }
+            Halt::Fault(fault) => fault,
+        })?;
+        let report = thread::scope(|threads| {
+            let line = Line::open(
+                threads,
+                bench.engine.runner(),
+                built,
+                own_job(trial.program()),
+                Party::Examiner,
+            )?;
+            let mut stage = Stage::new(threads, bench.engine, trial, job, dialogue.jes.as_ref());
+            Sitting::new(line, trial.program()).hold(&mut stage)
+        })?;
+        Ok(json!(report).to_string())
+    })?;
+    let mut report: Report = serde_json::from_str(&report).map_err(super::damaged)?;
+    let share = u64::try_from(report.cpu.as_micros() / cases.len() as u128).unwrap_or(u64::MAX);
+    let mut outcome = |case: &&Case| match (report.outcomes.remove(&case.name), &report.refusal) {
+        (Some(outcome), _) => Outcome { cpu_micros: share, ..outcome },
+        (None, Some(_)) => Outcome::of(Verdict::CompileError),
+        (None, None) => Outcome::not_run(Standing::Fault(format!(
+            "the examiner gave no verdict on the case `{}`",
+            case.name
+        ))),
+    };
+    let outcomes = cases.iter().map(&mut outcome).collect();
+    let trouble =
+        report.refusal.map(|words| judge::build_failure(trial.program().recipe.language, &words));
+    Ok(Examined { outcomes, trouble, ..Examined::default() })
+}
+
+fn own_job(student: &Program) -> Job {
+    let files: BTreeMap<_, _> =
+        student.files.iter().map(|(path, blob)| (path, blob.digest().to_string())).collect();
+    let request = json!({ "program": student.main, "files": files });
+    Job {
+        driver: Some(stage::driver("markwell_examiner", &stage::EXAMINER, request)),
+        limits: Limits { wall: WALL, output: 16 << 20, ..Limits::with_cpu(CPU) },
+        ..Job::default()
+    }
+}
+
+/// One examination, while it lasts.
+struct Sitting<'a> {
+    line: Line,
+    lines: Lines,
+    waiting: VecDeque<Order>,
+    over: bool,
+    student: &'a Program,
+    runs: Vec<(Exhibit, End)>,
+    report: Report,
+}
+
+impl<'a> Sitting<'a> {
+    fn new(line: Line, student: &'a Program) -> Self {
+        let (lines, waiting, runs, report) = Default::default();
+        Self { line, lines, waiting, over: false, student, runs, report }
+    }
+
+    fn hold(mut self, stage: &mut Stage) -> Result<Report, Fault> {
+        while let Some(order) = self.next()? {
+            let response = match order {
+                Order::Play { label, chance } => self.play(stage, &label, &chance)?,
+                Order::Text { path } => {
+                    self.read(&path, |bytes| Ok(json!(document::text(&path, bytes)?)))
+                }
+                Order::Comments { path } => self.read(&path, |bytes| self.comments(&path, bytes)),
+                Order::Rule(ruling) => {
+                    self.report.outcomes.insert(ruling.case.clone(), self.outcome(ruling));
+                    continue;
+                }
+                Order::Say { .. } => return Err(out_of_turn()),
+            };
+            self.line.say(&response.to_string());
+        }
+        Ok(self.report)
+    }
+
+    /// The examiner's next order, or `None` once it has finished.
+    fn next(&mut self) -> Result<Option<Order>, Fault> {
+        while self.waiting.is_empty() && !self.over {
+            let heard = self.line.listen()?;
+            for line in self.lines.add(&heard.reply) {
+                let unreadable =
+                    |error| Fault(format!("the examiner passed a wrong value: {error}"));
+                self.waiting.push_back(serde_json::from_str(&line).map_err(unreadable)?);
+            }
+            match heard.ended {
+                Some(seen) if seen.end == End::Exit(0) => self.over = true,
+                Some(seen) => {
+                    let said = text::excerpt(&seen.stderr);
+                    return Err(Fault(format!("the examiner failed ({:?}): {said}", seen.end)));
+                }
+                None if self.waiting.iter().all(|order| matches!(order, Order::Rule(_))) => {
+                    self.line.pass()
+                }
+                None => {}
+            }
+        }
+        Ok(self.waiting.pop_front())
+    }
+
+    fn play(&mut self, stage: &mut Stage, label: &str, chance: &Chance) -> Result<Value, Fault> {
+        if self.runs.len() == MAX_RUNS {
+            return Err(Fault(format!("the examiner asked for more than {MAX_RUNS} dialogues")));
+        }
+        let mut told = 0;
+        let played = stage.play(chance, &mut |timeline| {
+            self.line.say(&json!({ "events": timeline[told..] }).to_string());
+            told = timeline.len();
+            match self.next()? {
+                Some(Order::Say { text: Some(text) }) => Ok(Reply::Say { text, rule: None }),
+                Some(Order::Say { text: None }) => Ok(Reply::Stop),
+                _ => Err(out_of_turn()),
+            }
+        });
+        let Played { mut timeline, seen, doubt } = match played {
+            Ok(played) => played,
+            Err(Halt::Fault(fault)) => return Err(fault),
+            Err(Halt::Build(words)) => {
+                self.report.refusal = Some(words);
+                return Ok(json!({ "refused": true }));
+            }
+        };
+        let ending = match seen.end {
+            _ if doubt.is_some() => "doubt",
+            End::Exit(0) => "exit",
+            End::Stopped => "stopped",
+            end => verdict(end).words(),
+        };
+        let detail = doubt.unwrap_or_else(|| text::excerpt(&seen.stderr));
+        let response = json!({ "events": timeline[told..], "ending": ending, "detail": detail });
+        if !matches!(seen.end, End::Exit(0) | End::Stopped) {
+            timeline.push(Event::Note { text: format!("{}\n{detail}", verdict(seen.end).words()) });
+        }
+        self.report.cpu += seen.cpu;
+        self.runs.push((transcript(label, &timeline), seen.end));
+        Ok(response)
+    }
+
+    fn read(&self, path: &str, read: impl Fn(&[u8]) -> Result<Value, String>) -> Value {
+        let file = self.student.files.get(path).ok_or_else(|| "it was not handed in".to_owned());
+        match file.and_then(|bytes| read(bytes)) {
+            Ok(value) => json!({ "value": value }),
+            Err(reason) => json!({ "unreadable": reason }),
+        }
+    }
+
+    fn comments(&self, path: &str, bytes: &[u8]) -> Result<Value, String> {
+        let named = self.student.recipe.language.filter(|_| path == self.student.main);
+        let language = named.or(Language::of_file(path)).ok_or("its language is not known")?;
+        let comments = syntax::comments(&syntax::Tree::parse(language, bytes)?);
+        Ok(comments
+            .iter()
+            .map(|comment| json!([comment.line, comment.text, comment.docstring]))
+            .collect())
+    }
+
+    fn outcome(&self, ruling: Ruling) -> Outcome {
+        let runs = || ruling.runs.iter().filter_map(|&number| self.runs.get(number));
+        let quote = (!ruling.quote.is_empty())
+            .then(|| Exhibit::text(text::one_line(&self.student.main), &ruling.quote));
+        let exhibits = quote.into_iter().chain(runs().map(|(shown, _)| shown.clone())).collect();
+        let why = text::excerpt(ruling.why.as_bytes());
+        match ruling.verdict {
+            Finding::Passed => {
+                Outcome { remark: Some(why), exhibits, ..Outcome::of(Verdict::Pass) }
+            }
+            Finding::Unsure => Outcome { exhibits, ..Outcome::not_run(Standing::Unsure(why)) },
+            Finding::Failed => {
+                let advice =
+                    Some(text::excerpt(ruling.advice.as_bytes())).filter(|it| !it.is_empty());
+                let verdict = runs().next().map_or(Verdict::WrongOutput, |&(_, end)| verdict(end));
+                Outcome::failed(verdict, Failure { cause: why, advice, exhibits })
+            }
+        }
+    }
+}
+
+/// The verdict on a failed case whose run ended so.
+fn verdict(end: End) -> Verdict {
+    match end {
+        End::Exit(0) | End::Stopped => Verdict::WrongOutput,
+        End::Exit(_) | End::Signal(_) => Verdict::Error,
+        End::CpuLimit | End::WallLimit => Verdict::TimeLimit,
+        End::MemoryLimit => Verdict::MemoryLimit,
+        End::OutputLimit => Verdict::OutputLimit,
+    }
+}
+
+fn out_of_turn() -> Fault {
+    Fault("the examiner called `markwell` while a prompt waited for its answer".to_owned())
+}

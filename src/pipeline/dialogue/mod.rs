@@ -1,0 +1,96 @@
+//! Runs dialogue cases: those that a suite's rules answer, and those that an examiner decides.
+
+mod examiner;
+mod line;
+mod script;
+mod stage;
+
+use std::thread;
+
+use super::{Bench, Engine, Examined, Halt, Trial};
+use crate::course::dialogue::Dialogue;
+use crate::course::{Case, Kind};
+use crate::judge;
+use crate::model::{Blob, Fault, Language, Outcome, Program, Recipe};
+use script::Script;
+use stage::{Chance, Stage};
+
+pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
+    let Some(first) = cases.first() else { return Ok(Examined::default()) };
+    let shared = dialogue_of(first)?;
+    let trial = match shared.jes {
+        Some(_) => jes_trial(bench),
+        None => bench.trial.clone(),
+    };
+    match &shared.examiner {
+        Some(program) => examiner::examine(bench, &trial, program, shared, cases),
+        None => Ok(Examined {
+            outcomes: bench.each(cases, |case| play(bench.engine, &trial, case))?,
+            ..Examined::default()
+        }),
+    }
+}
+
+fn dialogue_of(case: &Case) -> Result<&Dialogue, Fault> {
+    match &case.kind {
+        Kind::Dialogue(dialogue) => Ok(dialogue),
+        _ => Err(Fault(format!("the case `{}` is no dialogue", case.name))),
+    }
+}
+
+fn play(engine: &Engine, trial: &Trial, case: &Case) -> Result<Outcome, Halt> {
+    let dialogue = dialogue_of(case)?;
+    let mut script = Script::new(dialogue);
+    let key = (
+        "dialogue",
+        stage::identity(),
+        &case.job,
+        &dialogue.jes,
+        &dialogue.random,
+        script.identity(),
+    );
+    let (timeline, seen, doubt) = trial.remember(&key, || {
+        let chance = Chance { seed: case.job.seed, random: dialogue.random.clone() };
+        let played = thread::scope(|threads| {
+            Stage::new(threads, engine, trial, &case.job, dialogue.jes.as_ref())
+                .play(&chance, &mut |timeline| Ok(script.answer(timeline)))
+        })?;
+        // The cache's own format can't read back a tagged event.
+        let timeline = serde_json::to_string(&played.timeline).unwrap_or_default();
+        Ok((timeline, played.seen, played.doubt.or(script.doubt)))
+    })?;
+    let timeline = serde_json::from_str(&timeline).map_err(damaged)?;
+    Ok(judge::dialogue::outcome(case, dialogue, &judge::dialogue::Played { timeline, seen, doubt }))
+}
+
+fn damaged(error: serde_json::Error) -> Fault {
+    Fault(format!("a dialogue in the cache is damaged ({error}); grade with --no-cache"))
+}
+
+/// A student's JES program runs on Python 2 or not at all. The instructor's own may run on
+/// Python 3, where Python 2 is absent or is Jython, which takes seconds to start.
+fn jes_trial<'a>(bench: &Bench<'a>) -> Trial<'a> {
+    let (engine, program) = (bench.engine, bench.trial.program());
+    let toolchain = engine.runner().toolchain(&program.recipe).ok();
+    let on_jython = toolchain.as_ref().is_some_and(|found| found.version.starts_with("Jython"));
+    if bench.scope.trusted && (on_jython || toolchain.is_none()) {
+        let recipe = Recipe { language: Some(Language::Python), ..program.recipe.clone() };
+        let modern = engine.trial(Program { recipe, ..program.clone() });
+        if modern.compiles() == Some(true) {
+            return modern;
+        }
+    }
+    if on_jython { engine.trial(in_ascii(program)) } else { bench.trial.clone() }
+}
+
+/// Jython refuses the accents that CPython lets by in comments and strings.
+fn in_ascii(program: &Program) -> Program {
+    let mut program = program.clone();
+    if let Some(source) = program.files.get_mut(&program.main) {
+        let bytes = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
+        *source = Blob::new(
+            bytes.iter().map(|&byte| if byte.is_ascii() { byte } else { b'?' }).collect::<Vec<_>>(),
+        );
+    }
+    program
+}

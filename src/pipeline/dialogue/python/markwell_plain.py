@@ -1,0 +1,60 @@
+"""Runs an ordinary Python program in a dialogue, with chance and time under control.
+
+Its streams are the real ones. It runs on Python 2 as well.
+"""
+
+import json
+import sys
+import traceback
+
+from markwell_chance import SOURCE, take_control
+
+MYPY = False
+if MYPY:
+    from typing import Any, BinaryIO  # noqa: F401
+
+
+class Keyboard(object):
+    """Standard input that says when it waits, for systems that don't let Markwell see it."""
+
+    def __init__(self, stream, reply):
+        # type: (Any, BinaryIO) -> None
+        self.stream, self.reply = stream, reply
+
+    def readline(self, *size):
+        # type: (*int) -> Any
+        sys.stdout.flush()
+        if not size:
+            self.reply.write(b"\0")
+        return self.stream.readline(*size)
+
+    def __iter__(self):
+        # type: () -> Any
+        return iter(self.readline, "")
+
+    def __next__(self):
+        # type: () -> Any
+        return next(iter(self))
+
+    next = __next__
+
+    def __getattr__(self, name):
+        # type: (str) -> Any
+        return getattr(self.stream, name)
+
+
+def main(program_path, request, reply):
+    # type: (str, bytes, BinaryIO) -> None
+    SOURCE.reset(json.loads(request.decode("utf-8")))
+    take_control()
+    sys.stdin = Keyboard(sys.stdin, reply)
+    with open(program_path, "rb") as file:
+        code = compile(file.read(), program_path, "exec", 0, True)
+    namespace = vars(sys.modules["__main__"])
+    namespace["__file__"] = program_path
+    try:
+        eval(code, namespace)
+    except Exception:
+        kind, error, trace = sys.exc_info()
+        traceback.print_exception(kind, error, trace and trace.tb_next)
+        sys.exit(1)
