@@ -1,0 +1,249 @@
+"""Learns how a game is played, and plays it with every pair of gestures."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import product
+from typing import Hashable, Iterator, Sequence
+
+from menus import GESTURE as GESTURE_WORD
+from menus import GESTURES, LETTER_LIST, NAMES, Keys, gestures_in, keys_in
+from plays import DRAWS, Passage, Play, code, play
+from questions import COUNT, GESTURE, NAME, OTHER, Ask, Habits, last_line, said
+from results import FIRST, FOUL, NUMBERED, SECOND, TIE, Cast, Reading, read, speaks_of_a_result
+
+PAIRS = list(product(GESTURES, GESTURES))
+INITIALS = ("r", "p", "s")
+# For a computer whose three gestures the usual draws did not all bring.
+MORE_DRAWS = (0.3, 0.7, 0.2, 0.4, 0.6, 0.8)
+
+
+def learn_habits() -> Habits:
+    """Finds whether the number of players is asked, and whether prompts say what they want."""
+    trials = [play(Habits("worded"), (count,), INITIALS[:2], DRAWS[0]) for count in "2"]
+    if not trials[0].gestures and trials[0].counts:
+        trials.append(play(Habits("worded"), ("1",), INITIALS[:2], DRAWS[0]))
+    words_gestures = any(it.gestures and it.gestures[0].worded for it in trials)
+    if trials[0].counts and not any(ask.at < trials[0].counts[0].at for ask in trials[0].gestures):
+        return Habits("worded", words_gestures)
+    # The first question is the one for the players if its answer changes how many follow.
+    bare = Habits("bare", words_gestures)
+    asked = [len(play(bare, (count,), INITIALS[:2], DRAWS[0]).gestures) for count in "012"]
+    if asked[0] < asked[2] or asked[1] < asked[2] <= 2:
+        return bare
+    return Habits("absent", words_gestures and trials[0].asks[0].role != OTHER)
+
+
+class Table:
+    """One way of playing the game, tried with every pair of gestures."""
+
+    def __init__(self, habits: Habits, count: str, keys: Keys, from_menu: bool) -> None:
+        self.habits, self.count, self.from_menu = habits, count, from_menu
+        self.counts = (count,) if habits.counting != "absent" else ()
+        opening = play(habits, self.counts, keys[:1], DRAWS[0])
+        self.humans = humans_in(opening)
+        self.keys = [keys, second_keys(opening, keys)][: self.humans]
+        self.cast = cast_of(opening, self.humans)
+        #: The draw that makes the computer play each gesture, where one person plays.
+        self.draws: dict[int, float] = {}
+        self.constant: set[str] = set()
+        if self.humans == 2:
+            self.cells = {pair: self.round(self.typed(pair), DRAWS[0]) for pair in PAIRS}
+            self.rounds = list(self.cells.values())
+        else:
+            self.rounds = [it for draw in DRAWS for it in self.column(draw)]
+        self.constant = self.shared_by(self.rounds)
+        self.varies = any(read(self.varying(it), self.cast).sentences for it in self.rounds)
+        if self.humans == 1:
+            self.cells = self.against_computer()
+        self.variety = min(3, len({self.look(it) for it in self.rounds if self.was_played(it)}))
+
+    def typed(self, pair: Sequence[int]) -> tuple[str, ...]:
+        return tuple(keys[gesture] for keys, gesture in zip(self.keys, pair))
+
+    def round(self, typed: tuple[str, ...], draw: float) -> Passage:
+        """What follows the last gesture that was typed."""
+        return outcome_of(play(self.habits, self.counts, typed, draw))
+
+    def column(self, draw: float) -> list[Passage]:
+        return [self.round((key,), draw) for key in self.keys[0]]
+
+    def was_played(self, passage: Passage) -> bool:
+        answered = [ask for ask in passage.play.gestures if ask.answer is not None]
+        return len(answered) == self.humans and not (passage.broke and not passage.sentences)
+
+    def masked(self, sentence: str) -> str:
+        """A sentence without its gestures, so that an echo is the same in every game."""
+        keys = "|".join(re.escape(key.lower()) for keys in self.keys for key in keys)
+        text = re.sub(rf"(?<!player )(?<!\w)(?<!\w')(?:{keys})(?!\w)", "<g>", sentence)
+        return GESTURE_WORD.sub("<g>", text)
+
+    def shared_by(self, passages: Sequence[Passage]) -> set[str]:
+        whole = [it for it in passages if not it.broke] or passages
+        return set.intersection(*({self.masked(line) for line in it.sentences} for it in whole))
+
+    def varying(self, passage: Passage) -> list[str]:
+        """The sentences that depend on the gestures, and do more than repeat them."""
+        return [line for line in passage.sentences if self.masked(line) not in self.constant]
+
+    def reading(self, passage: Passage) -> Reading:
+        return read(self.varying(passage) if self.varies else passage.news, self.cast)
+
+    def signature(self, passage: Passage) -> Hashable:
+        """Equal for rounds that end alike, in words, pictures and sounds."""
+        words = frozenset(self.masked(line) for line in self.varying(passage))
+        return words, frozenset(event.name or event.identity for event in passage.media)
+
+    def look(self, passage: Passage) -> Hashable:
+        result = self.reading(passage).result
+        return self.signature(passage) if result is None else result
+
+    def against_computer(self) -> dict[tuple[int, int], Passage]:
+        for draw in DRAWS + MORE_DRAWS:
+            gesture = self.computers_gesture(self.column(draw))
+            if gesture is not None:
+                self.draws.setdefault(gesture, draw)
+            if len(self.draws) == len(GESTURES) or not self.rounds[0].play.drew:
+                break
+        return {
+            (own, other): self.column(draw)[own]
+            for own, (other, draw) in product(GESTURES, self.draws.items())
+        }
+
+    def computers_gesture(self, column: Sequence[Passage]) -> int | None:
+        """The gesture that is named whatever the person plays, or else the one that ties."""
+        named = set(GESTURES)
+        for passage in column:
+            named &= set(gestures_in(" ".join(passage.news)))
+        ties = [own for own in GESTURES if self.reading(column[own]).result == TIE]
+        found = list(named) if len(named) == 1 else ties
+        return found[0] if len(found) == 1 else None
+
+    def refused_keys(self) -> int:
+        """How many of its own keys the program called a foul, or asked again for."""
+        fouls = (FOUL.search(" ".join(fresh_text(it.play))) for it in self.rounds)
+        return sum(bool(foul) or not self.was_played(it) for foul, it in zip(fouls, self.rounds))
+
+    @property
+    def is_understood(self) -> bool:
+        """Whether the keys are known to be the program's, so that what goes wrong is its fault."""
+        quoted = all(re.search(f"[\"']{re.escape(key)}[\"']", code()) for key in self.keys[0])
+        echoes = {tuple(gestures_in(" ".join(fresh_text(it.play)))) for it in self.rounds}
+        heeded = self.variety > 1 or len(echoes) > 2
+        return heeded and (self.from_menu or quoted or self.variety == 3)
+
+
+def fresh_text(game: Play) -> list[str]:
+    """What was said in answer to the gestures, prompts aside."""
+    start = game.gestures[0].at + 1 if game.gestures else len(game.timeline)
+    printed = [event for event in game.timeline[start:] if event.kind == "text"]
+    before = set(said(game.timeline[:start]).lower().splitlines())
+    return [line for line in said(printed).lower().splitlines() if line not in before]
+
+
+def outcome_of(game: Play) -> Passage:
+    """What follows the last gesture, or the number of players where none was typed."""
+    answered = [ask for ask in game.asks if ask.role in (COUNT, GESTURE) and ask.answer is not None]
+    return game.after(answered[-1]) if answered else Passage(game, 0, len(game.timeline), None)
+
+
+def announces(passage: Passage) -> bool:
+    return any(speaks_of_a_result(sentence) for sentence in passage.news)
+
+
+def humans_in(game: Play) -> int:
+    """How many gestures are asked for in the first round."""
+    if len(game.gestures) < 2:
+        return len(game.gestures)
+    between = game.after(game.gestures[0])
+    first, second = game.gestures[:2]
+    same_question = first.prompt == second.prompt and game.drew and bool(between.media)
+    return 1 if announces(between) or same_question else 2
+
+
+def second_keys(opening: Play, keys: Keys) -> Keys:
+    """The second player may have a menu of their own."""
+    menus = [keys_in(ask.above + ask.prompt) for ask in opening.gestures[:2]]
+    if len(menus) < 2 or not menus[1] or menus[1] == menus[0]:
+        return keys
+    return tuple(key.lower() if keys[0].islower() else key for key in menus[1])
+
+
+def cast_of(opening: Play, humans: int) -> Cast:
+    """The names that were typed, and those by which the prompts tell the players apart."""
+    asks = opening.gestures[:humans]
+    person = None
+    if humans == 1:
+        numbered = NUMBERED.search(asks[0].prompt.lower())
+        person = SECOND if numbered and not numbered.lastindex else FIRST
+    typed = [ask.answer or "" for ask in opening.asks if ask.role in (NAME, OTHER)]
+    typed = [name.lower() for name in typed if len(name) > 3]
+    seats = [FIRST, SECOND][:: -1 if person == SECOND else 1]
+    names = dict(zip(typed[-2:], seats))
+    if humans == 2:
+        names.update(own_names(*asks))
+    return Cast([(rf"\b{re.escape(name)}\b", seat) for name, seat in names.items()], person)
+
+
+def own_names(first: Ask, second: Ask) -> dict[str, int]:
+    """The one word in which the two players' prompts differ, as in "Red, your move"."""
+    texts = [(first.prompt, second.prompt), (last_line(first.above), last_line(second.above))]
+    texts += product(first.above.splitlines()[-8:], second.above.splitlines()[-8:])
+    for pair in texts:
+        one, other = (re.findall(r"[^\W_]+", text) for text in pair)
+        places = [at for at, words in enumerate(zip(one, other)) if words[0] != words[1]]
+        if len(one) != len(other) or len(places) != 1 or GESTURE_WORD.match(one[places[0]]):
+            continue
+        at = places[0]
+        if not (one[at][0].isupper() or one[at].isdigit()):
+            continue
+        # A letter or a number needs the word before it: "Team A".
+        start = at - 1 if len(one[at]) == 1 and at > 0 else at
+        names = [" ".join(words[start : at + 1]).lower() for words in (one, other)]
+        if NUMBERED.search(pair[0].lower()) and not one[at].isalpha() or one[at].lower() == "one":
+            return {}
+        return dict(zip(names, (FIRST, SECOND)))
+    return {}
+
+
+def candidate_keys(opening: Play) -> Iterator[tuple[Keys, bool]]:
+    """What might be typed for the gestures, likeliest first, and whether a menu says so."""
+    ask = opening.gestures[0]
+    menu = keys_in(ask.prompt) or keys_in(said(opening.timeline[: ask.at + 1]))
+    if menu:
+        yield tuple(key.lower() for key in menu), True
+        yield menu, True
+    listed = LETTER_LIST.search(ask.above + ask.prompt)
+    is_listed = bool(listed and set("".join(listed.groups()).lower()) == set(INITIALS))
+    yield INITIALS, is_listed
+    yield ("R", "P", "S"), False
+    yield NAMES, False
+    yield tuple(name.title() for name in NAMES), False
+    # With no menu, the program's own comparisons may pair a key with its gesture.
+    paired = re.findall(r"==\s*[\"']?(\w)[\"']?\s*\)?:\s*[\w\s=]*[\"'](\w+)[\"']", code())
+    from_code = keys_in("\n".join(f"{key} {word}" for key, word in paired))
+    if from_code:
+        yield from_code, False
+
+
+def find_table(habits: Habits) -> Table | None:
+    """The way of playing that tells the results apart best, with two people if they can play."""
+    tables: list[Table] = []
+    for count in "21" if habits.counting != "absent" else "2":
+        counts = (count,) if habits.counting != "absent" else ()
+        opening = play(habits, counts, INITIALS[:2], DRAWS[0])
+        tried = set()
+        for keys, from_menu in candidate_keys(opening) if opening.gestures else ():
+            if keys not in tried:
+                tried.add(keys)
+                tables.append(Table(habits, count, keys, from_menu))
+                if tables[-1].variety == 3 and not tables[-1].refused_keys():
+                    return tables[-1]
+        if any(table.variety > 1 for table in tables):
+            break
+    return max(tables, key=lambda it: (it.variety, -it.refused_keys()), default=None)
+
+
+def commonest(values: Sequence[Hashable]) -> Hashable:
+    return Counter(values).most_common(1)[0][0]
