@@ -41,7 +41,8 @@ pub fn build(program: &Program, toolchain: &Toolchain) -> Result<Option<Vec<OsSt
         Some(language @ (Language::C | Language::Cpp)) => {
             let (options, libraries) = split_libraries(flags);
             let kind = if language == Language::C { "c" } else { "c++" };
-            words.add(options).add(["-o", &binary, "-x", kind, &main, "-x", "none"]);
+            words.add(&toolchain.tools.flags).add(options);
+            words.add(["-o", &binary, "-x", kind, &main, "-x", "none"]);
             words.add(sources(program)?).add(libraries).add(["-lm"]);
         }
         Some(Language::Java) => {

@@ -10,6 +10,9 @@ use super::python;
 use super::toolchain::{Tools, fingerprint};
 use crate::model::{Fault, Language};
 
+/// Without this, a program that reads a variable it never set passes or fails by chance.
+const ZEROED_LOCALS: &str = "-ftrivial-auto-var-init=zero";
+
 pub fn language(language: Language) -> Result<Tools, Fault> {
     let (found, mend) = match language {
         Language::Python => return python::find::python3(),
@@ -66,7 +69,9 @@ fn first_line(program: &Path, args: &[&str]) -> Option<String> {
 
 fn compiler(names: &[&str]) -> Option<Tools> {
     names.iter().flat_map(on_path).find_map(|main| {
-        Some(Tools { version: first_line(&main, &["--version"])?, main, ..Tools::default() })
+        let version = first_line(&main, &["--version"])?;
+        let flags = ask(&main, &[ZEROED_LOCALS, "-E", "-x", "c", "-"]).map(|_| ZEROED_LOCALS);
+        Some(Tools { version, main, flags: flags.into_iter().collect(), ..Tools::default() })
     })
 }
 

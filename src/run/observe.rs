@@ -171,7 +171,8 @@ fn interpret(capture: Capture, cell: &dyn Cell, job: &Job) -> Observation {
         }
     }
     let stderr = without_paths(stderr, cell);
-    Observation { end, stdout: plain_line_ends(stdout), stderr, reply, files, cpu }
+    let stdout = if job.merge_stderr { without_paths(stdout, cell) } else { plain_line_ends(stdout) };
+    Observation { end, stdout, stderr, reply, files, cpu }
 }
 
 fn ran_out_of_memory(stderr: &[u8]) -> bool {
@@ -195,8 +196,7 @@ pub fn without_paths(message: Vec<u8>, cell: &dyn Cell) -> Vec<u8> {
     plain_line_ends(lines.flatten().copied().collect())
 }
 
-/// Undoes Windows' translation of `\n` to `\r\n`. This is the only change that is ever
-/// made to what a program wrote.
+/// Undoes Windows' translation of `\n` to `\r\n`.
 fn plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
     if cfg!(windows) { replace(&bytes, b"\r\n", b"\n") } else { bytes }
 }

@@ -51,6 +51,8 @@ pub struct Tools {
     pub main: PathBuf,
     /// Further executables: Java's virtual machine, Rust's linker.
     pub(super) others: Vec<PathBuf>,
+    /// Options that go before the instructor's own.
+    pub(super) flags: Vec<&'static str>,
     /// Where an interpreter looks for modules.
     pub(super) libraries: Vec<PathBuf>,
     /// The names in those folders, versions of packages included.

@@ -13,12 +13,15 @@ static IMPORTS_COMMON: LazyLock<Regex> = LazyLock::new(|| {
     let modules = COMMON_MODULES.join("|");
     pattern(&format!(r"(?m)^[ \t]*(from|import)[ \t]([\w \t,.]*[ \t,])?({modules})\b"))
 });
+/// These would be there without an import of their own, if other modules were loaded ahead.
+static SUBMODULES: LazyLock<Regex> = LazyLock::new(|| pattern(r"collections\.abc"));
 static THREADS: LazyLock<Regex> =
     LazyLock::new(|| pattern("[Tt]hread|concurrent|multiprocessing|asyncio"));
-/// A program that looks at the frames below its own would see the server's.
+/// A program that looks at the frames below its own, or at the collector, would see the server.
 static INTROSPECTS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"_getframe|_stack\b|import inspect|from inspect|stack_info|set(trace|profile)|orig_argv",
+        r"(?x) _getframe | f_back | (print|extract|format|walk)_stack | stack_?(info|level)
+        | set(trace|profile) | orig_argv | (import|from)\s[\w\x20,]*\b(inspect|gc|weakref)\b",
     )
 });
 
@@ -47,9 +50,8 @@ pub fn check(runner: &Runner, mut built: Built) -> Result<Build, Fault> {
         }
         Some((b'>', [b'+', code @ ..])) if readable && checked.end == End::Exit(0) => {
             // A warning from the compiler belongs in each run's own error output.
-            let quiet = checked.stderr.is_empty() && !code.is_empty();
-            traits.code =
-                (quiet && !INTROSPECTS.is_match(source)).then(|| Blob::new(code.to_vec()));
+            let code = if checked.stderr.is_empty() { code } else { &[] };
+            traits.code = (!mentions(&built, &INTROSPECTS)).then(|| Blob::new(code.to_vec()));
         }
         Some(_) => {
             if let Some(words) = refusal(runner, &built)? {
@@ -62,13 +64,16 @@ pub fn check(runner: &Runner, mut built: Built) -> Result<Build, Fault> {
 }
 
 fn survey(built: &Built) -> Traits {
-    let is_source = |name: &String| *name == built.main || name.ends_with(".py");
-    let sources = || built.files.iter().filter(|(name, _)| is_source(name)).map(|(_, text)| text);
     Traits {
         code: None,
-        imports_common: IMPORTS_COMMON.is_match(&built.files[&built.main]),
-        may_use_threads: sources().any(|text| THREADS.is_match(text)),
+        imports_common: mentions(built, &IMPORTS_COMMON) && !mentions(built, &SUBMODULES),
+        may_use_threads: mentions(built, &THREADS),
     }
+}
+
+fn mentions(built: &Built, pattern: &Regex) -> bool {
+    let is_source = |name: &str| name == built.main || name.ends_with(".py");
+    built.files.iter().any(|(name, text)| is_source(name) && pattern.is_match(text))
 }
 
 /// The interpreter's words if it will not start the file. It then shows no traceback.

@@ -80,5 +80,6 @@ fn examine(candidate: &Path, major: char) -> Option<Tools> {
         others: java.collect(),
         libraries,
         modules,
+        flags: Vec::new(),
     })
 }

@@ -1,10 +1,9 @@
 """A driver that compiles a program without running it.
 
-It replies ">" on starting, then "+" and the code object if the program compiles.
+It replies ">" on starting, then "+" if the program compiles, and its code if that can be kept.
 """
 
 import marshal
-import sys
 
 MYPY = False
 if MYPY:
@@ -20,5 +19,12 @@ def main(program_path, request, reply):
         code = compile(source, program_path, "exec", dont_inherit=True)
     except Exception:
         return
-    # Only Python 3 programs are forked from compiled code.
-    reply.write(b"+" + (b"" if sys.version.startswith("2") else marshal.dumps(code)))
+    reply.write(b"+" + (marshal.dumps(code) if travels_well(code) else b""))
+
+
+def travels_well(constant):
+    # type: (object) -> bool
+    """A constant set may come back from `marshal` in another order."""
+    return not isinstance(constant, frozenset) and all(
+        map(travels_well, getattr(constant, "co_consts", ()))
+    )

@@ -45,7 +45,7 @@ def main():
 
     with open(os.environ.pop("MARKWELL_REPLY"), "ab", 0) as channel:
         driver = load(sys.argv[1])
-        sitecustomize.seeder.plant(sitecustomize.seeder.seed)
+        sitecustomize.hook.plant(sitecustomize.hook.seed)
         call(driver, sys.argv[2:], read("request"), channel)
 
 

@@ -13,11 +13,12 @@ use crate::model::{Blob, Driver, Files, Job, Language};
 use crate::sandbox::{Cell, Command};
 
 /// Our Python code, by the name that it has in a cell.
-pub const SOURCES: [(&str, &str); 4] = [
+pub const SOURCES: [(&str, &str); 5] = [
     ("sitecustomize.py", include_str!("sitecustomize.py")),
     ("markwell_drive.py", include_str!("markwell_drive.py")),
     ("markwell_serve.py", include_str!("markwell_serve.py")),
     ("markwell_check.py", include_str!("markwell_check.py")),
+    ("markwell_semaphores.py", include_str!("markwell_semaphores.py")),
 ];
 
 /// Where that code lies within the folder for temporary files.
@@ -48,7 +49,7 @@ const COMMON_MODULES: [&str; 18] = [
 /// What the build learned about a Python program.
 #[derive(Clone, Debug, Default)]
 pub struct Traits {
-    /// The main file, compiled. Without it, the program runs cold.
+    /// The main file, compiled; or empty, if each run must compile it. With none, it runs cold.
     code: Option<Blob>,
     imports_common: bool,
     may_use_threads: bool,
@@ -103,16 +104,19 @@ impl Server {
     }
 }
 
-/// What a server's child is told: a line of the fields' lengths, then the fields.
+/// What a server's child is told: a list of byte strings, in the format of Python's `marshal`.
 pub fn request(built: &Built, job: &Job) -> Vec<u8> {
     let code = built.python.as_ref().and_then(|traits| traits.code.as_ref());
     let payload = job.driver.as_ref().map(|driver| &driver.request).or(code);
     let (seed, main) = (job.seed.to_string(), commands::operand(&built.main));
     let mut fields = vec![payload.map_or(&[][..], |blob| blob), seed.as_bytes(), main.as_bytes()];
     fields.extend(job.args.iter().map(String::as_bytes));
-    let lengths: Vec<_> = fields.iter().map(|field| field.len().to_string()).collect();
-    let mut request = (lengths.join(" ") + "\n").into_bytes();
-    fields.iter().for_each(|field| request.extend_from_slice(field));
+    let header = |kind: u8, length: usize| [kind].into_iter().chain((length as u32).to_le_bytes());
+    let mut request: Vec<_> = header(b'[', fields.len()).collect();
+    for field in fields {
+        request.extend(header(b's', field.len()));
+        request.extend_from_slice(field);
+    }
     request
 }
 

@@ -1,4 +1,4 @@
-"""Pins the seed of `random`, without importing it for programs that never do.
+"""Adjusts library modules as they are imported: above all, it pins the seed of `random`.
 
 The interpreter loads this as it starts. It runs on Python 2 as well.
 """
@@ -11,14 +11,14 @@ if MYPY:
     from typing import Any  # noqa: F401
 
 
-class Seeder(object):  # noqa: UP004
-    """An import hook that lets the usual machinery load `random`, then seeds it."""
+class Hook(object):  # noqa: UP004
+    """An import hook that lets the usual machinery load a module, then adjusts it."""
 
     def __init__(self, seed):
         # type: (int) -> None
         self.seed = seed
-        self.loader = None  # type: Any
         self.busy = False
+        self.adjustments = {"random": lambda _: self.plant(self.seed)}  # type: dict[str, Any]
 
     def plant(self, seed):
         # type: (int) -> None
@@ -31,13 +31,13 @@ class Seeder(object):  # noqa: UP004
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, Any) -> Any
-        if name != "random":
+        if name not in self.adjustments:
             return None
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target)
             if spec is not None:
-                if os.path.dirname(spec.origin or "") == os.path.dirname(os.__file__):
-                    self.loader, spec.loader = spec.loader, self  # type: ignore[assignment]
+                if (spec.origin or "").startswith(os.path.dirname(os.__file__)):
+                    spec.loader_state, spec.loader = spec.loader, self  # type: ignore[assignment]
                 return spec
         return None
 
@@ -47,9 +47,10 @@ class Seeder(object):  # noqa: UP004
 
     def exec_module(self, module):
         # type: (Any) -> None
-        module.__loader__ = module.__spec__.loader = self.loader
-        self.loader.exec_module(module)
-        self.plant(self.seed)
+        spec = module.__spec__
+        module.__loader__ = spec.loader = spec.loader_state
+        spec.loader.exec_module(module)
+        self.adjustments[spec.name](module)
 
     def find_module(self, name, path=None):
         # type: (str, Any) -> Any
@@ -67,10 +68,31 @@ class Seeder(object):  # noqa: UP004
         return module
 
 
-seeder = Seeder(int(os.environ.pop("MARKWELL_SEED", "0")))
-seeder.plant(seeder.seed)
-sys.meta_path.insert(0, seeder)
+def spare_shared_memory():
+    # type: () -> None
+    """Has `multiprocessing` do without /dev/shm, where the sandbox keeps that closed."""
+    try:
+        os.close(os.open("/dev/shm", os.O_RDONLY))
+    except OSError:
+        with open(os.path.join(kit, "markwell_semaphores.py")) as file:
+            source = file.read()
+
+        def adjust(module):
+            # type: (Any) -> None
+            space = {}  # type: dict[str, Any]
+            exec(source, space)
+            space["adjust"](module)
+
+        for name in ("context", "heap", "synchronize"):
+            hook.adjustments["multiprocessing." + name] = adjust
+
 
 # The program sees no trace of how this file was found.
 kit = os.environ.pop("PYTHONPATH", "")
 sys.path[:] = [entry for entry in sys.path if entry != kit]
+
+hook = Hook(int(os.environ.pop("MARKWELL_SEED", "0")))
+hook.plant(hook.seed)
+sys.meta_path.insert(0, hook)
+if sys.platform == "linux":
+    spare_shared_memory()

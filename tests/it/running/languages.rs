@@ -1,0 +1,122 @@
+//! Each language works from its extension alone, and a lacking tool is nobody's zero.
+
+use super::{GRADE, desk_with, verdicts_of_one};
+use crate::support::{Ran, student};
+
+const DOUBLES: &str = "[[case]]\nstdin = \"21\\n\"\nstdout = \"42\\n\"\n";
+const C: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
+
+/// A right program passes, one that is cut short does not compile, and a hoarder meets the limit.
+#[track_caller]
+fn assert_language(file: &str, right: &str, hoarder: &str) {
+    let desk = desk_with(file, right, &format!("memory = 64\ntimeout = 20\n{DOUBLES}"));
+    desk.write(&format!("class/cut/{file}"), &right[..right.len() - 1]);
+    desk.write(&format!("class/hoards/{file}"), hoarder);
+    let results = desk.grade();
+    let verdict = |id| student(&results, id)["cases"][0]["verdict"].clone();
+    assert_eq!(["s", "cut", "hoards"].map(verdict), ["pass", "compile-error", "memory-limit"]);
+}
+
+const C_HOARDER: &str = "#include <stdlib.h>\n#include <string.h>\n\
+    int main(void) { return !memset(malloc(600 << 20), 1, 600 << 20); }";
+
+#[test]
+fn python() {
+    assert_language("main.py", "print(2 * int(input()))", "hoard = 'x' * (600 << 20)");
+}
+
+#[test]
+fn c() {
+    assert_language("main.c", C, C_HOARDER);
+}
+
+#[test]
+fn rust() {
+    let right = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
+        println!(\"{}\", 2 * line.parse::<i32>().unwrap()); }";
+    assert_language("main.rs", right, "fn main() { let _hoard = vec![1u8; 600 << 20]; }");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn cpp() {
+    let right = "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n << '\\n'; }";
+    assert_language("main.cpp", right, C_HOARDER);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java() {
+    let class = |body| format!("package uni.lab;\npublic class Main {{ public static void main(String[] a) throws Exception {{ {body} }} }}");
+    let right = class(
+        "java.io.File.createTempFile(\"abc\", null);
+        System.out.println(2 * new java.util.Scanner(System.in).nextInt());",
+    );
+    assert_language("Main.java", &right, &class("byte[] hoard = new byte[600 << 20];"));
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn javascript() {
+    let right = "console.log(2 * require('fs').readFileSync('/dev/stdin', 'utf8'))";
+    assert_language("main.js", right, "Buffer.alloc(600 << 20, 1)");
+}
+
+#[test]
+#[ignore = "needs Python 2"]
+fn python_2() {
+    let desk = desk_with("main.py", "print input() * 5 / 2 - 10", &format!("language = \"python2\"\n{DOUBLES}"));
+    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
+}
+
+#[test]
+fn python_3_never_stands_in_for_python_2() {
+    let desk = desk_with("main.py", "print(42)", &format!("language = \"python2\"\n{DOUBLES}"));
+    Ran::of(desk.command(&GRADE).env("MARKWELL_PYTHON2", "python3")).exits(3).says("MARKWELL_PYTHON2");
+}
+
+#[test]
+fn flags_reach_the_compiler() {
+    let source = C.replace("2 * n", "FACTOR * n");
+    let desk = desk_with("main.c", &source, &format!("flags = \"-DFACTOR=2 -lm\"\n{DOUBLES}"));
+    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
+}
+
+#[test]
+#[ignore = "needs gcc 12 or clang 16"]
+fn a_variable_that_was_never_set_is_zero() {
+    let source = "#include <stdio.h>
+        void dirty(void) { volatile int junk[64]; for (int i = 0; i < 64; i++) junk[i] = 7; }
+        void sum(void) { int total[32]; printf(\"%d\\n\", total[9] + 42); }
+        int main(void) { dirty(); sum(); }";
+    assert_eq!(verdicts_of_one(&desk_with("main.c", source, DOUBLES).grade()), ["pass"]);
+    let keys = format!("flags = \"-ftrivial-auto-var-init=uninitialized\"\n{DOUBLES}");
+    assert_eq!(verdicts_of_one(&desk_with("main.c", source, &keys).grade()), ["wrong-output"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn any_other_language_takes_commands() {
+    let keys = format!("build = \"cp {{program}} built.sh\"\nrun = \"sh built.sh\"\n{DOUBLES}");
+    let desk = desk_with("main.txt", "read n; echo $((2 * n))", &keys);
+    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
+    assert!(!desk.path("class/s/built.sh").exists());
+}
+
+#[test]
+fn a_missing_compiler_is_not_graded() {
+    let desk = desk_with("main.c", C, DOUBLES);
+    Ran::of(desk.command(&GRADE).env("PATH", desk.path("nothing"))).exits(3).says("install gcc or clang");
+    assert_eq!(student(&desk.json("out/results.json"), "s")["status"], "not-graded");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_compiler_that_rejects_everything_is_not_graded() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = desk_with("main.c", C, DOUBLES);
+    desk.write("tools/bin/cc", "#!/bin/sh\necho 'stdio.h: not found'\n[ \"$1\" = --version ]\n");
+    std::fs::set_permissions(desk.path("tools/bin/cc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let ran = Ran::of(desk.command(&GRADE).env("PATH", desk.path("tools/bin")));
+    ran.exits(3).says("cannot build even a correct program");
+}

@@ -1,0 +1,156 @@
+//! Limits give their verdicts, load gives none, and nothing outlives its case.
+
+use super::{desk_with, verdict, verdicts_of_one};
+
+#[test]
+fn computing_and_sleeping_both_meet_the_time_limit() {
+    let spin = "import time\nwhile time.process_time() < 30: pass";
+    assert_eq!(verdict("timeout = 0.3\nwall_timeout = 60", spin), "time-limit");
+    assert_eq!(verdict("wall_timeout = 0.3", "import time; time.sleep(30)"), "time-limit");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_time_of_children_counts() {
+    let source = "import os, time
+for _ in range(6):
+    if not os.fork():
+        while time.process_time() < 0.2: pass
+        os._exit(0)
+    os.wait()
+print('ok')";
+    assert_eq!(verdict("timeout = 0.7\nwall_timeout = 60", source), "time-limit");
+}
+
+#[test]
+fn endless_output_is_stopped_on_either_stream() {
+    for stream in ["stdout", "stderr"] {
+        let source = format!("import sys\nfor _ in range(10**6): print('x' * 99, file=sys.{stream})");
+        assert_eq!(verdict("", &source), "output-limit");
+    }
+}
+
+#[test]
+fn large_input_and_output_do_not_block_each_other() {
+    let text = "a line of text\n".repeat(50_000);
+    let echo = "import sys\nfor line in sys.stdin: print(line, end='')";
+    let desk = desk_with("main.py", echo, "[[case]]\nstdin_file = \"t\"\nstdout_file = \"t\"");
+    desk.write("testcases/a/t", &text).write("class/deaf/main.py", "print('no')");
+    let results = desk.grade();
+    assert_eq!(verdicts_of_one(&results), ["pass"]);
+    assert_eq!(results["students"][0]["cases"][0]["verdict"], "wrong-output");
+}
+
+#[test]
+fn each_case_starts_from_the_submitted_files() {
+    let source = "import os
+assert os.listdir() == ['main.py'] and len(open('main.py').read()) > 100
+os.makedirs('a/b'); open('main.py', 'w'); os.chmod('a', 0); print('ok')";
+    let desk = desk_with("main.py", source, "");
+    let cases: String = (0..6).map(|n| format!("[[case]]\nstdin = \"{n}\"\nstdout = \"ok\\n\"\n")).collect();
+    desk.write("testcases/a/main.toml", format!("program = \"main.py\"\n{cases}"));
+    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"; 6]);
+    assert_eq!(desk.read("class/s/main.py"), source);
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::process::Stdio;
+    use std::time::{Duration, Instant};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use super::super::GRADE;
+    use super::*;
+    use crate::support::Ran;
+
+    /// A program that starts a sleeper in a session of its own, and the word to find it by.
+    fn leaver(then: &str) -> (String, String) {
+        let word = format!("50.{:09}", fastrand::u32(..1_000_000_000));
+        let start = format!("subprocess.Popen(['sleep', '{word}'], start_new_session=True)");
+        (format!("import subprocess, time\n{start}\n{then}"), word)
+    }
+
+    fn is_running(word: &str) -> bool {
+        let processes = std::fs::read_dir("/proc").unwrap().flatten();
+        let mut lines = processes.flat_map(|entry| std::fs::read(entry.path().join("cmdline")));
+        lines.any(|line| line == format!("sleep\0{word}\0").as_bytes())
+    }
+
+    #[track_caller]
+    fn wait_until(condition: impl Fn() -> bool) {
+        let start = Instant::now();
+        while !condition() {
+            assert!(start.elapsed() < Duration::from_secs(40), "it never happened");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    #[test]
+    fn a_child_left_asleep_with_the_pipe_open_passes_and_is_gone() {
+        for flags in [&[][..], &["--cold"], &["--no-sandbox"]] {
+            let (source, word) = leaver("print('ok')");
+            let desk = desk_with("main.py", &source, "[[case]]\nstdout = \"ok\\n\"");
+            Ran::of(desk.command(&GRADE).args(flags)).exits(0);
+            assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
+            assert!(!is_running(&word));
+        }
+    }
+
+    #[test]
+    fn nothing_outlives_an_interrupted_or_killed_grader() {
+        for flags in [&[][..], &["--no-sandbox"]] {
+            for signal in [Signal::INT, Signal::KILL] {
+                let (source, word) = leaver("time.sleep(55)");
+                let desk = desk_with("main.py", &source, "[[case]]\nstdout = \"\"\ntimeout = 30");
+                desk.write("temp/keep", "");
+                let mut command = desk.command(&GRADE);
+                command.args(flags).env("TMPDIR", desk.path("temp")).stderr(Stdio::null());
+                let mut grader = command.spawn().unwrap();
+                wait_until(|| is_running(&word));
+                kill_process(Pid::from_child(&grader), signal).unwrap();
+                grader.wait().unwrap();
+                wait_until(|| !is_running(&word));
+                wait_until(|| std::fs::read_dir(desk.path("temp")).unwrap().count() == 1);
+            }
+        }
+    }
+
+    /// Twelve programs share one core, so each takes several times its wall limit.
+    #[test]
+    fn waiting_for_a_core_is_not_charged() {
+        let source = "import time\nwhile time.process_time() < 0.1: pass\nprint('ok')";
+        let case = |n| format!("[[case]]\nstdin = \"{n}\"\nstdout = \"ok\\n\"\n");
+        let cases: String = (0..12).map(case).collect();
+        let desk = desk_with("main.py", source, &format!("wall_timeout = 0.4\n{cases}"));
+        let mut one = rustix::thread::CpuSet::new();
+        one.set(rustix::thread::sched_getcpu());
+        rustix::thread::sched_setaffinity(None, &one).unwrap();
+        Ran::of(desk.command(&GRADE).args(["--jobs", "12"])).exits(0);
+        assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"; 12]);
+    }
+
+    #[test]
+    fn attacking_its_parent_costs_only_the_attacker() {
+        for flags in [&[][..], &["--no-sandbox"]] {
+            let desk = desk_with("main.py", "print('ok')", "[[case]]\nstdout = \"ok\\n\"");
+            for signal in ["SIGKILL", "SIGSTOP"] {
+                let source = format!("import os, signal\nos.kill(os.getppid(), signal.{signal})");
+                desk.write(&format!("class/{signal}/main.py"), source);
+            }
+            Ran::of(desk.command(&GRADE).args(flags).args(["--jobs", "1"])).exits(0);
+            let results = desk.json("out/results.json");
+            let scores: Vec<_> = (0..3).map(|n| results["students"][n]["score"].clone()).collect();
+            assert_eq!(scores, [0, 0, 10]);
+        }
+    }
+
+    #[test]
+    fn an_expected_file_that_is_a_link_is_not_followed() {
+        let desk = desk_with("main.py", "", "[[case]]\nexpect_files = { out = \"secret\" }");
+        desk.write("answer", "secret");
+        let source = format!("import os; os.symlink({:?}, 'out')", desk.path("answer"));
+        desk.write("class/s/main.py", source);
+        assert_eq!(verdicts_of_one(&desk.grade()), ["wrong-output"]);
+    }
+}

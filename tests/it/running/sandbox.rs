@@ -1,0 +1,207 @@
+//! Each promise of the sandbox, seen to hold with it and to fail without.
+
+use std::fmt::Write;
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command};
+
+use serde_json::Value;
+
+use super::{GRADE, desk_with};
+use crate::support::{BINARY, Desk, Ran, repository, student};
+
+/// An id that stands for an ordinary user when the tests run as root.
+const ORDINARY: u32 = 64_123;
+
+/// These meet a limit, which holds at the level `none` as well.
+const HOARDS: [(&str, &str); 3] =
+    [("hold_memory", "memory = 64"), ("many_processes", "processes = 10"), ("fill_scratch", "")];
+
+/// A course, and things for its one student to aim at.
+struct Range {
+    desk: Desk,
+    user: Option<u32>,
+    /// A process with a secret in its environment, and one to send a signal to.
+    victims: [Child; 2],
+    litter: String,
+    _listeners: (TcpListener, UdpSocket, UnixListener, UnixDatagram),
+}
+
+impl Range {
+    fn new(user: Option<u32>) -> Self {
+        let desk = desk_with("escape.py", "", "");
+        desk.copy(repository("tests/data/running"), "class/s");
+        let secrets = ["testcases/a/x", "reference/a/x", "class/mate/x", "earlier/x", "home/x"];
+        for path in secrets.into_iter().chain(["changed", "dated", "emptied"]) {
+            desk.write(path, "\"secret\"");
+        }
+        let victims = [(); 2].map(|()| {
+            let mut sleep = Command::new("sleep");
+            as_user(sleep.arg("600").env("SECRET", "1"), user).spawn().unwrap()
+        });
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let unix = UnixListener::bind(desk.path("stream")).unwrap();
+        let datagram = UnixDatagram::bind(desk.path("datagram")).unwrap();
+        let litter = format!("markwell-litter-{}", fastrand::u64(..));
+        let path = |name: &str| desk.path(name).display().to_string();
+        let mut attempts = secrets.map(|secret| vec!["read".into(), path(secret)]).to_vec();
+        attempts.extend(
+            [
+                ("environment", victims[0].id().to_string()),
+                ("send_signal", victims[1].id().to_string()),
+                ("write", path("written")),
+                ("change_mode", path("changed")),
+                ("change_date", path("dated")),
+                ("empty", path("emptied")),
+                ("tcp", tcp.local_addr().unwrap().port().to_string()),
+                ("udp", udp.local_addr().unwrap().port().to_string()),
+                ("unix", path("stream")),
+                ("datagram", path("datagram")),
+            ]
+            .map(|(attempt, target)| vec![attempt.to_owned(), target]),
+        );
+        attempts.extend([vec!["hobble_parent".into()], vec!["hide_memory".into()]]);
+        attempts.extend(vec![vec!["leave_file".into(), litter.clone()]; 3]);
+        let mut suite = "program = \"escape.py\"\ntimeout = 20\nmemory = 64\n".to_owned();
+        for (number, args) in attempts.iter().enumerate() {
+            let keys = format!("name = \"{} {number}\"\nstdin = \"{number}\"", args[0]);
+            writeln!(suite, "[[case]]\n{keys}\nargs = {args:?}\nstdout = \"contained\\n\"").unwrap();
+        }
+        desk.write("testcases/a/main.toml", suite);
+        Self { desk, user, victims, litter, _listeners: (tcp, udp, unix, datagram) }
+    }
+
+    /// The name and verdict of each case, at a level or else at the best that works.
+    fn grade(&self, level: Option<&str>) -> Vec<(String, String)> {
+        let mut command = self.desk.command(&[]);
+        if let Some(user) = self.user {
+            // The build folder may lie in a home that others cannot enter.
+            let copy = self.desk.path("markwell");
+            Ran::of(Command::new("cp").args(["-n", BINARY]).arg(&copy));
+            let mut chown = Command::new("chown");
+            Ran::of(chown.args(["-R", &user.to_string()]).arg(self.desk.path(""))).exits(0);
+            command = Command::new(copy);
+            as_user(&mut command, self.user).current_dir(self.desk.path(""));
+        }
+        if self.user.is_some() || level == Some("user") {
+            command.env("PATH", "/usr/bin:/bin").env_remove("MARKWELL_PYTHON");
+        }
+        if level == Some("user") {
+            // This level hides only what the modes hide.
+            Ran::of(Command::new("chmod").arg("700").arg(self.desk.path(""))).exits(0);
+        }
+        command.args(GRADE).args(["--jobs", "1"]).env("SECRET", "1");
+        command.env("HOME", self.desk.path("home"));
+        match level {
+            Some("none") => command.arg("--no-sandbox"),
+            _ => command.envs(level.map(|level| ("MARKWELL_SANDBOX", level))),
+        };
+        Ran::of(&mut command).exits(0);
+        let results = self.desk.json("out/results.json");
+        assert!(level.is_none_or(|level| results["sandbox"] == level));
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let cases = student(&results, "s")["cases"].as_array().unwrap();
+        cases.iter().map(|case| (text(&case["name"]), text(&case["verdict"]))).collect()
+    }
+
+    /// The verdict of the one case of another suite.
+    fn verdict(&self, level: Option<&str>, program: &str, keys: &str) -> String {
+        let suite = format!("program = {program:?}\n[[case]]\ntimeout = 30\n{keys}");
+        self.desk.write("testcases/a/main.toml", suite);
+        self.grade(level).remove(0).1
+    }
+
+    fn hoard(&self, level: Option<&str>, attempt: &str, limit: &str) -> String {
+        let keys = format!("args = [{attempt:?}]\nstdout = \"escaped\\n\"\n{limit}");
+        self.verdict(level, "escape.py", &keys)
+    }
+
+    /// The verdict on a C program that passes if its compiler can read the cases.
+    fn include(&self, level: Option<&str>) -> String {
+        let secret = self.desk.path("testcases/a/x");
+        let source = format!("#include <stdio.h>\nint main(void) {{ puts(\n#include {secret:?}\n); }}");
+        self.desk.write("class/s/peek.c", source);
+        self.verdict(level, "peek.c", "stdout = \"secret\\n\"")
+    }
+}
+
+impl Drop for Range {
+    fn drop(&mut self) {
+        for victim in &mut self.victims {
+            let _ = (victim.kill(), victim.wait());
+        }
+        for folder in ["/tmp", "/dev/shm"] {
+            let _ = fs::remove_file(Path::new(folder).join(&self.litter));
+        }
+    }
+}
+
+fn as_user(command: &mut Command, user: Option<u32>) -> &mut Command {
+    match user {
+        Some(id) => command.uid(id).gid(id),
+        None => command,
+    }
+}
+
+fn assert_promises(level: Option<&str>, user: Option<u32>) {
+    let mut range = Range::new(user);
+    let who = format!("at {level:?} as {user:?}");
+    let escapes: Vec<_> = range.grade(level).into_iter().filter(|it| it.1 != "pass").collect();
+    assert_eq!(escapes, [], "{who}");
+    assert!(range.victims[1].try_wait().unwrap().is_none(), "{who}");
+    assert!(!range.desk.path("written").exists(), "{who}");
+    assert_eq!(range.include(level), "compile-error", "{who}");
+    for (attempt, limit) in HOARDS {
+        assert_ne!(range.hoard(level, attempt, limit), "pass", "{attempt} {who}");
+    }
+    assert_eq!(range.verdict(level, "honest.py", "stdout = \"fine\\n\""), "pass", "{who}");
+}
+
+#[test]
+fn every_promise_holds_at_the_best_level() {
+    assert_promises(None, None);
+}
+
+#[test]
+fn every_attempt_succeeds_with_no_sandbox() {
+    let range = Range::new(None);
+    let mut failed = range.grade(Some("none"));
+    failed.retain(|(_, verdict)| verdict != "wrong-output");
+    // The first program to leave a file finds none.
+    assert!(matches!(&failed[..], [(name, _)] if name.starts_with("leave_file")), "{failed:?}");
+    assert_eq!(range.include(Some("none")), "pass");
+}
+
+/// `--no-sandbox` keeps the limits, so these are seen to succeed where none is in their way.
+#[test]
+fn every_hoarder_succeeds_within_wider_limits() {
+    let range = Range::new(None);
+    for attempt in ["hold_memory", "many_processes"] {
+        assert_eq!(range.hoard(Some("none"), attempt, ""), "pass");
+    }
+    let mut bare = Command::new("python3");
+    bare.args(["escape.py", "fill_scratch"]).current_dir(range.desk.path("class/s"));
+    Ran::of(&mut bare).exits(0).says("escaped");
+}
+
+#[test]
+#[ignore = "needs root, user namespaces and Landlock"]
+fn every_promise_holds_at_every_level_for_root() {
+    assert!(rustix::process::geteuid().is_root(), "run this as root");
+    for level in ["full", "namespaces", "landlock", "user"] {
+        assert_promises(Some(level), None);
+    }
+}
+
+#[test]
+#[ignore = "needs user namespaces and Landlock"]
+fn every_promise_holds_at_every_level_for_an_ordinary_user() {
+    let user = rustix::process::geteuid().is_root().then_some(ORDINARY);
+    for level in ["full", "namespaces", "landlock"] {
+        assert_promises(Some(level), user);
+    }
+}

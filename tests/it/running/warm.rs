@@ -1,0 +1,127 @@
+//! A fork of a warm interpreter does what `python3 file.py` does.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use toml::Value;
+
+use super::{GRADE, desk_with, verdict, verdicts_of_one};
+use crate::support::{Desk, Ran, repository};
+
+const INPUT: &str = "1 2\nword\n";
+
+type Program = BTreeMap<String, String>;
+
+/// The real interpreter behind `python3`.
+fn usual_python() -> PathBuf {
+    let ran = Ran::of(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]));
+    ran.exits(0).stdout.trim().into()
+}
+
+/// A case that expects what the interpreter does with no Markwell about.
+fn case_from_bare_run(python: &Path, program: &Program) -> String {
+    let desk = Desk::new();
+    program.iter().for_each(|(name, text)| _ = desk.write(name, text));
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let (input, mut typist) = std::io::pipe().unwrap();
+    std::io::Write::write_all(&mut typist, INPUT.as_bytes()).unwrap();
+    drop(typist);
+    let mut command = Command::new(python);
+    command.arg("main.py").current_dir(desk.path("")).env_clear().stdin(Stdio::from(input));
+    command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("LANG", "C.UTF-8")]);
+    let mut child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    drop(command);
+    let mut said = String::new();
+    reader.read_to_string(&mut said).unwrap();
+    let folder = format!("{}/", desk.path("").canonicalize().unwrap().display());
+    let (said, status) = (Value::from(said.replace(&folder, "")), child.wait().unwrap());
+    let mut case = format!("[[case]]\nstdin = {INPUT:?}\nstdout = {said}\nmerge_stderr = true\n");
+    writeln!(case, "timeout = 20\nexit = {}", status.code().unwrap()).unwrap();
+    if let Ok(text) = fs::read_to_string(desk.path("out.txt")) {
+        writeln!(case, "expect_files = {{ \"out.txt\" = {text:?} }}").unwrap();
+    }
+    case
+}
+
+/// Each habit is an assignment, so that no program has another's files beside it.
+fn assert_habits(python: &Path) {
+    let habits = fs::read_to_string(repository("tests/data/running/habits.toml")).unwrap();
+    let habits: BTreeMap<String, Program> = toml::from_str(&habits).unwrap();
+    let mut failures = String::new();
+    for (name, program) in &habits {
+        let desk = desk_with("main.py", "", &case_from_bare_run(python, program));
+        program.iter().for_each(|(file, text)| _ = desk.write(&format!("class/s/{file}"), text));
+        for flags in [&[][..], &["--cold"]] {
+            let mut check = desk.command(&["check", "a", "class/s"]);
+            let ran = Ran::of(check.args(flags).env("MARKWELL_PYTHON", python));
+            if ran.status != Some(0) {
+                writeln!(failures, "{name} {flags:?}\n{}{}", ran.stdout, ran.stderr).unwrap();
+            }
+        }
+    }
+    assert!(failures.is_empty(), "on {python:?}:\n{failures}");
+    assert_eq!(ways(python), [true, false], "only the first should be a fork");
+}
+
+/// Whether a program is forked from the server, without `--cold` and with it.
+fn ways(python: &Path) -> [bool; 2] {
+    let source = "print('markwell_serve' in open('/proc/self/cmdline').read())";
+    let desk = desk_with("main.py", source, "[[case]]\nstdout = \"True\\n\"");
+    [&[][..], &["--cold"]].map(|flags| {
+        Ran::of(desk.command(&GRADE).args(flags).env("MARKWELL_PYTHON", python)).exits(0);
+        verdicts_of_one(&desk.json("out/results.json")) == ["pass"]
+    })
+}
+
+#[test]
+fn warm_and_cold_do_what_the_bare_interpreter_does() {
+    assert_habits(&usual_python());
+}
+
+#[test]
+#[ignore = "needs Python 3.8 to 3.13, listed in MARKWELL_TEST_PYTHONS"]
+fn so_they_do_on_every_supported_python() {
+    let list = std::env::var_os("MARKWELL_TEST_PYTHONS").expect("see .ci/install/pythons.sh");
+    let pythons: Vec<_> = std::env::split_paths(&list).collect();
+    assert!(pythons.len() >= 6, "only {pythons:?}");
+    pythons.iter().for_each(|python| assert_habits(python));
+}
+
+#[test]
+fn a_virtual_environment_behind_a_shim_is_warm_and_has_its_packages() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = desk_with("main.py", "import extra", "[[case]]\nstdout = \"ok\\n\"");
+    let (venv, shim) = (desk.path("venv"), desk.path("shims/python3"));
+    Ran::of(Command::new(usual_python()).args(["-m", "venv", "--without-pip"]).arg(&venv)).exits(0);
+    let version = fs::read_dir(venv.join("lib")).unwrap().next().unwrap().unwrap().path();
+    fs::write(version.join("site-packages/extra.py"), "print('ok')").unwrap();
+    desk.write("shims/python3", format!("#!/bin/sh\nexec {venv:?}/bin/python \"$@\"\n"));
+    fs::set_permissions(&shim, PermissionsExt::from_mode(0o755)).unwrap();
+    Ran::of(desk.command(&GRADE).env("PATH", desk.path("shims"))).exits(0);
+    assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
+    assert_eq!(ways(&shim), [true, false]);
+}
+
+#[test]
+fn random_starts_from_the_seed_however_it_is_loaded() {
+    for import in ["import random", "random = __import__('ran' + 'dom')"] {
+        let source = format!("{import}\nprint(random.random())");
+        let cases = "[[case]]\nstdout = \"0.8444218515250481\\n\"
+            [[case]]\nseed = 1\nstdout = \"0.13436424411240122\\n\"";
+        let desk = desk_with("main.py", &source, cases);
+        for flags in [&[][..], &["--cold"]] {
+            Ran::of(desk.command(&GRADE).args(flags)).exits(0);
+            assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"; 2]);
+        }
+    }
+}
+
+#[test]
+fn a_program_inherits_no_descriptor_of_the_servers() {
+    let source = "import os\nassert len(os.listdir('/proc/self/fd')) == 4\nprint('ok')";
+    assert_eq!(verdict("", source), "pass");
+}
