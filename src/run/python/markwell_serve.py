@@ -32,6 +32,7 @@ DRIVEN = sys.argv[1] == "driver"
 # A program may replace any of these where they live.
 modules, exit_now, tracked = sys.modules, os._exit, gc.get_objects
 own_streams = (sys.stdout, sys.stderr)
+globals().update((it.__name__, it) for it in (hasattr, int, len, map, set, type))
 
 
 def connect():

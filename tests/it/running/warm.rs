@@ -10,11 +10,9 @@ use std::process::{Command, Stdio};
 use toml::Value;
 
 use super::{GRADE, desk_with, verdict, verdicts_of_one};
-use crate::support::{Desk, Ran, repository};
+use crate::support::{Desk, Ran, item, repository, student};
 
 const INPUT: &str = "1 2\nword\n";
-
-type Program = BTreeMap<String, String>;
 
 /// The real interpreter behind `python3`.
 fn usual_python() -> PathBuf {
@@ -22,16 +20,16 @@ fn usual_python() -> PathBuf {
     ran.exits(0).stdout.trim().into()
 }
 
-/// A case that expects what the interpreter does with no Markwell about.
-fn case_from_bare_run(python: &Path, program: &Program) -> String {
+/// A suite that expects what the interpreter does with no Markwell about.
+fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     let desk = Desk::new();
-    program.iter().for_each(|(name, text)| _ = desk.write(name, text));
+    desk.copy(folder, ".");
     let (mut reader, writer) = std::io::pipe().unwrap();
     let (input, mut typist) = std::io::pipe().unwrap();
     std::io::Write::write_all(&mut typist, INPUT.as_bytes()).unwrap();
     drop(typist);
     let mut command = Command::new(python);
-    command.arg("main.py").current_dir(desk.path("")).env_clear().stdin(Stdio::from(input));
+    command.arg(format!("{name}.py")).current_dir(desk.path("")).env_clear().stdin(Stdio::from(input));
     command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("LANG", "C.UTF-8")]);
     let mut child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
     drop(command);
@@ -39,31 +37,38 @@ fn case_from_bare_run(python: &Path, program: &Program) -> String {
     reader.read_to_string(&mut said).unwrap();
     let folder = format!("{}/", desk.path("").canonicalize().unwrap().display());
     let (said, status) = (Value::from(said.replace(&folder, "")), child.wait().unwrap());
-    let mut case = format!("[[case]]\nstdin = {INPUT:?}\nstdout = {said}\nmerge_stderr = true\n");
-    writeln!(case, "timeout = 20\nexit = {}", status.code().unwrap()).unwrap();
+    let mut case = format!("program = \"{name}.py\"\n[[case]]\nstdin = {INPUT:?}\nstdout = {said}\n");
+    writeln!(case, "merge_stderr = true\ntimeout = 20\nexit = {}", status.code().unwrap()).unwrap();
     if let Ok(text) = fs::read_to_string(desk.path("out.txt")) {
         writeln!(case, "expect_files = {{ \"out.txt\" = {text:?} }}").unwrap();
     }
     case
 }
 
-/// Each habit is an assignment, so that no program has another's files beside it.
+/// Each habit is a suite, and a student who hands in that program alone.
 fn assert_habits(python: &Path) {
     let habits = fs::read_to_string(repository("tests/data/running/habits.toml")).unwrap();
-    let habits: BTreeMap<String, Program> = toml::from_str(&habits).unwrap();
-    let mut failures = String::new();
-    for (name, program) in &habits {
-        let desk = desk_with("main.py", "", &case_from_bare_run(python, program));
-        program.iter().for_each(|(file, text)| _ = desk.write(&format!("class/s/{file}"), text));
-        for flags in [&[][..], &["--cold"]] {
-            let mut check = desk.command(&["check", "a", "class/s"]);
-            let ran = Ran::of(check.args(flags).env("MARKWELL_PYTHON", python));
-            if ran.status != Some(0) {
-                writeln!(failures, "{name} {flags:?}\n{}{}", ran.stdout, ran.stderr).unwrap();
-            }
+    let habits: BTreeMap<String, BTreeMap<String, String>> = toml::from_str(&habits).unwrap();
+    let (desk, mut rubric) = (Desk::new(), "title = \"A\"\n".to_owned());
+    for (name, modules) in &habits {
+        for (module, text) in modules {
+            let stem = if module == "main" { name } else { module };
+            desk.write(&format!("class/{name}/{stem}.py"), text);
         }
+        let suite = suite_from_bare_run(python, &desk.path(&format!("class/{name}")), name);
+        desk.write(&format!("testcases/a/{name}.toml"), suite);
+        writeln!(rubric, "[[item]]\nid = {name:?}\nmarks = 1\nsuite = {name:?}").unwrap();
     }
-    assert!(failures.is_empty(), "on {python:?}:\n{failures}");
+    desk.write("rubrics/a.toml", rubric);
+    for flags in [&[][..], &["--cold"]] {
+        let run = |args: &[&str]| Ran::of(desk.command(args).args(flags).env("MARKWELL_PYTHON", python));
+        run(&GRADE).exits(0);
+        let results = desk.json("out/results.json");
+        let differs = |name: &&String| item(student(&results, name), name)["met"] != true;
+        let explain = |name| run(&["check", "a", &format!("class/{name}")]).stdout;
+        let failures: String = habits.keys().filter(differs).map(explain).collect();
+        assert!(failures.is_empty(), "on {python:?} {flags:?}:\n{failures}");
+    }
     assert_eq!(ways(python), [true, false], "only the first should be a fork");
 }
 
