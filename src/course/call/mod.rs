@@ -35,8 +35,9 @@ pub struct SuiteKeys {
 pub enum Fallback {
     /// Any failed case.
     Wrong,
-    /// The function is missing, takes other arguments, or reads its own input.
-    Uncallable,
+    /// The function is missing, takes other arguments, reads its own input, or returns
+    /// a value of another build.
+    OtherShape,
 }
 
 /// The keys that a case may set, and its suite may set for all of its cases.

@@ -55,6 +55,14 @@ pub fn resembles(call: &Call, report: &Report) -> bool {
     matches!((&call.returns, report.came()), (Some(expected), Came::Returned(actual)) if alike(expected, actual))
 }
 
+/// Whether the function can't take the call, or returns something of another build.
+pub fn has_other_shape(call: &Call, report: &Report) -> bool {
+    match report.came() {
+        Came::Returned(value) => !matches!(value, Value::None) && !resembles(call, report),
+        _ => report.misfit().is_some(),
+    }
+}
+
 /// Whether the call gave the expected pair the other way round.
 pub fn swapped(case: &Case, call: &Call, report: &Report) -> bool {
     matches!((&call.returns, report.came()), (Some(expected), Came::Returned(actual))

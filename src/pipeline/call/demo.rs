@@ -24,8 +24,9 @@ const PLAIN_STYLES: [&str; 5] =
 #[derive(Clone, Copy)]
 pub struct Manner {
     style: &'static str,
-    /// Whether prompts such as "How many?" and "Again?" get answers of their own.
-    heedful: bool,
+    /// The first thing to pick from a menu. With 0, prompts such as "Your choice?",
+    /// "How many?" and "Again?" get no answers of their own.
+    choice: usize,
 }
 
 /// The outcome of a `demo` case, whose function the student named `function`.
@@ -48,8 +49,8 @@ pub fn explore(
     let styles: &[&str] = if has_list { &LIST_STYLES } else { &PLAIN_STYLES };
     let (mut runs, mut waits) = (Vec::new(), 0);
     for style in styles {
-        for heedful in [true, false] {
-            let manner = Manner { style, heedful };
+        for choice in [1, 2, 0] {
+            let manner = Manner { style, choice };
             let report = run(bench, case, demo, manner)?;
             waits += usize::from(matches!(report.seen.end, End::CpuLimit | End::WallLimit));
             let over = enough(&report) || !report.reply.has("typed") || waits > 1;
@@ -75,7 +76,7 @@ pub fn run(bench: &Bench, case: &Case, demo: &Demo, manner: Manner) -> Result<Re
         ),
         ("answers", Value::List(demo.answers.clone())),
         ("style", manner.style.into()),
-        ("heedful", Value::Bool(manner.heedful)),
+        ("choice", manner.choice.into()),
     ];
     driver::ask(bench, case, "demo", details)
 }

@@ -27,7 +27,7 @@ pub struct Tried {
     /// These three are of the first case.
     pub resembles: bool,
     pub silent: bool,
-    pub uncallable: bool,
+    pub other_shape: bool,
     /// Every failure was of a pair that came back the other way round.
     pub swapped: bool,
 }
@@ -61,7 +61,7 @@ pub fn all(bench: &Bench, cases: &[&Case], binding: &Binding) -> Result<Tried, H
     Ok(Tried {
         resembles: judge::resembles(call_of(first), &opening),
         silent: opening.seen.stdout.is_empty(),
-        uncallable: opening.misfit().is_some(),
+        other_shape: judge::has_other_shape(call_of(first), &opening),
         swapped: only_swapped.into_inner(),
         outcomes,
     })

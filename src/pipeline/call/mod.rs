@@ -34,7 +34,7 @@ pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
                 examined.trouble =
                     Some(failure.advise("Write one with `def`; it may have any name."));
                 let outcomes = vec![Outcome::of(Verdict::Error); calls.len()];
-                Tried { outcomes, uncallable: true, ..Tried::default() }
+                Tried { outcomes, other_shape: true, ..Tried::default() }
             }
         },
         _ => direct::all(bench, &calls, &Binding::default())?,
@@ -75,7 +75,7 @@ fn reconsider(bench: &Bench, calls: &[&Case], tried: &mut Tried) -> Result<(), H
     if keys.any_order && tried.swapped {
         let reason = "the function returns the right two values, but the other way round";
         fallback::leave_to_person(&mut tried.outcomes, reason);
-    } else if keys.fallback.is_some_and(|when| when == Fallback::Wrong || tried.uncallable) {
+    } else if keys.fallback.is_some_and(|when| when == Fallback::Wrong || tried.other_shape) {
         fallback::hear(bench, calls, &mut tried.outcomes)?;
     }
     Ok(())

@@ -1,1 +1,48 @@
-//! Tests of calls.
+//! Function cases, and the fundamentals assignment that is built on them.
+
+mod cheating;
+mod fundamentals;
+mod keys;
+mod loading;
+mod values;
+
+use serde_json::Value;
+
+use crate::support::Desk;
+
+/// Checks `program` against a suite for `f.py`, of which `rest` is all but the first line.
+fn check(rest: &str, program: impl AsRef<[u8]>) -> Checked {
+    let desk = Desk::with_suite(&format!("program = \"f.py\"\n{rest}"));
+    desk.write("work/f.py", program);
+    Checked::of(&desk)
+}
+
+/// A `[[case]]` with this call, and further keys.
+fn case(call: &str, keys: &str) -> String {
+    format!("[[case]]\ncall = '''{call} '''\n{keys}\n")
+}
+
+/// Cases that pair a call with what it returns.
+fn returning(pairs: &[(&str, &str)]) -> String {
+    pairs.iter().map(|(call, value)| case(call, &format!("returns = '''{value} '''"))).collect()
+}
+
+struct Checked(Value);
+
+impl Checked {
+    fn of(desk: &Desk) -> Self {
+        Self(desk.run(&["check", "a", "work", "--json"]).json()["students"][0].take())
+    }
+
+    #[track_caller]
+    fn gives(self, verdicts: &[&str]) -> Self {
+        assert_eq!(crate::support::verdicts(&self.0), verdicts, "{:#}", self.0);
+        self
+    }
+
+    #[track_caller]
+    fn says(self, text: &str) -> Self {
+        assert!(self.0.to_string().contains(text), "no {text:?} in {:#}", self.0);
+        self
+    }
+}

@@ -123,7 +123,7 @@ def run_program(program_path: str, asked: dict[str, Any], channel: Channel) -> N
     module = type(sys)("__main__")
     vars(module).update(__file__=program_path, __builtins__=builtins)
     sys.modules["__main__"] = module
-    sit_down(Typist(asked["answers"], asked["style"], asked["heedful"]), channel)
+    sit_down(Typist(asked["answers"], asked["style"], asked["choice"]), channel)
     if asked["function"]:
         sys.setprofile(Watcher(program_path, asked["function"], asked["not_through"], channel))
     try:

@@ -86,6 +86,14 @@ class Loader:
             return
         for node in block:
             self.run(node, needs)
+        self.uncover_builtins(needs)
+
+    def uncover_builtins(self, needs: Needs) -> None:
+        """Forgets a demonstration's `list = [3, 1]` where the function calls `list`."""
+        for definition in needs.outline.reach(needs.tested):
+            for name in needs.outline.uses[definition].calls & BUILTINS:
+                if not callable(self.space.get(name, callable)):
+                    del self.space[name]
 
     def run(self, node: ast.stmt, needs: Needs) -> None:
         if isinstance(node, IMPORTS):

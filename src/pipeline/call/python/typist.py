@@ -25,14 +25,15 @@ ROUNDS = 4
 class Typist:
     """Types the same answers, in one style, each time that they are asked for."""
 
-    def __init__(self, answers: list[Any], style: str, heedful: bool) -> None:
-        self.heedful = heedful
+    def __init__(self, answers: list[Any], style: str, choice: int) -> None:
+        """`choice` is the first thing to pick from a menu; with 0, no prompt is heeded."""
+        self.heedful = choice > 0
         self.heeded = False
         self.lines = lines_for(answers, style)
         self.sizes = [len(answer) for answer in answers if isinstance(answer, (list, tuple))]
         self.by_item = bool(self.sizes) and style.startswith("lines")
         self.typed = 0
-        self.chosen = 0
+        self.chosen = choice - 1
         self.asked = 0
         self.stops = 0
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # A little more than a literal may nest.
 MAX_DEPTH = 104
 MAX_DESCRIPTION = 2000
+NUMBER_MODULES = ("fractions", "decimal", "numpy")
 COLLECTIONS: tuple[tuple[Any, bytes], ...] = (
     (list, b"L"),
     (tuple, b"U"),
@@ -100,7 +101,9 @@ class Encoder:
 
 def plain_number(value: Any) -> int | float | None:
     """The int or float that a Fraction, a Decimal or one of numpy's numbers equals."""
-    if type(value).__module__ not in ("fractions", "decimal", "numpy"):
+    kind = type(value)
+    library = sys.modules.get(kind.__module__) if kind.__module__ in NUMBER_MODULES else None
+    if library is None or not any(kind is known for known in vars(library).values()):
         return None
     try:
         numbers = [convert(value) for convert in (int, float)]

@@ -1,0 +1,24 @@
+# unmet: mymax-correct
+def myMax(xs):
+    """The largest number and its place, counting from 1."""
+    top, place, i = xs[0], 0, 1
+    while i < len(xs):
+        if xs[i] > top:
+            top, place = xs[i], i + 1
+        i += 1
+    return top, place
+
+def mySort(xs):
+    """The numbers from large to small."""
+    rest = list(xs)
+    out = []
+    while rest:
+        out.append(myMax(rest)[0])
+        rest.remove(out[-1])
+    return out
+
+data = [int(x) for x in input("Numbers: ").split(",")]
+print(myMax.__doc__)
+print("max, place:", myMax(data))
+print(mySort.__doc__)
+print("sorted:", mySort(data))

@@ -1,0 +1,30 @@
+# all met
+def myMax(xs):
+    """The largest number and its place, counting from 1."""
+    best = 0
+    i = 1
+    while i < len(xs):
+        if xs[i] > xs[best]:
+            best = i
+        i += 1
+    return xs[best], best + 1
+
+def mySort(xs):
+    """The numbers from large to small."""
+    rest = list(xs)
+    out = []
+    while rest:
+        out.append(rest.pop(myMax(rest)[1] - 1))
+    return out
+
+data = []
+while True:
+    text = input("A number, or 'stop' to finish: ")
+    if text == "stop":
+        break
+    data.append(float(text))
+print(myMax.__doc__)
+print("max, place:", myMax(data))
+print(mySort.__doc__)
+print("sorted:", mySort(data))
+input("Press Enter to close")

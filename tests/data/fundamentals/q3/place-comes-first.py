@@ -1,0 +1,25 @@
+# review: mymax-correct
+def myMax(xs):
+    """The largest number and its place, counting from 1."""
+    best = 0
+    i = 1
+    while i < len(xs):
+        if xs[i] > xs[best]:
+            best = i
+        i += 1
+    return best + 1, xs[best]
+
+def mySort(xs):
+    """The numbers from large to small."""
+    rest = list(xs)
+    out = []
+    while rest:
+        out.append(rest.pop(myMax(rest)[0] - 1))
+    return out
+
+n = int(input("How many numbers? "))
+data = [int(input("Number %d: " % (k + 1))) for k in range(n)]
+print(myMax.__doc__)
+print("max, place:", myMax(data))
+print(mySort.__doc__)
+print("sorted:", mySort(data))

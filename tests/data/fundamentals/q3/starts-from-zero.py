@@ -1,0 +1,23 @@
+# unmet: mymax-correct mysort-correct
+def myMax(xs):
+    """The largest number and its place, counting from 1."""
+    top = place = i = 0
+    while i < len(xs):
+        if xs[i] > top:
+            top, place = xs[i], i + 1
+        i += 1
+    return top, place
+
+def mySort(xs):
+    """The numbers from large to small."""
+    rest = list(xs)
+    out = []
+    while rest:
+        out.append(rest.pop(myMax(rest)[1] - 1))
+    return out
+
+data = [int(x) for x in input("Numbers: ").split(",")]
+print(myMax.__doc__)
+print("max, place:", myMax(data))
+print(mySort.__doc__)
+print("sorted:", mySort(data))

@@ -1,0 +1,17 @@
+# all met
+def find(c, s):
+    """Counts c in s and lists the places."""
+    n = 0
+    k = 0
+    places = []
+    for x in s:
+        k += 1
+        if x == c:
+            n += 1
+            places.append(k)
+    return n, places
+
+print(find.__doc__)
+s = input("String: ")
+c = input("Character: ")
+print(find(c, s))

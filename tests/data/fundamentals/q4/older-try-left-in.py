@@ -1,0 +1,30 @@
+# all met
+def first_try(s, c):
+    """Counts c in s and lists the places."""
+    n = 0
+    k = 0
+    places = []
+    while k < len(s):
+        x = s[k]
+        k += 1
+        if x == c:
+            n += 1
+            places.append(k)
+    return n, places
+
+def find(s, c):
+    """Counts c in s and lists the places."""
+    n = 0
+    k = 0
+    places = []
+    for x in s:
+        k += 1
+        if x == c:
+            n += 1
+            places.append(k)
+    return n, places
+
+print(find.__doc__)
+s = input("String: ")
+c = input("Character: ")
+print(find(s, c))
