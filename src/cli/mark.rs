@@ -37,7 +37,7 @@ pub struct Args {
     /// Why; the student will read it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     comment: Option<String>,
-    /// Also mark everyone who lost the item for the same causes and has no person's mark on it
+    /// Also mark everyone who lost the same cases for the same causes and has no person's mark on it
     #[arg(long, conflicts_with = "withdraw")]
     same_cause: bool,
     /// Take a person's mark back, so that the item stands as the machine left it
@@ -81,7 +81,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let mut drafts = entry.draft(&ledger)?;
     let first = ledger.student(student)?;
     if args.same_cause {
-        for other in causes::companions(&ledger, first, item)? {
+        for other in causes::companions(&ledger, student, item)? {
             drafts.extend(Entry { student: &other.record.who.id, ..entry }.draft(&ledger)?);
         }
     }
@@ -146,11 +146,14 @@ fn list(ledger: &Ledger) {
     for (item, students) in waiting {
         println!("  {}, {}: {}", one_line(item), count(students.len(), "student"), ids(&students));
     }
-    for (place, group) in causes::groups(ledger).iter().enumerate() {
+    let groups = causes::groups(ledger);
+    for (place, group) in groups.iter().filter(|group| group.students.len() > 1).enumerate() {
         if place == 0 {
             println!("\nBy cause:");
         }
-        println!("  {}, {}: {}", group.item, count(group.students.len(), "student"), group.cause);
+        let extent = group.extent.as_ref().map(|extent| format!(" ({extent})")).unwrap_or_default();
+        let size = count(group.students.len(), "student");
+        println!("  {}, {size}: {}{extent}", group.item, one_line(&group.cause));
         println!("      {}", ids(&group.students));
     }
 }

@@ -1,7 +1,8 @@
 //! Groups the students who lost an item for the same reasons, so that one ruling covers them.
 //!
-//! A group shares all of its causes: a student who also has a real fault is not
-//! swept up in a ruling on an extra line feed.
+//! A group lost the same cases for the same causes. So a student who also has a real fault
+//! is not swept up in a ruling on an extra line feed, and "wrong output" on one case is
+//! not taken for "wrong output" on all.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,18 +12,22 @@ use serde::Serialize;
 use super::Ledger;
 use super::queue::Basis;
 use crate::diag::Diagnostic;
-use crate::model::text::one_line;
-use crate::model::{Item, Record, Source, Standing, Student};
+use crate::model::text::{count, one_line};
+use crate::model::{CaseResult, Digest, Item, Record, Source, Standing, Student};
 use crate::report::html::cases::Selection;
 use crate::report::html::statistics;
-use crate::report::html::student::{score_words, tone};
+use crate::report::html::student::Score;
 
 #[derive(Serialize)]
 pub struct Group<'a> {
     pub item: &'a str,
     pub cause: String,
+    /// Such as "3 of 32 cases"; `None` for an item with no cases.
+    pub extent: Option<String>,
     #[serde(skip)]
     pub students: Vec<&'a Student>,
+    /// Tells the group from the item's others.
+    key: Digest,
     size: usize,
     /// How many of them a person has marked.
     ruled: usize,
@@ -31,77 +36,53 @@ pub struct Group<'a> {
 #[derive(Serialize)]
 pub struct Member<'a> {
     basis: Basis<'a>,
-    words: String,
-    tone: &'static str,
+    #[serde(flatten)]
+    score: Score,
 }
 
-/// The groups of every item, the largest first.
-pub fn groups(ledger: &Ledger) -> Vec<Group<'_>> {
-    let results = ledger.results();
-    let mut groups = Vec::new();
-    for item in &results.rubric.items {
-        let mut by_cause: BTreeMap<String, Vec<&Student>> = BTreeMap::new();
-        for student in &results.students {
-            if let Some(cause) = cause(item, &student.record) {
-                by_cause.entry(cause).or_default().push(student);
-            }
+/// All that the machine holds against a student on an item.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Faults<'a> {
+    in_source: Vec<&'a str>,
+    /// For each case of the item, why it was lost.
+    in_cases: Vec<Option<&'a str>>,
+}
+
+impl<'a> Faults<'a> {
+    /// `None` where there are none.
+    fn of(item: &Item, record: &'a Record) -> Option<Self> {
+        let own = record.findings.get(&item.id).filter(|_| item.source == Source::Rule);
+        let findings = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
+        let in_source = findings
+            .filter_map(|it| doubt(&it.standing).or((!it.met).then_some(it.summary.as_str())))
+            .collect();
+        let mut faults = Self { in_source, in_cases: Vec::new() };
+        if let Source::Cases { suite, tag, .. } = &item.source {
+            let suite = record.suite(suite)?;
+            let selection = Selection { tag: tag.as_deref(), ..Selection::ALL };
+            let cause = |case: &'a CaseResult| {
+                doubt(&case.outcome.standing).or(statistics::cause(suite, case))
+            };
+            let cases = suite.cases.iter().filter(|case| selection.takes(case));
+            faults.in_cases = cases.map(cause).collect();
         }
-        groups.extend(by_cause.into_iter().map(|(cause, students)| {
-            let ruled = students.iter().filter_map(|it| it.grade.item(&item.id)?.mark.as_ref());
-            Group { item: &item.id, cause, size: students.len(), ruled: ruled.count(), students }
-        }));
+        (!faults.in_source.is_empty() || faults.lost() > 0).then_some(faults)
     }
-    groups.sort_by_key(|group| Reverse(group.size));
-    groups
-}
 
-pub fn members<'a>(ledger: &'a Ledger, item: &'a Item, shared: &str) -> Vec<Member<'a>> {
-    let member = |student: &'a Student| {
-        let grade = student.grade.item(&item.id)?;
-        let basis = Basis::of(ledger, student, &item.id);
-        Some(Member { basis, words: score_words(grade), tone: tone(grade) })
-    };
-    sharing(ledger, item, shared).filter_map(member).collect()
-}
-
-/// The others of a student's group on whom no person has ruled.
-pub fn companions<'a>(
-    ledger: &'a Ledger,
-    student: &Student,
-    item: &str,
-) -> Result<Vec<&'a Student>, Diagnostic> {
-    let id = &student.record.who.id;
-    let found = ledger.results().rubric.item(item);
-    let Some((item, shared)) = found.and_then(|item| Some((item, cause(item, &student.record)?)))
-    else {
-        let why = format!("the machine found no fault in `{}` of {}", one_line(item), one_line(id));
-        return Err(Diagnostic::new(why, "`markwell mark DIR --list` shows the groups"));
-    };
-    let open = |it: &&Student| it.record.who.id != *id && ledger.current(it, &item.id).is_empty();
-    Ok(sharing(ledger, item, &shared).filter(open).collect())
-}
-
-fn sharing<'a>(ledger: &'a Ledger, item: &Item, shared: &str) -> impl Iterator<Item = &'a Student> {
-    let students = ledger.results().students.iter();
-    students.filter(move |student| cause(item, &student.record).as_deref() == Some(shared))
-}
-
-/// All that the machine holds against a student on an item, in one phrase.
-fn cause(item: &Item, record: &Record) -> Option<String> {
-    let own = (item.source == Source::Rule).then(|| record.findings.get(&item.id)).flatten();
-    let findings = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
-    let mut causes: BTreeSet<&str> = findings
-        .filter_map(|it| doubt(&it.standing).or((!it.met).then_some(it.summary.as_str())))
-        .collect();
-    if let Source::Cases { suite, tag, .. } = &item.source {
-        let suite = record.suite(suite)?;
-        let selection = Selection { tag: tag.as_deref(), ..Selection::ALL };
-        let cases = suite.cases.iter().filter(|case| selection.takes(case));
-        causes.extend(
-            cases.filter_map(|it| doubt(&it.outcome.standing).or(statistics::cause(suite, it))),
-        );
+    fn lost(&self) -> usize {
+        self.in_cases.iter().flatten().count()
     }
-    (!causes.is_empty()).then(|| Vec::from_iter(causes).join("; "))
+
+    fn words(&self) -> String {
+        let distinct: BTreeSet<_> = self.in_cases.iter().flatten().collect();
+        let causes = distinct.into_iter().chain(&self.in_source);
+        causes.map(|cause| cause.trim_end_matches('.')).collect::<Vec<_>>().join("; ")
+    }
+
+    fn extent(&self) -> Option<String> {
+        let all = count(self.in_cases.len(), "case");
+        (self.lost() > 0).then(|| format!("{} of {all}", self.lost()))
+    }
 }
 
 fn doubt(standing: &Standing) -> Option<&str> {
@@ -109,4 +90,56 @@ fn doubt(standing: &Standing) -> Option<&str> {
         Standing::Unsure(reason) | Standing::Fault(reason) => Some(reason),
         Standing::Decided | Standing::Withheld => None,
     }
+}
+
+/// The groups of every item, the largest first.
+pub fn groups(ledger: &Ledger) -> Vec<Group<'_>> {
+    let items = ledger.results().rubric.items.iter();
+    let mut groups: Vec<Group> = items.flat_map(|item| groups_of(ledger, item)).collect();
+    groups.sort_by_key(|group| Reverse(group.size));
+    groups
+}
+
+fn groups_of<'a>(ledger: &'a Ledger, item: &'a Item) -> impl Iterator<Item = Group<'a>> {
+    let mut alike: BTreeMap<Faults, Vec<&Student>> = BTreeMap::new();
+    for student in &ledger.results().students {
+        if let Some(faults) = Faults::of(item, &student.record) {
+            alike.entry(faults).or_default().push(student);
+        }
+    }
+    alike.into_iter().map(|(faults, students)| Group {
+        item: &item.id,
+        cause: faults.words(),
+        extent: faults.extent(),
+        key: Digest::of_value(&faults),
+        size: students.len(),
+        ruled: students.iter().filter_map(|it| it.grade.item(&item.id)?.mark.as_ref()).count(),
+        students,
+    })
+}
+
+pub fn members<'a>(ledger: &'a Ledger, item: &'a Item, key: Digest) -> Vec<Member<'a>> {
+    let member = |student: &'a Student| {
+        let score = Score::of(student.grade.item(&item.id)?, &ledger.results().rubric);
+        Some(Member { basis: Basis::of(ledger, student, &item.id), score })
+    };
+    let group = groups_of(ledger, item).find(|group| group.key == key);
+    group.into_iter().flat_map(|group| group.students).filter_map(member).collect()
+}
+
+/// The others of the group of the student `id` on whom no person has ruled.
+pub fn companions<'a>(
+    ledger: &'a Ledger,
+    id: &str,
+    item: &str,
+) -> Result<Vec<&'a Student>, Diagnostic> {
+    let is_own = |student: &&Student| student.record.who.id == id;
+    let found = ledger.results().rubric.item(item).into_iter();
+    let mut groups = found.flat_map(|item| groups_of(ledger, item));
+    let Some(group) = groups.find(|group| group.students.iter().any(is_own)) else {
+        let why = format!("the machine found no fault in `{}` of {}", one_line(item), one_line(id));
+        return Err(Diagnostic::new(why, "`markwell mark DIR --list` shows the groups"));
+    };
+    let open = |student: &&Student| !is_own(student) && ledger.current(student, item).is_empty();
+    Ok(group.students.into_iter().filter(open).collect())
 }

@@ -8,14 +8,12 @@ use std::sync::{Mutex, PoisonError};
 
 use maud::{Markup, html};
 
-use crate::model::text::{count, one_line, printable};
+use super::code::lines;
+use crate::model::text::{count, one_line};
 use crate::model::{Digest, FileEntry};
 use crate::report::html::media::media_type;
 use crate::{document, encoding, store};
 
-/// The most of a file's text that is shown; the download has the rest.
-const MAX_TEXT_BYTES: usize = 256 << 10;
-const MAX_LINES: usize = 3000;
 const MAX_LISTED: usize = 200;
 const DOCUMENTS_KEPT: usize = 16;
 
@@ -87,12 +85,12 @@ impl Shelf {
                 },
                 Some(_) => audio data-file=(digest) controls preload="none" {},
                 None if is_plain(bytes) => {
-                    (lines(&encoding::guess(bytes), |line| cited.contains(&line).then_some(0)))
+                    (lines(name, &encoding::guess(bytes), |line| cited.contains(&line).then_some(0)))
                 },
                 None => @match self.document(name, digest, bytes) {
                     Ok(text) => div.prose {
                         p.quiet { "The text alone; the download has the layout and any drawings." }
-                        (lines(&text, |_| None))
+                        (lines(name, &text, |_| None))
                     },
                     Err(why) => p.notice { "This file cannot be shown here: " (why) },
                 },
@@ -118,21 +116,6 @@ fn is_plain(bytes: &[u8]) -> bool {
     let document = [&b"%PDF-"[..], b"{\\rtf"].iter().any(|sign| start.starts_with(sign));
     let text = !start.contains(&0) || encoding::unicode(bytes).is_ok_and(|it| !it.contains('\0'));
     text && !document
-}
-
-/// Numbered lines. `part` says which marked part, if any, the line with a number is in.
-pub fn lines(text: &str, part: impl Fn(usize) -> Option<usize>) -> Markup {
-    let start = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    let shown = start.replace("\r\n", "\n").replace('\r', "\n");
-    let cut = start.len() < text.len() || shown.lines().nth(MAX_LINES).is_some();
-    html! {
-        pre {
-            @for (line, number) in shown.lines().zip(1..=MAX_LINES) {
-                span data-line=(number) data-part=[part(number)] { (printable(line)) }
-            }
-        }
-        @if cut { p.notice { "This is only the start of a long file." } }
-    }
 }
 
 fn size(bytes: u64) -> String {

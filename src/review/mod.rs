@@ -3,6 +3,7 @@
 
 mod answer;
 pub mod causes;
+mod code;
 mod entry;
 mod files;
 mod guard;

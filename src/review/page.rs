@@ -18,17 +18,19 @@ const SCRIPTS: [&str; 7] = [
     include_str!("assets/main.js"),
 ];
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: [(&str, &str); 15] = [
     ("Enter", "Save the mark and move on"),
     ("j k", "Next and previous"),
     ("n", "Next answer that waits"),
     ("] [", "Next and previous item"),
+    ("↓ ↑", "Scroll the answer; also Page Down and Page Up"),
     ("f z", "Fill in full marks, or the lowest"),
     ("c m", "Go to the comment, or to the mark"),
     ("r 1…9", "Reuse a comment, with its mark"),
     ("y d", "Confirm or dismiss a pair"),
     ("p", "Next matching part of a pair"),
     ("u", "Undo"),
+    ("v", "Next view"),
     ("h", "Hide or show names"),
     ("Esc", "Leave the comment"),
     ("?", "These keys"),
@@ -79,6 +81,7 @@ fn answers() -> Markup {
                 nav #queue .list aria-label="Students" {}
             }
             section #answer .pane tabindex="0" aria-labelledby="who" {
+                p #question .eyebrow {}
                 header { h2 #who aria-live="polite" {} span #standing {} }
                 div #evidence {}
                 div #files {}
@@ -87,7 +90,7 @@ fn answers() -> Markup {
                 form #marking {
                     (fields("mark", "Comment"))
                     div.buttons {
-                        button.primary type="submit" { "Save and next" }
+                        button.primary type="submit" { "Save and next " kbd { "Enter" } }
                         button #withdraw type="button" { "Withdraw" }
                     }
                 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::entry::copied;
 use super::queue::Basis;
-use super::{Ledger, files};
+use super::{Ledger, code};
 use crate::model::pairs::{Lines, Match, Pair, Similarity, Work};
 use crate::model::text::one_line;
 use crate::model::{Points, Student};
@@ -94,7 +94,7 @@ fn side(work: &Work, matches: &[Match], own: fn(&Match) -> &Lines) -> Markup {
         @for (path, text) in &work.files {
             details.file open[matches.iter().any(|it| own(it).file == *path)] {
                 summary { code.identifying { (one_line(path)) } span.unnamed { "File" } }
-                (files::lines(text, |line| {
+                (code::lines(path, text, |line| {
                     let holds = |it: &Lines| it.file == *path && (it.first..=it.last).contains(&line);
                     matches.iter().map(own).position(holds)
                 }))

@@ -8,7 +8,7 @@ use super::Ledger;
 use super::entry::Scale;
 use crate::model::text::{count, one_line};
 use crate::model::{Digest, ItemState, LATE_DAYS, Mark, Points, Results, Source, Student};
-use crate::report::html::student::{name, score_words, tone};
+use crate::report::html::student::{Score, name};
 
 const COMMENTS_OFFERED: usize = 30;
 
@@ -23,6 +23,8 @@ pub struct Overview {
 struct Question {
     id: String,
     title: String,
+    /// The title of its group.
+    group: Option<String>,
     /// The best and the worst mark, and all that it takes in words.
     best: Points,
     worst: Points,
@@ -52,8 +54,8 @@ pub struct Queue<'a> {
 struct Row<'a> {
     student: &'a str,
     state: ItemState,
-    words: String,
-    tone: &'static str,
+    #[serde(flatten)]
+    score: Score,
 }
 
 /// A person's mark, ready to be entered again.
@@ -114,9 +116,11 @@ pub fn overview(results: &Results) -> Overview {
     };
     let items = results.rubric.items.iter().map(|item| {
         let Scale { least, most, words, .. } = Scale::of_item(item);
+        let mut groups = results.rubric.groups.iter();
         Question {
             id: item.id.clone(),
             title: item.title.clone(),
+            group: groups.find(|it| item.group.as_ref() == Some(&it.id)).map(|it| it.title.clone()),
             best: most,
             worst: least,
             scale: words,
@@ -128,6 +132,7 @@ pub fn overview(results: &Results) -> Overview {
     let late = results.rubric.deadline.as_ref().map(|_| Question {
         id: LATE_DAYS.to_owned(),
         title: "Days late".to_owned(),
+        group: None,
         best: Points::zero(),
         worst: Points::zero(),
         scale: Scale::of_late_days().words,
@@ -156,23 +161,18 @@ pub fn queue<'a>(ledger: &'a Ledger, item: &str) -> Queue<'a> {
 }
 
 fn row<'a>(ledger: &Ledger, student: &'a Student, item: &str) -> Row<'a> {
-    let days = || format!("{} late", count(student.grade.late_days as _, "day"));
-    let (state, words, tone) = match student.grade.item(item) {
-        Some(grade) if !ledger.conflict(student, item).is_empty() => {
-            (grade.state, "conflict".to_owned(), "wait")
+    let grade = student.grade.item(item);
+    let said = |words: &str, tone| Score { words: words.to_owned(), tone };
+    let score = match (grade, student.grade.late_days as usize) {
+        _ if !ledger.conflict(student, item).is_empty() => said("conflict", "wait"),
+        (Some(grade), _) if item != LATE_DAYS || grade.score.is_none() => {
+            Score::of(grade, &ledger.results().rubric)
         }
-        Some(grade) if item != LATE_DAYS || grade.score.is_none() => {
-            (grade.state, score_words(grade), tone(grade))
-        }
-        grade => {
-            let state = grade.map_or(ItemState::Automatic, |grade| grade.state);
-            match student.grade.late_days {
-                0 => (state, "on time".to_owned(), "good"),
-                _ => (state, days(), "part"),
-            }
-        }
+        (_, 0) => said("on time", "good"),
+        (_, days) => said(&format!("{} late", count(days, "day")), "part"),
     };
-    Row { student: &student.record.who.id, state, words, tone }
+    let state = grade.map_or(ItemState::Automatic, |grade| grade.state);
+    Row { student: &student.record.who.id, state, score }
 }
 
 /// The comments that are in force on an item, each with the mark that last went with it.

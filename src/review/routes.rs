@@ -89,7 +89,6 @@ fn reply(value: impl serde::Serialize) -> Reply {
 struct Subject {
     student: String,
     item: String,
-    cause: String,
     other: String,
     digest: Digest,
     path: String,
@@ -151,7 +150,7 @@ fn groups(session: &Session, _: Subject) -> Reply {
 fn members(session: &Session, subject: Subject) -> Reply {
     let ledger = session.ledger()?;
     let item = ledger.results().rubric.item(&subject.item).ok_or_else(gone)?;
-    reply(causes::members(&ledger, item, &subject.cause))
+    reply(causes::members(&ledger, item, subject.digest))
 }
 
 fn pair_list(session: &Session, _: Subject) -> Reply {

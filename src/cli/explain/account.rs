@@ -3,7 +3,7 @@
 use crate::model::text::{count, one_line, printable};
 use crate::model::{Grade, Points, Record, Results, Status, Student, When};
 use crate::report::html::statistics::cause;
-use crate::report::html::student::{name, ruling, score_words, time};
+use crate::report::html::student::{Score, name, ruling, time};
 use crate::report::terminal::{FAINT, STRONG, indent, listed, paint, table};
 use crate::review::Ledger;
 
@@ -52,7 +52,8 @@ fn items(results: &Results, grade: &Grade) -> String {
     let mut text = String::new();
     for item in &grade.items {
         let title = (item.title != item.id).then(|| format!(" ({})", one_line(&item.title)));
-        let (id, score) = (one_line(&item.id), paint(STRONG, score_words(item)));
+        let (id, score) =
+            (one_line(&item.id), paint(STRONG, Score::of(item, &results.rubric).words));
         text += &format!("{id}{}: {score}\n", title.unwrap_or_default());
         for line in [&item.evidence].into_iter().chain(&item.private) {
             text += &indent(&printable(line), 4);

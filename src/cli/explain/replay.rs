@@ -39,22 +39,26 @@ pub fn replay(
     let assignment = engine::complete(assignment, &engine)?;
 
     let suite = assignment.suites.iter().find(|suite| suite.name == recorded_suite.name);
-    let suite = suite.and_then(|suite| narrowed(suite, &recorded.name)).ok_or_else(|| {
-        let mend = "give --course the course that the class was graded with";
-        Diagnostic::new(format!("this course has no case `{title}`"), mend)
-    })?;
+    let (suite, place) =
+        suite.and_then(|suite| narrowed(suite, &recorded.name)).ok_or_else(|| {
+            let mend = "give --course the course that the class was graded with";
+            Diagnostic::new(format!("this course has no case `{title}`"), mend)
+        })?;
     let submission = restore(&args.dir, record)?;
     let result = engine.suite(&assignment, &suite, &submission, Scope::GRADE);
-    let outcome = &result.cases[0].outcome;
+    let outcome = &result.cases[place].outcome;
 
     let (now, then) = (verdict(outcome), verdict(&recorded.outcome));
     let against =
         if now == then { "as recorded".to_owned() } else { format!("but the record has: {then}") };
     println!("{}: {now}, {against}", paint(STRONG, title));
     print!("{}", indent(&story(&result, outcome), 2));
-    if outcome.passed() {
-        let exhibits = passing_run(&engine, &suite, &submission).unwrap_or_default();
-        print!("{}", indent(&exhibits.iter().map(terminal::exhibit).collect::<String>(), 2));
+    if outcome.passed() && matches!(suite.cases[place].kind, Kind::Io) {
+        let exhibits = passing_run(&engine, &suite, &suite.cases[place], &submission);
+        print!(
+            "{}",
+            indent(&exhibits.iter().flatten().map(terminal::exhibit).collect::<String>(), 2)
+        );
     }
     Ok(if matches!(outcome.standing, Standing::Fault(_)) { Exit::NotGraded } else { Exit::Done })
 }
@@ -77,10 +81,17 @@ fn find<'a>(
     Err(Diagnostic::new(format!("{problem} `{}`", one_line(name)), one_line(mend)))
 }
 
-/// The suite with just the one case, which is no longer hidden so that all of it is kept.
-fn narrowed(suite: &Suite, name: &str) -> Option<Suite> {
-    let case = suite.cases.iter().find(|case| case.name == name)?;
-    Some(Suite { cases: vec![Case { hidden: false, ..case.clone() }], ..suite.clone() })
+/// What to run of the suite, and the case's place in that. The case is no longer hidden,
+/// so that all of its evidence is kept.
+fn narrowed(suite: &Suite, name: &str) -> Option<(Suite, usize)> {
+    let mut suite = suite.clone();
+    let place = suite.cases.iter().position(|case| case.name == name)?;
+    suite.cases[place].hidden = false;
+    if matches!(suite.cases[place].kind, Kind::Io) {
+        return Some((Suite { cases: vec![suite.cases.swap_remove(place)], ..suite }, 0));
+    }
+    // Other kinds are judged together: all the calls decide which function is meant.
+    Some((suite, place))
 }
 
 fn restore(dir: &Path, record: &Record) -> anyhow::Result<Submission> {
@@ -114,13 +125,20 @@ fn story(suite: &SuiteResult, outcome: &Outcome) -> String {
     };
     let remarks = reason.into_iter().chain(&outcome.remark).map(|text| printable(text) + "\n");
     let failures = suite.trouble.iter().chain(outcome.failure.as_deref());
-    let failures = failures.map(|it| format!("{}\n{}", one_line(&it.cause), terminal::failure(it)));
+    let failures = failures.map(|failure| match one_line(&failure.cause) {
+        cause if cause == verdict(outcome) => terminal::failure(failure),
+        cause => format!("{cause}\n{}", terminal::failure(failure)),
+    });
     remarks.chain(failures).chain(outcome.exhibits.iter().map(terminal::exhibit)).collect()
 }
 
 /// The input and output of a passed case that feeds the program; grading keeps neither.
-fn passing_run(engine: &Engine, suite: &Suite, submission: &Submission) -> Option<Vec<Exhibit>> {
-    let case = suite.cases.first().filter(|case| matches!(case.kind, Kind::Io))?;
+fn passing_run(
+    engine: &Engine,
+    suite: &Suite,
+    case: &Case,
+    submission: &Submission,
+) -> Option<Vec<Exhibit>> {
     let seen = engine.trial_of(suite, submission)?.run(&case.job).ok()?;
     let mut exhibits = judge::io::inputs(&case.job);
     exhibits.push(Exhibit::data("Output", &seen.stdout));

@@ -2,15 +2,16 @@
 
 use maud::{Markup, html};
 
+use super::exhibit::prose;
 use super::statistics::{self, BINS};
 use crate::model::text::count;
-use crate::model::{Results, Status};
+use crate::model::{Results, Source, Status};
 
-const CAUSES_SHOWN: usize = 8;
+const CAUSES_SHOWN: usize = 6;
 
 /// The histogram's drawing area, in its own units.
 const BAR_WIDTH: usize = 36;
-const BAR_HEIGHT: usize = 140;
+const BAR_HEIGHT: usize = 190;
 const MARGIN: usize = 20;
 
 pub fn overview(results: &Results) -> Markup {
@@ -82,14 +83,19 @@ fn histogram(totals: &[f64], max: f64) -> Markup {
 }
 
 fn items(results: &Results) -> Markup {
+    let optional = Source::Person { optional: true };
+    let class = results.students.len();
     html! {
         ul.bars tabindex="0" aria-label="Items met in full" {
-            @for item in &results.rubric.items {
+            @for item in results.rubric.items.iter().filter(|it| it.source != optional) {
                 @let (met, decided) = statistics::met(results, item);
                 li {
                     span { (item.title) }
-                    span.quiet { @if decided == 0 { "waiting" } @else { (met) " of " (decided) } }
-                    (bar(met, decided, "good"))
+                    span.quiet {
+                        (met) " of " (class)
+                        @if decided < class { ", " (class - decided) " open" }
+                    }
+                    (bar(met, class, "good"))
                 }
             }
         }
@@ -103,7 +109,7 @@ fn causes(results: &Results) -> Markup {
         ul.bars tabindex="0" aria-label="Commonest failures" {
             @for &(cause, students) in causes.iter().take(CAUSES_SHOWN) {
                 li {
-                    span { (cause) }
+                    span { (prose(cause)) }
                     span.quiet { (count(students, "student")) }
                     (bar(students, results.students.len(), "bad"))
                 }

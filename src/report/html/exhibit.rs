@@ -6,10 +6,24 @@ use super::media;
 use crate::model::text::{one_line, printable};
 use crate::model::{Difference, Event, Exhibit, Failure, Record, Row};
 
+/// One of our sentences, whose `quoted` parts are code. A lone backtick stays as it is.
+pub fn prose(text: &str) -> Markup {
+    let paired = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
+    html! {
+        @if paired {
+            @for (place, piece) in text.split('`').enumerate() {
+                @if place % 2 == 1 { code { (piece) } } @else { (piece) }
+            }
+        } @else {
+            (text)
+        }
+    }
+}
+
 /// The advice and the exhibits; the caller shows the cause as a heading.
 pub fn failure(failure: &Failure, record: &Record) -> Markup {
     html! {
-        @if let Some(advice) = &failure.advice { p.advice { (advice) } }
+        @if let Some(advice) = &failure.advice { p.advice { (prose(advice)) } }
         (exhibits(&failure.exhibits, record))
     }
 }
@@ -18,7 +32,7 @@ pub fn exhibits(exhibits: &[Exhibit], record: &Record) -> Markup {
     html! {
         @for exhibit in exhibits {
             @match exhibit {
-                Exhibit::Text { label, text } => figure {
+                Exhibit::Text { label, text } => figure.short[!text.contains('\n')] {
                     figcaption { (label) }
                     // A browser drops one line feed after the opening tag.
                     pre { "\n" (text) }
@@ -42,7 +56,8 @@ fn difference(found: &Difference) -> Markup {
             }
             figure.actual {
                 figcaption {
-                    "Actual " (found.subject) ", from line " (found.line) ", column " (found.column)
+                    "Actual " (found.subject) ": differs at line " (found.line)
+                    ", column " (found.column)
                 }
                 pre { @for line in &found.actual { (row(line)) } }
             }

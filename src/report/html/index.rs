@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use maud::{Markup, PreEscaped, html};
 use rayon::prelude::*;
 
+use super::exhibit::prose;
 use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, MEDIA_SCRIPT};
 use super::student::{self, Reader};
 use super::{Contents, charts, media, statistics};
@@ -34,7 +35,7 @@ pub fn index(results: &Results, contents: &Contents) -> String {
     let records = results.students.iter().map(|student| &student.record);
     let body = html! {
         main.report {
-            header { p.eyebrow { "Class report · " (results.assignment) } h1 { (results.rubric.title) } }
+            header { p.eyebrow { "Class report" } h1 { (results.rubric.title) } }
             (warnings(&results.warnings))
             (charts::overview(results))
             (class(results))
@@ -57,7 +58,7 @@ fn warnings(warnings: &[String]) -> Markup {
         @if !warnings.is_empty() {
             details.notice open[warnings.len() <= OPEN_WARNINGS] {
                 summary { (count(warnings.len(), "warning")) }
-                ul { @for warning in warnings { li { (warning) } } }
+                ul { @for warning in warnings { li { (prose(warning)) } } }
             }
         }
     }
@@ -86,7 +87,7 @@ fn class(results: &Results) -> Markup {
                 td { (student::status(grade.status)) }
                 @if late { td.number { (grade.late_days) } }
                 @for item in grade.items.iter().take(results.rubric.items.len()) {
-                    td class={ "cell " (student::tone(item)) } {
+                    td class={ "cell " (student::tone(item, &results.rubric)) } {
                         @match (&item.score, item.state) {
                             (Some(score), _) => (score),
                             (None, ItemState::NotGraded) => "not graded",

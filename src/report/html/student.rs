@@ -2,10 +2,14 @@
 
 use jiff::Timestamp;
 use maud::{Markup, html};
+use serde::Serialize;
 
 use super::cases::{self, Selection};
+use super::exhibit::prose;
 use crate::model::text::one_line;
-use crate::model::{Grade, Identity, ItemGrade, ItemState, Mark, Rubric, Status, Student};
+use crate::model::{
+    Grade, Identity, Item, ItemGrade, ItemState, Mark, Rubric, Source, Status, Student,
+};
 
 /// Who will read the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +42,7 @@ pub(super) fn account(
     let selection = Selection { tag: None, allowance: allowance / record.suites.len().max(1) };
     html! {
         @if !record.notes.is_empty() {
-            ul.notice aria-label="About the files" { @for note in &record.notes { li { (note) } } }
+            ul.notice aria-label="About the files" { @for note in &record.notes { li { (prose(note)) } } }
         }
         h2 { "Marks" }
         (items(grade, rubric, reader))
@@ -91,7 +95,8 @@ fn items(grade: &Grade, rubric: &Rubric, reader: Reader) -> Markup {
                     @for item in run {
                         tr {
                             td { b { (item.title) } (evidence(item, rubric, reader)) }
-                            td { span class={ "score " (tone(item)) } { (score_words(item)) } }
+                            @let score = Score::of(item, rubric);
+                            td { span class={ "score " (score.tone) } { (score.words) } }
                         }
                     }
                 }
@@ -109,34 +114,53 @@ fn items(grade: &Grade, rubric: &Rubric, reader: Reader) -> Markup {
     }
 }
 
-/// What an item adds, or the words for why it has no figure.
-pub fn score_words(item: &ItemGrade) -> String {
-    match (&item.score, item.state) {
-        (None, ItemState::NotGraded) => "not graded".to_owned(),
-        (None, _) => "waiting".to_owned(),
-        (Some(score), _) if item.max.is_positive() => format!("{score} / {}", item.max),
-        (Some(score), _) if !score.is_zero() => score.to_string(),
-        (Some(_), _) if item.met == Some(false) => "not met".to_owned(),
-        (Some(_), _) => "met".to_owned(),
+/// How an item's score is shown.
+#[derive(Serialize)]
+pub struct Score {
+    /// What the item adds, or why it has no figure.
+    pub words: String,
+    /// The class that colours it.
+    pub tone: &'static str,
+}
+
+impl Score {
+    pub fn of(item: &ItemGrade, rubric: &Rubric) -> Self {
+        let tone = tone(item, rubric);
+        let words = match (&item.score, item.state) {
+            (None, ItemState::NotGraded) => "not graded".to_owned(),
+            (None, _) => "waiting".to_owned(),
+            (Some(_), _) if tone == "plain" => "not applied".to_owned(),
+            (Some(score), _) if item.max.is_positive() => format!("{score} / {}", item.max),
+            (Some(score), _) if !score.is_zero() => score.to_string(),
+            (Some(_), _) if item.met == Some(false) => "not met".to_owned(),
+            (Some(_), _) => "met".to_owned(),
+        };
+        Self { words, tone }
     }
 }
 
-/// The class that colours an item.
-pub fn tone(item: &ItemGrade) -> &'static str {
+pub(super) fn tone(item: &ItemGrade, rubric: &Rubric) -> &'static str {
     match &item.score {
         None => "wait",
+        Some(_) if is_unapplied(item, rubric) => "plain",
         Some(_) if item.met == Some(true) => "good",
         Some(score) if score.is_positive() => "part",
         Some(_) => "bad",
     }
 }
 
+/// An optional item that nobody has set is neither met nor failed.
+fn is_unapplied(item: &ItemGrade, rubric: &Rubric) -> bool {
+    let optional = |own: &Item| own.source == Source::Person { optional: true };
+    item.state == ItemState::Automatic && rubric.item(&item.id).is_some_and(optional)
+}
+
 /// Why an item stands as it does.
 pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
     html! {
-        p.evidence { (item.evidence) }
+        p.evidence { (prose(&item.evidence)) }
         @if reader == Reader::Instructor {
-            @for line in &item.private { p.evidence.private { (line) } }
+            @for line in &item.private { p.evidence.private { (prose(line)) } }
             @for mark in &item.set_aside {
                 p.evidence.private { "Not in force: " (ruling(mark, rubric)) }
             }

@@ -3,7 +3,7 @@
 const FILTERS = {
   all: () => true,
   waiting: (row) => row.tone === "wait",
-  lost: (row) => row.tone !== "good",
+  lost: (row) => !["good", "plain"].includes(row.tone),
   marked: (row) => row.state === "by-person",
 };
 
@@ -15,6 +15,8 @@ const answers = {
   buttons: new Map(),
   comments: [],
   basis: null,
+  /** What was typed for an answer and left unsaved, by `draftKey`. */
+  drafts: new Map(),
   /** Counts loads of the list, so that a slow reply can't overwrite a later one. */
   loads: 0,
   value: byId("mark-value"),
@@ -59,7 +61,8 @@ const answers = {
   },
 
   showItem(reference) {
-    const { points, scale } = this.item;
+    const { group, title, points, scale } = this.item;
+    byId("question").textContent = group ? `${group} · ${title}` : title;
     byId("mark-scale").textContent = scale;
     byId("points").replaceChildren(...points.map((point) => element("li", {}, point)));
     byId("points-part").hidden = points.length === 0;
@@ -107,6 +110,7 @@ const answers = {
     const item = this.item.id;
     const found = student !== undefined;
     const answer = found ? await request("answer", { student, item }) : { evidence: "", files: "" };
+    this.keepDraft();
     this.basis = answer.basis;
     byId("who").textContent = found ? session.name(student) : "No student fits the filter";
     byId("standing").hidden = byId("marking").hidden = !found;
@@ -117,8 +121,11 @@ const answers = {
     this.showBadge(byId("standing"), this.rows.get(student));
     byId("withdraw").disabled =
       this.basis.seen.length === 0 || (!this.basis.given && !this.waits());
-    this.comment.value = this.basis.given?.comment ?? "";
-    enter(this.value, this.basis.given?.marks ?? "");
+    const draft = this.drafts.get(this.draftKey());
+    const { marks, comment } = draft ?? this.basis.given ?? {};
+    if (draft) complain("This is not saved yet.");
+    this.comment.value = comment ?? "";
+    enter(this.value, marks ?? "");
     byId("answer").scrollTop = 0;
     markCurrent(byId("queue"), this.buttons.get(student));
     // Asking ahead has the server read the next document while the marker reads this one.
@@ -126,6 +133,25 @@ const answers = {
     if (next !== undefined && byId("files").querySelector(".prose")) {
       request("answer", { student: next, item }).catch(() => {});
     }
+  },
+
+  draftKey() {
+    return JSON.stringify([this.basis.student, this.basis.item, this.basis.work]);
+  },
+
+  /** What the form holds, or nothing if that is the mark in force. */
+  typed() {
+    const [marks, comment] = [this.value.value.trim(), this.comment.value.trim()];
+    const { given } = this.basis;
+    const same = marks === (given?.marks ?? "") && comment === (given?.comment ?? "");
+    return same ? undefined : { marks, comment };
+  },
+
+  keepDraft() {
+    if (!this.basis) return;
+    const draft = this.typed();
+    this.drafts.set(this.draftKey(), draft);
+    if (draft) tell(`${session.name(this.basis.student)}: what you typed is not saved.`);
   },
 
   waits() {
@@ -162,9 +188,9 @@ const answers = {
   },
 
   async submit() {
-    const [marks, comment] = [this.value.value.trim(), this.comment.value.trim()];
-    const { given } = this.basis;
-    if (marks === (given?.marks ?? "") && comment === (given?.comment ?? "")) return this.step(1);
+    refuseLostKeys();
+    if (!this.typed()) return this.step(1);
+    const { marks, comment } = this.typed();
     if (!marks) throw new Error(`Give a mark: ${this.item.scale}.`);
     if (!comment && this.item.automatic && !this.waits()) {
       this.comment.focus();
@@ -176,6 +202,7 @@ const answers = {
   async save(marks, comment, next) {
     const { student } = this.basis;
     const agreed = await session.save([this.basis], marks, comment);
+    this.basis.given = { marks: this.value.value.trim(), comment: this.comment.value.trim() };
     tell(`${session.name(student)}: ${marks === null ? "mark withdrawn" : `${marks} saved`}.`);
     await this.show(agreed ? (next ?? student) : student);
     // The list follows in its own time; the marker is already reading.

@@ -14,8 +14,8 @@ const causes = {
   },
 
   place() {
-    const { item, cause } = this.group ?? {};
-    return this.groups.findIndex((group) => group.item === item && group.cause === cause);
+    const { item, key } = this.group ?? {};
+    return this.groups.findIndex((group) => group.item === item && group.key === key);
   },
 
   async refresh() {
@@ -26,7 +26,8 @@ const causes = {
       const button = listRow(this.title(group), words, done ? "good" : "plain", () =>
         this.show(group),
       );
-      button.firstChild.append(element("small", {}, session.item(group.item)?.title ?? group.item));
+      const where = [session.item(group.item)?.title ?? group.item, group.extent];
+      button.firstChild.append(element("small", {}, where.filter(Boolean).join(" · ")));
       return button;
     };
     byId("groups").replaceChildren(...this.groups.map(row));
@@ -34,11 +35,11 @@ const causes = {
   },
 
   title({ size, cause }) {
-    return `${plural(size, "student")}: ${cause}`;
+    return `${plural(size, "student")}: ${cause.replaceAll("`", "")}`;
   },
 
   async show(group) {
-    const found = group ? await request("members", { item: group.item, cause: group.cause }) : [];
+    const found = group ? await request("members", { item: group.item, digest: group.key }) : [];
     this.group = group;
     this.members = session.sorted(found, (member) => member.basis.student);
     byId("cause").textContent = group ? this.title(group) : "No student has failed anything";
@@ -91,6 +92,7 @@ const causes = {
   },
 
   async submit() {
+    refuseLostKeys();
     const [bases, marks, reason] = [
       this.ticked(),
       this.value.value.trim(),

@@ -67,6 +67,15 @@ function complain(words) {
 }
 
 let busy = false;
+/** Whether some typing was dropped since the marker was last told so. */
+let keysLost = false;
+
+/** A 15 that lost its first key must not be saved as 5. */
+function refuseLostKeys() {
+  if (!keysLost) return;
+  keysLost = false;
+  throw new Error("Some keys came while the page was busy. Check the mark, and save it again.");
+}
 
 /**
  * Does one of the marker's actions. Until it ends, other actions and typing are dropped:

@@ -2,6 +2,8 @@
 
 const POLL_MILLISECONDS = 2000;
 
+const SCROLLS = { ArrowDown: 0.15, ArrowUp: -0.15, PageDown: 0.85, PageUp: -0.85 };
+
 const views = { answers, causes, pairs };
 let view = answers;
 let regrades = 0;
@@ -31,18 +33,21 @@ async function undo() {
   await (view === answers && session.item(item) ? answers.open(item, student) : view.open());
 }
 
-/** Shows the regraded class, and keeps what was being typed if it is still about the same work. */
+/** Shows the regraded class, and leaves the caret where the marker was typing. */
 async function takeInRegrade() {
-  const before = JSON.stringify(view.basis ?? null);
-  const typed = [view.value, view.comment].map((field) => [field, field?.value]);
   const focused = document.activeElement;
   await session.load();
   await view.open();
-  if (view === answers && before === JSON.stringify(view.basis)) {
-    for (const [field, value] of typed) field.value = value;
-    focused.focus();
-  }
+  focused.focus();
+  if (focused === view.value) focused.selectionStart = focused.value.length;
   tell("The class was regraded; these are the new results.");
+}
+
+/** Scrolls the work by a part of its height, while the caret stays in the mark. */
+function scrollWork(by) {
+  for (const pane of document.querySelectorAll(".view:not([hidden]) section.pane")) {
+    pane.scrollBy(0, by * pane.clientHeight);
+  }
 }
 
 async function poll() {
@@ -63,6 +68,10 @@ const commonKeys = {
     applyNames();
     return view.open();
   },
+  v: () => {
+    const names = Object.keys(views);
+    return openView(names[(Object.values(views).indexOf(view) + 1) % names.length]);
+  },
   "?": () => byId("keys").showModal(),
 };
 
@@ -75,6 +84,7 @@ function command({ key, target, shiftKey, isComposing }) {
     if (key === "Escape") return () => (view.value ? enter(view.value) : target.blur());
     return key === "Enter" && !shiftKey ? () => view.submit() : null;
   }
+  if (key in SCROLLS && target === view.value) return () => scrollWork(SCROLLS[key]);
   if (picking) return () => answers.reuse(key - 1);
   if (key === "r" && view === answers) return () => (reusing = true);
   return view.keys[key] ?? commonKeys[key];
@@ -89,7 +99,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   act(action);
 });
-document.addEventListener("beforeinput", (event) => busy && event.preventDefault());
+document.addEventListener("beforeinput", (event) => {
+  if (!busy) return;
+  event.preventDefault();
+  keysLost = true;
+});
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   act(() => view.submit());
@@ -116,6 +130,7 @@ applyNames();
 await act(async () => {
   ({ regrades, marks: session.marks } = await request("status"));
   await openView("answers");
+  tell("Type a mark and press Enter. j and k move without marking; ? lists all the keys.");
 });
 for (;;) {
   await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));

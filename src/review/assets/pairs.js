@@ -132,6 +132,6 @@ byId("dismiss").onclick = () => act(pairs.keys.d);
 byId("next-part").onclick = () => act(pairs.keys.p);
 byId("reopen").onclick = () => act(() => pairs.rule(null, "ruling undone"));
 byId("pair").addEventListener("click", ({ target }) => {
-  if (target.dataset.part && getSelection().isCollapsed)
-    pairs.showPart(Number(target.dataset.part));
+  const line = target.closest("[data-part]");
+  if (line && getSelection().isCollapsed) pairs.showPart(Number(line.dataset.part));
 });

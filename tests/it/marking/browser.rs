@@ -92,3 +92,19 @@ fn the_report_sorts_filters_and_opens_a_student() {
     eventually("the filter leaves one student", || order() == "cat");
     assert_eq!(browser.errors(), serde_json::json!([]));
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn typing_is_kept_when_the_marker_moves_away_or_the_class_is_regraded() {
+    let desk = graded_class();
+    let (_server, site) = review(&desk, "kim");
+    let browser = Browser::start();
+    browser.open(&site.address());
+    browser.press(&["2", "j"]);
+    browser.shows("#news", "ann: what you typed is not saved");
+    browser.press(&["k"]);
+    desk.grade();
+    browser.shows("#news", "The class was regraded");
+    browser.press(&[".5", ENTER]);
+    eventually("the whole mark is saved", || score(&desk, "ann", "essay") == 2.5);
+}

@@ -1,6 +1,7 @@
 //! `markwell explain`.
 
 use super::{SUITE, graded_class, mark};
+use crate::support::Desk;
 
 #[test]
 fn the_account_has_each_item_each_mark_given_and_each_case_lost() {
@@ -36,4 +37,19 @@ fn a_wrong_name_gets_a_suggestion() {
     let desk = graded_class();
     desk.run(&["explain", "out", "dann"]).exits(2).says("did you mean `dan`?");
     desk.run(&["explain", "out", "dan", "--case", "double/larg"]).exits(2).says("`double/large`?");
+}
+
+#[test]
+fn a_call_is_replayed_on_the_function_that_all_the_cases_chose() {
+    let suite = "program = 'f.py'\nany_name = 'double'\n\
+        [[case]]\nname = 'one'\ncall = 'double(1)'\nreturns = '2'\n\
+        [[case]]\nname = 'five'\ncall = 'double(5)'\nreturns = '10'\n\
+        [[case]]\nname = 'minus'\ncall = 'double(-1)'\nreturns = '-2'\n";
+    let desk = Desk::with_suite(suite);
+    let source = "def twice(x):\n    return 2 * abs(x)\ndef less(x):\n    return x - 1\n";
+    desk.write("class/ann/f.py", source).grade();
+    desk.run(&["explain", "out", "ann", "--case", "minus"])
+        .exits(0)
+        .says("as recorded")
+        .says("(-1)");
 }

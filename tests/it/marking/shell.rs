@@ -74,7 +74,7 @@ fn one_ruling_covers_a_cause_and_spares_those_already_marked() {
     mark(&desk, "out --list")
         .exits(0)
         .says("essay, 6 students: ann, bob")
-        .says("code, 3 students: extra line feed at the end\n      bob, cat, eve\n");
+        .says("code, 3 students: extra line feed at the end (2 of 2 cases)\n      bob, cat, eve\n");
 
     mark(&desk, "out eve code 1 --comment Second").exits(0);
     mark(&desk, "out bob code 9 --same-cause --comment Forgiven").exits(0);
@@ -109,4 +109,14 @@ fn a_mark_outside_a_new_range_waits_for_a_person() {
     mark(&desk, "out ann essay 5").exits(0);
     desk.write("rubrics/a.toml", RUBRIC.replace("marks = 5", "marks = 4"));
     assert!(item(student(&desk.grade(), "ann"), "essay")["score"].is_null());
+}
+
+#[test]
+fn wrong_output_on_other_cases_is_another_group() {
+    let desk = graded_class();
+    hand_in(&desk, "eve", "print(int(input()) ** 3, end='')\n");
+    hand_in(&desk, "fay", "print(4, end='')\n");
+    desk.grade();
+    mark(&desk, "out dan code 6 --same-cause --comment Close").exits(0);
+    assert_eq!(["dan", "eve", "fay"].map(|id| score(&desk, id, "code")), [6, 0, 6]);
 }
