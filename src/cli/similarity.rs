@@ -1,10 +1,243 @@
-//! `markwell similarity`.
+//! `markwell similarity`: pairs of submissions that look copied.
 
-use super::{Exit, Global};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::eprintln;
+use globset::{GlobBuilder, GlobSet};
+
+use super::{Exit, Global, progress, publish};
+use crate::course::{Assignment, Course};
+use crate::diag::Diagnostic;
+use crate::model::text::{count, one_line};
+use crate::model::{COPIED, Files, Submission};
+use crate::report::terminal::{BAD, OPEN, listed, paint};
+use crate::similarity::{Comparison, Input, Listing, MAX_PARTNERS, Ranked, Ranking};
+use crate::{intake, store};
+
+/// The most ids that a message names, and the most files that it lists.
+const MAX_NAMED: usize = 20;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The assignment
+    id: String,
+    /// A folder with one folder for each student, or an LMS download; several merge by student
+    #[arg(required = true)]
+    submissions: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// List every pair
+    #[arg(long)]
+    all: bool,
+    /// How many of the closest pairs to list besides the flagged ones
+    #[arg(long, value_name = "N", default_value_t = 10, conflicts_with = "all")]
+    closest: usize,
+    /// Store the pairs in this results folder, for `markwell review`
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Code that every student was given, besides testcases/ID/starter/; may be repeated
+    #[arg(long, value_name = "PATH")]
+    starter: Vec<PathBuf>,
+    /// The submissions of an earlier year; may be repeated
+    #[arg(long, value_name = "SUBMISSIONS")]
+    earlier: Vec<PathBuf>,
+    /// Leave out the files that fit this pattern, such as 'test_*.py'; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    ignore: Vec<String>,
+    /// The roster that `grade` was given, so that students have the same ids
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+}
 
-pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
+    let assignment = Course::open(global.course.as_deref())?.load_draft(&args.id)?;
+    let (ignore, starters) = (patterns(&args.ignore)?, starters(&assignment, &args.starter)?);
+    let class = intake::class(&args.submissions, &assignment.rubric, args.roster.as_deref())?;
+    class.warnings.iter().for_each(|warning| warn(one_line(warning)));
+    let mut submissions = class.submissions;
+    let current = submissions.len();
+    for download in &args.earlier {
+        submissions.extend(earlier(download, &args.earlier, &assignment)?);
+    }
+    if let Some(out) = &args.out {
+        publish::claim(out, &assignment.id)?;
+    }
+
+    let input = Input { submissions: &submissions, current, starters: &starters, ignore: &ignore };
+    let bar = progress::bar("Comparing", submissions.len() + current);
+    let comparison = Comparison::new(&input, &|| bar.inc(1));
+    let listing = if args.all { Listing::All } else { Listing::FlaggedAnd(args.closest) };
+    let ranking = comparison.rank(listing, &|| bar.inc(1));
+    bar.finish_and_clear();
+    if let Some(out) = &args.out {
+        save(out, &assignment.id, &comparison, &ranking)?;
+    }
+
+    tell_gaps(&comparison, &ranking);
+    let mut stdout = BufWriter::new(anstream::stdout().lock());
+    let written = match args.json {
+        true => write_json(&comparison, &ranking, &mut stdout),
+        false => write_text(&comparison, &ranking, &input, args.out.as_deref(), &mut stdout),
+    };
+    match written.and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(Exit::Done),
+    }
+}
+
+fn patterns(written: &[String]) -> Result<GlobSet, Diagnostic> {
+    let refuse = |error: globset::Error| {
+        Diagnostic::new(format!("--ignore: {error}"), "write a pattern such as 'lib/**' or '*.h'")
+    };
+    let globs = written.iter().map(|text| GlobBuilder::new(text).case_insensitive(true).build());
+    GlobSet::new(globs.collect::<Result<Vec<_>, _>>().map_err(refuse)?).map_err(refuse)
+}
+
+/// `testcases/ID/starter/`, the files that suites lay over a submission, and `--starter`.
+fn starters(assignment: &Assignment, paths: &[PathBuf]) -> Result<Vec<Files>, Diagnostic> {
+    let handed_out = assignment.helpers.iter().filter(|(path, _)| path.starts_with("starter/"));
+    let mut all: Vec<Files> =
+        vec![handed_out.map(|(path, blob)| (path.clone(), blob.clone())).collect()];
+    all.extend(assignment.suites.iter().map(|suite| suite.support.clone()));
+    for path in paths {
+        let files = intake::single(path, &assignment.rubric)?.files;
+        if files.is_empty() {
+            let mend = "give --starter the file or folder that students began from";
+            return Err(Diagnostic::new("there is no file here", mend).in_file(path.display()));
+        }
+        all.push(files);
+    }
+    Ok(all)
+}
+
+/// Each id starts with the download's name, or with its whole path if another has that name.
+fn earlier(
+    download: &PathBuf,
+    all: &[PathBuf],
+    assignment: &Assignment,
+) -> Result<Vec<Submission>, Diagnostic> {
+    if all.iter().filter(|other| *other == download).count() > 1 {
+        let twice = Diagnostic::new("--earlier names this twice", "name it once");
+        return Err(twice.in_file(download.display()));
+    }
+    let namesakes = all.iter().filter(|other| other.file_name() == download.file_name()).count();
+    let label = download.file_name().filter(|_| namesakes == 1).unwrap_or(download.as_os_str());
+    let label = label.to_string_lossy();
+    let mut class = intake::class(std::slice::from_ref(download), &assignment.rubric, None)?;
+    for submission in &mut class.submissions {
+        submission.who.id = format!("{}/{}", label.trim_end_matches('/'), submission.who.id);
+    }
+    Ok(class.submissions)
+}
+
+fn save(out: &Path, id: &str, comparison: &Comparison, ranking: &Ranking) -> anyhow::Result<()> {
+    let marks = store::marks::load(out)?;
+    let ruled = marks.iter().filter_map(|mark| {
+        Some((mark.student.as_str(), mark.item.strip_prefix(COPIED)?.strip_prefix(':')?))
+    });
+    let record = comparison.record(id, &ranking.pairs, &ruled.collect::<Vec<_>>());
+    if record.pairs.len() < ranking.flagged {
+        warn(format!("the review page has only the first {}", count(record.pairs.len(), "pair")));
+    }
+    Ok(store::pairs::save(out, &record)?)
+}
+
+/// Says what was not compared, or is not listed.
+fn tell_gaps(comparison: &Comparison, ranking: &Ranking) {
+    for problem in comparison.problems.iter().take(MAX_NAMED) {
+        let place = one_line(format!("{}/{}", problem.student, problem.file));
+        warn(format!("{place}: {}", one_line(&problem.reason)));
+    }
+    if let Some(more @ 1..) = comparison.problems.len().checked_sub(MAX_NAMED) {
+        warn(format!("and {}; --json lists them all", count(more, "more file")));
+    }
+    if !comparison.empty.is_empty() {
+        let ids = comparison.empty.iter().map(|&at| comparison.id(at));
+        warn(format!("nothing to compare from {}", listed(ids, MAX_NAMED)));
+    }
+    if ranking.pairs.partition_point(|pair| pair.is_flagged()) < ranking.flagged {
+        warn(format!(
+            "some students are in over {MAX_PARTNERS} flagged pairs; --all lists them all"
+        ));
+    }
+}
+
+fn warn(message: String) {
+    eprintln!("{}: {message}", paint(OPEN, "warning"));
+}
+
+/// Written pair by pair, since a list of all of them can be far larger than memory.
+fn write_json(comparison: &Comparison, ranking: &Ranking, to: &mut impl Write) -> io::Result<()> {
+    write!(to, "{{\n  \"format\": 1,\n  \"pairs\": [")?;
+    for (at, pair) in ranking.pairs.iter().enumerate() {
+        let [a, b] = [pair.a(), pair.b()].map(|at| serde_json::Value::from(comparison.id(at)));
+        let (comma, score, flagged) =
+            (if at > 0 { "," } else { "" }, pair.score(), pair.is_flagged());
+        write!(
+            to,
+            "{comma}\n    {{\"a\": {a}, \"b\": {b}, \"score\": {score:?}, \"flagged\": {flagged}}}"
+        )?;
+    }
+    let groups = serde_json::to_string(&comparison.groups(&ranking.pairs))?;
+    let problems = serde_json::to_string(&comparison.problems)?;
+    writeln!(to, "\n  ],\n  \"groups\": {groups},\n  \"problems\": {problems}\n}}")
+}
+
+fn write_text(
+    comparison: &Comparison,
+    ranking: &Ranking,
+    input: &Input,
+    out: Option<&Path>,
+    to: &mut impl Write,
+) -> io::Result<()> {
+    let width = |side: fn(_) -> usize| {
+        ranking
+            .pairs
+            .iter()
+            .map(|&pair| comparison.id(side(pair)).chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let (left, right) = (width(Ranked::a), width(Ranked::b));
+    for pair in &ranking.pairs {
+        let [a, b] = [pair.a(), pair.b()].map(|at| one_line(comparison.id(at)));
+        match pair.is_flagged() {
+            true => writeln!(
+                to,
+                "{:.2}  {a:left$}  {b:right$}  {}",
+                pair.score(),
+                paint(BAD, "flagged")
+            )?,
+            false => writeln!(to, "{:.2}  {a:left$}  {b}", pair.score())?,
+        }
+    }
+    if !ranking.pairs.is_empty() {
+        writeln!(to)?;
+    }
+    for group in comparison.groups(&ranking.pairs).iter().filter(|group| group.len() > 2) {
+        writeln!(
+            to,
+            "A group of {}: {}",
+            group.len(),
+            listed(group.iter().map(|id| &**id), MAX_NAMED)
+        )?;
+    }
+    let compared = count(input.current - comparison.empty.len(), "submission");
+    let earlier = match input.submissions.len() - input.current {
+        0 => String::new(),
+        number => format!(", and {number} from earlier"),
+    };
+    writeln!(to, "Compared {compared}{earlier}: {} flagged.", count(ranking.flagged, "pair"))?;
+    match out {
+        Some(out) => {
+            let folder = out.to_string_lossy();
+            writeln!(to, "Next: markwell review {}", shlex::try_quote(&folder).unwrap_or_default())
+        }
+        None if ranking.flagged > 0 => {
+            writeln!(to, "A flag is no proof. To see pairs side by side, add `--out RESULTS`.")
+        }
+        None => Ok(()),
+    }
 }

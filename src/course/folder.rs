@@ -71,6 +71,17 @@ impl Course {
     }
 
     pub fn load(&self, id: &str) -> Result<Assignment, Diagnostic> {
+        let assignment = self.load_draft(id)?;
+        if assignment.rubric.items.is_empty() {
+            let document = self.document(&format!("rubrics/{id}.toml"), &assignment.rubric_file)?;
+            let mend = "add an `[[item]]`";
+            return Err(document.root()?.error("item", "this rubric has no items", mend));
+        }
+        Ok(assignment)
+    }
+
+    /// Like [`Self::load`], for a command that gives no marks: the rubric need have no items.
+    pub fn load_draft(&self, id: &str) -> Result<Assignment, Diagnostic> {
         let ids = self.ids()?;
         let file = format!("{id}.toml");
         let known = ids.iter().any(|known| known == id);

@@ -74,9 +74,6 @@ pub(super) fn read(document: &Document, load: Load, helpers: &Files) -> Result<R
     }
     let mut read = reader.read;
     let rubric = &mut read.rubric;
-    if rubric.items.is_empty() {
-        return Err(root.error("item", "this rubric has no items", "add an `[[item]]`"));
-    }
     rubric.max = rubric.items.iter().map(Item::max).sum();
     if let Some(total) = total.filter(|total| *total != rubric.max) {
         let message = format!("the total is {total}, but the items add up to {}", rubric.max);

@@ -1,1 +1,131 @@
-//! Finds pairs that look copied. It changes no mark.
+//! Finds submissions that look copied. It builds and runs nothing, and changes no mark.
+//!
+//! [`work`] picks and reads each submission's files, [`features`] cuts them into small
+//! things that two programs can share, and [`index`] counts who has each. [`score`] weighs
+//! a pair by how rare its shared features are, and [`matches`] finds the lines to show.
+
+mod features;
+mod index;
+mod matches;
+mod rank;
+mod score;
+mod work;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use globset::GlobSet;
+use rayon::prelude::*;
+
+pub use rank::{Listing, MAX_PARTNERS, Ranked, Ranking};
+
+use crate::model::pairs::{Pair, Problem, Similarity, Work};
+use crate::model::{Files, Submission};
+use features::Print;
+use index::Index;
+use work::Reader;
+
+/// For each time that a class has this much text, a smaller share of its features is kept.
+/// That bounds the index at some hundreds of MiB, and large programs have features to spare.
+const BYTES_IN_FULL: usize = 48 << 20;
+
+/// The most pairs that are stored with their text.
+const MAX_STORED: usize = 1000;
+
+pub struct Input<'a> {
+    /// This class, and then those of earlier years.
+    pub submissions: &'a [Submission],
+    /// How many of them are of this class.
+    pub current: usize,
+    /// Sets of files that every student was given.
+    pub starters: &'a [Files],
+    /// The files to leave out.
+    pub ignore: &'a GlobSet,
+}
+
+pub struct Comparison<'a> {
+    input: &'a Input<'a>,
+    index: Index,
+    /// The features of the starter code.
+    given: HashSet<u32>,
+    pub problems: Vec<Problem>,
+    /// The submissions in which there was nothing to compare.
+    pub empty: Vec<usize>,
+}
+
+impl<'a> Comparison<'a> {
+    /// Reads every submission, calling `tick` after each.
+    pub fn new(input: &'a Input<'a>, tick: &(dyn Fn() + Sync)) -> Self {
+        let reader = Reader { ignore: input.ignore };
+        let mut given = HashSet::new();
+        for passages in input.starters.iter().flat_map(work::skeletons) {
+            features::each(&passages, |key| given.extend([key]));
+        }
+        let bytes: usize = input.submissions.iter().map(|one| reader.size(one)).sum();
+        let stride = 1 + (bytes / BYTES_IN_FULL) as u32;
+        let read = input.submissions.par_iter().map(|submission| {
+            let (files, problems) = reader.read(submission);
+            tick();
+            ((Print::of(&files, &given, stride), files.is_empty()), problems)
+        });
+        let ((prints, empty), problems): ((Vec<_>, Vec<_>), Vec<Vec<_>>) = read.collect();
+        Self {
+            input,
+            index: Index::new(prints, stride),
+            given,
+            problems: problems.concat(),
+            empty: (0..input.current).filter(|&at| empty[at]).collect(),
+        }
+    }
+
+    pub fn id(&self, submission: usize) -> &'a str {
+        &self.input.submissions[submission].who.id
+    }
+
+    /// Scores every pair with a student of this class in it, calling `tick` after each student.
+    pub fn rank(&self, listing: Listing, tick: &(dyn Fn() + Sync)) -> Ranking {
+        rank::rank(&self.index, self.input.current, listing, tick)
+    }
+
+    /// The ids that flagged pairs link to one another, the largest group first.
+    pub fn groups(&self, pairs: &[Ranked]) -> Vec<Vec<String>> {
+        let groups = rank::groups(pairs, self.input.submissions.len()).into_iter();
+        groups.map(|group| group.into_iter().map(|at| self.id(at).to_owned()).collect()).collect()
+    }
+
+    /// The record for the review page. It holds the first of `pairs`, and those of `ruled`
+    /// whatever they now score, so that no ruling is ever out of a marker's reach.
+    pub fn record(&self, assignment: &str, pairs: &[Ranked], ruled: &[(&str, &str)]) -> Similarity {
+        let submissions = self.input.submissions;
+        let places: BTreeMap<&str, usize> =
+            (0..submissions.len()).map(|at| (self.id(at), at)).collect();
+        let ruled = ruled.iter().filter_map(|(a, b)| {
+            let (a, b) = (*places.get(a)?, *places.get(b)?);
+            (a != b).then(|| rank::one(&self.index, a.min(b), a.max(b)))
+        });
+        let shown: BTreeSet<Ranked> = pairs.iter().copied().take(MAX_STORED).chain(ruled).collect();
+        let named: BTreeSet<usize> = shown.iter().flat_map(|pair| [pair.a(), pair.b()]).collect();
+        let reader = Reader { ignore: self.input.ignore };
+        let texts: BTreeMap<usize, _> =
+            named.into_par_iter().map(|at| (at, reader.read(&submissions[at]).0)).collect();
+        let is_rare = |key| self.index.is_evidence(key) && !self.given.contains(&key);
+        let pair = |pair: &Ranked| Pair {
+            a: self.id(pair.a()).to_owned(),
+            b: self.id(pair.b()).to_owned(),
+            score: pair.score(),
+            flagged: pair.is_flagged(),
+            matches: matches::find(&texts[&pair.a()], &texts[&pair.b()], &self.given, &is_rare),
+        };
+        let stored = shown.par_iter().map(pair).collect();
+        let work = |(at, files): (usize, Vec<work::File>)| {
+            let files = files.into_iter().map(|file| (file.path, file.text)).collect();
+            (self.id(at).to_owned(), Work { earlier: at >= self.input.current, files })
+        };
+        Similarity {
+            assignment: assignment.to_owned(),
+            pairs: stored,
+            groups: self.groups(pairs),
+            works: texts.into_iter().map(work).collect(),
+            problems: self.problems.clone(),
+        }
+    }
+}

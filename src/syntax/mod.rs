@@ -9,7 +9,8 @@ pub mod names;
 pub mod outline;
 pub mod project;
 mod python;
+pub mod tokens;
 mod tree;
 
 pub use comments::{Comment, comments};
-pub use tree::{Tree, decode};
+pub use tree::{MAX_BYTES, Tree, decode};

@@ -1,0 +1,212 @@
+//! Cuts a syntax tree into statements of tokens.
+
+use tree_sitter::Node;
+
+use super::{Names, Statement, Token};
+use crate::syntax::measure::is_function;
+use crate::syntax::tree::{Step, Tree, Walk, parts};
+
+/// A statement with what it takes to tell whether it is dead.
+#[derive(Default)]
+pub struct Draft {
+    pub tokens: Statement,
+    pub parent: Option<usize>,
+    pub passage: usize,
+    /// It has a body, and does nothing but through the statements in that.
+    pub holds: bool,
+    /// It holds a function that has no statements, such as a lambda.
+    pub defines: bool,
+}
+
+pub fn read(tree: &Tree, names: &Names) -> Vec<Draft> {
+    let mut drafts = vec![Draft::default()];
+    let mut passages = 0;
+    // For each ancestor: the statement that it is in, and whether its block has been left.
+    let mut open: Vec<(usize, bool)> = Vec::new();
+    let mut walk = Walk::new(tree.root());
+    while let Some(step) = walk.next() {
+        open.truncate(step.depth);
+        let (mut at, left) = open.last().copied().unwrap_or_default();
+        let parent = walk.ancestors().next().map(|parent| parent.node);
+        if left && !is_entrance(step.kind) || is_noise(&step) || is_never_run(tree, &step, parent) {
+            walk.skip_children();
+            continue;
+        }
+        if let Some((_, left)) = open.last_mut().filter(|_| is_block(step.parent_kind)) {
+            *left = is_jump(step.kind) || *left && is_function(step.kind);
+        }
+        if starts_statement(&step, &walk) {
+            drafts[at].holds = true;
+            let draft = Draft { parent: Some(at), passage: drafts[at].passage, ..Draft::default() };
+            at = drafts.len();
+            drafts.push(draft);
+        }
+        let draft = &mut drafts[at];
+        if starts_passage(&step) {
+            passages += 1;
+            draft.passage = passages;
+        }
+        draft.holds |= is_block(step.kind);
+        draft.defines |= matches!(step.kind, "lambda" | "arrow_function" | "lambda_expression");
+        open.push((at, false));
+        let (text, line) = (tree.text(step.node), tree.line(step.node));
+        if is_string(step.kind) && step.node.is_named() {
+            draft.tokens.push(Token::string(&fixed_text(tree, step.node), line));
+        } else if is_string(step.parent_kind) && !is_filled_in(step.kind) {
+            walk.skip_children();
+        } else if step.node.child_count() == 0 && !is_punctuation(text, step.parent_kind) {
+            let chosen = names.is_chosen(&step, &walk, text);
+            let token =
+                if chosen { Token::name(text, line) } else { Token::word(text.trim(), line) };
+            draft.tokens.push(token);
+        }
+    }
+    drafts
+}
+
+fn is_block(kind: &str) -> bool {
+    matches!(
+        kind,
+        "module"
+            | "program"
+            | "translation_unit"
+            | "block"
+            | "compound_statement"
+            | "statement_block"
+            | "constructor_body"
+            | "class_body"
+            | "interface_body"
+            | "declaration_list"
+            | "field_declaration_list"
+            | "switch_block"
+            | "switch_body"
+    )
+}
+
+fn is_declaration(kind: &str) -> bool {
+    matches!(
+        kind,
+        "declaration"
+            | "field_declaration"
+            | "local_variable_declaration"
+            | "lexical_declaration"
+            | "variable_declaration"
+    )
+}
+
+fn starts_statement(step: &Step, walk: &Walk) -> bool {
+    let in_heading = || {
+        let mut above = [step].into_iter().chain(walk.ancestors()).take(2);
+        above.any(|outer| matches!(outer.field, "init" | "initializer"))
+    };
+    let declares = step.field == "declarator" || step.kind == "variable_declarator";
+    step.node.is_named()
+        && !is_block(step.kind)
+        && (is_block(step.parent_kind)
+            || is_function(step.kind)
+            || matches!(
+                step.kind,
+                "else_clause" | "elif_clause" | "except_clause" | "catch_clause"
+            )
+            || (step.kind.ends_with("_statement") || is_declaration(step.parent_kind) && declares)
+                && !in_heading())
+}
+
+fn starts_passage(step: &Step) -> bool {
+    is_function(step.kind)
+        || matches!(step.kind, "class_definition" | "class_declaration" | "class_specifier")
+        || matches!(step.kind, "arrow_function" | "function_expression")
+            && step.parent_kind == "variable_declarator"
+}
+
+/// What can be added or taken away without changing what a program does.
+fn is_noise(step: &Step) -> bool {
+    let is_bare_string = || {
+        step.kind == "expression_statement"
+            && matches!(parts(step.node)[..], [only] if is_string(only.kind()))
+    };
+    step.kind.ends_with("comment")
+        || step.node.is_missing()
+        || matches!(
+            step.kind,
+            "import_statement"
+                | "import_from_statement"
+                | "future_import_statement"
+                | "import_declaration"
+                | "package_declaration"
+                | "preproc_include"
+                | "using_declaration"
+                | "pass_statement"
+                | "line_continuation"
+                | "modifiers"
+                | "type_qualifier"
+                | "storage_class_specifier"
+                | "type"
+                | "->"
+        ) && step.parent_kind != "field_expression"
+        || is_bare_string()
+}
+
+fn is_jump(kind: &str) -> bool {
+    matches!(kind, "return_statement" | "break_statement" | "continue_statement")
+}
+
+/// Whether something that follows a jump can be reached all the same.
+fn is_entrance(kind: &str) -> bool {
+    is_function(kind) || matches!(kind, "labeled_statement" | "case_statement")
+}
+
+fn is_never_run(tree: &Tree, step: &Step, parent: Option<Node>) -> bool {
+    let guarded = matches!(
+        (step.parent_kind, step.field),
+        ("if_statement", "consequence") | ("while_statement", "body")
+    );
+    let condition = parent.filter(|_| guarded).and_then(|p| p.child_by_field_name("condition"));
+    condition.is_some_and(|condition| is_false(tree.text(condition)))
+}
+
+fn is_false(condition: &str) -> bool {
+    let condition = condition.trim_matches(|c: char| c.is_whitespace() || "()".contains(c));
+    let number = |text: &str| text.trim_matches([' ', '=']).parse::<i64>().ok();
+    let fails = |sign| {
+        let (left, right) = condition.split_once(sign)?;
+        let order = number(left)?.cmp(&number(right)?);
+        Some(match sign {
+            "==" => order.is_ne(),
+            "!=" => order.is_eq(),
+            "<=" => order.is_gt(),
+            ">=" => order.is_lt(),
+            "<" => order.is_ge(),
+            _ => order.is_le(),
+        })
+    };
+    matches!(condition, "False" | "false" | "0" | "None" | "not True" | "!true")
+        || ["==", "!=", "<=", ">=", "<", ">"].into_iter().find_map(fails) == Some(true)
+}
+
+fn is_string(kind: &str) -> bool {
+    matches!(kind, "string" | "string_literal" | "raw_string_literal" | "template_string")
+}
+
+fn is_filled_in(kind: &str) -> bool {
+    matches!(kind, "interpolation" | "template_substitution")
+}
+
+/// A string without its quotes, and without the code that is filled into it.
+fn fixed_text(tree: &Tree, string: Node) -> String {
+    let is_quote = |kind| matches!(kind, "string_start" | "string_end");
+    let pieces = parts(string).into_iter();
+    let pieces = pieces.filter(|piece| !is_filled_in(piece.kind()) && !is_quote(piece.kind()));
+    pieces.map(|piece| tree.text(piece)).collect()
+}
+
+/// Marks that are a matter of layout, or that the tokens around them imply.
+fn is_punctuation(text: &str, parent: &str) -> bool {
+    match text.trim() {
+        "" | "," | ";" | "." | "let" | "const" | "var" => true,
+        "{" | "}" => is_block(parent) || is_filled_in(parent),
+        "(" | ")" => matches!(parent, "parenthesized_expression" | "tuple" | "tuple_pattern"),
+        ":" => !matches!(parent, "slice" | "pair"),
+        _ => false,
+    }
+}
