@@ -23,6 +23,10 @@ NAME_LABEL = re.compile(
     r"\b(?:name(?: is)?|author|student|by|programmer|contact|from|i am|i'm)\b[\s:=*|-]*(.*)",
     re.I,
 )
+# What stands for the name where a class is marked blind. A student number is longer.
+PSEUDONYM = re.compile(
+    r"\b(?:student|candidate) (?:\d{1,3}|[a-z](?= *(?:$|[,|*(])))\b(?![ -]?\d)", re.I
+)
 WORD = r"[^\W\d_]+(?:['’.-][^\W\d_]+)*\.?"
 # Words that a README capitalises, and that are nobody's name.
 COMMON = frozenset(
@@ -38,7 +42,7 @@ COMMON = frozenset(
 
 def names_in(text: str, labelled: bool) -> list[str]:
     """Runs of words that could be a person's name."""
-    names = []
+    names = PSEUDONYM.findall(text)
     for part in re.split(r"[^\w\s'’.,-]|\s-\s|\s{2,}|\d+", ADDRESS.sub("|", text)):
         run: list[str] = []
         for word in re.findall(WORD, part) + [""]:

@@ -5,7 +5,19 @@ from __future__ import annotations
 import gestures
 import players
 import showing
-from plays import DRAWS, PLAYED, RULED, Play, TooSlow, failed, has_unreached_input, play, unsure
+from plays import (
+    DRAWS,
+    PLAYED,
+    RULED,
+    Passage,
+    Play,
+    TooSlow,
+    failed,
+    has_unreached_input,
+    play,
+    reads_input,
+    unsure,
+)
 from questions import Habits
 from results import Cast, read
 from table import INITIALS, Table, announces, find_table, humans_in, learn_habits, outcome_of
@@ -57,7 +69,7 @@ def with_gestures(table: Table) -> None:
         gestures.judge_outcomes(table)
     gestures.judge_fouls(table)
     for kind in showing.CASES:
-        showing.judge_media(kind, showing.by_result(table), table)
+        showing.judge_media(kind, showing.by_result(kind, table), table)
 
 
 def is_silent(table: Table, game: Play) -> bool:
@@ -68,7 +80,8 @@ def is_silent(table: Table, game: Play) -> bool:
 
 def without_gestures(habits: Habits, game: Play) -> None:
     """Rules on a program that never asks for a gesture: unfinished, or played by itself."""
-    if game.broke or not game.asks or (has_unreached_input() and not announces(outcome_of(game))):
+    unreached = has_unreached_input() and not announces(outcome_of(game))
+    if game.broke or unreached or (not game.asks and reads_input()):
         error = game.run.detail.splitlines()[-1:] or [game.run.ending]
         why = (
             f"the program breaks off early ({error[0]})"
@@ -80,17 +93,26 @@ def without_gestures(habits: Habits, game: Play) -> None:
     gestures.judge_menu(game)
     lose(GESTURE_CASES, "no gesture is read", game)
     counts = ("0",) if habits.counting != "absent" else ()
-    rounds = [outcome_of(play(habits, counts, (), seed)) for seed in range(1, 13)]
+    rounds = [from_the_draw(play(habits, counts, (), seed)) for seed in range(1, 13)]
     if not any(announces(it) or it.media for it in rounds):
         lose(RESULT_CASES, "no game is played", game)
         return
     groups: showing.Groups = {}
     for passage in rounds:
         groups.setdefault(read(passage.news, Cast()).result, []).append(passage)
-    if None not in groups:
-        for kind in showing.CASES:
+    for kind, cases in showing.CASES.items():
+        if None not in groups:
             showing.judge_media(kind, groups, None)
+        elif not any(it.of_kind(kind) for it in rounds):
+            lose(cases, f"no {kind} for a result", game)
     leave(CASES, "no gesture can be typed, so the results can't be tried", rounds[0].play)
+
+
+def from_the_draw(game: Play) -> Passage:
+    """A game that nobody plays begins when the computer chooses; its splash comes before."""
+    whole = outcome_of(game)
+    draws = [at for at, it in enumerate(game.timeline) if it.kind == "note" and "random" in it.text]
+    return whole if game.asks or not draws else Passage(game, draws[0], len(game.timeline), None)
 
 
 def lose(cases: tuple[str, ...], cause: str, game: Play) -> None:

@@ -8,7 +8,7 @@ from menus import GESTURES, NAMES, ROCK, gestures_in, keys_in, lists_letters, na
 from plays import DRAWS, Passage, Play, failed, passed, quoted, unsure
 from questions import has_words, last_line, said
 from results import FOUL, RESULT_NAMES, SECOND, TIE, read, seated, sentences, true_result
-from table import PAIRS, Table, fresh_text
+from table import PAIRS, Table, bare, fresh_text
 
 MENU, MENU_IN_PROMPT = "the gestures are listed", "the list is in the prompt"
 READ = "a gesture is one small letter"
@@ -113,7 +113,9 @@ def judge_outcome(table: Table, pair: tuple[int, int], case: str) -> None:
         failed(case, "the game breaks off before its result", game)
     elif right == TIE and stands_apart and len(correct) == 6 and is_a_third_message(table, cell):
         passed(case, f"it says {words}, and only for a tie", game)
-    elif cell.broke or table.varying(cell) or any(it.captions for it in cell.events):
+    elif not (cell.broke or table.varying(cell)) and any(it.captions for it in cell.events):
+        unsure(case, f"for {case} it prints no result, but shows a picture with text", game)
+    elif cell.broke or table.varying(cell):
         unsure(case, f"for {case} it says {words}, which names no winner that is known", game)
     else:
         advice = f"This is {RESULT_NAMES[right]}. Print who won, or that it is a tie."
@@ -133,7 +135,8 @@ def is_wrong(
 def is_a_third_message(table: Table, cell: Passage) -> bool:
     words = [line for line in table.varying(cell) if has_words(line) and not re.search(r"\d", line)]
     text = seated(" ".join(words), table.cast)
-    return bool(words) and not re.search(r"<[12]>|error|wrong", text) and not FOUL.search(text)
+    singles_out = len(set(re.findall("<[12]>", text))) == 1
+    return bool(words) and not (singles_out or re.search("error|wrong", text) or FOUL.search(text))
 
 
 def judge_fouls(table: Table) -> None:
@@ -149,8 +152,9 @@ def judge_fouls(table: Table) -> None:
 def judge_foul(table: Table, seat: int) -> bool:
     """Compares a foul with that player's rock, so that a wrong outcome is not paid for twice."""
     case, keys = FOULS[seat], table.keys[seat]
-    used = {key.lower() for keys in table.keys for key in keys}
+    used = {bare(key).lower() for keys in table.keys for key in keys}
     wrong = next(it for it in ("789" if keys[0].isdigit() else "zjwmvub") if it not in used)
+    wrong = keys[0].replace(bare(keys[0]), wrong)
 
     def trials(key: str) -> list[Passage]:
         if table.humans == 1:
@@ -167,7 +171,7 @@ def judge_foul(table: Table, seat: int) -> bool:
         for row in rows
     ]
     if misses[ROCK] and not plays_true_rock(table, seat, fouls):
-        foul, fair = misses[ROCK][0]
+        foul, fair = max(misses[ROCK], key=lambda it: table.reading(it[1]).plain)
         if table.reading(fair).sentences or not table.was_played(foul) or not table.varying(foul):
             advice = f"`{wrong}` is no gesture, so the game must go on as if it had been rock."
             failed(case, "a foul does not play as rock", foul.play, fair.play, advice=advice)
@@ -192,9 +196,16 @@ def foul_result(table: Table, foul: Passage) -> int | None:
 def ends_alike(table: Table, foul: Passage, fair: Passage) -> bool:
     result = table.reading(fair).result
     if result is not None:
-        return foul_result(table, foul) == result
+        return foul_result(table, foul) == result or (
+            bool(table.varying(fair)) and runs_alike(table, foul, fair)
+        )
     if foul.broke or fair.broke:
         return foul.play.crash_site == fair.play.crash_site
+    return runs_alike(table, foul, fair)
+
+
+def runs_alike(table: Table, foul: Passage, fair: Passage) -> bool:
+    """Whether a foul brings the words and media of this fair round, and those of no other."""
     words = {table.masked(line) for line in foul.sentences}
     of_other_results = {table.masked(line) for it in table.rounds for line in table.varying(it)}
     media = [[it.name or it.identity for it in passage.media] for passage in (foul, fair)]

@@ -15,7 +15,7 @@ SPELLINGS = (
 GESTURE = re.compile(r"\b(?:{})\b".format("|".join(f"({it})" for it in SPELLINGS)), re.I)
 
 # "(r)ock", "s[c]issors", "r)ock"
-MARKED_WORD = re.compile(r"([a-z]*)[(\[<{*'\"]?([a-z])[)\]>}*'\"]([a-z]*)", re.I)
+MARKED_WORD = re.compile(r"(?:([a-z]*)[(\[<{*'\"]|\b)([a-z])[)\]>}*'\"]([a-z]*)", re.I)
 # One character by itself: not the end of "it's", nor the number in "player 1" or "3 rounds".
 KEY = re.compile(
     r"(?<!\w)(?<!\w['’])(?<!player )(?<!player #)(?<!round )(?<!game )[a-z0-9](?!\w)"
@@ -80,7 +80,7 @@ def spelt_out(text: str) -> str:
     """Rewrites "(r)ock" as "r rock"."""
 
     def spell(found: re.Match[str]) -> str:
-        word = "".join(found.groups())
+        word = "".join(found.groups(""))
         return f"{found.group(2)} {word}" if GESTURE.fullmatch(word) else found.group()
 
     return MARKED_WORD.sub(spell, text)

@@ -5,7 +5,19 @@ from __future__ import annotations
 import re
 
 from menus import GESTURES, gestures_in
-from plays import DRAWS, PLAYED, Passage, Play, code, failed, passed, play, quoted, unsure
+from plays import (
+    DRAWS,
+    PLAYED,
+    Passage,
+    Play,
+    code,
+    failed,
+    passed,
+    play,
+    quoted,
+    reads_input,
+    unsure,
+)
 from questions import ASKS_COUNT, COUNT, OTHER, YES_OR_NO, Habits, has_words, question, said
 from results import TIE, read, sentences, winner
 from table import INITIALS, Table, announces, cast_of, humans_in, outcome_of
@@ -60,7 +72,8 @@ class Modes:
         lines = [it for it in sentences(said(game.timeline)) if ASKS_COUNT.search(it)]
         first = game.gestures[0].at if game.gestures else len(game.timeline)
         other_ways = [ask for ask in game.asks if ask.role in (OTHER, YES_OR_NO) and ask.at < first]
-        if other_ways or not (game.asks or lines) or (game.broke and not game.gestures):
+        unplayed = (game.broke and not game.gestures) or not (game.asks or lines)
+        if other_ways or (unplayed and (game.broke or reads_input())):
             for case in CASES:
                 unsure(case, "no question for the number of players was recognised", game)
             return
@@ -73,6 +86,8 @@ class Modes:
         for case, humans in ((VERSUS, 1), (ALONE, 0)):
             if humans_in(game) == humans and announces(outcome_of(game)):
                 passed(case, "it is the only way to play", game)
+            elif humans_in(game) == humans and game.drew:
+                unsure(case, "it is the only way to play, but no result was recognised", game)
             else:
                 failed(case, "the number of players is never read", game)
 
@@ -260,7 +275,9 @@ class Modes:
         if any(table.masked(line) in known for line in passage.news):
             return True
         shown = any((event.name or event.identity) in media for event in passage.media)
-        return not self.speaks and (shown or (passage.play.drew and was_contested(passage)))
+        if self.speaks:
+            return shown and bool(passage.news) and passage.play.drew
+        return shown or (passage.play.drew and was_contested(passage))
 
     def shares_fault(self, passage: Passage) -> bool:
         """Whether what stopped this round stops the game in another mode as well."""

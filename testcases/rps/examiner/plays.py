@@ -156,3 +156,9 @@ def has_unreached_input() -> bool:
     """Whether the program has more calls for input than it was seen to ask questions."""
     seen = {re.sub(r"\d", "", ask.prompt) for it in PLAYED for ask in it.asks}
     return len(INPUT_CALL.findall(code())) > len(seen)
+
+
+def reads_input() -> bool:
+    """Whether any of the submission's programs might ask something, if started another way."""
+    programs = [path for path in markwell.files if path.lower().endswith((".py", ".jy"))]
+    return len(programs) > 1 or not code() or bool(re.search("input|request|stdin", code()))

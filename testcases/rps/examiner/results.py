@@ -42,11 +42,15 @@ NO_TALLY = (
     r"(?! ?(?:so far )?[:=-]* ?(?:\d+(?!\d| ?(?:-|to|:) ?\d)(?<!1(?= point))|false|no$|none)\b)"
 )
 WINS = r"(?:wins?|won|triumph(?:s|ed)?|prevail(?:s|ed)?|(?:takes?|took) (?:it|the|this)|scores)"
+WINS = rf"(?:{WINS}|(?:comes?|came) out (?:ahead|on top)|ftw|reigns? supreme)"
 LOSES = r"(?:loses?|looses?|lost|(?:goes|went|go) down)"
 WINNER = r"(?:winner|victor|victorious|champion|champ|victory)"
 LOSER = r"(?:loo?ser|loss|defeat)"
 BEATS = r"(?:beats?|defeats?|(?:crush|smash)(?:es)?|(?:cover|cut|wrap|blunt|destroy|break)s?)"
-BEATEN = r"(?:beaten|beat|defeated|crushed|smashed|covered|cut|wrapped|destroyed|bested|outplayed)"
+BEATEN = (
+    r"(?:beaten|beat|defeated|crushed|smashed|covered|cut|wrapped|destroyed|bested|outplayed"
+    r"|knocked out|eliminated|vanquished|conquered|outsmarted|outwitted|owned|smothered|trounced)"
+)
 OF_ROUND = r"(?: (?:of|for|in))?(?: (?:this|the|that))?(?: (?:round|game|match|time))?(?: \d+)?"
 LINK = r" ?(?:is|was|goes to|belongs to|for|to|:|=|-+>?|>+)(?: ?[:=-])? ?(?:the )?"
 # Each clause, with whether the seat that it names has won. The leftmost is read first.
@@ -67,8 +71,15 @@ CLAUSE = re.compile("|".join(f"(?:{clause})" for clause, _ in CLAUSES))
 DRAWN = re.compile(
     r"(?<!\d )(?<!not a )(?<!no )(?<!n't a )\b(?:tie|tied|draw|drawn|stalemate|deadlock(?:ed)?"
     rf"|dead heat|stand-?off)\b(?! ?(?:an? )?<g>|-?breaker){NO_TALLY}"
-    r"|\b(?:no ?one|no-one|nobody|neither(?: \S+)?) (?:wins|won)\b|\bno winner\b"
+    r"|\b(?:no ?one|no-one|nobody|neither(?: \S+){0,3}?) (?:has |is (?:the )?|was |got )?"
+    rf"(?:wins|won|loses|lost|{BEATEN}|{WINNER})\b|\bno winner\b"
     r"|\bwinner\W+(?:is )?(?:none|nobody|no one|neither)\b"
+)
+# These are said of a tie, and of other things too.
+LEVEL = re.compile(r"\b(?:all square|even|evenly|equal|equally|level|same|identical|push)\b")
+# "Winner: 2, loser: 1"
+PLACINGS = re.compile(
+    r"\bwinner\W+([12])\W+loo?ser\W+(?!\1)[12]\b|\bloo?ser\W+([12])\W+winner\W+(?!\2)[12]\b"
 )
 GOOD_NEWS = re.compile(
     rf"\b(?:{WINS}|{WINNER}|winning|congrat\w*|well (?:done|played)|good job|hooray|bravo|on top"
@@ -107,7 +118,7 @@ def sentences(text: str) -> list[str]:
     text = re.sub(r"[ \t]+", " ", re.sub(r"\.{2,}|…", " ", text))
     # "Player 2! You win." is one sentence to a listener.
     text = re.sub(r"(?m)^([\w ,]{0,16}player ?\w+)[.!] (you\b)", r"\1, \2", text)
-    parts = (part.strip(" *=-~#>_|") for part in re.split(r"\n|(?<=[.!?;|]) ", text))
+    parts = (part.strip(" *=-~#>_|") for part in re.split(r"\n|(?<=[.!?;]) |\| (?=[a-z])", text))
     return [part for part in parts if any(character.isalnum() for character in part)]
 
 
@@ -125,9 +136,8 @@ def speaks_of_a_result(sentence: str) -> bool:
     if RULE.search(sentence) or FOUL.search(sentence):
         return False
     verdict = rf"\b(?:{WINS}|{LOSES}|{WINNER}|{LOSER}|{BEATEN})\b{NO_TALLY}"
-    return bool(
-        DRAWN.search(sentence) or re.search(verdict, sentence) or any(claims(sentence, Cast()))
-    )
+    told = any(plain or result != TIE for result, plain in claims(sentence, Cast()))
+    return bool(told or DRAWN.search(sentence) or re.search(verdict, sentence))
 
 
 def claims(sentence: str, cast: Cast) -> Iterator[tuple[int, bool]]:
@@ -136,7 +146,11 @@ def claims(sentence: str, cast: Cast) -> Iterator[tuple[int, bool]]:
         return
     text = seated(sentence, cast)
     sure = not FOUL.search(sentence) and not sentence.endswith("?")
-    clauses = list(CLAUSE.finditer(text))
+    if placings := PLACINGS.search(text):
+        yield winner(int(placings.group(1) or placings.group(2)), placings.lastindex == 1), sure
+        return
+    # The subject of "neither player won" is no player.
+    clauses = list(CLAUSE.finditer(re.sub(r"\b(?:neither|nor|no|both) <[12y]>", "", text)))
     for clause in clauses:
         place = clause.lastindex or 1
         seat, won = clause.group(place), CLAUSES[place - 1][1]
@@ -156,6 +170,8 @@ def suggested(text: str) -> Iterator[int]:
         yield int(numbered.group(1))
     elif len(seats) == 1 and good != bad and not re.search(r"\d", re.sub("<.>", "", text)):
         yield winner(int(seats.pop()), good != bool(NEGATION.search(text)))
+    elif LEVEL.search(text) and len(seats) != 1 and not (good or bad or NEGATION.search(text)):
+        yield TIE
 
 
 def winner(seat: int, won: bool) -> int:

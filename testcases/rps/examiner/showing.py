@@ -87,7 +87,20 @@ def handed_in(name: str) -> bool:
     return any(path.lower().endswith(name.lower()) for path in markwell.files)
 
 
-def by_result(table: Table) -> Groups:
+def by_result(kind: str, table: Table) -> Groups:
+    """Groups the rounds in the way that shows most, so that misread words cost nothing."""
+    by_rules: Groups = {}
+    for pair, passage in table.cells.items():
+        by_rules.setdefault(true_result(*pair), []).append(passage)
+    by_words: Groups = {}
+    for passage in table.rounds:
+        words = frozenset(map(table.masked, table.varying(passage)))
+        by_words.setdefault(words, []).append(passage)
+    ways = [as_announced(table), by_rules] + [by_words] * (len(by_words) == len(RESULTS))
+    return max(ways, key=lambda groups: different(kind, groups)[0])
+
+
+def as_announced(table: Table) -> Groups:
     """Groups the rounds by what the game itself announced, so that a wrong result costs once."""
     groups: Groups = {}
     for passage in table.rounds:

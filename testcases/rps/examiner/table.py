@@ -28,10 +28,10 @@ def learn_habits() -> Habits:
     if trials[0].counts and not any(ask.at < trials[0].counts[0].at for ask in trials[0].gestures):
         return Habits("worded", words_gestures)
     # The first question is the one for the players if its answer changes how many follow.
-    bare = Habits("bare", words_gestures)
-    asked = [len(play(bare, (count,), INITIALS[:2], DRAWS[0]).gestures) for count in "012"]
+    by_place = Habits("bare", words_gestures)
+    asked = [len(play(by_place, (count,), INITIALS[:2], DRAWS[0]).gestures) for count in "012"]
     if asked[0] < asked[2] or asked[1] < asked[2] <= 2:
-        return bare
+        return by_place
     return Habits("absent", words_gestures and trials[0].asks[0].role != OTHER)
 
 
@@ -54,10 +54,14 @@ class Table:
         else:
             self.rounds = [it for draw in DRAWS for it in self.column(draw)]
         self.constant = self.shared_by(self.rounds)
-        self.varies = any(read(self.varying(it), self.cast).sentences for it in self.rounds)
+        self.varies = any(self.varying(it) for it in self.rounds if not it.broke)
         if self.humans == 1:
             self.cells = self.against_computer()
-        self.variety = min(3, len({self.look(it) for it in self.rounds if self.was_played(it)}))
+        # The computer's draws vary the result by themselves, whatever is typed.
+        sets = [self.rounds] if self.humans == 2 else map(self.column, DRAWS)
+        looks = ({self.look(it) for it in rounds if self.was_played(it)} for rounds in sets)
+        #: How many results the typed gestures bring about.
+        self.variety = min(3, max(map(len, looks)))
 
     def typed(self, pair: Sequence[int]) -> tuple[str, ...]:
         return tuple(keys[gesture] for keys, gesture in zip(self.keys, pair))
@@ -75,7 +79,7 @@ class Table:
 
     def masked(self, sentence: str) -> str:
         """A sentence without its gestures, so that an echo is the same in every game."""
-        keys = "|".join(re.escape(key.lower()) for keys in self.keys for key in keys)
+        keys = "|".join(re.escape(bare(key).lower()) for keys in self.keys for key in keys)
         text = re.sub(rf"(?<!player )(?<!\w)(?<!\w')(?:{keys})(?!\w)", "<g>", sentence)
         return GESTURE_WORD.sub("<g>", text)
 
@@ -128,10 +132,14 @@ class Table:
     @property
     def is_understood(self) -> bool:
         """Whether the keys are known to be the program's, so that what goes wrong is its fault."""
-        quoted = all(re.search(f"[\"']{re.escape(key)}[\"']", code()) for key in self.keys[0])
+        quoted = all(re.search(f"[\"']{re.escape(bare(key))}[\"']", code()) for key in self.keys[0])
         echoes = {tuple(gestures_in(" ".join(fresh_text(it.play)))) for it in self.rounds}
         heeded = self.variety > 1 or len(echoes) > 2
         return heeded and (self.from_menu or quoted or self.variety == 3)
+
+
+def bare(key: str) -> str:
+    return key.strip("'")
 
 
 def fresh_text(game: Play) -> list[str]:
@@ -235,6 +243,9 @@ def find_table(habits: Habits) -> Table | None:
         opening = play(habits, counts, INITIALS[:2], DRAWS[0])
         tried = set()
         for keys, from_menu in candidate_keys(opening) if opening.gestures else ():
+            # Python 2's `input` evaluates what is typed, so a letter needs its quotes.
+            if opening.timeline[opening.gestures[0].at].via == "input" and not keys[0].isdigit():
+                keys = tuple(f"'{key}'" for key in keys)
             if keys not in tried:
                 tried.add(keys)
                 tables.append(Table(habits, count, keys, from_menu))

@@ -1,0 +1,17 @@
+# all met
+import random
+def main():
+  pic = makePicture("splash.png"); addText(pic, 1, 9, "Hi"); show(pic)
+  n = int(raw_input("How many players? "))
+  while n > 2: n = int(raw_input("How many players? "))
+  g = [random.choice("rps"), random.choice("rps")]
+  for i in range(n):
+    g[i] = raw_input("Player %d, (r)ock (p)aper (s)cissors" % (i + 1))
+    if g[i] not in list("rps"): g[i] = "r"
+  r = ("rps".index(g[0]) - "rps".index(g[1])) % 3
+  print "+--------+-----+------+-----+"
+  print "|        | won | lost | tie |"
+  print "| P1     |  %d  |  %d   |  %d  |" % (r == 1, r == 2, r == 0)
+  print "| P2     |  %d  |  %d   |  %d  |" % (r == 2, r == 1, r == 0)
+  k = ["tie", "first", "second"][r]
+  show(makePicture(k + ".png")); play(makeSound(k + ".wav"))
