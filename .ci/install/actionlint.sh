@@ -1,0 +1,2 @@
+conda_install actionlint actionlint shellcheck
+export PATH=$PATH:$TOOLS/actionlint/bin
