@@ -86,7 +86,7 @@ pub fn visible(mut assignment: Assignment, engine: &Engine) -> anyhow::Result<As
 }
 
 /// Refuses a case that could pass nobody: one that expects nothing, among the `hidden` ones too.
-fn refuse_unready(assignment: &Assignment, hidden: bool) -> Result<(), Diagnostic> {
+pub fn refuse_unready(assignment: &Assignment, hidden: bool) -> Result<(), Diagnostic> {
     let id = &assignment.id;
     for suite in &assignment.suites {
         for case in suite.cases.iter().filter(|case| hidden || !case.hidden) {

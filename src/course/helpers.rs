@@ -9,14 +9,23 @@ use crate::model::{Blob, Files, Language, Program, Recipe};
 
 /// A path that stays inside its folder, spelled as a key of [`Files`].
 pub fn relative(table: &Table, key: &str, path: &str) -> Result<String, Diagnostic> {
-    let parts: Vec<&str> =
-        path.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+    let spelled = spelled(path);
     let rooted = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
-    if rooted || parts.is_empty() || parts.contains(&"..") || path.contains('\0') {
+    if rooted
+        || spelled.is_empty()
+        || spelled.split('/').any(|part| part == "..")
+        || path.contains('\0')
+    {
         let message = format!("`{path}` is not a file inside the folder");
         return Err(table.error(key, message, "write a relative path with no `..`"));
     }
-    Ok(parts.join("/"))
+    Ok(spelled)
+}
+
+/// A path with `/` between its steps, and no step that goes nowhere.
+pub fn spelled(path: &str) -> String {
+    let steps = path.split(['/', '\\']).filter(|step| !["", "."].contains(step));
+    steps.collect::<Vec<_>>().join("/")
 }
 
 /// The file at `path`, however its accents are composed: macOS saves them apart.

@@ -22,6 +22,11 @@ pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
     writeln!(out)
 }
 
+/// A `results.json` that gives a reason and no score.
+pub fn refusal(reason: &str) -> Value {
+    json!({"output": format!("Not graded. Tell your instructor. {reason}"), "output_format": "text"})
+}
+
 /// Work that was not graded has no `score`, so Gradescope reports an error and no zero.
 fn document(account: &Account) -> Value {
     let grade = &account.student.grade;

@@ -1,8 +1,7 @@
 //! Lists a folder. A student's links are never followed: they could lead to the answers.
 
 use std::ffi::OsStr;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::entry::{Body, Entry, fault};
@@ -14,20 +13,15 @@ use super::work::Unread;
 pub enum Folder {
     /// The instructor's, so links at its top are followed.
     Class,
-    /// One student's. It may be a course folder or a kit too, whose own files are left out.
     Student,
 }
 
 pub fn list(root: &Path, folder: Folder) -> io::Result<Vec<Entry>> {
-    let is_course = folder == Folder::Student && root.join("rubrics").is_dir();
     let mut entries = Vec::new();
     for child in root.read_dir()? {
         let child = child?;
         let (path, name) = (child.path(), text(&child.file_name()));
-        if is_results(&path)
-            || is_course
-                && (["rubrics", "testcases", "reference"].contains(&&*name) || is_kit_readme(&path))
-        {
+        if is_results(&path) {
             entries.push(Entry { path: name, body: Body::Clutter });
         } else {
             walk(&path, name, folder == Folder::Class, &mut entries);
@@ -45,16 +39,6 @@ pub fn text(name: &OsStr) -> String {
 /// Whether an earlier run wrote its results here.
 fn is_results(path: &Path) -> bool {
     path.join(".markwell").is_dir()
-}
-
-/// Whether it is the README that `pack` put in a student's kit.
-fn is_kit_readme(path: &Path) -> bool {
-    const MARK: &[u8; 21] = b"<!-- markwell kit -->";
-    let mut start = [0; MARK.len()];
-    path.ends_with("README.md")
-        && path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *MARK
 }
 
 fn walk(root: &Path, name: String, follow: bool, entries: &mut Vec<Entry>) {

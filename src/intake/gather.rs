@@ -30,7 +30,8 @@ fn read(
     budget: &mut Budget,
     depth: usize,
 ) -> Result<Work, Unread> {
-    let files: Vec<&Entry> = entries.iter().filter(|entry| entry.is_file()).collect();
+    let mut files: Vec<&Entry> = entries.iter().filter(|entry| entry.is_file()).collect();
+    leave_out_kits(&mut files);
     if files.len() > budget.files {
         return Err(budget.too_many());
     }
@@ -121,4 +122,27 @@ fn unpack(work: &mut Work, path: &str, inner: Work) {
 
 fn contents(work: &Work) -> String {
     if work.files.is_empty() { "no files".to_owned() } else { list(work.files.keys()) }
+}
+
+/// Students work inside a kit or a course folder, and hand it in with their own files.
+fn leave_out_kits(files: &mut Vec<&Entry>) {
+    const PARTS: [&str; 4] = ["rubrics/", "testcases/", "reference/", "schemas/"];
+    let rubrics = files.iter().filter(|entry| entry.path.ends_with(".toml"));
+    let roots = rubrics.filter_map(|entry| split(&entry.path).0.strip_suffix(PARTS[0]));
+    let roots: BTreeSet<String> =
+        roots.filter(|root| root.is_empty() || root.ends_with('/')).map(String::from).collect();
+    let is_kit = |entry: &Entry, inner: &str| {
+        PARTS.iter().any(|part| inner.starts_with(part))
+            || inner == "README.md" && is_kit_readme(&entry.text())
+    };
+    files.retain(|entry| {
+        let mut inner = roots.iter().filter_map(|root| entry.path.strip_prefix(root));
+        !inner.any(|inner| is_kit(entry, inner))
+    });
+}
+
+/// Whether it is the README that `pack` wrote, and the student has added nothing at either end.
+fn is_kit_readme(text: &str) -> bool {
+    const MARK: &str = "<!-- markwell kit -->";
+    text.starts_with(MARK) && text.trim_end().ends_with(MARK)
 }

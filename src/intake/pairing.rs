@@ -87,7 +87,7 @@ fn pair(left: &[&Identity], right: &[&Identity], keys: &[Key]) -> Pairing {
         for (left, right) in shared {
             match (&left[..], &right[..]) {
                 (&[a], &[b]) if lefts[a] == 1 && rights[b] == 1 => {
-                    drop(pairing.pairs.insert(a, (b, key)))
+                    pairing.pairs.insert(a, (b, key));
                 }
                 _ => pairing.ties.push((left, right)),
             }

@@ -1,1 +1,93 @@
-//! Bundles an assignment for students and for other platforms.
+//! Bundles an assignment for students or for a platform. It runs nothing and writes nothing.
+//!
+//! Nothing is copied unless it is asked for by name. Suites and the rubric are written afresh
+//! from their keys, so no comment travels, and no bundle holds a reference or a generator.
+
+pub mod archive;
+pub mod evaluator;
+pub mod kit;
+mod suite;
+
+use std::collections::BTreeMap;
+
+use toml::{Table, Value};
+
+use crate::course::table::Document;
+use crate::course::{Assignment, Course, emit};
+use crate::diag::Diagnostic;
+use crate::model::{Blob, Files, Language};
+
+/// By suite: the keys of each case that was generated for it.
+pub type Generated = BTreeMap<String, Vec<Table>>;
+
+/// The keys of an item that are for markers.
+const FOR_MARKERS: [&str; 2] = ["marking_points", "show"];
+
+/// The least course that runs the assignment, with or without its `hidden` cases.
+fn course(
+    assignment: &Assignment,
+    generated: &Generated,
+    hidden: bool,
+) -> Result<Files, Diagnostic> {
+    let id = &assignment.id;
+    let path = format!("rubrics/{id}.toml");
+    let mut rubric = parse(&Document::decode(&path, &assignment.rubric_file)?)?;
+    for item in tables(&mut rubric, "item") {
+        item.retain(|key, _| !FOR_MARKERS.contains(&key));
+    }
+    let mut files = Files::from([(path, Blob::new(emit::document(&rubric)))]);
+    for own in &assignment.suites {
+        let generated = generated.get(&own.name).map_or(&[][..], Vec::as_slice);
+        let own = suite::files(assignment, own, generated, hidden)?;
+        files.extend(own.into_iter().map(|(name, blob)| (format!("testcases/{id}/{name}"), blob)));
+    }
+    Course::of_files(files.clone()).load(id)?;
+    Ok(files)
+}
+
+fn parse(document: &Document) -> Result<Table, Diagnostic> {
+    document.text.parse().map_err(|error: toml::de::Error| {
+        Diagnostic::new(error.message(), "mend the TOML").in_file(&document.name)
+    })
+}
+
+/// The tables in the list under `key`.
+fn tables<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
+    let list = table.get_mut(key).and_then(Value::as_array_mut);
+    list.into_iter().flatten().filter_map(Value::as_table_mut)
+}
+
+/// The Debian and Ubuntu packages that the assignment's languages need.
+fn packages(assignment: &Assignment) -> Vec<&'static str> {
+    let mut packages = Vec::new();
+    for suite in &assignment.suites {
+        let judges = suite.cases.iter().filter_map(|case| case.judge()?.recipe.language);
+        packages.extend(judges.chain(suite.recipe.language).map(|language| match language {
+            Language::Python => "python3",
+            // Recent releases of both have no CPython 2.7.
+            Language::Python2 => "jython",
+            Language::C | Language::Cpp => "build-essential",
+            Language::Java => "default-jdk-headless",
+            Language::JavaScript => "nodejs",
+            Language::Rust => "rustc",
+        }));
+    }
+    packages.sort_unstable();
+    packages.dedup();
+    packages
+}
+
+/// A template with each `@NAME@` replaced. What is put in is not looked at again.
+fn fill(template: &str, values: &[(&str, &str)]) -> Blob {
+    let hole = regex::Regex::new("@([A-Z0-9]+)@").expect("the pattern is valid");
+    let value = |found: &regex::Captures| {
+        let known = values.iter().find(|(name, _)| *name == &found[1]);
+        known.expect("every hole of a template is given a value").1
+    };
+    Blob::new(hole.replace_all(template, value).into_owned())
+}
+
+/// The id as one word of a shell command.
+fn word(id: &str) -> String {
+    shlex::try_quote(id).unwrap_or_default().into_owned()
+}

@@ -68,3 +68,13 @@ pub trait Cell: Send {
 pub fn probe(level: Level) -> Result<(), String> {
     if level == Level::None { Ok(()) } else { os::probe(level).map_err(|error| error.to_string()) }
 }
+
+/// Lets go of standard input and, on Linux, closes this process's memory and descriptors to
+/// other processes of its user. That keeps a course in memory from programs at level `none`.
+pub fn keep_to_itself() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+    #[cfg(unix)]
+    rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
+    Ok(())
+}

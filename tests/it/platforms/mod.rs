@@ -1,12 +1,72 @@
 //! Other graders' files coming in, and kits, evaluators and CI reports going out.
 
+#[cfg(target_os = "linux")]
+mod evaluators;
 mod import_classroom;
 mod import_folders;
 mod import_vpl;
+mod kit;
+#[cfg(target_os = "linux")]
+mod workflows;
 
 use serde_json::Value;
 
 use crate::support::{Desk, Ran};
+
+/// Stands in every place from which a hidden case could leak.
+const SECRET: &str = "zqhush";
+
+/// An assignment of 20 marks, to echo the input, with the students `right` and `wrong`.
+fn secretive_course() -> Desk {
+    let desk = Desk::new();
+    let rubric = r#"
+        # zqhush
+        title = "Echo"
+        item = [
+            { id = "main", marks = 8, suite = "main" },
+            { id = "long", marks = 2, suite = "main", tag = "long" },
+            { id = "private", marks = 3, suite = "private" },
+            { id = "drawn", marks = 4, suite = "drawn" },
+            { id = "style", marks = 3, manual = true, marking_points = ["zqhush"] },
+        ]"#;
+    let main = r#"
+        program = "main.py"
+        generate = { generator = "draw.py", cases = 2 }
+        case = [
+            { name = "zqhush", hidden = true, stdin = "zqhush\n", stdout = "zqhush\n", tags = ["long", "zqhush"] },
+            { stdin_file = "open.in", stdout = "open\n", tags = ["long"] }, # zqhush
+            { hidden = true, stdin_file = "shut.in", stdout_file = "shut.in", weight = 0.5 },
+            { stdin = "22\n", checker = "judge.py" },
+            { stdin = "4\n", checker = "other_judge.py", hidden = true },
+        ]"#;
+    let private = r#"
+        program = "main.py"
+        hidden = true
+        args = ["zqhush"]
+        files = { "data" = { file = "shut.in" } }
+        case = [{ stdin = "1\n", stdout = "1\n" }]"#;
+    let drawn =
+        "program = 'main.py'\ngenerate = { stdin = \"{10..99}\\n\", cases = 3, hidden = false }";
+    let files = [
+        ("rubrics/a.toml", rubric),
+        ("testcases/a/main.toml", main),
+        ("testcases/a/private.toml", private),
+        ("testcases/a/drawn.toml", drawn),
+        ("testcases/a/statement.md", "Echo one line."),
+        ("testcases/a/notes.txt", SECRET),
+        ("testcases/a/open.in", "open\n"),
+        ("testcases/a/shut.in", "zqhush 2\n"),
+        ("testcases/a/draw.py", "import sys\nprint('zqhush', sys.argv[1])"),
+        ("testcases/a/judge.py", "# Any draw is even.\nimport parity\nexit(parity.of(input()))"),
+        ("testcases/a/parity.py", "def of(text):\n    return int(text) % 2"),
+        ("testcases/a/other_judge.py", "zqhush = 0\nexit(zqhush)"),
+        ("reference/a/main.py", "zqhush = input()\nprint(zqhush)"),
+        ("class/right/main.py", "print(input())"),
+        ("class/wrong/main.py", "line = input()\nprint(line)\nassert line.isdigit(), line"),
+    ];
+    files.into_iter().fold(&desk, |desk, (path, text)| desk.write(path, text));
+    desk
+}
 
 fn import(desk: &Desk, file: &str, more: &[&str]) -> Ran {
     desk.run(

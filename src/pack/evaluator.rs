@@ -1,0 +1,62 @@
+//! The bundles that grade inside Gradescope and Moodle VPL. Both hold the hidden cases.
+//!
+//! Each has the binary, the course as one tar file, and a script that feeds that file to
+//! `markwell evaluate`. The cases are never unpacked on the platform's disk.
+
+use super::{Generated, archive, course, fill, packages, word};
+use crate::course::Assignment;
+use crate::model::{Blob, Digest, Files};
+
+const SETUP: &str = include_str!("templates/gradescope-setup.sh");
+const RUN: &str = include_str!("templates/gradescope-run.sh");
+const VPL: &str = include_str!("templates/vpl-evaluate.sh");
+
+pub fn gradescope(
+    assignment: &Assignment,
+    generated: &Generated,
+    binary: Blob,
+) -> anyhow::Result<Files> {
+    let values = [("WORD", &*word(&assignment.id)), ("PACKAGES", &packages(assignment).join(" "))];
+    let mut files = common(assignment, generated, binary)?;
+    files.insert("setup.sh".to_owned(), fill(SETUP, &values));
+    files.insert("run_autograder".to_owned(), fill(RUN, &values));
+    Ok(files)
+}
+
+/// VPL takes a file for binary by its extension, and its editor unpacks a zip, hence `.bin`.
+pub fn vpl(assignment: &Assignment, generated: &Generated, binary: Blob) -> anyhow::Result<Files> {
+    let bundle = archive::gzip(&archive::tar(&common(assignment, generated, binary)?)?)?;
+    let values = [("WORD", &*word(&assignment.id)), ("SHA256", &Digest::of(&bundle).to_string())];
+    Ok(Files::from([
+        ("vpl_evaluate.sh".to_owned(), fill(VPL, &values)),
+        ("markwell.bin".to_owned(), Blob::new(bundle)),
+    ]))
+}
+
+fn common(assignment: &Assignment, generated: &Generated, binary: Blob) -> anyhow::Result<Files> {
+    let course = archive::tar(&course(assignment, generated, true)?)?;
+    Ok(Files::from([("markwell".to_owned(), binary), ("course.tar".to_owned(), Blob::new(course))]))
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Linking {
+    Static,
+    Dynamic,
+}
+
+/// How a 64-bit Linux executable is linked; `None` for any other file.
+pub fn linking(binary: &[u8]) -> Option<Linking> {
+    const INTERPRETER: usize = 3;
+    let number = |at: usize, size: usize| {
+        let bytes = binary.get(at..at.checked_add(size)?)?;
+        Some(bytes.iter().rev().fold(0, |sum, byte| sum << 8 | usize::from(*byte)))
+    };
+    binary.strip_prefix(b"\x7fELF\x02\x01")?;
+    let (start, size, count) = (number(32, 8)?, number(54, 2)?, number(56, 2)?);
+    for header in 0..count {
+        if number(start.checked_add(header * size)?, 4)? == INTERPRETER {
+            return Some(Linking::Dynamic);
+        }
+    }
+    Some(Linking::Static)
+}

@@ -1,0 +1,185 @@
+//! The Gradescope zip and the VPL evaluator, run in folders laid out as each platform has them.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::{SECRET, secretive_course};
+use crate::support::{Desk, Ran, student};
+
+/// Prints `ok` unless it finds the secret: in a file under ROOT, or in a process between it
+/// and this test.
+const SNOOP: &str = r#"
+import os, re
+secret, found = b"zq" + b"hush", False
+for folder, _, names in os.walk(ROOT):
+    for name in names:
+        try:
+            if name != "markwell":
+                found |= secret in open(os.path.join(folder, name), "rb").read()
+        except OSError:
+            pass
+pid = os.getppid()
+try:
+    while pid > 1 and pid != TEST:
+        try:
+            if os.path.isfile(f"/proc/{pid}/fd/0"):
+                found |= secret in open(f"/proc/{pid}/fd/0", "rb").read()
+            memory = open(f"/proc/{pid}/mem", "rb")
+            for start, end in re.findall(r"(\w+)-(\w+) .*\[heap\]", open(f"/proc/{pid}/maps").read()):
+                memory.seek(int(start, 16))
+                found |= secret in memory.read(int(end, 16) - int(start, 16))
+        except OSError:
+            pass
+        pid = int(re.search(r"PPid:\s*(\d+)", open(f"/proc/{pid}/status").read())[1])
+except OSError:
+    pass
+print("found" if found else "ok")
+"#;
+
+fn pack(desk: &Desk, audience: &str, binary: Option<&str>) -> Ran {
+    let binary = binary.into_iter().flat_map(|binary| ["--binary", binary]);
+    let args: Vec<&str> = ["pack", "a", "--for", audience].into_iter().chain(binary).collect();
+    desk.run(&args).exits(0)
+}
+
+fn script(desk: &Desk, folder: &str, line: &str, level: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.args(["-c", line]).current_dir(desk.path(folder)).env("MARKWELL_SANDBOX", level);
+    command
+}
+
+fn lay_out_gradescope(desk: &Desk) {
+    let zip = fs::File::open(desk.path("a-gradescope.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(desk.path("autograder/source")).unwrap();
+    fs::copy(desk.path("autograder/source/run_autograder"), desk.path("autograder/run_autograder"))
+        .unwrap();
+}
+
+fn gradescope(desk: &Desk, who: &str, mut command: Command) -> Value {
+    desk.copy(desk.path(&format!("class/{who}")), "autograder/submission");
+    Ran::of(&mut command).exits(0);
+    desk.json("autograder/results/results.json")
+}
+
+fn lay_out_vpl(desk: &Desk, who: &str, maximum: u32) -> String {
+    let home = format!("home-{who}");
+    desk.copy(desk.path(&format!("class/{who}")), &home).copy(desk.path("a-vpl"), &home);
+    let environment =
+        format!("#!/bin/bash\nexport VPL_GRADEMIN=0.00000\nexport VPL_GRADEMAX={maximum}.00000\n");
+    desk.write(&format!("{home}/vpl_environment.sh"), environment);
+    home
+}
+
+/// The jail removes the execution files between the two steps.
+const VPL_STEPS: &str =
+    "bash vpl_evaluate.sh && rm -f vpl_evaluate.sh markwell.bin && exec ./vpl_execution";
+
+fn both_give_the_marks_of_grade(binary: Option<&str>) -> Ran {
+    let desk = secretive_course();
+    let results = desk.grade();
+    pack(&desk, "gradescope", binary);
+    let packed = pack(&desk, "vpl", binary);
+    lay_out_gradescope(&desk);
+    for who in ["right", "wrong"] {
+        let score = &student(&results, who)["score"];
+        let shown = gradescope(&desk, who, script(&desk, "autograder", "./run_autograder", ""));
+        assert_eq!(&shown["score"], score);
+        let home = lay_out_vpl(&desk, who, 20);
+        let ran = Ran::of(&mut script(&desk, &home, VPL_STEPS, "")).exits(0);
+        assert!(ran.stdout.ends_with(&format!("\nGrade :=>> {score}\n")), "{}", ran.stdout);
+        assert!(!format!("{shown}{ran:?}").contains(SECRET));
+    }
+    packed
+}
+
+#[test]
+fn each_evaluator_gives_the_marks_that_grade_gives() {
+    both_give_the_marks_of_grade(None);
+}
+
+#[test]
+#[ignore = "needs the static binary"]
+fn so_it_does_with_the_static_binary() {
+    let binary = std::env::var("MARKWELL_STATIC_BINARY").expect("MARKWELL_STATIC_BINARY is set");
+    assert_eq!(both_give_the_marks_of_grade(Some(&binary)).stderr, "");
+}
+
+#[test]
+fn gradescope_counts_late_days_from_a_students_own_due_time() {
+    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
+    let late = "[late]\ndue = '2026-10-01 23:59'\nper_day = 10\n";
+    desk.write("rubrics/a.toml", format!("zone = 'UTC'\n{}{late}", desk.read("rubrics/a.toml")));
+    desk.write("class/s/main.py", "print('ok')");
+    pack(&desk, "gradescope", None);
+    lay_out_gradescope(&desk);
+    for (due, score) in [("2026-10-01T16:59:00.000000-07:00", 8), ("2026-10-09T16:59:00-07:00", 10)]
+    {
+        let users = json!([{"assignment": {"due_date": due}}]);
+        let metadata = json!({"created_at": "2026-10-03T05:00:00.123-07:00", "users": users});
+        desk.write("autograder/submission_metadata.json", metadata.to_string());
+        let run = script(&desk, "autograder", "./run_autograder", "");
+        assert_eq!(gradescope(&desk, "s", run)["score"], score);
+    }
+    desk.write("autograder/source/course.tar", "damaged");
+    Ran::of(&mut script(&desk, "autograder", "./run_autograder", "")).exits(3);
+    assert_eq!(desk.json("autograder/results/results.json").get("score"), None);
+}
+
+fn snooping_desk(root: &str) -> Desk {
+    let suite = format!(
+        "program = 'main.py'\n[[case]]\nname = '{SECRET}'\nhidden = true\nstdout = \"ok\\n\""
+    );
+    let desk = Desk::with_suite(&suite);
+    fs::set_permissions(desk.path(""), Permissions::from_mode(0o755)).unwrap();
+    desk.write(
+        "class/s/main.py",
+        format!("ROOT, TEST = {:?}, {}{SNOOP}", desk.path(root), std::process::id()),
+    );
+    desk
+}
+
+#[test]
+#[ignore = "needs root and Landlock"]
+fn on_gradescope_a_program_cant_read_the_cases_without_namespaces() {
+    let desk = snooping_desk("autograder");
+    pack(&desk, "gradescope", None);
+    lay_out_gradescope(&desk);
+    Ran::of(&mut script(&desk, "autograder", "source/setup.sh", "")).exits(0).says("markwell");
+    // The script never asks for `none`. It is here to show that the program would find them.
+    for (level, score) in [("landlock", 10), ("user", 10), ("none", 0)] {
+        let mut run = script(&desk, "autograder", "./run_autograder", level);
+        run.env("MARKWELL_PYTHON", "/usr/bin/python3");
+        assert_eq!(gradescope(&desk, "s", run)["score"], score, "{level}");
+    }
+}
+
+#[test]
+#[ignore = "needs root and Landlock"]
+fn on_vpl_a_program_cant_read_the_cases_even_with_no_isolation() {
+    const NOBODY: u32 = 65534;
+    for level in ["landlock", "none"] {
+        let desk = snooping_desk("home-s");
+        pack(&desk, "vpl", None);
+        let home = lay_out_vpl(&desk, "s", 100);
+        Ran::of(&mut script(&desk, "", "chown -R 65534 home-s", "")).exits(0);
+        let mut run = script(&desk, &home, VPL_STEPS, level);
+        run.uid(NOBODY).gid(NOBODY).env("PATH", "/usr/bin:/bin").env("HOME", desk.path(&home));
+        Ran::of(&mut run).exits(0).says("Grade :=>> 100\n");
+    }
+}
+
+#[test]
+fn vpl_refuses_a_bundle_that_a_student_put_in_place() {
+    let desk = secretive_course();
+    pack(&desk, "vpl", None);
+    let home = lay_out_vpl(&desk, "right", 20);
+    desk.write(&format!("{home}/markwell.bin"), "mine");
+    Ran::of(&mut script(&desk, &home, VPL_STEPS, "")).exits(1).says("is not the one");
+    desk.run(&["pack", "a", "--for", "gradescope", "--binary", "rubrics/a.toml"])
+        .exits(2)
+        .says("no Linux program");
+}

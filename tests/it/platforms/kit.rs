@@ -1,0 +1,137 @@
+//! A student's kit checks as grading does, and holds nothing of a hidden case.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use walkdir::WalkDir;
+
+use super::{SECRET, secretive_course};
+use crate::support::{Desk, item, repository, student};
+
+fn files(desk: &Desk, folder: &str) -> BTreeMap<String, String> {
+    let root = desk.path(folder);
+    let files = WalkDir::new(&root).into_iter().map(Result::unwrap);
+    let read = |entry: walkdir::DirEntry| {
+        let name = entry.path().strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
+        (name, String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned())
+    };
+    files.filter(|entry| entry.file_type().is_file()).map(read).collect()
+}
+
+#[test]
+fn a_kit_holds_what_is_on_the_list_and_no_secret() {
+    let desk = secretive_course();
+    desk.run(&["pack", "a"]).exits(0).says("a-kit");
+    let kit = files(&desk, "a-kit");
+    let wanted = [
+        ".gitattributes",
+        ".github/workflows/markwell.yml",
+        ".gitlab-ci.yml",
+        "README.md",
+        "rubrics/a.toml",
+        "testcases/a/drawn.toml",
+        "testcases/a/judge.py",
+        "testcases/a/main.toml",
+        "testcases/a/open.in",
+        "testcases/a/parity.py",
+        "testcases/a/private.toml",
+        "testcases/a/statement.md",
+    ];
+    assert_eq!(kit.keys().collect::<Vec<_>>(), wanted);
+    for (name, text) in kit {
+        assert!(!text.contains(SECRET), "{name}:\n{text}");
+    }
+}
+
+#[test]
+fn check_says_the_same_in_the_kit_as_in_the_course() {
+    let desk = secretive_course();
+    desk.run(&["pack", "a", "--out", "kit"]).exits(0);
+    for (who, status) in [("right", 0), ("wrong", 1)] {
+        let path = format!("class/{who}");
+        let check = |course| desk.run(&["check", "a", &path, "--course", course]).exits(status);
+        let (whole, kit) = (check("."), check("kit"));
+        assert_eq!(whole.stdout, kit.stdout);
+        kit.says("more are hidden").says("person");
+    }
+    desk.run(&["grade", "a", "class", "--out", "out", "--course", "kit"]).exits(2).says("kit");
+}
+
+#[test]
+fn the_kits_own_files_are_not_taken_for_the_students() {
+    let desk = Desk::with_suite("program = '*.py'\nchecker = 'judge.py'\n[[case]]");
+    desk.write("testcases/a/judge.py", "import sys\nsys.exit(sys.stdin.read() != 'ok\\n')");
+    desk.run(&["pack", "a", "--out", "class/s"]).exits(0);
+    desk.write("class/s/mine.py", "print('ok')");
+    desk.run(&["check", "a", "class/s", "--course", "class/s"]).exits(0);
+    assert_eq!(item(student(&desk.grade(), "s"), "main")["score"], 10);
+}
+
+#[test]
+fn the_built_in_kits_hold_no_hidden_input_and_pass_the_reference() {
+    for id in ["bingo", "fundamentals", "rps"] {
+        let desk = Desk::new();
+        let packed = desk.run(&["pack", id, "--out", "kit"]).exits(0);
+        let kit = files(&desk, "kit");
+        let cases = |text: &str| -> Vec<toml::Value> {
+            let suite: toml::Table = text.parse().unwrap();
+            suite.get("case").and_then(|cases| cases.as_array().cloned()).unwrap_or_default()
+        };
+        let mut hidden = 0;
+        for (name, text) in kit.iter().filter(|(name, _)| name.ends_with(".toml")) {
+            let shown = cases(text);
+            for case in cases(&fs::read_to_string(repository(name)).unwrap()) {
+                if case.get("hidden").is_some_and(|hidden| hidden.as_bool().unwrap()) {
+                    let input = ["stdin", "call"].into_iter().find(|key| case.get(key).is_some());
+                    for key in input.into_iter().chain(["name"]) {
+                        assert!(shown.iter().all(|own| own.get(key) != case.get(key)), "{case}");
+                    }
+                    hidden += 1;
+                }
+            }
+        }
+        assert_eq!(packed.stderr.contains(&format!("{hidden} hidden cases came with")), hidden > 0);
+        if id != "rps" {
+            assert!(hidden > 0);
+            desk.copy(repository(&format!("reference/{id}")), "kit");
+            desk.run(&["check", id, "kit", "--course", "kit"]).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_folder_with_files_is_not_written_over() {
+    let desk = secretive_course();
+    desk.write("kit/mine.txt", "x").run(&["pack", "a", "--out", "kit"]).exits(2).says("not empty");
+    desk.run(&["pack", "a", "--out", "kit.zip"]).exits(0);
+    let zip = zip::ZipArchive::new(fs::File::open(desk.path("kit.zip")).unwrap()).unwrap();
+    assert!(zip.index_for_name("rubrics/a.toml").is_some());
+}
+
+#[test]
+fn what_would_show_a_hidden_case_is_refused() {
+    let desk = secretive_course();
+    desk.write("testcases/a/parity.py", "import draw\n");
+    desk.run(&["pack", "a"]).exits(2).says("the generator `draw.py`");
+
+    let desk =
+        Desk::with_suite("program = 'a.py'\nexaminer = 'e.py'\ncase = [{}, { hidden = true }]");
+    desk.write("testcases/a/e.py", "").run(&["pack", "a"]).exits(2).says("decides hidden cases");
+}
+
+#[test]
+fn no_file_for_students_repeats_a_hidden_case() {
+    let desk = secretive_course();
+    desk.grade();
+    assert!(desk.read("out/index.html").contains(SECRET));
+    let mut shown = files(&desk, "out/feedback");
+    for format in ["gradescope", "vpl", "junit", "moodle"] {
+        desk.run(&["export", "out", "--format", format, "--to", format]).exits(0);
+        shown.insert(format.to_owned(), desk.read(format));
+    }
+    let check = desk.run(&["check", "a", "class/wrong", "--json", "--junit", "check.xml"]).exits(1);
+    shown.extend([("json".into(), check.stdout), ("xml".into(), desk.read("check.xml"))]);
+    for (name, text) in shown {
+        assert!(!text.contains(SECRET), "{name}:\n{text}");
+    }
+}
