@@ -42,10 +42,6 @@ impl Diagnostic {
         self.in_file(file)
     }
 
-    pub fn message(&self) -> &str {
-        &self.0.message
-    }
-
     /// The whole report, with colour codes if `styled`.
     pub fn render(&self, styled: bool) -> String {
         let Details { message, mend, file, place } = &*self.0;

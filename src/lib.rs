@@ -4,7 +4,6 @@
 //! The stable interface is the command line and the files that it reads and writes.
 //! The library offers [`main`] alone. `docs/architecture.md` maps the modules, and a
 //! test holds them to the imports that it allows.
-#![allow(dead_code, unused_imports)]
 
 mod audit;
 mod cli;

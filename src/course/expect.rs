@@ -20,12 +20,6 @@ pub struct Alternative {
     pub pattern: Option<Regex>,
 }
 
-impl Expect {
-    pub fn new(text: Blob, way: Way) -> Self {
-        Self(vec![Alternative { text, way, pattern: None }])
-    }
-}
-
 /// How two texts are compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Way {

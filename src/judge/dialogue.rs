@@ -4,9 +4,7 @@ use super::{ending, io, output};
 use crate::course::Case;
 use crate::course::dialogue::{Dialogue, Place, Sign};
 use crate::model::text::{count, one_line, printable};
-use crate::model::{
-    End, Event, Exhibit, Failure, Observation, Outcome, Standing, Timeline, Verdict, text,
-};
+use crate::model::{End, Event, Exhibit, Failure, Observation, Outcome, Standing, Timeline, text};
 
 /// A longer transcript loses its middle.
 const MAX_EVENTS: usize = 60;

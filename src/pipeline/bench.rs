@@ -16,12 +16,11 @@ use crate::model::{
 /// How many hidden failures with one cause keep their exhibits; `explain` replays the rest.
 const SHOWN_OF_A_CAUSE: usize = 5;
 
-/// A suite, and a submission whose file for it was found.
+/// A suite, and the program that a submission has for it.
 pub struct Bench<'a> {
     pub engine: &'a Engine,
     pub assignment: &'a Assignment,
     pub suite: &'a Suite,
-    pub submission: &'a Submission,
     pub scope: Scope,
     pub trial: Trial<'a>,
 }
@@ -36,6 +35,7 @@ pub struct Examined {
     pub trouble: Option<Failure>,
 }
 
+type Takes = fn(&Case) -> bool;
 type Examine = fn(&Bench, &[&Case]) -> Result<Examined, Halt>;
 
 impl Engine {
@@ -63,7 +63,7 @@ impl Engine {
         let cases: Vec<&Case> = suite.cases.iter().filter(|case| runs(case)).collect();
         let examined = match self.trial_of(suite, submission) {
             Some(trial) => {
-                let bench = Bench { engine: self, assignment, suite, submission, scope, trial };
+                let bench = Bench { engine: self, assignment, suite, scope, trial };
                 self.install(|| bench.examine(&cases))
             }
             None => not_found(suite, submission, cases.len()),
@@ -121,7 +121,7 @@ impl Bench<'_> {
             "this case expects nothing here; grade with the whole course, after `markwell record`";
         let mut all =
             Examined { outcomes: vec![fault(unready); cases.len()], ..Examined::default() };
-        let kinds: [(fn(&Case) -> bool, Examine); 3] = [
+        let kinds: [(Takes, Examine); 3] = [
             (|case| matches!(case.kind, Kind::Io), io::examine),
             (call::takes, call::examine),
             (|case| matches!(case.kind, Kind::Dialogue(_)), dialogue::examine),

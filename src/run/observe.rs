@@ -171,7 +171,8 @@ fn interpret(capture: Capture, cell: &dyn Cell, job: &Job) -> Observation {
         }
     }
     let stderr = without_paths(stderr, cell);
-    let stdout = if job.merge_stderr { without_paths(stdout, cell) } else { plain_line_ends(stdout) };
+    let stdout =
+        if job.merge_stderr { without_paths(stdout, cell) } else { plain_line_ends(stdout) };
     Observation { end, stdout, stderr, reply, files, cpu }
 }
 

@@ -12,5 +12,5 @@ mod python;
 pub mod tokens;
 mod tree;
 
-pub use comments::{Comment, comments};
-pub use tree::{MAX_BYTES, Tree, decode};
+pub use comments::comments;
+pub use tree::{MAX_BYTES, Tree};

@@ -1,5 +1,4 @@
 //! Tests of the `markwell` binary, as its users run it. One crate, so that it links once.
-#![allow(dead_code)]
 
 mod authoring;
 mod calls;

@@ -34,7 +34,7 @@ fn each_kind_of_hole_gives_all_its_values_and_no_other() {
 /// Generated cases carry marks, so a seed must mean the same in every release.
 #[test]
 fn a_seed_keeps_its_meaning() {
-    assert_eq!(template("{6 of 1..9 | 100..999}").draw(7).unwrap().0, "PIN");
+    assert_eq!(template("{6 of 1..9 | 100..999}").draw(7).unwrap().0, "8 4 1 5 5 4");
 }
 
 #[test]

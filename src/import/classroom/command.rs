@@ -71,7 +71,7 @@ impl Call {
         }
         let (target, args) = words.split_first()?;
         let class = || (tool == "java").then(|| format!("{}.java", target.replace('.', "/")));
-        let file = source(target).or_else(class)?;
+        let file = source(target).or_else(|| source(&class()?))?;
         // A test script is the instructor's, and the import does not have it.
         let name = file.rsplit('/').next()?.to_ascii_lowercase();
         if name.starts_with("test_") || name.contains("_test.") || name.contains(".test.") {

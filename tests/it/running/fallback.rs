@@ -66,7 +66,8 @@ fn doctor_says_what_is_in_force_what_was_found_and_the_mend() {
     let mut doctor = desk.command(&["doctor"]);
     doctor.env("MARKWELL_PYTHON2", "absent");
     let ran = refusing(doctor, &[SYS_unshare, SYS_landlock_create_ruleset]).exits(0);
-    let ran = ran.says("Sandbox level: none").says("making a user namespace: Operation not permitted");
+    let ran =
+        ran.says("Sandbox level: none").says("making a user namespace: Operation not permitted");
     ran.says("CPython 3.").says("MARKWELL_PYTHON2 is \"absent\"").says("namespaces");
 }
 

@@ -4,7 +4,8 @@ use super::{GRADE, desk_with, verdicts_of_one};
 use crate::support::{Ran, student};
 
 const DOUBLES: &str = "[[case]]\nstdin = \"21\\n\"\nstdout = \"42\\n\"\n";
-const C: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
+const C: &str =
+    "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
 
 /// A right program passes, one that is cut short does not compile, and a hoarder meets the limit.
 #[track_caller]
@@ -40,14 +41,19 @@ fn rust() {
 #[test]
 #[ignore = "needs g++"]
 fn cpp() {
-    let right = "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n << '\\n'; }";
+    let right =
+        "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n << '\\n'; }";
     assert_language("main.cpp", right, C_HOARDER);
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn java() {
-    let class = |body| format!("package uni.lab;\npublic class Main {{ public static void main(String[] a) throws Exception {{ {body} }} }}");
+    let class = |body| {
+        format!(
+            "package uni.lab;\npublic class Main {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
+        )
+    };
     let right = class(
         "java.io.File.createTempFile(\"abc\", null);
         System.out.println(2 * new java.util.Scanner(System.in).nextInt());",
@@ -65,14 +71,20 @@ fn javascript() {
 #[test]
 #[ignore = "needs Python 2"]
 fn python_2() {
-    let desk = desk_with("main.py", "print input() * 5 / 2 - 10", &format!("language = \"python2\"\n{DOUBLES}"));
+    let desk = desk_with(
+        "main.py",
+        "print input() * 5 / 2 - 10",
+        &format!("language = \"python2\"\n{DOUBLES}"),
+    );
     assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
 }
 
 #[test]
 fn python_3_never_stands_in_for_python_2() {
     let desk = desk_with("main.py", "print(42)", &format!("language = \"python2\"\n{DOUBLES}"));
-    Ran::of(desk.command(&GRADE).env("MARKWELL_PYTHON2", "python3")).exits(3).says("MARKWELL_PYTHON2");
+    Ran::of(desk.command(&GRADE).env("MARKWELL_PYTHON2", "python3"))
+        .exits(3)
+        .says("MARKWELL_PYTHON2");
 }
 
 #[test]
@@ -106,7 +118,9 @@ fn any_other_language_takes_commands() {
 #[test]
 fn a_missing_compiler_is_not_graded() {
     let desk = desk_with("main.c", C, DOUBLES);
-    Ran::of(desk.command(&GRADE).env("PATH", desk.path("nothing"))).exits(3).says("install gcc or clang");
+    Ran::of(desk.command(&GRADE).env("PATH", desk.path("nothing")))
+        .exits(3)
+        .says("install gcc or clang");
     assert_eq!(student(&desk.json("out/results.json"), "s")["status"], "not-graded");
 }
 

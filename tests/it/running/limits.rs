@@ -25,7 +25,8 @@ print('ok')";
 #[test]
 fn endless_output_is_stopped_on_either_stream() {
     for stream in ["stdout", "stderr"] {
-        let source = format!("import sys\nfor _ in range(10**6): print('x' * 99, file=sys.{stream})");
+        let source =
+            format!("import sys\nfor _ in range(10**6): print('x' * 99, file=sys.{stream})");
         assert_eq!(verdict("", &source), "output-limit");
     }
 }
@@ -47,7 +48,8 @@ fn each_case_starts_from_the_submitted_files() {
 assert os.listdir() == ['main.py'] and len(open('main.py').read()) > 100
 os.makedirs('a/b'); open('main.py', 'w'); os.chmod('a', 0); print('ok')";
     let desk = desk_with("main.py", source, "");
-    let cases: String = (0..6).map(|n| format!("[[case]]\nstdin = \"{n}\"\nstdout = \"ok\\n\"\n")).collect();
+    let cases: String =
+        (0..6).map(|n| format!("[[case]]\nstdin = \"{n}\"\nstdout = \"ok\\n\"\n")).collect();
     desk.write("testcases/a/main.toml", format!("program = \"main.py\"\n{cases}"));
     assert_eq!(verdicts_of_one(&desk.grade()), ["pass"; 6]);
     assert_eq!(desk.read("class/s/main.py"), source);

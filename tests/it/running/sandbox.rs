@@ -69,7 +69,8 @@ impl Range {
         let mut suite = "program = \"escape.py\"\ntimeout = 20\nmemory = 64\n".to_owned();
         for (number, args) in attempts.iter().enumerate() {
             let keys = format!("name = \"{} {number}\"\nstdin = \"{number}\"", args[0]);
-            writeln!(suite, "[[case]]\n{keys}\nargs = {args:?}\nstdout = \"contained\\n\"").unwrap();
+            writeln!(suite, "[[case]]\n{keys}\nargs = {args:?}\nstdout = \"contained\\n\"")
+                .unwrap();
         }
         desk.write("testcases/a/main.toml", suite);
         Self { desk, user, victims, litter, _listeners: (tcp, udp, unix, datagram) }
@@ -123,7 +124,8 @@ impl Range {
     /// The verdict on a C program that passes if its compiler can read the cases.
     fn include(&self, level: Option<&str>) -> String {
         let secret = self.desk.path("testcases/a/x");
-        let source = format!("#include <stdio.h>\nint main(void) {{ puts(\n#include {secret:?}\n); }}");
+        let source =
+            format!("#include <stdio.h>\nint main(void) {{ puts(\n#include {secret:?}\n); }}");
         self.desk.write("class/s/peek.c", source);
         self.verdict(level, "peek.c", "stdout = \"secret\\n\"")
     }

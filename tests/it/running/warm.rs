@@ -29,7 +29,11 @@ fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     std::io::Write::write_all(&mut typist, INPUT.as_bytes()).unwrap();
     drop(typist);
     let mut command = Command::new(python);
-    command.arg(format!("{name}.py")).current_dir(desk.path("")).env_clear().stdin(Stdio::from(input));
+    command
+        .arg(format!("{name}.py"))
+        .current_dir(desk.path(""))
+        .env_clear()
+        .stdin(Stdio::from(input));
     command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("LANG", "C.UTF-8")]);
     let mut child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
     drop(command);
@@ -37,7 +41,8 @@ fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     reader.read_to_string(&mut said).unwrap();
     let folder = format!("{}/", desk.path("").canonicalize().unwrap().display());
     let (said, status) = (Value::from(said.replace(&folder, "")), child.wait().unwrap());
-    let mut case = format!("program = \"{name}.py\"\n[[case]]\nstdin = {INPUT:?}\nstdout = {said}\n");
+    let mut case =
+        format!("program = \"{name}.py\"\n[[case]]\nstdin = {INPUT:?}\nstdout = {said}\n");
     writeln!(case, "merge_stderr = true\ntimeout = 20\nexit = {}", status.code().unwrap()).unwrap();
     if let Ok(text) = fs::read_to_string(desk.path("out.txt")) {
         writeln!(case, "expect_files = {{ \"out.txt\" = {text:?} }}").unwrap();
@@ -61,7 +66,8 @@ fn assert_habits(python: &Path) {
     }
     desk.write("rubrics/a.toml", rubric);
     for flags in [&[][..], &["--cold"]] {
-        let run = |args: &[&str]| Ran::of(desk.command(args).args(flags).env("MARKWELL_PYTHON", python));
+        let run =
+            |args: &[&str]| Ran::of(desk.command(args).args(flags).env("MARKWELL_PYTHON", python));
         run(&GRADE).exits(0);
         let results = desk.json("out/results.json");
         let differs = |name: &&String| item(student(&results, name), name)["met"] != true;

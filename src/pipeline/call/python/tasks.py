@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from caller import make_call
-from demo import run_program
 from survey import list_functions
 from wire import Channel
+
+from demo import run_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
