@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ast import literal_eval
+
 
 def myMax(numbers: list[float]) -> tuple[float, int]:
     """Return the largest of some different numbers, and its position counted from 1."""
@@ -29,8 +31,8 @@ def mySort(numbers: list[float]) -> list[float]:
 
 
 if __name__ == "__main__":
-    typed = input("Different numbers, with commas between them: ").split(",")
-    data = [float(text) if "." in text else int(text) for text in typed]
+    typed = input("Different numbers, with commas between them: ")
+    data = literal_eval(f"[{typed}]")
     print(myMax.__doc__)
     print("The largest number and its position:", myMax(data))
     print(mySort.__doc__)

@@ -77,9 +77,10 @@ impl<'a> Tester<'a> {
             let runner = suites.iter().find(|suite| self.runs(suite, file));
             match runner.and_then(|suite| suite.recipe.language).or_else(|| language_of(file)) {
                 Some(language) => Some(plant::all(file, language, bytes)),
-                None => {
-                    runner.map(|_| Err("its language is not one that Markwell reads".to_owned()))
-                }
+                // A file with no way to run it is a document that an examiner reads.
+                None => runner
+                    .filter(|suite| suite.recipe.run.is_some())
+                    .map(|_| Err("its language is not one that Markwell reads".to_owned())),
             }
         };
         files.filter_map(|entry| Some((entry.0.as_str(), plant(entry)?))).collect()

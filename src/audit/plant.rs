@@ -126,6 +126,10 @@ fn replacements(tree: &Tree, node: Node) -> Vec<String> {
         kind if NUMBERS.contains(&kind) => neighbours(text),
         "true" | "false" if node.is_named() => owned(opposite(text)),
         "identifier" if is_field("function") => owned(opposite(text)),
+        "string" | "string_literal" if parent.kind() == "comparison_operator" => misspelt(text),
+        _ if parent.kind() == "return_statement" && is_plain_value(node) => {
+            other_result(tree, node).into_iter().collect()
+        }
         "not_operator" => owned(&[text["not".len()..].trim_start()]),
         "unary_expression" if text.starts_with('!') => owned(&[&text[1..]]),
         _ if can_be_dropped(node, parent) => owned(&[if python { "pass" } else { ";" }]),
@@ -209,6 +213,28 @@ fn neighbours(literal: &str) -> Vec<String> {
     }
 }
 
+/// A quoted word with a letter too many.
+fn misspelt(literal: &str) -> Vec<String> {
+    let word = literal.trim_end_matches(['"', '\'']);
+    vec![format!("{word}x{}", &literal[word.len()..])]
+}
+
+fn is_plain_value(node: Node) -> bool {
+    matches!(node.kind(), "identifier" | "string" | "string_literal")
+}
+
+/// Another name or string that the same function returns.
+fn other_result(tree: &Tree, result: Node) -> Option<String> {
+    let function = enclosing_function(result)?;
+    let is_other = |node: &Node| {
+        node.kind() == result.kind()
+            && node.parent().is_some_and(|parent| parent.kind() == "return_statement")
+            && enclosing_function(*node) == Some(function)
+            && tree.text(*node) != tree.text(result)
+    };
+    tree.nodes().find(is_other).map(|other| tree.text(other).to_owned())
+}
+
 /// Dropping a Python assignment mostly gives a `NameError`, which any case would catch, so
 /// that is done only inside a branch or a loop.
 fn can_be_dropped(node: Node, parent: Node) -> bool {
@@ -243,10 +269,14 @@ fn is_bare_test(condition: Node) -> bool {
     })
 }
 
-fn function_around(tree: &Tree, node: Node) -> Option<String> {
+fn enclosing_function(node: Node) -> Option<Node> {
     let kinds = ["function_definition", "function_declaration", "method_declaration"];
     let mut ancestors = std::iter::successors(node.parent(), Node::parent);
-    let function = ancestors.find(|ancestor| kinds.contains(&ancestor.kind()))?;
+    ancestors.find(|ancestor| kinds.contains(&ancestor.kind()))
+}
+
+fn function_around(tree: &Tree, node: Node) -> Option<String> {
+    let function = enclosing_function(node)?;
     // C wraps a function's name in one declarator for its parameters and one for each `*`.
     let declarators =
         std::iter::successors(Some(function), |outer| outer.child_by_field_name("declarator"));
