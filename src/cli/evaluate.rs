@@ -13,7 +13,7 @@ use super::engine::{self, Terms};
 use super::{Exit, Global, publish};
 use crate::course::Course;
 use crate::diag::Diagnostic;
-use crate::export::{gradescope, vpl};
+use crate::export::{Waiting, gradescope, vpl};
 use crate::model::{Results, Rubric, Status, Submission, When};
 use crate::pack::archive;
 use crate::pipeline::Scope;
@@ -48,13 +48,15 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     // The error may quote a case, so only the instructor's log gets it.
     let reason = "The grader itself failed, and this work is not at fault.";
     match (args.platform, &graded) {
-        (Platform::Gradescope, Ok(results)) => gradescope::write(results, io::stdout())?,
+        (Platform::Gradescope, Ok(results)) => {
+            gradescope::write(results, Waiting::SoFar, io::stdout())?
+        }
         (Platform::Gradescope, Err(_)) => println!("{}", gradescope::refusal(reason)),
         (Platform::Vpl, Ok(results)) => {
             let bound = |name| std::env::var(name).ok()?.parse().ok();
             let range =
                 bound("VPL_GRADEMAX").map(|high| (bound("VPL_GRADEMIN").unwrap_or_default(), high));
-            print!("{}", vpl::report(&results.rubric, &results.students[0], range));
+            print!("{}", vpl::report(&results.rubric, &results.students[0], range, Waiting::SoFar));
         }
         (Platform::Vpl, Err(_)) => print!("{}", vpl::refusal(reason)),
     }

@@ -7,7 +7,7 @@ use anstream::eprintln;
 
 use super::{Exit, Global};
 use crate::diag::{Diagnostic, suggest};
-use crate::export::{canvas, gradescope, junit, moodle, vpl, xlsx};
+use crate::export::{Waiting, canvas, gradescope, junit, moodle, vpl, xlsx};
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
 use crate::model::{FileEntry, Results, Status};
@@ -69,7 +69,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     match args.format {
         Format::Csv => gradebook::write(&results, &mut bytes)?,
         Format::Xlsx => bytes = xlsx::workbook(&results)?,
-        Format::Gradescope => gradescope::write(&results, &mut bytes)?,
+        Format::Gradescope => gradescope::write(&results, Waiting::Blank, &mut bytes)?,
         Format::Vpl => vpl::write(&results, &mut bytes)?,
         Format::Junit => junit::write(&results, &mut bytes)?,
         Format::Canvas => {

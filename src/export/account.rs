@@ -19,6 +19,15 @@ pub struct Account<'a> {
     whole: &'a Student,
 }
 
+/// What stands for the total of a student who still waits for a person.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Waiting {
+    /// Nothing, as in every export.
+    Blank,
+    /// The marks so far, where a platform has its own way for a person to add to them.
+    SoFar,
+}
+
 impl<'a> Account<'a> {
     pub fn new(rubric: &'a Rubric, whole: &'a Student) -> Self {
         Self { rubric, student: view::for_student(whole), whole }
@@ -31,6 +40,12 @@ impl<'a> Account<'a> {
     /// The total, or `None` where a fault left it short.
     pub fn score(&self) -> Option<&Points> {
         Some(&self.student.grade.score).filter(|_| self.student.grade.status != Status::NotGraded)
+    }
+
+    /// The total that a platform is to record, if any.
+    pub fn grade(&self, waiting: Waiting) -> Option<&Points> {
+        self.score()
+            .filter(|_| waiting == Waiting::SoFar || self.student.grade.status == Status::Graded)
     }
 
     /// The total, and how much of it is still open.

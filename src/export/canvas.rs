@@ -125,7 +125,7 @@ fn find_column(results: &Results, sheet: &Sheet, asked: Option<&str>) -> Result<
     Err(sheet.error(header, None, message, &mend))
 }
 
-/// `Bingo` and `30117`, from `Bingo (30117)`.
+/// `Lab 1` and `30117`, from `Lab 1 (30117)`.
 fn title_and_id(heading: &str) -> Option<(&str, &str)> {
     let (title, id) = heading.strip_suffix(')')?.rsplit_once('(')?;
     (!id.is_empty() && is_number(id)).then_some((title.trim_end(), id))

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::account::{self, Account};
+use super::account::{self, Account, Waiting};
 use crate::model::text::one_line;
 use crate::model::{Adjustment, ItemGrade, Results};
 
 /// One student's `results.json`; for several, an object that has each one's under their id.
-pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
-    let one = |student| document(&Account::new(&results.rubric, student));
+pub fn write(results: &Results, waiting: Waiting, mut out: impl Write) -> io::Result<()> {
+    let one = |student| document(&Account::new(&results.rubric, student), waiting);
     let value = match results.students.as_slice() {
         [student] => one(student),
         all => {
@@ -27,8 +27,8 @@ pub fn refusal(reason: &str) -> Value {
     json!({"output": format!("Not graded. Tell your instructor. {reason}"), "output_format": "text"})
 }
 
-/// Work that was not graded has no `score`, so Gradescope reports an error and no zero.
-fn document(account: &Account) -> Value {
+/// Where there is no `score`, Gradescope reports an error and no zero.
+fn document(account: &Account, waiting: Waiting) -> Value {
     let grade = &account.student.grade;
     let items = grade.items.iter().map(|line| item(account, line));
     let tests: Vec<Value> = items.chain(grade.adjustments.iter().map(adjustment)).collect();
@@ -45,7 +45,7 @@ fn document(account: &Account) -> Value {
         "extra_data": {"status": grade.status.name(), "max": account.max().to_json()},
         "tests": tests,
     });
-    document["score"] = account.score().map_or(Value::Null, |score| score.to_json());
+    document["score"] = account.grade(waiting).map_or(Value::Null, |score| score.to_json());
     without_nulls(document)
 }
 

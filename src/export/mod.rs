@@ -9,3 +9,5 @@ pub mod moodle;
 mod upload;
 pub mod vpl;
 pub mod xlsx;
+
+pub use account::Waiting;

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use super::account::{self, Account};
+use super::account::{self, Account, Waiting};
 use crate::model::text::{one_line, printable};
 use crate::model::{Points, Results, Rubric, Student};
 
@@ -18,13 +18,18 @@ pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
         if results.students.len() > 1 {
             writeln!(out, "Student: {}", defused(&one_line(&student.record.who.id)))?;
         }
-        out.write_all(report(&results.rubric, student, None).as_bytes())?;
+        out.write_all(report(&results.rubric, student, None, Waiting::Blank).as_bytes())?;
     }
     Ok(())
 }
 
 /// One student's report. Work that was not graded gets no grade line, and so no grade.
-pub fn report(rubric: &Rubric, student: &Student, range: Option<Range>) -> String {
+pub fn report(
+    rubric: &Rubric,
+    student: &Student,
+    range: Option<Range>,
+    waiting: Waiting,
+) -> String {
     let account = Account::new(rubric, student);
     let grade = &account.student.grade;
     let mut text = title(&account.headline());
@@ -36,7 +41,7 @@ pub fn report(rubric: &Rubric, student: &Student, range: Option<Range>) -> Strin
     for step in &grade.adjustments {
         text += &title(&format!("{}: {}", step.reason, step.marks));
     }
-    let last = account.score().map(|score| {
+    let last = account.grade(waiting).map(|score| {
         format!("Grade :=>> {}\n", scaled(score, &account.max(), range, rubric.decimals))
     });
     comment(&text) + &last.unwrap_or_default()
