@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
 
-use super::{call, case, expect, generate, item, policy, rubric, rule, suite, wrong};
+use super::{call, case, dialogue, expect, generate, item, policy, rubric, rule, suite, wrong};
 
 pub fn rubric() -> Value {
     let rule = || Object::default().keys::<rule::Keys>();
@@ -35,16 +35,15 @@ pub fn rubric() -> Value {
 
 pub fn suite() -> Value {
     let shared = |own: Object| {
-        own.keys::<case::SharedKeys>().keys::<expect::WayKeys>().keys::<call::SharedKeys>()
+        let own = own.keys::<case::SharedKeys>().keys::<expect::WayKeys>();
+        own.keys::<call::SharedKeys>().keys::<dialogue::SharedKeys>()
     };
     let generate = Object::default().keys::<generate::Keys>();
-    shared(Object::default().keys::<suite::Keys>().keys::<call::SuiteKeys>())
+    let suite = Object::default().keys::<suite::Keys>().keys::<call::SuiteKeys>();
+    let case = Object::default().keys::<case::Keys>().keys::<call::Keys>();
+    shared(suite.keys::<dialogue::SuiteKeys>())
         .table("generate", "What the suite's valid inputs look like.", generate)
-        .list(
-            "case",
-            "One test.",
-            shared(Object::default().keys::<case::Keys>().keys::<call::Keys>()),
-        )
+        .list("case", "One test.", shared(case.keys::<dialogue::CaseKeys>()))
         .file("Markwell suite")
 }
 

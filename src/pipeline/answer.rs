@@ -37,14 +37,7 @@ impl<'a> Oracle<'a> {
                 format!("save a solution as reference/{}/{}", assignment.id, suite.program),
             )
         })?;
-        Ok(Self(Bench {
-            engine,
-            assignment,
-            suite,
-            submission: reference,
-            scope: Scope::TRUSTED,
-            trial,
-        }))
+        Ok(Self(Bench { engine, assignment, suite, scope: Scope::TRUSTED, trial }))
     }
 
     /// The answer, or why the reference has none for this case. An error holds for every case.

@@ -66,7 +66,7 @@ pub struct Keys {
     demo: Option<String>,
     /// What to type if the demonstration asks: strings, numbers or lists of them.
     #[serde(default)]
-    answers: Vec<Answer>,
+    inputs: Vec<Answer>,
     /// A call that only these functions make leaves the `demo` to a person.
     #[serde(default)]
     not_through: Vec<String>,
@@ -167,7 +167,7 @@ fn kind(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Kind>, 
     let own: Keys = table.read()?;
     match (own.call.clone(), own.demo.clone()) {
         (Some(expression), None) => {
-            refuse(table, &["answers", "not_through"], "a case with `call`")?;
+            refuse(table, &["inputs", "not_through"], "a case with `call`")?;
             for table in [table, root] {
                 refuse(table, &["checker", "exit", "or_exit"], "a case with `call`")?;
             }
@@ -186,7 +186,7 @@ fn kind(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Kind>, 
                 refuse(table, idle, "a case with `demo`")?;
             }
             check_name(table, "demo", &function)?;
-            let answers = own.answers.into_iter().map(Value::from).collect();
+            let answers = own.inputs.into_iter().map(Value::from).collect();
             Ok(Some(Kind::Demo(Box::new(Demo { function, answers, not_through: own.not_through }))))
         }
         (Some(_), Some(_)) => {

@@ -27,7 +27,9 @@ pub fn python2() -> Result<Tools, Fault> {
         found.partition(|path| path.parent().is_some_and(|folder| folder.ends_with("shims")));
     let candidates =
         real.into_iter().chain(managed_python2()).chain(shims).chain(on_path("jython"));
-    find('2', "MARKWELL_PYTHON2", candidates, "install CPython 2.7 or Jython and put it on PATH")
+    let mend =
+        "run `conda create -n python2 -c conda-forge python=2.7` or `sudo apt install jython`";
+    find('2', "MARKWELL_PYTHON2", candidates, mend)
 }
 
 fn find(

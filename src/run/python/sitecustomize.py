@@ -80,7 +80,8 @@ def spare_shared_memory():
         def adjust(module):
             # type: (Any) -> None
             space = {}  # type: dict[str, Any]
-            exec(source, space)
+            # Jython allows no `exec` in a nested function.
+            eval(compile(source, "<markwell>", "exec"), space)
             space["adjust"](module)
 
         for name in ("context", "heap", "synchronize"):

@@ -18,7 +18,7 @@ fn a_bad_key_is_refused_with_its_mend() {
         ("", "call = 'f()'\nraises = 'KeyError()'", "not a Python name"),
         ("", "call = 'f()'", "markwell record"),
         ("", "stdout = ''\nreturns = '1'", "no effect on a case with no `call`"),
-        ("", "demo = 'f'\nanswers = [true]", "strings, numbers or lists"),
+        ("", "demo = 'f'\ninputs = [true]", "strings, numbers or lists"),
         ("tolerance = -1", "call = 'f()'\nreturns = '1'", "0 or more"),
         ("any_order = true", "call = 'f()'\nreturns = '1'", "goes with `any_name`"),
         ("any_name = 'g'", "call = 'f()'\nreturns = '1'", "does not call `g`"),
