@@ -4,8 +4,11 @@
 //! `$ markwell` line is run, and the lines below it must come in that order in its
 //! output. `...` stands for lines left out, or for the rest of one.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
+
+use serde_json::Value;
 
 use crate::support::{Desk, Ran, repository};
 
@@ -91,4 +94,63 @@ fn every_link_leads_to_a_file() {
             assert!(target.exists(), "{} links to {}", page.display(), &found[1]);
         }
     }
+}
+
+/// The words that the manual sets as code.
+fn documented() -> BTreeSet<String> {
+    let manual: String = pages().iter().map(|page| fs::read_to_string(page).unwrap()).collect();
+    let code = manual.split('`').skip(1).step_by(2);
+    let words =
+        code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
+    words.map(String::from).collect()
+}
+
+#[track_caller]
+fn are_documented(names: BTreeSet<String>) {
+    assert!(names.len() > 20);
+    assert_eq!(&names - &documented(), BTreeSet::new());
+}
+
+#[test]
+fn every_command_and_flag_is_in_the_manual() {
+    let (desk, mut names) = (Desk::new(), BTreeSet::new());
+    let commands = regex::Regex::new(r"(?m)^  ([a-z][a-z-]+) ").unwrap();
+    let flags = regex::Regex::new(r"(?m)^ +(?:-., )?(--[a-z-]+)").unwrap();
+    for command in
+        commands.captures_iter(&desk.run(&["--help"]).stdout).filter(|found| &found[1] != "help")
+    {
+        let help = desk.run(&[&command[1], "--help"]).exits(0).stdout;
+        names.extend(flags.captures_iter(&help).map(|flag| flag[1].to_owned()));
+        names.insert(command[1].to_owned());
+    }
+    are_documented(names);
+}
+
+/// The keys of every object in `value`, or only of those that stand under the key `under`.
+fn keys(value: &Value, under: Option<&str>, parent: &str, found: &mut BTreeSet<String>) {
+    for (key, inner) in value.as_object().into_iter().flatten() {
+        found.extend(under.is_none_or(|under| under == parent).then(|| key.clone()));
+        keys(inner, under, key, found);
+    }
+    value.as_array().into_iter().flatten().for_each(|inner| keys(inner, under, "", found));
+}
+
+#[test]
+fn every_key_of_a_course_file_is_in_the_manual() {
+    let (desk, mut names) = (Desk::new(), BTreeSet::new());
+    for file in ["rubric", "suite", "wrong", "harmless"] {
+        keys(&desk.run(&["schema", file]).json(), Some("properties"), "", &mut names);
+    }
+    are_documented(names);
+}
+
+#[test]
+fn every_field_of_the_results_is_in_the_manual() {
+    let (desk, mut names) = (Desk::new(), BTreeSet::new());
+    desk.copy(repository("tests/data/format-1"), ".");
+    desk.run(&["mark", "results", "ann", "echo", "1", "--comment", "An override."]).exits(0);
+    let mut results = desk.json("results/results.json");
+    results["toolchains"] = Value::Null;
+    keys(&results, None, "", &mut names);
+    are_documented(names);
 }

@@ -138,3 +138,20 @@ fn with_id<'a>(list: &'a Value, id: &str) -> &'a Value {
     let found = list.as_array().unwrap().iter().find(|entry| entry["id"] == id);
     found.unwrap_or_else(|| panic!("no {id} in {list:#}"))
 }
+
+/// A zip archive of these files.
+pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        archive.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, contents.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// A text as Windows editors save it.
+pub fn as_people_save(text: &str) -> Vec<Vec<u8>> {
+    let crlf = text.replace('\n', "\r\n");
+    let utf16 = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    vec![format!("\u{feff}{text}").into(), crlf.into(), utf16]
+}

@@ -1,1 +1,6 @@
-//! Tests of dialogue.
+//! Dialogue cases, the headless JES, and the assignment that is built on them.
+
+mod documents;
+mod jes;
+mod rps;
+mod rules;

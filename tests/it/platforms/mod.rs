@@ -11,7 +11,7 @@ mod workflows;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran};
+use crate::support::{Desk, Ran, as_people_save};
 
 /// Stands in every place from which a hidden case could leak.
 const SECRET: &str = "zqhush";
@@ -84,11 +84,4 @@ fn grade_all(desk: &Desk, programs: &[&str]) -> Vec<Value> {
 
 fn scores(desk: &Desk, programs: &[&str]) -> Vec<f64> {
     grade_all(desk, programs).iter().map(|student| student["score"].as_f64().unwrap()).collect()
-}
-
-/// A text as Windows editors save it.
-fn as_people_save(text: &str) -> Vec<Vec<u8>> {
-    let crlf = text.replace('\n', "\r\n");
-    let utf16 = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    vec![format!("\u{feff}{text}").into(), crlf.into(), utf16]
 }

@@ -1,0 +1,2 @@
+input("Guess? ")
+print("yes")

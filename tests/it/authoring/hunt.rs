@@ -1,0 +1,40 @@
+//! `hunt`: wrong programs with full marks are exposed, and marks move only on acceptance.
+
+use serde_json::json;
+
+use super::{LARGER, desk_with};
+use crate::support::student;
+
+#[test]
+fn a_disagreement_is_shrunk_offered_and_counts_once_accepted() {
+    let desk = desk_with(
+        "[generate]\nstdin = \"{2 of 1..30}\\n\"\n[[case]]\nstdin = \"1 2\\n\"\nstdout = \"2\\n\"\n",
+    );
+    desk.write("class/right/main.py", LARGER.replace("max(a, b)", "sorted([a, b])[1]"));
+    desk.write("class/wrong/main.py", "print(max(map(int, input().split())))");
+    desk.write(
+        "class/textual/main.py",
+        LARGER.replace("map(int, input().split())", "input().split()"),
+    );
+    let offers = desk.run(&["hunt", "a", "class", "--json"]).exits(0).json();
+    let offers = offers["offers"].as_array().unwrap();
+    let mut accused: Vec<_> = offers.iter().map(|offer| offer["students"].clone()).collect();
+    accused.sort_by_key(ToString::to_string);
+    assert_eq!(accused, [json!(["textual"]), json!(["wrong"])]);
+    assert!(
+        offers.iter().any(|offer| ["2 10\n", "10 2\n"].contains(&offer["input"].as_str().unwrap())),
+        "{offers:?}"
+    );
+    assert_eq!(student(&desk.grade(), "wrong")["score"], 10);
+
+    desk.run(&["hunt", "a", "class", "--accept"]).exits(0);
+    let results = desk.grade();
+    assert_eq!(student(&results, "wrong")["score"], 6.67);
+    assert_eq!(student(&results, "right")["score"], 10);
+}
+
+#[test]
+fn with_no_description_of_the_inputs_it_says_what_to_add() {
+    let desk = desk_with("[[case]]\nstdout = ''");
+    desk.write("class/s/main.py", "").run(&["hunt", "a", "class"]).exits(2).says("[generate]");
+}

@@ -1,0 +1,77 @@
+//! `verify`: the reference, known-wrong submissions and planted faults.
+
+use super::desk_with;
+use crate::support::Desk;
+
+const WEAK: &str =
+    "generate = { stdin = \"{2 of 1..9}\\n\" }\n[[case]]\nstdin = \"1 2\\n\"\nstdout = \"2\\n\"\n";
+
+#[test]
+fn a_reference_that_loses_a_mark_fails() {
+    desk_with(&WEAK.replace("stdout = \"2", "stdout = \"3"))
+        .run(&["verify"])
+        .exits(1)
+        .says("case 1");
+}
+
+#[test]
+fn a_known_wrong_submission_must_earn_what_is_declared() {
+    let desk = desk_with(WEAK);
+    for (find, replace, status) in [("max", "min", 0), ("same", "equal", 1)] {
+        let edits =
+            format!("edits = [{{ file = 'main.py', find = '{find}', replace = '{replace}' }}]");
+        desk.write(
+            "testcases/a/wrong/wrong.toml",
+            format!("[[wrong]]\nname = 'w'\nwhy = 'x'\nitems = {{ main = 0 }}\n{edits}"),
+        );
+        desk.run(&["verify", "a"]).exits(status);
+    }
+}
+
+#[test]
+fn a_surviving_fault_is_shown_with_a_case_that_then_catches_it() {
+    let desk = desk_with(WEAK);
+    desk.write(
+        "reference/a/main.py",
+        "a, b = map(int, input().split())\nprint(0 if a >= b else b)\n",
+    );
+    desk.write(
+        "testcases/a/main.toml",
+        desk.read("testcases/a/main.toml") + "[[case]]\nstdin = \"5 3\\n\"\nstdout = \"0\\n\"\n",
+    );
+    let ran = desk.run(&["verify", "a", "--mutants"]).exits(1).says("+print(0 if a > b else b)");
+    let offered = ran.stdout.lines().skip_while(|line| line.trim() != "[[case]]");
+    let offered: Vec<&str> = offered.take_while(|line| !line.is_empty()).collect();
+    desk.write("testcases/a/main.toml", desk.read("testcases/a/main.toml") + &offered.join("\n"));
+    desk.run(&["verify", "a", "--mutants"]).exits(0);
+}
+
+#[test]
+fn a_fault_in_c_that_changes_nothing_passes_once_it_has_a_reason() {
+    let desk = Desk::with_suite(
+        "program = 'main.c'\ncase = [{ stdin = '2 1', stdout = '2' }, { stdin = '1 2', stdout = '2' }]",
+    );
+    let line = r#"printf("%d", a > b ? a : b);"#;
+    desk.write("reference/a/main.c", format!("#include <stdio.h>\nint main(void) {{\nint a, b;\nscanf(\"%d %d\", &a, &b);\n{line}\n}}\n"));
+    desk.run(&["verify", "a", "--mutants"]).exits(1).says("a >= b");
+    let entry = format!(
+        "[[harmless]]\nfile = 'main.c'\nline = '{line}'\nbecomes = '{}'\n",
+        line.replace('>', ">=")
+    );
+    for (why, status) in [("", 2), ("Equal numbers print alike.", 0)] {
+        desk.write("testcases/a/wrong/harmless.toml", format!("{entry}why = '{why}'"));
+        desk.run(&["verify", "a", "--mutants"]).exits(status);
+    }
+}
+
+#[test]
+fn an_unsteady_reference_and_a_slow_one_are_warned_of() {
+    let desk = desk_with("compare = 'regex'\n[[case]]\nstdout = '.*\\n'");
+    desk.write("reference/a/main.py", "import os\nprint(os.urandom(8).hex())");
+    desk.run(&["verify", "a"]).exits(0).says("warning").says("unsteady");
+    desk.write(
+        "reference/a/main.py",
+        "import time\nwhile time.process_time() < 1.3: pass\nprint()",
+    );
+    desk.run(&["verify", "a"]).exits(0).says("warning").says("limit");
+}

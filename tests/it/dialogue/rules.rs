@@ -1,0 +1,90 @@
+//! Dialogues that a suite's own keys answer and judge.
+
+use crate::support::{Desk, item, student, verdicts};
+
+const GUESS: &str = r#"
+program = "main.py"
+answers = [{ asks = "guess", say = ["1", "2"] }]
+
+[[case]]
+random = [0.5]
+expect = [{ prints = "higher" }, { typed = "2" }, { prints = "right" }]
+never = [{ prints = "lower" }]
+"#;
+
+fn graded(suite: &str, program: &str, source: &str) -> serde_json::Value {
+    let desk = Desk::with_suite(suite);
+    desk.write(&format!("class/s/{program}"), source);
+    student(&desk.grade(), "s").clone()
+}
+
+const GAME: &str = "import random, time
+secret = random.randint(1, 3)
+while (guess := int(input('Your guess? '))) != secret:
+    print('Higher' if guess < secret else 'Lower')
+    time.sleep(30)
+print('Right')
+";
+
+#[test]
+fn prompts_are_answered_by_what_they_ask_and_chance_and_sleep_are_controlled() {
+    let chatty =
+        format!("input('What is your name? ')\ninput('Press enter')\n{GAME}input('Play again? ')");
+    for source in [GAME, &chatty] {
+        assert_eq!(verdicts(&graded(GUESS, "main.py", source)), ["pass"]);
+    }
+    let backwards = GAME.replace("guess < secret", "guess > secret");
+    assert_eq!(verdicts(&graded(GUESS, "main.py", &backwards)), ["wrong-output"]);
+}
+
+#[test]
+fn a_prompt_that_no_rule_answers_goes_to_a_person() {
+    let graded = graded(GUESS, "main.py", &format!("input('Favourite colour? ')\n{GAME}"));
+    assert_eq!(graded["status"], "needs-review");
+    assert!(item(&graded, "main")["evidence"].as_str().unwrap().contains("Favourite colour?"));
+}
+
+#[test]
+fn input_with_no_prompt_gets_its_answer_at_once() {
+    let suite = "program = 'main.py'\nwall_timeout = 20\n[[case]]\n\
+                 dialogue = [{ prints = '', say = '21' }, { prints = \"42\\n\" }]";
+    assert_eq!(verdicts(&graded(suite, "main.py", "print(2 * int(input()))")), ["pass"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_fixed_dialogue_works_in_c_and_minds_the_order_of_asking() {
+    let suite = r#"program = "main.c"
+        [[case]]
+        dialogue = [{ prints = "a? ", say = "2" }, { prints = "b? ", say = "3" }, { prints = "5\n" }]"#;
+    let program = |body: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int a, b; {body} printf(\"%d\\n\", a + b); }}"
+        )
+    };
+    let in_turn = program(r#"printf("a? "); scanf("%d", &a); printf("b? "); scanf("%d", &b);"#);
+    let at_once = program(r#"printf("a? b? "); scanf("%d %d", &a, &b);"#);
+    assert_eq!(verdicts(&graded(suite, "main.c", &in_turn)), ["pass"]);
+    assert_eq!(verdicts(&graded(suite, "main.c", &at_once)), ["wrong-output"]);
+}
+
+#[test]
+fn an_examiner_that_crashes_costs_no_mark() {
+    let desk = Desk::with_suite("program = 'main.py'\nexaminer = 'e.py'\n[[case]]\nname = 'c'");
+    desk.write("class/s/main.py", "").write("testcases/a/e.py", "import markwell\n1 / 0");
+    desk.run(&["grade", "a", "class", "--out", "out"]).exits(3).says("ZeroDivisionError");
+    assert!(item(student(&desk.json("out/results.json"), "s"), "main")["score"].is_null());
+}
+
+#[test]
+fn a_bad_key_is_refused_with_its_mend() {
+    for (keys, mend) in [
+        ("answers = [{ asks = '(', say = 'x' }]\nstdout = ''", "no regular expression"),
+        ("answers = [{ say = 'x' }]", "add `expect`"),
+        ("random = [1.0]\nexpect = [{ prints = 'x' }]", "fractions from 0 up to 1"),
+        ("stdin = 'x'\nexpect = [{ prints = 'x' }]", "type it with `answers`"),
+    ] {
+        let desk = Desk::with_suite(&format!("program = 'main.py'\n[[case]]\n{keys}"));
+        desk.run(&["list", "a"]).exits(2).says("main.toml:").says(mend);
+    }
+}

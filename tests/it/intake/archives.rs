@@ -1,0 +1,68 @@
+//! Students' own archives: nested, of each kind, and harmful to nobody else.
+
+use std::io::{Cursor, Write};
+
+use super::{RIGHT, desk_with, grade, marks, notes};
+use crate::support::zip;
+
+fn tar_gz(name: &str, contents: &[u8], kind: tar::EntryType) -> Vec<u8> {
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_size(contents.len() as u64);
+    header.set_link_name("../../testcases/a/main.toml").unwrap();
+    let gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut archive = tar::Builder::new(gzip);
+    archive.append_data(&mut header, name, contents).unwrap();
+    archive.into_inner().unwrap().finish().unwrap()
+}
+
+fn seven_zip(name: &str, contents: &[u8]) -> Vec<u8> {
+    let mut archive = sevenz_rust2::ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
+    archive.push_archive_entry(sevenz_rust2::ArchiveEntry::new_file(name), Some(contents)).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn archives_inside_archives_are_opened() {
+    let desk = desk_with("");
+    let inner = seven_zip("lab/main.py", RIGHT.as_bytes());
+    let nested = zip(&[("work.tar.gz", tar_gz("work.7z", &inner, tar::EntryType::Regular))]);
+    desk.write("all.zip", zip(&[("ann.zip", nested), ("bo.7z", inner)]));
+    grade(&desk, &["all.zip"]).exits(0);
+    assert_eq!(marks(&desk), "ann=10 bo=10");
+}
+
+#[test]
+fn a_bad_archive_waits_for_a_person_with_its_reason_and_spares_the_class() {
+    let sound = zip(&[("main.py", RIGHT)]);
+    let crowd: Vec<_> = (0..5001).map(|number| (format!("{number}.py"), "")).collect();
+    // The directory claims a gibibyte, and is believed.
+    let mut vast = sound.clone();
+    let directory = vast.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+    (&mut vast[directory + 24..]).write_all(&(1_u32 << 30).to_le_bytes()).unwrap();
+    let bad = [
+        ("crowd.zip", zip(&crowd), "5,000 files"),
+        ("cut.zip", sound[..sound.len() / 2].to_vec(), "damaged"),
+        ("deep.zip", (0..5).fold(sound.clone(), |inner, _| zip(&[("a.zip", inner)])), "depth"),
+        ("escape.zip", zip(&[("../../main.py", RIGHT)]), "outside"),
+        ("link.tar.gz", tar_gz("main.py", b"", tar::EntryType::Symlink), "link"),
+        ("vast.zip", vast, "256 MiB"),
+    ];
+    let desk = desk_with("");
+    desk.write("class/sound.zip", &sound);
+    bad.iter().fold(&desk, |desk, (name, bytes, _)| desk.write(&format!("class/{name}"), bytes));
+    grade(&desk, &["class"]).exits(0);
+    assert_eq!(marks(&desk), "crowd=? cut=? deep=? escape=? link=? sound=10 vast=?");
+    for (name, _, reason) in bad {
+        let notes = notes(&desk, name.split('.').next().unwrap());
+        assert!(notes.contains(reason), "{notes}");
+    }
+    assert!(!desk.path("main.py").exists());
+}
+
+#[test]
+fn a_damaged_download_is_a_wrong_call() {
+    let desk = desk_with("");
+    desk.write("all.zip", "PK\x03\x04");
+    grade(&desk, &["all.zip"]).exits(2).says("all.zip").says("damaged");
+}

@@ -1,0 +1,107 @@
+//! Every format gives the same mark, leaves a waiting student blank, and keeps names as text.
+
+use std::fs::File;
+
+use calamine::{Data, Reader, Xlsx};
+
+use super::RIGHT;
+use crate::support::{Desk, as_people_save};
+
+const FORMULA: &str = "=1+1";
+
+/// Student 11 passes a case worth 1 and adds a debug line in the one worth 9. Student 12 waits.
+fn graded() -> Desk {
+    let cases = "case = [{ stdout = \"ok\\n\" }, { stdin = 'x', stdout = \"ok\\n\", weight = 9 }]";
+    let desk = Desk::with_suite(&format!("program = 'main.py'\n{cases}"));
+    desk.write(
+        "class/11/main.py",
+        "import sys\nprint('ok')\nif sys.stdin.read(): print('Grade :=>> <debug>')",
+    );
+    desk.write("class/12/other.py", RIGHT)
+        .write("roster.csv", format!("id,name\n11,{FORMULA}\n12,Bo\n"));
+    desk.run(&["grade", "a", "class", "--out", "out", "--roster", "roster.csv"]).exits(0);
+    desk
+}
+
+fn export(desk: &Desk, format: &str, more: &[&str]) -> String {
+    let ran = desk.run(&[&["export", "out", "--format", format, "--to", "file"], more].concat());
+    ran.exits(0).says("12 (Bo) waits for a person");
+    String::from_utf8_lossy(&std::fs::read(desk.path("file")).unwrap()).into_owned()
+}
+
+#[test]
+fn tables_have_one_of_ten_and_a_blank() {
+    let desk = graded();
+    for (format, rows) in [
+        ("csv", ["11,'=1+1,graded,1,10,", "12,Bo,needs-review,,10,"]),
+        ("canvas", ["'=1+1,11,,,,1\n", "Bo,12,,,,\n"]),
+        ("moodle", ["Participant 11,'=1+1,1,10,", "Participant 12,Bo,,10,"]),
+    ] {
+        let text = export(&desk, format, &[]).replace('\r', "");
+        assert!(rows.iter().all(|row| text.contains(row)), "{text}");
+    }
+    export(&desk, "xlsx", &[]);
+    let mut book = Xlsx::new(File::open(desk.path("file")).unwrap()).unwrap();
+    let sheet = book.worksheet_range_at(0).unwrap().unwrap();
+    let rows: Vec<&[Data]> = sheet.rows().collect();
+    let score = rows[0].iter().position(|cell| cell == "score").unwrap();
+    assert_eq!(
+        [&rows[1][1], &rows[1][score], &rows[2][score]],
+        [&Data::String(FORMULA.into()), &Data::Float(1.0), &Data::Empty]
+    );
+}
+
+#[test]
+fn reports_have_one_of_ten_the_debug_line_and_a_blank() {
+    let desk = graded();
+    let gradescope: serde_json::Value =
+        serde_json::from_str(&export(&desk, "gradescope", &[])).unwrap();
+    assert_eq!((&gradescope["11"]["score"], gradescope["12"].get("score")), (&1.into(), None));
+    assert!(gradescope["11"]["tests"][0]["output"].as_str().unwrap().contains("<debug>"));
+
+    let vpl = export(&desk, "vpl", &[]);
+    let grades: Vec<&str> = vpl.lines().filter(|line| line.contains(":=>>")).collect();
+    assert!(grades == ["Grade :=>> 1"] && vpl.contains("<debug>"), "{vpl}");
+
+    let junit = export(&desk, "junit", &[]);
+    assert!(
+        junit.contains("&lt;debug")
+            && junit.contains("1 of 10")
+            && junit.ends_with("</testsuites>\n"),
+        "{junit}"
+    );
+}
+
+#[test]
+fn a_canvas_gradebook_is_filled_in_however_it_was_saved() {
+    let template = "Student,ID,SIS Login ID,Section,Quiz (7),A (8),Final Score\n\
+                    \x20   Points Possible,,,,5,20,(read only)\n\
+                    \"One, Ann\",11,007,2N,4,,80\n\
+                    Bo,12,008,2N,3,9,60\n\
+                    Cy,13,009,2N,2,5,40\n";
+    let desk = graded();
+    let semicolons = template.replace(',', ";").replace("One; Ann", "One, Ann").into_bytes();
+    for saved in as_people_save(template).into_iter().chain([semicolons]) {
+        desk.write("theirs.csv", saved);
+        let filled = export(&desk, "canvas", &["--template", "theirs.csv"]);
+        assert_eq!(filled, template.replace("4,,80", "4,2,80").replace("3,9,60", "3,,60"));
+    }
+    desk.write("theirs.csv", template.replace("A (8)", "B (8)"));
+    let args = ["export", "out", "--format", "canvas", "--to", "file", "--template", "theirs.csv"];
+    desk.run(&args).exits(2).says("name one with --column");
+}
+
+#[test]
+fn a_moodle_worksheet_changes_in_two_columns_and_gets_its_feedback_zip() {
+    let template = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments\n\
+                    Participant 11,Ann_One,,10.00,-,\n\
+                    Participant 12,Bo,,10.00,-,See me\n";
+    let desk = graded();
+    desk.write("theirs.csv", template);
+    let filled = export(&desk, "moodle", &["--template", "theirs.csv"]);
+    assert_eq!(filled, template.replace("One,,10.00,-,", "One,1,10.00,-,Marks: main 1 of 10"));
+    let feedback =
+        zip::ZipArchive::new(File::open(desk.path("file-feedback.zip")).unwrap()).unwrap();
+    assert_eq!(feedback.len(), 1);
+    assert!(feedback.index_for_name("1 1_11_assignsubmission_file/feedback.html").is_some());
+}

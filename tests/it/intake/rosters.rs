@@ -1,0 +1,78 @@
+//! A roster gives the same marks however it was saved, or its ambiguity is named.
+
+use super::{RIGHT, desk_with, grade, marks};
+use crate::support::{Desk, Ran, as_people_save};
+
+const PLAIN: &str = "id,name,submitted,due\n\
+                     007,Zoë,2026-11-02 09:00,\n\
+                     008,Bo,2026-11-13 09:00,2026-11-13 12:00\n\
+                     009,Cy,,\n";
+
+fn with_roster(roster: impl AsRef<[u8]>) -> (Desk, Ran) {
+    let desk = desk_with("");
+    desk.write("class/007/main.py", RIGHT)
+        .write("class/008/main.py", RIGHT)
+        .write("the roster.csv", roster);
+    let ran = grade(&desk, &["class", "--roster", "the roster.csv"]);
+    (desk, ran)
+}
+
+#[test]
+fn each_way_of_saving_gives_the_same_marks() {
+    let spelt = |first: &str, second: &str, due: &str| {
+        PLAIN
+            .replace("2026-11-02 09:00", first)
+            .replace("2026-11-13 09:00", second)
+            .replace("2026-11-13 12:00", due)
+    };
+    let texts = [
+        PLAIN.to_owned(),
+        PLAIN.replace(',', ";"),
+        PLAIN.replace(',', "\t"),
+        format!("sep=;\n{}", PLAIN.replace(',', ";")),
+        format!("Autumn term,,,\n,,,\n{PLAIN},,,\n"),
+        PLAIN.replace("id,name,submitted,due", " ID ,Name,SUBMITTED,Due Date"),
+        PLAIN.replace("007", "7").replace("008", "8"),
+        spelt("02/11/2026 09:00", "13/11/2026 09:00", "13/11/2026 12:00"),
+        spelt("11/2/26 9:00 AM", "11/13/26 9:00 AM", "11/13/26 12:00 PM"),
+        spelt("2026-11-02T14:00:00Z", "13 Nov 2026 09:00", "13.11.2026 12:00"),
+    ];
+    let western = encoding_rs::WINDOWS_1252.encode(PLAIN).0.into_owned();
+    let saved = texts.map(Vec::from).into_iter().chain(as_people_save(PLAIN)).chain([western]);
+    for roster in saved {
+        let (desk, ran) = with_roster(&roster);
+        ran.exits(0).says("009 (Cy) submitted nothing");
+        assert_eq!(marks(&desk), "007=8 008=10 009=0", "{}", String::from_utf8_lossy(&roster));
+        assert!(desk.read("out/gradebook.csv").contains("Zoë"));
+    }
+}
+
+#[test]
+fn an_ambiguity_is_named_with_its_place() {
+    for (roster, words) in [
+        ("id,submitted\n007,02/11/2026 09:00\n", "the day or the month could come first"),
+        ("id,due\n007,soon\n", "is no time"),
+        ("id,name\n2.02E+11,Ann\n", "has rounded the id"),
+        ("id,due\n007,2026-11-05\n007,2026-11-06\n", "on an earlier row"),
+        ("id,name\n007,\"Ann\n", "never closed"),
+    ] {
+        with_roster(roster).1.exits(2).says("the roster.csv:").says(words);
+    }
+}
+
+#[test]
+fn a_student_who_is_not_on_it_is_graded_and_named() {
+    let (desk, ran) = with_roster("id\n007\n");
+    ran.exits(0).says("008 is not on the roster");
+    assert_eq!(marks(&desk), "007=10 008=10");
+}
+
+#[test]
+fn grace_moves_the_first_late_minute() {
+    let desk = desk_with("");
+    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml") + "\ngrace = 15");
+    desk.write("class/a/main.py", RIGHT).write("class/b/main.py", RIGHT);
+    desk.write("r.csv", "id,submitted\na,2026-11-01 00:14:59\nb,2026-11-01 00:15\n");
+    grade(&desk, &["class", "--roster", "r.csv"]).exits(0);
+    assert_eq!(marks(&desk), "a=10 b=9");
+}

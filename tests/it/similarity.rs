@@ -1,0 +1,145 @@
+//! `similarity`: disguised copies rank first, and independent work is left alone.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Desk, repository, student};
+
+/// Independent solutions to one task: the students of the game's own tests.
+fn class() -> Desk {
+    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = ''");
+    for name in [
+        "passive-voice",
+        "scoreboard-and-again",
+        "best-of-three",
+        "a-function-for-each-mode",
+        "gestures-do-the-talking",
+        "you-and-me",
+    ] {
+        let source = fs::read(repository(&format!("tests/data/rps/{name}.py"))).unwrap();
+        desk.write(&format!("class/{name}/main.py"), source);
+    }
+    desk.write("class/original/main.py", original());
+    desk
+}
+
+fn original() -> String {
+    fs::read_to_string(repository("reference/bingo/level4.py")).unwrap()
+}
+
+/// With other names, no docstrings, dead code, and its functions in another order.
+fn disguised() -> String {
+    let renames = [
+        ("card", "grid"),
+        ("crossed", "hit"),
+        ("numbers", "vals"),
+        ("combine", "ops"),
+        ("left", "x"),
+    ];
+    let source = renames.iter().fold(original(), |source, (old, new)| source.replace(old, new));
+    let lines = source.lines().filter(|line| !line.contains("\"\"\""));
+    let padded = |line: &str| {
+        if line.starts_with("def ") {
+            format!("{line}\n    unused = 7  # mine\n")
+        } else {
+            format!("{line}\n")
+        }
+    };
+    let source: String = lines.map(padded).collect();
+    let mut parts: Vec<&str> = source.split("\n\n\n").collect();
+    let last = parts.len() - 1;
+    parts[1..last].reverse();
+    parts.join("\n\n")
+}
+
+fn pairs(desk: &Desk, more: &[&str]) -> Value {
+    desk.run(&[&["similarity", "a", "class", "--json", "--all"], more].concat()).exits(0).json()
+}
+
+fn flagged(found: &Value) -> Vec<String> {
+    let pairs =
+        found["pairs"].as_array().unwrap().iter().take_while(|pair| pair["flagged"] == true);
+    pairs
+        .map(|pair| format!("{} {}", pair["a"].as_str().unwrap(), pair["b"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn a_disguised_copy_with_a_bom_and_a_broken_file_is_the_only_flag() {
+    let desk = class();
+    desk.write("class/copy/main.py", format!("\u{feff}{}", disguised()))
+        .write("class/copy/junk.py", "def (:");
+    let found = pairs(&desk, &[]);
+    assert_eq!(flagged(&found), ["copy original"]);
+    assert_eq!(found["pairs"].as_array().unwrap().len(), 8 * 7 / 2);
+    assert!(found["problems"].to_string().contains("junk.py"));
+}
+
+#[test]
+fn starter_code_counts_for_nothing_however_it_is_trimmed() {
+    let desk = class();
+    let trimmed = original().replace("SIZE = 5\n", "");
+    desk.write("class/original/main.py", format!("{trimmed}print(sorted(input())[::2])\n"));
+    desk.write(
+        "class/second/main.py",
+        format!("{}\nwhile True:\n    break\n", &trimmed[..trimmed.find("def main").unwrap()]),
+    );
+    assert_eq!(flagged(&pairs(&desk, &[])), ["original second"]);
+    desk.write("testcases/a/starter/main.py", original());
+    let found = pairs(&desk, &[]);
+    let pair = found["pairs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|pair| pair["a"] == "original" && pair["b"] == "second");
+    assert!(pair.unwrap()["score"].as_f64().unwrap() < 0.1);
+}
+
+#[test]
+fn an_earlier_year_is_compared_with_this_one_and_not_with_itself() {
+    let desk = class();
+    desk.write("2025/x/main.py", disguised()).write("2025/y/main.py", "print(1)");
+    let found = pairs(&desk, &["--earlier", "2025"]);
+    assert_eq!(flagged(&found), ["original 2025/x"]);
+    assert!(found["pairs"].as_array().unwrap().iter().all(|pair| pair["a"] != "2025/x"));
+}
+
+#[test]
+fn each_language_and_pseudocode_is_seen_through() {
+    let body = "int t = 0; for (int i = 1; i < n; i += 2) { if (v[i] % 3 == 1 && v[i - 1] > t) t = v[i] * v[i] - 4; \
+                else while (t > 90) t = t / 7 + v[t % n]; } \
+                int lo = 0, hi = n - 1; while (lo <= hi) { int mid = (lo + hi) / 2; \
+                if (v[mid] == t) return mid; if (v[mid] < t) lo = mid + 1; else hi = mid - 1; } return -t;";
+    let pseudocode = fs::read_to_string(repository("reference/fundamentals/q1.txt")).unwrap();
+    let programs = [
+        ("a.c", format!("int f(int *v, int n) {{ {body} }}")),
+        ("a.cpp", format!("int f(std::vector<int> v, int n) {{ {body} }}")),
+        ("A.java", format!("class A {{ int f(int[] v, int n) {{ {body} }} }}")),
+        ("a.js", format!("function f(v, n) {{ {} }}", body.replace("int ", "let "))),
+        ("a.txt", pseudocode),
+    ];
+    for (name, source) in programs {
+        let desk = class();
+        let copy = source.replace("mid", "m").replace("lo ", "a ").replace("; ", ";\n/* next */\n");
+        desk.write(&format!("class/x/{name}"), &source).write(
+            &format!("class/y/{name}"),
+            if name == "a.txt" { source.to_uppercase() } else { copy },
+        );
+        assert_eq!(flagged(&pairs(&desk, &[])), ["x y"], "{name}");
+    }
+}
+
+#[test]
+fn a_flag_moves_no_mark() {
+    let desk = class();
+    let quiet = |source: String| source.replace("__main__", "never");
+    desk.write("class/original/main.py", quiet(original()))
+        .write("class/copy/main.py", quiet(disguised()));
+    desk.grade();
+    desk.run(&["similarity", "a", "class", "--out", "out"])
+        .exits(0)
+        .says("1 pair flagged")
+        .says("markwell review out");
+    assert_eq!(student(&desk.grade(), "copy")["score"], 10);
+}

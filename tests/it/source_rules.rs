@@ -1,0 +1,47 @@
+//! A source rule as an item, a deduction, a cap and a gate.
+
+use crate::support::{Desk, item, repository, student};
+
+#[test]
+fn a_rule_has_each_effect_and_cites_its_line() {
+    let desk = Desk::with_suite("program = 'm.py'\n[[case]]\ncall = 'top([1, 2])'\nreturns = '2'");
+    let rubric = r#"
+        title = "A"
+        item = [
+            { id = "works", marks = 8, suite = "main", gate = { forbids_imports = "heapq" } },
+            { id = "while", marks = 2, file = "m.py", rule = { function = "top", requires = "while" } },
+            { id = "own", marks = -3, file = "m.py", rule = { forbids = "for", forbids_calls = "max" } },
+            { id = "told", cap = 4, file = "m.py", rule = { function = "top", requires = "docstring" } },
+        ]"#;
+    let head = "def top(xs):\n    'look for max(xs)'\n";
+    let body = "    max = xs.pop()\n    while xs:\n        max = sorted([max, xs.pop()])[1]\n    return max\n";
+    let students = [
+        ("honest", format!("{head}{body}"), 10),
+        ("alias", format!("{head}    m = max; return m(xs)\n"), 5),
+        ("silent", format!("def top(xs):\n{body}"), 4),
+        ("importer", format!("import heapq\n{head}{body}"), 2),
+    ];
+    desk.write("rubrics/a.toml", rubric);
+    students
+        .iter()
+        .fold(&desk, |desk, (id, source, _)| desk.write(&format!("class/{id}/m.py"), source));
+    let results = desk.grade();
+    for (id, _, score) in students {
+        assert_eq!(student(&results, id)["score"], score, "{id}");
+    }
+    let evidence = item(student(&results, "alias"), "own")["evidence"].as_str().unwrap();
+    assert!(evidence.contains("line 3"), "{evidence}");
+}
+
+#[test]
+fn a_bingo_level_that_imports_a_package_earns_nothing_and_says_why() {
+    let desk = Desk::new();
+    desk.copy(repository("reference/bingo"), "work");
+    desk.write("work/level1.py", desk.read("work/level1.py") + "if False:\n    import numpy\n");
+    let results = desk.run(&["check", "bingo", "work", "--json"]).exits(1).json();
+    let level = item(student(&results, "work"), "level1");
+    assert!(
+        level["score"] == 0 && level["evidence"].as_str().unwrap().contains("numpy"),
+        "{level}"
+    );
+}
