@@ -24,7 +24,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-PARTS = ("small", "large", "c", "scale", "check50")
+PARTS = ("small", "large", "c", "scale", "jes", "check50")
 WRONG_EVERY = 10
 
 # One shell for each student, and two processes for each case: a loop with nothing to spare.
@@ -60,7 +60,7 @@ class Bench:
     """The tools that every side shares, and the targets that were missed."""
 
     def __init__(self, top: Path, markwell: Path, jobs: int, repeat: int) -> None:
-        self.top, self.markwell, self.jobs, self.repeat = top, markwell, jobs, repeat
+        self.top, self.markwell, self.jobs, self.repeat = top, markwell.resolve(), jobs, repeat
         self.missed = 0
         venv.create(top / "venv", symlinks=True)
         self.env = dict(os.environ, PATH=f"{top}/venv/bin:{os.environ['PATH']}")
@@ -120,6 +120,18 @@ class Bench:
         facts = f"3,000 by 40 {large}; 300 by 40 {small}"
         self.verdict("Ten times the class: growth in time", facts, large.wall / small.wall, 11)
         self.verdict("Memory, in MiB", "the largest process at 3,000 by 40", large.mebibytes, 500)
+
+    def jes(self) -> None:
+        """The students of the game's own tests, on the Python 2 that Markwell finds."""
+        folder = Path(tempfile.mkdtemp(dir=self.top))
+        programs = sorted(REPOSITORY.glob("tests/data/rps/*.py"))
+        for program in programs:
+            shutil.copytree(REPOSITORY / "reference/rps", folder / "class" / program.stem)
+            shutil.copy(program, folder / "class" / program.stem / "rps.py")
+        cost = self.measure(f"'{self.markwell}' grade rps class --out out --no-cache", folder)
+        python = json.loads((folder / "out/results.json").read_text())["toolchains"]["Python 2"]
+        facts = f"{len(programs)} submissions on {python}: {cost}"
+        self.verdict("JES: seconds of CPU for a submission", facts, cost.cpu / len(programs), 1)
 
     def check50(self) -> None:
         folder = make_class(self.top, 16, 25, "level2.py")
@@ -186,6 +198,11 @@ def write(path: Path, text: str) -> None:
     path.write_text(text)
 
 
+def release_binary() -> Path:
+    subprocess.run(["cargo", "build", "--release"], cwd=REPOSITORY, check=True)
+    return REPOSITORY / "target/release/markwell"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -193,9 +210,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeat", type=int, default=3, help="runs of each short measurement")
     args = parser.parse_args()
-    if not args.markwell:
-        subprocess.run(["cargo", "build", "--release"], cwd=REPOSITORY, check=True)
-    markwell = (args.markwell or REPOSITORY / "target/release/markwell").resolve()
+    markwell = args.markwell or release_binary()
     print(f"Python {sys.version.split()[0]}, {args.jobs} jobs, load {os.getloadavg()[0]:.1f}\n")
     with tempfile.TemporaryDirectory(prefix="speed-") as top:
         bench = Bench(Path(top), markwell, args.jobs, args.repeat)
@@ -208,6 +223,8 @@ def main() -> int:
             bench.race(300, 40, "level2.c", 1.1)
         if "scale" in args.only:
             bench.scale()
+        if "jes" in args.only:
+            bench.jes()
         if "check50" in args.only:
             bench.check50()
     return int(bench.missed > 0)
