@@ -40,7 +40,7 @@ impl Pool {
             level,
             private: private.iter().chain(&home).filter_map(real).collect(),
             idle: Mutex::default(),
-            most_idle: 4 * jobs + 4,
+            most_idle: 6 * jobs + 4,
             free_cores: Mutex::new(jobs),
             core_freed: Condvar::new(),
         }

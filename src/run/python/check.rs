@@ -9,9 +9,11 @@ use crate::model::{Blob, Driver, End, Fault, Job, Language, text};
 use crate::run::build::limits;
 use crate::run::{Build, Built, Runner};
 
-static IMPORTS_COMMON: LazyLock<Regex> = LazyLock::new(|| {
-    let modules = COMMON_MODULES.join("|");
-    pattern(&format!(r"(?m)^[ \t]*(from|import)[ \t]([\w \t,.]*[ \t,])?({modules})\b"))
+static IMPORTS_FROM_RANK: LazyLock<[Regex; COMMON_MODULES.len()]> = LazyLock::new(|| {
+    COMMON_MODULES.map(|rank| {
+        let modules = rank.join("|");
+        pattern(&format!(r"(?m)^[ \t]*(from|import)[ \t]([\w \t,.]*[ \t,])?({modules})\b"))
+    })
 });
 /// These would be there without an import of their own, if other modules were loaded ahead.
 static SUBMODULES: LazyLock<Regex> = LazyLock::new(|| pattern(r"collections\.abc"));
@@ -64,9 +66,10 @@ pub fn check(runner: &Runner, mut built: Built) -> Result<Build, Fault> {
 }
 
 fn survey(built: &Built) -> Traits {
+    let last = IMPORTS_FROM_RANK.iter().rposition(|rank| mentions(built, rank));
     Traits {
         code: None,
-        imports_common: mentions(built, &IMPORTS_COMMON) && !mentions(built, &SUBMODULES),
+        ranks: last.filter(|_| !mentions(built, &SUBMODULES)).map_or(0, |last| last + 1),
         may_use_threads: mentions(built, &THREADS),
     }
 }

@@ -24,26 +24,13 @@ pub const SOURCES: [(&str, &str); 5] = [
 /// Where that code lies within the folder for temporary files.
 const KIT: &str = ".markwell";
 
-/// Loaded ahead for programs that import any of them. None starts a thread or an exit hook.
-const COMMON_MODULES: [&str; 18] = [
-    "__future__",
-    "bisect",
-    "collections",
-    "copy",
-    "dataclasses",
-    "datetime",
-    "enum",
-    "fractions",
-    "functools",
-    "heapq",
-    "itertools",
-    "json",
-    "math",
-    "operator",
-    "random",
-    "re",
-    "string",
-    "typing",
+/// Loaded ahead, up to the last rank from which a program imports. Each module makes every fork
+/// dearer, and each choice of them needs its own server. None starts a thread or an exit hook.
+const COMMON_MODULES: [&[&str]; 4] = [
+    &["__future__", "bisect", "heapq", "itertools", "math", "operator"],
+    &["collections", "copy", "datetime", "functools"],
+    &["enum", "json", "random", "re", "string", "typing"],
+    &["dataclasses", "fractions"],
 ];
 
 /// What the build learned about a Python program.
@@ -51,7 +38,8 @@ const COMMON_MODULES: [&str; 18] = [
 pub struct Traits {
     /// The main file, compiled; or empty, if each run must compile it. With none, it runs cold.
     code: Option<Blob>,
-    imports_common: bool,
+    /// How many ranks of [`COMMON_MODULES`] to load ahead.
+    ranks: usize,
     may_use_threads: bool,
 }
 
@@ -59,7 +47,7 @@ pub struct Traits {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Server {
     driver: Option<(&'static str, Blob)>,
-    preloads: bool,
+    ranks: usize,
     dialogue: bool,
     processes: u32,
     heap: Option<u64>,
@@ -79,7 +67,7 @@ impl Server {
         let plain = recipe.flags.is_empty() && recipe.run.is_none();
         (able && plain).then(|| Self {
             driver: job.driver.as_ref().map(|driver| (driver.name, driver.source.clone())),
-            preloads: job.driver.is_none() && traits.imports_common && !shadows(built, job),
+            ranks: if job.driver.is_some() || shadows(built, job) { 0 } else { traits.ranks },
             dialogue,
             processes: job.limits.processes,
             heap: heap(built, job),
@@ -95,7 +83,7 @@ impl Server {
             words.extend(["driver", name].map(OsString::from));
         } else {
             words.push("program".into());
-            words.extend(COMMON_MODULES.iter().filter(|_| self.preloads).map(OsString::from));
+            words.extend(COMMON_MODULES[..self.ranks].concat().into_iter().map(OsString::from));
         }
         let mut env = commands::environment(cell, toolchain);
         env.extend(environment(cell, 0, self.dialogue));
