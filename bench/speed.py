@@ -42,7 +42,8 @@ CHECK = """
 @check50.check()
 def case_{number}():
     run = check50.run("python3 level2.py").stdin({dice!r}, prompt=False)
-    run.stdout({expected!r}, regex=False, timeout=60).exit(0)
+    if run.stdout(timeout=60) != {expected!r} or run.exitcode != 0:
+        raise check50.Failure("wrong")
 """
 
 

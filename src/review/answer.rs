@@ -11,6 +11,7 @@ use crate::model::{
     FileEntry, Found, Item, LATE_DAYS, Record, Results, Rubric, Show, Source, Student, When,
 };
 use crate::report::html::cases::{self, Selection};
+use crate::report::html::exhibit;
 use crate::report::html::student::{self, Reader};
 
 /// Where no one file is the answer, this many start open.
@@ -22,13 +23,15 @@ pub fn evidence(ledger: &Ledger, student: &Student, id: &str) -> Markup {
     let record = &student.record;
     let history: Vec<_> =
         ledger.history(&record.who.id).iter().filter(|it| it.item == id).collect();
+    let told = student.grade.item(id).map_or("", |grade| &grade.evidence);
+    let notes: Vec<_> = record.notes.iter().filter(|note| !told.contains(*note)).collect();
     html! {
         @if let Some(grade) = student.grade.item(id) {
             (student::evidence(grade, rubric, Reader::Instructor))
         }
         @if id == LATE_DAYS { (times(record, rubric)) }
-        @if !record.notes.is_empty() {
-            ul.notice.identifying { @for note in &record.notes { li { (note) } } }
+        @if !notes.is_empty() {
+            ul.notice.identifying { @for note in notes { li { (exhibit::prose(note)) } } }
         }
         @if !history.is_empty() {
             details.history {

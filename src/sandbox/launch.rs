@@ -27,6 +27,7 @@ pub struct Command {
 pub enum Start<'a> {
     Spawn(&'a Command),
     /// As a child of the cell's server, which is handed these bytes.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     Fork(&'a [u8]),
 }
 

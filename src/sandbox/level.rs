@@ -24,6 +24,7 @@ impl Level {
     pub const ALL: [Self; 5] =
         [Self::Full, Self::Namespaces, Self::Landlock, Self::User, Self::None];
 
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub fn has_namespaces(self) -> bool {
         self >= Self::Namespaces
     }

@@ -32,6 +32,7 @@ pub use scratch::stop_all;
 /// The most that a program may keep in its folders, in bytes.
 pub const SCRATCH_BYTES: u64 = 256 << 20;
 /// The most files that it may keep there.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 const SCRATCH_FILES: usize = 20_000;
 
 /// What a cell lets its programs see.

@@ -23,6 +23,8 @@ const FILE_EVIDENCE: f64 = 1.5;
 /// It grows with the class, as the number of pairs that could agree by chance does.
 const LEAST_EVIDENCE: f64 = 20.0;
 const EVIDENCE_PER_LOG: f64 = 6.0;
+/// A feature is worth less in a larger class too, and beyond this size that is caution enough.
+const LARGE_CLASS: f64 = 1000.0;
 
 /// No side counts as having less than this, or two who added nothing would be wholly alike.
 const LEAST_STRUCTURE: f64 = 8.0;
@@ -53,7 +55,8 @@ pub struct Scale {
 impl Scale {
     pub fn new(size: usize) -> Self {
         let size = size.max(2) as f64;
-        Self { size, needed: UNIT * LEAST_EVIDENCE.max(EVIDENCE_PER_LOG * size.ln()) }
+        let needed = LEAST_EVIDENCE.max(EVIDENCE_PER_LOG * size.min(LARGE_CLASS).ln());
+        Self { size, needed: UNIT * needed }
     }
 
     /// The amount of `times` features that `holders` submissions have.

@@ -1,6 +1,6 @@
 //! What a student reads after checking one submission: the failures, then the marks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::exhibit::{exhibit, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
@@ -29,7 +29,10 @@ pub fn submission(rubric: &Rubric, student: &Student, detail: Detail) -> String 
         text += &format!("\n{}\n", paint(FAINT, "Add --all to see every failure in full."));
     }
     let rows: Vec<_> = grade.items.iter().filter_map(|item| row(rubric, item)).collect();
-    format!("{text}\n{}\n{}\n", table(&rows), paint(STRONG, total(rubric, student)))
+    let faults = grade.items.iter().filter(|item| item.state == ItemState::NotGraded);
+    let faults: BTreeSet<String> = faults.map(|item| printable(&item.evidence) + "\n").collect();
+    let faults: String = faults.into_iter().collect();
+    format!("{text}\n{}\n{faults}{}\n", table(&rows), paint(STRONG, total(rubric, student)))
 }
 
 struct Page<'a> {
@@ -140,7 +143,8 @@ fn row(rubric: &Rubric, item: &ItemGrade) -> Option<Vec<String>> {
         }
     };
     let plain = matches!(source, Some(Source::Person { .. })) && item.score.is_none();
-    let evidence = (!plain).then(|| paint(FAINT, one_line(gist(item))));
+    let evidence =
+        (!plain && item.state != ItemState::NotGraded).then(|| paint(FAINT, one_line(gist(item))));
     Some([format!("{sign} {}", one_line(&item.title)), marks].into_iter().chain(evidence).collect())
 }
 
