@@ -72,7 +72,7 @@ impl Value {
             }),
             _ => match (self.number(), other.number()) {
                 (Some((a, x)), Some((b, y))) => a.order(&b).then(float_order(x, y)),
-                _ => self.rank().cmp(&other.rank()),
+                _ => self.rank().cmp(other.rank()),
             },
         }
     }

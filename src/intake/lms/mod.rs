@@ -195,8 +195,7 @@ fn recognise(tops: &[Top], context: &Context) -> Result<Vec<Download>, Diagnosti
         };
         let inner = self::tops(inside).0;
         // An archive in an archive is a student's: going on could go on for ever.
-        let packed_again =
-            part.file.is_some() && inner.iter().all(|top| plain::is_bare_archive(top));
+        let packed_again = part.file.is_some() && inner.iter().all(plain::is_bare_archive);
         let found = if packed_again { Vec::new() } else { recognise(&inner, context)? };
         if found.is_empty()
             || (parts.len() > 1 && found.iter().all(|download| download.handed.len() < 2))
