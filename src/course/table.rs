@@ -36,7 +36,13 @@ impl Document {
     pub fn root(&self) -> Result<Table<'_>, Diagnostic> {
         let table = DeTable::parse(&self.text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
-            self.error(span, error.message(), syntax_mend(error.message()))
+            let before = &self.text[..self.text.floor_char_boundary(span.start)];
+            let line = self.text[before.rfind('\n').map_or(0, |at| at + 1)..].lines().next();
+            self.error(
+                span,
+                error.message(),
+                syntax_mend(error.message(), line.unwrap_or_default()),
+            )
         })?;
         Ok(Table { document: self, span: 0..0, entries: table.into_inner() })
     }
@@ -186,8 +192,10 @@ fn explain(message: &str) -> (String, String) {
     }
 }
 
-fn syntax_mend(message: &str) -> &'static str {
-    if message.contains("duplicate") {
+fn syntax_mend(message: &str, line: &str) -> &'static str {
+    if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "this line has a no-break space, as text from a web page often does: type a plain one"
+    } else if message.contains("duplicate") {
         "keep one of the two; a list of tables takes double brackets, as in `[[case]]`"
     } else if message.contains("escape") {
         "double the backslash, or put the text in 'single quotes'"

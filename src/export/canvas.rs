@@ -48,6 +48,11 @@ pub fn fill(
     let mut upload = Upload::copy_of(sheet);
     let points =
         sheet.rows.iter().find(|row| row.cells.iter().any(|cell| cell.trim() == POINTS_POSSIBLE));
+    if points.is_none() && may_scale {
+        upload.warnings.push(format!(
+            "the template has no row `{POINTS_POSSIBLE}`, so the marks were not scaled"
+        ));
+    }
     let scale = upload.other_scale(results, points.filter(|_| may_scale), Some(column));
     for (student, index, who) in upload.place(results, sheet)? {
         if upload.cell(index, column).trim().eq_ignore_ascii_case("EX") {
@@ -127,6 +132,6 @@ fn find_column(results: &Results, sheet: &Sheet, asked: Option<&str>) -> Result<
 
 /// `Lab 1` and `30117`, from `Lab 1 (30117)`.
 fn title_and_id(heading: &str) -> Option<(&str, &str)> {
-    let (title, id) = heading.strip_suffix(')')?.rsplit_once('(')?;
+    let (title, id) = heading.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
     (!id.is_empty() && is_number(id)).then_some((title.trim_end(), id))
 }

@@ -41,7 +41,17 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
     let times = Times::of(&sheet, rubric)?;
     let mut students: BTreeMap<String, Enrolled> = BTreeMap::new();
     for (row, who) in sheet.rows.iter().zip(identities(&sheet)?) {
-        let Some(who) = who else { continue };
+        let Some(who) = who else {
+            if is_canvas_heading(&sheet, row) {
+                continue;
+            }
+            return Err(sheet.error(
+                row,
+                None,
+                "this row has no student id",
+                "give one, or remove the row",
+            ));
+        };
         let student = times.enrol(row, who)?;
         if students.get(&student.who.id).is_some_and(|earlier| *earlier != student) {
             let message =
@@ -57,7 +67,14 @@ pub fn is_worksheet(sheet: &Sheet) -> bool {
     sheet.columns(Column::GradeModified).next().is_some()
 }
 
-/// Whom each row is about: nobody, for the rows that Canvas adds.
+/// Whether it is one of the rows that Canvas puts between the header and the students.
+fn is_canvas_heading(sheet: &Sheet, row: &Row) -> bool {
+    let name = row.cell(sheet.columns(Column::Name).next());
+    sheet.columns(Column::Section).next().is_some()
+        && (name.is_empty() || name.eq_ignore_ascii_case("Points Possible"))
+}
+
+/// Whom each row is about: nobody, where it has no id.
 pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
     let first = |kind| sheet.columns(kind).next();
     let keys = [
@@ -79,12 +96,7 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
         let name = super::name::composed(&name).split_whitespace().collect::<Vec<_>>().join(" ");
         let values = keys.map(|column| key(row.cell(column)));
         let Some(index) = values.iter().position(|value| !value.is_empty()) else {
-            let of_canvas = section.is_some()
-                && (name.is_empty() || name.eq_ignore_ascii_case("Points Possible"));
-            let error = || {
-                sheet.error(row, None, "this row has no student id", "give one, or remove the row")
-            };
-            return if of_canvas { Ok(None) } else { Err(error()) };
+            return Ok(None);
         };
         let mut id = values[index];
         if is_rounded(id) {

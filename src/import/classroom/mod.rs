@@ -97,6 +97,12 @@ impl Test {
         let call = command::understand(&self.setup, &self.run, !self.input.is_empty())?;
         let expected = self.expected()?;
         let name = &self.name;
+        if expected.is_some() && !["exact", "regex", "included"].contains(&&*self.comparison) {
+            draft.notes.push(format!(
+                "the test `{name}` has the comparison `{}`, which Classroom takes for `included`",
+                self.comparison
+            ));
+        }
         let skipped = call.skipped.iter();
         draft.left_out.extend(skipped.map(|command| format!("`{command}` in the test `{name}`")));
         let case = Case {

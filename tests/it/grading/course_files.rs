@@ -19,6 +19,7 @@ fn a_bad_suite_gets_its_line_column_and_mend() {
             "main.toml:6:",
             "name of its own",
         ),
+        ("[[case]]\nstdout\u{a0}= 'x'\n", "main.toml:3:", "no-break space"),
         ("[[case]]\nstdin = 'x'\n", "main.toml", "markwell record a"),
     ] {
         let desk = Desk::with_suite(&format!("program = 'main.py'\n{body}"));

@@ -78,7 +78,8 @@ fn a_canvas_gradebook_is_filled_in_however_it_was_saved() {
                     \x20   Points Possible,,,,5,20,(read only)\n\
                     \"One, Ann\",11,007,2N,4,,80\n\
                     Bo,12,008,2N,3,9,60\n\
-                    Cy,13,009,2N,2,5,40\n";
+                    Cy,13,009,2N,2,5,40\n\
+                    Mean,,,,3,7,60\n";
     let desk = graded();
     let semicolons = template.replace(',', ";").replace("One; Ann", "One, Ann").into_bytes();
     for saved in as_people_save(template).into_iter().chain([semicolons]) {

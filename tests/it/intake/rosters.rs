@@ -51,6 +51,7 @@ fn each_way_of_saving_gives_the_same_marks() {
 fn an_ambiguity_is_named_with_its_place() {
     for (roster, words) in [
         ("id,submitted\n007,02/11/2026 09:00\n", "the day or the month could come first"),
+        ("id,name\n007,Ann\n,Bo\n", "has no student id"),
         ("id,due\n007,soon\n", "is no time"),
         ("id,name\n2.02E+11,Ann\n", "has rounded the id"),
         ("id,due\n007,2026-11-05\n007,2026-11-06\n", "on an earlier row"),

@@ -14,7 +14,7 @@ fn tests() -> String {
     };
     let tests = [
         test("exact", "Zoë", "Hi Zoë\r\n", "exact", 1),
-        test("included", "Al", "Al", "included", 2),
+        test("included", "Al", "Al", "Exact", 2),
         test("regex", "7", r"^Hi \d$", "regex", 4),
         json!({"name": "unit", "setup": "pip install pytest", "run": "pytest", "points": 5}),
     ];
@@ -25,7 +25,10 @@ fn tests() -> String {
 fn comparisons_and_points_are_classrooms() {
     let desk = Desk::new();
     let ran = import(desk.write("autograding.json", tests()), "autograding.json", &[]);
-    ran.exits(0).says("the test `unit`, with its 5 points").says("worth 7");
+    ran.exits(0)
+        .says("the test `unit`, with its 5 points")
+        .says("worth 7")
+        .says("takes for `included`");
     let programs = [
         "print('\\n Hi', input(), end='  ')",
         "print('Oh hi', input())",
