@@ -108,12 +108,11 @@ fn is_unseen(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::model::seeded())]
 
         #[test]
         fn any_text_survives_an_editor_that_strips_line_ends(text in "[a \n\r\t\"'\\\\\0\u{7f}\u{a0}é#]{0,24}") {

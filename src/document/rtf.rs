@@ -174,7 +174,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::intake::seeded())]
+        #![proptest_config(crate::model::seeded())]
 
         #[test]
         fn no_input_is_a_crash(body in r"(\\(u|uc|bin|par|ansicpg|'|\*)|-?[0-9]{1,11}|[{} \\]|\PC){0,20}") {

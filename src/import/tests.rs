@@ -1,7 +1,6 @@
 //! Whatever a file of cases holds, importing it gives a sound assignment or a plain refusal.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::course::{Assignment, Course};
@@ -28,7 +27,7 @@ fn vpl_line() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::model::seeded())]
 
     #[test]
     fn any_vpl_file_loads_as_it_was_read(lines in prop::collection::vec(vpl_line(), 0..16), format in grammar()) {

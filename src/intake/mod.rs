@@ -203,15 +203,3 @@ fn troubles(person: &Person) -> Vec<String> {
 fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
     Diagnostic::new(format!("can't be read: {error}"), "check the path").in_file(path.display())
 }
-
-/// Property tests that are quick, and the same on every run.
-#[cfg(test)]
-pub fn seeded() -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}

@@ -292,7 +292,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(super::super::seeded())]
+        #![proptest_config(crate::model::seeded())]
 
         #[test]
         fn no_text_is_a_crash(text in "([0-9]{1,5}|[-/.:, +TZ]|May|pm|\\PC){0,14}") {

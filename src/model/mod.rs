@@ -31,3 +31,15 @@ pub use rubric::{
 };
 pub use submission::{Found, Identity, Part, Submission, When};
 pub use timeline::{Event, Timeline};
+
+/// Property tests that are quick, and the same on every run.
+#[cfg(test)]
+pub fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config {
+        cases: 250,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

@@ -2,7 +2,6 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{grade, late};
 use crate::model::{
@@ -99,12 +98,7 @@ fn score(drawn: &[Drawn], decimals: u8) -> Points {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::model::seeded())]
 
     #[test]
     fn a_score_lies_between_nothing_and_the_total(drawn in items(), decimals in 0..4u8) {

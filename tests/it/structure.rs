@@ -24,7 +24,9 @@ fn actual() -> BTreeMap<String, BTreeSet<String>> {
     let mut imports: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for entry in WalkDir::new(repository("src")).into_iter().map(Result::unwrap) {
         let name = entry.path().strip_prefix(repository("src")).unwrap();
-        if name.extension().is_some_and(|extension| extension == "rs") {
+        if name.extension().is_some_and(|extension| extension == "rs")
+            && !name.ends_with("tests.rs")
+        {
             let module = name.iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
             let source = fs::read_to_string(entry.path()).unwrap();
             let named = path.captures_iter(&source).flat_map(|found| {

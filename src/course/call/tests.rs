@@ -2,14 +2,8 @@
 
 use num_bigint::BigInt;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::Value;
-
-pub fn seeded() -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(4);
-    ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
 
 /// Any value that a literal can spell.
 pub fn values() -> impl Strategy<Value = Value> {
@@ -99,7 +93,7 @@ fn what_is_no_literal_is_refused_with_its_cause() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::model::seeded())]
 
     #[test]
     fn a_value_is_read_back_from_its_text(value in values()) {

@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::intake::seeded;
 use crate::model::{Blob, Points, Unit};
 
 const PERSON: &str = "[\\p{L}][\\p{L}'.-]{0,8}( [\\p{L}]{1,8}){0,2}";
@@ -37,7 +36,7 @@ fn read(path: String) -> (System, String, String, When) {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::model::seeded())]
 
     #[test]
     fn each_scheme_is_read_back(person in PERSON, id in 1u32..99_999_999, file in FILE, hour in 0..24, minute in 0..60) {

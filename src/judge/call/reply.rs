@@ -103,7 +103,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::course::call::tests::{seeded, values};
+    use crate::course::call::tests::values;
 
     fn encode(value: &Value) -> Vec<u8> {
         let head = |tag: char, count: usize| format!("{tag}{count}:").into_bytes();
@@ -142,7 +142,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::model::seeded())]
 
         #[test]
         fn a_value_arrives_as_it_was_sent(value in values()) {

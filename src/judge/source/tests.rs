@@ -307,12 +307,7 @@ fn deep_nesting_does_not_overflow_the_stack() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::model::seeded())]
 
     #[test]
     fn any_text_gets_a_finding_whose_lines_exist(
