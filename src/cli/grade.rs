@@ -145,8 +145,8 @@ pub fn refuse_stale_deadline(
         .to_string();
     let message =
         format!("lateness would leave every student with nothing: the work was due {due}");
-    let mend =
-        "set `due` under `[late]` to this term's date, or give each student a `due` in the roster";
+    let mend = "set `due` under `[late]` to this term's date, or give each student a `due` in the \
+                roster; to change a built-in assignment, copy it with `markwell new ID --from ID`";
     Err(Diagnostic::new(message, mend).in_file(format!("rubrics/{}.toml", assignment.id)))
 }
 

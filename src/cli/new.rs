@@ -6,7 +6,7 @@ use anstream::{print, println};
 use include_dir::{Dir, include_dir};
 
 use super::{Exit, Global, schema};
-use crate::course::carried;
+use crate::course::{Course, carried};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
 use crate::report::terminal::{indent, table};
@@ -29,6 +29,9 @@ pub struct Args {
     /// Test Python functions by calling them, instead of feeding a program
     #[arg(long)]
     functions: bool,
+    /// Start from a copy of this built-in assignment
+    #[arg(long, value_name = "ID", conflicts_with_all = ["language", "functions"])]
+    from: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,9 +48,41 @@ enum Starter {
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let id = &args.id;
     check_id(id)?;
-    let (kind, program) = starter(&args)?;
     let root = global.course.as_deref().unwrap_or(Path::new(""));
     refuse_taken(root, id)?;
+    let (rows, task) = match &args.from {
+        Some(original) => {
+            (copy(original, root, id)?, "Set its due date and replace its hidden cases")
+        }
+        None => (start(&args, root)?, "Put in your own solution and inputs"),
+    };
+    schema::write_all(&root.join("schemas"))?;
+    if !root.join(".gitattributes").exists() {
+        atomic::write(&root.join(".gitattributes"), GIT_ATTRIBUTES.as_bytes())?;
+    }
+    println!("Made `{id}`, an assignment that works as it is:");
+    print!("{}", indent(&table(&rows), 2));
+    print!("\n{task}, then:\n{}", indent(&next_steps(id, global), 2));
+    Ok(Exit::Done)
+}
+
+/// Writes a built-in assignment under a new id, and gives a row for each of its parts.
+fn copy(original: &str, root: &Path, id: &str) -> anyhow::Result<Vec<Vec<String>>> {
+    let assignment = Course::built_in().load(original)?;
+    let rubric = root.join(format!("rubrics/{id}.toml"));
+    atomic::write(&rubric, &assignment.rubric_file)?;
+    let mut rows = vec![vec![one_line(rubric.display().to_string())]];
+    for (top, files) in [("testcases", assignment.helpers), ("reference", assignment.reference)] {
+        let folder = root.join(format!("{top}/{id}/"));
+        files.iter().try_for_each(|(path, bytes)| atomic::write(&folder.join(path), bytes))?;
+        rows.push(vec![one_line(folder.display().to_string())]);
+    }
+    Ok(rows)
+}
+
+/// Writes the small starter, and gives a row for each file.
+fn start(args: &Args, root: &Path) -> anyhow::Result<Vec<Vec<String>>> {
+    let (id, (kind, program)) = (&args.id, starter(args)?);
     let files = [
         (format!("solutions/{program}"), format!("reference/{id}/{program}"), "a solution"),
         (
@@ -73,14 +108,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         atomic::write(&path, text.as_bytes())?;
         rows.push(vec![one_line(path.display().to_string()), purpose.to_owned()]);
     }
-    schema::write_all(&root.join("schemas"))?;
-    if !root.join(".gitattributes").exists() {
-        atomic::write(&root.join(".gitattributes"), GIT_ATTRIBUTES.as_bytes())?;
-    }
-    println!("Made `{id}`, a small assignment that works as it is:");
-    print!("{}", indent(&table(&rows), 2));
-    print!("\nPut in your own solution and inputs, then:\n{}", indent(&next_steps(id, global), 2));
-    Ok(Exit::Done)
+    Ok(rows)
 }
 
 /// The id names files, and stands in commands and in TOML strings.

@@ -56,7 +56,8 @@ fn an_unknown_assignment_gets_a_suggestion() {
 fn files_as_windows_saves_them_give_the_same_marks() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let savings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let savings: [Saving; 4] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace('\n', "\r\n").into(),
