@@ -25,7 +25,7 @@ NAME_LABEL = re.compile(
 )
 # What stands for the name where a class is marked blind. A student number is longer.
 PSEUDONYM = re.compile(
-    r"\b(?:student|candidate) (?:\d{1,3}|[a-z](?= *(?:$|[,|*(])))\b(?![ -]?\d)", re.I
+    r"\b(?:student|candidate)(?:[ :_]*\d{1,3}| [a-z](?= *(?:$|[,|*(])))\b(?![ -]?\d)", re.I
 )
 WORD = r"[^\W\d_]+(?:['’.-][^\W\d_]+)*\.?"
 # Words that a README capitalises, and that are nobody's name.

@@ -28,7 +28,8 @@ OF_A_TOOL = re.compile(
 LIMIT_WORD = (
     r"(?:limits?|limitations?|restrictions?|constraints?|caveats?|shortcomings?|weakness(?:es)?"
     r"|known (?:issues?|bugs?|problems?)|bugs|not implemented|missing features"
-    r"|what (?:it|this \w+|the \w+) (?:does not|doesn't|can'?t|cannot) do)"
+    r"|weak (?:spots|points)|drawbacks|(?:what|things) (?:it|(?:this|the|my) \w+)"
+    r" (?:does not|doesn't|can'?t|cannot|won't|will not) do)"
 )
 LIMITS_HEADING = re.compile(
     r"(?:^\W*|[.;|] +)"
@@ -54,6 +55,7 @@ STATES_A_LIMIT = re.compile(
 )
 HINTS_AT_A_LIMIT = re.compile(
     r"\blimit|\bonly\b|\bassum|\bcrash|\bmust\b|\bcannot\b|n't\b|\bnot\b|\bno \w+|\bat most\b"
+    r"|\b(?:fail|error|break|kill|problem|weak|bug|issue|lack|missing|never|unable|maximum|up to)"
 )
 
 
