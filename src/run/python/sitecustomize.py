@@ -68,21 +68,36 @@ class Hook(object):  # noqa: UP004
         return module
 
 
+def hand_down(sources):
+    # type: (dict[str, str]) -> None
+    """Has a process that is spawned, and not forked, load these files too."""
+    os.environ.setdefault("PYTHONPATH", kit)
+    # A warm run starts with an empty temporary folder.
+    if not os.path.isdir(kit):
+        os.mkdir(kit)
+        for name, text in sources.items():
+            with open(os.path.join(kit, name), "w") as file:
+                file.write(text)
+
+
 def spare_shared_memory():
     # type: () -> None
     """Has `multiprocessing` do without /dev/shm, where the sandbox keeps that closed."""
     try:
         os.close(os.open("/dev/shm", os.O_RDONLY))
     except OSError:
-        with open(os.path.join(kit, "markwell_semaphores.py")) as file:
-            source = file.read()
+        sources = {}
+        for name in ("sitecustomize.py", "markwell_semaphores.py"):
+            with open(os.path.join(kit, name)) as file:
+                sources[name] = file.read()
 
         def adjust(module):
             # type: (Any) -> None
             space = {}  # type: dict[str, Any]
             # Jython allows no `exec` in a nested function.
-            eval(compile(source, "<markwell>", "exec"), space)
+            eval(compile(sources["markwell_semaphores.py"], "<markwell>", "exec"), space)
             space["adjust"](module)
+            hand_down(sources)
 
         for name in ("context", "heap", "synchronize"):
             hook.adjustments["multiprocessing." + name] = adjust

@@ -22,8 +22,9 @@ const COMMON_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/dev/shm", "/run/lock"];
 pub fn main() -> ExitCode {
     let Ok(line) = take_line() else { return ExitCode::FAILURE };
     let Ok((Order::Open(setup), _)) = line.receive() else { return ExitCode::FAILURE };
-    let Err(error) = open(&line, &setup).and_then(|cell| obey(&line, &cell));
-    tree::sweep(None);
+    // A cell that failed to open has run nothing, and its /proc may be another namespace's.
+    let Err(error) = open(&line, &setup)
+        .and_then(|cell| obey(&line, &cell).inspect_err(|_| drop(tree::sweep(None))));
     if !setup.plan.level.has_namespaces() {
         let _ = folder::remove(&setup.scratch);
     }
