@@ -11,7 +11,7 @@ if MYPY:
     from typing import Any, BinaryIO  # noqa: F401
 
 KIT = os.path.dirname(os.path.abspath(__file__))
-Module = type(sys)
+Module = type(os)
 
 
 def read(name):
@@ -39,11 +39,20 @@ def call(driver, argv, request, reply):
     driver.main(argv[0], request, reply)
 
 
+def open_reply(path):
+    # type: (str) -> Any
+    if not sys.platform.startswith("java"):
+        return open(path, "ab", 0)
+    # Jython's own `open` seeks, which a pipe refuses.
+    stream = __import__("java.io").io.FileOutputStream(path, True)
+    return __import__("org.python.core.util").python.core.util.FileUtil.wrap(stream, 0)
+
+
 def main():
     # type: () -> None
     import sitecustomize
 
-    with open(os.environ.pop("MARKWELL_REPLY"), "ab", 0) as channel:
+    with open_reply(os.environ.pop("MARKWELL_REPLY")) as channel:
         driver = load(sys.argv[1])
         sitecustomize.hook.plant(sitecustomize.hook.seed)
         call(driver, sys.argv[2:], read("request"), channel)

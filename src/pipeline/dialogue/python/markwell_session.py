@@ -125,9 +125,11 @@ class JavaTimer(Timer):
     def __init__(self, allowance):
         # type: (float) -> None
         Timer.__init__(self, allowance * JYTHON_SLOWNESS)
-        java = __import__("java.lang.management")
-        self.threads = java.lang.management.ManagementFactory.getThreadMXBean()
-        self.watched = java.lang.Thread.currentThread().getId()
+        # With no cache of packages, Jython can't import this one by name.
+        lang = __import__("java.lang").lang
+        factory = lang.Class.forName("java.lang.management.ManagementFactory")
+        self.threads = factory.getThreadMXBean()
+        self.watched = lang.Thread.currentThread().getId()
         self.deadline = float("inf")
         __import__("thread").start_new_thread(self.watch, (time.sleep,))
 
