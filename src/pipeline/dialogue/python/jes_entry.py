@@ -1,23 +1,31 @@
 """Finds the function that a student would type to start a file that only defines functions."""
 
+import ast
 import types
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Optional, Set, Tuple  # noqa: F401
+    from typing import Any, Dict, Optional, Set, Tuple  # noqa: F401
 
 USUAL_NAMES = ("main", "start", "run", "begin", "play", "game", "go")
 ASKING = {"raw_input", "input", "stdin", "requestString", "requestNumber", "requestInteger"}
 ASKING.add("requestIntegerInRange")
 
+READ = {}  # type: Dict[str, Dict[str, Set[str]]]
 
-def names_in(code):
-    # type: (types.CodeType) -> Set[str]
-    names = set(code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            names |= names_in(constant)
-    return names
+
+def definitions(path):
+    # type: (str) -> Dict[str, Set[str]]
+    """The names that each function and class mentions. Jython's code objects don't tell."""
+    if path not in READ:
+        with open(path, "rb") as file:
+            source = file.read().replace(b"\r\n", b"\n").replace(b"\r", b"\n") + b"\n"
+        READ[path] = {}
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+                names = (getattr(it, "id", getattr(it, "attr", "")) for it in ast.walk(node))
+                READ[path].setdefault(node.name, set()).update(names)
+    return READ[path]
 
 
 def reach(name, uses):
@@ -31,29 +39,18 @@ def reach(name, uses):
     return found
 
 
-def takes_no_arguments(value):
-    # type: (Any) -> bool
-    if not isinstance(value, types.FunctionType):
+def is_own_start(value, path):
+    # type: (Any, str) -> bool
+    """Whether it is a function of the file at `path` that needs no arguments."""
+    if not isinstance(value, types.FunctionType) or value.__code__.co_filename != path:
         return False
     return value.__code__.co_argcount == len(value.__defaults__ or ())
-
-
-def own_code(value, path):
-    # type: (Any, str) -> List[types.CodeType]
-    """The code of a function, or of a class's methods, that the file at `path` defines."""
-    is_class = type(value).__name__ in ("type", "classobj")
-    members = list(vars(value).values()) if is_class else [value]
-    codes = [member.__code__ for member in members if isinstance(member, types.FunctionType)]
-    return [code for code in codes if code.co_filename == path]
 
 
 def choose(namespace, path, must_ask):
     # type: (Dict[str, Any], str, bool) -> Optional[str]
     """The function that asks for input and leads to most of the program, if there is one."""
-    uses = {}  # type: Dict[str, Set[str]]
-    for name, value in namespace.items():
-        for code in own_code(value, path):
-            uses.setdefault(name, set()).update(names_in(code))
+    uses = {name: names for name, names in definitions(path).items() if name in namespace}
 
     def rank(name):
         # type: (str) -> Tuple[bool, bool, bool, int, int, int]
@@ -68,6 +65,6 @@ def choose(namespace, path, must_ask):
             namespace[name].__code__.co_firstlineno,
         )
 
-    candidates = [name for name in uses if takes_no_arguments(namespace[name])]
+    candidates = [name for name in uses if is_own_start(namespace[name], path)]
     best = max(candidates, key=rank) if candidates else None
     return best if best and (rank(best)[0] or not must_ask) else None
