@@ -93,6 +93,8 @@ def play(
     habits: Habits, counts: tuple[str, ...], gestures: tuple[str, ...], draw: float | int
 ) -> Play:
     """A fraction is what every random draw gives; a whole number seeds them."""
+    if endless := never_ends(counts):
+        return endless
     if sum(it.run.ending == "time limit" for it in PLAYED) >= MAX_TIME_LIMITS:
         raise TooSlow
     player = Player(habits, counts, gestures)
@@ -100,6 +102,18 @@ def play(
     run = markwell.play(label(counts, gestures), player, script, seed)
     PLAYED.append(Play(run, player.asks))
     return PLAYED[-1]
+
+
+def never_ends(counts: tuple[str, ...]) -> Play | None:
+    """An earlier game that stands for all with these numbers of players, since they all loop.
+
+    So a loop in one mode leaves time for the others.
+    """
+    typed = [it for it in PLAYED if tuple(ask.answer for ask in it.counts) == counts]
+    played = [it for it in typed if it.run.ending != "stopped"]
+    if counts and played and all(it.run.ending == "time limit" for it in played):
+        return played[0] if len(played) > 2 or not played[0].gestures else None
+    return None
 
 
 def label(counts: Sequence[str], gestures: Sequence[str]) -> str:
