@@ -125,7 +125,10 @@ class Bench:
     def jes(self) -> None:
         """The students of the game's own tests, on the Python 2 that Markwell finds."""
         folder = Path(tempfile.mkdtemp(dir=self.top))
-        programs = sorted(REPOSITORY.glob("tests/data/rps/*.py"))
+        # An endless loop costs its time limit, whatever Markwell does.
+        programs = [
+            it for it in REPOSITORY.glob("tests/data/rps/*.py") if "never-fin" not in it.name
+        ]
         for program in programs:
             shutil.copytree(REPOSITORY / "reference/rps", folder / "class" / program.stem)
             shutil.copy(program, folder / "class" / program.stem / "rps.py")
