@@ -30,7 +30,7 @@ pub struct Keys {
     requires: Option<List<Construct>>,
     /// Constructs of which none may be there.
     forbids: Option<List<Construct>>,
-    /// What must be called: `myMax`, `math.sqrt`, or a method such as `.append`.
+    /// What must be called: `area`, `math.sqrt`, or a method such as `.append`.
     requires_calls: Option<List<String>>,
     /// What may not be used, even under another name: `max`, `heapq.*`, `.sort`.
     forbids_calls: Option<List<String>>,

@@ -51,7 +51,7 @@ fn each_module_imports_just_what_the_manual_says() {
 
 #[test]
 fn the_source_knows_no_assignment() {
-    let name = Regex::new(r"(?i)\b(bingo|rps|scissors|fundamentals)\b").unwrap();
+    let name = Regex::new(r"(?i)\b(bingo|rps|scissors|fundamentals|mymax|mysort)\b").unwrap();
     for entry in WalkDir::new(repository("src")).into_iter().map(Result::unwrap) {
         let source = fs::read_to_string(entry.path()).unwrap_or_default();
         assert_eq!(name.find(&source), None, "{}", entry.path().display());

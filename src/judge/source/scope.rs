@@ -56,7 +56,7 @@ impl<'a> Scope<'a> {
             for (callee, certain) in project.callees(top, target) {
                 match (callee, export) {
                     (Callee::Own(id), _) => roots.push(id),
-                    // `myMax = max` is a function that does nothing but call the built-in.
+                    // `largest = max` is a function that does nothing but call the built-in.
                     (callee, Some(export)) => {
                         let spot = Spot { source: 0, line: export.line };
                         let seen = Seen::Use { callee, called: true };
