@@ -10,7 +10,7 @@ use super::engine::{self, Terms};
 use super::{Exit, Global, ci, progress};
 use crate::course::{Assignment, Course};
 use crate::intake;
-use crate::model::{Digest, Results, Status, Submission, When};
+use crate::model::{Digest, Results, Status, Submission};
 use crate::pipeline::{Engine, Scope};
 use crate::report::terminal::{self, Detail};
 use crate::report::{json, view};
@@ -62,9 +62,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     }
 }
 
-fn examine(engine: &Engine, assignment: &Assignment, mut submission: Submission) -> Results {
-    // Work that is only being checked has not been handed in, so it can't be late.
-    submission.parts.values_mut().for_each(|part| part.when = When::Unknown);
+fn examine(engine: &Engine, assignment: &Assignment, submission: Submission) -> Results {
     let bar = progress::bar("Checking", assignment.suites.len());
     let run = engine.examine(assignment, &[submission], Scope::CHECK, &|| bar.inc(1));
     bar.finish_and_clear();

@@ -74,7 +74,6 @@ fn grade(args: &Args) -> anyhow::Result<Results> {
     let course = Course::of_files(files);
     let assignment = course.load(&args.id)?;
     let mut submission = intake::single(&args.path, &assignment.rubric)?;
-    submission.parts.values_mut().for_each(|part| part.when = When::Unknown);
     if let Some(path) = args.metadata.as_deref().filter(|path| path.exists()) {
         date(&mut submission, &assignment.rubric, path)?;
     }

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 
-use super::{Exit, Global};
+use super::{Exit, Global, warn};
 use crate::diag::{Diagnostic, suggest};
 use crate::export::{Waiting, canvas, gradescope, junit, moodle, vpl, xlsx};
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
 use crate::model::{FileEntry, Results, Status};
-use crate::report::terminal::{OPEN, paint};
 use crate::report::{gradebook, html};
 use crate::score;
 use crate::store::{self, atomic};
@@ -108,7 +107,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     }
 
     for warning in warnings.into_iter().chain(unfinished(&results)) {
-        eprintln!("{}: {}", paint(OPEN, "warning"), one_line(warning));
+        warn(one_line(warning));
     }
     let done =
         results.students.iter().filter(|student| student.grade.status == Status::Graded).count();

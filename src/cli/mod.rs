@@ -36,6 +36,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::diag::Diagnostic;
+use crate::report::terminal::{OPEN, paint};
 
 /// Grades programming assignments: fast, sandboxed, and with evidence for every mark.
 #[derive(Parser)]
@@ -126,6 +127,10 @@ fn complain(error: &anyhow::Error) -> Exit {
         anstream::eprintln!("error: {error:#}");
         Exit::NotGraded
     }
+}
+
+fn warn(message: impl std::fmt::Display) {
+    anstream::eprintln!("{}: {message}", paint(OPEN, "warning"));
 }
 
 fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {

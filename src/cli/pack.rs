@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anstream::{eprintln, println};
+use anstream::println;
 
 use super::engine::{self, Terms};
-use super::{Exit, Global};
+use super::{Exit, Global, warn};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
@@ -15,7 +15,6 @@ use crate::pack::evaluator::{self, Linking};
 use crate::pack::{Generated, archive, kit};
 use crate::pipeline::answer::reference;
 use crate::pipeline::generate::Supply;
-use crate::report::terminal::{OPEN, paint};
 use crate::store::atomic;
 
 #[derive(clap::Args)]
@@ -76,7 +75,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         }
     );
     for warning in warnings(&args, &assignment) {
-        warn(&warning);
+        warn(warning);
     }
     Ok(Exit::Done)
 }
@@ -112,7 +111,7 @@ fn binary(args: &Args) -> anyhow::Result<Blob> {
     match evaluator::linking(&bytes) {
         None => return Err(refuse("this is no Linux program".to_owned()).into()),
         Some(Linking::Static) => {}
-        Some(Linking::Dynamic) => warn(&format!(
+        Some(Linking::Dynamic) => warn(format!(
             "{} is not static, so it runs only where the C library is as new as where it was \
              built; {mend}",
             path.display()
@@ -179,8 +178,4 @@ fn public_cases(assignment: &Assignment) -> usize {
     };
     let known: Vec<String> = carried.iter().flat_map(hidden).collect();
     hidden(assignment).iter().filter(|case| known.contains(case)).count()
-}
-
-fn warn(warning: &str) {
-    eprintln!("{}: {warning}", paint(OPEN, "warning"));
 }

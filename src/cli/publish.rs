@@ -7,7 +7,7 @@ use std::path::Path;
 use anstream::{eprintln, print, println};
 use rayon::prelude::*;
 
-use super::Exit;
+use super::{Exit, warn};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
 use crate::model::{Blob, FileEntry, Results, Run, Standing, Status, Student};
@@ -56,7 +56,7 @@ pub fn finish(dir: &Path, run: Run, files: &[&Blob]) -> anyhow::Result<Exit> {
     drop(alone);
 
     for warning in &results.warnings {
-        eprintln!("{}: {}", paint(OPEN, "warning"), one_line(warning));
+        warn(one_line(warning));
     }
     print!("{}{}", terminal::class(&results), moved.unwrap_or_default());
     println!("Report: {}", dir.join("index.html").display());

@@ -3,15 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anstream::eprintln;
 use globset::{GlobBuilder, GlobSet};
 
-use super::{Exit, Global, progress, publish};
+use super::{Exit, Global, progress, publish, warn};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
 use crate::model::{COPIED, Files, Submission};
-use crate::report::terminal::{BAD, OPEN, listed, paint};
+use crate::report::terminal::{BAD, listed, paint};
 use crate::similarity::{Comparison, Input, Listing, MAX_PARTNERS, Ranked, Ranking};
 use crate::{intake, store};
 
@@ -162,10 +161,6 @@ fn tell_gaps(comparison: &Comparison, ranking: &Ranking) {
             "some students are in over {MAX_PARTNERS} flagged pairs; --all lists them all"
         ));
     }
-}
-
-fn warn(message: String) {
-    eprintln!("{}: {message}", paint(OPEN, "warning"));
 }
 
 /// Written pair by pair, since a list of all of them can be far larger than memory.

@@ -115,7 +115,7 @@ pub fn class(
     Ok(Class { submissions, warnings })
 }
 
-/// Reads one student's file, folder or archive.
+/// Reads one student's file, folder or archive. It has no time, so it is never late.
 pub fn single(path: &Path, rubric: &Rubric) -> Result<Submission, Diagnostic> {
     let whole = path.canonicalize().map_err(|error| unreadable(path, &error))?;
     let name = disk::text(path.file_name().or(whole.file_name()).unwrap_or_default());

@@ -56,8 +56,7 @@ pub fn files(
 
     let mut files = Files::new();
     gather_named(&head, &assignment.helpers, &mut files);
-    let generated = generated.first().map(|_| &suite.blank);
-    let judges = suite.cases.iter().filter(|case| travels(case)).chain(generated);
+    let judges = suite.cases.iter().filter(|case| travels(case));
     let judges = judges.chain(head.contains_key("checker").then_some(&suite.blank));
     for judge in judges.filter_map(Case::judge) {
         files.extend(used_by(judge));
