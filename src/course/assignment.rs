@@ -37,6 +37,8 @@ pub struct Suite {
     pub support: Files,
     /// In grading, the number of time limits after which the other cases are not run.
     pub give_up_after: Option<usize>,
+    /// Whether a student who fails only hidden cases is shown a generated failing input.
+    pub counterexample: bool,
     /// What the suite's own keys make of a case that sets none: the pattern for generated ones.
     pub blank: Case,
     pub calls: call::SuiteKeys,

@@ -1,6 +1,6 @@
 //! Reads `testcases/ID/SUITE.toml`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use super::expect::WayKeys;
 use super::table::{Document, Table, keys};
 use super::{Suite, call, generate, helpers};
 use crate::diag::Diagnostic;
-use crate::model::{Files, Language, Recipe};
+use crate::model::{Files, Language, Permission, Recipe};
 
 /// The keys that belong to a suite alone.
 #[derive(Deserialize, JsonSchema)]
@@ -34,6 +34,21 @@ pub struct Keys {
     support: Vec<String>,
     /// In grading, give up on the suite after this many time limits.
     give_up_after: Option<std::num::NonZeroUsize>,
+    /// Programs that the suite needs. Without one of them, it is not graded.
+    #[serde(default)]
+    tools: Vec<String>,
+    /// Python packages that the suite needs. Without one of them, it is not graded.
+    #[serde(default)]
+    packages: Vec<String>,
+    /// Environment variables for the build and the run.
+    #[serde(default)]
+    env: BTreeMap<String, String>,
+    /// What the sandbox lets the program's own processes use to reach one another.
+    #[serde(default)]
+    allow: BTreeSet<Permission>,
+    /// Show a generated failing input to a student who fails only hidden cases.
+    #[serde(default)]
+    counterexample: bool,
 }
 
 /// A command or flags: a list, or one string that is split as a shell would split it.
@@ -75,6 +90,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
         program: wanted(&root, "program", &own.program)?,
         support: support(&root, &own.support, helpers)?,
         give_up_after: own.give_up_after.map(usize::from),
+        counterexample: own.counterexample,
         recipe: recipe(&root, own)?,
         blank: defaults.case.clone(),
         calls: call::SuiteKeys::read(&root)?,
@@ -149,6 +165,10 @@ fn recipe(table: &Table, keys: Keys) -> Result<Recipe, Diagnostic> {
         sources: keys.sources,
         build: command("build", keys.build)?,
         run: command("run", keys.run)?,
+        tools: keys.tools,
+        packages: keys.packages,
+        env: keys.env,
+        allow: keys.allow,
     })
 }
 

@@ -9,28 +9,28 @@ mod failure;
 mod grade;
 mod job;
 mod mark;
+mod outcome;
 pub mod pairs;
 mod points;
+mod program;
 mod record;
 mod rubric;
 mod submission;
 pub mod text;
 mod timeline;
 
-pub use blob::{Blob, Digest, Files};
-pub use failure::{Difference, Exhibit, Failure, Row};
-pub use grade::{Adjustment, Grade, ItemGrade, ItemState, Results, Status, Student};
-pub use job::{Driver, End, Fault, Job, Language, Limits, Observation, Program, Recipe};
-pub use mark::{COPIED, LATE_DAYS, Mark};
-pub use points::Points;
-pub use record::{
-    CaseResult, Citation, FileEntry, Finding, Outcome, Record, Run, Standing, SuiteResult, Verdict,
-};
-pub use rubric::{
-    Attempt, Deadline, Effect, Group, Item, Letter, Rubric, Sharing, Show, Source, Tier, Unit,
-};
-pub use submission::{Found, Identity, Part, Submission, When};
-pub use timeline::{Event, Timeline};
+pub use blob::*;
+pub use failure::*;
+pub use grade::*;
+pub use job::*;
+pub use mark::*;
+pub use outcome::*;
+pub use points::*;
+pub use program::*;
+pub use record::*;
+pub use rubric::*;
+pub use submission::*;
+pub use timeline::*;
 
 /// Property tests that are quick, and the same on every run.
 #[cfg(test)]

@@ -9,8 +9,7 @@ use crate::course::{Assignment, Case, Kind, Suite};
 use crate::judge;
 use crate::model::text::count;
 use crate::model::{
-    CaseResult, Failure, Found, Language, Outcome, Program, Standing, Submission, SuiteResult,
-    Verdict,
+    CaseResult, Failure, Found, Outcome, Standing, Submission, SuiteResult, Verdict,
 };
 
 /// How many hidden failures with one cause keep their exhibits; `explain` replays the rest.
@@ -39,19 +38,6 @@ type Takes = fn(&Case) -> bool;
 type Examine = fn(&Bench, &[&Case]) -> Result<Examined, Halt>;
 
 impl Engine {
-    /// The suite's program in this submission, if it is there.
-    pub fn trial_of(&self, suite: &Suite, submission: &Submission) -> Option<Trial<'_>> {
-        let Found::File(main) = &submission.parts.get(&suite.program)?.found else { return None };
-        let mut program = Program {
-            files: submission.files.clone(),
-            main: main.clone(),
-            recipe: suite.recipe.clone(),
-        };
-        program.files.extend(suite.support.clone());
-        program.recipe.language = program.recipe.language.or_else(|| Language::of_file(main));
-        Some(self.trial(program))
-    }
-
     pub fn suite(
         &self,
         assignment: &Assignment,

@@ -12,6 +12,7 @@ mod engine;
 mod findings;
 pub mod generate;
 mod io;
+mod program;
 mod record;
 mod trial;
 

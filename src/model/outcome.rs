@@ -1,0 +1,101 @@
+//! The verdict on one case, and whether it may become a mark.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Exhibit, Failure};
+
+/// The judgement on one case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Standing::is_decided")]
+    pub standing: Standing,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Box<Failure>>,
+    /// What shows that a case passed, where the verdict alone does not say enough.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+    /// To be shown whatever the verdict, such as a transcript.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exhibits: Vec<Exhibit>,
+    /// Varies from run to run, so it never reaches a mark.
+    pub cpu_micros: u64,
+}
+
+impl Outcome {
+    /// A verdict with nothing more to say.
+    pub fn of(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            standing: Standing::Decided,
+            failure: None,
+            remark: None,
+            exhibits: Vec::new(),
+            cpu_micros: 0,
+        }
+    }
+
+    pub fn failed(verdict: Verdict, failure: Failure) -> Self {
+        Self { failure: Some(Box::new(failure)), ..Self::of(verdict) }
+    }
+
+    /// A case that gave no verdict, with the reason in `standing`.
+    pub fn not_run(standing: Standing) -> Self {
+        Self { standing, ..Self::of(Verdict::NotRun) }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Pass && self.standing.is_decided()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    WrongOutput,
+    Error,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    CompileError,
+    Missing,
+    NotRun,
+}
+
+impl Verdict {
+    /// As people read it.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Pass => "passed",
+            Self::WrongOutput => "wrong output",
+            Self::Error => "error",
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+            Self::OutputLimit => "output limit",
+            Self::CompileError => "compile error",
+            Self::Missing => "missing",
+            Self::NotRun => "not run",
+        }
+    }
+}
+
+/// Whether a verdict or a finding may become a mark.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    #[default]
+    Decided,
+    /// A person decides, for this reason.
+    Unsure(String),
+    /// Not graded, through this fault of ours or of the machine.
+    Fault(String),
+    /// A hidden case, left out of a student's own check.
+    Withheld,
+}
+
+impl Standing {
+    pub fn is_decided(&self) -> bool {
+        *self == Self::Decided
+    }
+}
