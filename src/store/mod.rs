@@ -8,6 +8,7 @@ pub mod cache;
 pub mod marks;
 pub mod pairs;
 pub mod run;
+pub mod written;
 
 use std::fs::{self, File};
 use std::io;
