@@ -7,7 +7,7 @@ use super::gather::gather;
 use super::lms::{Handed, System, canvas};
 use super::name::{quote, split, stem_and_extension};
 use super::work::Work;
-use crate::model::{Found, Identity, When};
+use crate::model::{Found, Identity, Rubric, When};
 
 #[derive(Clone)]
 pub struct Attempt {
@@ -19,25 +19,44 @@ pub struct Attempt {
     pub found: BTreeMap<String, Found>,
 }
 
+/// The files that an assignment wants.
+pub trait Wants {
+    fn wanted(&self) -> &[String];
+}
+
+impl Wants for Vec<String> {
+    fn wanted(&self) -> &[String] {
+        self
+    }
+}
+
+impl Wants for Rubric {
+    fn wanted(&self) -> &[String] {
+        &self.wanted
+    }
+}
+
 impl Attempt {
-    pub fn read(handed: Handed, system: System, download: usize, wanted: &[String]) -> Self {
+    pub fn read(handed: Handed, system: System, download: usize, rubric: &impl Wants) -> Self {
+        let wanted = rubric.wanted();
         let mut work = gather(&handed.entries, wanted);
         work.notes.splice(..0, handed.notes);
         if system == System::Canvas {
             canvas::restore_names(&mut work, wanted);
         }
         if handed.lone {
-            name_lone_files(&mut work, wanted);
+            name_lone_files(&mut work, rubric);
         }
         let mut attempt =
-            Self { download, when: handed.when, ..Self::of(handed.who, work, wanted) };
+            Self { download, when: handed.when, ..Self::of(handed.who, work, rubric) };
         if let Some(doubt) = handed.doubt {
             attempt.found.values_mut().for_each(|found| *found = Found::Unsure(doubt.clone()));
         }
         attempt
     }
 
-    pub fn of(who: Identity, mut work: Work, wanted: &[String]) -> Self {
+    pub fn of(who: Identity, mut work: Work, rubric: &impl Wants) -> Self {
+        let wanted = rubric.wanted();
         work.unwrap_folders(wanted);
         let found = claim(&mut work, wanted);
         Self { who, download: 0, when: When::Unknown, work, found }
@@ -51,7 +70,8 @@ impl Attempt {
 }
 
 /// A file that is named for its student is the one wanted file of its kind, if there is one.
-pub fn name_lone_files(work: &mut Work, wanted: &[String]) {
+pub fn name_lone_files(work: &mut Work, rubric: &impl Wants) {
+    let wanted = rubric.wanted();
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let extension = stem_and_extension(&path).1;
         let choices = wanted.iter().filter_map(|entry| entry.split('|').next());

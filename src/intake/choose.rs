@@ -92,7 +92,7 @@ impl<'a> Chooser<'a> {
         }
         let unsure = |attempts: Vec<usize>, reason| Choice {
             attempts,
-            part: Part { found: Found::Unsure(reason), when: When::Unknown },
+            part: Part { found: Found::Unsure(reason), when: When::Unknown, guess: None },
         };
         if self.rubric.unit == Unit::Submission && !offers.is_empty() {
             let counting: Vec<usize> =
@@ -115,7 +115,7 @@ impl<'a> Chooser<'a> {
         else {
             return Choice {
                 attempts: Vec::new(),
-                part: Part { found: Found::Missing, when: When::Unknown },
+                part: Part { found: Found::Missing, when: When::Unknown, guess: None },
             };
         };
         let contents = |index: usize| match found(index) {
@@ -133,7 +133,7 @@ impl<'a> Chooser<'a> {
         }
         Choice {
             attempts: vec![best],
-            part: Part { found: found(best).clone(), when: attempts[best].when },
+            part: Part { found: found(best).clone(), when: attempts[best].when, guess: None },
         }
     }
 

@@ -139,7 +139,7 @@ impl Work {
         self.files.keys().all(|path| path.starts_with(&folder)).then_some(folder)
     }
 
-    /// Whether the file at `user` imports or includes the one at `path`.
+    /// Whether the file at `user` imports, includes or uses a class of the one at `path`.
     pub fn imports(&self, user: &str, path: &str) -> bool {
         let module = stem_and_extension(path).0;
         let names_it = |line: &str| {
@@ -148,7 +148,20 @@ impl Work {
                 ["import ", "from ", "#include"].iter().any(|start| line.starts_with(start));
             (imports || line.contains("require(")) && words.any(|word| word == module)
         };
-        user != path && self.source(user).lines().any(|line| names_it(line.trim_start()))
+        user != path
+            && (self.uses_class(user, path)
+                || self.source(user).lines().any(|line| names_it(line.trim_start())))
+    }
+
+    /// Whether the Java file at `user` names the class that the file at `path` is named for.
+    fn uses_class(&self, user: &str, path: &str) -> bool {
+        let (class, extension) = stem_and_extension(path);
+        let is_java = extension == "java" && stem_and_extension(user).1 == "java";
+        is_java
+            && self
+                .source(user)
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|it| it == class)
     }
 
     /// The file as text, or nothing if it is too large to be a program.

@@ -48,6 +48,9 @@ pub enum Found {
 pub struct Part {
     pub found: Found,
     pub when: When,
+    /// What was guessed in choosing or reading the file. A failure then needs manual review.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guess: Option<String>,
 }
 
 /// The files of the attempts that count, with wrapper folders and stray names mended.

@@ -24,7 +24,7 @@ pub fn files(
     let document = draft::document(assignment, &suite.name)?;
     let mut head = super::parse(&document)?;
     let typed: Vec<Table> = super::tables(&mut head, "case").map(|case| case.clone()).collect();
-    head.retain(|key, _| !["case", "generate"].contains(&key));
+    head.retain(|key, _| !["case", "generate", "counterexample"].contains(&key));
 
     let travels = |case: &Case| hidden || !case.hidden;
     let tags = tags_in_rubric(assignment);

@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::pool::Purpose;
-use super::{Runner, Toolchain, commands, java, observe, python};
-use crate::model::{Blob, Digest, End, Fault, Files, Language, Limits, Program, Recipe, text};
+use super::{Partner, Runner, Toolchain, commands, java, observe, python};
+use crate::model::{
+    Blob, Digest, End, Fault, Files, Job, Language, Limits, Observation, Program, Recipe, text,
+};
 use crate::sandbox::{Command, Launch, SCRATCH_BYTES, Start};
 
 #[derive(Debug)]
@@ -26,6 +28,23 @@ pub struct Built {
     pub(super) python: Option<python::Traits>,
     /// Tells programs apart, so that each goes back to a cell that has its files.
     pub(super) tenant: Digest,
+}
+
+impl Built {
+    /// Whether it needs a working folder or an environment that a warm interpreter lacks.
+    pub(super) fn needs_cold_start(&self) -> bool {
+        !self.recipe.env.is_empty()
+    }
+}
+
+/// Runs one job of a built program.
+pub fn run(
+    runner: &Runner,
+    built: &Built,
+    job: &Job,
+    partner: Option<&mut dyn Partner>,
+) -> Result<Observation, Fault> {
+    observe::job(runner, built, job, partner)
 }
 
 /// Far more than an honest build needs.
