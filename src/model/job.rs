@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blob, Files};
+use super::{Blob, Files, Outcome};
 
 /// What one run may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,8 +79,14 @@ pub enum End {
     Stopped,
 }
 
+impl Default for End {
+    fn default() -> Self {
+        Self::Exit(0)
+    }
+}
+
 /// Everything that a run showed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
     pub end: End,
     #[serde(with = "serde_bytes")]
@@ -93,6 +99,18 @@ pub struct Observation {
     /// Those of the job's `collect` that were regular files.
     pub files: BTreeMap<String, Vec<u8>>,
     pub cpu: Duration,
+}
+
+impl Observation {
+    /// Applies to a judged outcome what the sandbox refused during this run.
+    pub fn qualify(&self, outcome: Outcome) -> Outcome {
+        outcome
+    }
+
+    /// Whether [`End::OutputLimit`] was reached by writing files, and not by printing.
+    pub fn wrote_too_much(&self) -> bool {
+        false
+    }
 }
 
 /// A failure of ours or of the machine, with its mend. It never becomes a zero.

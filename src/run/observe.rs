@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::pool::Purpose;
 use super::python::{self, Server};
 use super::{Answer, Built, Partner, Runner, Toolchain, commands};
-use crate::model::{Digest, End, Fault, Files, Job, Language, Limits, Observation};
-use crate::sandbox::{Capture, Cell, Launch, Start};
+use crate::model::{Digest, End, Fault, Files, Job, Language, Limits, Observation, Recipe};
+use crate::sandbox::{Capture, Cell, Command, Launch, SCRATCH_BYTES, Start};
 
 /// How runtimes say, as they die, that an allocation failed.
 const OUT_OF_MEMORY: [&str; 5] = [
@@ -61,6 +61,45 @@ pub fn job(
     let observation = interpret(capture, &*cell, job);
     runner.pool.give_back(purpose, built.tenant, cell);
     Ok(observation)
+}
+
+/// What one command of a build did.
+pub struct BuildStep {
+    pub end: End,
+    /// Both streams, with no path of this machine's scratch folders.
+    pub output: Vec<u8>,
+    /// The folder's files after exit status 0, unless they are too large.
+    pub files: Option<Files>,
+}
+
+/// Runs one command of a build. Whatever the machine or the sandbox caused is an error.
+pub fn build_step(
+    runner: &Runner,
+    toolchain: &Toolchain,
+    _recipe: &Recipe,
+    files: &Files,
+    limits: Limits,
+    command: &dyn Fn(&dyn Cell) -> Command,
+) -> Result<BuildStep, Fault> {
+    let core = runner.pool.core();
+    let purpose = Purpose { toolchain: toolchain.identity, server: None };
+    let tenant = Digest::default();
+    let mut cell = furnish(runner, toolchain, &purpose, tenant, files, &Files::new())?;
+    let command = command(&*cell);
+    let launch = Launch {
+        start: Start::Spawn(&command),
+        limits,
+        stdin: &[],
+        partner: None,
+        reply: false,
+        merge_stderr: true,
+        on_sleep: &|| core.release(),
+    };
+    let Capture { end, stdout, .. } = execute(&mut *cell, launch)?;
+    let files = (end == End::Exit(0)).then(|| cell.work().read_all(SCRATCH_BYTES)).flatten();
+    let output = without_paths(stdout, &*cell);
+    runner.pool.give_back(purpose, tenant, cell);
+    Ok(BuildStep { end, output, files })
 }
 
 /// A warm cell if the job allows one and its server starts, and otherwise a cold one.
