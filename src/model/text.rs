@@ -50,6 +50,74 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `text` with a capital letter and a full stop.
+pub fn sentence(text: &str) -> String {
+    let text = text.trim();
+    // A file name or an identifier keeps its spelling.
+    let first_word = text.split([' ', ',', ':']).next().unwrap_or_default().trim_end_matches('.');
+    let is_plain = first_word.chars().all(|c| c.is_lowercase() || c == '\'');
+    let mut chars = text.chars();
+    let start: String = match chars.next() {
+        Some(first) if is_plain => first.to_uppercase().collect(),
+        first => first.into_iter().collect(),
+    };
+    let stop = if text.is_empty() || text.ends_with(['.', '?', '!']) { "" } else { "." };
+    format!("{start}{}{stop}", chars.as_str())
+}
+
+/// "a", "a or b", "a, b or c", where `word` is "or".
+pub fn series(parts: &[String], word: &str) -> String {
+    match parts {
+        [others @ .., last] if !others.is_empty() => format!("{} {word} {last}", others.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// An entry of the rubric's `wanted` in words, as in "Hand in ...". A name stays as it is,
+/// and a pattern is described: `q2.*` is "a file named q2 (with any extension)".
+pub fn wanted_file(entry: &str) -> String {
+    let (mut phrases, mut extensions) = (Vec::new(), Vec::new());
+    for choice in entry.split('|') {
+        match choice.strip_prefix("*.") {
+            Some(extension) if !is_pattern(extension) => extensions.push(format!(".{extension}")),
+            _ => phrases.push(describe_choice(choice)),
+        }
+    }
+    if !extensions.is_empty() {
+        phrases.push(format!("a file ending in {}", series(&extensions, "or")));
+    }
+    let plain = !is_pattern(entry);
+    one_line(if plain { series(&phrases, "or") } else { phrases.join(", or ") })
+}
+
+fn is_pattern(name: &str) -> bool {
+    name.contains(['*', '?'])
+}
+
+fn describe_choice(choice: &str) -> String {
+    if !is_pattern(choice) {
+        return choice.to_owned();
+    }
+    if let Some((folder, name)) = choice.rsplit_once('/') {
+        let place = if is_pattern(folder) { String::new() } else { format!(" in {folder}/") };
+        return describe_choice(name) + &place;
+    }
+    let (stem, extension) = choice.rsplit_once('.').unwrap_or((choice, "*"));
+    if !is_pattern(stem) {
+        return format!("a file named {stem} (with any extension)");
+    }
+    let pieces = stem.split(['*', '?']).filter(|piece| !piece.is_empty());
+    let pieces: Vec<String> = pieces.map(|piece| format!("“{piece}”")).collect();
+    let mut phrase = "a file".to_owned();
+    if !is_pattern(extension) {
+        phrase += &format!(" ending in .{extension}");
+    }
+    if !pieces.is_empty() {
+        phrase += &format!(" with {} in its name", series(&pieces, "and"));
+    }
+    phrase
+}
+
 /// The largest offset up to `at` that does not split a UTF-8 sequence.
 pub fn boundary(bytes: &[u8], at: usize) -> usize {
     let at = at.min(bytes.len());
@@ -108,6 +176,31 @@ mod tests {
     fn look_alikes_are_drawn_apart() {
         assert_eq!(visible(b"a \t\r\n\xff\x1b"), "a·→\\r↵\\xff\\x1b");
         assert_eq!(visible("·\u{a0}\\r".as_bytes()), "\\u{b7}\\u{a0}\\\\r");
+    }
+
+    #[test]
+    fn a_pattern_is_described_in_words() {
+        for (entry, words) in [
+            ("main.py", "main.py"),
+            ("a.c|a.cpp", "a.c or a.cpp"),
+            ("q2.*", "a file named q2 (with any extension)"),
+            ("*.py|*.jy", "a file ending in .py or .jy"),
+            ("src/*.c", "a file ending in .c in src/"),
+            ("lab?_*.py", "a file ending in .py with “lab” and “_” in its name"),
+            ("*read*me*|*.md", "a file with “read” and “me” in its name, or a file ending in .md"),
+            ("*", "a file"),
+        ] {
+            assert_eq!(wanted_file(entry), words);
+        }
+    }
+
+    #[test]
+    fn a_sentence_keeps_the_spelling_of_a_name() {
+        assert_eq!(sentence("the file is empty"), "The file is empty.");
+        assert_eq!(sentence("q3.py has no loop."), "q3.py has no loop.");
+        assert_eq!(sentence("myMax is missing"), "myMax is missing.");
+        assert_eq!(sentence("is it there?"), "Is it there?");
+        assert_eq!(sentence(""), "");
     }
 
     #[test]

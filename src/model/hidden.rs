@@ -1,0 +1,109 @@
+//! What a student may be told about why a hidden case failed.
+//!
+//! A cause can repeat the case's input, since a program chooses the name of its exception and
+//! an examiner words its own causes. So only the fixed phrases listed here are shown.
+
+use super::CaseResult;
+
+/// Causes that quote nothing of the input, the expected output or the program.
+const FIXED_CAUSES: &[&str] = &[
+    // Output.
+    "no output",
+    "extra empty line at the end",
+    "extra line feed at the end",
+    "missing line feed at the end",
+    "carriage returns at line ends",
+    "different spacing",
+    "extra trailing space",
+    "missing trailing space",
+    "line feed in place of the trailing space",
+    "different letter case",
+    "a prompt is part of the output",
+    "extra line at the end",
+    "extra output at the end",
+    "the output stops early",
+    "lines in the wrong order",
+    "values in the wrong order",
+    "extra lines",
+    "missing lines",
+    "different numbers",
+    "the output ends differently",
+    "the output ends with other words",
+    "the expected text is not in the output",
+    "a file was not written",
+    // Crashes and limits.
+    "crashed: aborted",
+    "crashed: arithmetic fault",
+    "crashed: segmentation fault",
+    "ran out of time",
+    "ran out of time while waiting",
+    "ran out of memory",
+    "printed too much",
+    "the value is too large",
+    // Functions.
+    "returned the wrong value",
+    "returned nothing",
+    "returned a number that differs in its last digits",
+    "returned a number that is 1 too small",
+    "returned the right values in the wrong order",
+    "returned the right items in reverse",
+    "mixed up a tuple and a list",
+    "printed the answer instead of returning it",
+    "printed, and returned nothing",
+    "changed its argument",
+    "the program ended before the call returned",
+    // Dialogues.
+    "ended before it read an answer",
+    "asked for more input than there is",
+];
+
+/// The common exceptions that Python, Java and JavaScript define themselves.
+const STANDARD_EXCEPTIONS: &[&str] = &[
+    "ArithmeticException",
+    "ArrayIndexOutOfBoundsException",
+    "AssertionError",
+    "AttributeError",
+    "ClassCastException",
+    "ConcurrentModificationException",
+    "EOFError",
+    "FileNotFoundError",
+    "FileNotFoundException",
+    "IndexError",
+    "IndexOutOfBoundsException",
+    "InputMismatchException",
+    "KeyError",
+    "NameError",
+    "NegativeArraySizeException",
+    "NoSuchElementException",
+    "NullPointerException",
+    "NumberFormatException",
+    "OverflowError",
+    "RangeError",
+    "RecursionError",
+    "ReferenceError",
+    "StackOverflowError",
+    "StringIndexOutOfBoundsException",
+    "TypeError",
+    "UnboundLocalError",
+    "ValueError",
+    "ZeroDivisionError",
+];
+
+impl CaseResult {
+    /// The cause of failure that the student may read. For a hidden case, that is the verdict
+    /// unless the cause is known to give nothing away.
+    pub fn public_cause(&self) -> Option<&str> {
+        let cause = self.outcome.failure.as_ref()?.cause.as_str();
+        if !self.hidden {
+            return Some(cause);
+        }
+        // The name of the function that was running comes from the student's process.
+        let cause = cause.split_once(" in `").map_or(cause, |(what, _)| what);
+        Some(if is_safe(cause) { cause } else { self.outcome.verdict.words() })
+    }
+}
+
+fn is_safe(cause: &str) -> bool {
+    let exception = cause.strip_prefix("crashed with ").or(cause.strip_prefix("raised "));
+    FIXED_CAUSES.contains(&cause) || exception.is_some_and(|it| STANDARD_EXCEPTIONS.contains(&it))
+}
