@@ -3,9 +3,10 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::search::{Plan, Search, Witness};
+use super::search::{Plan, Search};
 use crate::course::{Assignment, Suite};
 use crate::model::{Failure, Fault, Standing, Submission};
+use crate::pipeline::generate::shrink::Witness;
 use crate::pipeline::{Engine, Scope, answer};
 
 /// What the hunt found in one suite.

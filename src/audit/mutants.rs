@@ -8,11 +8,12 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::plant::{self, Mutant};
-use super::search::{Plan, Search, Witness};
+use super::search::{Plan, Search};
 use super::{automatic, graded, hold, scored, waves, with_cases};
 use crate::course::wrong::Harmless;
 use crate::course::{Assignment, Suite};
 use crate::model::{Blob, Fault, Found, Language, Record, Student, Submission, Verdict};
+use crate::pipeline::generate::shrink::Witness;
 use crate::pipeline::{Engine, Scope, answer};
 
 /// A mutant that takes this many times the reference's CPU time, and at least

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Failure, Identity, Outcome, Part, Points, Rubric, Standing};
+use super::{
+    Digest, Exhibit, Failure, Found, Identity, Outcome, Part, Points, Rubric, Standing, Verdict,
+    text,
+};
 
 /// One grading of a class: all that scoring and reports need, with no course folder.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,11 +48,67 @@ pub struct Record {
     pub findings: BTreeMap<String, Finding>,
     /// By item id: what its gate found.
     pub gates: BTreeMap<String, Finding>,
+    /// At most one for each suite. They never affect a mark.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counterexamples: Vec<Counterexample>,
 }
 
 impl Record {
     pub fn suite(&self, name: &str) -> Option<&SuiteResult> {
         self.suites.iter().find(|suite| suite.name == name)
+    }
+
+    pub fn counterexample(&self, suite: &str) -> Option<&Counterexample> {
+        self.counterexamples.iter().find(|example| example.suite == suite)
+    }
+
+    /// The submitted file that stands for an entry of the rubric's `wanted`, if one was found.
+    pub fn file_for(&self, wanted: &str) -> Option<&str> {
+        match &self.parts.get(wanted)?.found {
+            Found::File(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+/// A generated input on which a program and the reference differ. It is no hidden case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub suite: String,
+    /// This and the two outputs are raw text, not yet safe to show.
+    pub input: CaseInput,
+    pub expected: String,
+    pub actual: String,
+    pub verdict: Verdict,
+    /// As for a visible case, but without an exhibit for `input`.
+    pub failure: Failure,
+}
+
+/// A generated input, under the key that it has in a case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CaseInput {
+    Stdin(String),
+    Args(Vec<String>),
+    Call(String),
+}
+
+impl CaseInput {
+    /// The whole input with no marks for spaces, so that it can be copied.
+    pub fn exhibit(&self) -> Exhibit {
+        let (label, text) = match self {
+            Self::Stdin(text) if text.trim().is_empty() => return Exhibit::data("Input", text),
+            Self::Stdin(text) => match text.strip_suffix('\n') {
+                Some(lines) => ("Input", lines.to_owned()),
+                None => ("Input, with no line feed at the end", text.clone()),
+            },
+            Self::Args(words) if words.is_empty() => ("Arguments", "(none)".to_owned()),
+            Self::Args(words) => {
+                ("Arguments", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
+            }
+            Self::Call(call) => ("Call", call.clone()),
+        };
+        Exhibit::Text { label: label.to_owned(), text: text::printable(text) }
     }
 }
 

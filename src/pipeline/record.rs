@@ -39,6 +39,7 @@ pub fn of(
         gates: reading.rules(&assignment.gates),
         findings,
         suites,
+        counterexamples: Vec::new(),
     }
 }
 

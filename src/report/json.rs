@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::model::{
-    CaseResult, ItemGrade, ItemState, Mark, Points, Results, Standing, Status, Student,
-    SuiteResult, Verdict,
+    CaseInput, CaseResult, Counterexample, ItemGrade, ItemState, Mark, Points, Results, Standing,
+    Status, Student, SuiteResult, Verdict,
 };
 
 const FORMAT: u32 = 1;
@@ -58,6 +58,18 @@ struct Entry<'a> {
     notes: &'a [String],
     items: Vec<Item<'a>>,
     cases: Vec<Case<'a>>,
+    counterexamples: Vec<Example<'a>>,
+}
+
+#[derive(Serialize)]
+struct Example<'a> {
+    suite: &'a str,
+    #[serde(flatten)]
+    input: &'a CaseInput,
+    expected: &'a str,
+    actual: &'a str,
+    verdict: Verdict,
+    cause: &'a str,
 }
 
 #[derive(Serialize)]
@@ -125,13 +137,21 @@ impl<'a> Entry<'a> {
             notes: &record.notes,
             items: grade.items.iter().map(Item::of).collect(),
             cases: cases.collect(),
+            counterexamples: record.counterexamples.iter().map(Example::of).collect(),
         }
+    }
+}
+
+impl<'a> Example<'a> {
+    fn of(example: &'a Counterexample) -> Self {
+        let Counterexample { suite, input, expected, actual, verdict, failure } = example;
+        Self { suite, input, expected, actual, verdict: *verdict, cause: &failure.cause }
     }
 }
 
 impl<'a> Item<'a> {
     fn of(item: &'a ItemGrade) -> Self {
-        let sentences = [&item.evidence].into_iter().chain(&item.private).map(String::as_str);
+        let sentences = item.evidence.lines().chain(item.private.iter().map(String::as_str));
         Self {
             id: &item.id,
             title: &item.title,

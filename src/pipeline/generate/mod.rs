@@ -1,5 +1,8 @@
 //! Makes cases from a suite's `[generate]` table: draws inputs, and has the reference answer.
 
+pub mod counterexample;
+pub mod shrink;
+
 use std::collections::HashSet;
 
 use anyhow::Result;
@@ -21,6 +24,7 @@ const ROUNDS: usize = 10;
 
 /// Adds each suite's generated cases to it. Those outside `scope` are only counted.
 pub fn expand(engine: &Engine, assignment: &mut Assignment, scope: Scope) -> Result<()> {
+    counterexample::validate(engine, assignment, scope)?;
     if !assignment.suites.iter().any(Suite::generates) {
         return Ok(());
     }
@@ -189,7 +193,7 @@ impl<'a> Supply<'a> {
     pub fn unanswered(&self, failure: &Failure) -> Diagnostic {
         let message =
             format!("the reference has no answer to a generated input: {}", failure.cause);
-        let mut mend = "mend the reference, or narrow `[generate]` to valid inputs".to_owned();
+        let mut mend = "fix the reference, or narrow `[generate]` to valid inputs".to_owned();
         for exhibit in &failure.exhibits {
             if let Exhibit::Text { label, text } = exhibit {
                 mend += &format!("\n{label}:\n{text}");
