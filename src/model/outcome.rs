@@ -18,6 +18,9 @@ pub struct Outcome {
     /// To be shown whatever the verdict, such as a transcript.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exhibits: Vec<Exhibit>,
+    /// What Markwell had to guess in order to run the case. Set it with [`Self::guessed`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guess: Option<String>,
     /// Varies from run to run, so it never reaches a mark.
     pub cpu_micros: u64,
 }
@@ -31,6 +34,7 @@ impl Outcome {
             failure: None,
             remark: None,
             exhibits: Vec::new(),
+            guess: None,
             cpu_micros: 0,
         }
     }
@@ -46,6 +50,23 @@ impl Outcome {
 
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Pass && self.standing.is_decided()
+    }
+
+    /// Whether this is a failure that may cost a mark.
+    pub fn is_final_failure(&self) -> bool {
+        self.verdict != Verdict::Pass && self.standing.is_decided()
+    }
+
+    /// This outcome, which rests on a guess. A pass stands. A failure goes to manual review:
+    /// it stops being [`Standing::Decided`], the only standing for which scoring takes marks.
+    #[must_use]
+    pub fn guessed(mut self, reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        if self.is_final_failure() {
+            self.standing = Standing::Unsure(reason.clone());
+        }
+        self.guess.get_or_insert(reason);
+        self
     }
 }
 

@@ -82,6 +82,18 @@ impl Reading<'_> {
         rules.iter().filter_map(|(id, rule)| Some((id.clone(), self.apply(rule)?))).collect()
     }
 
+    /// The finding of each gate, by item id. Where a gate's function is absent, the work may be
+    /// done anywhere else, so neither opening nor closing the gate would be more than a guess.
+    pub fn gates(&self) -> BTreeMap<String, Finding> {
+        let mut gates = self.rules(&self.assignment.gates);
+        for gate in gates.values_mut().filter(|gate| gate.absent) {
+            let reason = gate.summary.trim_end_matches('.');
+            gate.standing = Standing::Unsure(format!("{reason}, so its rule can't be checked"));
+            gate.absent = false;
+        }
+        gates
+    }
+
     /// What each item's `show` asks for, by item id.
     pub fn for_markers(&self, pace: &Pace) -> impl Iterator<Item = (String, Finding)> {
         let items = self.assignment.rubric.items.iter();
