@@ -60,6 +60,8 @@ pub struct Job {
     pub collect: Vec<String>,
     /// Sends standard error to the same place as standard output.
     pub merge_stderr: bool,
+    /// Standard input and output are a terminal, where the system has one, as in Moodle VPL.
+    pub terminal: bool,
     pub driver: Option<Driver>,
     pub limits: Limits,
     /// What Python's `random` starts from.
@@ -77,6 +79,20 @@ pub enum End {
     OutputLimit,
     /// The other side of a dialogue had heard enough.
     Stopped,
+}
+
+impl End {
+    /// Windows reports a crash as an exit with an NTSTATUS code. It becomes the matching signal.
+    #[cfg_attr(not(windows), allow(dead_code))]
+    pub fn of_windows_status(code: i32) -> Self {
+        match code as u32 {
+            0xC000_0005 | 0xC000_0006 | 0xC000_00FD => Self::Signal(11),
+            0xC000_008D..=0xC000_0095 => Self::Signal(8),
+            0xC000_001D | 0xC000_0096 => Self::Signal(4),
+            0x4000_0015 | 0x8000_0003 | 0xC000_0000..=0xC000_FFFF | 0xE06D_7363 => Self::Signal(6),
+            _ => Self::Exit(code),
+        }
+    }
 }
 
 impl Default for End {
@@ -117,3 +133,15 @@ impl Observation {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Fault(pub String);
+
+#[cfg(test)]
+mod tests {
+    use super::End;
+
+    #[test]
+    fn a_windows_crash_is_a_signal() {
+        let codes = [0xC000_0005_u32 as i32, 0xC000_0409_u32 as i32, -1, 3];
+        let ends = [End::Signal(11), End::Signal(6), End::Exit(-1), End::Exit(3)];
+        assert_eq!(codes.map(End::of_windows_status), ends);
+    }
+}

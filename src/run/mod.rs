@@ -83,7 +83,7 @@ impl Runner {
     }
 
     pub fn run(&self, built: &Built, job: &Job) -> Result<Observation, Fault> {
-        observe::job(self, built, job, None)
+        build::run(self, built, job, None)
     }
 
     /// Runs a job whose input, after `job.stdin`, comes from `partner`.
@@ -93,7 +93,7 @@ impl Runner {
         job: &Job,
         partner: &mut dyn Partner,
     ) -> Result<Observation, Fault> {
-        observe::job(self, built, job, Some(partner))
+        build::run(self, built, job, Some(partner))
     }
 }
 

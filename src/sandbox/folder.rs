@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::model::{Blob, Files};
 
@@ -36,6 +37,12 @@ impl Folder {
         let mut absent = files.iter().map(|(name, blob)| (name.as_str(), blob)).collect();
         self.prune(&self.host, "", &mut absent)?;
         absent.into_iter().try_for_each(|(name, blob)| self.write(name, blob))
+    }
+
+    /// Sets the modification time of a file that [`Self::reset`] has just put there.
+    pub fn set_modified(&self, name: &str, time: SystemTime) -> io::Result<()> {
+        let path: PathBuf = parts(name)?.into_iter().collect();
+        File::options().write(true).open(self.host.join(path))?.set_modified(time)
     }
 
     /// The first `limit` bytes of a regular file.

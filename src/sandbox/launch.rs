@@ -1,6 +1,7 @@
 //! What a cell is asked to run, and what it hands back.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,13 +14,20 @@ const WAITING: u8 = 0;
 /// A command line with its whole environment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Command {
-    /// The first is a full path, or a path from the work folder.
+    /// The first is a full path, or a path from the folder that it starts in.
     pub words: Vec<OsString>,
     pub env: Vec<(String, OsString)>,
     /// Processes and threads alive at once.
     pub processes: u32,
     /// Bytes of heap past which an allocation fails at once, for runtimes that report it well.
     pub heap: Option<u64>,
+}
+
+impl Command {
+    /// The folder to start in, if `PWD` names one. The default is the work folder.
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.env.iter().rfind(|(name, _)| name == "PWD").map(|(_, folder)| Path::new(folder))
+    }
 }
 
 /// How a program comes to life.

@@ -64,7 +64,7 @@ impl Server {
             Some(_) => modern || version.starts_with("CPython 2.7."),
             None => modern && traits.code.is_some() && !job.files.contains_key(&built.main),
         };
-        let plain = recipe.flags.is_empty() && recipe.run.is_none();
+        let plain = recipe.flags.is_empty() && recipe.run.is_none() && !built.needs_cold_start();
         (able && plain).then(|| Self {
             driver: job.driver.as_ref().map(|driver| (driver.name, driver.source.clone())),
             ranks: if job.driver.is_some() || shadows(built, job) { 0 } else { traits.ranks },

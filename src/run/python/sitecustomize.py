@@ -71,7 +71,7 @@ class Hook(object):  # noqa: UP004
 def hand_down(sources):
     # type: (dict[str, str]) -> None
     """Has a process that is spawned, and not forked, load these files too."""
-    os.environ.setdefault("PYTHONPATH", kit)
+    os.environ["PYTHONPATH"] = kit + os.pathsep + more if more else kit
     # A warm run starts with an empty temporary folder.
     if not os.path.isdir(kit):
         os.mkdir(kit)
@@ -104,7 +104,9 @@ def spare_shared_memory():
 
 
 # The program sees no trace of how this file was found.
-kit = os.environ.pop("PYTHONPATH", "")
+kit, _, more = os.environ.pop("PYTHONPATH", "").partition(os.pathsep)
+if more:
+    os.environ["PYTHONPATH"] = more
 sys.path[:] = [entry for entry in sys.path if entry != kit]
 
 hook = Hook(int(os.environ.pop("MARKWELL_SEED", "0")))

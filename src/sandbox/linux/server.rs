@@ -145,6 +145,9 @@ fn spawn(line: &Line) -> io::Result<io::Result<Reaped>> {
 fn prepare(command: &Command) -> std::process::Command {
     let mut process = std::process::Command::new(&command.words[0]);
     process.args(&command.words[1..]).env_clear().envs(command.env.iter().cloned());
+    if let Some(folder) = command.folder() {
+        process.current_dir(folder);
+    }
     process
 }
 

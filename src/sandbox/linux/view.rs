@@ -10,7 +10,7 @@ use crate::sandbox::Plan;
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 
 /// Of `/etc`, only entries whose names start with one of these. None holds a secret.
-const SETTINGS: [&str; 17] = [
+const SETTINGS: [&str; 22] = [
     "alternatives",
     "clang",
     "crypto-policies",
@@ -21,13 +21,18 @@ const SETTINGS: [&str; 17] = [
     "ld.so.",
     "ld-musl",
     "localtime",
+    "maven",
     "mime.types",
     "mono",
     "octave",
+    "os-release",
     "perl",
     "php",
+    "protocols",
     "python",
     "R",
+    "services",
+    "timezone",
 ];
 
 /// Node.js will not start if this exists and cannot be read.

@@ -55,8 +55,9 @@ impl PortableCell {
     }
 
     fn prepare(&self, command: &Command, launch: &Launch<'_>) -> io::Result<std::process::Command> {
-        let mut process = std::process::Command::new(self.work.host.join(&command.words[0]));
-        process.args(&command.words[1..]).current_dir(&self.work.host);
+        let folder = command.folder().unwrap_or(&self.work.host);
+        let mut process = std::process::Command::new(folder.join(&command.words[0]));
+        process.args(&command.words[1..]).current_dir(folder);
         process.env_clear().envs(command.env.iter().cloned()).stdin(Stdio::piped());
         let stdout = File::create(self.stream_path(Stream::Stdout))?;
         let stderr = File::create(self.stream_path(Stream::Stderr))?;

@@ -83,7 +83,7 @@ impl Tree {
         for _ in (0..500).take_while(|_| self.accounts().ActiveProcesses > 0) {
             std::thread::sleep(Duration::from_millis(2));
         }
-        Ok((End::Exit(status.code().unwrap_or(1)), self.usage()))
+        Ok((End::of_windows_status(status.code().unwrap_or(1)), self.usage()))
     }
 
     fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
