@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::pool::Purpose;
 use super::{Partner, Runner, Toolchain, commands, java, observe, python};
 use crate::model::{
     Blob, Digest, End, Fault, Files, Job, Language, Limits, Observation, Program, Recipe, text,
 };
-use crate::sandbox::{Command, Launch, SCRATCH_BYTES, Start};
+use crate::sandbox::{Cell, Command};
 
 #[derive(Debug)]
 pub enum Build {
@@ -94,32 +93,19 @@ fn compile(
         files.retain(|name, _| !name.starts_with(java::CLASSES));
         files.insert(format!("{}/.keep", java::CLASSES), Blob::default());
     }
-    let (core, limits) = (runner.pool.core(), limits());
-    let purpose = Purpose { toolchain: toolchain.identity, server: None };
-    let tenant = Digest::default();
-    let mut cell = observe::furnish(runner, toolchain, &purpose, tenant, &files, &Files::new())?;
-    let env = commands::environment(&*cell, toolchain);
-    let command = Command { words, env, processes: limits.processes, heap: None };
-    let launch = Launch {
-        start: Start::Spawn(&command),
-        limits,
-        stdin: &[],
-        partner: None,
-        reply: false,
-        merge_stderr: true,
-        on_sleep: &|| core.release(),
+    let limits = limits();
+    let command = |cell: &dyn Cell| Command {
+        words: words.clone(),
+        env: commands::environment(cell, toolchain),
+        processes: limits.processes,
+        heap: None,
     };
-    let capture = observe::execute(&mut *cell, launch)?;
-    let said = observe::without_paths(capture.stdout, &*cell);
-    let outcome = match capture.end {
-        End::Exit(0) => {
-            cell.work().read_all(SCRATCH_BYTES).ok_or(b"The build is too large.".into())
-        }
-        End::Exit(_) if !said.is_empty() => Err(said),
-        end => Err([said, remark(end).into_bytes()].concat()),
-    };
-    runner.pool.give_back(purpose, tenant, cell);
-    Ok(outcome)
+    let step = observe::build_step(runner, toolchain, &program.recipe, &files, limits, &command)?;
+    Ok(match step.end {
+        End::Exit(0) => step.files.ok_or(b"The build is too large.".into()),
+        End::Exit(_) if !step.output.is_empty() => Err(step.output),
+        end => Err([step.output, remark(end).into_bytes()].concat()),
+    })
 }
 
 fn remark(end: End) -> String {
