@@ -42,6 +42,19 @@ impl Diagnostic {
         self.in_file(file)
     }
 
+    /// The message and the fix as plain sentences, for a page.
+    pub fn sentences(&self) -> String {
+        let Details { message, mend, file, .. } = &*self.0;
+        let place = file.as_ref().map(|file| format!("In {file}: ")).unwrap_or_default();
+        let sentence = |text: String| {
+            let mut rest = text.chars();
+            let first: String = rest.next().into_iter().flat_map(char::to_uppercase).collect();
+            let stop = if text.ends_with(['.', '?']) { "" } else { "." };
+            format!("{first}{}{stop}", rest.as_str())
+        };
+        format!("{} {}", sentence(place + message), sentence(mend.clone()))
+    }
+
     /// The whole report, with colour codes if `styled`.
     pub fn render(&self, styled: bool) -> String {
         let Details { message, mend, file, place } = &*self.0;
