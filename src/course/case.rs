@@ -53,6 +53,8 @@ pub struct SharedKeys {
     or_exit: Option<u8>,
     /// Compare standard error as part of the output.
     merge_stderr: Option<bool>,
+    /// Run as on a terminal: input comes a line at a time, and carriage returns are dropped.
+    terminal: Option<bool>,
     /// The case's share of its item's marks. The default is 1.
     weight: Option<Points>,
     /// Students see neither the input nor the output.
@@ -148,6 +150,7 @@ impl Defaults {
         replace(weight, keys.weight);
         replace(&mut expected.or_exit, keys.or_exit.map(|status| Some(status.into())));
         replace(&mut job.merge_stderr, keys.merge_stderr);
+        replace(&mut job.terminal, keys.terminal);
         replace(hidden, keys.hidden);
         replace(hint, keys.hint.map(Some));
         replace(tags, keys.tags);

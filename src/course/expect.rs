@@ -25,6 +25,7 @@ pub struct Alternative {
 pub struct Way {
     pub compare: Compare,
     pub trim: bool,
+    pub after_last_input: bool,
     pub ignore_case: bool,
     pub ignore_ascii_case: bool,
     pub tolerance: Option<f64>,
@@ -42,6 +43,8 @@ pub struct WayKeys {
     ignore_ascii_case: Option<bool>,
     /// Ignore white space at the start and the end of the whole text.
     trim: Option<bool>,
+    /// Also accept output that is right from the last line of input onwards, as VPL does.
+    after_last_input: Option<bool>,
     /// How far a number may be from the expected one.
     tolerance: Option<f64>,
     /// The same, as a fraction of the expected number.
@@ -55,6 +58,7 @@ impl Way {
             ignore_case: keys.ignore_case.unwrap_or(self.ignore_case),
             ignore_ascii_case: keys.ignore_ascii_case.unwrap_or(self.ignore_ascii_case),
             trim: keys.trim.unwrap_or(self.trim),
+            after_last_input: keys.after_last_input.unwrap_or(self.after_last_input),
             tolerance: keys.tolerance.or(self.tolerance),
             relative_tolerance: keys.relative_tolerance.or(self.relative_tolerance),
         }

@@ -29,6 +29,10 @@ pub fn ending(seen: &Observation, case: &Case) -> Option<Outcome> {
                 format!("It may use {} MiB. Does something grow for ever?", limits.memory >> 20);
             (Verdict::MemoryLimit, Failure::new("ran out of memory").advise(advice))
         }
+        End::OutputLimit if seen.wrote_too_much() => {
+            let failure = Failure::new("wrote too much to files");
+            (Verdict::OutputLimit, failure.advise("Does a loop write for ever?"))
+        }
         End::OutputLimit => {
             let advice = format!(
                 "It was stopped at {} KiB. Does a loop print for ever?",

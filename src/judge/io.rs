@@ -23,7 +23,7 @@ pub fn outcome(case: &Case, seen: &Observation, objection: Option<Failure>) -> O
         failure.exhibits.splice(0..0, inputs(&case.job));
     }
     outcome.cpu_micros = u64::try_from(seen.cpu.as_micros()).unwrap_or(u64::MAX);
-    outcome
+    seen.qualify(outcome)
 }
 
 /// The run of a checker on a case's output.

@@ -1,5 +1,7 @@
 //! Runs the cases that feed a program and read what it writes.
 
+mod terminal;
+
 use super::{Bench, Examined, Halt};
 use crate::course::Case;
 use crate::course::expect::Checker;
@@ -8,7 +10,7 @@ use crate::model::{Failure, Fault, Observation, Outcome, Standing, text};
 
 pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
     let outcomes = bench.each(cases, |case| {
-        let seen = bench.trial.run(&case.job)?;
+        let seen = terminal::observe(bench, case)?;
         let checker =
             case.expected.checker.as_ref().filter(|_| judge::ending(&seen, case).is_none());
         Ok(match checker.map(|checker| objection(bench, checker, case, &seen)).transpose() {

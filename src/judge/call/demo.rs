@@ -74,7 +74,7 @@ pub fn outcome(case: &Case, function: &str, runs: &[Report]) -> Option<Outcome> 
         outcome
     };
     outcome.cpu_micros = u64::try_from(best.seen.cpu.as_micros()).unwrap_or(u64::MAX);
-    Some(outcome)
+    Some(best.seen.qualify(outcome))
 }
 
 fn shortfall(case: &Case, name: &str, run: &Report) -> Outcome {

@@ -16,8 +16,8 @@ use crate::course::Case;
 use crate::course::dialogue::Dialogue;
 use crate::judge::dialogue::{Played, transcript};
 use crate::model::{
-    End, Event, Exhibit, Failure, Fault, Job, Language, Limits, Outcome, Program, Standing,
-    Verdict, text,
+    End, Event, Exhibit, Failure, Fault, Job, Language, Limits, Observation, Outcome, Program,
+    Standing, Verdict, text,
 };
 use crate::pipeline::{Bench, Examined, Halt, Trial};
 use crate::{document, judge, syntax};
@@ -129,7 +129,7 @@ struct Sitting<'a> {
     waiting: VecDeque<Order>,
     over: bool,
     student: &'a Program,
-    runs: Vec<(Exhibit, End)>,
+    runs: Vec<(Exhibit, Observation)>,
     report: Report,
 }
 
@@ -216,7 +216,8 @@ impl<'a> Sitting<'a> {
             timeline.push(Event::Note { text: format!("{}\n{detail}", verdict(seen.end).words()) });
         }
         self.report.cpu += seen.cpu;
-        self.runs.push((transcript(label, &timeline), seen.end));
+        let seen = Observation { stdout: Vec::new(), reply: Vec::new(), ..seen };
+        self.runs.push((transcript(label, &timeline), seen));
         Ok(response)
     }
 
@@ -252,8 +253,10 @@ impl<'a> Sitting<'a> {
             Finding::Failed => {
                 let advice =
                     Some(text::excerpt(ruling.advice.as_bytes())).filter(|it| !it.is_empty());
-                let verdict = runs().next().map_or(Verdict::WrongOutput, |&(_, end)| verdict(end));
-                Outcome::failed(verdict, Failure { cause: why, advice, exhibits })
+                let verdict =
+                    runs().next().map_or(Verdict::WrongOutput, |(_, seen)| verdict(seen.end));
+                let failed = Outcome::failed(verdict, Failure { cause: why, advice, exhibits });
+                runs().fold(failed, |outcome, (_, seen)| seen.qualify(outcome))
             }
         }
     }

@@ -243,14 +243,7 @@ fn concluded(
     ending: Option<Ending>,
     whole_run: Option<Observation>,
 ) -> Result<Played, Fault> {
-    let mut seen = whole_run.unwrap_or_else(|| Observation {
-        end: End::Exit(0),
-        stdout: Vec::new(),
-        stderr: Vec::new(),
-        reply: Vec::new(),
-        files: Default::default(),
-        cpu: Duration::ZERO,
-    });
+    let mut seen = whole_run.unwrap_or_default();
     let started = !std::mem::take(&mut seen.reply).is_empty();
     seen.stdout = printed(&timeline).into_bytes();
     let Some(Ending { how, detail, cpu }) = ending else {

@@ -4,6 +4,7 @@ Its streams are the real ones. It runs on Python 2 as well.
 """
 
 import json
+import os
 import sys
 import traceback
 
@@ -52,6 +53,7 @@ def main(program_path, request, reply):
         code = compile(file.read(), program_path, "exec", 0, True)
     namespace = vars(sys.modules["__main__"])
     namespace["__file__"] = program_path
+    namespace["__package__"] = os.environ.get("MARKWELL_MODULE", "").rpartition(".")[0] or None
     try:
         eval(code, namespace)
     except Exception:

@@ -1,0 +1,60 @@
+//! Runs a case as Moodle VPL does, for the keys `terminal` and `after_last_input`.
+
+use crate::course::Case;
+use crate::judge;
+use crate::model::{Blob, End, Job, Observation};
+use crate::pipeline::{Bench, Halt};
+use crate::run::{Answer, Partner};
+
+/// Only so many lines at the end of the input are typed one by one, since each takes a wait.
+const TYPED_LINES: usize = 200;
+
+/// The run to judge. A case that fails with all its input at once is run again line by line.
+pub fn observe(bench: &Bench, case: &Case) -> Result<Observation, Halt> {
+    let tidy = |mut seen: Observation| {
+        seen.stdout.retain(|&byte| byte != b'\r' || !case.job.terminal);
+        seen
+    };
+    let passes = |seen: &Observation| judge::io::outcome(case, seen, None).passed();
+    let plain = tidy(bench.trial.run(&case.job)?);
+    let may_retry = (case.job.terminal || case.expected.way.after_last_input)
+        && case.expected.checker.is_none()
+        && matches!(plain.end, End::Exit(_) | End::Signal(_));
+    if !may_retry || passes(&plain) {
+        return Ok(plain);
+    }
+    let (whole, answer_start) =
+        bench.trial.remember(&("typed", &case.job), || typed(bench, &case.job))?;
+    let answer = answer_start.filter(|_| case.expected.way.after_last_input).and_then(|start| {
+        Some(Observation { stdout: whole.stdout.get(start..)?.to_vec(), ..whole.clone() })
+    });
+    Ok([whole].into_iter().chain(answer).map(tidy).find(passes).unwrap_or(plain))
+}
+
+/// The run, and how much it had printed when it was given the last line that is not blank.
+fn typed(bench: &Bench, job: &Job) -> Result<(Observation, Option<usize>), Halt> {
+    let mut lines: Vec<&[u8]> = job.stdin.split_inclusive(|&byte| byte == b'\n').collect();
+    let at_once: Vec<&[u8]> = lines.drain(..lines.len().saturating_sub(TYPED_LINES)).collect();
+    let start = Job { stdin: Blob::new(at_once.concat()), ..job.clone() };
+    let mut typist = Typist { lines: &lines, printed: 0, answer_start: None };
+    let seen = bench.engine.runner().converse(bench.trial.built()?, &start, &mut typist)?;
+    Ok((seen, typist.answer_start))
+}
+
+struct Typist<'a> {
+    lines: &'a [&'a [u8]],
+    printed: usize,
+    answer_start: Option<usize>,
+}
+
+impl Partner for Typist<'_> {
+    fn answer(&mut self, stdout: &[u8], _reply: &[u8]) -> Answer {
+        self.printed += stdout.len();
+        let Some((line, rest)) = self.lines.split_first() else { return Answer::EndOfInput };
+        if rest.iter().all(|line| line.trim_ascii().is_empty()) {
+            self.answer_start.get_or_insert(self.printed);
+        }
+        self.lines = rest;
+        Answer::Type(line.to_vec())
+    }
+}
