@@ -36,6 +36,7 @@ pub fn with_spare_suites(
         }
         let suite = course.suite(assignment, name)?;
         whole.rubric.items.push(Item {
+            bonus: false,
             id: format!("{name}.toml"),
             title: name.to_owned(),
             group: None,

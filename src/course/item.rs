@@ -18,6 +18,9 @@ pub struct Keys {
     group: Option<String>,
     /// What the item adds when met; if negative, what it takes off when not met.
     marks: Option<Points>,
+    /// Extra credit: the item adds to the score, but not to the total that it is out of.
+    #[serde(default)]
+    bonus: bool,
     /// When the item is not met, its group (or else the total) is held to this.
     cap: Option<Points>,
     /// The suite whose cases decide the item.
@@ -70,6 +73,14 @@ impl Keys {
     pub(super) fn item(self, table: &Table, suite: Option<&Suite>) -> Result<Item, Diagnostic> {
         self.check_id(table)?;
         let effect = self.effect(table)?;
+        if self.bonus && !matches!(effect, Effect::Adds(_)) {
+            let message = "a bonus item must add marks";
+            return Err(table.error(
+                "bonus",
+                message,
+                "give it positive `marks`, or remove `bonus`",
+            ));
+        }
         let source = self.source(table, suite, &effect)?;
         let file = self.file.map(|file| suite::wanted(table, "file", &file)).transpose()?;
         Ok(Item {
@@ -77,6 +88,7 @@ impl Keys {
             id: self.id,
             group: self.group,
             effect,
+            bonus: self.bonus,
             source,
             file: suite.map(|suite| suite.program.clone()).or(file),
             marking_points: self.marking_points,

@@ -15,10 +15,15 @@ use crate::model::{Deadline, Letter, Points};
 #[derive(Deserialize, JsonSchema)]
 pub struct LateKeys {
     /// When the work is due, as in "2026-10-31 23:59". The whole of that minute is on time.
-    #[schemars(with = "String")]
-    due: toml::Value,
-    /// The percentage of the earned mark that each started day costs.
-    per_day: Points,
+    /// The default is the `cutoff`.
+    #[schemars(with = "Option<String>")]
+    due: Option<toml::Value>,
+    /// The percentage of the earned mark that each started day costs. It may be left out where
+    /// there is a `cutoff`.
+    per_day: Option<Points>,
+    /// The time after which work earns 0, written as `due` is.
+    #[schemars(with = "Option<String>")]
+    cutoff: Option<toml::Value>,
     /// Minutes by which the due time is quietly put off.
     #[serde(default)]
     grace: u32,
@@ -35,20 +40,43 @@ pub fn zone(table: &Table, name: &str) -> Result<TimeZone, Diagnostic> {
 
 pub fn deadline(table: &Table, zone: Option<&TimeZone>) -> Result<Deadline, Diagnostic> {
     let keys: LateKeys = table.read_all()?;
-    let text = keys.due.as_str().map_or_else(|| keys.due.to_string(), |text| text.trim().into());
-    let due = match (text.parse::<Timestamp>(), civil(&text), zone) {
+    let read =
+        |key, value: Option<toml::Value>| value.map(|it| time(table, key, &it, zone)).transpose();
+    let cutoff = read("cutoff", keys.cutoff)?;
+    let Some(due) = read("due", keys.due)?.or(cutoff) else {
+        let help = "add it, as in `due = \"2026-10-31 23:59\"`";
+        return Err(table.error("due", "`[late]` has no `due`", help));
+    };
+    if cutoff.is_some_and(|cutoff| cutoff < due) {
+        let message = "the cutoff is before the due time";
+        return Err(table.error("cutoff", message, "make it the same as `due`, or later"));
+    }
+    let Some(per_day) = keys.per_day.or(cutoff.map(|_| Points::zero())) else {
+        let help = "add the percentage that each day costs, as in `per_day = 10`, or a `cutoff`";
+        return Err(table.error("per_day", "`[late]` has no `per_day`", help));
+    };
+    let per_day = percentage(table, "per_day", per_day)?;
+    Ok(Deadline { due, grace_minutes: keys.grace, per_day, cutoff })
+}
+
+fn time(
+    table: &Table,
+    key: &str,
+    value: &toml::Value,
+    zone: Option<&TimeZone>,
+) -> Result<Timestamp, Diagnostic> {
+    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
+    let time = match (text.parse::<Timestamp>(), civil(&text), zone) {
         (Ok(instant), ..) => Ok(instant),
         (_, Some(time), Some(zone)) => zone.to_timestamp(time).map_err(drop),
         (_, Some(_), None) => {
-            let mend = "add a line such as `zone = \"Europe/Paris\"` at the top of the rubric";
-            return Err(table.error("due", "this time is in no zone", mend));
+            let help = "add a line such as `zone = \"Europe/Paris\"` at the top of the rubric";
+            return Err(table.error(key, "this time is in no zone", help));
         }
         (_, None, _) => Err(()),
     };
-    let mend = "write it year first, as in \"2026-10-31 23:59\"";
-    let due = due.map_err(|()| table.error("due", format!("`{text}` is no time"), mend))?;
-    let per_day = percentage(table, "per_day", keys.per_day)?;
-    Ok(Deadline { due, grace_minutes: keys.grace, per_day })
+    let help = "write it year first, as in \"2026-10-31 23:59\"";
+    time.map_err(|()| table.error(key, format!("`{text}` is no time"), help))
 }
 
 /// A day with no time is due at its last minute.

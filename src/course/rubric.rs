@@ -74,7 +74,7 @@ pub(super) fn read(document: &Document, load: Load, helpers: &Files) -> Result<R
     }
     let mut read = reader.read;
     let rubric = &mut read.rubric;
-    rubric.max = rubric.items.iter().map(Item::max).sum();
+    rubric.max = rubric.items.iter().map(Item::share_of_total).sum();
     if let Some(total) = total.filter(|total| *total != rubric.max) {
         let message = format!("the total is {total}, but the items add up to {}", rubric.max);
         return Err(root.error("total", message, "change the total or an item's marks"));
@@ -107,6 +107,7 @@ fn heading(root: &Table, own: Keys) -> Result<Rubric, Diagnostic> {
         attempt: own.attempt,
         unit: own.per,
         deadline: deadline.transpose()?,
+        drivers: BTreeMap::new(),
         copying_penalty: policy::percentage(root, "copying_penalty", copying_penalty)?,
     })
 }

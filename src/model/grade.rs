@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{FileEntry, Mark, Points, Record, Rubric};
+use super::{CaseResult, FileEntry, Item, Mark, Points, Record, Rubric, Source};
 
 /// A scored class. The fields that it shares with [`super::Run`] mean the same.
 #[derive(Clone, Debug)]
@@ -27,9 +27,29 @@ pub struct Student {
 impl Student {
     /// Whether a case or an item is known to have failed, even one that is worth nothing.
     pub fn fell_short(&self) -> bool {
-        let mut cases = self.record.suites.iter().flat_map(|suite| &suite.cases);
-        self.grade.items.iter().any(|item| item.met == Some(false))
-            || cases.any(|case| case.outcome.standing.is_decided() && !case.outcome.passed())
+        self.fell_short_outside(&[])
+    }
+
+    /// Like [`Self::fell_short`], but a bonus item is optional, and so are its cases.
+    pub fn missed_a_requirement(&self, rubric: &Rubric) -> bool {
+        let bonus: Vec<&Item> = rubric.items.iter().filter(|item| item.bonus).collect();
+        self.fell_short_outside(&bonus)
+    }
+
+    fn fell_short_outside(&self, optional: &[&Item]) -> bool {
+        let is_optional = |name: &str, case: &CaseResult| {
+            optional.iter().any(|item| {
+                matches!(&item.source, Source::Cases { suite, tag, .. }
+                    if suite == name && tag.as_ref().is_none_or(|tag| case.tags.contains(tag)))
+            })
+        };
+        let failed =
+            |case: &&CaseResult| case.outcome.standing.is_decided() && !case.outcome.passed();
+        let mut unmet = self.grade.items.iter().filter(|line| line.met == Some(false));
+        unmet.any(|line| optional.iter().all(|item| item.id != line.id))
+            || self.record.suites.iter().any(|suite| {
+                suite.cases.iter().filter(failed).any(|case| !is_optional(&suite.name, case))
+            })
     }
 }
 

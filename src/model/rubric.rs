@@ -1,5 +1,7 @@
 //! What the marks are for: a validated rubric, stored beside the results that it scores.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +10,7 @@ use super::Points;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rubric {
     pub title: String,
-    /// The sum of the items that add marks.
+    /// The sum of the items that add marks, without the bonus items.
     pub max: Points,
     /// The places that marks are rounded to.
     pub decimals: u8,
@@ -26,6 +28,10 @@ pub struct Rubric {
     pub deadline: Option<Deadline>,
     /// The percentage lost once a person confirms copying.
     pub copying_penalty: Points,
+    /// By wanted file that a suite's `support` provides: the words of that file and of the
+    /// suite's commands, which tell intake which of the student's files it uses.
+    #[serde(skip)]
+    pub drivers: BTreeMap<String, Vec<String>>,
 }
 
 impl Rubric {
@@ -65,6 +71,9 @@ pub struct Deadline {
     pub grace_minutes: u32,
     /// The percentage of the earned mark that each started day costs.
     pub per_day: Points,
+    /// Work that comes in after the minute in which this falls earns nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cutoff: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,6 +97,9 @@ pub struct Item {
     pub title: String,
     pub group: Option<String>,
     pub effect: Effect,
+    /// The item adds to the score, but not to the rubric's total.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bonus: bool,
     pub source: Source,
     /// The entry of `wanted` that the item is about; `None` for the work as a whole.
     pub file: Option<String>,
@@ -109,6 +121,11 @@ impl Item {
     }
 
     /// What the item counts towards the rubric's total.
+    pub fn share_of_total(&self) -> Points {
+        if self.bonus { Points::zero() } else { self.max() }
+    }
+
+    /// The most that the item adds.
     pub fn max(&self) -> Points {
         match &self.effect {
             Effect::Adds(marks) => marks.clone(),

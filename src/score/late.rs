@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp};
 
-use crate::model::{Points, Rubric, When};
+use crate::model::{Deadline, Points, Rubric, When};
 
 /// The rubric's zone. The machine's own plays no part.
 pub fn zone(rubric: &Rubric) -> TimeZone {
@@ -16,13 +16,15 @@ pub fn days(rubric: &Rubric, own_due: Option<Timestamp>, when: When) -> Option<u
     let Some(deadline) = &rubric.deadline else { return Some(0) };
     let at = match when {
         When::Unknown => return Some(0),
-        When::Late => return deadline.per_day.is_zero().then_some(0),
+        When::Late => {
+            return (deadline.per_day.is_zero() && deadline.cutoff.is_none()).then_some(0);
+        }
         When::At(at) => at,
     };
     let due = own_due.unwrap_or(deadline.due);
-    let minutes = due.as_second().div_euclid(60) + 1 + i64::from(deadline.grace_minutes);
-    let first_late = Timestamp::UNIX_EPOCH.checked_add(SignedDuration::from_mins(minutes)).ok();
-    let Some(first_late) = first_late.filter(|first| at >= *first) else { return Some(0) };
+    let Some(first_late) = first_late(deadline, due).filter(|first| at >= *first) else {
+        return Some(0);
+    };
 
     // A calendar day may have 23 or 25 hours, so estimate and then step on.
     let start = first_late.to_zoned_datetime(zone(rubric));
@@ -35,8 +37,48 @@ pub fn days(rubric: &Rubric, own_due: Option<Timestamp>, when: When) -> Option<u
     Some(u32::try_from(days).unwrap_or(u32::MAX))
 }
 
-/// The part of the earned mark, from 0 to 1, that so many days cost.
-pub fn loss(rubric: &Rubric, days: u32) -> Points {
-    let rate = rubric.deadline.as_ref().map(|deadline| &deadline.per_day / &100.into());
-    (rate.unwrap_or_default() * &i64::from(days).into()).min(1.into())
+/// The first instant that is after `limit`, its whole minute and the grace period.
+fn first_late(deadline: &Deadline, limit: Timestamp) -> Option<Timestamp> {
+    let minutes = limit.as_second().div_euclid(60) + 1 + i64::from(deadline.grace_minutes);
+    Timestamp::UNIX_EPOCH.checked_add(SignedDuration::from_mins(minutes)).ok()
+}
+
+/// How late one piece of work is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lateness {
+    pub after_cutoff: bool,
+    pub days: u32,
+}
+
+impl Lateness {
+    /// By the clock; `None` as for [`days`]. An extension past the cutoff moves the cutoff too.
+    pub fn by_time(rubric: &Rubric, own_due: Option<Timestamp>, when: When) -> Option<Self> {
+        let after_cutoff = match (&rubric.deadline, when) {
+            (Some(deadline @ Deadline { cutoff: Some(cutoff), .. }), When::At(at)) => {
+                let cutoff = own_due.map_or(*cutoff, |due| due.max(*cutoff));
+                first_late(deadline, cutoff).is_some_and(|first| at >= first)
+            }
+            _ => false,
+        };
+        Some(Self { days: days(rubric, own_due, when)?, after_cutoff })
+    }
+
+    /// By a person's count of days, which passes the cutoff if that day begins after it.
+    pub fn by_days(rubric: &Rubric, own_due: Option<Timestamp>, given: u32) -> Self {
+        let last_day = rubric.deadline.as_ref().and_then(|deadline| {
+            let last =
+                first_late(deadline, deadline.cutoff?)?.checked_sub(SignedDuration::from_secs(1));
+            days(rubric, own_due, When::At(last.ok()?))
+        });
+        Self { days: given, after_cutoff: last_day.is_some_and(|last| given > last) }
+    }
+
+    /// The part of the earned mark, from 0 to 1, that this costs.
+    pub fn loss(self, rubric: &Rubric) -> Points {
+        if self.after_cutoff {
+            return 1.into();
+        }
+        let rate = rubric.deadline.as_ref().map(|deadline| &deadline.per_day / &100.into());
+        (rate.unwrap_or_default() * &i64::from(self.days).into()).min(1.into())
+    }
 }

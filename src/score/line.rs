@@ -24,7 +24,14 @@ pub fn line(item: &Item, assessment: Assessment, rulings: Rulings) -> ItemGrade 
     };
     if rulings.conflict {
         line.state = ItemState::Waiting;
-        line.evidence.insert_str(0, "Two markers disagree, and a person must settle it. ");
+        line.evidence.insert_str(0, "Two markers disagree, so this needs manual review.\n");
+        return line;
+    }
+    if rulings.in_force.is_none() && !line.set_aside.is_empty() {
+        line.evidence.insert_str(
+            0,
+            "An earlier manual mark may no longer apply, so this needs manual review.\n",
+        );
         return line;
     }
     if let Share::Known { sure, most } = share {

@@ -8,11 +8,12 @@ mod cases;
 mod item;
 pub mod late;
 mod line;
+mod orphans;
 mod penalty;
 mod rulings;
 mod total;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
@@ -23,14 +24,19 @@ pub use total::grade;
 
 /// Scores every student of a run.
 pub fn class(run: Run, marks: &[Mark]) -> Results {
-    let Run { assignment, rubric, sandbox, toolchains, reference, warnings, records } = run;
+    let Run { assignment, rubric, sandbox, toolchains, reference, mut warnings, records } = run;
+    let present: HashSet<&str> = records.iter().map(|record| record.who.id.as_str()).collect();
+    let absent: Vec<&Mark> =
+        marks.iter().filter(|mark| !present.contains(mark.student.as_str())).collect();
+    let absent = orphans::standing(&absent);
+    warnings.extend(orphans::warnings(&absent));
     let mut by_student: HashMap<&str, Vec<&Mark>> = HashMap::new();
     for mark in marks {
         by_student.entry(&mark.student).or_default().push(mark);
     }
     let students = records.into_par_iter().map(|record| {
         let marks = by_student.get(record.who.id.as_str()).map_or(&[][..], Vec::as_slice);
-        Student { grade: grade(&rubric, &record, marks), record }
+        Student { grade: total::grade_in_class(&rubric, &record, marks, &absent), record }
     });
     let students = students.collect();
     Results { assignment, rubric, sandbox, toolchains, reference, warnings, students }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::late;
+use super::late::Lateness;
 use super::rulings::{self, Rulings};
-use crate::model::text::count;
+use crate::model::text::{count, wanted_file};
 use crate::model::{
     Adjustment, COPIED, Found, ItemGrade, ItemState, LATE_DAYS, Mark, Part, Points, Record, Rubric,
     When,
@@ -27,53 +27,59 @@ pub fn lateness(
     total: &Points,
 ) -> (Penalty, u32) {
     let parts = || record.parts.iter().filter(|(_, part)| part.found != Found::Missing);
-    let clocked = |part: &Part| late::days(rubric, record.due, part.when);
+    let clocked = |part: &Part| Lateness::by_time(rubric, record.due, part.when);
     let untimed = parts().any(|(_, part)| clocked(part).is_none());
     let rulings =
         rulings::on(rubric, record, marks, LATE_DAYS, (Points::zero(), i64::from(u32::MAX).into()));
     let ruled = rulings.in_force.as_ref().map(|(days, _)| days.to_f64() as u32);
     // A person's figure fills in for missing times; with none missing, it overrules the clock.
-    let days = |part: &Part| match ruled {
-        Some(days) if !untimed || part.when == When::Late => days,
-        _ => clocked(part).unwrap_or(0),
+    let lateness = |part: &Part| match ruled {
+        Some(days) if !untimed || part.when == When::Late => {
+            Lateness::by_days(rubric, record.due, days)
+        }
+        _ => clocked(part).unwrap_or_default(),
     };
-    let most = parts().map(|(_, part)| days(part)).max().unwrap_or(0);
+    let most = parts().map(|(_, part)| lateness(part)).max().unwrap_or_default();
 
     let mut penalty = Penalty::default();
-    if untimed || ruled.is_some() || rulings.conflict {
-        let question = "The download says \"late\" and gives no time. How many days?";
+    if untimed || ruled.is_some() || !rulings.set_aside.is_empty() {
+        let question = if untimed {
+            "The download says \"late\" and gives no time. How many days?"
+        } else {
+            "The number of days that a person gave no longer applies. How many days?"
+        };
         let answer = format!("A person ruled: {} late.", count(ruled.unwrap_or(0) as usize, "day"));
         penalty.lines.push(asked(LATE_DAYS, "Days late", question, &answer, rulings));
     }
-    if most > 0 {
+    if most != Lateness::default() {
         let (mut earned, mut lost) = (Points::zero(), Points::zero());
         for (item, line) in rubric.items.iter().zip(lines) {
             let Some(score) = line.score.as_ref().filter(|score| score.is_positive()) else {
                 continue;
             };
             let part = item.file.as_ref().and_then(|file| record.parts.get(file));
-            lost = lost + &(score * &late::loss(rubric, part.map_or(most, days)));
+            lost = lost + &(score * &part.map_or(most, lateness).loss(rubric));
             earned = earned + score;
         }
-        let cost = |days| {
-            format!(
-                "{} late, {}% off",
-                count(days as usize, "day"),
-                late::loss(rubric, days) * &100.into()
-            )
+        let cost = |lateness: Lateness| {
+            let days = count(lateness.days as usize, "day");
+            let cutoff = if lateness.after_cutoff { " and after the cutoff" } else { "" };
+            format!("{days} late{cutoff}, {}% off", lateness.loss(rubric) * &100.into())
         };
-        let reason = if parts().all(|(_, part)| days(part) == most) {
+        let reason = if parts().all(|(_, part)| lateness(part) == most) {
             cost(most)
         } else {
-            let late = parts().filter(|(_, part)| days(part) > 0);
-            late.map(|(file, part)| format!("{file} {}", cost(days(part))))
-                .collect::<Vec<_>>()
-                .join("; ")
+            let late = parts().filter(|(_, part)| lateness(part) != Lateness::default());
+            let told = late.map(|(file, part)| match &part.found {
+                Found::File(path) => format!("{path} {}", cost(lateness(part))),
+                _ => format!("{} {}", wanted_file(file), cost(lateness(part))),
+            });
+            told.collect::<Vec<_>>().join("; ")
         };
         let marks = if earned.is_zero() { earned } else { -(total * &lost / &earned) };
         penalty.adjustment = Some(Adjustment { reason, marks });
     }
-    (penalty, most)
+    (penalty, most.days)
 }
 
 /// The penalty on `total`, taken once however many pairs a person confirmed.

@@ -39,6 +39,7 @@ fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
         title: String::new(),
         group: drawn.grouped.then(|| "group".to_owned()),
         effect: drawn.effect.clone(),
+        bonus: false,
         source: Source::Cases {
             suite: index.to_string(),
             tag: None,
@@ -65,7 +66,8 @@ fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
         zone: Some("America/New_York".to_owned()),
         attempt: Attempt::Last,
         unit: Unit::Submission,
-        deadline: Some(Deadline { due, grace_minutes: 0, per_day: 10.into() }),
+        deadline: Some(Deadline { due, grace_minutes: 0, per_day: 10.into(), cutoff: None }),
+        drivers: Default::default(),
         copying_penalty: 100.into(),
     }
 }
@@ -84,7 +86,7 @@ fn record(drawn: &[Drawn]) -> Record {
         cases: drawn.cases.iter().map(case).collect(),
         ..SuiteResult::default()
     };
-    let part = Part { found: Found::File("work".to_owned()), when: When::Unknown };
+    let part = Part { found: Found::File("work".to_owned()), when: When::Unknown, guess: None };
     Record {
         files: vec![FileEntry { path: "work".to_owned(), digest: Default::default(), size: 0 }],
         parts: [("work".to_owned(), part)].into(),
@@ -141,6 +143,37 @@ proptest! {
         let grade = grade(&rubric(&drawn, 2), &record, &[]);
         prop_assert_eq!(grade.status, Status::NotGraded);
         prop_assert_eq!((&grade.items[index].score, grade.items[index].met), (&None, None));
+    }
+
+    #[test]
+    fn a_bonus_adds_to_the_score_and_never_to_the_total(drawn in items(), pick in any::<prop::sample::Index>()) {
+        let plain = rubric(&drawn, 2);
+        let mut with_bonus = plain.clone();
+        let item = pick.get_mut(&mut with_bonus.items);
+        item.bonus = true;
+        let bonus = item.max();
+        with_bonus.max = with_bonus.items.iter().map(Item::share_of_total).sum();
+        prop_assert_eq!(&with_bonus.max + &bonus, plain.max.clone());
+        let [before, after] = [&plain, &with_bonus].map(|rubric| grade(rubric, &record(&drawn), &[]).score);
+        // Each of them is kept one step below a total that it would reach only by rounding.
+        let step = Points::from(1) / &100.into();
+        prop_assert!(&before - &after <= step && &after - &before <= step);
+    }
+
+    #[test]
+    fn later_work_never_earns_more_and_none_after_the_cutoff(drawn in items(), cutoff in 0..200i64, first in -50..250i64, gap in 0..50i64) {
+        let mut rubric = rubric(&drawn, 2);
+        let deadline = rubric.deadline.as_mut().unwrap();
+        let due = deadline.due;
+        let after = |hours| due + jiff::SignedDuration::from_hours(hours);
+        deadline.cutoff = Some(after(cutoff));
+        let score = |hours| {
+            let mut record = record(&drawn);
+            record.parts.get_mut("work").unwrap().when = When::At(after(hours));
+            grade(&rubric, &record, &[]).score
+        };
+        prop_assert!(score(first + gap) <= score(first));
+        prop_assert!(first <= cutoff || score(first).is_zero());
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Adds a student's items up, exactly, and rounds once.
 
-use super::{item, line, penalty, rulings};
+use super::{item, line, orphans, penalty, rulings};
 use crate::model::{
     Adjustment, Effect, Grade, Item, ItemGrade, ItemState, Mark, Points, Record, Rubric, Show,
     Status,
@@ -8,8 +8,19 @@ use crate::model::{
 
 /// Scores one student. `marks` are all that people have given that student.
 pub fn grade(rubric: &Rubric, record: &Record, marks: &[&Mark]) -> Grade {
+    grade_in_class(rubric, record, marks, &[])
+}
+
+/// Like [`grade`], also given the standing marks of students who are no longer in the class.
+pub(super) fn grade_in_class(
+    rubric: &Rubric,
+    record: &Record,
+    marks: &[&Mark],
+    of_absent_students: &[&Mark],
+) -> Grade {
     let line = |item: &Item| {
-        let rulings = rulings::on(rubric, record, marks, &item.id, item.range());
+        let mut rulings = rulings::on(rubric, record, marks, &item.id, item.range());
+        orphans::add_of_same_work(rubric, record, &item.id, of_absent_students, &mut rulings);
         line::line(item, item::assess(item, record), rulings)
     };
     let mut lines: Vec<ItemGrade> = rubric.items.iter().map(line).collect();
@@ -25,6 +36,7 @@ pub fn grade(rubric: &Rubric, record: &Record, marks: &[&Mark]) -> Grade {
     };
     take(late, &mut total);
     take(penalty::copying(rubric, record, marks, &total), &mut total);
+    lines.extend(orphans::of_removed_items(rubric, marks));
     rounded(rubric, &total, lines, adjustments, late_days)
 }
 
@@ -62,7 +74,7 @@ fn capped(
             sum = sum - &over;
             line.score = Some(-over);
             line.evidence +=
-                &format!(" This caps {} at {cap}.", group.map_or("the total", |_| "its group"));
+                &format!("\nThis caps {} at {cap}.", group.map_or("the total", |_| "its group"));
         }
     }
     sum
@@ -94,7 +106,10 @@ fn rounded(
     late_days: u32,
 ) -> Grade {
     let places = rubric.decimals;
-    let withheld: Points = items.iter().map(|line| &line.withheld).sum();
+    let withheld: Points = {
+        let counted = rubric.items.iter().zip(&items).filter(|(item, _)| !item.bonus);
+        counted.map(|(_, line)| &line.withheld).sum()
+    };
     let score = total.round_below(&(&rubric.max - &withheld), places);
     let withheld = rubric.max.round(places) - &(&rubric.max - &withheld).round(places);
     for line in &mut items {

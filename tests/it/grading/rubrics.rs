@@ -48,9 +48,7 @@ fn marks_are_shared_all_or_nothing_or_in_tiers() {
         json!(lines.collect::<Vec<_>>()),
         json!([[6, false], [0, false], [9, true], [4, false], [0, false]])
     );
-    assert!(
-        item(&student, "shared")["evidence"].as_str().unwrap().starts_with("2 of 3 cases passed")
-    );
+    assert!(item(&student, "shared")["evidence"].as_str().unwrap().contains("2 of 3 cases passed"));
 }
 
 #[test]
@@ -142,4 +140,66 @@ fn last_terms_due_date_stops_the_grading() {
     let desk = due_in_new_york("one,2027-10-30 12:00,\ntwo,2027-10-31 12:00,\n");
     desk.run(&WITH_ROSTER).exits(2).says("2026-10-31 23:59");
     assert!(!desk.path("out/results.json").exists());
+}
+
+#[test]
+fn one_very_late_student_can_be_graded_alone() {
+    let desk = due_in_new_york("one,2027-10-30 12:00,\n");
+    desk.run(&WITH_ROSTER).exits(0).says("2026-10-31 23:59");
+    assert_eq!(student(&desk.json("out/results.json"), "one")["score"], 0);
+}
+
+const AROUND_THE_CUTOFF: &str = "early,2026-10-31 12:00,\nedge,2026-11-02 23:59:59,\n\
+    after,2026-11-03 00:00,\nextended,2026-11-05 12:00,2026-11-05 23:59\n";
+
+/// The scores of [`AROUND_THE_CUTOFF`] with `keys` in place of the usual late policy.
+fn scores_with_late_policy(keys: &str) -> (Desk, Value) {
+    let desk = due_in_new_york(AROUND_THE_CUTOFF);
+    let usual = "due = '2026-10-31 23:59'\nper_day = 10";
+    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml").replace(usual, keys));
+    desk.run(&WITH_ROSTER).exits(0);
+    let results = desk.json("out/results.json");
+    let scores = ["early", "edge", "after", "extended"].map(|id| &student(&results, id)["score"]);
+    (desk, json!(scores))
+}
+
+#[test]
+fn work_after_the_cutoff_earns_nothing_unless_it_has_an_extension() {
+    let (desk, scores) =
+        scores_with_late_policy("due = '2026-10-31 23:59'\nper_day = 10\ncutoff = '2026-11-02'");
+    assert_eq!(scores, json!([10, 8, 0, 10]));
+    assert!(desk.read("out/feedback/after.html").contains("after the cutoff"));
+    desk.run(&["mark", "out", "after", "late-days", "1"]).exits(0);
+    assert_eq!(student(&desk.json("out/results.json"), "after")["score"], 9);
+
+    assert_eq!(scores_with_late_policy("cutoff = 2026-11-02T23:59:00").1, json!([10, 10, 0, 10]));
+}
+
+#[test]
+fn a_cutoff_before_the_due_time_is_an_error() {
+    let desk = due_in_new_york(AROUND_THE_CUTOFF);
+    let rubric = desk.read("rubrics/a.toml").replace("per_day", "cutoff = '2026-10-01'\nper_day");
+    desk.write("rubrics/a.toml", rubric).run(&WITH_ROSTER).exits(2).says("before the due time");
+}
+
+#[test]
+fn a_bonus_adds_to_the_score_but_not_to_the_total() {
+    let desk = Desk::with_suite(
+        "program = 'main.py'\n[[case]]\ntags = ['base']\nstdin = '1'\nstdout = '1'\n\
+         [[case]]\ntags = ['extra']\nstdin = '2'\nstdout = '2'\n",
+    );
+    let items = on_main("base", "marks = 10; tag = 'base'")
+        + &on_main("extra", "marks = 2; tag = 'extra'; bonus = true");
+    desk.write("rubrics/a.toml", format!("title = 'A'\ntotal = 10\n{items}"));
+    for folder in ["reference/a", "class/both"] {
+        desk.write(&format!("{folder}/main.py"), "print(input(), end='')");
+    }
+    let results = desk.write("class/base/main.py", printing("1")).grade();
+    let scores = ["both", "base"].map(|id| &student(&results, id)["score"]);
+    assert_eq!(json!([results["max"], scores]), json!([10, [12, 10]]));
+    desk.run(&["check", "a", "class/base"]).exits(0);
+    desk.run(&["verify", "a"]).exits(0);
+
+    desk.write("rubrics/a.toml", format!("title = 'A'\n{}", items.replace("= 2", "= -2")));
+    desk.run(&["verify", "a"]).exits(2).says("a bonus item must add marks");
 }
