@@ -7,10 +7,10 @@ use std::time::Duration;
 use anstream::{eprintln, print};
 
 use super::engine::{self, Terms};
-use super::{Exit, Global, ci, progress};
+use super::{Exit, Global, ci, progress, warn};
 use crate::course::{Assignment, Course};
 use crate::intake;
-use crate::model::{Digest, Results, Status, Submission};
+use crate::model::{Digest, Results, Status, Submission, text};
 use crate::pipeline::{Engine, Scope};
 use crate::report::terminal::{self, Detail};
 use crate::report::{json, view};
@@ -66,6 +66,7 @@ fn examine(engine: &Engine, assignment: &Assignment, submission: Submission) -> 
     let bar = progress::bar("Checking", assignment.suites.len());
     let run = engine.examine(assignment, &[submission], Scope::CHECK, &|| bar.inc(1));
     bar.finish_and_clear();
+    run.warnings.iter().map(text::printable).for_each(warn);
     view::for_author(score::class(run, &[]))
 }
 
@@ -90,7 +91,7 @@ fn exit(results: &Results) -> Exit {
     let grades = || results.students.iter().map(|student| &student.grade);
     if grades().any(|grade| grade.status == Status::NotGraded) {
         Exit::NotGraded
-    } else if results.students.iter().any(crate::model::Student::fell_short) {
+    } else if results.students.iter().any(|student| student.missed_a_requirement(&results.rubric)) {
         Exit::Failure
     } else {
         Exit::Done

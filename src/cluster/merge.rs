@@ -1,6 +1,6 @@
 //! Decides whether shards make one whole class, says what to rerun if not, and joins them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -101,7 +101,13 @@ impl Survey {
             runs.iter().map(|run| &run.sandbox).min_by_key(|name| name.parse::<Level>().ok());
         let sandbox = weakest.cloned().unwrap_or_default();
         let records = runs.iter_mut().map(|run| std::mem::take(&mut run.records)).collect();
-        Ok((Run { records: Share::gather(records), sandbox, ..runs.swap_remove(0) }, files))
+        let mut seen = HashSet::new();
+        let warnings = runs.iter_mut().flat_map(|run| std::mem::take(&mut run.warnings));
+        let warnings = warnings.filter(|warning| seen.insert(warning.clone())).collect();
+        Ok((
+            Run { records: Share::gather(records), sandbox, warnings, ..runs.swap_remove(0) },
+            files,
+        ))
     }
 }
 

@@ -7,6 +7,7 @@
 mod blob;
 mod failure;
 mod grade;
+mod hidden;
 mod job;
 mod mark;
 mod outcome;

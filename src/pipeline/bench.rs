@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Engine, Halt, Scope, Trial, call, dialogue, io};
 use crate::course::{Assignment, Case, Kind, Suite};
 use crate::judge;
-use crate::model::text::count;
+use crate::model::text::{count, wanted_file};
 use crate::model::{
     CaseResult, Failure, Found, Outcome, Standing, Submission, SuiteResult, Verdict,
 };
@@ -55,7 +55,11 @@ impl Engine {
             None => not_found(suite, submission, cases.len()),
         };
         let Examined { outcomes, function, rivals, trouble } = examined;
-        let mut outcomes = outcomes.into_iter();
+        let guess = submission.parts.get(&suite.program).and_then(|part| part.guess.as_ref());
+        let mut outcomes = outcomes.into_iter().map(|outcome| match guess {
+            Some(guess) => outcome.guessed(guess),
+            None => outcome,
+        });
         let mut result = |case| match runs(case).then(|| outcomes.next()).flatten() {
             Some(outcome) => case_result(case, outcome),
             None => case_result(case, Outcome::not_run(Standing::Withheld)),
@@ -161,7 +165,7 @@ fn not_found(suite: &Suite, submission: &Submission, cases: usize) -> Examined {
         Some(Found::Unsure(reason)) => (Outcome::not_run(Standing::Unsure(reason.clone())), None),
         Some(Found::Fault(reason)) => (fault(reason), None),
         _ => {
-            let advice = format!("Hand in a file named {}.", suite.program.replace('|', " or "));
+            let advice = format!("Hand in {}.", wanted_file(&suite.program));
             (
                 Outcome::of(Verdict::Missing),
                 Some(Failure::new("the file is missing").advise(advice)),

@@ -8,11 +8,14 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::cache::Cache;
+use super::generate::counterexample;
 use super::trial::{Shared, Trial};
-use super::{findings, record};
+use super::{control, findings, record};
 use crate::course::{Assignment, Case};
-use crate::model::{Digest, Fault, Program, Run, Submission};
+use crate::model::{Digest, Fault, Outcome, Program, Record, Run, Submission};
 use crate::run::{self, Runner};
+use crate::store::cache::State;
 
 /// Stolen work nests on a worker's stack.
 const STACK_BYTES: usize = 64 << 20;
@@ -61,8 +64,7 @@ pub struct Engine {
     pool: ThreadPool,
     pub(super) jobs: usize,
     pub(super) cold: bool,
-    pub(super) cache: Option<PathBuf>,
-    pub(super) reuse: bool,
+    pub(super) cache: Arc<Cache>,
     /// The programs in use, so that two suites of one program build it once.
     live: Mutex<HashMap<Digest, Weak<Shared>>>,
 }
@@ -77,8 +79,8 @@ impl Engine {
         let pool = pool.build().map_err(|error| {
             Fault(format!("can't start the worker threads ({error}); try a lower --jobs"))
         })?;
-        let Options { cache, reuse, .. } = options;
-        Ok(Self { runner, pool, jobs, cold, cache, reuse, live: Mutex::default() })
+        let cache = Cache::new(options.cache, options.reuse);
+        Ok(Self { runner, pool, jobs, cold, cache, live: Mutex::default() })
     }
 
     pub fn runner(&self) -> &Runner {
@@ -110,23 +112,66 @@ impl Engine {
         scope: Scope,
         tick: &(dyn Fn() + Sync),
     ) -> Run {
-        let judges =
-            assignment.suites.iter().flat_map(|suite| &suite.cases).filter_map(Case::judge);
-        let _built_once: Vec<Trial> = judges.map(|judge| self.trial(judge.clone())).collect();
-        let records = self.install(|| {
-            let pace = findings::Pace::of_reference(self, assignment, scope);
-            let record = |submission| record::of(self, assignment, submission, scope, &pace, tick);
-            submissions.par_iter().with_max_len(1).map(record).collect()
-        });
+        let mut records = self.records(assignment, submissions, scope, tick);
+        let mut warnings = Vec::new();
+        if !scope.trusted {
+            // A stored pass of the reference says nothing about the machine as it is today.
+            let mut check = || control::apply(self, assignment, &mut records, scope);
+            let report =
+                if self.cache.is_all_checked() { check() } else { self.cache.bypass(check) };
+            warnings.extend(report.warnings);
+            warnings.extend(counterexample::add(
+                self,
+                assignment,
+                submissions,
+                &mut records,
+                scope,
+            ));
+            self.cache.finish(if report.suspect { State::Suspect } else { State::Checked });
+        }
         Run {
             assignment: assignment.id.clone(),
             rubric: assignment.rubric.clone(),
             sandbox: self.runner.level().name().to_owned(),
             toolchains: self.toolchains(assignment),
             reference: record::entries(&assignment.reference),
-            warnings: Vec::new(),
+            warnings,
             records,
         }
+    }
+
+    /// A record of each submission, with no stored failure that the machine may have caused.
+    fn records(
+        &self,
+        assignment: &Assignment,
+        submissions: &[Submission],
+        scope: Scope,
+        tick: &(dyn Fn() + Sync),
+    ) -> Vec<Record> {
+        let judges =
+            assignment.suites.iter().flat_map(|suite| &suite.cases).filter_map(Case::judge);
+        let _built_once: Vec<Trial> = judges.map(|judge| self.trial(judge.clone())).collect();
+        self.install(|| {
+            let pace = findings::Pace::of_reference(self, assignment, scope);
+            let record =
+                |submission, tick| record::of(self, assignment, submission, scope, &pace, tick);
+            let submissions = || submissions.par_iter().with_max_len(1);
+            let mut records: Vec<Record> = submissions().map(|one| record(one, tick)).collect();
+            let in_doubt: fn(&Outcome) -> bool = match self.cache.worst_read() {
+                State::Checked => return records,
+                State::Unchecked => control::crashed,
+                State::Suspect => control::failed,
+            };
+            self.cache.bypass(|| {
+                submissions().zip(&mut records).for_each(|(submission, stored)| {
+                    let mut cases = stored.suites.iter().flat_map(|suite| &suite.cases);
+                    if cases.any(|case| in_doubt(&case.outcome)) {
+                        *stored = record(submission, &|| {});
+                    }
+                });
+            });
+            records
+        })
     }
 
     /// The version of each toolchain that the assignment needs and this machine has.

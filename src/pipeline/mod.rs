@@ -6,7 +6,9 @@
 
 pub mod answer;
 mod bench;
+mod cache;
 pub mod call;
+pub mod control;
 pub mod dialogue;
 mod engine;
 mod findings;

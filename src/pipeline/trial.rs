@@ -1,19 +1,14 @@
 //! The one way to run a program: built at most once, and never twice on the same job.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::cache::ProgramCache;
 use super::engine::{Engine, stop_if_interrupted};
 use crate::model::{Digest, End, Fault, Job, Observation, Program};
 use crate::run::{Build, Built};
-use crate::store::cache;
-
-/// How much work a run that is killed can lose, for each program.
-const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 /// Of output that passed its limit, only the start is ever shown.
 const KEPT_OF_FLOOD: usize = 16 << 10;
@@ -44,18 +39,12 @@ pub(super) struct Shared {
     program: Program,
     digest: Digest,
     build: OnceLock<Result<Built, Halt>>,
-    memory: OnceLock<Mutex<Memory>>,
-}
-
-struct Memory {
-    path: Option<PathBuf>,
-    entries: cache::Entries,
-    unsaved_since: Option<Instant>,
+    cache: OnceLock<ProgramCache>,
 }
 
 impl Shared {
     pub fn new(program: Program, digest: Digest) -> Self {
-        Self { program, digest, build: OnceLock::new(), memory: OnceLock::new() }
+        Self { program, digest, build: OnceLock::new(), cache: OnceLock::new() }
     }
 }
 
@@ -93,7 +82,10 @@ impl<'a> Trial<'a> {
                 Build::Ready(built) => (Ok(built), None),
                 Build::Failed(message) => (Err(Halt::Build(message.clone())), Some(message)),
             };
-            self.keep(key, &message);
+            // A suite's own command may have failed for lack of a tool that nobody listed.
+            if message.is_none() || self.program().recipe.build.is_none() {
+                self.keep(key, &message);
+            }
             built
         });
         build.as_ref().map_err(Halt::clone)
@@ -127,45 +119,25 @@ impl<'a> Trial<'a> {
     }
 
     fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let memory = self.memory().lock().unwrap_or_else(PoisonError::into_inner);
-        postcard::from_bytes(memory.entries.get(&key)?).ok()
+        self.cache().get(key)
     }
 
     fn keep(&self, key: Digest, value: &impl Serialize) {
         stop_if_interrupted();
-        let Ok(bytes) = postcard::to_stdvec(value) else { return };
-        let mut memory = self.memory().lock().unwrap_or_else(PoisonError::into_inner);
-        memory.entries.insert(key, bytes.into());
-        if memory.unsaved_since.get_or_insert_with(Instant::now).elapsed() > SAVE_EVERY {
-            memory.save();
-        }
+        self.cache().insert(key, value);
     }
 
-    fn memory(&self) -> &Mutex<Memory> {
-        let open = || {
-            let toolchain = self.engine.runner().toolchain(&self.program().recipe);
-            let toolchain = toolchain.ok().map(|toolchain| toolchain.identity);
-            let manner =
-                (env!("CARGO_PKG_VERSION"), self.engine.runner().level(), self.engine.cold);
-            let key = Digest::of_value(&(manner, toolchain, self.shared.digest));
-            let path = self.engine.cache.as_ref().map(|folder| folder.join(key.to_string()));
-            let entries = path.as_deref().filter(|_| self.engine.reuse).map(cache::load);
-            Mutex::new(Memory { path, entries: entries.unwrap_or_default(), unsaved_since: None })
-        };
-        self.shared.memory.get_or_init(open)
-    }
-}
-
-impl Memory {
-    fn save(&mut self) {
-        if let (Some(_), Some(path)) = (self.unsaved_since.take(), &self.path) {
-            cache::save(path, &self.entries);
-        }
-    }
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        self.save();
+    fn cache(&self) -> &ProgramCache {
+        self.shared.cache.get_or_init(|| {
+            let runner = self.engine.runner();
+            let toolchain = runner.toolchain(&self.program().recipe).ok();
+            let toolchain = toolchain.map(|toolchain| toolchain.identity);
+            self.engine.cache.open(&(
+                runner.level(),
+                self.engine.cold,
+                toolchain,
+                self.shared.digest,
+            ))
+        })
     }
 }

@@ -2,11 +2,11 @@
 //! run, so a page that stays the same shows that it was not run.
 
 use std::fs::{self, File};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::printing;
-use crate::support::{Desk, student};
+use crate::support::{BINARY, Desk, Ran, student};
 
 const SUITE: &str = "program = 'main.py'\n[[case]]\nstdout = 'x'\n";
 const NEVER_THE_SAME: &str = "import os\nprint('token' + os.urandom(8).hex())\n";
@@ -93,4 +93,30 @@ fn a_killed_run_resumes() {
     let kept = kept().unwrap();
     desk.write("class/slow/main.py", printing("x")).grade();
     assert!(String::from_utf8_lossy(&kept).contains(&token(&desk, "quick")));
+}
+
+#[test]
+fn another_build_of_markwell_runs_everything_again() {
+    let desk = Desk::with_suite(SUITE);
+    desk.write("class/s/main.py", NEVER_THE_SAME).grade();
+    let before = token(&desk, "s");
+    // Another process writes the copy, so that no child of this one holds it open.
+    let script = "cp \"$0\" other && echo >> other && ./other grade a class --out out";
+    Ran::of(Command::new("sh").args(["-c", script, BINARY]).current_dir(desk.path(""))).exits(0);
+    assert_ne!(token(&desk, "s"), before);
+}
+
+#[test]
+fn installing_a_program_runs_everything_again() {
+    let desk = Desk::with_suite(SUITE);
+    desk.write("class/s/main.py", NEVER_THE_SAME).write("bin/old", "");
+    let path = format!("{}:{}", std::env::var("PATH").unwrap(), desk.path("bin").display());
+    let grade = || {
+        Ran::of(desk.command(&["grade", "a", "class", "--out", "out"]).env("PATH", &path)).exits(0);
+        token(&desk, "s")
+    };
+    let before = grade();
+    assert_eq!(grade(), before);
+    desk.write("bin/new", "");
+    assert_ne!(grade(), before);
 }
