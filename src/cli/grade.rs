@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::engine::{self, Terms};
-use super::{Exit, Global, progress, publish, slurm};
+use super::{Exit, Global, overwrite, progress, publish, slurm, warn};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::intake::{self, Class};
 use crate::model::{Blob, Found, Rubric, Run, Submission};
 use crate::pipeline::{Engine, Scope};
-use crate::score::late;
+use crate::score::late::{self, Lateness};
 use crate::store;
 
 #[derive(clap::Args)]
@@ -56,6 +56,13 @@ impl Work {
         let assignment = course.load(&self.id)?;
         let class = intake::class(&self.submissions, &assignment.rubric, self.roster.as_deref())?;
         refuse_stale_deadline(&assignment, &class.submissions)?;
+        let inputs: Vec<_> =
+            self.submissions.iter().chain(&self.roster).map(PathBuf::as_path).collect();
+        overwrite::refuse(
+            &self.out,
+            class.submissions.iter().map(|one| one.who.id.as_str()),
+            &inputs,
+        )?;
         Ok((course, assignment, class))
     }
 
@@ -127,15 +134,18 @@ pub fn files<'a>(assignment: &'a Assignment, class: &'a Class) -> Vec<&'a Blob> 
     files.chain(assignment.reference.values()).collect()
 }
 
-/// A class in which lateness leaves everyone with nothing has last term's due date.
+/// A class in which lateness leaves everyone with nothing has last term's due date. One student
+/// alone may really be that late, so there it is a warning.
 pub fn refuse_stale_deadline(
     assignment: &Assignment,
     class: &[Submission],
 ) -> Result<(), Diagnostic> {
     let rubric = &assignment.rubric;
     let Some(deadline) = &rubric.deadline else { return Ok(()) };
-    let mut losses = class.iter().flat_map(|submission| forfeits(rubric, submission)).peekable();
-    if losses.peek().is_none() || !losses.all(|forfeit| forfeit) {
+    let students =
+        class.iter().filter(|submission| forfeits(rubric, submission).next().is_some()).count();
+    let mut losses = class.iter().flat_map(|submission| forfeits(rubric, submission));
+    if students == 0 || !losses.all(|forfeit| forfeit) {
         return Ok(());
     }
     let due = deadline
@@ -143,6 +153,10 @@ pub fn refuse_stale_deadline(
         .to_zoned_datetime(late::zone(rubric))
         .strftime("%Y-%m-%d %H:%M (%Q)")
         .to_string();
+    if students == 1 {
+        warn(format!("lateness leaves the only submission with nothing: the work was due {due}"));
+        return Ok(());
+    }
     let message =
         format!("lateness would leave every student with nothing: the work was due {due}");
     let mend = "set `due` under `[late]` to this term's date, or give each student a `due` in the \
@@ -153,6 +167,6 @@ pub fn refuse_stale_deadline(
 /// For each part that was handed in, whether lateness takes all of it.
 fn forfeits(rubric: &Rubric, submission: &Submission) -> impl Iterator<Item = bool> {
     let parts = submission.parts.values().filter(|part| part.found != Found::Missing);
-    let days = parts.map(|part| late::days(rubric, submission.due, part.when));
-    days.map(|days| days.is_some_and(|days| late::loss(rubric, days) == 1.into()))
+    let lateness = parts.map(|part| Lateness::by_time(rubric, submission.due, part.when));
+    lateness.map(|lateness| lateness.is_some_and(|lateness| lateness.loss(rubric) == 1.into()))
 }

@@ -7,10 +7,11 @@ use std::path::Path;
 use anstream::{eprintln, print, println};
 use rayon::prelude::*;
 
-use super::{Exit, warn};
+use super::{Exit, overwrite, warn};
 use crate::diag::Diagnostic;
-use crate::model::text::{count, one_line};
+use crate::model::text::{count, one_line, printable};
 use crate::model::{Blob, FileEntry, Results, Run, Standing, Status, Student};
+use crate::pipeline::control;
 use crate::report::terminal::{self, OPEN, paint};
 use crate::report::{self, gradebook, html, json, view};
 use crate::score;
@@ -41,7 +42,11 @@ pub fn claim(dir: &Path, assignment: &str) -> Result<(), Diagnostic> {
 }
 
 /// Stores `run` with the `files` that it lists, writes the reports, and sums up.
-pub fn finish(dir: &Path, run: Run, files: &[&Blob]) -> anyhow::Result<Exit> {
+pub fn finish(dir: &Path, mut run: Run, files: &[&Blob]) -> anyhow::Result<Exit> {
+    if run.reference.is_empty() {
+        run.warnings.extend(control::warn_of_shared_failures(&run.assignment, &run.records));
+    }
+    overwrite::refuse(dir, run.records.iter().map(|record| record.who.id.as_str()), &[])?;
     claim(dir, &run.assignment)?;
     let alone = store::lock(dir)?;
     let marks = store::marks::load(dir)?;
@@ -56,7 +61,7 @@ pub fn finish(dir: &Path, run: Run, files: &[&Blob]) -> anyhow::Result<Exit> {
     drop(alone);
 
     for warning in &results.warnings {
-        warn(one_line(warning));
+        warn(printable(warning));
     }
     print!("{}{}", terminal::class(&results), moved.unwrap_or_default());
     println!("Report: {}", dir.join("index.html").display());
@@ -85,7 +90,7 @@ pub fn tell_faults(students: &[Student]) {
     }
     for (reason, students) in reasons.iter().take(10) {
         let label = format!("not graded ({})", count(students.len(), "student"));
-        eprintln!("{}: {}", paint(OPEN, label), crate::model::text::printable(reason));
+        eprintln!("{}: {}", paint(OPEN, label), printable(reason));
     }
 }
 
@@ -100,7 +105,9 @@ fn write_reports(dir: &Path, results: &Results) -> std::io::Result<()> {
     let (data, pages) = rayon::join(
         || {
             atomic::write_with(&dir.join("results.json"), |file| json::write(results, file))?;
-            atomic::write_with(&dir.join("gradebook.csv"), |file| gradebook::write(results, file))?;
+            let mut sheet = Vec::new();
+            gradebook::write(results, &mut sheet)?;
+            overwrite::write_gradebook(dir, &sheet)?;
             atomic::write(&dir.join("index.html"), html::index(results, &contents).as_bytes())
         },
         || results.students.par_iter().try_for_each(page),
@@ -114,6 +121,9 @@ fn remove_feedback(dir: &Path, before: &Results, after: &Results) {
         after.students.iter().map(|student| &student.record.who.id).collect();
     let earlier = before.students.iter().map(|student| &student.record.who.id);
     for id in earlier.filter(|id| !ids.contains(id)) {
-        let _ = fs::remove_file(dir.join(report::feedback_path(id)));
+        let page = dir.join(report::feedback_path(id));
+        if !overwrite::is_foreign(&page) {
+            let _ = fs::remove_file(page);
+        }
     }
 }

@@ -44,6 +44,11 @@ pub fn remember(dir: &Path, contents: &[u8]) -> io::Result<()> {
     file.write_all(format!("{}\n", Digest::of(contents)).as_bytes())
 }
 
+/// Whether anything was ever remembered for the results folder `dir`.
+pub fn has_list(dir: &Path) -> bool {
+    list(dir).exists()
+}
+
 fn list(dir: &Path) -> PathBuf {
     workings(dir).join("written")
 }

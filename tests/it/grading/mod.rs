@@ -2,9 +2,12 @@
 
 mod cache;
 mod cases;
+mod control;
 mod course_files;
 mod failures;
 mod hidden;
+mod overwriting;
+mod regrading;
 mod reports;
 mod rubrics;
 mod stored;

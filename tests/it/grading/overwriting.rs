@@ -1,0 +1,42 @@
+//! `grade` overwrites no input, and no file that it did not write.
+
+use super::printing;
+use crate::support::Desk;
+
+const GRADE: [&str; 5] = ["grade", "a", "class", "--out", "out"];
+
+fn class() -> Desk {
+    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = 'x'\n");
+    desk.write("class/s/main.py", printing("x"));
+    desk
+}
+
+#[test]
+fn a_file_of_someone_else_is_left_as_it_is() {
+    for name in ["gradebook.csv", "index.html", "results.json", "feedback/s.html"] {
+        let (desk, path) = (class(), format!("out/{name}"));
+        desk.write(&path, "mine").run(&GRADE).exits(2).says(name).says("--out");
+        assert_eq!(desk.read(&path), "mine");
+    }
+}
+
+#[test]
+fn an_earlier_gradebook_that_serves_as_the_roster_is_left_as_it_is() {
+    let desk = class();
+    desk.grade();
+    let roster = desk.read("out/gradebook.csv");
+    desk.write("class/s/main.py", printing("y"));
+    desk.run(&[&GRADE[..], &["--roster", "./out/../out/gradebook.csv"]].concat()).exits(2);
+    assert_eq!(desk.read("out/gradebook.csv"), roster);
+}
+
+#[test]
+fn a_gradebook_that_a_person_edited_is_kept_under_another_name() {
+    let desk = class();
+    desk.grade();
+    let edited = desk.read("out/gradebook.csv").replace("graded,10", "graded,7");
+    desk.write("out/gradebook.csv", &edited).run(&GRADE).exits(0).says("gradebook-edited-1.csv");
+    assert_eq!(desk.read("out/gradebook-edited-1.csv"), edited);
+    desk.run(&["mark", "out", "s", "main", "3"]).exits(0);
+    assert!(!desk.path("out/gradebook-edited-2.csv").exists());
+}
