@@ -18,21 +18,35 @@ pub fn refuse<'a>(
     students: impl Iterator<Item = &'a str>,
     inputs: &[&Path],
 ) -> Result<(), Diagnostic> {
+    refuse_submission(dir, inputs)?;
     let reports = ["results.json", GRADEBOOK, "index.html"].map(|name| dir.join(name));
     for path in &reports {
         written::refuse_input(path, inputs.iter().copied(), HELP)?;
     }
-    // A gradebook that was edited in a results folder is copied when the reports are written.
-    let has_results = store::run::stamp(dir).is_some();
-    let reports = reports.into_iter().filter(|path| !(has_results && path.ends_with(GRADEBOOK)));
     let pages = students.map(|id| dir.join(report::feedback_path(id)));
-    match reports.chain(pages).find(|path| is_foreign(path)) {
+    match reports.into_iter().chain(pages).find(|path| is_foreign(path)) {
         Some(path) => {
             let message = "Markwell did not write this file, and grading would overwrite it";
             Err(Diagnostic::new(message, HELP).in_file(path.display()))
         }
         None => Ok(()),
     }
+}
+
+/// A results folder is never read as work, so results in a student's folder would hide that student.
+fn refuse_submission(dir: &Path, inputs: &[&Path]) -> Result<(), Diagnostic> {
+    let Ok(real) = dir.canonicalize() else { return Ok(()) };
+    let holds_it = |input: &&Path| {
+        input.canonicalize().is_ok_and(|input| input != real && real.starts_with(input))
+    };
+    let is_visible = |entry: fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let has_files = fs::read_dir(dir).is_ok_and(|entries| entries.flatten().any(is_visible));
+    if has_files && !store::workings(dir).is_dir() && inputs.iter().any(holds_it) {
+        let message =
+            "this folder is part of the submissions, and results would be written into it";
+        return Err(Diagnostic::new(message, "give --out another folder").in_file(dir.display()));
+    }
+    Ok(())
 }
 
 /// Whether there is a file at `path` that does not start as a report of its type does.

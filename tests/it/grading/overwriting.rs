@@ -17,6 +17,10 @@ fn a_file_of_someone_else_is_left_as_it_is() {
         let (desk, path) = (class(), format!("out/{name}"));
         desk.write(&path, "mine").run(&GRADE).exits(2).says(name).says("--out");
         assert_eq!(desk.read(&path), "mine");
+        std::fs::remove_file(desk.path(&path)).unwrap();
+        desk.grade();
+        desk.write(&path, "mine too").run(&GRADE).exits(2);
+        assert_eq!(desk.read(&path), "mine too");
     }
 }
 
@@ -39,4 +43,14 @@ fn a_gradebook_that_a_person_edited_is_kept_under_another_name() {
     assert_eq!(desk.read("out/gradebook-edited-1.csv"), edited);
     desk.run(&["mark", "out", "s", "main", "3"]).exits(0);
     assert!(!desk.path("out/gradebook-edited-2.csv").exists());
+}
+
+#[test]
+fn results_are_not_written_into_a_students_folder() {
+    let desk = class();
+    desk.run(&["grade", "a", "class", "--out", "class/s"]).exits(2).says("part of the submissions");
+    assert!(!desk.path("class/s/.markwell").exists());
+    for _ in 0..2 {
+        desk.run(&["grade", "a", "class", "--out", "class/out"]).exits(0).says("1 student");
+    }
 }
