@@ -1,12 +1,12 @@
 //! What share of an item its cases earn, and the words that show it.
 
-use crate::model::text::{count, one_line};
+use crate::model::text::{count, one_line, series};
 use crate::model::{
     CaseResult, Exhibit, Failure, Outcome, Points, Sharing, Standing, SuiteResult, Verdict,
 };
 
-/// How many cases the evidence names before it counts the rest.
-const NAMED: usize = 3;
+/// How many causes the evidence lists, and how many cases it names for each.
+const LISTED: usize = 3;
 
 /// The cases of one item.
 pub struct Cases<'a> {
@@ -56,49 +56,72 @@ impl<'a> Cases<'a> {
         }
     }
 
-    /// What anyone may read: counts, and only visible cases by name.
-    pub fn evidence(&self) -> String {
-        let ran: Vec<&CaseResult> = self.ran().collect();
-        let passed = |hidden| {
-            ran.iter().filter(|case| case.hidden == hidden && case.outcome.passed()).count()
-        };
-        let hidden = ran.iter().filter(|case| case.hidden).count();
-        let (shown, withheld) = (ran.len() - hidden, self.chosen.len() - ran.len());
-        let mut text =
-            format!("{} of {} passed", passed(false) + passed(true), count(ran.len(), "case"));
-        if hidden > 0 && shown > 0 {
-            text += &format!(
-                " ({} of {shown} visible, {} of {hidden} hidden)",
-                passed(false),
-                passed(true)
-            );
+    /// What anyone may read, one sentence on each line: the failures, and then the count.
+    /// Only visible cases are named. `file` is the program that was run.
+    pub fn evidence(&self, file: &str) -> String {
+        let failed = self.ran().any(|case| !case.outcome.passed());
+        let trouble = self.suite.trouble.as_ref().filter(|_| failed);
+        let mut lines: Vec<String> = trouble.iter().map(|it| summary(file, it)).collect();
+        lines.extend(self.named_failures(false));
+        let hidden = self.ran().filter(|case| case.hidden && case.outcome.standing.is_decided());
+        let hidden = hidden.filter_map(|case| Some((case, ("failed", case.public_cause()?))));
+        lines.extend(sentences(hidden, "hidden case", |cases| count(cases.len(), "hidden case")));
+        let room = LISTED.saturating_sub(lines.len());
+        lines.extend(self.remarks(false).take(room));
+        // A sentence about the only case says it all.
+        if self.chosen.len() > 1 || lines.is_empty() {
+            lines.push(self.tally());
         }
-        if withheld > 0 {
-            text += &format!("; {} not run here", count(withheld, "hidden case"));
-        }
-        let trouble =
-            self.suite.trouble.as_ref().filter(|_| ran.iter().any(|case| !case.outcome.passed()));
-        let trouble = trouble.map(|trouble| summary(&self.suite.program, trouble));
-        let sentences: Vec<String> =
-            [format!("{text}.")].into_iter().chain(trouble).chain(self.named(false)).collect();
-        sentences.join(" ")
+        lines.join("\n")
     }
 
-    /// A sentence on each of the first hidden, or visible, cases that have something to say.
-    pub fn named(&self, hidden: bool) -> Vec<String> {
-        let cases = || self.ran().filter(|case| case.hidden == hidden);
-        let said = |case: &CaseResult, what: &str| {
-            format!("{}: {}.", one_line(&case.name), what.trim_end_matches('.'))
+    /// What only the instructor may read: the hidden cases by name.
+    pub fn hidden_evidence(&self) -> Vec<String> {
+        let mut lines = self.named_failures(true);
+        lines.extend(self.remarks(true).take(LISTED.saturating_sub(lines.len())));
+        lines
+    }
+
+    fn named_failures(&self, hidden: bool) -> Vec<String> {
+        let noun = noun(hidden);
+        let cases = self.ran().filter(|case| case.hidden == hidden).filter_map(|case| {
+            let verb =
+                if case.outcome.standing.is_decided() { "failed" } else { "may have failed" };
+            Some((case, (verb, case.outcome.failure.as_ref()?.cause.as_str())))
+        });
+        sentences(cases, noun, |cases| named(noun, cases))
+    }
+
+    fn remarks(&self, hidden: bool) -> impl Iterator<Item = String> {
+        self.ran().filter(move |case| case.hidden == hidden).filter_map(move |case| {
+            let remark = case.outcome.remark.as_ref()?.trim_end_matches('.');
+            let verb = if case.outcome.passed() { "passed" } else { "has a note" };
+            Some(format!("{} {verb}: {remark}.", named(noun(hidden), &[case])))
+        })
+    }
+
+    fn tally(&self) -> String {
+        let tally = |hidden: bool| {
+            let cases = || self.ran().filter(|case| case.hidden == hidden);
+            (cases().filter(|case| case.outcome.passed()).count(), cases().count())
         };
-        let failures =
-            cases().filter_map(|case| Some(said(case, &case.outcome.failure.as_ref()?.cause)));
-        let remarks = cases().filter_map(|case| Some(said(case, case.outcome.remark.as_ref()?)));
-        let mut all = failures.chain(remarks);
-        let mut sentences: Vec<String> = all.by_ref().take(NAMED).collect();
-        sentences.extend(
-            Some(all.count()).filter(|rest| *rest > 0).map(|rest| format!("And {rest} more.")),
-        );
-        sentences
+        let ((visible_passed, visible), (hidden_passed, hidden)) = (tally(false), tally(true));
+        let (passed, ran) = (visible_passed + hidden_passed, visible + hidden);
+        let tally = match (ran, passed) {
+            (0, _) => None,
+            (1, 1) => Some("1 case ran, and it passed.".to_owned()),
+            (1, _) => Some("1 case ran, and it did not pass.".to_owned()),
+            _ if passed == ran => Some(format!("All {ran} cases passed.")),
+            _ if hidden == 0 || visible == 0 => Some(format!("{passed} of {ran} cases passed.")),
+            _ => Some(format!(
+                "{passed} of {ran} cases passed \
+                 ({visible_passed} of {visible} visible, {hidden_passed} of {hidden} hidden)."
+            )),
+        };
+        let withheld = Some(self.chosen.len() - ran).filter(|withheld| *withheld > 0);
+        let withheld =
+            withheld.map(|cases| format!("Grading adds {}.", count(cases, "hidden case")));
+        tally.into_iter().chain(withheld).collect::<Vec<_>>().join(" ")
     }
 
     fn ran(&self) -> impl Iterator<Item = &'a CaseResult> {
@@ -108,6 +131,41 @@ impl<'a> Cases<'a> {
 
 fn has(case: &CaseResult, tag: Option<&String>) -> bool {
     tag.is_none_or(|tag| case.tags.contains(tag))
+}
+
+fn noun(hidden: bool) -> &'static str {
+    if hidden { "hidden case" } else { "case" }
+}
+
+/// "The case “a”", "The cases “a”, “b”, “c” and 4 more".
+fn named(noun: &str, cases: &[&CaseResult]) -> String {
+    let names = cases.iter().take(LISTED).map(|case| format!("“{}”", one_line(&case.name)));
+    let rest = (cases.len() > LISTED).then(|| format!("{} more", cases.len() - LISTED));
+    let names: Vec<String> = names.chain(rest).collect();
+    format!("The {noun}{} {}", if cases.len() == 1 { "" } else { "s" }, series(&names, "and"))
+}
+
+/// A sentence for each of the commonest causes. Each case comes with a verb and its cause.
+fn sentences<'a>(
+    cases: impl Iterator<Item = (&'a CaseResult, (&'a str, &'a str))>,
+    noun: &str,
+    subject: impl Fn(&[&CaseResult]) -> String,
+) -> Vec<String> {
+    let mut groups: Vec<((&str, &str), Vec<&CaseResult>)> = Vec::new();
+    for (case, failure) in cases {
+        match groups.iter_mut().find(|(other, _)| *other == failure) {
+            Some((_, cases)) => cases.push(case),
+            None => groups.push((failure, vec![case])),
+        }
+    }
+    groups.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+    let (listed, rest) = groups.split_at(groups.len().min(LISTED));
+    let listed = listed.iter().map(|((verb, cause), cases)| {
+        format!("{} {verb}: {}.", subject(cases), cause.trim_end_matches('.'))
+    });
+    let rest = Some(rest.iter().map(|(_, cases)| cases.len()).sum()).filter(|rest| *rest > 0);
+    let rest = rest.map(|rest| format!("{} did not pass for other reasons.", count(rest, noun)));
+    listed.chain(rest).collect()
 }
 
 /// A suite's trouble in one sentence, with the lines of a compiler's message that place it.
@@ -122,5 +180,5 @@ fn summary(program: &str, trouble: &Failure) -> String {
     let mut lines: Vec<&str> = [first(", line "), first("error")].into_iter().flatten().collect();
     lines.dedup();
     let detail = if lines.is_empty() { String::new() } else { format!(" ({})", lines.join(": ")) };
-    format!("{program}: {}{detail}.", trouble.cause.trim_end_matches('.'))
+    format!("Testing of {program} stopped: {}{detail}.", trouble.cause.trim_end_matches('.'))
 }

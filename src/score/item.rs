@@ -1,9 +1,13 @@
 //! What the machine makes of one item, before any person has had a say.
 
 use super::cases::Cases;
+use crate::model::text::{one_line, sentence, wanted_file};
 use crate::model::{
     Effect, Finding, Found, Item, Outcome, Points, Record, Sharing, Source, Standing, Verdict,
 };
+
+const NEEDS_REVIEW: &str = "This item needs manual review.";
+const BROKE_A_RULE: &str = "This item earns no marks, because the work breaks a rule.";
 
 /// How far an item is met, from 0 to 1, or why that is not known.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +23,7 @@ pub enum Share {
 
 pub struct Assessment {
     pub share: Share,
+    /// One sentence on each line, with what lost marks first.
     pub evidence: String,
     pub private: Vec<String>,
 }
@@ -44,33 +49,44 @@ impl Assessment {
     }
 
     fn waiting(reason: &str) -> Self {
-        Self::new(Share::Waiting, format!("A person decides: {}.", reason.trim_end_matches('.')))
+        Self::new(Share::Waiting, format!("{NEEDS_REVIEW}\n{}", sentence(reason)))
     }
 
     fn not_graded(reason: &str) -> Self {
-        Self::new(Share::NotGraded, format!("Not graded: {}.", reason.trim_end_matches('.')))
+        let reason = reason.trim_end_matches('.');
+        Self::new(Share::NotGraded, format!("This item was not graded: {reason}."))
     }
 }
 
 pub fn assess(item: &Item, record: &Record) -> Assessment {
     let assessment = match (found(item, record), &item.source) {
         (Found::Missing, _) => {
-            let what =
-                item.file.as_ref().map_or("Nothing was".into(), |file| format!("{file} was not"));
-            return Assessment::absent(item, format!("{what} handed in."));
+            return Assessment::absent(item, not_handed_in(item.file.as_deref()));
         }
         (_, Source::Person { optional }) => by_person(item, record, *optional),
         (Found::Unsure(reason), _) => return Assessment::waiting(&reason),
         (Found::Fault(reason), _) => return Assessment::not_graded(&reason),
         (Found::File(_), Source::Rule) => by_finding(item, record.findings.get(&item.id)),
         (Found::File(_), Source::Cases { suite, tag, sharing }) => match record.suite(suite) {
-            Some(suite) => by_cases(item, &Cases::of(suite, tag.as_ref()), sharing),
+            Some(suite) => {
+                let file = record.file_for(&suite.program);
+                let file = file.map_or_else(|| wanted_file(&suite.program), one_line);
+                by_cases(item, &Cases::of(suite, tag.as_ref()), sharing, &file)
+            }
             None => Assessment::not_graded("its suite was not run"),
         },
     };
     match record.gates.get(&item.id).filter(|gate| !gate.absent) {
         Some(gate) => gated(assessment, gate),
         None => assessment,
+    }
+}
+
+fn not_handed_in(wanted: Option<&str>) -> String {
+    match wanted.map(|wanted| (wanted_file(wanted), wanted.contains(['*', '?', '|']))) {
+        None => "Nothing was handed in.".to_owned(),
+        Some((name, false)) => format!("{name} was not handed in."),
+        Some((kind, true)) => format!("This item needs {kind}, and none was handed in."),
     }
 }
 
@@ -88,13 +104,12 @@ fn found(item: &Item, record: &Record) -> Found {
 
 fn by_person(item: &Item, record: &Record, optional: bool) -> Assessment {
     let mut assessment = match found(item, record) {
-        _ if optional => Assessment::absent(item, "Not applied; a person may apply it.".into()),
+        _ if optional => Assessment::absent(item, "A marker has not applied this item.".into()),
         Found::Unsure(reason) | Found::Fault(reason) => Assessment::waiting(&reason),
-        _ => Assessment::new(Share::Waiting, "A person marks this."),
+        _ => Assessment::new(Share::Waiting, NEEDS_REVIEW),
     };
-    assessment
-        .private
-        .extend(record.findings.get(&item.id).map(cited).filter(|text| !text.is_empty()));
+    let gathered = record.findings.get(&item.id).map(cited).unwrap_or_default();
+    assessment.private.extend(gathered.lines().map(str::to_owned));
     assessment
 }
 
@@ -102,18 +117,17 @@ fn by_finding(item: &Item, finding: Option<&Finding>) -> Assessment {
     let Some(finding) = finding else { return Assessment::not_graded("its rule was not applied") };
     match &finding.standing {
         Standing::Fault(reason) => Assessment::not_graded(reason),
-        Standing::Unsure(reason) if finding.summary.contains(reason.as_str()) => {
-            Assessment::waiting(&cited(finding))
+        Standing::Unsure(reason) => {
+            let reason = (!finding.summary.contains(reason.as_str())).then(|| sentence(reason));
+            let lines = [NEEDS_REVIEW.to_owned(), reason.unwrap_or_default(), cited(finding)];
+            Assessment::new(Share::Waiting, joined(lines))
         }
-        Standing::Unsure(reason) => Assessment::waiting(
-            format!("{}. {}", reason.trim_end_matches('.'), cited(finding)).trim_end(),
-        ),
         _ if finding.absent => Assessment::absent(item, cited(finding)),
         _ => Assessment::new(Share::whole(finding.met), cited(finding)),
     }
 }
 
-fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing) -> Assessment {
+fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assessment {
     let outcomes = || cases.chosen.iter().map(|case| &case.outcome);
     let fault = |hidden: bool| {
         cases.chosen.iter().find_map(|case| match &case.outcome.standing {
@@ -126,14 +140,14 @@ fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing) -> Assessment {
     }
     if let Some(reason) = fault(true) {
         // A fault may quote a checker that choked on a hidden case.
-        let mut assessment = Assessment::not_graded("a fault of the grader or its machine");
+        let mut assessment = Assessment::not_graded("the grader or its machine had an error");
         assessment.private.push(reason.clone());
         return assessment;
     }
     if outcomes()
         .all(|outcome| outcome.verdict == Verdict::Missing && outcome.standing.is_decided())
     {
-        return Assessment::absent(item, cases.evidence());
+        return Assessment::absent(item, cases.evidence(file));
     }
     let (Effect::Adds(marks) | Effect::Deducts(marks) | Effect::Caps(marks)) = &item.effect;
     let share = |pass: &dyn Fn(&Outcome) -> bool| cases.share(sharing, marks, pass);
@@ -142,37 +156,35 @@ fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing) -> Assessment {
     let open = outcomes().any(|outcome| !outcome.standing.is_decided());
     let most = if open { share(&hoped) } else { sure.clone() };
     let mut assessment =
-        Assessment::new(Share::Known { sure, most: most.clone() }, cases.evidence());
-    assessment.private = cases.named(true).iter().map(|text| format!("Hidden: {text}")).collect();
+        Assessment::new(Share::Known { sure, most: most.clone() }, cases.evidence(file));
+    assessment.private = cases.hidden_evidence();
     // A doubt matters only where settling it could move the mark.
     if open && share(&|outcome| outcome.passed() || !outcome.standing.is_decided()) != most {
         assessment.share = Share::Waiting;
-        assessment.evidence.insert_str(0, "A person decides. ");
         add_doubts(&mut assessment, cases);
     }
     assessment
 }
 
+/// Puts the reasons for manual review before the rest of the evidence.
 fn add_doubts(assessment: &mut Assessment, cases: &Cases) {
     let mut told: Vec<&String> = Vec::new();
+    let mut lines = vec![NEEDS_REVIEW.to_owned()];
     for case in &cases.chosen {
         let Standing::Unsure(reason) = &case.outcome.standing else { continue };
         if told.len() < 3 && !told.contains(&reason) {
             told.push(reason);
-            let sentence = format!("In doubt: {}.", reason.trim_end_matches('.'));
-            if case.hidden {
-                assessment.private.push(sentence);
-            } else {
-                assessment.evidence += &format!(" {sentence}");
-            }
+            if case.hidden { &mut assessment.private } else { &mut lines }.push(sentence(reason));
         }
     }
+    lines.push(std::mem::take(&mut assessment.evidence));
+    assessment.evidence = joined(lines);
 }
 
 fn gated(assessment: Assessment, gate: &Finding) -> Assessment {
     let gated = match &gate.standing {
         Standing::Decided if !gate.met => {
-            Assessment::new(Share::whole(false), format!("No marks: {}", cited(gate)))
+            Assessment::new(Share::whole(false), format!("{BROKE_A_RULE}\n{}", cited(gate)))
         }
         _ if assessment.share == Share::whole(false) || assessment.share == Share::NotGraded => {
             return assessment;
@@ -181,18 +193,19 @@ fn gated(assessment: Assessment, gate: &Finding) -> Assessment {
         Standing::Unsure(reason) => Assessment::waiting(reason),
         Standing::Decided | Standing::Withheld => return assessment,
     };
-    let evidence = format!("{} {}", gated.evidence, assessment.evidence);
+    let rest = assessment.evidence.lines().filter(|line| *line != NEEDS_REVIEW);
+    let evidence = joined([gated.evidence].into_iter().chain(rest.map(str::to_owned)));
     Assessment { share: gated.share, evidence, private: assessment.private }
 }
 
 /// A finding's summary, with the first lines that it cites.
 fn cited(finding: &Finding) -> String {
-    let lines = finding.citations.iter().take(3);
-    let lines: Vec<_> =
-        lines.map(|at| format!("{} line {}: `{}`", at.file, at.line, at.text)).collect();
-    if lines.is_empty() {
-        finding.summary.clone()
-    } else {
-        format!("{} ({})", finding.summary, lines.join("; "))
-    }
+    let citations = finding.citations.iter().take(3);
+    let citations = citations
+        .map(|at| format!("See line {} of {}: `{}`", at.line, one_line(&at.file), at.text));
+    joined([finding.summary.clone()].into_iter().chain(citations))
+}
+
+fn joined(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
