@@ -6,7 +6,38 @@ pub mod json;
 pub mod terminal;
 pub mod view;
 
-use crate::model::Digest;
+use crate::model::{Adjustment, Digest, Grade, Points};
+
+/// Tells students what they are not shown, and why.
+const ABOUT_HIDDEN_CASES: &str = "A hidden case is a test that counts like any other, but its \
+    input and expected output are not shown. It checks that a program solves the whole problem, \
+    and not only the examples.";
+
+/// Introduces a counterexample.
+const ABOUT_COUNTEREXAMPLE: &str = "This input was generated to show a mistake in the program. \
+    It is not one of the hidden cases, and it carries no marks.";
+
+/// The lines between the items and the total: the adjustments, and then whatever it takes
+/// for the rounded figures to add up.
+pub fn adjustments_shown(grade: &Grade) -> Vec<Adjustment> {
+    let items = grade.items.iter().filter_map(|item| item.score.as_ref());
+    let sum: Points = items.chain(grade.adjustments.iter().map(|step| &step.marks)).sum();
+    let rounding = Adjustment {
+        reason: "rounding (the total is calculated from the exact marks)".to_owned(),
+        marks: &grade.score - &sum,
+    };
+    grade.adjustments.iter().cloned().chain((sum != grade.score).then_some(rounding)).collect()
+}
+
+/// An amount that is added or taken off, with its sign.
+fn signed(marks: &Points) -> String {
+    format!("{}{marks}", if marks.is_positive() { "+" } else { "" })
+}
+
+/// An adjustment's reason as the title of a line.
+fn title_of(step: &Adjustment) -> String {
+    crate::model::text::sentence(&step.reason).trim_end_matches('.').to_owned()
+}
 
 /// Leaves room, within any file system's 255 bytes, for a digest and the extension.
 const LONGEST_STEM: usize = 200;

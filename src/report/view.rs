@@ -1,9 +1,9 @@
 //! The one way to hide a case. Whatever a student reads has been through here first.
 
-use crate::model::{COPIED, CaseResult, Outcome, Results, Standing, Student};
+use crate::model::{COPIED, CaseResult, Failure, Outcome, Results, Standing, Student};
 
-/// A student's own results, with nothing of a hidden case but its verdict, weight and
-/// hint, and nothing that is meant for markers.
+/// A student's own results, with nothing of a hidden case but its verdict, weight, hint
+/// and a safe cause, and nothing that is meant for markers.
 pub fn for_student(student: &Student) -> Student {
     let mut own = student.clone();
     own.record.findings.clear();
@@ -32,14 +32,15 @@ pub fn for_author(mut results: Results) -> Results {
     results
 }
 
-/// Even a cause can repeat the input, since a program chooses the name of its exception.
 fn hide(case: &mut CaseResult, number: usize) {
     let standing = match &case.outcome.standing {
-        Standing::Unsure(_) => Standing::Unsure("a person decides".to_owned()),
-        Standing::Fault(_) => Standing::Fault("a fault of the grader or its machine".to_owned()),
+        Standing::Unsure(_) => Standing::Unsure("the result is not certain".to_owned()),
+        Standing::Fault(_) => Standing::Fault("the grader or its machine had an error".to_owned()),
         settled => settled.clone(),
     };
+    let cause = case.public_cause().filter(|_| standing.is_decided());
+    let failure = cause.map(|cause| Box::new(Failure::new(cause)));
     case.name = format!("hidden case {number}");
     case.tags.clear();
-    case.outcome = Outcome { standing, ..Outcome::of(case.outcome.verdict) };
+    case.outcome = Outcome { standing, failure, ..Outcome::of(case.outcome.verdict) };
 }

@@ -3,11 +3,12 @@
 use maud::{Markup, html};
 
 use super::exhibit::prose;
+use super::index::students_link;
 use super::statistics::{self, BINS};
 use crate::model::text::count;
 use crate::model::{Results, Source, Status};
 
-const CAUSES_SHOWN: usize = 6;
+const CAUSES_SHOWN: usize = 50;
 
 /// The histogram's drawing area, in its own units.
 const BAR_WIDTH: usize = 36;
@@ -24,7 +25,7 @@ pub fn overview(results: &Results) -> Markup {
                 (histogram(&totals, results.rubric.max.to_f64()))
             }
             section.card { h2 { "Items met in full" } (items(results)) }
-            section.card { h2 { "Commonest failures" } (causes(results)) }
+            section.card { h2 { "Most common failures" } (causes(results)) }
         }
     }
 }
@@ -106,12 +107,13 @@ fn causes(results: &Results) -> Markup {
     let causes = statistics::causes(results);
     html! {
         @if causes.is_empty() { p.quiet { "No case was failed." } }
-        ul.bars tabindex="0" aria-label="Commonest failures" {
-            @for &(cause, students) in causes.iter().take(CAUSES_SHOWN) {
+        ul.bars tabindex="0" aria-label="Most common failures" {
+            @for (cause, students) in causes.iter().take(CAUSES_SHOWN) {
                 li {
                     span { (prose(cause)) }
-                    span.quiet { (count(students, "student")) }
-                    (bar(students, results.students.len(), "bad"))
+                    @let words = count(students.len(), "student");
+                    (students_link(students, &format!("with the failure “{cause}”"), &words))
+                    (bar(students.len(), results.students.len(), "bad"))
                 }
             }
         }

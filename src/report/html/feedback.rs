@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use maud::html;
 
-use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, MEDIA_SCRIPT};
+use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, JUMP_SCRIPT, MEDIA_SCRIPT};
 use super::student::{self, Reader};
 use super::{Contents, media};
 use crate::model::{Results, Student};
@@ -12,9 +12,9 @@ use crate::model::{Results, Student};
 /// The bytes of pictures and sounds that one page may hold.
 const MEDIA_BUDGET: u64 = 4 << 20;
 
-static PLAIN: LazyLock<Frame> = LazyLock::new(|| frame(&[]));
+static PLAIN: LazyLock<Frame> = LazyLock::new(|| frame(&[JUMP_SCRIPT]));
 static WITH_MEDIA: LazyLock<Frame> =
-    LazyLock::new(|| frame(&[MEDIA_SCRIPT, "showMedia(document, embeddedFile);"]));
+    LazyLock::new(|| frame(&[JUMP_SCRIPT, MEDIA_SCRIPT, "showMedia(document, embeddedFile);"]));
 
 fn frame(scripts: &[&str]) -> Frame {
     Frame::new(&[BASE_STYLE, EVIDENCE_STYLE], scripts, media::EMBEDDED)

@@ -9,11 +9,12 @@ use maud::{Markup, PreEscaped, html};
 use rayon::prelude::*;
 
 use super::exhibit::prose;
-use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, MEDIA_SCRIPT};
+use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, JUMP_SCRIPT, MEDIA_SCRIPT};
 use super::student::{self, Reader};
 use super::{Contents, charts, media, statistics};
 use crate::model::text::{count, one_line};
-use crate::model::{ItemState, Results, Student};
+use crate::model::{Adjustment, Grade, ItemState, Points, Results, Student};
+use crate::report::{adjustments_shown, signed, title_of};
 
 /// The bytes of pictures and sounds that the report may hold.
 const MEDIA_BUDGET: u64 = 16 << 20;
@@ -27,7 +28,11 @@ const OPEN_WARNINGS: usize = 5;
 
 static FRAME: LazyLock<Frame> = LazyLock::new(|| {
     let styles = [BASE_STYLE, EVIDENCE_STYLE, include_str!("assets/index.css")];
-    Frame::new(&styles, &[MEDIA_SCRIPT, include_str!("assets/index.js")], media::EMBEDDED)
+    Frame::new(
+        &styles,
+        &[JUMP_SCRIPT, MEDIA_SCRIPT, include_str!("assets/index.js")],
+        media::EMBEDDED,
+    )
 });
 
 /// The instructor's report, hidden cases included.
@@ -67,13 +72,18 @@ fn warnings(warnings: &[String]) -> Markup {
 fn class(results: &Results) -> Markup {
     let lettered = !results.rubric.letters.is_empty();
     let late = results.students.iter().any(|student| student.grade.late_days > 0);
+    let grades = || results.students.iter().map(|student| &student.grade);
+    let penalised = grades().any(|grade| penalties(grade).next().is_some());
+    let otherwise_adjusted = grades().any(|grade| !other_adjustments(grade).is_empty());
     let head = html! {
         (column("Student", false))
         (column("Total", true))
         @if lettered { (column("Letter", false)) }
         (column("Status", false))
         @if late { (column("Days late", true)) }
+        @if penalised { (column("Penalties", true)) }
         @for item in &results.rubric.items { (column(&item.id, true)) }
+        @if otherwise_adjusted { (column("Floors and rounding", true)) }
     };
     let rows = html! {
         @for (number, Student { record, grade }) in results.students.iter().enumerate() {
@@ -86,19 +96,58 @@ fn class(results: &Results) -> Markup {
                 @if lettered { td { (grade.letter.as_deref().unwrap_or_default()) } }
                 td { (student::status(grade.status)) }
                 @if late { td.number { (grade.late_days) } }
+                @if penalised {
+                    td.number.penalties {
+                        @if penalties(grade).next().is_some() {
+                            b { (penalties(grade).map(|step| &step.marks).sum::<Points>()) }
+                            @for step in penalties(grade) { " " small { (title_of(step)) } }
+                        }
+                    }
+                }
                 @for item in grade.items.iter().take(results.rubric.items.len()) {
                     td class={ "cell " (student::tone(item, &results.rubric)) } {
                         @match (&item.score, item.state) {
                             (Some(score), _) => (score),
                             (None, ItemState::NotGraded) => "not graded",
-                            (None, _) => "waiting",
+                            (None, _) => "review",
                         }
+                    }
+                }
+                @if otherwise_adjusted {
+                    @let steps = other_adjustments(grade);
+                    @let reasons: Vec<String> = steps.iter().map(title_of).collect();
+                    td.number.quiet title=(reasons.join("; ")) {
+                        @if !steps.is_empty() { (signed(&steps.iter().map(|step| &step.marks).sum())) }
                     }
                 }
             }
         }
     };
     listing("Students", STUDENT_ROWS, &head, &rows)
+}
+
+/// A floor adds marks. Every other adjustment is a penalty, even where there was nothing to lose.
+fn penalties(grade: &Grade) -> impl Iterator<Item = &Adjustment> {
+    grade.adjustments.iter().filter(|step| !step.marks.is_positive())
+}
+
+/// What else it takes for a row to add up to its total.
+fn other_adjustments(grade: &Grade) -> Vec<Adjustment> {
+    let mut steps = adjustments_shown(grade);
+    steps.retain(|step| penalties(grade).all(|penalty| penalty != step));
+    steps
+}
+
+/// A link that narrows the class table to the students at these `places`.
+pub(super) fn students_link(places: &[usize], who: &str, words: &str) -> Markup {
+    let numbers: Vec<String> = places.iter().map(|place| (place + 1).to_string()).collect();
+    html! {
+        @if places.is_empty() {
+            (words)
+        } @else {
+            a href="#students" data-students=(numbers.join(" ")) data-who=(who) { (words) }
+        }
+    }
 }
 
 fn cases(results: &Results) -> Markup {
@@ -108,7 +157,7 @@ fn cases(results: &Results) -> Markup {
         (column("Suite", false))
         (column("Failure rate", true))
         (column("Failed", true))
-        (column("Commonest cause", false))
+        (column("Most common cause", false))
     };
     let rows = html! {
         @for (number, rate) in rates.iter().enumerate() {
@@ -117,10 +166,12 @@ fn cases(results: &Results) -> Markup {
                 td { (rate.suite) }
                 td.number {
                     (format!("{:.0}% ", rate.share() * 100.0))
-                    (charts::bar(rate.failed, rate.tried, "bad"))
+                    (charts::bar(rate.failed.len(), rate.tried, "bad"))
                 }
-                td.number { (rate.failed) " of " (rate.tried) }
-                td.quiet { (rate.commonest_cause().unwrap_or_default()) }
+                @let who = format!("who failed “{}” in {}", rate.case.name, rate.suite);
+                @let words = format!("{} of {}", rate.failed.len(), rate.tried);
+                td.number { (students_link(&rate.failed, &who, &words)) }
+                td.quiet { (prose(rate.commonest_cause().unwrap_or_default())) }
             }
         }
     };
@@ -134,6 +185,7 @@ fn listing(title: &str, shown: usize, head: &Markup, rows: &Markup) -> Markup {
         section.card.listing id=(noun) data-rows=(shown) {
             header {
                 h2 { (title) }
+                p.selection hidden { span {} " " button type="button" { "Clear" } }
                 input type="search" placeholder="Filter" aria-label={ "Filter the " (noun) };
             }
             div.scroll tabindex="0" role="region" aria-label=(title) {

@@ -10,6 +10,8 @@ pub const BASE_STYLE: &str = include_str!("assets/base.css");
 pub const EVIDENCE_STYLE: &str = include_str!("assets/evidence.css");
 /// Puts pictures and sounds in their places.
 pub const MEDIA_SCRIPT: &str = include_str!("assets/media.js");
+/// Leads from an item to its cases.
+pub const JUMP_SCRIPT: &str = include_str!("assets/jump.js");
 
 /// What pages of one kind have in common.
 pub struct Frame {

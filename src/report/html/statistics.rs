@@ -48,13 +48,14 @@ pub struct CaseRate<'a> {
     pub case: &'a CaseResult,
     /// The students who handed the file in and got a verdict.
     pub tried: usize,
-    pub failed: usize,
+    /// The students who failed, by their places in the class.
+    pub failed: Vec<usize>,
     causes: BTreeMap<&'a str, usize>,
 }
 
 impl CaseRate<'_> {
     pub fn share(&self) -> f64 {
-        self.failed as f64 / self.tried.max(1) as f64
+        self.failed.len() as f64 / self.tried.max(1) as f64
     }
 
     pub fn commonest_cause(&self) -> Option<&str> {
@@ -66,17 +67,20 @@ impl CaseRate<'_> {
 pub fn case_rates(results: &Results) -> Vec<CaseRate<'_>> {
     let mut rates: Vec<CaseRate> = Vec::new();
     let mut places = HashMap::new();
-    for suite in results.students.iter().flat_map(|student| &student.record.suites) {
+    let students = results.students.iter().enumerate();
+    let suites =
+        students.flat_map(|(at, it)| it.record.suites.iter().map(move |suite| (at, suite)));
+    for (student, suite) in suites {
         for case in &suite.cases {
             let place = *places.entry((&suite.name, &case.name)).or_insert_with(|| {
-                let causes = BTreeMap::new();
-                rates.push(CaseRate { suite: &suite.name, case, tried: 0, failed: 0, causes });
+                let (failed, causes) = (Vec::new(), BTreeMap::new());
+                rates.push(CaseRate { suite: &suite.name, case, tried: 0, failed, causes });
                 rates.len() - 1
             });
             let rate = &mut rates[place];
             rate.tried += usize::from(was_tried(case));
             if let Some(cause) = cause(suite, case).filter(|_| was_tried(case)) {
-                rate.failed += 1;
+                rate.failed.push(student);
                 *rate.causes.entry(cause).or_default() += 1;
             }
         }
@@ -85,17 +89,17 @@ pub fn case_rates(results: &Results) -> Vec<CaseRate<'_>> {
     rates
 }
 
-/// Each cause of failure with the number of students who met it, the commonest first.
-pub fn causes(results: &Results) -> Vec<(&str, usize)> {
-    let mut tally: BTreeMap<&str, usize> = BTreeMap::new();
-    for student in &results.students {
+/// Each cause of failure with the places of the students who met it, the commonest first.
+pub fn causes(results: &Results) -> Vec<(&str, Vec<usize>)> {
+    let mut tally: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (place, student) in results.students.iter().enumerate() {
         let own: BTreeSet<&str> = (student.record.suites.iter())
             .flat_map(|suite| suite.cases.iter().filter_map(|case| cause(suite, case)))
             .collect();
-        own.into_iter().for_each(|cause| *tally.entry(cause).or_default() += 1);
+        own.into_iter().for_each(|cause| tally.entry(cause).or_default().push(place));
     }
     let mut causes: Vec<_> = tally.into_iter().collect();
-    causes.sort_by_key(|&(_, students)| Reverse(students));
+    causes.sort_by_key(|(_, students)| Reverse(students.len()));
     causes
 }
 

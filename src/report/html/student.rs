@@ -8,8 +8,9 @@ use super::cases::{self, Selection};
 use super::exhibit::prose;
 use crate::model::text::one_line;
 use crate::model::{
-    Grade, Identity, Item, ItemGrade, ItemState, Mark, Rubric, Source, Status, Student,
+    Identity, Item, ItemGrade, ItemState, Mark, Record, Rubric, Source, Status, Student,
 };
+use crate::report::{ABOUT_HIDDEN_CASES, adjustments_shown, signed, title_of};
 
 /// Who will read the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,16 +39,19 @@ pub(super) fn account(
     reader: Reader,
     allowance: usize,
 ) -> Markup {
-    let Student { record, grade } = student;
-    let selection = Selection { tag: None, allowance: allowance / record.suites.len().max(1) };
+    let record = &student.record;
+    let allowance = allowance / record.suites.len().max(1);
+    let selection = Selection { tag: None, allowance, reader };
+    let has_hidden = record.suites.iter().flat_map(|suite| &suite.cases).any(|case| case.hidden);
     html! {
         @if !record.notes.is_empty() {
             ul.notice aria-label="About the files" { @for note in &record.notes { li { (prose(note)) } } }
         }
         h2 { "Marks" }
-        (items(grade, rubric, reader))
+        (items(student, rubric, reader))
         @if !record.suites.is_empty() {
-            h2 { "Cases" }
+            h2 { "Test cases" }
+            @if has_hidden && reader == Reader::Student { p.quiet { (ABOUT_HIDDEN_CASES) } }
             @for suite in &record.suites { (cases::suite(suite, record, selection)) }
         }
     }
@@ -82,7 +86,7 @@ pub(super) fn status(status: Status) -> Markup {
     }
 }
 
-fn items(grade: &Grade, rubric: &Rubric, reader: Reader) -> Markup {
+fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -> Markup {
     let group_of = |item: &ItemGrade| rubric.item(&item.id).and_then(|item| item.group.as_ref());
     html! {
         table.items {
@@ -94,7 +98,11 @@ fn items(grade: &Grade, rubric: &Rubric, reader: Reader) -> Markup {
                     }
                     @for item in run {
                         tr {
-                            td { b { (item.title) } (evidence(item, rubric, reader)) }
+                            td {
+                                b { (item.title) }
+                                (evidence(item, rubric, reader))
+                                (link_to_cases(item, rubric, record))
+                            }
                             @let score = Score::of(item, rubric);
                             td { span class={ "score " (score.tone) } { (score.words) } }
                         }
@@ -102,13 +110,27 @@ fn items(grade: &Grade, rubric: &Rubric, reader: Reader) -> Markup {
                 }
             }
             tfoot {
-                @for step in &grade.adjustments {
-                    tr { td { (step.reason) } td { span.score.bad { (step.marks) } } }
+                @for step in adjustments_shown(grade) {
+                    @let is_penalty = step.marks.is_negative() && grade.adjustments.contains(&step);
+                    tr {
+                        td { (title_of(&step)) }
+                        td { span.score.bad[is_penalty].plain[!is_penalty] { (signed(&step.marks)) } }
+                    }
                 }
                 tr {
                     th scope="row" { "Total" @if grade.status != Status::Graded { " so far" } }
                     td { span.score { (grade.score) " / " (rubric.max) } }
                 }
+            }
+        }
+    }
+}
+
+fn link_to_cases(item: &ItemGrade, rubric: &Rubric, record: &Record) -> Markup {
+    html! {
+        @if let Some(Source::Cases { suite, tag, .. }) = rubric.item(&item.id).map(|it| &it.source) {
+            @if let Some(suite) = record.suite(suite).filter(|it| record.file_for(&it.program).is_some()) {
+                (cases::link(suite, record, tag.as_deref(), item.met == Some(true)))
             }
         }
     }
@@ -128,10 +150,10 @@ impl Score {
         let tone = tone(item, rubric);
         let words = match (&item.score, item.state) {
             (None, ItemState::NotGraded) => "not graded".to_owned(),
-            (None, _) => "waiting".to_owned(),
+            (None, _) => "manual review".to_owned(),
             (Some(_), _) if tone == "plain" => "not applied".to_owned(),
             (Some(score), _) if item.max.is_positive() => format!("{score} / {}", item.max),
-            (Some(score), _) if !score.is_zero() => score.to_string(),
+            (Some(score), _) if !score.is_zero() => signed(score),
             (Some(_), _) if item.met == Some(false) => "not met".to_owned(),
             (Some(_), _) => "met".to_owned(),
         };
@@ -157,13 +179,18 @@ fn is_unapplied(item: &ItemGrade, rubric: &Rubric) -> bool {
 
 /// Why an item stands as it does.
 pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
+    let set_aside =
+        item.set_aside.iter().map(|mark| format!("Not in force: {}", ruling(mark, rubric)));
+    let private: Vec<String> = item.private.iter().cloned().chain(set_aside).collect();
     html! {
-        p.evidence { (prose(&item.evidence)) }
-        @if reader == Reader::Instructor {
-            @for line in &item.private { p.evidence.private { (prose(line)) } }
-            @for mark in &item.set_aside {
-                p.evidence.private { "Not in force: " (ruling(mark, rubric)) }
-            }
+        @if item.state == ItemState::ByPerson {
+            // A marker's comment has its own layout.
+            p.evidence { (prose(&item.evidence)) }
+        } @else {
+            ul.evidence { @for line in item.evidence.lines() { li { (prose(line)) } } }
+        }
+        @if reader == Reader::Instructor && !private.is_empty() {
+            ul.evidence.private { @for line in &private { li { (prose(line)) } } }
         }
     }
 }

@@ -26,7 +26,7 @@ pub fn class(results: &Results) -> String {
         text += &format!("Graded: {} (mean {mean}, from {lowest} to {highest})\n", scores.len());
     }
     for (status, label) in
-        [(Status::NeedsReview, "Waiting for a person"), (Status::NotGraded, "Not graded")]
+        [(Status::NeedsReview, "Manual review"), (Status::NotGraded, "Not graded")]
     {
         let ids: Vec<&str> = with(status).map(|student| student.record.who.id.as_str()).collect();
         if !ids.is_empty() {
@@ -49,7 +49,7 @@ fn row(Student { record, grade }: &Student, max: &Points) -> Vec<String> {
     };
     let lists = [
         ("lost marks on", ids(&|_, met| met == Some(false))),
-        ("waits on", ids(&|state, _| state == ItemState::Waiting)),
+        ("manual review of", ids(&|state, _| state == ItemState::Waiting)),
     ];
     let lists =
         lists.iter().filter(|(_, ids)| !ids.is_empty()).map(|(what, ids)| format!("{what} {ids}"));

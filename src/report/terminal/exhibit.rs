@@ -4,7 +4,8 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{BAD, FAINT, GOOD, STRONG, indent, paint};
 use crate::model::text::{one_line, printable};
-use crate::model::{Difference, Event, Exhibit, Failure, Row};
+use crate::model::{Counterexample, Difference, Event, Exhibit, Failure, Row};
+use crate::report::ABOUT_COUNTEREXAMPLE;
 
 /// A long transcript is shown by its end, where the case was settled.
 const TRANSCRIPT_LINES: usize = 40;
@@ -13,6 +14,14 @@ const TRANSCRIPT_LINES: usize = 40;
 pub fn failure(failure: &Failure) -> String {
     let advice = failure.advice.iter().map(|advice| indent(&printable(advice), 0));
     failure.exhibits.iter().map(exhibit).chain(advice).collect()
+}
+
+pub fn counterexample(example: &Counterexample) -> String {
+    let (cause, input) = (one_line(&example.failure.cause), exhibit(&example.input.exhibit()));
+    format!(
+        "An input that fails: {cause}\n{ABOUT_COUNTEREXAMPLE}\n{input}{}",
+        failure(&example.failure)
+    )
 }
 
 pub fn exhibit(exhibit: &Exhibit) -> String {

@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 pub use class::class;
-pub use exhibit::{exhibit, failure};
+pub use exhibit::{counterexample, exhibit, failure};
 pub use moved::moved;
 pub use submission::{Detail, submission};
 

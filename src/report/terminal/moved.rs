@@ -51,11 +51,12 @@ fn change(
         } else {
             "the cases or their verdicts changed"
         };
-        let stale = if item.set_aside.is_empty() { "" } else { " A person's mark is set aside." };
+        let stale = if item.set_aside.is_empty() { "" } else { " A manual mark is set aside." };
         let (old, new) = (old.map_or("none".to_owned(), score), score(item));
         lines.push(one_line(format!(
             "{}: {old} → {new}, as {why}. {}{stale}",
-            item.id, item.evidence
+            item.id,
+            item.evidence.replace('\n', " ")
         )));
     }
     let kept = |old: &&ItemGrade| now.grade.items.iter().any(|item| item.id == old.id);
@@ -88,6 +89,6 @@ fn score(item: &ItemGrade) -> String {
     match (&item.score, item.state) {
         (Some(score), _) => score.to_string(),
         (None, ItemState::NotGraded) => "not graded".to_owned(),
-        (None, _) => "waiting".to_owned(),
+        (None, _) => "manual review".to_owned(),
     }
 }

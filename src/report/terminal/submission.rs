@@ -4,11 +4,17 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::exhibit::{exhibit, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
-use crate::model::text::{count, one_line, printable};
+use crate::model::text::{count, one_line, printable, wanted_file};
 use crate::model::{
-    CaseResult, Exhibit, Failure, Found, ItemGrade, ItemState, Points, Record, Rubric, Source,
-    Standing, Student, SuiteResult,
+    CaseResult, Exhibit, Failure, ItemGrade, ItemState, Points, Record, Rubric, Source, Standing,
+    Student, SuiteResult,
 };
+use crate::report::{adjustments_shown, signed, title_of};
+
+/// In a terminal's width, unlike the explanation on the feedback page.
+const ABOUT_HIDDEN_CASES: &str = "\
+Hidden cases are further tests that only grading runs. They check that a program
+solves the whole problem, and not only the examples.";
 
 /// How many of a suite's failures are shown whole, unless all are asked for.
 const SHOWN_WHOLE: usize = 3;
@@ -28,11 +34,14 @@ pub fn submission(rubric: &Rubric, student: &Student, detail: Detail) -> String 
     if page.shortened {
         text += &format!("\n{}\n", paint(FAINT, "Add --all to see every failure in full."));
     }
-    let rows: Vec<_> = grade.items.iter().filter_map(|item| row(rubric, item)).collect();
+    let rows: Vec<_> = grade.items.iter().flat_map(|item| rows(rubric, item)).collect();
     let faults = grade.items.iter().filter(|item| item.state == ItemState::NotGraded);
     let faults: BTreeSet<String> = faults.map(|item| printable(&item.evidence) + "\n").collect();
-    let faults: String = faults.into_iter().collect();
-    format!("{text}\n{}\n{faults}{}\n", table(&rows), paint(STRONG, total(rubric, student)))
+    text += &format!("\n{}\n{}", table(&rows), faults.into_iter().collect::<String>());
+    if grade.withheld.is_positive() {
+        text += &format!("{}\n", paint(FAINT, ABOUT_HIDDEN_CASES));
+    }
+    format!("{text}{}\n", paint(STRONG, total(rubric, student)))
 }
 
 struct Page<'a> {
@@ -51,11 +60,11 @@ impl<'a> Page<'a> {
         if passed == ran.len() {
             return String::new();
         }
-        let file = match self.record.parts.get(&suite.program).map(|part| &part.found) {
-            Some(Found::File(path)) => path,
-            _ => &suite.program,
-        };
-        let name = paint(STRONG, format!("{} ({})", one_line(&suite.name), one_line(file)));
+        let file = self.record.file_for(&suite.program);
+        let file = file.map_or_else(|| wanted_file(&suite.program), one_line);
+        let function = suite.function.as_ref().map(|name| format!(", function {}", one_line(name)));
+        let tested = format!("{} ({file}{})", one_line(&suite.name), function.unwrap_or_default());
+        let name = paint(STRONG, tested);
         let mut text = format!("\n{name}: {passed} of {} passed\n", count(ran.len(), "case"));
         let mut whole = 0;
         for case in &ran {
@@ -118,16 +127,17 @@ fn error_of(failure: &Failure) -> Option<&str> {
     })
 }
 
-fn row(rubric: &Rubric, item: &ItemGrade) -> Option<Vec<String>> {
+/// The item with its marks, and a further row for each further sentence of evidence.
+fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
     let source = rubric.item(&item.id).map(|item| &item.source);
     if source == Some(&Source::Person { optional: true }) && item.state == ItemState::Automatic {
-        return None;
+        return Vec::new();
     }
     let visible = &item.max - &item.withheld;
     let (sign, marks) = match (&item.score, item.state) {
         (None, ItemState::NotGraded) => (paint(OPEN, "!"), "not graded".to_owned()),
-        (None, _) if item.max.is_zero() => (paint(OPEN, "?"), "for a person".to_owned()),
-        (None, _) => (paint(OPEN, "?"), format!("{} for a person", item.max)),
+        (None, _) if item.max.is_zero() => (paint(OPEN, "?"), "manual review".to_owned()),
+        (None, _) => (paint(OPEN, "?"), format!("{} in manual review", item.max)),
         (Some(_), _) if visible.is_zero() && item.withheld.is_positive() => {
             (paint(FAINT, "-"), format!("{} hidden", item.withheld))
         }
@@ -135,7 +145,7 @@ fn row(rubric: &Rubric, item: &ItemGrade) -> Option<Vec<String>> {
             let sign = if item.met == Some(true) { paint(GOOD, "✓") } else { paint(BAD, "✗") };
             let marks = match (item.max.is_zero(), item.withheld.is_zero()) {
                 (true, _) if score.is_zero() => String::new(),
-                (true, _) => score.to_string(),
+                (true, _) => signed(score),
                 (false, true) => format!("{score} of {visible}"),
                 (false, false) => format!("{score} of {visible} visible"),
             };
@@ -143,18 +153,20 @@ fn row(rubric: &Rubric, item: &ItemGrade) -> Option<Vec<String>> {
         }
     };
     let plain = matches!(source, Some(Source::Person { .. })) && item.score.is_none();
-    let evidence =
-        (!plain && item.state != ItemState::NotGraded).then(|| paint(FAINT, one_line(gist(item))));
-    Some([format!("{sign} {}", one_line(&item.title)), marks].into_iter().chain(evidence).collect())
-}
-
-/// Evidence from cases opens with a count, and the rest is in the failures above.
-fn gist(item: &ItemGrade) -> &str {
-    let counted = item.evidence.starts_with(|c: char| c.is_ascii_digit());
-    match item.evidence.find(". ") {
-        Some(end) if counted => &item.evidence[..=end],
-        _ => &item.evidence,
+    let mut lines: Vec<&str> = item.evidence.lines().collect();
+    if plain || item.state == ItemState::NotGraded {
+        lines.clear();
+    } else if lines.len() > 1 {
+        // Single cases are shown in full above the table.
+        lines.retain(|line| !line.starts_with("The case"));
     }
+    let mut evidence = lines.into_iter().map(|line| paint(FAINT, one_line(line)));
+    let title = format!("{sign} {}", one_line(&item.title));
+    let first = vec![title, marks, evidence.next().unwrap_or_default()];
+    [first]
+        .into_iter()
+        .chain(evidence.map(|line| vec![String::new(), String::new(), line]))
+        .collect()
 }
 
 fn total(rubric: &Rubric, Student { grade, .. }: &Student) -> String {
@@ -163,14 +175,13 @@ fn total(rubric: &Rubric, Student { grade, .. }: &Student) -> String {
     };
     let rest = [
         (grade.withheld.clone(), "hidden"),
-        (open(ItemState::Waiting), "given by a person"),
+        (open(ItemState::Waiting), "in manual review"),
         (open(ItemState::NotGraded), "not graded"),
     ];
     let seen = rubric.max.round(rubric.decimals) - &rest.iter().map(|(marks, _)| marks).sum();
-    let steps = grade
-        .adjustments
-        .iter()
-        .map(|step| format!("{}: {}\n", one_line(&step.reason), step.marks));
+    let steps = adjustments_shown(grade);
+    let steps =
+        steps.iter().map(|step| format!("{}: {}\n", one_line(title_of(step)), signed(&step.marks)));
     let visible = if grade.withheld.is_positive() { " visible" } else { "" };
     let mut text =
         format!("{}Marks: {} of {seen}{visible}", steps.collect::<String>(), grade.score);

@@ -11,9 +11,12 @@ class Listing {
     this.filter = section.querySelector("input");
     this.status = section.querySelector("[role=status]");
     this.more = section.querySelector("footer button");
+    this.selection = section.querySelector(".selection");
+    this.selected = null;
     this.headings = [...section.querySelectorAll("thead th")];
 
     this.filter.addEventListener("input", () => this.show());
+    this.selection.querySelector("button").addEventListener("click", () => this.select(null));
     this.more.addEventListener("click", () => {
       this.limit = Infinity;
       this.show();
@@ -24,10 +27,20 @@ class Listing {
     this.show();
   }
 
+  /** Narrows the table to the rows for which `selected` holds; `null` shows all again. */
+  select(selected, description = "") {
+    this.selected = selected;
+    this.selection.hidden = !selected;
+    this.selection.querySelector("span").textContent = description;
+    this.filter.value = "";
+    this.show();
+  }
+
   show() {
     const wanted = this.filter.value.trim().toLowerCase();
-    const matches = (row) => !wanted || row.textContent.toLowerCase().includes(wanted);
-    this.matching = this.rows.filter(matches);
+    const holds = (cell) => cell.textContent.toLowerCase().includes(wanted);
+    const matches = (row) => !wanted || [...row.cells].some(holds);
+    this.matching = this.rows.filter((row) => (this.selected?.(row) ?? true) && matches(row));
     const shown = new Set(this.matching.slice(0, this.limit));
     for (const row of this.rows) row.hidden = !shown.has(row);
     this.status.textContent = `${shown.size} of ${this.rows.length} shown`;
@@ -82,10 +95,20 @@ drawer.addEventListener("click", (event) => event.target === drawer && drawer.cl
 drawer.addEventListener("close", () => {
   if (!drawer.open) history.replaceState(null, "", location.pathname + location.search);
 });
-drawer.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+// On the document, since the focus falls to the body when the focused element is replaced.
+document.addEventListener("keydown", (event) => {
+  if (!drawer.open || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "j") step(1);
   if (event.key === "k") step(-1);
+});
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-students]");
+  if (!link) return;
+  const addresses = new Set(link.dataset.students.split(" ").map((it) => `#student-${it}`));
+  students.select(
+    (row) => addresses.has(row.querySelector("a").hash),
+    `Only students ${link.dataset.who}`,
+  );
 });
 addEventListener("hashchange", followAddress);
 followAddress();
