@@ -36,7 +36,7 @@ pub fn of(
         parts: submission.parts.clone(),
         due: submission.due,
         notes: submission.notes.clone(),
-        gates: reading.rules(&assignment.gates),
+        gates: reading.gates(),
         findings,
         suites,
         counterexamples: Vec::new(),

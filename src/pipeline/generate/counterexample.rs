@@ -115,7 +115,7 @@ fn fails_only_hidden(result: &SuiteResult) -> bool {
 }
 
 fn has_failed(outcome: &Outcome) -> bool {
-    outcome.standing.is_decided() && outcome.failure.is_some()
+    outcome.is_final_failure() && outcome.failure.is_some()
 }
 
 /// One student's program.
