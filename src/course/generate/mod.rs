@@ -5,6 +5,7 @@
 
 mod draws;
 mod fill;
+mod infer;
 mod parse;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 
 pub use draws::Draws;
 pub use fill::Template;
+pub use infer::{Inferred, infer};
 
 use super::expect::Compare;
 use super::table::Table;
@@ -65,6 +67,8 @@ pub struct Generate {
 pub enum Source {
     Template(Template),
     Generator(Program),
+    /// The suite has no `[generate]` table, and its cases stand in for one.
+    Inferred(Inferred),
 }
 
 /// The key of a case that an input fills.

@@ -6,20 +6,19 @@
 
 use std::collections::HashSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::shrink::{Witness, shrink};
 use super::{MAX_SIZE, Made, Supply};
-use crate::course::generate::{Generate, Slot};
+use crate::course::generate::{Generate, Slot, Source, infer};
 use crate::course::{Assignment, Case, Suite};
-use crate::diag::Diagnostic;
 use crate::model::{
     CaseInput, Counterexample, Digest, Exhibit, Failure, Fault, Outcome, Record, Standing,
     Submission, SuiteResult, Verdict, text,
 };
-use crate::pipeline::answer::{self, Oracle, halted};
+use crate::pipeline::answer::{self, halted};
 use crate::pipeline::{Bench, Engine, Halt, Scope, Trial, call};
 
 /// How many inputs are drawn for a suite. A program is run on each until it fails one.
@@ -36,30 +35,6 @@ const MAX_INPUT_BYTES: usize = 4 << 10;
 const MAX_OUTPUT_BYTES: usize = 64 << 10;
 /// Mixed into the suite's seed, so that the inputs are not those of its generated cases.
 const SEED: u64 = 0x636f_756e_7465_7273;
-
-/// Refuses a suite that asks for counterexamples but lacks what the search needs.
-pub(super) fn validate(
-    engine: &Engine,
-    assignment: &Assignment,
-    scope: Scope,
-) -> Result<(), Diagnostic> {
-    for suite in assignment.suites.iter().filter(|suite| suite.counterexample) {
-        let error = |what: &str, fix: String| {
-            Diagnostic::new(format!("`counterexample = true` needs {what}"), fix)
-                .in_file(format!("testcases/{}/{}.toml", assignment.id, suite.name))
-        };
-        if suite.generate.is_none() {
-            let fix = "add a `[generate]` table, such as `stdin = \"{2 of 1..100}\\n\"`";
-            return Err(error("a description of the valid inputs", fix.to_owned()));
-        }
-        let reference = || answer::reference(assignment);
-        if scope.hidden && Oracle::new(engine, assignment, suite, &reference()).is_err() {
-            let (file, id) = (text::wanted_file(&suite.program), &assignment.id);
-            return Err(error("a reference solution", format!("save {file} in reference/{id}/")));
-        }
-    }
-    Ok(())
-}
 
 /// Adds counterexamples to `records`, which are in the order of `submissions`.
 /// Returns a warning for each search that could not be made.
@@ -93,11 +68,22 @@ fn add_for_suite(
 ) -> Result<()> {
     let mut students: Vec<_> = submissions.iter().zip(records).collect();
     students.retain(|(_, record)| record.suite(&suite.name).is_some_and(fails_only_hidden));
-    let Some(generate) = suite.generate.as_ref().filter(|_| !students.is_empty()) else {
+    if students.is_empty() {
         return Ok(());
-    };
+    }
     let reference = answer::reference(assignment);
-    let search = Search::new(engine, assignment, suite, generate, &reference)?;
+    ensure!(
+        engine.trial_of(suite, &reference).is_some(),
+        "there is no reference solution; save {} in reference/{}/",
+        text::wanted_file(&suite.program),
+        assignment.id
+    );
+    let generate = suite.generate.clone().or_else(|| infer(suite, &assignment.reference));
+    let generate = generate.with_context(|| {
+        let file = format!("testcases/{}/{}.toml", assignment.id, suite.name);
+        format!("the cases don't show what a valid input is; add a `[generate]` table to {file}")
+    })?;
+    let search = Search::new(engine, assignment, suite, &generate, &reference)?;
     let search_for = |(work, record): (&Submission, &mut Record)| {
         let function = record.suite(&suite.name).and_then(|result| result.function.clone());
         let Some(trial) = engine.trial_of(suite, work) else { return Ok(()) };
@@ -133,6 +119,8 @@ struct Search<'a> {
     /// The suite with only the cases that must run beside a generated one.
     suite: Suite,
     slot: Slot,
+    /// Inferred inputs may be invalid, so the reference may fail on any number of them.
+    max_refusals: usize,
     reference: &'a Submission,
     supply: Supply<'a>,
     /// The seed and size of each input to try, shortest input first.
@@ -167,6 +155,10 @@ impl<'a> Search<'a> {
             assignment,
             suite: probe,
             slot: generate.slot,
+            max_refusals: match generate.source {
+                Source::Inferred(_) => pool.len(),
+                _ => pool.len().min(MAX_REFUSALS),
+            },
             reference,
             supply,
             pool,
@@ -218,7 +210,7 @@ impl<'a> Search<'a> {
                     Ok(None) => {}
                     Err(refusal) => refusals.push(refusal),
                 }
-                if refusals.len() >= MAX_REFUSALS.min(self.pool.len()) {
+                if refusals.len() >= self.max_refusals {
                     return Err(self.supply.unanswered(&refusals[0]).into());
                 }
             }
@@ -328,7 +320,7 @@ fn pool(supply: &Supply, seed: u64) -> Result<Vec<(u32, u32)>> {
     let mut measured = measured.into_iter().collect::<Result<Vec<_>>>()?;
     let mut seen = HashSet::new();
     measured.retain(|(length, digest, _)| *length <= MAX_TRIED_BYTES && seen.insert(*digest));
-    anyhow::ensure!(
+    ensure!(
         !measured.is_empty(),
         "every generated input is over {} KiB; let `[generate]` make small ones too",
         MAX_TRIED_BYTES >> 10

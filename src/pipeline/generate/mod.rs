@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::answer::{Oracle, halted, reference};
 use super::{Engine, Scope, Trial};
 use crate::course::draft::{Answer, Draft, Mould};
-use crate::course::generate::{Draws, Generate, Source, Template};
+use crate::course::generate::{Draws, Generate, Inferred, Source, Template};
 use crate::course::{Assignment, Case, Kind, Suite};
 use crate::diag::Diagnostic;
 use crate::model::{End, Exhibit, Failure, Job, Limits, Submission, text};
@@ -24,7 +24,6 @@ const ROUNDS: usize = 10;
 
 /// Adds each suite's generated cases to it. Those outside `scope` are only counted.
 pub fn expand(engine: &Engine, assignment: &mut Assignment, scope: Scope) -> Result<()> {
-    counterexample::validate(engine, assignment, scope)?;
     if !assignment.suites.iter().any(Suite::generates) {
         return Ok(());
     }
@@ -63,7 +62,7 @@ pub struct Input {
 #[derive(Clone)]
 pub enum Origin {
     Draws(Draws),
-    /// What the generator program was given.
+    /// The size that was asked for.
     Size(u32),
 }
 
@@ -90,6 +89,7 @@ pub struct Supply<'a> {
 enum Maker<'a> {
     Template(&'a Template),
     Program(Trial<'a>),
+    Inferred(&'a Inferred),
 }
 
 impl<'a> Supply<'a> {
@@ -110,6 +110,7 @@ impl<'a> Supply<'a> {
             maker: match &generate.source {
                 Source::Template(template) => Maker::Template(template),
                 Source::Generator(program) => Maker::Program(engine.trial(program.clone())),
+                Source::Inferred(inferred) => Maker::Inferred(inferred),
             },
         })
     }
@@ -131,7 +132,7 @@ impl<'a> Supply<'a> {
         Ok(inputs)
     }
 
-    /// One input. Only a generator program has a use for `size`.
+    /// One input. A template has no use for `size`.
     pub fn input(&self, seed: u32, size: u32) -> Result<Input> {
         match &self.maker {
             Maker::Template(template) => {
@@ -141,6 +142,9 @@ impl<'a> Supply<'a> {
             }
             Maker::Program(trial) => {
                 Ok(Input { text: self.printed(trial, seed, size)?, origin: Origin::Size(size) })
+            }
+            Maker::Inferred(inferred) => {
+                Ok(Input { text: inferred.draw(seed, size), origin: Origin::Size(size) })
             }
         }
     }

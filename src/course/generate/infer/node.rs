@@ -1,0 +1,202 @@
+//! Splits one example input into numbers, words, lists and the fixed text between them.
+
+/// Brackets that are nested more deeply are not read.
+const MAX_DEPTH: usize = 16;
+/// A number with more digits is treated as text.
+const MAX_DIGITS: usize = 24;
+const MAX_PLACES: usize = 6;
+/// What [`Number::value`] is for the number 1.
+pub const UNIT: i128 = 10_i128.pow(MAX_PLACES as u32);
+
+pub type IsKeyword<'a> = dyn Fn(&str) -> bool + 'a;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    Fixed(String),
+    Number(Number),
+    Text(String),
+    Sequence(Vec<Node>),
+    List(List),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Number {
+    /// In millionths, so that decimals are exact.
+    pub value: i128,
+    pub places: usize,
+    /// The width that leading zeros fill, or 0.
+    pub padding: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct List {
+    pub items: Vec<Node>,
+    pub separator: &'static str,
+    /// The first word, in an input whose lines are commands.
+    pub command: Option<String>,
+    /// Brackets say where the list ends, so its length needs no explanation.
+    pub bracketed: bool,
+}
+
+impl Node {
+    /// Nodes with the same kind can stand for one another.
+    pub fn kind(&self) -> String {
+        match self {
+            Self::Fixed(text) => format!("{text:?}"),
+            Self::Number(_) => "number".to_owned(),
+            Self::Text(_) => "text".to_owned(),
+            Self::Sequence(parts) => {
+                format!("({})", parts.iter().map(Self::kind).collect::<Vec<_>>().join(" "))
+            }
+            Self::List(list) => format!("list {:?} {:?}", list.separator, list.command),
+        }
+    }
+
+    /// The numbers in it, in order.
+    pub fn numbers(&self) -> Vec<i128> {
+        match self {
+            Self::Number(number) => vec![number.value],
+            Self::Sequence(items) | Self::List(List { items, .. }) => {
+                items.iter().flat_map(Self::numbers).collect()
+            }
+            Self::Fixed(_) | Self::Text(_) => Vec::new(),
+        }
+    }
+}
+
+impl Number {
+    fn parse(text: &str) -> Option<Self> {
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        let is_number = (1..=MAX_DIGITS).contains(&whole.len())
+            && fraction.len() <= MAX_PLACES
+            && !unsigned.ends_with('.')
+            && whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+        let digits = is_number.then(|| format!("{whole}{fraction:0<MAX_PLACES$}"))?;
+        let value: i128 = digits.parse().ok()?;
+        Some(Self {
+            value: if unsigned.len() < text.len() { -value } else { value },
+            places: fraction.len(),
+            padding: if whole.len() > 1 && whole.starts_with('0') { whole.len() } else { 0 },
+        })
+    }
+}
+
+/// Each example of standard input, as a list of lines.
+pub fn of_lines(examples: &[String], is_keyword: &IsKeyword) -> Vec<Node> {
+    let commands = has_commands(examples.iter().flat_map(|text| text.lines()), is_keyword);
+    let read = |text: &String| {
+        let body = text.strip_suffix('\n').unwrap_or(text);
+        let lines = list(body.split('\n').map(|text| line(text, commands)).collect(), "\n");
+        Node::Sequence(vec![Node::List(lines), Node::Fixed(text[body.len()..].to_owned())])
+    };
+    examples.iter().map(read).collect()
+}
+
+/// Each example of a program's arguments, which have a space between them.
+pub fn of_arguments(examples: &[String], is_keyword: &IsKeyword) -> Vec<Node> {
+    let commands = has_commands(examples.iter().map(String::as_str), is_keyword);
+    examples.iter().map(|text| line(text, commands)).collect()
+}
+
+fn has_commands<'a>(lines: impl Iterator<Item = &'a str>, is_keyword: &IsKeyword) -> bool {
+    let words: std::collections::BTreeSet<&str> = lines.filter_map(first_word).collect();
+    words.into_iter().any(is_keyword)
+}
+
+fn first_word(line: &str) -> Option<&str> {
+    line.split(' ').next().filter(|word| Number::parse(word).is_none())
+}
+
+fn line(text: &str, commands: bool) -> Node {
+    for separator in [", ", ","] {
+        let numbers: Option<Vec<_>> = text.split(separator).map(Number::parse).collect();
+        if let Some(numbers) = numbers.filter(|numbers| numbers.len() > 1) {
+            return Node::List(list(numbers.into_iter().map(Node::Number).collect(), separator));
+        }
+    }
+    let words = text.split(' ').filter(|_| !text.is_empty()).map(word).collect();
+    let command = first_word(text).filter(|_| commands).map(str::to_owned);
+    Node::List(List { command, ..list(words, " ") })
+}
+
+fn list(items: Vec<Node>, separator: &'static str) -> List {
+    List { items, separator, command: None, bracketed: false }
+}
+
+/// A word of digits and punctuation, such as a date, keeps its punctuation.
+fn word(text: &str) -> Node {
+    if let Some(number) = Number::parse(text) {
+        return Node::Number(number);
+    }
+    if text.contains(char::is_alphabetic) || !text.contains(|c: char| c.is_ascii_digit()) {
+        return Node::Text(text.to_owned());
+    }
+    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let runs = runs.map(|run| String::from_utf8_lossy(run).into_owned());
+    Node::Sequence(
+        runs.map(|run| Number::parse(&run).map_or(Node::Fixed(run), Node::Number)).collect(),
+    )
+}
+
+/// A call, in any language that writes lists in brackets and strings in quotes.
+/// `None` if a string has an escape, or the brackets don't match.
+pub fn of_call(text: &str) -> Option<Node> {
+    let mut rest = text;
+    let node = expression(&mut rest, 0)?;
+    rest.is_empty().then_some(node)
+}
+
+/// Reads up to a comma or a closing bracket.
+fn expression(rest: &mut &str, depth: usize) -> Option<Node> {
+    let mut parts = Vec::new();
+    *rest = rest.trim_start();
+    while let Some(first) = rest.chars().next().filter(|c| !",)]}".contains(*c)) {
+        let after = &rest[first.len_utf8()..];
+        if let Some(close) = [('(', ')'), ('[', ']'), ('{', '}')].iter().find(|it| it.0 == first) {
+            *rest = after;
+            parts.extend(bracketed(rest, *close, depth + 1)?);
+        } else if first == '"' || first == '\'' {
+            let (text, after) = after.split_once(first).filter(|it| !it.0.contains('\\'))?;
+            let quote = Node::Fixed(first.to_string());
+            parts.extend([quote.clone(), Node::Text(text.to_owned()), quote]);
+            *rest = after;
+        } else {
+            let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+            let continues = in_word(first) || (first == '-' && parts_end_in_no_value(&parts));
+            let length = if continues { after.find(|c| !in_word(c)) } else { Some(0) };
+            let (token, after) = rest.split_at(first.len_utf8() + length.unwrap_or(after.len()));
+            parts.push(Number::parse(token).map_or(Node::Fixed(token.to_owned()), Node::Number));
+            *rest = after;
+        }
+    }
+    Some(Node::Sequence(parts))
+}
+
+/// Whether a minus sign that comes next is the sign of a number.
+fn parts_end_in_no_value(parts: &[Node]) -> bool {
+    parts.last().is_none_or(|last| matches!(last, Node::Fixed(text) if text == " " || text == "="))
+}
+
+/// Arguments and tuples have a fixed number of items. Other brackets hold a list.
+fn bracketed(rest: &mut &str, (open, close): (char, char), depth: usize) -> Option<Vec<Node>> {
+    if depth > MAX_DEPTH {
+        return None;
+    }
+    let mut items = Vec::new();
+    loop {
+        items.push(expression(rest, depth)?);
+        let Some(after) = rest.strip_prefix(',') else { break };
+        *rest = after;
+    }
+    *rest = rest.strip_prefix(close)?;
+    let mut parts = vec![Node::Fixed(open.to_string())];
+    if open == '(' {
+        parts.extend(items.into_iter().flat_map(|item| [Node::Fixed(", ".into()), item]).skip(1));
+    } else {
+        items.retain(|item| *item != Node::Sequence(Vec::new()));
+        parts.push(Node::List(List { bracketed: true, ..list(items, ", ") }));
+    }
+    parts.push(Node::Fixed(close.to_string()));
+    Some(parts)
+}

@@ -1,0 +1,255 @@
+//! The layout that example inputs have in common.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use super::field::{Field, History, Value};
+use super::node::{IsKeyword, List, Node, UNIT};
+
+/// With more fields, the examples are too unlike one another to have a layout.
+const MAX_FIELDS: usize = 200;
+/// How many items may come before the repeated part of a list: with a count, and without.
+const MAX_COUNTED_HEAD: usize = 12;
+const MAX_PLAIN_HEAD: usize = 2;
+/// How many items one repetition may have.
+const MAX_STRIDE: usize = 3;
+const MAX_DRAWN_ITEMS: i128 = 100;
+const MAX_DRAWN_BYTES: usize = 16 << 10;
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Fixed(String),
+    /// The index of a field.
+    Value(usize),
+    Sequence(Vec<Shape>),
+    /// By [`Node::kind`].
+    Choice(BTreeMap<String, Shape>),
+    List {
+        head: Vec<Shape>,
+        repeat: Option<Repeat>,
+        tail: Vec<Shape>,
+        separator: &'static str,
+    },
+}
+
+/// The part of a list whose length varies.
+#[derive(Clone, Debug)]
+pub struct Repeat {
+    /// The field that holds the number of repetitions.
+    times: usize,
+    body: Vec<Shape>,
+    /// The fields of `body`.
+    inner: Range<usize>,
+}
+
+/// How many items come before a list's repeated part, in one repetition, and after it.
+#[derive(Clone, Copy)]
+struct Layout {
+    head: usize,
+    stride: usize,
+    tail: usize,
+}
+
+/// The shape of all `examples`, and its fields.
+pub fn common(examples: &[Node], is_keyword: &IsKeyword) -> Option<(Shape, Vec<Field>)> {
+    let mut builder = Builder { fields: Vec::new(), is_keyword };
+    let shape = builder.shape(&examples.iter().collect::<Vec<_>>())?;
+    Some((shape, builder.fields))
+}
+
+struct Builder<'a> {
+    fields: Vec<Field>,
+    is_keyword: &'a IsKeyword<'a>,
+}
+
+impl Builder<'_> {
+    fn shape(&mut self, nodes: &[&Node]) -> Option<Shape> {
+        let mut kinds: BTreeMap<String, Vec<&Node>> = BTreeMap::new();
+        for node in nodes {
+            kinds.entry(node.kind()).or_default().push(node);
+        }
+        if kinds.len() > 1 {
+            let options = kinds.into_iter().map(|(kind, nodes)| Some((kind, self.shape(&nodes)?)));
+            return options.collect::<Option<_>>().map(Shape::Choice);
+        }
+        let (mut numbers, mut texts, mut rows, mut lists) = (vec![], vec![], vec![], vec![]);
+        for node in nodes {
+            match node {
+                Node::Fixed(text) => return Some(Shape::Fixed(text.clone())),
+                Node::Number(number) => numbers.push(*number),
+                Node::Text(text) => texts.push(text.as_str()),
+                Node::Sequence(parts) => rows.push(parts.as_slice()),
+                Node::List(list) => lists.push(list),
+            }
+        }
+        match nodes.first()? {
+            Node::Number(_) => self.add(Field::of_numbers(&numbers)).map(Shape::Value),
+            Node::Text(_) => self.add(Field::of_texts(&texts, self.is_keyword)).map(Shape::Value),
+            Node::Sequence(_) => self.columns(&rows).map(Shape::Sequence),
+            _ => self.list(&lists),
+        }
+    }
+
+    fn add(&mut self, field: Field) -> Option<usize> {
+        self.fields.push(field);
+        Some(self.fields.len() - 1).filter(|index| *index < MAX_FIELDS)
+    }
+
+    /// A shape for each position of `rows`, which are equally long.
+    fn columns(&mut self, rows: &[&[Node]]) -> Option<Vec<Shape>> {
+        let column = |at: usize| rows.iter().map(|row| &row[at]).collect::<Vec<_>>();
+        (0..rows.first()?.len()).map(|at| self.shape(&column(at))).collect()
+    }
+
+    fn list(&mut self, lists: &[&List]) -> Option<Shape> {
+        let (separator, bracketed) = (lists[0].separator, lists[0].bracketed);
+        let rows: Vec<&[Node]> = lists.iter().map(|list| list.items.as_slice()).collect();
+        let is_even = rows.iter().all(|row| row.len() == rows[0].len());
+        if is_even && !(bracketed && are_alike(rows.iter().copied().flatten())) {
+            let head = self.columns(&rows)?;
+            return Some(Shape::List { head, repeat: None, tail: Vec::new(), separator });
+        }
+        let Layout { head, stride, tail } = match bracketed {
+            true => Layout { head: 0, stride: 1, tail: 0 },
+            false => counted(&rows).or_else(|| uncounted(&rows))?,
+        };
+        let bodies: Vec<&[Node]> = rows.iter().map(|row| &row[head..row.len() - tail]).collect();
+        let head = self.columns(&rows.iter().map(|row| &row[..head]).collect::<Vec<_>>())?;
+        let times = self.add(Field::of_lengths(bodies.iter().map(|body| body.len() / stride)))?;
+        let body =
+            self.columns(&bodies.iter().flat_map(|body| body.chunks(stride)).collect::<Vec<_>>())?;
+        let repeat = Some(Repeat { times, body, inner: times + 1..self.fields.len() });
+        let tail =
+            self.columns(&rows.iter().map(|row| &row[row.len() - tail..]).collect::<Vec<_>>())?;
+        Some(Shape::List { head, repeat, tail, separator })
+    }
+}
+
+/// The layout of lists in which an earlier number counts the repetitions.
+fn counted(rows: &[&[Node]]) -> Option<Layout> {
+    let shortest = rows.iter().map(|row| row.len()).min()?;
+    let layouts = (1..=shortest.min(MAX_COUNTED_HEAD)).flat_map(|head| {
+        let tails = 0..=(shortest - head).min(MAX_PLAIN_HEAD);
+        tails.flat_map(move |tail| (1..=MAX_STRIDE).map(move |stride| Layout { head, stride, tail }))
+    });
+    let mut layouts: Vec<Layout> = layouts.collect();
+    layouts.sort_by_key(|layout| layout.tail);
+    layouts.into_iter().find(|&Layout { head, stride, tail }| {
+        // The count is in the last item of the head: the line or the word before the list.
+        let counts: Vec<Vec<i128>> = rows.iter().map(|row| row[head - 1].numbers()).collect();
+        let fits = |at: usize| {
+            rows.iter().zip(&counts).all(|(row, counts)| {
+                let items = (row.len() - head - tail) as i128 * UNIT;
+                counts.get(at).is_some_and(|count| count * stride as i128 == items)
+            })
+        };
+        (0..counts[0].len()).any(fits)
+    })
+}
+
+/// The layout of lists of like items, which may all end in the same marker.
+fn uncounted(rows: &[&[Node]]) -> Option<Layout> {
+    let shortest = rows.iter().map(|row| row.len()).min()?;
+    let tail = usize::from(rows.iter().all(|row| row.last() == rows[0].last()));
+    let fits = |head: &usize| are_alike(rows.iter().flat_map(|row| &row[*head..row.len() - tail]));
+    let head = (0..=shortest.checked_sub(tail)?.min(MAX_PLAIN_HEAD)).find(fits)?;
+    Some(Layout { head, stride: 1, tail })
+}
+
+/// Whether the items can come in any order. Commands can, and so can lines of words. Lines of
+/// numbers must be equally long, or else one of them may be a count for the next.
+fn are_alike<'a>(items: impl Iterator<Item = &'a Node>) -> bool {
+    let mut kinds = items.map(|item| match item {
+        Node::List(List { command: Some(_), .. }) => "command".to_owned(),
+        Node::List(list) if list.items.iter().all(|it| matches!(it, Node::Text(_))) => {
+            "words".to_owned()
+        }
+        Node::List(list) => list.items.iter().map(Node::kind).collect(),
+        other => other.kind(),
+    });
+    kinds.next().is_some_and(|first| kinds.all(|kind| kind == first))
+}
+
+impl Shape {
+    /// Records how the values of one example, which has this shape, relate to one another.
+    pub fn learn(&self, node: &Node, fields: &mut [Field], history: &mut History) {
+        match (self, node) {
+            (Self::Choice(options), _) => options[&node.kind()].learn(node, fields, history),
+            (Self::Value(field), Node::Number(number)) => {
+                history.learn(fields, *field, Value::Number(number.value));
+            }
+            (Self::Value(field), Node::Text(text)) => {
+                history.learn(fields, *field, Value::Text(text.clone()));
+            }
+            (Self::Sequence(shapes), Node::Sequence(parts)) => {
+                learn_each(shapes.iter(), parts, fields, history);
+            }
+            (Self::List { head, repeat, tail, .. }, Node::List(List { items, .. })) => {
+                let (first, rest) = items.split_at(head.len());
+                let (middle, last) = rest.split_at(rest.len() - tail.len());
+                learn_each(head.iter(), first, fields, history);
+                if let Some(Repeat { times, body, inner }) = repeat {
+                    let count = (middle.len() / body.len()) as i128;
+                    history.learn(fields, *times, Value::Number(count * UNIT));
+                    history.forget(inner.clone());
+                    learn_each(body.iter().cycle(), middle, fields, history);
+                }
+                learn_each(tail.iter(), last, fields, history);
+            }
+            _ => {}
+        }
+    }
+
+    /// Adds an input of this shape to `out`. `None` if the values drawn so far allow none.
+    pub fn draw(
+        &self,
+        fields: &[Field],
+        history: &mut History,
+        rng: &mut Rng,
+        size: u32,
+        out: &mut String,
+    ) -> Option<()> {
+        match self {
+            Self::Fixed(text) => out.push_str(text),
+            Self::Value(field) => {
+                let value = history.draw(fields, *field, rng, size)?;
+                out.push_str(&fields[*field].text(&value));
+            }
+            Self::Sequence(parts) => {
+                parts.iter().try_for_each(|part| part.draw(fields, history, rng, size, out))?;
+            }
+            Self::Choice(options) => {
+                rng.choice(options.values())?.draw(fields, history, rng, size, out)?;
+            }
+            Self::List { head, repeat, tail, separator } => {
+                let mut before = "";
+                let mut add = |items: &[Self], history: &mut History, rng: &mut Rng| {
+                    items.iter().try_for_each(|item| {
+                        out.push_str(std::mem::replace(&mut before, separator));
+                        item.draw(fields, history, rng, size, out)
+                    })
+                };
+                add(head, history, rng)?;
+                if let Some(Repeat { times, body, inner }) = repeat {
+                    let count = history.draw(fields, *times, rng, size)?.number()? / UNIT;
+                    history.forget(inner.clone());
+                    (count <= MAX_DRAWN_ITEMS).then_some(())?;
+                    (0..count).try_for_each(|_| add(body, history, rng))?;
+                }
+                add(tail, history, rng)?;
+            }
+        }
+        (out.len() <= MAX_DRAWN_BYTES).then_some(())
+    }
+}
+
+fn learn_each<'a>(
+    shapes: impl Iterator<Item = &'a Shape>,
+    nodes: &[Node],
+    fields: &mut [Field],
+    history: &mut History,
+) {
+    shapes.zip(nodes).for_each(|(shape, node)| shape.learn(node, fields, history));
+}
