@@ -275,7 +275,8 @@ impl History {
     fn relations<'a>(&'a self, value: &'a Value) -> impl Iterator<Item = Relation> + 'a {
         self.0.iter().enumerate().filter_map(move |(field, values)| {
             let (latest, all) = values.as_ref()?;
-            let relation = Relation { field, order: value.cmp(latest), repeats: all.contains(value) };
+            let relation =
+                Relation { field, order: value.cmp(latest), repeats: all.contains(value) };
             (latest.number().is_some() == value.number().is_some()).then_some(relation)
         })
     }

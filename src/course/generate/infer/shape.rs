@@ -132,7 +132,8 @@ fn counted(rows: &[&[Node]]) -> Option<Layout> {
     let shortest = rows.iter().map(|row| row.len()).min()?;
     let layouts = (1..=shortest.min(MAX_COUNTED_HEAD)).flat_map(|head| {
         let tails = 0..=(shortest - head).min(MAX_PLAIN_HEAD);
-        tails.flat_map(move |tail| (1..=MAX_STRIDE).map(move |stride| Layout { head, stride, tail }))
+        tails
+            .flat_map(move |tail| (1..=MAX_STRIDE).map(move |stride| Layout { head, stride, tail }))
     });
     let mut layouts: Vec<Layout> = layouts.collect();
     layouts.sort_by_key(|layout| layout.tail);
