@@ -94,6 +94,9 @@ impl<'a> Account<'a> {
         failed.retain(|case| case.outcome.failure.is_some() && !case.hidden || case.hint.is_some());
         failed.sort_by_key(|case| case.hidden);
         let block = |case: &&CaseResult| format!("{}: {}", one_line(&case.name), explain(case));
+        let example = self.student.record.counterexample(&suite.name).map(terminal::counterexample);
+        blocks
+            .extend(example.map(|text| anstream::adapter::strip_str(text.trim_end()).to_string()));
         blocks.extend(failed.iter().take(SHOWN).map(block));
         blocks.join("\n\n")
     }

@@ -19,6 +19,7 @@ const FIXED_CAUSES: &[&str] = &[
     "line feed in place of the trailing space",
     "different letter case",
     "a prompt is part of the output",
+    "extra text before the answer",
     "extra line at the end",
     "extra output at the end",
     "the output stops early",
@@ -30,15 +31,20 @@ const FIXED_CAUSES: &[&str] = &[
     "the output ends differently",
     "the output ends with other words",
     "the expected text is not in the output",
+    "the output does not match the pattern",
+    "the checker refused the output",
     "a file was not written",
     // Crashes and limits.
     "crashed: aborted",
     "crashed: arithmetic fault",
     "crashed: segmentation fault",
+    "crashed: uncaught exception",
+    "there is no `main` method",
     "ran out of time",
     "ran out of time while waiting",
     "ran out of memory",
     "printed too much",
+    "wrote too much to files",
     "the value is too large",
     // Functions.
     "returned the wrong value",
@@ -99,7 +105,13 @@ impl CaseResult {
         }
         // The name of the function that was running comes from the student's process.
         let cause = cause.split_once(" in `").map_or(cause, |(what, _)| what);
-        Some(if is_safe(cause) { cause } else { self.outcome.verdict.words() })
+        Some(match cause.strip_prefix("returned ") {
+            _ if is_safe(cause) => cause,
+            // The expected type can be the answer, as with `None`.
+            Some(rest) if rest.contains(" in place of ") => "returned a value of the wrong type",
+            Some(_) => "returned the wrong value",
+            None => self.outcome.verdict.words(),
+        })
     }
 }
 

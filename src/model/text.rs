@@ -198,7 +198,7 @@ mod tests {
     fn a_sentence_keeps_the_spelling_of_a_name() {
         assert_eq!(sentence("the file is empty"), "The file is empty.");
         assert_eq!(sentence("q3.py has no loop."), "q3.py has no loop.");
-        assert_eq!(sentence("myMax is missing"), "myMax is missing.");
+        assert_eq!(sentence("toText is missing"), "toText is missing.");
         assert_eq!(sentence("is it there?"), "Is it there?");
         assert_eq!(sentence(""), "");
     }

@@ -6,7 +6,7 @@ pub mod json;
 pub mod terminal;
 pub mod view;
 
-use crate::model::{Adjustment, Digest, Grade, Points};
+use crate::model::{Adjustment, Digest, Grade, ItemGrade, Points, Rubric};
 
 /// Tells students what they are not shown, and why.
 const ABOUT_HIDDEN_CASES: &str = "A hidden case is a test that counts like any other, but its \
@@ -27,6 +27,10 @@ pub fn adjustments_shown(grade: &Grade) -> Vec<Adjustment> {
         marks: &grade.score - &sum,
     };
     grade.adjustments.iter().cloned().chain((sum != grade.score).then_some(rounding)).collect()
+}
+
+fn is_bonus(item: &ItemGrade, rubric: &Rubric) -> bool {
+    rubric.item(&item.id).is_some_and(|item| item.bonus)
 }
 
 /// An amount that is added or taken off, with its sign.

@@ -201,8 +201,8 @@ fn gated(assessment: Assessment, gate: &Finding) -> Assessment {
 /// A finding's summary, with the first lines that it cites.
 fn cited(finding: &Finding) -> String {
     let citations = finding.citations.iter().take(3);
-    let citations = citations
-        .map(|at| format!("See line {} of {}: `{}`", at.line, one_line(&at.file), at.text));
+    let citations =
+        citations.map(|at| format!("See {} line {}: `{}`", one_line(&at.file), at.line, at.text));
     joined([finding.summary.clone()].into_iter().chain(citations))
 }
 

@@ -8,7 +8,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::exhibit::{self, prose};
 use super::student::Reader;
-use crate::model::text::{count, one_line};
+use crate::model::text::{count, one_line, sentence};
 use crate::model::{CaseResult, Counterexample, Exhibit, Record, Standing, SuiteResult, Verdict};
 use crate::report::ABOUT_COUNTEREXAMPLE;
 
@@ -241,10 +241,10 @@ impl Painter<'_> {
         let outcome = &case.outcome;
         let story = html! {
             (hints(&[case]))
-            @if let Some(remark) = &outcome.remark { p.advice { (prose(remark)) } }
+            @if let Some(remark) = &outcome.remark { p.advice { (prose(&sentence(remark))) } }
             @if let Some(failure) = &outcome.failure {
                 // The heading of an undecided case has the doubt in the place of the cause.
-                @if !outcome.standing.is_decided() { p.advice { (prose(&failure.cause)) } }
+                @if !outcome.standing.is_decided() { p.advice { (prose(&sentence(&failure.cause))) } }
                 (exhibit::failure(failure, self.record))
             }
             (exhibit::exhibits(&outcome.exhibits, self.record))

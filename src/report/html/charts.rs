@@ -61,6 +61,9 @@ fn histogram(totals: &[f64], max: f64) -> Markup {
     let bins = statistics::histogram(totals, max);
     let tallest = bins.iter().copied().max().unwrap_or(0).max(1);
     let edge = |bin: usize| figure(max * bin as f64 / BINS as f64);
+    // Bonus marks can take a total past the last edge.
+    let has_more = totals.last().is_some_and(|highest| *highest > max);
+    let edge = |bin: usize| edge(bin) + if bin == BINS && has_more { "+" } else { "" };
     let words =
         |bin| format!("{} to {}: {}", edge(bin), edge(bin + 1), count(bins[bin], "student"));
     let label = (0..BINS).map(words).collect::<Vec<_>>().join("; ");
@@ -91,7 +94,7 @@ fn items(results: &Results) -> Markup {
             @for item in results.rubric.items.iter().filter(|it| it.source != optional) {
                 @let (met, decided) = statistics::met(results, item);
                 li {
-                    span { (item.title) }
+                    span { (item.title) @if item.bonus { " (bonus)" } }
                     span.quiet {
                         (met) " of " (class)
                         @if decided < class { ", " (class - decided) " open" }

@@ -82,7 +82,10 @@ fn class(results: &Results) -> Markup {
         (column("Status", false))
         @if late { (column("Days late", true)) }
         @if penalised { (column("Penalties", true)) }
-        @for item in &results.rubric.items { (column(&item.id, true)) }
+        @for item in &results.rubric.items {
+            @let bonus = if item.bonus { " (bonus)" } else { "" };
+            (column(&format!("{}{bonus}", item.id), true))
+        }
         @if otherwise_adjusted { (column("Floors and rounding", true)) }
     };
     let rows = html! {

@@ -24,7 +24,7 @@ pub fn median(sorted: &[f64]) -> Option<f64> {
     mean(sorted.get(sorted.len().checked_sub(1)? / 2..=sorted.len() / 2)?)
 }
 
-/// How many totals fall in each tenth of `max`. Full marks count in the last.
+/// How many totals fall in each tenth of `max`. Full marks, or more, count in the last.
 pub fn histogram(totals: &[f64], max: f64) -> [usize; BINS] {
     let mut bins = [0; BINS];
     for total in totals {

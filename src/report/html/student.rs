@@ -10,7 +10,7 @@ use crate::model::text::one_line;
 use crate::model::{
     Identity, Item, ItemGrade, ItemState, Mark, Record, Rubric, Source, Status, Student,
 };
-use crate::report::{ABOUT_HIDDEN_CASES, adjustments_shown, signed, title_of};
+use crate::report::{ABOUT_HIDDEN_CASES, adjustments_shown, is_bonus, signed, title_of};
 
 /// Who will read the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,6 +100,7 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
                         tr {
                             td {
                                 b { (item.title) }
+                                @if is_bonus(item, rubric) { " " span.badge.plain { "bonus" } }
                                 (evidence(item, rubric, reader))
                                 (link_to_cases(item, rubric, record))
                             }
@@ -118,7 +119,10 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
                     }
                 }
                 tr {
-                    th scope="row" { "Total" @if grade.status != Status::Graded { " so far" } }
+                    th scope="row" {
+                        "Total" @if grade.status != Status::Graded { " so far" }
+                        @if grade.score > rubric.max.round(rubric.decimals) { ", with bonus marks" }
+                    }
                     td { span.score { (grade.score) " / " (rubric.max) } }
                 }
             }
@@ -151,7 +155,8 @@ impl Score {
         let words = match (&item.score, item.state) {
             (None, ItemState::NotGraded) => "not graded".to_owned(),
             (None, _) => "manual review".to_owned(),
-            (Some(_), _) if tone == "plain" => "not applied".to_owned(),
+            (Some(_), _) if is_unapplied(item, rubric) => "not applied".to_owned(),
+            (Some(score), _) if is_bonus(item, rubric) => format!("+{score} of {}", item.max),
             (Some(score), _) if item.max.is_positive() => format!("{score} / {}", item.max),
             (Some(score), _) if !score.is_zero() => signed(score),
             (Some(_), _) if item.met == Some(false) => "not met".to_owned(),
@@ -167,6 +172,7 @@ pub(super) fn tone(item: &ItemGrade, rubric: &Rubric) -> &'static str {
         Some(_) if is_unapplied(item, rubric) => "plain",
         Some(_) if item.met == Some(true) => "good",
         Some(score) if score.is_positive() => "part",
+        Some(_) if is_bonus(item, rubric) => "plain",
         Some(_) => "bad",
     }
 }

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::exhibit::{exhibit, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
-use crate::model::text::{count, one_line, printable, wanted_file};
+use crate::model::text::{count, one_line, printable, sentence, wanted_file};
 use crate::model::{
     CaseResult, Exhibit, Failure, ItemGrade, ItemState, Points, Record, Rubric, Source, Standing,
     Student, SuiteResult,
 };
-use crate::report::{adjustments_shown, signed, title_of};
+use crate::report::{adjustments_shown, is_bonus, signed, title_of};
 
 /// In a terminal's width, unlike the explanation on the feedback page.
 const ABOUT_HIDDEN_CASES: &str = "\
@@ -100,7 +100,8 @@ impl<'a> Page<'a> {
         };
         *whole += usize::from(text.lines().count() > 1 || !outcome.exhibits.is_empty());
         let exhibits = outcome.exhibits.iter().map(|shown| indent(&exhibit(shown), 2));
-        text + &exhibits.chain(hint).collect::<String>()
+        let remark = outcome.remark.iter().map(|remark| indent(&one_line(sentence(remark)), 2));
+        text + &remark.chain(exhibits).chain(hint).collect::<String>()
     }
 
     /// The failure under its heading, or where to find it if its error was shown before.
@@ -142,7 +143,11 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
             (paint(FAINT, "-"), format!("{} hidden", item.withheld))
         }
         (Some(score), _) => {
-            let sign = if item.met == Some(true) { paint(GOOD, "✓") } else { paint(BAD, "✗") };
+            let sign = match item.met {
+                Some(true) => paint(GOOD, "✓"),
+                _ if is_bonus(item, rubric) => paint(FAINT, "-"),
+                _ => paint(BAD, "✗"),
+            };
             let marks = match (item.max.is_zero(), item.withheld.is_zero()) {
                 (true, _) if score.is_zero() => String::new(),
                 (true, _) => signed(score),
@@ -161,7 +166,8 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
         lines.retain(|line| !line.starts_with("The case"));
     }
     let mut evidence = lines.into_iter().map(|line| paint(FAINT, one_line(line)));
-    let title = format!("{sign} {}", one_line(&item.title));
+    let bonus = if is_bonus(item, rubric) { " (bonus)" } else { "" };
+    let title = format!("{sign} {}{bonus}", one_line(&item.title));
     let first = vec![title, marks, evidence.next().unwrap_or_default()];
     [first]
         .into_iter()
@@ -171,7 +177,8 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
 
 fn total(rubric: &Rubric, Student { grade, .. }: &Student) -> String {
     let open = |state| -> Points {
-        grade.items.iter().filter(|item| item.state == state).map(|item| &item.max).sum()
+        let counted = grade.items.iter().filter(|item| !is_bonus(item, rubric));
+        counted.filter(|item| item.state == state).map(|item| &item.max).sum()
     };
     let rest = [
         (grade.withheld.clone(), "hidden"),

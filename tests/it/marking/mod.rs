@@ -8,7 +8,7 @@ mod merging;
 mod pages;
 mod server;
 mod shell;
-mod webdriver;
+pub mod webdriver;
 
 use serde_json::Value;
 
