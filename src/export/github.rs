@@ -43,7 +43,7 @@ pub fn summary(results: &Results) -> String {
         }
         text += "| Item | Marks | Evidence |\n|---|---|---|\n";
         for line in &grade.items {
-            let (title, evidence) = (literal(&line.title), literal(&line.evidence));
+            let (title, evidence) = (literal(&line.title), literal(&line.evidence.replace('\n', " ")));
             let _ = writeln!(text, "| {title} | {} | {evidence} |", account::marks(line));
         }
         for step in &grade.adjustments {

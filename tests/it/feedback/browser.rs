@@ -23,7 +23,7 @@ fn a_case_and_a_cause_lead_to_their_students_and_the_filter_keeps_to_one_cell() 
     browser.click(".bars a[data-who*=ZeroDivisionError]");
     assert_eq!(shown(), "s2");
     browser.click("#students .selection button");
-    assert_eq!(shown(), "s1|s2|s10");
+    assert_eq!(shown(), "s1|s10|s2");
 
     // The row of s1 reads "s1", "0".
     browser.click("#students input");

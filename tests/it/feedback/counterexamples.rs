@@ -42,8 +42,8 @@ fn it_is_the_smallest_failing_input_that_is_no_hidden_case() {
 
     let parts = ["An input that fails", "|Expected output|", "|Actual output", "carries no marks"];
     assert_has(&text_of(&desk, "feedback/s"), &parts);
-    desk.run(&["export", "out", "--format", "gradescope", "--to", "export"]).exits(0);
-    assert_has(&desk.read("export/s.json"), &["An input that fails"]);
+    desk.run(&["export", "out", "--format", "gradescope", "--to", "export.json"]).exits(0);
+    assert_has(&desk.read("export.json"), &["An input that fails"]);
 }
 
 #[test]
