@@ -2,13 +2,18 @@
 
 use crate::model::Failure;
 
+pub const WRONG_OUTPUT: &str = "wrong output";
+pub const EXTRA_TEXT: &str = "extra text before the answer";
+pub const EXTRA_LINES: &str = "extra lines";
+
 /// Why `actual` is not `expected`.
 pub fn name(expected: &[u8], actual: &[u8]) -> Failure {
     let (expected, actual) = (String::from_utf8_lossy(expected), String::from_utf8_lossy(actual));
-    let tests = [nothing, line_ends, spaces, letter_case, prompt, length, order, whole_lines];
-    match tests.iter().find_map(|test| test(&expected, &actual)) {
+    let tests = [nothing, line_ends, spaces, letter_case, label, length, order, whole_lines];
+    // Texts that differ only in bytes that are not UTF-8 look the same here.
+    match tests.iter().find_map(|test| test(&expected, &actual)).filter(|_| expected != actual) {
         Some((cause, advice)) => Failure::new(cause).advise(advice),
-        None => Failure::new("wrong output"),
+        None => Failure::new(WRONG_OUTPUT),
     }
 }
 
@@ -42,7 +47,7 @@ fn spaces(expected: &str, actual: &str) -> Named {
     }
     let (want, got) =
         expected.lines().zip(actual.lines()).find(|(a, b)| a != b).unwrap_or_default();
-    Some(if want == got || want.trim_end() != got.trim_end() {
+    Some(if want == got || want.trim_end_matches(' ') != got.trim_end_matches(' ') {
         ("different spacing", "The words are right; the spaces or line breaks around them are not.")
     } else if want.len() < got.len() {
         ("extra trailing space", "A line ends with a space (shown as ·) that should not be there.")
@@ -58,7 +63,8 @@ fn letter_case(expected: &str, actual: &str) -> Named {
     alike.then_some(("different letter case", "Capital and small letters count as different."))
 }
 
-fn prompt(expected: &str, actual: &str) -> Named {
+/// Only a run can show whether such text is a prompt: see [`super::prompt`].
+fn label(expected: &str, actual: &str) -> Named {
     let (expected, actual) = (expected.trim_end(), actual.trim_end());
     let wordy = |text: &str| text.chars().any(char::is_alphabetic);
     let asks = |text: &str| wordy(text) && text.trim_end().ends_with([':', '?', '>', '=']);
@@ -69,18 +75,17 @@ fn prompt(expected: &str, actual: &str) -> Named {
         && expected.lines().zip(actual.lines()).all(|(want, got)| {
             got.strip_suffix(want).is_some_and(|extra| extra.is_empty() || asks(extra))
         });
-    let opening = actual.lines().next().and_then(|line| Some(&line[..=line.find([':', '?'])?]));
-    let opens_asking = opening.is_some_and(|text| wordy(text) && !expected.lines().any(wordy));
-    (expected != actual && (before_all || before_lines || opens_asking)).then_some((
-        "a prompt is part of the output",
-        "Everything that the program prints is compared, prompts and labels too. \
-         Read the input without one: in Python, input() with nothing in the brackets.",
+    (expected != actual && (before_all || before_lines)).then_some((
+        EXTRA_TEXT,
+        "Everything that the program prints is compared. Print the answer alone.",
     ))
 }
 
 fn length(expected: &str, actual: &str) -> Named {
     let at_break = |text: &str| text.is_empty() || text.ends_with(char::is_whitespace);
-    if actual.starts_with(expected) && expected.ends_with('\n') {
+    if expected.is_empty() {
+        None
+    } else if actual.starts_with(expected) && expected.ends_with('\n') {
         Some(("extra line at the end", "The answer is right, but more follows it. A debug print?"))
     } else if actual.starts_with(expected) && at_break(expected) {
         Some(("extra output at the end", "The answer is right, but more follows it."))
@@ -120,8 +125,8 @@ fn whole_lines(expected: &str, actual: &str) -> Named {
         short.lines().count() < long.lines().count()
             && short.lines().all(|line| rest.any(|other| other == line))
     };
-    if within(expected, actual) {
-        Some(("extra lines", "Every expected line is there, among others. A debug print?"))
+    if !expected.is_empty() && within(expected, actual) {
+        Some((EXTRA_LINES, "Every expected line is there, among others. A debug print?"))
     } else if within(actual, expected) {
         Some(("missing lines", "What was printed is right, but some lines are left out."))
     } else {

@@ -1,5 +1,7 @@
 //! Judges a dialogue by its timeline, and cuts a timeline down to a transcript.
 
+use serde::{Deserialize, Serialize};
+
 use super::{ending, io, output};
 use crate::course::Case;
 use crate::course::dialogue::{Dialogue, Place, Sign};
@@ -17,6 +19,30 @@ pub struct Played {
     pub seen: Observation,
     /// Why Markwell could not carry the dialogue on, through no fault of the program's.
     pub doubt: Option<String>,
+}
+
+/// An answer that Markwell chose, where the case's rules did not settle it.
+#[derive(Serialize, Deserialize)]
+pub struct Guess {
+    pub reason: String,
+    /// How many events came before it.
+    pub at: usize,
+    /// It and all later answers only end the program, as at "Press Enter to exit".
+    pub closes: bool,
+}
+
+impl Guess {
+    /// Whether a dialogue that failed might have passed with another answer.
+    pub fn matters(&self, dialogue: &Dialogue, played: &Played) -> bool {
+        let before = played.timeline.get(..self.at).unwrap_or_default();
+        let failed_before = forbidden(&dialogue.never, before).is_some();
+        !(failed_before || self.closes && played.seen.end == End::Exit(0))
+    }
+}
+
+/// How many of the things that a dialogue expects were seen, in any order.
+pub fn progress(dialogue: &Dialogue, timeline: &[Event]) -> usize {
+    dialogue.expect.iter().filter(|sign| !sightings(sign, timeline).is_empty()).count()
 }
 
 pub fn outcome(case: &Case, dialogue: &Dialogue, played: &Played) -> Outcome {

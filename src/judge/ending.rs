@@ -1,7 +1,8 @@
-//! Judges how a run or a build ended, whatever it printed.
+//! Judges how a run ended, whatever it printed.
 
+use super::crash;
 use crate::course::Case;
-use crate::model::{End, Exhibit, Failure, Language, Observation, Outcome, Verdict, text};
+use crate::model::{End, Exhibit, Failure, Observation, Outcome, Verdict};
 
 /// The outcome of a run that passed a limit, crashed or gave the wrong exit status.
 pub fn ending(seen: &Observation, case: &Case) -> Option<Outcome> {
@@ -12,7 +13,7 @@ pub fn ending(seen: &Observation, case: &Case) -> Option<Outcome> {
             return None;
         }
         End::Exit(status) => (Verdict::Error, wrong_exit(status, case.expected.exit, &seen.stderr)),
-        End::Signal(signal) => (Verdict::Error, signalled(signal)),
+        End::Signal(signal) => (Verdict::Error, crash::of_signal(signal, &seen.stderr)),
         End::CpuLimit => {
             let seconds = limits.cpu.as_secs_f64();
             let advice =
@@ -48,61 +49,9 @@ pub fn ending(seen: &Observation, case: &Case) -> Option<Outcome> {
     Some(Outcome::failed(verdict, failure))
 }
 
-/// What a compiler, or an interpreter's syntax check, said against a program.
-pub fn build_failure(language: Option<Language>, message: &[u8]) -> Failure {
-    let said = String::from_utf8_lossy(message).to_lowercase();
-    let interpreted = [Language::Python, Language::Python2, Language::JavaScript];
-    let failure = match language {
-        Some(language) if interpreted.contains(&language) => Failure::new("syntax error"),
-        _ => Failure::new("compile error"),
-    };
-    let misencoded = ["non-utf-8", "codec can't decode byte", "unmappable character", "null bytes"];
-    let advice = if misencoded.iter().any(|sign| said.contains(sign)) {
-        "The file is not saved as UTF-8. Save it as UTF-8 in your editor."
-    } else {
-        "No case could run. Mend the first error; the later ones often follow from it."
-    };
-    failure.advise(advice).show(Exhibit::text(Exhibit::MESSAGE, message))
-}
-
 fn wrong_exit(status: i32, wanted: Option<i32>, stderr: &[u8]) -> Failure {
-    if let Some(name) = exception(&String::from_utf8_lossy(stderr)).filter(|_| status != 0) {
-        let failure = Failure::new(format!("crashed with {}", text::one_line(name)));
-        return match name {
-            "EOFError" | "NoSuchElementException" => {
-                failure.advise("The program read more input than there is.")
-            }
-            "ModuleNotFoundError" => {
-                failure.advise("It imports a module that is not installed here.")
-            }
-            "RecursionError" | "StackOverflowError" => failure.advise("Does the recursion end?"),
-            _ => failure,
-        };
-    }
-    let advice = format!("The program must end with status {}.", wanted.unwrap_or_default());
-    Failure::new(format!("exit status {status}")).advise(advice)
-}
-
-/// The name of the last exception that Python, Java or JavaScript reported.
-fn exception(stderr: &str) -> Option<&str> {
-    stderr.lines().rev().find_map(|line| {
-        let java =
-            line.strip_prefix("Exception in thread ").and_then(|rest| rest.split_once("\" "));
-        let path = java.map_or(line, |(_, rest)| rest).split(':').next()?;
-        let plain = path.chars().all(|c| c.is_ascii_alphanumeric() || "._$".contains(c));
-        let name = path.rsplit('.').next()?;
-        let raised = name.ends_with("Error") || name.ends_with("Exception");
-        (plain && raised && name.len() <= 60).then_some(name)
+    crash::of_exit(status, stderr).unwrap_or_else(|| {
+        let advice = format!("The program must end with status {}.", wanted.unwrap_or_default());
+        Failure::new(format!("exit status {status}")).advise(advice)
     })
-}
-
-fn signalled(signal: i32) -> Failure {
-    match signal {
-        6 => Failure::new("crashed: aborted").advise("An assertion or a library check failed."),
-        8 => Failure::new("crashed: arithmetic fault").advise("Is something divided by zero?"),
-        11 => Failure::new("crashed: segmentation fault").advise(
-            "It touched memory that is not its own. Check indexes, pointers and recursion.",
-        ),
-        _ => Failure::new(format!("crashed: signal {signal}")),
-    }
 }

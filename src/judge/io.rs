@@ -86,7 +86,14 @@ fn wrong_file(case: &Case, seen: &Observation) -> Option<Failure> {
 fn with_output(mut outcome: Outcome, case: &Case, seen: &Observation) -> Outcome {
     let expected = case.expected.stdout.as_ref().and_then(|expect| expect.0.first());
     let expected = expected.map(|first| Exhibit::data("Expected output", &*first.text));
-    let actual = (!seen.stdout.is_empty()).then(|| Exhibit::data("Output so far", &seen.stdout));
+    // A program that exits writes out its buffers; one that is killed can't.
+    let killed = !matches!(seen.end, End::Exit(_)) && expected.is_some();
+    let buffered = "(nothing; what the program printed may still have been in its output buffer)";
+    let actual = if seen.stdout.is_empty() {
+        killed.then(|| Exhibit::text("Output so far", buffered))
+    } else {
+        Some(Exhibit::data("Output so far", &seen.stdout))
+    };
     if let Some(failure) = &mut outcome.failure {
         failure.exhibits.splice(0..0, expected.into_iter().chain(actual));
     }

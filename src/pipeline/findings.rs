@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Engine, Scope, Trial};
+use super::{Engine, Scope};
 use crate::course::Assignment;
-use crate::course::rule::Rule;
+use crate::course::rule::{Rule, Test};
 use crate::intake;
 use crate::judge::source::{self, Subject};
 use crate::model::text::one_line;
@@ -24,7 +24,6 @@ pub struct Reading<'a> {
     pub engine: &'a Engine,
     pub assignment: &'a Assignment,
     pub submission: &'a Submission,
-    pub trials: &'a [Trial<'a>],
     pub suites: &'a [SuiteResult],
 }
 
@@ -91,6 +90,15 @@ impl Reading<'_> {
             gate.standing = Standing::Unsure(format!("{reason}, so its rule can't be checked"));
             gate.absent = false;
         }
+        for (id, rule) in &self.assignment.gates {
+            // A missing file breaks no ban, but it can't show what is required either.
+            if rule.tests.iter().any(|test| matches!(test, Test::Requires(_))) {
+                gates.entry(id.clone()).or_insert_with(|| {
+                    let reason = "the file that its rule reads was not handed in".to_owned();
+                    Finding { standing: Standing::Unsure(reason), ..Finding::default() }
+                });
+            }
+        }
         gates
     }
 
@@ -115,7 +123,20 @@ impl Reading<'_> {
         })
     }
 
+    /// A rule that is not met in a file that was chosen by a guess goes to manual review.
     fn apply(&self, rule: &Rule) -> Option<Finding> {
+        let mut finding = self.find(rule)?;
+        if let Some(guess) = &self.submission.parts.get(rule.file.as_ref()?)?.guess
+            && !finding.met
+            && finding.standing.is_decided()
+        {
+            finding.standing = Standing::Unsure(guess.clone());
+            finding.absent = false;
+        }
+        Some(finding)
+    }
+
+    fn find(&self, rule: &Rule) -> Option<Finding> {
         let open = |standing| Some(Finding { standing, ..Finding::default() });
         let path = match &self.submission.parts.get(rule.file.as_ref()?)?.found {
             Found::File(path) => path,
@@ -144,10 +165,12 @@ impl Reading<'_> {
 
     fn judge(&self, rule: &Rule, path: &str, function: Option<&str>) -> Finding {
         let files = &self.submission.files;
-        let run = self.trials.iter().find(|trial| trial.program().main == path);
-        let language =
-            run.map_or_else(|| Language::of_file(path), |trial| trial.program().recipe.language);
-        let compiles = || match run {
+        let mut suites = self.assignment.suites.iter();
+        let suite = suites.find(|suite| rule.file.as_ref() == Some(&suite.program));
+        let run = suite.and_then(|suite| self.engine.trial_of(suite, self.submission));
+        let language = run.as_ref().and_then(|trial| trial.program().recipe.language);
+        let language = language.or_else(|| Language::of_file(path));
+        let compiles = || match &run {
             Some(trial) => trial.compiles(),
             // A compiled file that no suite runs may be sound and yet not link.
             None if language == Some(Language::Python) => {

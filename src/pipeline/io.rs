@@ -1,15 +1,19 @@
 //! Runs the cases that feed a program and read what it writes.
 
+mod prompts;
 mod terminal;
+
+use std::cell::LazyCell;
 
 use super::{Bench, Examined, Halt};
 use crate::course::Case;
 use crate::course::expect::Checker;
 use crate::judge;
+use crate::judge::advice::InputHabits;
 use crate::model::{Failure, Fault, Observation, Outcome, Standing, text};
 
 pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
-    let outcomes = bench.each(cases, |case| {
+    let mut outcomes = bench.each(cases, |case| {
         let seen = terminal::observe(bench, case)?;
         let checker =
             case.expected.checker.as_ref().filter(|_| judge::ending(&seen, case).is_none());
@@ -18,6 +22,11 @@ pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
             Err(Fault(reason)) => Outcome::not_run(Standing::Fault(reason)),
         })
     })?;
+    prompts::name(bench, cases, &mut outcomes)?;
+    let habits = LazyCell::new(|| InputHabits::of(bench.trial.program()));
+    for failure in outcomes.iter_mut().filter_map(|outcome| outcome.failure.as_mut()) {
+        habits.explain(failure);
+    }
     Ok(Examined { outcomes, ..Examined::default() })
 }
 

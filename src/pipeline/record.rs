@@ -17,7 +17,7 @@ pub fn of(
 ) -> Record {
     // Held to the end, so that suites and rules share each build.
     let trials = assignment.suites.iter().filter_map(|suite| engine.trial_of(suite, submission));
-    let trials: Vec<Trial> = trials.collect();
+    let _trials: Vec<Trial> = trials.collect();
     let examine = |suite: &Suite| {
         let result = engine.suite(assignment, suite, submission, scope);
         tick();
@@ -25,7 +25,7 @@ pub fn of(
     };
     let suites: Vec<SuiteResult> =
         assignment.suites.par_iter().with_max_len(1).map(examine).collect();
-    let reading = Reading { engine, assignment, submission, trials: &trials, suites: &suites };
+    let reading = Reading { engine, assignment, submission, suites: &suites };
     let mut findings = reading.rules(&assignment.rules);
     if scope.hidden {
         findings.extend(reading.for_markers(pace));

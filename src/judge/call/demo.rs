@@ -47,9 +47,30 @@ impl Report {
         self.docstring().is_some_and(|text| words(&self.printed()).contains(&words(text)))
     }
 
-    /// Whether the program failed for a reason other than the way that its input was typed.
+    /// A remark and the traceback, if the program crashed while `function` was not running.
+    pub fn crash_outside(&self, function: &str) -> Option<(String, Exhibit)> {
+        let raised = self.reply.first("raised").and_then(Raised::of)?;
+        let frames = self.reply.first("crashed in")?.first()?.sequence()?;
+        let frames: Vec<&str> = frames.iter().filter_map(Value::text).collect();
+        let place = match frames.iter().rfind(|name| !name.starts_with('<')) {
+            _ if frames.contains(&function) => return None,
+            Some(other) => format!("in another function, `{}`", short(other)),
+            None => "outside any function".to_owned(),
+        };
+        let remark =
+            format!("run as a whole program, the file crashed with {} {place}", raised.class());
+        Some((remark, Exhibit::text("The whole program stopped with", raised.traceback)))
+    }
+
+    /// Whether the program failed in a way that no other typed input would have avoided.
     fn broke_down(&self) -> bool {
-        !self.reply.has("puzzled") && (self.reply.has("raised") || self.seen.end != End::Exit(0))
+        let raised = self.reply.first("raised").and_then(Raised::of);
+        let by_itself = match &raised {
+            Some(raised) if raised.is("NameError") || raised.is("ImportError") => true,
+            // Once the function is called, the input has been accepted.
+            _ => self.reply.has("called") && (raised.is_some() || self.seen.end != End::Exit(0)),
+        };
+        by_itself && !self.reply.has("puzzled")
     }
 }
 
@@ -69,9 +90,8 @@ pub fn outcome(case: &Case, function: &str, runs: &[Report]) -> Option<Outcome> 
         let remark = format!("running the file printed the docstring of `{name}` and called it");
         Outcome { remark: Some(remark), ..Outcome::of(Verdict::Pass) }
     } else {
-        let mut outcome = shortfall(case, &name, best);
-        outcome.standing = doubt(function, best).map_or(Standing::Decided, Standing::Unsure);
-        outcome
+        let outcome = shortfall(case, &name, best);
+        doubt(function, best).into_iter().fold(outcome, Outcome::guessed)
     };
     outcome.cpu_micros = u64::try_from(best.seen.cpu.as_micros()).unwrap_or(u64::MAX);
     Some(best.seen.qualify(outcome))

@@ -26,6 +26,9 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
     let objection = objection(case, call, report);
     let verdict = objection.as_ref().map(|(verdict, _)| *verdict);
     let mut outcome = io::outcome(case, &report.seen, objection.map(|(_, failure)| failure));
+    if let Some(guess) = report.guess() {
+        outcome = outcome.guessed(guess);
+    }
     let Some(failure) = &mut outcome.failure else { return outcome };
     if ending(&report.seen, case).is_none() {
         outcome.verdict = verdict.unwrap_or(outcome.verdict);
@@ -116,7 +119,8 @@ fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Fail
         (Came::Returned(actual), None) => {
             let leeway = leeway(case, call);
             let expected = call.returns.as_ref().filter(|expected| !leeway.equal(expected, actual));
-            expected.map(|expected| wrong(wrong_value(leeway, expected, actual, &report.seen)))
+            expected
+                .map(|expected| wrong(wrong_value(leeway, call, expected, actual, &report.seen)))
         }
     };
     found.or_else(|| changed(report).filter(|_| call.unchanged).map(wrong))
@@ -150,7 +154,13 @@ fn crash(report: &Report, raised: &Raised, wanted: Option<&str>) -> (Verdict, Fa
     (verdict, failure.show(Exhibit::text("Error", raised.traceback)))
 }
 
-fn wrong_value(leeway: Leeway, expected: &Value, actual: &Value, seen: &Observation) -> Failure {
+fn wrong_value(
+    leeway: Leeway,
+    call: &Call,
+    expected: &Value,
+    actual: &Value,
+    seen: &Observation,
+) -> Failure {
     if !matches!(actual, Value::None) {
         return both(leeway.cause(expected, actual), ["Expected", "Returned"], expected, actual);
     }
@@ -159,7 +169,8 @@ fn wrong_value(leeway: Leeway, expected: &Value, actual: &Value, seen: &Observat
         Failure::new("returned nothing")
             .advise("Does every path through the function reach a `return`?")
     } else {
-        let right = printed::shows(&printed, expected, &[]);
+        let right =
+            printed::shows_only(&printed, expected, &call.literal_arguments().unwrap_or_default());
         Failure::new(if right {
             "printed the answer instead of returning it"
         } else {

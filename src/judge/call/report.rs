@@ -1,5 +1,9 @@
 //! What a run of the driver says about one call.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::reply::Reply;
 use crate::course::call::Value;
 use crate::model::text::one_line;
@@ -7,6 +11,14 @@ use crate::model::{Failure, Observation};
 
 /// How much of a name that a student chose is shown.
 const MAX_NAME: usize = 60;
+
+/// These match a traceback with no frame of the student's: the call itself could not be made.
+static UNDEFINED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^NameError: name '(\w+)' ").expect("the pattern is valid"));
+static OTHER_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
+    let complaint = r"missing \d+ required|takes .*argument|got .*argument";
+    Regex::new(&format!(r"^TypeError: (\S+)\(\) (?:{complaint})")).expect("the pattern is valid")
+});
 
 /// A run of one call, and the facts that it sent.
 pub struct Report {
@@ -65,22 +77,47 @@ impl Report {
             .then(|| Value::Tuple(place.to_vec()))
     }
 
+    /// Whether the process ended while the file was being loaded.
+    pub fn stopped_in_loading(&self) -> bool {
+        self.reply.has("calling") && !self.reply.has("loaded")
+    }
+
+    /// What the loader left out although the call may need it.
+    pub fn guess(&self) -> Option<String> {
+        if self.stopped_in_loading() {
+            return Some("the file did not finish loading, so the call was not made".to_owned());
+        }
+        let [Value::Str(file), Value::Int(line), Value::Str(why)] = self.reply.first("guessed")?
+        else {
+            return None;
+        };
+        let (file, line, why) = (short(file), u32::try_from(line).ok()?, short(why));
+        Some(format!("line {line} of {file} {why} and was left out, but the call may depend on it"))
+    }
+
     /// Why the function can't be used in this way at all, whatever it computes.
     pub fn misfit(&self) -> Option<Failure> {
         let Came::Raised(raised) = self.came() else { return None };
         let (name, words) = (self.function(), raised.traceback);
-        if words.starts_with(&format!("NameError: name '{name}' ")) {
+        if let Some(found) = UNDEFINED.captures(words) {
+            let name = &short(&found[1]);
             let advice = match self.lookalike(name) {
                 Some(other) => {
                     format!("The file has `{other}`; the name must be exactly `{name}`.")
                 }
-                None => format!("Define it at the top level of the file: `def {name}(...):`."),
+                None if name == self.function() => {
+                    format!("Define it at the top level of the file: `def {name}(...):`.")
+                }
+                None => "Define it at the top level of the file.".to_owned(),
             };
             Some(Failure::new(format!("`{name}` is not defined")).advise(advice))
-        } else if words.starts_with("TypeError: ") && words.contains(" argument") {
+        } else if let Some(found) = OTHER_ARGUMENTS.captures(words) {
+            // `prepare` may call another function than the one that the case is about.
+            let named = found[1].trim_end_matches(".__init__").rsplit('.').next();
+            let name = named.filter(|it| !it.starts_with(['<', '_'])).unwrap_or(name);
             let failure = Failure::new(format!("`{}` does not take these arguments", short(name)));
             Some(failure.advise("Give it the parameters that the assignment describes."))
-        } else if raised.is("EOFError") {
+        } else if raised.is("EOFError") && words.ends_with("EOF when reading a line") {
             let failure =
                 Failure::new(format!("`{}` asked for input that is not there", short(name)));
             Some(failure.advise("A function gets its data from its arguments; leave `input()` to the code that calls it."))

@@ -1,16 +1,14 @@
 //! Calls a function, in a fresh process for each case.
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::driver;
+use super::loading::{self, Obstacles};
 use crate::course::Case;
-use crate::course::call::{Call, Value};
+use crate::course::call::Call;
 use crate::judge::call::{self as judge, Report};
 use crate::model::Outcome;
 use crate::pipeline::{Bench, Halt};
-
-/// How many top-level statements may take the process down before loading is given up.
-const MAX_FATAL: usize = 4;
 
 /// The student's function that stands for the suite's `any_name`; by default, none does.
 #[derive(Clone, Default)]
@@ -42,11 +40,11 @@ impl Tried {
 pub fn all(bench: &Bench, cases: &[&Case], binding: &Binding) -> Result<Tried, Halt> {
     let Some(&first) = cases.first() else { return Ok(Tried::default()) };
     // The first case finds the statements that hang, so that the others need not wait for them.
-    let mut fatal = Vec::new();
-    let opening = one(bench, first, binding, &mut fatal)?;
+    let mut obstacles = Obstacles::default();
+    let opening = loading::call(bench, first, call_of(first), binding, &mut obstacles)?;
     let only_swapped = AtomicBool::new(true);
     let judge = |case: &Case, report: &Report| {
-        let outcome = judge::outcome(case, call_of(case), report);
+        let outcome = judge::outcome(case, &as_bound(bench, call_of(case), binding), report);
         if !outcome.passed() && !judge::swapped(case, call_of(case), report) {
             only_swapped.store(false, Ordering::Relaxed);
         }
@@ -56,7 +54,8 @@ pub fn all(bench: &Bench, cases: &[&Case], binding: &Binding) -> Result<Tried, H
         if std::ptr::eq(case, first) {
             return Ok(judge(case, &opening));
         }
-        Ok(judge(case, &one(bench, case, binding, &mut fatal.clone())?))
+        let report = loading::call(bench, case, call_of(case), binding, &mut obstacles.clone())?;
+        Ok(judge(case, &report))
     })?;
     Ok(Tried {
         resembles: judge::resembles(call_of(first), &opening),
@@ -67,31 +66,20 @@ pub fn all(bench: &Bench, cases: &[&Case], binding: &Binding) -> Result<Tried, H
     })
 }
 
-/// Makes one call, leaving out the `fatal` statements and adding to them.
-pub fn one(
-    bench: &Bench,
-    case: &Case,
-    binding: &Binding,
-    fatal: &mut Vec<Value>,
-) -> Result<Report, Halt> {
-    let (call, suite) = (call_of(case), &bench.suite.calls);
-    loop {
-        let details = vec![
-            ("setup", suite.setup.as_str().into()),
-            ("prepare", call.prepare.as_str().into()),
-            ("call", call.expression.as_str().into()),
-            ("watch", Value::Bool(call.unchanged)),
-            ("stand_in", suite.any_name.as_deref().unwrap_or_default().into()),
-            ("function", binding.function.as_str().into()),
-            ("order", Value::List(binding.order.iter().copied().map(Value::from).collect())),
-            ("skipped", Value::List(fatal.clone())),
-        ];
-        let report = driver::ask(bench, case, "call", details)?;
-        match report.fatal_statement() {
-            Some(place) if fatal.len() < MAX_FATAL => fatal.push(place),
-            _ => return Ok(report),
+/// The call as the student should read it: with their own function's name.
+fn as_bound<'a>(bench: &Bench, call: &'a Call, binding: &Binding) -> Cow<'a, Call> {
+    let Some(stand_in) = &bench.suite.calls.any_name else { return Cow::Borrowed(call) };
+    let name = judge::short(&binding.function);
+    let rename = |code: &str| code.replace(&format!("{stand_in}("), &format!("{name}("));
+    let reordered = call.literal_arguments().filter(|all| all.len() == binding.order.len());
+    let expression = match reordered.filter(|all| !all.is_empty()) {
+        Some(all) => {
+            let arguments = Vec::from_iter(binding.order.iter().map(|&at| all[at].to_string()));
+            format!("{name}({})", arguments.join(", "))
         }
-    }
+        None => rename(&call.expression),
+    };
+    Cow::Owned(Call { prepare: rename(&call.prepare), expression, ..call.clone() })
 }
 
 fn call_of(case: &Case) -> &Call {

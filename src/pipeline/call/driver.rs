@@ -9,10 +9,11 @@ use crate::model::{Blob, Driver, Job};
 use crate::pipeline::{Bench, Halt};
 
 /// In an order in which each file needs only those before it.
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 10] = [
     ("wire", include_str!("python/wire.py")),
     ("names", include_str!("python/names.py")),
     ("needs", include_str!("python/needs.py")),
+    ("packages", include_str!("python/packages.py")),
     ("loader", include_str!("python/loader.py")),
     ("caller", include_str!("python/caller.py")),
     ("typist", include_str!("python/typist.py")),

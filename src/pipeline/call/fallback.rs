@@ -21,10 +21,12 @@ struct Feed<'a> {
     case: &'a Case,
     typing: Demo,
     answer: &'a Value,
+    /// The tested function, as the student named it.
+    function: &'a str,
 }
 
 impl<'a> Feed<'a> {
-    fn of(place: usize, case: &'a Case) -> Option<Self> {
+    fn of(place: usize, case: &'a Case, function: Option<&'a str>) -> Option<Self> {
         let call = case.call()?;
         let (answers, answer) = (call.literal_arguments()?, call.returns.as_ref()?);
         // Many programs read only whole numbers, and nothing at all is printed in many ways.
@@ -35,7 +37,8 @@ impl<'a> Feed<'a> {
         let fit =
             answers.iter().chain([answer]).all(|value| printed::leaves(value).iter().all(plain));
         let typing = Demo { function: String::new(), answers, not_through: Vec::new() };
-        fit.then_some(Self { place, case, typing, answer })
+        let function = function.or(call.expression.split('(').next())?.trim();
+        fit.then_some(Self { place, case, typing, answer, function })
     }
 
     fn is_answered(&self, run: &Report) -> bool {
@@ -44,24 +47,32 @@ impl<'a> Feed<'a> {
 }
 
 /// Leaves the failed `outcomes` of `cases` to a person, if the file works as a program.
-pub fn hear(bench: &Bench, cases: &[&Case], outcomes: &mut [Outcome]) -> Result<(), Halt> {
+pub fn hear(
+    bench: &Bench,
+    cases: &[&Case],
+    function: Option<&str>,
+    outcomes: &mut [Outcome],
+) -> Result<(), Halt> {
     let mut feeds: Vec<Feed> =
-        cases.iter().enumerate().filter_map(|(at, case)| Feed::of(at, case)).collect();
+        cases.iter().enumerate().filter_map(|(at, case)| Feed::of(at, case, function)).collect();
     // A wrong program shows itself soonest where its function failed.
     feeds.sort_by_key(|feed| outcomes[feed.place].passed());
     feeds.truncate(MAX_FEEDS);
     let Some(first) = feeds.first() else { return Ok(()) };
     let runs = demo::explore(bench, first.case, &first.typing, |run| first.is_answered(run))?;
     let Some((manner, run)) = runs.last().filter(|(_, run)| first.is_answered(run)) else {
+        if let Some((_, run)) = runs.iter().find(|(_, run)| !run.reply.has("puzzled")) {
+            note_crash(first, run, outcomes);
+        }
         return Ok(());
     };
-    if !answers_all(bench, &feeds, *manner)? {
+    if !answers_all(bench, &feeds, *manner, outcomes)? {
         return Ok(());
     }
     let failed = outcomes.iter().filter(|outcome| !outcome.passed()).count();
     let reason = format!(
         "called directly, the function fails {failed} of {}; yet the file, run as a program, \
-         prints the right answer for every input typed in ({} of them)",
+         prints the right values among its output for every input typed in ({} of them)",
         count(outcomes.len(), "case"),
         feeds.len(),
     );
@@ -71,16 +82,31 @@ pub fn hear(bench: &Bench, cases: &[&Case], outcomes: &mut [Outcome]) -> Result<
 }
 
 pub fn leave_to_person(outcomes: &mut [Outcome], reason: &str) {
-    for outcome in outcomes.iter_mut().filter(|it| !it.passed() && it.standing.is_decided()) {
+    for outcome in outcomes.iter_mut().filter(|it| it.is_final_failure()) {
         outcome.standing = Standing::Unsure(reason.to_owned());
     }
 }
 
-fn answers_all(bench: &Bench, feeds: &[Feed], manner: Manner) -> Result<bool, Halt> {
+/// Says so where the program crashed outside the tested function.
+fn note_crash(feed: &Feed, run: &Report, outcomes: &mut [Outcome]) {
+    if let Some((remark, traceback)) = run.crash_outside(feed.function) {
+        let outcome = &mut outcomes[feed.place];
+        outcome.remark = Some(remark);
+        outcome.exhibits.push(traceback);
+    }
+}
+
+fn answers_all(
+    bench: &Bench,
+    feeds: &[Feed],
+    manner: Manner,
+    outcomes: &mut [Outcome],
+) -> Result<bool, Halt> {
     let mut texts = Vec::new();
     for feed in feeds {
         let run = demo::run(bench, feed.case, &feed.typing, manner)?;
         if !feed.is_answered(&run) {
+            note_crash(feed, &run, outcomes);
             return Ok(false);
         }
         texts.push(run.printed());

@@ -4,6 +4,7 @@ mod demo;
 mod direct;
 mod driver;
 mod fallback;
+mod loading;
 mod shape;
 
 use direct::{Binding, Tried};
@@ -40,7 +41,7 @@ pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
         _ => direct::all(bench, &calls, &Binding::default())?,
     };
     if tried.passes() < calls.len() {
-        reconsider(bench, &calls, &mut tried)?;
+        reconsider(bench, &calls, examined.function.as_deref(), &mut tried)?;
     }
     let mut called = tried.outcomes.into_iter();
     for case in cases {
@@ -56,9 +57,9 @@ pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
 /// What the reference's function returns for `case`, as a literal.
 pub fn answer(bench: &Bench, case: &Case) -> Result<Result<String, Failure>, Halt> {
     let Some(call) = case.call() else { return Ok(Err(Failure::new("this case calls nothing"))) };
-    let report = direct::one(bench, case, &Binding::default(), &mut Vec::new())?;
     let mut open = call.clone();
     (open.returns, open.raises) = (None, None);
+    let report = loading::call_reference(bench, case, &open)?;
     let outcome = judge::outcome(case, &open, &report);
     Ok(match (outcome.standing, outcome.failure, report.came()) {
         (Standing::Fault(reason), ..) => return Err(Fault(reason).into()),
@@ -70,13 +71,18 @@ pub fn answer(bench: &Bench, case: &Case) -> Result<Result<String, Failure>, Hal
 }
 
 /// Sends failed calls to a person where the program may work all the same.
-fn reconsider(bench: &Bench, calls: &[&Case], tried: &mut Tried) -> Result<(), Halt> {
+fn reconsider(
+    bench: &Bench,
+    calls: &[&Case],
+    function: Option<&str>,
+    tried: &mut Tried,
+) -> Result<(), Halt> {
     let keys = &bench.suite.calls;
     if keys.any_order && tried.swapped {
         let reason = "the function returns the right two values, but the other way round";
         fallback::leave_to_person(&mut tried.outcomes, reason);
     } else if keys.fallback.is_some_and(|when| when == Fallback::Wrong || tried.other_shape) {
-        fallback::hear(bench, calls, &mut tried.outcomes)?;
+        fallback::hear(bench, calls, function, &mut tried.outcomes)?;
     }
     Ok(())
 }
@@ -93,13 +99,10 @@ fn demonstration(
     let Some(function) = &found.function else { return Ok(Outcome::of(Verdict::Error)) };
     let mut outcome = demo::outcome(bench, case, demo, function)?;
     for rival in &found.rivals {
-        if outcome.standing.is_decided()
-            && !outcome.passed()
-            && demo::outcome(bench, case, demo, rival)?.passed()
-        {
+        if outcome.is_final_failure() && demo::outcome(bench, case, demo, rival)?.passed() {
             let reason =
                 format!("the file demonstrates `{}`, not `{}`", short(rival), short(function));
-            outcome.standing = Standing::Unsure(reason);
+            outcome = outcome.guessed(reason);
         }
     }
     Ok(outcome)

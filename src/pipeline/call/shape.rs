@@ -68,6 +68,7 @@ impl Candidate {
 pub fn find(bench: &Bench, any: &Case, calls: &[&Case]) -> Result<Option<Choice>, Halt> {
     let (mut candidates, arguments) = survey(bench, calls.first().unwrap_or(&any))?;
     candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.signs));
+    let untried = candidates.iter().skip(MAX_CANDIDATES).any(|candidate| candidate.signs.fits);
     candidates.truncate(MAX_CANDIDATES);
     for candidate in candidates.iter_mut().filter(|candidate| candidate.signs.fits) {
         candidate.tried = best_order(bench, calls, &candidate.name, arguments)?;
@@ -85,6 +86,11 @@ pub fn find(bench: &Bench, any: &Case, calls: &[&Case]) -> Result<Option<Choice>
     if !chosen.signs.fits {
         let binding = Binding { function: chosen.name.clone(), order: Vec::new() };
         chosen.tried = direct::all(bench, calls, &binding)?;
+    }
+    if untried {
+        let reason = format!("only {MAX_CANDIDATES} of the file's functions were tried");
+        let outcomes = chosen.tried.outcomes.into_iter();
+        chosen.tried.outcomes = outcomes.map(|outcome| outcome.guessed(&reason)).collect();
     }
     Ok(Some(Choice { function: chosen.name, tried: chosen.tried, rivals }))
 }

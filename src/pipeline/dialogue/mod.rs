@@ -10,9 +10,9 @@ use std::thread;
 use super::{Bench, Engine, Examined, Halt, Trial};
 use crate::course::dialogue::Dialogue;
 use crate::course::{Case, Kind};
-use crate::judge;
-use crate::model::{Blob, Fault, Language, Outcome, Program, Recipe};
-use script::Script;
+use crate::judge::dialogue::{self as judge, Guess, Played};
+use crate::model::{Blob, Fault, Language, Outcome, Program, Recipe, Timeline};
+use script::{Script, Strategy};
 use stage::{Chance, Stage};
 
 pub fn examine(bench: &Bench, cases: &[&Case]) -> Result<Examined, Halt> {
@@ -38,9 +38,38 @@ fn dialogue_of(case: &Case) -> Result<&Dialogue, Fault> {
     }
 }
 
+/// Plays a case with one strategy after another, until it passes.
 fn play(engine: &Engine, trial: &Trial, case: &Case) -> Result<Outcome, Halt> {
     let dialogue = dialogue_of(case)?;
-    let mut script = Script::new(dialogue);
+    let mut timelines: Vec<Timeline> = Vec::new();
+    let mut failures = Vec::new();
+    for strategy in Strategy::ALL {
+        if timelines.iter().any(|timeline| Script::new(dialogue, strategy).repeats(timeline)) {
+            continue;
+        }
+        let (played, guess) = play_once(engine, trial, case, Script::new(dialogue, strategy))?;
+        let guess = guess.filter(|guess| guess.matters(dialogue, &played));
+        let outcome = judge::outcome(case, dialogue, &played);
+        let outcome = guess.into_iter().map(|it| it.reason).fold(outcome, Outcome::guessed);
+        if outcome.passed() {
+            return Ok(outcome);
+        }
+        let progress = judge::progress(dialogue, &played.timeline);
+        failures.push(((progress, outcome.is_final_failure()), outcome));
+        timelines.push(played.timeline);
+    }
+    // A failure with no guess is final, unless a guess took the program further.
+    let best = failures.into_iter().rev().max_by_key(|(rank, _)| *rank);
+    Ok(best.expect("the first strategy is always played").1)
+}
+
+fn play_once(
+    engine: &Engine,
+    trial: &Trial,
+    case: &Case,
+    mut script: Script,
+) -> Result<(Played, Option<Guess>), Halt> {
+    let dialogue = dialogue_of(case)?;
     let key = (
         "dialogue",
         stage::identity(),
@@ -49,7 +78,7 @@ fn play(engine: &Engine, trial: &Trial, case: &Case) -> Result<Outcome, Halt> {
         &dialogue.random,
         script.identity(),
     );
-    let (timeline, seen, doubt) = trial.remember(&key, || {
+    let (timeline, seen, doubt, guess) = trial.remember(&key, || {
         let chance = Chance { seed: case.job.seed, random: dialogue.random.clone() };
         let played = thread::scope(|threads| {
             Stage::new(threads, engine, trial, &case.job, dialogue.jes.as_ref())
@@ -57,10 +86,10 @@ fn play(engine: &Engine, trial: &Trial, case: &Case) -> Result<Outcome, Halt> {
         })?;
         // The cache's own format can't read back a tagged event.
         let timeline = serde_json::to_string(&played.timeline).unwrap_or_default();
-        Ok((timeline, played.seen, played.doubt.or(script.doubt)))
+        Ok((timeline, played.seen, played.doubt.or(script.doubt), script.guess))
     })?;
     let timeline = serde_json::from_str(&timeline).map_err(damaged)?;
-    Ok(judge::dialogue::outcome(case, dialogue, &judge::dialogue::Played { timeline, seen, doubt }))
+    Ok((Played { timeline, seen, doubt }, guess))
 }
 
 fn damaged(error: serde_json::Error) -> Fault {

@@ -131,7 +131,9 @@ def run_program(program_path: str, asked: dict[str, Any], channel: Channel) -> N
     except SystemExit:
         pass
     except BaseException as error:
-        channel.send_error("raised", error, program_path)
+        channel.send_error("raised", error)
+        own = [name for file, _, name in frames(error) if channel.is_submitted(file)]
+        channel.send("crashed in", own[:50])
         if blames_input(error):
             channel.send("puzzled")
     finally:
@@ -147,10 +149,19 @@ def describe_function(tree: ast.Module, name: str, channel: Channel) -> None:
         channel.send("defined", list(functions))
         return
     channel.send("docstring", docstring(functions[name]))
-    if any(name in use.calls for use in Outline(tree.body).started_by(tree.body, [name])):
+    uses = Outline(tree.body).started_by(tree.body, [name])
+    shown = [shows(node) for node in nodes if shows(node)]
+    # A function that is put in a list or a table may be called and shown under another name.
+    listed = any(name in listed_names(node) for node in nodes)
+    if listed or any(name in use.calls for use in uses):
         channel.send("source calls")
-    if any(shows(node) == name for node in nodes):
+    if name in shown or any(other not in functions for other in shown):
         channel.send("source shows")
+
+
+def listed_names(node: ast.AST) -> list[str]:
+    items = node.values if isinstance(node, ast.Dict) else getattr(node, "elts", [])
+    return [item.id for item in items if isinstance(item, ast.Name)]
 
 
 def sit_down(typist: Typist, channel: Channel) -> None:

@@ -37,6 +37,12 @@ def walk(node: ast.AST) -> list[ast.AST]:
     return found
 
 
+def words(block: list[ast.stmt]) -> set[str]:
+    """Each name, attribute and imported name in a block."""
+    nodes = [node for statement in block for node in walk(statement)]
+    return {str(getattr(node, field, "")) for node in nodes for field in ("id", "attr", "name")}
+
+
 def inner_statements(node: ast.AST) -> list[ast.stmt]:
     """The statements of every block that `node` opens."""
     found = []
@@ -94,6 +100,8 @@ class Use:
         self.reads: set[str] = set()
         self.binds: set[str] = set()
         self.changes: set[str] = set()
+        # Those of `changes` whose attribute or item is assigned to.
+        self.stores: set[str] = set()
         self.calls: set[str] = set()
         self.declared: set[str] = set()
         # Each name that is passed to a function, with that function's name.
@@ -120,6 +128,7 @@ class Use:
         elif isinstance(node, (ast.Attribute, ast.Subscript)):
             if not isinstance(node.ctx, ast.Load):
                 self.changes.add(root_name(node))
+                self.stores.add(root_name(node))
         elif isinstance(node, ast.AugAssign):
             self.reads.add(root_name(node.target))
         elif isinstance(node, ast.arg):
@@ -140,6 +149,7 @@ class Use:
         hidden = set() if isinstance(node, ast.ClassDef) else own
         self.reads |= inner.reads - hidden
         self.changes |= inner.changes - hidden
+        self.stores |= inner.stores - hidden
         self.calls |= inner.calls - hidden
         self.passes |= {pair for pair in inner.passes if pair[0] not in hidden}
         self.binds |= shared
@@ -164,11 +174,11 @@ class Outline:
 
     def reach(self, names: Iterable[str], barred: Iterable[str] = ()) -> set[str]:
         """The definitions among `names`, and those that they name in turn."""
-        known = self.uses.keys() - set(barred)
-        found = known & set(names)
+        closed = set(barred)
+        found = {name for name in names if name in self.uses} - closed
         waiting = list(found)
         for name in waiting:
-            fresh = (self.uses[name].reads & known) - found
+            fresh = (self.uses.keys() & self.uses[name].reads) - closed - found
             found |= fresh
             waiting += fresh
         return found

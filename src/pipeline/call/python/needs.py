@@ -13,7 +13,12 @@ from names import (
     imported_names,
     inner_statements,
     root_name,
+    words,
 )
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
 
 BUILTINS = set(vars(builtins))
 # Built-in functions that change their argument, and those that reach any global name.
@@ -21,6 +26,9 @@ CHANGERS = {"setattr", "delattr", "next"}
 INDIRECT = {"globals", "locals", "vars", "eval", "exec"}
 # A library's functions that a demonstration calls to print, to wait, to end or to test itself.
 SHOWY = {"sleep", "exit", "_exit", "system", "main", "testmod", "mainloop", "done", "show", "write"}
+# Stands for a library's settings, which `getcontext().prec = 3` changes.
+SETTINGS = "<settings>"
+INPUT_WORDS = {"input", "stdin", "argv", "fileinput", "getpass", "parse_args"}
 
 
 class Needs:
@@ -32,11 +40,14 @@ class Needs:
         self.uses: dict[ast.stmt, Use] = {}
         self.sources: dict[str, set[str]] = {}
         self.libraries: set[str] = set()
+        self.known_effects: dict[ast.stmt, set[str]] = {}
         for node in block:
             self.note_sources(node)
+        self.own = {name for node in block for name in self.use(node).binds} - self.libraries
         # `*` is what `from math import *` binds.
-        self.names = targets | {"sys", "os", "*"} | INDIRECT
-        self.gather(block, targets)
+        self.names = self.gather(block, targets, {"sys", "os", "*", SETTINGS} | INDIRECT, set())
+        # Without a statement that sets one of these, a correct function could fail.
+        self.essential = self.gather(block, targets, {SETTINGS}, BUILTINS | self.libraries)
 
     def use(self, node: ast.stmt) -> Use:
         if node not in self.uses:
@@ -56,8 +67,10 @@ class Needs:
             for inner in inner_statements(node):
                 self.note_sources(inner)
 
-    def gather(self, block: list[ast.stmt], targets: set[str]) -> None:
-        """Adds what the needed definitions and statements read, until nothing is new."""
+    def gather(
+        self, block: list[ast.stmt], targets: set[str], always: set[str], ignored: set[str]
+    ) -> set[str]:
+        """The names that the targets read, and that the statements which affect those read."""
         effects = {node: self.effects(node) for node in block}
         read = set(targets)
         while True:
@@ -65,10 +78,10 @@ class Needs:
                 read |= self.outline.uses[name].reads
             if read & INDIRECT:
                 read.update(*effects.values())
-            self.names |= read
-            chosen = [node for node, names in effects.items() if names & self.names]
+            needed = always | (read - ignored)
+            chosen = [node for node, names in effects.items() if names & needed]
             if not chosen:
-                return
+                return needed
             for node in chosen:
                 del effects[node]
                 read |= self.wanted_reads(node)
@@ -80,6 +93,11 @@ class Needs:
 
     def effects(self, node: ast.stmt) -> set[str]:
         """The names that a statement may set or change, other than through what is tested."""
+        if node not in self.known_effects:
+            self.known_effects[node] = self.find_effects(node)
+        return self.known_effects[node]
+
+    def find_effects(self, node: ast.stmt) -> set[str]:
         if isinstance(node, DEFINITIONS):
             marks = {root_name(decorator) for decorator in node.decorator_list}
             return {node.name} | marks | self.effects_of_calling(marks)
@@ -91,7 +109,7 @@ class Needs:
             callee = node.value.func
             last = callee.attr if isinstance(callee, ast.Attribute) else root_name(callee)
             if last in ("print", "help") or (last in SHOWY and self.is_library(callee)):
-                return set()
+                return self.effects_of_calling(use.calls)
         found = use.binds | self.changed(use) | self.effects_of_calling(use.calls)
         # As in `setrecursionlimit(5000)`: a statement that can only be there to set a library up.
         if not use.binds and use.calls & self.libraries:
@@ -111,12 +129,32 @@ class Needs:
     def changed(self, use: Use) -> set[str]:
         harmless = (BUILTINS - CHANGERS - self.outline.uses.keys()) | self.tested
         passed = {name for name, callee in use.passes if callee not in harmless}
-        found = list(use.changes | (passed - self.outline.uses.keys() - BUILTINS))
-        for name in found:
-            found += self.sources.get(name, set()) - BUILTINS - set(found)
-        return set(found) - {""}
+        found = self.with_sources(use.changes | (passed - self.outline.uses.keys() - BUILTINS))
+        # A name that the file never binds comes from `import *`.
+        stored = self.with_sources(use.stores)
+        if stored & self.libraries or ("*" in self.libraries and stored - self.own):
+            found.add(SETTINGS)
+        return found
 
-    def matters(self, node: ast.stmt, names: set[str], bound: set[str]) -> bool:
+    def with_sources(self, names: set[str]) -> set[str]:
+        found = set(names)
+        waiting = list(names)
+        for name in waiting:
+            fresh = self.sources.get(name, set()) - BUILTINS - found
+            found |= fresh
+            waiting += fresh
+        return found - {""}
+
+    def is_demo(self, node: ast.stmt, preset: set[str]) -> bool:
+        """Whether a statement uses what is tested, or replaces a name of the suite's setup."""
+        use = self.use(node)
+        return bool(self.outline.reach(use.reads) & self.tested or use.binds & preset)
+
+    def reads_input(self, node: ast.stmt) -> bool:
+        called = [self.outline.nodes[name] for name in self.outline.reach(self.use(node).calls)]
+        return not isinstance(node, DEFINITIONS) and bool(words([node, *called]) & INPUT_WORDS)
+
+    def matters(self, node: ast.stmt, names: set[str], bound: Container[str]) -> bool:
         """Whether a statement may affect any of `names`.
 
         A call of the tested function may not overwrite that function, a built-in or the
@@ -124,6 +162,6 @@ class Needs:
         """
         effects = self.effects(node) & names
         if effects and self.outline.reach(self.use(node).calls) & self.tested:
-            totals = self.effects_of_calling(self.tested, set()) & bound
-            effects -= totals | BUILTINS | (self.outline.uses.keys() & bound)
+            kept = self.effects_of_calling(self.tested, set()) | self.outline.uses.keys()
+            effects = {name for name in effects - BUILTINS if not (name in kept and name in bound)}
         return bool(effects)

@@ -16,7 +16,7 @@ def list_functions(path: str, asked: dict[str, Any], channel: Channel) -> None:
     try:
         case = walk(parse(asked["case"], "<call>"))
     except SyntaxError as error:
-        channel.send_error("bad case", error, path)
+        channel.send_error("bad case", error)
         return
     calls = [node for node in case if isinstance(node, ast.Call)]
     count = next((len(node.args) for node in calls if is_call_of(node, asked["stand_in"])), 0)

@@ -18,6 +18,6 @@ TASKS = {"call": make_call, "demo": run_program, "survey": list_functions}
 def main(program_path: str, request: bytes, reply: BinaryIO) -> None:
     # The request is a literal that the grader wrote.
     asked = eval(request, {})
-    channel = Channel(reply, asked["limit"])
+    channel = Channel(reply, asked["limit"], program_path)
     channel.send("started")
     TASKS[asked["task"]](program_path, asked, channel)

@@ -10,6 +10,7 @@ of one another. They import nothing that is slow to load: not `typing`, `ast` or
 
 from __future__ import annotations
 
+import os
 import sys
 
 TYPE_CHECKING = False
@@ -127,11 +128,18 @@ def describe(value: object) -> str:
 class Channel:
     """Writes each fact at once, so that it outlives a process that is stopped."""
 
-    def __init__(self, reply: BinaryIO, limit: int) -> None:
+    def __init__(self, reply: BinaryIO, limit: int, path: str) -> None:
         self.reply = reply
         self.room = limit
+        self.path = path
+        self.folders = (os.getcwd() + os.sep, os.path.dirname(os.path.abspath(path)) + os.sep)
+        self.process = os.getpid()
+        self.sent: set[str] = set()
 
     def send(self, *fact: object) -> None:
+        # A child that the program forked does not speak for it.
+        if os.getpid() != self.process:
+            return
         encoder = Encoder(self.room)
         try:
             encoder.add(fact)
@@ -143,10 +151,38 @@ class Channel:
         while rest:
             rest = rest[self.reply.write(rest) :]
 
-    def send_error(self, label: str, error: BaseException, path: str) -> None:
+    def send_once(self, label: str, *values: object) -> None:
+        if label not in self.sent:
+            self.sent.add(label)
+            self.send(label, *values)
+
+    def send_error(self, label: str, error: BaseException) -> None:
         """Sends the names of an exception's classes, and its traceback."""
         classes = [kind.__name__ for kind in type(error).__mro__]
-        self.send(label, classes, traceback_text(error, path))
+        self.send(label, classes, self.traceback(error))
+
+    def is_submitted(self, file: str) -> bool:
+        """Whether a frame's file is the program, or lies beside it."""
+        beside = os.path.isfile(file) and os.path.abspath(file).startswith(self.folders)
+        return file == self.path or beside
+
+    def traceback(self, error: BaseException) -> str:
+        """The last few frames in the submission's files, and the exception's own words."""
+        places: list[tuple[str, int, str]] = []
+        for place in frames(error):
+            if place not in places[-1:] and self.is_submitted(place[0]):
+                places.append(place)
+        lines = []
+        for file, number, function in places[-6:]:
+            source = read_source(file).decode("utf-8-sig", "replace").splitlines()
+            lines.append(f'File "{os.path.basename(file)}", line {number}, in {function}')
+            lines.extend("  " + line.strip() for line in source[number - 1 : number])
+        try:
+            message = str(error)[:MAX_DESCRIPTION]
+        except Exception:
+            message = ""
+        lines.append(type(error).__name__ + (f": {message}" if message else ""))
+        return "\n".join(lines).encode(errors="backslashreplace").decode()
 
 
 def frames(error: BaseException) -> list[tuple[str, int, str]]:
@@ -158,26 +194,6 @@ def frames(error: BaseException) -> list[tuple[str, int, str]]:
         found.append((code.co_filename, entry.tb_lineno or 0, code.co_name))
         entry = entry.tb_next
     return found
-
-
-def traceback_text(error: BaseException, path: str) -> str:
-    """The last few frames in the program at `path`, and the exception's own words."""
-    places: list[tuple[int, str]] = []
-    for file, number, function in frames(error):
-        if file == path and (number, function) not in places[-1:]:
-            places.append((number, function))
-    source = read_source(path).decode("utf-8-sig", "replace").splitlines() if places else []
-    name = path.replace("\\", "/").rpartition("/")[2]
-    lines = []
-    for number, function in places[-6:]:
-        lines.append(f'File "{name}", line {number}, in {function}')
-        lines.extend("  " + line.strip() for line in source[number - 1 : number])
-    try:
-        message = str(error)[:MAX_DESCRIPTION]
-    except Exception:
-        message = ""
-    lines.append(type(error).__name__ + (f": {message}" if message else ""))
-    return "\n".join(lines).encode(errors="backslashreplace").decode()
 
 
 def read_source(path: str) -> bytes:
