@@ -80,11 +80,16 @@ pub struct Case {
     pub hint: Option<String>,
     /// CPU seconds.
     pub timeout: Option<f64>,
+    /// Seconds on the clock.
+    pub wall_timeout: Option<f64>,
     /// MiB.
     pub memory: Option<i64>,
     /// KiB.
     pub output_limit: Option<i64>,
     pub merge_stderr: bool,
+    pub terminal: bool,
+    /// What is printed after the last line of input may be the whole answer.
+    pub after_last_input: bool,
 }
 
 /// A right output, and how it is compared.

@@ -15,7 +15,7 @@ use crate::model::{Blob, Files, Points, Sharing};
 const MAX_INLINE_BYTES: usize = 1024;
 
 /// The keys that move up to the suite where all its cases agree on them.
-const COMMON: [&str; 12] = [
+const COMMON: [&str; 15] = [
     "compare",
     "trim",
     "ignore_case",
@@ -24,7 +24,10 @@ const COMMON: [&str; 12] = [
     "relative_tolerance",
     "exit",
     "merge_stderr",
+    "terminal",
+    "after_last_input",
     "timeout",
+    "wall_timeout",
     "memory",
     "output_limit",
     "hidden",
@@ -132,7 +135,11 @@ impl Suite<'_> {
             set(&mut table, "or_exit", Some(status));
         }
         set(&mut table, "merge_stderr", flag(case.merge_stderr));
-        set(&mut table, "timeout", case.timeout.map(|seconds| seconds.clamp(0.001, 86_400.0)));
+        set(&mut table, "terminal", flag(case.terminal));
+        set(&mut table, "after_last_input", flag(case.after_last_input));
+        for (key, seconds) in [("timeout", case.timeout), ("wall_timeout", case.wall_timeout)] {
+            set(&mut table, key, seconds.map(|seconds| seconds.clamp(0.001, 86_400.0)));
+        }
         set(&mut table, "memory", case.memory);
         set(&mut table, "output_limit", case.output_limit);
         set(&mut table, "hint", case.hint.as_deref());

@@ -1,15 +1,25 @@
 //! Works out, from a test's shell commands, which file it runs and how. Nothing is run.
 
+use std::collections::BTreeMap;
+
 use crate::model::Language;
 
 const COMPILERS: &[&str] = &["gcc", "g++", "cc", "c++", "clang", "clang++", "javac", "rustc"];
 const INTERPRETERS: &[&str] = &["python", "py", "pypy", "node", "nodejs", "java"];
 
-/// A run of the student's program.
+/// By the name of an executable: the source files from which the tests so far have built it.
+pub type Builds = BTreeMap<String, Vec<String>>;
+
+/// A run of one program.
 #[derive(Default)]
 pub struct Call {
     /// The source file, where a command names it.
     pub file: Option<String>,
+    /// The command that starts the program.
+    pub command: Vec<String>,
+    /// All the source files of the program that are known.
+    pub sources: Vec<String>,
+    pub is_interpreted: bool,
     /// The compiler's.
     pub flags: Vec<String>,
     pub args: Vec<String>,
@@ -21,13 +31,18 @@ pub struct Call {
 
 /// The call that `setup` and `run` make, or why they make none. A command that is given
 /// input is taken to start the program even if it does not name it, as `make run` doesn't.
-pub fn understand(setup: &str, run: &str, has_input: bool) -> Result<Call, String> {
+pub fn understand(
+    setup: &str,
+    run: &str,
+    has_input: bool,
+    builds: &mut Builds,
+) -> Result<Call, String> {
     let mut call = Call::default();
     let mut commands = sequence(run);
     let last = commands.pop().ok_or("it has no command to run")?;
     for command in sequence(setup).into_iter().chain(commands) {
         match words(command).as_deref() {
-            Some([tool, rest @ ..]) if is_one_of(tool, COMPILERS) => call.compile(rest),
+            Some([tool, rest @ ..]) if is_one_of(tool, COMPILERS) => call.compile(rest, builds),
             _ => call.skipped.push(command.to_owned()),
         }
     }
@@ -41,17 +56,27 @@ pub fn understand(setup: &str, run: &str, has_input: bool) -> Result<Call, Strin
             if tool.starts_with("./") && !tool.ends_with(".sh") && tool != "./gradlew" =>
         {
             call.file = call.file.or_else(|| source(tool));
+            let built = builds.get(tool.trim_start_matches("./")).cloned();
+            call.is_interpreted = built.is_none() && source(tool).is_some();
+            call.sources = built.unwrap_or_else(|| source(tool).into_iter().collect());
             call.args = rest.to_vec();
         }
         _ if has_input => call.skipped.push(last.to_owned()),
         _ => return Err(refuse()),
     }
-    Ok(call)
+    Ok(Call { command: words, ..call })
 }
 
 impl Call {
-    fn compile(&mut self, words: &[String]) {
+    fn compile(&mut self, words: &[String], builds: &mut Builds) {
         self.file = words.iter().find_map(|word| source(word));
+        let output = words.iter().skip_while(|word| *word != "-o").nth(1);
+        let is_input = |word: &&String| Language::of_file(word).is_some() || word.ends_with(".o");
+        let inputs = words.iter().filter(is_input).cloned().collect();
+        builds.insert(
+            output.map_or("a.out", |name| name.trim_start_matches("./")).to_owned(),
+            inputs,
+        );
         let is_flag = |word: &&String| {
             ["-std", "-W", "-l", "-D", "-O", "-f", "-ansi", "-pedantic", "-pthread"]
                 .iter()
@@ -72,11 +97,7 @@ impl Call {
         let (target, args) = words.split_first()?;
         let class = || (tool == "java").then(|| format!("{}.java", target.replace('.', "/")));
         let file = source(target).or_else(|| source(&class()?))?;
-        // A test script is the instructor's, and the import does not have it.
-        let name = file.rsplit('/').next()?.to_ascii_lowercase();
-        if name.starts_with("test_") || name.contains("_test.") || name.contains(".test.") {
-            return None;
-        }
+        (self.sources, self.is_interpreted) = (vec![file.clone()], true);
         (self.file, self.args) = (Some(file), args.to_vec());
         Some(())
     }

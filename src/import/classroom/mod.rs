@@ -2,6 +2,7 @@
 
 mod command;
 mod json;
+mod subject;
 mod workflow;
 
 use super::Options;
@@ -11,7 +12,11 @@ use super::pattern;
 use crate::course::expect::{Compare, Way};
 use crate::diag::Diagnostic;
 use crate::model::{Blob, Points};
-use command::Call;
+use command::{Builds, Call};
+
+/// Classroom limits only the time on the clock, by default to minutes. With as much CPU time, each
+/// endless loop would keep a core busy for that long.
+const CPU_SECONDS: f64 = 10.0;
 
 /// One test, from either kind of file.
 #[derive(Default)]
@@ -44,9 +49,9 @@ pub fn read(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
     if tests.len() > MAX_CASES {
         return Err(too_many_cases().in_file(&text.name));
     }
-    let mut carried = Vec::new();
+    let (mut carried, mut builds) = (Vec::new(), Builds::new());
     for test in &tests {
-        match test.carry_over(&mut draft) {
+        match test.carry_over(&options.program, &mut builds, &mut draft) {
             Ok(found) => carried.push(found),
             Err(reason) => draft.left_out.push(format!(
                 "the test `{}`, with its {} points: {reason}",
@@ -58,6 +63,12 @@ pub fn read(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
         draft.notes.push("no test has points, so they share the marks equally".to_owned());
         let share = Points::from(DEFAULT_MARKS) / &Points::from(carried.len().max(1) as i64);
         carried.iter_mut().for_each(|(_, case)| case.weight = Some(share.clone()));
+    }
+    if carried.iter().any(|(_, case)| case.wall_timeout > case.timeout) {
+        draft.notes.push(format!(
+            "Classroom's time limits are on the clock, so they became `wall_timeout`; each case also \
+             has {CPU_SECONDS} s of CPU time, so raise `timeout` if a right program needs more"
+        ));
     }
     draft.parts = parts(carried, &options.program);
     Ok(draft)
@@ -93,10 +104,22 @@ fn parts(carried: Vec<(Call, Case)>, program: &str) -> Vec<Part> {
 }
 
 impl Test {
-    fn carry_over(&self, draft: &mut Draft) -> Result<(Call, Case), String> {
-        let call = command::understand(&self.setup, &self.run, !self.input.is_empty())?;
+    fn carry_over(
+        &self,
+        program: &str,
+        builds: &mut Builds,
+        draft: &mut Draft,
+    ) -> Result<(Call, Case), String> {
+        let call = command::understand(&self.setup, &self.run, !self.input.is_empty(), builds)?;
         let expected = self.expected()?;
         let name = &self.name;
+        let output = expected.as_ref().map(|_| self.output.as_str());
+        let has_input = !self.input.is_empty() || call.piped.is_some();
+        if let Some(other) = subject::check(&call, program, has_input, output)? {
+            let note =
+                format!("`{other}` is taken to run the student's work, and no script of yours");
+            draft.notes.extend((!draft.notes.contains(&note)).then_some(note));
+        }
         if expected.is_some() && !["exact", "regex", "included"].contains(&&*self.comparison) {
             draft.notes.push(format!(
                 "the test `{name}` has the comparison `{}`, which Classroom takes for `included`",
@@ -111,7 +134,8 @@ impl Test {
             outputs: expected.into_iter().collect(),
             args: call.args.clone(),
             weight: Some(self.points.clone()),
-            timeout: Some(self.minutes * 60.0),
+            timeout: Some(CPU_SECONDS),
+            wall_timeout: Some(self.minutes * 60.0),
             ..Case::default()
         };
         Ok((call, case))

@@ -17,6 +17,10 @@ use crate::model::Blob;
 
 pub const PROBLEM: &str = "problem.yaml";
 
+/// The limits of a package that states none.
+const DEFAULT_MEMORY_MIB: i64 = 1024;
+const DEFAULT_OUTPUT_KIB: i64 = 8 << 10;
+
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 
 /// The package whose `data` folder `path` is, or else `path` itself.
@@ -177,9 +181,9 @@ impl<'a> Package<'a> {
             hidden: name.starts_with("secret/"),
             hint: self.hint(pair, &own)?,
             timeout: self.seconds()?,
-            memory: limits["memory"].as_i64(),
+            memory: limits["memory"].as_i64().or(Some(DEFAULT_MEMORY_MIB)),
             output_limit: (limits["output"].as_i64().map(|mib| mib.saturating_mul(1024)))
-                .or(case.output_limit),
+                .or(case.output_limit.max(Some(DEFAULT_OUTPUT_KIB))),
             ..case
         })
     }

@@ -216,6 +216,8 @@ impl Entry {
             hint,
             timeout: self.time_limit,
             merge_stderr: true,
+            terminal: true,
+            after_last_input: true,
             ..Case::default()
         })
     }

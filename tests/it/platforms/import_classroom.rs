@@ -82,3 +82,43 @@ fn broken_json_is_refused_with_its_line() {
     desk.write("autograding.json", "{\"tests\": [\n{\"name\": }]}");
     import(&desk, "autograding.json", &[]).exits(2).says("autograding.json:2");
 }
+
+#[test]
+fn a_test_that_runs_the_instructors_script_is_left_out() {
+    for (setup, run, input, output) in [
+        ("", "python3 test.py", "", ""),
+        ("", "python3 marker.py", "", ""),
+        ("", "python3 marker.py", "", "5 of 5"),
+        ("", "python3 marker.py main.py", "1", "5 of 5"),
+        ("", "python3 tests/one.py", "1", "2"),
+        ("", "python3 check.py && python3 main.py", "", ""),
+        ("", "node score.js", "", ""),
+        ("", "./suite", "", ""),
+        ("", "make test", "1", "2"),
+        ("make", "./all", "", "OK"),
+        ("javac *.java", "java MainTest", "1", "2"),
+        ("gcc list.c asserts.c", "./a.out", "", ""),
+        ("g++ list.cpp test_list.cpp -o run", "./run", "", "done"),
+    ] {
+        let script = json!({"name": "script", "setup": setup, "run": run, "input": input, "output": output, "points": 5});
+        let own = json!({"name": "own", "run": "python3 main.py", "output": "Hi", "points": 1});
+        let desk = Desk::new();
+        desk.write("autograding.json", json!({"tests": [script, own]}).to_string());
+        let ran = import(&desk, "autograding.json", &[]).exits(0);
+        assert!(
+            ran.stdout.contains("worth 1,") && ran.stderr.contains("the test `script`"),
+            "{run}: {ran:?}"
+        );
+    }
+}
+
+#[test]
+fn minutes_are_time_on_the_clock() {
+    let desk = Desk::new();
+    import(desk.write("autograding.json", tests()), "autograding.json", &[])
+        .exits(0)
+        .says("CPU time");
+    let suite: toml::Table = desk.read("testcases/a/cases.toml").parse().unwrap();
+    let seconds = |key: &str| suite[key].as_float().or(suite[key].as_integer().map(|it| it as f64));
+    assert_eq!((seconds("wall_timeout"), seconds("timeout")), (Some(60.0), Some(10.0)));
+}

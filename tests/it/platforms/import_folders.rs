@@ -81,3 +81,16 @@ fn a_package_whose_cases_need_its_own_programs_says_so() {
     desk.write("p/problem.yaml", "validation: custom\n");
     import(&desk, "p", &[]).exits(0).says("own output validator");
 }
+
+#[test]
+fn a_kattis_package_with_no_limits_gets_those_of_kattis() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: P")
+        .write("p/data/secret/1.in", "")
+        .write("p/data/secret/1.ans", "1");
+    import(&desk, "p", &[]).exits(0);
+    let suites = std::fs::read_dir(desk.path("testcases/a")).unwrap();
+    let text: String =
+        suites.map(|it| std::fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    assert!(text.contains("memory = 1024") && text.contains("output_limit = 8192"), "{text}");
+}

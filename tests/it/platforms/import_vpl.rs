@@ -130,3 +130,12 @@ fn a_file_that_cannot_be_imported_is_refused_and_leaves_nothing() {
     import(&Desk::new(), "absent", &[]).exits(2).says("absent");
     Desk::new().run(&["import", "x", "--as", "../a", "--program", "a.py"]).exits(2).says("an id");
 }
+
+#[test]
+fn prompts_before_the_last_input_and_carriage_returns_do_not_count() {
+    let desk = imported("case=a\ninput=2\n3\noutput=5\ncase=b\ninput=1\n1\noutput=\"2\n\"\n", &[]);
+    let prompts = "a = int(input('Number 1: '))\nb = int(input('Number 2: '))\nprint(a + b)";
+    let programs =
+        [prompts, &prompts.replace('+', "*"), "print(int(input()) + int(input()), end='\\r\\n')"];
+    assert_eq!(scores(&desk, &programs), [10.0, 0.0, 10.0]);
+}
