@@ -1,19 +1,25 @@
 //! `markwell export`: writes the marks as they now stand for a spreadsheet or an LMS.
 
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 
 use super::{Exit, Global, warn};
 use crate::diag::{Diagnostic, suggest};
-use crate::export::{Waiting, canvas, gradescope, junit, moodle, vpl, xlsx};
+use crate::export::feedback::{self, Page};
+use crate::export::{
+    Request, Upload, Waiting, blackboard, brightspace, canvas, gradescope, junit, moodle, vpl, xlsx,
+};
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
-use crate::model::{FileEntry, Results, Status};
+use crate::model::{FileEntry, Results, Status, Student};
 use crate::report::{gradebook, html};
 use crate::score;
-use crate::store::{self, atomic};
+use crate::store::{self, atomic, written};
+
+const OTHER_NAME: &str = "give --to another name";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,10 +31,10 @@ pub struct Args {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
-    /// Your own download of the Canvas gradebook or the Moodle grading worksheet, to fill in
+    /// Your own download of the LMS's gradebook, or of Moodle's grading worksheet
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
-    /// The assignment's title or number in Canvas [default: the rubric's title]
+    /// The assignment's title or number in the LMS's gradebook [default: the rubric's title]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
     /// Keep the marks as they are where the template has another maximum
@@ -49,6 +55,12 @@ enum Format {
     Canvas,
     /// Moodle's grading worksheet, with a zip of feedback pages beside it
     Moodle,
+    /// For the upload of Blackboard's Grade Center
+    Blackboard,
+    /// For the import of Brightspace's Grades
+    Brightspace,
+    /// A zip of every student's feedback page
+    Feedback,
     /// Gradescope's results.json
     Gradescope,
     /// What Moodle VPL reads from an evaluation
@@ -57,108 +69,185 @@ enum Format {
     Junit,
 }
 
+/// What a command is about to write, and what to say once it has.
+#[derive(Default)]
+struct Export {
+    files: Vec<(PathBuf, Vec<u8>)>,
+    warnings: Vec<String>,
+    summary: Vec<String>,
+}
+
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     refuse_misuse(&args)?;
-    let results = load(&args)?;
-    let template = args.template.as_deref().map(Sheet::open).transpose()?;
-    let (to, column, may_scale) = (&args.to, args.column.as_deref(), !args.no_scale);
-
-    let mut bytes = Vec::new();
-    let (mut warnings, mut feedback) = (Vec::new(), None);
-    match args.format {
-        Format::Csv => gradebook::write(&results, &mut bytes)?,
-        Format::Xlsx => bytes = xlsx::workbook(&results)?,
-        Format::Gradescope => gradescope::write(&results, Waiting::Blank, &mut bytes)?,
-        Format::Vpl => vpl::write(&results, &mut bytes)?,
-        Format::Junit => junit::write(&results, &mut bytes)?,
-        Format::Canvas => {
-            let upload = match &template {
-                Some(sheet) => canvas::fill(&results, sheet, column, may_scale)?,
-                None => canvas::fresh(&results, column),
-            };
-            upload.write(&mut bytes)?;
-            warnings = upload.warnings;
+    let mut results = score::class(store::run::load(&args.dir)?, &store::marks::load(&args.dir)?);
+    refuse_unknown_student(&args, &results)?;
+    let upload = match args.format {
+        Format::Canvas => Some(for_lms(&args, &results, canvas::upload)?),
+        Format::Moodle => Some(for_lms(&args, &results, moodle::upload)?),
+        Format::Blackboard => Some(for_lms(&args, &results, blackboard::upload)?),
+        Format::Brightspace => Some(for_lms(&args, &results, brightspace::upload)?),
+        _ => None,
+    };
+    results.students.retain(|it| args.student.as_ref().is_none_or(|id| it.record.who.id == *id));
+    let Export { files, warnings, summary } = match upload {
+        Some(upload) => upload,
+        None => {
+            Export { files: vec![(args.to.clone(), report(&args, &results)?)], ..Export::default() }
         }
-        Format::Moodle => {
-            let mut worksheet = match &template {
-                Some(sheet) => moodle::fill(&results, sheet, may_scale)?,
-                None => moodle::fresh(&results),
-            };
-            worksheet.upload.write(&mut bytes)?;
-            warnings = std::mem::take(&mut worksheet.upload.warnings);
-            feedback = Some(worksheet);
-        }
+    };
+
+    files.iter().try_for_each(|(path, contents)| refuse_overwrite(&args, path, contents))?;
+    for (path, contents) in &files {
+        save(&args.dir, path, contents).map_err(unwritable)?;
     }
 
-    let is_zip = to.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    let mut written = Vec::new();
-    if feedback.is_none() || !is_zip {
-        atomic::write_with(to, |file| file.write_all(&bytes)).map_err(unwritable)?;
-        written.push(to.clone());
-    }
-    // Nothing can lie beside a device or a pipe.
-    if let Some(worksheet) = feedback.filter(|_| is_zip || !is_stream(to)) {
-        let path = if is_zip { to.clone() } else { feedback_path(to) };
-        let contents = |file: &FileEntry| store::run::file(&args.dir, file.digest).ok();
-        let page = |student: &_| html::feedback(&results, student, &contents);
-        atomic::write_with(&path, |file| worksheet.write_feedback(page, file))
-            .map_err(unwritable)?;
-        written.push(path);
-    }
-
-    for warning in warnings.into_iter().chain(unfinished(&results)) {
+    for warning in warnings.into_iter().chain(unused_marks(&results)).chain(unfinished(&results)) {
         warn(one_line(warning));
     }
     let done =
         results.students.iter().filter(|student| student.grade.status == Status::Graded).count();
-    let written: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
-    eprintln!(
-        "Wrote {}: {done} of {} with a final mark.",
-        written.join(" and "),
-        count(results.students.len(), "student")
-    );
+    let paths: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
+    let students = count(results.students.len(), "student");
+    eprintln!("Wrote {}: {done} of {students} with a final mark.", paths.join(" and "));
+    summary.iter().for_each(|line| eprintln!("{line}"));
     Ok(Exit::Done)
 }
 
+/// The table that `make` gives, and any feedback zip that goes with it.
+fn for_lms(
+    args: &Args,
+    results: &Results,
+    make: fn(Request) -> Result<Upload, Diagnostic>,
+) -> anyhow::Result<Export> {
+    let template = args.template.as_deref().map(Sheet::open).transpose()?;
+    let upload = make(Request {
+        results,
+        template: template.as_ref(),
+        column: args.column.as_deref(),
+        may_scale: !args.no_scale,
+        student: args.student.as_deref(),
+    })?;
+    let to = &args.to;
+    let mut files = vec![(to.clone(), upload.to_csv()?)];
+    let mut summary = vec![upload.changes.summary()];
+    match &upload.pages {
+        Some(pages) if to.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) => {
+            files[0].1 = zip(args, results, pages)?;
+            summary[0] = "The zip changes no grade. Upload the grading worksheet first.".to_owned();
+        }
+        // Nothing can lie beside a device or a pipe.
+        Some(pages) if !is_stream(to) => {
+            let path = feedback_path(to);
+            summary.push(format!(
+                "Upload {} first, then {}. In the other order, Moodle takes the worksheet for \
+                 outdated and skips its grades.",
+                to.display(),
+                path.display()
+            ));
+            files.push((path, zip(args, results, pages)?));
+        }
+        _ => {}
+    }
+    Ok(Export { files, warnings: upload.warnings, summary })
+}
+
+/// The contents of a format that sets no grade in a gradebook.
+fn report(args: &Args, results: &Results) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match args.format {
+        Format::Xlsx => bytes = xlsx::workbook(results)?,
+        Format::Feedback => bytes = zip(args, results, &feedback::all(results))?,
+        Format::Gradescope => gradescope::write(results, Waiting::Blank, &mut bytes)?,
+        Format::Vpl => vpl::write(results, &mut bytes)?,
+        Format::Junit => junit::write(results, &mut bytes)?,
+        _ => gradebook::write(results, &mut bytes)?,
+    }
+    Ok(bytes)
+}
+
+fn zip(args: &Args, results: &Results, pages: &[Page]) -> io::Result<Vec<u8>> {
+    let contents = |file: &FileEntry| store::run::file(&args.dir, file.digest).ok();
+    feedback::archive(pages, |student: &Student| html::feedback(results, student, &contents))
+}
+
 fn refuse_misuse(args: &Args) -> Result<(), Diagnostic> {
-    if args.template.is_some() && !matches!(args.format, Format::Canvas | Format::Moodle) {
-        return Err(Diagnostic::new(
-            "only the formats canvas and moodle fill in a template",
-            "leave out --template",
-        ));
+    let has_columns =
+        matches!(args.format, Format::Canvas | Format::Blackboard | Format::Brightspace);
+    if args.template.is_some() && !has_columns && args.format != Format::Moodle {
+        let message = "only the formats canvas, moodle, blackboard and brightspace take a template";
+        return Err(Diagnostic::new(message, "leave out --template"));
     }
-    if args.column.is_some() && args.format != Format::Canvas {
-        return Err(Diagnostic::new(
-            "only the format canvas has a column to choose",
-            "leave out --column",
-        ));
-    }
-    let kept = [args.dir.join("marks"), store::workings(&args.dir), args.dir.join("results.json")];
-    let to = args.to.canonicalize().ok();
-    if kept
-        .iter()
-        .filter_map(|path| path.canonicalize().ok())
-        .any(|path| to.as_ref().is_some_and(|to| to.starts_with(path)))
-    {
-        let error = Diagnostic::new("the results folder needs this file", "give --to another name");
-        return Err(error.in_file(args.to.display()));
+    if args.column.is_some() && !has_columns {
+        let message = "only the formats canvas, blackboard and brightspace have a column to choose";
+        return Err(Diagnostic::new(message, "leave out --column"));
     }
     Ok(())
 }
 
-fn load(args: &Args) -> Result<Results, Diagnostic> {
-    let mut results = score::class(store::run::load(&args.dir)?, &store::marks::load(&args.dir)?);
-    if let Some(id) = &args.student {
-        let ids = || results.students.iter().map(|student| student.record.who.id.as_str());
-        if !ids().any(|known| known == id) {
-            return Err(Diagnostic::new(
-                format!("there is no student `{}`", one_line(id)),
-                suggest(id, ids()),
-            ));
-        }
-        results.students.retain(|student| student.record.who.id == *id);
+/// Lets `contents` replace only an earlier export of these results, as it was written.
+fn refuse_overwrite(args: &Args, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+    written::refuse_input(path, args.template.as_deref(), OTHER_NAME)?;
+    let refuse = |message, help| Err(Diagnostic::new(message, help).in_file(path.display()));
+    let gradebook =
+        (args.format != Format::Csv || args.student.is_some()).then_some("gradebook.csv");
+    let reports = ["marks", "feedback", "results.json", "index.html"].into_iter().chain(gradebook);
+    let kept = reports.map(|name| args.dir.join(name)).chain([store::workings(&args.dir)]);
+    if let Some(real) = real_path(path)
+        && kept.filter_map(|path| real_path(&path)).any(|kept| real.starts_with(kept))
+    {
+        return refuse("the results folder needs this file", OTHER_NAME);
     }
-    Ok(results)
+    let is_same = || fs::read(path).is_ok_and(|old| old == contents);
+    if !is_stream(path) && !written::is_replaceable(&args.dir, path) && !is_same() {
+        let message =
+            "this file would be overwritten, and it is no unchanged export of these results";
+        return refuse(message, "give --to another name, or remove the file");
+    }
+    Ok(())
+}
+
+fn save(dir: &Path, path: &Path, contents: &[u8]) -> io::Result<()> {
+    if is_stream(path) {
+        return File::options().append(true).open(path)?.write_all(contents);
+    }
+    // A results folder may be read-only. The next export to this file is then refused.
+    if !written::has_list(dir) {
+        // An older release kept no list, and its gradebook must not pass for an edited one.
+        let _ = fs::read(dir.join("gradebook.csv")).and_then(|old| written::remember(dir, &old));
+    }
+    let _ = written::remember(dir, contents);
+    atomic::write(path, contents)
+}
+
+/// The path without links, also where the file itself does not exist yet.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let in_folder =
+        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder)
+}
+
+fn refuse_unknown_student(args: &Args, results: &Results) -> Result<(), Diagnostic> {
+    let ids = || results.students.iter().map(|student| student.record.who.id.as_str());
+    match &args.student {
+        Some(id) if !ids().any(|known| known == id) => {
+            let message = format!("there is no student `{}`", one_line(id));
+            Err(Diagnostic::new(message, suggest(id, ids())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Warnings of the manual marks that are kept but not in force.
+fn unused_marks(results: &Results) -> impl Iterator<Item = String> {
+    let set_aside = results.students.iter().flat_map(|student| {
+        let items = student.grade.items.iter();
+        items.filter(|item| item.mark.is_none() && !item.set_aside.is_empty()).map(|item| {
+            let who = intake::label(&student.record.who);
+            format!("{who} has a manual mark for `{}` that is not in force: review it", item.id)
+        })
+    });
+    let orphaned = results.warnings.iter().filter(|warning| warning.contains("manual mark"));
+    set_aside.chain(orphaned.cloned())
 }
 
 /// A warning for each student whose total is not final.
@@ -181,9 +270,9 @@ fn feedback_path(worksheet: &Path) -> PathBuf {
 }
 
 fn is_stream(path: &Path) -> bool {
-    path.starts_with("/dev") || !path.is_file()
+    path.starts_with("/dev") && !path.starts_with("/dev/shm") || path.exists() && !path.is_file()
 }
 
-fn unwritable(error: std::io::Error) -> Diagnostic {
+fn unwritable(error: io::Error) -> Diagnostic {
     Diagnostic::new(error.to_string(), "give --to a file in a folder of yours")
 }

@@ -31,9 +31,12 @@ pub struct Work {
     /// The folder for the results; grading into it again keeps people's marks
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// The LMS's gradebook download, or a CSV with `id` and optionally `name`, `submitted`, `due`
+    /// The LMS's gradebook download, or a CSV or .xlsx table with `id` and optionally `name`, `submitted`, `due`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Take each git clone's last commit as its time of submission; students can forge that time
+    #[arg(long)]
+    commit_times: bool,
     /// Run every case again, even where nothing has changed
     #[arg(long)]
     no_cache: bool,
@@ -54,7 +57,12 @@ impl Work {
     pub fn read(&self, global: &Global) -> anyhow::Result<(Course, Assignment, Class)> {
         let course = Course::open(global.course.as_deref())?;
         let assignment = course.load(&self.id)?;
-        let class = intake::class(&self.submissions, &assignment.rubric, self.roster.as_deref())?;
+        let class = intake::class_to_grade(
+            &self.submissions,
+            &assignment.rubric,
+            self.roster.as_deref(),
+            self.commit_times,
+        )?;
         refuse_stale_deadline(&assignment, &class.submissions)?;
         let inputs: Vec<_> =
             self.submissions.iter().chain(&self.roster).map(PathBuf::as_path).collect();
@@ -86,7 +94,7 @@ impl Work {
 
     /// The arguments that have `markwell shard` do a share of this work.
     pub fn shard_command(&self, global: &Global) -> Vec<String> {
-        let Self { id, submissions, out, roster, no_cache, engine } = self;
+        let Self { id, submissions, out, roster, commit_times, no_cache, engine } = self;
         let engine::Args { jobs, no_sandbox, cold } = engine;
         let path = |path: &PathBuf| match path.to_string_lossy() {
             text if text.starts_with('-') => format!("./{text}"),
@@ -103,7 +111,12 @@ impl Work {
         let options =
             options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?]));
         words.extend(options.flatten());
-        let flags = [("--no-cache", no_cache), ("--no-sandbox", no_sandbox), ("--cold", cold)];
+        let flags = [
+            ("--commit-times", commit_times),
+            ("--no-cache", no_cache),
+            ("--no-sandbox", no_sandbox),
+            ("--cold", cold),
+        ];
         words.extend(flags.into_iter().filter(|(_, on)| **on).map(|(name, _)| name.to_owned()));
         words
     }

@@ -64,7 +64,11 @@ impl<'a> Account<'a> {
             let _ = write!(text, "; {} more ride on hidden cases", grade.withheld);
         }
         let waiting = grade.items.iter().filter(|line| line.state == ItemState::Waiting);
-        let waiting: Vec<&Points> = waiting.map(|line| &line.max).collect();
+        let worth = |line: &ItemGrade| match self.rubric.item(&line.id) {
+            Some(item) if item.bonus => Points::zero(),
+            _ => line.max.clone(),
+        };
+        let waiting: Vec<Points> = waiting.map(worth).collect();
         if !waiting.is_empty() {
             let (items, marks) =
                 (count(waiting.len(), "item"), waiting.into_iter().sum::<Points>());

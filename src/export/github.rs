@@ -43,10 +43,11 @@ pub fn summary(results: &Results) -> String {
         }
         text += "| Item | Marks | Evidence |\n|---|---|---|\n";
         for line in &grade.items {
-            let (title, evidence) = (literal(&line.title), literal(&line.evidence.replace('\n', " ")));
+            let (title, evidence) =
+                (literal(&line.title), literal(&line.evidence.replace('\n', " ")));
             let _ = writeln!(text, "| {title} | {} | {evidence} |", account::marks(line));
         }
-        for step in &grade.adjustments {
+        for step in crate::report::adjustments_shown(grade) {
             let _ = writeln!(text, "| {} | {} | |", literal(&step.reason), step.marks);
         }
         for line in &grade.items {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::account::{self, Account, Waiting};
 use crate::model::text::one_line;
 use crate::model::{Adjustment, ItemGrade, Results};
+use crate::report::adjustments_shown;
 
 /// One student's `results.json`; for several, an object that has each one's under their id.
 pub fn write(results: &Results, waiting: Waiting, mut out: impl Write) -> io::Result<()> {
@@ -31,7 +32,7 @@ pub fn refusal(reason: &str) -> Value {
 fn document(account: &Account, waiting: Waiting) -> Value {
     let grade = &account.student.grade;
     let items = grade.items.iter().map(|line| item(account, line));
-    let tests: Vec<Value> = items.chain(grade.adjustments.iter().map(adjustment)).collect();
+    let tests: Vec<Value> = items.chain(adjustments_shown(grade).iter().map(adjustment)).collect();
     let mut output = vec![account.headline()];
     output.extend(account.student.record.notes.iter().map(one_line));
     let mut document = json!({

@@ -1,13 +1,20 @@
 //! Writes results in the formats of other systems.
 
 mod account;
+pub mod blackboard;
+pub mod brightspace;
 pub mod canvas;
+mod column;
+pub mod feedback;
 pub mod github;
 pub mod gradescope;
 pub mod junit;
 pub mod moodle;
+mod placement;
+mod plan;
 mod upload;
 pub mod vpl;
 pub mod xlsx;
 
 pub use account::Waiting;
+pub use upload::{Request, Upload};

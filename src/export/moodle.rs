@@ -1,154 +1,245 @@
-//! Moodle's offline grading worksheet, and its zip of feedback files.
+//! Moodle's offline grading worksheet, and the folders of its zip of feedback files.
+//!
+//! Moodle skips, with no message, a grade that is locked or above the maximum, or that it changed
+//! after the row's `Last modified (grade)`. It takes any comment that differs from its own.
 
-use std::io::{self, Seek, Write};
+use std::collections::BTreeMap;
 
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
-use super::upload::{Upload, is_number, lms_id, total};
+use super::feedback::Page;
+use super::placement::{Place, Team};
+use super::plan::{Cell, Plan};
+use super::upload::{Request, Upload, copy, is_number};
 use crate::diag::Diagnostic;
-use crate::intake::{self, Column, Sheet, words};
-use crate::model::{Results, Status, Student};
+use crate::intake::worksheet::{self, Progress};
+use crate::intake::{Column, Row, Sheet, is_from, label, words};
+use crate::model::{Identity, Student};
+use crate::report::adjustments_shown;
 use crate::report::gradebook::inert;
-use crate::report::view;
 
 /// How our comments start. Any other is the teacher's own, and is kept.
 const COMMENT_START: &str = "Marks: ";
 
-pub struct Worksheet<'a> {
-    pub upload: Upload,
-    /// Each student with a row, and their participant number.
-    participants: Vec<(&'a Student, String)>,
+const ENGLISH_HEADINGS: [&str; 6] = [
+    "Identifier",
+    "Full name",
+    "Grade",
+    "Maximum Grade",
+    "Last modified (grade)",
+    "Feedback comments",
+];
+
+pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
+    match request.template {
+        Some(sheet) => from_template(request, sheet),
+        None => Ok(without_template(request)),
+    }
 }
 
 /// A worksheet of its own, for a Moodle in English.
-pub fn fresh(results: &Results) -> Worksheet<'_> {
-    let heading = [
-        "Identifier",
-        "Full name",
-        "Grade",
-        "Maximum Grade",
-        "Last modified (grade)",
-        "Feedback comments",
-    ];
-    let mut upload =
-        Upload { rows: vec![heading.map(String::from).to_vec()], warnings: Vec::new() };
-    let mut participants = Vec::new();
-    for student in &results.students {
-        let (who, id) = (&student.record.who, lms_id(&student.record.who));
-        upload.rows.push(vec![
-            format!("Participant {id}"),
-            inert(who.name.as_deref().unwrap_or_default()),
-            total(results, student, None),
-            results.rubric.max.round(results.rubric.decimals).to_string(),
-            "-".to_owned(),
-            comment(student).unwrap_or_default(),
-        ]);
-        participants.push((student, id.to_owned()));
-    }
-    if participants
-        .iter()
-        .any(|(student, id)| !is_number(id) || intake::is_from_vpl(&student.record.who))
-    {
-        let warning = "not all ids are Moodle's participant numbers, and Moodle skips the others: give --template";
-        upload.warnings.push(warning.to_owned());
-    }
-    Worksheet { upload, participants }
-}
-
-/// The instructor's own worksheet, with the grades and comments filled in.
-pub fn fill<'a>(
-    results: &'a Results,
-    sheet: &Sheet,
-    may_scale: bool,
-) -> Result<Worksheet<'a>, Diagnostic> {
-    let Some(grade) = sheet.column(Column::Grade)? else {
-        let mend = "give the file from Download grading worksheet, made with Moodle in English, German, French or Spanish";
-        return Err(sheet.error(
-            &sheet.header,
-            None,
-            "this is no grading worksheet: it has no `Grade` column",
-            mend,
-        ));
-    };
-    if let Some(scale) = sheet.header.cells.iter().position(|cell| words(cell) == ["scale"]) {
-        let mend = "set the assignment's grade type to Point, and download the worksheet again";
-        return Err(sheet.error(
-            &sheet.header,
-            Some(scale),
-            "this assignment is graded by labels, not marks",
-            mend,
-        ));
-    }
-    let comments = sheet.column(Column::Comments)?;
-    let mut upload = Upload::copy_of(sheet);
-    let scale = upload.other_scale(
-        results,
-        sheet.rows.first().filter(|_| may_scale),
-        sheet.column(Column::MaxGrade)?,
+fn without_template(request: Request) -> Upload {
+    let mut plan = Plan::without_template(request);
+    plan.leave("their ids are not Moodle's participant numbers; give --template", |cell| {
+        participant(&cell.place.who).is_none()
+    });
+    plan.warn_of("Moodle skips ids that are no participant numbers; give --template", |cell| {
+        !participant(&cell.place.who).is_some_and(is_number)
+    });
+    plan.warnings.push(
+        "without --template, Moodle skips students who have a grade or feedback already. If \
+         students submit in groups, do not upload this file: a group's id is no participant number"
+            .to_owned(),
     );
-    let mut participants = Vec::new();
-    for (student, index, who) in upload.place(results, sheet)? {
-        *upload.cell(index, grade) = total(results, student, scale.as_ref());
-        if let Some((column, comment)) = comments.zip(comment(student)) {
-            let cell = upload.cell(index, column);
-            if cell.trim().is_empty() || cell.starts_with(COMMENT_START) {
-                *cell = comment;
+    plan.maximum = Some(request.max());
+    keep_in_range(&mut plan);
+    let pages = pages(&mut plan, false, |who| participant(who).unwrap_or_default());
+    let top = vec![ENGLISH_HEADINGS.map(String::from).to_vec()];
+    let upload = plan.finish("Grade", top, |Place { who, student, .. }, mark| {
+        vec![
+            format!("Participant {}", participant(who).unwrap_or_default()),
+            inert(who.name.as_deref().unwrap_or_default()),
+            mark,
+            request.max().to_string(),
+            "-".to_owned(),
+            student.map(comment).unwrap_or_default(),
+        ]
+    });
+    Upload { pages: Some(pages), ..upload }
+}
+
+/// The id for a worksheet that has no template. `None` where it could be another participant's.
+fn participant(who: &Identity) -> Option<&str> {
+    let is_vpl = is_from(who, "vpl");
+    let from_roster = who.extra.get("roster-id").filter(|id| is_number(id));
+    let id =
+        from_roster.filter(|_| is_vpl || !is_number(&who.id)).or((!is_vpl).then_some(&who.id))?;
+    (is_number(id) || !id.starts_with(|c: char| c.is_ascii_digit())).then_some(id)
+}
+
+/// The rows of the instructor's own worksheet, with the grades and comments filled in.
+fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a>, Diagnostic> {
+    let Some(grade) = sheet.column(Column::Grade)? else {
+        let help =
+            format!("give the file from Download grading worksheet; {}", worksheet::LANGUAGE_HELP);
+        let message = "this is no grading worksheet: it has no `Grade` column";
+        return Err(sheet.error(&sheet.header, None, message, &help));
+    };
+    if let Some(scale) = sheet.columns(Column::Scale).next() {
+        let help = "set the assignment's grade type to Point, and download the worksheet again";
+        let message = "this assignment is graded by labels, not marks";
+        return Err(sheet.error(&sheet.header, Some(scale), message, help));
+    }
+    let (comments, maximum) = (sheet.column(Column::Comments)?, sheet.column(Column::MaxGrade)?);
+    let maximum = sheet.rows.iter().map(|row| row.cell(maximum)).find(|cell| !cell.is_empty());
+    let mut plan = Plan::for_column(request, grade, maximum.unwrap_or_default())?;
+    follow_statuses(&mut plan, sheet, grade);
+    keep_in_range(&mut plan);
+    let in_teams = plan.cells.iter().any(|cell| cell.place.who.extra.contains_key("group"));
+    let pages = pages(&mut plan, in_teams, |who| &who.id);
+
+    let fill = |row: &Row, student: &Student, mark| {
+        let cells = row.cells.iter().enumerate().map(|(column, cell)| copy(sheet, column, cell));
+        let mut cells: Vec<String> = cells.collect();
+        cells[grade] = mark;
+        let is_ours = |cell: &str| cell.is_empty() || cell.starts_with(COMMENT_START);
+        if let Some(column) = comments.filter(|column| is_ours(row.cell(Some(*column)))) {
+            cells[column] = comment(student);
+        }
+        cells
+    };
+    let top = vec![
+        (0..sheet.header.cells.len()).map(|at| sheet.header.cell(Some(at)).to_owned()).collect(),
+    ];
+    let upload = plan.finish(sheet.header.cell(Some(grade)), top, |place, mark| {
+        place
+            .row
+            .zip(place.student)
+            .map(|(row, student)| fill(row, student, mark))
+            .unwrap_or_default()
+    });
+    Ok(Upload { pages: Some(pages), ..upload })
+}
+
+/// Acts on what the worksheet says of each submission and its grade.
+fn follow_statuses(plan: &mut Plan, sheet: &Sheet, grade: usize) {
+    let [editable, status, modified] = [Column::Editable, Column::Status, Column::GradeModified]
+        .map(|kind| sheet.columns(kind).next());
+    let text =
+        |cell: &Cell, column| cell.place.row.map_or("", |row| row.cell(column)).to_lowercase();
+    let progress = |cell: &Cell| worksheet::progress(&text(cell, status));
+    plan.leave("their grades are locked in Moodle", |cell| {
+        ["no", "nein", "non"].contains(&&*text(cell, editable))
+    });
+    plan.leave(
+        "Moodle has work of theirs that was not graded; download all submissions again",
+        |cell| {
+            cell.is_default_zero()
+                && matches!(progress(cell), Some(Progress::Submitted | Progress::Reopened))
+        },
+    );
+    plan.warn_of("these marks are for drafts, which were never submitted", |cell| {
+        cell.has_work() && progress(cell) == Some(Progress::Draft)
+    });
+    if words(sheet.header.cell(Some(grade))) != ["grade"] {
+        plan.warn_of(
+            "Moodle reads dates in English only, so it skips these students unless you tick the box \
+             that allows updating records that were modified more recently",
+            |cell| text(cell, modified).len() > 1,
+        );
+    }
+}
+
+fn keep_in_range(plan: &mut Plan) {
+    let Some(maximum) = plan.maximum.clone() else { return };
+    let is_above = |cell: &Cell| cell.mark.as_ref().is_some_and(|mark| *mark > maximum);
+    if plan.full.round(2) > maximum.round(2) {
+        return plan.leave("their marks are above Moodle's maximum; drop --no-scale", is_above);
+    }
+    let warning = format!(
+        "Moodle takes no grade above its maximum, so these marks were lowered to {maximum}; to keep \
+         them, raise the maximum there and use --template with --no-scale"
+    );
+    plan.warn_of(&warning, is_above);
+    for cell in plan.cells.iter_mut().filter(|cell| is_above(cell)) {
+        cell.mark = Some(maximum.clone());
+    }
+}
+
+/// A page for each grade that is set. Where students submit in groups, Moodle takes the number in a
+/// folder's name for a group's id, and gives the page to every member.
+fn pages<'a>(plan: &mut Plan<'a>, in_teams: bool, id: impl Fn(&Identity) -> &str) -> Vec<Page<'a>> {
+    let mut teams: BTreeMap<&Team, Vec<Option<&Student>>> = BTreeMap::new();
+    for cell in &plan.cells {
+        if let Some(team) = &cell.place.team {
+            teams.entry(team).or_default().push(cell.mark.as_ref().and(cell.place.student));
+        }
+    }
+    let by_group = in_teams || teams.keys().any(|team| team.id.is_some());
+    let (mut pages, mut lacking) = (BTreeMap::new(), Vec::new());
+    for (cell, _) in plan.to_set() {
+        let Place { who, student: Some(student), team, .. } = &cell.place else { continue };
+        let (name, id, group) = match team {
+            Some(team @ Team { name, id: Some(id) })
+                if teams[team]
+                    .iter()
+                    .all(|it| it.is_some_and(|it| is_same_feedback(it, student))) =>
+            {
+                (name.as_str(), id.as_str(), Some(name.clone()))
             }
-        }
-        participants.push((student, who.id));
+            // Before 4.1, a download of group work had a folder for each participant.
+            _ if !by_group || team.is_none() && is_from(&student.record.who, "moodle") => {
+                (student.record.who.name.as_deref().unwrap_or_default(), id(who), None)
+            }
+            _ => {
+                lacking.extend(cell.has_work().then(|| label(who)));
+                continue;
+            }
+        };
+        let path = format!("{}/feedback.html", folder(name, id));
+        pages.entry(path.clone()).or_insert(Page { path, student, group });
     }
-    Ok(Worksheet { upload, participants })
+    if !lacking.is_empty() {
+        plan.warnings.push(format!(
+            "the feedback zip has no page for {}: Moodle takes one page for each group, which needs \
+             the group's id and the same marks and comments for all members",
+            lacking.join(", ")
+        ));
+    }
+    pages.into_values().collect()
 }
 
-impl Worksheet<'_> {
-    /// Writes the feedback `page` of each student whose grade is final.
-    pub fn write_feedback(
-        &self,
-        page: impl Fn(&Student) -> String,
-        out: impl Write + Seek,
-    ) -> io::Result<()> {
-        let mut zip = ZipWriter::new(out);
-        for (student, id) in
-            self.participants.iter().filter(|(student, _)| student.grade.status == Status::Graded)
-        {
-            let name =
-                student.record.who.name.as_deref().map(plain).filter(|name| !name.is_empty());
-            // Two ids that are no numbers could come out alike, so those are spelled as in a URL.
-            let id: String = id
-                .bytes()
-                .map(|byte| {
-                    if byte.is_ascii_alphanumeric() {
-                        char::from(byte).into()
-                    } else {
-                        format!("%{byte:02X}")
-                    }
-                })
-                .collect();
-            let folder =
-                format!("{}_{id}_assignsubmission_file", name.as_deref().unwrap_or("Participant"));
-            zip.start_file(format!("{folder}/feedback.html"), SimpleFileOptions::default())?;
-            zip.write_all(page(&view::for_student(student)).as_bytes())?;
-        }
-        zip.finish()?.flush()
-    }
+fn is_same_feedback(a: &Student, b: &Student) -> bool {
+    let shown = |student: &Student| {
+        let items = student.grade.items.iter();
+        let comments = items.map(|item| item.mark.as_ref().and_then(|mark| mark.comment.clone()));
+        (comment(student), comments.collect::<Vec<_>>())
+    };
+    a.record.files == b.record.files && shown(a) == shown(b)
 }
 
-/// A name with nothing that Moodle or a file system would split it at.
-fn plain(name: &str) -> String {
+/// Moodle before 4.1 needs the final `_`, and later versions accept it.
+fn folder(name: &str, id: &str) -> String {
+    // Moodle splits the folder's name at `_`.
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").chars().take(50).collect()
+    let name: String = words.collect::<Vec<_>>().join(" ").chars().take(50).collect();
+    // Two ids that are no numbers could come out alike, so those are spelled as in a URL.
+    let spell = |byte: u8| match byte.is_ascii_alphanumeric() {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    let id: String = id.bytes().map(spell).collect();
+    format!("{}_{id}_assignsubmission_file_", if name.is_empty() { "Participant" } else { &name })
 }
 
 /// The marks item by item. It holds none of the student's own text: Moodle shows it as HTML.
-fn comment(student: &Student) -> Option<String> {
-    let grade = Some(&student.grade).filter(|grade| grade.status == Status::Graded)?;
+fn comment(student: &Student) -> String {
+    let grade = &student.grade;
     let items = grade.items.iter().filter_map(|item| match item.score.as_ref()? {
         score if item.max.is_positive() => Some(format!("{} {score} of {}", item.title, item.max)),
         score => (!score.is_zero()).then(|| format!("{} {score}", item.title)),
     });
-    let adjustments =
-        grade.adjustments.iter().map(|step| format!("{} ({})", step.marks, step.reason));
+    let adjustments = adjustments_shown(grade)
+        .into_iter()
+        .map(|step| format!("{} ({})", step.marks, step.reason));
     let text = items.chain(adjustments).collect::<Vec<_>>().join("; ");
-    Some(format!("{COMMENT_START}{}", text.replace('&', "&amp;").replace('<', "&lt;")))
+    format!("{COMMENT_START}{}", text.replace('&', "&amp;").replace('<', "&lt;"))
 }

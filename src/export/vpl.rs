@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use super::account::{self, Account, Waiting};
 use crate::model::text::{one_line, printable};
 use crate::model::{Points, Results, Rubric, Student};
+use crate::report::adjustments_shown;
 
 /// The lowest and the highest grade of a VPL activity.
 pub type Range = (Points, Points);
@@ -38,7 +39,7 @@ pub fn report(
         text += &title(&format!("{}: {}", line.title, account::marks(line)));
         text += &(quote(&line.evidence) + &quote(&account.failures(line)));
     }
-    for step in &grade.adjustments {
+    for step in adjustments_shown(grade) {
         text += &title(&format!("{}: {}", step.reason, step.marks));
     }
     let last = account.grade(waiting).map(|score| {
@@ -53,6 +54,8 @@ pub fn refusal(reason: &str) -> String {
 }
 
 fn scaled(score: &Points, max: &Points, range: Option<Range>, decimals: u8) -> Points {
+    // A bonus can take a score above the highest grade, which Moodle does not store.
+    let score = if range.is_some() && max.is_positive() { score.min(max) } else { score };
     match range {
         Some((low, high)) if max.is_positive() && (!low.is_zero() || high != *max) => {
             ((&high - &low) * score / max + &low).round_below(&high, decimals.max(2))

@@ -2,37 +2,51 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::classroom;
+use super::group::{self, Directory, GROUP_ID, GROUP_WORK};
 use super::name::{list, quote};
-use super::pairing::{Key, Pairing, name_key, pair_with_sheet};
+use super::pairing::{ID_KIND, Key, Pairing, SYSTEM, is_from, pair_with_sheet};
 use super::people::Person;
 use super::roster::{Enrolled, Roster};
+use super::worksheet::{self, Progress};
+use crate::diag::Diagnostic;
+use crate::model::Identity;
 
 /// With fewer submissions than this, that none is on the roster may be chance.
 const ENOUGH_TO_TELL: usize = 3;
 
 /// Gives each person their row, and adds a person for each row that is left.
-/// `None` if the roster is plainly another class's.
 pub fn enrol(
     people: Vec<Person>,
     roster: &Roster,
     warnings: &mut Vec<String>,
-) -> Option<Vec<Person>> {
-    let mut people = share_out_groups(people, roster);
+) -> Result<Vec<Person>, Diagnostic> {
+    refuse_unknown_worksheet(&people, roster)?;
     let rows: Vec<_> = roster.students.iter().map(|row| &row.who).collect();
-    let Pairing { pairs, ties } = pair_with_sheet(
-        &people.iter().map(|person| &person.who).collect::<Vec<_>>(),
-        &rows,
-        roster.is_worksheet,
-    );
-    if pairs.is_empty() && ties.is_empty() && people.len() >= ENOUGH_TO_TELL {
-        return None;
+    let directory = Directory::new(&rows, roster.origin);
+    let mut people = share_out_groups(classroom::rename(people, roster), &rows, &directory);
+    let Pairing { pairs, ties } = pair_with_sheet(&identities(&people), &rows, roster.origin);
+    let students = people.iter().filter(|person| !person.who.extra.contains_key(ID_KIND));
+    if pairs.is_empty() && ties.is_empty() && students.count() >= ENOUGH_TO_TELL {
+        let help = format!(
+            "give this assignment's own roster, with ids such as that of {}, or with a `group` \
+             column for group work",
+            people[0].label()
+        );
+        return Err(Diagnostic::new("no student who handed work in is on this roster", help));
     }
 
+    let strangers = (0..people.len()).filter(|index| !pairs.contains_key(index));
+    let unclaimed = Unclaimed::of(&people, strangers.collect(), roster);
     let mut left: BTreeMap<usize, Option<String>> =
-        (0..rows.len()).map(|row| (row, None)).collect();
+        roster.students.iter().map(|row| unclaimed.doubt(row)).enumerate().collect();
     for (&index, &(row, key)) in &pairs {
         left.remove(&row);
         attach(&mut people[index], &roster.students[row], key);
+        if roster.students[row].progress == Some(Progress::Draft) {
+            let label = people[index].label();
+            warnings.push(format!("{label} has only a draft in Moodle, which was graded"));
+        }
     }
     for (tied, tied_rows) in &ties {
         let (handed, listed) = (
@@ -73,7 +87,22 @@ pub fn enrol(
         }
         people.push(person);
     }
-    Some(people)
+    Ok(people)
+}
+
+/// Ids such as `Deelnemer 41` for Moodle's participant 41 show a worksheet that was not recognised.
+fn refuse_unknown_worksheet(people: &[Person], roster: &Roster) -> Result<(), Diagnostic> {
+    let participants = people.iter().filter(|person| is_from(&person.who, "moodle"));
+    let participants: BTreeSet<&str> = participants.map(|person| &*person.who.id).collect();
+    let is_labelled = |id: &str| {
+        let number = worksheet::number(id).filter(|number| id.len() >= number.len() + 5);
+        number.is_some_and(|number| participants.contains(number))
+    };
+    let labelled = roster.students.iter().filter(|row| is_labelled(&row.who.id)).count();
+    match labelled > 0 && labelled * 2 >= participants.len() {
+        true => Err(worksheet::unknown_language()),
+        false => Ok(()),
+    }
 }
 
 fn attach(person: &mut Person, row: &Enrolled, key: Key) {
@@ -88,37 +117,99 @@ fn attach(person: &mut Person, row: &Enrolled, key: Key) {
     person.enrolled = Some(row.clone());
 }
 
-/// Gives work that is named for one of the roster's groups to each of its members.
-fn share_out_groups(people: Vec<Person>, roster: &Roster) -> Vec<Person> {
-    let mut groups: BTreeMap<String, Vec<&Enrolled>> = BTreeMap::new();
-    for row in &roster.students {
-        if let Some(group) = row.who.extra.get("group") {
-            groups.entry(super::name::words(group).concat()).or_default().push(row);
-        }
-    }
-    if groups.is_empty() {
-        return people;
-    }
-    let students = roster.students.iter().flat_map(|row| row.who.name.iter().chain([&row.who.id]));
-    let students: BTreeSet<String> = students.map(|name| name_key(name)).collect();
-    let title = |person: &Person| person.who.name.clone().unwrap_or_else(|| person.who.id.clone());
-    let members = |person: &Person| {
-        groups
-            .get(&super::name::words(&title(person)).concat())
-            .filter(|_| !students.contains(&name_key(&title(person))))
-    };
+fn identities(people: &[Person]) -> Vec<&Identity> {
+    people.iter().map(|person| &person.who).collect()
+}
 
-    let (teams, alone): (Vec<Person>, Vec<Person>) =
-        people.into_iter().partition(|person| members(person).is_some());
-    let mut people: BTreeMap<String, Person> =
-        alone.into_iter().map(|person| (person.who.id.clone(), person)).collect();
-    for team in &teams {
-        for row in members(team).into_iter().flatten() {
-            let new = || Person { who: row.who.clone(), ..Person::default() };
-            let member = people.entry(row.who.id.clone()).or_insert_with(new);
+/// Gives work that is named for one of the roster's groups to each of its members, and marks the
+/// work of the groups that the roster does not have.
+fn share_out_groups(people: Vec<Person>, rows: &[&Identity], directory: &Directory) -> Vec<Person> {
+    let members = directory.members(&identities(&people));
+    let with_group_ids = directory.with_group_ids(&identities(&people));
+    let (mut teams, mut by_id) = (Vec::new(), BTreeMap::new());
+    for (index, mut person) in people.into_iter().enumerate() {
+        if let Some(members) = members.get(&index) {
+            teams.push((person, members));
+            continue;
+        }
+        let who = &mut person.who;
+        if with_group_ids.contains(&index) {
+            who.extra.insert(ID_KIND.to_owned(), "group".to_owned());
+            if rows.iter().any(|row| row.id == who.id) {
+                who.id += " (group)";
+            }
+        } else if directory.is_canvas_group(who) {
+            who.extra.insert(GROUP_WORK.to_owned(), group::title(who).to_owned());
+        }
+        by_id.insert(person.who.id.clone(), person);
+    }
+    for (team, members) in teams {
+        for row in members.iter().map(|index| rows[*index]) {
+            let new = || Person { who: row.clone(), ..Person::default() };
+            let member = by_id.entry(row.id.clone()).or_insert_with(new);
+            let name = row.extra.get("group").cloned().unwrap_or_default();
             member.attempts.extend(team.attempts.iter().cloned());
-            member.notes.push(format!("This is the work of the group {}.", quote(title(team))));
+            member.doubt = member.doubt.take().or_else(|| team.doubt.clone());
+            member.notes.push(format!("This is the work of the group {}.", quote(&name)));
+            let extra = &mut member.who.extra;
+            extra.insert(GROUP_WORK.to_owned(), name);
+            if is_from(&team.who, "canvas") {
+                extra.insert(SYSTEM.to_owned(), "canvas".to_owned());
+            } else if is_from(&team.who, "moodle") && team.who.id.parse::<u64>().is_ok() {
+                extra.insert(GROUP_ID.to_owned(), team.who.id.clone());
+            }
         }
     }
-    people.into_values().collect()
+    by_id.into_values().collect()
+}
+
+/// The work that could belong to a student who seems to have submitted nothing.
+struct Unclaimed {
+    /// There is work of a group whose members are unknown.
+    group: bool,
+    anonymous: bool,
+    /// There is a clone whose login is not on Classroom's roster.
+    clone: bool,
+}
+
+impl Unclaimed {
+    /// `strangers` are the indexes of the people who have no row.
+    fn of(people: &[Person], strangers: Vec<usize>, roster: &Roster) -> Self {
+        let strangers = || strangers.iter().map(|index| &people[*index].who);
+        let any_id =
+            |kind| strangers().any(|who| who.extra.get(ID_KIND).is_some_and(|it| it == kind));
+        // Where no folder of Moodle's has a participant's number, the numbers are those of groups.
+        let none_paired = strangers().count() == people.len();
+        let has_login = |row: &Enrolled| row.who.extra.contains_key(classroom::LOGIN);
+        Self {
+            group: any_id("group")
+                || none_paired && strangers().any(|who| is_from(who, "moodle"))
+                || people.iter().any(|person| group::lacks_members(&person.who))
+                || strangers().any(|who| group::sounds_like_group(group::title(who))),
+            anonymous: any_id("anonymous"),
+            clone: strangers().next().is_some() && roster.students.iter().any(has_login),
+        }
+    }
+
+    /// Why a student with no work does not simply get 0.
+    fn doubt(&self, row: &Enrolled) -> Option<String> {
+        let why = match row.progress {
+            _ if self.group => {
+                "the download has work of groups whose members are unknown; give a roster with \
+                 their names in a `group` column"
+            }
+            _ if self.anonymous => "the download is anonymous; download again once names are shown",
+            _ if self.clone && !row.who.extra.contains_key(classroom::LOGIN) => {
+                "a repository has no student; add this student's GitHub login to the roster"
+            }
+            Some(Progress::Submitted) => {
+                "Moodle's worksheet says that there is some; download all submissions again"
+            }
+            Some(Progress::Reopened) => {
+                "the submission was reopened, and Moodle does not download earlier attempts"
+            }
+            Some(Progress::Draft) | None => return None,
+        };
+        Some(format!("No work was found under this student's name, but {why}."))
+    }
 }

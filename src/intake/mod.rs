@@ -10,11 +10,14 @@ mod archive;
 mod attempt;
 mod choose;
 mod claim;
+mod classroom;
 mod column;
+mod commit;
 mod disk;
 mod enrol;
 mod entry;
 mod gather;
+pub mod group;
 mod lms;
 mod name;
 mod pairing;
@@ -23,6 +26,8 @@ mod roster;
 mod sheet;
 mod time;
 mod work;
+mod workbook;
+pub mod worksheet;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -31,7 +36,7 @@ use rayon::prelude::*;
 
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
-use crate::model::{Files, Found, Identity, Rubric, Submission};
+use crate::model::{Files, Found, Identity, Rubric, Submission, When};
 use attempt::Attempt;
 use choose::Chooser;
 pub use column::Column;
@@ -39,9 +44,9 @@ use disk::Folder;
 use entry::{Body, Budget, Entry};
 use lms::{Context, Download, System};
 pub use name::words;
-pub use pairing::{Key, is_from_vpl, pair_with_sheet};
+pub use pairing::{ID_KIND, Key, is_from, pair_with_sheet};
 use people::Person;
-pub use roster::{identities, is_worksheet};
+pub use roster::{Origin, identities};
 pub use sheet::{Row, Sheet};
 use work::Work;
 
@@ -57,7 +62,30 @@ pub struct Class {
 pub fn class(
     downloads: &[PathBuf],
     rubric: &Rubric,
+    roster: Option<&Path>,
+) -> Result<Class, Diagnostic> {
+    read_class(downloads, rubric, roster, false)
+}
+
+/// Like [`class`], where lateness counts. With `commit_times`, the last commit of a git clone
+/// gives its time of submission.
+pub fn class_to_grade(
+    downloads: &[PathBuf],
+    rubric: &Rubric,
+    roster: Option<&Path>,
+    commit_times: bool,
+) -> Result<Class, Diagnostic> {
+    let has_deadline = rubric.deadline.is_some();
+    let mut class = read_class(downloads, rubric, roster, commit_times && has_deadline)?;
+    class.warnings.extend(missing_times(&class.submissions).filter(|_| has_deadline));
+    Ok(class)
+}
+
+fn read_class(
+    downloads: &[PathBuf],
+    rubric: &Rubric,
     roster_path: Option<&Path>,
+    commit_times: bool,
 ) -> Result<Class, Diagnostic> {
     let roster = roster_path.map(|path| roster::read(path, rubric)).transpose()?;
     let rows = || roster.iter().flat_map(|roster| &roster.students);
@@ -75,9 +103,12 @@ pub fn class(
             warnings.extend(download.warnings);
         }
     }
-    let read = |(one, download): (_, usize)| {
-        Attempt::read(one, systems[download], download, &rubric.wanted)
-    };
+    if commit_times {
+        let plain = handed.par_iter_mut().filter(|(_, at)| systems[*at] == System::Plain);
+        plain.try_for_each(|(one, _)| commit::set_time(one))?;
+    }
+    let read =
+        |(one, download): (_, usize)| Attempt::read(one, systems[download], download, rubric);
     let attempts: Vec<Attempt> = handed.into_par_iter().map(read).collect();
     let chooser = Chooser::new(rubric, &attempts);
 
@@ -89,19 +120,8 @@ pub fn class(
         &names.filter(|name| !seen.insert(name.clone())).collect(),
     );
     if let Some((roster, path)) = roster.as_ref().zip(roster_path) {
-        let example = people.first().map(Person::label).unwrap_or_default();
-        people = enrol::enrol(people, roster, &mut warnings).ok_or_else(|| {
-            let mend =
-                format!("give this assignment's own roster, with ids such as that of {example}");
-            Diagnostic::new("no student who handed work in is on this roster", mend)
-                .in_file(path.display())
-        })?;
-    }
-    if rubric.deadline.is_some()
-        && systems.contains(&System::Moodle)
-        && !rows().any(|row| row.has_times())
-    {
-        warnings.push("a Moodle download has no times, so nobody is late: give the grading worksheet as --roster".to_owned());
+        people = enrol::enrol(people, roster, &mut warnings)
+            .map_err(|error| error.in_file(path.display()))?;
     }
 
     people.sort_by(|a, b| a.who.id.cmp(&b.who.id));
@@ -113,6 +133,39 @@ pub fn class(
     let mut seen = BTreeSet::new();
     warnings.retain(|warning| seen.insert(warning.clone()));
     Ok(Class { submissions, warnings })
+}
+
+/// The warning for a late policy, where some work has no time to apply it to.
+fn missing_times(submissions: &[Submission]) -> Option<String> {
+    let with_work = submissions.iter().filter(|one| !one.files.is_empty());
+    let (untimed, timed): (Vec<&Submission>, Vec<&Submission>) =
+        with_work.partition(|one| one.parts.values().all(|part| part.when == When::Unknown));
+    let has_times =
+        |one: &&Submission| one.parts.values().any(|part| matches!(part.when, When::At(_)));
+    let untimed = untimed
+        .into_iter()
+        .filter(|one| one.parts.values().any(|part| matches!(part.found, Found::File(_))));
+    let untimed: Vec<&Identity> = untimed.map(|one| &one.who).collect();
+    let problem = match untimed.first()? {
+        // Canvas says which work is late, so the times of that work are enough.
+        who if is_from(who, "canvas") && timed.iter().any(has_times) => return None,
+        who if is_from(who, "canvas") => {
+            "Canvas gives no times, so only work that it flags as late counts as late".to_owned()
+        }
+        _ if timed.is_empty() => "there are no times of submission, so nobody is late".to_owned(),
+        _ => format!(
+            "some work has no time, so it counts as on time ({})",
+            name::list(untimed.iter().map(|who| &who.id))
+        ),
+    };
+    let help = match untimed[0] {
+        who if is_from(who, "moodle") || who.extra.contains_key(group::GROUP_ID) => {
+            "give the grading worksheet as --roster"
+        }
+        who if is_from(who, "canvas") => "give --roster a `submitted` column",
+        _ => "give --roster a `submitted` column, or use --commit-times for git clones",
+    };
+    Some(format!("the rubric has a late policy, but {problem}: {help}"))
 }
 
 /// Reads one student's file, folder or archive. It has no time, so it is never late.
@@ -129,7 +182,7 @@ pub fn single(path: &Path, rubric: &Rubric) -> Result<Submission, Diagnostic> {
     // Students know what else is in their own folders.
     work.clutter.clear();
     if path.is_file() && archive::stem(&name).is_none() {
-        attempt::name_lone_files(&mut work, &rubric.wanted);
+        attempt::name_lone_files(&mut work, rubric);
     }
     Ok(of_work(id, work, rubric))
 }
@@ -149,7 +202,7 @@ pub fn label(who: &Identity) -> String {
 
 fn of_work(id: &str, work: Work, rubric: &Rubric) -> Submission {
     let who = Identity { id: id.to_owned(), ..Identity::default() };
-    let attempts = vec![Attempt::of(who.clone(), work, &rubric.wanted)];
+    let attempts = vec![Attempt::of(who.clone(), work, rubric)];
     Chooser::new(rubric, &[]).submission(Person { who, attempts, ..Person::default() })
 }
 

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::name::{composed, words};
+use super::roster::Origin;
 use crate::model::Identity;
 
 /// What a pair was made on.
@@ -37,12 +38,23 @@ pub struct Pairing {
 pub const SYSTEM: &str = "lms";
 /// The entry of `extra` that lists a student's participant numbers in other downloads.
 pub const OTHER_IDS: &str = "other-ids";
+/// The entry of `extra` that marks an id as no student's: it is `group` or `anonymous`.
+pub const ID_KIND: &str = "id-kind";
+/// The entry of `extra` that keeps the name in Canvas's file names, which may be a group's.
+pub const DOWNLOAD_NAME: &str = "download-name";
 
 /// Pairs students with the rows of a roster or a gradebook.
-pub fn pair_with_sheet(students: &[&Identity], rows: &[&Identity], is_worksheet: bool) -> Pairing {
-    let keys: &[Key] = if is_worksheet && students.iter().any(|who| is_from_vpl(who)) {
-        // VPL's user ids and the worksheet's participant numbers are alike only by chance.
-        &[Key::Login, Key::Name]
+pub fn pair_with_sheet(students: &[&Identity], rows: &[&Identity], origin: Origin) -> Pairing {
+    let any_from = |system| students.iter().any(|who| is_from(who, system));
+    let has_names = rows.iter().any(|who| who.name.is_some());
+    let keys: &[Key] = if origin == Origin::Brightspace && any_from("brightspace") && has_names {
+        // The user ids in Brightspace's downloads are in none of its gradebook's columns.
+        &[Key::Login, Key::IdAndName, Key::UniqueName]
+    } else if origin == Origin::Moodle && any_from("vpl")
+        || origin == Origin::Canvas && (any_from("vpl") || any_from("moodle"))
+    {
+        // The numbers of the download and those of the sheet are alike only by chance.
+        &[Key::Login, Key::IdAndName, Key::Name]
     } else if students.iter().any(|who| who.extra.contains_key(OTHER_IDS)) {
         // The sheet has the numbers of one download, which some students may not be in.
         &[Key::IdAndName, Key::UniqueName, Key::Id]
@@ -52,8 +64,9 @@ pub fn pair_with_sheet(students: &[&Identity], rows: &[&Identity], is_worksheet:
     pair(students, rows, keys)
 }
 
-pub fn is_from_vpl(who: &Identity) -> bool {
-    who.extra.get(SYSTEM).is_some_and(|system| system == "vpl")
+/// Whether the id is from the download of a `system`, named in lower case.
+pub fn is_from(who: &Identity, system: &str) -> bool {
+    who.extra.get(SYSTEM).is_some_and(|own| own == system)
 }
 
 /// Pairs by each of `keys` in turn.
@@ -112,6 +125,9 @@ pub fn name_key(name: &str) -> String {
 }
 
 fn values(who: &Identity, key: Key) -> BTreeSet<String> {
+    if who.extra.contains_key(ID_KIND) {
+        return BTreeSet::new();
+    }
     let loose = |value: &str| {
         // VPL writes `_` for the dots of a login.
         let value = composed(value.trim()).to_lowercase().replace('.', "_");
@@ -129,7 +145,10 @@ fn values(who: &Identity, key: Key) -> BTreeSet<String> {
     let mut values: BTreeSet<String> = match key {
         Key::Id => [who.id.clone()].into(),
         Key::LooseId => [loose(&who.id)].into(),
-        Key::Detail => details(&["login", "number", "email"]).chain(ids()).map(loose).collect(),
+        Key::Detail => details(&["login", "number", "email", super::classroom::LOGIN])
+            .chain(ids())
+            .map(loose)
+            .collect(),
         Key::Login => details(&["login", "email"]).map(loose).collect(),
         Key::Name | Key::UniqueName => [name()].into(),
         Key::IdAndName => ids().map(|id| format!("{id} {}", name())).collect(),

@@ -9,16 +9,48 @@ use super::column::Column;
 use super::name::{quote, words};
 use super::sheet::{Row, Sheet};
 use super::time::{self, Clock, Order};
+use super::worksheet::{self, Progress};
 use crate::diag::Diagnostic;
 use crate::model::{Identity, Rubric};
 
-/// How an English Moodle tells of an extension, inside the status.
-const EXTENSION: &str = "Extension granted until:";
+/// What a row of totals is called. Those of the second list could be logins as well.
+const SUMMARIES: [&str; 2] = [
+    "total totals grandtotal subtotal average averages overallaverage classaverage groupaverage \
+     summe gesamt durchschnitt mittelwert totaux moyenne totales promedio",
+    "sum mean median min max minimum maximum count avg stdev somme suma media",
+];
 
 pub struct Roster {
     pub students: Vec<Enrolled>,
-    /// Its ids are Moodle's participant numbers, which mean nothing elsewhere.
-    pub is_worksheet: bool,
+    pub origin: Origin,
+}
+
+/// The system that made a table, where that changes what its ids and names mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Canvas,
+    /// A grading worksheet. Its ids are participant numbers, which mean nothing elsewhere.
+    Moodle,
+    Brightspace,
+    Other,
+}
+
+impl Origin {
+    pub fn of(sheet: &Sheet) -> Self {
+        let has = |kind| sheet.columns(kind).next().is_some();
+        let headed = |name: &str| sheet.header.cells.iter().any(|it| words(it).concat() == name);
+        if has(Column::GradeModified) {
+            Self::Moodle
+        } else if has(Column::EndOfLine) || headed("orgdefinedid") {
+            Self::Brightspace
+        } else if headed("canvasuserid")
+            || has(Column::Section) && (headed("student") || headed("sisloginid"))
+        {
+            Self::Canvas
+        } else {
+            Self::Other
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +60,8 @@ pub struct Enrolled {
     /// By wanted file, from columns such as `submitted level1.py`.
     pub submitted_files: BTreeMap<String, Timestamp>,
     pub due: Option<Timestamp>,
+    /// What Moodle's worksheet says of the submission.
+    pub progress: Option<Progress>,
 }
 
 impl Enrolled {
@@ -38,11 +72,15 @@ impl Enrolled {
 
 pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
     let sheet = Sheet::open(path)?;
+    let identities = identities(&sheet)?;
     let times = Times::of(&sheet, rubric)?;
+    let summary = Summary::of(&sheet);
     let mut students: BTreeMap<String, Enrolled> = BTreeMap::new();
-    for (row, who) in sheet.rows.iter().zip(identities(&sheet)?) {
+    for (row, who) in sheet.rows.iter().zip(identities) {
         let Some(who) = who else {
-            if is_canvas_heading(&sheet, row) {
+            // In a worksheet, only a row with a participant's number is a student's.
+            let is_added = times.is_worksheet && !row.cell(sheet.column(Column::Id)?).is_empty();
+            if is_added || is_canvas_heading(&sheet, row) || summary.is(row) {
                 continue;
             }
             return Err(sheet.error(
@@ -60,11 +98,46 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
         }
         students.insert(student.who.id.clone(), student);
     }
-    Ok(Roster { students: students.into_values().collect(), is_worksheet: is_worksheet(&sheet) })
+    Ok(Roster { students: students.into_values().collect(), origin: Origin::of(&sheet) })
 }
 
-pub fn is_worksheet(sheet: &Sheet) -> bool {
-    sheet.columns(Column::GradeModified).next().is_some()
+/// Recognises the rows of totals or averages that people add to a table.
+struct Summary {
+    /// The columns that say who a student is.
+    personal: Vec<usize>,
+    /// Whether the ids are numbers, so that a short word is no id.
+    numbered: bool,
+}
+
+impl Summary {
+    fn of(sheet: &Sheet) -> Self {
+        let kinds =
+            Column::KEYS.into_iter().chain([Column::Name, Column::FirstName, Column::LastName]);
+        let personal: Vec<usize> = kinds.flat_map(|kind| sheet.columns(kind)).collect();
+        let ids = sheet.rows.iter().map(|row| row.cell(personal.first().copied()));
+        let numbers = ids.filter(|id| id.contains(|c: char| c.is_ascii_digit())).count();
+        Self { personal, numbered: numbers * 2 >= sheet.rows.len() }
+    }
+
+    fn is(&self, row: &Row) -> bool {
+        let has_id = !row.cell(self.personal.first().copied()).is_empty();
+        let lists = &SUMMARIES[..if has_id && !self.numbered { 1 } else { 2 }];
+        let is_label = |cell: &str| {
+            let cell = words(cell).concat();
+            lists.iter().flat_map(|list| list.split(' ')).any(|label| label == cell)
+        };
+        let is_figure = |cell: &str| !cell.contains(char::is_alphabetic);
+        let filled = self.personal.iter().map(|column| row.cell(Some(*column)));
+        let filled: Vec<&str> = filled.filter(|cell| !cell.is_empty()).collect();
+        match filled.split_first() {
+            Some((first, rest)) => is_label(first) && rest.iter().all(|cell| is_figure(cell)),
+            None => row.cells.iter().all(|cell| {
+                is_label(cell)
+                    || cell.trim().replace(',', ".").parse::<f64>().is_ok()
+                    || cell.trim().is_empty()
+            }),
+        }
+    }
 }
 
 /// Whether it is one of the rows that Canvas puts between the header and the students.
@@ -74,7 +147,7 @@ fn is_canvas_heading(sheet: &Sheet, row: &Row) -> bool {
         && (name.is_empty() || name.eq_ignore_ascii_case("Points Possible"))
 }
 
-/// Whom each row is about: nobody, where it has no id.
+/// Whom each row is about: nobody, where it has no id or holds totals.
 pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
     let first = |kind| sheet.columns(kind).next();
     let keys = [
@@ -82,13 +155,21 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
         first(Column::Login),
         first(Column::Number),
         first(Column::Email),
+        first(Column::GitHub),
     ];
     let [name, given, family, group, section] =
         [Column::Name, Column::FirstName, Column::LastName, Column::Group, Column::Section]
             .map(first);
-    let is_worksheet = is_worksheet(sheet);
+    let is_worksheet = Origin::of(sheet) == Origin::Moodle;
+    if !is_worksheet && worksheet::has_its_shape(sheet) {
+        return Err(worksheet::unknown_language().in_file(sheet.path().display()));
+    }
+    let summary = Summary::of(sheet);
 
     let identify = |row: &Row| {
+        if summary.is(row) {
+            return Ok(None);
+        }
         let name = match row.cell(name) {
             "" => format!("{} {}", row.cell(given), row.cell(family)),
             whole => whole.to_owned(),
@@ -109,12 +190,14 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
             ));
         }
         if index == 0 && (is_worksheet || id.starts_with("Participant ")) {
-            id = id.trim_start_matches(|c: char| !c.is_ascii_digit());
+            let Some(number) = worksheet::number(id) else { return Ok(None) };
+            id = number;
         }
         let details = [
             ("login", values[1]),
             ("number", values[2]),
             ("email", values[3]),
+            (super::classroom::LOGIN, values[4].trim_start_matches('@')),
             ("group", row.cell(group)),
             ("section", row.cell(section)),
         ];
@@ -153,11 +236,14 @@ struct Times<'a> {
     files: Vec<(&'a String, usize)>,
     due: Option<usize>,
     status: Option<usize>,
+    is_worksheet: bool,
 }
 
 impl<'a> Times<'a> {
     fn of(sheet: &'a Sheet, rubric: &'a Rubric) -> Result<Self, Diagnostic> {
         let (submitted, due) = (sheet.column(Column::Submitted)?, sheet.column(Column::Due)?);
+        let is_worksheet = Origin::of(sheet) == Origin::Moodle;
+        let due = due.or(sheet.columns(Column::WorksheetDue).next().filter(|_| is_worksheet));
         let headed = |wanted: &'a String| {
             let heading = words(&format!("submitted {wanted}")).concat();
             Some((
@@ -186,15 +272,22 @@ impl<'a> Times<'a> {
             }
         }
         let status = sheet.columns(Column::Status).next();
-        Ok(Self { sheet, rubric, clock: Clock::of(rubric), order, submitted, files, due, status })
+        Ok(Self {
+            sheet,
+            rubric,
+            clock: Clock::of(rubric),
+            order,
+            submitted,
+            files,
+            due,
+            status,
+            is_worksheet,
+        })
     }
 
     fn enrol(&self, row: &Row, who: Identity) -> Result<Enrolled, Diagnostic> {
-        let granted = row
-            .cell(self.status)
-            .split_once(EXTENSION)
-            .and_then(|(_, rest)| rest.split(" - ").next());
-        let due = match granted {
+        let status = row.cell(self.status);
+        let due = match worksheet::extension(status, self.is_worksheet) {
             Some(text) => self.read(row, self.status, text)?,
             None => self.read(row, self.due, row.cell(self.due))?,
         };
@@ -209,6 +302,7 @@ impl<'a> Times<'a> {
             submitted: self.submitted(row, self.submitted, due)?,
             submitted_files,
             due,
+            progress: worksheet::progress(status).filter(|_| self.is_worksheet),
         })
     }
 

@@ -1,11 +1,13 @@
-//! Reads a table as spreadsheets save it: any separator or encoding, with titles above.
+//! Reads a table as spreadsheets save it: a workbook, or text with any separator or encoding.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::column::Column;
+use super::{workbook, worksheet};
 use crate::diag::Diagnostic;
 use crate::encoding;
+use crate::model::text::one_line;
 
 const MAX_BYTES: u64 = 32 << 20;
 /// How far down the header may be.
@@ -48,14 +50,37 @@ impl Sheet {
                 "leave out the columns that are not needed",
             ));
         }
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(error(
-                "this is a workbook or an archive, not CSV",
-                "save the sheet as CSV",
-            ));
+        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            let message = "this is an .xls workbook, or one with a password";
+            return Err(error(message, "save the sheet as .xlsx with no password, or as CSV"));
         }
-        let text = encoding::guess(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let texts = match bytes.starts_with(b"PK\x03\x04") {
+            true => workbook::sheets(&bytes).map_err(|cause| {
+                let message = format!("can't be read as an .xlsx workbook: {}", one_line(cause));
+                error(&message, "save the sheet as CSV")
+            })?,
+            false => vec![encoding::guess(&bytes).into_owned()],
+        };
+        let mut tables = texts.iter().filter_map(|text| Self::parse(path, text).transpose());
+        let Some(first) = tables.next() else {
+            let help = format!(
+                "give the LMS's own gradebook download, or a table with a column headed `id`; \
+                 for a Moodle worksheet, {}",
+                worksheet::LANGUAGE_HELP
+            );
+            let error = Diagnostic::new("no column of student ids was found", help);
+            return Err(error.in_file(path.display()));
+        };
+        if tables.next().is_some() {
+            let message = "this workbook is ambiguous: more than one sheet has student ids";
+            return Err(error(message, "hide the other sheets, or save the right one as CSV"));
+        }
+        first
+    }
 
+    /// `None` if the text has no column of ids.
+    fn parse(path: &Path, text: &str) -> Result<Option<Self>, Diagnostic> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let readings = [b'\t', b';', b','].into_iter().filter_map(|separator| {
             let (text, open_quote) = tighten(&text, separator.into());
             let top = rows(&text, separator).take(MAX_TITLE_ROWS).enumerate();
@@ -66,9 +91,7 @@ impl Sheet {
         let Some((_, index, separator, text, open_quote)) =
             readings.max_by_key(|reading| reading.0)
         else {
-            let mend =
-                "give the LMS's own gradebook download, or a CSV file with a column headed `id`";
-            return Err(error("no column of student ids was found", mend));
+            return Ok(None);
         };
         if let Some(at) = open_quote {
             let diagnostic =
@@ -81,7 +104,11 @@ impl Sheet {
         for row in below {
             sheet.push(row)?;
         }
-        Ok(sheet)
+        Ok(Some(sheet))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     fn push(&mut self, mut row: Row) -> Result<(), Diagnostic> {

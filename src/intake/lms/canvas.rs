@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::super::name::{quote, split};
+use super::super::name::{quote, split, stem_and_extension};
+use super::super::pairing::{DOWNLOAD_NAME, ID_KIND};
 use super::super::work::Work;
 use super::{Context, Sorted, Top, is_number};
 use crate::diag::Diagnostic;
@@ -11,7 +12,8 @@ use crate::model::{Unit, When};
 /// One way to split a name.
 #[derive(Clone)]
 struct Split {
-    name: String,
+    /// A student's or a group's; `None` where grading is anonymous.
+    name: Option<String>,
     late: bool,
     user: String,
     attachment: String,
@@ -52,7 +54,12 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         };
         let apart = split.late && context.rubric.unit == Unit::File;
         let handed =
-            sorted.attempt(&split.user, Some(&split.name), if apart { "late" } else { "" });
+            sorted.attempt(&split.user, split.name.as_deref(), if apart { "late" } else { "" });
+        let (key, value) = match &split.name {
+            Some(name) => (DOWNLOAD_NAME, name.as_str()),
+            None => (ID_KIND, "anonymous"),
+        };
+        handed.who.extra.insert(key.to_owned(), value.to_owned());
         handed.entries.extend(top.entries(&split.file));
         if split.late {
             handed.when = When::Late;
@@ -76,7 +83,8 @@ fn splits(name: &str) -> Vec<Split> {
             [attachment, file @ ..] if is_number(attachment) => (*attachment, file.join("_")),
             _ => return None,
         };
-        let (name, user, attachment) = (name.join("_"), user.to_owned(), attachment.to_owned());
+        let name = (!name.is_empty()).then(|| name.join("_"));
+        let (user, attachment) = (user.to_owned(), attachment.to_owned());
         (!matches!(&*file, "" | "." | "..")).then_some(Split { name, late, user, attachment, file })
     };
     let anonymous = match &steps[..] {
@@ -92,7 +100,7 @@ fn splits(name: &str) -> Vec<Split> {
 }
 
 /// Takes off the `-2` that Canvas adds to a name that it has seen before, where the result
-/// is a wanted file or one that the student's other files ask for.
+/// is a wanted file, a Java class, or a file that the student's other files ask for.
 pub fn restore_names(work: &mut Work, wanted: &[String]) {
     let is_wanted = |path: &str| {
         wanted
@@ -106,7 +114,9 @@ pub fn restore_names(work: &mut Work, wanted: &[String]) {
             let mut others = work.files.keys().filter(|other| **other != path);
             others.any(|other| work.imports(other, name) || work.source(other).contains(name))
         };
-        if is_wanted(&plain) || (asked_for(&plain) && !asked_for(&path)) {
+        // No Java class has a `-` in its name.
+        let is_class = stem_and_extension(&path).1.eq_ignore_ascii_case("java");
+        if is_wanted(&plain) || is_class || (asked_for(&plain) && !asked_for(&path)) {
             let blob = work.files[&path].clone();
             if work.clashes(&plain, &blob) {
                 let doubt = format!("{} and {} were both handed in.", quote(&plain), quote(&path));

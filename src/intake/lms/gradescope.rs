@@ -20,8 +20,8 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         let message = format!("`{METADATA}` can't be read: {cause}");
         Diagnostic::new(message, "export the submissions from Gradescope again")
     };
-    let documents =
-        YamlLoader::load_from_str(&file.text()).map_err(|cause| error(&cause.to_string()))?;
+    let documents = YamlLoader::load_from_str(&indent_closing_quotes(&file.text()))
+        .map_err(|cause| error(&cause.to_string()))?;
     let metadata =
         documents.first().and_then(Yaml::as_hash).ok_or_else(|| error("it lists no submission"))?;
 
@@ -68,6 +68,22 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         }
     }
     Ok(sorted)
+}
+
+/// Where a quoted text ends in a line break, Ruby puts the closing mark at the start of a line,
+/// which strict YAML forbids. Spaces before it are no part of the text.
+fn indent_closing_quotes(yaml: &str) -> String {
+    let mut text = String::with_capacity(yaml.len());
+    let mut last_length = 0;
+    for line in yaml.lines() {
+        if !line.starts_with([' ', '#']) && line.trim_end().ends_with(['\'', '"']) {
+            text += &" ".repeat(last_length.min(1_000));
+        } else if !line.trim().is_empty() {
+            last_length = line.len();
+        }
+        text.extend([line, "\n"]);
+    }
+    text
 }
 
 /// Ruby writes a colon before each key.

@@ -4,6 +4,7 @@
 use jiff::fmt::temporal::Pieces;
 
 use super::super::name::quote;
+use super::super::pairing::ID_KIND;
 use super::{Context, Sorted, Top, is_number, is_stamp};
 use crate::diag::Diagnostic;
 
@@ -37,8 +38,9 @@ fn student(top: &Top, sorted: &mut Sorted, context: &Context) -> Result<(), Diag
         [login, id, name] if is_number(id) => (name, id, Some(login)),
         _ => (&*top.name, &*top.name, None),
     };
+    let kind = (login.is_none() && id != name).then(|| (ID_KIND.to_owned(), "group".to_owned()));
     if top.inside.is_empty() {
-        sorted.attempt(id, Some(name), "");
+        sorted.attempt(id, Some(name), "").who.extra.extend(kind.clone());
     }
     for entry in &top.inside {
         let (stamp, path) = entry.top();
@@ -46,6 +48,7 @@ fn student(top: &Top, sorted: &mut Sorted, context: &Context) -> Result<(), Diag
             let handed = sorted.attempt(id, Some(name), stamp);
             if handed.entries.is_empty() {
                 handed.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
+                handed.who.extra.extend(kind.clone());
                 handed.time(stamp, context.clock.read_stamp(stamp), context)?;
             }
             handed.entries.extend((!path.is_empty()).then(|| entry.at(path)));

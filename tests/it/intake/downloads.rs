@@ -153,3 +153,21 @@ fn downloads_for_each_part_merge_by_student() {
     grade(&desk, &["one.zip", "two.zip"]).exits(0);
     assert_eq!(marks(&desk), "51=18 52=10");
 }
+
+#[test]
+fn canvas_loses_its_suffix_on_every_java_class() {
+    let desk = Desk::with_suite("program = 'Main.java'\n[[case]]\nstdout = ''");
+    desk.write("class/ann_11_901_Main-1.java", "class Main { Dog dog; }");
+    desk.write("class/ann_11_902_Dog-1.java", "public class Dog {}");
+    // Without a JDK the work is not graded, but its files are still named.
+    grade(&desk, &["class"]);
+    assert!(notes(&desk, "11").contains("`Dog-1.java` was used as `Dog.java`"));
+}
+
+#[test]
+fn gradescope_may_close_a_quoted_text_at_the_start_of_a_line() {
+    let metadata = "submission_1:\n  :results:\n    tests:\n    - output: 'Test failed\n\n'\n      name: \"a\n\n\"\n  \
+                    :submitters:\n  - :name: Ann\n    :sid: '007'\n  \
+                    :created_at: 2026-11-01 04:00:00.000000000 Z\n";
+    gives("", &[("submission_metadata.yml", metadata), ("submission_1/main.py", RIGHT)], "007=9");
+}

@@ -1,10 +1,10 @@
-//! Every format gives the same mark, leaves a waiting student blank, and keeps names as text.
+//! Every format gives the same mark, leaves a waiting student without one, and keeps names as text.
 
 use std::fs::File;
 
 use calamine::{Data, Reader, Xlsx};
 
-use super::RIGHT;
+use super::{RIGHT, names_in};
 use crate::support::{Desk, as_people_save};
 
 const FORMULA: &str = "=1+1";
@@ -32,13 +32,15 @@ fn export(desk: &Desk, format: &str, more: &[&str]) -> String {
 #[test]
 fn tables_have_one_of_ten_and_a_blank() {
     let desk = graded();
-    for (format, rows) in [
-        ("csv", ["11,'=1+1,graded,1,10,", "12,Bo,needs-review,,10,"]),
-        ("canvas", ["'=1+1,11,,,,1\n", "Bo,12,,,,\n"]),
-        ("moodle", ["Participant 11,'=1+1,1,10,", "Participant 12,Bo,,10,"]),
+    let text = export(&desk, "csv", &[]);
+    assert!(text.contains("11,'=1+1,graded,1,10,") && text.contains("12,Bo,needs-review,,10,"));
+    for (format, last_row) in [
+        ("canvas", "'=1+1,11,,,,1"),
+        ("moodle", "Participant 11,'=1+1,1,10,-,Marks: main 1 of 10"),
+        ("blackboard", r#""11","1""#),
+        ("brightspace", ",#11,1,#"),
     ] {
-        let text = export(&desk, format, &[]).replace('\r', "");
-        assert!(rows.iter().all(|row| text.contains(row)), "{text}");
+        assert_eq!(export(&desk, format, &[]).lines().last(), Some(last_row));
     }
     export(&desk, "xlsx", &[]);
     let mut book = Xlsx::new(File::open(desk.path("file")).unwrap()).unwrap();
@@ -85,7 +87,10 @@ fn a_canvas_gradebook_is_filled_in_however_it_was_saved() {
     for saved in as_people_save(template).into_iter().chain([semicolons]) {
         desk.write("theirs.csv", saved);
         let filled = export(&desk, "canvas", &["--template", "theirs.csv"]);
-        assert_eq!(filled, template.replace("4,,80", "4,2,80").replace("3,9,60", "3,,60"));
+        assert_eq!(
+            filled,
+            "Student,ID,SIS Login ID,Section,A (8)\n    Points Possible,,,,20\n\"One, Ann\",11,007,2N,2\n"
+        );
     }
     desk.write("theirs.csv", template.replace("A (8)", "B (8)"));
     let args = ["export", "out", "--format", "canvas", "--to", "file", "--template", "theirs.csv"];
@@ -100,9 +105,64 @@ fn a_moodle_worksheet_changes_in_two_columns_and_gets_its_feedback_zip() {
     let desk = graded();
     desk.write("theirs.csv", template);
     let filled = export(&desk, "moodle", &["--template", "theirs.csv"]);
-    assert_eq!(filled, template.replace("One,,10.00,-,", "One,1,10.00,-,Marks: main 1 of 10"));
-    let feedback =
-        zip::ZipArchive::new(File::open(desk.path("file-feedback.zip")).unwrap()).unwrap();
-    assert_eq!(feedback.len(), 1);
-    assert!(feedback.index_for_name("1 1_11_assignsubmission_file/feedback.html").is_some());
+    let header = template.lines().next().unwrap();
+    assert_eq!(filled, format!("{header}\nParticipant 11,Ann_One,1,10.00,-,Marks: main 1 of 10\n"));
+    assert_eq!(
+        names_in(&desk, "file-feedback.zip"),
+        ["1 1_11_assignsubmission_file_/feedback.html"]
+    );
+}
+
+#[test]
+fn the_feedback_zip_has_every_page() {
+    let desk = graded();
+    export(&desk, "feedback", &[]);
+    assert_eq!(names_in(&desk, "file"), ["11.html", "12.html"]);
+    let mut zip = zip::ZipArchive::new(File::open(desk.path("file")).unwrap()).unwrap();
+    let page = std::io::read_to_string(zip.by_name("11.html").unwrap()).unwrap();
+    assert_eq!(page, desk.read("out/feedback/11.html"));
+}
+
+#[test]
+fn only_an_unchanged_export_is_overwritten() {
+    let desk = graded();
+    let to = |format, path, more: &[&str]| {
+        desk.run(&[&["export", "out", "--format", format, "--to", path], more].concat())
+    };
+    desk.write("theirs.csv", "Student,ID,Section,A (8)\nAnn,11,,\n")
+        .write("up-feedback.zip", "mine");
+    let kept = [
+        "theirs.csv",
+        "roster.csv",
+        "rubrics/a.toml",
+        "class/11/main.py",
+        "out/results.json",
+        "out/gradebook.csv",
+        "out/index.html",
+        "out/feedback/11.html",
+    ];
+    for path in kept {
+        let before = desk.read(path);
+        to("canvas", path, &["--template", "./theirs.csv"]).exits(2).says("another name");
+        assert_eq!(desk.read(path), before);
+    }
+    to("moodle", "up.csv", &[]).exits(2).says("up-feedback.zip");
+    assert!(!desk.path("up.csv").exists());
+
+    to("csv", "up.csv", &[]).exits(0);
+    to("canvas", "up.csv", &[]).exits(0);
+    to("canvas", "up.csv", &["--template", "up.csv"]).exits(2).says("an input");
+    desk.write("up.csv", desk.read("up.csv") + "Cy,13,,,,7\n");
+    to("canvas", "up.csv", &[]).exits(2).says("would be overwritten");
+}
+
+#[test]
+fn a_manual_mark_that_is_not_in_force_is_named() {
+    let desk = graded();
+    desk.run(&["mark", "out", "11", "main", "7"]).exits(0);
+    desk.write("class/11/main.py", "print('other work')").grade();
+    desk.run(&["export", "out", "--format", "canvas", "--to", "up.csv"])
+        .exits(0)
+        .says("manual mark");
+    assert!(!desk.read("up.csv").contains(",11,"));
 }

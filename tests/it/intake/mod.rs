@@ -1,9 +1,14 @@
 //! From a download to an upload: LMS names, archives, rosters and exports.
 
 mod archives;
+mod classroom;
 mod downloads;
 mod exports;
+mod groups;
 mod rosters;
+mod round_trip;
+mod uploads;
+mod worksheets;
 
 use serde_json::Value;
 
@@ -36,6 +41,20 @@ fn marks(desk: &Desk) -> String {
         other => panic!("{other}: {student}"),
     };
     results["students"].as_array().unwrap().iter().map(mark).collect::<Vec<_>>().join(" ")
+}
+
+/// Exports the results to `up.csv`, from a `template` unless that is empty.
+fn upload(desk: &Desk, format: &str, template: &str, more: &[&str]) -> Ran {
+    desk.write("theirs.csv", template);
+    let flags = if template.is_empty() { &[][..] } else { &["--template", "theirs.csv"] };
+    desk.run(&[&["export", "out", "--format", format, "--to", "up.csv"], flags, more].concat())
+}
+
+/// The names in a zip, in order.
+fn names_in(desk: &Desk, path: &str) -> Vec<String> {
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(desk.path(path)).unwrap()).unwrap();
+    let names = (0..zip.len()).map(|index| zip.by_index(index).unwrap().enclosed_name().unwrap());
+    names.map(|name| name.to_string_lossy().replace('\\', "/")).collect()
 }
 
 fn notes(desk: &Desk, id: &str) -> String {

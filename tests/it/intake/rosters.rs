@@ -77,3 +77,48 @@ fn grace_moves_the_first_late_minute() {
     grade(&desk, &["class", "--roster", "r.csv"]).exits(0);
     assert_eq!(marks(&desk), "a=10 b=9");
 }
+
+#[test]
+fn a_workbook_gives_the_same_marks() {
+    use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+    let mut book = Workbook::new();
+    book.add_worksheet().write(0, 0, "Notes").unwrap();
+    let sheet = book.add_worksheet();
+    sheet.write(0, 1, "Autumn term").unwrap();
+    sheet.write_row(2, 1, ["ID", "Name", "Submitted", "Due"]).unwrap();
+    sheet.write_column(3, 1, [7, 8, 9]).unwrap();
+    sheet.write_column(3, 2, ["Zoë, \"Z\"", "Bo", "Cy"]).unwrap();
+    let format = Format::new().set_num_format("dd/mm/yy hh:mm");
+    for (row, column, time) in
+        [(3, 3, "2026-11-02T09:00"), (4, 3, "2026-11-13T09:00"), (4, 4, "2026-11-13T12:00")]
+    {
+        sheet
+            .write_with_format(row, column, &ExcelDateTime::parse_from_str(time).unwrap(), &format)
+            .unwrap();
+    }
+    sheet.write(6, 1, "Total").unwrap();
+    let bytes = book.save_to_buffer().unwrap();
+    let (desk, ran) = with_roster(&bytes);
+    ran.exits(0);
+    assert_eq!(marks(&desk), "007=8 008=10 9=0");
+    with_roster(&bytes[..bytes.len() / 2]).1.exits(2).says("can't be read as an .xlsx workbook");
+}
+
+#[test]
+fn a_row_of_totals_is_no_student() {
+    for row in ["Total,2", ",Average", "Overall average,"] {
+        let (desk, ran) = with_roster(format!("id,name\n007,Ann\n008,Bo\n{row}\n"));
+        ran.exits(0);
+        assert_eq!(marks(&desk), "007=10 008=10", "{row}");
+    }
+}
+
+#[test]
+fn a_late_policy_with_no_times_gives_a_warning() {
+    with_roster("id\n007\n008\n").1.exits(0).says("there are no times of submission");
+    with_roster("id,submitted\n007,2026-10-01 09:00\n008,\n")
+        .1
+        .exits(0)
+        .says("counts as on time (`008`)");
+    assert!(!with_roster(PLAIN).1.stderr.contains("late policy"));
+}

@@ -1,0 +1,90 @@
+//! Finds the assignment's column in a gradebook, and reads the numbers in it.
+
+use super::Request;
+use crate::diag::Diagnostic;
+use crate::intake::{Sheet, words};
+use crate::model::Points;
+use crate::model::text::one_line;
+
+/// A column of a gradebook that holds grades.
+#[derive(Clone, Copy)]
+pub struct Assignment<'a> {
+    pub column: usize,
+    pub title: &'a str,
+    /// The LMS's number for it.
+    pub id: Option<&'a str>,
+    /// As the gradebook spells it.
+    pub maximum: &'a str,
+}
+
+/// The column that was asked for, or else the one with the assignment's title or id. A title that
+/// only resembles it is never taken, since the upload would overwrite another assignment's grades.
+pub fn find<'a>(
+    request: &Request,
+    sheet: &Sheet,
+    all: &[Assignment<'a>],
+) -> Result<Assignment<'a>, Diagnostic> {
+    let Request { results, column: asked, .. } = *request;
+    let wanted = asked.unwrap_or(&results.rubric.title).trim();
+    let heading = |it: &Assignment| sheet.header.cell(Some(it.column));
+    let tests: [&dyn Fn(&Assignment) -> bool; 5] = [
+        &|it| heading(it) == wanted,
+        &|it| it.id.is_some() && it.id == asked,
+        &|it| it.title == wanted,
+        &|it| is_same_title(it.title, wanted) || is_same_title(heading(it), wanted),
+        &|it| asked.is_none() && is_same_title(it.title, &results.assignment),
+    ];
+    let matches = tests.iter().map(|test| all.iter().filter(|it| test(it)).collect::<Vec<_>>());
+    let (problem, choices) = match matches.into_iter().find(|found| !found.is_empty()) {
+        Some(found) if found.len() == 1 => return Ok(*found[0]),
+        Some(found) => ("more than one column has", found),
+        None => ("no column has", all.iter().collect()),
+    };
+    let choices: Vec<String> =
+        choices.into_iter().map(|it| format!("`{}`", one_line(heading(it)))).collect();
+    let help = match choices.is_empty() {
+        true => "create the assignment in the LMS, download the gradebook again, and name the \
+                 column with --column if its title differs"
+            .to_owned(),
+        false => format!("name one with --column: {}", choices.join(", ")),
+    };
+    let message = format!("{problem} the title `{}`", one_line(wanted));
+    Err(sheet.error(&sheet.header, None, message, &help))
+}
+
+/// Letter case, spacing and separators do not count, but the signs of `C++`, `C#` or `Lab 1*` do.
+fn is_same_title(a: &str, b: &str) -> bool {
+    let signs = |title: &str| title.matches(['+', '#', '*']).collect::<String>();
+    !words(a).is_empty() && words(a) == words(b) && signs(a) == signs(b)
+}
+
+/// A number as a gradebook writes it in any language, such as `7,50` or `1,000.00`.
+/// `1,000` could be one or a thousand, so it is not read.
+pub fn number(cell: &str) -> Option<Points> {
+    let text = cell.replace([' ', '\'', '\u{a0}', '\u{202f}'], "");
+    if text.contains('/') {
+        return None;
+    }
+    let Some(at) = text.rfind([',', '.']) else { return text.parse().ok() };
+    let (whole, mark, part) = (&text[..at], &text[at..=at], &text[at + 1..]);
+    if whole.contains(mark) || mark == "," && part.len() == 3 && !whole.contains('.') {
+        return None;
+    }
+    format!("{}.{part}", whole.replace([',', '.'], "")).parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::number;
+
+    #[test]
+    fn a_number_is_read_in_each_spelling_unless_it_is_ambiguous() {
+        let read = |cell| number(cell).map(|number| number.to_string());
+        for cell in ["1250.5", "1250,50", "1,250.50", "1.250,50", "1\u{a0}250,5", "1250.50000"] {
+            assert_eq!(read(cell).as_deref(), Some("1250.5"), "{cell}");
+        }
+        for cell in ["", "-", "N/A", "1,250", "1.2.3", "8/10", "(read only)", "ten"] {
+            assert_eq!(read(cell), None, "{cell}");
+        }
+    }
+}

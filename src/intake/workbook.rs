@@ -1,0 +1,86 @@
+//! Turns the sheets of an .xlsx workbook into CSV text, so that they are read like any table.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+
+use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+
+/// The most that a workbook may hold when it is unpacked.
+const MAX_UNPACKED: u64 = 128 << 20;
+/// The most bytes of CSV that its sheets may give, with the commas of empty cells.
+const MAX_TEXT: usize = 32 << 20;
+const TOO_LARGE: &str = "it holds more than a table of 32 MiB";
+
+/// The text of each visible sheet, or why the workbook can't be read.
+pub fn sheets(bytes: &[u8]) -> Result<Vec<String>, String> {
+    refuse_oversized(bytes).map_err(|error| error.to_string())?;
+    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
+    let visible = book.sheets_metadata().iter().filter(|it| it.visible == SheetVisible::Visible);
+    let names: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
+    let (mut sheets, mut size) = (Vec::new(), 0);
+    for name in names {
+        // A chart has a sheet of its own, with no cells.
+        let Ok(mut reader) = book.worksheet_cells_reader(&name) else { continue };
+        let mut cells = BTreeMap::new();
+        while let Some(cell) = reader.next_cell().map_err(|error| error.to_string())? {
+            let value = text(cell.get_value());
+            size += value.len();
+            if size > MAX_TEXT {
+                return Err(TOO_LARGE.to_owned());
+            }
+            cells.extend((!value.is_empty()).then(|| (cell.get_position(), value)));
+        }
+        sheets.push(csv(&cells, &mut size).ok_or(TOO_LARGE)?);
+    }
+    Ok(sheets)
+}
+
+fn refuse_oversized(bytes: &[u8]) -> io::Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+    let mut room = MAX_UNPACKED;
+    for index in 0..archive.len() {
+        let size = io::copy(&mut archive.by_index(index)?.take(room + 1), &mut io::sink())?;
+        room = room.checked_sub(size).ok_or_else(|| io::Error::other(TOO_LARGE))?;
+    }
+    Ok(())
+}
+
+/// A line for each row, so that the line in a message is the row's number.
+fn csv(cells: &BTreeMap<(u32, u32), String>, size: &mut usize) -> Option<String> {
+    let (mut text, mut row, mut column) = (String::new(), 0, 0);
+    for (&(down, across), value) in cells {
+        let lines = (down - row) as usize;
+        let commas = if lines > 0 { across } else { across - column } as usize;
+        *size = Some(*size + lines + commas).filter(|size| *size <= MAX_TEXT)?;
+        text.extend(["\n".repeat(lines), ",".repeat(commas)]);
+        match value.contains([',', ';', '"', '\t', '\n', '\r']) {
+            true => text += &format!("\"{}\"", value.replace('"', "\"\"")),
+            false => text += value,
+        }
+        (row, column) = (down, across);
+    }
+    Some(text + "\n")
+}
+
+fn text(value: &DataRef) -> String {
+    match value {
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => number.to_string(),
+        DataRef::Bool(flag) => flag.to_string(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.clone()
+        }
+        DataRef::SharedString(text) => (*text).to_owned(),
+        DataRef::DateTime(time) if time.is_datetime() && (1.0..1e6).contains(&time.as_f64()) => {
+            let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+            let date = format!("{year:04}-{month:02}-{day:02}");
+            match time.as_f64().fract() == 0.0 {
+                true => date,
+                false => format!("{date} {hour:02}:{minute:02}:{second:02}"),
+            }
+        }
+        DataRef::DateTime(time) => time.as_f64().to_string(),
+        DataRef::Error(error) => error.to_string(),
+        DataRef::Empty => String::new(),
+    }
+}
