@@ -18,15 +18,27 @@ pub struct Comment {
 /// In the order of the file.
 pub fn comments(tree: &Tree) -> Vec<Comment> {
     let python = matches!(tree.language(), Language::Python | Language::Python2);
-    let found = Walk::new(tree.root()).filter_map(|step| {
-        let (text, docstring) = match step.kind {
-            "comment" | "line_comment" | "block_comment" => (unmarked(tree.text(step.node)), false),
-            "expression_statement" if python => (bare_string(tree, step.node)?, true),
-            _ => return None,
-        };
-        Some(Comment { line: tree.line(step.node), text, docstring })
-    });
-    found.collect()
+    let mut found = Vec::new();
+    for step in Walk::new(tree.root()) {
+        let (line, text) = (tree.line(step.node), tree.text(step.node));
+        let comment = |(text, line)| Comment { line, text: unmarked(text), docstring: false };
+        match step.kind {
+            "comment" | "block_comment" if text.starts_with("/*") => {
+                found.push(comment((text, line)))
+            }
+            // A long run of comment lines is one node.
+            "comment" | "line_comment" => {
+                let lines = text.lines().map(str::trim_start).zip(line..);
+                found.extend(lines.filter(|(text, _)| !text.is_empty()).map(comment));
+            }
+            "expression_statement" if python => {
+                let text = bare_string(tree, step.node);
+                found.extend(text.map(|text| Comment { line, text, docstring: true }));
+            }
+            _ => {}
+        }
+    }
+    found
 }
 
 fn unmarked(comment: &str) -> String {

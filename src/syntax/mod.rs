@@ -3,6 +3,7 @@
 //! Nothing here recurses over a tree, so no depth of nesting can overflow the stack.
 
 mod braces;
+mod comment_runs;
 mod comments;
 pub mod measure;
 pub mod names;
@@ -11,6 +12,7 @@ pub mod project;
 mod python;
 pub mod tokens;
 mod tree;
+pub mod work;
 
 pub use comments::comments;
 pub use tree::{MAX_BYTES, Tree};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::tree::Tree;
-use super::{braces, python};
+use super::{braces, python, work};
 use crate::model::Language;
 
 #[derive(Debug, Default)]
@@ -87,7 +87,7 @@ pub enum Shape {
 }
 
 /// A mention of something that can be called.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Use {
     pub target: Target,
     /// False where it is only passed on or stored, as in `key=max`.
@@ -96,7 +96,7 @@ pub struct Use {
     pub certain: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     /// A function of this file.
     Own(usize),
@@ -110,7 +110,7 @@ pub enum Target {
     Named(Named),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Named {
     pub receiver: Receiver,
     pub name: String,
@@ -119,7 +119,7 @@ pub struct Named {
 }
 
 /// What stands before a name.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Receiver {
     /// Nothing, or `this`.
     None,
@@ -175,6 +175,7 @@ impl Outline {
 
     /// What a Python name that the file does not bind may stand for.
     pub fn starred(&self, name: &str) -> Vec<Target> {
+        work::spend(work::RESULT * self.wildcards.len());
         self.wildcards.iter().map(|module| Target::Imported(join(module, name))).collect()
     }
 
@@ -206,10 +207,17 @@ impl Fact {
 }
 
 impl Import {
-    /// Whether a Python name leads into the package that this imports from.
-    pub fn supplies(&self, target: &Target) -> bool {
-        let Target::Imported(path) = target else { return false };
-        path.split('.').next() == self.module.split('.').next()
+    /// The outermost package of the module.
+    pub fn package(&self) -> Option<&str> {
+        self.module.split('.').next()
+    }
+}
+
+impl Target {
+    /// The outermost package that a Python name leads into.
+    pub fn package(&self) -> Option<&str> {
+        let Self::Imported(path) = self else { return None };
+        path.split('.').next()
     }
 }
 
@@ -231,6 +239,7 @@ impl Shape {
 
 /// A member of a module, whose name may be nothing but the dots of a relative import.
 pub fn join(module: &str, member: &str) -> String {
+    work::scan(module);
     format!("{module}{}{member}", if module.ends_with('.') { "" } else { "." })
 }
 

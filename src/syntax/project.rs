@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::names::is_standard;
 use super::outline::{Function, Import, Named, Outline, Receiver, Target, What, join};
+use super::work;
 use crate::model::{Files, Language};
 
 /// The most files that are read for one rule.
@@ -22,6 +23,7 @@ pub struct Project<'a> {
 pub struct Source<'a> {
     pub path: &'a str,
     pub outline: Outline,
+    imports: Vec<Import>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,11 +42,21 @@ pub enum Callee {
     },
 }
 
+impl<'a> Source<'a> {
+    fn new(path: &'a str, outline: Outline) -> Self {
+        let imports = outline.facts.iter().filter_map(|fact| match &fact.what {
+            What::Import(import) => Some(import.clone()),
+            _ => None,
+        });
+        Self { path, imports: imports.collect(), outline }
+    }
+}
+
 impl<'a> Project<'a> {
     /// The error says why the file at `main` cannot be read.
     pub fn read(files: &'a Files, main: &'a str, language: Language) -> Result<Self, String> {
         let outline = Outline::read(language, files.get(main).ok_or("it is not there")?)?;
-        let sources = vec![Source { path: main, outline }];
+        let sources = vec![Source::new(main, outline)];
         let mut project = Self { language, sources, files, by_name: HashMap::new() };
         if !project.is_python() {
             let linked = files.keys().filter(|path| Language::of_file(path) == Some(language));
@@ -52,11 +64,8 @@ impl<'a> Project<'a> {
         }
         let mut next = 0;
         while next < project.sources.len() {
-            let facts = project.sources[next].outline.facts.iter();
-            let imported = facts.flat_map(|fact| match &fact.what {
-                What::Import(import) => project.imported_files(next, import),
-                _ => Vec::new(),
-            });
+            let imports = project.sources[next].imports.iter();
+            let imported = imports.flat_map(|import| project.imported_files(next, import));
             imported.collect::<Vec<_>>().into_iter().for_each(|path| project.add(path));
             for (index, function) in project.sources[next].outline.functions.iter().enumerate() {
                 let id = FunctionId { source: next, index };
@@ -73,7 +82,7 @@ impl<'a> Project<'a> {
         }
         let read = || Outline::read(self.language, &self.files[path]).ok();
         let outline = (self.sources.len() < MAX_FILES).then(read).flatten();
-        self.sources.push(Source { path, outline: outline.unwrap_or_else(Outline::unread) });
+        self.sources.push(Source::new(path, outline.unwrap_or_else(Outline::unread)));
     }
 
     pub fn is_python(&self) -> bool {
@@ -85,6 +94,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn source_at(&self, path: &str) -> Option<usize> {
+        work::spend(1 + self.sources.len() / 16);
         self.sources.iter().position(|source| source.path == path)
     }
 
@@ -95,6 +105,7 @@ impl<'a> Project<'a> {
 
     /// The submission's files that an import brings in.
     pub fn imported_files(&self, from: usize, import: &Import) -> Vec<&'a str> {
+        work::spend(1 + import.members.len() + self.files.len() / 16);
         let ending = |name: &str| {
             let fits = |path: &&String| path.rsplit('/').next() == name.rsplit('/').next();
             self.files.keys().find(fits).map(String::as_str)
@@ -136,6 +147,7 @@ impl<'a> Project<'a> {
         let mut pending = vec![(from.source, target.clone())];
         let (mut found, mut followed) = (Vec::new(), BTreeSet::new());
         while let Some((source, target)) = pending.pop() {
+            work::spend(1);
             let callee = match target {
                 Target::Own(index) => Callee::Own(FunctionId { source, index }),
                 Target::Builtin(path) => Callee::Ready { path, method: false },
@@ -184,7 +196,9 @@ impl<'a> Project<'a> {
     }
 
     pub fn functions_named(&self, name: &str) -> Vec<FunctionId> {
-        self.by_name.get(name).cloned().unwrap_or_default()
+        let found = self.by_name.get(name).cloned().unwrap_or_default();
+        work::spend(found.len() * (1 + self.sources.len() / 16));
+        found
     }
 
     fn named(&self, from: Region, named: &Named) -> Vec<(Callee, bool)> {
@@ -240,7 +254,7 @@ impl<'a> Project<'a> {
 
     /// The full name of a ready-made function that is called by its last word.
     fn unqualified(&self, source: usize, name: &str) -> String {
-        let mut imports = self.sources[source].outline.facts.iter();
+        let imports = &self.sources[source].imports;
         let of_class = |import: &Import| match import.module.rsplit('.').next()? {
             last if last == name => Some(import.module.clone()),
             last if last.starts_with(char::is_uppercase) && !import.members.is_empty() => {
@@ -250,10 +264,7 @@ impl<'a> Project<'a> {
         };
         let full = match self.language {
             Language::Cpp => Some(join("std", name)),
-            Language::Java => imports.find_map(|fact| match &fact.what {
-                What::Import(import) => of_class(import),
-                _ => None,
-            }),
+            Language::Java => imports.iter().inspect(|_| work::spend(1)).find_map(of_class),
             _ => None,
         };
         full.unwrap_or_else(|| name.to_owned())

@@ -3,16 +3,23 @@
 //! The grammars forgive much that a compiler refuses, so a tree with no error is no
 //! proof that the file compiles.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, TreeCursor};
 
+use super::{comment_runs, work};
 use crate::encoding;
 use crate::model::Language;
 
 /// The largest file that is parsed.
 pub const MAX_BYTES: usize = 1 << 20;
+
+/// The parser gets the source in pieces of this size, so that its reading can be counted.
+const PIECE_BYTES: usize = 256;
+/// How often it may read the whole source, beyond a fixed number of pieces.
+const MAX_READINGS: usize = 48;
+const SPARE_PIECES: usize = 4096;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -25,6 +32,8 @@ pub struct Tree {
     tree: tree_sitter::Tree,
     /// How many lines of the file come before `source`.
     lines_before: usize,
+    /// The offset of each line feed. The tree's own rows miss those in joined comments.
+    line_ends: Vec<usize>,
 }
 
 impl Tree {
@@ -46,21 +55,32 @@ impl Tree {
             Language::JavaScript => tree_sitter_javascript::LANGUAGE,
             Language::Rust => return Err("Markwell does not read Rust source".to_owned()),
         };
-        // Recovery from errors can take very long. Counting its steps, and not its
-        // time, gives the same outcome on every machine.
+        work::allow_for(source.len());
+        // Recovery from errors, and looking ahead, can take very long. Counting steps and
+        // pieces read, and not time, gives the same outcome on every machine.
         let mut allowance = 1000 + source.len() / 4;
+        let pieces_left = Cell::new(SPARE_PIECES + MAX_READINGS * source.len() / PIECE_BYTES);
         let mut spend = |_: &ParseState| {
             allowance = allowance.saturating_sub(1);
             if allowance == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
+        let bytes = comment_runs::joined(language, &source);
+        let mut read = |at: usize, _| {
+            pieces_left.set(pieces_left.get().saturating_sub(1));
+            let rest = bytes.get(at..).filter(|_| pieces_left.get() > 0).unwrap_or_default();
+            &rest[..rest.len().min(PIECE_BYTES)]
+        };
         let tree = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&grammar.into()).ok()?;
-            let mut read = |at: usize, _| source.as_bytes().get(at..).unwrap_or_default();
             let options = ParseOptions::new().progress_callback(&mut spend);
             parser.parse_with_options(&mut read, None, Some(options))
         });
         let tree = tree.ok_or_else(|| format!("it is too far from {} to read", language.name()))?;
-        Ok(Self { language, source, tree, lines_before })
+        if pieces_left.get() == 0 {
+            return Err("parsing it takes too much work".to_owned());
+        }
+        let line_ends = source.match_indices('\n').map(|(at, _)| at).collect();
+        Ok(Self { language, source, tree, lines_before, line_ends })
     }
 
     pub fn language(&self) -> Language {
@@ -82,12 +102,15 @@ impl Tree {
 
     /// The line on which a node starts, from 1.
     pub fn line(&self, node: Node) -> usize {
-        self.lines_before + node.start_position().row + 1
+        self.line_at(node.start_byte())
     }
 
     pub fn last_line(&self, node: Node) -> usize {
-        let end = node.end_position();
-        (self.lines_before + end.row + usize::from(end.column > 0)).max(self.line(node))
+        self.line_at(node.end_byte().saturating_sub(1).max(node.start_byte()))
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.lines_before + self.line_ends.partition_point(|&end| end < offset) + 1
     }
 
     /// Every node, each before its children.
@@ -119,11 +142,13 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
 }
 
 pub(super) fn children(node: Node) -> Vec<Node> {
+    work::spend(1 + node.child_count() as usize);
     node.children(&mut node.walk()).collect()
 }
 
 /// The children that carry meaning: no punctuation, keywords or comments.
 pub(super) fn parts(node: Node) -> Vec<Node> {
+    work::spend(1 + node.child_count() as usize);
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 
@@ -184,6 +209,7 @@ impl<'t> Iterator for Walk<'t> {
         if self.finished {
             return None;
         }
+        work::spend(1);
         let node = self.cursor.node();
         let step = Step {
             node,

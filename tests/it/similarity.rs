@@ -143,3 +143,16 @@ fn a_flag_moves_no_mark() {
         .says("markwell review out");
     assert_eq!(student(&desk.grade(), "copy")["score"], 10);
 }
+
+#[test]
+fn long_runs_of_comments_are_compared_and_too_much_parsing_is_reported() {
+    let desk = Desk::with_suite("program = 'a.py'\n[[case]]\nstdout = ''");
+    desk.write("class/python/a.py", format!("x = 1\n{}print(x)\n", "# note\n".repeat(20_000)));
+    for (id, line) in [("lines", "// note\n"), ("blocks", "/* note */\n")] {
+        desk.write(&format!("class/{id}/a.js"), format!("x = 1\n{}f(x)\n", line.repeat(20_000)));
+    }
+    desk.write("class/continued/a.py", format!("x = 1\n{}\n", "\\\n".repeat(20_000)));
+    let found = desk.run(&["similarity", "a", "class", "--json"]).exits(0).json();
+    let problems = found["problems"].as_array().unwrap();
+    assert!(problems.len() == 1 && problems[0]["student"] == "continued", "{found:#}");
+}

@@ -45,3 +45,15 @@ fn a_bingo_level_that_imports_a_package_earns_nothing_and_says_why() {
         "{level}"
     );
 }
+
+#[test]
+fn a_gate_whose_function_is_absent_gives_no_final_marks() {
+    let desk = Desk::with_suite("program = 'm.py'\n[[case]]\nstdout = \"24\\n\"");
+    let gate = "gate = { function = 'fact', requires = 'recursion' }\n";
+    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml") + gate);
+    desk.write("class/library/m.py", "import math\nprint(math.factorial(4))\n");
+    desk.write("class/wrong/m.py", "print(4)\n");
+    let results = desk.grade();
+    assert_eq!(student(&results, "library")["status"], "needs-review");
+    assert_eq!(item(student(&results, "wrong"), "main")["score"], 0);
+}

@@ -21,6 +21,7 @@ use crate::model::text::{boundary, one_line};
 use crate::model::{Citation, Files, Finding, Language, Standing};
 use crate::syntax::outline::Doubt;
 use crate::syntax::project::Project;
+use crate::syntax::work;
 
 const MAX_CITATIONS: usize = 10;
 const MAX_CITED_BYTES: usize = 120;
@@ -54,6 +55,12 @@ struct Answer {
 }
 
 pub fn judge(rule: &Rule, subject: &Subject) -> Finding {
+    work::limited(|| analyse(rule, subject)).unwrap_or_else(|| {
+        unsure(format!("checking the rule on {} takes too much work", one_line(subject.path)))
+    })
+}
+
+fn analyse(rule: &Rule, subject: &Subject) -> Finding {
     let Subject { files, path, .. } = *subject;
     let header = || (path.ends_with(".h") || path.ends_with(".hpp")).then_some(Language::Cpp);
     let language = subject.language.or_else(|| Language::of_file(path)).or_else(header);

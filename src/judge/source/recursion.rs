@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::scope::{Scope, Seen, Spot};
 use crate::syntax::project::{Callee, FunctionId, Project, Region};
+use crate::syntax::work;
 
 /// The calls of one circle. With `certain`, only calls that surely happen are followed.
 pub fn circle(scope: &Scope, certain: bool) -> Vec<Spot> {
@@ -52,6 +53,7 @@ fn enclosing_name(project: &Project, mut region: Region) -> Region {
         && let function = project.function(FunctionId { source: region.source, index })
         && function.name.is_empty()
     {
+        work::spend(1);
         region.index = function.within;
     }
     region

@@ -1,10 +1,11 @@
 //! The code that a rule binds: a file or a function, with all that it calls.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::course::rule::Rule;
-use crate::syntax::outline::{Doubt, Fact, Import, Shape, Target, What};
+use crate::syntax::outline::{Doubt, Fact, Import, Shape, What};
 use crate::syntax::project::{Callee, FunctionId, Project, Region};
+use crate::syntax::work;
 
 /// A line of one of the project's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -160,10 +161,11 @@ impl<'a> Scope<'a> {
             }
             let regions = reached.keys().filter(|region| region.source == source);
             let inside = regions.filter_map(|region| facts.get(region)).flatten();
-            let used: Vec<&Target> = inside.filter_map(|fact| fact.target()).collect();
+            let used: HashSet<_> =
+                inside.filter_map(|fact| Some(fact.target()?.package())).collect();
             for &fact in facts.get(&top).into_iter().flatten() {
                 let counts = match &fact.what {
-                    What::Import(import) => !only_used || used.iter().any(|u| import.supplies(u)),
+                    What::Import(import) => !only_used || used.contains(&import.package()),
                     What::Doubt(Doubt::Import) => !only_used,
                     What::Doubt(Doubt::Unread) => true,
                     _ => false,
@@ -177,7 +179,10 @@ impl<'a> Scope<'a> {
 
     fn see(&self, region: Region, fact: &'a Fact, reached: bool) -> Vec<Sight<'a>> {
         let spot = Spot { source: region.source, line: fact.line };
-        let sight = |seen, certain| Sight { spot, region, certain: reached && certain, seen };
+        let sight = |seen, certain| {
+            work::spend(work::RESULT / 2);
+            Sight { spot, region, certain: reached && certain, seen }
+        };
         match &fact.what {
             What::Shape(shape) => vec![sight(Seen::Shape(*shape), true)],
             What::Import(import) => vec![sight(Seen::Import(import), true)],

@@ -4,8 +4,8 @@
 use super::citation;
 use crate::model::text::{count, one_line};
 use crate::model::{Finding, Language};
-use crate::syntax::Tree;
 use crate::syntax::measure::{Measures, measure};
+use crate::syntax::{Tree, work};
 
 /// The most repeated blocks that are listed for one file.
 const MAX_REPEATS: usize = 5;
@@ -15,9 +15,11 @@ pub fn style(files: &[(&str, &[u8])]) -> Finding {
     let mut finding = Finding::default();
     let mut read: Vec<(&str, Tree, Measures)> = Vec::new();
     for &(path, bytes) in files {
-        match Language::of_file(path).map(|language| Tree::parse(language, bytes)) {
-            Some(Ok(tree)) => {
-                let measures = measure(&tree);
+        let analyse = |language| Tree::parse(language, bytes).map(|tree| (measure(&tree), tree));
+        let too_much = || Err("measuring it takes too much work".to_owned());
+        let limited = |language| work::limited(|| analyse(language)).unwrap_or_else(too_much);
+        match Language::of_file(path).map(limited) {
+            Some(Ok((measures, tree))) => {
                 finding.measures.push(format!("{}: {}", one_line(path), describe(&measures)));
                 read.push((path, tree, measures));
             }

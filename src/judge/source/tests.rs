@@ -323,3 +323,69 @@ proptest! {
         }
     }
 }
+
+/// `line`, with `@` as its number and `^` as the one before, for each of `count` numbers.
+fn numbered(count: usize, line: &str) -> String {
+    let one = |n: usize| line.replace('@', &n.to_string()).replace('^', &(n - 1).to_string());
+    (1..=count).map(one).collect()
+}
+
+/// Quadratic work on any of these would pass the work limit, and leave the finding open.
+#[test]
+fn long_runs_stay_within_the_work_limit() {
+    const LINES: usize = 3000;
+    for line in [
+        "# it's comment @\n",
+        "\n    # comment\n",
+        "a@ = a^\n",
+        "a@ = a^; a@()\n",
+        "a@ = a^.next\n",
+        "a@ = ",
+        "x = x + 1\n",
+        "x = x\n",
+        "x = x.next\n",
+        "x = g@(x); x()\n",
+        "x = a@; x.run()\n",
+        "if x: x = input(); eval(x)\n",
+        "import m@; m@.run()\n",
+    ] {
+        let body = format!("a0 = len\n{}len\n", numbered(LINES, line));
+        let inside = format!("def f():\n  {}\n  max(x)\n", body.replace('\n', "\n  "));
+        for source in [body + "max(x)\n", inside] {
+            let found = finding("forbids_calls = 'max'", &[("a.py", source.as_bytes())], None);
+            assert_eq!(outcome(&found), Broken(source.lines().count()), "{line}: {found:?}");
+        }
+    }
+    for (path, start, line, end) in [
+        ("a.c", "", "// comment\n", "int f() { max(); }"),
+        ("a.c", "int a0", ", a@\n", "; int f() { max(); }"),
+        ("a.c", "", "#define A@ A^\n", "int f() { max(); }"),
+        ("A.java", "class A { void f() {", "x = g(x);\n", "max(); } }"),
+    ] {
+        let source = format!("{start}{}{end}", numbered(LINES, line));
+        let found = finding("forbids_calls = 'max'", &[(path, source.as_bytes())], None);
+        assert_eq!(outcome(&found), Broken(LINES + 1), "{line}: {found:?}");
+    }
+}
+
+#[test]
+fn an_alias_is_followed_through_a_long_chain() {
+    let source = format!("a0 = max\n{}def f(xs):\n return a3000(xs)", numbered(3000, "a@ = a^\n"));
+    check("a.py", "function = 'f'; forbids_calls = 'max'", &[(&source, Broken(3003))]);
+}
+
+#[test]
+fn lines_that_look_like_comments_hide_no_code() {
+    let source = format!("x = f'''\n{}# {{max(y)}} '''\n", "# art\n".repeat(50));
+    check("a.py", "forbids_calls = 'max'", &[(&source, Broken(52))]);
+}
+
+#[test]
+fn too_much_work_goes_to_manual_review() {
+    let every_function = numbered(2000, "def g@(): pass\nh = g@\nh()\n");
+    let continued = format!("x = 1\n{}\ny = 2\n", "\\\n".repeat(20_000));
+    for source in [every_function, continued] {
+        let found = finding("forbids_calls = 'max'", &[("a.py", source.as_bytes())], None);
+        assert!(outcome(&found) == Unsure && found.summary.contains("too much work"), "{found:?}");
+    }
+}

@@ -5,12 +5,14 @@ use tree_sitter::Node;
 use super::{Collector, Context};
 use crate::syntax::outline::{Import, Named, Receiver, Target, Use, What};
 use crate::syntax::tree::parts;
+use crate::syntax::work;
 
 /// Longer text is an expression, and no name.
 const MAX_NAME: usize = 200;
 
 /// A name or type with dots between its parts and no template arguments.
 pub(super) fn dotted(written: &str) -> String {
+    work::scan(written);
     let mut depth = 0_usize;
     let outside = |&c: &char| {
         depth += usize::from(c == '<');
@@ -95,7 +97,8 @@ impl<'t> Collector<'t> {
         let text = text.strip_prefix("this.").or(text.strip_prefix("this->")).unwrap_or(text);
         let is_path = text.len() < MAX_NAME
             && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.');
-        let first = text.split('.').next().unwrap_or_default();
+        let first =
+            text[..text.floor_char_boundary(MAX_NAME)].split('.').next().unwrap_or_default();
         match (text, self.variable(first, context)) {
             ("this", _) => Receiver::None,
             ("super", _) => Receiver::Object(Some("super".to_owned())),
@@ -126,7 +129,7 @@ impl<'t> Collector<'t> {
     fn variable(&self, name: &'t str, context: Context) -> Option<Option<&String>> {
         let functions = &self.outline.functions;
         let owners = std::iter::successors(context.owner, |&index| functions[index].within);
-        let mut scopes = owners.map(Some).chain([None]);
+        let mut scopes = owners.map(Some).chain([None]).inspect(|_| work::spend(1));
         scopes.find_map(|owner| self.variables.get(&(owner, name))).map(Option::as_ref)
     }
 }

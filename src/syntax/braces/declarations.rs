@@ -1,5 +1,6 @@
 //! The functions, variables and macros that C, C++ and Java declare.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -10,6 +11,7 @@ use super::{Collector, Context, is_comment};
 use crate::model::Language;
 use crate::syntax::outline::{Fact, Function, Named, Receiver, Shape, Target, Use, What};
 use crate::syntax::tree::{Step, Tree, parts};
+use crate::syntax::work;
 
 /// A word of a macro's body, and whether a bracket follows; strings and comments match apart.
 static MACRO_WORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -40,6 +42,8 @@ impl<'t> Collector<'t> {
         let path = dotted(function_name(self.tree, node).unwrap_or_default());
         let mut words = path.rsplit('.');
         let name = words.next().unwrap_or_default().to_owned();
+        // Finding a parent or a sibling starts from the root.
+        work::spend(step.depth);
         let heading = match step.parent_kind {
             "template_declaration" => node.parent().unwrap_or(node),
             _ => node,
@@ -90,6 +94,7 @@ impl<'t> Collector<'t> {
         let inferred =
             ["auto", "var", "std.unique_ptr", "unique_ptr", "std.shared_ptr", "shared_ptr"];
         let class = written.filter(|name| !inferred.contains(&name.as_str()));
+        let constant = parts(node).iter().any(|part| self.tree.text(*part).starts_with("const"));
         for declarator in node.children_by_field_name(field, &mut node.walk()) {
             let layers = layers(declarator);
             let [.., name] = layers[..] else { continue };
@@ -100,9 +105,8 @@ impl<'t> Collector<'t> {
             if context.owner.is_none() && !step.kind.contains("parameter") {
                 self.outline.variables.insert(self.tree.text(name).to_owned());
             }
-            let constant = |part: &Node| self.tree.text(*part).starts_with("const");
             let pointer = layers.iter().any(|layer| layer.kind() == "pointer_declarator");
-            let changes = pointer || !parts(node).iter().any(constant);
+            let changes = pointer || !constant;
             if step.kind == "declaration" && context.owner.is_none() && changes {
                 self.note(context, node, What::Shape(Shape::Global));
             }
@@ -123,7 +127,7 @@ impl<'t> Collector<'t> {
     pub fn define_macro(&mut self, node: Node) {
         let text = |field| node.child_by_field_name(field).map_or("", |part| self.tree.text(part));
         let (name, parameters, body) = (text("name"), text("parameters"), text("value"));
-        let parameters: Vec<&str> = parameters.split([',', '(', ')']).map(str::trim).collect();
+        let parameters: HashSet<&str> = parameters.split([',', '(', ')']).map(str::trim).collect();
         let line = self.tree.line(node);
         let function = Function { name: name.to_owned(), line, ..Function::default() };
         let owner = Some(self.add_function(function));
@@ -136,7 +140,7 @@ impl<'t> Collector<'t> {
                 "do" => What::Shape(Shape::DoWhile),
                 "switch" => What::Shape(Shape::Switch),
                 "goto" => What::Shape(Shape::Goto),
-                _ if word == name || word == "sizeof" || parameters.contains(&word) => continue,
+                _ if word == name || word == "sizeof" || parameters.contains(word) => continue,
                 _ if found.get(2).is_none() && word != body.trim() => continue,
                 _ => {
                     let named = Named { receiver: Receiver::None, name: word.into(), arity: None };

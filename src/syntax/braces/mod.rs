@@ -15,6 +15,7 @@ pub(super) use declarations::function_name;
 
 use super::outline::{Doubt, Fact, Function, Import, Outline, Shape, What};
 use super::tree::{Step, Tree, Walk, children, parts};
+use super::work;
 use crate::model::Language;
 
 /// What holds for a node and for all below it.
@@ -194,6 +195,7 @@ impl<'t> Collector<'t> {
             if let What::Import(import) = &mut fact.what
                 && let Some(package) = import.module.strip_suffix(".*")
             {
+                work::spend(work::RESULT * self.types.len());
                 let members = self.types.iter().map(|&name| name.to_owned()).collect();
                 *import = Import { module: package.to_owned(), members };
             }

@@ -45,8 +45,13 @@ impl Collector<'_> {
                 self.bind_pattern(target, source.unwrap_or(target), &value, context);
             }
         } else {
-            let value = source.map_or(Value::Data, |source| self.value(source, context));
+            let value = match self.chained.take_if(|(id, _)| *id == node.id()) {
+                Some((_, value)) => value,
+                None => source.map_or(Value::Data, |source| self.value(source, context)),
+            };
             self.bind_pattern(target, source.unwrap_or(target), &value, context);
+            let inner = source.filter(|source| source.kind() == "assignment");
+            self.chained = inner.map(|inner| (inner.id(), value));
         }
     }
 

@@ -12,6 +12,7 @@ use super::expression::normal;
 use super::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, Value};
 use crate::syntax::outline::{Doubt, Function, Shape, What};
 use crate::syntax::tree::{Tree, parts};
+use crate::syntax::work;
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
     let string = r#"(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"#;
@@ -95,6 +96,7 @@ fn is_definition(text: &str) -> bool {
 /// The triple quotes that are still open at the end of a line.
 fn quotes_after(mut line: &str, mut open: Option<&'static str>) -> Option<&'static str> {
     loop {
+        work::scan(line);
         let wanted = ["\"\"\"", "'''"].into_iter().filter(|mark| open.is_none_or(|o| o == *mark));
         let Some((at, mark)) = wanted.filter_map(|mark| Some((line.find(mark)?, mark))).min()
         else {

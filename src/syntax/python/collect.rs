@@ -10,6 +10,7 @@ use crate::model::Language;
 use crate::syntax::comments::bare_string;
 use crate::syntax::outline::{Doubt, Function, Shape, What};
 use crate::syntax::tree::{Step, Tree, Walk, parts};
+use crate::syntax::work;
 
 /// What holds for a node and, unless it changes it, for all below it.
 #[derive(Clone, Copy)]
@@ -28,10 +29,12 @@ pub(super) struct Collector<'a> {
     pub tree: &'a Tree,
     /// The ids of nodes that are already accounted for, and so are no mention of their own.
     pub spent: HashSet<usize>,
+    /// In `a = b = value`: the id of the inner assignment, which has the same value.
+    pub chained: Option<(usize, Value)>,
 }
 
 pub(super) fn add(module: &mut Module, tree: &Tree) {
-    let mut collector = Collector { module, tree, spent: HashSet::new() };
+    let mut collector = Collector { module, tree, spent: HashSet::new(), chained: None };
     let top =
         Context { scope: GLOBAL, owner: None, in_loop: false, conditional: false, inner: None };
     let mut contexts: Vec<Context> = Vec::new();
@@ -226,6 +229,7 @@ impl Collector<'_> {
 
     fn string(&mut self, node: Node, context: Context) {
         let text = self.tree.text(node);
+        work::scan(text);
         if text.starts_with('`') {
             self.statement_call("repr", node, context);
             // The grammar takes the expression between backticks for a string.

@@ -6,9 +6,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Argument, Path, Position, Root};
 use crate::syntax::comments::string_text;
 use crate::syntax::tree::{Tree, Walk, parts};
+use crate::syntax::work;
 
 /// A name as Python compares it: full-width `ｍａｘ` is `max`.
 pub(super) fn normal(name: &str) -> String {
+    work::scan(name);
     if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() }
 }
 
@@ -56,6 +58,7 @@ pub(super) fn access<'t>(tree: &Tree, node: Node<'t>) -> Option<(Node<'t>, Strin
 pub(super) fn path<'t>(tree: &Tree, mut node: Node<'t>) -> (Path, Vec<Node<'t>>) {
     let (mut attributes, mut links) = (Vec::new(), Vec::new());
     loop {
+        work::spend(1);
         links.push(node);
         if let Some((object, attribute)) = access(tree, node) {
             attributes.push(attribute);

@@ -11,6 +11,7 @@ mod expression;
 mod resolve;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::outline::{Fact, Outline, What};
 use super::tree::Tree;
@@ -84,7 +85,7 @@ enum Value {
     Class(usize),
     Import(String),
     /// An expression that may be, or hold, what these paths lead to.
-    Alias(Vec<Carried>),
+    Alias(Rc<[Carried]>),
     /// Typed input, or a literal with no word in it: neither can hide code of the student's.
     Inert,
     Data,

@@ -1,13 +1,18 @@
 //! Works out what each mention of a name means, by Python's rules of scope.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use super::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, ScopeKind, Value};
 use crate::syntax::names::{is_python_builtin, is_python_method};
 use crate::syntax::outline::{Doubt, Export, Fact, Import, Outline, Target, Use, What, join};
+use crate::syntax::work;
 
-/// How many paths one mention may lead through before it is given up as unclear.
-const MAX_STEPS: usize = 2000;
+/// A name that is bound more often than this may have any of its values at every mention.
+/// All those mentions then share one search.
+const MAX_ORDERED: usize = 32;
+/// A longer path, such as repeated `node = node.next` makes, is read as any object's attribute.
+const MAX_ATTRIBUTES: usize = 4;
 
 pub(super) fn finish(mut module: Module) -> Outline {
     let mut methods: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -16,16 +21,21 @@ pub(super) fn finish(mut module: Module) -> Outline {
             methods.entry(&function.name).or_default().push(index);
         }
     }
-    let resolver = Resolver { module: &module, methods };
-    let facts: Vec<Fact> = module.mentions.iter().flat_map(|m| resolver.facts(m)).collect();
+    let resolver =
+        Resolver { module: &module, methods, known: RefCell::default(), data: RefCell::default() };
+    // In the order of the file, so that each alias finds the answer for the one before it.
+    let mut globals = Vec::from_iter(&module.scopes[GLOBAL].bindings);
+    globals.sort_by_key(|(name, bindings)| (bindings.first().map(|first| first.from), *name));
     let end = Place { scope: GLOBAL, at: (usize::MAX, 0), in_loop: false };
-    let exports = module.scopes[GLOBAL].bindings.iter().map(|(name, bindings)| {
+    let exports = globals.into_iter().map(|(name, bindings)| {
         let path = Path { root: Root::Name(name.clone()), attributes: Vec::new() };
-        let uses = resolver.resolve(path, end, true).unwrap_or_default();
+        let uses = resolver.resolve(path, end, true);
         let targets = uses.into_iter().map(|found| found.target).collect();
         (name.clone(), Export { line: bindings.last().map_or(1, |last| last.from.0), targets })
     });
-    module.outline.exports = exports.collect();
+    let exports = exports.collect();
+    let facts: Vec<Fact> = module.mentions.iter().flat_map(|m| resolver.facts(m)).collect();
+    module.outline.exports = exports;
     module.outline.facts.extend(facts);
     module.outline
 }
@@ -34,37 +44,57 @@ struct Resolver<'a> {
     module: &'a Module,
     /// The functions of the file's classes, by name.
     methods: HashMap<&'a str, Vec<usize>>,
+    /// The result of each finished search.
+    known: RefCell<HashMap<Start<'a>, Vec<Use>>>,
+    data: RefCell<HashMap<(usize, &'a str), Data>>,
+}
+
+/// Where a search starts: a variable, the attributes taken from it, and whether that is called.
+type Start<'a> = (Variable<'a>, Vec<String>, bool);
+
+/// A name in a scope, with the values that it may have at some place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variable<'a> {
+    scope: usize,
+    name: &'a str,
+    /// How many of its bindings may have run.
+    bound: usize,
+}
+
+/// What holds for all bindings of a name.
+#[derive(Clone, Copy)]
+struct Data {
+    inert: bool,
+    /// None is a definition, an import or a parameter.
+    assigned: bool,
 }
 
 /// The search for all that one mention may mean.
+#[derive(Default)]
 struct Search<'a> {
     called: bool,
     found: Vec<Use>,
-    /// Paths yet to follow, each with whether it surely leads to the mention.
-    pending: Vec<(Path, Place, bool)>,
-    /// The names that were followed, by scope, which ends circles such as `a = b; b = a`.
-    seen: HashSet<(usize, &'a str)>,
-    certain: bool,
+    /// Paths yet to follow.
+    pending: Vec<(Path, Place)>,
+    /// What was followed, each with the attribute taken from it. This ends circles such as
+    /// `a = b; b = a`.
+    seen: HashSet<(Variable<'a>, Option<String>)>,
+    start: Option<Start<'a>>,
 }
 
 impl Search<'_> {
     fn add(&mut self, target: Target, certain: bool) {
-        self.found.push(Use { target, called: self.called, certain: certain && self.certain });
+        work::spend(work::RESULT);
+        self.found.push(Use { target, called: self.called, certain });
     }
 }
 
 impl<'a> Resolver<'a> {
     fn facts(&self, mention: &Mention) -> Vec<Fact> {
-        let called = mention.argument.is_some();
         let mut whats = Vec::new();
-        match self.resolve(mention.path.clone(), mention.place, called) {
-            None => whats.push(What::Doubt(Doubt::Name)),
-            Some(uses) => {
-                for found in uses {
-                    whats.extend(self.hidden(&found.target, mention));
-                    whats.push(What::Use(found));
-                }
-            }
+        for found in self.resolve(mention.path.clone(), mention.place, mention.argument.is_some()) {
+            whats.extend(self.hidden(&found.target, mention));
+            whats.push(What::Use(found));
         }
         let fact = |what| Fact { owner: mention.owner, line: mention.place.at.0, what };
         whats.into_iter().map(fact).collect()
@@ -100,11 +130,7 @@ impl<'a> Resolver<'a> {
 
     /// `eval(input())` is how many beginners read a list, and it hides no code of theirs.
     fn is_inert(&self, mention: &Mention) -> bool {
-        let inert = |name: &String| {
-            self.lookup(name, mention.place.scope).is_some_and(|(_, _, bindings)| {
-                bindings.iter().all(|binding| matches!(binding.value, Value::Inert))
-            })
-        };
+        let inert = |name: &String| self.data(name, mention.place.scope).is_some_and(|it| it.inert);
         match &mention.argument {
             Some(Argument::Typed(variables)) => variables.iter().all(inert),
             Some(Argument::Text(text)) => !text.contains(char::is_alphabetic),
@@ -112,18 +138,24 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// `None` if there is too much to follow.
-    fn resolve(&self, path: Path, place: Place, called: bool) -> Option<Vec<Use>> {
-        let pending = vec![(path, place, true)];
-        let mut search =
-            Search { called, found: Vec::new(), pending, seen: HashSet::new(), certain: true };
-        for _ in 0..MAX_STEPS {
-            let Some((Path { root, attributes }, place, certain)) = search.pending.pop() else {
-                return Some(search.found);
-            };
-            search.certain = certain;
+    fn data(&self, name: &str, start: usize) -> Option<Data> {
+        let (scope, name, bindings) = self.lookup(name, start)?;
+        let all = |test: fn(&Value) -> bool| bindings.iter().all(|binding| test(&binding.value));
+        Some(*self.data.borrow_mut().entry((scope, name)).or_insert_with(|| Data {
+            inert: all(|value| matches!(value, Value::Inert)),
+            assigned: all(|value| matches!(value, Value::Alias(_) | Value::Inert)),
+        }))
+    }
+
+    fn resolve(&self, path: Path, place: Place, called: bool) -> Vec<Use> {
+        let mut search = Search { called, pending: vec![(path, place)], ..Search::default() };
+        while let Some((Path { root, attributes }, place)) = search.pending.pop() {
+            work::spend(1 + attributes.len());
             let attributes = attributes.strip_suffix(&["__call__".into()]).unwrap_or(&attributes);
             match &root {
+                Root::Name(_) if attributes.len() > MAX_ATTRIBUTES && search.start.is_some() => {
+                    self.any_object(attributes, &mut search);
+                }
                 Root::Name(name) => self.name(name, attributes, place, &mut search),
                 Root::Module(module) => imported(module, attributes, &mut search),
                 Root::Lambda(at) => {
@@ -136,13 +168,17 @@ impl<'a> Resolver<'a> {
                 Root::Other => self.any_object(attributes, &mut search),
             }
         }
-        None
+        let mut distinct = HashSet::new();
+        search.found.retain(|found| distinct.insert(found.clone()));
+        self.known.borrow_mut().extend(search.start.map(|start| (start, search.found.clone())));
+        search.found
     }
 
     /// The scope that holds `name` as seen from `scope`, with its bindings there.
     fn lookup(&self, name: &str, start: usize) -> Option<(usize, &'a str, &'a [Binding])> {
         let mut index = start;
         loop {
+            work::spend(1);
             let scope = &self.module.scopes[index];
             let visible = index == start || !matches!(scope.kind, ScopeKind::Class(..));
             if let Some((name, bindings)) = scope.bindings.get_key_value(name).filter(|_| visible) {
@@ -157,10 +193,11 @@ impl<'a> Resolver<'a> {
             return self.unbound(name, attributes, search);
         };
         let here = scope == place.scope && !place.in_loop;
-        let so_far = bindings.iter().filter(|binding| !here || binding.from <= place.at);
-        let mut bindings: Vec<&Binding> = so_far.collect();
+        let has_run = |binding: &&Binding| !here || binding.from <= place.at;
+        let ordered = bindings.len() <= MAX_ORDERED;
+        let early = bindings.iter().take(MAX_ORDERED).filter(has_run).count();
         let called = search.called && attributes.is_empty();
-        if bindings.is_empty() {
+        if early == 0 {
             // In a function that would be an error, unless it means to call the built-in.
             let in_function = self.module.scopes[scope].kind != ScopeKind::Module;
             return match in_function && !called {
@@ -168,9 +205,19 @@ impl<'a> Resolver<'a> {
                 false => self.unbound(name, attributes, search),
             };
         }
-        if !search.seen.insert((scope, name)) && !here {
+        let variable =
+            Variable { scope, name, bound: if ordered { early } else { bindings.len() } };
+        if !search.seen.insert((variable, attributes.first().cloned())) {
             return;
         }
+        let key = (variable, attributes.to_vec(), search.called);
+        if let Some(known) = self.known.borrow().get(&key) {
+            return known.iter().for_each(|found| search.add(found.target.clone(), found.certain));
+        }
+        search.start.get_or_insert(key);
+        work::spend(variable.bound);
+        let mut bindings: Vec<&Binding> =
+            bindings.iter().filter(|binding| !ordered || has_run(binding)).collect();
         let defines = |b: &&Binding| b.unconditional && matches!(b.value, Value::Function(_));
         if let Some(last) = bindings.iter().rposition(defines) {
             bindings.drain(..last);
@@ -190,10 +237,9 @@ impl<'a> Resolver<'a> {
             Value::Alias(paths) => paths.iter().all(|carried| match &carried.path.root {
                 _ if carried.through_call => true,
                 Root::Lambda(_) | Root::Module(_) => false,
-                Root::Name(name) => self.lookup(name, carried.place.scope).is_some_and(|found| {
-                    let data = |b: &Binding| matches!(b.value, Value::Alias(_) | Value::Inert);
-                    found.2.iter().all(data)
-                }),
+                Root::Name(name) => {
+                    self.data(name, carried.place.scope).is_some_and(|it| it.assigned)
+                }
                 _ => true,
             }),
             Value::Inert | Value::Data => true,
@@ -229,10 +275,11 @@ impl<'a> Resolver<'a> {
             Value::Alias(paths) => {
                 let wanted = search.called && attributes.is_empty();
                 let before = search.pending.len();
+                work::spend(paths.len());
                 for carried in paths.iter().filter(|carried| wanted || !carried.through_call) {
                     let mut path = carried.path.clone();
                     path.attributes.extend_from_slice(attributes);
-                    search.pending.push((path, carried.place, search.certain));
+                    search.pending.push((path, carried.place));
                 }
                 if search.pending.len() == before {
                     self.any_object(attributes, search);
@@ -272,6 +319,7 @@ impl<'a> Resolver<'a> {
     fn enclosing_class(&self, scope: usize) -> Option<usize> {
         let scopes = &self.module.scopes;
         std::iter::successors(Some(scope), |&index| scopes[index].parent)
+            .inspect(|_| work::spend(1))
             .find(|&index| matches!(scopes[index].kind, ScopeKind::Class(..)))
     }
 
@@ -282,13 +330,14 @@ impl<'a> Resolver<'a> {
             Value::Class(base) if base < class => Some(base),
             _ => None,
         };
+        let bindings = bindings.inspect(|(_, _, bindings)| work::spend(bindings.len()));
         bindings.filter_map(|(_, _, bindings)| bindings.iter().rev().find_map(base)).collect()
     }
 
     fn method(&self, class: usize, name: &str) -> Option<usize> {
         let mut classes = vec![class];
-        for _ in 0..MAX_STEPS {
-            let class = classes.pop()?;
+        while let Some(class) = classes.pop() {
+            work::spend(1);
             let last = self.module.scopes[class].bindings.get(name).and_then(|all| all.last());
             if let Some(Binding { value: Value::Function(index), .. }) = last {
                 return Some(*index);
