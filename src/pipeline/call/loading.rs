@@ -12,7 +12,7 @@ use super::driver;
 use crate::course::Case;
 use crate::course::call::{Call, Value};
 use crate::judge::call::{self as judge, Report};
-use crate::model::{Files, Verdict};
+use crate::model::{Files, Standing, Verdict};
 use crate::pipeline::{Bench, Halt};
 use crate::syntax::names::is_python_builtin;
 
@@ -89,7 +89,9 @@ impl Attempts<'_> {
         }
         // A wrong value says more than an error, which the way of loading may have caused.
         let second_wins = match judge::outcome(self.case, self.call, &second).verdict {
-            Verdict::Pass | Verdict::WrongOutput => true,
+            Verdict::Pass => true,
+            _ if matches!(outcome.standing, Standing::Fault(_)) => false,
+            Verdict::WrongOutput => true,
             _ => outcome.verdict != Verdict::WrongOutput || second.guess().is_some(),
         };
         Ok(if second_wins { second } else { first })

@@ -93,6 +93,12 @@ pub fn examine(
             let mut stage = Stage::new(threads, bench.engine, trial, job, dialogue.jes.as_ref());
             Sitting::new(line, trial.program()).hold(&mut stage)
         })?;
+        // Trouble of the machine must not be cached.
+        for outcome in report.outcomes.values() {
+            if let Standing::Fault(reason) = &outcome.standing {
+                return Err(Fault(reason.clone()).into());
+            }
+        }
         Ok(json!(report).to_string())
     })?;
     let mut report: Report = serde_json::from_str(&report).map_err(super::damaged)?;

@@ -11,7 +11,7 @@ use super::{Bench, Engine, Examined, Halt, Trial};
 use crate::course::dialogue::Dialogue;
 use crate::course::{Case, Kind};
 use crate::judge::dialogue::{self as judge, Guess, Played};
-use crate::model::{Blob, Fault, Language, Outcome, Program, Recipe, Timeline};
+use crate::model::{Blob, Fault, Language, Outcome, Program, Recipe, Standing, Timeline};
 use script::{Script, Strategy};
 use stage::{Chance, Stage};
 
@@ -51,7 +51,7 @@ fn play(engine: &Engine, trial: &Trial, case: &Case) -> Result<Outcome, Halt> {
         let guess = guess.filter(|guess| guess.matters(dialogue, &played));
         let outcome = judge::outcome(case, dialogue, &played);
         let outcome = guess.into_iter().map(|it| it.reason).fold(outcome, Outcome::guessed);
-        if outcome.passed() {
+        if outcome.passed() || matches!(outcome.standing, Standing::Fault(_)) {
             return Ok(outcome);
         }
         let progress = judge::progress(dialogue, &played.timeline);

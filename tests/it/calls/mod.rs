@@ -2,6 +2,7 @@
 
 mod cheating;
 mod fundamentals;
+mod guesses;
 mod keys;
 mod loading;
 mod values;

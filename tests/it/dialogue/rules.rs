@@ -88,3 +88,37 @@ fn a_bad_key_is_refused_with_its_mend() {
         desk.run(&["list", "a"]).exits(2).says("main.toml:").says(mend);
     }
 }
+
+#[test]
+fn the_instructors_answers_come_before_built_in_ones() {
+    let suite = "program = 'main.py'\nanswers = [{ say = ['3', '4'] }]\n\
+                 [[case]]\nexpect = [{ prints = '7' }]";
+    let program = |start, sign| {
+        format!("{start}\nprint(int(input('A number: ')) {sign} int(input('Another one (1-9): ')))")
+    };
+    assert_eq!(graded(suite, "main.py", &program("", "+"))["score"], 10);
+    assert_eq!(graded(suite, "main.py", &program("", "*"))["status"], "graded");
+    let named = "input('Your name? ')\nprint(int(input('A: ')) + int(input('B: ')))";
+    assert_eq!(graded(suite, "main.py", named)["score"], 10);
+}
+
+#[test]
+fn a_failure_after_a_made_up_answer_goes_to_manual_review() {
+    let picky = format!("assert ' ' in input('What is your name? ')\n{GAME}");
+    let picky = graded(GUESS, "main.py", &picky);
+    assert_eq!(picky["status"], "needs-review");
+    assert!(item(&picky, "main")["evidence"].as_str().unwrap().contains("`Ada`"));
+    // An answer that only ends the program changes nothing.
+    let wrong = format!("{}input('Play again? ')", GAME.replace("Right", "Oh"));
+    assert_eq!(graded(GUESS, "main.py", &wrong)["status"], "graded");
+}
+
+#[test]
+fn a_menu_is_answered_whatever_it_prints_and_asks_on_the_side() {
+    let suite = "program = 'main.py'\nanswers = [{ asks = 'amount', say = ['5'] }, { say = ['1', '2'] }]\n\
+                 [[case]]\nexpect = [{ prints = 'total 5' }]";
+    let program = "print('1 Add an amount, 2 Show')\ntotal = 0\nwhile input('Choice: ') == '1':\n    \
+                   total += int(input('Amount: '))\n    if input('Another (y/n)? ') != 'y': exit()\n\
+                   print('total', total)";
+    assert_eq!(graded(suite, "main.py", program)["score"], 10);
+}

@@ -85,7 +85,8 @@ fn a_student_never_sees_a_pattern() {
 
 #[test]
 fn the_class_table_gives_each_penalty_with_its_reason() {
-    let late = "zone = 'UTC'\n[late]\ndue = '2020-05-01 12:00'\nper_day = 10\ncutoff = '2020-05-04 12:00'";
+    let late =
+        "zone = 'UTC'\n[late]\ndue = '2020-05-01 12:00'\nper_day = 10\ncutoff = '2020-05-04 12:00'";
     let desk = with_items(late, "{ id = 'main', marks = 30, suite = 'main' }");
     desk.write("class/t/main.py", "print(end='x')");
     desk.write("roster.csv", "id,submitted\ns,2020-05-03 09:00\nt,2020-05-09 09:00\n");

@@ -130,3 +130,18 @@ fn check_gives_up_after_three_time_limits_and_grade_only_if_asked() {
         ["time-limit", "time-limit", "not-run", "not-run", "not-run"]
     );
 }
+
+#[test]
+fn terminal_and_after_last_input_judge_as_vpl_does() {
+    let asks = "a = input('First? ')\nprint(int(a) + int(input('Second? ')))";
+    for (keys, source, status) in [
+        ("", asks, 1),
+        ("after_last_input = true", asks, 0),
+        ("after_last_input = true", "input()\nprint(3)\ninput()\nprint(4)", 1),
+        ("", "print(3, end='\\r\\n')", 1),
+        ("terminal = true", "print(3, end='\\r\\n')", 0),
+    ] {
+        check(&expecting("3\n", &format!("stdin = \"1\\n2\\n\"\n{keys}")), source, &[])
+            .exits(status);
+    }
+}

@@ -1,6 +1,7 @@
 //! What a beginner is told about a failure.
 
 use super::{check, expecting, printing};
+use crate::support::{Desk, Ran};
 
 #[test]
 fn common_causes_are_named() {
@@ -90,4 +91,48 @@ fn a_latin1_comment_gets_pythons_error_and_advice() {
         .exits(1)
         .says("SyntaxError")
         .says("Save it as UTF-8");
+}
+
+#[test]
+fn text_that_asks_for_nothing_is_no_prompt() {
+    for (source, cause) in [
+        ("print('Won at round:3')\nprint('x')", "wrong output"),
+        ("print('Result:', input())", "extra text before the answer"),
+        ("print('starting')\nprint(input())", "extra lines"),
+    ] {
+        let ran = check(&expecting("6\n", "stdin = \"6\\n\""), source, &[]).exits(1).says(cause);
+        assert!(!ran.stdout.contains("prompt"), "{}", ran.stdout);
+    }
+}
+
+fn check_file(name: &str, source: &str) -> Ran {
+    let case = expecting("42\n", "stdin = \"20\\n22\\n\"\ntimeout = 5");
+    let desk = Desk::with_suite(&format!("program = '{name}'\n{case}"));
+    desk.write(&format!("work/{name}"), source).run(&["check", "a", "work"])
+}
+
+#[test]
+fn mistakes_in_c_are_named() {
+    check_file("a.c", "int total(void);\nint main(void) { return total(); }")
+        .says("undefined reference to `total`");
+    check_file("a.c", "#include <conio.h>\nint main(void) { getch(); }").says("for Windows");
+    check_file("a.c", "int main(void) { return *(volatile int *)0; }").says("output buffer");
+    let asking = "#include <stdio.h>\nint main(void) { int a; printf(\"First: \"); \
+                  if (scanf(\"%d\", &a)) puts(\"42\"); }";
+    check_file("a.c", asking).says("a prompt is part of the output");
+}
+
+#[test]
+fn reading_the_terminal_is_named() {
+    check_file("a.py", "print(open('/dev/tty').read())").says("uses the terminal itself");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn mistakes_in_java_are_named() {
+    let read = "new java.util.Scanner(System.in).nextInt()";
+    let main =
+        format!("public static void main(String[] a) {{ System.out.println({read} + {read}); }}");
+    check_file("A.java", &format!("public class A {{ {main} }}")).says("more than one `Scanner`");
+    check_file("A.java", "public class A { }").says("no `main` method");
 }
