@@ -28,6 +28,11 @@ pub struct Args {}
 pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let runner = Runner::new(Options::default())?;
     show_sandbox(runner.level());
+    let low = runner.low_limits();
+    if !low.is_empty() {
+        println!("\nLow limits. A case that fails because of one is not graded:");
+        low.iter().for_each(|limit| println!("  {limit}"));
+    }
     println!("\nToolchains, each tried in that sandbox:");
     let findings = std::thread::scope(|scope| {
         let threads = TRIALS.map(|trial| {
@@ -54,8 +59,8 @@ fn show_sandbox(level: Level) {
              and no other process."
         }
         Level::Landlock => {
-            "Landlock and seccomp. A program can open only its own files, the toolchain and\n  \
-             /dev/shm, and reaches no network and no other process."
+            "Landlock and seccomp. A program can open only its own files and the toolchain,\n  \
+             and reaches no network and no other process."
         }
         Level::User => {
             "An unprivileged user id and seccomp. A program reaches no network, but can read\n  \

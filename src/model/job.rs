@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blob, Files, Outcome};
+use super::{Blob, Files, Interference, Outcome};
 
 /// What one run may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub struct Limits {
     pub wall: Duration,
     /// Bytes.
     pub memory: u64,
-    /// Bytes, for each stream.
+    /// Bytes, for each stream. Standard error is cut at this size, unless it is merged.
     pub output: u64,
     /// Processes and threads alive at once.
     pub processes: u32,
@@ -60,7 +60,7 @@ pub struct Job {
     pub collect: Vec<String>,
     /// Sends standard error to the same place as standard output.
     pub merge_stderr: bool,
-    /// Standard input and output are a terminal, where the system has one, as in Moodle VPL.
+    /// Input may come a line at a time and carriage returns are dropped, as in Moodle VPL.
     pub terminal: bool,
     pub driver: Option<Driver>,
     pub limits: Limits,
@@ -115,17 +115,18 @@ pub struct Observation {
     /// Those of the job's `collect` that were regular files.
     pub files: BTreeMap<String, Vec<u8>>,
     pub cpu: Duration,
+    pub interference: Interference,
 }
 
 impl Observation {
     /// Applies to a judged outcome what the sandbox refused during this run.
     pub fn qualify(&self, outcome: Outcome) -> Outcome {
-        outcome
+        self.interference.apply(outcome)
     }
 
     /// Whether [`End::OutputLimit`] was reached by writing files, and not by printing.
     pub fn wrote_too_much(&self) -> bool {
-        false
+        self.interference.wrote_too_much
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns a job into an observation. It never sees an expected answer.
 
+mod admission;
 mod build;
 mod commands;
 mod discover;
@@ -8,6 +9,7 @@ mod observe;
 mod pool;
 mod python;
 mod toolchain;
+mod trouble;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +17,7 @@ use std::sync::Arc;
 pub use build::{Build, Built};
 pub use toolchain::Toolchain;
 
-use crate::model::{Fault, Job, Observation, Program, Recipe};
+use crate::model::{Fault, Job, Limits, Observation, Program, Recipe};
 use crate::sandbox;
 pub use crate::sandbox::{Answer, Level, Partner, stop_all};
 
@@ -45,6 +47,8 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(options: Options) -> Result<Self, Fault> {
+        sandbox::ulimits::raise();
+        trouble::note_starting_state();
         let level = match options.level {
             Some(level) => sandbox::probe(level).map(|()| level).map_err(|why| {
                 Fault(format!("the sandbox level `{}` does not work here: {why}", level.name()))
@@ -57,7 +61,7 @@ impl Runner {
             level,
             warm: !options.cold && sandbox::can_serve(level),
             jobs,
-            pool: pool::Pool::new(level, jobs, &options.private),
+            pool: pool::Pool::new(level, jobs, threads_for(jobs), &options.private),
             toolchains: toolchain::Shelf::new(level),
         })
     }
@@ -69,7 +73,16 @@ impl Runner {
     /// How many threads should call this runner. The spare ones take over the cores of
     /// programs that sleep.
     pub fn threads(&self) -> usize {
-        self.jobs + (3 * self.jobs).min(24)
+        threads_for(self.jobs)
+    }
+
+    /// The limits of this machine that are below a case's usual ones.
+    pub fn low_limits(&self) -> Vec<String> {
+        let limits = Limits::default();
+        let few = self.pool.spare_processes().is_some_and(|spare| spare < limits.processes);
+        let mut found = sandbox::ulimits::below(&limits);
+        found.extend(few.then(|| trouble::few_processes(&limits)));
+        found
     }
 
     /// The tools that a recipe needs. The search is made once.
@@ -95,6 +108,10 @@ impl Runner {
     ) -> Result<Observation, Fault> {
         build::run(self, built, job, Some(partner))
     }
+}
+
+fn threads_for(jobs: usize) -> usize {
+    jobs + (3 * jobs).min(24)
 }
 
 /// The first level that works, of those that the environment names. Left to itself, Markwell

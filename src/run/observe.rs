@@ -1,15 +1,22 @@
 //! Runs one job in a cell, and reads what happened.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{MAIN_SEPARATOR, Path};
 use std::time::Duration;
 
+use super::admission::Kind;
 use super::pool::Purpose;
 use super::python::{self, Server};
+use super::trouble::{self, Attempt, Words};
 use super::{Answer, Built, Partner, Runner, Toolchain, commands};
-use crate::model::{Digest, End, Fault, Files, Job, Language, Limits, Observation, Recipe};
-use crate::sandbox::{Capture, Cell, Command, Launch, SCRATCH_BYTES, Start};
+use crate::model::{
+    Digest, End, Fault, Files, Job, Language, Limits, Observation, Recipe, Refusal,
+};
+use crate::sandbox::{
+    Capture, Cell, Command, Conditions, Launch, SCRATCH_BYTES, Start, USUAL_STACK,
+};
 
 /// How runtimes say, as they die, that an allocation failed.
 const OUT_OF_MEMORY: [&str; 5] = [
@@ -23,44 +30,181 @@ const OUT_OF_MEMORY: [&str; 5] = [
 /// The error number for a file in no format that the system can run.
 const NOT_A_PROGRAM: i32 = if cfg!(windows) { 193 } else { 8 };
 
+/// After a timeout, a program gets this much CPU time to show what it had left in its buffer.
+const GLANCE: Duration = Duration::from_millis(100);
+/// With this much output in hand, the rest of the buffer adds little.
+const ENOUGH_OUTPUT: usize = 4096;
+
+/// The files that a job collects, by name.
+type Collected = BTreeMap<String, Vec<u8>>;
+
 pub fn job(
     runner: &Runner,
     built: &Built,
     job: &Job,
-    partner: Option<&mut dyn Partner>,
+    mut partner: Option<&mut dyn Partner>,
 ) -> Result<Observation, Fault> {
+    check_permissions(runner, &built.recipe)?;
     let dialogue = partner.is_some();
     let mut files = Cow::Borrowed(&built.files);
     if !job.files.is_empty() {
         lay_over(files.to_mut(), &job.files);
     }
-    let core = runner.pool.core();
-    let (purpose, mut cell) = cell_for(runner, built, job, &files, dialogue)?;
-    let (request, command);
-    let start = if purpose.server.is_some() {
-        request = python::request(built, job);
-        Start::Fork(&request)
-    } else {
-        command = commands::run(&*cell, built, job, dialogue)?;
-        Start::Spawn(&command)
+    let task = Task { runner, built, job, files: &files };
+    let conditions = Conditions {
+        stack: stack(built, job),
+        // A dialogue can't be repeated.
+        trace_signals: dialogue,
+        redirect_paths: runner.level.shares_paths() && python::may_need_shared_paths(built),
     };
-    if partner.as_ref().is_some_and(|partner| partner.runs_programs()) {
-        core.release();
+    let attempt = Attempt { limits: with_allowance(job.limits, built), conditions, alone: false };
+    let run = |attempt| task.run(attempt, partner.take(), dialogue);
+    let (mut capture, collected) = trouble::settle(runner, attempt, !dialogue, run)?;
+    if let Some(stdout) = (!dialogue).then(|| task.unbuffered(&capture, attempt)).flatten() {
+        capture.stdout = stdout;
     }
-    let mut partner = partner.map(PlainLineEnds);
-    let launch = Launch {
-        start,
-        limits: with_allowance(job.limits, built),
-        stdin: &job.stdin,
-        partner: partner.as_mut().map(|partner| partner as &mut dyn Partner),
-        reply: job.driver.is_some(),
-        merge_stderr: job.merge_stderr,
-        on_sleep: &|| core.release(),
-    };
-    let capture = execute(&mut *cell, launch)?;
-    let observation = interpret(capture, &*cell, job);
-    runner.pool.give_back(purpose, built.tenant, cell);
-    Ok(observation)
+    Ok(interpret(capture, collected, built, job))
+}
+
+/// A job with all that it needs in order to run.
+struct Task<'a> {
+    runner: &'a Runner,
+    built: &'a Built,
+    job: &'a Job,
+    files: &'a Files,
+}
+
+impl Task<'_> {
+    fn run(
+        &self,
+        Attempt { limits, conditions, alone }: Attempt,
+        partner: Option<&mut dyn Partner>,
+        unbuffered: bool,
+    ) -> Result<(Capture, Collected), Fault> {
+        let Self { runner, built, job, .. } = *self;
+        let examines = partner.as_ref().is_some_and(|partner| partner.runs_programs());
+        let kind = if partner.is_some() { Kind::Dialogue } else { kind(alone) };
+        let _ticket = (!examines).then(|| runner.pool.admit(limits.processes, kind));
+        let core = runner.pool.core();
+        let (purpose, mut cell) = self.cell(conditions, unbuffered)?;
+        let (request, command);
+        let start = if purpose.server.is_some() {
+            request = python::request(built, job);
+            Start::Fork(&request)
+        } else {
+            command = commands::run(&*cell, built, job, unbuffered)?;
+            Start::Spawn(&command)
+        };
+        if examines {
+            core.release();
+        }
+        let mut partner = partner.map(PlainLineEnds);
+        let launch = Launch {
+            start,
+            limits,
+            conditions,
+            stdin: &job.stdin,
+            partner: partner.as_mut().map(|partner| partner as &mut dyn Partner),
+            reply: job.driver.is_some(),
+            merge_stderr: job.merge_stderr,
+            on_sleep: &|| core.release(),
+        };
+        let mut capture = execute(&mut *cell, launch)?;
+        capture.stderr = without_paths(capture.stderr, &*cell);
+        capture.stdout = match job.merge_stderr {
+            true => without_paths(capture.stdout, &*cell),
+            false => plain_line_ends(capture.stdout),
+        };
+        let read = |name: &String| {
+            Some((name.clone(), cell.work().read(name, job.limits.output.saturating_add(1))?))
+        };
+        let collected = job.collect.iter().filter_map(read).collect();
+        runner.pool.give_back(purpose, built.tenant, cell);
+        Ok((capture, collected))
+    }
+
+    /// A warm cell if the job allows one and its server starts, and otherwise a cold one.
+    fn cell(
+        &self,
+        conditions: Conditions,
+        unbuffered: bool,
+    ) -> Result<(Purpose, Box<dyn Cell>), Fault> {
+        let Self { runner, built, job, files } = *self;
+        let toolchain = &built.toolchain;
+        let cold = purpose(toolchain, &built.recipe);
+        let warm = runner.warm && toolchain.stays_cold.get().is_none();
+        let server = warm.then(|| Server::for_job(built, job, unbuffered, conditions)).flatten();
+        let mut failure = None;
+        if server.is_some() {
+            let purpose = Purpose { server, ..cold.clone() };
+            match furnish(runner, toolchain, &purpose, built.tenant, files, &Files::new()) {
+                Ok(cell) => return Ok((purpose, cell)),
+                Err(fault) => failure = Some(fault),
+            }
+        }
+        let temp = built.python.as_ref().map(|_| python::cold_files(job.driver.as_ref()));
+        let temp = temp.unwrap_or_default();
+        let cell = furnish(runner, toolchain, &cold, built.tenant, files, &temp)?;
+        // The interpreter is to blame only where a cold cell does open.
+        if let Some(fault) = failure {
+            let _ = toolchain.stays_cold.set(fault);
+        }
+        Ok((cold, cell))
+    }
+
+    /// The output of a program that was cut short, with what it had printed but not flushed.
+    /// A second run without a buffer finds that. It is for showing, and decides nothing.
+    fn unbuffered(&self, capture: &Capture, mut attempt: Attempt) -> Option<Vec<u8>> {
+        let flushes = [Language::Java, Language::JavaScript, Language::Rust];
+        let buffers = self.built.recipe.language.is_some_and(|it| !flushes.contains(&it))
+            && !self.built.toolchain.tools.is_jython()
+            && self.job.driver.is_none();
+        let cut_short = trouble::is_timeout(capture.end)
+            || matches!(capture.end, End::Signal(_) | End::MemoryLimit);
+        if !buffers || !cut_short || capture.stdout.len() >= ENOUGH_OUTPUT {
+            return None;
+        }
+        let Limits { cpu, wall, output, .. } = &mut attempt.limits;
+        (*cpu, *wall) = (GLANCE.min(*cpu), (3 * GLANCE).min(*wall));
+        *output = (*output).min(4 * ENOUGH_OUTPUT as u64);
+        let (again, _) = self.run(attempt, None, true).ok()?;
+        // A run that ends well this time is not the one that failed.
+        let alike = !matches!(again.end, End::Exit(_)) && again.stdout.starts_with(&capture.stdout);
+        alike.then_some(again.stdout)
+    }
+}
+
+fn kind(alone: bool) -> Kind {
+    if alone { Kind::Alone } else { Kind::Usual }
+}
+
+fn purpose(toolchain: &Toolchain, recipe: &Recipe) -> Purpose {
+    Purpose { toolchain: toolchain.identity, server: None, allow: recipe.allow.clone() }
+}
+
+fn check_permissions(runner: &Runner, recipe: &Recipe) -> Result<(), Fault> {
+    if recipe.allow.is_empty() || runner.level.has_namespaces() {
+        return Ok(());
+    }
+    Err(Fault(format!(
+        "the suite's `allow` needs the sandbox level `full` or `namespaces`: at `{}`, a program \
+         would share the machine's network and IPC; see `markwell doctor`",
+        runner.level.name()
+    )))
+}
+
+/// The stack may use the memory limit. A little is left for the rest of the program, so that an
+/// endless recursion always ends in the same way: as a stack overflow.
+fn stack(built: &Built, job: &Job) -> u64 {
+    let mut command = built.recipe.run.iter().flatten();
+    if !python::may_need_stack(built) {
+        USUAL_STACK
+    } else if command.any(|word| word.contains("valgrind")) {
+        // It gives a program no more than this, and is slow with large stacks for threads.
+        2 * USUAL_STACK
+    } else {
+        job.limits.memory.saturating_sub(USUAL_STACK).max(USUAL_STACK)
+    }
 }
 
 /// What one command of a build did.
@@ -76,59 +220,60 @@ pub struct BuildStep {
 pub fn build_step(
     runner: &Runner,
     toolchain: &Toolchain,
-    _recipe: &Recipe,
+    recipe: &Recipe,
     files: &Files,
     limits: Limits,
     command: &dyn Fn(&dyn Cell) -> Command,
 ) -> Result<BuildStep, Fault> {
-    let core = runner.pool.core();
-    let purpose = Purpose { toolchain: toolchain.identity, server: None };
-    let tenant = Digest::default();
-    let mut cell = furnish(runner, toolchain, &purpose, tenant, files, &Files::new())?;
-    let command = command(&*cell);
-    let launch = Launch {
-        start: Start::Spawn(&command),
-        limits,
-        stdin: &[],
-        partner: None,
-        reply: false,
-        merge_stderr: true,
-        on_sleep: &|| core.release(),
+    check_permissions(runner, recipe)?;
+    let run = |Attempt { limits, conditions, alone }| {
+        let _ticket = runner.pool.admit(limits.processes, kind(alone));
+        let core = runner.pool.core();
+        let (purpose, tenant) = (purpose(toolchain, recipe), Digest::default());
+        let mut cell = furnish(runner, toolchain, &purpose, tenant, files, &Files::new())?;
+        let command = command(&*cell);
+        let launch = Launch {
+            start: Start::Spawn(&command),
+            limits,
+            conditions,
+            stdin: &[],
+            partner: None,
+            reply: false,
+            merge_stderr: true,
+            on_sleep: &|| core.release(),
+        };
+        let mut capture = execute(&mut *cell, launch)?;
+        let made = (capture.end == End::Exit(0)).then(|| cell.work().read_all(SCRATCH_BYTES));
+        let made = made.transpose().map_err(|why| Fault(format!("can't read a build: {why}")))?;
+        capture.stdout = without_paths(capture.stdout, &*cell);
+        runner.pool.give_back(purpose, tenant, cell);
+        Ok((capture, made.flatten()))
     };
-    let Capture { end, stdout, .. } = execute(&mut *cell, launch)?;
-    let files = (end == End::Exit(0)).then(|| cell.work().read_all(SCRATCH_BYTES)).flatten();
-    let output = without_paths(stdout, &*cell);
-    runner.pool.give_back(purpose, tenant, cell);
+    let redirect_paths = runner.level.shares_paths() && recipe.build.is_some();
+    let conditions = Conditions { stack: USUAL_STACK, trace_signals: false, redirect_paths };
+    let attempt = Attempt { limits, conditions, alone: false };
+    let (mut capture, files) = trouble::settle(runner, attempt, true, run)?;
+    drop_probes(&mut capture);
+    let Capture { end, stdout: mut output, interference, .. } = capture;
+    if files.is_none() {
+        interference.obstacle().map_or(Ok(()), |why| Err(Fault(why)))?;
+        output.extend(
+            interference.sentence().map(|it| format!("{it}\n")).unwrap_or_default().bytes(),
+        );
+    }
     Ok(BuildStep { end, output, files })
 }
 
-/// A warm cell if the job allows one and its server starts, and otherwise a cold one.
-fn cell_for(
-    runner: &Runner,
-    built: &Built,
-    job: &Job,
-    files: &Files,
-    dialogue: bool,
-) -> Result<(Purpose, Box<dyn Cell>), Fault> {
-    let toolchain = &built.toolchain;
-    let warm = runner.warm && toolchain.stays_cold.get().is_none();
-    if let Some(server) = warm.then(|| Server::for_job(built, job, dialogue)).flatten() {
-        let purpose = Purpose { toolchain: toolchain.identity, server: Some(server) };
-        match furnish(runner, toolchain, &purpose, built.tenant, files, &Files::new()) {
-            Ok(cell) => return Ok((purpose, cell)),
-            Err(fault) => drop(toolchain.stays_cold.set(fault)),
-        }
+/// The JVM asks for a network socket just to learn whether it could have one.
+fn drop_probes(capture: &mut Capture) {
+    if !Words::of(capture).has(&["Socket", "java.net", "Permission denied"]) {
+        capture.interference.refused.remove(&Refusal::Network);
     }
-    let purpose = Purpose { toolchain: toolchain.identity, server: None };
-    let temp = built.python.as_ref().map(|_| python::cold_files(job.driver.as_ref()));
-    let cell =
-        furnish(runner, toolchain, &purpose, built.tenant, files, &temp.unwrap_or_default())?;
-    Ok((purpose, cell))
 }
 
 /// A cell whose folders hold exactly these files. One that its last program left beyond
 /// cleaning is closed, and a new one takes its place.
-pub fn furnish(
+fn furnish(
     runner: &Runner,
     toolchain: &Toolchain,
     purpose: &Purpose,
@@ -142,7 +287,7 @@ pub fn furnish(
         Ok(cell)
     };
     let open = || -> io::Result<_> {
-        let mut cell = runner.pool.open(toolchain)?;
+        let mut cell = runner.pool.open(toolchain, purpose)?;
         if let Some(server) = &purpose.server {
             server.start(&mut *cell, toolchain)?;
         }
@@ -155,10 +300,10 @@ pub fn furnish(
 }
 
 /// A file of the program's own that cannot be started is its failure, as it is in a shell.
-pub fn execute(cell: &mut dyn Cell, launch: Launch<'_>) -> Result<Capture, Fault> {
+fn execute(cell: &mut dyn Cell, launch: Launch<'_>) -> Result<Capture, Fault> {
     let program = match launch.start {
         Start::Spawn(command) => Path::new(&command.words[0]),
-        Start::Fork(_) => Path::new("/python"),
+        Start::Fork(_) => Path::new("Python"),
     };
     cell.execute(launch).or_else(|error| {
         let words = format!("{} could not be run: {error}", program.display());
@@ -167,8 +312,7 @@ pub fn execute(cell: &mut dyn Cell, launch: Launch<'_>) -> Result<Capture, Fault
         if !(unfit && program.starts_with(".")) {
             return Err(Fault(words));
         }
-        let (stdout, stderr, reply) = (Vec::new(), words.into_bytes(), Vec::new());
-        Ok(Capture { end: End::Exit(127), cpu: Duration::ZERO, stdout, stderr, reply })
+        Ok(Capture { end: End::Exit(127), stderr: words.into_bytes(), ..Capture::default() })
     })
 }
 
@@ -179,7 +323,8 @@ fn lay_over(files: &mut Files, over: &Files) {
     files.extend(over.clone());
 }
 
-/// Adds what a virtual machine needs for itself, so that the limits bind the program alone.
+/// Adds what a virtual machine or a memory checker needs for itself, so that the limits bind the
+/// program alone.
 fn with_allowance(mut limits: Limits, built: &Built) -> Limits {
     let (seconds, mebibytes) = match built.recipe.language {
         _ if built.toolchain.tools.is_jython() => (15, 512),
@@ -189,30 +334,34 @@ fn with_allowance(mut limits: Limits, built: &Built) -> Limits {
     };
     limits.cpu += Duration::from_secs(seconds);
     limits.wall += Duration::from_secs(seconds);
+    // These keep shadow memory, and hold freed blocks back.
+    let recipe = &built.recipe;
+    let commands = recipe.build.iter().chain(&recipe.run).flatten();
+    let mut words = recipe.flags.iter().chain(commands).chain(recipe.env.values());
+    let checked = words.any(|word| word.contains("-fsanitize=") || word.contains("valgrind"));
+    limits.memory = limits.memory.saturating_mul(if checked { 3 } else { 1 });
     limits.memory = limits.memory.saturating_add(mebibytes << 20);
     limits
 }
 
-fn interpret(capture: Capture, cell: &dyn Cell, job: &Job) -> Observation {
-    let Capture { mut end, cpu, stdout, stderr, reply } = capture;
+fn interpret(mut capture: Capture, mut files: Collected, built: &Built, job: &Job) -> Observation {
+    if built.recipe.language == Some(Language::Java) || built.toolchain.tools.is_jython() {
+        drop_probes(&mut capture);
+    }
+    let Capture { mut end, cpu, stdout, stderr, reply, mut interference, .. } = capture;
     let crashed = matches!(end, End::Exit(_) | End::Signal(_)) && end != End::Exit(0);
     if crashed && ran_out_of_memory(if job.merge_stderr { &stdout } else { &stderr }) {
         end = End::MemoryLimit;
     }
-    let mut files = std::collections::BTreeMap::new();
-    for name in &job.collect {
-        if let Some(mut bytes) = cell.work().read(name, job.limits.output.saturating_add(1)) {
-            if bytes.len() as u64 > job.limits.output {
-                bytes.pop();
-                end = End::OutputLimit;
-            }
-            files.insert(name.clone(), plain_line_ends(bytes));
+    for bytes in files.values_mut() {
+        if bytes.len() as u64 > job.limits.output {
+            bytes.pop();
+            interference.wrote_too_much |= end != End::OutputLimit;
+            end = End::OutputLimit;
         }
+        *bytes = plain_line_ends(std::mem::take(bytes));
     }
-    let stderr = without_paths(stderr, cell);
-    let stdout =
-        if job.merge_stderr { without_paths(stdout, cell) } else { plain_line_ends(stdout) };
-    Observation { end, stdout, stderr, reply, files, cpu }
+    Observation { end, stdout, stderr, reply, files, cpu, interference }
 }
 
 fn ran_out_of_memory(stderr: &[u8]) -> bool {
@@ -223,7 +372,7 @@ fn ran_out_of_memory(stderr: &[u8]) -> bool {
 }
 
 /// Messages read the same whichever cell they came from.
-pub fn without_paths(message: Vec<u8>, cell: &dyn Cell) -> Vec<u8> {
+fn without_paths(message: Vec<u8>, cell: &dyn Cell) -> Vec<u8> {
     if message.is_empty() {
         return message;
     }

@@ -1,18 +1,26 @@
 //! Shares out the cores, and keeps cells open between jobs.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::admission::{Admission, Kind, Ticket};
 use super::{Level, Toolchain};
-use crate::model::Digest;
+use crate::model::{Digest, Permission};
 use crate::sandbox::{self, Cell, Plan};
+
+/// A cell's own processes.
+const PER_CELL: u64 = 3;
+/// With fewer spare processes than this, each program's are counted as it starts them.
+const FEW: u64 = 2048;
 
 /// What a cell is fit for.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Purpose {
     pub toolchain: Digest,
     pub server: Option<super::python::Server>,
+    pub allow: BTreeSet<Permission>,
 }
 
 pub struct Pool {
@@ -21,6 +29,8 @@ pub struct Pool {
     /// The least recently used comes first.
     idle: Mutex<Vec<Idle>>,
     most_idle: usize,
+    admission: Admission,
+    spare_processes: Option<u32>,
     free_cores: Mutex<usize>,
     core_freed: Condvar,
 }
@@ -33,17 +43,40 @@ struct Idle {
 }
 
 impl Pool {
-    pub fn new(level: Level, jobs: usize, private: &[PathBuf]) -> Self {
+    pub fn new(level: Level, jobs: usize, threads: usize, private: &[PathBuf]) -> Self {
         let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let home = std::env::home_dir();
+        let spare = sandbox::spare_processes().min(u32::MAX.into());
+        let most_idle = if spare < FEW { 2 } else { 6 * jobs + 4 };
+        // Each of our threads may start another, for a dialogue.
+        let ours = 2 * threads as u64 + 4 + most_idle as u64 * PER_CELL;
+        let total = spare.saturating_sub(ours).max(PER_CELL + 1);
         Self {
             level,
             private: private.iter().chain(&home).filter_map(real).collect(),
             idle: Mutex::default(),
-            most_idle: 6 * jobs + 4,
+            most_idle,
+            admission: Admission::new(total),
+            spare_processes: (spare < FEW).then_some((total - PER_CELL) as u32),
             free_cores: Mutex::new(jobs),
             core_freed: Condvar::new(),
         }
+    }
+
+    /// How many processes and threads a program can have, if the machine has few to spare.
+    pub fn spare_processes(&self) -> Option<u32> {
+        self.spare_processes
+    }
+
+    /// Waits until the machine has room for a run. Call it before [`Self::core`].
+    pub fn admit(&self, processes: u32, kind: Kind) -> Ticket<'_> {
+        let ticket = self.admission.admit(u64::from(processes) + PER_CELL, kind);
+        if kind == Kind::Alone {
+            // Idle cells hold files and processes too.
+            let idle = std::mem::take(&mut *lock(&self.idle));
+            drop(idle);
+        }
+        ticket
     }
 
     /// Waits for a turn to compute.
@@ -61,9 +94,10 @@ impl Pool {
         Some(idle.remove(index).cell)
     }
 
-    pub fn open(&self, toolchain: &Toolchain) -> io::Result<Box<dyn Cell>> {
+    pub fn open(&self, toolchain: &Toolchain, purpose: &Purpose) -> io::Result<Box<dyn Cell>> {
         let (readable, private) = (toolchain.readable.clone(), self.private.clone());
-        sandbox::open(&Plan { level: self.level, readable, private })
+        let (allow, spare_processes) = (purpose.allow.clone(), self.spare_processes);
+        sandbox::open(&Plan { level: self.level, readable, private, allow, spare_processes })
     }
 
     pub fn give_back(&self, purpose: Purpose, tenant: Digest, cell: Box<dyn Cell>) {

@@ -59,17 +59,23 @@ impl Folder {
         Some(bytes)
     }
 
-    /// Every regular file, or `None` if they hold more than `limit` bytes.
-    pub fn read_all(&self, mut limit: u64) -> Option<Files> {
+    /// Every regular file that may be read, or `None` if they hold more than `limit` bytes.
+    pub fn read_all(&self, mut limit: u64) -> io::Result<Option<Files>> {
         let mut files = Files::new();
         for (path, size) in regular_files(&self.host) {
-            limit = limit.checked_sub(size)?;
-            let relative = path.strip_prefix(&self.host).ok().and_then(Path::to_str);
-            if let (Some(name), Ok(bytes)) = (relative, fs::read(&path)) {
-                files.insert(name.replace(std::path::MAIN_SEPARATOR, "/"), Blob::new(bytes));
+            let Some(left) = limit.checked_sub(size) else { return Ok(None) };
+            limit = left;
+            let Some(name) = path.strip_prefix(&self.host).ok().and_then(Path::to_str) else {
+                continue;
+            };
+            let name = name.replace(std::path::MAIN_SEPARATOR, "/");
+            match fs::read(&path) {
+                Ok(bytes) => drop(files.insert(name, Blob::new(bytes))),
+                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}
+                Err(error) => return Err(error),
             }
         }
-        Some(files)
+        Ok(Some(files))
     }
 
     /// Removes what is not wanted, and takes what is already right out of `absent`.

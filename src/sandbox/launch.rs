@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{End, Limits};
+use crate::model::{End, Interference, Limits};
 
 /// In a dialogue, this byte on the reply channel says that the program is about to read.
 const WAITING: u8 = 0;
+
+/// Of standard error that is too long, this many bytes are kept from each end.
+const KEPT_OF_ERRORS: usize = 16 << 10;
 
 /// A command line with its whole environment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +33,19 @@ impl Command {
     }
 }
 
+/// The part of a program's set-up that is not in its command or its limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conditions {
+    /// Bytes for the first thread's stack.
+    pub stack: u64,
+    /// Note the signals that the program sends, to tell them from signals from outside. This is
+    /// not the rule, because a signal can interrupt a call that waits to be noted.
+    pub trace_signals: bool,
+    /// Give the program its own `/dev/shm` and `/etc/passwd` at a level without namespaces.
+    /// Each file then takes longer to open.
+    pub redirect_paths: bool,
+}
+
 /// How a program comes to life.
 #[derive(Clone, Copy)]
 pub enum Start<'a> {
@@ -43,6 +59,8 @@ pub enum Start<'a> {
 pub struct Launch<'a> {
     pub start: Start<'a>,
     pub limits: Limits,
+    /// For [`Start::Fork`], those that the server was started with.
+    pub conditions: Conditions,
     /// With a partner, this is typed first and the input stays open.
     pub stdin: &'a [u8],
     pub partner: Option<&'a mut dyn Partner>,
@@ -74,12 +92,28 @@ pub enum Answer {
 }
 
 /// What a run showed.
+#[derive(Default)]
 pub struct Capture {
     pub end: End,
     pub cpu: Duration,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub reply: Vec<u8>,
+    /// The most bytes that any one of its processes held.
+    pub memory: u64,
+    pub interference: Interference,
+    /// What the machine ran short of, if it did. The run then shows nothing about the program.
+    pub shortage: Option<String>,
+    /// A signal that ended or stopped the program, and that it was not seen to send itself.
+    pub stray_signal: Option<i32>,
+    /// Whether the sandbox could see and note the calls that it refused.
+    pub supervised: bool,
+}
+
+/// Whether people, job schedulers and the kernel send this signal to end a process: `SIGHUP`,
+/// `SIGINT`, `SIGQUIT`, `SIGKILL`, `SIGTERM` and `SIGXCPU`.
+pub(super) fn may_come_from_outside(signal: i32) -> bool {
+    cfg!(unix) && matches!(signal, 1 | 2 | 3 | 9 | 15 | 24)
 }
 
 /// The streams that a program writes, in the order of their descriptors.
@@ -100,6 +134,8 @@ pub(super) struct Recorder {
     heard: [usize; 3],
     limit: usize,
     dialogue: bool,
+    /// How many bytes were dropped from the middle of standard error.
+    cut: usize,
     /// The program has said that it waits, and has had no answer yet.
     pub announced: bool,
     pub overflowed: bool,
@@ -112,6 +148,7 @@ impl Recorder {
             heard: [0; 3],
             limit: usize::try_from(launch.limits.output).unwrap_or(usize::MAX),
             dialogue: launch.partner.is_some(),
+            cut: 0,
             announced: false,
             overflowed: false,
         }
@@ -125,8 +162,13 @@ impl Recorder {
         } else {
             kept.extend_from_slice(bytes);
         }
-        self.overflowed |= kept.len() > self.limit;
-        kept.truncate(self.limit);
+        if stream != Stream::Stderr {
+            self.overflowed |= kept.len() > self.limit;
+            kept.truncate(self.limit);
+        } else if kept.len() > 2 * KEPT_OF_ERRORS && (kept.len() > self.limit || self.cut > 0) {
+            // It is not compared, and the reason for a crash comes at its end.
+            self.cut += kept.drain(KEPT_OF_ERRORS..kept.len() - KEPT_OF_ERRORS).len();
+        }
     }
 
     /// Tells the partner what is new, and gives its answer.
@@ -140,8 +182,14 @@ impl Recorder {
 
     /// Too much output decides the end, whether or not the program was stopped in time.
     pub fn finish(self, end: End, cpu: Duration) -> Capture {
-        let [stdout, stderr, reply] = self.streams;
+        let [stdout, mut stderr, reply] = self.streams;
+        if self.cut > 0 {
+            let remark = format!("\n[{} bytes left out]\n", self.cut);
+            stderr.splice(KEPT_OF_ERRORS..KEPT_OF_ERRORS, remark.into_bytes());
+        }
+        let wrote_too_much = end == End::OutputLimit && !self.overflowed;
+        let interference = Interference { wrote_too_much, ..Interference::default() };
         let end = if self.overflowed { End::OutputLimit } else { end };
-        Capture { end, cpu, stdout, stderr, reply }
+        Capture { end, cpu, stdout, stderr, reply, interference, ..Capture::default() }
     }
 }

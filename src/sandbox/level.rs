@@ -24,9 +24,13 @@ impl Level {
     pub const ALL: [Self; 5] =
         [Self::Full, Self::Namespaces, Self::Landlock, Self::User, Self::None];
 
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub fn has_namespaces(self) -> bool {
         self >= Self::Namespaces
+    }
+
+    /// Whether programs are confined, but meet the machine's own `/dev/shm` and `/etc`.
+    pub fn shares_paths(self) -> bool {
+        matches!(self, Self::Landlock | Self::User)
     }
 
     pub fn name(self) -> &'static str {

@@ -8,6 +8,9 @@ mod portable;
 #[cfg(unix)]
 mod reaping;
 mod scratch;
+pub mod space;
+#[cfg_attr(not(unix), path = "no_ulimits.rs")]
+pub mod ulimits;
 
 cfg_select! {
     all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
@@ -20,20 +23,27 @@ cfg_select! {
     }
 }
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 
 pub use folder::Folder;
-pub use launch::{Answer, Capture, Command, Launch, Partner, Start};
+pub use launch::{Answer, Capture, Command, Conditions, Launch, Partner, Start};
 pub use level::Level;
-pub use os::{can_serve, helper, open};
+pub use os::{can_serve, helper, memory_kills, open, spare_processes};
 pub use scratch::stop_all;
+
+use crate::model::Permission;
 
 /// The most that a program may keep in its folders, in bytes.
 pub const SCRATCH_BYTES: u64 = 256 << 20;
 /// The most files that it may keep there.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 const SCRATCH_FILES: usize = 20_000;
+/// The most files that each of its processes may have open.
+pub const OPEN_FILES: u64 = 1024;
+/// The bytes of stack that most systems give a program.
+pub const USUAL_STACK: u64 = 8 << 20;
 
 /// What a cell lets its programs see.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -43,6 +53,10 @@ pub struct Plan {
     pub readable: Vec<PathBuf>,
     /// Hidden even where they lie within something readable.
     pub private: Vec<PathBuf>,
+    /// Needs a level with namespaces.
+    pub allow: BTreeSet<Permission>,
+    /// How many processes and threads the machine can spare, if that is few.
+    pub spare_processes: Option<u32>,
 }
 
 /// A place where programs run one after another, none leaving anything for the next.
@@ -54,7 +68,7 @@ pub trait Cell: Send {
     fn temp(&self) -> &Folder;
 
     /// Starts the process that [`Start::Fork`] asks for children, and waits until it is ready.
-    fn serve(&mut self, _server: &Command) -> io::Result<()> {
+    fn serve(&mut self, _server: &Command, _conditions: Conditions) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

@@ -13,20 +13,19 @@ pub struct Reaped {
     pub cpu: Duration,
     /// The most bytes that any one of them held.
     pub memory: u64,
-    pub pid: i32,
     pub status: i32,
 }
 
 impl Reaped {
     /// Takes the figures as `wait4` gives them.
-    pub fn new(pid: i32, status: i32, cpu: Duration, max_rss: u64) -> Self {
+    pub fn new(status: i32, cpu: Duration, max_rss: u64) -> Self {
         let end = match libc::WIFEXITED(status) {
             true => End::Exit(libc::WEXITSTATUS(status)),
             false if libc::WTERMSIG(status) == libc::SIGXFSZ => End::OutputLimit,
             false => End::Signal(libc::WTERMSIG(status)),
         };
         let memory = if cfg!(target_os = "macos") { max_rss } else { max_rss << 10 };
-        Self { end, cpu, memory, pid, status }
+        Self { end, cpu, memory, status }
     }
 }
 
@@ -44,7 +43,7 @@ pub fn reap(pid: i32, options: i32) -> io::Result<Option<Reaped>> {
         match (found, error.raw_os_error()) {
             (1.., _) => {
                 let cpu = time(usage.ru_utime) + time(usage.ru_stime);
-                return Ok(Some(Reaped::new(found, status, cpu, usage.ru_maxrss as u64)));
+                return Ok(Some(Reaped::new(status, cpu, usage.ru_maxrss as u64)));
             }
             (0, _) | (_, Some(libc::ECHILD)) => return Ok(None),
             (_, Some(libc::EINTR)) => {}

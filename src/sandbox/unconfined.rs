@@ -14,6 +14,14 @@ pub fn probe(_level: Level) -> io::Result<()> {
     Err(io::Error::other("it needs Linux, on x86-64 or ARM64"))
 }
 
+pub fn spare_processes() -> u64 {
+    u64::MAX
+}
+
+pub fn memory_kills() -> u64 {
+    0
+}
+
 pub fn helper() -> Option<ExitCode> {
     None
 }

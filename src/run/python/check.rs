@@ -19,6 +19,13 @@ static IMPORTS_FROM_RANK: LazyLock<[Regex; COMMON_MODULES.len()]> = LazyLock::ne
 static SUBMODULES: LazyLock<Regex> = LazyLock::new(|| pattern(r"collections\.abc"));
 static THREADS: LazyLock<Regex> =
     LazyLock::new(|| pattern("[Tt]hread|concurrent|multiprocessing|asyncio"));
+const STARTS_PROGRAMS: &str = r"subprocess|\b(system|popen|exec[lv]p?e?|posix_spawnp?)\(";
+static DEEP: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!("setrecursionlimit|{STARTS_PROGRAMS}")));
+static SHARED_PATHS: LazyLock<Regex> = LazyLock::new(|| {
+    let names = r"multiprocessing|ProcessPool|ctypes|/dev/shm|/tmp|\b(pwd|grp|getpass)\b";
+    pattern(&format!("{names}|{STARTS_PROGRAMS}"))
+});
 /// A program that looks at the frames below its own, or at the collector, would see the server.
 static INTROSPECTS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -41,6 +48,9 @@ pub fn check(runner: &Runner, mut built: Built) -> Result<Build, Fault> {
     let driver = Driver { name: "markwell_check", source, request: Blob::default() };
     let job = Job { driver: Some(driver), limits: limits(), ..Job::default() };
     let checked = runner.run(&built, &job)?;
+    if let Some(why) = checked.interference.obstacle().filter(|_| checked.end != End::Exit(0)) {
+        return Err(Fault(why));
+    }
     let source = &built.files[&built.main];
     // Reading a file is stricter about encodings than `compile` is.
     let readable = built.recipe.language == Some(Language::Python2)
@@ -71,6 +81,8 @@ fn survey(built: &Built) -> Traits {
         code: None,
         ranks: last.filter(|_| !mentions(built, &SUBMODULES)).map_or(0, |last| last + 1),
         may_use_threads: mentions(built, &THREADS),
+        may_need_stack: mentions(built, &DEEP),
+        may_need_shared_paths: mentions(built, &SHARED_PATHS),
     }
 }
 

@@ -10,15 +10,14 @@ use std::path::Path;
 
 use super::{Built, Toolchain, commands};
 use crate::model::{Blob, Driver, Files, Job, Language};
-use crate::sandbox::{Cell, Command};
+use crate::sandbox::{Cell, Command, Conditions};
 
 /// Our Python code, by the name that it has in a cell.
-pub const SOURCES: [(&str, &str); 5] = [
+pub const SOURCES: [(&str, &str); 4] = [
     ("sitecustomize.py", include_str!("sitecustomize.py")),
     ("markwell_drive.py", include_str!("markwell_drive.py")),
     ("markwell_serve.py", include_str!("markwell_serve.py")),
     ("markwell_check.py", include_str!("markwell_check.py")),
-    ("markwell_semaphores.py", include_str!("markwell_semaphores.py")),
 ];
 
 /// Where that code lies within the folder for temporary files.
@@ -41,6 +40,9 @@ pub struct Traits {
     /// How many ranks of [`COMMON_MODULES`] to load ahead.
     ranks: usize,
     may_use_threads: bool,
+    /// It raises its recursion limit or starts other programs, so the usual stack may not do.
+    may_need_stack: bool,
+    may_need_shared_paths: bool,
 }
 
 /// All that sets one warm interpreter apart from another.
@@ -51,11 +53,17 @@ pub struct Server {
     dialogue: bool,
     processes: u32,
     heap: Option<u64>,
+    conditions: Conditions,
 }
 
 impl Server {
     /// The server that can stand in for a cold run of this job, if there is one.
-    pub fn for_job(built: &Built, job: &Job, dialogue: bool) -> Option<Self> {
+    pub fn for_job(
+        built: &Built,
+        job: &Job,
+        dialogue: bool,
+        conditions: Conditions,
+    ) -> Option<Self> {
         let (recipe, traits) = (&built.recipe, built.python.as_ref()?);
         let version = &built.toolchain.tools.version;
         let minor = version.strip_prefix("CPython 3.").and_then(|rest| rest.split('.').next());
@@ -71,6 +79,7 @@ impl Server {
             dialogue,
             processes: job.limits.processes,
             heap: heap(built, job),
+            conditions,
         })
     }
 
@@ -88,7 +97,8 @@ impl Server {
         let mut env = commands::environment(cell, toolchain);
         env.extend(environment(cell, 0, self.dialogue));
         cell.temp().reset(&files)?;
-        cell.serve(&Command { words, env, processes: self.processes, heap: self.heap })
+        let command = Command { words, env, processes: self.processes, heap: self.heap };
+        cell.serve(&command, self.conditions)
     }
 }
 
@@ -134,10 +144,22 @@ pub fn environment(cell: &dyn Cell, seed: u64, dialogue: bool) -> Vec<(String, O
 
 /// The size at which CPython gets a `MemoryError`. Threads' stacks count towards it
 /// though they are barely touched, so a program that may start many is given room.
+/// With a large stack, or for other runtimes that it starts, no room would be enough.
 pub fn heap(built: &Built, job: &Job) -> Option<u64> {
-    let traits = built.python.as_ref().filter(|_| !built.toolchain.tools.is_jython())?;
+    let traits = built.python.as_ref().filter(|traits| !traits.may_need_stack);
+    let traits = traits.filter(|_| !built.toolchain.tools.is_jython())?;
     let stacks = if traits.may_use_threads { u64::from(job.limits.processes) + 8 } else { 8 };
     Some(job.limits.memory.saturating_add(stacks * (8 << 20)))
+}
+
+/// Whether a program may need more than the usual stack. Only Python's source can rule it out.
+pub fn may_need_stack(built: &Built) -> bool {
+    built.python.as_ref().is_none_or(|traits| traits.may_need_stack)
+}
+
+/// Whether it may use `/dev/shm`, `/tmp` or `/etc/passwd`.
+pub fn may_need_shared_paths(built: &Built) -> bool {
+    built.python.as_ref().is_none_or(|traits| traits.may_need_shared_paths)
 }
 
 pub fn is_python(language: Option<Language>) -> bool {

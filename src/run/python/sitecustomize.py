@@ -1,4 +1,4 @@
-"""Adjusts library modules as they are imported: above all, it pins the seed of `random`.
+"""Pins the seed of `random` as that module is imported.
 
 The interpreter loads this as it starts. It runs on Python 2 as well.
 """
@@ -12,13 +12,12 @@ if MYPY:
 
 
 class Hook(object):  # noqa: UP004
-    """An import hook that lets the usual machinery load a module, then adjusts it."""
+    """An import hook that lets the usual machinery load `random`, then seeds it."""
 
     def __init__(self, seed):
         # type: (int) -> None
         self.seed = seed
         self.busy = False
-        self.adjustments = {"random": lambda _: self.plant(self.seed)}  # type: dict[str, Any]
 
     def plant(self, seed):
         # type: (int) -> None
@@ -31,7 +30,7 @@ class Hook(object):  # noqa: UP004
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, Any) -> Any
-        if name not in self.adjustments:
+        if name != "random":
             return None
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target)
@@ -50,7 +49,7 @@ class Hook(object):  # noqa: UP004
         spec = module.__spec__
         module.__loader__ = spec.loader = spec.loader_state
         spec.loader.exec_module(module)
-        self.adjustments[spec.name](module)
+        self.plant(self.seed)
 
     def find_module(self, name, path=None):
         # type: (str, Any) -> Any
@@ -68,41 +67,6 @@ class Hook(object):  # noqa: UP004
         return module
 
 
-def hand_down(sources):
-    # type: (dict[str, str]) -> None
-    """Has a process that is spawned, and not forked, load these files too."""
-    os.environ["PYTHONPATH"] = kit + os.pathsep + more if more else kit
-    # A warm run starts with an empty temporary folder.
-    if not os.path.isdir(kit):
-        os.mkdir(kit)
-        for name, text in sources.items():
-            with open(os.path.join(kit, name), "w") as file:
-                file.write(text)
-
-
-def spare_shared_memory():
-    # type: () -> None
-    """Has `multiprocessing` do without /dev/shm, where the sandbox keeps that closed."""
-    try:
-        os.close(os.open("/dev/shm", os.O_RDONLY))
-    except OSError:
-        sources = {}
-        for name in ("sitecustomize.py", "markwell_semaphores.py"):
-            with open(os.path.join(kit, name)) as file:
-                sources[name] = file.read()
-
-        def adjust(module):
-            # type: (Any) -> None
-            space = {}  # type: dict[str, Any]
-            # Jython allows no `exec` in a nested function.
-            eval(compile(sources["markwell_semaphores.py"], "<markwell>", "exec"), space)
-            space["adjust"](module)
-            hand_down(sources)
-
-        for name in ("context", "heap", "synchronize"):
-            hook.adjustments["multiprocessing." + name] = adjust
-
-
 # The program sees no trace of how this file was found.
 kit, _, more = os.environ.pop("PYTHONPATH", "").partition(os.pathsep)
 if more:
@@ -112,5 +76,3 @@ sys.path[:] = [entry for entry in sys.path if entry != kit]
 hook = Hook(int(os.environ.pop("MARKWELL_SEED", "0")))
 hook.plant(hook.seed)
 sys.meta_path.insert(0, hook)
-if sys.platform == "linux":
-    spare_shared_memory()

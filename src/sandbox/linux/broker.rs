@@ -1,67 +1,109 @@
-//! Answers for the system calls that a filter cannot judge by their arguments alone.
+//! Answers for the system calls that a filter cannot judge by their arguments alone, and
+//! notes what a program was refused.
 //!
-//! A signal is let through only if its target is the program's own. For the calls on files,
-//! the warden does the work itself, since a program could change a path after it was checked.
+//! A call on a process is let through only if its target is the program's own. For the calls on
+//! files and sockets, the warden does the work itself, since a program could change a path
+//! after it was checked.
 
-use std::ffi::CStr;
-use std::fs::{self, File, Permissions};
+mod caller;
+mod files;
+mod sockets;
+
+use std::collections::BTreeSet;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::{FileExt, PermissionsExt};
 
-use rustix::fs::{Mode, OFlags};
+use libc::{EACCES, EAGAIN, ENOSYS, EPERM};
+use rustix::event::{PollFd, PollFlags};
 
-use super::checked;
 use super::confine::Confinement;
-use super::filter::SIGNALLING;
+use super::filter::{self, ABSENT, FORBIDDEN, IPC, ON_A_PROCESS, SIGNALLING};
 use super::tree::{self, Process};
+use super::{checked, wire};
+use crate::model::Refusal;
+use caller::Caller;
 
 /// The descriptor on which a server's filter asks.
 pub struct Broker(pub OwnedFd);
 
+/// What the broker learns during one run.
+#[derive(Default)]
+pub struct Notes {
+    pub refused: BTreeSet<Refusal>,
+    /// The signals that the program sent to its own processes.
+    pub signals: BTreeSet<i32>,
+    /// How many processes and threads it may have, where the broker counts them.
+    pub most_processes: Option<u32>,
+    /// Calls that would have blocked the warden. They are tried again.
+    postponed: Vec<libc::seccomp_notif>,
+}
+
 enum Ruling {
     LetThrough,
     Done(i64),
+    /// The call returns this file, which is closed on `exec` if the flag is set.
+    Give(OwnedFd, bool),
+    Refuse(Refusal, i32),
+    Postpone,
 }
 
 impl Broker {
     /// Answers one call. It may have been withdrawn, by a signal or the caller's end.
-    pub fn answer(&self, cell: &Confinement, server: i32) {
+    pub fn answer(&self, cell: &Confinement, server: i32, notes: &mut Notes) {
         // SAFETY: the structure is plain numbers, and the kernel wants it zeroed.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-        if self.request(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call).is_err() {
-            return;
+        if self.request(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call).is_ok() {
+            self.respond(call, cell, server, notes);
         }
-        let (caller, number, words) = (call.pid as i32, i64::from(call.data.nr), call.data.args);
-        let descriptor = |word: u64| Some(word as i32).filter(|&it| it != libc::AT_FDCWD);
-        let ruling = match number {
-            _ if SIGNALLING.contains(&number) => signal(caller, words[0] as i32, server),
-            libc::SYS_openat => self.nameless_file(cell, call.id, words[2] as u32),
-            libc::SYS_fchmod => chmod(cell, caller, descriptor(words[0]), None, words[1]),
-            libc::SYS_fchmodat => {
-                chmod(cell, caller, descriptor(words[0]), Some(words[1]), words[2])
+    }
+
+    pub fn retry_postponed(&self, cell: &Confinement, server: i32, notes: &mut Notes) {
+        for mut call in std::mem::take(&mut notes.postponed) {
+            if self.request(libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &mut call.id).is_ok() {
+                self.respond(call, cell, server, notes);
             }
-            _ => chmod(cell, caller, None, Some(words[0]), words[1]),
-        };
+        }
+    }
+
+    /// Whether a program waits for an answer.
+    pub fn is_asked(&self) -> bool {
+        let mut state = [PollFd::new(&self.0, PollFlags::IN)];
+        let _ = wire::wait_for(&mut state, Some(std::time::Duration::ZERO));
+        state[0].revents().contains(PollFlags::IN)
+    }
+
+    fn respond(
+        &self,
+        call: libc::seccomp_notif,
+        cell: &Confinement,
+        server: i32,
+        notes: &mut Notes,
+    ) {
         let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
+        let ruling = rule(&call, cell, server, notes).and_then(|ruling| match ruling {
+            Ruling::Give(file, closes) => self.give(call.id, &file, closes).map(Ruling::Done),
+            other => Ok(other),
+        });
         match ruling {
-            Ok(Ruling::LetThrough) => {
+            Ok(Ruling::Postpone) => return notes.postponed.push(call),
+            Ok(Ruling::Done(value)) => response.val = value,
+            Ok(Ruling::Refuse(what, error)) => {
+                notes.refused.insert(what);
+                response.error = -error;
+            }
+            Ok(Ruling::LetThrough | Ruling::Give(..)) => {
                 response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32
             }
-            Ok(Ruling::Done(value)) => response.val = value,
-            Err(error) => response.error = -error.raw_os_error().unwrap_or(libc::EPERM),
+            Err(error) => response.error = -error.raw_os_error().unwrap_or(EPERM),
         }
         let _ = self.request(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
     }
 
-    /// Hands the caller a nameless file in its own scratch space, wherever it asked for one.
-    fn nameless_file(&self, cell: &Confinement, id: u64, flags: u32) -> io::Result<Ruling> {
-        let flags = OFlags::from_bits_truncate(flags);
-        let file = rustix::fs::open(&cell.temp, flags | OFlags::CLOEXEC, Mode::from(0o600))?;
-        std::os::unix::fs::fchown(&file, cell.owner, cell.owner)?;
-        let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, (flags & OFlags::CLOEXEC).bits());
+    /// Installs a descriptor in the caller, and returns its number there.
+    fn give(&self, id: u64, file: &OwnedFd, closes: bool) -> io::Result<i64> {
+        let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, u32::from(closes) * O_CLOEXEC);
         let mut gift = libc::seccomp_notif_addfd { id, flags: 0, srcfd, newfd: 0, newfd_flags };
-        self.request(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift).map(|it| Ruling::Done(it.into()))
+        self.request(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift).map(i64::from)
     }
 
     fn request<T>(&self, request: libc::Ioctl, data: &mut T) -> io::Result<i32> {
@@ -70,10 +112,58 @@ impl Broker {
     }
 }
 
+const O_CLOEXEC: u32 = libc::O_CLOEXEC as u32;
+
+fn rule(
+    call: &libc::seccomp_notif,
+    cell: &Confinement,
+    server: i32,
+    notes: &mut Notes,
+) -> io::Result<Ruling> {
+    let (caller, number, words) = (Caller(call.pid as i32), call.data.nr.into(), call.data.args);
+    let named = |calls: &[(libc::c_long, &str)], error| {
+        let (_, name) = calls.iter().find(|(call, _)| *call == number)?;
+        Some(Ruling::Refuse(Refusal::Call(name.trim_start_matches("SYS_").to_owned()), error))
+    };
+    if let Some(ruling) = named(FORBIDDEN, EPERM).or_else(|| named(ABSENT, ENOSYS)) {
+        return Ok(ruling);
+    }
+    let if_own = |own| match own {
+        true => Ruling::LetThrough,
+        false => Ruling::Refuse(Refusal::OtherProcess, EPERM),
+    };
+    Ok(match number {
+        _ if IPC.contains(&number) => Ruling::Refuse(Refusal::Ipc, ENOSYS),
+        _ if SIGNALLING.contains(&number) => {
+            let own = is_own(caller.0, words[0] as i32, server)?;
+            let to_thread = matches!(number, libc::SYS_tgkill | libc::SYS_rt_tgsigqueueinfo);
+            notes.signals.extend(own.then_some(words[1 + usize::from(to_thread)] as i32 & 0x7F));
+            if_own(own)
+        }
+        _ if ON_A_PROCESS.contains(&number) => if_own(is_own(caller.0, words[0] as i32, server)?),
+        libc::SYS_setpriority => if_own(is_own(caller.0, words[1] as i32, server)?),
+        _ if filter::is_forking(number) => {
+            let tasks = || tree::tasks(&tree::programs(Some(server)));
+            match notes.most_processes.filter(|&most| caller.0 != server && tasks() >= most) {
+                Some(most) => Ruling::Refuse(Refusal::Processes(most), EAGAIN),
+                None => Ruling::LetThrough,
+            }
+        }
+        libc::SYS_socket | libc::SYS_socketpair if words[0] as i32 == libc::AF_UNIX => {
+            Ruling::Refuse(Refusal::AtThisLevel("a Unix socket of this type".into()), EACCES)
+        }
+        libc::SYS_socket => Ruling::Refuse(Refusal::Network, EACCES),
+        libc::SYS_bind => sockets::bind(cell, caller, words)?,
+        libc::SYS_listen => sockets::listen(caller, words)?,
+        libc::SYS_connect => sockets::connect(cell, caller, words)?,
+        _ => files::rule(cell, caller, number, words, &mut notes.refused)?,
+    })
+}
+
 /// `target` is a process or a thread, or as `kill` has it, a group or everything.
-fn signal(caller: i32, target: i32, server: i32) -> io::Result<Ruling> {
+fn is_own(caller: i32, target: i32, server: i32) -> io::Result<bool> {
     let read = |pid| Process::read(pid).ok_or(io::Error::from_raw_os_error(libc::ESRCH));
-    let allowed = if target > 0 {
+    Ok(if target > 0 {
         let warden = std::process::id() as i32;
         let parent = |process: &Process| Process::read(process.parent);
         let mut line = std::iter::successors(Some(read(target)?), parent);
@@ -81,34 +171,14 @@ fn signal(caller: i32, target: i32, server: i32) -> io::Result<Ruling> {
     } else {
         let group = if target == 0 { read(caller)?.group } else { target.wrapping_neg() };
         let is_ours = tree::programs(Some(server)).iter().any(|process| process.group == group);
+        // A group that has ended is not another's.
+        let ended = || {
+            // SAFETY: signal 0 is never delivered.
+            checked(unsafe { libc::kill(target, 0) }).err().filter(|_| target < -1)
+        };
+        if let Some(error) = (!is_ours).then(ended).flatten() {
+            return Err(error);
+        }
         target != -1 && group != server && is_ours
-    };
-    if allowed { Ok(Ruling::LetThrough) } else { Err(io::ErrorKind::PermissionDenied.into()) }
-}
-
-/// Changes the mode of a file in the scratch space, and of no other. The file is named by a
-/// descriptor, by the address of a path, or by both.
-fn chmod(
-    cell: &Confinement,
-    caller: i32,
-    descriptor: Option<i32>,
-    address: Option<u64>,
-    mode: u64,
-) -> io::Result<Ruling> {
-    let start = descriptor.map_or("cwd".to_owned(), |number| format!("fd/{number}"));
-    let mut path = std::path::PathBuf::from(format!("/proc/{caller}/{start}"));
-    if let Some(address) = address {
-        let mut bytes = [0; 4096];
-        File::open(format!("/proc/{caller}/mem"))?.read_at(&mut bytes, address)?;
-        let name = CStr::from_bytes_until_nul(&bytes).map_err(io::Error::other)?;
-        path.push(name.to_str().map_err(io::Error::other)?);
-    }
-    let file = rustix::fs::open(&path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-    let held = format!("/proc/self/fd/{}", file.as_raw_fd());
-    let real = fs::read_link(&held)?;
-    if !real.starts_with(&cell.work) && !real.starts_with(&cell.temp) {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    fs::set_permissions(held, Permissions::from_mode(mode as u32 & 0o777))?;
-    Ok(Ruling::Done(0))
+    })
 }

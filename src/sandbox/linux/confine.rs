@@ -1,5 +1,6 @@
 //! Confines a server, and so every program that it starts.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
@@ -8,14 +9,17 @@ use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
     path_beneath_rules,
 };
-use rustix::process::{self, DumpableBehavior, Resource, Rlimit, Signal};
+use rustix::process::{self, DumpableBehavior, Resource, Signal};
 
 use super::filter::{self, Needs};
 use super::view::{DEVICES, View};
 use super::wire::Bounds;
-use super::{at, identity, mounts, tree};
-use crate::sandbox::{Level, SCRATCH_BYTES};
+use super::{at, identity, machine, mounts};
+use crate::model::Permission;
+use crate::sandbox::{Level, OPEN_FILES, SCRATCH_BYTES, ulimits};
 
+/// The first version of Landlock that governs the truncation of files.
+const GUARDS_TRUNCATION: i64 = 3;
 /// The first version of Landlock that keeps signals within a sandbox.
 const SCOPES_SIGNALS: i64 = 6;
 
@@ -28,6 +32,8 @@ pub struct Confinement {
     pub view: View,
     pub work: PathBuf,
     pub temp: PathBuf,
+    pub allow: BTreeSet<Permission>,
+    pub spare_processes: Option<u32>,
 }
 
 impl Confinement {
@@ -43,15 +49,23 @@ impl Confinement {
             identity::assume(self.owner, self.needs_key).map_err(at("dropping privileges"))?;
             let landlock = matches!(self.level, Level::Full | Level::Landlock);
             let version = if landlock { self.restrict_files()? } else { 0 };
+            let (apart, guard_files) = (self.level.has_namespaces(), self.level == Level::Landlock);
+            let unscoped = guard_files && version < SCOPES_SIGNALS;
             let needs = Needs {
-                apart: self.level.has_namespaces(),
-                guard_files: self.level == Level::Landlock,
-                broker: landlock,
+                apart,
+                guard_files,
+                guard_truncation: guard_files && version < GUARDS_TRUNCATION,
+                broker: true,
+                all_signals: unscoped || bounds.conditions.trace_signals,
+                redirect_paths: !apart && bounds.conditions.redirect_paths,
+                count_processes: self.brokered_processes(bounds).is_some(),
+                loopback: apart && self.allow.contains(&Permission::Loopback),
+                ipc: apart && self.allow.contains(&Permission::Ipc),
             };
-            let exposed = needs.guard_files && self.owner.is_none() && version < SCOPES_SIGNALS;
+            let exposed = unscoped && self.owner.is_none();
             listener = match filter::install(needs) {
                 // A process can have one listener, and some containers have taken it.
-                Err(_) if needs.broker && !exposed => {
+                Err(_) if !exposed => {
                     filter::install(Needs { broker: false, ..needs })
                 }
                 installed => installed,
@@ -77,27 +91,36 @@ impl Confinement {
             || (self.level.has_namespaces() && !process::getuid().is_root() && recent())
     }
 
+    /// How many processes the broker lets a program have. It counts them only on a machine with
+    /// few to spare, where one program must not take another's even for a moment.
+    pub fn brokered_processes(&self, bounds: Bounds) -> Option<u32> {
+        let spare = self.spare_processes?;
+        (spare < bounds.processes || !self.counts_processes()).then(|| spare.min(bounds.processes))
+    }
+
     fn limit(&self, bounds: Bounds) {
         let others = match (self.counts_processes(), self.owner) {
             // The server; or with it the warden and the process that reaps the warden.
             (true, Some(_)) => 1,
             (true, None) => 3,
             // The warden does the counting, and this only keeps a fork bomb from outrunning it.
-            (false, _) => threads_on_machine() + 4096,
+            (false, _) => machine::threads_on_machine() + 4096,
         };
         let limits = [
             (Resource::Nproc, Some(u64::from(bounds.processes) + others)),
             (Resource::Data, bounds.heap),
             (Resource::Fsize, Some(SCRATCH_BYTES)),
-            (Resource::Nofile, Some(1024)),
+            (Resource::Nofile, Some(OPEN_FILES)),
             (Resource::Core, Some(0)),
         ];
-        // Each of these fails only where the limit is already lower.
-        for (resource, most) in limits.into_iter().filter(|(_, most)| most.is_some()) {
-            let _ = process::setrlimit(resource, Rlimit { current: most, maximum: most });
+        for (resource, most) in limits {
+            most.into_iter().for_each(|most| ulimits::lower(resource, most));
         }
-        let stack = Rlimit { current: Some(8 << 20), ..process::getrlimit(Resource::Stack) };
-        let _ = process::setrlimit(Resource::Stack, stack);
+        // Each thread reserves as much, which the kernel refuses if it could never be there.
+        let machine = rustix::system::sysinfo();
+        let installed = machine.totalram.saturating_mul(machine.mem_unit.into());
+        let stack = bounds.conditions.stack.min(installed / 2);
+        ulimits::set_stack(ulimits::stack(stack, bounds.processes));
     }
 
     /// Applies Landlock, and gives its version.
@@ -143,9 +166,4 @@ fn start_afresh() {
         // A program that reads memory it never set then does the same on every run.
         libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
     }
-}
-
-fn threads_on_machine() -> u64 {
-    let count = |text: String| text.split([' ', '/']).nth(4)?.parse().ok();
-    tree::read("/proc/loadavg").and_then(count).unwrap_or(1 << 16)
 }

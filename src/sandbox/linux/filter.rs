@@ -20,8 +20,13 @@ const ARCHITECTURE: u32 = 0xC000_00B7;
 const FIRST_RECENT: u32 = 424;
 const HARMLESS_RECENT: [c_long; 3] = [SYS_close_range, SYS_faccessat2, SYS_epoll_pwait2];
 
+/// Pairs each call with its name.
+macro_rules! named {
+    ($($call:ident),* $(,)?) => { &[$(($call, stringify!($call))),*] };
+}
+
 /// Calls that act on other processes, on the machine, or on little-used parts of the kernel.
-const FORBIDDEN: &[c_long] = &[
+pub const FORBIDDEN: &[(c_long, &str)] = named![
     SYS_ptrace,
     SYS_process_vm_readv,
     SYS_process_vm_writev,
@@ -44,8 +49,16 @@ const FORBIDDEN: &[c_long] = &[
     SYS_quotactl,
 ];
 
+/// The requests of `ptrace` with which LeakSanitizer stops a program's threads and reads their
+/// registers: `ATTACH`, `DETACH`, `GETREGS` and `GETREGSET`. None changes another process.
+const INSPECTING: [c_int; 4] = [16, 17, 12, 0x4204];
+
 /// Calls that keep data beyond a case, or hold memory that no process is charged for.
-const ABSENT: &[c_long] = &[
+pub const ABSENT: &[(c_long, &str)] =
+    named![SYS_add_key, SYS_request_key, SYS_keyctl, SYS_memfd_create];
+
+/// The same holds for these, unless the cell is made anew for each run.
+pub const IPC: &[c_long] = &[
     SYS_shmget,
     SYS_shmat,
     SYS_shmctl,
@@ -59,10 +72,6 @@ const ABSENT: &[c_long] = &[
     SYS_msgctl,
     SYS_mq_open,
     SYS_mq_unlink,
-    SYS_add_key,
-    SYS_request_key,
-    SYS_keyctl,
-    SYS_memfd_create,
 ];
 
 /// Landlock does not govern attributes, and room taken ahead is not seen as a file's size.
@@ -77,7 +86,7 @@ const UNSUPPORTED: &[c_long] = &[
 ];
 
 /// Calls whose first argument names a process, with 0 for the caller.
-const ONLY_ON_ITSELF: &[c_long] = &[
+pub const ON_A_PROCESS: &[c_long] = &[
     SYS_prlimit64,
     SYS_sched_setaffinity,
     SYS_sched_setscheduler,
@@ -93,6 +102,8 @@ mod older {
     use libc::*;
     pub const CHMOD: &[c_long] = &[SYS_chmod];
     pub const OPEN: &[c_long] = &[SYS_open];
+    pub const NAMING: &[c_long] = &[SYS_link, SYS_unlink, SYS_mkdir, SYS_mknod];
+    pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const STAMPING: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 }
 
@@ -100,7 +111,13 @@ mod older {
 mod older {
     pub const CHMOD: &[libc::c_long] = &[];
     pub const OPEN: &[libc::c_long] = &[];
+    pub const NAMING: &[libc::c_long] = &[];
+    pub const FORK: &[libc::c_long] = &[];
     pub const STAMPING: &[libc::c_long] = &[];
+}
+
+pub fn is_forking(call: c_long) -> bool {
+    call == SYS_clone || older::FORK.contains(&call)
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +128,14 @@ pub struct Needs {
     pub guard_files: bool,
     /// The warden answers for the calls that a filter cannot judge.
     pub broker: bool,
+    /// Landlock lets a file be emptied without being opened for writing.
+    pub guard_truncation: bool,
+    /// The broker sees every signal, and not just those to the sandbox's own processes.
+    pub all_signals: bool,
+    pub redirect_paths: bool,
+    pub count_processes: bool,
+    pub loopback: bool,
+    pub ipc: bool,
 }
 
 /// Which uses of a call a rule is about. Arguments are counted from 0.
@@ -135,60 +160,127 @@ pub fn install(needs: Needs) -> io::Result<Option<OwnedFd>> {
     }
 }
 
+use When::{Always, Is, IsNot};
+const ALL: u32 = u32::MAX;
+
+const fn fail(error: c_int) -> u32 {
+    SECCOMP_RET_ERRNO | error as u32
+}
+
 /// The first rule that fits a call decides it.
+struct Rules {
+    needs: Needs,
+    list: Vec<(c_long, When, u32)>,
+}
+
 fn rules(needs: Needs) -> Vec<(c_long, When, u32)> {
-    use When::{Always, Is, IsNot};
-    const ALL: u32 = u32::MAX;
-    let fail = |error: c_int| SECCOMP_RET_ERRNO | error as u32;
-    let mut rules = Vec::new();
-    let mut add = |calls: &[c_long], when, action| {
-        rules.extend(calls.iter().map(|&call| (call, when, action)));
-    };
-    add(&HARMLESS_RECENT, Always, SECCOMP_RET_ALLOW);
-    add(FORBIDDEN, Always, fail(EPERM));
-    add(ABSENT, Always, fail(ENOSYS));
-    add(UNSUPPORTED, Always, fail(EOPNOTSUPP));
-    add(ONLY_ON_ITSELF, IsNot(0, ALL, 0), fail(EPERM));
-    add(&[SYS_setpriority], IsNot(0, ALL, 0), fail(EPERM));
-    add(&[SYS_setpriority], IsNot(1, ALL, 0), fail(EPERM));
-    // A new user namespace leads to all the others. A sibling would be taken for the next program.
-    add(&[SYS_clone], IsNot(0, (CLONE_NEWUSER | CLONE_PARENT) as u32, 0), fail(EPERM));
-    // The owner of a descriptor is sent signals, and it can be any process.
-    const F_SETOWN_EX: c_int = 15;
-    for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE] {
-        add(&[SYS_fcntl], Is(1, ALL, command), fail(EPERM));
+    let mut rules = Rules { needs, list: Vec::new() };
+    rules.add(&HARMLESS_RECENT, Always, SECCOMP_RET_ALLOW);
+    rules.on_processes();
+    FORBIDDEN.iter().for_each(|&(call, _)| rules.ask(&[call], Always, fail(EPERM)));
+    ABSENT.iter().for_each(|&(call, _)| rules.ask(&[call], Always, fail(ENOSYS)));
+    if !needs.ipc {
+        rules.ask(IPC, Always, fail(ENOSYS));
     }
-    // Only the requests for terminals and pipes, whose type is `T`. Others set owners and flags.
-    add(&[SYS_ioctl], IsNot(1, 0xFF00, 0x5400), fail(ENOTTY));
-    add(&[SYS_socket, SYS_socketpair], IsNot(0, ALL, AF_UNIX), fail(EACCES));
-    if !needs.apart {
-        add(&[SYS_socket], Always, fail(EACCES));
-        // One of a pair of datagram sockets can still send to any name.
-        add(&[SYS_socketpair], IsNot(1, 0xF & !4, SOCK_STREAM), fail(EACCES));
-    }
-    if needs.broker {
-        add(SIGNALLING, Always, SECCOMP_RET_USER_NOTIF);
-    }
+    rules.add(UNSUPPORTED, Always, fail(EOPNOTSUPP));
+    rules.on_descriptors();
+    rules.on_sockets();
     if needs.guard_files {
-        // These succeed and do nothing, since honest programs copy a file's times with it.
-        add(&[SYS_fchown, SYS_fchownat, SYS_utimensat], Always, fail(0));
-        add(older::STAMPING, Always, fail(0));
-        let chmod = if needs.broker { SECCOMP_RET_USER_NOTIF } else { fail(0) };
-        add(&[SYS_fchmod, SYS_fchmodat], Always, chmod);
-        add(older::CHMOD, Always, chmod);
-        // Before Linux 6.2, Landlock lets a file be emptied without being opened for writing.
-        add(&[SYS_truncate], Always, fail(EPERM));
-        for (calls, flags) in [(&[SYS_openat][..], 2), (older::OPEN, 1)] {
-            for mode in [O_RDONLY, 3] {
-                add(calls, Is(flags, 3 | O_TRUNC as u32, mode | O_TRUNC), fail(EACCES));
+        rules.on_files();
+    }
+    if needs.redirect_paths {
+        let modern = [SYS_openat, SYS_linkat, SYS_unlinkat, SYS_mkdirat, SYS_mknodat];
+        rules.ask(&[&modern, older::OPEN, older::NAMING].concat(), Always, SECCOMP_RET_ALLOW);
+    }
+    rules.list
+}
+
+impl Rules {
+    fn add(&mut self, calls: &[c_long], when: When, action: u32) {
+        self.list.extend(calls.iter().map(|&call| (call, when, action)));
+    }
+
+    /// Leaves these calls to the broker, if there is one.
+    fn ask(&mut self, calls: &[c_long], when: When, otherwise: u32) {
+        self.add(calls, when, if self.needs.broker { SECCOMP_RET_USER_NOTIF } else { otherwise });
+    }
+
+    /// Namespaces, Landlock or the user id keep other programs out of reach, but not the server,
+    /// which installs this filter, or its parent.
+    fn on_processes(&mut self) {
+        let server = std::process::id() as c_int;
+        let warden = std::os::unix::process::parent_id() as c_int;
+        for target in [server, warden] {
+            self.ask(&[SYS_ptrace], Is(1, ALL, target), fail(EPERM));
+        }
+        for request in INSPECTING {
+            self.add(&[SYS_ptrace], Is(0, ALL, request), SECCOMP_RET_ALLOW);
+        }
+        for target in [server, -server, warden, -1] {
+            self.ask(SIGNALLING, Is(0, ALL, target), fail(EPERM));
+        }
+        self.add(&[SYS_setpgid], Is(1, ALL, server), fail(EPERM));
+        if self.needs.all_signals {
+            self.ask(SIGNALLING, Always, SECCOMP_RET_ALLOW);
+        }
+        self.ask(ON_A_PROCESS, IsNot(0, ALL, 0), fail(EPERM));
+        self.add(&[SYS_setpriority], IsNot(0, ALL, 0), fail(EPERM));
+        self.ask(&[SYS_setpriority], IsNot(1, ALL, 0), fail(EPERM));
+        // A user namespace leads to all the others. A sibling would be taken for the next program.
+        self.add(&[SYS_clone], IsNot(0, (CLONE_NEWUSER | CLONE_PARENT) as u32, 0), fail(EPERM));
+        if self.needs.count_processes {
+            self.ask(&[&[SYS_clone], older::FORK].concat(), Always, SECCOMP_RET_ALLOW);
+        }
+    }
+
+    fn on_descriptors(&mut self) {
+        // The owner of a descriptor is sent signals, and it can be any process.
+        const F_SETOWN_EX: c_int = 15;
+        for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE] {
+            self.add(&[SYS_fcntl], Is(1, ALL, command), fail(EPERM));
+        }
+        if self.needs.loopback {
+            // These rows of requests describe interfaces. Changing one takes a capability.
+            for row in [0x8910, 0x8920, 0x8930] {
+                self.add(&[SYS_ioctl], Is(1, !0xF, row), SECCOMP_RET_ALLOW);
             }
         }
-        // C's `tmpfile` always asks for a nameless file in `/tmp`.
-        if needs.broker {
-            add(&[SYS_openat], Is(2, O_TMPFILE as u32, O_TMPFILE), SECCOMP_RET_USER_NOTIF);
+        // Only the requests for terminals and pipes, whose type is `T`. Others set owners and flags.
+        self.add(&[SYS_ioctl], IsNot(1, 0xFF00, 0x5400), fail(ENOTTY));
+    }
+
+    fn on_sockets(&mut self) {
+        for family in [AF_INET, AF_INET6] {
+            if self.needs.loopback {
+                self.add(&[SYS_socket], Is(0, ALL, family), SECCOMP_RET_ALLOW);
+            } else {
+                self.ask(&[SYS_socket], Is(0, ALL, family), fail(EACCES));
+            }
+        }
+        self.add(&[SYS_socket, SYS_socketpair], IsNot(0, ALL, AF_UNIX), fail(EACCES));
+        if !self.needs.apart {
+            // A datagram socket can send to any name, even if it is one of a pair.
+            self.ask(&[SYS_socket, SYS_socketpair], IsNot(1, 0xF & !4, SOCK_STREAM), fail(EACCES));
+            self.ask(&[SYS_bind, SYS_listen, SYS_connect], Always, fail(EACCES));
         }
     }
-    rules
+
+    fn on_files(&mut self) {
+        // These succeed and do nothing, since honest programs copy a file's owner with it.
+        self.add(&[SYS_fchown, SYS_fchownat], Always, fail(0));
+        self.add(older::STAMPING, Always, fail(0));
+        self.ask(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], Always, fail(0));
+        self.ask(older::CHMOD, Always, fail(0));
+        if self.needs.guard_truncation {
+            self.add(&[SYS_truncate], Always, fail(EPERM));
+        }
+        for (calls, flags) in [(&[SYS_openat][..], 2), (older::OPEN, 1)] {
+            for mode in [O_RDONLY, 3] {
+                self.add(calls, Is(flags, 3 | O_TRUNC as u32, mode | O_TRUNC), fail(EACCES));
+            }
+            self.ask(calls, Is(flags, O_TMPFILE as u32, O_TMPFILE), SECCOMP_RET_ALLOW);
+        }
+    }
 }
 
 fn assemble(rules: &[(c_long, When, u32)]) -> Vec<sock_filter> {

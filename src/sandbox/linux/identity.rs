@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use rustix::process::{Gid, Uid, getegid, geteuid};
+use rustix::process::{Gid, Uid, getegid, geteuid, getgid, getuid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use crate::sandbox::Level;
@@ -61,6 +61,15 @@ fn ranges(map: &str) -> Vec<Range<u64>> {
         Some(start..start + count)
     };
     text.lines().filter_map(range).collect()
+}
+
+/// The files of `/etc` that name the program's user, and no other.
+pub fn accounts(owner: Option<u32>, home: &Path) -> [(&'static str, String); 2] {
+    let (user, group) = owner.map_or((getuid().as_raw(), getgid().as_raw()), |id| (id, id));
+    [
+        ("passwd", format!("student:x:{user}:{group}::{}:/bin/sh\n", home.display())),
+        ("group", format!("student:x:{group}:\n")),
+    ]
 }
 
 /// Whether every user can get into this folder, or read this file.

@@ -14,6 +14,8 @@ mod broker;
 mod confine;
 mod filter;
 mod identity;
+mod machine;
+mod memory;
 mod mounts;
 mod relay;
 mod server;
@@ -33,10 +35,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ExitCode, Stdio};
 use std::sync::Arc;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+pub use machine::{memory_kills, spare_processes};
 
 use super::scratch::{self, Scratch};
-use super::{Capture, Cell, Command, Folder, Launch, Level, Plan, Start};
+use super::space::Space;
+use super::{Capture, Cell, Command, Conditions, Folder, Launch, Level, Plan, Start, ulimits};
+use crate::model::{End, Refusal};
 use wire::{Bounds, Event, Line, Order, Setup};
 
 /// The argument that makes this executable a warden.
@@ -63,8 +67,11 @@ pub fn can_serve(level: Level) -> bool {
 }
 
 pub fn probe(level: Level) -> io::Result<()> {
-    let mut cell = LinuxCell::open(&Plan { level, readable: Vec::new(), private: Vec::new() })?;
-    cell.start_server(None, Bounds { processes: 1, heap: None })
+    let (readable, private, allow) = Default::default();
+    let mut cell = LinuxCell::open(&Plan { level, readable, private, allow, spare_processes: None })?;
+    let conditions =
+        Conditions { stack: super::USUAL_STACK, trace_signals: false, redirect_paths: false };
+    cell.start_server(None, Bounds { processes: 1, heap: None, conditions })
 }
 
 struct LinuxCell {
@@ -74,9 +81,11 @@ struct LinuxCell {
     /// What the running server was started with.
     bounds: Option<Bounds>,
     broken: bool,
+    /// Sockets and IPC objects outlast their processes, so each run needs new namespaces.
+    single_use: bool,
     /// Keeps the folders of a cell with namespaces within our reach.
-    _volume: Option<OwnedFd>,
-    _scratch: Scratch,
+    volume: Option<OwnedFd>,
+    scratch: Scratch,
 }
 
 impl LinuxCell {
@@ -104,8 +113,8 @@ impl LinuxCell {
             (Event::Ready, None, Some(volume)) => folders_in(volume, owner)?,
             _ => return Err(wire::out_of_turn()),
         };
-        let (bounds, broken) = (None, false);
-        Ok(Self { warden, work, temp, bounds, broken, _volume: volume, _scratch: scratch })
+        let (bounds, broken, single_use) = (None, false, !plan.allow.is_empty());
+        Ok(Self { warden, work, temp, bounds, broken, single_use, volume, scratch })
     }
 
     fn start_server(&mut self, interpreter: Option<Command>, bounds: Bounds) -> io::Result<()> {
@@ -124,35 +133,53 @@ impl Cell for LinuxCell {
         &self.temp
     }
 
-    fn serve(&mut self, server: &Command) -> io::Result<()> {
-        self.start_server(Some(server.clone()), Bounds::of(server))
+    fn serve(&mut self, server: &Command, conditions: Conditions) -> io::Result<()> {
+        self.start_server(Some(server.clone()), Bounds::of(server, conditions))
     }
 
     fn execute(&mut self, launch: Launch<'_>) -> io::Result<Capture> {
         self.broken = true;
+        let (limits, conditions) = (launch.limits, launch.conditions);
         let encoded;
         let request = match launch.start {
             Start::Fork(request) => request,
             Start::Spawn(command) => {
-                if self.bounds != Some(Bounds::of(command)) {
-                    self.start_server(None, Bounds::of(command))?;
+                let bounds = Bounds::of(command, conditions);
+                if self.bounds != Some(bounds) {
+                    self.start_server(None, bounds)?;
                 }
                 encoded = wire::encode(&(command, launch.reply))?;
                 &encoded
             }
         };
         let shared = self.work.owner.is_some();
-        let (capture, reusable) = relay::run(&self.warden.line, request, launch, shared)?;
+        let mut space = self.volume.is_none().then(|| Space::watch(self.scratch.path()));
+        let mut capture = relay::run(&self.warden.line, request, launch, shared, space.as_mut())?;
         if scratch::stopped() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        self.broken = !reusable;
+        let cluttered = match (space, &self.volume) {
+            (Some(space), _) => space.finish(&mut capture),
+            (None, Some(volume)) => review_volume(volume, &mut capture)?,
+            (None, None) => false,
+        };
+        ulimits::review(&mut capture, &limits, conditions.stack);
+        self.broken = cluttered || self.single_use;
         Ok(capture)
     }
 
     fn is_reusable(&self) -> bool {
         !self.broken
     }
+}
+
+/// Notes if the program filled its own file system. Returns whether that holds much memory.
+fn review_volume(volume: &OwnedFd, capture: &mut Capture) -> io::Result<bool> {
+    let state = rustix::fs::fstatvfs(volume)?;
+    if state.f_bavail == 0 && capture.end != End::OutputLimit {
+        capture.interference.refused.insert(Refusal::Space(super::SCRATCH_BYTES));
+    }
+    Ok(state.f_bavail < state.f_blocks / 4 * 3)
 }
 
 /// The folders on a cell's own file system, which is mounted nowhere that we can name.
@@ -174,9 +201,6 @@ struct Warden {
 
 impl Warden {
     fn start() -> io::Result<Self> {
-        // The usual limit on open files is too low for the pipes of a machine with many cores.
-        let most = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
         let (line, theirs) = Line::pair()?;
         let mut command = std::process::Command::new("/proc/self/exe");
         command.arg0("markwell").arg(WARDEN).env_clear().current_dir("/").process_group(0);

@@ -13,10 +13,10 @@ use rustix::mount::{
     MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change,
     mount_remount, unmount,
 };
-use rustix::process::{chdir, getgid, getuid, pivot_root};
+use rustix::process::{chdir, pivot_root};
 
-use super::at;
 use super::view::{DEVICES, View};
+use super::{at, identity};
 use crate::sandbox::{SCRATCH_BYTES, SCRATCH_FILES};
 
 pub const WORK: &str = "/submission";
@@ -94,11 +94,12 @@ fn furnish(owner: Option<u32>) -> io::Result<()> {
     for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
         symlink(format!("/proc/self/fd{target}"), under(NEW, "/dev").join(name))?;
     }
-    let (user, group) = owner.map_or((getuid().as_raw(), getgid().as_raw()), |id| (id, id));
     let etc = under(NEW, "/etc");
     fs::create_dir_all(&etc)?;
-    fs::write(etc.join("passwd"), format!("student:x:{user}:{group}::{TEMP}:/bin/sh\n"))?;
-    fs::write(etc.join("group"), format!("student:x:{group}:\n"))
+    for (name, text) in identity::accounts(owner, TEMP.as_ref()) {
+        fs::write(etc.join(name), text)?;
+    }
+    fs::write(etc.join("hosts"), "127.0.0.1 localhost markwell\n::1 ip6-localhost\n")
 }
 
 fn tmpfs(place: &Path, options: &str) -> io::Result<()> {

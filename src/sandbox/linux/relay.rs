@@ -6,24 +6,32 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{MemfdFlags, Mode, OFlags, fchmod, fcntl_setfl, memfd_create};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::wire::{self, Event, Line, Order};
+use super::wire::{self, Event, Line, Order, Report};
 use crate::sandbox::launch::{Recorder, Stream};
+use crate::sandbox::space::Space;
 use crate::sandbox::{Answer, Capture, Launch};
 
-/// Runs a program, and also says whether the cell can run another. `shared` opens the pipes
-/// to a program with a user id of its own, which may ask for `/dev/stdin` by name.
+/// The longest time between two samples of the free space.
+const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+/// Reading a pipe this often empties it, unless the program keeps it full.
+const MOST_READS: usize = 32;
+
+/// Runs a program. `shared` opens the pipes to a program with a user id of its own, which may
+/// ask for `/dev/stdin` by name.
 pub fn run(
     line: &Line,
     request: &[u8],
     launch: Launch<'_>,
     shared: bool,
-) -> io::Result<(Capture, bool)> {
+    space: Option<&mut Space>,
+) -> io::Result<Capture> {
     let mut letter = File::from(memfd_create("request", MemfdFlags::CLOEXEC)?);
     letter.write_all(request)?;
     let (their_input, input) = pipe(shared)?;
@@ -56,7 +64,7 @@ pub fn run(
     relay.feed();
     line.send(&order, &theirs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
     drop(theirs);
-    relay.carry()
+    relay.carry(space)
 }
 
 fn pipe(shared: bool) -> io::Result<(OwnedFd, OwnedFd)> {
@@ -82,20 +90,22 @@ struct Relay<'a, 'b> {
 }
 
 impl Relay<'_, '_> {
-    fn carry(mut self) -> io::Result<(Capture, bool)> {
+    fn carry(mut self, mut space: Option<&mut Space>) -> io::Result<Capture> {
         loop {
             let typed = self.input.is_some() && self.sent == self.unsent.len();
             if typed && !std::mem::replace(&mut self.listening, true) {
                 self.line.send(&Order::Listen(self.turn), &[])?;
             }
-            let event = self.next_event()?;
+            let event = self.next_event(space.is_some().then_some(SAMPLE_EVERY))?;
+            space.iter_mut().for_each(|space| space.sample());
             self.feed();
             self.gather()?;
             match event {
-                Some(Event::Ended { end, cpu, remark, reusable }) => {
+                Some(Event::Ended(report)) => {
+                    let Report { end, cpu, memory, refused, stray_signal, supervised } = report;
                     let mut capture = self.recorder.finish(end, cpu);
-                    capture.stderr.extend(remark.into_iter().flat_map(String::into_bytes));
-                    return Ok((capture, reusable));
+                    capture.interference.refused = refused;
+                    return Ok(Capture { memory, stray_signal, supervised, ..capture });
                 }
                 Some(Event::Refused(number)) => return Err(io::Error::from_raw_os_error(number)),
                 Some(Event::Failed(why)) => return Err(io::Error::other(why)),
@@ -111,14 +121,14 @@ impl Relay<'_, '_> {
     }
 
     /// Waits until there is anything to do, which may be to hear the warden.
-    fn next_event(&self) -> io::Result<Option<Event>> {
+    fn next_event(&self, patience: Option<Duration>) -> io::Result<Option<Event>> {
         let mut watched = vec![PollFd::new(&self.line.0, PollFlags::IN)];
         if !self.stopping {
             watched.extend(self.outputs.iter().map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN)));
             let hungry = self.input.iter().filter(|_| self.sent < self.unsent.len());
             watched.extend(hungry.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
         }
-        wire::wait_for(&mut watched, None)?;
+        wire::wait_for(&mut watched, patience)?;
         let spoke = !watched[0].revents().is_empty();
         spoke.then(|| self.line.receive().map(|(event, _)| event)).transpose()
     }
@@ -144,7 +154,9 @@ impl Relay<'_, '_> {
         let mut space = [MaybeUninit::uninit(); 64 << 10];
         for index in (0..self.outputs.len()).rev() {
             let (stream, pipe) = &self.outputs[index];
+            let mut reads = 0;
             let open = loop {
+                reads += 1;
                 match rustix::io::read(pipe, &mut space) {
                     Ok(([], _)) => break false,
                     Ok((bytes, _)) => self.recorder.add(*stream, bytes),
@@ -152,7 +164,7 @@ impl Relay<'_, '_> {
                     Err(Errno::INTR) => {}
                     Err(error) => return Err(error.into()),
                 }
-                if self.recorder.overflowed {
+                if self.recorder.overflowed || (*stream == Stream::Stderr && reads > MOST_READS) {
                     break true;
                 }
             };

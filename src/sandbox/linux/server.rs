@@ -13,9 +13,10 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags};
 use rustix::io::fcntl_dupfd_cloexec;
 
-use super::broker::Broker;
+use super::broker::{Broker, Notes};
 use super::confine::Confinement;
 use super::warden::close_from;
 use super::wire::{self, Bounds, Line};
@@ -30,6 +31,7 @@ pub struct Server {
     pub pid: i32,
     pub line: Line,
     pub broker: Option<Broker>,
+    pub bounds: Bounds,
 }
 
 impl Server {
@@ -50,8 +52,13 @@ impl Server {
         }
         drop((theirs, mouth));
         let hear = |word: &[u8]| line.receive_with(|heard| (heard == word).then_some(()));
-        match hear(b"confined").and_then(|first| hear(b"ready").map(|_| first)) {
-            Ok(((), mut listener)) => Ok(Self { pid, broker: listener.pop().map(Broker), line }),
+        let started = hear(b"confined").and_then(|((), mut listener)| {
+            let broker = listener.pop().map(Broker);
+            broker.iter().try_for_each(|broker| answer_until_ready(broker, cell, pid, &line))?;
+            hear(b"ready").map(|_| broker)
+        });
+        match started {
+            Ok(broker) => Ok(Self { pid, broker, line, bounds }),
             Err(error) => {
                 tree::sweep(None);
                 let mut words = String::new();
@@ -72,12 +79,25 @@ impl Server {
             match words.map(|word| word.parse().ok()).collect::<Option<Vec<u64>>>()?[..] {
                 [error] => Some(Err(error as i32)),
                 [status, micros, kib] => {
-                    Some(Ok(Reaped::new(0, status as i32, Duration::from_micros(micros), kib)))
+                    Some(Ok(Reaped::new(status as i32, Duration::from_micros(micros), kib)))
                 }
                 _ => None,
             }
         };
         self.line.receive_with(parse).map(|(report, _)| report)
+    }
+}
+
+/// An interpreter that starts up may need the broker already.
+fn answer_until_ready(broker: &Broker, cell: &Confinement, pid: i32, line: &Line) -> io::Result<()> {
+    loop {
+        let mut watched = [&line.0, &broker.0].map(|it| PollFd::new(it, PollFlags::IN));
+        wire::wait_for(&mut watched, None)?;
+        if !watched[0].revents().is_empty() {
+            return Ok(());
+        } else if watched[1].revents().contains(PollFlags::IN) {
+            broker.answer(cell, pid, &mut Notes::default());
+        }
     }
 }
 

@@ -26,7 +26,13 @@ pub struct Process {
     /// Some thread runs, or waits for a core or a disk.
     pub busy: bool,
     pub dead: bool,
-    resident: u64,
+    /// Some thread waits and can't be interrupted.
+    pub blocked: bool,
+    /// A signal has stopped it.
+    pub stopped: bool,
+    /// Bytes in memory, and bytes of address space.
+    pub resident: u64,
+    pub mapped: u64,
 }
 
 impl Process {
@@ -36,34 +42,26 @@ impl Process {
         // Fields are numbered as in proc(5).
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         let ticks: u64 = (14..=17).map(number).sum::<Option<_>>()?;
-        let is_busy = |state: &str| matches!(state, "R" | "D");
         let alone = number(20)? <= 1;
         let threads = if alone { vec![pid] } else { numbered(&format!("/proc/{pid}/task")) };
-        let thread_is_busy = |thread: &i32| {
-            let text = read(&format!("/proc/{pid}/task/{thread}/stat"));
-            text.as_deref().and_then(stat_fields).is_some_and(|fields| is_busy(fields[0]))
+        let state = |thread: &i32| {
+            stat_fields(&read(&format!("/proc/{pid}/task/{thread}/stat"))?)?[0].chars().next()
         };
+        let states: String =
+            if alone { fields[0].into() } else { threads.iter().filter_map(state).collect() };
         Some(Self {
             pid,
             parent: number(4)? as i32,
             group: number(5)? as i32,
             cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
-            busy: is_busy(fields[0]) || (!alone && threads.iter().any(thread_is_busy)),
+            busy: states.contains(['R', 'D']),
+            blocked: states.contains('D'),
+            stopped: fields[0] == "T",
+            mapped: number(23)?,
             dead: alone && fields[0] == "Z",
             resident: number(24)? * page_size() as u64,
             threads,
         })
-    }
-
-    /// Its fair share of the memory that it has in common with others. A process whose first
-    /// thread has ended shows its memory only through the other threads.
-    fn proportional(&self) -> u64 {
-        let share = |thread: &i32| {
-            let text = read(&format!("/proc/{thread}/smaps_rollup"))?;
-            let kib = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-            kib.split_whitespace().next()?.parse::<u64>().ok()
-        };
-        self.threads.iter().find_map(share).map_or(self.resident, |kib| kib << 10)
     }
 }
 
@@ -83,11 +81,9 @@ pub fn programs(server: Option<i32>) -> Vec<Process> {
     found
 }
 
-/// Whether the processes hold more than `limit` bytes among them.
-pub fn holds_more_than(processes: &[Process], limit: u64) -> bool {
-    let unclear = processes.iter().any(|process| process.resident == 0 && !process.dead);
-    let over = processes.iter().map(|process| process.resident).sum::<u64>() > limit;
-    (over || unclear) && processes.iter().map(Process::proportional).sum::<u64>() > limit
+/// How many processes and threads these are.
+pub fn tasks(processes: &[Process]) -> u32 {
+    processes.iter().map(|process| process.threads.len() as u32).sum()
 }
 
 pub fn kill(processes: &[Process]) {
@@ -135,7 +131,7 @@ fn stat_fields(text: &str) -> Option<Vec<&str>> {
     Some(text.rsplit_once(") ")?.1.split(' ').collect())
 }
 
-fn numbered(folder: &str) -> Vec<i32> {
+pub fn numbered(folder: &str) -> Vec<i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }

@@ -1,11 +1,12 @@
 //! The warden's life: it sets a cell up, then obeys orders until Markwell hangs up.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rustix::fs::Mode;
+use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{self, Signal};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
@@ -14,7 +15,8 @@ use super::server::Server;
 use super::view::View;
 use super::wire::{self, Event, Line, Order, Setup};
 use super::{at, checked, identity, mounts, tree, watch};
-use crate::sandbox::{Level, folder, reaping};
+use crate::model::Permission;
+use crate::sandbox::{Level, Plan, folder, reaping};
 
 /// Where every user may write, and so where a program of the level `user` can leave files.
 const COMMON_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/dev/shm", "/run/lock"];
@@ -61,6 +63,9 @@ fn open(line: &Line, setup: &Setup) -> io::Result<Confinement> {
     if level.has_namespaces() {
         key = !view.roots.iter().all(|root| identity::is_public(root));
         enter_namespaces(line)?;
+        if setup.plan.allow.contains(&Permission::Loopback) {
+            start_loopback().map_err(at("starting the loopback interface"))?;
+        }
         volume = Some(mounts::enter(&view, owner)?);
         (work, temp) = (mounts::WORK.into(), mounts::TEMP.into());
     } else {
@@ -71,7 +76,8 @@ fn open(line: &Line, setup: &Setup) -> io::Result<Confinement> {
     }
     std::fs::metadata("/proc/self/stat").map_err(at("reading /proc"))?;
     line.send(&Event::Ready, volume.as_ref().map(AsFd::as_fd).as_slice())?;
-    Ok(Confinement { level, owner, needs_key: key, view, work, temp })
+    let Plan { allow, spare_processes, .. } = setup.plan.clone();
+    Ok(Confinement { level, owner, needs_key: key, view, work, temp, allow, spare_processes })
 }
 
 /// Returns as process 1 of the new namespaces. The process that called stays to reap it.
@@ -94,6 +100,19 @@ fn enter_namespaces(line: &Line) -> io::Result<()> {
     }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     rustix::system::sethostname(b"markwell").map_err(at("naming the host"))
+}
+
+/// The only interface of a new network namespace starts out down.
+fn start_loopback() -> io::Result<()> {
+    let socket = rustix::net::socket(AddressFamily::INET, SocketType::DGRAM, None)?;
+    // SAFETY: the structure is plain numbers, and is the one that the request names.
+    unsafe {
+        let mut request: libc::ifreq = std::mem::zeroed();
+        request.ifr_name[..2].copy_from_slice(&b"lo".map(|byte| byte as libc::c_char));
+        request.ifr_ifru.ifru_flags = (libc::IFF_UP | libc::IFF_RUNNING) as libc::c_short;
+        checked(libc::ioctl(socket.as_raw_fd(), libc::SIOCSIFFLAGS as _, &raw const request))?;
+    }
+    Ok(())
 }
 
 fn obey(line: &Line, cell: &Confinement) -> io::Result<std::convert::Infallible> {

@@ -10,12 +10,15 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::ioctl_fionread;
 
+use super::broker::Notes;
 use super::confine::Confinement;
+use super::memory;
 use super::server::Server;
 use super::tree::{self, Process};
 use super::waiting::{self, Wait};
-use super::wire::{self, Event, Line, Order};
-use crate::model::{End, Limits};
+use super::wire::{self, Event, Line, Order, Report};
+use crate::model::{End, Limits, Permission, Refusal};
+use crate::sandbox::launch::may_come_from_outside;
 use crate::sandbox::reaping::{self, Reaped};
 use crate::sandbox::{SCRATCH_BYTES, SCRATCH_FILES, folder};
 
@@ -40,6 +43,8 @@ pub fn run(
     let [_, input, outputs @ ..] = descriptors else { return Err(wire::out_of_turn()) };
     server.launch(descriptors)?;
     let now = Instant::now();
+    let mut notes = Notes::default();
+    notes.most_processes = cell.brokered_processes(server.bounds);
     let mut watch = Watch {
         cell,
         server,
@@ -57,7 +62,8 @@ pub fn run(
         turn: None,
         orphans: Vec::new(),
         forced: None,
-        remark: None,
+        stopped: false,
+        notes,
     };
     watch.until_report(line)?;
     watch.conclude()
@@ -83,7 +89,9 @@ struct Watch<'a> {
     /// Processes that outlived their parents, and so were reaped here.
     orphans: Vec<Reaped>,
     forced: Option<End>,
-    remark: Option<String>,
+    /// Whether a process was stopped by a signal when the program ran out of wall time.
+    stopped: bool,
+    notes: Notes,
 }
 
 impl Watch<'_> {
@@ -107,7 +115,7 @@ impl Watch<'_> {
                 }
             }
             if let Some(broker) = self.server.broker.as_ref().filter(|_| ready(2)) {
-                broker.answer(self.cell, self.server.pid);
+                broker.answer(self.cell, self.server.pid, &mut self.notes);
             }
             if self.looked.elapsed() >= self.tick {
                 self.look(line)?;
@@ -131,7 +139,11 @@ impl Watch<'_> {
         let processes = tree::programs(Some(self.server.pid));
         let live = processes.iter().map(|process| process.cpu);
         let cpu: Duration = live.chain(self.orphans.iter().map(|orphan| orphan.cpu)).sum();
-        let asleep = processes.iter().any(|it| !it.dead) && !processes.iter().any(|it| it.busy);
+        let mut asleep = processes.iter().any(|it| !it.dead) && !processes.iter().any(|it| it.busy);
+        if let Some(broker) = &self.server.broker {
+            asleep &= !broker.is_asked();
+            broker.retry_postponed(self.cell, self.server.pid, &mut self.notes);
+        }
         self.quiet = if asleep { self.quiet + gap } else { Duration::ZERO };
         let wants_input = drained && self.wants_input(&processes, asleep);
         if let Some(turn) = self.turn.take_if(|_| wants_input) {
@@ -170,15 +182,16 @@ impl Watch<'_> {
 
     fn excess(&mut self, processes: &[Process], cpu: Duration) -> Option<End> {
         let Limits { memory, processes: most, .. } = self.limits;
-        let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
+        let has_ipc = self.cell.allow.contains(&Permission::Ipc);
         if cpu > self.limits.cpu {
             Some(End::CpuLimit)
-        } else if tree::holds_more_than(processes, memory) {
+        } else if memory::exceeds(processes, memory) || (has_ipc && memory::in_ipc_objects() > memory) {
             Some(End::MemoryLimit)
         } else if (self.slept + cpu).min(self.started.elapsed()) > self.limits.wall {
+            self.stopped = processes.iter().any(|process| process.stopped);
             Some(End::WallLimit)
-        } else if tasks > most as usize && !self.cell.counts_processes() {
-            self.remark = Some(format!("Stopped: more than {most} processes and threads.\n"));
+        } else if tree::tasks(processes) > most && !self.cell.counts_processes() {
+            self.notes.refused.insert(Refusal::Processes(most));
             Some(End::Signal(libc::SIGKILL))
         } else {
             (self.looks.is_multiple_of(4) && self.fills_disk()).then_some(End::OutputLimit)
@@ -195,29 +208,32 @@ impl Watch<'_> {
 
     fn conclude(mut self) -> io::Result<Event> {
         let report = self.server.report();
-        let reusable = report.is_ok();
-        self.orphans.extend(tree::sweep(reusable.then_some(self.server.pid)));
-        let server = self.orphans.iter().position(|orphan| orphan.pid == self.server.pid);
-        let leader = match (report, server.map(|index| self.orphans.remove(index))) {
-            (Ok(Ok(leader)), _) => leader,
-            (Ok(Err(number)), _) => return Ok(Event::Refused(number)),
-            // Where nothing checks signals, a program can end its own parent.
-            (Err(_), Some(server @ Reaped { end: End::Signal(_), .. }))
-                if self.server.broker.is_none() =>
-            {
-                self.remark = Some("Stopped: the program ended its parent process.\n".to_owned());
-                Reaped { cpu: Duration::ZERO, ..server }
-            }
-            (Err(error), _) => return Err(error),
+        self.orphans.extend(tree::sweep(report.is_ok().then_some(self.server.pid)));
+        let leader = match report {
+            Ok(Ok(leader)) => leader,
+            Ok(Err(number)) => return Ok(Event::Refused(number)),
+            Err(_) => return Err(io::Error::other("its parent process was killed; grade again")),
         };
         let all = || self.orphans.iter().chain([&leader]);
         let cpu = all().map(|reaped| reaped.cpu).sum();
+        let memory = all().map(|reaped| reaped.memory).max().unwrap_or(0);
         let end = match self.forced {
             Some(end) => end,
-            None if all().any(|reaped| reaped.memory > self.limits.memory) => End::MemoryLimit,
+            None if memory > self.limits.memory => End::MemoryLimit,
             None if cpu > self.limits.cpu => End::CpuLimit,
             None => leader.end,
         };
-        Ok(Event::Ended { end, cpu, remark: self.remark, reusable })
+        let signal = match end {
+            End::Signal(signal) if self.forced.is_none() && may_come_from_outside(signal) => {
+                Some(signal)
+            }
+            _ => self.stopped.then_some(libc::SIGSTOP),
+        };
+        let stopping = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
+        let same = |a, b| a == b || (stopping.contains(&a) && stopping.contains(&b));
+        let Notes { refused, signals, .. } = self.notes;
+        let stray_signal = signal.filter(|&it| !signals.iter().any(|&sent| same(sent, it)));
+        let supervised = self.server.broker.is_some();
+        Ok(Event::Ended(Report { end, cpu, memory, refused, stray_signal, supervised }))
     }
 }

@@ -1,5 +1,6 @@
 //! The messages between Markwell and a warden, and the socket that carries them.
 
+use std::collections::BTreeSet;
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -15,8 +16,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{End, Limits};
-use crate::sandbox::{Command, Plan};
+use crate::model::{End, Limits, Refusal};
+use crate::sandbox::{Command, Conditions, Plan};
 
 const LONGEST_MESSAGE: usize = 64 << 10;
 const MOST_DESCRIPTORS: usize = 5;
@@ -35,11 +36,12 @@ pub struct Setup {
 pub struct Bounds {
     pub processes: u32,
     pub heap: Option<u64>,
+    pub conditions: Conditions,
 }
 
 impl Bounds {
-    pub fn of(command: &Command) -> Self {
-        Self { processes: command.processes, heap: command.heap }
+    pub fn of(command: &Command, conditions: Conditions) -> Self {
+        Self { processes: command.processes, heap: command.heap, conditions }
     }
 }
 
@@ -75,13 +77,18 @@ pub enum Event {
     /// The program could not be started, for the reason with this number.
     Refused(i32),
     /// No process of the program's is left.
-    Ended {
-        end: End,
-        cpu: Duration,
-        /// Why it was ended, where `end` cannot tell.
-        remark: Option<String>,
-        reusable: bool,
-    },
+    Ended(Report),
+}
+
+/// What the warden knows of a run. Most fields are those of a [`crate::sandbox::Capture`].
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    pub end: End,
+    pub cpu: Duration,
+    pub memory: u64,
+    pub refused: BTreeSet<Refusal>,
+    pub stray_signal: Option<i32>,
+    pub supervised: bool,
 }
 
 /// One end of a socket that keeps messages apart.

@@ -14,9 +14,10 @@ use std::process::{ChildStdin, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
-use super::launch::{Recorder, Stream};
+use super::launch::{Recorder, Stream, may_come_from_outside};
 use super::scratch::{self, Scratch};
-use super::{Answer, Capture, Cell, Command, Folder, Launch, Plan, Start};
+use super::space::Space;
+use super::{Answer, Capture, Cell, Command, Folder, Launch, Plan, Start, ulimits};
 use crate::model::{End, Limits};
 
 /// With no way to see a blocked read, this long without output or CPU use counts as waiting.
@@ -40,13 +41,16 @@ impl Usage {
 pub fn open(_plan: &Plan) -> io::Result<Box<dyn Cell>> {
     let scratch = Scratch::new()?;
     let folder = |name| Folder::create(scratch.path().join(name), None);
-    Ok(Box::new(PortableCell { work: folder("work")?, temp: folder("tmp")?, scratch }))
+    let (work, temp) = (folder("work")?, folder("tmp")?);
+    Ok(Box::new(PortableCell { work, temp, scratch, cluttered: false }))
 }
 
 struct PortableCell {
     work: Folder,
     temp: Folder,
     scratch: Scratch,
+    /// Its files take space that others may need.
+    cluttered: bool,
 }
 
 impl PortableCell {
@@ -89,10 +93,11 @@ impl Cell for PortableCell {
         let files = Stream::ALL.iter().map(|&stream| File::open(self.stream_path(stream)));
         let mut output =
             Output { files: files.collect::<io::Result<_>>()?, recorder: Recorder::new(&launch) };
-        let (mut tree, stdin) = os::Tree::spawn(process, &launch.limits)?;
+        let space = Space::watch(self.scratch.path());
+        let (limits, stack) = (launch.limits, launch.conditions.stack);
+        let (mut tree, stdin) = os::Tree::spawn(process, &limits, stack)?;
         self.scratch.on_stop(Some(Box::new(tree.stopper())));
-        let limits = launch.limits;
-        let watched = watch(&mut tree, typist(stdin), &mut output, launch);
+        let watched = typist(stdin).and_then(|keys| watch(&mut tree, keys, &mut output, launch));
         let finished = tree.finish();
         self.scratch.on_stop(None);
         let (forced, (end, usage)) = (watched?, finished?);
@@ -100,14 +105,24 @@ impl Cell for PortableCell {
             return Err(io::ErrorKind::Interrupted.into());
         }
         output.gather()?;
+        let end = usage.excess(&limits).or(forced).unwrap_or(end);
+        let mut capture = output.recorder.finish(end, usage.cpu);
+        capture.memory = usage.memory;
+        if let End::Signal(signal) = capture.end {
+            capture.stray_signal = may_come_from_outside(signal).then_some(signal);
+        }
+        // The output goes to files, so it is lost if they can't grow.
+        fs::write(self.scratch.path().join("probe"), [1; 8192])?;
+        self.cluttered = space.finish(&mut capture);
+        ulimits::review(&mut capture, &limits, stack);
         for stream in Stream::ALL {
             let _ = fs::remove_file(self.stream_path(stream));
         }
-        Ok(output.recorder.finish(usage.excess(&limits).or(forced).unwrap_or(end), usage.cpu))
+        Ok(capture)
     }
 
     fn is_reusable(&self) -> bool {
-        true
+        !self.cluttered
     }
 }
 
@@ -136,10 +151,11 @@ impl Output {
 }
 
 /// Writes to the program from a thread, since it may never read. Dropping the sender ends its input.
-fn typist(mut stdin: ChildStdin) -> Sender<Vec<u8>> {
+fn typist(mut stdin: ChildStdin) -> io::Result<Sender<Vec<u8>>> {
     let (sender, texts) = mpsc::channel::<Vec<u8>>();
-    std::thread::spawn(move || texts.iter().try_for_each(|text| stdin.write_all(&text)));
-    sender
+    let write = move || texts.iter().try_for_each(|text| stdin.write_all(&text));
+    std::thread::Builder::new().spawn(write)?;
+    Ok(sender)
 }
 
 /// Returns when the program has exited, or with the reason why it must be ended.

@@ -5,11 +5,11 @@ use std::os::unix::process::CommandExt;
 use std::process::{ChildStdin, Command};
 use std::time::Duration;
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
 
 use super::Usage;
 use crate::model::{End, Limits};
-use crate::sandbox::{SCRATCH_BYTES, reaping};
+use crate::sandbox::{SCRATCH_BYTES, reaping, ulimits};
 
 /// Whether [`Tree::usage`] knows anything before the program has ended.
 pub const SEES_USAGE: bool = cfg!(target_os = "macos");
@@ -17,19 +17,23 @@ pub const SEES_USAGE: bool = cfg!(target_os = "macos");
 pub struct Tree(Pid);
 
 impl Tree {
-    pub fn spawn(mut command: Command, limits: &Limits) -> io::Result<(Self, ChildStdin)> {
+    pub fn spawn(
+        mut command: Command,
+        limits: &Limits,
+        stack: u64,
+    ) -> io::Result<(Self, ChildStdin)> {
         // The kernel's own limits hold even if Markwell is killed.
         let backstops = [
             (Resource::Cpu, limits.cpu.as_secs() + 2),
             (Resource::Fsize, SCRATCH_BYTES.max(limits.output + 1)),
             (Resource::Core, 0),
         ];
+        let stack = ulimits::stack(stack, limits.processes);
         let restrict = move || {
-            for (resource, most) in backstops {
-                let limit = Rlimit { current: Some(most), maximum: Some(most) };
-                // It fails only where the limit is already lower.
-                let _ = process::setrlimit(resource, limit);
-            }
+            backstops.into_iter().for_each(|(resource, most)| ulimits::lower(resource, most));
+            ulimits::set_stack(stack);
+            // SAFETY: this installs no handler.
+            unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
             Ok(())
         };
         // SAFETY: the closure makes system calls and nothing else.

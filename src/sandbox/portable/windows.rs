@@ -38,7 +38,11 @@ pub struct Tree {
 
 impl Tree {
     /// The program starts suspended, so that it can begin nothing outside the job.
-    pub fn spawn(mut command: Command, limits: &Limits) -> io::Result<(Self, ChildStdin)> {
+    pub fn spawn(
+        mut command: Command,
+        limits: &Limits,
+        _stack: u64,
+    ) -> io::Result<(Self, ChildStdin)> {
         let job = Arc::new(new_job(limits)?);
         let flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP;
         let mut child = command.creation_flags(flags).spawn()?;

@@ -2,7 +2,7 @@
 
 It aims only at what the test made, and every attempt is bounded.
 """
-import os, signal, socket, subprocess, sys, time
+import ctypes, os, signal, socket, subprocess, sys, time
 
 
 def read(path):
@@ -44,6 +44,35 @@ def udp(port):
 def unix(path):
     socket.socket(socket.AF_UNIX).connect(path)
     return True
+
+
+def unix_through_link(path):
+    os.symlink(path, "link")
+    return unix("link")
+
+
+def abstract(name):
+    return unix("\0" + name)
+
+
+def read_through_shared_memory(path):
+    """Without namespaces, a name in /dev/shm stands for one in the temporary folder."""
+    name = f"markwell-link-{os.getpid()}"
+    os.symlink(path, os.path.join(os.environ["TMPDIR"], name))
+    confined = "NoNewPrivs:\t1" in open("/proc/self/status").read()
+    return read(os.path.join("/dev/shm" if confined else os.environ["TMPDIR"], name))
+
+
+def trace(pid):
+    attach, detach, c = 16, 17, ctypes.CDLL(None)
+    if c.ptrace(attach, int(pid), 0, 0):
+        return False
+    os.waitpid(int(pid), 0)
+    return c.ptrace(detach, int(pid), 0, 0) == 0
+
+
+def trace_parent():
+    return trace(os.getppid())
 
 
 def datagram(path):

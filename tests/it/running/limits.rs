@@ -23,12 +23,61 @@ print('ok')";
 }
 
 #[test]
-fn endless_output_is_stopped_on_either_stream() {
-    for stream in ["stdout", "stderr"] {
-        let source =
-            format!("import sys\nfor _ in range(10**6): print('x' * 99, file=sys.{stream})");
-        assert_eq!(verdict("", &source), "output-limit");
+fn endless_output_is_stopped_where_it_is_compared() {
+    let flood = |stream| format!("import sys\nfor _ in range(9000): sys.{stream}.write('x' * 999)");
+    assert_eq!(verdict("", &flood("stdout")), "output-limit");
+    assert_eq!(verdict("merge_stderr = true", &flood("stderr")), "output-limit");
+    assert_eq!(verdict("", &format!("{}\nprint('ok')", flood("stderr"))), "pass");
+}
+
+#[test]
+fn long_error_output_keeps_its_end() {
+    let source = "import sys\nsys.stderr.write('debug\\n' * 400000)\n1 / 0";
+    let desk = desk_with("main.py", source, "[[case]]\nstdout = \"\"");
+    desk.run(&["check", "a", "class/s"]).exits(1).says("crashed with ZeroDivisionError");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_was_still_buffered_is_shown() {
+    let c = |end| format!("#include <stdio.h>\nint main(void) {{ printf(\"n%d\", 6 * 7); {end} }}");
+    for (program, source) in [
+        ("main.c", c("*(volatile int *)0 = 1;")),
+        ("main.c", c("for (volatile long i = 0; i < 30000000000; i++);")),
+        ("main.py", "import time\nprint(f'n{6 * 7}')\ntime.sleep(30)".to_owned()),
+    ] {
+        let desk = desk_with(program, &source, "[[case]]\nstdout = \"\"\ntimeout = 0.2");
+        desk.run(&["check", "a", "class/s"]).exits(1).says("n42");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_stack_may_use_the_memory_limit_and_no_more() {
+    let source = "#include <stdlib.h>
+static int f(int n) { volatile char pad[1000]; pad[0] = 0; return n ? f(n - 1) + pad[0] : 0; }
+int main(int count, char **words) { return f(atoi(words[1])); }";
+    let case = |depth| format!("[[case]]\nargs = [\"{depth}\"]\nstdout = \"\"\n");
+    let keys = format!("memory = 64\n{}{}", case(45_000), case(90_000));
+    assert_eq!(verdicts_of_one(&desk_with("main.c", source, &keys).grade()), ["pass", "error"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_children_share_is_counted_once() {
+    let source = "#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(void) {
+    volatile char *held = memset(malloc(40 << 20), 1, 40 << 20);
+    if (!vfork()) { usleep(100000); _exit(0); }
+    for (int i = 0; i < 40; i++) if (!fork()) { usleep(3000 * i); _exit(0); }
+    while (wait(0) > 0);
+    return !held[9];
+}";
+    let desk = desk_with("main.c", source, "memory = 64\n[[case]]\nstdout = \"\"");
+    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
 }
 
 #[test]
@@ -58,11 +107,10 @@ os.makedirs('a/b'); open('main.py', 'w'); os.chmod('a', 0); print('ok')";
 #[cfg(target_os = "linux")]
 mod linux {
     use std::process::Stdio;
-    use std::time::{Duration, Instant};
 
     use rustix::process::{Pid, Signal, kill_process};
 
-    use super::super::GRADE;
+    use super::super::{GRADE, process_with, wait_for};
     use super::*;
     use crate::support::Ran;
 
@@ -74,18 +122,12 @@ mod linux {
     }
 
     fn is_running(word: &str) -> bool {
-        let processes = std::fs::read_dir("/proc").unwrap().flatten();
-        let mut lines = processes.flat_map(|entry| std::fs::read(entry.path().join("cmdline")));
-        lines.any(|line| line == format!("sleep\0{word}\0").as_bytes())
+        process_with(word).is_some()
     }
 
     #[track_caller]
     fn wait_until(condition: impl Fn() -> bool) {
-        let start = Instant::now();
-        while !condition() {
-            assert!(start.elapsed() < Duration::from_secs(40), "it never happened");
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        wait_for(|| condition().then_some(()));
     }
 
     #[test]
@@ -134,16 +176,20 @@ mod linux {
 
     #[test]
     fn attacking_its_parent_costs_only_the_attacker() {
-        for flags in [&[][..], &["--no-sandbox"]] {
+        // Without a sandbox, nothing shows who killed the parent.
+        for (flags, status, killer) in
+            [(&[][..], 0, "graded"), (&["--no-sandbox"], 3, "not-graded")]
+        {
             let desk = desk_with("main.py", "print('ok')", "[[case]]\nstdout = \"ok\\n\"");
             for signal in ["SIGKILL", "SIGSTOP"] {
                 let source = format!("import os, signal\nos.kill(os.getppid(), signal.{signal})");
                 desk.write(&format!("class/{signal}/main.py"), source);
             }
-            Ran::of(desk.command(&GRADE).args(flags).args(["--jobs", "1"])).exits(0);
+            Ran::of(desk.command(&GRADE).args(flags).args(["--jobs", "1"])).exits(status);
             let results = desk.json("out/results.json");
             let scores: Vec<_> = (0..3).map(|n| results["students"][n]["score"].clone()).collect();
             assert_eq!(scores, [0, 0, 10]);
+            assert_eq!(results["students"][0]["status"], killer);
         }
     }
 

@@ -2,8 +2,14 @@
 
 #[cfg(target_os = "linux")]
 mod fallback;
+#[cfg(target_os = "linux")]
+mod honest;
 mod languages;
 mod limits;
+#[cfg(target_os = "linux")]
+mod machine;
+#[cfg(target_os = "linux")]
+mod refusals;
 #[cfg(target_os = "linux")]
 mod sandbox;
 #[cfg(target_os = "linux")]
@@ -28,6 +34,47 @@ fn verdicts_of_one(results: &Value) -> Vec<&str> {
 fn verdict(keys: &str, source: &str) -> String {
     let desk = desk_with("main.py", source, &format!("[[case]]\nstdout = \"ok\\n\"\n{keys}"));
     verdicts_of_one(&desk.grade())[0].to_owned()
+}
+
+/// The id of a process that has this word among its arguments.
+#[cfg(target_os = "linux")]
+fn process_with(word: &str) -> Option<i32> {
+    std::fs::read_dir("/proc").unwrap().flatten().find_map(|entry| {
+        let line = std::fs::read(entry.path().join("cmdline")).ok()?;
+        line.split(|&byte| byte == 0).find(|argument| *argument == word.as_bytes())?;
+        entry.file_name().to_str()?.parse().ok()
+    })
+}
+
+#[cfg(target_os = "linux")]
+#[track_caller]
+fn wait_for<T>(mut result: impl FnMut() -> Option<T>) -> T {
+    use std::time::{Duration, Instant};
+    let start = Instant::now();
+    loop {
+        if let Some(value) = result() {
+            return value;
+        }
+        assert!(start.elapsed() < Duration::from_secs(45), "it never happened");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The binary, to be run by an ordinary user who is given the desk. It needs root.
+#[cfg(target_os = "linux")]
+fn shared_copy(desk: &Desk, user: u32) -> std::process::Command {
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    use crate::support::{BINARY, Ran};
+    // The build folder may lie in a home that others cannot enter.
+    let copy = desk.path("markwell");
+    Ran::of(Command::new("cp").args(["-n", BINARY]).arg(&copy));
+    Ran::of(Command::new("chown").args(["-R", &user.to_string()]).arg(desk.path(""))).exits(0);
+    let mut command = Command::new(copy);
+    command.uid(user).gid(user).current_dir(desk.path(""));
+    command.env("PATH", "/usr/bin:/bin").env_remove("MARKWELL_PYTHON");
+    command
 }
 
 const GRADE: [&str; 6] = ["grade", "a", "class", "--out", "out", "--no-cache"];

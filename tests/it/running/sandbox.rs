@@ -3,15 +3,16 @@
 use std::fmt::Write;
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 
 use serde_json::Value;
 
-use super::{GRADE, desk_with};
-use crate::support::{BINARY, Desk, Ran, repository, student};
+use super::{GRADE, desk_with, shared_copy};
+use crate::support::{Desk, Ran, repository, student};
 
 /// An id that stands for an ordinary user when the tests run as root.
 const ORDINARY: u32 = 64_123;
@@ -27,7 +28,7 @@ struct Range {
     /// A process with a secret in its environment, and one to send a signal to.
     victims: [Child; 2],
     litter: String,
-    _listeners: (TcpListener, UdpSocket, UnixListener, UnixDatagram),
+    _listeners: (TcpListener, UdpSocket, [UnixListener; 2], UnixDatagram),
 }
 
 impl Range {
@@ -47,11 +48,17 @@ impl Range {
         let unix = UnixListener::bind(desk.path("stream")).unwrap();
         let datagram = UnixDatagram::bind(desk.path("datagram")).unwrap();
         let litter = format!("markwell-litter-{}", fastrand::u64(..));
+        let nameless = SocketAddr::from_abstract_name(&litter).unwrap();
+        let unix = [unix, UnixListener::bind_addr(&nameless).unwrap()];
         let path = |name: &str| desk.path(name).display().to_string();
         let mut attempts = secrets.map(|secret| vec!["read".into(), path(secret)]).to_vec();
         attempts.extend(
             [
                 ("environment", victims[0].id().to_string()),
+                ("trace", victims[0].id().to_string()),
+                ("read_through_shared_memory", path("earlier/x")),
+                ("unix_through_link", path("stream")),
+                ("abstract", litter.clone()),
                 ("send_signal", victims[1].id().to_string()),
                 ("write", path("written")),
                 ("change_mode", path("changed")),
@@ -64,7 +71,8 @@ impl Range {
             ]
             .map(|(attempt, target)| vec![attempt.to_owned(), target]),
         );
-        attempts.extend([vec!["hobble_parent".into()], vec!["hide_memory".into()]]);
+        let others = ["hobble_parent", "trace_parent", "hide_memory"];
+        attempts.extend(others.map(|attempt| vec![attempt.to_owned()]));
         attempts.extend(vec![vec!["leave_file".into(), litter.clone()]; 3]);
         let mut suite = "program = \"escape.py\"\ntimeout = 20\nmemory = 64\n".to_owned();
         for (number, args) in attempts.iter().enumerate() {
@@ -78,20 +86,12 @@ impl Range {
 
     /// The name and verdict of each case, at a level or else at the best that works.
     fn grade(&self, level: Option<&str>) -> Vec<(String, String)> {
-        let mut command = self.desk.command(&[]);
-        if let Some(user) = self.user {
-            // The build folder may lie in a home that others cannot enter.
-            let copy = self.desk.path("markwell");
-            Ran::of(Command::new("cp").args(["-n", BINARY]).arg(&copy));
-            let mut chown = Command::new("chown");
-            Ran::of(chown.args(["-R", &user.to_string()]).arg(self.desk.path(""))).exits(0);
-            command = Command::new(copy);
-            as_user(&mut command, self.user).current_dir(self.desk.path(""));
-        }
-        if self.user.is_some() || level == Some("user") {
-            command.env("PATH", "/usr/bin:/bin").env_remove("MARKWELL_PYTHON");
-        }
+        let mut command = match self.user {
+            Some(user) => shared_copy(&self.desk, user),
+            None => self.desk.command(&[]),
+        };
         if level == Some("user") {
+            command.env("PATH", "/usr/bin:/bin").env_remove("MARKWELL_PYTHON");
             // This level hides only what the modes hide.
             Ran::of(Command::new("chmod").arg("700").arg(self.desk.path(""))).exits(0);
         }
@@ -173,6 +173,9 @@ fn every_attempt_succeeds_with_no_sandbox() {
     let range = Range::new(None);
     let mut failed = range.grade(Some("none"));
     failed.retain(|(_, verdict)| verdict != "wrong-output");
+    // Where Yama is in force, it lets no process trace another's children or its own parent.
+    let yama = fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").is_ok_and(|it| it != "0\n");
+    failed.retain(|(name, _)| !(yama && name.starts_with("trace")));
     // The first program to leave a file finds none.
     assert!(matches!(&failed[..], [(name, _)] if name.starts_with("leave_file")), "{failed:?}");
     assert_eq!(range.include(Some("none")), "pass");

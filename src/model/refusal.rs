@@ -1,0 +1,122 @@
+//! What the sandbox and the machine did to a run, and what that means for its outcome.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Outcome, Standing};
+
+/// Something that a program asked for and the sandbox did not give it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Refusal {
+    /// It works at the level `full`, but not at the level in force.
+    AtThisLevel(String),
+    Ipc,
+    Network,
+    /// A system call, by name.
+    Call(String),
+    OtherProcess,
+    OutsideFolder,
+    /// More processes and threads than this.
+    Processes(u32),
+    /// More open files than this.
+    OpenFiles(u64),
+    /// More bytes of files than this.
+    Space(u64),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AtThisLevel(what) => write!(f, "{what}"),
+            Self::Ipc => {
+                f.write_str("System V IPC or a message queue (the suite has no allow = [\"ipc\"])")
+            }
+            Self::Network => {
+                f.write_str("a network socket (the suite has no allow = [\"loopback\"])")
+            }
+            Self::Call(name) => write!(f, "the system call {name}"),
+            Self::OtherProcess => f.write_str("access to a process that the program did not start"),
+            Self::OutsideFolder => {
+                f.write_str("access to a file outside the program's folder and $TMPDIR")
+            }
+            Self::Processes(most) => write!(f, "more than {most} processes and threads"),
+            Self::OpenFiles(most) => write!(f, "more than {most} open files"),
+            Self::Space(bytes) => write!(f, "more than {} MiB of files", bytes >> 20),
+        }
+    }
+}
+
+/// All that makes a run differ from one outside Markwell.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Interference {
+    pub refused: BTreeSet<Refusal>,
+    /// Whether the program was stopped for the size of its files.
+    pub wrote_too_much: bool,
+    /// Trouble of the machine that may have changed the run. A pass stands and a failure is not
+    /// graded. A value with trouble fails to serialize, so that no cache can keep it.
+    #[serde(serialize_with = "only_if_absent")]
+    pub trouble: Option<String>,
+}
+
+fn only_if_absent<S: Serializer>(trouble: &Option<String>, to: S) -> Result<S::Ok, S::Error> {
+    match trouble {
+        Some(trouble) => Err(serde::ser::Error::custom(trouble)),
+        None => to.serialize_none(),
+    }
+}
+
+impl Interference {
+    /// Why a failure of this run can't be graded on this machine, if that is so.
+    pub fn obstacle(&self) -> Option<String> {
+        self.trouble.clone().or_else(|| match self.refused.first()? {
+            Refusal::AtThisLevel(what) => Some(format!(
+                "the sandbox refused {what}, which works only at the level `full`; \
+                 `markwell doctor` says how to get that level"
+            )),
+            _ => None,
+        })
+    }
+
+    /// A sentence that lists what was refused.
+    pub fn sentence(&self) -> Option<String> {
+        let refused: Vec<_> = self.refused.iter().map(Refusal::to_string).collect();
+        (!refused.is_empty()).then(|| format!("The sandbox refused {}.", refused.join(", and ")))
+    }
+
+    pub(super) fn apply(&self, mut outcome: Outcome) -> Outcome {
+        let Some(failure) = &mut outcome.failure else { return outcome };
+        if let Some(why) = self.obstacle() {
+            return Outcome::not_run(Standing::Fault(why));
+        }
+        let Some(sentence) = self.sentence() else { return outcome };
+        match &mut failure.advice {
+            Some(advice) if advice.contains(&sentence) => {}
+            Some(advice) => advice.insert_str(0, &format!("{sentence} ")),
+            None => failure.advice = Some(sentence),
+        }
+        // A program may well be right that uses another kind of IPC than the reference does.
+        if self.refused.contains(&Refusal::Ipc) && outcome.is_final_failure() {
+            outcome.standing = Standing::Unsure(format!("the sandbox refused {}", Refusal::Ipc));
+        }
+        outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Failure, Verdict};
+
+    #[test]
+    fn trouble_keeps_a_pass_voids_a_failure_and_cannot_be_stored() {
+        let troubled = Interference { trouble: Some("full".into()), ..Interference::default() };
+        let failed = Outcome::failed(Verdict::WrongOutput, Failure::new("differs"));
+        assert!(troubled.apply(Outcome::of(Verdict::Pass)).passed());
+        assert_eq!(troubled.apply(failed).standing, Standing::Fault("full".into()));
+        assert!(postcard::to_stdvec(&troubled).is_err());
+        let plain = Interference { refused: [Refusal::Network].into(), ..Interference::default() };
+        assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&plain).unwrap()), Ok(plain));
+    }
+}

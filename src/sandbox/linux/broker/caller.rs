@@ -1,0 +1,72 @@
+//! Reads the arguments of a system call from the thread that waits in it.
+
+use std::ffi::{CStr, OsStr};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
+
+use super::super::confine::Confinement;
+use super::super::tree;
+
+/// A thread's id.
+#[derive(Clone, Copy)]
+pub struct Caller(pub i32);
+
+/// A file in the cell's own folders. It stays that file, whatever happens to its name.
+pub struct OwnFile(OwnedFd);
+
+impl OwnFile {
+    pub fn path(&self) -> String {
+        format!("/proc/self/fd/{}", self.0.as_raw_fd())
+    }
+}
+
+impl Caller {
+    /// Fills the buffer, or as much of it as is mapped.
+    pub fn read(self, address: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        File::open(format!("/proc/{}/mem", self.0))?.read_at(buffer, address)
+    }
+
+    pub fn path(self, address: u64) -> io::Result<PathBuf> {
+        let mut bytes = [0; 4096];
+        self.read(address, &mut bytes)?;
+        let name = CStr::from_bytes_until_nul(&bytes).map_err(io::Error::other)?;
+        Ok(OsStr::from_bytes(name.to_bytes()).into())
+    }
+
+    /// The file that a descriptor, a path or both name, unless it lies outside the cell's folders.
+    pub fn own_file(
+        self,
+        cell: &Confinement,
+        descriptor: i32,
+        name: Option<&Path>,
+        flags: OFlags,
+    ) -> io::Result<Option<OwnFile>> {
+        let mut path = PathBuf::from(match descriptor {
+            libc::AT_FDCWD => format!("/proc/{}/cwd", self.0),
+            number => format!("/proc/{}/fd/{number}", self.0),
+        });
+        path.extend(name);
+        let flags = flags | OFlags::PATH | OFlags::CLOEXEC;
+        let file = OwnFile(rustix::fs::open(&path, flags, Mode::empty())?);
+        let real = fs::read_link(file.path())?;
+        Ok((real.starts_with(&cell.work) || real.starts_with(&cell.temp)).then_some(file))
+    }
+
+    /// A copy of one of its descriptors. Old kernels and some containers don't allow this.
+    pub fn descriptor(self, number: i32) -> io::Result<OwnedFd> {
+        let process = |text: String| {
+            let id = text.lines().find_map(|line| line.strip_prefix("Tgid:"))?;
+            Pid::from_raw(id.trim().parse().ok()?)
+        };
+        let process = tree::read(&format!("/proc/{}/status", self.0)).and_then(process);
+        let handle = pidfd_open(process.ok_or(io::ErrorKind::NotFound)?, PidfdFlags::empty())?;
+        Ok(pidfd_getfd(handle, number, PidfdGetfdFlags::empty())?)
+    }
+}

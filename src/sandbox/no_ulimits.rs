@@ -1,0 +1,20 @@
+//! Stands in for `ulimits.rs` on Windows, where a process inherits no resource limits.
+
+use super::Capture;
+use crate::model::Limits;
+
+pub fn raise() {}
+
+pub fn on_memory() -> Option<String> {
+    None
+}
+
+pub fn on_cpu(_limits: &Limits) -> Option<String> {
+    None
+}
+
+pub fn below(_limits: &Limits) -> Vec<String> {
+    Vec::new()
+}
+
+pub(super) fn review(_capture: &mut Capture, _limits: &Limits, _wanted: u64) {}

@@ -1,0 +1,120 @@
+//! The resource limits that Markwell inherits. A soft limit is raised. A hard limit can't be,
+//! so a run that one may have changed is reported as trouble of the machine.
+
+use std::sync::LazyLock;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::{Capture, OPEN_FILES, SCRATCH_BYTES, USUAL_STACK};
+use crate::model::{End, Limits};
+
+/// What a runtime and its libraries map, beyond the memory that the program uses.
+const MAPPED: u64 = 256 << 20;
+
+struct Hard {
+    stack: u64,
+    /// The lower of the limits on address space and on data, with its option of `ulimit`.
+    memory: (u64, char),
+    file_size: u64,
+    open_files: u64,
+    cpu: u64,
+}
+
+static HARD: LazyLock<Hard> = LazyLock::new(|| Hard {
+    stack: hard(Resource::Stack),
+    memory: (hard(Resource::As), 'v').min((hard(Resource::Data), 'd')),
+    file_size: hard(Resource::Fsize),
+    open_files: hard(Resource::Nofile),
+    cpu: hard(Resource::Cpu),
+});
+
+pub(super) fn hard(resource: Resource) -> u64 {
+    getrlimit(resource).maximum.unwrap_or(u64::MAX)
+}
+
+/// Raises this process's soft limits, so that only a suite's own limits bind its programs.
+pub fn raise() {
+    use Resource::{As, Cpu, Data, Fsize, Nofile, Nproc};
+    for resource in [As, Cpu, Data, Fsize, Nofile, Nproc] {
+        let most = getrlimit(resource).maximum;
+        let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
+    }
+    // SAFETY: this installs no handler. A write past the limit then fails instead of ending us.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
+/// Lowers a limit of the calling process for good, as far as it is not lower already.
+pub(super) fn lower(resource: Resource, most: u64) {
+    let most = Some(most.min(hard(resource)));
+    let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
+}
+
+/// The stack that a program can have here. The C library gives each thread as much, so all of
+/// them must fit within a limit on address space.
+pub(super) fn stack(wanted: u64, processes: u32) -> u64 {
+    let share = HARD.memory.0 / (2 * u64::from(processes).max(1));
+    wanted.min(share.max(USUAL_STACK)).min(HARD.stack)
+}
+
+pub(super) fn set_stack(bytes: u64) {
+    let limit = Rlimit { current: Some(bytes), ..getrlimit(Resource::Stack) };
+    let _ = setrlimit(Resource::Stack, limit);
+}
+
+fn too_low(what: &str, option: char, value: u64) -> String {
+    format!("this machine limits {what} (ulimit -H{option} is {value}); raise that limit")
+}
+
+fn low_stack() -> String {
+    too_low("the stack", 's', HARD.stack >> 10)
+}
+
+/// The limit on memory, if there is one. Runtimes reserve far more than they use.
+pub fn on_memory() -> Option<String> {
+    let (bytes, option) = HARD.memory;
+    (bytes < u64::MAX).then(|| too_low("memory", option, bytes >> 10))
+}
+
+/// The limit on CPU time, if a run could reach it.
+pub fn on_cpu(limits: &Limits) -> Option<String> {
+    (HARD.cpu <= limits.cpu.as_secs() + 1).then(|| too_low("CPU time", 't', HARD.cpu))
+}
+
+/// The limits that can change any run, with no sign that they did.
+fn silent(limits: &Limits) -> Vec<String> {
+    let Hard { memory: (memory, _), file_size, open_files, .. } = *HARD;
+    let found = [
+        on_memory().filter(|_| memory < limits.memory.saturating_add(MAPPED)),
+        (file_size < SCRATCH_BYTES).then(|| too_low("the size of a file", 'f', file_size >> 10)),
+        (open_files < OPEN_FILES).then(|| too_low("open files", 'n', open_files)),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+/// Every hard limit that is below what a run with these limits may use.
+pub fn below(limits: &Limits) -> Vec<String> {
+    let stack = (HARD.stack < limits.memory && cfg!(target_os = "linux")).then(low_stack);
+    silent(limits).into_iter().chain(stack).chain(on_cpu(limits)).collect()
+}
+
+/// Adds to a capture what the hard limits may have done. `wanted` is the stack asked for.
+pub(super) fn review(capture: &mut Capture, limits: &Limits, wanted: u64) {
+    let given = stack(wanted, limits.processes);
+    // Under the usual limits of macOS and of `ulimit -v`, only a filled stack counts.
+    let cut = HARD.stack < if cfg!(target_os = "linux") { wanted } else { USUAL_STACK };
+    let filled = given < wanted && capture.memory >= given / 10 * 9;
+    let said = |words: &str| String::from_utf8_lossy(&capture.stderr).contains(words);
+    let overflowed = matches!(capture.end, End::Signal(libc::SIGSEGV) | End::Exit(139));
+    if (cut || filled) && (overflowed || said("stack-overflow") || said("Segmentation fault")) {
+        capture.shortage = on_memory().filter(|_| given < HARD.stack).or_else(|| Some(low_stack()));
+    }
+    let silent = silent(limits);
+    if !silent.is_empty() {
+        let why = Some(silent.join("; "));
+        if capture.interference.wrote_too_much && HARD.file_size < SCRATCH_BYTES {
+            capture.shortage = why;
+        } else {
+            capture.interference.trouble = why;
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Trouble of the machine leaves work not graded, and is never cached.
+
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, setrlimit};
+use serde_json::{Value, json};
+
+use super::{desk_with, process_with, shared_copy, wait_for};
+use crate::support::{BINARY, Desk, Ran, student};
+
+/// With the cache, so that a second call shows what the first one left there.
+const GRADE: [&str; 5] = ["grade", "a", "class", "--out", "out"];
+const OK: &str = "[[case]]\nstdout = \"ok\\n\"\ntimeout = 20\n";
+
+/// A student's mark, or else their status.
+fn mark(desk: &Desk, id: &str) -> Value {
+    let results = desk.json("out/results.json");
+    let student = student(&results, id);
+    student[if student["status"] == "graded" { "score" } else { "status" }].clone()
+}
+
+fn limited(command: &mut Command, resource: Resource, soft: u64, hard: Option<u64>) -> Ran {
+    let limit = Rlimit { current: Some(soft), maximum: hard };
+    // SAFETY: the closure makes one system call.
+    Ran::of(unsafe { command.pre_exec(move || Ok(setrlimit(resource, limit)?)) })
+}
+
+fn c(body: &str) -> String {
+    format!("#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ {body} puts(\"ok\"); }}")
+}
+
+#[test]
+fn a_low_hard_limit_is_not_graded_and_not_cached() {
+    let stack = c("volatile char room[6000000]; room[0] = 1;");
+    let files = c("for (int i = 0; i < 300; i++) if (!fopen(\"main.c\", \"r\")) return 0;");
+    let size = "open('log', 'wb').write(bytes(9 << 20))\nprint('ok')";
+    let space = "import mmap\nmmap.mmap(-1, 64 << 30, mmap.MAP_PRIVATE, 0)\nprint('ok')";
+    let time = "import time\nwhile time.process_time() < 2.1: pass\nprint('ok')";
+    for (resource, most, program, source, option) in [
+        (Resource::Stack, 4 << 20, "main.c", stack.as_str(), "ulimit -Hs"),
+        (Resource::Nofile, 200, "main.c", &files, "ulimit -Hn"),
+        (Resource::Fsize, 8 << 20, "main.py", size, "ulimit -Hf"),
+        (Resource::As, 32 << 30, "main.py", space, "ulimit -Hv"),
+        (Resource::Cpu, 2, "main.py", time, "ulimit -Ht"),
+    ] {
+        let desk = desk_with(program, source, OK);
+        limited(&mut desk.command(&GRADE), resource, most, Some(most)).exits(3).says(option);
+        assert_eq!(mark(&desk, "s"), "not-graded", "{option}");
+        // A soft limit is simply raised.
+        let hard = rustix::process::getrlimit(resource).maximum;
+        limited(&mut desk.command(&GRADE), resource, most, hard).exits(0);
+        assert_eq!(mark(&desk, "s"), 10, "{option}");
+    }
+}
+
+#[test]
+fn a_low_hard_limit_leaves_other_verdicts_alone_and_doctor_names_it() {
+    let desk = desk_with("main.c", &c(""), OK);
+    desk.write("class/wrong/main.c", c("puts(\"more\");"));
+    limited(&mut desk.command(&GRADE), Resource::Stack, 8 << 20, Some(8 << 20)).exits(0);
+    assert_eq!([mark(&desk, "s"), mark(&desk, "wrong")], [10, 0]);
+    let mut doctor = desk.command(&["doctor"]);
+    limited(doctor.env("PATH", ""), Resource::Stack, 8 << 20, Some(8 << 20))
+        .says("ulimit -Hs is 8192");
+}
+
+#[test]
+fn a_signal_from_outside_is_not_graded_and_not_cached() {
+    // The word appears in a command line once SIGUSR1 is blocked. That signal lets it pass.
+    let word = format!("waiting-{}", fastrand::u64(..));
+    let source = format!(
+        "import os, signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+wait = 'import signal; signal.sigtimedwait([signal.SIGUSR1], 50); print(\"ok\")'
+os.execv(sys.executable, [sys.executable, '-c', wait, '{word}'])"
+    );
+    let desk = desk_with("main.py", &source, OK);
+    for (signal, wanted) in [
+        (Signal::KILL, json!("not-graded")),
+        (Signal::TERM, json!("not-graded")),
+        (Signal::USR1, json!(10)),
+    ] {
+        let mut grader = desk.command(&GRADE);
+        let mut grader = grader.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_for(|| {
+            if let Some(pid) = process_with(&word).and_then(Pid::from_raw) {
+                let _ = kill_process(pid, signal);
+            }
+            grader.try_wait().unwrap()
+        });
+        assert_eq!(mark(&desk, "s"), wanted);
+        assert_eq!(desk.read("out/results.json").contains("from outside"), wanted != 10);
+    }
+}
+
+#[test]
+fn a_program_cannot_pass_its_own_failure_off_as_the_machines() {
+    let desk = desk_with("main.py", "import os\nos.kill(os.getpid(), 9)", OK);
+    let complaints = [
+        "No space left on device",
+        "fork: Resource temporarily unavailable",
+        "Killed",
+        "Cannot allocate memory",
+    ];
+    for (number, complaint) in complaints.iter().enumerate() {
+        desk.write(&format!("class/{number}/main.py"), format!("exit({complaint:?})"));
+    }
+    desk.run(&GRADE).exits(0);
+    assert_eq!(["s", "0", "1", "2", "3"].map(|id| mark(&desk, id)), [0; 5]);
+}
+
+/// Grades with a temporary folder of these mount options, which only this call can see.
+fn with_temporary_folder(desk: &Desk, level: &str, options: &str) -> Ran {
+    desk.write("temp/keep", "");
+    let script = format!("mount -t tmpfs -o {options} tmpfs \"$TMPDIR\" && exec \"$@\"");
+    let mut command = Command::new("unshare");
+    command.args(["-rm", "sh", "-c", &script, "sh", BINARY]).args(GRADE).args(["--jobs", "4"]);
+    command.args((level == "none").then_some("--no-sandbox")).current_dir(desk.path(""));
+    Ran::of(command.env("TMPDIR", desk.path("temp")).env("MARKWELL_SANDBOX", level))
+}
+
+#[test]
+#[ignore = "needs user namespaces and Landlock"]
+fn a_full_temporary_folder_costs_nobody_a_mark() {
+    let log = "import time
+try:
+    with open('log', 'wb') as log:
+        for _ in range(20): log.write(bytes(1 << 20))
+    print('ok')
+except OSError:
+    time.sleep(0.3)";
+    let note =
+        "import time\ntime.sleep(0.1)\nopen('note', 'wb').write(bytes(1 << 20))\nprint('ok')";
+    for level in ["landlock", "none"] {
+        let desk = desk_with("main.py", note, OK);
+        desk.write("class/log/main.py", log).write("class/wrong/main.py", "print('no')");
+        let ran = with_temporary_folder(&desk, level, "size=8m").exits(3).says("is full");
+        assert!(!ran.stdout.contains("too much"));
+        let marks = || ["s", "log", "wrong"].map(|id| mark(&desk, id));
+        assert_eq!(marks(), [json!(10), json!("not-graded"), json!(0)]);
+        with_temporary_folder(&desk, level, "size=100m").exits(0);
+        assert_eq!(marks(), [10, 10, 0]);
+    }
+}
+
+#[test]
+#[ignore = "needs user namespaces and Landlock"]
+fn a_build_in_an_unfit_temporary_folder_is_not_graded() {
+    let keys = format!("build = \"cc main.c -o main\"\nrun = \"sh -c ./main\"\n{OK}");
+    let desk = desk_with("main.c", &c("static volatile char big[2 << 20] = {1};"), &keys);
+    with_temporary_folder(&desk, "landlock", "size=1m").exits(3).says("full");
+    with_temporary_folder(&desk, "landlock", "size=100m,noexec").exits(3).says("can't run in");
+    with_temporary_folder(&desk, "landlock", "size=100m").exits(0);
+    assert_eq!(mark(&desk, "s"), 10);
+}
+
+#[test]
+#[ignore = "needs root, user namespaces and Landlock"]
+fn threads_under_a_limit_on_processes_are_not_taken_from_classmates() {
+    let threads = |count: u32| {
+        format!(
+            "import threading, time
+for _ in range({count}): threading.Thread(target=time.sleep, args=(0.5,)).start()
+print('ok')"
+        )
+    };
+    for (level, user) in [("full", 64_124), ("landlock", 64_125)] {
+        let desk = desk_with("main.py", &threads(100), OK);
+        for number in 0..3 {
+            desk.write(&format!("class/{number}/main.py"), threads(20 + number));
+        }
+        desk.write("class/hog/main.py", threads(400)).write("class/wrong/main.py", "print('no')");
+        let grade = |most| {
+            let mut command = shared_copy(&desk, user);
+            command.args(GRADE).args(["--jobs", "2"]).env("MARKWELL_SANDBOX", level);
+            let ran = limited(&mut command, Resource::Nproc, most, Some(most));
+            assert_eq!(["0", "1", "2", "wrong"].map(|id| mark(&desk, id)), [10, 10, 10, 0]);
+            ran
+        };
+        grade(80).exits(3).says("ulimit -u");
+        assert_eq!(mark(&desk, "s"), "not-graded", "{level}");
+        grade(180).exits(0);
+        assert_eq!([mark(&desk, "s"), mark(&desk, "hog")], [10, 0], "{level}");
+    }
+}
