@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
 use super::table::Document;
-use super::{Assignment, Suite, rubric, suite};
+use super::{Assignment, Suite, rubric, suite, support};
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{Blob, Files};
 
@@ -95,7 +95,9 @@ impl Course {
         };
         let helpers = self.helpers(id)?;
         let document = self.document(&format!("rubrics/{file}"), &rubric_file)?;
-        let read = rubric::read(&document, &|name| self.read_suite(id, &helpers, name), &helpers)?;
+        let load = |name: &str| self.read_suite(id, &helpers, name);
+        let mut read = rubric::read(&document, &load, &helpers)?;
+        read.rubric.provided = support::provided(&read.suites);
         Ok(Assignment {
             id: id.to_owned(),
             rubric: read.rubric,

@@ -16,6 +16,7 @@ pub mod rubric;
 pub mod rule;
 pub mod schema;
 pub mod suite;
+mod support;
 pub mod table;
 pub mod wrong;
 

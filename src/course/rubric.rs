@@ -107,7 +107,7 @@ fn heading(root: &Table, own: Keys) -> Result<Rubric, Diagnostic> {
         attempt: own.attempt,
         unit: own.per,
         deadline: deadline.transpose()?,
-        drivers: BTreeMap::new(),
+        provided: Default::default(),
         copying_penalty: policy::percentage(root, "copying_penalty", copying_penalty)?,
     })
 }

@@ -9,7 +9,7 @@ use super::case::{self, Defaults, SharedKeys};
 use super::dialogue::{self, Dialogue};
 use super::expect::WayKeys;
 use super::table::{Document, Table, keys};
-use super::{Suite, call, generate, helpers};
+use super::{Suite, call, generate, helpers, support};
 use crate::diag::Diagnostic;
 use crate::model::{Files, Language, Permission, Recipe};
 
@@ -29,7 +29,7 @@ pub struct Keys {
     build: Option<Words>,
     /// A command that runs it.
     run: Option<Words>,
-    /// Files beside the suite to lay over the submission before it is built.
+    /// Files, folders or patterns beside the suite, to add to the submission before it is built.
     #[serde(default)]
     support: Vec<String>,
     /// In grading, give up on the suite after this many time limits.
@@ -88,7 +88,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     let mut suite = Suite {
         name: name.to_owned(),
         program: wanted(&root, "program", &own.program)?,
-        support: support(&root, &own.support, helpers)?,
+        support: support::read(&root, &own.support, helpers)?,
         give_up_after: own.give_up_after.map(usize::from),
         counterexample: own.counterexample,
         recipe: recipe(&root, own)?,
@@ -131,21 +131,11 @@ pub fn wanted(table: &Table, key: &str, pattern: &str) -> Result<String, Diagnos
     Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|"))
 }
 
-fn support(table: &Table, paths: &[String], helpers: &Files) -> Result<Files, Diagnostic> {
-    let load = |path: &String| {
-        let blob = helpers::file(table, "support", path, helpers)?;
-        Ok((helpers::relative(table, "support", path)?, blob))
-    };
-    paths.iter().map(load).collect()
-}
-
 fn recipe(table: &Table, keys: Keys) -> Result<Recipe, Diagnostic> {
     let command = |key, words: Option<Words>| match words {
-        // Anything that only a shell understands is handed to one.
-        Some(Words::Line(line)) if line.contains(['|', '&', ';', '<', '>', '*', '$', '\n']) => {
-            let line =
-                line.replace("{program}", "\"$0\"") + if key == "run" { " \"$@\"" } else { "" };
-            Ok(Some(["sh", "-c", &line, "{program}"].map(String::from).to_vec()))
+        Some(Words::Line(line)) if needs_shell(line.trim()) => {
+            let script = script(&line, key == "run");
+            Ok(Some(["sh", "-c", &script, "{program}"].map(String::from).to_vec()))
         }
         Some(words) => match split(table, key, words)? {
             words if words.is_empty() => {
@@ -155,8 +145,9 @@ fn recipe(table: &Table, keys: Keys) -> Result<Recipe, Diagnostic> {
         },
         None => Ok(None),
     };
+    check_requirements(table, &keys)?;
     Ok(Recipe {
-        language: keys.language.or_else(|| Language::of_file(&keys.program)),
+        language: keys.language.or_else(|| language_of(&keys.program)),
         flags: keys
             .flags
             .map(|words| split(table, "flags", words))
@@ -169,7 +160,69 @@ fn recipe(table: &Table, keys: Keys) -> Result<Recipe, Diagnostic> {
         packages: keys.packages,
         env: keys.env,
         allow: keys.allow,
+        ..Recipe::default()
     })
+}
+
+/// The language of `program`. With a choice of languages, each student's file decides.
+fn language_of(program: &str) -> Option<Language> {
+    let mut languages = program.split('|').filter_map(|choice| Language::of_file(choice.trim()));
+    Language::of_file(program.trim()).filter(|last| languages.all(|language| language == *last))
+}
+
+fn check_requirements(table: &Table, keys: &Keys) -> Result<(), Diagnostic> {
+    let is_name = |name: &str, more: &str| {
+        name.chars().all(|c| c.is_ascii_alphanumeric() || more.contains(c))
+            && name.starts_with(|c: char| c != '-' && c != '.')
+    };
+    let is_tool = |name: &str| is_name(name, "_.+-") || name.starts_with('/');
+    if let Some(name) = keys.tools.iter().find(|name| !is_tool(name)) {
+        let help = "write the command alone, as in `tools = [\"valgrind\"]`, or its absolute path";
+        return Err(table.error("tools", format!("`{name}` is not the name of a program"), help));
+    }
+    if let Some(name) = keys.packages.iter().find(|name| !is_name(name, "_.-")) {
+        let help = "write the name alone, with no version, as in `packages = [\"pandas\"]`";
+        return Err(table.error(
+            "packages",
+            format!("`{name}` is not the name of a package"),
+            help,
+        ));
+    }
+    for (name, value) in &keys.env {
+        let (message, help) = if name.is_empty() || name.contains(['=', '\0']) {
+            ("is not the name of a variable", "write it as in `env = { NAME = \"value\" }`")
+        } else if name == "PWD" || name.starts_with("MARKWELL_") {
+            ("is set by Markwell", "choose another name")
+        } else if value.contains('\0') {
+            ("has a NUL in its value", "remove it")
+        } else {
+            continue;
+        };
+        return Err(table.error("env", format!("`{name}` {message}"), help));
+    }
+    Ok(())
+}
+
+/// Whether the command has anything that only a shell understands.
+fn needs_shell(line: &str) -> bool {
+    let sets_variable = line.split_whitespace().next().is_some_and(|word| word.contains('='));
+    sets_variable || line.contains(['|', '&', ';', '<', '>', '*', '$', '`', '\n'])
+}
+
+/// The script for `sh`. With `takes_args`, a case's arguments go to its last command, unless the
+/// script places them itself or ends in a way that allows none.
+fn script(text: &str, takes_args: bool) -> String {
+    let mut lines: Vec<&str> = text.lines().collect();
+    while lines.last().is_some_and(|line| line.trim().is_empty() || line.trim().starts_with('#')) {
+        lines.pop();
+    }
+    let script = lines.join("\n").trim_end().trim_end_matches(';').replace("{program}", "\"$0\"");
+    let last_word = script.rsplit([' ', '\t', '\n', ';']).next().unwrap_or_default();
+    let is_closed = ["fi", "done", "esac", "}"].contains(&last_word)
+        || last_word.ends_with('&')
+        || (last_word.ends_with(')') && !script.contains("$("))
+        || script.contains("<<");
+    if takes_args && !is_closed && !script.contains("$@") { script + " \"$@\"" } else { script }
 }
 
 fn split(table: &Table, key: &str, words: Words) -> Result<Vec<String>, Diagnostic> {

@@ -19,26 +19,9 @@ pub struct Attempt {
     pub found: BTreeMap<String, Found>,
 }
 
-/// The files that an assignment wants.
-pub trait Wants {
-    fn wanted(&self) -> &[String];
-}
-
-impl Wants for Vec<String> {
-    fn wanted(&self) -> &[String] {
-        self
-    }
-}
-
-impl Wants for Rubric {
-    fn wanted(&self) -> &[String] {
-        &self.wanted
-    }
-}
-
 impl Attempt {
-    pub fn read(handed: Handed, system: System, download: usize, rubric: &impl Wants) -> Self {
-        let wanted = rubric.wanted();
+    pub fn read(handed: Handed, system: System, download: usize, rubric: &Rubric) -> Self {
+        let wanted = &rubric.wanted;
         let mut work = gather(&handed.entries, wanted);
         work.notes.splice(..0, handed.notes);
         if system == System::Canvas {
@@ -55,10 +38,9 @@ impl Attempt {
         attempt
     }
 
-    pub fn of(who: Identity, mut work: Work, rubric: &impl Wants) -> Self {
-        let wanted = rubric.wanted();
-        work.unwrap_folders(wanted);
-        let found = claim(&mut work, wanted);
+    pub fn of(who: Identity, mut work: Work, rubric: &Rubric) -> Self {
+        work.unwrap_folders(&rubric.wanted);
+        let found = claim(&mut work, rubric);
         Self { who, download: 0, when: When::Unknown, work, found }
     }
 
@@ -70,14 +52,15 @@ impl Attempt {
 }
 
 /// A file that is named for its student is the one wanted file of its kind, if there is one.
-pub fn name_lone_files(work: &mut Work, rubric: &impl Wants) {
-    let wanted = rubric.wanted();
+pub fn name_lone_files(work: &mut Work, rubric: &Rubric) {
+    let wanted = &rubric.wanted;
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let extension = stem_and_extension(&path).1;
         let choices = wanted.iter().filter_map(|entry| entry.split('|').next());
         let mut fitting =
             choices.filter(|choice| stem_and_extension(choice).1.eq_ignore_ascii_case(extension));
         if let (Some(choice), None) = (fitting.next(), fitting.next())
+            && !rubric.provided.drivers.contains_key(choice)
             && !choice.contains(['*', '?'])
             && !work.files.contains_key(split(choice).1)
             && let Some(blob) = work.files.remove(&path)

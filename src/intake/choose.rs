@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::attempt::Attempt;
-use super::name::{list, quote};
+use super::name::{describe, list, quote};
 use super::people::Person;
 use super::time::Clock;
 use super::work::Work;
@@ -100,7 +100,7 @@ impl<'a> Chooser<'a> {
             if counting.is_empty() {
                 return unsure(
                     offers,
-                    format!("{} is only in an attempt that does not count.", quote(wanted)),
+                    format!("Only an attempt that does not count has {}.", describe(wanted)),
                 );
             }
             offers = counting;
@@ -126,14 +126,15 @@ impl<'a> Chooser<'a> {
             return unsure(
                 rivals,
                 format!(
-                    "There is more than one {}, and no time tells which counts.",
-                    quote(wanted)
+                    "More than one attempt has {}, and no time tells which counts.",
+                    describe(wanted)
                 ),
             );
         }
+        let guess = attempts[best].work.guesses.get(wanted).cloned();
         Choice {
             attempts: vec![best],
-            part: Part { found: found(best).clone(), when: attempts[best].when, guess: None },
+            part: Part { found: found(best).clone(), when: attempts[best].when, guess },
         }
     }
 
@@ -187,7 +188,10 @@ impl<'a> Chooser<'a> {
                 }
             }
             let fate = match (used.is_empty(), in_question, counts) {
-                (false, ..) => format!("counts for {}", list(used)),
+                (false, ..) => {
+                    let used: Vec<String> = used.iter().map(|wanted| describe(wanted)).collect();
+                    format!("counts for {}", used.join(", "))
+                }
                 (_, true, _) => format!("is kept in {} for a person to see", quote(folder)),
                 (.., true) => "counts".to_owned(),
                 _ => format!(
@@ -244,7 +248,7 @@ impl<'a> Chooser<'a> {
             if matches!(part.when, When::At(own) if self.clock.show(own) != self.clock.show(at)) {
                 notes.push(format!(
                     "For {}, the roster's time {} replaces the download's.",
-                    quote(wanted),
+                    describe(wanted),
                     self.clock.show(at)
                 ));
             }

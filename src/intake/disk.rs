@@ -5,8 +5,12 @@ use std::io;
 use std::path::Path;
 
 use super::entry::{Body, Entry, fault};
-use super::name::is_clutter;
+use super::name::{fits, is_clutter};
 use super::work::Unread;
+
+/// What `grade` writes, where its `--out` is the folder of submissions itself.
+const OUTPUT: [&str; 6] =
+    ["feedback", "marks", "index.html", "results.json", "gradebook*.csv", "similarity.json"];
 
 /// What the folder being listed is.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,11 +21,12 @@ pub enum Folder {
 }
 
 pub fn list(root: &Path, folder: Folder) -> io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
+    let (mut entries, holds_results) = (Vec::new(), folder == Folder::Class && is_results(root));
     for child in root.read_dir()? {
         let child = child?;
         let (path, name) = (child.path(), text(&child.file_name()));
-        if is_results(&path) {
+        let is_output = holds_results && OUTPUT.iter().any(|pattern| fits(pattern, &name));
+        if is_output || is_results(&path) || (folder == Folder::Class && name == "venv") {
             entries.push(Entry { path: name, body: Body::Clutter });
         } else {
             walk(&path, name, folder == Folder::Class, &mut entries);

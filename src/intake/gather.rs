@@ -4,11 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use super::archive;
 use super::entry::{Body, Budget, Entry};
 use super::name::{self, composed, list, quote, split};
 use super::work::{Unread, Work};
-use crate::model::Blob;
+use super::{archive, environment};
+use crate::model::{Blob, path};
 
 /// How many archives may lie one inside another.
 const MAX_DEPTH: usize = 4;
@@ -32,6 +32,7 @@ fn read(
 ) -> Result<Work, Unread> {
     let mut files: Vec<&Entry> = entries.iter().filter(|entry| entry.is_file()).collect();
     leave_out_kits(&mut files);
+    let environments = environment::leave_out(&mut files, wanted);
     if files.len() > budget.files {
         return Err(budget.too_many());
     }
@@ -66,6 +67,7 @@ fn read(
     }
     let clutter = entries.iter().filter(|entry| matches!(entry.body, Body::Clutter));
     work.clutter.extend(clutter.map(|entry| split(&entry.path).1.to_owned()));
+    work.clutter.extend(environments);
     Ok(work)
 }
 
@@ -101,15 +103,16 @@ fn open(
 /// Puts an archive's files where the archive was, or in a folder of their own if any clash.
 fn unpack(work: &mut Work, path: &str, inner: Work) {
     let beside = split(path).0;
-    let clashes =
-        inner.files.iter().any(|(own, blob)| work.clashes(&format!("{beside}{own}"), blob));
+    let is_backup = path::is_backup(split(path).1) && !work.files.is_empty();
+    let clashes = is_backup
+        || inner.files.iter().any(|(own, blob)| work.clashes(&format!("{beside}{own}"), blob));
     let folder = if clashes { format!("{path}/") } else { beside.to_owned() };
 
     let own_name = |path: &str| split(path).1.to_lowercase();
     let names: BTreeSet<String> = inner.files.keys().map(|path| own_name(path)).collect();
     for (other, blob) in work.files.iter().filter(|(other, _)| names.contains(&own_name(other))) {
         let mut twins = inner.files.iter().filter(|(own, _)| own_name(own) == own_name(other));
-        if twins.all(|(_, twin)| twin != blob) {
+        if !is_backup && twins.all(|(_, twin)| twin != blob) {
             let doubt = format!("{} holds another {}.", quote(path), quote(split(other).1));
             work.doubts.insert(other.clone(), doubt);
         }

@@ -2,13 +2,15 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use crate::model::path::{split, stem_and_extension};
+
 /// Folders and files that tools leave behind. None is ever the student's answer.
 const CLUTTER: &[&str] = &[
     "__macosx",
     "__pycache__",
+    "cmakefiles",
     "node_modules",
     "site-packages",
-    "venv",
     "thumbs.db",
     "desktop.ini",
     "icon\r",
@@ -26,6 +28,11 @@ pub fn is_paperwork(path: &str) -> bool {
     PAPERWORK.iter().any(|paper| fits(paper, split(path).1))
 }
 
+/// Whether a file's name says that it is a test, an example or an earlier version.
+pub fn is_aside(path: &str) -> bool {
+    words(stem_and_extension(path).0).iter().any(|word| ASIDE.contains(&word.as_str()))
+}
+
 /// Whether one step of a path is hidden or was left by a tool.
 pub fn is_clutter(step: &str) -> bool {
     step.starts_with('.')
@@ -38,17 +45,6 @@ pub fn is_clutter(step: &str) -> bool {
 /// One spelling for each accented letter: macOS stores them in pieces.
 pub fn composed(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
-}
-
-/// The folder, with its closing `/`, and the file's own name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-/// The file's own name up to its last dot, and what follows the dot.
-pub fn stem_and_extension(path: &str) -> (&str, &str) {
-    let name = split(path).1;
-    name.rsplit_once('.').unwrap_or((name, ""))
 }
 
 /// The runs of letters and of digits in a text, in lower case.
@@ -121,6 +117,15 @@ pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A wanted name or pattern for a message that a student may read.
+pub fn describe(wanted: &str) -> String {
+    if wanted.contains(['*', '?', '|']) {
+        crate::model::text::wanted_file(wanted)
+    } else {
+        quote(wanted)
     }
 }
 

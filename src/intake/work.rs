@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use super::name::{self, quote, stem_and_extension};
-use crate::model::{Blob, Files};
+use crate::encoding;
+use crate::model::{Blob, Files, path};
 
 /// What every file system that programs run on can hold.
 const MAX_STEP_BYTES: usize = 255;
@@ -57,6 +58,8 @@ pub struct Work {
     pub unread: BTreeMap<String, Unread>,
     /// By path: why the file may not be the one that its name suggests.
     pub doubts: BTreeMap<String, String>,
+    /// By wanted file: what was guessed in finding it.
+    pub guesses: BTreeMap<String, String>,
     /// The names of what was left out as clutter.
     pub clutter: BTreeSet<String>,
     pub notes: Vec<String>,
@@ -120,10 +123,14 @@ impl Work {
         self.notes.extend(other.notes);
     }
 
-    /// Takes away the folders that hold everything, unless a wanted path goes through them.
+    /// Takes away the folders that hold everything, unless a wanted path goes through them
+    /// or the code refers to them.
     pub fn unwrap_folders(&mut self, wanted: &[String]) {
         let mut removed = String::new();
-        while let Some(folder) = self.wrapper().filter(|folder| !starts_any(wanted, folder)) {
+        while let Some(folder) = self.wrapper() {
+            if starts_any(wanted, &folder) || self.refers_to(&folder[..folder.len() - 1]) {
+                break;
+            }
             self.files = strip(take(&mut self.files), &folder);
             self.unread = strip(take(&mut self.unread), &folder);
             self.doubts = strip(take(&mut self.doubts), &folder);
@@ -132,6 +139,21 @@ impl Work {
         if !removed.is_empty() {
             self.notes.push(format!("The files were taken out of the folder {}.", quote(removed)));
         }
+    }
+
+    /// Whether a source file imports the folder as a Python package, or has a path through it.
+    fn refers_to(&self, folder: &str) -> bool {
+        let is_reference = |source: &str, at: usize| {
+            let (before, after) = (&source[..at], &source[at + folder.len()..]);
+            let is_import = (before.ends_with("from ") || before.ends_with("import "))
+                && after.starts_with(['.', ' ', '\r', '\n']);
+            let is_path = before.ends_with(['"', '\'', '/']) && after.starts_with(['"', '\'', '/']);
+            is_import || is_path
+        };
+        self.files.keys().filter(|path| path::is_source(path)).any(|path| {
+            let source = self.source(path);
+            source.match_indices(folder).any(|(at, _)| is_reference(&source, at))
+        })
     }
 
     fn wrapper(&self) -> Option<String> {
@@ -166,10 +188,9 @@ impl Work {
 
     /// The file as text, or nothing if it is too large to be a program.
     pub fn source(&self, path: &str) -> std::borrow::Cow<'_, str> {
-        let blob = self.files.get(path).filter(|blob| blob.len() < 1 << 20 && !blob.contains(&0));
-        String::from_utf8_lossy(
-            blob.map_or(&[], |blob| blob.strip_prefix(b"\xef\xbb\xbf").unwrap_or(blob)),
-        )
+        let blob = self.files.get(path).filter(|blob| blob.len() < 1 << 20);
+        let blob = blob.filter(|blob| path::is_source(path) || !blob.contains(&0));
+        encoding::guess(blob.map_or(&[], |blob| blob))
     }
 }
 

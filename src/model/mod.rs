@@ -12,6 +12,7 @@ mod job;
 mod mark;
 mod outcome;
 pub mod pairs;
+pub mod path;
 mod points;
 mod program;
 mod record;

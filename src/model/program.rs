@@ -78,6 +78,28 @@ pub struct Recipe {
     /// Environment variables for the build and the run.
     pub env: BTreeMap<String, String>,
     pub allow: BTreeSet<Permission>,
+    pub layout: Layout,
+}
+
+impl Recipe {
+    /// The words of `build` and `run` as one text. It is empty if the recipe has neither.
+    pub fn command_text(&self) -> String {
+        let words = [&self.build, &self.run].into_iter().flatten().flatten();
+        words.map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// How one program's files are arranged. Every path is from the top of its files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Layout {
+    /// The working folder of the build and the run: empty, or ending in `/`.
+    pub folder: String,
+    /// The files that came from the suite.
+    pub support: BTreeSet<String>,
+    /// Folders for Python to import from.
+    pub import_path: Vec<String>,
+    /// The dotted name of a Python main file that is part of a package.
+    pub module: Option<String>,
 }
 
 /// Something that the sandbox refuses unless the suite allows it.

@@ -1,6 +1,6 @@
 //! What the marks are for: a validated rubric, stored beside the results that it scores.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -28,10 +28,18 @@ pub struct Rubric {
     pub deadline: Option<Deadline>,
     /// The percentage lost once a person confirms copying.
     pub copying_penalty: Points,
-    /// By wanted file that a suite's `support` provides: the words of that file and of the
-    /// suite's commands, which tell intake which of the student's files it uses.
+    /// What intake must know of the suites' support files.
     #[serde(skip)]
-    pub drivers: BTreeMap<String, Vec<String>>,
+    pub provided: Provided,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Provided {
+    /// The file names of all support files. A student's copy of one fits no wanted pattern.
+    pub names: BTreeSet<String>,
+    /// By wanted file that a suite provides itself: the words in its support sources, commands and
+    /// `sources`, which tell which of the student's files it uses. `*` stands for any file.
+    pub drivers: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Rubric {

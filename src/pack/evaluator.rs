@@ -3,7 +3,7 @@
 //! Each has the binary, the course as one tar file, and a script that feeds that file to
 //! `markwell evaluate`. The cases are never unpacked on the platform's disk.
 
-use super::{Generated, archive, course, fill, packages, word};
+use super::{Generated, archive, course, fill, packages, requirements, word};
 use crate::course::Assignment;
 use crate::model::{Blob, Digest, Files};
 
@@ -16,7 +16,11 @@ pub fn gradescope(
     generated: &Generated,
     binary: Blob,
 ) -> anyhow::Result<Files> {
-    let values = [("WORD", &*word(&assignment.id)), ("PACKAGES", &packages(assignment).join(" "))];
+    let values = [
+        ("WORD", &*word(&assignment.id)),
+        ("PACKAGES", &packages(assignment).join(" ")),
+        ("REQUIREMENTS", &requirements(assignment)),
+    ];
     let mut files = common(assignment, generated, binary)?;
     files.insert("setup.sh".to_owned(), fill(SETUP, &values));
     files.insert("run_autograder".to_owned(), fill(RUN, &values));

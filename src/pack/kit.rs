@@ -1,9 +1,9 @@
 //! A student's kit: a course folder without the hidden cases, and what checks it in CI.
 
-use super::{Generated, course, fill, packages, word};
+use super::{Generated, course, fill, packages, requirements, word};
 use crate::course::Assignment;
 use crate::diag::Diagnostic;
-use crate::model::text::one_line;
+use crate::model::text::{one_line, wanted_file};
 use crate::model::{Blob, Files};
 
 const README: &str = include_str!("templates/kit-readme.md");
@@ -27,17 +27,21 @@ pub fn files(
         }
         files.insert(path, blob.clone());
     }
-    let wanted =
-        assignment.rubric.wanted.iter().map(|name| format!("`{}`", name.replace('|', "` or `")));
-    let wanted: String = wanted.map(|names| format!("- {names}\n")).collect();
+    let entry = |name: &String| match assignment.rubric.provided.drivers.contains_key(name) {
+        true => format!("- the source files that `{name}` uses\n"),
+        false if name.contains(['*', '?']) => format!("- {}\n", wanted_file(name)),
+        false => format!("- `{}`\n", name.replace('|', "` or `")),
+    };
+    let wanted: String = assignment.rubric.wanted.iter().map(entry).collect();
     let yaml = |text: &str| serde_json::Value::from(text).to_string();
-    let values: [(&str, &str); 8] = [
+    let values: [(&str, &str); 9] = [
         ("TITLE", &one_line(&assignment.rubric.title)),
         ("STATEMENT", &links),
         ("WANTED", &wanted),
         ("WORD", &word(id)),
         ("ID", &yaml(id)),
         ("PACKAGES", &packages(assignment).join(" ")),
+        ("REQUIREMENTS", &requirements(assignment)),
         ("GITHUB", &yaml(git.unwrap_or("${{ vars.MARKWELL_GIT }}"))),
         ("GITLAB", &yaml(git.unwrap_or_default())),
     ];

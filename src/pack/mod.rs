@@ -8,7 +8,7 @@ pub mod evaluator;
 pub mod kit;
 mod suite;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
 
@@ -62,7 +62,11 @@ fn packages(assignment: &Assignment) -> Vec<&'static str> {
     let mut packages = Vec::new();
     for suite in &assignment.suites {
         let judges = suite.cases.iter().filter_map(|case| case.judge()?.recipe.language);
-        packages.extend(judges.chain(suite.recipe.language).map(|language| match language {
+        let choices = suite.program.split('|').filter_map(Language::of_file);
+        let own: Vec<Language> =
+            suite.recipe.language.map_or_else(|| choices.collect(), |it| vec![it]);
+        let python = (!suite.recipe.packages.is_empty()).then_some(Language::Python);
+        packages.extend(judges.chain(own).chain(python).map(|language| match language {
             Language::Python => "python3",
             // Recent releases of both have no CPython 2.7.
             Language::Python2 => "jython",
@@ -75,6 +79,26 @@ fn packages(assignment: &Assignment) -> Vec<&'static str> {
     packages.sort_unstable();
     packages.dedup();
     packages
+}
+
+/// One line of shell that installs the suites' missing `tools` and `packages` with apt, where a
+/// package has the usual name. What it can't install is reported, and is then not graded.
+fn requirements(assignment: &Assignment) -> String {
+    let recipes = || assignment.suites.iter().map(|suite| &suite.recipe);
+    let tools = recipes().flat_map(|recipe| &recipe.tools).filter(|name| !name.contains('/'));
+    let tools = tools.map(|name| (format!("command -v {name}"), name.to_lowercase()));
+    let packages = recipes().flat_map(|recipe| &recipe.packages).map(|name| {
+        let test = format!("{{ python3 -c 'import {name}' || python3 -m pip show {name}; }}");
+        (test, format!("python3-{}", name.to_lowercase().replace('_', "-")))
+    });
+    let install = |(test, package)| {
+        format!(
+            "{test} >/dev/null 2>&1 || {{ apt-get update -qq && apt-get install -y -qq {package}; }} \
+             || echo 'apt has no {package}. Install it here in another way.'"
+        )
+    };
+    let commands: BTreeSet<String> = tools.chain(packages).map(install).collect();
+    if commands.is_empty() { "true".to_owned() } else { Vec::from_iter(commands).join("; ") }
 }
 
 /// A template with each `@NAME@` replaced. What is put in is not looked at again.

@@ -10,7 +10,7 @@ use crate::diag::Diagnostic;
 use crate::model::{Blob, Files, Program, Sharing, Source};
 
 /// All that a kit keeps of a suite's own keys when every case is hidden.
-const BARE: [&str; 2] = ["program", "language"];
+const BARE: [&str; 4] = ["program", "language", "tools", "packages"];
 /// The keys whose values name a helper file, at any depth.
 const NAMING: [&str; 4] = ["stdin_file", "stdout_file", "file", "support"];
 
@@ -25,6 +25,10 @@ pub fn files(
     let mut head = super::parse(&document)?;
     let typed: Vec<Table> = super::tables(&mut head, "case").map(|case| case.clone()).collect();
     head.retain(|key, _| !["case", "generate", "counterexample"].contains(&key));
+    if let Some(support) = head.get_mut("support") {
+        // In the bundle, a pattern could match other files than it does in the course.
+        *support = suite.support.keys().map(String::as_str).collect::<Vec<_>>().into();
+    }
 
     let travels = |case: &Case| hidden || !case.hidden;
     let tags = tags_in_rubric(assignment);

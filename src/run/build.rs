@@ -1,13 +1,14 @@
 //! Builds a program once, in the sandbox, and keeps the files that result.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
-use super::{Partner, Runner, Toolchain, commands, java, observe, python};
+use super::commands::{self, Locals};
+pub use super::compile::limits;
+use super::compile::{Compiled, Compiler};
+use super::{Partner, Runner, Toolchain, c, data_files, java, missing, observe, packages, python};
 use crate::model::{
-    Blob, Digest, End, Fault, Files, Job, Language, Limits, Observation, Program, Recipe, text,
+    Blob, Digest, End, Fault, Files, Job, Language, Observation, Program, Recipe, text,
 };
-use crate::sandbox::{Cell, Command};
 
 #[derive(Debug)]
 pub enum Build {
@@ -27,101 +28,137 @@ pub struct Built {
     pub(super) python: Option<python::Traits>,
     /// Tells programs apart, so that each goes back to a cell that has its files.
     pub(super) tenant: Digest,
+    pub(super) java: Option<Box<JavaStart>>,
+    /// Present if the compiler zeroed the local variables.
+    unzeroed: Option<Box<Unzeroed>>,
+}
+
+#[derive(Debug)]
+pub(super) struct JavaStart {
+    pub class: String,
+    pub class_path: String,
+}
+
+/// The same program as the compiler builds it by default. It is built when it is first needed.
+#[derive(Debug)]
+struct Unzeroed {
+    program: Program,
+    /// The build, and whether its local variables are so large that zeroing them takes time.
+    built: OnceLock<Result<Option<(Built, bool)>, Fault>>,
 }
 
 impl Built {
+    fn new(program: &Program, toolchain: Arc<Toolchain>, compiled: Compiled) -> Self {
+        let Compiled { mut files, class, .. } = compiled;
+        data_files::copy_to_working_folder(program, &mut files);
+        let start = |class| Box::new(JavaStart { class, class_path: java::class_path(program) });
+        Self {
+            files,
+            main: program.main.clone(),
+            recipe: Box::new(program.recipe.clone()),
+            toolchain,
+            python: None,
+            tenant: Digest::of_value(program),
+            java: class.map(start),
+            unzeroed: None,
+        }
+    }
+
     /// Whether it needs a working folder or an environment that a warm interpreter lacks.
     pub(super) fn needs_cold_start(&self) -> bool {
-        !self.recipe.env.is_empty()
+        let layout = &self.recipe.layout;
+        !(self.recipe.env.is_empty()
+            && layout.folder.is_empty()
+            && layout.import_path.is_empty()
+            && self.toolchain.packages.import_path.is_empty())
+    }
+
+    fn unzeroed(&self, runner: &Runner) -> Result<Option<&(Built, bool)>, Fault> {
+        let Some(Unzeroed { program, built }) = self.unzeroed.as_deref() else { return Ok(None) };
+        let built = built.get_or_init(|| {
+            let compiler = Compiler { runner, toolchain: &self.toolchain, locals: Locals::Unset };
+            Ok(compiler.compile(program)?.ok().map(|compiled| {
+                let is_large = commands::reports_large_locals(&compiled.output);
+                (Self::new(program, self.toolchain.clone(), compiled), is_large)
+            }))
+        });
+        built.as_ref().map(Option::as_ref).map_err(Fault::clone)
     }
 }
 
-/// Runs one job of a built program.
+/// Runs one job of a built program. Zeroed local variables never cost it a limit: a run that
+/// passes one is repeated without them.
 pub fn run(
     runner: &Runner,
     built: &Built,
     job: &Job,
     partner: Option<&mut dyn Partner>,
 ) -> Result<Observation, Fault> {
-    observe::job(runner, built, job, partner)
+    if partner.is_some() {
+        // A dialogue can't be repeated, so the choice is made beforehand.
+        let unzeroed = built.unzeroed(runner)?.filter(|(_, is_large)| *is_large);
+        return run_once(runner, unzeroed.map_or(built, |(built, _)| built), job, partner);
+    }
+    let seen = run_once(runner, built, job, None)?;
+    if matches!(seen.end, End::CpuLimit | End::WallLimit | End::MemoryLimit)
+        && let Some((unzeroed, _)) = built.unzeroed(runner)?
+        && unzeroed.files != built.files
+    {
+        return run_once(runner, unzeroed, job, None);
+    }
+    Ok(seen)
 }
 
-/// Far more than an honest build needs.
-pub fn limits() -> Limits {
-    let usual = Limits::with_cpu(Duration::from_secs(60));
-    Limits { memory: 2 << 30, output: 16 << 20, processes: 256, ..usual }
+fn run_once(
+    runner: &Runner,
+    built: &Built,
+    job: &Job,
+    partner: Option<&mut dyn Partner>,
+) -> Result<Observation, Fault> {
+    let placed = data_files::in_working_folder(built, job);
+    let mut seen = observe::job(runner, built, &placed, partner)?;
+    missing::in_run(&built.recipe, &seen)?;
+    let names = job.collect.iter().zip(&placed.collect);
+    seen.files =
+        names.filter_map(|(name, place)| Some((name.clone(), seen.files.remove(place)?))).collect();
+    Ok(seen)
 }
 
 pub fn build(runner: &Runner, program: &Program) -> Result<Build, Fault> {
     if !program.files.contains_key(&program.main) {
         return Err(Fault(format!("the program has no file {:?}", program.main)));
     }
-    let toolchain = runner.toolchain(&program.recipe)?;
-    let files = match compile(runner, program, &toolchain)? {
-        Ok(files) => files,
+    let (recipe, toolchain) = (&program.recipe, runner.toolchain(&program.recipe)?);
+    packages::check_in_sandbox(runner, &toolchain, recipe)?;
+    let compiler = Compiler { runner, toolchain: &toolchain, locals: Locals::Zeroed };
+    let compiled = match compiler.compile(program)? {
+        Ok(compiled) => compiled,
         Err(words) => {
-            let language = program.recipe.language.filter(|_| program.recipe.build.is_none());
-            toolchain.soundness.get_or_init(|| prove(runner, language, &toolchain)).clone()?;
+            let language = recipe.language.filter(|_| recipe.build.is_none());
+            toolchain.soundness.get_or_init(|| prove(&compiler, language)).clone()?;
             return Ok(Build::Failed(words));
         }
     };
-    let is_python =
-        python::is_python(program.recipe.language) && toolchain.tools.main.is_absolute();
-    let built = Built {
-        files,
-        main: program.main.clone(),
-        recipe: Box::new(program.recipe.clone()),
-        toolchain,
-        python: None,
-        tenant: Digest::of_value(program),
-    };
-    if is_python { python::check::check(runner, built) } else { Ok(Build::Ready(built)) }
-}
-
-/// The files after the build command, or its words if it fails.
-fn compile(
-    runner: &Runner,
-    program: &Program,
-    toolchain: &Toolchain,
-) -> Result<Result<Files, Vec<u8>>, Fault> {
-    let Some(words) = commands::build(program, toolchain)? else {
-        return Ok(Ok(program.files.clone()));
-    };
-    let mut files = program.files.clone();
-    if program.recipe.language == Some(Language::Java) {
-        // Older compilers do not make the folder, and no class may come from the student.
-        files.retain(|name, _| !name.starts_with(java::CLASSES));
-        files.insert(format!("{}/.keep", java::CLASSES), Blob::default());
+    let mut built = Built::new(program, toolchain, compiled);
+    if c::is_c(recipe.language) && commands::zeroes_locals(recipe, &built.toolchain) {
+        built.unzeroed =
+            Some(Box::new(Unzeroed { program: program.clone(), built: OnceLock::new() }));
     }
-    let limits = limits();
-    let command = |cell: &dyn Cell| Command {
-        words: words.clone(),
-        env: commands::environment(cell, toolchain),
-        processes: limits.processes,
-        heap: None,
-    };
-    let step = observe::build_step(runner, toolchain, &program.recipe, &files, limits, &command)?;
-    Ok(match step.end {
-        End::Exit(0) => step.files.ok_or(b"The build is too large.".into()),
-        End::Exit(_) if !step.output.is_empty() => Err(step.output),
-        end => Err([step.output, remark(end).into_bytes()].concat()),
-    })
-}
-
-fn remark(end: End) -> String {
-    let what = match end {
-        End::Exit(status) => format!("ended with status {status}"),
-        End::Signal(signal) => format!("was ended by signal {signal}"),
-        End::MemoryLimit => "used too much memory".to_owned(),
-        End::OutputLimit => "wrote too much".to_owned(),
-        End::CpuLimit | End::WallLimit | End::Stopped => "took too long".to_owned(),
-    };
-    format!("The build {what}.\n")
+    if !(python::is_python(recipe.language) && built.toolchain.tools.main.is_absolute()) {
+        return Ok(Build::Ready(built));
+    }
+    // Python reports a syntax error plainly only in a file that it runs as a script.
+    let module = built.recipe.layout.module.take();
+    let mut build = python::check::check(runner, built)?;
+    if let Build::Ready(built) = &mut build {
+        built.recipe.layout.module = module;
+    }
+    Ok(build)
 }
 
 /// Builds a program that is known to be right. A compiler that rejects it is broken,
 /// and its complaints must not cost a student marks.
-fn prove(runner: &Runner, language: Option<Language>, toolchain: &Toolchain) -> Result<(), Fault> {
+fn prove(compiler: &Compiler, language: Option<Language>) -> Result<(), Fault> {
     let (main, source) = match language {
         Some(Language::C) => ("a.c", "#include <stdio.h>\nint main(void) { return puts(\"\"); }\n"),
         Some(Language::Cpp) => ("a.cpp", "#include <cstdio>\nint main() { std::puts(\"\"); }\n"),
@@ -135,8 +172,8 @@ fn prove(runner: &Runner, language: Option<Language>, toolchain: &Toolchain) -> 
         main: main.to_owned(),
         recipe: Recipe { language, ..Recipe::default() },
     };
-    compile(runner, &program, toolchain)?.map(drop).map_err(|words| {
-        let (name, words) = (&toolchain.name, text::excerpt(&words));
+    compiler.compile(&program)?.map(drop).map_err(|words| {
+        let (name, words) = (&compiler.toolchain.name, text::excerpt(&words));
         Fault(format!("the toolchain for {name} cannot build even a correct program: {words}"))
     })
 }

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use globset::GlobBuilder;
 
 use super::discover::{executable, on_path};
-use super::{Built, Toolchain, java, python};
-use crate::model::{Fault, Job, Language, Program};
+use super::{Built, Toolchain, c, java, python};
+use crate::model::{Fault, Job, Language, Program, Recipe, path};
 use crate::sandbox::{Cell, Command};
 
 /// What a compiler's output is called.
@@ -29,30 +29,63 @@ const JVM_FLAGS: [&str; 7] = [
 static STDBUF: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| on_path("/usr/bin/stdbuf").next().filter(|_| cfg!(target_os = "linux")));
 
-/// The command that builds or checks a program, if it needs one.
-pub fn build(program: &Program, toolchain: &Toolchain) -> Result<Option<Vec<OsString>>, Fault> {
+/// Makes the compiler report local variables that take long to zero, and fail on no warning.
+const LARGE_LOCALS: [&str; 3] = ["-Wframe-larger-than=16384", "-Wvla", "-Wno-error"];
+
+/// Variables whose values are lists. A new value goes before the one that is there.
+const LISTS: [&str; 4] = ["PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "CLASSPATH"];
+
+pub type Environment = Vec<(String, OsString)>;
+
+/// What C and C++ local variables hold before the program sets them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Locals {
+    /// Zero, where [`zeroes_locals`] holds.
+    Zeroed,
+    Unset,
+}
+
+/// Whether Markwell has the compiler zero local variables. It does not where the suite decides
+/// that itself, or looks for reads of unset memory.
+pub fn zeroes_locals(recipe: &Recipe, toolchain: &Toolchain) -> bool {
+    let text = format!("{} {}", recipe.flags.join(" "), recipe.command_text());
+    let signs = ["-ftrivial-auto-var-init", "-fsanitize=memory", "valgrind"];
+    recipe.build.is_none()
+        && !toolchain.tools.flags.is_empty()
+        && !signs.iter().any(|sign| text.contains(sign))
+}
+
+/// Whether a build with [`Locals::Unset`] found large local variables.
+pub fn reports_large_locals(output: &[u8]) -> bool {
+    let output = String::from_utf8_lossy(output);
+    output.contains("[-Wframe-larger-than") || output.contains("[-Wvla")
+}
+
+/// The command that builds or checks a program, if it needs one. Java has [`javac`].
+pub fn build(
+    program: &Program,
+    toolchain: &Toolchain,
+    locals: Locals,
+) -> Result<Option<Vec<OsString>>, Fault> {
     let recipe = &program.recipe;
+    let local = |name: &str| operand(&path::relative(name, &recipe.layout.folder));
+    let (main, flags, binary) = (local(&program.main), &recipe.flags, executable(BINARY));
     if let Some(words) = &recipe.build {
-        return custom(words, &program.main, toolchain).map(Some);
+        return custom(words, &main, toolchain).map(Some);
     }
-    let (main, flags, binary) = (operand(&program.main), &recipe.flags, executable(BINARY));
     let mut words = Words::new(&toolchain.tools.main);
     match recipe.language {
         Some(language @ (Language::C | Language::Cpp)) => {
             let (options, libraries) = split_libraries(flags);
             let kind = if language == Language::C { "c" } else { "c++" };
-            words.add(&toolchain.tools.flags).add(options);
+            if locals == Locals::Zeroed && zeroes_locals(recipe, toolchain) {
+                words.add(&toolchain.tools.flags);
+            }
+            words.add(options).add(c::header_options(program));
+            words.add(LARGE_LOCALS.iter().filter(|_| locals == Locals::Unset));
             words.add(["-o", &binary, "-x", kind, &main, "-x", "none"]);
-            words.add(sources(program)?).add(libraries).add(["-lm"]);
-        }
-        Some(Language::Java) => {
-            words.add(JVM_FLAGS.map(|flag| format!("-J{flag}")));
-            words.add(["-J-XX:TieredStopAtLevel=1", "-J-Xmx1g", "-encoding", "UTF-8"]);
-            words.add(["-proc:none", "-Xprefer:source", "-d", java::CLASSES]);
-            words.add(["-cp", &java::class_path(&program.files)]);
-            words.add(["-sourcepath", &java::source_path(&program.main)]).add(flags).add([main]);
-            words.add(sources(program)?);
-            words.add(java::stray_sources(program).iter().map(|name| operand(name)));
+            words.add(sources(program)?.into_iter().map(|name| local(name)));
+            words.add(libraries).add(["-lm"]);
         }
         Some(Language::Rust) => {
             if !flags.iter().any(|flag| flag.starts_with("--edition")) {
@@ -69,13 +102,26 @@ pub fn build(program: &Program, toolchain: &Toolchain) -> Result<Option<Vec<OsSt
     Ok(Some(words.0))
 }
 
+/// The command that compiles these files of a [`java::Project`].
+pub fn javac<'a>(
+    program: &Program,
+    toolchain: &Toolchain,
+    sources: impl Iterator<Item = &'a String>,
+) -> Vec<OsString> {
+    let mut words = Words::new(&toolchain.tools.main);
+    words.add(JVM_FLAGS.map(|flag| format!("-J{flag}")));
+    words.add(["-J-XX:TieredStopAtLevel=1", "-J-Xmx1g", "-encoding", "UTF-8"]);
+    words.add(["-proc:none", "-Xprefer:source", "-d", java::CLASSES]);
+    words.add(["-cp", &java::class_path(program), "-sourcepath", java::SOURCES]);
+    words.add(&program.recipe.flags).add(sources);
+    words.0
+}
+
 /// The command that starts a job cold.
 pub fn run(cell: &dyn Cell, built: &Built, job: &Job, dialogue: bool) -> Result<Command, Fault> {
     let mut words = Words::default();
     let mut env = environment(cell, &built.toolchain);
-    if built.python.is_some() {
-        env.extend(python::environment(cell, job.seed, dialogue));
-    } else if let (true, Some(stdbuf)) = (dialogue, &*STDBUF) {
+    if let (true, None, Some(stdbuf)) = (dialogue, &built.python, &*STDBUF) {
         words.add([stdbuf]).add(["-o0"]);
         env.push(("ASAN_OPTIONS".to_owned(), "verify_asan_link_order=0".into()));
     }
@@ -86,34 +132,50 @@ pub fn run(cell: &dyn Cell, built: &Built, job: &Job, dialogue: bool) -> Result<
             format!("{} {heap}", JVM_FLAGS.join(" ")).into(),
         ));
     }
+    if let Some(java) = built.java.as_ref().filter(|_| built.recipe.run.is_some()) {
+        set(&mut env, "CLASSPATH", (&java.class_path).into());
+    }
+    add_suite_environment(&mut env, cell, &built.recipe);
+    if built.python.is_some() {
+        for (name, value) in python::environment(cell, job.seed, dialogue) {
+            set(&mut env, &name, value);
+        }
+    }
     words.add(start(cell, built, job)?).add(&job.args);
     let heap = python::heap(built, job);
     Ok(Command { words: words.0, env, processes: job.limits.processes, heap })
 }
 
 fn start(cell: &dyn Cell, built: &Built, job: &Job) -> Result<Vec<OsString>, Fault> {
-    let (tools, flags, main) = (&built.toolchain.tools, &built.recipe.flags, operand(&built.main));
+    let (tools, flags, layout) =
+        (&built.toolchain.tools, &built.recipe.flags, &built.recipe.layout);
+    let main = operand(&path::relative(&built.main, &layout.folder));
+    // As for a native program, deep recursion may use a good part of the memory limit.
+    let stack_kib = (job.limits.memory >> 12).clamp(8 << 10, 128 << 10);
     let mut words = Words::default();
     match (&job.driver, &built.recipe.run, built.recipe.language) {
         (Some(driver), _, _) if built.python.is_some() => {
             words.add([&tools.main]).add(flags).add(python::driver_words(cell, driver)).add([main])
         }
         (Some(_), _, _) => return Err(Fault("only a Python program can be called".to_owned())),
-        (_, Some(run), _) => words.add(custom(run, &built.main, &built.toolchain)?),
-        (_, _, Some(Language::Python | Language::Python2)) => {
-            words.add([&tools.main]).add(flags).add([main])
-        }
+        (_, Some(run), _) => words.add(custom(run, &main, &built.toolchain)?),
+        (_, _, Some(Language::Python | Language::Python2)) => match &layout.module {
+            Some(module) => words.add([&tools.main]).add(flags).add(["-m", module]),
+            None => words.add([&tools.main]).add(flags).add([main]),
+        },
         (_, _, Some(Language::JavaScript)) => {
             let heap = format!("--max-old-space-size={}", (job.limits.memory >> 20).max(16));
-            words.add([&tools.main]).add([heap]).add(flags).add([main])
+            // Node.js trusts this figure, and only Linux is given a stack that large.
+            let stack =
+                cfg!(target_os = "linux").then(|| format!("--stack-size={}", stack_kib - 1024));
+            words.add([&tools.main]).add([heap]).add(stack).add(flags).add([main])
         }
-        (_, _, Some(Language::Java)) => {
+        (_, _, Some(Language::Java)) if let Some(java) = &built.java => {
             let mut temp = OsString::from("-Djava.io.tmpdir=");
             temp.push(&cell.temp().inside);
-            words.add(&tools.others).add(JVM_FLAGS).add([temp]).add(["-Xss8m"]);
+            words.add(&tools.others).add(JVM_FLAGS).add([temp]).add([format!("-Xss{stack_kib}k")]);
             words.add([format!("-Xmx{}k", (job.limits.memory >> 10).max(8192))]);
-            words.add(["-cp", &java::class_path(&built.files)]);
-            words.add([java::main_class(&built.main, &built.files)])
+            words.add(["-cp", &java.class_path, &java.class])
         }
         (_, _, Some(_)) if built.recipe.build.is_none() => {
             words.add([format!("./{}", executable(BINARY))])
@@ -124,7 +186,7 @@ fn start(cell: &dyn Cell, built: &Built, job: &Job) -> Result<Vec<OsString>, Fau
 }
 
 /// All that a program learns of its surroundings. Nothing of the instructor's is in it.
-pub fn environment(cell: &dyn Cell, toolchain: &Toolchain) -> Vec<(String, OsString)> {
+pub fn environment(cell: &dyn Cell, toolchain: &Toolchain) -> Environment {
     let fixed = [
         ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
         ("TZ", "UTC"),
@@ -133,7 +195,6 @@ pub fn environment(cell: &dyn Cell, toolchain: &Toolchain) -> Vec<(String, OsStr
         ("PYTHONUTF8", "1"),
         ("PYTHONIOENCODING", "utf-8:surrogateescape"),
         ("PYTHONDONTWRITEBYTECODE", "1"),
-        ("PYTHONNOUSERSITE", "1"),
         ("OPENBLAS_NUM_THREADS", "1"),
         ("CCACHE_DISABLE", "1"),
     ];
@@ -149,7 +210,49 @@ pub fn environment(cell: &dyn Cell, toolchain: &Toolchain) -> Vec<(String, OsStr
     env.extend(fixed.map(|(name, value)| (name, value.into())));
     env.extend(temp.iter().map(|&name| (name, cell.temp().inside.clone().into())));
     env.extend(inherited.iter().filter_map(|&name| Some((name, std::env::var_os(name)?))));
+    env.push(match toolchain.packages.user_base() {
+        Some(base) => ("PYTHONUSERBASE", base.into()),
+        None => ("PYTHONNOUSERSITE", "1".into()),
+    });
+    let import_path = std::env::join_paths(&toolchain.packages.import_path).ok();
+    env.extend(import_path.filter(|it| !it.is_empty()).map(|it| ("PYTHONPATH", it)));
     env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// Adds the suite's `env`, and the variables that follow from the program's layout.
+pub fn add_suite_environment(env: &mut Environment, cell: &dyn Cell, recipe: &Recipe) {
+    let layout = &recipe.layout;
+    let inside = |folder: &str| {
+        let mut path = cell.work().inside.clone();
+        path.extend(folder.split_terminator('/'));
+        path.into_os_string()
+    };
+    if !layout.folder.is_empty() {
+        set(env, "PWD", inside(&layout.folder));
+    }
+    for folder in layout.import_path.iter().rev() {
+        set(env, "PYTHONPATH", inside(folder));
+    }
+    if let Some(module) = &layout.module {
+        set(env, "MARKWELL_MODULE", module.into());
+    }
+    for (name, value) in &recipe.env {
+        set(env, name, value.into());
+    }
+}
+
+fn set(env: &mut Environment, name: &str, mut value: OsString) {
+    let Some((_, old)) = env.iter_mut().rfind(|(known, _)| known == name) else {
+        return env.push((name.to_owned(), value));
+    };
+    if LISTS.contains(&name) {
+        value.push(if cfg!(windows) { ";" } else { ":" });
+        value.push(&*old);
+    } else if name.ends_with("SAN_OPTIONS") {
+        // A sanitizer takes the last value of each option.
+        value = [&*old, &value].map(OsString::as_os_str).join(":".as_ref());
+    }
+    *old = value;
 }
 
 fn search_path(toolchain: &Toolchain) -> OsString {
@@ -159,7 +262,10 @@ fn search_path(toolchain: &Toolchain) -> OsString {
     if cfg!(windows) {
         folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
     } else {
-        folders.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from));
+        // These go last, or the system's `python3` would hide that of a virtual environment.
+        let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from);
+        folders.retain(|folder| !system.contains(folder));
+        folders.extend(system);
     }
     std::env::join_paths(folders).unwrap_or_default()
 }
@@ -170,7 +276,7 @@ pub fn operand(name: &str) -> String {
 }
 
 fn custom(words: &[String], main: &str, toolchain: &Toolchain) -> Result<Vec<OsString>, Fault> {
-    let fill = |word: &String| OsString::from(word.replace("{program}", &operand(main)));
+    let fill = |word: &String| OsString::from(word.replace("{program}", main));
     let (first, rest) = words.split_first().ok_or(Fault("a command is empty".to_owned()))?;
     let found = toolchain.commands.iter().find(|(name, _)| name == first);
     let program = found.map_or_else(|| Path::new(".").join(fill(first)), |(_, path)| path.clone());
@@ -187,20 +293,26 @@ fn split_libraries(flags: &[String]) -> (Vec<&String>, Vec<&String>) {
     })
 }
 
-/// The further files that the recipe's patterns match, from the top or from the main file's folder.
-fn sources(program: &Program) -> Result<Vec<String>, Fault> {
+/// The further files that the recipe's patterns match, from the main file's folder or one above it.
+pub fn sources(program: &Program) -> Result<Vec<&String>, Fault> {
     let mut patterns = Vec::new();
     for pattern in &program.recipe.sources {
         let glob = GlobBuilder::new(pattern).literal_separator(true).build();
         patterns
             .push(glob.map_err(|error| Fault(format!("`sources`: {error}")))?.compile_matcher());
     }
-    let folder = Path::new(&program.main).parent().unwrap_or(Path::new(""));
-    let wanted = |name: &&String| {
-        let near = Path::new(name).strip_prefix(folder).unwrap_or(Path::new(name));
-        **name != program.main && patterns.iter().any(|it| it.is_match(name) || it.is_match(near))
+    let home = program.recipe.layout.folder.as_str();
+    let own = path::folder(&program.main);
+    let is_listed = |name: &&String| {
+        let fits = |base: &str| {
+            let rest = name.strip_prefix(base);
+            // Above the working folder, only a pattern that names a folder reaches.
+            let rest = rest.filter(|rest| base.starts_with(home) || rest.contains('/'));
+            rest.is_some_and(|rest| patterns.iter().any(|pattern| pattern.is_match(rest)))
+        };
+        **name != program.main && path::ancestors(own).any(fits)
     };
-    Ok(program.files.keys().filter(wanted).map(|name| operand(name)).collect())
+    Ok(program.files.keys().filter(is_listed).collect())
 }
 
 #[derive(Default)]

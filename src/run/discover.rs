@@ -3,6 +3,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -38,10 +39,15 @@ pub fn command(name: &str) -> Result<Tools, Fault> {
         "java" => java().map(|jdk| Tools { main: jdk.others[0].clone(), ..jdk }),
         "node" => node(),
         "rustc" => rust(),
+        "cargo" | "rustfmt" | "rustdoc" => rust().and_then(|rust| {
+            let main =
+                Some(rust.main.with_file_name(executable(name))).filter(|it| it.is_file())?;
+            Some(Tools { main, ..rust })
+        }),
         _ => None,
     };
     let other = || {
-        let main = on_path(name).next()?;
+        let main = on_path(name).find_map(|path| behind_shim(path, name))?;
         // No flag is safe to try on an unknown command, so its content stands for its version.
         let version = format!("{name} {:.8}", fingerprint(&main)?.to_string());
         Some(Tools { version, main, ..Tools::default() })
@@ -49,6 +55,39 @@ pub fn command(name: &str) -> Result<Tools, Fault> {
     known.or_else(other).ok_or_else(|| {
         Fault(format!("the command `{name}` was not found: install it, and put it on PATH"))
     })
+}
+
+/// The program that a shim of pyenv, rbenv, asdf or mise would start. Any other path is its own.
+fn behind_shim(path: PathBuf, name: &str) -> Option<PathBuf> {
+    let root = path.parent().filter(|folder| folder.ends_with("shims")).and_then(Path::parent);
+    let Some(root) = root.map(Path::to_owned) else { return Some(path) };
+    let manager = root.file_name()?.to_str()?.trim_start_matches('.');
+    let own = [manager, "pyenv"].map(|manager| root.join("bin").join(manager));
+    let mut managers = own.into_iter().filter(|it| it.is_file()).chain(on_path(manager));
+    let Some(manager) = managers.next() else { return Some(path) };
+    first_line(&manager, &["which", name]).map(PathBuf::from).filter(|real| real.is_file())
+}
+
+/// The interpreter that a script names in its first line, unless it is the system's shell.
+pub fn interpreter(script: &Path) -> Option<Tools> {
+    let mut start = Vec::new();
+    std::fs::File::open(script).ok()?.take(512).read_to_end(&mut start).ok()?;
+    let start = String::from_utf8_lossy(start.strip_prefix(b"#!")?).into_owned();
+    // Where the interpreter's path is long or has a space, pip has a shell start it.
+    let line = match start.split_once("\n'''exec' ") {
+        Some((_, rest)) => rest.lines().next()?,
+        None => start.lines().next()?,
+    };
+    let words = shlex::split(line)?;
+    let program = Path::new(words.first()?);
+    match program.file_name()?.to_str()? {
+        "sh" | "bash" => None,
+        "env" => command(words[1..].iter().find(|word| !word.starts_with('-'))?).ok(),
+        name if name.starts_with("python") => {
+            python::find::examine(program, '3').or_else(|| python::find::examine(program, '2'))
+        }
+        _ => Some(Tools { main: program.to_owned(), ..Tools::default() }),
+    }
 }
 
 pub fn on_path(name: impl AsRef<OsStr>) -> impl Iterator<Item = PathBuf> {

@@ -2,10 +2,16 @@
 
 mod admission;
 mod build;
+mod c;
+mod code;
 mod commands;
+mod compile;
+mod data_files;
 mod discover;
 mod java;
+mod missing;
 mod observe;
+mod packages;
 mod pool;
 mod python;
 mod toolchain;

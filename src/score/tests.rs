@@ -67,7 +67,7 @@ fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
         attempt: Attempt::Last,
         unit: Unit::Submission,
         deadline: Some(Deadline { due, grace_minutes: 0, per_day: 10.into(), cutoff: None }),
-        drivers: Default::default(),
+        provided: Default::default(),
         copying_penalty: 100.into(),
     }
 }

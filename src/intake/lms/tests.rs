@@ -23,6 +23,7 @@ fn sorted(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
         unit: Unit::Submission,
         deadline: None,
         copying_penalty: Points::zero(),
+        provided: Default::default(),
     };
     let entry = |path: &String| Entry { path: path.clone(), body: Body::Loaded(Blob::default()) };
     let context = Context { rubric: &rubric, clock: Clock::of(&rubric), ids: BTreeSet::new() };

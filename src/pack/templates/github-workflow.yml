@@ -41,6 +41,11 @@ jobs:
             sudo apt-get update -qq
             sudo apt-get install -y -qq "${packages[@]}"
           fi
+      - name: Install the tools and Python packages
+        run: |
+          sudo sh <<'SCRIPT'
+          @REQUIREMENTS@
+          SCRIPT
       - name: Check
         run: |
           "$HOME/.markwell-tool/bin/markwell" check "$ASSIGNMENT"

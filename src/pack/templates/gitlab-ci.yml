@@ -12,6 +12,8 @@ check:
     when: always
   script:
     - dpkg -s $PACKAGES >/dev/null 2>&1 || (apt-get update -qq && apt-get install -y -qq $PACKAGES)
+    - |
+      @REQUIREMENTS@
     - >-
       test -x .markwell-tool/bin/markwell || cargo install --locked --root .markwell-tool markwell
       --git "${MARKWELL_GIT:?set the CI/CD variable MARKWELL_GIT to the git URL of Markwell}"

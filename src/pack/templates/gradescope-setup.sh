@@ -9,6 +9,10 @@ if [ ${#packages[@]} -gt 0 ] && ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
 fi
 
+# The tools and Python packages that the suites name.
+export DEBIAN_FRONTEND=noninteractive
+@REQUIREMENTS@
+
 # A binary that can't run here should fail the build, and not a student's submission.
 chmod +x "$source/markwell"
 "$source/markwell" --version

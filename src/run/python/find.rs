@@ -64,7 +64,7 @@ fn managed_python2() -> Vec<PathBuf> {
     found
 }
 
-fn examine(candidate: &Path, major: char) -> Option<Tools> {
+pub fn examine(candidate: &Path, major: char) -> Option<Tools> {
     let answer = ask(candidate, &["-E", "-s", "-c", QUESTION])?;
     let mut lines = answer.lines().skip_while(|&line| line != "markwell").skip(1);
     let version = lines.next().filter(|version| version.contains(&format!(" {major}.")))?;

@@ -1,0 +1,92 @@
+//! Removes what earlier builds and runs left among a student's files.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::course::Suite;
+use crate::model::{Language, Program, path};
+
+/// The targets of a rule that has a recipe.
+static MAKE_RULE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^([\w./ -]+):(?:[^=\n].*)?\n\t").expect("the pattern is valid")
+});
+static OUTPUT_OPTION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\s-o\s*([\w./-]+)").expect("the pattern is valid"));
+
+/// A file that a case expects must be written by that run.
+pub fn remove_expected_files(program: &mut Program, suite: &Suite) {
+    let expected = suite.cases.iter().flat_map(|case| &case.job.collect);
+    for name in expected.collect::<BTreeSet<_>>() {
+        program.files.retain(|own, _| {
+            let place = path::strip_tail(own, name);
+            *own == program.main || !place.is_some_and(|place| program.main.starts_with(place))
+        });
+    }
+}
+
+/// Leaves a build nothing that it could take for its own result. Support files stay.
+pub fn remove_build_products(program: &mut Program) {
+    let recipe = &program.recipe;
+    let commands = recipe.command_text();
+    let is_compiled = matches!(
+        recipe.language,
+        Some(Language::C | Language::Cpp | Language::Java | Language::Rust)
+    );
+    let builds = is_compiled || recipe.build.is_some() || commands.contains("make");
+    let targets = if builds && !commands.is_empty() { targets(program) } else { BTreeSet::new() };
+    let is_stale = |name: &str, contents: &[u8]| {
+        if path::is_source(name) || path::is_build_file(name) {
+            false
+        } else if builds || !commands.is_empty() {
+            path::is_build_product(name, contents)
+                || targets.contains(name)
+                || (builds && !commands.is_empty() && is_tool_state(program, name, contents))
+        } else {
+            path::has_extension(name, &["pyc", "pyo"])
+        }
+    };
+    let stale: Vec<String> = (program.files.iter())
+        .filter(|(name, _)| **name != program.main && !recipe.layout.support.contains(*name))
+        .filter(|(name, contents)| is_stale(name, contents))
+        .map(|(name, _)| name.clone())
+        .collect();
+    for name in stale {
+        program.files.remove(&name);
+    }
+}
+
+/// The paths that the commands and the makefiles say they write.
+fn targets(program: &Program) -> BTreeSet<String> {
+    let home = &program.recipe.layout.folder;
+    let mut scripts = vec![(home.as_str(), program.recipe.command_text())];
+    let mut targets = BTreeSet::from([format!("{home}a.out")]);
+    for (name, contents) in &program.files {
+        if path::is_makefile(name) {
+            scripts.push((path::folder(name), String::from_utf8_lossy(contents).into_owned()));
+        } else if path::is_source(name) && !path::is_header(name) {
+            // Make's built-in rules build `a` from `a.c`.
+            targets.insert(format!("{}{}", path::folder(name), path::stem(name)));
+        }
+    }
+    for (folder, script) in scripts {
+        for found in MAKE_RULE.captures_iter(&script).chain(OUTPUT_OPTION.captures_iter(&script)) {
+            let names = found[1].split_whitespace().map(|name| name.trim_start_matches("./"));
+            targets.extend(names.map(|name| format!("{folder}{name}")));
+        }
+    }
+    targets
+}
+
+/// Whether a build tool keeps the file between builds. It names paths of another machine.
+fn is_tool_state(program: &Program, name: &str, contents: &[u8]) -> bool {
+    let below = path::folder(name).strip_prefix(&program.recipe.layout.folder).unwrap_or_default();
+    let is_dependency_list =
+        path::has_extension(name, &["d"]) && String::from_utf8_lossy(contents).contains(".o:");
+    let is_output = path::is_output_folder(below)
+        && !program.main.starts_with(path::folder(name))
+        && !path::has_extension(name, &["sh", "mk"])
+        && !(below.starts_with("bin/") && path::has_extension(name, &["jar"]));
+    is_dependency_list || is_output || path::name(name) == "CMakeCache.txt"
+}

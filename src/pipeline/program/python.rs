@@ -1,0 +1,194 @@
+//! Follows a Python program's imports, to find its package and the folders that it imports from.
+//!
+//! Only imports count. An `__init__.py` or a folder that nothing imports changes nothing.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::move_files;
+use crate::encoding;
+use crate::model::{Language, Program, path};
+use crate::syntax::names::is_standard;
+
+/// The name of a package whose own folder was not handed in.
+const UNNAMED: &str = "submission";
+
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?m)(?:^|^\xef\xbb\xbf|[;:])[ \t]*(?:from[ \t]*(\.*)[ \t]*([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[\w.,* \t]+)",
+    )
+});
+static ENCODING_DECLARATION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\A(?:.*\n)?[ \t]*#.*coding[:=]"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?-u){text}")).expect("the pattern is valid")
+}
+
+/// Whether source is in UTF-16 or a code page, and does not say so as Python requires.
+pub fn lacks_encoding(source: &[u8]) -> bool {
+    let is_utf8 = str::from_utf8(source).is_ok() && !source.contains(&0);
+    !is_utf8 && !ENCODING_DECLARATION.is_match(source)
+}
+
+/// Moves the working folder up to the one that holds the main file's package.
+pub fn start_above_package(program: &mut Program) {
+    let mut imports = Imports::of(program);
+    if let Some((folder, name)) = imports.lost_package.take() {
+        let package = format!("{folder}{name}/");
+        move_files(program, &folder, &package, |_| true);
+        let home = &mut program.recipe.layout.folder;
+        if let Some(rest) = home.strip_prefix(&folder).filter(|rest| !rest.is_empty()) {
+            *home = format!("{package}{rest}");
+        }
+        imports = Imports::of(program);
+    }
+    let layout = &mut program.recipe.layout;
+    if let Some(root) = imports.root.filter(|root| layout.folder.starts_with(root)) {
+        layout.folder = root;
+    }
+}
+
+/// Fills in the module name and the import path.
+pub fn resolve_imports(program: &mut Program) {
+    let Imports { root, mut folders, .. } = Imports::of(program);
+    let layout = &mut program.recipe.layout;
+    let module = root.and_then(|root| {
+        let steps = program.main.strip_prefix(&root)?.strip_suffix(".py")?;
+        let module = (!steps.contains('.')).then(|| steps.replace('/', "."));
+        layout.import_path.push(root);
+        module
+    });
+    if module.is_none() {
+        folders.remove(path::folder(&program.main));
+    }
+    layout.import_path.extend(folders.into_iter().rev());
+    layout.module = module;
+}
+
+struct Import {
+    /// The number of leading dots.
+    level: usize,
+    /// With `/` between its steps.
+    module: String,
+    names: Vec<String>,
+}
+
+#[derive(Default)]
+struct Imports {
+    /// The folder that holds the main file's package, if that is imported.
+    root: Option<String>,
+    /// The other folders in which an absolute import was found.
+    folders: BTreeSet<String>,
+    /// A folder whose files belong in a package, and the name of that package.
+    lost_package: Option<(String, String)>,
+}
+
+impl Imports {
+    fn of(program: &Program) -> Self {
+        let mut imports = Self::default();
+        let mut seen = BTreeSet::from([program.main.clone()]);
+        let mut unread = vec![program.main.clone()];
+        while let Some(file) = unread.pop() {
+            for import in program.files.get(&file).map(|source| read(source)).unwrap_or_default() {
+                let found = match import.level {
+                    0 => imports.absolute(program, &file, &import),
+                    _ => imports.relative(program, &file, &import),
+                };
+                unread.extend(found.into_iter().filter(|name| seen.insert(name.clone())));
+            }
+        }
+        imports
+    }
+
+    fn absolute(&mut self, program: &Program, file: &str, import: &Import) -> Vec<String> {
+        let own = path::folder(&program.main);
+        let top = import.module.split('/').next().unwrap_or_default();
+        let language = program.recipe.language.unwrap_or(Language::Python);
+        let is_standard = is_standard(language, top);
+        for base in path::ancestors(own).take(if is_standard { 1 } else { usize::MAX }) {
+            let found = modules(program, base, import);
+            if found.iter().any(|name| name != file) {
+                if own.starts_with(&format!("{base}{top}/")) {
+                    self.raise_root(base);
+                } else {
+                    self.folders.insert(base.to_owned());
+                }
+                return found;
+            }
+        }
+        let is_installed = is_standard || program.recipe.packages.iter().any(|name| name == top);
+        if !is_installed && names_own_folder(program, file, import) {
+            self.lost_package = Some((own.to_owned(), top.to_owned()));
+        }
+        Vec::new()
+    }
+
+    fn relative(&mut self, program: &Program, file: &str, import: &Import) -> Vec<String> {
+        let package = path::ancestors(path::folder(file)).nth(import.level - 1);
+        let Some(package) = package else { return Vec::new() };
+        if program.main.starts_with(package) && (file == program.main || self.root.is_some()) {
+            match path::parent(package) {
+                Some(root) if !package[root.len()..].contains('.') => self.raise_root(root),
+                _ => {
+                    self.lost_package.get_or_insert((package.to_owned(), UNNAMED.to_owned()));
+                }
+            }
+        }
+        modules(program, package, import)
+    }
+
+    fn raise_root(&mut self, root: &str) {
+        if self.root.as_ref().is_none_or(|known| root.len() < known.len()) {
+            self.root = Some(root.to_owned());
+        }
+    }
+}
+
+/// Whether the import reads as `from PACKAGE.neighbour import name`, in a folder that is a package.
+fn names_own_folder(program: &Program, file: &str, import: &Import) -> bool {
+    let own = path::folder(&program.main);
+    let Some((_, inner)) = import.module.split_once('/') else { return false };
+    let neighbour = format!("{own}{inner}.py");
+    let has_names = |source: &[u8]| {
+        let source = encoding::guess(source);
+        import.names.iter().all(|name| name == "*" || source.contains(name))
+    };
+    neighbour != file
+        && program.files.contains_key(&format!("{own}__init__.py"))
+        && program.files.get(&neighbour).is_some_and(|source| has_names(source))
+}
+
+/// The program's files that an import loads when it is looked up in `base`.
+fn modules(program: &Program, base: &str, import: &Import) -> Vec<String> {
+    let module = format!("{base}{}", import.module);
+    let package = if import.module.is_empty() { module.clone() } else { format!("{module}/") };
+    let mut candidates = vec![format!("{module}.py"), format!("{package}__init__.py")];
+    for name in &import.names {
+        candidates.extend([format!("{package}{name}.py"), format!("{package}{name}/__init__.py")]);
+    }
+    candidates.retain(|name| program.files.contains_key(name));
+    candidates
+}
+
+fn read(source: &[u8]) -> Vec<Import> {
+    let mut imports = Vec::new();
+    for found in IMPORT.captures_iter(source) {
+        let text =
+            |group| String::from_utf8_lossy(found.get(group).map_or(&[], |it| it.as_bytes()));
+        let list = text(3);
+        let names = list.trim_matches(['(', ')']).split(',');
+        let names = names.filter_map(|entry| entry.split_whitespace().next());
+        if found.get(1).is_some() {
+            let (level, module) = (text(1).len(), text(2).replace('.', "/"));
+            imports.push(Import { level, module, names: names.map(String::from).collect() });
+        } else {
+            let whole =
+                |name: &str| Import { level: 0, module: name.replace('.', "/"), names: Vec::new() };
+            imports.extend(names.map(whole));
+        }
+    }
+    imports
+}

@@ -1,0 +1,71 @@
+//! Puts data files where a program looks for them when its working folder is not the top one.
+//!
+//! An editor starts a program in the project's folder, and a terminal starts it beside its source.
+//! Paths that were written for either must work.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::Built;
+use crate::model::{Files, Job, Program, path};
+
+/// The most that is copied into the working folder, in bytes and in files.
+const MOST_BYTES: usize = 32 << 20;
+const MOST_FILES: usize = 2_000;
+
+/// Copies into the working folder the data files of the main file's folder and those above it,
+/// each under its path from there. Nothing in `files` is replaced.
+pub fn copy_to_working_folder(program: &Program, files: &mut Files) {
+    let (home, own) = (&program.recipe.layout.folder, path::folder(&program.main));
+    if own.is_empty() {
+        return;
+    }
+    let sources =
+        program.files.iter().filter(|(name, _)| **name == program.main || path::is_source(name));
+    let code: String = sources.map(|(_, source)| String::from_utf8_lossy(source)).collect();
+    let (mut bytes, mut count) = (0, 0);
+    for base in path::ancestors(own).filter(|base| base != home) {
+        let data = program.files.iter().filter(|(name, _)| !path::is_source(name));
+        let data = data.filter_map(|(name, blob)| Some((name, name.strip_prefix(base)?, blob)));
+        let mut data: Vec<_> = data.collect();
+        // What the code names goes first, in case there is too much.
+        data.sort_by_cached_key(|(_, rest, _)| !code.contains(path::name(rest)));
+        for (name, rest, contents) in data {
+            let first = rest.split('/').next().unwrap_or(rest);
+            // A file that the program can reach already needs a second path only if that is used.
+            let is_at_hand = name.starts_with(home) && base.len() < home.len();
+            let is_paperwork = first.to_lowercase().starts_with("readme");
+            let target = format!("{home}{rest}");
+            if ((is_at_hand || is_paperwork) && !code.contains(first)) || is_taken(files, &target) {
+                continue;
+            }
+            if bytes + contents.len() <= MOST_BYTES && count < MOST_FILES {
+                (bytes, count) = (bytes + contents.len(), count + 1);
+                files.insert(target, contents.clone());
+            }
+        }
+    }
+}
+
+fn is_taken(files: &Files, name: &str) -> bool {
+    let folder = format!("{name}/");
+    files.range(folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&folder))
+        || Path::new(name).ancestors().filter_map(Path::to_str).any(|it| files.contains_key(it))
+}
+
+/// The job with its paths taken from the working folder. Its files also replace the student's
+/// copies of them beside and above the main file.
+pub fn in_working_folder<'a>(built: &Built, job: &'a Job) -> Cow<'a, Job> {
+    let (home, own) = (&built.recipe.layout.folder, path::folder(&built.main));
+    if own.is_empty() || (job.files.is_empty() && job.collect.is_empty()) {
+        return Cow::Borrowed(job);
+    }
+    let mut files = Files::new();
+    for (name, contents) in &job.files {
+        let copies = path::ancestors(own).map(|folder| format!("{folder}{name}"));
+        let copies = copies.filter(|copy| *copy != built.main && built.files.contains_key(copy));
+        files.extend(copies.chain([format!("{home}{name}")]).map(|it| (it, contents.clone())));
+    }
+    let collect = job.collect.iter().map(|name| format!("{home}{name}")).collect();
+    Cow::Owned(Job { files, collect, ..job.clone() })
+}
