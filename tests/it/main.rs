@@ -7,6 +7,7 @@ mod dialogue;
 mod feedback;
 mod grading;
 mod intake;
+mod layout;
 mod manual;
 mod marking;
 mod platforms;

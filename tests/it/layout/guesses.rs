@@ -1,0 +1,45 @@
+//! A file that was renamed or picked by a guess can pass, but its failure goes to manual review.
+
+use super::{PYTHON, assert_marks, course};
+
+const WRONG: &str = "print(0)\n";
+
+#[test]
+fn a_renamed_file_is_a_guess_and_a_folder_is_not() {
+    let files = [
+        ("case/LAB.py", WRONG),
+        ("folder/README", ""),
+        ("folder/old/lab.py", PYTHON),
+        ("folder/src/lab.py", WRONG),
+        ("right/Lab (1).py", PYTHON),
+        ("wrong/lab_helper.py", WRONG),
+    ];
+    assert_marks(&course("program = 'lab.py'", &[]), &files, "case=0 folder=0 right=10 wrong=?");
+}
+
+#[test]
+fn a_pattern_picks_the_program_and_not_its_tests() {
+    let starts_too = "def f(): pass\nif __name__ == '__main__': print(42)\n";
+    let files = [
+        ("either/one.py", starts_too),
+        ("either/two.py", "import one\n"),
+        ("helper/main.py", "import maths\nprint(0)"),
+        ("helper/maths.py", "X = 1"),
+        ("right/lab.py", PYTHON),
+        ("right/test_lab.py", "import lab"),
+        ("wrong/__init__.py", ""),
+        ("wrong/lab.py", WRONG),
+        ("wrong/test_lab.py", "import lab"),
+    ];
+    assert_marks(&course("program = '*.py'", &[]), &files, "either=? helper=0 right=10 wrong=0");
+}
+
+#[test]
+fn results_inside_the_class_folder_are_no_students() {
+    let desk = course("program = 'lab.py'", &[]);
+    desk.write("class/ann/lab.py", PYTHON);
+    for _ in 0..2 {
+        desk.run(&["grade", "a", "class", "--out", "class"]).exits(0);
+        assert_eq!(super::marks(&desk.json("class/results.json")), "ann=10");
+    }
+}

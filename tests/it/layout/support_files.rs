@@ -1,0 +1,98 @@
+//! The suite's files reach the program, and win over the student's copies.
+
+use super::{assert_marks, c_printing, course, hand_in};
+use crate::support::Desk;
+
+#[test]
+fn a_header_wins_wherever_the_student_keeps_a_copy() {
+    let (source, own) = (c_printing("#include \"lab.h\"", "K"), "#define K 1\n");
+    let files = [
+        ("beside/README.md", "x"),
+        ("beside/src/a.c", &*source),
+        ("beside/src/lab.h", own),
+        ("include/include/lab.h", own),
+        ("include/src/a.c", &source.replace("lab.h", "../include/lab.h")),
+        ("none/README.md", "x"),
+        ("none/src/a.c", &source),
+        ("precompiled/a.c", &source),
+        ("precompiled/lab.h.gch", "stale"),
+    ];
+    for (program, header) in [("a.c", "lab.h"), ("src/a.c", "lab.h"), ("a.c", "headers/lab.h")] {
+        let keys = format!("program = '{program}'\nsupport = ['{header}']");
+        let desk = course(&keys, &[(header, "#define K 42\n")]);
+        assert_marks(&desk, &files, "beside=10 include=10 none=10 precompiled=10");
+    }
+}
+
+#[test]
+fn a_cases_file_wins_over_the_students_copy() {
+    let desk = course("program = 'a.py'\nfiles = { 'n.txt' = '42' }", &[]);
+    let files = [
+        ("above/n.txt", "7"),
+        ("above/src/a.py", "print(open('../n.txt').read())"),
+        ("beside/README", ""),
+        ("beside/src/a.py", "print(open('n.txt').read())"),
+        ("beside/src/n.txt", "7"),
+    ];
+    assert_marks(&desk, &files, "above=10 beside=10");
+}
+
+#[test]
+fn folders_and_patterns_bring_no_answers_into_a_run_or_a_kit() {
+    let suite = "program = '*.py'\nsupport = ['data', '*.*']
+        [[case]]\nstdout_file = 'data/open.out'
+        [[case]]\nhidden = true\nstdin_file = 'data/secret.in'\nstdout_file = 'data/open.out'";
+    let desk = Desk::with_suite(suite);
+    for (name, text) in [
+        ("data/deep/n.txt", "x"),
+        ("data/open.out", "['data/deep/n.txt', 'lab.py', 'maths.py'] 42\n"),
+        ("data/secret.in", "x"),
+        ("maths.py", "N = 42"),
+    ] {
+        desk.write(&format!("testcases/a/{name}"), text);
+    }
+    let source = "import glob, maths\nprint(sorted(glob.glob('**/*.*', recursive=True)), maths.N)";
+    assert_marks(&desk, &[("s/lab.py", source), ("s/maths.py", "N = 1")], "s=10");
+    desk.run(&["pack", "a", "--out", "kit"]).exits(0);
+    assert!(!desk.path("kit/testcases/a/data/secret.in").exists());
+    desk.run(&["check", "a", "class/s", "--course", "kit"]).exits(0);
+}
+
+#[test]
+fn a_pattern_that_matches_nothing_is_an_error() {
+    for (entry, message) in
+        [("*.h", "there is no file `*.h`"), ("[", "not a pattern"), ("*.toml", "must not read")]
+    {
+        let desk = course(&format!("program = 'a.c'\nsupport = ['{entry}']"), &[]);
+        hand_in(&desk, &[("s/a.c", "")]);
+        desk.run(&["check", "a", "class/s"]).exits(2).says("main.toml").says(message);
+    }
+}
+
+#[test]
+fn the_program_may_be_the_instructors_driver() {
+    let driver = [("driver.py", "import calc\nprint(calc.N)")];
+    let desk = course("program = 'driver.py'\nsupport = ['driver.py']", &driver);
+    let files = [
+        ("cheats/calc.py", "N = 7"),
+        ("cheats/driver.py", "print(42)"),
+        ("misnamed/calculator.py", "N = 42"),
+        ("nested/notes.py", ""),
+        ("nested/src/calc.py", "N = 42"),
+        ("nothing/README.md", "x"),
+    ];
+    assert_marks(&desk, &files, "cheats=0 misnamed=? nested=10 nothing=0");
+
+    let driver =
+        [("calc.h", "int f(void);"), ("driver.c", &*c_printing("#include \"calc.h\"", "f()"))];
+    let files = [
+        ("right/calc.c", "int f(void) { return 42; }"),
+        ("right/main.c", "int main(void) {}"),
+        ("wrong/calc.c", "int f(void) { return 7; }"),
+    ];
+    for sources in ["", "sources = ['*.c']"] {
+        let desk =
+            course(&format!("program = 'driver.c'\nsupport = ['*.[ch]']\n{sources}"), &driver);
+        assert_marks(&desk, &files, "right=10 wrong=0");
+    }
+}
