@@ -86,7 +86,6 @@ fn is_tool_state(program: &Program, name: &str, contents: &[u8]) -> bool {
         path::has_extension(name, &["d"]) && String::from_utf8_lossy(contents).contains(".o:");
     let is_output = path::is_output_folder(below)
         && !program.main.starts_with(path::folder(name))
-        && !path::has_extension(name, &["sh", "mk"])
-        && !(below.starts_with("bin/") && path::has_extension(name, &["jar"]));
+        && !path::has_extension(name, &["sh", "mk"]);
     is_dependency_list || is_output || path::name(name) == "CMakeCache.txt"
 }
