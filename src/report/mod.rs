@@ -6,7 +6,8 @@ pub mod json;
 pub mod terminal;
 pub mod view;
 
-use crate::model::{Adjustment, Digest, Grade, ItemGrade, Points, Rubric};
+use crate::model::text::{count, sentence};
+use crate::model::{Adjustment, CaseResult, Digest, Grade, ItemGrade, Points, Rubric};
 
 /// Tells students what they are not shown, and why.
 const ABOUT_HIDDEN_CASES: &str = "A hidden case is a test that counts like any other, but its \
@@ -29,6 +30,20 @@ pub fn adjustments_shown(grade: &Grade) -> Vec<Adjustment> {
     grade.adjustments.iter().cloned().chain((sum != grade.score).then_some(rounding)).collect()
 }
 
+/// How a suite's cases went, for its heading. A case that is not decided did not fail.
+fn tally(cases: &[&CaseResult]) -> String {
+    let passed = cases.iter().filter(|case| case.outcome.passed()).count();
+    let undecided = cases.iter().filter(|case| !case.outcome.standing.is_decided()).count();
+    let all = count(cases.len(), "case");
+    match (cases.len(), passed) {
+        (total, _) if undecided == total => format!("{all} not decided"),
+        (1, 1) => format!("{all} passed"),
+        (1, _) => format!("{all} failed"),
+        _ if undecided > 0 => format!("{passed} of {all} passed, {undecided} not decided"),
+        _ => format!("{passed} of {all} passed"),
+    }
+}
+
 fn is_bonus(item: &ItemGrade, rubric: &Rubric) -> bool {
     rubric.item(&item.id).is_some_and(|item| item.bonus)
 }
@@ -40,7 +55,7 @@ fn signed(marks: &Points) -> String {
 
 /// An adjustment's reason as the title of a line.
 fn title_of(step: &Adjustment) -> String {
-    crate::model::text::sentence(&step.reason).trim_end_matches('.').to_owned()
+    sentence(&step.reason).trim_end_matches('.').to_owned()
 }
 
 /// Leaves room, within any file system's 255 bytes, for a digest and the extension.

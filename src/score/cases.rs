@@ -1,6 +1,6 @@
 //! What share of an item its cases earn, and the words that show it.
 
-use crate::model::text::{count, one_line, series};
+use crate::model::text::{count, one_line, sentence, series};
 use crate::model::{
     CaseResult, Exhibit, Failure, Outcome, Points, Sharing, Standing, SuiteResult, Verdict,
 };
@@ -66,11 +66,15 @@ impl<'a> Cases<'a> {
         let hidden = self.ran().filter(|case| case.hidden && case.outcome.standing.is_decided());
         let hidden = hidden.filter_map(|case| Some((case, ("failed", case.public_cause()?))));
         lines.extend(sentences(hidden, "hidden case", |cases| count(cases.len(), "hidden case")));
+        // What passed is of little interest beside a failure.
+        let remarks = self.remarks(false).filter(|(case, _)| case.outcome.passed() != failed);
         let room = LISTED.saturating_sub(lines.len());
-        lines.extend(self.remarks(false).take(room));
+        let mut remarks: Vec<String> = remarks.map(|(_, text)| text).collect();
+        remarks.dedup();
+        lines.extend(remarks.into_iter().take(room));
         // A sentence about the only case says it all.
         if self.chosen.len() > 1 || lines.is_empty() {
-            lines.push(self.tally());
+            lines.insert(if failed { lines.len() } else { 0 }, self.tally());
         }
         lines.join("\n")
     }
@@ -78,7 +82,7 @@ impl<'a> Cases<'a> {
     /// What only the instructor may read: the hidden cases by name.
     pub fn hidden_evidence(&self) -> Vec<String> {
         let mut lines = self.named_failures(true);
-        lines.extend(self.remarks(true).take(LISTED.saturating_sub(lines.len())));
+        lines.extend(self.remarks(true).take(LISTED.saturating_sub(lines.len())).map(|it| it.1));
         lines
     }
 
@@ -92,11 +96,15 @@ impl<'a> Cases<'a> {
         sentences(cases, noun, |cases| named(noun, cases))
     }
 
-    fn remarks(&self, hidden: bool) -> impl Iterator<Item = String> {
+    fn remarks(&self, hidden: bool) -> impl Iterator<Item = (&'a CaseResult, String)> {
         self.ran().filter(move |case| case.hidden == hidden).filter_map(move |case| {
-            let remark = case.outcome.remark.as_ref()?.trim_end_matches('.');
-            let verb = if case.outcome.passed() { "passed" } else { "has a note" };
-            Some(format!("{} {verb}: {remark}.", named(noun(hidden), &[case])))
+            let remark = case.outcome.remark.as_ref()?;
+            let text = if case.outcome.passed() && self.chosen.len() > 1 {
+                format!("{} passed: {remark}", named(noun(hidden), &[case]))
+            } else {
+                remark.clone()
+            };
+            Some((case, sentence(&text)))
         })
     }
 
@@ -107,10 +115,12 @@ impl<'a> Cases<'a> {
         };
         let ((visible_passed, visible), (hidden_passed, hidden)) = (tally(false), tally(true));
         let (passed, ran) = (visible_passed + hidden_passed, visible + hidden);
+        let undecided = self.ran().filter(|case| !case.outcome.standing.is_decided()).count();
         let tally = match (ran, passed) {
-            (0, _) => None,
+            _ if undecided == ran => None,
             (1, 1) => Some("1 case ran, and it passed.".to_owned()),
             (1, _) => Some("1 case ran, and it did not pass.".to_owned()),
+            (2, 2) => Some("Both cases passed.".to_owned()),
             _ if passed == ran => Some(format!("All {ran} cases passed.")),
             _ if hidden == 0 || visible == 0 => Some(format!("{passed} of {ran} cases passed.")),
             _ => Some(format!(
@@ -121,7 +131,10 @@ impl<'a> Cases<'a> {
         let withheld = Some(self.chosen.len() - ran).filter(|withheld| *withheld > 0);
         let withheld =
             withheld.map(|cases| format!("Grading adds {}.", count(cases, "hidden case")));
-        tally.into_iter().chain(withheld).collect::<Vec<_>>().join(" ")
+        let verb = if undecided == 1 { "is" } else { "are" };
+        let undecided =
+            (undecided > 0).then(|| format!("{} {verb} not decided.", count(undecided, "case")));
+        tally.into_iter().chain(undecided).chain(withheld).collect::<Vec<_>>().join(" ")
     }
 
     fn ran(&self) -> impl Iterator<Item = &'a CaseResult> {

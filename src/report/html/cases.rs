@@ -10,7 +10,7 @@ use super::exhibit::{self, prose};
 use super::student::Reader;
 use crate::model::text::{count, one_line, sentence};
 use crate::model::{CaseResult, Counterexample, Exhibit, Record, Standing, SuiteResult, Verdict};
-use crate::report::ABOUT_COUNTEREXAMPLE;
+use crate::report::{ABOUT_COUNTEREXAMPLE, tally};
 
 /// How many hints of one group of hidden cases are shown unfolded.
 const OPEN_HINTS: usize = 3;
@@ -83,7 +83,7 @@ pub fn suite(suite: &SuiteResult, record: &Record, selection: Selection) -> Mark
                 @if let Some(function) = &suite.function {
                     span { "function " code { (one_line(function)) } }
                 }
-                span.quiet { (passed) " of " (count(cases.len(), "case")) " passed" }
+                span.quiet { (tally(&cases)) }
             }
             @if let Some(trouble) = &suite.trouble {
                 div.trouble { strong { (prose(&trouble.cause)) } (exhibit::failure(trouble, record)) }

@@ -75,6 +75,7 @@ fn class(results: &Results) -> Markup {
     let grades = || results.students.iter().map(|student| &student.grade);
     let penalised = grades().any(|grade| penalties(grade).next().is_some());
     let otherwise_adjusted = grades().any(|grade| !other_adjustments(grade).is_empty());
+    let floored = grades().any(|grade| grade.adjustments.len() > penalties(grade).count());
     let head = html! {
         (column("Student", false))
         (column("Total", true))
@@ -86,7 +87,7 @@ fn class(results: &Results) -> Markup {
             @let bonus = if item.bonus { " (bonus)" } else { "" };
             (column(&format!("{}{bonus}", item.id), true))
         }
-        @if otherwise_adjusted { (column("Floors and rounding", true)) }
+        @if otherwise_adjusted { (column(if floored { "Floors and rounding" } else { "Rounding" }, true)) }
     };
     let rows = html! {
         @for (number, Student { record, grade }) in results.students.iter().enumerate() {

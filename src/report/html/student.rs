@@ -105,7 +105,12 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
                                 (link_to_cases(item, rubric, record))
                             }
                             @let score = Score::of(item, rubric);
-                            td { span class={ "score " (score.tone) } { (score.words) } }
+                            td {
+                                span class={ "score " (score.tone) } { (score.words) }
+                                @if item.score.is_none() && item.max.is_positive() {
+                                    br; small { "worth " (item.max) }
+                                }
+                            }
                         }
                     }
                 }

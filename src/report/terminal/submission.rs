@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::exhibit::{exhibit, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
-use crate::model::text::{count, one_line, printable, sentence, wanted_file};
+use crate::model::text::{one_line, printable, sentence, wanted_file};
 use crate::model::{
     CaseResult, Exhibit, Failure, ItemGrade, ItemState, Points, Record, Rubric, Source, Standing,
     Student, SuiteResult,
 };
-use crate::report::{adjustments_shown, is_bonus, signed, title_of};
+use crate::report::{adjustments_shown, is_bonus, signed, tally, title_of};
 
 /// In a terminal's width, unlike the explanation on the feedback page.
 const ABOUT_HIDDEN_CASES: &str = "\
@@ -65,7 +65,7 @@ impl<'a> Page<'a> {
         let function = suite.function.as_ref().map(|name| format!(", function {}", one_line(name)));
         let tested = format!("{} ({file}{})", one_line(&suite.name), function.unwrap_or_default());
         let name = paint(STRONG, tested);
-        let mut text = format!("\n{name}: {passed} of {} passed\n", count(ran.len(), "case"));
+        let mut text = format!("\n{name}: {}\n", tally(&ran));
         let mut whole = 0;
         for case in &ran {
             text += &indent(&self.case(case, &mut whole), 2);

@@ -58,13 +58,22 @@ fn evidence_is_a_list_of_sentences_with_failures_first() {
 }
 
 #[test]
+fn a_case_that_was_not_graded_is_not_counted_as_failed() {
+    let desk = with_items("", "{ id = 'main', marks = 3, suite = 'main' }");
+    desk.write("reference/a/main.py", "import not_installed");
+    desk.run(&["grade", "a", "class", "--out", "out"]).exits(3);
+    let parts = ["|This item was not graded: the reference", "1 of 3 cases passed, 2 not decided"];
+    assert_has(&text_of(&desk, "feedback/s"), &parts);
+}
+
+#[test]
 fn a_line_explains_the_rounding() {
     let items = "{ id = 'p', marks = 1, suite = 'main' }, { id = 'q', marks = 1, suite = 'main' }";
     let desk = with_items("", items);
     desk.grade();
     let parts = ["|0.33 / 1|", "|Rounding (", "|+0.01|Total|0.67 / 2|"];
     assert_has(&text_of(&desk, "feedback/s"), &parts);
-    assert_has(&text_of(&desk, "index"), &["|Floors and rounding|", "|0.33|0.33|+0.01|"]);
+    assert_has(&text_of(&desk, "index"), &["|Rounding|", "|0.33|0.33|+0.01|"]);
     desk.run(&["check", "a", "class/s"]).says("exact marks): +0.01\nMarks: 0.67 of 2");
 }
 
@@ -104,7 +113,7 @@ fn a_bonus_is_labelled_and_stays_out_of_the_total() {
         { id = 'art', marks = 2, manual = true, bonus = true }";
     let desk = with_items("", items);
     desk.grade();
-    let parts = ["|extra| |bonus|", "|+3 of 9|", "with bonus marks|4 / 3|"];
+    let parts = ["|extra| |bonus|", "|+3 of 9|", "|worth 2|", "with bonus marks|4 / 3|"];
     assert_has(&text_of(&desk, "feedback/s"), &parts);
     assert_has(&text_of(&desk, "index"), &["|extra (bonus)|", "to 3+: 1 student"]);
     desk.run(&["check", "a", "class/s"]).says("extra (bonus)").says("Marks: 4 of 3\n");

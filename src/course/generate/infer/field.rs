@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::node::{IsKeyword, Number, UNIT};
+use super::node::{Number, UNIT, Vocabulary};
 
 /// How many values are proposed for a field before the whole draw is given up.
 const PROPOSALS: usize = 40;
@@ -87,10 +87,10 @@ impl Field {
         Self::of_numbers(&lengths.map(number).collect::<Vec<_>>())
     }
 
-    pub fn of_texts(texts: &[&str], is_keyword: &IsKeyword) -> Self {
-        let words = distinct(texts.iter().map(|text| (*text).to_owned()));
-        if words.len() == 1 || words.iter().any(|word| is_keyword(word)) {
-            return Self::new(Domain::Keywords(words));
+    pub fn of_texts(texts: &[&str], vocabulary: Vocabulary) -> Self {
+        let words: BTreeSet<&str> = texts.iter().copied().collect();
+        if words.len() == 1 || vocabulary.has_keywords(&words) {
+            return Self::new(Domain::Keywords(words.into_iter().map(str::to_owned).collect()));
         }
         let mut examples: Vec<Vec<char>> = words.iter().map(|it| it.chars().collect()).collect();
         examples.sort_by_key(Vec::len);
@@ -130,8 +130,10 @@ fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
 }
 
 impl Numbers {
+    /// Where the examples have both signs, any negative number of one digit is taken as valid.
     fn range(&self) -> (i128, i128) {
-        (self.examples[0], self.examples[self.examples.len() - 1])
+        let (low, high) = (self.examples[0], self.examples[self.examples.len() - 1]);
+        (if low < 0 && high > 0 { low.min(-9 * UNIT) } else { low }, high)
     }
 
     fn step(&self) -> i128 {

@@ -15,7 +15,7 @@ use crate::course::expect::Compare;
 use crate::course::{Case, Kind, Suite};
 use crate::model::Files;
 use field::{Field, History};
-use node::Node;
+use node::Vocabulary;
 use shape::Shape;
 
 /// A longer case is not used as an example.
@@ -45,7 +45,7 @@ pub fn infer(suite: &Suite, reference: &Files) -> Option<Generate> {
     let (slot, examples) =
         slots.map(|slot| (slot, examples_for(slot))).max_by_key(|(_, examples)| examples.len())?;
     let source: String = reference.values().map(|file| String::from_utf8_lossy(file)).collect();
-    let source = Source::Inferred(Inferred::of(slot, &examples, &source)?);
+    let source = Source::Inferred(Inferred::of(slot, &examples, Vocabulary(&source))?);
     Some(Generate { source, slot, seed: 0, cases: 0, hidden: true })
 }
 
@@ -75,18 +75,15 @@ fn example(slot: Slot, case: &Case, blank: &Case) -> Option<String> {
 }
 
 impl Inferred {
-    /// `source` is the text of the reference. A word that it quotes is a keyword.
-    fn of(slot: Slot, examples: &[String], source: &str) -> Option<Self> {
-        let is_keyword = |word: &str| {
-            !word.trim().is_empty()
-                && ['"', '\''].iter().any(|quote| source.contains(&format!("{quote}{word}{quote}")))
+    fn of(slot: Slot, examples: &[String], vocabulary: Vocabulary) -> Option<Self> {
+        let readings = match slot {
+            Slot::Stdin => vec![node::of_lines(examples, vocabulary), node::of_prose(examples)],
+            Slot::Args => vec![node::of_arguments(examples, vocabulary)],
+            Slot::Call => vec![examples.iter().filter_map(|call| node::of_call(call)).collect()],
         };
-        let nodes: Vec<Node> = match slot {
-            Slot::Stdin => node::of_lines(examples, &is_keyword),
-            Slot::Args => node::of_arguments(examples, &is_keyword),
-            Slot::Call => examples.iter().filter_map(|call| node::of_call(call)).collect(),
-        };
-        let (shape, mut fields) = shape::common(&nodes, &is_keyword)?;
+        let ((shape, mut fields), nodes) = readings
+            .into_iter()
+            .find_map(|nodes| Some((shape::common(&nodes, vocabulary)?, nodes)))?;
         for node in &nodes {
             let mut history = History::new(fields.len());
             shape.learn(node, &mut fields, &mut history);

@@ -1,5 +1,7 @@
 //! Splits one example input into numbers, words, lists and the fixed text between them.
 
+use std::collections::BTreeSet;
+
 /// Brackets that are nested more deeply are not read.
 const MAX_DEPTH: usize = 16;
 /// A number with more digits is treated as text.
@@ -8,7 +10,23 @@ const MAX_PLACES: usize = 6;
 /// What [`Number::value`] is for the number 1.
 pub const UNIT: i128 = 10_i128.pow(MAX_PLACES as u32);
 
-pub type IsKeyword<'a> = dyn Fn(&str) -> bool + 'a;
+/// The source of the reference, which quotes the words that have a meaning to it.
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'a>(pub &'a str);
+
+impl Vocabulary<'_> {
+    /// Whether `words` are commands or names of options, and not free text. A quoted letter counts
+    /// only among other letters, since programs also look for letters inside a text.
+    pub fn has_keywords(self, words: &BTreeSet<&str>) -> bool {
+        let is_letter = |word: &&str| word.chars().count() == 1;
+        let only_letters = words.iter().all(is_letter);
+        let is_quoted = |word: &&str| {
+            ['"', '\''].iter().any(|quote| self.0.contains(&format!("{quote}{word}{quote}")))
+        };
+        let words = words.iter().filter(|word| !word.trim().is_empty());
+        words.filter(|word| only_letters || !is_letter(word)).any(is_quoted)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
@@ -83,25 +101,37 @@ impl Number {
 }
 
 /// Each example of standard input, as a list of lines.
-pub fn of_lines(examples: &[String], is_keyword: &IsKeyword) -> Vec<Node> {
-    let commands = has_commands(examples.iter().flat_map(|text| text.lines()), is_keyword);
-    let read = |text: &String| {
-        let body = text.strip_suffix('\n').unwrap_or(text);
-        let lines = list(body.split('\n').map(|text| line(text, commands)).collect(), "\n");
-        Node::Sequence(vec![Node::List(lines), Node::Fixed(text[body.len()..].to_owned())])
+pub fn of_lines(examples: &[String], vocabulary: Vocabulary) -> Vec<Node> {
+    let commands = has_commands(examples.iter().flat_map(|text| text.lines()), vocabulary);
+    examples.iter().map(|text| lines(text, |text| line(text, commands))).collect()
+}
+
+/// The same for examples that are mostly prose: a line is one text, unless it only has numbers
+/// and stands beside other lines.
+pub fn of_prose(examples: &[String]) -> Vec<Node> {
+    let worded = examples.iter().filter(|text| text.contains(char::is_alphabetic)).count();
+    let is_one_line = examples.iter().all(|text| text.lines().count() == 1);
+    let read = |text: &str| match text.split(' ').all(|word| Number::parse(word).is_some()) {
+        true if !is_one_line => line(text, false),
+        _ => Node::Text(text.to_owned()),
     };
-    examples.iter().map(read).collect()
+    examples.iter().filter(|_| 2 * worded > examples.len()).map(|text| lines(text, read)).collect()
+}
+
+fn lines(text: &str, read: impl Fn(&str) -> Node) -> Node {
+    let body = text.strip_suffix('\n').unwrap_or(text);
+    let lines = list(body.split('\n').map(read).collect(), "\n");
+    Node::Sequence(vec![Node::List(lines), Node::Fixed(text[body.len()..].to_owned())])
 }
 
 /// Each example of a program's arguments, which have a space between them.
-pub fn of_arguments(examples: &[String], is_keyword: &IsKeyword) -> Vec<Node> {
-    let commands = has_commands(examples.iter().map(String::as_str), is_keyword);
+pub fn of_arguments(examples: &[String], vocabulary: Vocabulary) -> Vec<Node> {
+    let commands = has_commands(examples.iter().map(String::as_str), vocabulary);
     examples.iter().map(|text| line(text, commands)).collect()
 }
 
-fn has_commands<'a>(lines: impl Iterator<Item = &'a str>, is_keyword: &IsKeyword) -> bool {
-    let words: std::collections::BTreeSet<&str> = lines.filter_map(first_word).collect();
-    words.into_iter().any(is_keyword)
+fn has_commands<'a>(lines: impl Iterator<Item = &'a str>, vocabulary: Vocabulary) -> bool {
+    vocabulary.has_keywords(&lines.filter_map(first_word).collect())
 }
 
 fn first_word(line: &str) -> Option<&str> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::field::{Field, History, Value};
-use super::node::{IsKeyword, List, Node, UNIT};
+use super::node::{List, Node, UNIT, Vocabulary};
 
 /// With more fields, the examples are too unlike one another to have a layout.
 const MAX_FIELDS: usize = 200;
@@ -26,6 +26,8 @@ pub enum Shape {
     Sequence(Vec<Shape>),
     /// By [`Node::kind`].
     Choice(BTreeMap<String, Shape>),
+    /// Lists whose lengths stand for different layouts, by that length.
+    ByLength(BTreeMap<usize, Shape>),
     List {
         head: Vec<Shape>,
         repeat: Option<Repeat>,
@@ -53,15 +55,15 @@ struct Layout {
 }
 
 /// The shape of all `examples`, and its fields.
-pub fn common(examples: &[Node], is_keyword: &IsKeyword) -> Option<(Shape, Vec<Field>)> {
-    let mut builder = Builder { fields: Vec::new(), is_keyword };
+pub fn common(examples: &[Node], vocabulary: Vocabulary) -> Option<(Shape, Vec<Field>)> {
+    let mut builder = Builder { fields: Vec::new(), vocabulary };
     let shape = builder.shape(&examples.iter().collect::<Vec<_>>())?;
     Some((shape, builder.fields))
 }
 
 struct Builder<'a> {
     fields: Vec<Field>,
-    is_keyword: &'a IsKeyword<'a>,
+    vocabulary: Vocabulary<'a>,
 }
 
 impl Builder<'_> {
@@ -86,7 +88,7 @@ impl Builder<'_> {
         }
         match nodes.first()? {
             Node::Number(_) => self.add(Field::of_numbers(&numbers)).map(Shape::Value),
-            Node::Text(_) => self.add(Field::of_texts(&texts, self.is_keyword)).map(Shape::Value),
+            Node::Text(_) => self.add(Field::of_texts(&texts, self.vocabulary)).map(Shape::Value),
             Node::Sequence(_) => self.columns(&rows).map(Shape::Sequence),
             _ => self.list(&lists),
         }
@@ -111,9 +113,16 @@ impl Builder<'_> {
             let head = self.columns(&rows)?;
             return Some(Shape::List { head, repeat: None, tail: Vec::new(), separator });
         }
-        let Layout { head, stride, tail } = match bracketed {
-            true => Layout { head: 0, stride: 1, tail: 0 },
-            false => counted(&rows).or_else(|| uncounted(&rows))?,
+        let whole = bracketed.then_some(Layout { head: 0, stride: 1, tail: 0 });
+        let Layout { head, stride, tail } = match whole.or_else(|| counted(&rows)) {
+            Some(layout) => layout,
+            None => match (uncounted(&rows), by_length(lists)) {
+                (layout, groups) if are_separate_layouts(&groups, layout) => {
+                    let options = groups.iter().map(|(len, lists)| Some((*len, self.list(lists)?)));
+                    return options.collect::<Option<_>>().map(Shape::ByLength);
+                }
+                (layout, _) => layout?,
+            },
         };
         let bodies: Vec<&[Node]> = rows.iter().map(|row| &row[head..row.len() - tail]).collect();
         let head = self.columns(&rows.iter().map(|row| &row[..head]).collect::<Vec<_>>())?;
@@ -125,6 +134,22 @@ impl Builder<'_> {
             self.columns(&rows.iter().map(|row| &row[row.len() - tail..]).collect::<Vec<_>>())?;
         Some(Shape::List { head, repeat, tail, separator })
     }
+}
+
+fn by_length<'a>(lists: &[&'a List]) -> BTreeMap<usize, Vec<&'a List>> {
+    let mut groups: BTreeMap<usize, Vec<&List>> = BTreeMap::new();
+    for list in lists {
+        groups.entry(list.items.len()).or_default().push(list);
+    }
+    groups
+}
+
+/// Whether lists without a count are better read as a few fixed layouts: the cases keep to two
+/// lengths, or nothing in them is really repeated. Mixing those would make invalid inputs.
+fn are_separate_layouts(groups: &BTreeMap<usize, Vec<&List>>, layout: Option<Layout>) -> bool {
+    let longest = groups.keys().last().copied().unwrap_or_default();
+    (groups.len() == 2 && groups.values().all(|lists| lists.len() > 1))
+        || layout.is_some_and(|layout| longest - layout.head - layout.tail < 2)
 }
 
 /// The layout of lists in which an earlier number counts the repetitions.
@@ -178,6 +203,9 @@ impl Shape {
     pub fn learn(&self, node: &Node, fields: &mut [Field], history: &mut History) {
         match (self, node) {
             (Self::Choice(options), _) => options[&node.kind()].learn(node, fields, history),
+            (Self::ByLength(options), Node::List(list)) => {
+                options[&list.items.len()].learn(node, fields, history);
+            }
             (Self::Value(field), Node::Number(number)) => {
                 history.learn(fields, *field, Value::Number(number.value));
             }
@@ -222,6 +250,9 @@ impl Shape {
                 parts.iter().try_for_each(|part| part.draw(fields, history, rng, size, out))?;
             }
             Self::Choice(options) => {
+                rng.choice(options.values())?.draw(fields, history, rng, size, out)?;
+            }
+            Self::ByLength(options) => {
                 rng.choice(options.values())?.draw(fields, history, rng, size, out)?;
             }
             Self::List { head, repeat, tail, separator } => {

@@ -3,7 +3,8 @@ use std::collections::BTreeSet;
 use super::*;
 
 fn inferred(slot: Slot, examples: &[&str], source: &str) -> Option<Inferred> {
-    Inferred::of(slot, &examples.iter().map(|it| (*it).to_owned()).collect::<Vec<_>>(), source)
+    let examples: Vec<String> = examples.iter().map(|it| (*it).to_owned()).collect();
+    Inferred::of(slot, &examples, Vocabulary(source))
 }
 
 /// The different inputs of 300 draws, of which there must be many.
@@ -24,7 +25,7 @@ fn numbers(text: &str) -> Vec<i64> {
 fn numbers_keep_their_ranges_and_their_order() {
     for input in drawn(Slot::Stdin, &["1 5\n", "-20 -3\n", "40 40\n", "7 900\n"], "") {
         let [low, high] = numbers(&input)[..] else { panic!("{input:?}") };
-        assert!((-20..=40).contains(&low) && (-3..=900).contains(&high) && low <= high, "{input}");
+        assert!((-20..=40).contains(&low) && (-9..=900).contains(&high) && low <= high, "{input}");
         assert_eq!(input, format!("{low} {high}\n"));
     }
 }
@@ -87,6 +88,24 @@ fn the_words_of_the_examples_are_not_repeated() {
 }
 
 #[test]
+fn two_layouts_are_not_mixed() {
+    let examples = ["8 7\n85\n", "8 6\n4\n", "9 5 95\n", "7 2 55\n", "9 3 1\n"];
+    for examples in [&examples[..], &examples[1..]] {
+        for input in drawn(Slot::Stdin, examples, "") {
+            let [high, low, _] = numbers(&input)[..] else { panic!("{input:?}") };
+            assert!(high > low, "{input:?}");
+        }
+    }
+}
+
+#[test]
+fn a_line_of_prose_is_one_text() {
+    let examples = ["a\n", "snow 123 ><\n", "9876\n", "1 a 2 e $ u\n", "Who art thou?\n"];
+    let inputs = drawn(Slot::Stdin, &examples, "if (c == 'a')");
+    assert!(inputs.iter().all(|input| input.lines().count() == 1 && input.len() <= 14));
+}
+
+#[test]
 fn a_layout_that_is_not_understood_is_refused() {
     let blocks = ["2\n1 2\n3\n4 5 6\n1\n7\n", "4\n1 2 3 4\n", "3\n9 9 9\n2\n5 5\n"];
     assert!(inferred(Slot::Stdin, &blocks, "").is_none());
@@ -132,7 +151,7 @@ fn no_examples_cause_a_panic() {
         };
         let examples = [example(), example(), example()];
         let slot = [Slot::Stdin, Slot::Args, Slot::Call][round % 3];
-        if let Some(inferred) = Inferred::of(slot, &examples, "'a'") {
+        if let Some(inferred) = Inferred::of(slot, &examples, Vocabulary("'a'")) {
             assert_eq!(inferred.draw(7, 50), inferred.draw(7, 50));
         }
     }
