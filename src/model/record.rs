@@ -94,10 +94,16 @@ pub enum CaseInput {
 }
 
 impl CaseInput {
-    /// The whole input with no marks for spaces, so that it can be copied.
+    /// The whole input with no marks for spaces, so that it can be copied, unless some of it
+    /// could not be seen then.
     pub fn exhibit(&self) -> Exhibit {
+        let is_plain = |line: &str| !line.is_empty() && line == line.trim();
         let (label, text) = match self {
-            Self::Stdin(text) if text.trim().is_empty() => return Exhibit::data("Input", text),
+            Self::Stdin(text) if text.is_empty() || !text.lines().all(is_plain) => {
+                let lines = text.split_inclusive('\n').map(|line| text::visible(line.as_bytes()));
+                let lines = Some(lines.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty());
+                ("Input", lines.unwrap_or_else(|| "(nothing)".to_owned()))
+            }
             Self::Stdin(text) => match text.strip_suffix('\n') {
                 Some(lines) => ("Input", lines.to_owned()),
                 None => ("Input, with no line feed at the end", text.clone()),

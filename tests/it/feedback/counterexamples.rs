@@ -108,6 +108,15 @@ fn a_call_names_the_students_own_function() {
 }
 
 #[test]
+fn a_space_at_the_end_of_the_input_can_be_seen() {
+    let cases = r#"generate = { stdin = "{1..9}{'' | ' '}\n" }
+        case = [{ stdin = "x \n", stdout = "2\n", hidden = true }]"#;
+    let desk = course(cases, "print(len(input()))", "print(len(input().strip()))");
+    desk.grade();
+    assert_has(&text_of(&desk, "feedback/s"), &["|Input|\n1·↵|"]);
+}
+
+#[test]
 fn a_mistake_that_only_a_hidden_input_shows_stays_hidden() {
     let cases = r#"case = [
         { stdin = "1\n", stdout = "1\n" },

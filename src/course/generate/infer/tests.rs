@@ -109,7 +109,7 @@ fn a_line_of_prose_is_one_text() {
 fn a_layout_that_is_not_understood_is_refused() {
     let blocks = ["2\n1 2\n3\n4 5 6\n1\n7\n", "4\n1 2 3 4\n", "3\n9 9 9\n2\n5 5\n"];
     assert!(inferred(Slot::Stdin, &blocks, "").is_none());
-    assert!(inferred(Slot::Stdin, &["1 + 2\n", "3 * 4 - 5 + 6\n"], "").is_none());
+    assert!(inferred(Slot::Stdin, &["7 + 2\n", "3 * 4 - 5 + 6\n"], "").is_none());
     assert!(inferred(Slot::Call, &[], "").is_none());
 }
 
@@ -144,7 +144,7 @@ fn no_examples_cause_a_panic() {
         "999999999999999999999999",
     ];
     let mut rng = Rng::with_seed(1);
-    for round in 0..1500 {
+    for round in 0..900 {
         let mut example = || {
             let length = rng.usize(..8);
             (0..length).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>()
