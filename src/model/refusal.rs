@@ -14,8 +14,8 @@ pub enum Refusal {
     AtThisLevel(String),
     Ipc,
     Network,
-    /// A system call, by name.
-    Call(String),
+    /// Something that no level offers, such as a system call.
+    Feature(String),
     OtherProcess,
     OutsideFolder,
     /// More processes and threads than this.
@@ -29,14 +29,13 @@ pub enum Refusal {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::AtThisLevel(what) => write!(f, "{what}"),
+            Self::AtThisLevel(what) | Self::Feature(what) => f.write_str(what),
             Self::Ipc => {
                 f.write_str("System V IPC or a message queue (the suite has no allow = [\"ipc\"])")
             }
             Self::Network => {
                 f.write_str("a network socket (the suite has no allow = [\"loopback\"])")
             }
-            Self::Call(name) => write!(f, "the system call {name}"),
             Self::OtherProcess => f.write_str("access to a process that the program did not start"),
             Self::OutsideFolder => {
                 f.write_str("access to a file outside the program's folder and $TMPDIR")
@@ -96,9 +95,10 @@ impl Interference {
             Some(advice) => advice.insert_str(0, &format!("{sentence} ")),
             None => failure.advice = Some(sentence),
         }
-        // A program may well be right that uses another kind of IPC than the reference does.
-        if self.refused.contains(&Refusal::Ipc) && outcome.is_final_failure() {
-            outcome.standing = Standing::Unsure(format!("the sandbox refused {}", Refusal::Ipc));
+        // A program can be right and yet use other means of the system than the reference does.
+        let means = self.refused.iter().find(|it| matches!(it, Refusal::Ipc | Refusal::Feature(_)));
+        if let Some(means) = means.filter(|_| outcome.is_final_failure()) {
+            outcome.standing = Standing::Unsure(format!("the sandbox refused {means}"));
         }
         outcome
     }

@@ -197,7 +197,7 @@ fn check_permissions(runner: &Runner, recipe: &Recipe) -> Result<(), Fault> {
 /// endless recursion always ends in the same way: as a stack overflow.
 fn stack(built: &Built, job: &Job) -> u64 {
     let mut command = built.recipe.run.iter().flatten();
-    if !python::may_need_stack(built) {
+    if !python::may_need_stack(built, job) {
         USUAL_STACK
     } else if command.any(|word| word.contains("valgrind")) {
         // It gives a program no more than this, and is slow with large stacks for threads.
@@ -338,10 +338,15 @@ fn with_allowance(mut limits: Limits, built: &Built) -> Limits {
     let recipe = &built.recipe;
     let commands = recipe.build.iter().chain(&recipe.run).flatten();
     let mut words = recipe.flags.iter().chain(commands).chain(recipe.env.values());
-    let checked = words.any(|word| word.contains("-fsanitize=") || word.contains("valgrind"));
+    let checked = words.any(|word| is_memory_checker(word));
     limits.memory = limits.memory.saturating_mul(if checked { 3 } else { 1 });
     limits.memory = limits.memory.saturating_add(mebibytes << 20);
     limits
+}
+
+fn is_memory_checker(word: &str) -> bool {
+    let shadows = || ["address", "thread", "memory"].iter().any(|kind| word.contains(kind));
+    word.contains("valgrind") || (word.contains("-fsanitize=") && shadows())
 }
 
 fn interpret(mut capture: Capture, mut files: Collected, built: &Built, job: &Job) -> Observation {

@@ -167,11 +167,18 @@ fn refusals(level: Level, capture: &Capture, limits: &Limits, words: &Words) -> 
         absolute && line.to_lowercase().contains("permission denied")
     };
     let denied = level == Level::Landlock && words.0.lines().any(outside);
-    let read_only = level.has_namespaces() && words.has(&["Read-only file system", "EROFS"]);
+    let hidden = |line: &str| {
+        line.contains("No such file")
+            && ["/etc/", "/var/", "/sys/"].iter().any(|it| line.contains(it))
+    };
+    let unmounted = level.has_namespaces()
+        && (words.has(&["Read-only file system", "EROFS"]) || words.0.lines().any(hidden));
+    let terminal = level > Level::User && words.has(&["openpty", "forkpty", "pty devices", "ptmx"]);
     let blind = level.shares_paths() && !capture.supervised && words.has(DENIED);
     let limited = cfg!(target_os = "linux") && capture.end != End::Exit(0);
     let found = [
-        (denied || read_only, Refusal::OutsideFolder),
+        (denied || unmounted, Refusal::OutsideFolder),
+        (terminal, Refusal::Feature("a pseudo-terminal".into())),
         (blind, Refusal::AtThisLevel("a file or a socket".into())),
         (limited && words.could_not_start(), Refusal::Processes(limits.processes)),
         (limited && words.has(&["Too many open files", "EMFILE"]), Refusal::OpenFiles(OPEN_FILES)),

@@ -15,6 +15,8 @@ struct Hard {
     stack: u64,
     /// The lower of the limits on address space and on data, with its option of `ulimit`.
     memory: (u64, char),
+    /// The memory that all processes together may reserve, where the kernel is strict about it.
+    commit: Option<u64>,
     file_size: u64,
     open_files: u64,
     cpu: u64,
@@ -23,10 +25,19 @@ struct Hard {
 static HARD: LazyLock<Hard> = LazyLock::new(|| Hard {
     stack: hard(Resource::Stack),
     memory: (hard(Resource::As), 'v').min((hard(Resource::Data), 'd')),
+    commit: commit_limit(),
     file_size: hard(Resource::Fsize),
     open_files: hard(Resource::Nofile),
     cpu: hard(Resource::Cpu),
 });
+
+fn commit_limit() -> Option<u64> {
+    let read = |path| std::fs::read_to_string(path).ok();
+    read("/proc/sys/vm/overcommit_memory").filter(|mode| mode.trim() == "2")?;
+    let text = read("/proc/meminfo")?;
+    let kib = text.lines().find_map(|line| line.strip_prefix("CommitLimit:"))?;
+    Some(kib.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+}
 
 pub(super) fn hard(resource: Resource) -> u64 {
     getrlimit(resource).maximum.unwrap_or(u64::MAX)
@@ -52,7 +63,8 @@ pub(super) fn lower(resource: Resource, most: u64) {
 /// The stack that a program can have here. The C library gives each thread as much, so all of
 /// them must fit within a limit on address space.
 pub(super) fn stack(wanted: u64, processes: u32) -> u64 {
-    let share = HARD.memory.0 / (2 * u64::from(processes).max(1));
+    let share =
+        HARD.memory.0.min(HARD.commit.unwrap_or(u64::MAX)) / (2 * u64::from(processes).max(1));
     wanted.min(share.max(USUAL_STACK)).min(HARD.stack)
 }
 
@@ -72,7 +84,9 @@ fn low_stack() -> String {
 /// The limit on memory, if there is one. Runtimes reserve far more than they use.
 pub fn on_memory() -> Option<String> {
     let (bytes, option) = HARD.memory;
-    (bytes < u64::MAX).then(|| too_low("memory", option, bytes >> 10))
+    let strict = || "this machine limits reserved memory (vm.overcommit_memory is 2)".to_owned();
+    let limited = (bytes < u64::MAX).then(|| too_low("memory", option, bytes >> 10));
+    limited.or_else(|| HARD.commit.map(|_| strict()))
 }
 
 /// The limit on CPU time, if a run could reach it.

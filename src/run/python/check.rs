@@ -20,7 +20,7 @@ static SUBMODULES: LazyLock<Regex> = LazyLock::new(|| pattern(r"collections\.abc
 static THREADS: LazyLock<Regex> =
     LazyLock::new(|| pattern("[Tt]hread|concurrent|multiprocessing|asyncio"));
 const STARTS_PROGRAMS: &str = r"subprocess|\b(system|popen|exec[lv]p?e?|posix_spawnp?)\(";
-static DEEP: LazyLock<Regex> =
+pub(super) static DEEP: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("setrecursionlimit|{STARTS_PROGRAMS}")));
 static SHARED_PATHS: LazyLock<Regex> = LazyLock::new(|| {
     let names = r"multiprocessing|ProcessPool|ctypes|/dev/shm|/tmp|\b(pwd|grp|getpass)\b";

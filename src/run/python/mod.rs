@@ -146,15 +146,16 @@ pub fn environment(cell: &dyn Cell, seed: u64, dialogue: bool) -> Vec<(String, O
 /// though they are barely touched, so a program that may start many is given room.
 /// With a large stack, or for other runtimes that it starts, no room would be enough.
 pub fn heap(built: &Built, job: &Job) -> Option<u64> {
-    let traits = built.python.as_ref().filter(|traits| !traits.may_need_stack);
+    let traits = built.python.as_ref().filter(|_| !may_need_stack(built, job));
     let traits = traits.filter(|_| !built.toolchain.tools.is_jython())?;
     let stacks = if traits.may_use_threads { u64::from(job.limits.processes) + 8 } else { 8 };
     Some(job.limits.memory.saturating_add(stacks * (8 << 20)))
 }
 
 /// Whether a program may need more than the usual stack. Only Python's source can rule it out.
-pub fn may_need_stack(built: &Built) -> bool {
-    built.python.as_ref().is_none_or(|traits| traits.may_need_stack)
+pub fn may_need_stack(built: &Built, job: &Job) -> bool {
+    let in_case = || job.driver.as_ref().is_some_and(|it| check::DEEP.is_match(&it.request));
+    built.python.as_ref().is_none_or(|traits| traits.may_need_stack || in_case())
 }
 
 /// Whether it may use `/dev/shm`, `/tmp` or `/etc/passwd`.

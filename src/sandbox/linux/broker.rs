@@ -123,7 +123,7 @@ fn rule(
     let (caller, number, words) = (Caller(call.pid as i32), call.data.nr.into(), call.data.args);
     let named = |calls: &[(libc::c_long, &str)], error| {
         let (_, name) = calls.iter().find(|(call, _)| *call == number)?;
-        Some(Ruling::Refuse(Refusal::Call(name.trim_start_matches("SYS_").to_owned()), error))
+        Some(Ruling::Refuse(Refusal::Feature(name.replace("SYS_", "the system call ")), error))
     };
     if let Some(ruling) = named(FORBIDDEN, EPERM).or_else(|| named(ABSENT, ENOSYS)) {
         return Ok(ruling);
@@ -142,6 +142,7 @@ fn rule(
         }
         _ if ON_A_PROCESS.contains(&number) => if_own(is_own(caller.0, words[0] as i32, server)?),
         libc::SYS_setpriority => if_own(is_own(caller.0, words[1] as i32, server)?),
+        libc::SYS_fcntl => if_own(is_own(caller.0, words[2] as i32, server)?),
         _ if filter::is_forking(number) => {
             let tasks = || tree::tasks(&tree::programs(Some(server)));
             match notes.most_processes.filter(|&most| caller.0 != server && tasks() >= most) {

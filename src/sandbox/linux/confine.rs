@@ -134,7 +134,7 @@ impl Confinement {
         writable.extend(DEVICES.map(Path::new));
         if self.level.has_namespaces() {
             readable = vec![Path::new("/")];
-            writable.push(Path::new(mounts::SHARED_MEMORY));
+            writable.extend([mounts::SHARED_MEMORY, mounts::MESSAGE_QUEUES].map(Path::new));
         } else {
             readable.push(Path::new("/proc"));
         }

@@ -236,7 +236,8 @@ impl Rules {
     fn on_descriptors(&mut self) {
         // The owner of a descriptor is sent signals, and it can be any process.
         const F_SETOWN_EX: c_int = 15;
-        for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE] {
+        self.ask(&[SYS_fcntl], Is(1, ALL, F_SETOWN), fail(EPERM));
+        for command in [F_SETOWN_EX, F_SETLEASE] {
             self.add(&[SYS_fcntl], Is(1, ALL, command), fail(EPERM));
         }
         if self.needs.loopback {

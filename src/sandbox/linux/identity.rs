@@ -63,12 +63,13 @@ fn ranges(map: &str) -> Vec<Range<u64>> {
     text.lines().filter_map(range).collect()
 }
 
-/// The files of `/etc` that name the program's user, and no other.
-pub fn accounts(owner: Option<u32>, home: &Path) -> [(&'static str, String); 2] {
+/// The files of `/etc` that name the program's user and host, and no other.
+pub fn files_of_etc(owner: Option<u32>, home: &Path) -> [(&'static str, String); 3] {
     let (user, group) = owner.map_or((getuid().as_raw(), getgid().as_raw()), |id| (id, id));
     [
         ("passwd", format!("student:x:{user}:{group}::{}:/bin/sh\n", home.display())),
         ("group", format!("student:x:{group}:\n")),
+        ("hosts", "127.0.0.1 localhost markwell\n::1 ip6-localhost\n".to_owned()),
     ]
 }
 

@@ -23,6 +23,8 @@ pub const WORK: &str = "/submission";
 pub const TEMP: &str = "/tmp";
 /// The same folder as [`TEMP`]. Named semaphores live there.
 pub const SHARED_MEMORY: &str = "/dev/shm";
+/// Landlock lets a program open a message queue only if it has a rule for this file system.
+pub const MESSAGE_QUEUES: &str = "/dev/mqueue";
 
 // While it is built, the root holds the machine's own, the next one and the scratch space.
 const OLD: &str = "/old";
@@ -30,7 +32,7 @@ const NEW: &str = "/new";
 const VOLUME: &str = "/volume";
 
 /// Gives the top of the scratch space, which holds [`WORK`] and [`TEMP`].
-pub fn enter(view: &View, owner: Option<u32>) -> io::Result<OwnedFd> {
+pub fn enter(view: &View, owner: Option<u32>, queues: bool) -> io::Result<OwnedFd> {
     stage().map_err(at("making a new root"))?;
     let volume = scratch_space(owner).map_err(at("making the scratch space"))?;
     let covers = show(view)?;
@@ -38,6 +40,12 @@ pub fn enter(view: &View, owner: Option<u32>) -> io::Result<OwnedFd> {
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC | MountFlags::RDONLY;
     fs::create_dir(under(NEW, "/proc"))?;
     mount("proc", under(NEW, "/proc"), "proc", flags, None).map_err(at("mounting /proc"))?;
+    if queues {
+        let place = under(NEW, MESSAGE_QUEUES);
+        fs::create_dir(&place)?;
+        let mounted = mount("mqueue", place, "mqueue", flags - MountFlags::RDONLY, None);
+        mounted.map_err(at("mounting /dev/mqueue"))?;
+    }
     covers.iter().map(PathBuf::as_path).chain([NEW.as_ref()]).try_for_each(make_read_only)?;
     chdir(NEW)?;
     pivot_root(".", ".")?;
@@ -96,10 +104,8 @@ fn furnish(owner: Option<u32>) -> io::Result<()> {
     }
     let etc = under(NEW, "/etc");
     fs::create_dir_all(&etc)?;
-    for (name, text) in identity::accounts(owner, TEMP.as_ref()) {
-        fs::write(etc.join(name), text)?;
-    }
-    fs::write(etc.join("hosts"), "127.0.0.1 localhost markwell\n::1 ip6-localhost\n")
+    let files = identity::files_of_etc(owner, TEMP.as_ref());
+    files.into_iter().try_for_each(|(name, text)| fs::write(etc.join(name), text))
 }
 
 fn tmpfs(place: &Path, options: &str) -> io::Result<()> {

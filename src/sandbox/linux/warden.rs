@@ -66,7 +66,7 @@ fn open(line: &Line, setup: &Setup) -> io::Result<Confinement> {
         if setup.plan.allow.contains(&Permission::Loopback) {
             start_loopback().map_err(at("starting the loopback interface"))?;
         }
-        volume = Some(mounts::enter(&view, owner)?);
+        volume = Some(mounts::enter(&view, owner, setup.plan.allow.contains(&Permission::Ipc))?);
         (work, temp) = (mounts::WORK.into(), mounts::TEMP.into());
     } else {
         let reachable = |path: &PathBuf| path.ancestors().all(identity::is_public);

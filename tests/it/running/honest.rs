@@ -84,7 +84,7 @@ impl Group {
             Language::Cpp => format!(
                 "{}{}using namespace std;\n{}int main(int, char **words) {{\n{}return ok();\n}}\n",
                 data("prelude.h"),
-                ["filesystem", "fstream", "functional", "future", "iostream", "random", "vector"]
+                ["filesystem", "fstream", "functional", "future", "iostream", "random", "thread"]
                     .map(|header| format!("#include <{header}>\n"))
                     .concat(),
                 each(&|n, text| format!("namespace p{n} {{\n{text}\n}}\n")),
@@ -200,6 +200,8 @@ fn graded(desk: &Desk, level: &str) -> Vec<serde_json::Value> {
     assert!(matches!(ran.status, Some(0 | 3)), "{}", ran.stderr);
     let results = desk.json("out/results.json");
     assert_eq!(results["sandbox"], level);
+    // A runtime's own probes must not pass for refusals.
+    assert!(!desk.read("out/results.json").contains("needs-review"), "{}", ran.stdout);
     let students = results["students"].as_array().unwrap();
     students.iter().flat_map(|student| student["cases"].as_array().unwrap().clone()).collect()
 }

@@ -161,7 +161,8 @@ fn threads_under_a_limit_on_processes_are_not_taken_from_classmates() {
     let threads = |count: u32| {
         format!(
             "import threading, time
-for _ in range({count}): threading.Thread(target=time.sleep, args=(0.5,)).start()
+for _ in range({count}): threading.Thread(target=time.sleep, args=(50,), daemon=True).start()
+time.sleep(0.3)
 print('ok')"
         )
     };

@@ -9,13 +9,14 @@ const OK: &str = "[[case]]\nstdout = \"ok\\n\"\n";
 
 #[test]
 fn a_failure_says_what_was_refused() {
-    let threads = "for _ in range(30): threading.Thread(target=time.sleep, args=(0.5,)).start()";
+    let threads = "for _ in range(30): threading.Thread(target=time.sleep, args=(50,), daemon=True).start()\ntime.sleep(1)";
     for (action, words) in [
         ("socket.socket()", "refused a network socket"),
         ("ctypes.CDLL(None).msgctl(-1, 2, 0)", "refused System V IPC"),
         ("os.memfd_create('x')", "refused the system call memfd_create"),
         ("os.kill(os.getppid(), 0)", "a process that the program did not start"),
         ("open('/usr/markwell-test', 'w')", "outside the program's folder"),
+        ("import pty; pty.openpty()", "a pseudo-terminal"),
         (threads, "more than 10 processes and threads"),
         ("held = [open('main.py') for _ in range(2000)]", "more than 1024 open files"),
     ] {

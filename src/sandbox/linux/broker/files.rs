@@ -48,7 +48,7 @@ pub fn rule(
                 open(cell, &cell.temp, flags, 0o600)?
             } else if let Some(path) = private(name, creates).filter(|it| creates || it.exists()) {
                 open(cell, &path, flags | OFlags::NOFOLLOW, fourth as u32)?
-            } else if let Some(text) = caller.path(name).ok().and_then(|it| account(cell, &it)) {
+            } else if let Some(text) = caller.path(name).ok().and_then(|it| stand_in(cell, &it)) {
                 holding(&text)?
             } else {
                 return Ok(Ruling::LetThrough);
@@ -114,17 +114,17 @@ fn open(cell: &Confinement, path: &Path, flags: OFlags, mode: u32) -> io::Result
     Ok(file.into())
 }
 
-/// The text of `/etc/passwd` or `/etc/group`, as the program would see it with namespaces.
-fn account(cell: &Confinement, path: &Path) -> Option<String> {
+/// The text of a file such as `/etc/passwd`, as the program would see it with namespaces.
+fn stand_in(cell: &Confinement, path: &Path) -> Option<String> {
     let name = path.strip_prefix("/etc").ok().filter(|it| it.iter().count() == 1)?;
-    let files = identity::accounts(cell.owner, &cell.temp);
+    let files = identity::files_of_etc(cell.owner, &cell.temp);
     files.into_iter().find(|(file, _)| name == Path::new(file)).map(|(_, text)| text)
 }
 
 /// A sealed file, since its memory is charged to nobody.
 fn holding(text: &str) -> io::Result<OwnedFd> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-    let mut file = File::from(rustix::fs::memfd_create("account", flags)?);
+    let mut file = File::from(rustix::fs::memfd_create("etc", flags)?);
     file.write_all(text.as_bytes())?;
     file.rewind()?;
     rustix::fs::fcntl_add_seals(&file, rustix::fs::SealFlags::GROW | rustix::fs::SealFlags::WRITE)?;
