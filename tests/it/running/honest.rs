@@ -9,10 +9,18 @@ use std::fmt::Write;
 use std::fs;
 use std::process::{Command, Stdio};
 
-use super::GRADE;
+use super::{GRADE, shared_copy};
 use crate::support::{Desk, Ran, repository};
 
-const LEVELS: [&str; 5] = ["full", "namespaces", "landlock", "user", "none"];
+/// Each level, with the ordinary user who grades at it. Root grades at the others.
+const LEVELS: [(&str, Option<u32>); 6] = [
+    ("full", None),
+    ("namespaces", Some(64_126)),
+    ("landlock", None),
+    ("landlock", Some(64_126)),
+    ("user", None),
+    ("none", None),
+];
 /// The level `user` can't reach a toolchain in root's home.
 const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -169,8 +177,8 @@ impl Group {
                 wrong.insert(format!("{name}, outside"), verdict.clone());
             }
         }
-        for level in LEVELS {
-            let inside = graded(&desk, level);
+        for (level, user) in LEVELS {
+            let inside = graded(&desk, level, user);
             assert_eq!(inside.len(), programs.len());
             for (((name, _), outside), case) in programs.iter().zip(&outside).zip(inside) {
                 let shared = matches!(level, "landlock" | "user");
@@ -180,7 +188,7 @@ impl Group {
                     case["verdict"] == "not-run" && case.to_string().contains("`full`");
                 if case["verdict"] != outside.as_str() && !(excused && with_reason) {
                     let shown: String = case.to_string().chars().take(900).collect();
-                    wrong.insert(format!("{name}, at {level}"), shown);
+                    wrong.insert(format!("{name}, at {level} as {user:?}"), shown);
                 }
             }
         }
@@ -193,8 +201,9 @@ fn data(name: &str) -> String {
 }
 
 /// Every case of every student, in order.
-fn graded(desk: &Desk, level: &str) -> Vec<serde_json::Value> {
-    let mut command = desk.command(&GRADE);
+fn graded(desk: &Desk, level: &str, user: Option<u32>) -> Vec<serde_json::Value> {
+    let mut command = user.map_or_else(|| desk.command(&[]), |user| shared_copy(desk, user));
+    command.args(GRADE);
     command.env("PATH", PATH).env_remove("MARKWELL_PYTHON").env("MARKWELL_SANDBOX", level);
     let ran = Ran::of(command.args((level == "none").then_some("--no-sandbox")));
     assert!(matches!(ran.status, Some(0 | 3)), "{}", ran.stderr);
