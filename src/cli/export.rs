@@ -79,7 +79,9 @@ struct Export {
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     refuse_misuse(&args)?;
-    let mut results = score::class(store::run::load(&args.dir)?, &store::marks::load(&args.dir)?);
+    let run = store::run::load(&args.dir)?;
+    let marks = store::marks::load_for(&args.dir, &run.assignment)?;
+    let mut results = score::class(run, &marks);
     refuse_unknown_student(&args, &results)?;
     let upload = match args.format {
         Format::Canvas => Some(for_lms(&args, &results, canvas::upload)?),

@@ -9,11 +9,10 @@ use anyhow::Context;
 use super::{Exit, Global, publish};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{ItemState, Mark, Source, Status, Student};
+use crate::model::{ItemState, Mark, Source, Status, Student, joined_comments};
 use crate::report::html::student::ruling;
 use crate::report::terminal::listed;
-use crate::review::{Entry, Ledger, causes};
-use crate::store;
+use crate::review::{Entry, Ledger, Misfit, causes, spell};
 
 /// How many ids a line of `--list` names.
 const NAMED: usize = 8;
@@ -21,6 +20,7 @@ const NAMED: usize = 8;
 #[derive(clap::Args)]
 #[command(override_usage = "markwell mark [OPTIONS] <DIR> <STUDENT> <ITEM> <MARKS>\n       \
                             markwell mark --withdraw <DIR> <STUDENT> <ITEM>\n       \
+                            markwell mark --confirm <DIR> <STUDENT> <ITEM>\n       \
                             markwell mark --list <DIR>")]
 pub struct Args {
     /// The folder that `grade` wrote
@@ -31,8 +31,8 @@ pub struct Args {
     /// An item's id; or `late-days`; or `copied:OTHER`, to rule on a pair
     #[arg(required_unless_present = "list")]
     item: Option<String>,
-    /// What the item adds, such as 7, 2.5 or 10/3; 0 or less for a deduction
-    #[arg(required_unless_present_any = ["list", "withdraw"], allow_hyphen_values = true)]
+    /// What the item adds, such as 7, 2.5, 10/3, or 4/5 for 4 out of 5; 0 or less for a deduction
+    #[arg(required_unless_present_any = ["list", "withdraw", "confirm"], allow_hyphen_values = true)]
     marks: Option<String>,
     /// Why; the student will read it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -43,8 +43,11 @@ pub struct Args {
     /// Take a person's mark back, so that the item stands as the machine left it
     #[arg(long, conflicts_with = "marks")]
     withdraw: bool,
-    /// Show what waits for a person, and the groups that share a cause
-    #[arg(long, conflicts_with_all = ["student", "comment", "same_cause", "withdraw"])]
+    /// Put a mark that was given on an earlier version of the work back in force
+    #[arg(long, conflicts_with_all = ["marks", "withdraw", "same_cause"])]
+    confirm: bool,
+    /// Show what needs manual review, the marks that are set aside, and the groups that share a cause
+    #[arg(long, conflicts_with_all = ["student", "comment", "same_cause", "withdraw", "confirm"])]
     list: bool,
     #[command(flatten)]
     marker: Marker,
@@ -77,21 +80,26 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
         return Ok(Exit::Done);
     };
     let (marks, comment) = (args.marks.as_deref(), args.comment.as_deref());
-    let entry = Entry { student, item, marks, comment, by: &args.marker.name()?, seen: None };
-    let mut drafts = entry.draft(&ledger)?;
-    let first = ledger.student(student)?;
+    let by = &args.marker.name()?;
+    let entry = Entry { student, item, marks, comment, deductions: &[], by, seen: None };
+    let mut drafts =
+        if args.confirm { confirmed(&ledger, entry)? } else { entry.draft(&ledger)? };
+    if args.withdraw && ledger.standing(student, item).iter().all(|mark| mark.is_withdrawal()) {
+        println!("{} {}: there is no mark to withdraw", one_line(student), one_line(item));
+        return republish(&args.dir);
+    }
     if args.same_cause {
         for other in causes::companions(&ledger, student, item)? {
             drafts.extend(Entry { student: &other.record.who.id, ..entry }.draft(&ledger)?);
         }
     }
-    if overrides_machine(&ledger, first, item) && marks.is_some() && drafts[0].comment.is_none() {
+    if overrides_machine(&ledger, student, item) && marks.is_some() && drafts[0].comment.is_none() {
         eprintln!(
             "warning: this overrides an automatic mark with no reason; give one with --comment"
         );
     }
 
-    store::marks::append(&args.dir, &drafts).context("the mark was not saved")?;
+    ledger.store(&drafts.clone().into()).context("the mark was not saved")?;
     ledger.catch_up()?;
     for mark in &drafts {
         acknowledge(&ledger, mark);
@@ -99,9 +107,37 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     republish(&args.dir)
 }
 
-fn overrides_machine(ledger: &Ledger, student: &Student, item: &str) -> bool {
+/// The stale mark on the entry's item, given again on the work as it is now.
+fn confirmed(ledger: &Ledger, entry: Entry) -> Result<Vec<Mark>, Diagnostic> {
+    let mut marks = ledger.standing(entry.student, entry.item);
+    marks.retain(|mark| mark.marks.is_some());
+    let subject = format!("{} {}", one_line(entry.student), one_line(entry.item));
+    let refuse = |why: &str| {
+        let mend = "give a new mark, or take this one back with --withdraw";
+        Err(Diagnostic::new(format!("the mark on {subject} cannot be confirmed: {why}"), mend))
+    };
+    let Some(last @ Mark { marks: Some(value), .. }) = marks.last() else {
+        let mend = "`markwell mark DIR --list` shows the marks that are set aside";
+        return Err(Diagnostic::new(format!("there is no mark on {subject}"), mend));
+    };
+    if marks.iter().any(|mark| mark.marks != last.marks) {
+        return refuse("markers gave different marks");
+    }
+    if let Some(misfit) = ledger.misfit(last).filter(|misfit| *misfit != Misfit::Stale) {
+        return refuse(misfit.words());
+    }
+    let most = ledger.results().rubric.item(entry.item).map(|item| item.range().1);
+    let (value, comments) = (spell(value, &most.unwrap_or_default()), joined_comments(&marks));
+    let applied = last.tally.iter().flat_map(|tally| &tally.deductions);
+    let deductions: Vec<String> = applied.map(|it| it.key.clone()).collect();
+    let comment = entry.comment.or(comments.as_deref());
+    Entry { marks: Some(&value), comment, deductions: &deductions, ..entry }.draft(ledger)
+}
+
+fn overrides_machine(ledger: &Ledger, student: &str, item: &str) -> bool {
     let source = ledger.results().rubric.item(item).map(|item| &item.source);
-    let decided = student.grade.item(item).is_some_and(|it| it.state == ItemState::Automatic);
+    let grade = ledger.find(student).and_then(|student| student.grade.item(item));
+    let decided = grade.is_some_and(|it| it.state == ItemState::Automatic);
     decided && !matches!(source, Some(Source::Person { .. }))
 }
 
@@ -112,20 +148,19 @@ pub fn republish(dir: &Path) -> anyhow::Result<Exit> {
 }
 
 fn acknowledge(ledger: &Ledger, mark: &Mark) {
-    let Some(student @ Student { grade, .. }) = ledger.find(&mark.student) else { return };
     let (id, item) = (one_line(&mark.student), one_line(&mark.item));
     let given = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
-    let so_far = if grade.status == Status::Graded { "" } else { " so far" };
-    println!(
-        "{id} {item}: {given}; total {} / {}{so_far}",
-        grade.score,
-        ledger.results().rubric.max
-    );
+    let student = ledger.find(&mark.student);
+    let total = student.map(|Student { grade, .. }| {
+        let so_far = if grade.status == Status::Graded { "" } else { " so far" };
+        format!("; total {} / {}{so_far}", grade.score, ledger.results().rubric.max)
+    });
+    println!("{id} {item}: {given}{}", total.unwrap_or_default());
     let replaced = ledger.history(&mark.student).iter().filter(|it| mark.replaces.contains(&it.id));
     for old in replaced.filter(|old| old.marks.is_some()) {
         println!("  replaces {}", ruling(old, &ledger.results().rubric));
     }
-    if !ledger.conflict(student, &mark.item).is_empty() {
+    if student.is_some_and(|student| !ledger.conflict(student, &mark.item).is_empty()) {
         eprintln!(
             "warning: another marker gave {id} a different mark just now; mark again to settle it"
         );
@@ -145,6 +180,13 @@ fn list(ledger: &Ledger) {
     println!("{}", if waiting.is_empty() { "Nothing waits for a person." } else { "Waiting:" });
     for (item, students) in waiting {
         println!("  {}, {}: {}", one_line(item), count(students.len(), "student"), ids(&students));
+    }
+    for (place, (mark, misfit)) in ledger.set_aside().into_iter().enumerate() {
+        if place == 0 {
+            println!("\nSet aside (give a new mark, or use --confirm or --withdraw):");
+        }
+        println!("  {} {}: {}", one_line(&mark.student), one_line(&mark.item), misfit.words());
+        println!("      {}", ruling(mark, &ledger.results().rubric));
     }
     let groups = causes::groups(ledger);
     for (place, group) in groups.iter().filter(|group| group.students.len() > 1).enumerate() {

@@ -1,6 +1,6 @@
 //! `markwell merge-marks`: brings in the marks that assistants gave on copies of the results.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anstream::{eprintln, println};
@@ -9,10 +9,11 @@ use anyhow::Context;
 use super::{Exit, Global, mark};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{Mark, Results};
+use crate::model::{Mark, Points, commented_line, unreplaced};
 use crate::report::html::student::ruling;
-use crate::review::Ledger;
+use crate::review::{Ledger, history};
 use crate::store;
+use crate::store::marks::{Batch, Reader};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,37 +27,81 @@ pub struct Args {
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let mut ledger = Ledger::open(&args.dir)?;
     let mut known: HashSet<String> = ledger.marks().map(|mark| mark.id.clone()).collect();
-    let mut new = Vec::new();
+    known.extend(ledger.deductions().all().map(|version| version.id.clone()));
+    let mut new = Batch::default();
     let mut tally = Vec::new();
     for copy in &args.copies {
-        let before = new.len();
-        let marks = read(copy, ledger.results())?;
-        new.extend(marks.into_iter().filter(|mark| known.insert(mark.id.clone())));
-        tally.push(format!("{}: {}", copy.display(), count(new.len() - before, "new mark")));
+        let Batch { mut marks, mut deductions } = read(copy, &ledger)?;
+        marks.retain(|mark| known.insert(mark.id.clone()));
+        deductions.retain(|version| known.insert(version.id.clone()));
+        tally.push(format!("{}: {}", copy.display(), contents(&marks, deductions.len())));
+        new.marks.extend(marks);
+        new.deductions.extend(deductions);
     }
+    let given = ledger.marks().chain(&new.marks).filter(|mark| mark.tally.is_some());
+    let before: HashMap<String, _> = given.map(|it| (it.id.clone(), it.marks.clone())).collect();
     if !new.is_empty() {
-        store::marks::append(&args.dir, &new).context("no mark was merged")?;
+        ledger.store(&new).context("no mark was merged")?;
         ledger.catch_up()?;
     }
     println!("{}", tally.join("\n"));
+    show_edits(&ledger, &before);
     show_conflicts(&ledger);
-    warn_of_misfits(&ledger, &new);
+    warn_of_misfits(&ledger, &new.marks);
     mark::republish(&args.dir)
 }
 
-fn read(copy: &Path, results: &Results) -> Result<Vec<Mark>, Diagnostic> {
+fn contents(marks: &[Mark], deductions: usize) -> String {
+    let comments = marks.iter().filter(|mark| commented_line(&mark.item).is_some()).count();
+    let mut parts = vec![count(marks.len() - comments, "new mark")];
+    parts.extend((comments > 0).then(|| count(comments, "line comment")));
+    parts.extend((deductions > 0).then(|| count(deductions, "new or edited deduction")));
+    parts.join(", ")
+}
+
+fn read(copy: &Path, ledger: &Ledger) -> Result<Batch, Diagnostic> {
     let refuse = |why: &str, mend: &str| Diagnostic::new(why, mend).in_file(copy.display());
+    let ours = &ledger.results().assignment;
     if let Some(theirs) = store::run::assignment(copy)? {
-        let ours = &results.assignment;
         if theirs != *ours {
             let why = format!("these are results of `{}`, not of `{ours}`", one_line(theirs));
             return Err(refuse(&why, "name a copy of the same results"));
         }
-        return store::marks::load(copy);
+        return Reader::new(copy, ours).fresh();
     }
-    let mend = "name a copy of the results folder, or its marks/ folder; unpack an archive first";
-    let marks = if copy.is_dir() { store::marks::load_loose(copy)? } else { Vec::new() };
-    if marks.is_empty() { Err(refuse("there are no marks here", mend)) } else { Ok(marks) }
+    let mut reader = Reader::loose(copy, ours);
+    let batch = if copy.is_dir() { reader.fresh()? } else { Batch::default() };
+    if batch.is_empty() {
+        let mend =
+            "name a copy of the results folder, or its marks/ folder; unpack an archive first";
+        return Err(refuse("there are no marks here", mend));
+    }
+    if !reader.is_named() && !batch.marks.iter().any(|mark| is_ours(ledger, mark)) {
+        let why = format!("none of these marks is about work that was handed in for `{ours}`");
+        let mend = "if they are of this assignment, name the whole copy of the results folder";
+        return Err(refuse(&why, mend));
+    }
+    Ok(batch)
+}
+
+/// For a file that does not name its assignment: whether the mark is known here, or is
+/// about a student's present work. Work with no files looks the same in every assignment.
+fn is_ours(ledger: &Ledger, mark: &Mark) -> bool {
+    let has_files = ledger.find(&mark.student).is_some_and(|it| !it.record.files.is_empty());
+    (has_files && ledger.misfit(mark).is_none())
+        || ledger.history(&mark.student).iter().any(|known| known.id == mark.id)
+}
+
+/// Lists the marks that moved because a deduction was edited on one side only.
+fn show_edits(ledger: &Ledger, before: &HashMap<String, Option<Points>>) {
+    for mark in unreplaced(ledger.marks()) {
+        if let (Some(Some(old)), Some(new)) = (before.get(&mark.id), &mark.marks)
+            && old != new
+        {
+            let (student, item) = (one_line(&mark.student), one_line(&mark.item));
+            println!("{student} {item}: {old} became {new}, as a deduction was edited");
+        }
+    }
 }
 
 fn show_conflicts(ledger: &Ledger) {
@@ -74,6 +119,16 @@ fn show_conflicts(ledger: &Ledger) {
             }
         }
     }
+    let deductions = ledger.deductions();
+    for item in &results.rubric.items {
+        let present = deductions.keys(&item.id).into_iter().filter_map(|it| deductions.present(it));
+        for disputed in present.filter(|it| it.disputed) {
+            println!("conflict: a deduction of {}; edit it in `review` to settle it", item.id);
+            for version in deductions.standing(&disputed.key) {
+                println!("  {}", history::deduction(version, &results.rubric));
+            }
+        }
+    }
     if conflicts > 0 {
         eprintln!(
             "{} to settle: give the mark again, in `review` or `mark`.",
@@ -84,17 +139,9 @@ fn show_conflicts(ledger: &Ledger) {
 
 /// Such marks are kept too: a later regrade may bring in their student or their work.
 fn warn_of_misfits(ledger: &Ledger, new: &[Mark]) {
-    for mark in new.iter().filter(|mark| mark.marks.is_some()) {
-        let stands = ledger.standing(&mark.student, &mark.item).iter().any(|it| it.id == mark.id);
-        let why = match ledger.find(&mark.student) {
-            _ if !stands => continue,
-            None => "these results have no such student",
-            Some(_) if !ledger.has_item(&mark.item) => "the rubric has no such item",
-            Some(student) if ledger.work(student, &mark.item) != mark.work => {
-                "it was given on other work"
-            }
-            Some(_) => continue,
-        };
+    let new: HashSet<&String> = new.iter().map(|mark| &mark.id).collect();
+    for (mark, misfit) in ledger.set_aside().into_iter().filter(|(it, _)| new.contains(&it.id)) {
+        let why = misfit.words();
         let (student, item) = (one_line(&mark.student), one_line(&mark.item));
         eprintln!("warning: the mark on {student} {item} is kept but not in force: {why}");
     }

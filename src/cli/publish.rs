@@ -20,7 +20,9 @@ use crate::store::{self, atomic};
 /// Scores the stored run with the marks as they now stand, and rewrites the reports.
 pub fn refresh(dir: &Path) -> anyhow::Result<Results> {
     let _alone = store::lock(dir)?;
-    let results = score::class(store::run::load(dir)?, &store::marks::load(dir)?);
+    let run = store::run::load(dir)?;
+    let marks = store::marks::load_for(dir, &run.assignment)?;
+    let results = score::class(run, &marks);
     write_reports(dir, &results)?;
     Ok(results)
 }
@@ -31,13 +33,12 @@ pub fn claim(dir: &Path, assignment: &str) -> Result<(), Diagnostic> {
         let message = format!("results can't be written here: {error}");
         return Err(Diagnostic::new(message, "give --out a folder of yours").in_file(dir.display()));
     }
-    store::marks::load(dir)?;
     match store::run::assignment(dir)? {
         Some(other) if other != assignment => {
             let message = format!("this folder holds the results of `{}`", one_line(other));
             Err(Diagnostic::new(message, "give --out another folder").in_file(dir.display()))
         }
-        _ => Ok(()),
+        _ => store::marks::load_for(dir, assignment).map(drop),
     }
 }
 
@@ -49,7 +50,7 @@ pub fn finish(dir: &Path, mut run: Run, files: &[&Blob]) -> anyhow::Result<Exit>
     overwrite::refuse(dir, run.records.iter().map(|record| record.who.id.as_str()), &[])?;
     claim(dir, &run.assignment)?;
     let alone = store::lock(dir)?;
-    let marks = store::marks::load(dir)?;
+    let marks = store::marks::load_for(dir, &run.assignment)?;
     let before = store::run::load(dir).ok().map(|run| score::class(run, &marks));
     store::run::save(dir, &run, files)?;
     let results = score::class(run, &marks);

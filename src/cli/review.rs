@@ -9,12 +9,13 @@ use super::mark::Marker;
 use super::{Exit, Global, publish};
 use crate::diag::Diagnostic;
 use crate::review::{Ledger, Publisher, Server, Settings};
+use crate::store::drafts;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder that `grade` wrote
     dir: PathBuf,
-    /// The port on 127.0.0.1 to listen on [default: any free one]
+    /// The port on 127.0.0.1 to listen on [default: the one you had last, or any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Start with students' names hidden
@@ -28,14 +29,12 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let Args { dir, port, hide_names, marker } = args;
     let ledger = Ledger::open(&dir)?;
     let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
-    let port = port.unwrap_or(0);
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-        let mend = "choose another --port, or leave it out to take a free one";
-        Diagnostic::new(format!("can't listen on port {port}: {error}"), mend)
-    })?;
+    let listener = listen(port, &settings)?;
 
     let publisher = Publisher::start(move || {
-        publish::refresh(&dir).map(drop).map_err(|error| format!("{error:#}"))
+        publish::refresh(&dir).map(drop).map_err(|error| {
+            error.downcast_ref().map_or_else(|| format!("{error:#}"), Diagnostic::sentences)
+        })
     });
     let last = publisher.clone();
     ctrlc::set_handler(move || std::process::exit(finish(&last) as i32))?;
@@ -45,6 +44,24 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     println!("{}", server.address()?);
     server.serve()?;
     Ok(Exit::Done)
+}
+
+fn listen(
+    port: Option<u16>,
+    Settings { dir, by, .. }: &Settings,
+) -> Result<TcpListener, Diagnostic> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let listener = match port {
+        Some(port) => bind(port),
+        None => bind(drafts::last_port(dir, by).unwrap_or(0)).or_else(|_| bind(0)),
+    };
+    let listener = listener.map_err(|error| {
+        let mend = "choose another --port, or leave it out to take a free one";
+        Diagnostic::new(format!("can't listen on port {}: {error}", port.unwrap_or(0)), mend)
+    })?;
+    // A folder that is read-only can still be looked at.
+    let _ = listener.local_addr().and_then(|address| drafts::keep_port(dir, by, address.port()));
+    Ok(listener)
 }
 
 /// Leaves the reports up to date with the last marks.

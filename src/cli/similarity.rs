@@ -132,7 +132,7 @@ fn earlier(
 }
 
 fn save(out: &Path, id: &str, comparison: &Comparison, ranking: &Ranking) -> anyhow::Result<()> {
-    let marks = store::marks::load(out)?;
+    let marks = store::marks::load_for(out, id)?;
     let ruled = marks.iter().filter_map(|mark| {
         Some((mark.student.as_str(), mark.item.strip_prefix(COPIED)?.strip_prefix(':')?))
     });

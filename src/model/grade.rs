@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{CaseResult, FileEntry, Item, Mark, Points, Record, Rubric, Source};
+use super::{CaseResult, FileEntry, Item, LineComment, Mark, Points, Record, Rubric, Source};
 
 /// A scored class. The fields that it shares with [`super::Run`] mean the same.
 #[derive(Clone, Debug)]
@@ -87,6 +87,8 @@ pub struct Grade {
     pub adjustments: Vec<Adjustment>,
     /// The most days by which any part was late.
     pub late_days: u32,
+    /// What markers wrote on lines of the files, by file and line.
+    pub line_comments: Vec<LineComment>,
 }
 
 impl Grade {

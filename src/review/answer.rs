@@ -5,10 +5,13 @@ use std::collections::BTreeSet;
 use globset::GlobBuilder;
 use maud::{Markup, html};
 
-use super::Ledger;
 use super::files::Listed;
+use super::queue::Basis;
+use super::{Ledger, history};
+use crate::model::text::wanted_file;
 use crate::model::{
-    FileEntry, Found, Item, LATE_DAYS, Record, Results, Rubric, Show, Source, Student, When,
+    FileEntry, Found, Item, ItemState, LATE_DAYS, Record, Results, Rubric, Show, Source, Student,
+    When, commented_line, unreplaced,
 };
 use crate::report::html::cases::{self, Selection};
 use crate::report::html::exhibit;
@@ -18,11 +21,10 @@ use crate::report::html::student::{self, Reader};
 const OPEN_FILES: usize = 4;
 
 /// The evidence, the history of marks, and the cases behind the item.
-pub fn evidence(ledger: &Ledger, student: &Student, id: &str) -> Markup {
+pub fn evidence(ledger: &Ledger, student: &Student, id: &str, hide_names: bool) -> Markup {
     let rubric = &ledger.results().rubric;
     let record = &student.record;
-    let history: Vec<_> =
-        ledger.history(&record.who.id).iter().filter(|it| it.item == id).collect();
+    let given: Vec<_> = ledger.history(&record.who.id).iter().filter(|it| it.item == id).collect();
     let told = student.grade.item(id).map_or("", |grade| &grade.evidence);
     let notes: Vec<_> = record.notes.iter().filter(|note| !told.contains(*note)).collect();
     html! {
@@ -30,16 +32,49 @@ pub fn evidence(ledger: &Ledger, student: &Student, id: &str) -> Markup {
             (student::evidence(grade, rubric, Reader::Instructor))
         }
         @if id == LATE_DAYS { (times(record, rubric)) }
-        @if !notes.is_empty() {
-            ul.notice.identifying { @for note in notes { li { (exhibit::prose(note)) } } }
+        // They name downloads and stray files, of which the anonymizer knows nothing.
+        @if !notes.is_empty() && !hide_names {
+            ul.notice { @for note in notes { li { (exhibit::prose(note)) } } }
         }
-        @if !history.is_empty() {
+        @if !given.is_empty() {
             details.history {
                 summary { "History of marks" }
-                ol { @for mark in history { li { (student::ruling(mark, rubric)) } } }
+                ol { @for mark in given { li { (history::mark(mark, rubric)) } } }
             }
         }
+        (outdated_comments(ledger, student))
         @if let Some(item) = rubric.item(id) { (runs(item, record)) }
+    }
+}
+
+/// The machine's mark, from which deductions are taken where there is one.
+pub fn automatic(student: &Student, id: &str) -> Option<f64> {
+    let grade = student.grade.item(id)?;
+    let marks = if grade.state == ItemState::Automatic { &grade.score } else { &grade.automatic };
+    marks.as_ref().map(|marks| marks.to_f64())
+}
+
+/// The lines that have, or once had, a comment.
+pub fn line_comments<'a>(ledger: &'a Ledger, student: &'a Student) -> Vec<Basis<'a>> {
+    let items = ledger.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
+    let items: BTreeSet<&str> = items.filter(|item| commented_line(item).is_some()).collect();
+    items.into_iter().map(|item| Basis::of(ledger, student, item)).collect()
+}
+
+/// Comments on a file that the student has since changed have no line to stand at.
+fn outdated_comments(ledger: &Ledger, student: &Student) -> Markup {
+    let standing = unreplaced(ledger.history(&student.record.who.id).iter()).into_iter();
+    let outdated = standing.filter(|mark| ledger.work(student, &mark.item) != mark.work);
+    let comments: Vec<_> = outdated
+        .filter_map(|mark| Some((commented_line(&mark.item)?.1, mark.comment.as_ref()?)))
+        .collect();
+    html! {
+        @if !comments.is_empty() {
+            details.history {
+                summary { "Comments on an earlier version, which the student does not see" }
+                ul { @for (line, text) in comments { li { "Line " (line) ": " (text) } } }
+            }
+        }
     }
 }
 
@@ -65,7 +100,7 @@ fn times(record: &Record, rubric: &Rubric) -> Markup {
             @if let Some(due) = due { li { "Due " (student::time(due, rubric)) } }
             @for (wanted, part) in &record.parts {
                 li {
-                    code { (wanted) } ": "
+                    (exhibit::prose(&wanted_file(wanted))) ": "
                     @match part.when {
                         When::At(at) => (student::time(at, rubric)),
                         When::Late => "late, with no time given",

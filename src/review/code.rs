@@ -5,6 +5,7 @@ use tree_sitter::Node;
 
 use crate::model::Language;
 use crate::model::text::printable;
+use crate::report::html::line_comments::with_line_feeds;
 use crate::syntax::Tree;
 
 /// The most of a file's text that is shown; the download has the rest.
@@ -16,10 +17,15 @@ const MAX_COLOURED_BYTES: usize = 32 << 10;
 /// The class that colours a byte of the text.
 type Colour = Option<&'static str>;
 
+/// More of `text` than [`lines`] shows, but not so much that other work on it is slow.
+pub fn shown_part(text: &str) -> &str {
+    &text[..text.floor_char_boundary(2 * MAX_TEXT_BYTES)]
+}
+
 /// `part` says which marked part, if any, the line with a number is in.
 pub fn lines(path: &str, text: &str, part: impl Fn(usize) -> Option<usize>) -> Markup {
     let start = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    let shown = start.replace("\r\n", "\n").replace('\r', "\n");
+    let shown = with_line_feeds(start);
     let cut = start.len() < text.len() || shown.lines().nth(MAX_LINES).is_some();
     let colours = colours(path, &shown).unwrap_or_default();
     let rows = shown.lines().scan(0, |offset, line| {

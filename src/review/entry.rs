@@ -2,14 +2,16 @@
 
 use jiff::Timestamp;
 
-use super::Ledger;
+use super::scale::Scale;
+use super::{Ledger, deductions};
 use crate::diag::{self, Diagnostic};
 use crate::model::text::one_line;
-use crate::model::{COPIED, Effect, Item, LATE_DAYS, Mark, Points, Student};
+use crate::model::{COPIED, Digest, LATE_DAYS, Mark, Points, Tally, commented_line, copied_from};
 use crate::store;
 
 const MAX_COMMENT_CHARS: usize = 10_000;
-const MAX_LATE_DAYS: i64 = 3650;
+/// The page shows a mark to this many places, and sends back what it showed.
+const PLACES_SHOWN: u8 = 6;
 
 /// One ruling, as it was typed.
 #[derive(Clone, Copy)]
@@ -19,47 +21,11 @@ pub struct Entry<'a> {
     /// `None` withdraws the mark.
     pub marks: Option<&'a str>,
     pub comment: Option<&'a str>,
+    /// The keys of the deductions that explain `marks`.
+    pub deductions: &'a [String],
     pub by: &'a str,
     /// The ids of the marks that the marker had on screen; `None` overrules all that stand.
     pub seen: Option<&'a [String]>,
-}
-
-/// The marks that an item takes.
-pub struct Scale {
-    pub least: Points,
-    pub most: Points,
-    whole: bool,
-    /// Completes "`item` takes ...".
-    pub words: String,
-}
-
-impl Scale {
-    pub fn of_item(item: &Item) -> Self {
-        let (least, most) = item.range();
-        let words = match item.effect {
-            Effect::Adds(_) => format!("{least} to {most}"),
-            Effect::Deducts(_) => format!("{least} to {most}, as it is a deduction"),
-            Effect::Caps(_) => return Self::whole(1, "1 for met, or 0 to apply its cap"),
-        };
-        Self { least, most, whole: false, words }
-    }
-
-    pub fn of_late_days() -> Self {
-        Self::whole(MAX_LATE_DAYS, &format!("whole days, 0 to {MAX_LATE_DAYS}"))
-    }
-
-    fn whole(most: i64, words: &str) -> Self {
-        Self { least: Points::zero(), most: most.into(), whole: true, words: words.to_owned() }
-    }
-
-    fn read(&self, item: &str, text: &str) -> Result<Points, Diagnostic> {
-        let mend = format!("`{item}` takes {}", self.words);
-        let marks: Points = text.parse().map_err(|why| Diagnostic::new(one_line(why), &mend))?;
-        if marks < self.least || marks > self.most || (self.whole && !marks.is_whole()) {
-            return Err(Diagnostic::new(format!("{} is out of range", text.trim()), mend));
-        }
-        Ok(marks)
-    }
 }
 
 /// The item that holds a ruling on copying between a student and `other`.
@@ -67,21 +33,73 @@ pub fn copied(other: &str) -> String {
     format!("{COPIED}:{other}")
 }
 
+/// A comment as it is stored; `None` if it is blank.
+pub(super) fn clean_comment(comment: Option<&str>) -> Result<Option<String>, Diagnostic> {
+    let comment = comment.map(str::trim).filter(|comment| !comment.is_empty());
+    if comment.is_some_and(|comment| comment.chars().count() > MAX_COMMENT_CHARS) {
+        let mend = format!("keep it to {MAX_COMMENT_CHARS} characters");
+        return Err(Diagnostic::new("the comment is too long", mend));
+    }
+    Ok(comment.map(|comment| comment.replace("\r\n", "\n")))
+}
+
 impl Entry<'_> {
-    /// One mark, or for a ruling on copying one for each side that is in the class.
+    /// One mark, or for a ruling on copying one for each side.
     pub fn draft(&self, ledger: &Ledger) -> Result<Vec<Mark>, Diagnostic> {
+        let (marks, tally) = self.value(ledger)?;
+        let mut drafts = vec![Mark { marks, tally, ..self.mark(ledger, self.student, self.item)? }];
+        if let Some(other) = copied_from(self.item) {
+            let (item, marks) = (copied(self.student), drafts[0].marks.clone());
+            let left_over = marks.is_none() && !ledger.standing(other, &item).is_empty();
+            if ledger.find(other).is_some() || left_over {
+                drafts.push(Mark { marks, ..self.mark(ledger, other, &item)? });
+            }
+        }
+        Ok(drafts)
+    }
+
+    fn value(&self, ledger: &Ledger) -> Result<(Option<Points>, Option<Tally>), Diagnostic> {
+        // A mark can be withdrawn even when its student or its item no longer exists.
+        if self.marks.is_none() && !ledger.standing(self.student, self.item).is_empty() {
+            return Ok((None, None));
+        }
         let student = ledger.student(self.student)?;
-        let other = self.item.strip_prefix(COPIED).and_then(|rest| rest.strip_prefix(':'));
-        let scale = match other {
+        if commented_line(self.item).is_some() && self.marks.is_none() {
+            if ledger.work(student, self.item) == Digest::default() {
+                return Err(Diagnostic::new("the student has no such file", "reload the page"));
+            }
+            return Ok((None, None));
+        }
+        let scale = match copied_from(self.item) {
             Some(other) => self.copying_scale(ledger, other)?,
             None => self.scale(ledger)?,
         };
-        let marks = self.marks.map(|text| scale.read(self.item, text)).transpose()?;
-        let mut drafts = vec![self.mark(ledger, student, self.item, marks.clone())?];
-        if let Some(other) = other.and_then(|other| ledger.find(other)) {
-            drafts.push(self.mark(ledger, other, &copied(self.student), marks)?);
+        let Some(text) = self.marks else { return Ok((None, None)) };
+        let marks = scale.read(self.item, text)?;
+        if self.deductions.is_empty() {
+            return Ok((Some(marks), None));
         }
-        Ok(drafts)
+        let tally = self.tally(ledger, scale, &marks)?;
+        Ok((Some(tally.marks()), Some(tally)))
+    }
+
+    /// The mark that was typed wins: what the deductions do not explain is an adjustment.
+    fn tally(&self, ledger: &Ledger, scale: Scale, marks: &Points) -> Result<Tally, Diagnostic> {
+        let known = ledger.deductions().keys(self.item);
+        let item = ledger.results().rubric.item(self.item);
+        if item.is_none_or(|item| !deductions::are_allowed(item))
+            || !self.deductions.iter().all(|key| known.contains(&key.as_str()))
+        {
+            return Err(Diagnostic::new("the item has no such deduction", "reload the page"));
+        }
+        let chosen = known.into_iter().filter(|key| self.deductions.iter().any(|it| it == key));
+        let deductions = chosen.filter_map(|key| ledger.deductions().present(key)).collect();
+        let Scale { least, most, .. } = scale;
+        let mut tally = Tally { least, most, deductions, adjustment: Points::zero() };
+        if tally.marks().round(PLACES_SHOWN) != marks.round(PLACES_SHOWN) {
+            tally.adjustment = marks - &tally.sum();
+        }
+        Ok(tally)
     }
 
     fn scale(&self, ledger: &Ledger) -> Result<Scale, Diagnostic> {
@@ -115,37 +133,22 @@ impl Entry<'_> {
         if !known {
             ledger.student(other)?;
         }
-        Ok(Scale::whole(1, "1 to confirm copying, or 0 to dismiss it"))
+        Ok(Scale::of_copying())
     }
 
-    fn mark(
-        &self,
-        ledger: &Ledger,
-        student: &Student,
-        item: &str,
-        marks: Option<Points>,
-    ) -> Result<Mark, Diagnostic> {
-        let id = &student.record.who.id;
-        let standing = ledger.standing(id, item).into_iter().map(|mark| mark.id.clone());
+    /// A mark with no value yet.
+    fn mark(&self, ledger: &Ledger, student: &str, item: &str) -> Result<Mark, Diagnostic> {
+        let standing = ledger.standing(student, item).into_iter().map(|mark| mark.id.clone());
         Ok(Mark {
             id: store::marks::unique_id(),
-            student: id.clone(),
+            student: student.to_owned(),
             item: item.to_owned(),
-            marks,
-            comment: self.comment()?,
+            comment: clean_comment(self.comment)?,
             by: self.by.to_owned(),
             at: Timestamp::now(),
-            work: ledger.work(student, item),
+            work: ledger.find(student).map(|it| ledger.work(it, item)).unwrap_or_default(),
             replaces: standing.filter(|id| self.seen.is_none_or(|it| it.contains(id))).collect(),
+            ..Mark::default()
         })
-    }
-
-    fn comment(&self) -> Result<Option<String>, Diagnostic> {
-        let comment = self.comment.map(str::trim).filter(|comment| !comment.is_empty());
-        if comment.is_some_and(|comment| comment.chars().count() > MAX_COMMENT_CHARS) {
-            let mend = format!("keep it to {MAX_COMMENT_CHARS} characters");
-            return Err(Diagnostic::new("the comment is too long", mend));
-        }
-        Ok(comment.map(|comment| comment.replace("\r\n", "\n")))
     }
 }

@@ -1,6 +1,7 @@
 //! Shows a stored file as text, or as a picture or sound that its bytes prove it to be.
 //! A student's markup is only ever text here.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::path::PathBuf;
@@ -8,9 +9,10 @@ use std::sync::{Mutex, PoisonError};
 
 use maud::{Markup, html};
 
-use super::code::lines;
+use super::anonymize::Anonymizer;
+use super::code::{lines, shown_part};
 use crate::model::text::{count, one_line};
-use crate::model::{Digest, FileEntry};
+use crate::model::{Digest, FileEntry, Record};
 use crate::report::html::media::media_type;
 use crate::{document, encoding, store};
 
@@ -23,6 +25,28 @@ pub struct Listed {
     pub open: bool,
     /// The lines that the evidence points at.
     pub cited: BTreeSet<usize>,
+}
+
+/// How one student's files are shown. The default shows them as they are.
+#[derive(Default)]
+pub struct Viewer {
+    pub anonymizer: Anonymizer,
+    /// Set while names are hidden.
+    owner: Option<Digest>,
+}
+
+impl Viewer {
+    pub fn of(record: &Record, hide_names: bool) -> Self {
+        if !hide_names {
+            return Self::default();
+        }
+        Self { anonymizer: Anonymizer::of(record), owner: Some(owner_key(record)) }
+    }
+}
+
+/// Stands for a student in a link, where the browser would show an id.
+pub fn owner_key(record: &Record) -> Digest {
+    Digest::of(record.who.id.as_bytes())
 }
 
 /// The stored files of a results folder.
@@ -41,15 +65,14 @@ impl Shelf {
         store::run::file(&self.dir, digest)
     }
 
-    pub fn list(&self, files: &[Listed]) -> Markup {
+    pub fn list(&self, files: &[Listed], viewer: &Viewer) -> Markup {
         html! {
             @for Listed { file, open, cited } in files.iter().take(MAX_LISTED) {
-                details.file open[*open] data-digest=(file.digest) data-path=(file.path) {
-                    summary {
-                        code.identifying { (one_line(&file.path)) } span.unnamed { "File" }
-                        " " small { (size(file.size)) }
-                    }
-                    @if *open { (self.view(&file.path, file.digest, cited)) }
+                @let path = viewer.anonymizer.path(&file.path);
+                details.file open[*open] data-digest=(file.digest) data-path=(path)
+                    data-owner=[viewer.owner] {
+                    summary { code { (one_line(path)) } " " small { (size(file.size)) } }
+                    @if *open { (self.view(path, file.digest, cited, viewer)) }
                 }
             }
             @if files.len() > MAX_LISTED {
@@ -58,43 +81,75 @@ impl Shelf {
         }
     }
 
-    pub fn view(&self, path: &str, digest: Digest, cited: &BTreeSet<usize>) -> Markup {
+    pub fn view(
+        &self,
+        path: &str,
+        digest: Digest,
+        cited: &BTreeSet<usize>,
+        viewer: &Viewer,
+    ) -> Markup {
         let name = path.rsplit('/').next().unwrap_or(path);
+        let bytes = match self.bytes(digest) {
+            Ok(bytes) => bytes,
+            Err(error) => return html! { p.notice { "The stored copy cannot be read: " (error) } },
+        };
+        let link =
+            |saved_as: &str| html! { a data-download=(digest) download=(saved_as) { "Download" } };
+        let hidden = viewer.owner.is_some();
         html! {
             div.contents {
-                @match self.bytes(digest) {
-                    Ok(bytes) => (self.contents(name, digest, &bytes, cited)),
-                    Err(error) => p.notice { "The stored copy cannot be read: " (error) },
+                @match media_type(&bytes) {
+                    Some(kind) if kind.starts_with("image/") => {
+                        img data-file=(digest) alt="A picture that was handed in" loading="lazy";
+                        (link(name))
+                    },
+                    Some(_) => { audio data-file=(digest) controls preload="none" {} (link(name)) },
+                    None if is_plain(&bytes) => {
+                        @let text = encoding::guess(&bytes);
+                        @let part = |line| cited.contains(&line).then_some(0);
+                        div.source { (lines(name, &viewer.anonymizer.text(shown_part(&text)), part)) }
+                        (link(name))
+                    },
+                    None => @match self.document(name, digest, &bytes) {
+                        Ok(text) => {
+                            div.prose {
+                                p.quiet {
+                                    "This is the text alone. For the layout and any drawings, "
+                                    @if hidden { "show names and " } "download the file."
+                                }
+                                (lines(name, &viewer.anonymizer.text(shown_part(&text)), |_| None))
+                            }
+                            @if hidden { (link(&format!("{name}.txt"))) } @else { (link(name)) }
+                        },
+                        Err(why) => {
+                            p.notice { "This file cannot be shown here: " (viewer.anonymizer.text(&why)) }
+                            @if hidden { p.quiet { "Show names to download it." } } @else { (link(name)) }
+                        },
+                    },
                 }
-                a data-download=(digest) download=(name) { "Download" }
             }
         }
     }
 
-    fn contents(
+    /// What a download holds. While names are hidden, that is text without them, or a picture
+    /// or sound; any other file can't be downloaded.
+    pub fn download(
         &self,
         name: &str,
         digest: Digest,
-        bytes: &[u8],
-        cited: &BTreeSet<usize>,
-    ) -> Markup {
-        html! {
-            @match media_type(bytes) {
-                Some(kind) if kind.starts_with("image/") => {
-                    img data-file=(digest) alt="A picture that was handed in";
-                },
-                Some(_) => audio data-file=(digest) controls preload="none" {},
-                None if is_plain(bytes) => {
-                    (lines(name, &encoding::guess(bytes), |line| cited.contains(&line).then_some(0)))
-                },
-                None => @match self.document(name, digest, bytes) {
-                    Ok(text) => div.prose {
-                        p.quiet { "The text alone; the download has the layout and any drawings." }
-                        (lines(name, &text, |_| None))
-                    },
-                    Err(why) => p.notice { "This file cannot be shown here: " (why) },
-                },
-            }
+        bytes: Vec<u8>,
+        viewer: &Viewer,
+    ) -> Option<Vec<u8>> {
+        if viewer.owner.is_none() || media_type(&bytes).is_some() {
+            return Some(bytes);
+        }
+        if !is_plain(&bytes) {
+            let text = self.document(name, digest, &bytes).ok()?;
+            return Some(viewer.anonymizer.text(&text).into_owned().into_bytes());
+        }
+        match viewer.anonymizer.text(&encoding::guess(&bytes)) {
+            Cow::Owned(changed) => Some(changed.into_bytes()),
+            Cow::Borrowed(_) => Some(bytes.clone()),
         }
     }
 

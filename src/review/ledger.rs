@@ -1,23 +1,48 @@
 //! The scored class of a results folder, kept in step with regrades and other markers.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::diag::{self, Diagnostic};
 use crate::model::pairs::Similarity;
 use crate::model::text::one_line;
-use crate::model::{COPIED, Digest, LATE_DAYS, Mark, Results, Student};
+use crate::model::{
+    Deductions, Digest, LATE_DAYS, Mark, Results, Student, commented_line, copied_from, unreplaced,
+};
+use crate::store::marks::Batch;
 use crate::{score, store};
 
 pub struct Ledger {
     dir: PathBuf,
     stamp: Option<(SystemTime, u64)>,
     reader: store::marks::Reader,
-    /// By student, oldest first.
+    /// By student, oldest first, and up to date with `deductions`.
     marks: BTreeMap<String, Vec<Mark>>,
+    deductions: Deductions,
     results: Results,
     regrades: u64,
+}
+
+/// Why a mark that nothing replaces is not in force.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Misfit {
+    NoStudent,
+    NoItem,
+    OutOfRange,
+    Stale,
+}
+
+impl Misfit {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::NoStudent => "these results have no such student",
+            Self::NoItem => "the rubric has no such item",
+            Self::OutOfRange => "it is out of the item's present range",
+            Self::Stale => "it was given on other work",
+        }
+    }
 }
 
 impl Ledger {
@@ -25,12 +50,16 @@ impl Ledger {
         // Taken first, so that a regrade which lands during the reading is read again.
         let stamp = store::run::stamp(dir);
         let run = store::run::load(dir)?;
-        let mut reader = store::marks::Reader::new(dir);
-        let marks = reader.fresh()?;
-        let results = score::class(run, &marks);
+        let mut reader = store::marks::Reader::new(dir, &run.assignment);
+        let Batch { marks: mut all, deductions: versions } = reader.fresh()?;
+        let mut deductions = Deductions::default();
+        versions.into_iter().for_each(|version| deductions.add(version));
+        deductions.apply(&mut all);
+        let results = score::class(run, &all);
+        let marks = BTreeMap::new();
         let mut ledger =
-            Self { dir: dir.into(), stamp, reader, marks: BTreeMap::new(), results, regrades: 0 };
-        ledger.file_away(marks);
+            Self { dir: dir.into(), stamp, reader, marks, deductions, results, regrades: 0 };
+        ledger.file_away(all);
         Ok(ledger)
     }
 
@@ -41,13 +70,33 @@ impl Ledger {
             *self = Self { regrades: self.regrades + 1, ..Self::open(&self.dir)? };
             return Ok(());
         }
-        let fresh = self.reader.fresh()?;
-        let changed: BTreeSet<String> = fresh.iter().map(|mark| mark.student.clone()).collect();
-        self.file_away(fresh);
+        let Batch { marks, deductions } = self.reader.fresh()?;
+        let mut changed: BTreeSet<String> = marks.iter().map(|mark| mark.student.clone()).collect();
+        if !deductions.is_empty() {
+            changed
+                .extend(self.marks().filter(|it| it.tally.is_some()).map(|it| it.student.clone()));
+        }
+        if changed.is_empty() && deductions.is_empty() {
+            return Ok(());
+        }
+        self.file_away(marks);
+        deductions.into_iter().for_each(|version| self.deductions.add(version));
+        for id in &changed {
+            self.deductions.apply(self.marks.entry(id.clone()).or_default());
+        }
         let Results { rubric, students, .. } = &mut self.results;
-        for student in students.iter_mut().filter(|it| changed.contains(&it.record.who.id)) {
-            let marks: Vec<&Mark> = self.marks[&student.record.who.id].iter().collect();
-            student.grade = score::grade(rubric, &student.record, &marks);
+        // The marks of a student who has left may be set aside for a classmate with the same work.
+        let present: HashSet<&String> = students.iter().map(|it| &it.record.who.id).collect();
+        let mut absent =
+            unreplaced(self.marks.values().flatten().filter(|it| !present.contains(&it.student)));
+        absent.retain(|mark| mark.marks.is_some());
+        let everyone = changed.iter().any(|id| !present.contains(id));
+        for student in
+            students.iter_mut().filter(|it| everyone || changed.contains(&it.record.who.id))
+        {
+            let marks: Vec<&Mark> =
+                self.marks.get(&student.record.who.id).into_iter().flatten().collect();
+            student.grade = score::grade_in_class(rubric, &student.record, &marks, &absent);
         }
         Ok(())
     }
@@ -58,8 +107,17 @@ impl Ledger {
         }
     }
 
+    /// Puts `batch` on the disk. The next [`Self::catch_up`] takes it in.
+    pub fn store(&self, batch: &Batch) -> io::Result<()> {
+        store::marks::append(&self.dir, &self.results.assignment, batch)
+    }
+
     pub fn results(&self) -> &Results {
         &self.results
+    }
+
+    pub fn deductions(&self) -> &Deductions {
+        &self.deductions
     }
 
     /// The last comparison of this class; empty if there was none.
@@ -74,7 +132,7 @@ impl Ledger {
     }
 
     /// Every mark, replaced ones too.
-    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> + Clone {
         self.marks.values().flatten()
     }
 
@@ -100,9 +158,9 @@ impl Ledger {
     }
 
     /// Whether a mark on `item` can count under the present rubric.
-    pub fn has_item(&self, item: &str) -> bool {
-        let of_pair = item.split_once(':').is_some_and(|(kind, _)| kind == COPIED);
-        of_pair || item == LATE_DAYS || self.results.rubric.item(item).is_some()
+    fn has_item(&self, item: &str) -> bool {
+        let special = copied_from(item).is_some() || commented_line(item).is_some();
+        special || item == LATE_DAYS || self.results.rubric.item(item).is_some()
     }
 
     /// Every mark that a student was given, oldest first.
@@ -112,18 +170,13 @@ impl Ledger {
 
     /// The marks on an item that nothing replaces: those that a new mark overrules.
     pub fn standing(&self, student: &str, item: &str) -> Vec<&Mark> {
-        let marks = || self.history(student).iter().filter(|mark| mark.item == item);
-        let replaced: HashSet<&String> = marks().flat_map(|mark| &mark.replaces).collect();
-        marks().filter(|mark| !replaced.contains(&mark.id)).collect()
+        unreplaced(self.history(student).iter().filter(|mark| mark.item == item))
     }
 
-    /// The standing marks that were given on the work as it is now, withdrawals aside.
+    /// The standing marks that fit the item and the work as they are now, withdrawals aside.
     pub fn current(&self, student: &Student, item: &str) -> Vec<&Mark> {
         let mut marks = self.standing(&student.record.who.id, item);
-        if !marks.is_empty() {
-            let work = self.work(student, item);
-            marks.retain(|mark| mark.marks.is_some() && mark.work == work);
-        }
+        marks.retain(|mark| !mark.is_withdrawal() && self.misfit_for(student, mark).is_none());
         marks
     }
 
@@ -131,6 +184,27 @@ impl Ledger {
     pub fn conflict(&self, student: &Student, item: &str) -> Vec<&Mark> {
         let marks = self.current(student, item);
         if marks.iter().all(|mark| mark.marks == marks[0].marks) { Vec::new() } else { marks }
+    }
+
+    pub fn misfit(&self, mark: &Mark) -> Option<Misfit> {
+        self.find(&mark.student).map_or(Some(Misfit::NoStudent), |it| self.misfit_for(it, mark))
+    }
+
+    fn misfit_for(&self, student: &Student, mark: &Mark) -> Option<Misfit> {
+        let range = self.results.rubric.item(&mark.item).map(|item| item.range());
+        match (range, &mark.marks) {
+            _ if !self.has_item(&mark.item) => Some(Misfit::NoItem),
+            (Some((least, most)), Some(marks)) if *marks < least || *marks > most => {
+                Some(Misfit::OutOfRange)
+            }
+            _ => (self.work(student, &mark.item) != mark.work).then_some(Misfit::Stale),
+        }
+    }
+
+    /// The standing marks that are kept but not in force, conflicts and line comments aside.
+    pub fn set_aside(&self) -> Vec<(&Mark, Misfit)> {
+        let standing = unreplaced(self.marks()).into_iter().filter(|mark| mark.marks.is_some());
+        standing.filter_map(|mark| Some((mark, self.misfit(mark)?))).collect()
     }
 
     pub fn work(&self, student: &Student, item: &str) -> Digest {

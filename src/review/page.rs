@@ -5,43 +5,65 @@ use std::sync::LazyLock;
 use maud::{Markup, html};
 
 use super::Settings;
+use crate::model::Digest;
+use crate::report::html::line_comments;
 use crate::report::html::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, MEDIA_SCRIPT};
 
 /// They share one scope, in this order.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 13] = [
     MEDIA_SCRIPT,
     include_str!("assets/session.js"),
     include_str!("assets/elements.js"),
+    include_str!("assets/drafts.js"),
+    include_str!("assets/changes.js"),
+    include_str!("assets/form.js"),
+    include_str!("assets/deductions.js"),
+    include_str!("assets/lines.js"),
     include_str!("assets/answers.js"),
     include_str!("assets/causes.js"),
     include_str!("assets/pairs.js"),
+    include_str!("assets/keyboard.js"),
     include_str!("assets/main.js"),
 ];
 
-const KEYS: [(&str, &str); 15] = [
-    ("Enter", "Save the mark and move on"),
+const STYLES: [&str; 5] = [
+    BASE_STYLE,
+    EVIDENCE_STYLE,
+    line_comments::STYLE,
+    include_str!("assets/review.css"),
+    include_str!("assets/narrow.css"),
+];
+
+const KEYS: [(&str, &str); 19] = [
+    ("0…9", "Start typing a mark"),
+    ("Enter", "Save the mark and move on. In a comment, start a new line"),
+    ("Ctrl+Enter", "Save from a comment or a dialog"),
+    ("Esc", "Leave a box, so that the keys below work"),
     ("j k", "Next and previous"),
     ("n", "Next answer that waits"),
     ("] [", "Next and previous item"),
     ("↓ ↑", "Scroll the answer; also Page Down and Page Up"),
-    ("f z", "Fill in full marks, or the lowest"),
-    ("c m", "Go to the comment, or to the mark"),
+    ("d 1…9", "Apply a deduction, or take it off"),
     ("r 1…9", "Reuse a comment, with its mark"),
-    ("y d", "Confirm or dismiss a pair"),
     ("p", "Next matching part of a pair"),
-    ("u", "Undo"),
-    ("v", "Next view"),
-    ("h", "Hide or show names"),
-    ("Esc", "Leave the comment"),
+    ("Ctrl+Z Ctrl+Y", "Undo and redo"),
+    ("Alt+F Alt+Z", "Fill in full marks, or the lowest"),
+    ("Alt+M Alt+C", "Go to the mark, or to the comment"),
+    ("Alt+L", "Comment on a line"),
+    ("Alt+D", "New deduction. In Similarity, dismiss the pair"),
+    ("Alt+Y", "Confirm a pair, after a question"),
+    ("Alt+V Alt+H", "Next view; hide or show names"),
     ("?", "These keys"),
 ];
 
 static FRAME: LazyLock<Frame> = LazyLock::new(|| {
-    let styles = [BASE_STYLE, EVIDENCE_STYLE, include_str!("assets/review.css")];
-    Frame::new(&styles, &SCRIPTS, "img-src 'self' data:; media-src 'self'; connect-src 'self'")
+    Frame::new(&STYLES, &SCRIPTS, "img-src 'self' data:; media-src 'self'; connect-src 'self'")
 });
 
+/// Whatever has `data-personal` is emptied when names are hidden or shown.
 pub fn page(title: &str, settings: &Settings) -> String {
+    let dir = std::path::absolute(&settings.dir).unwrap_or_default();
+    let scope = Digest::of_value(&(dir.to_string_lossy(), &settings.by));
     let body = html! {
         header #top {
             h1 { (title) }
@@ -51,14 +73,18 @@ pub fn page(title: &str, settings: &Settings) -> String {
                 button type="button" data-view="pairs" { "Similarity" }
             }
             span.quiet { "Marking as " (settings.by) }
-            label { input #hide-names type="checkbox" checked[settings.hide_names]; " Hide names" }
-            button #undo type="button" disabled { "Undo " kbd { "u" } }
+            label {
+                input #hide-names type="checkbox" autocomplete="off" checked[settings.hide_names];
+                " Hide names"
+            }
+            button #undo type="button" disabled { "Undo " kbd { "Ctrl+Z" } }
+            button #redo type="button" disabled { "Redo" }
             button #show-keys type="button" { "Keys " kbd { "?" } }
         }
         p #alarm .bad role="alert" hidden {}
-        main { (answers()) (causes()) (pairs()) }
-        p #news role="status" {}
-        (keys())
+        main data-scope=(scope) { (answers()) (causes()) (pairs()) }
+        div #status role="status" { p #news {} ul #changes tabindex="0" {} }
+        (deduction()) (penalty()) (keys())
     };
     FRAME.around(&format!("Marking: {title}"), &body)
 }
@@ -69,34 +95,44 @@ fn answers() -> Markup {
             div.side {
                 div.controls {
                     select #item aria-label="Item" {}
-                    select #filter aria-label="Which students" {
+                    select #filter aria-label="Which students" autocomplete="off" {
                         option value="all" { "All students" }
-                        option value="waiting" { "Waiting for a person" }
+                        option value="waiting" { "Needs manual review" }
                         option value="lost" { "Less than full marks" }
                         option value="marked" { "Marked by a person" }
+                        option value="unsaved" { "With unsaved typing" }
                     }
                     progress #progress .good aria-labelledby="progress-words" {}
                     small #progress-words {}
                 }
-                nav #queue .list aria-label="Students" {}
+                nav #queue .list aria-label="Students" data-personal {}
             }
             section #answer .pane tabindex="0" aria-labelledby="who" {
                 p #question .eyebrow {}
-                header { h2 #who aria-live="polite" {} span #standing {} }
-                div #evidence {}
-                div #files {}
+                header { h2 #who aria-live="polite" data-personal {} span #standing {} }
+                div #evidence data-personal {}
+                div #stray-comments data-personal {}
+                div #files data-personal {}
             }
             section.aside aria-label="Mark and reference" {
                 form #marking {
+                    p #meanwhile .notice hidden { span {} button type="button" { "Show it" } }
                     (fields("mark", "Comment"))
                     div.buttons {
                         button.primary type="submit" { "Save and next " kbd { "Enter" } }
                         button #withdraw type="button" { "Withdraw" }
+                        (draft_notice("mark"))
                     }
                 }
+                div #points-part tabindex="0" { h3 { "Marking points" } ul #points {} }
                 div.pane tabindex="0" {
-                    div #comments-part { h3 { "Comments used so far" } div #comments .list {} }
-                    div #points-part { h3 { "Marking points" } ul #points {} }
+                    div #deductions-part {
+                        h3 { "Deductions" }
+                        div #deductions {}
+                        p #adjustment .quiet hidden {}
+                        button #add-deduction type="button" { "New deduction" }
+                    }
+                    div #comments-part hidden { h3 { "Comments used so far" } div #comments .list {} }
                     div #reference-part { h3 { "Reference" } div #reference {} }
                 }
             }
@@ -107,18 +143,22 @@ fn answers() -> Markup {
 fn causes() -> Markup {
     html! {
         div #causes .view hidden {
-            div.side { nav #groups .list aria-label="Groups" {} }
-            section.pane tabindex="0" aria-labelledby="cause" {
-                header { h2 #cause {} }
-                p #example-of .eyebrow {}
-                div #example {}
+            div.side { nav #groups .list aria-label="Groups" data-personal {} }
+            section #example-pane .pane tabindex="0" aria-labelledby="cause" {
+                header { h2 #cause data-personal {} }
+                p #example-of .eyebrow data-personal {}
+                div #example data-personal {}
             }
             section #group .aside aria-label="Ruling" {
                 form #ruling {
                     (fields("ruling", "Reason"))
-                    div.buttons { button #rule .primary type="submit" {} }
+                    div.buttons { button #rule .primary type="submit" {} (draft_notice("ruling")) }
                 }
-                div #members .pane role="group" aria-label="Students that the ruling covers" {}
+                div.pane {
+                    div #rulings-part { h3 { "Rulings in this group" } div #rulings data-personal {} }
+                    h3 { "Students" }
+                    div #members role="group" aria-label="Students that the ruling covers" data-personal {}
+                }
             }
         }
     }
@@ -127,22 +167,30 @@ fn causes() -> Markup {
 /// A mark and its comment, with ids that start with `name`.
 fn fields(name: &str, comment: &str) -> Markup {
     html! {
-        label {
-            "Mark " small id={ (name) "-scale" } {}
+        label.mark {
+            span { "Mark " small id={ (name) "-scale" } {} }
             input id={ (name) "-value" } name="marks" autocomplete="off";
         }
         label {
-            (comment) " " small { "the student will read it" }
-            textarea id={ (name) "-comment" } name="comment" rows="2" {}
+            (comment) " " small { "the student will read it; Ctrl+Enter saves" }
+            textarea id={ (name) "-comment" } name="comment" rows="2" autocomplete="off" {}
         }
         p.problem role="alert" {}
+    }
+}
+
+fn draft_notice(name: &str) -> Markup {
+    html! {
+        span.draft id={ (name) "-draft" } hidden {
+            span.badge.unsaved { "unsaved" } " " button type="button" { "Discard" }
+        }
     }
 }
 
 fn pairs() -> Markup {
     html! {
         div #pairs .view hidden {
-            div.side { nav #pair-list .list aria-label="Pairs" {} }
+            div.side { nav #pair-list .list aria-label="Pairs" data-personal {} }
             p #no-pairs .pane {
                 "No pairs to show. To compare the class, run "
                 code { "markwell similarity ID SUBMISSIONS --out DIR" } " on this results folder."
@@ -151,17 +199,60 @@ fn pairs() -> Markup {
                 form #verdict {
                     p #pair-words {}
                     div.buttons {
-                        input name="comment" placeholder="Comment" aria-label="Comment" autocomplete="off";
-                        button #confirm type="button" { "Confirm copying " kbd { "y" } }
-                        button #dismiss type="button" { "Dismiss " kbd { "d" } }
-                        button #reopen type="button" { "Undo the ruling" }
+                        textarea #pair-comment name="comment" rows="1" placeholder="Comment"
+                            aria-label="Comment" autocomplete="off" {}
+                        button #save-comment type="submit" { "Save comment" }
+                    }
+                    div.buttons {
+                        button #confirm .danger type="button" { "Confirm copying…" }
+                        button #dismiss type="button" { "Dismiss" }
+                        button #reopen type="button" { "Withdraw the ruling" }
                         button #next-part type="button" { "Next match " kbd { "p" } }
                     }
                     p.problem role="alert" {}
-                    ol #pair-history .quiet {}
+                    ol #pair-history .quiet data-personal {}
                 }
                 @for side in ["left", "right"] {
-                    section.pane id=(side) tabindex="0" { header { h2 {} } div {} }
+                    section.pane id=(side) tabindex="0" aria-labelledby={ (side) "-name" } {
+                        header { h2 id={ (side) "-name" } data-personal {} }
+                        div data-personal {}
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// In a dialog, Ctrl+Enter presses the button of the class `default`.
+fn deduction() -> Markup {
+    html! {
+        dialog #deduction .card aria-labelledby="deduction-title" {
+            h2 #deduction-title {}
+            p #deduction-words .quiet {}
+            label { "Marks to take off" input #deduction-cost autocomplete="off"; }
+            label {
+                "Reason " small { "the student will read it" }
+                input #deduction-text autocomplete="off";
+            }
+            p.problem role="alert" {}
+            div.buttons {
+                button #deduction-save .primary.default type="button" { "Save " kbd { "Ctrl+Enter" } }
+                button #deduction-cancel type="button" { "Cancel" }
+                button #deduction-remove .danger type="button" { "Remove from everyone" }
+            }
+        }
+    }
+}
+
+fn penalty() -> Markup {
+    html! {
+        dialog #penalty .card aria-labelledby="penalty-title" {
+            h2 #penalty-title { "Confirm copying?" }
+            p #penalty-words data-personal {}
+            div.buttons {
+                button #penalty-cancel type="button" autofocus { "Cancel" }
+                button #penalty-confirm .danger.default type="button" {
+                    "Apply the penalty " kbd { "Ctrl+Enter" }
                 }
             }
         }
@@ -178,7 +269,7 @@ fn keys() -> Markup {
                     dd { (words) }
                 }
             }
-            button #close-keys type="button" { "Close" }
+            button #close-keys .default type="button" { "Close" }
         }
     }
 }

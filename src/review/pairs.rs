@@ -3,13 +3,13 @@
 use maud::{Markup, html};
 use serde::Serialize;
 
+use super::anonymize::Anonymizer;
 use super::entry::copied;
 use super::queue::Basis;
-use super::{Ledger, code};
+use super::{Ledger, code, history};
 use crate::model::pairs::{Lines, Match, Pair, Similarity, Work};
 use crate::model::text::one_line;
-use crate::model::{Points, Student};
-use crate::report::html::student;
+use crate::model::{Identity, Points, Student};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
@@ -44,14 +44,18 @@ pub struct Comparison<'a> {
     basis: Basis<'a>,
 }
 
-pub fn listing<'a>(ledger: &Ledger, similarity: &'a Similarity) -> Listing<'a> {
+pub fn listing<'a>(ledger: &Ledger, similarity: &'a Similarity, hide_names: bool) -> Listing<'a> {
     let row = |pair: &'a Pair| {
         let ruling = ruling(ledger, ledger.find(&pair.a)?, &copied(&pair.b));
         Some(Row { a: &pair.a, b: &pair.b, score: pair.score, flagged: pair.flagged, ruling })
     };
     let problems = similarity.problems.iter().map(|problem| Problem {
         student: &problem.student,
-        words: format!("{}: {}", one_line(&problem.file), problem.reason),
+        words: if hide_names {
+            "one file".to_owned()
+        } else {
+            format!("{}: {}", one_line(&problem.file), problem.reason)
+        },
     });
     Listing {
         pairs: similarity.pairs.iter().filter_map(row).collect(),
@@ -75,26 +79,47 @@ pub fn comparison<'a>(
     similarity: &Similarity,
     a: &'a Student,
     item: &'a str,
+    hide_names: bool,
 ) -> Option<Comparison<'a>> {
     let id = &a.record.who.id;
     let pair = similarity.pairs.iter().find(|pair| pair.a == *id && copied(&pair.b) == item)?;
     let (left, right) = (similarity.works.get(id)?, similarity.works.get(&pair.b)?);
     let marks = ledger.history(id).iter().filter(|mark| mark.item == item);
+    let anonymizer =
+        if hide_names { anonymizer(ledger, a, &pair.b, right) } else { Anonymizer::default() };
+    let side = |work, own| side(work, &pair.matches, own, &anonymizer).0;
+    let line = |mark| anonymizer.text(&history::mark(mark, &ledger.results().rubric)).into_owned();
     Some(Comparison {
-        sides: [side(left, &pair.matches, |it| &it.a).0, side(right, &pair.matches, |it| &it.b).0],
+        sides: [side(left, |it| &it.a), side(right, |it| &it.b)],
         parts: pair.matches.len(),
-        history: marks.map(|mark| student::ruling(mark, &ledger.results().rubric)).collect(),
+        history: marks.map(line).collect(),
         basis: Basis::of(ledger, a, item).with(&ledger.standing(&pair.b, &copied(id))),
     })
 }
 
+/// One for both sides, since a copy may still carry the name of the other side.
+fn anonymizer(ledger: &Ledger, a: &Student, b: &str, work_of_b: &Work) -> Anonymizer {
+    let mut anonymizer = Anonymizer::of(&a.record);
+    let record = ledger.find(b).map(|b| &b.record);
+    let earlier = Identity { id: b.to_owned(), ..Identity::default() };
+    anonymizer.add_person(record.map_or(&earlier, |record| &record.who));
+    let handed_in = record.iter().flat_map(|record| &record.files).map(|file| &file.path);
+    anonymizer.add_files(&a.record, handed_in.chain(work_of_b.files.keys()).map(String::as_str));
+    anonymizer
+}
+
 /// The files of one side, each line marked with the number of the match that it is in.
-fn side(work: &Work, matches: &[Match], own: fn(&Match) -> &Lines) -> Markup {
+fn side(
+    work: &Work,
+    matches: &[Match],
+    own: fn(&Match) -> &Lines,
+    anonymizer: &Anonymizer,
+) -> Markup {
     html! {
         @for (path, text) in &work.files {
             details.file open[matches.iter().any(|it| own(it).file == *path)] {
-                summary { code.identifying { (one_line(path)) } span.unnamed { "File" } }
-                (code::lines(path, text, |line| {
+                summary { code { (one_line(anonymizer.path(path))) } }
+                (code::lines(path, &anonymizer.text(code::shown_part(text)), |line| {
                     let holds = |it: &Lines| it.file == *path && (it.first..=it.last).contains(&line);
                     matches.iter().map(own).position(holds)
                 }))

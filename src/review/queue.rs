@@ -1,16 +1,21 @@
 //! What the page lists: the items with their progress, and one item across all students.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
 use super::Ledger;
-use super::entry::Scale;
+use super::anonymize::Anonymizer;
+use super::deductions::{self, Offered};
+use super::scale::{Scale, spell};
 use crate::model::text::{count, one_line};
-use crate::model::{Digest, ItemState, LATE_DAYS, Mark, Points, Results, Source, Student};
+use crate::model::{
+    Digest, ItemState, LATE_DAYS, Mark, Points, Results, Source, Student, copied_from,
+    joined_comments,
+};
 use crate::report::html::student::{Score, name};
 
-const COMMENTS_OFFERED: usize = 30;
+const COMMENTS_OFFERED: usize = 200;
 
 #[derive(Serialize)]
 pub struct Overview {
@@ -19,7 +24,7 @@ pub struct Overview {
 }
 
 /// An item as a marker meets it.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Question {
     id: String,
     title: String,
@@ -33,6 +38,9 @@ struct Question {
     /// Whether the machine marks it, so that a person's mark needs a reason.
     automatic: bool,
     waiting: usize,
+    takes_deductions: bool,
+    /// The rubric no longer has it, so its marks can only be withdrawn.
+    removed: bool,
 }
 
 #[derive(Serialize)]
@@ -48,6 +56,7 @@ pub struct Queue<'a> {
     rows: Vec<Row<'a>>,
     /// In order of first use, so that each keeps its key while more are added.
     comments: Vec<Given<'a>>,
+    deductions: Vec<Offered<'a>>,
 }
 
 #[derive(Serialize)]
@@ -62,7 +71,10 @@ struct Row<'a> {
 #[derive(Serialize)]
 pub struct Given<'a> {
     marks: Option<String>,
-    comment: Option<&'a str>,
+    comment: Option<String>,
+    /// The keys of its deductions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    deductions: Vec<&'a str>,
 }
 
 /// What a new mark is entered against. The page sends it back, so that a mark
@@ -74,31 +86,41 @@ pub struct Basis<'a> {
     work: Digest,
     seen: Vec<&'a str>,
     given: Option<Given<'a>>,
+    /// The markers whose marks fit the present work, whether they agree or not.
+    by: Vec<&'a str>,
+    /// Whether there is a mark to withdraw, in force or not.
+    stands: bool,
 }
 
 impl<'a> Given<'a> {
-    fn of(mark: &'a Mark) -> Self {
-        // A decimal, unless that would round it.
-        let exact = |marks: &Points| match marks.to_string() {
-            decimal if decimal.parse().as_ref() == Ok(marks) => decimal,
-            _ => serde_json::json!(marks).as_str().unwrap_or_default().to_owned(),
-        };
-        Self { marks: mark.marks.as_ref().map(exact), comment: mark.comment.as_deref() }
+    /// `marks` agree. The comments of all their markers are kept.
+    fn of(ledger: &Ledger, marks: &[&'a Mark]) -> Option<Self> {
+        let last = marks.last()?;
+        let most = ledger.results().rubric.item(&last.item).map(|item| item.range().1);
+        let tally = marks.iter().rev().find_map(|mark| mark.tally.as_ref());
+        let applied = tally.iter().flat_map(|tally| &tally.deductions);
+        Some(Self {
+            marks: last.marks.as_ref().map(|marks| spell(marks, &most.unwrap_or_default())),
+            comment: joined_comments(marks),
+            deductions: applied.filter(|it| it.cost.is_some()).map(|it| it.key.as_str()).collect(),
+        })
     }
 }
 
 impl<'a> Basis<'a> {
     pub fn of(ledger: &'a Ledger, student: &'a Student, item: &'a str) -> Self {
         let id = &student.record.who.id;
-        let seen = ledger.standing(id, item).iter().map(|mark| mark.id.as_str()).collect();
+        let standing = ledger.standing(id, item);
         let agreed = ledger.conflict(student, item).is_empty();
-        let given = ledger.current(student, item).pop().filter(|_| agreed);
+        let current = ledger.current(student, item);
         Self {
             student: id,
             item,
             work: ledger.work(student, item),
-            seen,
-            given: given.map(Given::of),
+            seen: standing.iter().map(|mark| mark.id.as_str()).collect(),
+            stands: standing.iter().any(|mark| !mark.is_withdrawal()),
+            given: Given::of(ledger, &current).filter(|_| agreed),
+            by: current.iter().map(|mark| mark.by.as_str()).collect(),
         }
     }
 
@@ -127,20 +149,34 @@ pub fn overview(results: &Results) -> Overview {
             points: item.marking_points.clone(),
             automatic: !matches!(item.source, Source::Person { .. }),
             waiting: waiting(&item.id),
+            takes_deductions: deductions::are_allowed(item),
+            removed: false,
         }
     });
     let late = results.rubric.deadline.as_ref().map(|_| Question {
         id: LATE_DAYS.to_owned(),
         title: "Days late".to_owned(),
-        group: None,
-        best: Points::zero(),
-        worst: Points::zero(),
         scale: Scale::of_late_days().words,
-        points: Vec::new(),
-        automatic: false,
         waiting: waiting(LATE_DAYS),
+        ..Question::default()
     });
-    Overview { items: items.chain(late).collect(), students: people(results) }
+    let lines = results.students.iter().flat_map(|student| &student.grade.items);
+    let removed: BTreeMap<&str, &str> = (lines.filter(|line| is_removed(results, &line.id)))
+        .map(|line| (line.id.as_str(), line.title.as_str()))
+        .collect();
+    let removed = removed.into_iter().map(|(id, title)| Question {
+        id: id.to_owned(),
+        title: title.to_owned(),
+        scale: "none, as the rubric no longer has this item".to_owned(),
+        waiting: waiting(id),
+        removed: true,
+        ..Question::default()
+    });
+    Overview { items: items.chain(late).chain(removed).collect(), students: people(results) }
+}
+
+fn is_removed(results: &Results, item: &str) -> bool {
+    item != LATE_DAYS && copied_from(item).is_none() && results.rubric.item(item).is_none()
 }
 
 fn people(results: &Results) -> Vec<Person> {
@@ -155,9 +191,10 @@ fn people(results: &Results) -> Vec<Person> {
     shuffled.into_values().zip(1..).map(person).collect()
 }
 
-pub fn queue<'a>(ledger: &'a Ledger, item: &str) -> Queue<'a> {
+pub fn queue<'a>(ledger: &'a Ledger, item: &str, hide_names: bool) -> Queue<'a> {
     let rows = ledger.results().students.iter().map(|student| row(ledger, student, item)).collect();
-    Queue { rows, comments: comments(ledger, item) }
+    let comments = comments(ledger, item, hide_names);
+    Queue { rows, comments, deductions: deductions::offered(ledger, item) }
 }
 
 fn row<'a>(ledger: &Ledger, student: &'a Student, item: &str) -> Row<'a> {
@@ -165,6 +202,8 @@ fn row<'a>(ledger: &Ledger, student: &'a Student, item: &str) -> Row<'a> {
     let said = |words: &str, tone| Score { words: words.to_owned(), tone };
     let score = match (grade, student.grade.late_days as usize) {
         _ if !ledger.conflict(student, item).is_empty() => said("conflict", "wait"),
+        (Some(grade), _) if grade.state == ItemState::Waiting => said("waiting", "wait"),
+        (None, _) if item != LATE_DAYS => said("no mark", "plain"),
         (Some(grade), _) if item != LATE_DAYS || grade.score.is_none() => {
             Score::of(grade, &ledger.results().rubric)
         }
@@ -175,19 +214,23 @@ fn row<'a>(ledger: &Ledger, student: &'a Student, item: &str) -> Row<'a> {
     Row { student: &student.record.who.id, state, score }
 }
 
-/// The comments that are in force on an item, each with the mark that last went with it.
-fn comments<'a>(ledger: &'a Ledger, item: &str) -> Vec<Given<'a>> {
-    let students = ledger.results().students.iter();
-    let mut marks: Vec<&Mark> =
-        students.filter_map(|it| it.grade.item(item)?.mark.as_ref()).collect();
-    marks.sort_by_key(|mark| mark.at);
-    let mut offered: Vec<&Mark> = Vec::new();
-    for mark in marks.into_iter().filter(|mark| mark.comment.is_some()) {
-        match offered.iter().position(|earlier| earlier.comment == mark.comment) {
-            Some(place) => offered[place] = mark,
-            None if offered.len() < COMMENTS_OFFERED => offered.push(mark),
-            None => {}
-        }
-    }
-    offered.into_iter().map(Given::of).collect()
+/// Each comment ever given on an item, with the mark that it first went with. Replaced marks
+/// count too, so that no later change moves a comment's key or its mark.
+fn comments<'a>(ledger: &'a Ledger, item: &str, hide_names: bool) -> Vec<Given<'a>> {
+    let mut marks: Vec<&Mark> = ledger.marks().filter(|it| it.item == item).collect();
+    marks.sort_by_key(|mark| (mark.restored.is_some(), mark.at));
+    let mut known = HashSet::new();
+    marks.retain(|it| it.marks.is_some() && it.comment.as_ref().is_some_and(|it| known.insert(it)));
+    let offer = |mark: &'a Mark| {
+        let Given { marks, comment, .. } = Given::of(ledger, &[mark])?;
+        let student = hide_names.then(|| ledger.find(&mark.student)).flatten();
+        let anonymizer = student.map(|it| Anonymizer::of(&it.record)).unwrap_or_default();
+        Some(Given {
+            // A mark that comes from deductions does not belong to the comment.
+            marks: marks.filter(|_| mark.tally.is_none()),
+            comment: comment.filter(|comment| anonymizer.text(comment) == *comment),
+            deductions: Vec::new(),
+        })
+    };
+    marks.into_iter().take(COMMENTS_OFFERED).filter_map(offer).collect()
 }

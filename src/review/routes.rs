@@ -1,10 +1,10 @@
-//! The requests that the marking page makes. They are private to it and may change.
+//! The routes of the marking page, and the requests that only read.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
@@ -12,26 +12,27 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use super::anonymize::Anonymizer;
+use super::files::{Viewer, owner_key};
 use super::queue::{self, Basis};
 use super::server::Session;
-use super::{Entry, Ledger, answer, causes, entry, page, pairs};
+use super::{answer, causes, changes, download, entry, page, pairs, saving};
 use crate::diag::Diagnostic;
-use crate::model::{Digest, Mark};
-use crate::report::html::media::media_type;
+use crate::model::Digest;
 use crate::store;
 
 /// Room for one ruling on thousands of students.
 const MAX_REQUEST_BYTES: usize = 16 << 20;
 
 type Shared = Arc<Session>;
-type Reply = Result<Response, Refusal>;
+pub type Reply = Result<Response, Refusal>;
 
 /// Why a request was not met, in words for the marker.
-struct Refusal(StatusCode, String);
+pub struct Refusal(pub StatusCode, pub String);
 
 impl From<Diagnostic> for Refusal {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self(StatusCode::UNPROCESSABLE_ENTITY, diagnostic.to_string())
+        Self(StatusCode::UNPROCESSABLE_ENTITY, diagnostic.sentences())
     }
 }
 
@@ -40,10 +41,11 @@ fn gone() -> Refusal {
 }
 
 pub fn router(session: Shared) -> Router {
-    let marks = |State(session), Json(request)| blocking(session, request, save);
+    let files =
+        |State(session), Query(subject), headers| blocking(session, (subject, headers), file);
     Router::new()
         .route("/", reading(front))
-        .route("/file", reading(file))
+        .route("/file", get(files))
         .route("/api/view", reading(view))
         .route("/api/status", reading(status))
         .route("/api/overview", reading(overview))
@@ -54,7 +56,10 @@ pub fn router(session: Shared) -> Router {
         .route("/api/members", reading(members))
         .route("/api/pairs", reading(pair_list))
         .route("/api/pair", reading(one_pair))
-        .route("/api/marks", post(marks))
+        .route("/api/marks", writing(saving::marks))
+        .route("/api/deduction", writing(saving::deduction))
+        .route("/api/undo", writing(saving::undo))
+        .route("/api/drafts", reading(drafts).merge(writing(saving::drafts)))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .with_state(session)
 }
@@ -64,6 +69,13 @@ where
     T: DeserializeOwned + Send + 'static,
 {
     get(move |State(session), Query(request)| blocking(session, request, handler))
+}
+
+fn writing<T>(handler: fn(&Session, T) -> Reply) -> MethodRouter<Shared>
+where
+    T: DeserializeOwned + Send + 'static,
+{
+    post(move |State(session), Json(request)| blocking(session, request, handler))
 }
 
 /// Handlers read and write files, so they run off the thread that serves the connections.
@@ -79,7 +91,7 @@ async fn blocking<T: Send + 'static>(
     }
 }
 
-fn reply(value: impl serde::Serialize) -> Reply {
+pub fn reply(value: impl serde::Serialize) -> Reply {
     Ok(Json(value).into_response())
 }
 
@@ -92,6 +104,10 @@ struct Subject {
     other: String,
     digest: Digest,
     path: String,
+    /// Whether names are hidden.
+    hide: bool,
+    /// Whose file it is, while names are hidden.
+    owner: Option<Digest>,
 }
 
 fn front(session: &Session, _: Subject) -> Reply {
@@ -99,24 +115,41 @@ fn front(session: &Session, _: Subject) -> Reply {
     Ok(([(header::CONTENT_SECURITY_POLICY, "frame-ancestors 'none'")], Html(page)).into_response())
 }
 
-/// Whatever is not provably a picture or a sound is a download, which no browser renders.
-fn file(session: &Session, subject: Subject) -> Reply {
+fn file(session: &Session, (subject, headers): (Subject, HeaderMap)) -> Reply {
     let bytes = session.shelf.bytes(subject.digest).map_err(|_| gone())?;
-    let (kind, disposition) =
-        media_type(&bytes).map_or(("application/octet-stream", "attachment"), |it| (it, "inline"));
-    let headers = [(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, disposition)];
-    Ok((headers, bytes).into_response())
+    let viewer = viewer_of_file(session, &subject)?;
+    let bytes = session.shelf.download(&subject.path, subject.digest, bytes, &viewer);
+    Ok(download::response(bytes.ok_or_else(gone)?, &headers))
 }
 
 fn view(session: &Session, subject: Subject) -> Reply {
-    reply(session.shelf.view(&subject.path, subject.digest, &BTreeSet::new()).0)
+    let viewer = viewer_of_file(session, &subject)?;
+    reply(session.shelf.view(&subject.path, subject.digest, &BTreeSet::new(), &viewer).0)
+}
+
+fn viewer_of_file(session: &Session, subject: &Subject) -> Result<Viewer, Refusal> {
+    let Some(owner) = subject.owner else { return Ok(Viewer::default()) };
+    let ledger = session.ledger()?;
+    let mut records = ledger.results().students.iter().map(|student| &student.record);
+    Ok(Viewer::of(records.find(|record| owner_key(record) == owner).ok_or_else(gone)?, true))
 }
 
 /// The page asks every few moments, to notice regrades and other markers.
 fn status(session: &Session, _: Subject) -> Reply {
     let ledger = session.ledger()?;
-    let (regrades, marks) = (ledger.regrades(), ledger.marks().count());
-    reply(json!({"regrades": regrades, "marks": marks, "trouble": session.publisher.trouble()}))
+    reply(json!({
+        "regrades": ledger.regrades(),
+        "marks": ledger.marks().count(),
+        "deductions": ledger.deductions().all().count(),
+        "trouble": session.publisher.trouble(),
+    }))
+}
+
+fn drafts(session: &Session, _: Subject) -> Reply {
+    let drafts = store::drafts::load(&session.settings.dir, &session.settings.by);
+    reply(drafts.map_err(|error| {
+        Diagnostic::new(format!("your drafts cannot be read: {error}"), "make them readable")
+    })?)
 }
 
 fn overview(session: &Session, _: Subject) -> Reply {
@@ -124,27 +157,41 @@ fn overview(session: &Session, _: Subject) -> Reply {
 }
 
 fn item_queue(session: &Session, subject: Subject) -> Reply {
-    reply(queue::queue(&*session.ledger()?, &subject.item))
+    reply(queue::queue(&*session.ledger()?, &subject.item, subject.hide))
 }
 
-fn one_answer(session: &Session, Subject { student, item, .. }: Subject) -> Reply {
+fn one_answer(session: &Session, Subject { student: id, item, hide, .. }: Subject) -> Reply {
     let ledger = session.ledger()?;
-    let student = ledger.student(&student)?;
-    let basis = json!(Basis::of(&ledger, student, &item));
-    let evidence = answer::evidence(&ledger, student, &item).0;
+    let student = ledger.student(&id)?;
+    let viewer = Viewer::of(&student.record, hide);
+    let mut answer = json!({
+        "basis": Basis::of(&ledger, student, &item),
+        "evidence": viewer.anonymizer.markup(answer::evidence(&ledger, student, &item, hide)).0,
+        "state": changes::state(&ledger, &id, &item, &session.settings.by),
+        "automatic": answer::automatic(student, &item),
+        "lines": answer::line_comments(&ledger, student),
+    });
     let files = answer::files(&ledger.results().rubric, &student.record, &item);
     // Reading a PDF takes a while, and must not hold up a mark.
     drop(ledger);
-    reply(json!({"basis": basis, "evidence": evidence, "files": session.shelf.list(&files).0}))
+    answer["files"] = session.shelf.list(&files, &viewer).0.into();
+    reply(answer)
 }
 
 fn reference(session: &Session, subject: Subject) -> Reply {
     let files = answer::reference(session.ledger()?.results(), &subject.item);
-    reply(session.shelf.list(&files).0)
+    reply(session.shelf.list(&files, &Viewer::default()).0)
 }
 
-fn groups(session: &Session, _: Subject) -> Reply {
-    reply(causes::groups(&*session.ledger()?))
+fn groups(session: &Session, subject: Subject) -> Reply {
+    let ledger = session.ledger()?;
+    let mut groups = causes::groups(&ledger);
+    for group in groups.iter_mut().filter(|_| subject.hide) {
+        for student in &group.students {
+            group.cause = Anonymizer::of(&student.record).text(&group.cause).into_owned();
+        }
+    }
+    reply(groups)
 }
 
 fn members(session: &Session, subject: Subject) -> Reply {
@@ -153,51 +200,14 @@ fn members(session: &Session, subject: Subject) -> Reply {
     reply(causes::members(&ledger, item, subject.digest))
 }
 
-fn pair_list(session: &Session, _: Subject) -> Reply {
+fn pair_list(session: &Session, subject: Subject) -> Reply {
     let ledger = session.ledger()?;
-    reply(pairs::listing(&ledger, &ledger.similarity()?))
+    reply(pairs::listing(&ledger, &ledger.similarity()?, subject.hide))
 }
 
 fn one_pair(session: &Session, subject: Subject) -> Reply {
     let ledger = session.ledger()?;
     let (student, item) = (ledger.student(&subject.student)?, entry::copied(&subject.other));
-    reply(pairs::comparison(&ledger, &ledger.similarity()?, student, &item).ok_or_else(gone)?)
-}
-
-/// A [`Basis`] that has come back with a mark.
-#[derive(Deserialize)]
-struct Ruling {
-    student: String,
-    item: String,
-    work: Digest,
-    seen: Vec<String>,
-    marks: Option<String>,
-    comment: Option<String>,
-}
-
-/// Stores all of the rulings or none, and answers only when they are on the disk.
-fn save(session: &Session, rulings: Vec<Ruling>) -> Reply {
-    let mut ledger = session.ledger()?;
-    let drafts = rulings.iter().map(|ruling| draft(&ledger, ruling, &session.settings.by));
-    let marks = drafts.collect::<Result<Vec<_>, _>>()?.concat();
-    store::marks::append(&session.settings.dir, &marks).map_err(|error| {
-        Refusal(StatusCode::INSUFFICIENT_STORAGE, format!("The mark was not saved: {error}."))
-    })?;
-    session.publisher.notify();
-    ledger.catch_up()?;
-    let disputed = |mark: &&Mark| {
-        ledger.find(&mark.student).is_some_and(|it| !ledger.conflict(it, &mark.item).is_empty())
-    };
-    let ids: Vec<&String> = marks.iter().map(|mark| &mark.id).collect();
-    reply(json!({"ids": ids, "conflicts": marks.iter().filter(disputed).count()}))
-}
-
-fn draft(ledger: &Ledger, ruling: &Ruling, by: &str) -> Result<Vec<Mark>, Refusal> {
-    let Ruling { student, item, work, seen, marks, comment } = ruling;
-    if ledger.work(ledger.student(student)?, item) != *work {
-        let words = "The mark was not saved: a regrade has brought in new work. Look at it first.";
-        return Err(Refusal(StatusCode::CONFLICT, words.to_owned()));
-    }
-    let (marks, comment) = (marks.as_deref(), comment.as_deref());
-    Ok(Entry { student, item, marks, comment, by, seen: Some(seen) }.draft(ledger)?)
+    let similarity = ledger.similarity()?;
+    reply(pairs::comparison(&ledger, &similarity, student, &item, subject.hide).ok_or_else(gone)?)
 }

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use crate::model::{Mark, Results, Run, Student};
 
 pub use rulings::work;
-pub use total::grade;
+pub use total::{grade, grade_in_class};
 
 /// Scores every student of a run.
 pub fn class(run: Run, marks: &[Mark]) -> Results {

@@ -12,7 +12,7 @@ pub fn grade(rubric: &Rubric, record: &Record, marks: &[&Mark]) -> Grade {
 }
 
 /// Like [`grade`], also given the standing marks of students who are no longer in the class.
-pub(super) fn grade_in_class(
+pub fn grade_in_class(
     rubric: &Rubric,
     record: &Record,
     marks: &[&Mark],
@@ -37,7 +37,8 @@ pub(super) fn grade_in_class(
     take(late, &mut total);
     take(penalty::copying(rubric, record, marks, &total), &mut total);
     lines.extend(orphans::of_removed_items(rubric, marks));
-    rounded(rubric, &total, lines, adjustments, late_days)
+    let line_comments = rulings::line_comments(record, marks);
+    Grade { line_comments, ..rounded(rubric, &total, lines, adjustments, late_days) }
 }
 
 /// The items' sum after caps and floors.
@@ -135,5 +136,14 @@ fn rounded(
         .iter()
         .find(|letter| &score * &100.into() >= &letter.from * &rubric.max.round(places));
     let letter = earned.filter(|_| complete).map(|letter| letter.letter.clone());
-    Grade { status, score, letter, withheld, items, adjustments, late_days }
+    Grade {
+        status,
+        score,
+        letter,
+        withheld,
+        items,
+        adjustments,
+        late_days,
+        line_comments: Vec::new(),
+    }
 }

@@ -14,39 +14,70 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::diag::Diagnostic;
-use crate::model::Mark;
+use crate::model::text::one_line;
+use crate::model::{Deduction, Deductions, Mark, commented_line};
 
 const FOLDER: &str = "marks";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-#[derive(Serialize, Deserialize)]
-struct Act<Marks> {
+/// The contents of one file, or of several together.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Batch {
+    pub marks: Vec<Mark>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deductions: Vec<Deduction>,
+}
+
+impl Batch {
+    pub fn is_empty(&self) -> bool {
+        self.marks.is_empty() && self.deductions.is_empty()
+    }
+
+    /// The oldest format that holds it whole, so that markers can mix versions where possible.
+    fn format(&self) -> u32 {
+        let is_plain = |mark: &Mark| mark.tally.is_none() && commented_line(&mark.item).is_none();
+        if self.deductions.is_empty() && self.marks.iter().all(is_plain) { 1 } else { FORMAT }
+    }
+}
+
+impl From<Vec<Mark>> for Batch {
+    fn from(marks: Vec<Mark>) -> Self {
+        Self { marks, deductions: Vec::new() }
+    }
+}
+
+#[derive(Serialize)]
+struct Stored<'a> {
     format: u32,
-    marks: Marks,
+    assignment: &'a str,
+    #[serde(flatten)]
+    batch: &'a Batch,
 }
 
 #[derive(Deserialize)]
 struct Header {
     format: u32,
+    /// The first release did not write it.
+    assignment: Option<String>,
 }
 
-/// Every mark ever given in the results folder `dir`, replaced ones too, oldest first.
-pub fn load(dir: &Path) -> Result<Vec<Mark>, Diagnostic> {
-    Reader::new(dir).fresh()
+/// Every mark ever given in the results folder `dir`, replaced ones too, oldest first and
+/// up to date with their deductions. Marks of another assignment are refused.
+pub fn load_for(dir: &Path, assignment: &str) -> Result<Vec<Mark>, Diagnostic> {
+    let Batch { mut marks, deductions: versions } = Reader::new(dir, assignment).fresh()?;
+    let mut deductions = Deductions::default();
+    versions.into_iter().for_each(|version| deductions.add(version));
+    deductions.apply(&mut marks);
+    Ok(marks)
 }
 
-/// Like [`load`], for a folder that has a `marks/` folder or is one, under any name.
-pub fn load_loose(folder: &Path) -> Result<Vec<Mark>, Diagnostic> {
-    let inner = Reader::new(folder);
-    if inner.folder.is_dir() { inner } else { Reader { folder: folder.into(), ..inner } }.fresh()
-}
-
-/// Adds `marks`, all or none. When this returns, they outlast a loss of power.
-pub fn append(dir: &Path, marks: &[Mark]) -> io::Result<()> {
+/// Adds `batch`, all or none. When this returns, it outlasts a loss of power.
+pub fn append(dir: &Path, assignment: &str, batch: &Batch) -> io::Result<()> {
     let folder = dir.join(FOLDER);
     fs::create_dir_all(&folder)?;
-    let mut bytes = serde_json::to_vec_pretty(&Act { format: FORMAT, marks })?;
+    let mut bytes =
+        serde_json::to_vec_pretty(&Stored { format: batch.format(), assignment, batch })?;
     bytes.push(b'\n');
     // A temporary file would be private to its owner, and markers share the folder.
     let mut draft = tempfile::Builder::new()
@@ -70,27 +101,57 @@ pub fn unique_id() -> String {
 /// Follows a results folder while others mark in it, reading each file once.
 pub struct Reader {
     folder: PathBuf,
+    assignment: String,
     files: HashSet<OsString>,
     ids: HashSet<String>,
+    named: bool,
 }
 
 impl Reader {
-    pub fn new(dir: &Path) -> Self {
-        Self { folder: dir.join(FOLDER), files: HashSet::new(), ids: HashSet::new() }
+    pub fn new(dir: &Path, assignment: &str) -> Self {
+        Self {
+            folder: dir.join(FOLDER),
+            assignment: assignment.to_owned(),
+            files: HashSet::new(),
+            ids: HashSet::new(),
+            named: false,
+        }
     }
 
-    /// The marks that no earlier call gave, oldest first.
-    pub fn fresh(&mut self) -> Result<Vec<Mark>, Diagnostic> {
+    /// For a folder that has a `marks/` folder or is one, under any name.
+    pub fn loose(folder: &Path, assignment: &str) -> Self {
+        let inner = Self::new(folder, assignment);
+        if inner.folder.is_dir() { inner } else { Self { folder: folder.into(), ..inner } }
+    }
+
+    /// Whether any file read so far names its assignment.
+    pub fn is_named(&self) -> bool {
+        self.named
+    }
+
+    /// What no earlier call gave, as it was stored, oldest first.
+    pub fn fresh(&mut self) -> Result<Batch, Diagnostic> {
         let names = self.unread().map_err(|error| unreadable(&self.folder, &error))?;
-        let mut marks = Vec::new();
+        let mut all = Batch::default();
         for name in &names {
-            marks.extend(read(&self.folder.join(name))?);
+            let path = self.folder.join(name);
+            let (assignment, batch) = read(&path)?;
+            let ours = &self.assignment;
+            if let Some(theirs) = assignment.as_ref().filter(|theirs| *theirs != ours) {
+                let why = format!("these are marks of `{}`, not of `{ours}`", one_line(theirs));
+                let mend = "keep each assignment's marks in its own results folder";
+                return Err(Diagnostic::new(why, mend).in_file(path.display()));
+            }
+            self.named |= assignment.is_some();
+            all.marks.extend(batch.marks);
+            all.deductions.extend(batch.deductions);
         }
         self.files.extend(names);
         // A merge or a file-syncing service may bring the same mark under a second name.
-        marks.retain(|mark| self.ids.insert(mark.id.clone()));
-        marks.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
-        Ok(marks)
+        all.marks.retain(|mark| self.ids.insert(mark.id.clone()));
+        all.deductions.retain(|version| self.ids.insert(version.id.clone()));
+        all.marks.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
+        Ok(all)
     }
 
     fn unread(&self) -> io::Result<Vec<OsString>> {
@@ -112,7 +173,7 @@ impl Reader {
 }
 
 /// A file that can't be read stops everything: to pass over it would lose a mark in silence.
-fn read(path: &Path) -> Result<Vec<Mark>, Diagnostic> {
+fn read(path: &Path) -> Result<(Option<String>, Batch), Diagnostic> {
     let refuse = |why: String, mend: &str| Diagnostic::new(why, mend).in_file(path.display());
     let damaged = |why: String| {
         let mend = "restore it from a copy, or move it out of the folder and give its marks again";
@@ -123,14 +184,13 @@ fn read(path: &Path) -> Result<Vec<Mark>, Diagnostic> {
     }
     let bytes = fs::read(path).map_err(|error| unreadable(path, &error))?;
     let text = crate::encoding::unicode(&bytes).map_err(|_| damaged("it is not text".into()))?;
-    let Header { format } = serde_json::from_str(&text).map_err(|why| damaged(why.to_string()))?;
+    let Header { format, assignment } =
+        serde_json::from_str(&text).map_err(|why| damaged(why.to_string()))?;
     if format > FORMAT {
         let why = format!("has format {format}, and this Markwell reads up to format {FORMAT}");
         return Err(refuse(why, "use a newer Markwell"));
     }
-    let act: Act<Vec<Mark>> =
-        serde_json::from_str(&text).map_err(|why| damaged(why.to_string()))?;
-    Ok(act.marks)
+    Ok((assignment, serde_json::from_str(&text).map_err(|why| damaged(why.to_string()))?))
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

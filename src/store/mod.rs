@@ -5,6 +5,7 @@
 
 pub mod atomic;
 pub mod cache;
+pub mod drafts;
 pub mod marks;
 pub mod pairs;
 pub mod run;

@@ -1,11 +1,14 @@
 //! The account of one total: the work, each item with its reasons, and every mark given.
 
-use crate::model::text::{count, one_line, printable};
-use crate::model::{Grade, Points, Record, Results, Status, Student, When};
+use crate::model::text::{count, one_line, printable, wanted_file};
+use crate::model::{
+    Grade, Points, Record, Results, Status, Student, When, commented_line, unreplaced,
+};
+use crate::report::adjustments_shown;
 use crate::report::html::statistics::cause;
-use crate::report::html::student::{Score, name, ruling, time};
-use crate::report::terminal::{FAINT, STRONG, indent, listed, paint, table};
-use crate::review::Ledger;
+use crate::report::html::student::{Score, name, time};
+use crate::report::terminal::{FAINT, STRONG, counterexample, indent, listed, paint, table};
+use crate::review::{Ledger, Misfit, history};
 
 /// How many cases are named under one cause.
 const NAMED: usize = 6;
@@ -18,8 +21,11 @@ pub fn account(ledger: &Ledger, student: &Student) -> String {
     let sections = [
         ("Work", work(results, record)),
         ("Items", items(results, grade)),
-        ("Marks given by people", history(ledger, student)),
+        ("Marks given by people", marks_given(ledger, student)),
+        ("Edited deductions", edits(ledger, student)),
+        ("Comments on lines", line_comments(ledger, student)),
         ("Cases lost", lost(record)),
+        ("Counterexamples", record.counterexamples.iter().map(counterexample).collect()),
     ];
     let sections = sections.iter().filter(|(_, body)| !body.is_empty());
     let sections =
@@ -35,8 +41,10 @@ fn work(results: &Results, record: &Record) -> String {
         vec![one_line(&file.path), count(file.size as usize, "byte"), paint(FAINT, digest)]
     });
     let times = record.parts.iter().filter_map(|(wanted, part)| match part.when {
-        When::At(at) => Some(format!("{wanted} came in at {}.", time(at, rubric))),
-        When::Late => Some(format!("{wanted} came in late; the download gives no time.")),
+        When::At(at) => {
+            Some(format!("Handed in at {}: {}.", time(at, rubric), wanted_file(wanted)))
+        }
+        When::Late => Some(format!("Handed in late, with no time given: {}.", wanted_file(wanted))),
         When::Unknown => None,
     });
     let mut lines: Vec<String> = times.collect();
@@ -64,17 +72,45 @@ fn items(results: &Results, grade: &Grade) -> String {
     text + &paint(FAINT, one_line(setting))
 }
 
-fn history(ledger: &Ledger, student: &Student) -> String {
+fn marks_given(ledger: &Ledger, student: &Student) -> String {
     let id = &student.record.who.id;
-    let rows = ledger.history(id).iter().map(|mark| {
+    let marks = ledger.history(id).iter().filter(|mark| commented_line(&mark.item).is_none());
+    let rows = marks.map(|mark| {
         let stands = ledger.standing(id, &mark.item).contains(&mark);
-        let note = match mark.marks {
-            _ if !stands => " [replaced]",
-            Some(_) if ledger.work(student, &mark.item) != mark.work => " [stale]",
-            Some(_) if ledger.conflict(student, &mark.item).contains(&mark) => " [in conflict]",
-            _ => "",
+        let note = match ledger.misfit(mark) {
+            _ if !stands => " [replaced]".to_owned(),
+            _ if mark.is_withdrawal() => String::new(),
+            Some(Misfit::Stale) => " [stale]".to_owned(),
+            Some(misfit) => format!(" [{}]", misfit.words()),
+            None if ledger.conflict(student, &mark.item).contains(&mark) => " [in conflict]".into(),
+            None => String::new(),
         };
-        vec![one_line(&mark.item), ruling(mark, &ledger.results().rubric) + note]
+        vec![one_line(&mark.item), history::mark(mark, &ledger.results().rubric) + &note]
+    });
+    table(&rows.collect::<Vec<_>>())
+}
+
+/// Every version of the student's deductions that were edited, since an edit moves the mark.
+fn edits(ledger: &Ledger, student: &Student) -> String {
+    let marks = unreplaced(ledger.history(&student.record.who.id).iter());
+    let applied = marks.iter().flat_map(|mark| &mark.tally).flat_map(|tally| &tally.deductions);
+    let versions = applied.map(|it| ledger.deductions().versions(&it.key));
+    let rows = versions.filter(|versions| versions.len() > 1).flatten().map(|version| {
+        vec![one_line(&version.item), history::deduction(version, &ledger.results().rubric)]
+    });
+    table(&rows.collect::<Vec<_>>())
+}
+
+fn line_comments(ledger: &Ledger, student: &Student) -> String {
+    let marks = unreplaced(ledger.history(&student.record.who.id).iter());
+    let rows = marks.into_iter().filter_map(|mark| {
+        let (_, line) = commented_line(&mark.item)?;
+        let place = match student.record.files.iter().find(|file| file.digest == mark.work) {
+            Some(file) => format!("{}:{line}", one_line(&file.path)),
+            None => format!("line {line} of an earlier file"),
+        };
+        let (who, when) = (one_line(&mark.by), time(mark.at, &ledger.results().rubric));
+        Some(vec![place, format!("by {who}, {when}: {}", one_line(mark.comment.as_ref()?))])
     });
     table(&rows.collect::<Vec<_>>())
 }
@@ -106,10 +142,9 @@ fn lost(record: &Record) -> String {
 fn total(results: &Results, grade: &Grade) -> String {
     let scores = grade.items.iter().filter_map(|item| item.score.as_ref());
     let sum = format!("The items add up to {}\n", scores.sum::<Points>());
-    let steps =
-        grade.adjustments.iter().map(|it| format!("{}: {}\n", one_line(&it.reason), it.marks));
-    let steps =
-        if grade.adjustments.is_empty() { String::new() } else { sum + &steps.collect::<String>() };
+    let shown = adjustments_shown(grade);
+    let steps = shown.iter().map(|it| format!("{}: {}\n", one_line(&it.reason), it.marks));
+    let steps = if shown.is_empty() { String::new() } else { sum + &steps.collect::<String>() };
     let standing = match (grade.status, &grade.letter) {
         (Status::Graded, None) => String::new(),
         (Status::Graded, Some(letter)) => format!(" ({})", one_line(letter)),

@@ -6,7 +6,7 @@ use maud::html;
 
 use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, JUMP_SCRIPT, MEDIA_SCRIPT};
 use super::student::{self, Reader};
-use super::{Contents, media};
+use super::{Contents, line_comments, media};
 use crate::model::{Results, Student};
 
 /// The bytes of pictures and sounds that one page may hold.
@@ -17,7 +17,7 @@ static WITH_MEDIA: LazyLock<Frame> =
     LazyLock::new(|| frame(&[JUMP_SCRIPT, MEDIA_SCRIPT, "showMedia(document, embeddedFile);"]));
 
 fn frame(scripts: &[&str]) -> Frame {
-    Frame::new(&[BASE_STYLE, EVIDENCE_STYLE], scripts, media::EMBEDDED)
+    Frame::new(&[BASE_STYLE, EVIDENCE_STYLE, line_comments::STYLE], scripts, media::EMBEDDED)
 }
 
 /// The feedback for `student`, who has been through `view::for_student`. Of `results`
@@ -29,6 +29,7 @@ pub fn feedback(results: &Results, student: &Student, contents: &Contents) -> St
         main.sheet {
             (student::banner(student, rubric, &rubric.title))
             (student::account(student, rubric, Reader::Student, usize::MAX))
+            (line_comments::section(student, contents))
             footer { "In input and output, · is a space, → a tab and ↵ the end of a line." }
         }
         (media)

@@ -8,6 +8,7 @@ mod charts;
 pub mod exhibit;
 mod feedback;
 mod index;
+pub mod line_comments;
 pub mod media;
 pub mod page;
 pub mod statistics;

@@ -5,6 +5,7 @@ const FILTERS = {
   waiting: (row) => row.tone === "wait",
   lost: (row) => !["good", "plain"].includes(row.tone),
   marked: (row) => row.state === "by-person",
+  unsaved: (row) => answers.drafted.has(row.student),
 };
 
 const answers = {
@@ -13,44 +14,79 @@ const answers = {
   order: [],
   rows: new Map(),
   buttons: new Map(),
+  /** The students who have a draft on this item, or on a line. */
+  drafted: new Set(),
   comments: [],
   basis: null,
-  /** What was typed for an answer and left unsaved, by `draftKey`. */
-  drafts: new Map(),
   /** Counts loads of the list, so that a slow reply can't overwrite a later one. */
   loads: 0,
-  value: byId("mark-value"),
-  comment: byId("mark-comment"),
+  form: new MarkForm("mark", () => answers.showDrafts(answers.basis.student), deductions),
+  pane: byId("answer"),
 
-  async open(itemId = this.item?.id, student = this.basis?.student) {
+  position() {
+    return { view: "answers", item: this.item?.id, student: this.basis?.student };
+  },
+
+  /** A `student` who is asked for is listed, whatever the filter says. */
+  async open({ item = this.item?.id, student, line }) {
     const { items } = session;
-    this.item = session.item(itemId) ?? items.find((item) => item.waiting > 0) ?? items[0];
+    this.item = session.item(item) ?? items.find((it) => it.waiting > 0) ?? items[0];
     const [reference] = await Promise.all([
       request("reference", { item: this.item.id }),
       this.load(),
     ]);
     this.showItem(reference);
-    this.buildList();
+    this.buildList(student);
     const first = this.order.find((id) => FILTERS.waiting(this.rows.get(id))) ?? this.order[0];
     await this.show(this.order.includes(student) ? student : first);
+    if (line) lineComments.line(line)?.scrollIntoView({ block: "center" });
   },
 
   async load() {
-    const load = ++this.loads;
-    const { rows, comments } = await request("queue", { item: this.item.id });
+    const [load, { item }] = [++this.loads, this];
+    const queue = await request("queue", { item: item.id });
     if (load !== this.loads) return;
-    this.rows = new Map(rows.map((row) => [row.student, row]));
-    this.comments = comments;
+    this.rows = new Map(queue.rows.map((row) => [row.student, row]));
+    deductions.setList(item, queue.deductions);
+    this.showComments(queue.comments);
   },
 
   /** Brings the list up to date without disturbing the answer or the form. */
-  async refresh() {
+  async refreshList() {
     await this.load();
     for (const [id, button] of this.buttons) {
       const row = this.rows.get(id);
       if (row) this.showBadge(button.lastChild, row);
     }
     this.showProgress();
+  },
+
+  /** Shows the same answer as it now stands, at the same place. */
+  async reload() {
+    const { scrollTop } = this.pane;
+    await this.refreshList();
+    await this.show(this.basis?.student);
+    this.pane.scrollTop = scrollTop;
+  },
+
+  /**
+   * Takes in other markers' work. Their mark on this answer is announced but not adopted, so
+   * that a mark which is being typed at that moment conflicts with it and does not replace it.
+   */
+  async refresh() {
+    const { basis } = this;
+    await this.refreshList();
+    if (!basis) return;
+    const answer = await request("answer", { student: basis.student, item: basis.item });
+    if (busy || basis !== this.basis) return;
+    if (String(answer.basis.seen) !== String(basis.seen)) {
+      byId("meanwhile").hidden = false;
+      byId("meanwhile").firstChild.textContent = `This answer now has ${answer.state}. `;
+    } else if (deductions.chosen.length > 0) {
+      const { touched } = this.form;
+      this.form.show(this.form.key, answer.basis.given, basis.work);
+      this.form.touched = touched;
+    }
   },
 
   showBadge(badge, { words, tone, state }) {
@@ -68,19 +104,39 @@ const answers = {
     byId("points-part").hidden = points.length === 0;
     fill(byId("reference"), reference);
     byId("reference-part").hidden = !reference;
+    byId("item").replaceChildren(...session.items.map((item) => new Option("", item.id)));
+    byId("item").value = this.item.id;
   },
 
-  buildList() {
-    const wanted = [...this.rows.values()].filter(FILTERS[byId("filter").value]);
+  buildList(include) {
+    this.showDrafts();
+    const fits = (row) => row.student === include || FILTERS[byId("filter").value](row);
+    const wanted = [...this.rows.values()].filter(fits);
     this.order = session.sorted(wanted, (row) => row.student).map((row) => row.student);
     this.buttons = new Map();
     for (const id of this.order) {
       const button = listRow(session.name(id), "", "plain", () => this.show(id));
       this.showBadge(button.lastChild, this.rows.get(id));
+      flagUnsaved(button, this.drafted.has(id));
       this.buttons.set(id, button);
     }
     byId("queue").replaceChildren(...this.buttons.values());
     this.showProgress();
+  },
+
+  /** Flags the drafts in the list of items, and on the row of `student`. */
+  showDrafts(student) {
+    const marks = drafts.keys("mark");
+    const own = [...marks.filter((key) => key[2] === this.item.id), ...drafts.keys("line")];
+    this.drafted = new Set(own.map((key) => key[1]));
+    flagUnsaved(this.buttons.get(student), this.drafted.has(student));
+    for (const option of byId("item").options) {
+      const { title, waiting } = session.item(option.value) ?? {};
+      const unsaved = marks.filter((key) => key[2] === option.value).length;
+      const notes = [waiting && `${waiting} waiting`, unsaved && `${unsaved} unsaved`];
+      const label = notes.some(Boolean) ? `${title} (${notes.filter(Boolean).join(", ")})` : title;
+      if (option.text !== label) option.text = label;
+    }
   },
 
   showProgress() {
@@ -88,74 +144,52 @@ const answers = {
     const waiting = [...this.rows.values()].filter(FILTERS.waiting).length;
     Object.assign(byId("progress"), { max: total || 1, value: total - waiting });
     byId("progress-words").textContent = `${total - waiting} of ${total} have a mark`;
-
-    session.item(this.item.id).waiting = waiting;
-    const label = (item) => (item.waiting ? `${item.title} (${item.waiting} waiting)` : item.title);
-    const option = (item) => new Option(label(item), item.id, false, item.id === this.item.id);
-    byId("item").replaceChildren(...session.items.map(option));
-
-    const offer = ({ comment, marks }, index) => {
-      const button = listRow(comment, marks, "plain", () => this.reuse(index));
-      if (index < 9) button.prepend(element("kbd", {}, `r ${index + 1}`));
-      return Object.assign(button, { tabIndex: 0 });
-    };
-    byId("comments").replaceChildren(...this.comments.map(offer));
-    byId("comments-part").hidden = this.comments.length === 0;
+    Object.assign(session.item(this.item.id) ?? {}, { waiting });
+    this.showDrafts();
     if (this.rows.has(this.basis?.student)) {
       this.showBadge(byId("standing"), this.rows.get(this.basis.student));
     }
+  },
+
+  /** A comment that names a hidden student has no text here, and keeps its number. */
+  showComments(comments) {
+    if (JSON.stringify(comments) === JSON.stringify(this.comments)) return;
+    this.comments = comments;
+    const offer = ({ comment, marks }, index) => {
+      if (comment === null) return [];
+      const button = listRow(comment, marks ?? "", "plain", () => this.reuse(index + 1));
+      if (index < 9) button.prepend(element("kbd", {}, `r ${index + 1}`));
+      return Object.assign(button, { tabIndex: 0 });
+    };
+    byId("comments").replaceChildren(...comments.flatMap(offer));
+    byId("comments-part").hidden = !byId("comments").firstChild;
   },
 
   async show(student) {
     const item = this.item.id;
     const found = student !== undefined;
     const answer = found ? await request("answer", { student, item }) : { evidence: "", files: "" };
-    this.keepDraft();
     this.basis = answer.basis;
     byId("who").textContent = found ? session.name(student) : "No student fits the filter";
     byId("standing").hidden = byId("marking").hidden = !found;
+    byId("meanwhile").hidden = true;
     fill(byId("evidence"), answer.evidence);
     fill(byId("files"), answer.files);
-    if (!found) return;
+    this.pane.scrollTop = 0;
+    arrive();
+    if (!found) return byId("stray-comments").replaceChildren();
 
     this.showBadge(byId("standing"), this.rows.get(student));
-    byId("withdraw").disabled =
-      this.basis.seen.length === 0 || (!this.basis.given && !this.waits());
-    const draft = this.drafts.get(this.draftKey());
-    const { marks, comment } = draft ?? this.basis.given ?? {};
-    if (draft) complain("This is not saved yet.");
-    this.comment.value = comment ?? "";
-    enter(this.value, marks ?? "");
-    byId("answer").scrollTop = 0;
+    byId("withdraw").disabled = !this.basis.stands;
+    deductions.automatic = answer.automatic;
+    this.form.show(["mark", student, item], this.basis.given, this.basis.work);
     markCurrent(byId("queue"), this.buttons.get(student));
+    await lineComments.show(student, answer.lines);
     // Asking ahead has the server read the next document while the marker reads this one.
     const next = this.neighbour(1);
     if (next !== undefined && byId("files").querySelector(".prose")) {
       request("answer", { student: next, item }).catch(() => {});
     }
-  },
-
-  draftKey() {
-    return JSON.stringify([this.basis.student, this.basis.item, this.basis.work]);
-  },
-
-  /** What the form holds, or nothing if that is the mark in force. */
-  typed() {
-    const [marks, comment] = [this.value.value.trim(), this.comment.value.trim()];
-    const { given } = this.basis;
-    const same = marks === (given?.marks ?? "") && comment === (given?.comment ?? "");
-    return same ? undefined : { marks, comment };
-  },
-
-  keepDraft() {
-    if (!this.basis) return;
-    const draft = this.typed();
-    this.drafts.set(this.draftKey(), draft);
-    if (draft) tell(`${session.name(this.basis.student)}: what you typed is not saved.`);
-  },
-
-  waits() {
-    return FILTERS.waiting(this.rows.get(this.basis.student));
   },
 
   neighbour(by) {
@@ -177,37 +211,41 @@ const answers = {
 
   async stepItem(by) {
     const item = session.items[session.items.indexOf(session.item(this.item.id)) + by];
-    if (item) await this.open(item.id);
+    const student = byId("filter").value === "all" ? this.basis?.student : undefined;
+    if (item) await this.open({ item: item.id, student });
   },
 
-  reuse(index) {
-    const given = this.comments[index];
-    if (!given) return;
-    this.comment.value = given.comment;
-    enter(this.value, given.marks);
+  reuse(number) {
+    const { marks, comment } = this.comments[number - 1] ?? {};
+    if (!comment || !this.basis) return;
+    // What the marker wrote for this answer stays, above the reused comment.
+    const own = this.form.comment.value.trim();
+    const reused = this.comments.some((it) => it.comment === own);
+    if (reused || !own) this.form.comment.value = comment;
+    else if (!own.includes(comment)) this.form.comment.value = `${own}\n${comment}`;
+    if (marks !== null && deductions.chosen.length === 0) this.form.put(marks);
+    else this.form.keep();
   },
 
   async submit() {
-    refuseLostKeys();
-    if (!this.typed()) return this.step(1);
-    const { marks, comment } = this.typed();
-    if (!marks) throw new Error(`Give a mark: ${this.item.scale}.`);
-    if (!comment && this.item.automatic && !this.waits()) {
-      this.comment.focus();
-      throw new Error("Give a reason for overriding the automatic mark.");
-    }
-    await this.save(marks, comment, this.neighbour(1));
+    if (!this.basis) return;
+    if (!this.form.isChanged()) return this.step(1);
+    const { student } = this.basis;
+    const overrides = this.item.automatic && deductions.automatic !== null;
+    const wanted = overrides && "Give a reason for overriding the automatic mark.";
+    const ruling = this.form.ruling(this.item, wanted);
+    const agreed = await this.form.save([this.basis], ruling).catch(async (error) => {
+      if (error.code === 409) await this.reload();
+      throw error;
+    });
+    await this.show(agreed ? (this.neighbour(1) ?? student) : student);
+    // The list follows in its own time; the marker is already reading.
+    this.refreshList().catch((error) => raiseAlarm(error.message));
   },
 
-  async save(marks, comment, next) {
-    const { student } = this.basis;
-    const agreed = await session.save([this.basis], marks, comment);
-    this.basis.given = { marks: this.value.value.trim(), comment: this.comment.value.trim() };
-    tell(`${session.name(student)}: ${marks === null ? "mark withdrawn" : `${marks} saved`}.`);
-    await this.show(agreed ? (next ?? student) : student);
-    // The list follows in its own time; the marker is already reading.
-    this.refresh().catch((error) => raiseAlarm(error.message));
-    if (!agreed) throw new Error(CONFLICT);
+  async withdraw() {
+    await changes.save([this.basis], { marks: null });
+    await this.reload();
   },
 
   keys: {
@@ -216,13 +254,20 @@ const answers = {
     n: () => answers.nextWaiting(),
     "]": () => answers.stepItem(1),
     "[": () => answers.stepItem(-1),
-    f: () => enter(answers.value, answers.item.best),
-    z: () => enter(answers.value, answers.item.worst),
-    m: () => enter(answers.value),
-    c: () => answers.comment.focus(),
+  },
+  numberedKeys: {
+    r: (number) => answers.reuse(number),
+    d: (number) => deductions.pick(number),
+  },
+  altKeys: {
+    KeyF: () => answers.basis && answers.form.put(answers.item.best),
+    KeyZ: () => answers.basis && answers.form.put(answers.item.worst),
+    KeyD: () => deductionEditor.open(),
+    KeyL: () => byId("files").querySelector(".line-chooser input")?.focus(),
   },
 };
 
-byId("item").onchange = ({ target }) => act(() => answers.open(target.value, null));
-byId("filter").onchange = () => act(() => answers.open());
-byId("withdraw").onclick = () => act(() => answers.save(null, null));
+byId("item").onchange = ({ target: { value } }) => actWhenIdle(() => answers.open({ item: value }));
+byId("filter").onchange = () => actWhenIdle(() => answers.open({}));
+byId("withdraw").onclick = () => act(() => answers.withdraw());
+byId("meanwhile").lastChild.onclick = () => act(() => answers.reload());

@@ -5,20 +5,25 @@ const causes = {
   group: null,
   /** Each with its basis and its tick box. */
   members: [],
-  value: byId("ruling-value"),
-  comment: byId("ruling-comment"),
+  form: new MarkForm("ruling", (unsaved) =>
+    flagUnsaved(byId("groups").children[causes.index()], unsaved),
+  ),
+  pane: byId("example-pane"),
 
-  async open() {
-    await this.refresh();
-    await this.show(this.groups[this.place()] ?? this.groups[0]);
+  position() {
+    return { view: "causes", item: this.group?.item, key: this.group?.key };
   },
 
-  place() {
-    const { item, key } = this.group ?? {};
-    return this.groups.findIndex((group) => group.item === item && group.key === key);
+  async open(position) {
+    await this.refreshList();
+    await this.show(this.groups[this.index(position.key ? position : this.group)] ?? this.groups[0]);
   },
 
-  async refresh() {
+  index(wanted = this.group) {
+    return this.groups.findIndex(({ item, key }) => item === wanted?.item && key === wanted?.key);
+  },
+
+  async refreshList() {
     this.groups = await request("groups");
     const row = (group) => {
       const done = group.ruled === group.size;
@@ -28,10 +33,23 @@ const causes = {
       );
       const where = [session.item(group.item)?.title ?? group.item, group.extent];
       button.firstChild.append(element("small", {}, where.filter(Boolean).join(" · ")));
+      flagUnsaved(button, drafts.get(["cause", group.item, group.key]));
       return button;
     };
     byId("groups").replaceChildren(...this.groups.map(row));
-    markCurrent(byId("groups"), byId("groups").children[this.place()]);
+    markCurrent(byId("groups"), byId("groups").children[this.index()]);
+  },
+
+  /** Takes in other markers' marks, in the open group too. */
+  async refresh() {
+    const { group, members } = this;
+    await this.refreshList();
+    const found = await this.membersOf(group);
+    if (!busy && members === this.members) this.showMembers(found);
+  },
+
+  membersOf(group) {
+    return group ? request("members", { item: group.item, digest: group.key }) : [];
   },
 
   title({ size, cause }) {
@@ -39,41 +57,89 @@ const causes = {
   },
 
   async show(group) {
-    const found = group ? await request("members", { item: group.item, digest: group.key }) : [];
+    const found = await this.membersOf(group);
     this.group = group;
-    this.members = session.sorted(found, (member) => member.basis.student);
     byId("cause").textContent = group ? this.title(group) : "No student has failed anything";
     byId("group").hidden = byId("example").hidden = byId("example-of").hidden = !found.length;
+    this.showMembers(found);
+    arrive();
     if (!found.length) return;
 
     byId("ruling-scale").textContent = session.item(group.item).scale;
-    byId("members").replaceChildren(...this.members.map((member) => this.memberRow(member)));
-    this.countTicked();
+    this.form.show(["cause", group.item, group.key], null);
+    markCurrent(byId("groups"), byId("groups").children[this.index()]);
     await this.showExample(this.members[0].basis);
-    markCurrent(byId("groups"), byId("groups").children[this.place()]);
-    this.comment.value = "";
-    enter(this.value, "");
   },
 
-  /** Someone who already has a person's mark is left out unless the marker ticks them. */
+  showMembers(found) {
+    this.members = session.sorted(found, (member) => member.basis.student);
+    byId("members").replaceChildren(...this.members.map((member) => this.memberRow(member)));
+    this.showRulings();
+    this.countTicked();
+  },
+
+  ticksKey() {
+    return ["ticks", this.group.item, this.group.key];
+  },
+
+  /**
+   * A student who was unticked stays so. One who has a manual mark is left out, unless the
+   * marker ticked them while that very mark was on screen.
+   */
+  isTicked({ student, seen, by }) {
+    const choice = new Map(drafts.get(this.ticksKey())).get(student);
+    return choice !== false && (by.length === 0 || choice === String(seen));
+  },
+
+  tick({ student, seen }, ticked) {
+    const choices = new Map(drafts.get(this.ticksKey())).set(student, ticked && String(seen));
+    drafts.set(this.ticksKey(), [...choices]);
+    this.countTicked();
+  },
+
   memberRow(member) {
     const { basis, words, tone } = member;
-    member.box = element("input", { type: "checkbox", checked: !basis.given });
+    const onchange = () => this.tick(basis, member.box.checked);
+    member.box = element("input", { type: "checkbox", checked: this.isTicked(basis), onchange });
     const name = session.name(basis.student);
-    const onclick = () => act(() => this.showExample(basis));
     return element(
       "div",
       { className: "member" },
       element("label", {}, member.box, ` ${name}`),
+      element("small", {}, basis.by.length ? `by ${[...new Set(basis.by)].join(", ")}` : ""),
       element("span", { className: `badge ${tone}` }, basis.given ? `✓ ${words}` : words),
-      element("button", { type: "button", ariaLabel: `View ${name}`, onclick }, "View"),
+      button("View", () => this.showExample(basis), { ariaLabel: `View ${name}` }),
     );
+  },
+
+  /** The manual marks in the group. Equal marks by one marker, for one reason, are one ruling. */
+  showRulings() {
+    const rulings = new Map();
+    for (const { basis } of this.members.filter((member) => member.basis.given)) {
+      const key = JSON.stringify([basis.given, basis.by]);
+      if (!rulings.has(key)) rulings.set(key, []);
+      rulings.get(key).push(basis);
+    }
+    const row = (bases) => {
+      const [{ given, by }] = bases;
+      const reason = given.comment && !session.namesHidden ? `: ${given.comment}` : "";
+      const words = `${given.marks} by ${by.join(" and ")}${reason}`;
+      const withdraw = button(`Withdraw from ${plural(bases.length, "student")}`, async () => {
+        await changes.save(bases, { marks: null });
+        await this.open({});
+      });
+      return element("div", { className: "member" }, element("span", {}, words), withdraw);
+    };
+    const largestFirst = [...rulings.values()].sort((a, b) => b.length - a.length);
+    byId("rulings").replaceChildren(...largestFirst.map(row));
+    byId("rulings-part").hidden = rulings.size === 0;
   },
 
   async showExample({ student, item }) {
     const { evidence, files } = await request("answer", { student, item });
     byId("example-of").textContent = `${session.item(item).title} · ${session.name(student)}`;
     fill(byId("example"), evidence + files);
+    this.pane.scrollTop = 0;
   },
 
   ticked() {
@@ -87,37 +153,24 @@ const causes = {
   },
 
   async step(by) {
-    const group = this.groups[this.place() + by];
+    const group = this.groups[this.index() + by];
     if (group) await this.show(group);
   },
 
   async submit() {
-    refuseLostKeys();
-    const [bases, marks, reason] = [
-      this.ticked(),
-      this.value.value.trim(),
-      this.comment.value.trim(),
-    ];
-    if (bases.length === 0) throw new Error("Tick the students that the ruling covers.");
-    if (!marks) throw new Error(`Give a mark: ${session.item(this.group.item).scale}.`);
-    if (!reason) {
-      this.comment.focus();
-      throw new Error("Give a reason for the ruling.");
-    }
-    const agreed = await session.save(bases, marks, reason);
-    tell(`${marks} saved for ${plural(bases.length, "student")}.`);
-    await this.open();
-    if (!agreed) throw new Error(CONFLICT);
+    if (this.members.length === 0) return;
+    const ruling = this.form.ruling(session.item(this.group.item), "Give a reason for the ruling.");
+    if (this.ticked().length === 0) throw new Error("Tick the students that the ruling covers.");
+    await this.form.save(this.ticked(), ruling);
+    await this.open({});
   },
 
   keys: {
     j: () => causes.step(1),
     k: () => causes.step(-1),
-    f: () => enter(causes.value, session.item(causes.group?.item)?.best),
-    z: () => enter(causes.value, session.item(causes.group?.item)?.worst),
-    m: () => enter(causes.value),
-    c: () => causes.comment.focus(),
+  },
+  altKeys: {
+    KeyF: () => causes.group && causes.form.put(session.item(causes.group.item).best),
+    KeyZ: () => causes.group && causes.form.put(session.item(causes.group.item).worst),
   },
 };
-
-byId("members").onchange = () => causes.countTicked();

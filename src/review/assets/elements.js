@@ -1,7 +1,5 @@
 // Small helpers for building the page and for acting on it one step at a time.
 
-const CONFLICT = "Saved, but another marker has given a different mark. Enter the one that stands.";
-
 const byId = (id) => document.getElementById(id);
 
 /** Strings among `children` stay text. */
@@ -9,6 +7,10 @@ function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+function button(label, action, properties = {}) {
+  return element("button", { type: "button", onclick: () => act(action), ...properties }, label);
 }
 
 function plural(number, noun) {
@@ -19,8 +21,12 @@ function plural(number, noun) {
 function fill(place, markup) {
   place.innerHTML = markup;
   showMedia(place, (digest) => address("/file", { digest }));
+  // Its menu would close at once, as the page takes the focus back from a player.
+  for (const player of place.querySelectorAll("audio")) {
+    player.setAttribute("controlslist", "nodownload noplaybackrate");
+  }
   for (const link of place.querySelectorAll("a[data-download]")) {
-    link.href = address("/file", { digest: link.dataset.download });
+    link.href = address("/file", link.closest(".file").dataset);
   }
 }
 
@@ -28,14 +34,21 @@ function fill(place, markup) {
 async function openFile(details) {
   if (!details.open || !details.dataset.digest || details.children.length > 1) return;
   const place = details.appendChild(element("div"));
-  fill(place, await request("view", { ...details.dataset }));
+  fill(place, await request("view", details.dataset));
 }
 
 /** A button in a list, with a label on the left and a badge on the right. */
 function listRow(label, words, tone, choose) {
-  const badge = element("span", { className: `badge ${tone}` }, words);
-  const properties = { type: "button", tabIndex: -1, onclick: () => act(choose) };
-  return element("button", properties, element("span", {}, label), badge);
+  const row = button(element("span", {}, label), choose, { tabIndex: -1 });
+  row.append(element("span", { className: `badge ${tone}` }, words));
+  return row;
+}
+
+/** Shows on a list row whether it has a draft. */
+function flagUnsaved(row, unsaved) {
+  const flag = row?.querySelector(".unsaved");
+  if (!unsaved) flag?.remove();
+  else if (!flag) row?.lastChild.before(element("span", { className: "badge unsaved" }, "unsaved"));
 }
 
 /** Only the current row is a tab stop, or a keyboard would have to cross the whole class. */
@@ -49,42 +62,53 @@ function markCurrent(list, row) {
   if (own.top < box.top || own.bottom > box.bottom) {
     list.scrollTop += own.top - box.top - box.height / 3;
   }
+  if (own.left < box.left || own.right > box.right) {
+    list.scrollLeft += own.left - box.left - box.width / 3;
+  }
 }
 
-function tell(news) {
+/** Puts one of our sentences in `place`, with its `quoted` parts as code. */
+function say(place, words) {
+  const pieces = words.split("`");
+  const piece = (text, index) => (index % 2 ? element("code", {}, text) : text);
+  place.replaceChildren(...(pieces.length % 2 && words ? pieces.map(piece) : [words]));
+}
+
+function tell(news, { details = [], warning = false } = {}) {
   byId("news").textContent = news;
+  byId("news").classList.toggle("warning", warning);
+  byId("changes").replaceChildren(...details.map((line) => element("li", {}, line)));
 }
 
 function raiseAlarm(words) {
-  byId("alarm").textContent = words ?? "";
+  say(byId("alarm"), words ?? "");
   byId("alarm").hidden = !words;
 }
 
 function complain(words) {
-  const place = document.querySelector(".view:not([hidden]) .problem");
-  if (place) place.textContent = words;
-  else raiseAlarm(words);
+  const places = [...document.querySelectorAll(".problem")];
+  for (const place of places) place.replaceChildren();
+  if (!words) return;
+  const shown = places.filter((place) => place.parentElement.checkVisibility());
+  const place = shown.find((it) => it.closest("dialog")) ?? shown[0];
+  if (place) say(place, words);
+  else tell(words, { warning: true });
 }
 
 let busy = false;
-/** Whether some typing was dropped since the marker was last told so. */
-let keysLost = false;
-
-/** A 15 that lost its first key must not be saved as 5. */
-function refuseLostKeys() {
-  if (!keysLost) return;
-  keysLost = false;
-  throw new Error("Some keys came while the page was busy. Check the mark, and save it again.");
-}
+/** Resolves when the action under way, if any, has ended. */
+let idle = Promise.resolve();
 
 /**
- * Does one of the marker's actions. Until it ends, other actions and typing are dropped:
- * a key pressed too early must not put a mark on an answer that is not yet on screen.
+ * Does one of the marker's actions. Until it ends, other actions are dropped: a click that
+ * came too early must not put a mark on an answer that is not yet on screen.
  */
 async function act(action) {
   if (busy) return;
   busy = true;
   document.body.dataset.busy = "";
+  let finish;
+  idle = new Promise((resolve) => (finish = resolve));
   complain("");
   try {
     await action();
@@ -93,13 +117,24 @@ async function act(action) {
   } finally {
     busy = false;
     delete document.body.dataset.busy;
-    byId("undo").disabled = session.undoable.length === 0;
+    keyboard.replay();
+    finish();
   }
 }
 
+/** For a choice that the page already shows, and which therefore must not be dropped. */
+async function actWhenIdle(action) {
+  while (busy) await idle;
+  await act(action);
+}
+
 /** Puts the caret in a field, ready to overwrite it. */
-function enter(field, value = field.value) {
-  field.value = value;
+function enter(field) {
   field.focus({ preventScroll: true });
   field.select();
+}
+
+/** Leaves the caret alone if the field already holds `value`. */
+function setValue(field, value) {
+  if (field.value !== value) field.value = value;
 }

@@ -1,135 +1,111 @@
-// Switches views, reads the keyboard, and watches for regrades and other markers.
+// Switches views, hides names, and watches for regrades and other markers.
 
 const POLL_MILLISECONDS = 2000;
 
-const SCROLLS = { ArrowDown: 0.15, ArrowUp: -0.15, PageDown: 0.85, PageUp: -0.85 };
-
 const views = { answers, causes, pairs };
 let view = answers;
-let regrades = 0;
-/** Whether `r` was the last key, so that a digit picks a comment. */
-let reusing = false;
+/** The last status from the server that the page has taken in. */
+let known = {};
 
-async function openView(name) {
-  view = views[name];
-  for (const button of document.querySelectorAll("[data-view]")) {
-    button.ariaPressed = button.dataset.view === name;
-    byId(button.dataset.view).hidden = button.dataset.view !== name;
-  }
+async function openView(position) {
   await session.load();
-  await view.open();
+  view = views[position.view];
+  for (const button of document.querySelectorAll("[data-view]")) {
+    button.ariaPressed = button.dataset.view === position.view;
+    byId(button.dataset.view).hidden = button.dataset.view !== position.view;
+  }
+  await view.open(position);
 }
 
-function applyNames() {
-  session.namesHidden = byId("hide-names").checked;
-  document.body.classList.toggle("nameless", session.namesHidden);
+/** A view calls this when it shows other work. The keys then move around, and a reload comes back. */
+function arrive() {
+  keyboard.leaveField();
+  tab.set("position", view.position());
+}
+
+function setNamesHidden(hidden) {
+  session.namesHidden = byId("hide-names").checked = hidden;
+  for (const place of document.querySelectorAll("[data-personal]")) place.replaceChildren();
+  changes.show();
   tell("");
 }
 
-async function undo() {
-  if (session.undoable.length === 0) return;
-  const { student, item } = await session.undo();
-  tell("The last ruling was undone.");
-  await (view === answers && session.item(item) ? answers.open(item, student) : view.open());
+/** A new page starts as the last one was left. This tab's own choice also overrules `--hide-names`. */
+async function toggleNames() {
+  setNamesHidden(!session.namesHidden);
+  tab.set(`hide ${token}`, session.namesHidden);
+  drafts.set(["hide-names"], session.namesHidden || null);
+  await view.open(view.position());
 }
 
 /** Shows the regraded class, and leaves the caret where the marker was typing. */
 async function takeInRegrade() {
-  const focused = document.activeElement;
-  await session.load();
-  await view.open();
-  focused.focus();
-  if (focused === view.value) focused.selectionStart = focused.value.length;
+  const { id, selectionStart, selectionEnd } = document.activeElement;
+  await openView(view.position());
+  byId(id)?.focus();
+  if (Number.isInteger(selectionStart)) byId(id)?.setSelectionRange(selectionStart, selectionEnd);
   tell("The class was regraded; these are the new results.");
-}
-
-/** Scrolls the work by a part of its height, while the caret stays in the mark. */
-function scrollWork(by) {
-  for (const pane of document.querySelectorAll(".view:not([hidden]) section.pane")) {
-    pane.scrollBy(0, by * pane.clientHeight);
-  }
 }
 
 async function poll() {
   const status = await request("status");
-  const trouble = `Marks are saved, but the reports could not be rewritten: ${status.trouble}`;
-  raiseAlarm(status.trouble && trouble);
+  await drafts.send();
+  const trouble = `Marks are saved, but the reports could not be rewritten. ${status.trouble}`;
+  raiseAlarm(drafts.trouble ?? (status.trouble && trouble));
   if (busy) return;
-  if (status.regrades !== regrades) await act(takeInRegrade);
-  else if (status.marks !== session.marks) await view.refresh();
-  regrades = status.regrades;
-  session.marks = status.marks;
+  const before = idle;
+  if (status.regrades !== known.regrades) {
+    // A dialog asks about the work that is on screen.
+    if (document.querySelector("dialog[open]")) return;
+    await act(takeInRegrade);
+  } else if (status.marks !== known.marks || status.deductions !== known.deductions) {
+    await view.refresh();
+    // The marker acted meanwhile, so the view may have skipped a part.
+    if (before !== idle) return;
+  }
+  known = status;
 }
 
-const commonKeys = {
-  u: undo,
-  h: () => {
-    byId("hide-names").checked = !byId("hide-names").checked;
-    applyNames();
-    return view.open();
+const commonAltKeys = {
+  KeyH: toggleNames,
+  KeyM: () => keyboard.startTyping(),
+  KeyC: () => (view.form ?? view).comment.focus(),
+  KeyV: () => {
+    const all = Object.values(views);
+    return openView(all[(all.indexOf(view) + 1) % all.length].position());
   },
-  v: () => {
-    const names = Object.keys(views);
-    return openView(names[(Object.values(views).indexOf(view) + 1) % names.length]);
-  },
-  "?": () => byId("keys").showModal(),
 };
 
-/** The action for a key. Letters are commands in a mark's field, which takes only numbers. */
-function command({ key, target, shiftKey, isComposing }) {
-  const picking = reusing && /^[1-9]$/.test(key);
-  if (key !== "Shift") reusing = false;
-  if (target.matches("select") || isComposing) return null;
-  if (target.matches("textarea, input[name=comment]")) {
-    if (key === "Escape") return () => (view.value ? enter(view.value) : target.blur());
-    return key === "Enter" && !shiftKey ? () => view.submit() : null;
-  }
-  if (key in SCROLLS && target === view.value) return () => scrollWork(SCROLLS[key]);
-  if (picking) return () => answers.reuse(key - 1);
-  if (key === "r" && view === answers) return () => (reusing = true);
-  return view.keys[key] ?? commonKeys[key];
-}
-
-document.addEventListener("keydown", (event) => {
-  // Some keyboards make brackets with AltGr, which counts as Ctrl and Alt together.
-  const shortcut = event.metaKey || event.ctrlKey !== event.altKey;
-  if (shortcut || byId("keys").open) return;
-  const action = command(event);
-  if (!action) return;
-  event.preventDefault();
-  act(action);
-});
-document.addEventListener("beforeinput", (event) => {
-  if (!busy) return;
-  event.preventDefault();
-  keysLost = true;
-});
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   act(() => view.submit());
 });
 document.addEventListener(
   "toggle",
-  ({ target }) => openFile(target).catch((error) => complain(error.message)),
+  ({ target }) =>
+    openFile(target).then(
+      () => target.matches("#files .file") && lineComments.addChooser(target),
+      (error) => complain(error.message),
+    ),
   { capture: true },
 );
 
 for (const button of document.querySelectorAll("[data-view]")) {
-  button.onclick = () => act(() => openView(button.dataset.view));
+  button.onclick = () => act(() => openView(views[button.dataset.view].position()));
 }
-byId("hide-names").onclick = (event) => {
-  if (busy) return event.preventDefault();
-  applyNames();
-  act(() => view.open());
-};
-byId("undo").onclick = () => act(undo);
-byId("show-keys").onclick = commonKeys["?"];
+for (const dialog of document.querySelectorAll("dialog")) {
+  // The button that opened it would otherwise get the focus back, and act on the next Enter.
+  dialog.onclose = () => document.activeElement.matches(TEXT_FIELDS) || keyboard.leaveField();
+}
+byId("hide-names").onclick = (event) => (busy ? event.preventDefault() : void act(toggleNames));
+byId("show-keys").onclick = () => byId("keys").showModal();
 byId("close-keys").onclick = () => byId("keys").close();
 
-applyNames();
 await act(async () => {
-  ({ regrades, marks: session.marks } = await request("status"));
-  await openView("answers");
+  [known] = await Promise.all([request("status"), drafts.load(), session.load()]);
+  const asked = byId("hide-names").defaultChecked || drafts.get(["hide-names"]) !== null;
+  setNamesHidden(tab.get(`hide ${token}`) ?? asked);
+  await openView(tab.get("position") ?? { view: "answers" });
   tell("Type a mark and press Enter. j and k move without marking; ? lists all the keys.");
 });
 for (;;) {

@@ -10,17 +10,24 @@ const pairs = {
   comparison: null,
   penalty: "",
   part: -1,
-  comment: byId("verdict").elements.comment,
+  comment: byId("pair-comment"),
+  pane: byId("left"),
 
-  async open() {
+  position() {
+    return { view: "pairs", a: this.pair?.a, b: this.pair?.b };
+  },
+
+  async open(position) {
     await this.refresh();
     byId("no-pairs").hidden = this.list.length > 0;
     byId("pair").hidden = this.list.length === 0;
-    if (this.list.length > 0) await this.show(this.list[this.place()] ?? this.list[0]);
+    const pair = this.list[this.index(position.a ? position : this.pair)] ?? this.list[0];
+    if (pair) await this.show(pair);
+    else arrive();
   },
 
-  place() {
-    return this.list.findIndex(({ a, b }) => a === this.pair?.a && b === this.pair?.b);
+  index(wanted = this.pair) {
+    return this.list.findIndex(({ a, b }) => a === wanted?.a && b === wanted?.b);
   },
 
   async refresh() {
@@ -42,17 +49,17 @@ const pairs = {
       ]);
     if (problems.length > 0) rows.push(element("h3", {}, "Not compared in full"));
     for (const { student, words } of problems) {
-      const file = element("span", { className: "identifying" }, `, ${words}`);
-      rows.push(element("small", {}, session.name(student), file));
+      rows.push(element("small", {}, `${session.name(student)}, ${words}`));
     }
     byId("pair-list").replaceChildren(...rows);
-    markCurrent(byId("pair-list"), this.list[this.place()]?.button);
+    markCurrent(byId("pair-list"), this.list[this.index()]?.button);
   },
 
   row(pair) {
     const label = `${session.name(pair.a)} and ${session.name(pair.b)}`;
     const tone = RULING_TONES[pair.ruling] ?? (pair.flagged ? "part" : "plain");
     pair.button = listRow(label, pair.ruling ?? this.percent(pair), tone, () => this.show(pair));
+    flagUnsaved(pair.button, drafts.get(this.draftKey(pair)) !== null);
     return pair.button;
   },
 
@@ -68,17 +75,32 @@ const pairs = {
       `${this.percent(pair)} alike, in ${plural(parts, "matching part")}. ` +
       `Confirming takes ${this.penalty}% off the total of each side in this class.`;
     byId("pair-history").replaceChildren(...history.map((line) => element("li", {}, line)));
-    byId("reopen").disabled = !pair.ruling;
-    this.comment.value = basis.given?.comment ?? "";
+    byId("reopen").disabled = !basis.stands;
+    byId("confirm").disabled = basis.given?.marks === "1";
+    byId("dismiss").disabled = basis.given?.marks === "0";
+    this.comment.value = drafts.get(this.draftKey(pair)) ?? basis.given?.comment ?? "";
+    this.keepDraft();
     this.showSide(byId("left"), pair.a, sides[0]);
     this.showSide(byId("right"), pair.b, sides[1]);
-    markCurrent(byId("pair-list"), pair.button);
+    markCurrent(byId("pair-list"), this.list[this.index()]?.button);
     this.showPart(0);
+    arrive();
+  },
+
+  draftKey({ a, b }) {
+    return ["pair", a, b];
+  },
+
+  keepDraft() {
+    const { given } = this.comparison.basis;
+    const changed = this.comment.value.trim() !== (given?.comment ?? "");
+    drafts.set(this.draftKey(this.pair), changed ? this.comment.value : null);
+    flagUnsaved(this.list[this.index()]?.button, changed);
+    Object.assign(byId("save-comment"), { hidden: !given, disabled: !changed });
   },
 
   showSide(pane, id, markup) {
     pane.querySelector("h2").textContent = session.name(id);
-    pane.ariaLabel = session.name(id);
     fill(pane.lastElementChild, markup);
     for (const line of pane.querySelectorAll("[data-part]")) {
       line.dataset.colour = line.dataset.part % PART_COLOURS;
@@ -99,38 +121,60 @@ const pairs = {
   },
 
   async step(by) {
-    const pair = this.list[this.place() + by];
+    const pair = this.list[this.index() + by];
     if (pair) await this.show(pair);
   },
 
-  async rule(marks, outcome) {
-    if (byId("pair").hidden) return;
+  /** Null withdraws the ruling, and leaves an unsaved comment as it is. */
+  async rule(marks) {
     const comment = marks === null ? null : this.comment.value;
-    const agreed = await session.save([this.comparison.basis], marks, comment);
-    tell(`${session.name(this.pair.a)} and ${session.name(this.pair.b)}: ${outcome}.`);
-    await this.open();
-    if (!agreed) throw new Error(CONFLICT);
+    await changes.save([this.comparison.basis], { marks, comment });
+    if (marks !== null) drafts.set(this.draftKey(this.pair), null);
+    await this.open({});
   },
 
-  /** Enter in the comment decides nothing: a penalty takes a deliberate key. */
-  submit() {
-    this.comment.blur();
+  /** A penalty takes a second, deliberate step. */
+  askToConfirm() {
+    const names = [this.pair.a, this.pair.b].filter((id) => session.students.has(id));
+    byId("penalty-words").textContent =
+      `This takes ${this.penalty}% off the total of ` +
+      `${names.map((id) => session.name(id)).join(" and of ")}.`;
+    byId("penalty").showModal();
+  },
+
+  /** Saves the comment on a pair that has a ruling. It never makes or changes a ruling. */
+  async submit() {
+    const given = this.comparison?.basis.given;
+    if (!given) throw new Error("The comment is saved when you confirm or dismiss the pair.");
+    if (!byId("save-comment").disabled) await this.rule(given.marks);
   },
 
   keys: {
     j: () => pairs.step(1),
     k: () => pairs.step(-1),
-    y: () => pairs.rule("1", "copying confirmed"),
-    d: () => pairs.rule("0", "dismissed"),
     p: () => pairs.comparison && pairs.showPart(pairs.part + 1),
-    c: () => pairs.comment.focus(),
+  },
+  altKeys: {
+    KeyY: () => pairs.allows("confirm") && pairs.askToConfirm(),
+    KeyD: () => pairs.allows("dismiss") && pairs.rule("0"),
+  },
+
+  allows(id) {
+    return !byId("pair").hidden && !byId(id).disabled;
   },
 };
 
-byId("confirm").onclick = () => act(pairs.keys.y);
-byId("dismiss").onclick = () => act(pairs.keys.d);
+pairs.comment.oninput = () => pairs.keepDraft();
+byId("confirm").onclick = () => act(pairs.altKeys.KeyY);
+byId("dismiss").onclick = () => act(pairs.altKeys.KeyD);
 byId("next-part").onclick = () => act(pairs.keys.p);
-byId("reopen").onclick = () => act(() => pairs.rule(null, "ruling undone"));
+byId("reopen").onclick = () => act(() => pairs.rule(null));
+byId("penalty-cancel").onclick = () => byId("penalty").close();
+byId("penalty-confirm").onclick = () =>
+  act(() => {
+    byId("penalty").close();
+    return pairs.rule("1");
+  });
 byId("pair").addEventListener("click", ({ target }) => {
   const line = target.closest("[data-part]");
   if (line && getSelection().isCollapsed) pairs.showPart(Number(line.dataset.part));

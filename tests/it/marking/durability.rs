@@ -168,7 +168,7 @@ fn a_file_of_marks_that_cannot_be_read_stops_the_work_and_is_named() {
     desk.write("out/marks/torn.json", "{\"format\": 1, \"marks\": [");
     mark(&desk, "out ann essay 4").exits(2).says("torn.json").says("restore it from a copy");
     desk.run(&["grade", "a", "class", "--out", "out"]).exits(2).says("torn.json");
-    desk.write("out/marks/torn.json", "{\"format\": 2, \"rulings\": 0}");
+    desk.write("out/marks/torn.json", "{\"format\": 3, \"rulings\": 0}");
     mark(&desk, "out ann essay 4").exits(2).says("use a newer Markwell");
 }
 
@@ -182,4 +182,13 @@ fn marks_stored_in_format_1_are_in_force() {
     assert_eq!(score(&desk, "cat", "code"), 0);
     assert_eq!(score(&desk, "ann", "style"), -1);
     assert_eq!(crate::support::student(&desk.json("out/results.json"), "dan")["score"], 0);
+}
+
+#[test]
+fn marks_stored_in_format_2_are_in_force() {
+    let desk = graded_class();
+    desk.copy(repository("tests/it/marking/data/marks-format-2"), "out/marks").grade();
+    assert_eq!(super::scores(&desk, "essay"), "2.5 3.5 4 null");
+    let page = desk.read("out/feedback/ann.html");
+    assert!(page.contains("No reason is given (-2)") && page.contains("Why this many?"));
 }

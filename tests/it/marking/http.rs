@@ -49,12 +49,20 @@ pub fn send(host: &str, line: &str, headers: &[&str], body: &str) -> io::Result<
 
 /// Waits until `condition` holds.
 #[track_caller]
-pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+pub fn eventually(what: &str, condition: impl FnMut() -> bool) {
+    assert!(wait_for(condition), "it never came true that {what}");
+}
+
+/// Whether `condition` came to hold.
+pub fn wait_for(mut condition: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < PATIENCE, "it never came true that {what}");
+        if start.elapsed() > PATIENCE {
+            return false;
+        }
         std::thread::sleep(Duration::from_millis(20));
     }
+    true
 }
 
 /// A child process that is killed when it goes out of scope.
@@ -107,6 +115,19 @@ impl Site {
 
     pub fn answer(&self, student: &str, item: &str) -> Value {
         self.json(&format!("/api/answer?student={student}&item={item}"))
+    }
+
+    /// Posts to a route of the API, which must accept it.
+    #[track_caller]
+    pub fn post(&self, route: &str, body: &Value) -> Value {
+        let reply = self.try_post(route, body);
+        assert_eq!(reply.status, 200, "{reply:?}");
+        serde_json::from_str(&reply.body).unwrap()
+    }
+
+    pub fn try_post(&self, route: &str, body: &Value) -> Reply {
+        let line = format!("POST /api/{route}?token={}", self.token);
+        send(&self.host, &line, &[], &body.to_string()).unwrap()
     }
 
     /// Gives a mark on an `answer` that was fetched earlier, as the page does.

@@ -1,7 +1,7 @@
 //! `markwell merge-marks`.
 
-use super::{RUBRIC, SUITE, graded_class, mark, score, stored_marks};
-use crate::support::Desk;
+use super::{RUBRIC, SUITE, course, graded_class, mark, score, stored_marks};
+use crate::support::{Desk, repository};
 
 fn class_with_copies() -> Desk {
     let desk = graded_class();
@@ -56,4 +56,48 @@ fn one_wrong_copy_stops_the_whole_merge() {
     desk.run(&["merge-marks", "out", "kim", "other"]).exits(2).says("results of `b`, not of `a`");
     desk.run(&["merge-marks", "out", "kim", "nowhere"]).exits(2).says("there are no marks here");
     assert_eq!(stored_marks(&desk).len(), 1);
+}
+
+#[test]
+fn marks_of_another_assignment_are_refused_by_every_command() {
+    let desk = graded_class();
+    desk.write("rubrics/b.toml", RUBRIC).write("testcases/b/double.toml", SUITE);
+    desk.run(&["grade", "b", "class", "--out", "other"]).exits(0);
+    mark(&desk, "other ann essay 4").exits(0);
+    let refusal = "these are marks of `b`, not of `a`";
+    desk.run(&["merge-marks", "out", "other/marks"]).exits(2).says(refusal);
+    assert!(stored_marks(&desk).is_empty());
+
+    desk.copy(desk.path("other/marks"), "out/marks").copy(desk.path("other/marks"), "new/marks");
+    for command in [
+        "mark out bob essay 1",
+        "review out",
+        "export out --format csv --to marks.csv",
+        "grade a class --out out",
+        "grade a class --out new",
+    ] {
+        desk.run(&command.split(' ').collect::<Vec<_>>()).exits(2).says(refusal);
+    }
+    assert!(score(&desk, "ann", "essay").is_null());
+}
+
+#[test]
+fn marks_that_name_no_assignment_must_be_about_this_work() {
+    let desk = course();
+    for id in ["ann", "bob", "cat", "dan"] {
+        desk.write(&format!("class/{id}/essay.txt"), "About something else.");
+    }
+    desk.grade();
+    let old = repository("tests/it/marking/data/marks-format-1");
+    desk.copy(old, "old").run(&["merge-marks", "out", "old"]).exits(2).says("none of these marks");
+    graded_class().copy(desk.path("old"), "old").run(&["merge-marks", "out", "old"]).exits(0);
+}
+
+#[test]
+fn markers_who_agree_both_keep_their_comments() {
+    let desk = class_with_copies();
+    mark(&desk, "kim ann essay 4 --by kim --comment Clear").exits(0);
+    mark(&desk, "lee ann essay 4 --by lee --comment Short").exits(0);
+    desk.run(&["merge-marks", "out", "kim", "lee"]).exits(0);
+    assert!(desk.read("out/feedback/ann.html").contains("Clear\nShort"));
 }

@@ -1,6 +1,7 @@
 //! Marking by a person, and the pages that show the marks.
 
 mod browser;
+mod deductions;
 mod durability;
 mod explain;
 mod http;
@@ -8,6 +9,7 @@ mod merging;
 mod pages;
 mod server;
 mod shell;
+mod undo;
 pub mod webdriver;
 
 use serde_json::Value;
@@ -85,6 +87,12 @@ fn mark(desk: &Desk, words: &str) -> Ran {
 /// An item's score in `out/results.json`.
 fn score(desk: &Desk, id: &str, item_id: &str) -> Value {
     item(student(&desk.json("out/results.json"), id), item_id)["score"].clone()
+}
+
+/// An item's scores for Ann, Bob, Cat and Dan, once the reports have caught up with the marks.
+fn scores(desk: &Desk, item: &str) -> String {
+    desk.run(&["merge-marks", "out", "out"]).exits(0);
+    ["ann", "bob", "cat", "dan"].map(|id| score(desk, id, item).to_string()).join(" ")
 }
 
 /// Every mark in `out/marks`, read without Markwell's help.

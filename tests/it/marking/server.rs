@@ -110,3 +110,35 @@ fn a_port_in_use_is_a_wrong_call() {
     let port = site.host.split_once(':').unwrap().1;
     desk.run(&["review", "out", "--port", port]).exits(2).says("choose another --port");
 }
+
+#[test]
+fn a_reusable_comment_keeps_its_place_and_its_mark() {
+    let desk = graded_class();
+    for words in [
+        "out ann essay 3 --comment Short",
+        "out bob essay 4 --comment Clear",
+        "out cat essay 1 --comment Short",
+        "out ann essay 5",
+        "out cat essay --withdraw",
+    ] {
+        mark(&desk, words).exits(0);
+    }
+    let (_server, site) = review(&desk, "kim");
+    let expected = json!([{"marks": "3", "comment": "Short"}, {"marks": "4", "comment": "Clear"}]);
+    assert_eq!(site.json("/api/queue?item=essay")["comments"], expected);
+}
+
+#[test]
+fn drafts_are_kept_for_each_marker_and_change_no_mark() {
+    let desk = graded_class();
+    let (server, site) = review(&desk, "kim");
+    site.post("drafts", &json!({"../a": {"marks": "2"}, "b": "text"}));
+    site.post("drafts", &json!({"b": null, "never stored": null}));
+    drop(server);
+    desk.grade();
+    for (by, drafts) in [("kim", json!({"../a": {"marks": "2"}})), ("lee", json!({}))] {
+        let (_server, site) = review(&desk, by);
+        assert_eq!(site.json("/api/drafts?"), drafts);
+    }
+    assert!(stored_marks(&desk).is_empty());
+}

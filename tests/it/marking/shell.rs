@@ -52,6 +52,38 @@ fn a_wrong_call_names_the_mend_and_stores_nothing() {
 }
 
 #[test]
+fn a_slash_before_the_full_marks_means_out_of() {
+    let desk = graded_class();
+    mark(&desk, "out ann essay 4/5").exits(0).says("ann essay: 4;");
+    mark(&desk, "out bob essay 10/3").exits(0).says("bob essay: 3.333333;");
+}
+
+#[test]
+fn a_mark_that_is_set_aside_is_listed_and_can_be_confirmed_or_withdrawn() {
+    let desk = graded_class();
+    for words in ["out ann essay 4 --comment Clear", "out bob essay 3", "out cat style -1"] {
+        mark(&desk, words).exits(0);
+    }
+    desk.write("class/ann/essay.txt", "Rewritten.");
+    desk.write("rubrics/a.toml", RUBRIC.replace("\"style\"", "\"layout\""));
+    std::fs::remove_dir_all(desk.path("class/bob")).unwrap();
+    desk.grade();
+    mark(&desk, "out --list")
+        .says("ann essay: it was given on other work")
+        .says("bob essay: these results have no such student")
+        .says("cat style: the rubric has no such item");
+
+    mark(&desk, "out ann essay --confirm").exits(0);
+    assert_eq!(score(&desk, "ann", "essay"), 4);
+    assert!(desk.read("out/feedback/ann.html").contains("Clear"));
+    mark(&desk, "out cat style --confirm").exits(2).says("cannot be confirmed");
+    mark(&desk, "out bob essay --withdraw").exits(0).says("bob essay: withdrawn");
+    mark(&desk, "out cat style --withdraw").exits(0).says("cat style: withdrawn");
+    mark(&desk, "out cat essay --withdraw").exits(0).says("there is no mark to withdraw");
+    assert!(!mark(&desk, "out --list").stdout.contains("Set aside"));
+}
+
+#[test]
 fn an_override_stands_until_it_is_withdrawn() {
     let desk = graded_class();
     mark(&desk, "out dan code 8").exits(0).says("with no reason");

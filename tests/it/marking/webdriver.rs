@@ -1,14 +1,18 @@
-//! Drives a headless Chromium through `chromedriver`, by the W3C WebDriver protocol.
+//! Drives a headless Chromium or Firefox by the W3C WebDriver protocol.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use super::http::{Process, eventually, send};
+use super::http::{Process, eventually, send, wait_for};
 
+pub const TAB: &str = "\u{e004}";
 pub const ENTER: &str = "\u{e007}";
+pub const CONTROL: &str = "\u{e009}";
+pub const ALT: &str = "\u{e00a}";
 pub const ESCAPE: &str = "\u{e00c}";
+pub const PAGE_DOWN: &str = "\u{e00f}";
 
 pub struct Browser {
     host: String,
@@ -17,18 +21,32 @@ pub struct Browser {
 }
 
 impl Browser {
+    /// Chromium.
     pub fn start() -> Self {
-        let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
-        let mut driver = Process(driver.expect("chromedriver and Chromium are installed"));
-        let lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines();
-        let port = lines.map(Result::unwrap).find_map(|line| {
-            Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
-        });
-        let host = format!("127.0.0.1:{}", port.expect("chromedriver starts"));
         // CI runs as root, where Chromium's own sandbox refuses to start.
         let args =
             ["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1400,900"];
         let wishes = json!({"goog:chromeOptions": {"args": args}, "goog:loggingPrefs": {"browser": "SEVERE"}});
+        Self::with_driver("chromedriver", "successfully on port ", &wishes)
+    }
+
+    pub fn firefox() -> Self {
+        let binary = ["firefox-esr", "firefox"].into_iter().find_map(|it| which::which(it).ok());
+        let args = ["-headless", "-width", "1400", "-height", "900"];
+        let options = json!({"binary": binary.expect("Firefox is installed"), "args": args});
+        let wishes = json!({"moz:firefoxOptions": options});
+        Self::with_driver("geckodriver", "Listening on 127.0.0.1:", &wishes)
+    }
+
+    /// The driver prints its port after `sign`.
+    fn with_driver(name: &str, sign: &str, wishes: &Value) -> Self {
+        let driver = Command::new(name).arg("--port=0").stdout(Stdio::piped()).spawn();
+        let mut driver = Process(driver.unwrap_or_else(|why| panic!("{name} can't start: {why}")));
+        let lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines();
+        let port = lines
+            .map(Result::unwrap)
+            .find_map(|line| Some(line.split_once(sign)?.1.trim_end_matches('.').to_owned()));
+        let host = format!("127.0.0.1:{}", port.expect("the driver starts"));
         let session = call(&host, "/session", &json!({"capabilities": {"alwaysMatch": wishes}}));
         Self { host, session: session["sessionId"].as_str().unwrap().to_owned(), _driver: driver }
     }
@@ -58,7 +76,82 @@ impl Browser {
 
     #[track_caller]
     pub fn shows(&self, selector: &str, text: &str) {
-        eventually(&format!("{selector} shows {text:?}"), || self.text(selector).contains(text));
+        let found = wait_for(|| self.text(selector).contains(text));
+        assert!(found, "{selector} shows {:?}, not {text:?}", self.text(selector));
+    }
+
+    /// What a field holds.
+    pub fn field(&self, selector: &str) -> String {
+        self.value(&format!("{}.value", element(selector))).as_str().unwrap().to_owned()
+    }
+
+    /// Whether the top and the bottom of an element are on screen, with nothing over them.
+    pub fn is_in_view(&self, selector: &str) -> bool {
+        let check = "(it => { const { x, width, top, bottom } = it.getBoundingClientRect(); \
+            return [top + 2, bottom - 2].every(y => it.contains(document.elementFromPoint(x + width / 2, y))) })";
+        self.value(&format!("{check}({})", element(selector))) == true
+    }
+
+    pub fn reload(&self) {
+        self.post("refresh", &json!({}));
+        self.settle();
+    }
+
+    /// Sets the size of the page itself. Chromium only.
+    pub fn resize(&self, width: u32, height: u32) {
+        let size =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let command = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": size});
+        self.post("goog/cdp/execute", &command);
+    }
+
+    /// A point just inside the left edge of an element, which is brought into view.
+    fn edge(&self, selector: &str) -> Value {
+        let locate = "(it => { it.scrollIntoView({ block: 'nearest' }); \
+            const { x, y, height } = it.getBoundingClientRect(); return [x + 18, y + height / 2].map(Math.round) })";
+        self.value(&format!("{locate}({})", element(selector)))
+    }
+
+    /// Clicks a line's number, or a player's Play button.
+    pub fn click_edge(&self, selector: &str) {
+        let point = self.edge(selector);
+        let actions = json!([
+            {"type": "pointerMove", "x": point[0], "y": point[1]},
+            {"type": "pointerDown", "button": 0},
+            {"type": "pointerUp", "button": 0},
+        ]);
+        self.post(
+            "actions",
+            &json!({"actions": [{"type": "pointer", "id": "m", "actions": actions}]}),
+        );
+        self.settle();
+    }
+
+    /// The page finishes with the first click before the second comes. Chromium only, as
+    /// WebDriver would count the clicks by the clock.
+    pub fn double_click(&self, selector: &str) {
+        let point = self.edge(selector);
+        for count in [1, 2] {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({"type": kind, "x": point[0], "y": point[1], "button": "left", "clickCount": count});
+                self.post(
+                    "goog/cdp/execute",
+                    &json!({"cmd": "Input.dispatchMouseEvent", "params": event}),
+                );
+            }
+            self.settle();
+        }
+    }
+
+    pub fn chord(&self, modifier: &str, key: &str) {
+        let strokes =
+            [("keyDown", modifier), ("keyDown", key), ("keyUp", key), ("keyUp", modifier)];
+        self.strike(&strokes.map(|(kind, key)| json!({"type": kind, "value": key})));
+    }
+
+    fn strike(&self, strokes: &[Value]) {
+        self.post("actions", &json!({"actions": [{"type": "key", "id": "k", "actions": strokes}]}));
+        self.settle();
     }
 
     #[track_caller]
@@ -73,12 +166,7 @@ impl Browser {
     pub fn press(&self, runs: &[&str]) {
         for keys in runs {
             let stroke = |key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
-            let strokes: Vec<Value> = keys.chars().flat_map(stroke).collect();
-            self.post(
-                "actions",
-                &json!({"actions": [{"type": "key", "id": "k", "actions": strokes}]}),
-            );
-            self.settle();
+            self.strike(&keys.chars().flat_map(stroke).collect::<Vec<_>>());
         }
     }
 
@@ -96,6 +184,10 @@ impl Drop for Browser {
     fn drop(&mut self) {
         let _ = send(&self.host, &format!("DELETE /session/{}", self.session), &[], "");
     }
+}
+
+fn element(selector: &str) -> String {
+    format!("document.querySelector({selector:?})")
 }
 
 #[track_caller]

@@ -1,45 +1,92 @@
-//! The marking page and the class report, used in Chromium as a person would use them.
+//! The marking page and the class report, used in a browser as a person would use them.
 
-use super::http::{eventually, review};
-use super::webdriver::{Browser, ENTER, ESCAPE};
-use super::{LINE_FEED, graded_class, hand_in, score};
+mod deductions;
+mod drafts;
+mod layout;
+mod names;
+mod typing;
+mod undo;
+
+use super::http::{Process, Site, eventually, review};
+use super::webdriver::{ALT, Browser, CONTROL, ENTER, ESCAPE, TAB};
+use super::{LINE_FEED, graded_class, hand_in, scores};
 use crate::support::Desk;
 
-fn scores(desk: &Desk, item: &str) -> String {
-    ["ann", "bob", "cat", "dan"].map(|id| score(desk, id, item).to_string()).join(" ")
+/// The marking page of `out` in Chromium, for the marker Kim.
+fn page(desk: &Desk) -> (Process, Site, Browser) {
+    let (server, site) = review(desk, "kim");
+    let browser = Browser::start();
+    browser.open(&site.address());
+    (server, site, browser)
+}
+
+/// Like `graded_class`, with pairs to rule on.
+fn compared_class() -> Desk {
+    let desk = graded_class();
+    desk.run(&["similarity", "a", "class", "--out", "out"]).exits(0);
+    desk
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn marks_an_override_and_a_group_ruling_outlast_a_regrade() {
-    let desk = graded_class();
+fn the_main_path_works_in_chromium() {
+    mark_a_class(&Browser::start());
+}
+
+#[test]
+#[ignore = "needs Firefox and geckodriver"]
+fn the_main_path_works_in_firefox() {
+    mark_a_class(&Browser::firefox());
+}
+
+fn mark_a_class(browser: &Browser) {
+    let desk = compared_class();
     let (_server, site) = review(&desk, "kim");
-    let browser = Browser::start();
     browser.open(&site.address());
 
     browser.shows("#files", "An essay of 3 letters.");
     browser.shows("#reference", "A model essay.");
     browser.shows("#points", "Says why doubling is addition");
     browser.press(&["9", ENTER]);
-    browser.shows(".problem", "`essay` takes 0 to 5");
-    browser.press(&["m", "3", "c", "Too short", ENTER]);
+    browser.shows(".problem", "9 is out of range. essay takes 0 to 5.");
+    browser.press(&["3", TAB, "Too short"]);
+    browser.reload();
+    browser.chord(CONTROL, ENTER);
     browser.shows("#comments", "Too short");
-    browser.press(&["r", "1", ENTER, "f", ENTER, "1", ENTER, "u"]);
+    browser.press(&["r1", ENTER]);
+    browser.chord(ALT, "f");
+    browser.press(&[ENTER, "1", ENTER]);
+    browser.chord(CONTROL, "z");
     browser.shows("#progress-words", "3 of 4");
-    browser.press(&["2", ENTER]);
+    browser.click("#add-deduction");
+    browser.press(&["3", ENTER, "No reason is given", ENTER]);
+    browser.click_edge("#files [data-line='1']");
+    browser.press(&["Say more"]);
+    browser.chord(CONTROL, ENTER);
+    browser.press(&[ENTER]);
 
     browser.press(&["[", "7", ENTER]);
     browser.shows(".problem", "Give a reason");
-    browser.press(&["The method is right", ENTER]);
+    browser.press(&["The method is right"]);
+    browser.chord(CONTROL, ENTER);
 
     browser.click("[data-view=causes]");
     browser.shows("#cause", "2 students: extra line feed at the end");
-    browser.press(&["9", "c", "Forgiven", ENTER]);
-    browser.shows("#news", "9 saved for 2 students");
+    browser.press(&["9", TAB, "Forgiven"]);
+    browser.click("#rule");
+    browser.shows("#news", "2 students, code: 9 / 10 saved.");
+
+    browser.click("[data-view=pairs]");
+    browser.click("#confirm");
+    browser.click("#penalty-confirm");
+    browser.shows("#news", "copying confirmed");
+    browser.click("#undo");
+    browser.shows("#news", "from copying confirmed to no ruling");
 
     desk.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
     assert_eq!([scores(&desk, "essay"), scores(&desk, "code")], ["3 3 5 2", "10 9 9 7"]);
     assert!(desk.read("out/feedback/bob.html").contains("Too short"));
+    assert!(desk.read("out/feedback/dan.html").contains("Say more"));
     browser.shows("#news", "The class was regraded");
     browser.click("[data-view=answers]");
     assert_eq!(browser.text("#queue .badge"), "10 / 10|✓ 9 / 10|✓ 9 / 10|✓ 7 / 10");
@@ -47,21 +94,19 @@ fn marks_an_override_and_a_group_ruling_outlast_a_regrade() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn names_can_be_hidden_and_a_students_markup_never_runs() {
+fn a_students_markup_never_runs() {
     let desk = graded_class();
     let markup = "<img src=x onerror=\"document.title='ran'\"><b>bold</b>";
     hand_in(&desk, "abe", &format!("print('''{markup}''')\n"));
     desk.write("class/abe/essay.txt", markup).write("class/abe/abe.html", markup).grade();
-    let (_server, site) = review(&desk, "kim");
-    let browser = Browser::start();
-    browser.open(&site.address());
+    let (_server, _, browser) = page(&desk);
     browser.shows("#files", markup);
     assert!(browser.text("body").contains("abe.html"));
 
-    browser.press(&["h"]);
-    browser.shows("#who", "Student ");
-    let page = browser.text("body");
-    assert!(["abe", "ann", "bob", "cat", "dan"].iter().all(|id| !page.contains(id)), "{page}");
+    browser.click("#add-deduction");
+    browser.press(&["1", ENTER, markup, ENTER]);
+    browser.shows("#deductions", markup);
+    browser.chord(ALT, "h");
     browser.press(&["["]);
     browser.shows("#evidence", "<b>bold</b>");
     assert_eq!(browser.value("document.title"), "Marking: Doubling");
@@ -91,20 +136,4 @@ fn the_report_sorts_filters_and_opens_a_student() {
     browser.press(&["cat"]);
     eventually("the filter leaves one student", || order() == "cat");
     assert_eq!(browser.errors(), serde_json::json!([]));
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn typing_is_kept_when_the_marker_moves_away_or_the_class_is_regraded() {
-    let desk = graded_class();
-    let (_server, site) = review(&desk, "kim");
-    let browser = Browser::start();
-    browser.open(&site.address());
-    browser.press(&["2", "j"]);
-    browser.shows("#news", "ann: what you typed is not saved");
-    browser.press(&["k"]);
-    desk.grade();
-    browser.shows("#news", "The class was regraded");
-    browser.press(&[".5", ENTER]);
-    eventually("the whole mark is saved", || score(&desk, "ann", "essay") == 2.5);
 }

@@ -1,2 +1,0 @@
-# The browser tests of the marking page and the class report.
-apt_install chromium chromium-driver

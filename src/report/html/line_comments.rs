@@ -1,0 +1,60 @@
+//! Draws markers' comments on a student's files, each under its line.
+
+use maud::{Markup, html};
+
+use super::Contents;
+use crate::encoding;
+use crate::model::text::{one_line, printable};
+use crate::model::{LineComment, Student};
+
+/// For the frame of a page that draws [`section`].
+pub const STYLE: &str = include_str!("assets/line_comments.css");
+
+/// How many lines are shown on each side of a commented one.
+const CONTEXT: usize = 3;
+const MAX_LINE_BYTES: usize = 500;
+
+/// Nothing, where the student has no line comments.
+pub fn section(student: &Student, contents: &Contents) -> Markup {
+    let comments = &student.grade.line_comments;
+    html! {
+        @if !comments.is_empty() { h2 { "Comments on your files" } }
+        @for on_file in comments.chunk_by(|a, b| a.file == b.file) {
+            @let file = &on_file[0].file;
+            section.commented {
+                h3 { code { (one_line(&file.path)) } }
+                (excerpts(&encoding::guess(&contents(file).unwrap_or_default()), on_file))
+            }
+        }
+    }
+}
+
+/// Ends every line with a line feed. The marking page counts lines in this text too.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// `comments` are in the order of their lines.
+fn excerpts(text: &str, comments: &[LineComment]) -> Markup {
+    let text = with_line_feeds(text);
+    let lines: Vec<&str> = text.lines().collect();
+    let near = |a: &LineComment, b: &LineComment| b.line - a.line <= 2 * CONTEXT + 1;
+    html! {
+        @for close in comments.chunk_by(near) {
+            @let first = close[0].line.saturating_sub(CONTEXT).max(1);
+            @let last = close[close.len() - 1].line.saturating_add(CONTEXT);
+            pre {
+                @for number in first..=last {
+                    @let comment = close.iter().find(|comment| comment.line == number);
+                    @if let Some(line) = lines.get(number - 1).or(comment.map(|_| &"")) {
+                        @let shown = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
+                        span.noted[comment.is_some()] data-line=(number) {
+                            (printable(shown)) @if shown.len() < line.len() { "…" }
+                        }
+                    }
+                    @if let Some(comment) = comment { q.line-comment { (printable(&comment.text)) } }
+                }
+            }
+        }
+    }
+}

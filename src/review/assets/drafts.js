@@ -1,0 +1,69 @@
+// What was typed and not saved. The server keeps it, and the browser does until the server has it.
+
+const drafts = {
+  /** By key, which is a list of strings as JSON. */
+  all: new Map(),
+  /** The server has yet to confirm these. Null removes a draft. */
+  unsent: new Map(),
+  sending: false,
+  trouble: null,
+
+  async load() {
+    const left = withStorage(() => Object.entries(localStorage)) ?? [];
+    this.all = new Map(Object.entries(await request("drafts")));
+    for (const [name, value] of left.filter(([name]) => name.startsWith(scope))) {
+      this.set(JSON.parse(name.slice(scope.length)), JSON.parse(value));
+    }
+  },
+
+  get(key) {
+    return this.all.get(JSON.stringify(key)) ?? null;
+  },
+
+  /** The keys whose first string is `kind`. */
+  keys(kind) {
+    return [...this.all.keys()].map((name) => JSON.parse(name)).filter((key) => key[0] === kind);
+  },
+
+  set(key, value) {
+    const [name, text] = [JSON.stringify(key), JSON.stringify(value)];
+    if (text === JSON.stringify(this.get(key))) {
+      if (!this.unsent.has(name)) withStorage(() => localStorage.removeItem(scope + name));
+      return;
+    }
+    if (value === null) this.all.delete(name);
+    else this.all.set(name, value);
+    this.unsent.set(name, value);
+    withStorage(() => localStorage.setItem(scope + name, text));
+    this.send();
+  },
+
+  /** One request at a time, so that an older draft never overwrites a newer one. */
+  async send() {
+    if (this.sending || this.unsent.size === 0) return;
+    this.sending = true;
+    try {
+      while (this.unsent.size > 0) await this.sendOnce();
+      this.trouble = null;
+    } catch (error) {
+      this.trouble = error.message;
+      raiseAlarm(this.trouble);
+    } finally {
+      this.sending = false;
+    }
+  },
+
+  async sendOnce() {
+    const sent = new Map(this.unsent);
+    await post("drafts", Object.fromEntries(sent));
+    for (const [name, value] of sent) {
+      if (this.unsent.get(name) !== value) continue;
+      this.unsent.delete(name);
+      withStorage(() => localStorage.removeItem(scope + name));
+    }
+  },
+};
+
+addEventListener("beforeunload", (event) => {
+  if (drafts.trouble) event.preventDefault();
+});

@@ -1,0 +1,118 @@
+// Comments on lines of the files of the answer on screen. Each is stored under `line:DIGEST:NUMBER`.
+
+const lineComments = {
+  student: null,
+  /** By item, for the lines that have or had a comment. */
+  bases: new Map(),
+
+  async show(student, bases) {
+    this.student = student;
+    this.bases = new Map(bases.map((basis) => [basis.item, basis]));
+    byId("stray-comments").replaceChildren();
+    for (const details of byId("files").querySelectorAll(".file")) this.addChooser(details);
+    const given = bases.filter((basis) => basis.given).map((basis) => basis.item);
+    const typed = drafts.keys("line").filter((key) => key[1] === student);
+    for (const item of new Set([...given, ...typed.map((key) => key[2])])) {
+      const details = this.file(item);
+      if (details) {
+        details.open = true;
+        await openFile(details);
+        this.addChooser(details);
+      }
+      this.draw(item);
+    }
+  },
+
+  file(item) {
+    return byId("files").querySelector(`.file[data-digest="${item.split(":")[1]}"]`);
+  },
+
+  line(item) {
+    return this.file(item)?.querySelector(`.source [data-line="${item.split(":")[2]}"]`);
+  },
+
+  key(item) {
+    return ["line", this.student, item];
+  },
+
+  /** The way to a line for those who use no mouse. */
+  addChooser(details) {
+    const source = details.querySelector(".source");
+    if (!source || details.querySelector(".line-chooser")) return;
+    const number = element("input", { type: "number", min: 1, ariaLabel: "Line to comment on" });
+    const open = button("Comment", () => this.edit(`line:${details.dataset.digest}:${+number.value}`));
+    const hint = "Click a line's number to comment on it, or type the number: ";
+    source.after(element("p", { className: "line-chooser quiet" }, hint, number, " ", open));
+  },
+
+  edit(item) {
+    if (!this.line(item)) throw new Error("The file has no such line.");
+    this.draw(item, true);
+    byId(item).focus();
+  },
+
+  draw(item, editing = false) {
+    byId(`at-${item}`)?.remove();
+    const [draft, stored] = [drafts.get(this.key(item)), this.bases.get(item)?.given?.comment];
+    if (!editing && draft === null && !stored) return;
+    const box = element("div", { id: `at-${item}`, className: "line-comment" });
+    if (editing || draft !== null) box.append(...this.editor(item, draft ?? stored ?? "", stored));
+    else box.append(...this.display(item, stored));
+    const line = this.line(item);
+    if (line) return line.after(box);
+    box.prepend(element("p", {}, `For line ${item.split(":")[2]} of an earlier version:`));
+    byId("stray-comments").append(box);
+  },
+
+  display(item, text) {
+    const by = element("small", {}, [...new Set(this.bases.get(item).by)].join(", "));
+    const edit = button("Edit", () => this.edit(item));
+    const remove = button("Delete", () => this.save(item, null));
+    return [element("p", {}, text), element("div", { className: "buttons" }, by, edit, remove)];
+  },
+
+  editor(item, value, stored = "") {
+    const label = `Comment on line ${item.split(":")[2]}; the student will read it`;
+    const field = element("textarea", { id: item, value, ariaLabel: label, placeholder: label });
+    field.oninput = () => this.keep(item, field.value.trim() === stored ? null : field.value);
+    const save = button("Save comment ", () => this.submit(field), { className: "primary" });
+    save.append(element("kbd", {}, "Ctrl+Enter"));
+    const discard = button("Discard", () => this.discard(item));
+    return [field, element("div", { className: "buttons" }, save, discard)];
+  },
+
+  keep(item, draft) {
+    drafts.set(this.key(item), draft);
+    answers.showDrafts(this.student);
+  },
+
+  discard(item) {
+    this.keep(item, null);
+    this.draw(item);
+    keyboard.leaveField();
+  },
+
+  submit({ id: item, value }) {
+    const same = value.trim() === (this.bases.get(item)?.given?.comment ?? "");
+    return same ? this.discard(item) : this.save(item, value.trim() || null);
+  },
+
+  async save(item, comment) {
+    const { student } = this;
+    const basis = this.bases.get(item) ?? { student, item, work: item.split(":")[1], seen: [] };
+    await changes.save([basis], { marks: null, comment }, { ...answers.position(), line: item });
+    this.keep(item, null);
+    const { lines } = await request("answer", { student, item: answers.item.id });
+    const saved = lines.find((it) => it.item === item);
+    this.bases.set(item, saved);
+    this.discard(item);
+  },
+};
+
+byId("files").addEventListener("click", ({ target, clientX }) => {
+  const line = target.closest(".source [data-line]");
+  if (!line) return;
+  const margin = line.getBoundingClientRect().left + parseFloat(getComputedStyle(line).paddingLeft);
+  const item = `line:${line.closest(".file").dataset.digest}:${line.dataset.line}`;
+  if (clientX <= margin) act(() => lineComments.edit(item));
+});

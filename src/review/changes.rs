@@ -1,0 +1,129 @@
+//! Reports what a batch of marks changed, as read back from the results folder.
+//!
+//! The page's messages are made from this report and never from what was typed, so they
+//! stay true when another marker acts at the same time.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde::Serialize;
+
+use super::{Ledger, deductions};
+use crate::model::text::{count, one_line};
+use crate::model::{Effect, LATE_DAYS, Mark, Points, Student, commented_line, copied_from};
+use crate::store::marks::Batch;
+
+/// A student's id and an item's.
+pub type Subject = (String, String);
+
+#[derive(Serialize)]
+pub struct Change {
+    student: String,
+    item: String,
+    before: String,
+    now: String,
+    /// The student's total now, such as "7 / 10".
+    total: Option<String>,
+    pub conflict: bool,
+    /// A mark that this batch did not write is in force too.
+    others: bool,
+    /// Copying is confirmed for the student in another pair.
+    other_penalty: bool,
+}
+
+/// How the subjects of a batch stood before it was stored.
+pub struct Snapshot(Vec<(Subject, String)>);
+
+impl Snapshot {
+    /// Covers those whom `batch` marks, and everyone who has a deduction that it edits.
+    pub fn of_batch(ledger: &Ledger, batch: &Batch, me: &str) -> Self {
+        let edited = batch.deductions.iter().flat_map(|it| deductions::holders(ledger, &it.key));
+        Self::of(ledger, batch.marks.iter().chain(edited).map(subject), me)
+    }
+
+    pub fn of(ledger: &Ledger, subjects: impl IntoIterator<Item = Subject>, me: &str) -> Self {
+        let mut known = HashSet::new();
+        let distinct = subjects.into_iter().filter(|it| known.insert(it.clone()));
+        let with_state = |subject: Subject| {
+            let state = state(ledger, &subject.0, &subject.1, me);
+            (subject, state)
+        };
+        Self(distinct.map(with_state).collect())
+    }
+
+    /// `written` are the ids of the marks that were stored since the snapshot.
+    pub fn changes(self, ledger: &Ledger, written: &[&String], me: &str) -> Vec<Change> {
+        let written: HashSet<&String> = written.iter().copied().collect();
+        let change = |((student, item), before): (Subject, String)| {
+            let found = ledger.find(&student);
+            let current = found.map(|it| ledger.current(it, &item)).unwrap_or_default();
+            let max = &ledger.results().rubric.max;
+            Change {
+                before,
+                now: state(ledger, &student, &item, me),
+                total: found.map(|it| format!("{} / {max}", it.grade.score)),
+                conflict: found.is_some_and(|it| !ledger.conflict(it, &item).is_empty()),
+                others: current.iter().any(|mark| !written.contains(&mark.id)),
+                other_penalty: found.is_some_and(|it| has_other_penalty(ledger, it, &item)),
+                student,
+                item,
+            }
+        };
+        self.0.into_iter().map(change).collect()
+    }
+}
+
+fn has_other_penalty(ledger: &Ledger, student: &Student, item: &str) -> bool {
+    let others = ledger.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
+    others.filter(|other| *other != item && copied_from(other).is_some()).any(|other| {
+        let current = ledger.current(student, other);
+        !current.is_empty() && current.iter().all(|mark| mark.marks == Some(1.into()))
+    })
+}
+
+pub fn subject(mark: &Mark) -> Subject {
+    (mark.student.clone(), mark.item.clone())
+}
+
+/// What stands on an item, as a noun phrase. It names any marker but `me`.
+pub fn state(ledger: &Ledger, student: &str, item: &str, me: &str) -> String {
+    let Some(student) = ledger.find(student) else { return "no mark".to_owned() };
+    let conflict = ledger.conflict(student, item);
+    if !conflict.is_empty() {
+        let side = |mark: &&Mark| format!("{} by {}", value(ledger, mark), one_line(&mark.by));
+        let sides: Vec<String> = conflict.iter().map(side).collect();
+        return format!("a conflict between {}", sides.join(" and "));
+    }
+    let current = ledger.current(student, item);
+    let Some(last) = current.last() else { return unmarked(ledger, student, item) };
+    let markers: BTreeSet<String> = current.iter().map(|mark| one_line(&mark.by)).collect();
+    let by = (current.iter().any(|mark| mark.by != me))
+        .then(|| format!(" by {}", Vec::from_iter(markers).join(" and ")));
+    let waits = student.grade.item(item).is_some_and(|grade| grade.score.is_none());
+    let waits = if waits { ", which still needs review" } else { "" };
+    format!("{}{}{waits}", value(ledger, last), by.unwrap_or_default())
+}
+
+fn unmarked(ledger: &Ledger, student: &Student, item: &str) -> String {
+    let standing = ledger.standing(&student.record.who.id, item);
+    let automatic = student.grade.item(item).filter(|grade| grade.max.is_positive());
+    match automatic.and_then(|grade| Some((grade.score.as_ref()?, &grade.max))) {
+        _ if standing.iter().any(|it| it.marks.is_some()) => "a mark that is set aside".to_owned(),
+        _ if copied_from(item).is_some() => "no ruling".to_owned(),
+        _ if commented_line(item).is_some() => "no comment".to_owned(),
+        Some((score, max)) => format!("the automatic {score} / {max}"),
+        None => "no mark".to_owned(),
+    }
+}
+
+/// The stored value, which is not rounded as the reports round it.
+fn value(ledger: &Ledger, mark: &Mark) -> String {
+    let Some(marks) = &mark.marks else { return "a comment".to_owned() };
+    let either = |no: &str, yes: &str| if *marks == Points::zero() { no } else { yes }.to_owned();
+    match ledger.results().rubric.item(&mark.item).map(|item| &item.effect) {
+        Some(Effect::Adds(most)) => format!("{marks} / {most}"),
+        Some(Effect::Deducts(_)) => marks.to_string(),
+        Some(Effect::Caps(_)) => either("0 (not met)", "1 (met)"),
+        None if mark.item == LATE_DAYS => format!("{} late", count(marks.to_f64() as usize, "day")),
+        None => either("dismissed", "copying confirmed"),
+    }
+}

@@ -1,0 +1,96 @@
+//! Typed text is never a command.
+
+use super::super::webdriver::{CONTROL, ENTER, ESCAPE, TAB};
+use super::super::{graded_class, mark, scores, stored_marks};
+use super::{compared_class, page};
+
+#[test]
+#[ignore = "needs Chromium"]
+fn words_in_the_mark_box_stay_there_and_the_message_has_the_stored_value() {
+    let desk = graded_class();
+    let (_server, _, browser) = page(&desk);
+    browser.press(&["4/5", ENTER]);
+    browser.shows("#news", "ann, essay: 4 / 5 saved.");
+    for words in ["2 output", "half", "ok 3", "k 3", "just right"] {
+        browser.press(&[words, ENTER]);
+        browser.shows(".problem", &format!("“{words}” is not a number."));
+        assert_eq!(browser.text("#who"), "bob");
+    }
+    // Outside the box, a word may start with a letter that moves to another student.
+    browser.press(&[ESCAPE, "know", ENTER]);
+    assert_eq!([browser.text("#who"), browser.field("#mark-value")], ["bob", "know"]);
+
+    browser.press(&["7/2", TAB, &format!("Missing cases:{ENTER}0{ENTER}1{ENTER}")]);
+    browser.chord(CONTROL, ENTER);
+    browser.shows("#news", "bob, essay: 3.5 / 5 saved.");
+    assert_eq!(scores(&desk, "essay"), "4 3.5 null null");
+    assert_eq!(stored_marks(&desk).len(), 2);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn confirming_a_copy_takes_a_second_step_that_no_text_can_take() {
+    let desk = compared_class();
+    let (_server, _, browser) = page(&desk);
+    browser.click("[data-view=pairs]");
+    browser.press(&["only", ENTER]);
+    assert_eq!(browser.field("#pair-comment"), "only\n");
+    for keys in ["yes", ENTER, " "] {
+        browser.press(&[ESCAPE]);
+        browser.double_click("#confirm");
+        browser.shows("#penalty", "This takes 100% off the total of");
+        browser.press(&[keys]);
+    }
+    assert!(stored_marks(&desk).is_empty());
+    browser.press(&[ESCAPE]);
+    browser.click("#confirm");
+    browser.chord(CONTROL, ENTER);
+    browser.shows("#news", "copying confirmed. The total of");
+}
+
+/// Words of random letters, so that every key starts one and ends one, with numbers among them.
+fn random_line(random: &mut fastrand::Rng) -> String {
+    let letters = "abcdefghijklmnopqrstuvwxyzjknprdyuYU[]?,'é".chars().collect::<Vec<_>>();
+    let mut line = String::new();
+    for _ in 0..random.usize(1..4) {
+        line.extend((0..random.usize(1..5)).map(|_| letters[random.usize(..letters.len())]));
+        line += [" ", " ", " 2 ", ", "][random.usize(..4)];
+    }
+    format!("{}{line}word{ENTER}", ["", "", "3 "][random.usize(..3)])
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn random_words_in_each_view_change_no_stored_mark() {
+    let desk = compared_class();
+    mark(&desk, "out bob code 9 --comment Forgiven --by lee").exits(0);
+    let (_server, _, browser) = page(&desk);
+    // There is then something to undo, redo, withdraw and reuse.
+    browser.click("#add-deduction");
+    browser.press(&["1", ENTER, "Vague", ENTER, ENTER, "3", ENTER, "2", ENTER]);
+    browser.click("#undo");
+    let files = || std::fs::read_dir(desk.path("out/marks")).unwrap().count();
+    let before = (files(), stored_marks(&desk));
+
+    let mut random = fastrand::Rng::with_seed(14);
+    for (view, places) in [
+        ("answers", ["#mark-value", "#mark-comment", "#who", "#queue button", ".toggle"]),
+        (
+            "causes",
+            ["#ruling-value", "#ruling-comment", "#cause", "#groups button", "#members input"],
+        ),
+        ("pairs", ["#pair-comment", "#left h2", "#pair-list button", "#next-part", "#confirm"]),
+    ] {
+        for place in places {
+            browser.click(&format!("[data-view={view}]"));
+            browser.click(place);
+            for _ in 0..3 {
+                let line = random_line(&mut random);
+                browser.press(&[&line]);
+                assert_eq!(files(), before.0, "{line:?} after a click on {place}");
+                browser.press(&[ESCAPE]);
+            }
+        }
+    }
+    assert_eq!((files(), stored_marks(&desk)), before);
+}
