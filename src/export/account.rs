@@ -37,6 +37,12 @@ impl<'a> Account<'a> {
         self.rubric.max.round(self.rubric.decimals)
     }
 
+    /// What an item adds to the maximum: nothing, for a bonus.
+    pub fn counted_max(&self, line: &ItemGrade) -> Points {
+        let is_bonus = self.rubric.item(&line.id).is_some_and(|item| item.bonus);
+        if is_bonus { Points::zero() } else { line.max.clone() }
+    }
+
     /// The total, or `None` where a fault left it short.
     pub fn score(&self) -> Option<&Points> {
         Some(&self.student.grade.score).filter(|_| self.student.grade.status != Status::NotGraded)
@@ -64,11 +70,7 @@ impl<'a> Account<'a> {
             let _ = write!(text, "; {} more ride on hidden cases", grade.withheld);
         }
         let waiting = grade.items.iter().filter(|line| line.state == ItemState::Waiting);
-        let worth = |line: &ItemGrade| match self.rubric.item(&line.id) {
-            Some(item) if item.bonus => Points::zero(),
-            _ => line.max.clone(),
-        };
-        let waiting: Vec<Points> = waiting.map(worth).collect();
+        let waiting: Vec<Points> = waiting.map(|line| self.counted_max(line)).collect();
         if !waiting.is_empty() {
             let (items, marks) =
                 (count(waiting.len(), "item"), waiting.into_iter().sum::<Points>());

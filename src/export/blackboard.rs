@@ -59,7 +59,9 @@ fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a
     let kept: Vec<usize> =
         kinds.into_iter().filter_map(|kind| sheet.columns(kind).next()).collect();
     let top = vec![kept.iter().chain([&column]).map(|&at| heading(at).to_owned()).collect()];
-    Ok(Plan::for_column(request, column, maximum)?.finish(heading(column), top, |place, mark| {
+    let mut plan = Plan::for_column(request, column, maximum)?;
+    plan.protect_owners_of_unplaced_work();
+    Ok(plan.finish(heading(column), top, |place, mark| {
         let cell = |at| place.row.map_or("", |row| row.cell(Some(at)));
         kept.iter().map(|&at| copy(sheet, at, cell(at))).chain([mark]).collect()
     }))

@@ -64,6 +64,7 @@ fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a
         columns.filter_map(|at| assignment(at, heading(at))).collect();
     let Assignment { column, maximum, .. } = column::find(&request, sheet, &assignments)?;
     let mut plan = Plan::for_column(request, column, maximum)?;
+    plan.protect_owners_of_unplaced_work();
     warn_of_bonus(&mut plan);
     let headings = kept.iter().chain([&column]).map(|&at| heading(at)).chain([END_OF_LINE]);
     Ok(plan.finish(heading(column), vec![headings.map(String::from).collect()], |place, mark| {

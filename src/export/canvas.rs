@@ -69,7 +69,8 @@ fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a
     let position = |name| headings.iter().position(|it| words(it).concat() == words(name).concat());
     let (names, kept): (Vec<&str>, Vec<usize>) =
         STUDENT_COLUMNS.into_iter().filter_map(|name| Some((name, position(name)?))).unzip();
-    if let Some(needed) = ["Section", "ID"].into_iter().find(|name| !names.contains(name)) {
+    let name = if names.contains(&"LastName") { "FirstName" } else { "Student" };
+    if let Some(needed) = ["Section", "ID", name].into_iter().find(|name| !names.contains(name)) {
         let message = format!("this is no Canvas gradebook: it has no `{needed}` column");
         let help = "give the file from Export in the Canvas gradebook";
         return Err(sheet.error(&sheet.header, None, message, help));

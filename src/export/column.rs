@@ -1,5 +1,7 @@
 //! Finds the assignment's column in a gradebook, and reads the numbers in it.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Request;
 use crate::diag::Diagnostic;
 use crate::intake::{Sheet, words};
@@ -61,7 +63,7 @@ fn is_same_title(a: &str, b: &str) -> bool {
 /// A number as a gradebook writes it in any language, such as `7,50` or `1,000.00`.
 /// `1,000` could be one or a thousand, so it is not read.
 pub fn number(cell: &str) -> Option<Points> {
-    let text = cell.replace([' ', '\'', '\u{a0}', '\u{202f}'], "");
+    let text: String = cell.nfkc().filter(|c| !matches!(c, ' ' | '\'')).collect();
     if text.contains('/') {
         return None;
     }
@@ -80,7 +82,15 @@ mod tests {
     #[test]
     fn a_number_is_read_in_each_spelling_unless_it_is_ambiguous() {
         let read = |cell| number(cell).map(|number| number.to_string());
-        for cell in ["1250.5", "1250,50", "1,250.50", "1.250,50", "1\u{a0}250,5", "1250.50000"] {
+        for cell in [
+            "1250.5",
+            "1250,50",
+            "1,250.50",
+            "1.250,50",
+            "1\u{a0}250,5",
+            "1250.50000",
+            "１２５０．５",
+        ] {
             assert_eq!(read(cell).as_deref(), Some("1250.5"), "{cell}");
         }
         for cell in ["", "-", "N/A", "1,250", "1.2.3", "8/10", "(read only)", "ten"] {

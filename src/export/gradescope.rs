@@ -58,7 +58,7 @@ fn item(account: &Account, line: &ItemGrade) -> Value {
     without_nulls(json!({
         "name": name,
         "score": line.score.as_ref().map(|score| score.to_json()),
-        "max_score": line.max.to_json(),
+        "max_score": account.counted_max(line).to_json(),
         "status": line.met.map(|met| if met { "passed" } else { "failed" }),
         "output": format!("{}\n\n{}", line.evidence, account.failures(line)).trim_end(),
         "visibility": "visible",

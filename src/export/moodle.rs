@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::column::number;
 use super::feedback::Page;
 use super::placement::{Place, Team};
 use super::plan::{Cell, Plan};
@@ -89,8 +90,10 @@ fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a
         return Err(sheet.error(&sheet.header, Some(scale), message, help));
     }
     let (comments, maximum) = (sheet.column(Column::Comments)?, sheet.column(Column::MaxGrade)?);
-    let maximum = sheet.rows.iter().map(|row| row.cell(maximum)).find(|cell| !cell.is_empty());
-    let mut plan = Plan::for_column(request, grade, maximum.unwrap_or_default())?;
+    let mut maximums = sheet.rows.iter().map(|row| row.cell(maximum));
+    let first = maximums.clone().next().unwrap_or_default();
+    let maximum = maximums.find(|cell| number(cell).is_some()).unwrap_or(first);
+    let mut plan = Plan::for_column(request, grade, maximum)?;
     follow_statuses(&mut plan, sheet, grade);
     keep_in_range(&mut plan);
     let in_teams = plan.cells.iter().any(|cell| cell.place.who.extra.contains_key("group"));

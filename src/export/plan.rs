@@ -50,6 +50,7 @@ pub struct Plan<'a> {
     /// The gradebook's maximum, where it is known.
     pub maximum: Option<Points>,
     pub warnings: Vec<String>,
+    has_unplaced_work: bool,
     /// By reason: the students who are left out.
     left_out: BTreeMap<&'static str, Vec<String>>,
 }
@@ -121,6 +122,7 @@ impl<'a> Plan<'a> {
             full: scale.unwrap_or(ours),
             maximum,
             warnings: Vec::new(),
+            has_unplaced_work: unplaced.iter().any(|(student, _)| has_work(student)),
             left_out: BTreeMap::new(),
         };
         for (student, reason) in unplaced {
@@ -151,6 +153,17 @@ impl<'a> Plan<'a> {
         self.leave("they submitted nothing, and their cell is not empty", |cell| {
             cell.is_default_zero() && cell.current.is_some_and(|cell| !["", "-"].contains(&cell))
         });
+    }
+
+    /// For a system whose downloads can have a group's name, or a name that the gradebook spells
+    /// differently. Work with no row could then belong to anyone who seems to have none.
+    pub fn protect_owners_of_unplaced_work(&mut self) {
+        if self.has_unplaced_work {
+            self.leave(
+                "they have no work, but the work with no row could be theirs",
+                Cell::is_default_zero,
+            );
+        }
     }
 
     /// Leaves alone each cell that passes the `test`, and names its student in a warning.

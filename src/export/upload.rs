@@ -76,11 +76,11 @@ impl Upload<'_> {
     }
 }
 
-/// A template's cell as it goes into the upload. A name must not start a formula.
+/// A template's cell as it goes into the upload. A student's own words must not start a formula.
 pub fn copy(sheet: &Sheet, column: usize, cell: &str) -> String {
-    use Column::{Email, FirstName, Group, LastName, Name};
+    use Column::{Email, FirstName, Group, LastName, Name, OnlineText};
     match Column::of(&sheet.header.cells[column]) {
-        Some(Name | FirstName | LastName | Group | Email) => inert(cell),
+        Some(Name | FirstName | LastName | Group | Email | OnlineText) => inert(cell),
         _ => cell.to_owned(),
     }
 }

@@ -35,6 +35,8 @@ pub enum Column {
     Editable,
     /// The due date, in words that could mean the time of submission in another table.
     WorksheetDue,
+    /// What the student typed as their submission.
+    OnlineText,
     GradeModified,
     Comments,
 }
@@ -74,6 +76,7 @@ const HEADINGS: &[(Column, &str)] = &[
         "gradecanbechanged bewertungkanngeändertwerden lanotepeutêtremodifiée \
          lacalificaciónpuedesercambiada",
     ),
+    (Column::OnlineText, "onlinetext texteingabeonline texteenligne textoenlínea"),
     (Column::WorksheetDue, "fälligkeitsdatum datederemise fechadeentrega"),
     (
         Column::GradeModified,

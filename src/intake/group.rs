@@ -159,18 +159,18 @@ fn without_accents(word: &str) -> String {
     word.nfd().filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// Whether `text` is some of the `parts` in a row, of which the last may be cut short.
+/// Whether `text` is some of the `parts` in a row, of which the last of several may be cut short.
 fn is_made_of(text: &str, parts: &[String]) -> bool {
     let mut reached = vec![false; text.len() + 1];
     reached[0] = true;
     for (at, _) in text.char_indices() {
         for part in parts {
-            if reached[at] && part.starts_with(&text[at..]) {
+            if reached[at] && at > 0 && part.starts_with(&text[at..]) {
                 return true;
             } else if reached[at] && text[at..].starts_with(&**part) {
                 reached[at + part.len()] = true;
             }
         }
     }
-    text.is_empty()
+    reached[text.len()]
 }

@@ -40,10 +40,14 @@ pub fn check(
     let names = if call.sources.is_empty() { vec![command.as_str()] } else { others };
     let is_report =
         |output: &str| words(output).any(|word| REPORT_WORDS.split(' ').any(|it| it == word));
+    let has_driver = call.sources.iter().any(|file| is_program(file))
+        && names.iter().any(|name| file_name(name).starts_with("main."));
     let may_be_script = output.is_none()
         || names.iter().any(|name| sounds_like_script(name))
         || call.args.iter().any(|arg| is_program(arg))
-        || !has_input && (call.is_interpreted || output.is_some_and(is_report));
+        || output.is_some_and(is_report)
+        || has_driver
+        || !has_input && call.is_interpreted;
     if may_be_script {
         return Err(format!(
             "`{command}` runs something other than {program}, which may be your own test script; \

@@ -36,6 +36,13 @@ fn a_canvas_teammate_gets_no_zero_where_members_are_unknown() {
 }
 
 #[test]
+fn a_canvas_group_may_be_named_by_a_members_initial() {
+    let desk = with_files(&[("a_11_901_main.py", RIGHT)]);
+    grade(desk.write("r.csv", CANVAS), &["class", "--roster", "r.csv"]).exits(0);
+    assert_eq!(marks(&desk), "11=10 12=? 13=?");
+}
+
+#[test]
 fn a_canvas_group_is_uploaded_only_when_its_members_agree() {
     let desk = with_files(&[("redpandas_11_901_main.py", RIGHT)]);
     desk.write("r.csv", "name,canvas_user_id,group_name\nAnn One,11,Red Pandas\nBo Two,12,Red Pandas\nCy Three,13,Owls\n");

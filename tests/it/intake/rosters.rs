@@ -93,7 +93,7 @@ fn a_workbook_gives_the_same_marks() {
         [(3, 3, "2026-11-02T09:00"), (4, 3, "2026-11-13T09:00"), (4, 4, "2026-11-13T12:00")]
     {
         sheet
-            .write_with_format(row, column, &ExcelDateTime::parse_from_str(time).unwrap(), &format)
+            .write_with_format(row, column, ExcelDateTime::parse_from_str(time).unwrap(), &format)
             .unwrap();
     }
     sheet.write(6, 1, "Total").unwrap();

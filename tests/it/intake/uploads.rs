@@ -128,3 +128,18 @@ fn a_bonus_reaches_each_system_as_far_as_it_allows() {
     upload(&desk, "moodle", &worksheet(5), &["--no-scale"]).exits(0).says("above Moodle's maximum");
     assert!(!desk.read("up.csv").contains("Participant"));
 }
+
+#[test]
+fn work_under_another_name_keeps_a_zero_out_of_brightspace() {
+    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
+    for owner in ["61-99 - Ann One", "62-99 - Bob Two"] {
+        desk.write(&format!("class/{owner} - Oct 9, 2026 304 PM - main.py"), RIGHT);
+    }
+    let template = "Username,Last Name,First Name,A Points Grade,End-of-Line Indicator\n\
+                    #ann,One,Ann,,#\n#rob,Two,Robert,,#\n";
+    desk.write("r.csv", template)
+        .run(&["grade", "a", "class", "--out", "out", "--roster", "r.csv"])
+        .exits(0);
+    upload(&desk, "brightspace", template, &[]).exits(0).says("could be theirs");
+    assert_eq!(desk.read("up.csv").lines().skip(1).collect::<Vec<_>>(), ["#ann,10,#"]);
+}

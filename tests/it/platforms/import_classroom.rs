@@ -92,6 +92,7 @@ fn a_test_that_runs_the_instructors_script_is_left_out() {
         ("", "python3 marker.py main.py", "1", "5 of 5"),
         ("", "python3 tests/one.py", "1", "2"),
         ("", "python3 check.py && python3 main.py", "", ""),
+        ("", "python3 marker.py", "1", "3 passed"),
         ("", "node score.js", "", ""),
         ("", "./suite", "", ""),
         ("", "make test", "1", "2"),

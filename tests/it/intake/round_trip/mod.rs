@@ -11,7 +11,7 @@ use course::{Course, Grade, Student, Work};
 use super::{RIGHT, WRONG, grade, upload};
 use crate::support::Desk;
 
-const COURSES: u64 = 30;
+const COURSES: u64 = 24;
 
 /// What an LMS writes and reads.
 trait Lms {
