@@ -186,7 +186,7 @@ fn refuse_misuse(args: &Args) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Lets `contents` replace only an earlier export of these results, as it was written.
+/// Lets `contents` replace only an earlier export, as it was written.
 fn refuse_overwrite(args: &Args, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
     written::refuse_input(path, args.template.as_deref(), OTHER_NAME)?;
     let refuse = |message, help| Err(Diagnostic::new(message, help).in_file(path.display()));
@@ -200,9 +200,10 @@ fn refuse_overwrite(args: &Args, path: &Path, contents: &[u8]) -> Result<(), Dia
         return refuse("the results folder needs this file", OTHER_NAME);
     }
     let is_same = || fs::read(path).is_ok_and(|old| old == contents);
-    if !is_stream(path) && !written::is_replaceable(&args.dir, path) && !is_same() {
+    let is_ours = || written::is_replaceable(&args.dir, path) || written::is_export(path);
+    if !is_stream(path) && !is_ours() && !is_same() {
         let message =
-            "this file would be overwritten, and it is no unchanged export of these results";
+            "this file would be overwritten, and it is not an unchanged export of Markwell";
         return refuse(message, "give --to another name, or remove the file");
     }
     Ok(())
@@ -212,12 +213,13 @@ fn save(dir: &Path, path: &Path, contents: &[u8]) -> io::Result<()> {
     if is_stream(path) {
         return File::options().append(true).open(path)?.write_all(contents);
     }
-    // A results folder may be read-only. The next export to this file is then refused.
     if !written::has_list(dir) {
         // An older release kept no list, and its gradebook must not pass for an edited one.
         let _ = fs::read(dir.join("gradebook.csv")).and_then(|old| written::remember(dir, &old));
     }
+    // Either list may be read-only. If both are, the next export to this file is refused.
     let _ = written::remember(dir, contents);
+    let _ = written::remember_export(contents);
     atomic::write(path, contents)
 }
 

@@ -32,16 +32,22 @@ pub fn is_replaceable(dir: &Path, target: &Path) -> bool {
     if !fs::metadata(target).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0) {
         return true;
     }
-    let Ok(contents) = fs::read(target) else { return false };
-    let digest = Digest::of(&contents).to_string();
-    fs::read_to_string(list(dir)).is_ok_and(|list| list.contains(&digest))
+    is_listed(&list(dir), target)
+}
+
+/// Whether `target` holds just what this user once exported, from any results folder.
+pub fn is_export(target: &Path) -> bool {
+    list_of_exports().is_some_and(|list| is_listed(&list, target))
 }
 
 /// Notes that Markwell is about to write `contents` from the results folder `dir`.
 pub fn remember(dir: &Path, contents: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(workings(dir))?;
-    let mut file = File::options().create(true).append(true).open(list(dir))?;
-    file.write_all(format!("{}\n", Digest::of(contents)).as_bytes())
+    append(&list(dir), contents)
+}
+
+/// Notes an export outside its results folder too, since a script may make a new one each time.
+pub fn remember_export(contents: &[u8]) -> io::Result<()> {
+    append(&list_of_exports().ok_or(io::ErrorKind::NotFound)?, contents)
 }
 
 /// Whether anything was ever remembered for the results folder `dir`.
@@ -51,4 +57,21 @@ pub fn has_list(dir: &Path) -> bool {
 
 fn list(dir: &Path) -> PathBuf {
     workings(dir).join("written")
+}
+
+fn list_of_exports() -> Option<PathBuf> {
+    let cache =
+        std::env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    Some(cache.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("markwell/exports"))
+}
+
+fn is_listed(list: &Path, target: &Path) -> bool {
+    let Ok(contents) = fs::read(target) else { return false };
+    fs::read_to_string(list).is_ok_and(|list| list.contains(&Digest::of(&contents).to_string()))
+}
+
+fn append(list: &Path, contents: &[u8]) -> io::Result<()> {
+    list.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut file = File::options().create(true).append(true).open(list)?;
+    file.write_all(format!("{}\n", Digest::of(contents)).as_bytes())
 }

@@ -66,6 +66,7 @@ impl Desk {
         let mut command = Command::new(BINARY);
         command.args(args).current_dir(self.0.path());
         command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY").env("NO_COLOR", "1");
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command
     }
 

@@ -54,3 +54,14 @@ fn results_are_not_written_into_a_students_folder() {
         desk.run(&["grade", "a", "class", "--out", "class/out"]).exits(0).says("1 student");
     }
 }
+
+#[test]
+fn a_script_that_grades_into_a_new_folder_may_replace_its_earlier_export() {
+    let desk = class();
+    for (printed, row) in [("x", "graded,10"), ("y", "graded,0")] {
+        desk.write("class/s/main.py", printing(printed)).grade();
+        desk.run(&["export", "out", "--format", "csv", "--to", "marks.csv"]).exits(0);
+        assert!(desk.read("marks.csv").contains(row));
+        std::fs::remove_dir_all(desk.path("out")).unwrap();
+    }
+}
