@@ -63,7 +63,13 @@ fn warnings(warnings: &[String]) -> Markup {
         @if !warnings.is_empty() {
             details.notice open[warnings.len() <= OPEN_WARNINGS] {
                 summary { (count(warnings.len(), "warning")) }
-                ul { @for warning in warnings { li { (prose(warning)) } } }
+                ul {
+                    @for warning in warnings {
+                        // Further lines are a program's own output, such as a traceback.
+                        @let (message, output) = warning.split_once('\n').unwrap_or((warning, ""));
+                        li { (prose(message)) @if !output.is_empty() { pre { (output) } } }
+                    }
+                }
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, listed, paint, table};
 use crate::model::text::{count, one_line};
-use crate::model::{ItemState, Points, Results, Status, Student};
+use crate::model::{ItemGrade, ItemState, Points, Results, Rubric, Status, Student};
+use crate::report::is_bonus;
 
 /// A larger class is summed up, and its rows are left to the report.
 const MOST_ROWS: usize = 40;
@@ -13,7 +14,7 @@ pub fn class(results: &Results) -> String {
     let size = count(students.len(), "student");
     let mut text = format!("{}: {size}, out of {max}\n", paint(STRONG, one_line(&rubric.title)));
     if students.len() <= MOST_ROWS {
-        let rows: Vec<_> = students.iter().map(|student| row(student, &max)).collect();
+        let rows: Vec<_> = students.iter().map(|student| row(student, rubric)).collect();
         text += &format!("\n{}\n", indent(&table(&rows), 2));
     }
     let with = |status| students.iter().filter(move |student| student.grade.status == status);
@@ -36,20 +37,22 @@ pub fn class(results: &Results) -> String {
     text
 }
 
-fn row(Student { record, grade }: &Student, max: &Points) -> Vec<String> {
-    let ids = |chosen: &dyn Fn(ItemState, Option<bool>) -> bool| {
-        let items = grade.items.iter().filter(|item| chosen(item.state, item.met));
+fn row(Student { record, grade }: &Student, rubric: &Rubric) -> Vec<String> {
+    let ids = |chosen: &dyn Fn(&ItemGrade) -> bool| {
+        let items = grade.items.iter().filter(|item| chosen(item));
         listed(items.map(|item| item.id.as_str()), 4)
     };
     let score = match grade.status {
-        Status::Graded if grade.score == *max => paint(GOOD, &grade.score),
+        Status::Graded if grade.score >= rubric.max.round(rubric.decimals) => {
+            paint(GOOD, &grade.score)
+        }
         Status::Graded => grade.score.to_string(),
         Status::NeedsReview => paint(OPEN, format!("{} so far", grade.score)),
         Status::NotGraded => paint(BAD, "not graded"),
     };
     let lists = [
-        ("lost marks on", ids(&|_, met| met == Some(false))),
-        ("manual review of", ids(&|state, _| state == ItemState::Waiting)),
+        ("lost marks on", ids(&|item| item.met == Some(false) && !is_bonus(item, rubric))),
+        ("manual review of", ids(&|item| item.state == ItemState::Waiting)),
     ];
     let lists =
         lists.iter().filter(|(_, ids)| !ids.is_empty()).map(|(what, ids)| format!("{what} {ids}"));

@@ -192,6 +192,9 @@ fn total(rubric: &Rubric, Student { grade, .. }: &Student) -> String {
     let visible = if grade.withheld.is_positive() { " visible" } else { "" };
     let mut text =
         format!("{}Marks: {} of {seen}{visible}", steps.collect::<String>(), grade.score);
+    if grade.score > seen && rubric.items.iter().any(|item| item.bonus) {
+        text += " (with bonus marks)";
+    }
     for (marks, how) in rest.iter().filter(|(marks, _)| marks.is_positive()) {
         text += &format!(", {marks} more {} {how}", if *marks == 1.into() { "is" } else { "are" });
     }

@@ -63,6 +63,7 @@ fn a_case_that_was_not_graded_is_not_counted_as_failed() {
     desk.write("reference/a/main.py", "import not_installed");
     desk.run(&["grade", "a", "class", "--out", "out"]).exits(3);
     let parts = ["|This item was not graded: the reference", "1 of 3 cases passed, 2 not decided"];
+    assert_has(&desk.read("out/index.html"), &["<pre>Traceback"]);
     assert_has(&text_of(&desk, "feedback/s"), &parts);
 }
 
@@ -116,5 +117,5 @@ fn a_bonus_is_labelled_and_stays_out_of_the_total() {
     let parts = ["|extra| |bonus|", "|+3 of 9|", "|worth 2|", "with bonus marks|4 / 3|"];
     assert_has(&text_of(&desk, "feedback/s"), &parts);
     assert_has(&text_of(&desk, "index"), &["|extra (bonus)|", "to 3+: 1 student"]);
-    desk.run(&["check", "a", "class/s"]).says("extra (bonus)").says("Marks: 4 of 3\n");
+    desk.run(&["check", "a", "class/s"]).says("extra (bonus)").says("4 of 3 (with bonus marks)\n");
 }
