@@ -161,8 +161,10 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
     let mut lines: Vec<&str> = item.evidence.lines().collect();
     if plain || item.state == ItemState::NotGraded {
         lines.clear();
-    } else if lines.len() > 1 {
-        // Single cases are shown in full above the table.
+    }
+    // A suite's error and its single cases are shown in full above the table.
+    lines.retain(|line| !line.starts_with("Testing of "));
+    if lines.len() > 1 {
         lines.retain(|line| !line.starts_with("The case"));
     }
     let mut evidence = lines.into_iter().map(|line| paint(FAINT, one_line(line)));
