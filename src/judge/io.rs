@@ -87,7 +87,7 @@ fn with_output(mut outcome: Outcome, case: &Case, seen: &Observation) -> Outcome
     let expected = case.expected.stdout.as_ref().and_then(|expect| expect.0.first());
     let expected = expected.map(|first| Exhibit::data("Expected output", &*first.text));
     // A program that exits writes out its buffers; one that is killed can't.
-    let killed = !matches!(seen.end, End::Exit(_)) && expected.is_some();
+    let killed = !matches!(seen.end, End::Exit(_));
     let buffered = "(nothing; what the program printed may still have been in its output buffer)";
     let actual = if seen.stdout.is_empty() {
         killed.then(|| Exhibit::text("Output so far", buffered))

@@ -151,7 +151,10 @@ fn crash(report: &Report, raised: &Raised, wanted: Option<&str>) -> (Verdict, Fa
         }
         _ => (Verdict::Error, Failure::new(format!("raised {class}"))),
     };
-    (verdict, failure.show(Exhibit::text("Error", raised.traceback)))
+    let printed = &report.seen.stdout;
+    let mut failure = failure.show(Exhibit::text("Error", raised.traceback));
+    failure.exhibits.extend((!printed.is_empty()).then(|| Exhibit::text("Printed", printed)));
+    (verdict, failure)
 }
 
 fn wrong_value(

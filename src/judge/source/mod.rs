@@ -56,7 +56,7 @@ struct Answer {
 
 pub fn judge(rule: &Rule, subject: &Subject) -> Finding {
     work::limited(|| analyse(rule, subject)).unwrap_or_else(|| {
-        unsure(format!("checking the rule on {} takes too much work", one_line(subject.path)))
+        unsure(format!("{} takes too much work to check against the rule", one_line(subject.path)))
     })
 }
 

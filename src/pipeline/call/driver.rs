@@ -9,12 +9,13 @@ use crate::model::{Blob, Driver, Job};
 use crate::pipeline::{Bench, Halt};
 
 /// In an order in which each file needs only those before it.
-const FILES: [(&str, &str); 10] = [
+const FILES: [(&str, &str); 11] = [
     ("wire", include_str!("python/wire.py")),
     ("names", include_str!("python/names.py")),
     ("needs", include_str!("python/needs.py")),
     ("packages", include_str!("python/packages.py")),
     ("loader", include_str!("python/loader.py")),
+    ("silence", include_str!("python/silence.py")),
     ("caller", include_str!("python/caller.py")),
     ("typist", include_str!("python/typist.py")),
     ("demo", include_str!("python/demo.py")),

@@ -23,6 +23,8 @@ use crate::model::Language;
 struct Context<'t> {
     owner: Option<usize>,
     class: Option<&'t str>,
+    /// The node itself is an `#if 0`.
+    is_if_zero: bool,
 }
 
 struct Collector<'t> {
@@ -52,12 +54,9 @@ pub(super) fn outline(tree: &Tree) -> Outline {
         if step.node.is_error() || step.node.is_missing() && step.kind != ";" {
             collector.note(context, step.node, What::Doubt(Doubt::Broken));
         }
-        let switched_off = walk.ancestors().next().is_some_and(|parent| {
-            let condition = || parent.node.child_by_field_name("condition");
-            parent.kind == "preproc_if"
-                && step.field != "alternative"
-                && condition().is_some_and(|condition| tree.text(condition) == "0")
-        });
+        let switched_off = context.is_if_zero && step.field != "alternative";
+        let condition = || step.node.child_by_field_name("condition").map(|it| tree.text(it));
+        context.is_if_zero = step.kind == "preproc_if" && condition() == Some("0");
         if switched_off || !step.node.is_named() || !collector.visit(&step, &mut context) {
             walk.skip_children();
         }

@@ -161,3 +161,10 @@ fn students_read_their_own_functions_name_in_the_call() {
     desk.write("work/f.py", "def mine(n):\n    return n\n");
     desk.run(&["check", "a", "work"]).exits(1).says("mine(4)");
 }
+
+#[test]
+fn what_a_function_printed_before_it_raised_is_shown() {
+    let desk = Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("f()", "1")])));
+    desk.write("work/f.py", "def f():\n    print('step', 6 * 7)\n    1 / 0\n");
+    desk.run(&["check", "a", "work"]).exits(1).says("step 42");
+}

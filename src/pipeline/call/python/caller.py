@@ -6,10 +6,11 @@ import _ast as ast
 import builtins
 import sys
 
-from loader import Loader, Silence
+from loader import Loader
 from names import Use, is_call_of, parse, root_name, walk
 from needs import BUILTINS
 from packages import program_module
+from silence import Silence
 from wire import Channel, flush_output, frames
 
 TYPE_CHECKING = False

@@ -16,7 +16,6 @@ from __future__ import annotations
 import _ast as ast
 import builtins
 import os
-import sys
 
 from names import (
     DEFINITIONS,
@@ -31,7 +30,7 @@ from names import (
 )
 from needs import BUILTINS, Needs
 from packages import Importer, failed_imports
-from wire import Channel, flush_output, frames, read_source
+from wire import Channel, frames, read_source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,41 +41,6 @@ FUTURE_ANNOTATIONS = 0x1000000
 MAX_ERRORS = 5
 # The reply has room for only so many announcements.
 MAX_ANNOUNCED = 5000
-# A file that asks for input this often catches the error, and would ask for ever.
-MAX_PROMPTS = 200
-
-
-class Silence:
-    """Points standard input and output at the null device for a while."""
-
-    def __enter__(self) -> None:
-        self.streams = (sys.stdin, sys.stdout)
-        self.saved = [os.dup(0), os.dup(1)]
-        null = os.open(os.devnull, os.O_RDWR)
-        os.dup2(null, 0)
-        os.dup2(null, 1)
-        os.close(null)
-        self.input = builtins.input
-        self.prompts: int | None = 0
-        # The usual `exit` closes standard input, which the call may yet need.
-        vars(builtins).update(exit=sys.exit, quit=sys.exit, input=self.counted_input)
-
-    def counted_input(self, *prompt: object) -> str:
-        if self.prompts is not None:
-            self.prompts += 1
-            if self.prompts > MAX_PROMPTS:
-                os._exit(1)
-        return self.input(*prompt)
-
-    def __exit__(self, *_: object) -> None:
-        flush_output()
-        for number, saved in enumerate(self.saved):
-            os.dup2(saved, number)
-            os.close(saved)
-        sys.stdin, sys.stdout = self.streams
-        self.prompts = None
-        if builtins.input == self.counted_input:
-            builtins.input = self.input
 
 
 class Loader:
