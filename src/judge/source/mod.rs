@@ -135,7 +135,7 @@ fn conclude(project: &Project, mut answers: Vec<Answer>) -> Finding {
         let source = &project.sources[spot.source];
         citation(source.path, spot.line, source.outline.line(spot.line))
     };
-    let summary = sentences.join(". ");
+    let summary = wording::together(&sentences);
     Finding {
         met: holds == Holds::Yes,
         standing: match holds {

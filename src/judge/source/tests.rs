@@ -389,3 +389,9 @@ fn too_much_work_goes_to_manual_review() {
         assert!(outcome(&found) == Unsure && found.summary.contains("too much work"), "{found:?}");
     }
 }
+
+#[test]
+fn absent_calls_are_one_sentence_with_no_pattern() {
+    let found = finding("forbids_calls = ['sorted', 'heapq.*']", &[("a.py", b"")], None);
+    assert_eq!(found.summary, "a.py does not call `sorted` or anything from `heapq`.");
+}

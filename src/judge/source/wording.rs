@@ -2,11 +2,29 @@
 
 use super::search::{Hit, STDLIB};
 use crate::course::rule::{Construct, Test, Thing};
-use crate::model::text::one_line;
+use crate::model::text::{one_line, series};
 use crate::syntax::outline::Doubt;
 
 /// The most names that one sentence lists.
 const MAX_NAMES: usize = 6;
+
+const NO_CALL: &str = " does not call ";
+
+/// One text for all `sentences`, in which those about absent calls become one sentence.
+pub fn together(sentences: &[&str]) -> String {
+    fn subject(sentence: &str) -> Option<&str> {
+        sentence.split_once(NO_CALL).map(|(subject, _)| subject)
+    }
+    let runs = sentences.chunk_by(|a, b| subject(a).is_some() && subject(a) == subject(b));
+    let merged = runs.map(|run| match subject(run[0]) {
+        Some(subject) => {
+            let names = run.iter().filter_map(|it| Some(it.split_once(NO_CALL)?.1.to_owned()));
+            format!("{subject}{NO_CALL}{}", series(&Vec::from_iter(names), "or"))
+        }
+        None => run[0].to_owned(),
+    });
+    Vec::from_iter(merged).join(". ")
+}
 
 pub fn found(title: &str, test: &Test, hits: &[Hit]) -> String {
     match test {
@@ -46,7 +64,7 @@ pub fn lacking(title: &str, thing: &Thing) -> String {
     match thing {
         Thing::Construct(Construct::Docstring) => format!("{title} has no docstring"),
         Thing::Construct(construct) => format!("{title} uses no {}", noun(*construct)),
-        Thing::Call(name) => format!("{title} does not call `{name}`"),
+        Thing::Call(name) => format!("{title}{NO_CALL}{}", pattern(name)),
         Thing::Import(name) => format!("{title} does not import `{name}`"),
         Thing::BuiltinBeyond(allowed) => format!("{title} uses nothing built in{}", but(allowed)),
         Thing::ImportBeyond(allowed) => format!("{title} imports nothing{}", but(allowed)),
@@ -68,7 +86,7 @@ fn does(thing: &Thing, hits: &[Hit]) -> String {
             format!("uses an {}", noun(*construct))
         }
         Thing::Construct(construct) => format!("uses a {}", noun(*construct)),
-        Thing::Call(name) => format!("calls {}", named(&format!("`{name}`"))),
+        Thing::Call(name) => format!("calls {}", named(&pattern(name))),
         Thing::Import(name) => format!("imports `{name}`"),
         Thing::BuiltinBeyond(_) => format!("uses {}", named("a built-in that is not allowed")),
         Thing::ImportBeyond(_) => format!("imports {}", named("a module that is not allowed")),
@@ -80,10 +98,13 @@ fn list(allowed: &[String]) -> String {
 }
 
 fn quoted(names: &[String]) -> String {
-    let names: Vec<String> = names.iter().map(|name| format!("`{}`", one_line(name))).collect();
-    match &names[..] {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
+    series(&Vec::from_iter(names.iter().map(|name| pattern(name))), "and")
+}
+
+fn pattern(name: &str) -> String {
+    match name.strip_suffix(".*") {
+        Some(module) => format!("anything from `{}`", one_line(module)),
+        None => format!("`{}`", one_line(name)),
     }
 }
 
