@@ -10,7 +10,6 @@ const FILE: &str = "[\\p{L}][\\p{L}0-9 _()-]{0,12}\\.py";
 
 fn sorted(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
     let rubric = Rubric {
-        drivers: Default::default(),
         title: String::new(),
         max: Points::zero(),
         decimals: 2,
