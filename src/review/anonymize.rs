@@ -35,8 +35,10 @@ pub struct Anonymizer {
     terms: HashSet<String>,
     /// Every start of a term, so that a search gives up early.
     prefixes: HashSet<String>,
-    /// The name of a file and the one shown for it, the longest first.
+    /// The name or the path of a file and the name shown for it, the longest first.
     files: Vec<(String, String)>,
+    /// How many files have been given a number.
+    renamed: usize,
 }
 
 impl Anonymizer {
@@ -98,25 +100,28 @@ impl Anonymizer {
         }
     }
 
-    /// A file keeps its name only if the assignment asked for that name.
+    /// A file keeps its name only if the assignment asked for that name. Folders are left out.
     pub fn add_files<'a>(&mut self, record: &Record, paths: impl Iterator<Item = &'a str>) {
-        for name in paths.map(base_name) {
+        for path in paths {
+            let name = base_name(path);
             let asked = record.parts.keys().any(|wanted| base_name(wanted) == name);
             if !asked && !self.files.iter().any(|(known, _)| known == name) {
                 let ending = name.rsplit_once('.').map(|(_, ending)| ending);
                 let ending = ending.filter(|it| it.len() <= 5 && self.names(*it) == *it);
-                let dot = if ending.is_some() { "." } else { "" };
-                let shown = format!("file-{}{dot}{}", self.files.len() + 1, ending.unwrap_or(""));
-                self.files.push((name.to_owned(), shown));
+                let ending = ending.map(|it| format!(".{it}")).unwrap_or_default();
+                self.renamed += 1;
+                self.files.push((name.to_owned(), format!("file-{}{ending}", self.renamed)));
+            }
+            if path != name {
+                self.files.push((path.to_owned(), self.path(name).to_owned()));
             }
         }
         self.files.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
     }
 
-    /// The name to show for a file. Its folders are left out.
+    /// The name to show for a file.
     pub fn path<'a>(&'a self, path: &'a str) -> &'a str {
-        let name = if self.is_active() { base_name(path) } else { path };
-        self.files.iter().find(|(known, _)| known == name).map_or(name, |(_, shown)| shown)
+        self.files.iter().find(|(known, _)| known == path).map_or(path, |(_, shown)| shown)
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -283,6 +288,8 @@ mod tests {
         }
         assert_eq!(anonymizer.text("s40117, zq77@uni.example"), "sANONYMOUS, ANONYMOUS");
         assert_eq!(anonymizer.text("show('zozo-pet.jpg')"), "show('file-1.jpg')");
+        assert_eq!(anonymizer.text("In mine/zozo-pet.jpg:"), "In file-1.jpg:");
+        assert_eq!(of("101", "leeann").text("Ann Lee"), "ANONYMOUS");
         assert_eq!(of("7", "王小明").text("作者王小明写"), "作者ANONYMOUS写");
     }
 

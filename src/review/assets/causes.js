@@ -16,7 +16,8 @@ const causes = {
 
   async open(position) {
     await this.refreshList();
-    await this.show(this.groups[this.index(position.key ? position : this.group)] ?? this.groups[0]);
+    const index = this.index(position.key ? position : this.group);
+    await this.show(this.groups[index] ?? this.groups[0]);
   },
 
   index(wanted = this.group) {

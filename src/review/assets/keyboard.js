@@ -27,7 +27,6 @@ const keyboard = {
     const action = dialog ? this.inDialog(event, dialog) : this.onPage(event, target);
     if (!action || event.isComposing) return;
     event.preventDefault();
-    event.stopPropagation();
     action();
   },
 
@@ -60,6 +59,7 @@ const keyboard = {
     }
     // An accent or an input method needs a field, and then the browser does the rest.
     if (!inField && ["Dead", "Process"].includes(key)) this.startTyping();
+    if (key === "Backspace" && this.waiting.length > 0) return () => this.waiting.pop();
     if ([...key].length > 1 || (altKey && !ctrlKey && key <= "~")) return null;
     if (busy) return () => event.repeat || this.waiting.push(event);
     return inField || (onControl && key === " ") ? null : () => this.character(event);
@@ -76,9 +76,7 @@ const keyboard = {
   enter(target, control) {
     if (target.matches("textarea") && !control) return null;
     if (target.matches(".line-comment textarea")) return () => lineComments.submit(target);
-    if (target.matches(".line-chooser input")) {
-      return () => lineComments.edit(`line:${target.closest(".file").dataset.digest}:${+target.value}`);
-    }
+    if (target.matches(".line-chooser input")) return () => lineComments.choose(target);
     if (target.matches(TEXT_FIELDS) || control) return () => view.submit();
     return () => view.form && (view.form.awaitsLook() ? enter(view.form.value) : view.submit());
   },
@@ -160,7 +158,7 @@ function scrollWork(by) {
 addEventListener("focusin", ({ target }) => {
   if (target.matches("audio:hover")) setTimeout(() => keyboard.leaveField());
 });
-addEventListener("keydown", (event) => keyboard.press(event), { capture: true });
+addEventListener("keydown", (event) => keyboard.press(event));
 addEventListener("pointerdown", () => Object.assign(keyboard, { clicked: true, word: null }), {
   capture: true,
 });

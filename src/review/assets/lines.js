@@ -1,4 +1,4 @@
-// Comments on lines of the files of the answer on screen. Each is stored under `line:DIGEST:NUMBER`.
+// Comments on lines of the answer on screen. Each is stored under the item `line:DIGEST:NUMBER`.
 
 const lineComments = {
   student: null,
@@ -40,9 +40,13 @@ const lineComments = {
     const source = details.querySelector(".source");
     if (!source || details.querySelector(".line-chooser")) return;
     const number = element("input", { type: "number", min: 1, ariaLabel: "Line to comment on" });
-    const open = button("Comment", () => this.edit(`line:${details.dataset.digest}:${+number.value}`));
+    const open = button("Comment", () => this.choose(number));
     const hint = "Click a line's number to comment on it, or type the number: ";
     source.after(element("p", { className: "line-chooser quiet" }, hint, number, " ", open));
+  },
+
+  choose(field) {
+    this.edit(`line:${field.closest(".file").dataset.digest}:${Number(field.value)}`);
   },
 
   edit(item) {

@@ -17,7 +17,7 @@ async function openView(position) {
   await view.open(position);
 }
 
-/** A view calls this when it shows other work. The keys then move around, and a reload comes back. */
+/** A view calls this when it shows other work: it leaves any field, and notes the position. */
 function arrive() {
   keyboard.leaveField();
   tab.set("position", view.position());
@@ -30,7 +30,7 @@ function setNamesHidden(hidden) {
   tell("");
 }
 
-/** A new page starts as the last one was left. This tab's own choice also overrules `--hide-names`. */
+/** A new page starts as the last one was left. In this tab, the choice overrules `--hide-names`. */
 async function toggleNames() {
   setNamesHidden(!session.namesHidden);
   tab.set(`hide ${token}`, session.namesHidden);

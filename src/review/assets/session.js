@@ -16,8 +16,8 @@ async function request(path, fields, options) {
       "Markwell does not answer. Saved marks are safe. Start it again, and open the new address.",
     );
   });
-  if (!response.ok) throw Object.assign(new Error(await response.text()), { code: response.status });
-  return response.json();
+  if (response.ok) return response.json();
+  throw Object.assign(new Error(await response.text()), { code: response.status });
 }
 
 function post(path, body) {
