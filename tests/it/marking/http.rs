@@ -30,7 +30,8 @@ pub fn send(host: &str, line: &str, headers: &[&str], body: &str) -> io::Result<
         request += &format!("{header}\r\n");
     }
     let mut stream = TcpStream::connect(host)?;
-    stream.set_read_timeout(Some(PATIENCE))?;
+    // The slowest request starts Firefox, which takes minutes on a loaded machine.
+    stream.set_read_timeout(Some(5 * PATIENCE))?;
     stream.write_all((request + body).as_bytes())?;
 
     let (mut reader, mut head) = (BufReader::new(stream), String::new());
