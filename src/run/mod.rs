@@ -1,6 +1,7 @@
 //! Turns a job into an observation. It never sees an expected answer.
 
 mod admission;
+mod allowance;
 mod build;
 mod c;
 mod code;
@@ -12,6 +13,7 @@ mod java;
 mod missing;
 mod observe;
 mod packages;
+mod plain_output;
 mod pool;
 mod python;
 mod toolchain;

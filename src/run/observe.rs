@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 use std::time::Duration;
 
 use super::admission::Kind;
+use super::allowance::{check_permissions, stack, with_allowance};
+use super::plain_output::{PlainLineEnds, plain_line_ends, without_paths};
 use super::pool::Purpose;
 use super::python::{self, Server};
 use super::trouble::{self, Attempt, Words};
-use super::{Answer, Built, Partner, Runner, Toolchain, commands};
+use super::{Built, Partner, Runner, Toolchain, commands};
 use crate::model::{
     Digest, End, Fault, Files, Job, Language, Limits, Observation, Recipe, Refusal,
 };
@@ -182,31 +184,6 @@ fn purpose(toolchain: &Toolchain, recipe: &Recipe) -> Purpose {
     Purpose { toolchain: toolchain.identity, server: None, allow: recipe.allow.clone() }
 }
 
-fn check_permissions(runner: &Runner, recipe: &Recipe) -> Result<(), Fault> {
-    if recipe.allow.is_empty() || runner.level.has_namespaces() {
-        return Ok(());
-    }
-    Err(Fault(format!(
-        "the suite's `allow` needs the sandbox level `full` or `namespaces`: at `{}`, a program \
-         would share the machine's network and IPC; see `markwell doctor`",
-        runner.level.name()
-    )))
-}
-
-/// The stack may use the memory limit. A little is left for the rest of the program, so that an
-/// endless recursion always ends in the same way: as a stack overflow.
-fn stack(built: &Built, job: &Job) -> u64 {
-    let mut command = built.recipe.run.iter().flatten();
-    if !python::may_need_stack(built, job) {
-        USUAL_STACK
-    } else if command.any(|word| word.contains("valgrind")) {
-        // It gives a program no more than this, and is slow with large stacks for threads.
-        2 * USUAL_STACK
-    } else {
-        job.limits.memory.saturating_sub(USUAL_STACK).max(USUAL_STACK)
-    }
-}
-
 /// What one command of a build did.
 pub struct BuildStep {
     pub end: End,
@@ -323,32 +300,6 @@ fn lay_over(files: &mut Files, over: &Files) {
     files.extend(over.clone());
 }
 
-/// Adds what a virtual machine or a memory checker needs for itself, so that the limits bind the
-/// program alone.
-fn with_allowance(mut limits: Limits, built: &Built) -> Limits {
-    let (seconds, mebibytes) = match built.recipe.language {
-        _ if built.toolchain.tools.is_jython() => (15, 512),
-        Some(Language::Java) => (0, 256),
-        Some(Language::JavaScript) => (0, 128),
-        _ => (0, 0),
-    };
-    limits.cpu += Duration::from_secs(seconds);
-    limits.wall += Duration::from_secs(seconds);
-    // These keep shadow memory, and hold freed blocks back.
-    let recipe = &built.recipe;
-    let commands = recipe.build.iter().chain(&recipe.run).flatten();
-    let mut words = recipe.flags.iter().chain(commands).chain(recipe.env.values());
-    let checked = words.any(|word| is_memory_checker(word));
-    limits.memory = limits.memory.saturating_mul(if checked { 3 } else { 1 });
-    limits.memory = limits.memory.saturating_add(mebibytes << 20);
-    limits
-}
-
-fn is_memory_checker(word: &str) -> bool {
-    let shadows = || ["address", "thread", "memory"].iter().any(|kind| word.contains(kind));
-    word.contains("valgrind") || (word.contains("-fsanitize=") && shadows())
-}
-
 fn interpret(mut capture: Capture, mut files: Collected, built: &Built, job: &Job) -> Observation {
     if built.recipe.language == Some(Language::Java) || built.toolchain.tools.is_jython() {
         drop_probes(&mut capture);
@@ -374,42 +325,4 @@ fn ran_out_of_memory(stderr: &[u8]) -> bool {
     let exception = text.lines().last().and_then(|line| line.split(':').next());
     exception.is_some_and(|name| name.ends_with("MemoryError"))
         || OUT_OF_MEMORY.iter().any(|words| text.contains(words))
-}
-
-/// Messages read the same whichever cell they came from.
-fn without_paths(message: Vec<u8>, cell: &dyn Cell) -> Vec<u8> {
-    if message.is_empty() {
-        return message;
-    }
-    let work = format!("{}{MAIN_SEPARATOR}", cell.work().inside.display());
-    let message = replace(&message, work.as_bytes(), b"");
-    let message = replace(&message, cell.temp().inside.as_os_str().as_encoded_bytes(), b"/tmp");
-    // The JVM under Jython announces the options that it was given.
-    let announcement = |line: &&[u8]| line.starts_with(b"Picked up JAVA_TOOL_OPTIONS");
-    let lines = message.split_inclusive(|&byte| byte == b'\n').skip_while(announcement);
-    plain_line_ends(lines.flatten().copied().collect())
-}
-
-/// Undoes Windows' translation of `\n` to `\r\n`.
-fn plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
-    if cfg!(windows) { replace(&bytes, b"\r\n", b"\n") } else { bytes }
-}
-
-struct PlainLineEnds<'a>(&'a mut dyn Partner);
-
-impl Partner for PlainLineEnds<'_> {
-    fn answer(&mut self, stdout: &[u8], reply: &[u8]) -> Answer {
-        self.0.answer(&plain_line_ends(stdout.to_vec()), reply)
-    }
-}
-
-fn replace(mut bytes: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
-    let mut result = Vec::with_capacity(bytes.len());
-    while let Some(at) = bytes.windows(from.len()).position(|window| window == from) {
-        result.extend_from_slice(&bytes[..at]);
-        result.extend_from_slice(to);
-        bytes = &bytes[at + from.len()..];
-    }
-    result.extend_from_slice(bytes);
-    result
 }

@@ -1,7 +1,7 @@
 //! Tells trouble of the machine from a program's own failure.
 //!
 //! A run that looks troubled is repeated once, under conditions that remove or reveal the cause.
-//! What a program prints is only ever a reason to look: it can print anything.
+//! A program can print anything, so its words count only with what the machine itself shows.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -123,7 +123,7 @@ fn conclude(
     if let Some(why) = capture.shortage.take().or_else(|| shortage(runner, capture, limits, &words))
     {
         return Err(Fault(why));
-    } else if let Some(signal) = capture.stray_signal {
+    } else if let Some(signal) = capture.stray_signal.or_else(|| killed_child(capture, &words)) {
         return Err(killed(signal, limits));
     }
     let spare = runner.pool.spare_processes().filter(|&spare| spare < limits.processes);
@@ -136,6 +136,17 @@ fn conclude(
     }
     capture.interference.refused.extend(refusals(runner.level, capture, limits, &words));
     Ok(())
+}
+
+/// The signal that a shell, `make` or GCC says ended its child, unless the program sent one.
+fn killed_child(capture: &Capture, words: &Words) -> Option<i32> {
+    let End::Exit(status @ 1..) = capture.end else { return None };
+    let reported = |&(signal, name): &(i32, &str)| {
+        (status == 128 + signal && words.has(&[name]))
+            || words.has(&[&format!("{name} signal terminated program"), &format!("] {name}\n")])
+    };
+    let found = [(9, "Killed"), (15, "Terminated")].into_iter().find(reported);
+    found.filter(|_| !capture.sent_signals).map(|(signal, _)| signal)
 }
 
 /// What the program complained of, if the machine does lack it.

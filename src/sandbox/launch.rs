@@ -106,6 +106,8 @@ pub struct Capture {
     pub shortage: Option<String>,
     /// A signal that ended or stopped the program, and that it was not seen to send itself.
     pub stray_signal: Option<i32>,
+    /// Whether it was seen to send any signal.
+    pub sent_signals: bool,
     /// Whether the sandbox could see and note the calls that it refused.
     pub supervised: bool,
 }

@@ -102,10 +102,10 @@ impl Relay<'_, '_> {
             self.gather()?;
             match event {
                 Some(Event::Ended(report)) => {
-                    let Report { end, cpu, memory, refused, stray_signal, supervised } = report;
-                    let mut capture = self.recorder.finish(end, cpu);
+                    let mut capture = self.recorder.finish(report.end, report.cpu);
+                    let Report { memory, refused, stray_signal, sent_signals, supervised, .. } = report;
                     capture.interference.refused = refused;
-                    return Ok(Capture { memory, stray_signal, supervised, ..capture });
+                    return Ok(Capture { memory, stray_signal, sent_signals, supervised, ..capture });
                 }
                 Some(Event::Refused(number)) => return Err(io::Error::from_raw_os_error(number)),
                 Some(Event::Failed(why)) => return Err(io::Error::other(why)),

@@ -233,7 +233,7 @@ impl Watch<'_> {
         let same = |a, b| a == b || (stopping.contains(&a) && stopping.contains(&b));
         let Notes { refused, signals, .. } = self.notes;
         let stray_signal = signal.filter(|&it| !signals.iter().any(|&sent| same(sent, it)));
-        let supervised = self.server.broker.is_some();
-        Ok(Event::Ended(Report { end, cpu, memory, refused, stray_signal, supervised }))
+        let (sent_signals, supervised) = (!signals.is_empty(), self.server.broker.is_some());
+        Ok(Event::Ended(Report { end, cpu, memory, refused, stray_signal, sent_signals, supervised }))
     }
 }

@@ -88,6 +88,7 @@ pub struct Report {
     pub memory: u64,
     pub refused: BTreeSet<Refusal>,
     pub stray_signal: Option<i32>,
+    pub sent_signals: bool,
     pub supervised: bool,
 }
 

@@ -93,11 +93,12 @@ impl Cell for PortableCell {
         let files = Stream::ALL.iter().map(|&stream| File::open(self.stream_path(stream)));
         let mut output =
             Output { files: files.collect::<io::Result<_>>()?, recorder: Recorder::new(&launch) };
-        let space = Space::watch(self.scratch.path());
+        let mut space = Space::watch(self.scratch.path());
         let (limits, stack) = (launch.limits, launch.conditions.stack);
         let (mut tree, stdin) = os::Tree::spawn(process, &limits, stack)?;
         self.scratch.on_stop(Some(Box::new(tree.stopper())));
-        let watched = typist(stdin).and_then(|keys| watch(&mut tree, keys, &mut output, launch));
+        let watched =
+            typist(stdin).and_then(|keys| watch(&mut tree, keys, &mut output, &mut space, launch));
         let finished = tree.finish();
         self.scratch.on_stop(None);
         let (forced, (end, usage)) = (watched?, finished?);
@@ -163,6 +164,7 @@ fn watch(
     tree: &mut os::Tree,
     keys: Sender<Vec<u8>>,
     output: &mut Output,
+    space: &mut Space,
     mut launch: Launch<'_>,
 ) -> io::Result<Option<End>> {
     let _ = keys.send(launch.stdin.to_vec());
@@ -174,6 +176,7 @@ fn watch(
         if tree.exits_within(pause)? {
             return Ok(None);
         }
+        space.sample();
         let (usage, grew) = (tree.usage(), output.gather()?);
         // Time counts as idle only while the program makes no progress, so load costs it little.
         let slept = if usage.cpu > cpu { Duration::ZERO } else { before.elapsed() };

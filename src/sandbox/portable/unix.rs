@@ -9,7 +9,7 @@ use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
 
 use super::Usage;
 use crate::model::{End, Limits};
-use crate::sandbox::{SCRATCH_BYTES, reaping, ulimits};
+use crate::sandbox::{OPEN_FILES, SCRATCH_BYTES, reaping, ulimits};
 
 /// Whether [`Tree::usage`] knows anything before the program has ended.
 pub const SEES_USAGE: bool = cfg!(target_os = "macos");
@@ -26,6 +26,7 @@ impl Tree {
         let backstops = [
             (Resource::Cpu, limits.cpu.as_secs() + 2),
             (Resource::Fsize, SCRATCH_BYTES.max(limits.output + 1)),
+            (Resource::Nofile, OPEN_FILES),
             (Resource::Core, 0),
         ];
         let stack = ulimits::stack(stack, limits.processes);

@@ -75,22 +75,22 @@ signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
 wait = 'import signal; signal.sigtimedwait([signal.SIGUSR1], 50); print(\"ok\")'
 os.execv(sys.executable, [sys.executable, '-c', wait, '{word}'])"
     );
-    let desk = desk_with("main.py", &source, OK);
-    for (signal, wanted) in [
-        (Signal::KILL, json!("not-graded")),
-        (Signal::TERM, json!("not-graded")),
-        (Signal::USR1, json!(10)),
-    ] {
-        let mut grader = desk.command(&GRADE);
-        let mut grader = grader.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        wait_for(|| {
-            if let Some(pid) = process_with(&word).and_then(Pid::from_raw) {
-                let _ = kill_process(pid, signal);
-            }
-            grader.try_wait().unwrap()
-        });
-        assert_eq!(mark(&desk, "s"), wanted);
-        assert_eq!(desk.read("out/results.json").contains("from outside"), wanted != 10);
+    let in_shell = format!("run = \"sh -c 'python3 main.py; exit $?'\"\n{OK}");
+    for keys in [OK, &in_shell] {
+        let desk = desk_with("main.py", &source, keys);
+        for signal in [Signal::KILL, Signal::TERM, Signal::USR1] {
+            let mut grader = desk.command(&GRADE);
+            let mut grader = grader.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            wait_for(|| {
+                if let Some(pid) = process_with(&word).and_then(Pid::from_raw) {
+                    let _ = kill_process(pid, signal);
+                }
+                grader.try_wait().unwrap()
+            });
+            let passes = signal == Signal::USR1;
+            assert_eq!(mark(&desk, "s"), if passes { json!(10) } else { json!("not-graded") });
+            assert_eq!(desk.read("out/results.json").contains("from outside"), !passes);
+        }
     }
 }
 

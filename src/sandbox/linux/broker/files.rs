@@ -10,7 +10,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::{PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-use libc::{AT_FDCWD, EPERM, c_long};
+use libc::{EPERM, c_long};
 use rustix::fs::{AtFlags, CWD, MemfdFlags, Mode, OFlags, Timespec, Timestamps};
 
 use super::super::confine::Confinement;
@@ -73,7 +73,8 @@ pub fn rule(
 
 /// A call in the form that takes a folder's descriptor first.
 fn modern(number: c_long, [a, b, c, d, ..]: [u64; 6]) -> (c_long, [u64; 4]) {
-    let here = AT_FDCWD as u64;
+    #[cfg(target_arch = "x86_64")]
+    let here = libc::AT_FDCWD as u64;
     #[cfg(target_arch = "x86_64")]
     match number {
         libc::SYS_open => return (libc::SYS_openat, [here, a, b, c]),
@@ -83,7 +84,7 @@ fn modern(number: c_long, [a, b, c, d, ..]: [u64; 6]) -> (c_long, [u64; 4]) {
         libc::SYS_mkdir | libc::SYS_mknod => return (libc::SYS_mkdirat, [here, a, b, 0]),
         _ => {}
     }
-    (number, [if a as i32 == AT_FDCWD { here } else { a }, b, c, d])
+    (number, [a, b, c, d])
 }
 
 /// Where a file directly in `/dev/shm` or `/tmp` is kept instead.
