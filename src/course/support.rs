@@ -1,6 +1,6 @@
 //! Reads a suite's `support`: the files, folders and patterns that are added to each submission.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use globset::GlobBuilder;
 use toml::Value;
@@ -98,25 +98,23 @@ fn collect_secrets(key: &str, value: &Value, is_secret: bool, secrets: &mut BTre
 }
 
 /// What intake needs to know of the support files of these suites.
-pub fn provided(suites: &[Suite]) -> Provided {
-    let mut provided = Provided::default();
+pub fn provided(suites: &[Suite]) -> BTreeMap<String, Provided> {
+    let mut all = BTreeMap::new();
     for suite in suites {
+        let first = || Provided { is_driver: true, ..Provided::default() };
+        let provided = all.entry(suite.program.clone()).or_insert_with(first);
+        provided.is_driver &= suite.support.contains_key(&suite.program);
         provided.names.extend(suite.support.keys().map(|name| path::name(name).to_owned()));
-        if !suite.support.contains_key(&suite.program) {
-            continue;
-        }
-        let is_code = |name: &str| {
-            name == suite.program || path::is_source(name) || path::is_build_file(name)
-        };
-        let sources = suite.recipe.sources.join(" ");
-        let mut text = format!("{sources} {}", suite.recipe.command_text());
-        let takes_any_file = text.contains('*');
-        for (_, contents) in suite.support.iter().filter(|(name, _)| is_code(name)) {
-            text = text + " " + &encoding::guess(contents);
+        let mut text =
+            format!("{} {}", suite.recipe.sources.join(" "), suite.recipe.command_text());
+        provided.words.extend(text.contains('*').then(|| "*".to_owned()));
+        for (name, contents) in &suite.support {
+            if *name == suite.program || path::is_source(name) || path::is_build_file(name) {
+                text = text + " " + &encoding::guess(contents);
+            }
         }
         let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let words = words.chain(takes_any_file.then_some("*")).map(String::from);
-        provided.drivers.entry(suite.program.clone()).or_default().extend(words);
+        provided.words.extend(words.collect::<BTreeSet<_>>().into_iter().map(String::from));
     }
-    provided
+    all
 }

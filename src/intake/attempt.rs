@@ -39,7 +39,7 @@ impl Attempt {
     }
 
     pub fn of(who: Identity, mut work: Work, rubric: &Rubric) -> Self {
-        work.unwrap_folders(&rubric.wanted);
+        work.unwrap_folders(rubric);
         let found = claim(&mut work, rubric);
         Self { who, download: 0, when: When::Unknown, work, found }
     }
@@ -60,7 +60,7 @@ pub fn name_lone_files(work: &mut Work, rubric: &Rubric) {
         let mut fitting =
             choices.filter(|choice| stem_and_extension(choice).1.eq_ignore_ascii_case(extension));
         if let (Some(choice), None) = (fitting.next(), fitting.next())
-            && !rubric.provided.drivers.contains_key(choice)
+            && !rubric.is_driver(choice)
             && !choice.contains(['*', '?'])
             && !work.files.contains_key(split(choice).1)
             && let Some(blob) = work.files.remove(&path)

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::driver;
 use super::name::{self, Likeness, describe, list, quote, split, stem_and_extension};
+use super::rivals::{self, MAX_RIVALS};
 use super::work::{Unread, Work};
 use crate::model::text::wanted_file;
 use crate::model::{Found, Language, Provided, Rubric, path};
@@ -24,14 +25,14 @@ pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<String, Found> {
         Claims { work, wanted, provided, found: BTreeMap::new(), taken: BTreeSet::new() };
     // A name, then the fussiest pattern, has the first pick.
     let (drivers, mut order): (Vec<&String>, Vec<&String>) =
-        wanted.iter().partition(|entry| provided.drivers.contains_key(*entry));
+        wanted.iter().partition(|entry| rubric.is_driver(entry));
     order.sort_by_key(|entry| (is_pattern(first(entry)), Reverse(letters(first(entry)))));
     for search in [Claims::as_asked, Claims::by_likeness] {
         for entry in &order {
             if !claims.found.contains_key(*entry) {
                 entry
                     .split('|')
-                    .any(|choice| claims.settle(entry, choice, search(&claims, choice)));
+                    .any(|choice| claims.settle(entry, choice, search(&claims, entry, choice)));
             }
         }
     }
@@ -42,7 +43,7 @@ pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<String, Found> {
         }
     }
     for entry in drivers {
-        let found = driver::claim(claims.work, entry, provided);
+        let found = driver::claim(claims.work, entry, &provided[entry]);
         claims.found.insert(entry.clone(), found);
     }
     claims.found
@@ -51,7 +52,7 @@ pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<String, Found> {
 struct Claims<'a> {
     work: &'a mut Work,
     wanted: &'a [String],
-    provided: &'a Provided,
+    provided: &'a BTreeMap<String, Provided>,
     found: BTreeMap<String, Found>,
     /// The paths that some entry uses or hesitates between.
     taken: BTreeSet<String>,
@@ -76,20 +77,17 @@ impl Claims<'_> {
         self.work.files.get(path).is_some_and(|contents| path::is_build_product(path, contents))
     }
 
-    /// The files that have the very name, or that fit the pattern.
-    fn as_asked(&self, choice: &str) -> Vec<String> {
+    /// Whether the file is a copy of one that the entry's suites provide.
+    fn is_provided(&self, entry: &str, path: &str) -> bool {
+        self.provided.get(entry).is_some_and(|provided| provided.names.contains(split(path).1))
+    }
+
+    /// The files that have the very name, in any folder, or that fit the pattern.
+    fn as_asked(&self, entry: &str, choice: &str) -> Vec<String> {
         if !is_pattern(choice) {
-            return self
-                .work
-                .files
-                .get_key_value(choice)
-                .map(|(path, _)| path.clone())
-                .into_iter()
-                .collect();
+            return self.named(choice);
         }
-        let fits = |path: &&String| {
-            self.fits(path, choice) && !self.provided.names.contains(split(path).1)
-        };
+        let fits = |path: &&String| self.fits(path, choice) && !self.is_provided(entry, path);
         let mut paths: Vec<&String> = self.free().filter(fits).collect();
         if paths.is_empty() && self.wanted.iter().any(|entry| entry == choice) {
             paths = self.work.files.keys().filter(fits).collect();
@@ -97,31 +95,28 @@ impl Claims<'_> {
         paths.into_iter().cloned().collect()
     }
 
-    /// Drops from the files that fit a pattern the tests, the earlier versions and the modules that
-    /// the others import. Gives those of them that might have been the program.
-    fn narrow(&self, paths: &mut Vec<String>) -> Vec<String> {
-        let mut dropped = Vec::new();
-        if paths.iter().all(|path| path::is_source(path)) {
-            dropped = drop_unless_all(paths, |path| {
-                name::is_aside(path) || split(path).1 == "__init__.py"
-            });
-        }
-        let all = paths.clone();
-        let all: Vec<&String> = all.iter().collect();
-        let helpers = drop_unless_all(paths, |path| self.is_helper(path, &all));
-        dropped.retain(|path| {
-            let is_plainly_aside = name::words(stem_and_extension(path).0).len() > 1;
-            !is_plainly_aside && !self.work.source(path).trim().is_empty()
-        });
-        let starts = |path: &String| {
-            ["__main__", "main("].iter().any(|sign| self.work.source(path).contains(sign))
+    /// The files whose paths end in `choice`. One that lies above another counts before it.
+    fn named(&self, choice: &str) -> Vec<String> {
+        let is_named = |path: &str, choice: &str| path::strip_tail(path, choice).is_some();
+        let is_anothers = |path: &str| {
+            let mut others = self.wanted.iter().flat_map(|entry| entry.split('|'));
+            others.any(|other| other.len() > choice.len() && is_named(path, other))
         };
-        dropped.extend(helpers.into_iter().filter(starts));
-        dropped
+        let unread = self.work.unread.keys();
+        let paths = self.work.files.keys().chain(unread).filter(|path| is_named(path, choice));
+        let paths: BTreeSet<&str> = paths.filter(|it| !is_anothers(it)).map(|it| &**it).collect();
+        let is_highest = |path: &&str| {
+            let mut above = path::ancestors(&path[..path.len() - choice.len()]).skip(1);
+            !above.any(|folder| paths.contains(&*format!("{folder}{choice}")))
+        };
+        let highest: Vec<String> =
+            paths.iter().copied().filter(is_highest).map(String::from).collect();
+        let is_read = highest.iter().all(|path| self.work.files.contains_key(path));
+        if is_read { highest } else { Vec::new() }
     }
 
     /// The files whose names are the wanted one in another spelling, folder or dress.
-    fn by_likeness(&self, choice: &str) -> Vec<String> {
+    fn by_likeness(&self, _entry: &str, choice: &str) -> Vec<String> {
         let usable = |path: &&String| {
             has_extension(path, choice)
                 && match resemblance(path, choice) {
@@ -134,32 +129,34 @@ impl Claims<'_> {
         if self.work.unread.keys().any(|path| usable(&path)) {
             return Vec::new();
         }
-        let mut paths: Vec<String> = self.free().filter(usable).cloned().collect();
-        let very_name = |path: &String| path.ends_with(&format!("/{choice}"));
-        if paths.iter().any(very_name) {
-            paths.retain(very_name);
-            // As at the top, the file of the very name counts before those in folders below it.
-            let all = paths.clone();
-            let is_above = |other: &String, path: &String| {
-                other.len() < path.len() && path.starts_with(&other[..other.len() - choice.len()])
-            };
-            paths.retain(|path| !all.iter().any(|other| is_above(other, path)));
-        }
-        paths
+        self.free().filter(usable).cloned().collect()
     }
 
     /// Records what `paths` mean for the entry. False if there are none.
     fn settle(&mut self, entry: &str, choice: &str, mut paths: Vec<String>) -> bool {
-        drop_unless_all(&mut paths, is_in_spare_folder);
-        let mut rivals = if is_pattern(choice) { self.narrow(&mut paths) } else { Vec::new() };
+        let mut rivals = rivals::drop_side_folders(&mut paths);
+        if is_pattern(choice) {
+            rivals.extend(rivals::drop_helpers(self.work, &mut paths));
+        }
         let Some(path) = paths.iter().min_by_key(|path| path.len()).cloned() else { return false };
+        rivals.retain(|rival| self.work.files[rival] != self.work.files[&path]);
+        // Beside a backup that has the right name, the work itself may have another.
+        if let Some(backup) =
+            path::ancestors(split(&path).0).filter(|it| path::is_backup(it)).last()
+        {
+            let outside =
+                self.free().filter(|it| !it.starts_with(backup) && has_extension(it, choice));
+            rivals.extend(outside.cloned());
+        }
         // With a choice of languages, the order of the choices says nothing of the student's.
         let is_other_language = |other: &&str| {
             let languages = [other, choice].map(Language::of_file);
             languages[0].is_some() && languages[1].is_some() && languages[0] != languages[1]
         };
         for other in entry.split('|').filter(is_other_language) {
-            rivals.extend(self.as_asked(other).into_iter().filter(|it| !is_in_spare_folder(it)));
+            let mut both = [vec![path.clone()], self.as_asked(entry, other)].concat();
+            rivals::drop_side_folders(&mut both);
+            rivals.extend(both.into_iter().filter(|other| *other != path));
         }
         if !rivals.is_empty() {
             let guess =
@@ -181,6 +178,12 @@ impl Claims<'_> {
 
     /// Gives a file the wanted name, by which compilers and the other files know it.
     fn adopt(&mut self, path: String, entry: &str, choice: &str) -> String {
+        let namesakes = self.wanted.iter().filter(|it| split(first(it)).1 == split(choice).1);
+        if !is_pattern(choice) && namesakes.count() > 1 && path::strip_tail(&path, choice).is_none()
+        {
+            let guess = format!("{} was taken for {}", quote(&path), quote(choice));
+            self.work.guesses.insert(entry.to_owned(), guess);
+        }
         if path == choice || (is_pattern(choice) && name::fits(split(choice).1, split(&path).1)) {
             return path;
         }
@@ -228,7 +231,7 @@ impl Claims<'_> {
         let spare = |path: &&String| {
             !self.is_helper(path, &used)
                 && !self.is_build_product(path)
-                && !self.provided.names.contains(split(path).1)
+                && !self.is_provided(entry, path)
                 && used.iter().all(|other| files[*other] != files[*path])
         };
         let paths: Vec<&String> = self.free().filter(|path| could_be(path)).filter(spare).collect();
@@ -277,24 +280,8 @@ impl Claims<'_> {
     }
 }
 
-/// Among more files than this, none is searched for imports: the cost grows as their square.
-const MAX_RIVALS: usize = 100;
-
 /// Extensions of what a program plays or a compiler writes.
 const NEVER_AN_ANSWER: &[&str] = &["wav", "mp3", "aiff", "ogg", "pyc", "class", "o", "exe"];
-
-/// Whether the file is in a folder of earlier versions or of build output.
-pub fn is_in_spare_folder(path: &str) -> bool {
-    path::is_backup(split(path).0) || path::is_output_folder(split(path).0)
-}
-
-/// Takes out the paths that `is_spare` selects, unless that would leave none, and gives them.
-pub fn drop_unless_all(paths: &mut Vec<String>, is_spare: impl Fn(&str) -> bool) -> Vec<String> {
-    if paths.len() < 2 || paths.iter().all(|path| is_spare(path)) {
-        return Vec::new();
-    }
-    paths.extract_if(.., |path| is_spare(path)).collect()
-}
 
 fn first(entry: &str) -> &str {
     entry.split('|').next().unwrap_or(entry)

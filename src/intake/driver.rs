@@ -1,23 +1,23 @@
 //! Finds the student's work where the suite's `program` is the instructor's own driver.
 
-use super::claim::{drop_unless_all, is_in_spare_folder};
 use super::name::{self, list, quote};
+use super::rivals::{drop_side_folders, drop_unless_all};
 use super::work::{Unread, Work};
 use crate::model::{Found, Language, Provided, path};
 
 /// The student's file that stands for the driver `entry`: one that the driver uses. The driver is
 /// built in its folder.
 pub fn claim(work: &mut Work, entry: &str, provided: &Provided) -> Found {
-    let words = &provided.drivers[entry];
+    let words = &provided.words;
     let is_work =
         |path: &&String| !provided.names.contains(path::name(path)) && is_of_language(path, entry);
     let unread = work.unread.iter();
     let mut unread =
         unread.filter(|(path, why)| matches!(why, Unread::Archive(_)) || is_work(path));
     let mut paths: Vec<String> = work.files.keys().filter(is_work).cloned().collect();
-    drop_unless_all(&mut paths, is_in_spare_folder);
     let is_named = |path: &str| words.contains(path::stem(path));
     drop_unless_all(&mut paths, |path| !is_named(path));
+    let copies = drop_side_folders(&mut paths);
     drop_unless_all(&mut paths, |path| name::is_aside(path) || path::is_header(path));
     drop_unless_all(&mut paths, |path| work.source(path).contains("main("));
 
@@ -44,7 +44,10 @@ pub fn claim(work: &mut Work, entry: &str, provided: &Provided) -> Found {
         let paths = list([&found].into_iter().chain(rivals));
         return Found::Unsure(format!("More than one file could be the work: {paths}."));
     }
-    if !is_named(&found) && !words.contains("*") {
+    if !copies.is_empty() {
+        let guess = format!("{} was taken for the work, and not {}", quote(&found), list(copies));
+        work.guesses.insert(entry.to_owned(), guess);
+    } else if !is_named(&found) && !words.contains("*") {
         let guess = format!(
             "{} was taken for the work, though {} does not name it",
             quote(&found),

@@ -24,6 +24,7 @@ mod lms;
 mod name;
 mod pairing;
 mod people;
+mod rivals;
 mod roster;
 mod sheet;
 mod time;

@@ -5,11 +5,14 @@ use std::mem::take;
 
 use super::name::{self, quote, stem_and_extension};
 use crate::encoding;
-use crate::model::{Blob, Files, path};
+use crate::model::{Blob, Files, Rubric, path};
 
 /// What every file system that programs run on can hold.
 const MAX_STEP_BYTES: usize = 255;
 const MAX_PATH_BYTES: usize = 1_000;
+
+/// No more than this is searched for imports and paths.
+const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 /// Why a file's contents are not at hand. Each reason reads on from "was not read: ".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,11 +127,15 @@ impl Work {
     }
 
     /// Takes away the folders that hold everything, unless a wanted path goes through them
-    /// or the code refers to them.
-    pub fn unwrap_folders(&mut self, wanted: &[String]) {
-        let mut removed = String::new();
+    /// or code may refer to them.
+    pub fn unwrap_folders(&mut self, rubric: &Rubric) {
+        let (mut removed, mut code) = (String::new(), None);
         while let Some(folder) = self.wrapper() {
-            if starts_any(wanted, &folder) || self.refers_to(&folder[..folder.len() - 1]) {
+            let name = &folder[..folder.len() - 1];
+            if starts_any(&rubric.wanted, &folder)
+                || rubric.provided.values().any(|provided| provided.words.contains(name))
+                || refers_to(code.get_or_insert_with(|| self.code()), name)
+            {
                 break;
             }
             self.files = strip(take(&mut self.files), &folder);
@@ -141,19 +148,15 @@ impl Work {
         }
     }
 
-    /// Whether a source file imports the folder as a Python package, or has a path through it.
-    fn refers_to(&self, folder: &str) -> bool {
-        let is_reference = |source: &str, at: usize| {
-            let (before, after) = (&source[..at], &source[at + folder.len()..]);
-            let is_import = (before.ends_with("from ") || before.ends_with("import "))
-                && after.starts_with(['.', ' ', '\r', '\n']);
-            let is_path = before.ends_with(['"', '\'', '/']) && after.starts_with(['"', '\'', '/']);
-            is_import || is_path
-        };
-        self.files.keys().filter(|path| path::is_source(path)).any(|path| {
-            let source = self.source(path);
-            source.match_indices(folder).any(|(at, _)| is_reference(&source, at))
-        })
+    /// The source files as one text, as far as a program of any usual size goes.
+    fn code(&self) -> String {
+        let mut code = String::new();
+        for path in self.files.keys().filter(|path| path::is_source(path)) {
+            if code.len() < MAX_SOURCE_BYTES {
+                code += &self.source(path);
+            }
+        }
+        code
     }
 
     fn wrapper(&self) -> Option<String> {
@@ -188,10 +191,24 @@ impl Work {
 
     /// The file as text, or nothing if it is too large to be a program.
     pub fn source(&self, path: &str) -> std::borrow::Cow<'_, str> {
-        let blob = self.files.get(path).filter(|blob| blob.len() < 1 << 20);
+        let blob = self.files.get(path).filter(|blob| blob.len() < MAX_SOURCE_BYTES);
         let blob = blob.filter(|blob| path::is_source(path) || !blob.contains(&0));
         encoding::guess(blob.map_or(&[], |blob| blob))
     }
+}
+
+/// Whether code imports the folder as a Python package, or has a path that leads through it or
+/// out of it.
+fn refers_to(code: &str, folder: &str) -> bool {
+    let is_reference = |(at, name): (usize, &str)| {
+        let (before, after) = (&code[..at], &code[at + name.len()..]);
+        let is_import = (before.ends_with("from ") || before.ends_with("import "))
+            && after.starts_with(['.', ' ', '\r', '\n']);
+        let is_path = before.ends_with(['"', '\'', '/']) && after.starts_with(['"', '\'', '/']);
+        is_import || is_path
+    };
+    code.match_indices(folder).chain(code.match_indices("..")).any(is_reference)
+        || code.contains(".parent.parent")
 }
 
 fn strip<T>(paths: BTreeMap<String, T>, folder: &str) -> BTreeMap<String, T> {

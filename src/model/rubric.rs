@@ -28,21 +28,28 @@ pub struct Rubric {
     pub deadline: Option<Deadline>,
     /// The percentage lost once a person confirms copying.
     pub copying_penalty: Points,
-    /// What intake must know of the suites' support files.
+    /// By wanted file: what intake must know of the support files of the suites that run it.
     #[serde(skip)]
-    pub provided: Provided,
+    pub provided: BTreeMap<String, Provided>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Provided {
-    /// The file names of all support files. A student's copy of one fits no wanted pattern.
+    /// Their file names. A student's copy of one is not the program.
     pub names: BTreeSet<String>,
-    /// By wanted file that a suite provides itself: the words in its support sources, commands and
-    /// `sources`, which tell which of the student's files it uses. `*` stands for any file.
-    pub drivers: BTreeMap<String, BTreeSet<String>>,
+    /// The words of their code and of the suites' commands and `sources`, which tell which of the
+    /// student's files and folders they use. `*` stands for any file.
+    pub words: BTreeSet<String>,
+    /// Whether every such suite provides the wanted file itself.
+    pub is_driver: bool,
 }
 
 impl Rubric {
+    /// Whether the wanted file is the instructor's own, which uses the student's files.
+    pub fn is_driver(&self, wanted: &str) -> bool {
+        self.provided.get(wanted).is_some_and(|provided| provided.is_driver)
+    }
+
     pub fn item(&self, id: &str) -> Option<&Item> {
         self.items.iter().find(|item| item.id == id)
     }

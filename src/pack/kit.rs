@@ -27,7 +27,7 @@ pub fn files(
         }
         files.insert(path, blob.clone());
     }
-    let entry = |name: &String| match assignment.rubric.provided.drivers.contains_key(name) {
+    let entry = |name: &String| match assignment.rubric.is_driver(name) {
         true => format!("- the source files that `{name}` uses\n"),
         false if name.contains(['*', '?']) => format!("- {}\n", wanted_file(name)),
         false => format!("- `{}`\n", name.replace('|', "` or `")),

@@ -25,6 +25,16 @@ fn assemble(suite: &Suite, files: &Files, found: &str) -> Program {
         Program { files: files.clone(), main: found.to_owned(), recipe: suite.recipe.clone() };
     let recipe = &mut program.recipe;
     recipe.language = recipe.language.or_else(|| Language::of_file(found));
+    let is_compiled = |choice| {
+        !matches!(Language::of_file(choice), None | Some(Language::Python | Language::JavaScript))
+    };
+    if suite.recipe.language.is_none()
+        && !is_compiled(found)
+        && suite.program.split('|').any(is_compiled)
+    {
+        // With a choice of languages, the flags are for the compiler.
+        recipe.flags.clear();
+    }
     let is_python = matches!(recipe.language, Some(Language::Python | Language::Python2));
     // JES finds a program's media by its own rules, which start from the top folder.
     let is_jes = |kind: &Kind| matches!(kind, Kind::Dialogue(dialogue) if dialogue.jes.is_some());

@@ -34,7 +34,9 @@ pub fn header_options(program: &Program) -> Vec<String> {
     let layout = &program.recipe.layout;
     let provided = layout.support.iter().filter(|name| path::is_header(name));
     let mut folders: Vec<&str> = provided.map(|name| path::folder(name)).collect();
-    folders.extend(folders.first().map(|_| layout.folder.as_str()));
+    if !folders.is_empty() || path::folder(&program.main) != layout.folder {
+        folders.push(&layout.folder);
+    }
     let headers = program.files.keys().filter(|name| path::is_header(name));
     folders.extend(headers.filter_map(|name| {
         path::ancestors(path::folder(name)).find(|folder| {
@@ -95,9 +97,13 @@ fn needed(program: &Program) -> BTreeSet<String> {
     needed.insert(program.main.clone());
     needed.retain(|name| path::is_source(name) && program.files.contains_key(name));
     let mut unread: Vec<String> = needed.iter().cloned().collect();
+    let mut unseen: BTreeSet<&str> = program.files.keys().map(|name| path::name(name)).collect();
     while let Some(file) = unread.pop() {
         for found in INCLUDE.captures_iter(&program.files[&file]) {
             let included = String::from_utf8_lossy(&found[1]);
+            if !unseen.remove(path::name(&included)) {
+                continue;
+            }
             let distance = |name: &&String| {
                 let way = path::relative(name, path::folder(&program.main));
                 (path::is_backup(path::folder(&way)), way.matches('/').count())

@@ -78,7 +78,17 @@ impl Compiler<'_> {
             let mut program = program.clone();
             let classes = format!("{}{}/.keep", program.recipe.layout.folder, java::CLASSES);
             program.files.insert(classes, Default::default());
-            (self.once(&program)?, program.main)
+            let mut result = self.once(&program)?;
+            if result.is_err() {
+                let unused = java::Project::of(&program, &[]).unused;
+                program.files.retain(|name, _| !unused.contains(name));
+                if !unused.is_empty()
+                    && let Ok(compiled) = self.once(&program)?
+                {
+                    result = Ok(compiled);
+                }
+            }
+            (result, program.main)
         } else {
             let project = java::Project::of(program, &commands::sources(program)?);
             let build = |optional: &[String]| {

@@ -12,6 +12,9 @@ use crate::model::{Files, Job, Program, path};
 /// The most that is copied into the working folder, in bytes and in files.
 const MOST_BYTES: usize = 32 << 20;
 const MOST_FILES: usize = 2_000;
+/// How far up files are taken from, and how much code is searched for their names.
+const MOST_LEVELS: usize = 10;
+const MOST_CODE_BYTES: usize = 256 << 10;
 
 /// Copies into the working folder the data files of the main file's folder and those above it,
 /// each under its path from there. Nothing in `files` is replaced.
@@ -20,11 +23,15 @@ pub fn copy_to_working_folder(program: &Program, files: &mut Files) {
     if own.is_empty() {
         return;
     }
-    let sources =
-        program.files.iter().filter(|(name, _)| **name == program.main || path::is_source(name));
-    let code: String = sources.map(|(_, source)| String::from_utf8_lossy(source)).collect();
+    let mut code = String::from_utf8_lossy(&program.files[&program.main]).into_owned();
+    for (_, source) in program.files.iter().filter(|(name, _)| path::is_source(name)) {
+        if code.len() < MOST_CODE_BYTES {
+            code += &String::from_utf8_lossy(source);
+        }
+    }
+    code.truncate(code.floor_char_boundary(MOST_CODE_BYTES));
     let (mut bytes, mut count) = (0, 0);
-    for base in path::ancestors(own).filter(|base| base != home) {
+    for base in path::ancestors(own).filter(|base| base != home).take(MOST_LEVELS) {
         let data = program.files.iter().filter(|(name, _)| !path::is_source(name));
         let data = data.filter_map(|(name, blob)| Some((name, name.strip_prefix(base)?, blob)));
         let mut data: Vec<_> = data.collect();
@@ -53,8 +60,8 @@ fn is_taken(files: &Files, name: &str) -> bool {
         || Path::new(name).ancestors().filter_map(Path::to_str).any(|it| files.contains_key(it))
 }
 
-/// The job with its paths taken from the working folder. Its files also replace the student's
-/// copies of them beside and above the main file.
+/// The job with its paths taken from the working folder. Its files also go one folder up, and
+/// replace the student's copies of them beside and above the main file.
 pub fn in_working_folder<'a>(built: &Built, job: &'a Job) -> Cow<'a, Job> {
     let (home, own) = (&built.recipe.layout.folder, path::folder(&built.main));
     if own.is_empty() || (job.files.is_empty() && job.collect.is_empty()) {
@@ -64,7 +71,11 @@ pub fn in_working_folder<'a>(built: &Built, job: &'a Job) -> Cow<'a, Job> {
     for (name, contents) in &job.files {
         let copies = path::ancestors(own).map(|folder| format!("{folder}{name}"));
         let copies = copies.filter(|copy| *copy != built.main && built.files.contains_key(copy));
-        files.extend(copies.chain([format!("{home}{name}")]).map(|it| (it, contents.clone())));
+        let above = path::parent(home).map(|above| format!("{above}{name}"));
+        let above = above.filter(|copy| !built.main.starts_with(copy) && !copy.starts_with(home));
+        files.extend(
+            copies.chain(above).chain([format!("{home}{name}")]).map(|it| (it, contents.clone())),
+        );
     }
     let collect = job.collect.iter().map(|name| format!("{home}{name}")).collect();
     Cow::Owned(Job { files, collect, ..job.clone() })

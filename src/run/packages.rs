@@ -107,7 +107,9 @@ pub fn check_in_sandbox(
         return Ok(());
     }
     let check = || {
-        let script = "import sys\nfor name in sys.argv[1:]: __import__(name)";
+        // Each gets a process of its own, since some packages can't be imported after others.
+        let script = "import subprocess, sys\n\
+            sys.exit(any(subprocess.call([sys.executable, '-c', '__import__(%r)' % name]) for name in sys.argv[1:]))";
         let mut words: Vec<OsString> = vec![(&packages.python).into(), "-c".into(), script.into()];
         words.extend(packages.found.iter().map(|(_, package)| (&package.module).into()));
         let recipe = Recipe { layout: Default::default(), ..recipe.clone() };

@@ -34,7 +34,9 @@ pub fn remove_build_products(program: &mut Program) {
         recipe.language,
         Some(Language::C | Language::Cpp | Language::Java | Language::Rust)
     );
-    let builds = is_compiled || recipe.build.is_some() || commands.contains("make");
+    let builds = is_compiled
+        || recipe.build.is_some()
+        || commands.split_whitespace().any(|word| word == "make");
     let targets = if builds && !commands.is_empty() { targets(program) } else { BTreeSet::new() };
     let is_stale = |name: &str, contents: &[u8]| {
         if path::is_source(name) || path::is_build_file(name) {
@@ -84,7 +86,7 @@ fn is_tool_state(program: &Program, name: &str, contents: &[u8]) -> bool {
     let below = path::folder(name).strip_prefix(&program.recipe.layout.folder).unwrap_or_default();
     let is_dependency_list =
         path::has_extension(name, &["d"]) && String::from_utf8_lossy(contents).contains(".o:");
-    let is_output = path::is_output_folder(below)
+    let is_output = path::is_output_folder(below.split('/').next().unwrap_or_default())
         && !program.main.starts_with(path::folder(name))
         && !path::has_extension(name, &["sh", "mk"]);
     is_dependency_list || is_output || path::name(name) == "CMakeCache.txt"

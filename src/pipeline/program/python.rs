@@ -15,6 +15,9 @@ use crate::syntax::names::is_standard;
 /// The name of a package whose own folder was not handed in.
 const UNNAMED: &str = "submission";
 
+/// No more import statements of one file are followed.
+const MOST_IMPORTS: usize = 500;
+
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?m)(?:^|^\xef\xbb\xbf|[;:])[ \t]*(?:from[ \t]*(\.*)[ \t]*([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[\w.,* \t]+)",
@@ -175,7 +178,7 @@ fn modules(program: &Program, base: &str, import: &Import) -> Vec<String> {
 
 fn read(source: &[u8]) -> Vec<Import> {
     let mut imports = Vec::new();
-    for found in IMPORT.captures_iter(source) {
+    for found in IMPORT.captures_iter(source).take(MOST_IMPORTS) {
         let text =
             |group| String::from_utf8_lossy(found.get(group).map_or(&[], |it| it.as_bytes()));
         let list = text(3);

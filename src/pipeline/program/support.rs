@@ -1,8 +1,13 @@
 //! Gives a program the suite's support files, in place of any copies that the student handed in.
 
+use std::collections::BTreeMap;
+
 use super::place;
 use crate::course::Suite;
 use crate::model::{Language, Program, path};
+
+/// The most that is also put one folder up, in bytes.
+const MOST_BYTES_ABOVE: usize = 32 << 20;
 
 pub fn overlay(program: &mut Program, suite: &Suite) {
     let folder = program.recipe.layout.folder.clone();
@@ -10,25 +15,49 @@ pub fn overlay(program: &mut Program, suite: &Suite) {
         let student = std::mem::replace(&mut program.main, format!("{folder}{}", suite.program));
         link_with_driver(program, suite, &student);
     }
+    replace_copies(program, suite);
+    // A program in `src/` may look for them in the project's folder.
+    let size: usize = suite.support.values().map(|contents| contents.len()).sum();
+    let above = path::parent(&folder).filter(|_| size <= MOST_BYTES_ABOVE);
     for (name, contents) in &suite.support {
+        let is_data = Language::of_file(name).is_none() && !path::is_build_file(name);
+        let copy = above.filter(|_| is_data).map(|above| format!("{above}{name}"));
+        let is_clear =
+            |copy: &String| !program.main.starts_with(copy) && !copy.starts_with(&folder);
+        if let Some(copy) = copy.filter(is_clear) {
+            place(&mut program.files, copy, contents.clone());
+        }
         let target = format!("{folder}{name}");
-        let namesakes = suite.support.keys().filter(|other| path::name(other) == path::name(name));
-        let is_unique = namesakes.count() == 1;
-        program.files.retain(|own, _| *own == program.main || !hides(own, &target));
-        let copies: Vec<String> = (program.files.keys())
-            .filter(|own| **own != program.main && !program.recipe.layout.support.contains(*own))
-            .filter(|own| is_copy(program, own, name, is_unique))
-            .cloned()
-            .collect();
-        for copy in copies {
-            // A second copy of a C file would be compiled twice, and Java finds classes by name.
-            match Language::of_file(name) {
-                Some(Language::C | Language::Cpp | Language::Java) => program.files.remove(&copy),
-                _ => program.files.insert(copy, contents.clone()),
-            };
+        if let Some(package) = target.strip_suffix(".py") {
+            // Python would import this in place of the module.
+            program.files.remove(&format!("{package}/__init__.py"));
+        } else if path::is_makefile(name) {
+            let is_beside = |own: &str| path::folder(own) == path::folder(&target);
+            program.files.retain(|own, _| !(path::is_makefile(own) && is_beside(own)));
         }
         place(&mut program.files, target.clone(), contents.clone());
         program.recipe.layout.support.insert(target);
+    }
+}
+
+fn replace_copies(program: &mut Program, suite: &Suite) {
+    let key = |file: &str| path::name(file).to_ascii_lowercase();
+    let mut by_name: BTreeMap<String, Vec<&String>> = BTreeMap::new();
+    for name in suite.support.keys() {
+        by_name.entry(key(name)).or_default().push(name);
+    }
+    let original = |own: &String| {
+        let names = by_name.get(&key(own)).filter(|_| *own != program.main)?;
+        let copied = names.iter().filter(|name| is_copy(program, own, name, names.len() == 1));
+        Some((own.clone(), *copied.max_by_key(|name| name.len())?))
+    };
+    let copies: Vec<(String, &String)> = program.files.keys().filter_map(original).collect();
+    for (copy, name) in copies {
+        // A second copy of a C file would be compiled twice, and Java finds classes by name.
+        match Language::of_file(name) {
+            Some(Language::C | Language::Cpp | Language::Java) => program.files.remove(&copy),
+            _ => program.files.insert(copy, suite.support[name].clone()),
+        };
     }
 }
 
@@ -42,23 +71,9 @@ fn link_with_driver(program: &mut Program, suite: &Suite, student: &str) {
     }
 }
 
-/// Whether a tool would take the student's file `own` before the support file at `target`.
-fn hides(own: &str, target: &str) -> bool {
-    let is_other_makefile = path::is_makefile(own)
-        && path::is_makefile(target)
-        && path::folder(own) == path::folder(target);
-    let is_package_of_that_name = own
-        .strip_suffix("/__init__.py")
-        .is_some_and(|package| target.strip_suffix(".py") == Some(package));
-    is_other_makefile || is_package_of_that_name
-}
-
-/// Whether the student's file `own` is a copy of the support file `name`, and not a file of the
-/// student's with the same name in another role.
+/// Whether the student's file `own` is a copy of the support file `name`, and does not just share
+/// its file name.
 fn is_copy(program: &Program, own: &str, name: &str, is_unique: bool) -> bool {
-    if !path::name(own).eq_ignore_ascii_case(path::name(name)) {
-        return false;
-    }
     let (lower_own, lower_name) = (own.to_ascii_lowercase(), name.to_ascii_lowercase());
     let base = match path::strip_tail(&lower_own, &lower_name) {
         Some(base) => &own[..base.len()],

@@ -29,6 +29,8 @@ pub struct Project {
     pub required: Vec<String>,
     /// Further files that it may need. The build is tried with them first.
     pub optional: Vec<String>,
+    /// The submitted sources that the program does not use.
+    pub unused: Vec<String>,
 }
 
 impl Project {
@@ -89,7 +91,14 @@ impl Project {
         };
         let optional =
             places.iter().filter(|(at, _)| !used.contains(at) && is_optional(&sources[**at]));
+        let in_use: BTreeSet<&str> = used.iter().map(|&index| sources[index].path).collect();
+        let is_unused = |name: &&String| {
+            path::has_extension(name, &["java"])
+                && !in_use.contains(&***name)
+                && !layout.support.contains(*name)
+        };
         Self {
+            unused: program.files.keys().filter(is_unused).cloned().collect(),
             optional: optional.map(|(_, place)| place.clone()).collect(),
             required: required.iter().map(|index| places[index].clone()).collect(),
             main: places[&main].clone(),
@@ -129,10 +138,15 @@ fn follow(
     owners: &BTreeMap<(&str, &str), usize>,
     roots: BTreeSet<usize>,
 ) -> (BTreeSet<usize>, BTreeSet<usize>) {
+    let mut by_name: BTreeMap<&str, Vec<(&str, &str, usize)>> = BTreeMap::new();
+    for (&(package, name), &owner) in owners {
+        by_name.entry(name).or_default().push((package, name, owner));
+    }
     let (mut used, mut required) = (roots.clone(), roots.clone());
     let mut unread = Vec::from_iter(roots);
     while let Some(user) = unread.pop() {
-        for (&(package, name), &owner) in owners {
+        let namesakes = sources[user].words.iter().filter_map(|word| by_name.get(&**word));
+        for &(package, name, owner) in namesakes.flatten() {
             if sources[user].uses(package, name) {
                 required.extend((sources[owner].name != name).then_some(owner));
                 unread.extend(used.insert(owner).then_some(owner));

@@ -30,7 +30,7 @@ pub struct Source<'a> {
     /// Every type that it declares, at any depth.
     declared: BTreeSet<String>,
     imports: Vec<String>,
-    words: BTreeSet<String>,
+    pub words: BTreeSet<String>,
     code: String,
 }
 

@@ -192,5 +192,9 @@ fn each_student_may_choose_a_language() {
         ("c/x.c", C),
         ("python/y.py", PYTHON),
     ];
-    assert_marks(&course("program = '*.py|*.c'", &[]), &files, "both=? c=10 python=10");
+    assert_marks(
+        &course("program = '*.py|*.c'\nflags = '-std=c99'", &[]),
+        &files,
+        "both=? c=10 python=10",
+    );
 }

@@ -27,11 +27,38 @@ fn a_pattern_picks_the_program_and_not_its_tests() {
         ("helper/maths.py", "X = 1"),
         ("right/lab.py", PYTHON),
         ("right/test_lab.py", "import lab"),
+        ("scores/maths.py", "N = 42"),
+        ("scores/test_scores.py", "import maths\nprint(maths.N)"),
         ("wrong/__init__.py", ""),
         ("wrong/lab.py", WRONG),
         ("wrong/test_lab.py", "import lab"),
     ];
-    assert_marks(&course("program = '*.py'", &[]), &files, "either=? helper=0 right=10 wrong=0");
+    let expected = "either=? helper=0 right=10 scores=10 wrong=0";
+    assert_marks(&course("program = '*.py'", &[]), &files, expected);
+}
+
+#[test]
+fn a_backup_or_a_copy_may_be_the_work() {
+    let files = [
+        ("copy/lab 1 - Copy/lab.py", PYTHON),
+        ("copy/lab 1/lab.py", WRONG),
+        ("renamed/final.py", PYTHON),
+        ("renamed/old/lab.py", WRONG),
+        ("tests/src/lab.py", PYTHON),
+        ("tests/tests/lab.py", WRONG),
+    ];
+    assert_marks(&course("program = 'lab.py'", &[]), &files, "copy=? renamed=? tests=10");
+}
+
+#[test]
+fn parts_with_one_file_name_are_told_apart_by_their_folders() {
+    let desk = course("program = 'one/main.py'", &[]);
+    desk.write("testcases/a/two.toml", desk.read("testcases/a/main.toml").replace("one/", "two/"));
+    desk.write(
+        "rubrics/a.toml",
+        desk.read("rubrics/a.toml") + "[[item]]\nid = 'b'\nmarks = 1\nsuite = 'two'",
+    );
+    assert_marks(&desk, &[("s/README", ""), ("s/lab/two/main.py", PYTHON)], "s=1");
 }
 
 #[test]

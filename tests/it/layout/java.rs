@@ -94,3 +94,18 @@ fn the_instructors_driver_uses_the_students_classes() {
     ];
     assert_marks(&desk, &files, "right=10 wrong=0");
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_build_command_is_tried_again_without_unused_files() {
+    let files = [
+        ("s/src/Add.java", &*class("Add", "new Dog().age")),
+        ("s/src/AddTest.java", "import org.junit.Test; class AddTest {}"),
+        ("s/src/Dog.java", DOG),
+    ];
+    assert_marks(
+        &course("program = 'Add.java'\nbuild = 'javac *.java'\nrun = 'java Add'", &[]),
+        &files,
+        "s=10",
+    );
+}

@@ -96,3 +96,39 @@ fn the_program_may_be_the_instructors_driver() {
         assert_marks(&desk, &files, "right=10 wrong=0");
     }
 }
+
+#[test]
+fn a_driver_imports_the_students_package() {
+    let driver = [("driver.py", "from bank.account import N\nprint(N)")];
+    let desk = course("program = 'driver.py'\nsupport = ['driver.py']", &driver);
+    assert_marks(&desk, &[("s/bank/account.py", "N = 42")], "s=10");
+}
+
+#[test]
+fn one_suite_may_provide_what_another_takes_from_the_student() {
+    let helpers = [("main.py", "import calc\nprint(calc.N)"), ("calc.py", "N = 42")];
+    let desk = course("program = 'main.py'\nsupport = ['main.py']", &helpers);
+    let second = desk.read("testcases/a/main.toml").replace("['main.py']", "['calc.py']");
+    desk.write("testcases/a/two.toml", second);
+    desk.write(
+        "rubrics/a.toml",
+        desk.read("rubrics/a.toml") + "[[item]]\nid = 'b'\nmarks = 1\nsuite = 'two'",
+    );
+    let files = [
+        ("calc/calc.py", "N = 42"),
+        ("calc/main.py", "print(7)"),
+        ("main/calc.py", "N = 7"),
+        ("main/main.py", helpers[0].1),
+    ];
+    assert_marks(&desk, &files, "calc=10 main=1");
+}
+
+#[test]
+fn a_program_in_src_finds_the_suites_files_one_folder_up() {
+    let desk = course(
+        "program = 'a.py'\nsupport = ['data']\nfiles = { 'b.txt' = '2' }",
+        &[("data/a.txt", "4")],
+    );
+    let source = "print(open('../data/a.txt').read() + open('../b.txt').read())";
+    assert_marks(&desk, &[("s/src/a.py", source)], "s=10");
+}
