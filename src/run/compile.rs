@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use super::commands::{self, Locals};
 use super::observe::{self, BuildStep};
-use super::{Runner, Toolchain, c, java, missing};
+use super::{Runner, Toolchain, c, java, missing, variables};
 use crate::model::{End, Fault, Files, Language, Limits, Program, path};
 use crate::sandbox::{Cell, Command};
 
@@ -125,8 +125,8 @@ impl Compiler<'_> {
             if recipe.build.is_some() {
                 make_sources_newest(cell, program);
             }
-            let mut env = commands::environment(cell, self.toolchain);
-            commands::add_suite_environment(&mut env, cell, recipe);
+            let mut env = variables::environment(cell, self.toolchain);
+            variables::add_suite_environment(&mut env, cell, recipe);
             Command { words: words.to_vec(), env, processes: limits.processes, heap: None }
         };
         let BuildStep { end, output, files, .. } =

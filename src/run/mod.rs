@@ -18,6 +18,7 @@ mod pool;
 mod python;
 mod toolchain;
 mod trouble;
+mod variables;
 
 use std::path::PathBuf;
 use std::sync::Arc;

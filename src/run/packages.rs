@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 
 use super::discover::ask;
-use super::{Runner, Toolchain, commands, compile, observe};
+use super::{Runner, Toolchain, compile, observe, variables};
 use crate::model::{End, Fault, Files, Recipe, text};
 use crate::sandbox::{Cell, Command};
 
@@ -115,8 +115,8 @@ pub fn check_in_sandbox(
         let recipe = Recipe { layout: Default::default(), ..recipe.clone() };
         let limits = compile::limits();
         let command = |cell: &dyn Cell| {
-            let mut env = commands::environment(cell, toolchain);
-            commands::add_suite_environment(&mut env, cell, &recipe);
+            let mut env = variables::environment(cell, toolchain);
+            variables::add_suite_environment(&mut env, cell, &recipe);
             Command { words: words.clone(), env, processes: limits.processes, heap: None }
         };
         let step =
