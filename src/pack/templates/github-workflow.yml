@@ -43,7 +43,8 @@ jobs:
           fi
       - name: Install the tools and Python packages
         run: |
-          sudo sh <<'SCRIPT'
+          bash <<'SCRIPT'
+          apt-get() { sudo apt-get "$@"; }
           @REQUIREMENTS@
           SCRIPT
       - name: Check

@@ -52,7 +52,7 @@ fn check_says_the_same_in_the_kit_as_in_the_course() {
         let check = |course| desk.run(&["check", "a", &path, "--course", course]).exits(status);
         let (whole, kit) = (check("."), check("kit"));
         assert_eq!(whole.stdout, kit.stdout);
-        kit.says("more are hidden").says("person");
+        kit.says("more are hidden").says("manual review");
     }
     desk.run(&["grade", "a", "class", "--out", "out", "--course", "kit"]).exits(2).says("kit");
 }
