@@ -8,6 +8,8 @@ const FILTERS = {
   unsaved: (row) => answers.drafted.has(row.student),
 };
 
+const FLAG_DELAY_MILLISECONDS = 400;
+
 const answers = {
   item: null,
   /** The students in the list. They stay while being marked, whatever the filter says by then. */
@@ -20,7 +22,7 @@ const answers = {
   basis: null,
   /** Counts loads of the list, so that a slow reply can't overwrite a later one. */
   loads: 0,
-  form: new MarkForm("mark", () => answers.showDrafts(answers.basis.student), deductions),
+  form: new MarkForm("mark", () => answers.showDraftsSoon(), deductions),
   pane: byId("answer"),
 
   position() {
@@ -124,6 +126,12 @@ const answers = {
     this.showProgress();
   },
 
+  /** Most marks are saved at once, and flagging them first would lay out a long list twice. */
+  showDraftsSoon() {
+    const { student } = this.basis;
+    setTimeout(() => this.showDrafts(student), FLAG_DELAY_MILLISECONDS);
+  },
+
   /** Flags the drafts in the list of items, and on the row of `student`. */
   showDrafts(student) {
     const marks = drafts.keys("mark");
@@ -169,20 +177,23 @@ const answers = {
     const item = this.item.id;
     const found = student !== undefined;
     const answer = found ? await request("answer", { student, item }) : { evidence: "", files: "" };
+    this.showDrafts(this.basis?.student);
     this.basis = answer.basis;
     byId("who").textContent = found ? session.name(student) : "No student fits the filter";
     byId("standing").hidden = byId("marking").hidden = !found;
     byId("meanwhile").hidden = true;
     fill(byId("evidence"), answer.evidence);
     fill(byId("files"), answer.files);
-    this.pane.scrollTop = 0;
-    arrive();
-    if (!found) return byId("stray-comments").replaceChildren();
+    byId("stray-comments").replaceChildren();
+    if (!found) return arrive();
 
     this.showBadge(byId("standing"), this.rows.get(student));
     byId("withdraw").disabled = !this.basis.stands;
     deductions.automatic = answer.automatic;
     this.form.show(["mark", student, item], this.basis.given, this.basis.work);
+    // These need the layout, so they come after all that changes it.
+    this.pane.scrollTop = 0;
+    arrive();
     markCurrent(byId("queue"), this.buttons.get(student));
     await lineComments.show(student, answer.lines);
     // Asking ahead has the server read the next document while the marker reads this one.

@@ -8,7 +8,6 @@ const lineComments = {
   async show(student, bases) {
     this.student = student;
     this.bases = new Map(bases.map((basis) => [basis.item, basis]));
-    byId("stray-comments").replaceChildren();
     for (const details of byId("files").querySelectorAll(".file")) this.addChooser(details);
     const given = bases.filter((basis) => basis.given).map((basis) => basis.item);
     const typed = drafts.keys("line").filter((key) => key[1] === student);
