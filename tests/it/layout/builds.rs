@@ -113,12 +113,10 @@ fn c_compiles_however_it_was_saved() {
     let source = "#include <stdio.h>\n#include \"text.h\"\nint main(void) { puts(TEXT); }\n";
     let header = "#define TEXT \"café crème\"\n";
     let desk = Desk::with_suite("program = 'a.c'\n[[case]]\nstdout = \"café crème\\n\"");
-    let with_mark = |text: &str| format!("\u{feff}{text}").into_bytes();
-    let ways: [(&str, &dyn Fn(&str) -> Vec<u8>); 3] =
-        [("ansi", &windows_1252), ("bom", &with_mark), ("utf16", &utf16)];
-    for (student, save) in ways {
-        desk.write(&format!("class/{student}/a.c"), save(source));
-        desk.write(&format!("class/{student}/text.h"), save(header));
+    for (name, text) in [("a.c", source), ("text.h", header)] {
+        desk.write(&format!("class/ansi/{name}"), windows_1252(text));
+        desk.write(&format!("class/bom/{name}"), format!("\u{feff}{text}"));
+        desk.write(&format!("class/utf16/{name}"), utf16(text));
     }
     assert_marks(&desk, &[], "ansi=10 bom=10 utf16=10");
 }
