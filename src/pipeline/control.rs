@@ -184,9 +184,11 @@ fn summary(cause: &str, output: &str) -> String {
     let lines = || output.lines().filter(|line| !line.starts_with(char::is_whitespace));
     let is_message = |line: &str| line.contains(": ") && !line.trim_end().ends_with([';', '{']);
     let with = |sign| lines().find(|line| is_message(line) && line.to_lowercase().contains(sign));
-    match SIGNS.into_iter().find_map(with) {
-        Some(line) => format!("{cause}; {}", line.chars().take(SUMMARY_LENGTH).collect::<String>()),
-        None => cause.to_owned(),
+    let Some(line) = SIGNS.into_iter().find_map(with) else { return cause.to_owned() };
+    let line: String = line.chars().take(SUMMARY_LENGTH).collect();
+    match line.split_once(": ") {
+        Some((name, message)) if cause.ends_with(name) => format!("{cause}: {message}"),
+        _ => format!("{cause}; {line}"),
     }
 }
 

@@ -45,7 +45,10 @@ pub fn line(item: &Item, assessment: Assessment, rulings: Rulings) -> ItemGrade 
         line.withheld = (most - &sure) * &line.max;
     }
     if let Some((value, mark)) = rulings.in_force {
-        let comment = mark.comment.as_deref().map(|text| format!(": {}", text.trim()));
+        // Each deduction is a line of its own.
+        let has_deductions = mark.tally.as_ref().is_some_and(|it| !it.deductions.is_empty());
+        let separator = if has_deductions { ".\n" } else { ": " };
+        let comment = mark.comment.as_deref().map(|text| format!("{separator}{}", text.trim()));
         let machine = std::mem::replace(
             &mut line.evidence,
             format!("Marked by a person{}", comment.as_deref().unwrap_or(".")),
