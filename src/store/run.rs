@@ -12,7 +12,9 @@ use super::{atomic, workings};
 use crate::diag::Diagnostic;
 use crate::model::{Blob, Digest, Run};
 
-const FORMAT: u32 = 1;
+/// Format 2 only adds fields to format 1, such as bonus items and the cutoff. A release that
+/// ignored them would give other marks.
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<R> {
@@ -47,7 +49,7 @@ pub fn load(dir: &Path) -> Result<Run, Diagnostic> {
     })?;
     let stored = serde_json::from_slice::<Stored<Run>>(&bytes);
     let problem = match stored {
-        Ok(Stored { format: FORMAT, run }) => return Ok(run),
+        Ok(Stored { format: 1..=FORMAT, run }) => return Ok(run),
         Ok(_) => newer(),
         Err(error) => match serde_json::from_slice::<Stored<serde::de::IgnoredAny>>(&bytes) {
             Ok(other) if other.format > FORMAT => newer(),
