@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::{Engine, Halt, Scope, Trial, call, dialogue, io};
 use crate::course::{Assignment, Case, Kind, Suite};
-use crate::judge;
 use crate::model::text::{count, wanted_file};
 use crate::model::{
     CaseResult, Failure, Found, Outcome, Standing, Submission, SuiteResult, Verdict,
 };
+use crate::{judge, run};
 
 /// How many hidden failures with one cause keep their exhibits; `explain` replays the rest.
 const SHOWN_OF_A_CAUSE: usize = 5;
@@ -47,16 +47,17 @@ impl Engine {
     ) -> SuiteResult {
         let runs = |case: &Case| scope.hidden || !case.hidden;
         let cases: Vec<&Case> = suite.cases.iter().filter(|case| runs(case)).collect();
+        let mut guess = submission.parts.get(&suite.program).and_then(|part| part.guess.clone());
         let examined = match self.trial_of(suite, submission) {
             Some(trial) => {
+                guess = guess.or_else(|| run::build_guess(trial.program()));
                 let bench = Bench { engine: self, assignment, suite, scope, trial };
                 self.install(|| bench.examine(&cases))
             }
             None => not_found(suite, submission, cases.len()),
         };
         let Examined { outcomes, function, rivals, trouble } = examined;
-        let guess = submission.parts.get(&suite.program).and_then(|part| part.guess.as_ref());
-        let mut outcomes = outcomes.into_iter().map(|outcome| match guess {
+        let mut outcomes = outcomes.into_iter().map(|outcome| match &guess {
             Some(guess) => outcome.guessed(guess),
             None => outcome,
         });

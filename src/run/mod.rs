@@ -24,6 +24,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use build::{Build, Built};
+pub use java::guess as build_guess;
 pub use toolchain::Toolchain;
 
 use crate::model::{Fault, Job, Limits, Observation, Program, Recipe};

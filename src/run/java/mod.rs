@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
 use super::code::words;
-use crate::model::{Blob, Files, Program, path};
+use crate::model::text::one_line;
+use crate::model::{Blob, Files, Language, Program, path};
 use source::Source;
 
 /// The folder that `javac` writes to, within the working folder.
@@ -31,13 +32,15 @@ pub struct Project {
     pub optional: Vec<String>,
     /// The submitted sources that the program does not use.
     pub unused: Vec<String>,
+    /// Set where the program uses a class that two files declare, and nothing tells which is meant.
+    pub guess: Option<String>,
 }
 
 impl Project {
     /// `listed` holds the files that the suite's `sources` match.
     pub fn of(program: &Program, listed: &[&String]) -> Self {
         let layout = &program.recipe.layout;
-        let sources = by_priority(program);
+        let (priorities, sources): (Vec<_>, Vec<_>) = by_priority(program).into_iter().unzip();
         let mut owners: BTreeMap<(&str, &str), usize> = BTreeMap::new();
         for (index, source) in sources.iter().enumerate() {
             for name in &source.types {
@@ -97,7 +100,20 @@ impl Project {
                 && !in_use.contains(&***name)
                 && !layout.support.contains(*name)
         };
+        let rival = |(&(package, name), &owner): (&(&str, &str), &usize)| {
+            let chosen = used.contains(&owner).then_some(&sources[owner])?;
+            let equals =
+                (owner + 1..sources.len()).take_while(|&at| priorities[at] == priorities[owner]);
+            let other = equals.map(|at| &sources[at]).find(|other| {
+                other.package == package
+                    && other.types.iter().any(|declared| declared == name)
+                    && program.files[other.path].digest() != program.files[chosen.path].digest()
+            })?;
+            let (chosen, other) = (one_line(chosen.path), one_line(other.path));
+            Some(format!("`{chosen}` and `{other}` both declare `{name}`, and the first was used"))
+        };
         Self {
+            guess: owners.iter().find_map(rival),
             unused: program.files.keys().filter(is_unused).cloned().collect(),
             optional: optional.map(|(_, place)| place.clone()).collect(),
             required: required.iter().map(|index| places[index].clone()).collect(),
@@ -107,8 +123,15 @@ impl Project {
     }
 }
 
-/// The program's sources. Of two that declare one class, the earlier counts.
-fn by_priority(program: &Program) -> Vec<Source<'_>> {
+/// What Markwell had to guess in order to build `program`, if that is in Java.
+pub fn guess(program: &Program) -> Option<String> {
+    let is_built_here =
+        program.recipe.language == Some(Language::Java) && program.recipe.build.is_none();
+    is_built_here.then(|| Project::of(program, &[]).guess)?
+}
+
+/// The program's sources, each with its rank. Of two that declare one class, the earlier counts.
+fn by_priority(program: &Program) -> Vec<(impl Ord + use<>, Source<'_>)> {
     let is_class_file = |name: &str| {
         path::has_extension(name, &["java"])
             && !["module-info", "package-info"].contains(&path::stem(name))
@@ -122,13 +145,15 @@ fn by_priority(program: &Program) -> Vec<Source<'_>> {
     sources.retain(|source| {
         is_support(source) || !path::is_backup(&path::relative(source.root(), root))
     });
-    sources.sort_by_cached_key(|source| {
+    let rank = |source: &Source| {
         let distance = path::relative(source.root(), root).matches('/').count();
         let is_misnamed = !source.types.iter().any(|name| name == path::stem(source.path));
         let is_backup = is_misnamed && path::is_backup(path::stem(source.path));
         (!is_support(source), source.path != program.main, is_backup, distance, is_misnamed)
-    });
-    sources
+    };
+    let mut ranked: Vec<_> = sources.into_iter().map(|source| (rank(&source), source)).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked
 }
 
 /// The sources that `roots` use, directly or not; and those among them that must be named to

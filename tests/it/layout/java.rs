@@ -109,3 +109,22 @@ fn a_build_command_is_tried_again_without_unused_files() {
         "s=10",
     );
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_failure_after_a_choice_between_two_files_of_one_class_needs_review() {
+    let main = class("Add", "new Dog().age");
+    let (right, wrong) = ("class Dog { int age = 42; }", "class Dog { int age = 7; }");
+    let files = [
+        ("first/Add.java", &*main),
+        ("first/Animals.java", right),
+        ("first/Pets.java", wrong),
+        ("same/Add.java", &main),
+        ("same/Animals.java", wrong),
+        ("same/Pets.java", wrong),
+        ("second/Add.java", &main),
+        ("second/Animals.java", wrong),
+        ("second/Pets.java", right),
+    ];
+    assert_marks(&course("program = 'Add.java'", &[]), &files, "first=10 same=0 second=?");
+}
