@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::course::expect::Way;
 use crate::course::{Assignment, Course};
 use crate::judge::output;
 
@@ -39,7 +40,8 @@ proptest! {
                 prop_assert_eq!(&loaded.job.args, &read.args);
                 let outputs = loaded.expected.stdout.iter().flat_map(|expect| &expect.0);
                 let outputs: Vec<_> = outputs.map(|output| (&output.text, output.way)).collect();
-                let wanted: Vec<_> = read.outputs.iter().map(|output| (&output.text, output.way)).collect();
+                let way = |way| Way { after_last_input: read.after_last_input, ..way };
+                let wanted: Vec<_> = read.outputs.iter().map(|output| (&output.text, way(output.way))).collect();
                 prop_assert_eq!(outputs, wanted);
             }
         }
@@ -72,7 +74,7 @@ proptest! {
         let test = serde_json::json!({
             "run": run, "input": "1", "output": output, "comparison": comparison, "points": points,
         });
-        let other = serde_json::json!({"run": "python3 b.py", "output": "1", "points": 1});
+        let other = serde_json::json!({"run": "python3 main.py", "output": "1", "points": 1});
         let file = serde_json::json!({"tests": [test, other]}).to_string();
         let (draft, _) = import(&file, None).unwrap();
         prop_assert!(draft.cases().count() == 2 || !draft.left_out.is_empty());
