@@ -1,16 +1,16 @@
 //! Manual marks whose item has left the rubric, or whose student has left the class.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::rulings::{self, Rulings};
 use crate::model::text::{count, one_line};
-use crate::model::{COPIED, ItemGrade, ItemState, LATE_DAYS, Mark, Points, Record, Rubric};
+use crate::model::{
+    COPIED, ItemGrade, ItemState, LATE_DAYS, Mark, Points, Record, Rubric, unreplaced,
+};
 
 /// Those of `marks` that give a value, and that no other mark replaces.
 pub fn standing<'a>(marks: &[&'a Mark]) -> Vec<&'a Mark> {
-    let replaced: HashSet<&String> = marks.iter().flat_map(|mark| &mark.replaces).collect();
-    let stands = |mark: &&Mark| mark.marks.is_some() && !replaced.contains(&mark.id);
-    marks.iter().copied().filter(stands).collect()
+    unreplaced(marks.iter().copied()).into_iter().filter(|mark| mark.marks.is_some()).collect()
 }
 
 /// A line that needs manual review for each item that has a mark but is not in the rubric.
