@@ -35,7 +35,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
         publish::refresh(&dir).map(drop).map_err(|error| {
             error.downcast_ref().map_or_else(|| format!("{error:#}"), Diagnostic::sentences)
         })
-    });
+    })?;
     let last = publisher.clone();
     ctrlc::set_handler(move || std::process::exit(finish(&last) as i32))?;
 

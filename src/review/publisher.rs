@@ -1,11 +1,14 @@
 //! Rewrites the results, the gradebook and the pages while the marker carries on.
 //!
-//! A mark is safe once it is stored, so the marker never waits for this.
+//! A mark is safe once it is stored, so the marker never waits for this. It has a low
+//! priority, because a large class would otherwise take every core from the browser.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// A burst of marks is published once, after this long without another...
 const PAUSE: Duration = Duration::from_millis(400);
@@ -25,7 +28,10 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn start(publish: impl Fn() -> Result<(), String> + Send + 'static) -> Self {
+    pub fn start(
+        publish: impl Fn() -> Result<(), String> + Send + Sync + 'static,
+    ) -> Result<Self, ThreadPoolBuildError> {
+        let pool = ThreadPoolBuilder::new().start_handler(|_| lower_priority()).build()?;
         let (messages, inbox) = mpsc::channel();
         let trouble = Arc::new(Mutex::new(None));
         let outcome = Arc::clone(&trouble);
@@ -33,13 +39,13 @@ impl Publisher {
             for message in &inbox {
                 if let Message::Changed = message {
                     let flush = await_pause(&inbox);
-                    let failure = publish().err();
+                    let failure = pool.install(&publish).err();
                     *outcome.lock().unwrap_or_else(PoisonError::into_inner) = failure;
                     drop(flush);
                 }
             }
         });
-        Self { messages, trouble }
+        Ok(Self { messages, trouble })
     }
 
     pub fn notify(&self) {
@@ -58,6 +64,12 @@ impl Publisher {
     pub fn trouble(&self) -> Option<String> {
         self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
+}
+
+/// Only on Linux does `nice` apply to one thread. If it fails, the page is slower but still right.
+fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
 }
 
 /// Gives the request to flush that cut the wait short, if one did.
