@@ -1,11 +1,15 @@
 // What was typed and not saved. The server keeps it, and the browser does until the server has it.
 
+/** A request for each key would delay the save that follows it. */
+const SEND_DELAY_MILLISECONDS = 1000;
+
 const drafts = {
   /** By key, which is a list of strings as JSON. */
   all: new Map(),
   /** The server has yet to confirm these. Null removes a draft. */
   unsent: new Map(),
   sending: false,
+  timer: null,
   trouble: null,
 
   async load() {
@@ -34,8 +38,19 @@ const drafts = {
     if (value === null) this.all.delete(name);
     else this.all.set(name, value);
     this.unsent.set(name, value);
-    withStorage(() => localStorage.setItem(scope + name, text));
-    this.send();
+    const keptByBrowser = withStorage(() => {
+      localStorage.setItem(scope + name, text);
+      return true;
+    });
+    if (keptByBrowser) this.sendSoon();
+    else this.send();
+  },
+
+  sendSoon() {
+    this.timer ??= setTimeout(() => {
+      this.timer = null;
+      this.send();
+    }, SEND_DELAY_MILLISECONDS);
   },
 
   /** One request at a time, so that an older draft never overwrites a newer one. */
@@ -64,6 +79,7 @@ const drafts = {
   },
 };
 
+document.addEventListener("visibilitychange", () => drafts.send());
 addEventListener("beforeunload", (event) => {
   if (drafts.trouble) event.preventDefault();
 });
