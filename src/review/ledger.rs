@@ -23,6 +23,10 @@ pub struct Ledger {
     deductions: Deductions,
     results: Results,
     regrades: u64,
+    /// Goes up with each change that is taken in.
+    revision: u64,
+    /// For each student of `results`, the revision at which they were last scored.
+    scored_at: Vec<u64>,
 }
 
 /// Why a mark that nothing replaces is not in force.
@@ -56,9 +60,17 @@ impl Ledger {
         versions.into_iter().for_each(|version| deductions.add(version));
         deductions.apply(&mut all);
         let results = score::class(run, &all);
-        let marks = BTreeMap::new();
-        let mut ledger =
-            Self { dir: dir.into(), stamp, reader, marks, deductions, results, regrades: 0 };
+        let mut ledger = Self {
+            dir: dir.into(),
+            stamp,
+            reader,
+            marks: BTreeMap::new(),
+            deductions,
+            scored_at: vec![0; results.students.len()],
+            results,
+            regrades: 0,
+            revision: 0,
+        };
         ledger.file_away(all);
         Ok(ledger)
     }
@@ -67,7 +79,9 @@ impl Ledger {
     /// their own students, which keeps marking quick in a large class.
     pub fn catch_up(&mut self) -> Result<(), Diagnostic> {
         if store::run::stamp(&self.dir) != self.stamp {
-            *self = Self { regrades: self.regrades + 1, ..Self::open(&self.dir)? };
+            let (regrades, revision) = (self.regrades + 1, self.revision + 1);
+            *self = Self { regrades, revision, ..Self::open(&self.dir)? };
+            self.scored_at.fill(revision);
             return Ok(());
         }
         let Batch { marks, deductions } = self.reader.fresh()?;
@@ -79,6 +93,7 @@ impl Ledger {
         if changed.is_empty() && deductions.is_empty() {
             return Ok(());
         }
+        self.revision += 1;
         self.file_away(marks);
         deductions.into_iter().for_each(|version| self.deductions.add(version));
         for id in &changed {
@@ -91,9 +106,11 @@ impl Ledger {
             unreplaced(self.marks.values().flatten().filter(|it| !present.contains(&it.student)));
         absent.retain(|mark| mark.marks.is_some());
         let everyone = changed.iter().any(|id| !present.contains(id));
-        for student in
-            students.iter_mut().filter(|it| everyone || changed.contains(&it.record.who.id))
+        let students = students.iter_mut().zip(&mut self.scored_at);
+        for (student, scored_at) in
+            students.filter(|(it, _)| everyone || changed.contains(&it.record.who.id))
         {
+            *scored_at = self.revision;
             let marks: Vec<&Mark> =
                 self.marks.get(&student.record.who.id).into_iter().flatten().collect();
             student.grade = score::grade_in_class(rubric, &student.record, &marks, &absent);
@@ -129,6 +146,16 @@ impl Ledger {
     /// How many regrades have been taken in since the ledger was opened.
     pub fn regrades(&self) -> u64 {
         self.regrades
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The students whose marks or grade may have changed after `revision`; all if it is `None`.
+    pub fn changed_after(&self, revision: Option<u64>) -> impl Iterator<Item = &Student> {
+        let students = self.results.students.iter().zip(&self.scored_at);
+        students.filter(move |(_, at)| Some(**at) > revision).map(|(student, _)| student)
     }
 
     /// Every mark, replaced ones too.

@@ -53,6 +53,8 @@ struct Person {
 
 #[derive(Serialize)]
 pub struct Queue<'a> {
+    /// The page sends it back to ask for only the rows that have changed.
+    revision: u64,
     rows: Vec<Row<'a>>,
     /// In order of first use, so that each keeps its key while more are added.
     comments: Vec<Given<'a>>,
@@ -191,10 +193,19 @@ fn people(results: &Results) -> Vec<Person> {
     shuffled.into_values().zip(1..).map(person).collect()
 }
 
-pub fn queue<'a>(ledger: &'a Ledger, item: &str, hide_names: bool) -> Queue<'a> {
-    let rows = ledger.results().students.iter().map(|student| row(ledger, student, item)).collect();
-    let comments = comments(ledger, item, hide_names);
-    Queue { rows, comments, deductions: deductions::offered(ledger, item) }
+/// With `after`, it leaves out the rows that are as they were at that revision.
+pub fn queue<'a>(
+    ledger: &'a Ledger,
+    item: &str,
+    after: Option<u64>,
+    hide_names: bool,
+) -> Queue<'a> {
+    Queue {
+        revision: ledger.revision(),
+        rows: ledger.changed_after(after).map(|student| row(ledger, student, item)).collect(),
+        comments: comments(ledger, item, hide_names),
+        deductions: deductions::offered(ledger, item),
+    }
 }
 
 fn row<'a>(ledger: &Ledger, student: &'a Student, item: &str) -> Row<'a> {

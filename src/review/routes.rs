@@ -108,6 +108,8 @@ struct Subject {
     hide: bool,
     /// Whose file it is, while names are hidden.
     owner: Option<Digest>,
+    /// The revision of the list that the page already has.
+    after: Option<u64>,
 }
 
 fn front(session: &Session, _: Subject) -> Reply {
@@ -157,7 +159,7 @@ fn overview(session: &Session, _: Subject) -> Reply {
 }
 
 fn item_queue(session: &Session, subject: Subject) -> Reply {
-    reply(queue::queue(&*session.ledger()?, &subject.item, subject.hide))
+    reply(queue::queue(&*session.ledger()?, &subject.item, subject.after, subject.hide))
 }
 
 fn one_answer(session: &Session, Subject { student: id, item, hide, .. }: Subject) -> Reply {

@@ -8,7 +8,10 @@ const FILTERS = {
   unsaved: (row) => answers.drafted.has(row.student),
 };
 
+const NO_ANSWER = { evidence: "", files: "" };
 const FLAG_DELAY_MILLISECONDS = 400;
+/** The browser skips each block of the list that is out of view, at a small cost per block. */
+const ROWS_PER_BLOCK = 50;
 
 const answers = {
   item: null,
@@ -22,6 +25,8 @@ const answers = {
   basis: null,
   /** Counts loads of the list, so that a slow reply can't overwrite a later one. */
   loads: 0,
+  /** The server's revision that `rows` is up to date with, or null to load them all. */
+  revision: null,
   form: new MarkForm("mark", () => answers.showDraftsSoon(), deductions),
   pane: byId("answer"),
 
@@ -33,6 +38,7 @@ const answers = {
   async open({ item = this.item?.id, student, line }) {
     const { items } = session;
     this.item = session.item(item) ?? items.find((it) => it.waiting > 0) ?? items[0];
+    this.revision = null;
     const [reference] = await Promise.all([
       request("reference", { item: this.item.id }),
       this.load(),
@@ -41,24 +47,29 @@ const answers = {
     this.buildList(student);
     const first = this.order.find((id) => FILTERS.waiting(this.rows.get(id))) ?? this.order[0];
     await this.show(this.order.includes(student) ? student : first);
+    this.showAllLines();
     if (line) lineComments.line(line)?.scrollIntoView({ block: "center" });
   },
 
+  /** Resolves to the rows that may have changed. */
   async load() {
-    const [load, { item }] = [++this.loads, this];
-    const queue = await request("queue", { item: item.id });
-    if (load !== this.loads) return;
-    this.rows = new Map(queue.rows.map((row) => [row.student, row]));
+    const [load, { item, revision }] = [++this.loads, this];
+    const after = revision === null ? {} : { after: revision };
+    const queue = await request("queue", { item: item.id, ...after });
+    if (load !== this.loads) return [];
+    if (revision === null) this.rows.clear();
+    for (const row of queue.rows) this.rows.set(row.student, row);
+    this.revision = queue.revision;
     deductions.setList(item, queue.deductions);
     this.showComments(queue.comments);
+    return queue.rows;
   },
 
   /** Brings the list up to date without disturbing the answer or the form. */
   async refreshList() {
-    await this.load();
-    for (const [id, button] of this.buttons) {
-      const row = this.rows.get(id);
-      if (row) this.showBadge(button.lastChild, row);
+    for (const row of await this.load()) {
+      const button = this.buttons.get(row.student);
+      if (button) this.showBadge(button.lastChild, row);
     }
     this.showProgress();
   },
@@ -68,6 +79,7 @@ const answers = {
     const { scrollTop } = this.pane;
     await this.refreshList();
     await this.show(this.basis?.student);
+    this.showAllLines();
     this.pane.scrollTop = scrollTop;
   },
 
@@ -122,7 +134,9 @@ const answers = {
       flagUnsaved(button, this.drafted.has(id));
       this.buttons.set(id, button);
     }
-    byId("queue").replaceChildren(...this.buttons.values());
+    const [buttons, blocks] = [[...this.buttons.values()], []];
+    while (buttons.length > 0) blocks.push(element("div", {}, ...buttons.splice(0, ROWS_PER_BLOCK)));
+    byId("queue").replaceChildren(...blocks);
     this.showProgress();
   },
 
@@ -173,10 +187,15 @@ const answers = {
     byId("comments-part").hidden = !byId("comments").firstChild;
   },
 
-  async show(student) {
+  fetchAnswer(student) {
+    return request("answer", { student, item: this.item.id });
+  },
+
+  /** `requested` is the student's answer, if it has just been asked for. */
+  async show(student, requested) {
     const item = this.item.id;
     const found = student !== undefined;
-    const answer = found ? await request("answer", { student, item }) : { evidence: "", files: "" };
+    const answer = found ? await (requested ?? this.fetchAnswer(student)) : NO_ANSWER;
     this.showDrafts(this.basis?.student);
     this.basis = answer.basis;
     byId("who").textContent = found ? session.name(student) : "No student fits the filter";
@@ -184,6 +203,8 @@ const answers = {
     byId("meanwhile").hidden = true;
     fill(byId("evidence"), answer.evidence);
     fill(byId("files"), answer.files);
+    byId("files").classList.add("first-lines");
+    afterFrame().then(() => this.showAllLines());
     byId("stray-comments").replaceChildren();
     if (!found) return arrive();
 
@@ -199,8 +220,13 @@ const answers = {
     // Asking ahead has the server read the next document while the marker reads this one.
     const next = this.neighbour(1);
     if (next !== undefined && byId("files").querySelector(".prose")) {
-      request("answer", { student: next, item }).catch(() => {});
+      this.fetchAnswer(next).catch(() => {});
     }
+  },
+
+  /** The first frame has only the top of each file, so a long one is on screen as soon as any. */
+  showAllLines() {
+    byId("files").classList.remove("first-lines");
   },
 
   neighbour(by) {
@@ -245,13 +271,19 @@ const answers = {
     const overrides = this.item.automatic && deductions.automatic !== null;
     const wanted = overrides && "Give a reason for overriding the automatic mark.";
     const ruling = this.form.ruling(this.item, wanted);
+    // The next answer loads while the mark is written, and is shown only once that is done.
+    const next = this.neighbour(1);
+    const requested = next === undefined ? undefined : this.fetchAnswer(next);
+    requested?.catch(() => {});
     const agreed = await this.form.save([this.basis], ruling).catch(async (error) => {
       if (error.code === 409) await this.reload();
       throw error;
     });
-    await this.show(agreed ? (this.neighbour(1) ?? student) : student);
+    await (agreed && requested ? this.show(next, requested) : this.show(student));
     // The list follows in its own time; the marker is already reading.
-    this.refreshList().catch((error) => raiseAlarm(error.message));
+    afterFrame()
+      .then(() => this.refreshList())
+      .catch((error) => raiseAlarm(error.message));
   },
 
   async withdraw() {

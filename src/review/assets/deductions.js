@@ -159,7 +159,7 @@ const deductionEditor = {
     const { key, seen } = this.edited ?? {};
     const edit = { item: deductions.item.id, key, seen, cost, text };
     const report = await post("deduction", edit).catch(async (error) => {
-      await answers.load();
+      await answers.refreshList();
       this.describe(key);
       throw error;
     });

@@ -30,6 +30,11 @@ function fill(place, markup) {
   }
 }
 
+/** Resolves once the browser has drawn the page as it now is. */
+function afterFrame() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 /** Reads a file that started closed, when it is first opened. */
 async function openFile(details) {
   if (!details.open || !details.dataset.digest || details.children.length > 1) return;

@@ -1,6 +1,6 @@
 //! The marking page's server: who may use it, what it sends, and what it refuses to store.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::http::{eventually, review, ruling, send};
 use super::{RIGHT, course, graded_class, hand_in, mark, score, stored_marks};
@@ -126,6 +126,26 @@ fn a_reusable_comment_keeps_its_place_and_its_mark() {
     let (_server, site) = review(&desk, "kim");
     let expected = json!([{"marks": "3", "comment": "Short"}, {"marks": "4", "comment": "Clear"}]);
     assert_eq!(site.json("/api/queue?item=essay")["comments"], expected);
+}
+
+#[test]
+fn the_list_sends_only_the_rows_that_changed_and_all_after_a_regrade() {
+    let desk = graded_class();
+    let (_server, site) = review(&desk, "kim");
+    let mut revision = site.json("/api/queue?item=essay")["revision"].take();
+    let mut changed = || {
+        let mut queue = site.json(&format!("/api/queue?item=essay&after={revision}"));
+        revision = queue["revision"].take();
+        let row = |row: &Value| format!("{} {}", row["student"], row["words"]).replace('"', "");
+        queue["rows"].as_array().unwrap().iter().map(row).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(changed(), "");
+    site.give(&site.answer("ann", "essay"), "4", "").unwrap();
+    mark(&desk, "out cat essay 2 --by lee").exits(0);
+    assert_eq!(changed(), "ann 4 / 5, cat 2 / 5");
+    assert_eq!(changed(), "");
+    desk.write("class/ann/essay.txt", "Rewritten.").grade();
+    assert_eq!(changed(), "ann waiting, bob waiting, cat 2 / 5, dan waiting");
 }
 
 #[test]

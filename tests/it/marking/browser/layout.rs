@@ -57,10 +57,10 @@ fn a_narrow_window_shows_the_top_of_the_next_answer_and_scrolls_by_key() {
         "#hide-names",
         "#filter [value=lost]",
     ] {
-        browser.click("#queue > :nth-child(2)");
+        browser.click("#queue button:nth-child(2)");
         browser.click(place);
         let start = browser.text("#who");
-        let keys = if browser.text("#queue > :last-child[aria-current]").is_empty() {
+        let keys = if browser.text("#queue button:last-child[aria-current]").is_empty() {
             ["j", "k"]
         } else {
             ["k", "j"]

@@ -2,6 +2,7 @@
 
 mod deductions;
 mod drafts;
+mod large;
 mod layout;
 mod names;
 mod typing;

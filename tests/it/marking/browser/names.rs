@@ -61,10 +61,10 @@ fn names_stay_hidden_in_every_view_and_download_after_a_reload_and_a_restart() {
     browser.reload();
     let mut downloads = String::new();
     for step in [
-        "#queue :first-child",
-        "#queue > :last-child",
+        "#queue button:first-child",
+        "#queue button:last-child",
         "#item [value=code]",
-        "#queue > :last-child",
+        "#queue button:last-child",
     ] {
         browser.click(step);
         check_page(&browser);
