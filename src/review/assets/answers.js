@@ -291,6 +291,12 @@ const answers = {
     await this.reload();
   },
 
+  /** For a key that a number follows. Outside a box, that number and Enter would save a mark. */
+  refuseKey(words) {
+    this.form.comment.focus();
+    throw new Error(words);
+  },
+
   keys: {
     j: () => answers.step(1),
     k: () => answers.step(-1),
@@ -306,7 +312,7 @@ const answers = {
     KeyF: () => answers.basis && answers.form.put(answers.item.best),
     KeyZ: () => answers.basis && answers.form.put(answers.item.worst),
     KeyD: () => deductionEditor.open(),
-    KeyL: () => byId("files").querySelector(".line-chooser input")?.focus(),
+    KeyL: () => lineComments.focusChooser(),
   },
 };
 

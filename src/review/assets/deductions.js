@@ -127,7 +127,7 @@ const deductionEditor = {
   },
 
   open(key) {
-    if (!deductions.item.takes_deductions) return;
+    if (!deductions.item.takes_deductions) answers.refuseKey("This item takes no deductions.");
     this.describe(key);
     const { cost = "", text = "" } = drafts.get(this.draftKey()) ?? this.edited ?? {};
     [this.cost.value, this.text.value] = [cost, text];

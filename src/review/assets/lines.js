@@ -44,6 +44,13 @@ const lineComments = {
     source.after(element("p", { className: "line-chooser quiet" }, hint, number, " ", open));
   },
 
+  focusChooser() {
+    answers.showAllLines();
+    const field = byId("files").querySelector(".file[open] .line-chooser input");
+    if (field) field.focus();
+    else answers.refuseKey("To comment on a line, first open a text file.");
+  },
+
   choose(field) {
     this.edit(`line:${field.closest(".file").dataset.digest}:${Number(field.value)}`);
   },

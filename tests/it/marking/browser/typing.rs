@@ -1,7 +1,7 @@
 //! Typed text is never a command.
 
-use super::super::webdriver::{CONTROL, ENTER, ESCAPE, TAB};
-use super::super::{graded_class, mark, scores, stored_marks};
+use super::super::webdriver::{ALT, CONTROL, ENTER, ESCAPE, TAB};
+use super::super::{RUBRIC, graded_class, mark, scores, stored_marks};
 use super::{compared_class, page};
 
 #[test]
@@ -46,6 +46,26 @@ fn confirming_a_copy_takes_a_second_step_that_no_text_can_take() {
     browser.click("#confirm");
     browser.chord(CONTROL, ENTER);
     browser.shows("#news", "copying confirmed. The total of");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_line_number_or_a_cost_with_nowhere_to_go_does_not_become_a_mark() {
+    let desk = graded_class();
+    let cap = "[[item]]\nid = 'tidy'\ncap = 3\nmanual = true\n";
+    desk.write("rubrics/a.toml", format!("{RUBRIC}{cap}")).grade();
+    let (_server, _, browser) = page(&desk);
+    browser.click("#files summary");
+    browser.chord(ALT, "l");
+    browser.press(&["1", ENTER, "On the first line"]);
+    browser.shows(".problem", "first open a text file");
+    assert_eq!(browser.field("#mark-comment"), "1\nOn the first line");
+
+    browser.click("#item [value=tidy]");
+    browser.chord(ALT, "d");
+    browser.press(&["1", ENTER, "Untidy", ENTER]);
+    browser.shows(".problem", "This item takes no deductions.");
+    assert!(stored_marks(&desk).is_empty());
 }
 
 /// Words of random letters, so that every key starts one and ends one, with numbers among them.
