@@ -204,9 +204,16 @@ impl Reading<'_> {
                 .iter()
                 .chain(outcome.failure.iter().flat_map(|failure| &failure.exhibits))
         });
+        let timelines = exhibits.filter_map(|exhibit| match exhibit {
+            Exhibit::Transcript { timeline, .. } => Some(timeline),
+            _ => None,
+        });
+        let mut timelines = timelines.peekable();
+        if timelines.peek().is_none() {
+            return Finding::default();
+        }
         let mut names = BTreeSet::new();
-        for exhibit in exhibits {
-            let Exhibit::Transcript { timeline, .. } = exhibit else { continue };
+        for timeline in timelines {
             names.extend(timeline.iter().filter_map(|event| match event {
                 Event::Picture { file, .. } | Event::Sound { file, .. } => {
                     file.as_ref().map(one_line)

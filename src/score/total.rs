@@ -88,12 +88,14 @@ fn tell_behaviour(rubric: &Rubric, lines: &mut [ItemGrade]) {
         return;
     }
     let list = |label: &str, met| {
-        let earning = lines.iter().filter(|line| line.max.is_positive() && line.met == Some(met));
+        let others = rubric.items.iter().zip(&*lines).filter(|(item, _)| !asks(item));
+        let others = others.map(|(_, line)| line);
+        let earning = others.filter(|line| line.max.is_positive() && line.met == Some(met));
         let seen = earning.filter(|line| line.state == ItemState::Automatic);
         let titles: Vec<&str> = seen.map(|line| line.title.as_str()).collect();
         (!titles.is_empty()).then(|| format!("{label}: {}.", titles.join("; ")))
     };
-    let told = [list("Seen to be met", true), list("Seen to fall short", false)];
+    let told = [list("These items are not met", false), list("These items are met", true)];
     for (_, line) in rubric.items.iter().zip(lines).filter(|(item, _)| asks(item)) {
         line.private.extend(told.iter().flatten().cloned());
     }

@@ -73,7 +73,8 @@ fn row(row: &Row) -> Markup {
     };
     html! {
         span class=[class] data-line=[row.number] {
-            @if let Some(pointer) = row.pointer {
+            // A remark such as "(nothing)" has no character that differs.
+            @if let Some(pointer) = row.number.and(row.pointer) {
                 @let (before, at, after) = around(&row.text, pointer);
                 (before) mark { (at) } (after)
             } @else {

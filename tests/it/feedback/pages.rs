@@ -58,6 +58,24 @@ fn evidence_is_a_list_of_sentences_with_failures_first() {
 }
 
 #[test]
+fn a_marker_is_told_which_other_items_are_met_and_nothing_of_media_without_a_transcript() {
+    let items = "{ id = 'main', marks = 3, suite = 'main' }, \
+        { id = 'look', marks = 1, manual = true, show = ['behaviour'] }, \
+        { id = 'essay', marks = 1, manual = true, file = 'essay.txt', show = ['behaviour'] }";
+    let results = with_items("", items).grade();
+    let evidence = |id| item(student(&results, "s"), id)["evidence"].clone();
+    assert_eq!(evidence("look"), "This item needs manual review. These items are not met: main.");
+    assert!(evidence("essay").as_str().unwrap().ends_with("in. These items are not met: main."));
+}
+
+#[test]
+fn a_difference_marks_no_character_of_the_remark_that_there_was_no_output() {
+    let desk = Desk::with_suite(THIRDS);
+    desk.write("class/s/main.py", "pass").grade();
+    assert_has(&desk.read("out/feedback/s.html"), &["<mark>x</mark>", ">(nothing)</span>"]);
+}
+
+#[test]
 fn a_case_that_was_not_graded_is_not_counted_as_failed() {
     let desk = with_items("", "{ id = 'main', marks = 3, suite = 'main' }");
     desk.write("reference/a/main.py", "import not_installed");
