@@ -134,8 +134,8 @@ const answers = {
       flagUnsaved(button, this.drafted.has(id));
       this.buttons.set(id, button);
     }
-    const [buttons, blocks] = [[...this.buttons.values()], []];
-    while (buttons.length > 0) blocks.push(element("div", {}, ...buttons.splice(0, ROWS_PER_BLOCK)));
+    const [rest, blocks] = [[...this.buttons.values()], []];
+    while (rest.length > 0) blocks.push(element("div", {}, ...rest.splice(0, ROWS_PER_BLOCK)));
     byId("queue").replaceChildren(...blocks);
     this.showProgress();
   },
@@ -280,9 +280,10 @@ const answers = {
       throw error;
     });
     await (agreed && requested ? this.show(next, requested) : this.show(student));
-    // The list follows in its own time; the marker is already reading.
+    // The list follows while the marker reads. If another action has begun, this load would
+    // cancel that action's own, so it is left to the next poll.
     afterFrame()
-      .then(() => this.refreshList())
+      .then(() => busy || this.refreshList())
       .catch((error) => raiseAlarm(error.message));
   },
 
