@@ -70,6 +70,11 @@ pub fn unreplaced<'a>(marks: impl Iterator<Item = &'a Mark> + Clone) -> Vec<&'a 
     marks.filter(|mark| !replaced.contains(&mark.id)).collect()
 }
 
+/// Like [`unreplaced`], without withdrawals and comments on lines.
+pub fn unreplaced_with_value<'a>(marks: impl Iterator<Item = &'a Mark> + Clone) -> Vec<&'a Mark> {
+    unreplaced(marks).into_iter().filter(|mark| mark.marks.is_some()).collect()
+}
+
 /// The different comments of `marks`, one a line.
 pub fn joined_comments(marks: &[&Mark]) -> Option<String> {
     let mut seen = HashSet::new();

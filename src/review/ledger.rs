@@ -10,6 +10,7 @@ use crate::model::pairs::Similarity;
 use crate::model::text::one_line;
 use crate::model::{
     Deductions, Digest, LATE_DAYS, Mark, Results, Student, commented_line, copied_from, unreplaced,
+    unreplaced_with_value,
 };
 use crate::store::marks::Batch;
 use crate::{score, store};
@@ -102,9 +103,8 @@ impl Ledger {
         let Results { rubric, students, .. } = &mut self.results;
         // The marks of a student who has left may be set aside for a classmate with the same work.
         let present: HashSet<&String> = students.iter().map(|it| &it.record.who.id).collect();
-        let mut absent =
-            unreplaced(self.marks.values().flatten().filter(|it| !present.contains(&it.student)));
-        absent.retain(|mark| mark.marks.is_some());
+        let absent = self.marks.values().flatten().filter(|it| !present.contains(&it.student));
+        let absent = unreplaced_with_value(absent);
         let everyone = changed.iter().any(|id| !present.contains(id));
         let students = students.iter_mut().zip(&mut self.scored_at);
         for (student, scored_at) in
@@ -230,7 +230,7 @@ impl Ledger {
 
     /// The standing marks that are kept but not in force, conflicts and line comments aside.
     pub fn set_aside(&self) -> Vec<(&Mark, Misfit)> {
-        let standing = unreplaced(self.marks()).into_iter().filter(|mark| mark.marks.is_some());
+        let standing = unreplaced_with_value(self.marks()).into_iter();
         standing.filter_map(|mark| Some((mark, self.misfit(mark)?))).collect()
     }
 

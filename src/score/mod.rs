@@ -17,7 +17,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::model::{Mark, Results, Run, Student};
+use crate::model::{Mark, Results, Run, Student, unreplaced_with_value};
 
 pub use rulings::work;
 pub use total::{grade, grade_in_class};
@@ -26,9 +26,8 @@ pub use total::{grade, grade_in_class};
 pub fn class(run: Run, marks: &[Mark]) -> Results {
     let Run { assignment, rubric, sandbox, toolchains, reference, mut warnings, records } = run;
     let present: HashSet<&str> = records.iter().map(|record| record.who.id.as_str()).collect();
-    let absent: Vec<&Mark> =
-        marks.iter().filter(|mark| !present.contains(mark.student.as_str())).collect();
-    let absent = orphans::standing(&absent);
+    let absent = marks.iter().filter(|mark| !present.contains(mark.student.as_str()));
+    let absent = unreplaced_with_value(absent);
     warnings.extend(orphans::warnings(&absent));
     let mut by_student: HashMap<&str, Vec<&Mark>> = HashMap::new();
     for mark in marks {

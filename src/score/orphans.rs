@@ -5,13 +5,8 @@ use std::collections::BTreeMap;
 use super::rulings::{self, Rulings};
 use crate::model::text::{count, one_line};
 use crate::model::{
-    COPIED, ItemGrade, ItemState, LATE_DAYS, Mark, Points, Record, Rubric, unreplaced,
+    COPIED, ItemGrade, ItemState, LATE_DAYS, Mark, Points, Record, Rubric, unreplaced_with_value,
 };
-
-/// Those of `marks` that give a value, and that no other mark replaces.
-pub fn standing<'a>(marks: &[&'a Mark]) -> Vec<&'a Mark> {
-    unreplaced(marks.iter().copied()).into_iter().filter(|mark| mark.marks.is_some()).collect()
-}
 
 /// A line that needs manual review for each item that has a mark but is not in the rubric.
 pub fn of_removed_items(rubric: &Rubric, marks: &[&Mark]) -> Vec<ItemGrade> {
@@ -19,9 +14,9 @@ pub fn of_removed_items(rubric: &Rubric, marks: &[&Mark]) -> Vec<ItemGrade> {
         let ruling = id.strip_prefix(COPIED).is_some_and(|rest| rest.starts_with(':'));
         ruling || id == LATE_DAYS || rubric.item(id).is_some()
     };
-    let unknown: Vec<&Mark> = marks.iter().copied().filter(|mark| !known(&mark.item)).collect();
+    let unknown = marks.iter().copied().filter(|mark| !known(&mark.item));
     let mut by_item: BTreeMap<&String, Vec<Mark>> = BTreeMap::new();
-    for mark in standing(&unknown) {
+    for mark in unreplaced_with_value(unknown) {
         by_item.entry(&mark.item).or_default().push(mark.clone());
     }
     let line = |(id, set_aside): (&String, Vec<Mark>)| {

@@ -112,7 +112,7 @@ const lineComments = {
     const basis = this.bases.get(item) ?? { student, item, work: item.split(":")[1], seen: [] };
     await changes.save([basis], { marks: null, comment }, { ...answers.position(), line: item });
     this.keep(item, null);
-    const { lines } = await request("answer", { student, item: answers.item.id });
+    const { lines } = await answers.fetchAnswer(student);
     const saved = lines.find((it) => it.item === item);
     this.bases.set(item, saved);
     this.discard(item);
