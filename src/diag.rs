@@ -12,16 +12,16 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     message: String,
-    mend: String,
+    help: String,
     file: Option<String>,
     place: Option<(String, Range<usize>)>,
 }
 
 impl Diagnostic {
-    pub fn new(message: impl Into<String>, mend: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self(Box::new(Details {
             message: message.into(),
-            mend: mend.into(),
+            help: help.into(),
             file: None,
             place: None,
         }))
@@ -44,7 +44,7 @@ impl Diagnostic {
 
     /// The message and the fix as plain sentences, for a page.
     pub fn sentences(&self) -> String {
-        let Details { message, mend, file, .. } = &*self.0;
+        let Details { message, help, file, .. } = &*self.0;
         let place = file.as_ref().map(|file| format!("In {file}: ")).unwrap_or_default();
         let sentence = |text: String| {
             let mut rest = text.chars();
@@ -52,12 +52,12 @@ impl Diagnostic {
             let stop = if text.ends_with(['.', '?']) { "" } else { "." };
             format!("{first}{}{stop}", rest.as_str())
         };
-        format!("{} {}", sentence(place + message), sentence(mend.clone()))
+        format!("{} {}", sentence(place + message), sentence(help.clone()))
     }
 
     /// The whole report, with colour codes if `styled`.
     pub fn render(&self, styled: bool) -> String {
-        let Details { message, mend, file, place } = &*self.0;
+        let Details { message, help, file, place } = &*self.0;
         let group = match (file, place) {
             (Some(file), Some((text, span))) => {
                 let mark = AnnotationKind::Primary.span(span.clone());
@@ -70,7 +70,7 @@ impl Diagnostic {
             (None, _) => Group::with_title(Level::ERROR.primary_title(message)),
         };
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group.element(Level::HELP.message(mend))])
+        renderer.render(&[group.element(Level::HELP.message(help))])
     }
 }
 

@@ -5,27 +5,32 @@
 //! The library offers [`main`] alone. `docs/architecture.md` maps the modules, and a
 //! test holds them to the imports that it allows.
 
-mod audit;
+mod atomic;
+mod authoring;
 mod cli;
 mod cluster;
+mod compare;
+mod config;
 mod course;
 mod diag;
 mod document;
 mod encoding;
+mod exec;
 mod export;
+mod grading;
 mod import;
 mod intake;
-mod judge;
+mod kinds;
+mod languages;
 mod model;
 mod pack;
-mod pipeline;
 mod report;
+mod results;
 mod review;
-mod run;
+mod rules;
 mod sandbox;
 mod score;
 mod similarity;
-mod store;
 mod syntax;
 
 use std::process::ExitCode;

@@ -9,12 +9,13 @@ use anstream::{eprintln, print};
 use super::engine::{self, Terms};
 use super::{Exit, Global, ci, progress, warn};
 use crate::course::{Assignment, Course};
-use crate::intake;
-use crate::model::{Digest, Results, Status, Submission, text};
-use crate::pipeline::{Engine, Scope};
+use crate::exec::Engine;
+use crate::grading::Scope;
+use crate::model::{Digest, GradeStatus, Results, Submission, text};
+use crate::report::json;
 use crate::report::terminal::{self, Detail};
-use crate::report::{json, view};
-use crate::score;
+use crate::results::view;
+use crate::{intake, score};
 
 /// How often `--watch` looks for a change.
 const GLANCE: Duration = Duration::from_millis(300);
@@ -89,7 +90,7 @@ fn show(results: &Results, args: &Args) -> anyhow::Result<()> {
 
 fn exit(results: &Results) -> Exit {
     let grades = || results.students.iter().map(|student| &student.grade);
-    if grades().any(|grade| grade.status == Status::NotGraded) {
+    if grades().any(|grade| grade.status == GradeStatus::NotGraded) {
         Exit::NotGraded
     } else if results.students.iter().any(|student| student.missed_a_requirement(&results.rubric)) {
         Exit::Failure

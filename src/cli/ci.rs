@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anstream::{eprint, eprintln, print};
 
+use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::export::{github, junit};
 use crate::model::{Digest, Results};
-use crate::store::atomic;
 
 pub struct Delivery<'a> {
     pub junit: Option<&'a Path>,

@@ -8,10 +8,10 @@ use include_dir::{Dir, include_dir};
 
 use super::engine::{self, Terms};
 use super::{Exit, Global, grade, publish};
+use crate::atomic;
 use crate::course::{Course, carried};
 use crate::intake::{self, Class};
 use crate::model::Files;
-use crate::store::atomic;
 
 /// Holds `ID/STUDENT/FILE`, where `ID` is an assignment of the built-in course.
 static CLASSES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");

@@ -3,8 +3,8 @@
 use anstream::println;
 
 use super::{Exit, Global};
-use crate::model::{Blob, End, Fault, Files, Job, Language, Program, Recipe, text};
-use crate::run::{Build, Level, Options, Runner};
+use crate::exec::{Build, Level, Options, Runner};
+use crate::model::{Blob, End, Files, GraderError, Job, Language, Program, Recipe, text};
 use crate::sandbox;
 
 /// A program in each language that prints `ok`.
@@ -78,12 +78,12 @@ fn show_sandbox(level: Level) {
         println!("  Not `{}`: {why}.", stronger.name());
     }
     if level < Level::Full && sandbox::probe(Level::Full).is_err() {
-        println!("\n{}", mend());
+        println!("\n{}", help());
     }
 }
 
 /// How to get the full level on this machine.
-fn mend() -> String {
+fn help() -> String {
     let restriction = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
     if !cfg!(target_os = "linux") {
         "To grade in a sandbox, use Linux: a virtual machine or WSL 2 will do.".to_owned()
@@ -105,11 +105,12 @@ fn mend() -> String {
 fn try_language(
     runner: &Runner,
     (language, main, source): (Language, &str, &'static str),
-) -> Result<String, Fault> {
+) -> Result<String, GraderError> {
     let recipe = Recipe { language: Some(language), ..Recipe::default() };
     let toolchain = runner.toolchain(&recipe)?;
     let found = format!("{} at {}", toolchain.version, toolchain.tools.main.display());
-    let broken = |words: &[u8]| Fault(format!("{found} does not work: {}", text::excerpt(words)));
+    let broken =
+        |words: &[u8]| GraderError(format!("{found} does not work: {}", text::excerpt(words)));
     let files = Files::from([(main.to_owned(), Blob::new(source))]);
     let built = match runner.build(&Program { files, main: main.to_owned(), recipe })? {
         Build::Ready(built) => built,

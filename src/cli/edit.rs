@@ -8,14 +8,13 @@ use anstream::eprint;
 
 use crate::course::Course;
 use crate::diag::Diagnostic;
-use crate::encoding;
-use crate::store::atomic;
+use crate::{atomic, encoding};
 
 /// The folder `testcases/ID` of a course that can be changed.
 pub fn testcases(course: &Course, id: &str) -> Result<PathBuf, Diagnostic> {
     let folder = course.folder().ok_or_else(|| {
-        let mend = "run this in a course folder, or name one with --course";
-        Diagnostic::new("the built-in course can't be changed", mend)
+        let help = "run this in a course folder, or name one with --course";
+        Diagnostic::new("the built-in course can't be changed", help)
     })?;
     let folder = folder.join("testcases").join(id);
     Ok(folder.strip_prefix(".").unwrap_or(&folder).to_owned())

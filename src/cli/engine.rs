@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::progress;
 use crate::course::{Assignment, Course, Kind};
 use crate::diag::Diagnostic;
+use crate::exec::{self, Engine, Level};
+use crate::grading::{self, Scope};
 use crate::model::text::one_line;
-use crate::pipeline::{self, Engine, Scope};
-use crate::run::{self, Level};
 
 /// What a shell reports of a process that Ctrl-C ended.
 pub const INTERRUPTED: i32 = 130;
@@ -46,7 +46,7 @@ impl Args {
         let course =
             course.folder().into_iter().flat_map(|folder| parts.map(|part| folder.join(part)));
         let private = course.chain(terms.private.iter().map(|path| path.to_path_buf()));
-        let run = run::Options {
+        let run = exec::Options {
             level: self.no_sandbox.then_some(Level::None),
             cold: self.cold,
             jobs: self.jobs.map_or(0, usize::from),
@@ -54,18 +54,18 @@ impl Args {
         };
         // Setting it a second time, in a command that starts two engines, changes nothing.
         let _ = ctrlc::set_handler(|| {
-            pipeline::interrupt();
+            exec::interrupt();
             progress::clear();
             std::process::exit(INTERRUPTED);
         });
         let engine =
-            Engine::new(pipeline::Options { run, cache: terms.cache, reuse: terms.reuse })?;
+            Engine::new(exec::engine::Options { run, cache: terms.cache, reuse: terms.reuse })?;
         if terms.strangers && !self.no_sandbox && engine.runner().level() == Level::None {
             let message =
                 "this machine can't isolate programs, so they could read and change your files";
-            let mend =
+            let help =
                 "`markwell doctor` says how to mend that; or accept the risk with --no-sandbox";
-            return Err(Diagnostic::new(message, mend).into());
+            return Err(Diagnostic::new(message, help).into());
         }
         Ok(engine)
     }
@@ -74,14 +74,14 @@ impl Args {
 /// The assignment, ready to grade with: every case expects something.
 pub fn complete(mut assignment: Assignment, engine: &Engine) -> anyhow::Result<Assignment> {
     refuse_unready(&assignment, true)?;
-    pipeline::generate::expand(engine, &mut assignment, Scope::GRADE)?;
+    grading::generate::expand(engine, &mut assignment, Scope::GRADE)?;
     Ok(assignment)
 }
 
 /// The assignment, ready to check with: every visible case expects something.
 pub fn visible(mut assignment: Assignment, engine: &Engine) -> anyhow::Result<Assignment> {
     refuse_unready(&assignment, false)?;
-    pipeline::generate::expand(engine, &mut assignment, Scope::CHECK)?;
+    grading::generate::expand(engine, &mut assignment, Scope::CHECK)?;
     Ok(assignment)
 }
 

@@ -14,9 +14,9 @@ use super::{Exit, Global, publish};
 use crate::course::Course;
 use crate::diag::Diagnostic;
 use crate::export::{Waiting, gradescope, vpl};
-use crate::model::{Results, Rubric, Status, Submission, When};
+use crate::grading::Scope;
+use crate::model::{GradeStatus, Results, Rubric, Submission, When};
 use crate::pack::archive;
-use crate::pipeline::Scope;
 use crate::{intake, sandbox, score};
 
 #[derive(clap::Args)]
@@ -65,7 +65,11 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     if matches!(args.platform, Platform::Gradescope) {
         publish::tell_faults(&students);
     }
-    Ok(if students[0].grade.status == Status::NotGraded { Exit::NotGraded } else { Exit::Done })
+    Ok(if students[0].grade.status == GradeStatus::NotGraded {
+        Exit::NotGraded
+    } else {
+        Exit::Done
+    })
 }
 
 fn grade(args: &Args) -> anyhow::Result<Results> {

@@ -14,10 +14,10 @@ use crate::export::{
 };
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
-use crate::model::{FileEntry, Results, Status, Student};
+use crate::model::{FileEntry, GradeStatus, Results, Student};
 use crate::report::{gradebook, html};
-use crate::score;
-use crate::store::{self, atomic, written};
+use crate::results::{self, written};
+use crate::{atomic, score};
 
 const OTHER_NAME: &str = "give --to another name";
 
@@ -79,8 +79,8 @@ struct Export {
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     refuse_misuse(&args)?;
-    let run = store::run::load(&args.dir)?;
-    let marks = store::marks::load_for(&args.dir, &run.assignment)?;
+    let run = results::run::load(&args.dir)?;
+    let marks = results::marks::load_for(&args.dir, &run.assignment)?;
     let mut results = score::class(run, &marks);
     refuse_unknown_student(&args, &results)?;
     let upload = match args.format {
@@ -106,8 +106,11 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     for warning in warnings.into_iter().chain(unused_marks(&results)).chain(unfinished(&results)) {
         warn(one_line(warning));
     }
-    let done =
-        results.students.iter().filter(|student| student.grade.status == Status::Graded).count();
+    let done = results
+        .students
+        .iter()
+        .filter(|student| student.grade.status == GradeStatus::Graded)
+        .count();
     let paths: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
     let students = count(results.students.len(), "student");
     eprintln!("Wrote {}: {done} of {students} with a final mark.", paths.join(" and "));
@@ -168,7 +171,7 @@ fn report(args: &Args, results: &Results) -> anyhow::Result<Vec<u8>> {
 }
 
 fn zip(args: &Args, results: &Results, pages: &[Page]) -> io::Result<Vec<u8>> {
-    let contents = |file: &FileEntry| store::run::file(&args.dir, file.digest).ok();
+    let contents = |file: &FileEntry| results::run::file(&args.dir, file.digest).ok();
     feedback::archive(pages, |student: &Student| html::feedback(results, student, &contents))
 }
 
@@ -193,7 +196,7 @@ fn refuse_overwrite(args: &Args, path: &Path, contents: &[u8]) -> Result<(), Dia
     let gradebook =
         (args.format != Format::Csv || args.student.is_some()).then_some("gradebook.csv");
     let reports = ["marks", "feedback", "results.json", "index.html"].into_iter().chain(gradebook);
-    let kept = reports.map(|name| args.dir.join(name)).chain([store::workings(&args.dir)]);
+    let kept = reports.map(|name| args.dir.join(name)).chain([results::workings(&args.dir)]);
     if let Some(real) = real_path(path)
         && kept.filter_map(|path| real_path(&path)).any(|kept| real.starts_with(kept))
     {
@@ -258,9 +261,9 @@ fn unused_marks(results: &Results) -> impl Iterator<Item = String> {
 fn unfinished(results: &Results) -> impl Iterator<Item = String> {
     results.students.iter().filter_map(|student| {
         let why = match student.grade.status {
-            Status::Graded => return None,
-            Status::NeedsReview => "waits for a person",
-            Status::NotGraded => "was not graded",
+            GradeStatus::Graded => return None,
+            GradeStatus::NeedsReview => "waits for a person",
+            GradeStatus::NotGraded => "was not graded",
         };
         Some(format!("{} {why}, and has no mark yet", intake::label(&student.record.who)))
     })

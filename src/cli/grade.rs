@@ -6,11 +6,12 @@ use super::engine::{self, Terms};
 use super::{Exit, Global, overwrite, progress, publish, slurm, warn};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
+use crate::exec::Engine;
+use crate::grading::Scope;
 use crate::intake::{self, Class};
-use crate::model::{Blob, Found, Rubric, Run, Submission};
-use crate::pipeline::{Engine, Scope};
+use crate::model::{Blob, ClassRun, Found, Rubric, Submission};
+use crate::results;
 use crate::score::late::{self, Lateness};
-use crate::store;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,7 +85,7 @@ impl Work {
         let terms = Terms {
             private: private.map(PathBuf::as_path).collect(),
             strangers: true,
-            cache: Some(store::cache::folder(&self.out)),
+            cache: Some(crate::exec::cache_file::folder(&self.out)),
             reuse: !self.no_cache,
         };
         let engine = self.engine.start(course, terms)?;
@@ -133,7 +134,7 @@ pub fn into_folder(
     publish::finish(out, examine(engine, assignment, &class), &files(assignment, &class))
 }
 
-pub fn examine(engine: &Engine, assignment: &Assignment, class: &Class) -> Run {
+pub fn examine(engine: &Engine, assignment: &Assignment, class: &Class) -> ClassRun {
     let bar = progress::bar("Grading", class.submissions.len() * assignment.suites.len());
     let mut run = engine.examine(assignment, &class.submissions, Scope::GRADE, &|| bar.inc(1));
     bar.finish_and_clear();
@@ -172,9 +173,9 @@ pub fn refuse_stale_deadline(
     }
     let message =
         format!("lateness would leave every student with nothing: the work was due {due}");
-    let mend = "set `due` under `[late]` to this term's date, or give each student a `due` in the \
+    let help = "set `due` under `[late]` to this term's date, or give each student a `due` in the \
                 roster; to change a built-in assignment, copy it with `markwell new ID --from ID`";
-    Err(Diagnostic::new(message, mend).in_file(format!("rubrics/{}.toml", assignment.id)))
+    Err(Diagnostic::new(message, help).in_file(format!("rubrics/{}.toml", assignment.id)))
 }
 
 /// For each part that was handed in, whether lateness takes all of it.

@@ -9,13 +9,13 @@ use serde_json::json;
 
 use super::engine::{self, Terms};
 use super::{Exit, Global, edit, progress};
-use crate::audit::hunt::{self, Catch, Offer};
-use crate::audit::search::Plan;
+use crate::authoring::hunt::{self, Catch, Offer};
+use crate::authoring::search::Plan;
 use crate::course::{Assignment, Course, Suite, draft};
 use crate::diag::Diagnostic;
+use crate::grading::Scope;
 use crate::intake;
 use crate::model::text::{count, one_line, printable};
-use crate::pipeline::Scope;
 use crate::report::terminal::{self, BAD, OPEN, STRONG, indent, listed, paint};
 
 #[derive(clap::Args)]
@@ -81,9 +81,9 @@ fn refuse_undescribed(assignment: &Assignment) -> Result<(), Diagnostic> {
     let bare = assignment.suites.iter().filter(|suite| suite.generate.is_none());
     let bare: Vec<&str> = bare.map(|suite| suite.name.as_str()).collect();
     if bare.len() == assignment.suites.len() {
-        let mend = "add to a suite, say, `[generate]` and `stdin = \"{2 of 1..100}\\n\"`";
+        let help = "add to a suite, say, `[generate]` and `stdin = \"{2 of 1..100}\\n\"`";
         let error =
-            Diagnostic::new("no suite describes its inputs, so none can be generated", mend);
+            Diagnostic::new("no suite describes its inputs, so none can be generated", help);
         return Err(error.in_file(format!("testcases/{}", assignment.id)));
     }
     if !bare.is_empty() {

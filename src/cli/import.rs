@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anstream::{eprintln, println};
 
 use super::{Exit, Global};
+use crate::atomic;
 use crate::course::Course;
 use crate::diag::Diagnostic;
 use crate::import::{self, Draft, Format, Grammar};
 use crate::model::Points;
 use crate::model::text::{count, one_line};
-use crate::store::atomic;
 
 /// How many remarks of a kind are printed. The rubric keeps them all.
 const PRINTED: usize = 40;
@@ -65,8 +65,8 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let course = global.course.as_deref().unwrap_or(Path::new(""));
     let mut paths = files.keys().map(|path| course.join(path));
     if let Some(taken) = paths.find(|path| !force && path.exists()) {
-        let mend = "choose another id with --as, or overwrite it with --force";
-        return Err(Diagnostic::new("this exists already", mend).in_file(taken.display()).into());
+        let help = "choose another id with --as, or overwrite it with --force";
+        return Err(Diagnostic::new("this exists already", help).in_file(taken.display()).into());
     }
     // The rubric sorts first and goes last, so an import that is cut short leaves no assignment.
     for (path, contents) in files.iter().rev() {

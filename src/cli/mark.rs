@@ -9,10 +9,10 @@ use anyhow::Context;
 use super::{Exit, Global, publish};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{ItemState, Mark, Source, Status, Student, joined_comments};
+use crate::model::{GradeStatus, ItemState, ManualMark, Source, Student, joined_comments};
 use crate::report::html::student::ruling;
 use crate::report::terminal::listed;
-use crate::review::{Entry, Ledger, Misfit, causes, spell};
+use crate::review::{Entry, Misfit, ResultsDir, causes, spell};
 
 /// How many ids a line of `--list` names.
 const NAMED: usize = 8;
@@ -74,7 +74,7 @@ impl Marker {
 }
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    let mut ledger = Ledger::open(&args.dir)?;
+    let mut ledger = ResultsDir::open(&args.dir)?;
     let (Some(student), Some(item)) = (&args.student, &args.item) else {
         list(&ledger);
         return Ok(Exit::Done);
@@ -84,7 +84,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let entry = Entry { student, item, marks, comment, deductions: &[], by, seen: None };
     let mut drafts =
         if args.confirm { confirmed(&ledger, entry)? } else { entry.draft(&ledger)? };
-    if args.withdraw && ledger.standing(student, item).iter().all(|mark| mark.is_withdrawal()) {
+    if args.withdraw && ledger.unreplaced(student, item).iter().all(|mark| mark.is_withdrawal()) {
         println!("{} {}: there is no mark to withdraw", one_line(student), one_line(item));
         return republish(&args.dir);
     }
@@ -108,17 +108,17 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
 }
 
 /// The stale mark on the entry's item, given again on the work as it is now.
-fn confirmed(ledger: &Ledger, entry: Entry) -> Result<Vec<Mark>, Diagnostic> {
-    let mut marks = ledger.standing(entry.student, entry.item);
+fn confirmed(ledger: &ResultsDir, entry: Entry) -> Result<Vec<ManualMark>, Diagnostic> {
+    let mut marks = ledger.unreplaced(entry.student, entry.item);
     marks.retain(|mark| mark.marks.is_some());
     let subject = format!("{} {}", one_line(entry.student), one_line(entry.item));
     let refuse = |why: &str| {
-        let mend = "give a new mark, or take this one back with --withdraw";
-        Err(Diagnostic::new(format!("the mark on {subject} cannot be confirmed: {why}"), mend))
+        let help = "give a new mark, or take this one back with --withdraw";
+        Err(Diagnostic::new(format!("the mark on {subject} cannot be confirmed: {why}"), help))
     };
-    let Some(last @ Mark { marks: Some(value), .. }) = marks.last() else {
-        let mend = "`markwell mark DIR --list` shows the marks that are set aside";
-        return Err(Diagnostic::new(format!("there is no mark on {subject}"), mend));
+    let Some(last @ ManualMark { marks: Some(value), .. }) = marks.last() else {
+        let help = "`markwell mark DIR --list` shows the marks that are set aside";
+        return Err(Diagnostic::new(format!("there is no mark on {subject}"), help));
     };
     if marks.iter().any(|mark| mark.marks != last.marks) {
         return refuse("markers gave different marks");
@@ -134,7 +134,7 @@ fn confirmed(ledger: &Ledger, entry: Entry) -> Result<Vec<Mark>, Diagnostic> {
     Entry { marks: Some(&value), comment, deductions: &deductions, ..entry }.draft(ledger)
 }
 
-fn overrides_machine(ledger: &Ledger, student: &str, item: &str) -> bool {
+fn overrides_machine(ledger: &ResultsDir, student: &str, item: &str) -> bool {
     let source = ledger.results().rubric.item(item).map(|item| &item.source);
     let grade = ledger.find(student).and_then(|student| student.grade.item(item));
     let decided = grade.is_some_and(|it| it.state == ItemState::Automatic);
@@ -147,12 +147,12 @@ pub fn republish(dir: &Path) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn acknowledge(ledger: &Ledger, mark: &Mark) {
+fn acknowledge(ledger: &ResultsDir, mark: &ManualMark) {
     let (id, item) = (one_line(&mark.student), one_line(&mark.item));
     let given = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
     let student = ledger.find(&mark.student);
     let total = student.map(|Student { grade, .. }| {
-        let so_far = if grade.status == Status::Graded { "" } else { " so far" };
+        let so_far = if grade.status == GradeStatus::Graded { "" } else { " so far" };
         format!("; total {} / {}{so_far}", grade.score, ledger.results().rubric.max)
     });
     println!("{id} {item}: {given}{}", total.unwrap_or_default());
@@ -167,7 +167,7 @@ fn acknowledge(ledger: &Ledger, mark: &Mark) {
     }
 }
 
-fn list(ledger: &Ledger) {
+fn list(ledger: &ResultsDir) {
     let mut waiting: Vec<(&str, Vec<&Student>)> = Vec::new();
     for student in &ledger.results().students {
         for item in student.grade.items.iter().filter(|item| item.score.is_none()) {

@@ -27,8 +27,8 @@ pub fn run(Args { mut shards, out }: Args, global: &Global) -> anyhow::Result<Ex
     let found = labelled(&shards);
     let newest = found.iter().map(|shard| &shard.label).max_by_key(|label| label.made);
     let Some(newest) = newest.cloned() else {
-        let mend = "name the files that `markwell shard` wrote, or their folder";
-        return Err(Diagnostic::new("there is no shard here", mend)
+        let help = "name the files that `markwell shard` wrote, or their folder";
+        return Err(Diagnostic::new("there is no shard here", help)
             .in_file(shards[0].display())
             .into());
     };

@@ -9,11 +9,11 @@ use anyhow::Context;
 use super::{Exit, Global, mark};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{Mark, Points, commented_line, unreplaced};
+use crate::model::{ManualMark, Points, commented_line, unreplaced};
 use crate::report::html::student::ruling;
-use crate::review::{Ledger, history};
-use crate::store;
-use crate::store::marks::{Batch, Reader};
+use crate::results;
+use crate::results::marks::{MarkBatch, Reader};
+use crate::review::{ResultsDir, history};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,13 +25,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    let mut ledger = Ledger::open(&args.dir)?;
+    let mut ledger = ResultsDir::open(&args.dir)?;
     let mut known: HashSet<String> = ledger.marks().map(|mark| mark.id.clone()).collect();
     known.extend(ledger.deductions().all().map(|version| version.id.clone()));
-    let mut new = Batch::default();
+    let mut new = MarkBatch::default();
     let mut tally = Vec::new();
     for copy in &args.copies {
-        let Batch { mut marks, mut deductions } = read(copy, &ledger)?;
+        let MarkBatch { mut marks, mut deductions } = read(copy, &ledger)?;
         marks.retain(|mark| known.insert(mark.id.clone()));
         deductions.retain(|version| known.insert(version.id.clone()));
         tally.push(format!("{}: {}", copy.display(), contents(&marks, deductions.len())));
@@ -51,7 +51,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     mark::republish(&args.dir)
 }
 
-fn contents(marks: &[Mark], deductions: usize) -> String {
+fn contents(marks: &[ManualMark], deductions: usize) -> String {
     let comments = marks.iter().filter(|mark| commented_line(&mark.item).is_some()).count();
     let mut parts = vec![count(marks.len() - comments, "new mark")];
     parts.extend((comments > 0).then(|| count(comments, "line comment")));
@@ -59,10 +59,10 @@ fn contents(marks: &[Mark], deductions: usize) -> String {
     parts.join(", ")
 }
 
-fn read(copy: &Path, ledger: &Ledger) -> Result<Batch, Diagnostic> {
-    let refuse = |why: &str, mend: &str| Diagnostic::new(why, mend).in_file(copy.display());
+fn read(copy: &Path, ledger: &ResultsDir) -> Result<MarkBatch, Diagnostic> {
+    let refuse = |why: &str, help: &str| Diagnostic::new(why, help).in_file(copy.display());
     let ours = &ledger.results().assignment;
-    if let Some(theirs) = store::run::assignment(copy)? {
+    if let Some(theirs) = results::run::assignment(copy)? {
         if theirs != *ours {
             let why = format!("these are results of `{}`, not of `{ours}`", one_line(theirs));
             return Err(refuse(&why, "name a copy of the same results"));
@@ -70,30 +70,30 @@ fn read(copy: &Path, ledger: &Ledger) -> Result<Batch, Diagnostic> {
         return Reader::new(copy, ours).fresh();
     }
     let mut reader = Reader::loose(copy, ours);
-    let batch = if copy.is_dir() { reader.fresh()? } else { Batch::default() };
+    let batch = if copy.is_dir() { reader.fresh()? } else { MarkBatch::default() };
     if batch.is_empty() {
-        let mend =
+        let help =
             "name a copy of the results folder, or its marks/ folder; unpack an archive first";
-        return Err(refuse("there are no marks here", mend));
+        return Err(refuse("there are no marks here", help));
     }
     if !reader.is_named() && !batch.marks.iter().any(|mark| is_ours(ledger, mark)) {
         let why = format!("none of these marks is about work that was handed in for `{ours}`");
-        let mend = "if they are of this assignment, name the whole copy of the results folder";
-        return Err(refuse(&why, mend));
+        let help = "if they are of this assignment, name the whole copy of the results folder";
+        return Err(refuse(&why, help));
     }
     Ok(batch)
 }
 
 /// For a file that does not name its assignment: whether the mark is known here, or is
 /// about a student's present work. Work with no files looks the same in every assignment.
-fn is_ours(ledger: &Ledger, mark: &Mark) -> bool {
+fn is_ours(ledger: &ResultsDir, mark: &ManualMark) -> bool {
     let has_files = ledger.find(&mark.student).is_some_and(|it| !it.record.files.is_empty());
     (has_files && ledger.misfit(mark).is_none())
         || ledger.history(&mark.student).iter().any(|known| known.id == mark.id)
 }
 
 /// Lists the marks that moved because a deduction was edited on one side only.
-fn show_edits(ledger: &Ledger, before: &HashMap<String, Option<Points>>) {
+fn show_edits(ledger: &ResultsDir, before: &HashMap<String, Option<Points>>) {
     for mark in unreplaced(ledger.marks()) {
         if let (Some(Some(old)), Some(new)) = (before.get(&mark.id), &mark.marks)
             && old != new
@@ -104,7 +104,7 @@ fn show_edits(ledger: &Ledger, before: &HashMap<String, Option<Points>>) {
     }
 }
 
-fn show_conflicts(ledger: &Ledger) {
+fn show_conflicts(ledger: &ResultsDir) {
     let results = ledger.results();
     let mut conflicts = 0;
     for student in &results.students {
@@ -124,7 +124,7 @@ fn show_conflicts(ledger: &Ledger) {
         let present = deductions.keys(&item.id).into_iter().filter_map(|it| deductions.present(it));
         for disputed in present.filter(|it| it.disputed) {
             println!("conflict: a deduction of {}; edit it in `review` to settle it", item.id);
-            for version in deductions.standing(&disputed.key) {
+            for version in deductions.current(&disputed.key) {
                 println!("  {}", history::deduction(version, &results.rubric));
             }
         }
@@ -138,7 +138,7 @@ fn show_conflicts(ledger: &Ledger) {
 }
 
 /// Such marks are kept too: a later regrade may bring in their student or their work.
-fn warn_of_misfits(ledger: &Ledger, new: &[Mark]) {
+fn warn_of_misfits(ledger: &ResultsDir, new: &[ManualMark]) {
     let new: HashSet<&String> = new.iter().map(|mark| &mark.id).collect();
     for (mark, misfit) in ledger.set_aside().into_iter().filter(|(it, _)| new.contains(&it.id)) {
         let why = misfit.words();

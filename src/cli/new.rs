@@ -6,11 +6,11 @@ use anstream::{print, println};
 use include_dir::{Dir, include_dir};
 
 use super::{Exit, Global, schema};
+use crate::atomic;
 use crate::course::{Course, carried};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
 use crate::report::terminal::{indent, table};
-use crate::store::atomic;
 
 /// In these files `@ID@` stands for the assignment, and `@PROGRAM@` for the solution's name.
 static STARTERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starters");
@@ -121,8 +121,8 @@ fn check_id(id: &str) -> Result<(), Diagnostic> {
     {
         return Ok(());
     }
-    let mend = format!("use up to {MAX_ID} letters, digits, `-` and `_`, as in `lab-1`");
-    Err(Diagnostic::new(format!("`{}` can't be an assignment's id", one_line(id)), mend))
+    let help = format!("use up to {MAX_ID} letters, digits, `-` and `_`, as in `lab-1`");
+    Err(Diagnostic::new(format!("`{}` can't be an assignment's id", one_line(id)), help))
 }
 
 /// The folder of the starter's suite, and the name of its solution.
@@ -130,8 +130,8 @@ fn starter(args: &Args) -> Result<(&'static str, &'static str), Diagnostic> {
     let program = match (args.language, args.functions) {
         (Starter::Python, true) => return Ok(("function", "passes.py")),
         (_, true) => {
-            let mend = "leave out --functions, and give the suite a `support` file that calls them";
-            return Err(Diagnostic::new("only Python functions can be called directly", mend));
+            let help = "leave out --functions, and give the suite a `support` file that calls them";
+            return Err(Diagnostic::new("only Python functions can be called directly", help));
         }
         (Starter::Python, _) => "main.py",
         (Starter::C, _) => "main.c",

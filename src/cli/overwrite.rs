@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::warn;
 use crate::diag::Diagnostic;
-use crate::report;
-use crate::store::{self, atomic, written};
+use crate::results::{self, written};
+use crate::{atomic, report};
 
 const GRADEBOOK: &str = "gradebook.csv";
 const HELP: &str = "move the file, or give --out another folder";
@@ -41,7 +41,7 @@ fn refuse_submission(dir: &Path, inputs: &[&Path]) -> Result<(), Diagnostic> {
     };
     let is_visible = |entry: fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let has_files = fs::read_dir(dir).is_ok_and(|entries| entries.flatten().any(is_visible));
-    if has_files && !store::workings(dir).is_dir() && inputs.iter().any(holds_it) {
+    if has_files && !results::workings(dir).is_dir() && inputs.iter().any(holds_it) {
         let message =
             "this folder is part of the submissions, and results would be written into it";
         return Err(Diagnostic::new(message, "give --out another folder").in_file(dir.display()));

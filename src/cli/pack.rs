@@ -7,15 +7,15 @@ use anstream::println;
 
 use super::engine::{self, Terms};
 use super::{Exit, Global, warn};
+use crate::atomic;
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
+use crate::grading::answer::reference;
+use crate::grading::generate::CaseGenerator;
 use crate::model::text::{count, one_line};
 use crate::model::{Blob, Digest, Files};
 use crate::pack::evaluator::{self, Linking};
 use crate::pack::{Generated, archive, kit};
-use crate::pipeline::answer::reference;
-use crate::pipeline::generate::Supply;
-use crate::store::atomic;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -96,7 +96,8 @@ fn generate(
     }
     let (engine, reference) = (args.engine.start(course, Terms::default())?, reference(assignment));
     for (suite, generate) in suites {
-        let made = Supply::new(&engine, assignment, suite, generate, &reference)?.own_cases()?;
+        let made =
+            CaseGenerator::new(&engine, assignment, suite, generate, &reference)?.own_cases()?;
         let keys = made.iter().map(|made| made.draft.keys(&made.case.name, made.case.hidden));
         generated.insert(suite.name.clone(), keys.collect());
     }
@@ -105,15 +106,15 @@ fn generate(
 
 fn binary(args: &Args) -> anyhow::Result<Blob> {
     let path = args.binary.clone().map_or_else(std::env::current_exe, Ok)?;
-    let mend = "give --binary the static Linux build of Markwell (see docs/platforms.md)";
-    let refuse = |message: String| Diagnostic::new(message, mend).in_file(path.display());
+    let help = "give --binary the static Linux build of Markwell (see docs/platforms.md)";
+    let refuse = |message: String| Diagnostic::new(message, help).in_file(path.display());
     let bytes = fs::read(&path).map_err(|error| refuse(format!("this can't be read: {error}")))?;
     match evaluator::linking(&bytes) {
         None => return Err(refuse("this is no Linux program".to_owned()).into()),
         Some(Linking::Static) => {}
         Some(Linking::Dynamic) => warn(format!(
             "{} is not static, so it runs only where the C library is as new as where it was \
-             built; {mend}",
+             built; {help}",
             path.display()
         )),
     }

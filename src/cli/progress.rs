@@ -1,6 +1,6 @@
 //! The progress bar. It is drawn on standard error, and only on a terminal.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
@@ -15,13 +15,13 @@ pub fn bar(doing: &'static str, steps: usize) -> ProgressBar {
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(250));
     }
-    *SHOWN.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar.downgrade());
+    *SHOWN.lock() = Some(bar.downgrade());
     bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// Takes the bar off the screen, for a process that is about to exit.
 pub fn clear() {
-    let shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let shown = SHOWN.lock().take();
     if let Some(bar) = shown.and_then(|bar| bar.upgrade()) {
         bar.finish_and_clear();
     }

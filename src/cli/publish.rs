@@ -9,19 +9,19 @@ use rayon::prelude::*;
 
 use super::{Exit, overwrite, warn};
 use crate::diag::Diagnostic;
+use crate::grading::control;
 use crate::model::text::{count, one_line, printable};
-use crate::model::{Blob, FileEntry, Results, Run, Standing, Status, Student};
-use crate::pipeline::control;
+use crate::model::{Blob, ClassRun, FileEntry, GradeStatus, Results, Status, Student};
 use crate::report::terminal::{self, OPEN, paint};
-use crate::report::{self, gradebook, html, json, view};
-use crate::score;
-use crate::store::{self, atomic};
+use crate::report::{self, gradebook, html, json};
+use crate::results::{self, view};
+use crate::{atomic, score};
 
 /// Scores the stored run with the marks as they now stand, and rewrites the reports.
 pub fn refresh(dir: &Path) -> anyhow::Result<Results> {
-    let _alone = store::lock(dir)?;
-    let run = store::run::load(dir)?;
-    let marks = store::marks::load_for(dir, &run.assignment)?;
+    let _alone = results::lock(dir)?;
+    let run = results::run::load(dir)?;
+    let marks = results::marks::load_for(dir, &run.assignment)?;
     let results = score::class(run, &marks);
     write_reports(dir, &results)?;
     Ok(results)
@@ -29,30 +29,30 @@ pub fn refresh(dir: &Path) -> anyhow::Result<Results> {
 
 /// Refuses, before any work is done, a folder that can't take this assignment's results.
 pub fn claim(dir: &Path, assignment: &str) -> Result<(), Diagnostic> {
-    if let Err(error) = store::lock(dir) {
+    if let Err(error) = results::lock(dir) {
         let message = format!("results can't be written here: {error}");
         return Err(Diagnostic::new(message, "give --out a folder of yours").in_file(dir.display()));
     }
-    match store::run::assignment(dir)? {
+    match results::run::assignment(dir)? {
         Some(other) if other != assignment => {
             let message = format!("this folder holds the results of `{}`", one_line(other));
             Err(Diagnostic::new(message, "give --out another folder").in_file(dir.display()))
         }
-        _ => store::marks::load_for(dir, assignment).map(drop),
+        _ => results::marks::load_for(dir, assignment).map(drop),
     }
 }
 
 /// Stores `run` with the `files` that it lists, writes the reports, and sums up.
-pub fn finish(dir: &Path, mut run: Run, files: &[&Blob]) -> anyhow::Result<Exit> {
+pub fn finish(dir: &Path, mut run: ClassRun, files: &[&Blob]) -> anyhow::Result<Exit> {
     if run.reference.is_empty() {
         run.warnings.extend(control::warn_of_shared_failures(&run.assignment, &run.records));
     }
     overwrite::refuse(dir, run.records.iter().map(|record| record.who.id.as_str()), &[])?;
     claim(dir, &run.assignment)?;
-    let alone = store::lock(dir)?;
-    let marks = store::marks::load_for(dir, &run.assignment)?;
-    let before = store::run::load(dir).ok().map(|run| score::class(run, &marks));
-    store::run::save(dir, &run, files)?;
+    let alone = results::lock(dir)?;
+    let marks = results::marks::load_for(dir, &run.assignment)?;
+    let before = results::run::load(dir).ok().map(|run| score::class(run, &marks));
+    results::run::save(dir, &run, files)?;
     let results = score::class(run, &marks);
     let moved = before.map(|before| {
         remove_feedback(dir, &before, &results);
@@ -67,24 +67,24 @@ pub fn finish(dir: &Path, mut run: Run, files: &[&Blob]) -> anyhow::Result<Exit>
     print!("{}{}", terminal::class(&results), moved.unwrap_or_default());
     println!("Report: {}", dir.join("index.html").display());
     let any = |status| results.students.iter().any(|student| student.grade.status == status);
-    if any(Status::NeedsReview) {
+    if any(GradeStatus::NeedsReview) {
         let folder = dir.to_string_lossy();
         println!("Next: markwell review {}", shlex::try_quote(&folder).unwrap_or_default());
     }
     tell_faults(&results.students);
-    Ok(if any(Status::NotGraded) { Exit::NotGraded } else { Exit::Done })
+    Ok(if any(GradeStatus::NotGraded) { Exit::NotGraded } else { Exit::Done })
 }
 
 /// Says once each reason why some work was not graded.
 pub fn tell_faults(students: &[Student]) {
     let mut reasons: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();
-    let stopped = students.iter().filter(|student| student.grade.status == Status::NotGraded);
+    let stopped = students.iter().filter(|student| student.grade.status == GradeStatus::NotGraded);
     for Student { record, .. } in stopped {
         let cases = record.suites.iter().flat_map(|suite| &suite.cases);
         let findings = record.findings.values().chain(record.gates.values());
-        let standings = cases.map(|case| &case.outcome.standing);
-        for standing in standings.chain(findings.map(|finding| &finding.standing)) {
-            if let Standing::Fault(reason) = standing {
+        let standings = cases.map(|case| &case.outcome.status);
+        for status in standings.chain(findings.map(|finding| &finding.status)) {
+            if let Status::GraderError(reason) = status {
                 reasons.entry(reason).or_default().insert(&record.who.id);
             }
         }
@@ -96,7 +96,7 @@ pub fn tell_faults(students: &[Student]) {
 }
 
 fn write_reports(dir: &Path, results: &Results) -> std::io::Result<()> {
-    let contents = |file: &FileEntry| store::run::file(dir, file.digest).ok();
+    let contents = |file: &FileEntry| results::run::file(dir, file.digest).ok();
     let page = |student: &Student| {
         let path = dir.join(report::feedback_path(&student.record.who.id));
         let page = html::feedback(results, &view::for_student(student), &contents);

@@ -7,11 +7,12 @@ use anyhow::Result;
 
 use super::engine::{self, Terms};
 use super::{Exit, Global, diff, edit};
-use crate::audit::record::Recording;
-use crate::audit::{self, record};
-use crate::course::{Assignment, Course, draft, helpers};
+use crate::authoring::record::{self, Recording};
+use crate::authoring::{self};
+use crate::config::helpers;
+use crate::course::{Assignment, Course, draft};
+use crate::grading::answer;
 use crate::model::text::{count, one_line};
-use crate::pipeline::answer;
 use crate::report::terminal::{self, BAD, STRONG, indent, paint};
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let course = Course::open(global.course.as_deref())?;
-    let assignment = audit::with_spare_suites(&course, &course.load(&args.id)?)?;
+    let assignment = authoring::with_spare_suites(&course, &course.load(&args.id)?)?;
     let folder = edit::testcases(&course, &args.id)?;
     let named =
         args.suites.iter().map(|name| course.suite(&assignment, name.trim_end_matches(".toml")));

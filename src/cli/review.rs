@@ -8,8 +8,8 @@ use anstream::{eprintln, println};
 use super::mark::Marker;
 use super::{Exit, Global, publish};
 use crate::diag::Diagnostic;
-use crate::review::{Ledger, Publisher, Server, Settings};
-use crate::store::drafts;
+use crate::results::drafts;
+use crate::review::{Publisher, ResultsDir, Server, Settings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let Args { dir, port, hide_names, marker } = args;
-    let ledger = Ledger::open(&dir)?;
+    let ledger = ResultsDir::open(&dir)?;
     let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
     let listener = listen(port, &settings)?;
 
@@ -56,8 +56,8 @@ fn listen(
         None => bind(drafts::last_port(dir, by).unwrap_or(0)).or_else(|_| bind(0)),
     };
     let listener = listener.map_err(|error| {
-        let mend = "choose another --port, or leave it out to take a free one";
-        Diagnostic::new(format!("can't listen on port {}: {error}", port.unwrap_or(0)), mend)
+        let help = "choose another --port, or leave it out to take a free one";
+        Diagnostic::new(format!("can't listen on port {}: {error}", port.unwrap_or(0)), help)
     })?;
     // A folder that is read-only can still be looked at.
     let _ = listener.local_addr().and_then(|address| drafts::keep_port(dir, by, address.port()));
@@ -67,8 +67,8 @@ fn listen(
 /// Leaves the reports up to date with the last marks.
 fn finish(publisher: &Publisher) -> Exit {
     publisher.flush();
-    publisher.trouble().map_or(Exit::Done, |trouble| {
-        eprintln!("error: the marks are saved, but the reports were not rewritten: {trouble}");
+    publisher.error().map_or(Exit::Done, |error| {
+        eprintln!("error: the marks are saved, but the reports were not rewritten: {error}");
         Exit::NotGraded
     })
 }

@@ -7,8 +7,8 @@ use anstream::println;
 use clap::ValueEnum;
 
 use super::{Exit, Global};
+use crate::atomic;
 use crate::course::schema;
-use crate::store::atomic;
 
 #[derive(clap::Args)]
 pub struct Args {

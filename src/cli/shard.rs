@@ -5,7 +5,7 @@ use anstream::println;
 use super::{Exit, Global, grade, publish};
 use crate::cluster::Share;
 use crate::cluster::shard::{self, Label};
-use crate::model::Status;
+use crate::model::GradeStatus;
 use crate::model::text::count;
 use crate::score;
 
@@ -34,7 +34,7 @@ pub fn run(Args { work, shard: share }: Args, global: &Global) -> anyhow::Result
         course: versions.0,
         class: versions.1,
         toolchains: run.toolchains.clone(),
-        faults: students.iter().filter(|one| one.grade.status == Status::NotGraded).count(),
+        faults: students.iter().filter(|one| one.grade.status == GradeStatus::NotGraded).count(),
         command: work.shard_command(global),
         made: jiff::Timestamp::now(),
     };

@@ -12,7 +12,7 @@ use crate::model::text::{count, one_line};
 use crate::model::{COPIED, Files, Submission};
 use crate::report::terminal::{BAD, listed, paint};
 use crate::similarity::{Comparison, Input, Listing, MAX_PARTNERS, Ranked, Ranking};
-use crate::{intake, store};
+use crate::{intake, results};
 
 /// The most ids that a message names, and the most files that it lists.
 const MAX_NAMED: usize = 20;
@@ -103,8 +103,8 @@ fn starters(assignment: &Assignment, paths: &[PathBuf]) -> Result<Vec<Files>, Di
     for path in paths {
         let files = intake::single(path, &assignment.rubric)?.files;
         if files.is_empty() {
-            let mend = "give --starter the file or folder that students began from";
-            return Err(Diagnostic::new("there is no file here", mend).in_file(path.display()));
+            let help = "give --starter the file or folder that students began from";
+            return Err(Diagnostic::new("there is no file here", help).in_file(path.display()));
         }
         all.push(files);
     }
@@ -132,7 +132,7 @@ fn earlier(
 }
 
 fn save(out: &Path, id: &str, comparison: &Comparison, ranking: &Ranking) -> anyhow::Result<()> {
-    let marks = store::marks::load_for(out, id)?;
+    let marks = results::marks::load_for(out, id)?;
     let ruled = marks.iter().filter_map(|mark| {
         Some((mark.student.as_str(), mark.item.strip_prefix(COPIED)?.strip_prefix(':')?))
     });
@@ -140,7 +140,7 @@ fn save(out: &Path, id: &str, comparison: &Comparison, ranking: &Ranking) -> any
     if record.pairs.len() < ranking.flagged {
         warn(format!("the review page has only the first {}", count(record.pairs.len(), "pair")));
     }
-    Ok(store::pairs::save(out, &record)?)
+    Ok(results::pairs::save(out, &record)?)
 }
 
 /// Says what was not compared, or is not listed.

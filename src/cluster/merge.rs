@@ -10,9 +10,9 @@ use walkdir::WalkDir;
 use super::Share;
 use super::shard::{self, Label};
 use crate::diag::Diagnostic;
+use crate::exec::Level;
 use crate::model::text::{count, one_line};
-use crate::model::{Blob, Digest, Run};
-use crate::run::Level;
+use crate::model::{Blob, ClassRun, Digest};
 
 /// How many shards a refusal names before it counts the rest.
 const NAMED: usize = 20;
@@ -78,7 +78,7 @@ impl Survey {
     }
 
     /// The run of the whole class, with its files. `command` is the one that makes a shard.
-    pub fn join(self, command: &[String]) -> Result<(Run, Vec<Blob>), Diagnostic> {
+    pub fn join(self, command: &[String]) -> Result<(ClassRun, Vec<Blob>), Diagnostic> {
         let load = |(share, slot): (Share, Result<Found, String>)| {
             let damaged = |error| format!("it is damaged: {error}");
             slot.and_then(|found| shard::load(&found.path).map_err(damaged))
@@ -105,7 +105,7 @@ impl Survey {
         let warnings = runs.iter_mut().flat_map(|run| std::mem::take(&mut run.warnings));
         let warnings = warnings.filter(|warning| seen.insert(warning.clone())).collect();
         Ok((
-            Run { records: Share::gather(records), sandbox, warnings, ..runs.swap_remove(0) },
+            ClassRun { records: Share::gather(records), sandbox, warnings, ..runs.swap_remove(0) },
             files,
         ))
     }
@@ -132,16 +132,16 @@ fn refusal(gaps: &[(Share, String)], command: &[String]) -> Diagnostic {
     let command = one_line(words.collect::<Vec<_>>().join(" "));
     let mut message =
         format!("nothing was merged: {} must be run again", count(gaps.len(), "shard"));
-    let mut mend = "rerun, then merge again:".to_owned();
+    let mut help = "rerun, then merge again:".to_owned();
     for (share, reason) in gaps.iter().take(NAMED) {
-        let _ = write!(mend, "\nmarkwell {command} --shard {share}  # {}", one_line(reason));
+        let _ = write!(help, "\nmarkwell {command} --shard {share}  # {}", one_line(reason));
     }
     if let Some(rest) = gaps.get(NAMED..).filter(|rest| !rest.is_empty()) {
         let shares: Vec<String> = rest.iter().map(|(share, _)| share.to_string()).collect();
-        let _ = write!(mend, "\nand likewise {}", shares.join(" "));
+        let _ = write!(help, "\nand likewise {}", shares.join(" "));
     }
     if let [(share, reason)] = gaps {
         message = format!("shard {share} can't be merged: {}", one_line(reason));
     }
-    Diagnostic::new(message, mend)
+    Diagnostic::new(message, help)
 }

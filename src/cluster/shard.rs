@@ -11,9 +11,9 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::Share;
+use crate::atomic;
 use crate::course::Assignment;
-use crate::model::{Blob, Digest, Run, Submission};
-use crate::store::atomic;
+use crate::model::{Blob, ClassRun, Digest, Submission};
 
 pub const EXTENSION: &str = "shard";
 
@@ -71,7 +71,7 @@ pub fn path(dir: &Path, share: Share) -> PathBuf {
 }
 
 /// Writes the file whole or not at all, so a task that is killed or run twice does no harm.
-pub fn save(path: &Path, label: &Label, run: &Run, files: &[&Blob]) -> io::Result<()> {
+pub fn save(path: &Path, label: &Label, run: &ClassRun, files: &[&Blob]) -> io::Result<()> {
     atomic::write_with(path, |file| {
         let mut zip = ZipWriter::new(&mut *file);
         let options = SimpleFileOptions::default().compression_level(Some(1));
@@ -100,9 +100,9 @@ pub fn label(path: &Path) -> io::Result<Label> {
 }
 
 /// The shard's run, and the contents of every file that the run lists.
-pub fn load(path: &Path) -> io::Result<(Run, Vec<Blob>)> {
+pub fn load(path: &Path) -> io::Result<(ClassRun, Vec<Blob>)> {
     let mut zip = open(path)?;
-    let run: Run = serde_json::from_slice(&entry(&mut zip, "run.json")?)?;
+    let run: ClassRun = serde_json::from_slice(&entry(&mut zip, "run.json")?)?;
     let listed = run.records.iter().flat_map(|record| &record.files).chain(&run.reference);
     let digests: BTreeSet<Digest> = listed.map(|file| file.digest).collect();
     let read = |digest| entry(&mut zip, &format!("files/{digest}")).map(Blob::new);

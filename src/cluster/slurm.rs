@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use crate::diag::Diagnostic;
 use crate::model::text::{excerpt, printable};
-use crate::store::{self, atomic};
+use crate::{atomic, results};
 
 /// The script and the logs of one grading, in its results folder.
 pub struct Array {
@@ -48,7 +48,7 @@ impl Array {
         tasks: usize,
         options: Vec<String>,
     ) -> anyhow::Result<Self> {
-        let folder = std::path::absolute(store::workings(dir).join("slurm"))?;
+        let folder = std::path::absolute(results::workings(dir).join("slurm"))?;
         let quote = |word: &str| shlex::try_quote(word).map(String::from);
         let path = |path: PathBuf| quote(&path.to_string_lossy());
         let jobs = match command.iter().any(|word| word.starts_with("--jobs")) {

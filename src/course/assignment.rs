@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::call;
-use super::dialogue::Dialogue;
-use super::expect::{Checker, Expect, Way};
 use super::generate::Generate;
-use super::rule::Rule;
+use crate::compare::expect::{Checker, CompareOptions, Expect};
+use crate::kinds::call::config as call;
+use crate::kinds::dialogue::config::Dialogue;
 use crate::model::{Blob, Files, Job, Points, Program, Recipe, Rubric};
+use crate::rules::config::Rule;
 
 #[derive(Clone, Debug)]
 pub struct Assignment {
@@ -65,7 +65,7 @@ pub struct Expected {
     pub stdout: Option<Expect>,
     pub files: BTreeMap<String, Expect>,
     /// How the case compares text that does not say so itself.
-    pub way: Way,
+    pub way: CompareOptions,
     /// `None` accepts any exit status, though no signal.
     pub exit: Option<i32>,
     /// An exit status that passes the case whatever was printed.

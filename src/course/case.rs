@@ -6,9 +6,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::expect::{Checker, Text, Texts};
-use super::table::Table;
-use super::{Case, Expected, Kind, helpers};
+use super::{Case, Expected, Kind};
+use crate::compare::expect::{Checker, Text, Texts};
+use crate::config::helpers;
+use crate::config::table::Table;
 use crate::diag::Diagnostic;
 use crate::model::{Files, Job, Limits, Points};
 
@@ -238,15 +239,15 @@ fn limits(
         if (0.001..=MAX_SECONDS).contains(&value) {
             return Ok(Duration::from_secs_f64(value));
         }
-        let mend = format!("write a number of seconds from 0.001 to {MAX_SECONDS}");
-        Err(table.error(key, format!("`{key}` is out of range"), mend))
+        let help = format!("write a number of seconds from 0.001 to {MAX_SECONDS}");
+        Err(table.error(key, format!("`{key}` is out of range"), help))
     };
     let amount = |key, value: u32, unit, most: u32| {
         if (1..=most).contains(&value) {
             return Ok(value);
         }
-        let mend = format!("write a number of {unit} from 1 to {most}");
-        Err(table.error(key, format!("`{key}` is out of range"), mend))
+        let help = format!("write a number of {unit} from 1 to {most}");
+        Err(table.error(key, format!("`{key}` is out of range"), help))
     };
     if let Some(value) = keys.timeout {
         limits.cpu = seconds("timeout", value)?;

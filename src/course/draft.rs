@@ -9,8 +9,9 @@ use toml::{Table, Value};
 use toml_edit::{DocumentMut, Item};
 
 use super::generate::Slot;
-use super::table::Document;
-use super::{Assignment, Case, emit, helpers, suite};
+use super::{Assignment, Case, suite};
+use crate::config::table::Document;
+use crate::config::{emit, helpers};
 use crate::diag::Diagnostic;
 
 /// What the reference made of a case.
@@ -53,13 +54,13 @@ impl Draft {
 }
 
 /// A suite's file with its cases taken out.
-pub struct Mould<'a> {
+pub struct CaseTemplate<'a> {
     assignment: &'a Assignment,
     suite: &'a str,
     head: Document,
 }
 
-impl<'a> Mould<'a> {
+impl<'a> CaseTemplate<'a> {
     pub fn new(assignment: &'a Assignment, suite: &'a str) -> Result<Self, Diagnostic> {
         let mut head = document(assignment, suite)?;
         let mut tables = editable(&head)?;

@@ -6,8 +6,8 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
-use super::table::Document;
 use super::{Assignment, Suite, rubric, suite, support};
+use crate::config::table::Document;
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{Blob, Files};
 
@@ -33,9 +33,9 @@ impl Course {
     pub fn open(folder: Option<&Path>) -> Result<Self, Diagnostic> {
         match folder {
             Some(folder) if !folder.join("rubrics").is_dir() => {
-                let mend = "give --course the folder that holds rubrics/ and testcases/, \
+                let help = "give --course the folder that holds rubrics/ and testcases/, \
                             or start one with `markwell new`";
-                Err(Diagnostic::new("this is no course folder", mend).in_file(folder.display()))
+                Err(Diagnostic::new("this is no course folder", help).in_file(folder.display()))
             }
             Some(folder) => Ok(Self { folder: Some(folder.to_owned()), carried: Files::new() }),
             None if Path::new("rubrics").is_dir() => Self::open(Some(Path::new("."))),
@@ -74,8 +74,8 @@ impl Course {
         let assignment = self.load_draft(id)?;
         if assignment.rubric.items.is_empty() {
             let document = self.document(&format!("rubrics/{id}.toml"), &assignment.rubric_file)?;
-            let mend = "add an `[[item]]`";
-            return Err(document.root()?.error("item", "this rubric has no items", mend));
+            let help = "add an `[[item]]`";
+            return Err(document.root()?.error("item", "this rubric has no items", help));
         }
         Ok(assignment)
     }
@@ -122,8 +122,8 @@ impl Course {
     pub fn document(&self, path: &str, bytes: &[u8]) -> Result<Document, Diagnostic> {
         if bytes.len() > MAX_TOML_BYTES {
             let message = format!("a TOML file may have {} MiB at most", MAX_TOML_BYTES >> 20);
-            let mend = "move long inputs and outputs to `stdin_file` and `stdout_file`";
-            return Err(Diagnostic::new(message, mend).in_file(self.name(path)));
+            let help = "move long inputs and outputs to `stdin_file` and `stdout_file`";
+            return Err(Diagnostic::new(message, help).in_file(self.name(path)));
         }
         Document::decode(self.name(path), bytes)
     }
@@ -134,7 +134,7 @@ impl Course {
         helpers: &Files,
         name: &str,
     ) -> Result<Option<Suite>, Diagnostic> {
-        let Some(bytes) = super::helpers::find(helpers, &format!("{name}.toml")) else {
+        let Some(bytes) = crate::config::helpers::find(helpers, &format!("{name}.toml")) else {
             return Ok(None);
         };
         let document = self.document(&format!("testcases/{id}/{name}.toml"), bytes)?;
@@ -197,8 +197,8 @@ fn from_disk(root: &Path) -> Result<Files, Diagnostic> {
                 "this folder holds more than {} GiB or {MAX_FOLDER_FILES} files",
                 MAX_FOLDER_BYTES >> 30
             );
-            let mend = "move out what the assignment doesn't use, or generate the large cases";
-            return Err(Diagnostic::new(message, mend).in_file(root.display()));
+            let help = "move out what the assignment doesn't use, or generate the large cases";
+            return Err(Diagnostic::new(message, help).in_file(root.display()));
         }
         let bytes = fs::read(entry.path()).map_err(|error| unreadable(entry.path(), &error))?;
         files.insert(name, Blob::new(bytes));

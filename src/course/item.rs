@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::table::{Table, keys};
 use super::{Suite, policy, suite};
+use crate::config::table::{Table, keys};
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{COPIED, Effect, Item, LATE_DAYS, Points, Sharing, Show, Source, Tier};
 
@@ -151,8 +151,8 @@ impl Keys {
             _ => {
                 let message =
                     format!("the item `{}` needs exactly one thing to decide it", self.id);
-                let mend = "give it `suite = \"NAME\"`, or `rule = { ... }`, or `manual = true`";
-                return Err(table.error("id", message, mend));
+                let help = "give it `suite = \"NAME\"`, or `rule = { ... }`, or `manual = true`";
+                return Err(table.error("id", message, help));
             }
         };
         match idle.iter().find(|key| table.has(key)) {
@@ -176,16 +176,16 @@ impl Keys {
             (false, true, false) => return Ok(Sharing::Subtract),
             (false, false, true) => {}
             _ => {
-                let mend = "keep one of `all_or_nothing`, `subtract` and `tiers`";
-                return Err(table.error("id", "this item shares its marks in two ways", mend));
+                let help = "keep one of `all_or_nothing`, `subtract` and `tiers`";
+                return Err(table.error("id", "this item shares its marks in two ways", help));
             }
         }
         let best = self.tiers.iter().map(|tier| &tier.marks).max();
         let fits =
             matches!(effect, Effect::Adds(marks) if marks.is_positive() && Some(marks) == best);
         if !fits || self.tiers.iter().any(|tier| tier.marks.is_negative()) {
-            let mend = "give the best tier the item's own marks and the others less, down to 0";
-            return Err(table.error("tiers", "these tiers don't fit the item", mend));
+            let help = "give the best tier the item's own marks and the others less, down to 0";
+            return Err(table.error("tiers", "these tiers don't fit the item", help));
         }
         let tier = |keys: &TierKeys| {
             check_tag(table, "tiers", suite, [self.tag.as_ref(), keys.tag.as_ref()])?;

@@ -8,7 +8,7 @@ use jiff::tz::{self, TimeZone};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::table::Table;
+use crate::config::table::Table;
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{Deadline, Letter, Points};
 
@@ -32,9 +32,9 @@ pub struct LateKeys {
 pub fn zone(table: &Table, name: &str) -> Result<TimeZone, Diagnostic> {
     TimeZone::get(name).map_err(|_| {
         let names: Vec<String> = tz::db().available().map(|name| name.to_string()).collect();
-        let mend = suggest(name, names.iter().map(String::as_str));
-        let mend = if mend.ends_with('?') { &mend } else { "name one such as \"Europe/Paris\"" };
-        table.error("zone", format!("`{name}` is no time zone"), mend)
+        let help = suggest(name, names.iter().map(String::as_str));
+        let help = if help.ends_with('?') { &help } else { "name one such as \"Europe/Paris\"" };
+        table.error("zone", format!("`{name}` is no time zone"), help)
     })
 }
 
@@ -114,8 +114,8 @@ pub fn letters(root: &Table, scale: BTreeMap<String, Points>) -> Result<Vec<Lett
     }
     letters.sort_by(|a, b| b.from.cmp(&a.from));
     if letters.last().is_some_and(|lowest| !lowest.from.is_zero()) {
-        let mend = "add one that starts at 0, as in `F = 0`";
-        return Err(root.error("letters", "the lowest marks have no letter", mend));
+        let help = "add one that starts at 0, as in `F = 0`";
+        return Err(root.error("letters", "the lowest marks have no letter", help));
     }
     Ok(letters)
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::rule::{self, Rule};
-use super::table::{Document, Table, keys};
 use super::{Suite, item, policy, suite};
+use crate::config::table::{Document, Table, keys};
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{Attempt, Files, Group, Item, Points, Rubric, Unit};
+use crate::rules::config as rule;
+use crate::rules::config::Rule;
 
 const MAX_DECIMALS: u8 = 6;
 
@@ -160,8 +161,8 @@ impl Reader<'_> {
         let groups = || rubric.groups.iter().map(|group| group.id.as_str());
         match item.group.as_deref().filter(|id| !groups().any(|known| known == *id)) {
             Some(id) if rubric.groups.is_empty() => {
-                let mend = format!("add a `[[group]]` with `id = \"{id}\"`");
-                Err(table.error("group", format!("there is no group `{id}`"), mend))
+                let help = format!("add a `[[group]]` with `id = \"{id}\"`");
+                Err(table.error("group", format!("there is no group `{id}`"), help))
             }
             Some(id) => Err(table.error(
                 "group",
@@ -186,8 +187,8 @@ impl Reader<'_> {
             (None, Some(file), _) => suite::wanted(&table, "file", file)?,
             (None, None, Some(file)) => file.clone(),
             (None, None, None) => {
-                let mend = "add one, as in `file = \"main.py\"`";
-                return Err(item_table.error(key, "this rule names no file", mend));
+                let help = "add one, as in `file = \"main.py\"`";
+                return Err(item_table.error(key, "this rule names no file", help));
             }
         };
         self.want(Some(&file));
@@ -201,11 +202,11 @@ impl Reader<'_> {
             return Ok(&self.read.suites[index]);
         }
         let suite = (self.load)(name)?.ok_or_else(|| {
-            let mend = match suite::names(self.helpers).next() {
+            let help = match suite::names(self.helpers).next() {
                 Some(_) => suggest(name, suite::names(self.helpers)),
                 None => format!("write `{name}.toml` in this assignment's folder under testcases/"),
             };
-            table.error(key, format!("there is no suite file `{name}.toml`"), mend)
+            table.error(key, format!("there is no suite file `{name}.toml`"), help)
         })?;
         self.want(Some(&suite.program));
         Ok(self.read.suites.push_mut(suite))

@@ -5,7 +5,11 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
 
-use super::{call, case, dialogue, expect, generate, item, policy, rubric, rule, suite, wrong};
+use super::{case, generate, item, policy, rubric, suite, wrong};
+use crate::compare::expect;
+use crate::kinds::call::config as call;
+use crate::kinds::dialogue::config as dialogue;
+use crate::rules::config as rule;
 
 pub fn rubric() -> Value {
     let rule = || Object::default().keys::<rule::Keys>();
@@ -35,7 +39,7 @@ pub fn rubric() -> Value {
 
 pub fn suite() -> Value {
     let shared = |own: Object| {
-        let own = own.keys::<case::SharedKeys>().keys::<expect::WayKeys>();
+        let own = own.keys::<case::SharedKeys>().keys::<expect::CompareKeys>();
         own.keys::<call::SharedKeys>().keys::<dialogue::SharedKeys>()
     };
     let generate = Object::default().keys::<generate::Keys>();

@@ -6,11 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::case::{self, Defaults, SharedKeys};
-use super::dialogue::{self, Dialogue};
-use super::expect::WayKeys;
-use super::table::{Document, Table, keys};
-use super::{Suite, call, generate, helpers, support};
+use super::{Suite, generate, support};
+use crate::compare::expect::CompareKeys;
+use crate::config::helpers;
+use crate::config::table::{Document, Table, keys};
 use crate::diag::Diagnostic;
+use crate::kinds::call::config as call;
+use crate::kinds::dialogue::config as dialogue;
+use crate::kinds::dialogue::config::Dialogue;
 use crate::model::{Files, Language, Permission, Recipe};
 
 /// The keys that belong to a suite alone.
@@ -69,7 +72,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     let root = document.root()?;
     let shared = [
         keys::<SharedKeys>(),
-        keys::<WayKeys>(),
+        keys::<CompareKeys>(),
         keys::<call::SharedKeys>(),
         keys::<dialogue::SharedKeys>(),
     ]
@@ -119,8 +122,8 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
         suite.cases.push(case);
     }
     if suite.cases.is_empty() && !suite.generates() {
-        let mend = "add a `[[case]]`, or `cases = 20` under `[generate]`";
-        return Err(root.error("case", "this suite has no cases", mend));
+        let help = "add a `[[case]]`, or `cases = 20` under `[generate]`";
+        return Err(root.error("case", "this suite has no cases", help));
     }
     Ok(suite)
 }

@@ -6,8 +6,9 @@ use globset::GlobBuilder;
 use toml::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::table::{Document, Table};
-use super::{Suite, helpers, suite};
+use super::{Suite, suite};
+use crate::config::helpers;
+use crate::config::table::{Document, Table};
 use crate::diag::Diagnostic;
 use crate::encoding;
 use crate::model::{Files, Provided, path};

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Assignment;
-use super::table::{Document, Table};
+use crate::config::table::{Document, Table};
 use crate::diag::{Diagnostic, suggest};
 use crate::encoding;
 use crate::model::{Blob, Files, Points, Source};
@@ -100,8 +100,8 @@ pub fn harmless(assignment: &Assignment) -> Result<Vec<Harmless>, Diagnostic> {
     entries(assignment, "harmless", |table| {
         let harmless: Harmless = table.read_all()?;
         if harmless.why.trim().is_empty() {
-            let mend = "say why no valid input changes what is marked, or add a case that does";
-            return Err(table.error("why", "a harmless fault needs a reason", mend));
+            let help = "say why no valid input changes what is marked, or add a case that does";
+            return Err(table.error("why", "a harmless fault needs a reason", help));
         }
         Ok(harmless)
     })
@@ -159,13 +159,13 @@ fn overlay(table: &Table, folder: &str, helpers: &Files) -> Result<Files, Diagno
     if files.is_empty() {
         let folders =
             helpers.keys().filter_map(|path| path.strip_prefix("wrong/")?.split_once('/'));
-        let mend = suggest(folder, folders.map(|(name, _)| name));
-        return Err(table.error("folder", format!("there are no files in `{prefix}`"), mend));
+        let help = suggest(folder, folders.map(|(name, _)| name));
+        return Err(table.error("folder", format!("there are no files in `{prefix}`"), help));
     }
     Ok(files)
 }
 
 fn no_file(table: &Table, key: &str, path: &str, files: &Files) -> Diagnostic {
-    let mend = suggest(path, files.keys().map(String::as_str));
-    table.error(key, format!("the reference has no file `{path}`"), mend)
+    let help = suggest(path, files.keys().map(String::as_str));
+    table.error(key, format!("the reference has no file `{path}`"), help)
 }

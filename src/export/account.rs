@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use crate::model::text::{count, one_line, printable};
 use crate::model::{
-    CaseResult, Failure, ItemGrade, ItemState, Points, Rubric, Source, Status, Student, SuiteResult,
+    CaseResult, Failure, GradeStatus, ItemGrade, ItemState, Points, Rubric, Source, Student,
+    SuiteResult,
 };
-use crate::report::{terminal, view};
+use crate::report::terminal;
+use crate::results::view;
 
 /// How many failed cases of one item are shown in full.
 const SHOWN: usize = 3;
@@ -45,13 +47,15 @@ impl<'a> Account<'a> {
 
     /// The total, or `None` where a fault left it short.
     pub fn score(&self) -> Option<&Points> {
-        Some(&self.student.grade.score).filter(|_| self.student.grade.status != Status::NotGraded)
+        Some(&self.student.grade.score)
+            .filter(|_| self.student.grade.status != GradeStatus::NotGraded)
     }
 
     /// The total that a platform is to record, if any.
     pub fn grade(&self, waiting: Waiting) -> Option<&Points> {
-        self.score()
-            .filter(|_| waiting == Waiting::SoFar || self.student.grade.status == Status::Graded)
+        self.score().filter(|_| {
+            waiting == Waiting::SoFar || self.student.grade.status == GradeStatus::Graded
+        })
     }
 
     /// The total, and how much of it is still open.
@@ -63,7 +67,7 @@ impl<'a> Account<'a> {
                 .to_owned();
         };
         let mut text = format!("{score} of {}", self.max());
-        if grade.status == Status::NeedsReview || grade.withheld.is_positive() {
+        if grade.status == GradeStatus::NeedsReview || grade.withheld.is_positive() {
             text += " so far";
         }
         if grade.withheld.is_positive() {
@@ -95,7 +99,7 @@ impl<'a> Account<'a> {
         let Some((suite, cases)) = self.cases(line).filter(|_| line.met != Some(true)) else {
             return String::new();
         };
-        let mut blocks: Vec<String> = suite.trouble.iter().map(plain).collect();
+        let mut blocks: Vec<String> = suite.suite_failure.iter().map(plain).collect();
         let mut failed: Vec<&CaseResult> = cases;
         failed.retain(|case| case.outcome.failure.is_some() && !case.hidden || case.hint.is_some());
         failed.sort_by_key(|case| case.hidden);

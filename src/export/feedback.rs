@@ -6,7 +6,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::model::{Identity, Results, Student};
-use crate::report::{self, view};
+use crate::report;
+use crate::results::view;
 
 /// One page of the zip.
 pub struct Page<'a> {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::account::{self, Account};
-use crate::model::{CaseResult, ItemGrade, ItemState, Results, Standing, SuiteResult, Verdict};
+use crate::model::{CaseResult, ItemGrade, ItemState, Results, Status, SuiteResult, Verdict};
 
 pub fn write(results: &Results, out: impl Write) -> io::Result<()> {
     let accounts = results.students.iter().map(|student| Account::new(&results.rubric, student));
@@ -49,25 +49,25 @@ fn tests_of(account: &Account) -> TestSuite {
 /// They do not where no case decides the item, or a gate took its marks though none failed.
 fn cases_tell_all(account: &Account, line: &ItemGrade) -> bool {
     let lost =
-        |case: &&CaseResult| !case.outcome.passed() && case.outcome.standing != Standing::Withheld;
+        |case: &&CaseResult| !case.outcome.passed() && case.outcome.status != Status::Withheld;
     let cases = account.cases(line);
     cases.is_some_and(|(_, cases)| line.met == Some(true) || cases.iter().any(lost))
 }
 
 fn of_case(suite: &SuiteResult, case: &CaseResult) -> TestCaseStatus {
     let outcome = &case.outcome;
-    match (&outcome.standing, outcome.failure.as_deref(), &suite.trouble) {
-        (Standing::Withheld, ..) => skipped("hidden; it is run in grading"),
-        (Standing::Unsure(_), ..) => skipped("a person decides"),
-        (Standing::Fault(reason), ..) => failed(NonSuccessKind::Error, reason),
+    match (&outcome.status, outcome.failure.as_deref(), &suite.suite_failure) {
+        (Status::Withheld, ..) => skipped("hidden; it is run in grading"),
+        (Status::NeedsReview(_), ..) => skipped("a person decides"),
+        (Status::GraderError(reason), ..) => failed(NonSuccessKind::Error, reason),
         _ if outcome.verdict == Verdict::Pass => TestCaseStatus::success(),
-        (_, failure, trouble) => {
-            let cause = failure.or(trouble.as_ref()).map(|failure| failure.cause.as_str());
+        (_, failure, suite_failure) => {
+            let cause = failure.or(suite_failure.as_ref()).map(|failure| failure.cause.as_str());
             let mut status =
                 failed(NonSuccessKind::Failure, cause.unwrap_or(outcome.verdict.words()));
             status.set_type(outcome.verdict.words().replace(' ', "-"));
-            status.set_description(match (failure, trouble) {
-                (None, Some(trouble)) => account::plain(trouble),
+            status.set_description(match (failure, suite_failure) {
+                (None, Some(suite_failure)) => account::plain(suite_failure),
                 _ => account::explain(case),
             });
             status

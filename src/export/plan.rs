@@ -11,7 +11,7 @@ use super::upload::{Changes, Request, Upload};
 use crate::diag::Diagnostic;
 use crate::intake::label;
 use crate::model::text::one_line;
-use crate::model::{Identity, Points, Status, Student};
+use crate::model::{GradeStatus, Identity, Points, Student};
 
 /// What gradebooks show for a student who is excused from the assignment, or does not have it.
 const EXEMPT: [&str; 5] = ["ex", "excused", "exempt", "exempted", "n/a"];
@@ -111,7 +111,7 @@ impl<'a> Plan<'a> {
         };
         let cell = |place: Place<'a>| Cell {
             current: place.row.map(|row| row.cell(column)),
-            mark: place.student.filter(|it| it.grade.status == Status::Graded).map(total),
+            mark: place.student.filter(|it| it.grade.status == GradeStatus::Graded).map(total),
             place,
         };
         let cells = places.into_iter().map(cell).collect();

@@ -1,6 +1,6 @@
 //! An imported assignment, in the terms that every reader shares.
 
-use crate::course::expect::{Compare, Way};
+use crate::compare::expect::{Compare, CompareOptions};
 use crate::model::{Blob, Files, Points, Sharing};
 
 /// The marks of an assignment whose source gives none.
@@ -96,7 +96,7 @@ pub struct Case {
 #[derive(Clone, Debug)]
 pub struct Output {
     pub text: Blob,
-    pub way: Way,
+    pub way: CompareOptions,
 }
 
 /// What the exit status has to do with passing.
@@ -115,12 +115,16 @@ impl Default for Exit {
 }
 
 /// A way of comparing with no further option.
-pub fn way(compare: Compare) -> Way {
-    Way { compare, ..Way::default() }
+pub fn way(compare: Compare) -> CompareOptions {
+    CompareOptions { compare, ..CompareOptions::default() }
 }
 
 /// Makes `way` blind to the case of the letters A to Z alone, as the C library is. Where
 /// `expected` has no other letters, the familiar key does the same.
-pub fn blind_to_ascii_case(way: Way, expected: &[u8]) -> Way {
-    Way { ignore_case: expected.is_ascii(), ignore_ascii_case: !expected.is_ascii(), ..way }
+pub fn blind_to_ascii_case(way: CompareOptions, expected: &[u8]) -> CompareOptions {
+    CompareOptions {
+        ignore_case: expected.is_ascii(),
+        ignore_ascii_case: !expected.is_ascii(),
+        ..way
+    }
 }

@@ -51,15 +51,15 @@ impl Text {
         Ok(Self { name, text })
     }
 
-    pub fn error(&self, message: impl Into<String>, mend: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(message, mend).in_file(&self.name)
+    pub fn error(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message, help).in_file(&self.name)
     }
 
     /// An error that points at a line, counted from 1.
-    pub fn error_on(&self, line: usize, message: impl Into<String>, mend: &str) -> Diagnostic {
+    pub fn error_on(&self, line: usize, message: impl Into<String>, help: &str) -> Diagnostic {
         let before = self.text.split_inclusive('\n').take(line.saturating_sub(1));
         let start = before.map(str::len).sum();
-        Diagnostic::new(message, mend).at(&self.name, &self.text, start..self.text.len())
+        Diagnostic::new(message, help).at(&self.name, &self.text, start..self.text.len())
     }
 
     /// The first YAML document, or null if there is none.
@@ -138,8 +138,8 @@ impl Folder {
         from.take_while(move |path| path.starts_with(prefix))
     }
 
-    pub fn error(&self, path: &str, message: impl Into<String>, mend: &str) -> Diagnostic {
-        Diagnostic::new(message, mend).in_file(self.root.join(path).display())
+    pub fn error(&self, path: &str, message: impl Into<String>, help: &str) -> Diagnostic {
+        Diagnostic::new(message, help).in_file(self.root.join(path).display())
     }
 
     /// The YAML file at `path`, or null if there is none.
@@ -175,15 +175,15 @@ impl Folder {
         let full = self.root.join(path);
         let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(path, &error));
         if !real(&full)?.starts_with(real(&self.root)?) {
-            let mend = "replace the link with a copy of the file";
-            return Err(self.error(path, "this is a link that leads out of the folder", mend));
+            let help = "replace the link with a copy of the file";
+            return Err(self.error(path, "this is a link that leads out of the folder", help));
         }
         Ok(full)
     }
 }
 
 fn bounded(path: &Path, mebibytes: u64) -> Result<Vec<u8>, Diagnostic> {
-    let refuse = |message: String, mend| Diagnostic::new(message, mend).in_file(path.display());
+    let refuse = |message: String, help| Diagnostic::new(message, help).in_file(path.display());
     let limit = mebibytes << 20;
     let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
     if !metadata.is_file() {

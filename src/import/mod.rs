@@ -59,8 +59,8 @@ fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft, Dia
     draft.parts.retain(|part| !part.cases.is_empty());
     if draft.parts.is_empty() {
         let reasons = draft.left_out.iter().chain(&draft.notes).take(10);
-        let mend = reasons.fold(EXPECTED.to_owned(), |mend, reason| mend + "\n" + reason);
-        return Err(Diagnostic::new("it holds no case to import", mend).in_file(path.display()));
+        let help = reasons.fold(EXPECTED.to_owned(), |help, reason| help + "\n" + reason);
+        return Err(Diagnostic::new("it holds no case to import", help).in_file(path.display()));
     }
     if let Some(marks) = &options.marks {
         draft.scale_to(marks);

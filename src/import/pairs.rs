@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Options;
 use super::draft::{Case, DEFAULT_MARKS, Draft, Output, Part};
 use super::input::{Folder, MAX_CASES, too_many_cases};
-use crate::course::expect::Way;
+use crate::compare::expect::CompareOptions;
 use crate::diag::Diagnostic;
 use crate::model::text::count;
 
@@ -18,7 +18,12 @@ pub struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    pub fn case(&self, folder: &Folder, name: &str, way: Way) -> Result<Case, Diagnostic> {
+    pub fn case(
+        &self,
+        folder: &Folder,
+        name: &str,
+        way: CompareOptions,
+    ) -> Result<Case, Diagnostic> {
         let text = folder.data(self.answer)?;
         // Twice the answer leaves room for other spacing, where the default of 1 MiB does not.
         let room = i64::try_from(text.len() / 512).unwrap_or(i64::MAX);
@@ -69,7 +74,7 @@ pub fn read(folder: &Folder, options: &Options) -> Result<Draft, Diagnostic> {
     for pair in find(folder, folder.under(""), &mut draft.left_out)? {
         let mut folders = pair.stem.split('/').rev().skip(1);
         let hidden = folders.any(|name| ["secret", "hidden"].contains(&&*name.to_lowercase()));
-        cases.push(Case { hidden, ..pair.case(folder, pair.stem, Way::default())? });
+        cases.push(Case { hidden, ..pair.case(folder, pair.stem, CompareOptions::default())? });
     }
     let is_half = |path: &&str| {
         [".in", ".out", ".ans"].iter().any(|end| path.to_ascii_lowercase().ends_with(end))

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::course::expect::Way;
+use crate::compare::expect::CompareOptions;
+use crate::compare::output;
 use crate::course::{Assignment, Course};
-use crate::judge::output;
 
 fn import(text: &str, format: Option<Format>) -> Option<(Draft, Assignment)> {
     let options = Options { format, program: "main.py".into(), marks: None, variation: None };
@@ -40,7 +40,7 @@ proptest! {
                 prop_assert_eq!(&loaded.job.args, &read.args);
                 let outputs = loaded.expected.stdout.iter().flat_map(|expect| &expect.0);
                 let outputs: Vec<_> = outputs.map(|output| (&output.text, output.way)).collect();
-                let way = |way| Way { after_last_input: read.after_last_input, ..way };
+                let way = |way| CompareOptions { after_last_input: read.after_last_input, ..way };
                 let wanted: Vec<_> = read.outputs.iter().map(|output| (&output.text, way(output.way))).collect();
                 prop_assert_eq!(outputs, wanted);
             }

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use toml::{Table, Value};
 
 use super::draft::{Case, Draft, Exit, Part};
-use crate::course::expect::{Compare, Way};
-use crate::course::{emit, helpers};
+use crate::compare::expect::{Compare, CompareOptions};
+use crate::config::{emit, helpers};
 use crate::model::text::one_line;
 use crate::model::{Blob, Files, Points, Sharing};
 
@@ -180,7 +180,7 @@ impl Suite<'_> {
     }
 }
 
-fn way(table: &mut Table, way: Way) {
+fn way(table: &mut Table, way: CompareOptions) {
     let compare = Some(way.compare).filter(|compare| *compare != Compare::Exact);
     set(table, "compare", compare.and_then(|compare| Value::try_from(compare).ok()));
     set(table, "trim", flag(way.trim));

@@ -33,7 +33,7 @@ impl Attempt {
         let mut attempt =
             Self { download, when: handed.when, ..Self::of(handed.who, work, rubric) };
         if let Some(doubt) = handed.doubt {
-            attempt.found.values_mut().for_each(|found| *found = Found::Unsure(doubt.clone()));
+            attempt.found.values_mut().for_each(|found| *found = Found::NeedsReview(doubt.clone()));
         }
         attempt
     }

@@ -69,7 +69,7 @@ impl<'a> Chooser<'a> {
         }
         self.apply_roster(&person, &mut parts, &mut notes);
         if let Some(doubt) = &person.doubt {
-            parts.values_mut().for_each(|part| part.found = Found::Unsure(doubt.clone()));
+            parts.values_mut().for_each(|part| part.found = Found::NeedsReview(doubt.clone()));
         }
         let due = person.enrolled.and_then(|row| row.due);
         Submission { who: person.who, files: work.files, parts, due, notes }
@@ -92,7 +92,7 @@ impl<'a> Chooser<'a> {
         }
         let unsure = |attempts: Vec<usize>, reason| Choice {
             attempts,
-            part: Part { found: Found::Unsure(reason), when: When::Unknown, guess: None },
+            part: Part { found: Found::NeedsReview(reason), when: When::Unknown, guess: None },
         };
         if self.rubric.unit == Unit::Submission && !offers.is_empty() {
             let counting: Vec<usize> =
@@ -214,7 +214,7 @@ impl<'a> Chooser<'a> {
             if let Some((path, _)) =
                 replaced.find(|(path, _)| **path == main || own.imports(&main, path))
             {
-                choice.part.found = Found::Unsure(format!(
+                choice.part.found = Found::NeedsReview(format!(
                     "{} needs its own {}, but another attempt's counts.",
                     quote(&main),
                     quote(path)

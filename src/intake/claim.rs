@@ -17,8 +17,10 @@ use crate::model::{Found, Language, Provided, Rubric, path};
 /// Finds every entry of `wanted` in the work, and gives stray names the wanted ones.
 pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<String, Found> {
     let Rubric { wanted, provided, .. } = rubric;
-    if let Some((path, why)) = work.unread.iter().find(|(_, why)| matches!(why, Unread::Fault(_))) {
-        let fault = Found::Fault(format!("{}.", why.describe(path)));
+    if let Some((path, why)) =
+        work.unread.iter().find(|(_, why)| matches!(why, Unread::GraderError(_)))
+    {
+        let fault = Found::GraderError(format!("{}.", why.describe(path)));
         return wanted.iter().map(|entry| (entry.clone(), fault.clone())).collect();
     }
     let mut claims =
@@ -166,10 +168,10 @@ impl Claims<'_> {
         let files = &self.work.files;
         let found = if paths.iter().all(|other| files[other] == files[&path]) {
             self.misgiving(&path)
-                .map_or_else(|| Found::File(self.adopt(path, entry, choice)), Found::Unsure)
+                .map_or_else(|| Found::File(self.adopt(path, entry, choice)), Found::NeedsReview)
         } else {
             let (choice, paths) = (describe(choice), list(&paths));
-            Found::Unsure(format!("More than one file could be {choice}: {paths}."))
+            Found::NeedsReview(format!("More than one file could be {choice}: {paths}."))
         };
         self.taken.extend(paths);
         self.found.insert(entry.to_owned(), found);
@@ -222,7 +224,7 @@ impl Claims<'_> {
             let reason = format!("{}.", unread.describe(path));
             match unread {
                 Unread::File(_) if !could_be(path) => {}
-                _ => return Found::Unsure(reason),
+                _ => return Found::NeedsReview(reason),
             }
         }
         let files = &self.work.files;
@@ -242,7 +244,7 @@ impl Claims<'_> {
             true => format!("This needs {}. None was found", wanted_file(entry)),
             false => format!("No file is named {}", quote(first(entry))),
         };
-        Found::Unsure(format!("{lack}, but it could be among: {}.", list(paths)))
+        Found::NeedsReview(format!("{lack}, but it could be among: {}.", list(paths)))
     }
 
     fn could_be(&self, path: &str, choice: &str) -> bool {

@@ -23,16 +23,16 @@ pub fn claim(work: &mut Work, entry: &str, provided: &Provided) -> Found {
 
     let Some(found) = paths.iter().min_by_key(|path| path.matches('/').count()).cloned() else {
         return match unread.next() {
-            Some((path, why)) => Found::Unsure(format!("{}.", why.describe(path))),
+            Some((path, why)) => Found::NeedsReview(format!("{}.", why.describe(path))),
             None if work.files.keys().any(|path| path::name(path) == path::name(entry)) => {
                 let reason = "is replaced by the suite's own, and there is no other source file";
-                Found::Unsure(format!("{} {reason}.", quote(entry)))
+                Found::NeedsReview(format!("{} {reason}.", quote(entry)))
             }
             None => Found::Missing,
         };
     };
     if let Some(doubt) = work.doubts.get(&found) {
-        return Found::Unsure(doubt.clone());
+        return Found::NeedsReview(doubt.clone());
     }
     let is_rival = |path: &&String| {
         path::name(path) == path::name(&found)
@@ -42,7 +42,7 @@ pub fn claim(work: &mut Work, entry: &str, provided: &Provided) -> Found {
     let rivals: Vec<&String> = paths.iter().filter(is_rival).collect();
     if !rivals.is_empty() {
         let paths = list([&found].into_iter().chain(rivals));
-        return Found::Unsure(format!("More than one file could be the work: {paths}."));
+        return Found::NeedsReview(format!("More than one file could be the work: {paths}."));
     }
     if !copies.is_empty() {
         let guess = format!("{} was taken for the work, and not {}", quote(&found), list(copies));

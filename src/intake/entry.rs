@@ -145,5 +145,5 @@ pub fn damaged(cause: impl std::fmt::Display) -> Unread {
 }
 
 pub fn fault(error: io::Error) -> Unread {
-    Unread::Fault(error.to_string())
+    Unread::GraderError(error.to_string())
 }

@@ -219,16 +219,16 @@ fn open(path: &Path, context: &Context) -> Result<Vec<Download>, Diagnostic> {
             .load(&mut Budget::download())
             .and_then(|blob| archive::list(&file.path, &blob, &Budget::download()));
         listed.map_err(|unread| {
-            let mend = "give the LMS's download, or a folder with a folder for each student";
-            Diagnostic::new(format!("can't be read as an archive: {}", unread.reason()), mend)
+            let help = "give the LMS's download, or a folder with a folder for each student";
+            Diagnostic::new(format!("can't be read as an archive: {}", unread.reason()), help)
                 .in_file(path.display())
         })?
     };
     let downloads =
         lms::sort(entries, !is_folder, context).map_err(|error| error.in_file(path.display()))?;
     if downloads.iter().all(|download| download.handed.is_empty()) && context.ids.is_empty() {
-        let mend = "give the LMS's download, or a folder with a folder for each student";
-        return Err(Diagnostic::new("no submissions were found here", mend).in_file(path.display()));
+        let help = "give the LMS's download, or a folder with a folder for each student";
+        return Err(Diagnostic::new("no submissions were found here", help).in_file(path.display()));
     }
     Ok(downloads)
 }

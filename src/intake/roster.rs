@@ -347,8 +347,8 @@ impl<'a> Times<'a> {
             // With no deadline, no mark depends on it.
             Err(_) if self.rubric.deadline.is_none() => Ok(None),
             Err(bad) => {
-                let (message, mend) = bad.explain(text.trim());
-                Err(self.sheet.error(row, column, message, mend))
+                let (message, help) = bad.explain(text.trim());
+                Err(self.sheet.error(row, column, message, help))
             }
         }
     }

@@ -39,7 +39,7 @@ impl Row {
 
 impl Sheet {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let error = |message: &str, mend| Diagnostic::new(message, mend).in_file(path.display());
+        let error = |message: &str, help| Diagnostic::new(message, help).in_file(path.display());
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -118,12 +118,12 @@ impl Sheet {
             return Ok(());
         };
         if last >= width {
-            let mend = "put a value that holds the separator in quotation marks";
+            let help = "put a value that holds the separator in quotation marks";
             return Err(self.error(
                 &row,
                 Some(last),
                 "this row has more cells than the header",
-                mend,
+                help,
             ));
         }
         if !row.cell(Some(0)).starts_with("```") {
@@ -161,7 +161,7 @@ impl Sheet {
         row: &Row,
         column: Option<usize>,
         message: impl Into<String>,
-        mend: &str,
+        help: &str,
     ) -> Diagnostic {
         let line = self.text[row.start..].trim_start_matches('\n');
         let start = self.text.len() - line.len();
@@ -170,7 +170,7 @@ impl Sheet {
             Some(at) => start + at..start + at + cell.len(),
             None => start..start + line.len(),
         };
-        Diagnostic::new(message, mend).at(self.path.display(), &self.text, span)
+        Diagnostic::new(message, help).at(self.path.display(), &self.text, span)
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Unread {
     /// An archive, which might hold anything.
     Archive(String),
     /// The machine's fault, such as a failed read.
-    Fault(String),
+    GraderError(String),
 }
 
 impl Unread {
@@ -39,11 +39,11 @@ impl Unread {
     }
 
     pub fn into_fault(self) -> Self {
-        Self::Fault(self.reason().to_owned())
+        Self::GraderError(self.reason().to_owned())
     }
 
     pub fn reason(&self) -> &str {
-        let (Self::File(reason) | Self::Archive(reason) | Self::Fault(reason)) = self;
+        let (Self::File(reason) | Self::Archive(reason) | Self::GraderError(reason)) = self;
         reason
     }
 

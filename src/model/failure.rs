@@ -13,13 +13,13 @@ pub struct Failure {
     /// A sentence or two for a beginner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub exhibits: Vec<Exhibit>,
+    #[serde(rename = "exhibits", default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
 }
 
 impl Failure {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), advice: None, exhibits: Vec::new() }
+        Self { cause: cause.into(), advice: None, evidence: Vec::new() }
     }
 
     pub fn advise(mut self, advice: impl Into<String>) -> Self {
@@ -27,8 +27,8 @@ impl Failure {
         self
     }
 
-    pub fn show(mut self, exhibit: Exhibit) -> Self {
-        self.exhibits.push(exhibit);
+    pub fn show(mut self, exhibit: Evidence) -> Self {
+        self.evidence.push(exhibit);
         self
     }
 }
@@ -36,7 +36,7 @@ impl Failure {
 /// Something to look at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Exhibit {
+pub enum Evidence {
     /// Lines to show in a fixed-width font.
     Text {
         label: String,
@@ -49,7 +49,7 @@ pub enum Exhibit {
     },
 }
 
-impl Exhibit {
+impl Evidence {
     /// The labels of what a program wrote to standard error, and of a compiler's words.
     pub const ERRORS: &str = "Error output";
     pub const MESSAGE: &str = "Message";

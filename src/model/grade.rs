@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{CaseResult, FileEntry, Item, LineComment, Mark, Points, Record, Rubric, Source};
+use super::{
+    CaseResult, FileEntry, Item, LineComment, ManualMark, Points, Rubric, Source, SubmissionResult,
+};
 
-/// A scored class. The fields that it shares with [`super::Run`] mean the same.
+/// A scored class. The fields that it shares with [`super::ClassRun`] mean the same.
 #[derive(Clone, Debug)]
 pub struct Results {
     pub assignment: String,
@@ -20,7 +22,7 @@ pub struct Results {
 
 #[derive(Clone, Debug)]
 pub struct Student {
-    pub record: Record,
+    pub record: SubmissionResult,
     pub grade: Grade,
 }
 
@@ -43,8 +45,7 @@ impl Student {
                     if suite == name && tag.as_ref().is_none_or(|tag| case.tags.contains(tag)))
             })
         };
-        let failed =
-            |case: &&CaseResult| case.outcome.standing.is_decided() && !case.outcome.passed();
+        let failed = |case: &&CaseResult| case.outcome.status.is_final() && !case.outcome.passed();
         let mut unmet = self.grade.items.iter().filter(|line| line.met == Some(false));
         unmet.any(|line| optional.iter().all(|item| item.id != line.id))
             || self.record.suites.iter().any(|suite| {
@@ -55,13 +56,13 @@ impl Student {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Status {
+pub enum GradeStatus {
     Graded,
     NeedsReview,
     NotGraded,
 }
 
-impl Status {
+impl GradeStatus {
     /// As the results spell it.
     pub fn name(self) -> &'static str {
         match self {
@@ -74,7 +75,7 @@ impl Status {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grade {
-    pub status: Status,
+    pub status: GradeStatus,
     /// The total so far, after caps and penalties.
     pub score: Points,
     /// Given once the grade is complete.
@@ -125,9 +126,9 @@ pub struct ItemGrade {
     /// What the machine gave, where a person's mark stands in its place.
     pub automatic: Option<Points>,
     /// The person's mark that is in force.
-    pub mark: Option<Mark>,
+    pub mark: Option<ManualMark>,
     /// Marks that are kept but not in force: stale, in conflict or out of range.
-    pub set_aside: Vec<Mark>,
+    pub set_aside: Vec<ManualMark>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -133,7 +133,7 @@ impl Observation {
 /// A failure of ours or of the machine, with its mend. It never becomes a zero.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Fault(pub String);
+pub struct GraderError(pub String);
 
 #[cfg(test)]
 mod tests {

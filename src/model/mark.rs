@@ -29,7 +29,7 @@ pub fn commented_line(item: &str) -> Option<(&str, usize)> {
 
 /// Marks are only ever added: a change of mind is a new mark that replaces older ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct ManualMark {
     /// Unique among all copies of the results.
     pub id: String,
     pub student: String,
@@ -52,7 +52,7 @@ pub struct Mark {
     pub restored: Option<Restored>,
 }
 
-impl Mark {
+impl ManualMark {
     /// Whether it only takes other marks back.
     pub fn is_withdrawal(&self) -> bool {
         self.marks.is_none() && (self.comment.is_none() || commented_line(&self.item).is_none())
@@ -65,18 +65,20 @@ impl Mark {
 }
 
 /// Those of `marks` that no other of them replaces.
-pub fn unreplaced<'a>(marks: impl Iterator<Item = &'a Mark> + Clone) -> Vec<&'a Mark> {
+pub fn unreplaced<'a>(marks: impl Iterator<Item = &'a ManualMark> + Clone) -> Vec<&'a ManualMark> {
     let replaced: HashSet<&String> = marks.clone().flat_map(|mark| &mark.replaces).collect();
     marks.filter(|mark| !replaced.contains(&mark.id)).collect()
 }
 
 /// Like [`unreplaced`], without withdrawals and comments on lines.
-pub fn unreplaced_with_value<'a>(marks: impl Iterator<Item = &'a Mark> + Clone) -> Vec<&'a Mark> {
+pub fn unreplaced_with_value<'a>(
+    marks: impl Iterator<Item = &'a ManualMark> + Clone,
+) -> Vec<&'a ManualMark> {
     unreplaced(marks).into_iter().filter(|mark| mark.marks.is_some()).collect()
 }
 
 /// The different comments of `marks`, one a line.
-pub fn joined_comments(marks: &[&Mark]) -> Option<String> {
+pub fn joined_comments(marks: &[&ManualMark]) -> Option<String> {
     let mut seen = HashSet::new();
     let comments = marks.iter().filter_map(|mark| mark.comment.as_deref());
     let distinct: Vec<&str> = comments.filter(|comment| seen.insert(*comment)).collect();
@@ -182,7 +184,7 @@ impl Deductions {
     }
 
     /// The versions that no other replaces.
-    pub fn standing(&self, key: &str) -> Vec<&Deduction> {
+    pub fn current(&self, key: &str) -> Vec<&Deduction> {
         let versions = self.versions(key);
         let replaced: HashSet<&String> = versions.iter().flat_map(|it| &it.replaces).collect();
         versions.iter().filter(|it| !replaced.contains(&it.id)).collect()
@@ -190,14 +192,14 @@ impl Deductions {
 
     /// A deduction as it now stands.
     pub fn present(&self, key: &str) -> Option<AppliedDeduction> {
-        let standing = self.standing(key);
+        let standing = self.current(key);
         let Deduction { cost, text, .. } = standing.last()?;
         let disputed = standing.iter().any(|other| other.cost != *cost);
         Some(AppliedDeduction { key: key.into(), cost: cost.clone(), text: text.clone(), disputed })
     }
 
     /// Brings marks up to date with their deductions. Replaced marks keep their values.
-    pub fn apply(&self, marks: &mut [Mark]) {
+    pub fn apply(&self, marks: &mut [ManualMark]) {
         if self.0.is_empty() {
             return;
         }
@@ -252,7 +254,7 @@ mod tests {
         ) {
             let (mut deductions, mut last) = (Deductions::default(), BTreeMap::new());
             for (id, (key, quarters)) in edits.into_iter().enumerate() {
-                let seen = deductions.standing(&key.to_string());
+                let seen = deductions.current(&key.to_string());
                 let seen: Vec<String> = seen.iter().map(|it| it.id.clone()).collect();
                 deductions.add(version(100 - id, key, quarters, &seen));
                 last.insert(key, quarters.unwrap_or(0));
@@ -265,7 +267,7 @@ mod tests {
             };
             let (least, most, adjustment) = (0.into(), 5.into(), 0.into());
             let tally = Tally { least, most, adjustment, deductions: last.keys().map(unknown).collect() };
-            let mut marks = [Mark { tally: Some(tally), ..Mark::default() }];
+            let mut marks = [ManualMark { tally: Some(tally), ..ManualMark::default() }];
             deductions.apply(&mut marks);
             let quarters = (20 - last.values().sum::<i64>()).max(0);
             prop_assert_eq!(&marks[0].marks, &Some(Points::from(quarters) / &4.into()));

@@ -2,7 +2,7 @@
 //!
 //! In the order of the pipeline: a [`Submission`] is run as [`Job`]s, each
 //! [`Observation`] is judged into an [`Outcome`], a student's outcomes make a
-//! [`Record`], and a [`Rubric`] turns that and a person's [`Mark`]s into a [`Grade`].
+//! [`SubmissionResult`], and a [`Rubric`] turns that and a person's [`ManualMark`]s into a [`Grade`].
 
 mod blob;
 mod failure;

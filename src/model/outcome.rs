@@ -2,22 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exhibit, Failure};
+use super::{Evidence, Failure};
 
 /// The judgement on one case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
-    #[serde(default, skip_serializing_if = "Standing::is_decided")]
-    pub standing: Standing,
+    #[serde(rename = "standing", default, skip_serializing_if = "Status::is_final")]
+    pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
     /// What shows that a case passed, where the verdict alone does not say enough.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
     /// To be shown whatever the verdict, such as a transcript.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub exhibits: Vec<Exhibit>,
+    #[serde(rename = "exhibits", default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
     /// What Markwell had to guess in order to run the case. Set it with [`Self::guessed`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guess: Option<String>,
@@ -30,10 +30,10 @@ impl Outcome {
     pub fn of(verdict: Verdict) -> Self {
         Self {
             verdict,
-            standing: Standing::Decided,
+            status: Status::Final,
             failure: None,
             remark: None,
-            exhibits: Vec::new(),
+            evidence: Vec::new(),
             guess: None,
             cpu_micros: 0,
         }
@@ -44,26 +44,26 @@ impl Outcome {
     }
 
     /// A case that gave no verdict, with the reason in `standing`.
-    pub fn not_run(standing: Standing) -> Self {
-        Self { standing, ..Self::of(Verdict::NotRun) }
+    pub fn not_run(status: Status) -> Self {
+        Self { status, ..Self::of(Verdict::NotRun) }
     }
 
     pub fn passed(&self) -> bool {
-        self.verdict == Verdict::Pass && self.standing.is_decided()
+        self.verdict == Verdict::Pass && self.status.is_final()
     }
 
     /// Whether this is a failure that may cost a mark.
     pub fn is_final_failure(&self) -> bool {
-        self.verdict != Verdict::Pass && self.standing.is_decided()
+        self.verdict != Verdict::Pass && self.status.is_final()
     }
 
     /// This outcome, which rests on a guess. A pass stands. A failure goes to manual review:
-    /// it stops being [`Standing::Decided`], the only standing for which scoring takes marks.
+    /// it stops being [`Status::Final`], the only standing for which scoring takes marks.
     #[must_use]
     pub fn guessed(mut self, reason: impl Into<String>) -> Self {
         let reason = reason.into();
         if self.is_final_failure() {
-            self.standing = Standing::Unsure(reason.clone());
+            self.status = Status::NeedsReview(reason.clone());
         }
         self.guess.get_or_insert(reason);
         self
@@ -104,19 +104,22 @@ impl Verdict {
 /// Whether a verdict or a finding may become a mark.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+pub enum Status {
     #[default]
-    Decided,
+    #[serde(rename = "decided")]
+    Final,
     /// A person decides, for this reason.
-    Unsure(String),
+    #[serde(rename = "unsure")]
+    NeedsReview(String),
     /// Not graded, through this fault of ours or of the machine.
-    Fault(String),
+    #[serde(rename = "fault")]
+    GraderError(String),
     /// A hidden case, left out of a student's own check.
     Withheld,
 }
 
-impl Standing {
-    pub fn is_decided(&self) -> bool {
-        *self == Self::Decided
+impl Status {
+    pub fn is_final(&self) -> bool {
+        *self == Self::Final
     }
 }

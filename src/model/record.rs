@@ -6,13 +6,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Digest, Exhibit, Failure, Found, Identity, Outcome, Part, Points, Rubric, Standing, Verdict,
+    Digest, Evidence, Failure, Found, Identity, Outcome, Part, Points, Rubric, Status, Verdict,
     text,
 };
 
 /// One grading of a class: all that scoring and reports need, with no course folder.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
+pub struct ClassRun {
     pub assignment: String,
     pub rubric: Rubric,
     /// The name of the sandbox level that was in force.
@@ -24,7 +24,7 @@ pub struct Run {
     /// For the instructor: students with no work, files with no student.
     pub warnings: Vec<String>,
     /// In order of id.
-    pub records: Vec<Record>,
+    pub records: Vec<SubmissionResult>,
 }
 
 /// A file, whose contents the store keeps under `digest`.
@@ -37,7 +37,7 @@ pub struct FileEntry {
 
 /// What was found in one submission.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Record {
+pub struct SubmissionResult {
     pub who: Identity,
     pub files: Vec<FileEntry>,
     pub parts: BTreeMap<String, Part>,
@@ -45,15 +45,15 @@ pub struct Record {
     pub notes: Vec<String>,
     pub suites: Vec<SuiteResult>,
     /// By item id: what its rule found, or what is gathered for a person.
-    pub findings: BTreeMap<String, Finding>,
+    pub findings: BTreeMap<String, RuleResult>,
     /// By item id: what its gate found.
-    pub gates: BTreeMap<String, Finding>,
+    pub gates: BTreeMap<String, RuleResult>,
     /// At most one for each suite. They never affect a mark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counterexamples: Vec<Counterexample>,
 }
 
-impl Record {
+impl SubmissionResult {
     pub fn suite(&self, name: &str) -> Option<&SuiteResult> {
         self.suites.iter().find(|suite| suite.name == name)
     }
@@ -96,7 +96,7 @@ pub enum CaseInput {
 impl CaseInput {
     /// The whole input with no marks for spaces, so that it can be copied, unless some of it
     /// could not be seen then.
-    pub fn exhibit(&self) -> Exhibit {
+    pub fn exhibit(&self) -> Evidence {
         let is_plain = |line: &str| !line.is_empty() && line == line.trim();
         let (label, text) = match self {
             Self::Stdin(text) if text.is_empty() || !text.lines().all(is_plain) => {
@@ -114,7 +114,7 @@ impl CaseInput {
             }
             Self::Call(call) => ("Call", call.clone()),
         };
-        Exhibit::Text { label: label.to_owned(), text: text::printable(text) }
+        Evidence::Text { label: label.to_owned(), text: text::printable(text) }
     }
 }
 
@@ -125,7 +125,8 @@ pub struct SuiteResult {
     pub program: String,
     /// What befell the whole suite, such as a compile error. It is told once, holds
     /// nothing of any case, and the cases that it stopped have no failure of their own.
-    pub trouble: Option<Failure>,
+    #[serde(rename = "trouble")]
+    pub suite_failure: Option<Failure>,
     /// The function that the cases called, where it was found by its shape.
     pub function: Option<String>,
     /// Other functions that fit as well as that one.
@@ -149,17 +150,17 @@ pub struct CaseResult {
 
 /// What reading the source showed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct RuleResult {
     pub met: bool,
-    #[serde(default, skip_serializing_if = "Standing::is_decided")]
-    pub standing: Standing,
+    #[serde(rename = "standing", default, skip_serializing_if = "Status::is_final")]
+    pub status: Status,
     /// What the rule is about does not exist: no marks, and no deduction or cap either.
     #[serde(default)]
     pub absent: bool,
     /// One sentence that the student may read.
     pub summary: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub citations: Vec<Citation>,
+    pub citations: Vec<SourceLine>,
     /// Figures for a marker alone. They may vary from run to run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<String>,
@@ -167,7 +168,7 @@ pub struct Finding {
 
 /// A line of a student's file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Citation {
+pub struct SourceLine {
     pub file: String,
     pub line: usize,
     /// The line itself, trimmed and safe to show.

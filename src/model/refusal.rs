@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Outcome, Standing};
+use super::{Outcome, Status};
 
 /// Something that a program asked for and the sandbox did not give it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,12 +56,12 @@ pub struct Interference {
     /// Trouble of the machine that may have changed the run. A pass stands and a failure is not
     /// graded. A value with trouble fails to serialize, so that no cache can keep it.
     #[serde(serialize_with = "only_if_absent")]
-    pub trouble: Option<String>,
+    pub machine_error: Option<String>,
 }
 
-fn only_if_absent<S: Serializer>(trouble: &Option<String>, to: S) -> Result<S::Ok, S::Error> {
-    match trouble {
-        Some(trouble) => Err(serde::ser::Error::custom(trouble)),
+fn only_if_absent<S: Serializer>(machine_error: &Option<String>, to: S) -> Result<S::Ok, S::Error> {
+    match machine_error {
+        Some(machine_error) => Err(serde::ser::Error::custom(machine_error)),
         None => to.serialize_none(),
     }
 }
@@ -69,7 +69,7 @@ fn only_if_absent<S: Serializer>(trouble: &Option<String>, to: S) -> Result<S::O
 impl Interference {
     /// Why a failure of this run can't be graded on this machine, if that is so.
     pub fn obstacle(&self) -> Option<String> {
-        self.trouble.clone().or_else(|| match self.refused.first()? {
+        self.machine_error.clone().or_else(|| match self.refused.first()? {
             Refusal::AtThisLevel(what) => Some(format!(
                 "the sandbox refused {what}, which works only at the level `full`; \
                  `markwell doctor` says how to get that level"
@@ -87,7 +87,7 @@ impl Interference {
     pub(super) fn apply(&self, mut outcome: Outcome) -> Outcome {
         let Some(failure) = &mut outcome.failure else { return outcome };
         if let Some(why) = self.obstacle() {
-            return Outcome::not_run(Standing::Fault(why));
+            return Outcome::not_run(Status::GraderError(why));
         }
         let Some(sentence) = self.sentence() else { return outcome };
         match &mut failure.advice {
@@ -98,7 +98,7 @@ impl Interference {
         // A program can be right and yet use other means of the system than the reference does.
         let means = self.refused.iter().find(|it| matches!(it, Refusal::Ipc | Refusal::Feature(_)));
         if let Some(means) = means.filter(|_| outcome.is_final_failure()) {
-            outcome.standing = Standing::Unsure(format!("the sandbox refused {means}"));
+            outcome.status = Status::NeedsReview(format!("the sandbox refused {means}"));
         }
         outcome
     }
@@ -111,10 +111,11 @@ mod tests {
 
     #[test]
     fn trouble_keeps_a_pass_voids_a_failure_and_cannot_be_stored() {
-        let troubled = Interference { trouble: Some("full".into()), ..Interference::default() };
+        let troubled =
+            Interference { machine_error: Some("full".into()), ..Interference::default() };
         let failed = Outcome::failed(Verdict::WrongOutput, Failure::new("differs"));
         assert!(troubled.apply(Outcome::of(Verdict::Pass)).passed());
-        assert_eq!(troubled.apply(failed).standing, Standing::Fault("full".into()));
+        assert_eq!(troubled.apply(failed).status, Status::GraderError("full".into()));
         assert!(postcard::to_stdvec(&troubled).is_err());
         let plain = Interference { refused: [Refusal::Network].into(), ..Interference::default() };
         assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&plain).unwrap()), Ok(plain));

@@ -38,9 +38,11 @@ pub enum Found {
     File(String),
     Missing,
     /// A person must look, for this reason.
-    Unsure(String),
+    #[serde(rename = "unsure")]
+    NeedsReview(String),
     /// The machine could not read it, for this reason.
-    Fault(String),
+    #[serde(rename = "fault")]
+    GraderError(String),
 }
 
 /// One wanted file of a submission.

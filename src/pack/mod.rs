@@ -12,8 +12,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
 
-use crate::course::table::Document;
-use crate::course::{Assignment, Course, emit};
+use crate::config::emit;
+use crate::config::table::Document;
+use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::model::{Blob, Files, Language};
 

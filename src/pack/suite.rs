@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use toml::{Table, Value};
 
+use crate::config::{emit, helpers};
 use crate::course::generate::Source as Inputs;
-use crate::course::{Assignment, Case, Suite, draft, emit, helpers};
+use crate::course::{Assignment, Case, Suite, draft};
 use crate::diag::Diagnostic;
 use crate::model::{Blob, Files, Program, Sharing, Source};
 
@@ -48,8 +49,8 @@ pub fn files(
         held_back.chain(std::iter::repeat_n(&suite.blank, undrawn)).collect();
     if head.contains_key("examiner") && !held_back.is_empty() {
         let message = "this suite's examiner goes into the kit, and it decides hidden cases too";
-        let mend = "move the hidden cases to a suite with an examiner in a folder of its own";
-        return Err(Diagnostic::new(message, mend).in_file(&document.name));
+        let help = "move the hidden cases to a suite with an examiner in a folder of its own";
+        return Err(Diagnostic::new(message, help).in_file(&document.name));
     }
     let taken: BTreeSet<String> =
         cases.iter().filter_map(|keys| Some(keys.get("name")?.as_str()?.to_owned())).collect();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::model::{Points, Results, Status, Student};
+use crate::model::{GradeStatus, Points, Results, Student};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
@@ -31,7 +31,7 @@ pub fn rows(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
             Cell::Text(record.who.id.clone()),
             text(&record.who.name),
             Cell::Text(grade.status.name().to_owned()),
-            number((grade.status == Status::Graded).then(|| grade.score.clone())),
+            number((grade.status == GradeStatus::Graded).then(|| grade.score.clone())),
             Cell::Number(rubric.max.round(rubric.decimals)),
         ];
         row.extend(lettered.then(|| text(&grade.letter)));

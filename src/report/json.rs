@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::model::{
-    CaseInput, CaseResult, Counterexample, ItemGrade, ItemState, Mark, Points, Results, Standing,
-    Status, Student, SuiteResult, Verdict,
+    CaseInput, CaseResult, Counterexample, GradeStatus, ItemGrade, ItemState, ManualMark, Points,
+    Results, Status, Student, SuiteResult, Verdict,
 };
 
 const FORMAT: u32 = 1;
@@ -49,7 +49,7 @@ fn one_at_a_time<S: Serializer>(students: &&[Student], serializer: S) -> Result<
 struct Entry<'a> {
     id: &'a str,
     name: Option<&'a str>,
-    status: Status,
+    status: GradeStatus,
     score: Value,
     letter: Option<&'a str>,
     hidden_marks: Value,
@@ -120,7 +120,7 @@ impl<'a> Entry<'a> {
     fn of(Student { record, grade }: &'a Student) -> Self {
         let adjustments = grade.adjustments.iter();
         let cases = record.suites.iter().flat_map(|suite| {
-            let ran = suite.cases.iter().filter(|case| case.outcome.standing != Standing::Withheld);
+            let ran = suite.cases.iter().filter(|case| case.outcome.status != Status::Withheld);
             ran.map(move |case| Case::of(suite, case))
         });
         Self {
@@ -168,7 +168,7 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> Ruling<'a> {
-    fn of(mark: &'a Mark) -> Self {
+    fn of(mark: &'a ManualMark) -> Self {
         let marks = mark.marks.as_ref().map(Points::to_json);
         Self { marks, by: &mark.by, at: mark.at, comment: mark.comment.as_deref() }
     }
@@ -177,11 +177,11 @@ impl<'a> Ruling<'a> {
 impl<'a> Case<'a> {
     fn of(suite: &'a SuiteResult, case: &'a CaseResult) -> Self {
         let outcome = &case.outcome;
-        let undecided = match &outcome.standing {
-            Standing::Unsure(reason) | Standing::Fault(reason) => Some(reason.as_str()),
-            Standing::Decided | Standing::Withheld => None,
+        let undecided = match &outcome.status {
+            Status::NeedsReview(reason) | Status::GraderError(reason) => Some(reason.as_str()),
+            Status::Final | Status::Withheld => None,
         };
-        let shared = suite.trouble.as_ref().filter(|_| !outcome.passed());
+        let shared = suite.suite_failure.as_ref().filter(|_| !outcome.passed());
         let cause = outcome.failure.as_deref().or(shared).map(|failure| failure.cause.as_str());
         let (suite, verdict) = (&suite.name, outcome.verdict);
         Self { suite, name: &case.name, verdict, hidden: case.hidden, cause, undecided }

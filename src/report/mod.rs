@@ -4,7 +4,6 @@ pub mod gradebook;
 pub mod html;
 pub mod json;
 pub mod terminal;
-pub mod view;
 
 use crate::model::text::{count, sentence};
 use crate::model::{Adjustment, CaseResult, Digest, Grade, ItemGrade, Points, Rubric};
@@ -33,7 +32,7 @@ pub fn adjustments_shown(grade: &Grade) -> Vec<Adjustment> {
 /// How a suite's cases went, for its heading. A case that is not decided did not fail.
 fn tally(cases: &[&CaseResult]) -> String {
     let passed = cases.iter().filter(|case| case.outcome.passed()).count();
-    let undecided = cases.iter().filter(|case| !case.outcome.standing.is_decided()).count();
+    let undecided = cases.iter().filter(|case| !case.outcome.status.is_final()).count();
     let all = count(cases.len(), "case");
     match (cases.len(), passed) {
         (total, _) if undecided == total => format!("{all} not decided"),

@@ -14,7 +14,7 @@ use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::model::{Identity, Record};
+use crate::model::{Identity, SubmissionResult};
 
 /// It is a valid identifier, so code stays readable.
 const REPLACEMENT: &str = "ANONYMOUS";
@@ -42,7 +42,7 @@ pub struct Anonymizer {
 }
 
 impl Anonymizer {
-    pub fn of(record: &Record) -> Self {
+    pub fn of(record: &SubmissionResult) -> Self {
         let mut anonymizer = Self::default();
         anonymizer.add_person(&record.who);
         anonymizer.add_files(record, record.files.iter().map(|file| file.path.as_str()));
@@ -101,7 +101,11 @@ impl Anonymizer {
     }
 
     /// A file keeps its name only if the assignment asked for that name. Folders are left out.
-    pub fn add_files<'a>(&mut self, record: &Record, paths: impl Iterator<Item = &'a str>) {
+    pub fn add_files<'a>(
+        &mut self,
+        record: &SubmissionResult,
+        paths: impl Iterator<Item = &'a str>,
+    ) {
         for path in paths {
             let name = base_name(path);
             let asked = record.parts.keys().any(|wanted| base_name(wanted) == name);
@@ -277,7 +281,7 @@ mod tests {
         let who = Identity { id: id.into(), name: Some(name.into()), extra };
         let file =
             FileEntry { path: "mine/zozo-pet.jpg".into(), digest: Digest::default(), size: 0 };
-        Anonymizer::of(&Record { who, files: vec![file], ..Record::default() })
+        Anonymizer::of(&SubmissionResult { who, files: vec![file], ..SubmissionResult::default() })
     }
 
     #[test]

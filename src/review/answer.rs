@@ -7,21 +7,21 @@ use maud::{Markup, html};
 
 use super::files::Listed;
 use super::queue::Basis;
-use super::{Ledger, history};
+use super::{ResultsDir, history};
 use crate::model::text::wanted_file;
 use crate::model::{
-    FileEntry, Found, Item, ItemState, LATE_DAYS, Record, Results, Rubric, Show, Source, Student,
-    When, commented_line, unreplaced,
+    FileEntry, Found, Item, ItemState, LATE_DAYS, Results, Rubric, Show, Source, Student,
+    SubmissionResult, When, commented_line, unreplaced,
 };
 use crate::report::html::cases::{self, Selection};
-use crate::report::html::exhibit;
+use crate::report::html::evidence;
 use crate::report::html::student::{self, Reader};
 
 /// Where no one file is the answer, this many start open.
 const OPEN_FILES: usize = 4;
 
 /// The evidence, the history of marks, and the cases behind the item.
-pub fn evidence(ledger: &Ledger, student: &Student, id: &str, hide_names: bool) -> Markup {
+pub fn evidence(ledger: &ResultsDir, student: &Student, id: &str, hide_names: bool) -> Markup {
     let rubric = &ledger.results().rubric;
     let record = &student.record;
     let given: Vec<_> = ledger.history(&record.who.id).iter().filter(|it| it.item == id).collect();
@@ -34,7 +34,7 @@ pub fn evidence(ledger: &Ledger, student: &Student, id: &str, hide_names: bool) 
         @if id == LATE_DAYS { (times(record, rubric)) }
         // They name downloads and stray files, of which the anonymizer knows nothing.
         @if !notes.is_empty() && !hide_names {
-            ul.notice { @for note in notes { li { (exhibit::prose(note)) } } }
+            ul.notice { @for note in notes { li { (evidence::prose(note)) } } }
         }
         @if !given.is_empty() {
             details.history {
@@ -55,16 +55,16 @@ pub fn automatic(student: &Student, id: &str) -> Option<f64> {
 }
 
 /// The lines that have, or once had, a comment.
-pub fn line_comments<'a>(ledger: &'a Ledger, student: &'a Student) -> Vec<Basis<'a>> {
+pub fn line_comments<'a>(ledger: &'a ResultsDir, student: &'a Student) -> Vec<Basis<'a>> {
     let items = ledger.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
     let items: BTreeSet<&str> = items.filter(|item| commented_line(item).is_some()).collect();
     items.into_iter().map(|item| Basis::of(ledger, student, item)).collect()
 }
 
 /// Comments on a file that the student has since changed have no line to stand at.
-fn outdated_comments(ledger: &Ledger, student: &Student) -> Markup {
-    let standing = unreplaced(ledger.history(&student.record.who.id).iter()).into_iter();
-    let outdated = standing.filter(|mark| ledger.work(student, &mark.item) != mark.work);
+fn outdated_comments(ledger: &ResultsDir, student: &Student) -> Markup {
+    let current = unreplaced(ledger.history(&student.record.who.id).iter()).into_iter();
+    let outdated = current.filter(|mark| ledger.work(student, &mark.item) != mark.work);
     let comments: Vec<_> = outdated
         .filter_map(|mark| Some((commented_line(&mark.item)?.1, mark.comment.as_ref()?)))
         .collect();
@@ -78,7 +78,7 @@ fn outdated_comments(ledger: &Ledger, student: &Student) -> Markup {
     }
 }
 
-fn runs(item: &Item, record: &Record) -> Markup {
+fn runs(item: &Item, record: &SubmissionResult) -> Markup {
     html! {
         @if let Source::Cases { suite, tag, .. } = &item.source {
             @if let Some(suite) = record.suite(suite) {
@@ -93,14 +93,14 @@ fn runs(item: &Item, record: &Record) -> Markup {
     }
 }
 
-fn times(record: &Record, rubric: &Rubric) -> Markup {
+fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
     let due = record.due.or(rubric.deadline.as_ref().map(|deadline| deadline.due));
     html! {
         ul.times {
             @if let Some(due) = due { li { "Due " (student::time(due, rubric)) } }
             @for (wanted, part) in &record.parts {
                 li {
-                    (exhibit::prose(&wanted_file(wanted))) ": "
+                    (evidence::prose(&wanted_file(wanted))) ": "
                     @match part.when {
                         When::At(at) => (student::time(at, rubric)),
                         When::Late => "late, with no time given",
@@ -113,7 +113,7 @@ fn times(record: &Record, rubric: &Rubric) -> Markup {
 }
 
 /// The student's files, with those that the item is about first and open.
-pub fn files(rubric: &Rubric, record: &Record, id: &str) -> Vec<Listed> {
+pub fn files(rubric: &Rubric, record: &SubmissionResult, id: &str) -> Vec<Listed> {
     let part = rubric.item(id).and_then(|item| record.parts.get(wanted(item, record)?));
     let findings = record.findings.get(id).into_iter().chain(record.gates.get(id));
     let citations: Vec<_> = findings.flat_map(|finding| &finding.citations).collect();
@@ -139,7 +139,7 @@ pub fn reference(results: &Results, id: &str) -> Vec<Listed> {
 }
 
 /// The entry of the rubric's `wanted` that an item is about.
-fn wanted<'a>(item: &'a Item, record: &'a Record) -> Option<&'a str> {
+fn wanted<'a>(item: &'a Item, record: &'a SubmissionResult) -> Option<&'a str> {
     match &item.source {
         Source::Cases { suite, .. } if item.file.is_none() => Some(&record.suite(suite)?.program),
         _ => item.file.as_deref(),

@@ -9,11 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::Ledger;
+use super::ResultsDir;
 use super::queue::Basis;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{CaseResult, Digest, Item, Record, Source, Standing, Student};
+use crate::model::{CaseResult, Digest, Item, Source, Status, Student, SubmissionResult};
 use crate::report::html::cases::Selection;
 use crate::report::html::statistics;
 use crate::report::html::student::Score;
@@ -50,18 +50,18 @@ struct Faults<'a> {
 
 impl<'a> Faults<'a> {
     /// `None` where there are none.
-    fn of(item: &Item, record: &'a Record) -> Option<Self> {
+    fn of(item: &Item, record: &'a SubmissionResult) -> Option<Self> {
         let own = record.findings.get(&item.id).filter(|_| item.source == Source::Rule);
         let findings = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
         let in_source = findings
-            .filter_map(|it| doubt(&it.standing).or((!it.met).then_some(it.summary.as_str())))
+            .filter_map(|it| doubt(&it.status).or((!it.met).then_some(it.summary.as_str())))
             .collect();
         let mut faults = Self { in_source, in_cases: Vec::new() };
         if let Source::Cases { suite, tag, .. } = &item.source {
             let suite = record.suite(suite)?;
             let selection = Selection { tag: tag.as_deref(), ..Selection::ALL };
             let cause = |case: &'a CaseResult| {
-                doubt(&case.outcome.standing).or(statistics::cause(suite, case))
+                doubt(&case.outcome.status).or(statistics::cause(suite, case))
             };
             let cases = suite.cases.iter().filter(|case| selection.takes(case));
             faults.in_cases = cases.map(cause).collect();
@@ -85,22 +85,22 @@ impl<'a> Faults<'a> {
     }
 }
 
-fn doubt(standing: &Standing) -> Option<&str> {
-    match standing {
-        Standing::Unsure(reason) | Standing::Fault(reason) => Some(reason),
-        Standing::Decided | Standing::Withheld => None,
+fn doubt(status: &Status) -> Option<&str> {
+    match status {
+        Status::NeedsReview(reason) | Status::GraderError(reason) => Some(reason),
+        Status::Final | Status::Withheld => None,
     }
 }
 
 /// The groups of every item, the largest first.
-pub fn groups(ledger: &Ledger) -> Vec<Group<'_>> {
+pub fn groups(ledger: &ResultsDir) -> Vec<Group<'_>> {
     let items = ledger.results().rubric.items.iter();
     let mut groups: Vec<Group> = items.flat_map(|item| groups_of(ledger, item)).collect();
     groups.sort_by_key(|group| Reverse(group.size));
     groups
 }
 
-fn groups_of<'a>(ledger: &'a Ledger, item: &'a Item) -> impl Iterator<Item = Group<'a>> {
+fn groups_of<'a>(ledger: &'a ResultsDir, item: &'a Item) -> impl Iterator<Item = Group<'a>> {
     let mut alike: BTreeMap<Faults, Vec<&Student>> = BTreeMap::new();
     for student in &ledger.results().students {
         if let Some(faults) = Faults::of(item, &student.record) {
@@ -118,7 +118,7 @@ fn groups_of<'a>(ledger: &'a Ledger, item: &'a Item) -> impl Iterator<Item = Gro
     })
 }
 
-pub fn members<'a>(ledger: &'a Ledger, item: &'a Item, key: Digest) -> Vec<Member<'a>> {
+pub fn members<'a>(ledger: &'a ResultsDir, item: &'a Item, key: Digest) -> Vec<Member<'a>> {
     let member = |student: &'a Student| {
         let score = Score::of(student.grade.item(&item.id)?, &ledger.results().rubric);
         Some(Member { basis: Basis::of(ledger, student, &item.id), score })
@@ -129,7 +129,7 @@ pub fn members<'a>(ledger: &'a Ledger, item: &'a Item, key: Digest) -> Vec<Membe
 
 /// The others of the group of the student `id` on whom no person has ruled.
 pub fn companions<'a>(
-    ledger: &'a Ledger,
+    ledger: &'a ResultsDir,
     id: &str,
     item: &str,
 ) -> Result<Vec<&'a Student>, Diagnostic> {

@@ -7,10 +7,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::{Ledger, deductions};
+use super::{ResultsDir, deductions};
 use crate::model::text::{count, one_line};
-use crate::model::{Effect, LATE_DAYS, Mark, Points, Student, commented_line, copied_from};
-use crate::store::marks::Batch;
+use crate::model::{Effect, LATE_DAYS, ManualMark, Points, Student, commented_line, copied_from};
+use crate::results::marks::MarkBatch;
 
 /// A student's id and an item's.
 pub type Subject = (String, String);
@@ -35,12 +35,12 @@ pub struct Snapshot(Vec<(Subject, String)>);
 
 impl Snapshot {
     /// Covers those whom `batch` marks, and everyone who has a deduction that it edits.
-    pub fn of_batch(ledger: &Ledger, batch: &Batch, me: &str) -> Self {
+    pub fn of_batch(ledger: &ResultsDir, batch: &MarkBatch, me: &str) -> Self {
         let edited = batch.deductions.iter().flat_map(|it| deductions::holders(ledger, &it.key));
         Self::of(ledger, batch.marks.iter().chain(edited).map(subject), me)
     }
 
-    pub fn of(ledger: &Ledger, subjects: impl IntoIterator<Item = Subject>, me: &str) -> Self {
+    pub fn of(ledger: &ResultsDir, subjects: impl IntoIterator<Item = Subject>, me: &str) -> Self {
         let mut known = HashSet::new();
         let distinct = subjects.into_iter().filter(|it| known.insert(it.clone()));
         let with_state = |subject: Subject| {
@@ -51,7 +51,7 @@ impl Snapshot {
     }
 
     /// `written` are the ids of the marks that were stored since the snapshot.
-    pub fn changes(self, ledger: &Ledger, written: &[&String], me: &str) -> Vec<Change> {
+    pub fn changes(self, ledger: &ResultsDir, written: &[&String], me: &str) -> Vec<Change> {
         let written: HashSet<&String> = written.iter().copied().collect();
         let change = |((student, item), before): (Subject, String)| {
             let found = ledger.find(&student);
@@ -72,7 +72,7 @@ impl Snapshot {
     }
 }
 
-fn has_other_penalty(ledger: &Ledger, student: &Student, item: &str) -> bool {
+fn has_other_penalty(ledger: &ResultsDir, student: &Student, item: &str) -> bool {
     let others = ledger.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
     others.filter(|other| *other != item && copied_from(other).is_some()).any(|other| {
         let current = ledger.current(student, other);
@@ -80,16 +80,17 @@ fn has_other_penalty(ledger: &Ledger, student: &Student, item: &str) -> bool {
     })
 }
 
-pub fn subject(mark: &Mark) -> Subject {
+pub fn subject(mark: &ManualMark) -> Subject {
     (mark.student.clone(), mark.item.clone())
 }
 
 /// What stands on an item, as a noun phrase. It names any marker but `me`.
-pub fn state(ledger: &Ledger, student: &str, item: &str, me: &str) -> String {
+pub fn state(ledger: &ResultsDir, student: &str, item: &str, me: &str) -> String {
     let Some(student) = ledger.find(student) else { return "no mark".to_owned() };
     let conflict = ledger.conflict(student, item);
     if !conflict.is_empty() {
-        let side = |mark: &&Mark| format!("{} by {}", value(ledger, mark), one_line(&mark.by));
+        let side =
+            |mark: &&ManualMark| format!("{} by {}", value(ledger, mark), one_line(&mark.by));
         let sides: Vec<String> = conflict.iter().map(side).collect();
         return format!("a conflict between {}", sides.join(" and "));
     }
@@ -103,11 +104,11 @@ pub fn state(ledger: &Ledger, student: &str, item: &str, me: &str) -> String {
     format!("{}{}{waits}", value(ledger, last), by.unwrap_or_default())
 }
 
-fn unmarked(ledger: &Ledger, student: &Student, item: &str) -> String {
-    let standing = ledger.standing(&student.record.who.id, item);
+fn unmarked(ledger: &ResultsDir, student: &Student, item: &str) -> String {
+    let current = ledger.unreplaced(&student.record.who.id, item);
     let automatic = student.grade.item(item).filter(|grade| grade.max.is_positive());
     match automatic.and_then(|grade| Some((grade.score.as_ref()?, &grade.max))) {
-        _ if standing.iter().any(|it| it.marks.is_some()) => "a mark that is set aside".to_owned(),
+        _ if current.iter().any(|it| it.marks.is_some()) => "a mark that is set aside".to_owned(),
         _ if copied_from(item).is_some() => "no ruling".to_owned(),
         _ if commented_line(item).is_some() => "no comment".to_owned(),
         Some((score, max)) => format!("the automatic {score} / {max}"),
@@ -116,7 +117,7 @@ fn unmarked(ledger: &Ledger, student: &Student, item: &str) -> String {
 }
 
 /// The stored value, which is not rounded as the reports round it.
-fn value(ledger: &Ledger, mark: &Mark) -> String {
+fn value(ledger: &ResultsDir, mark: &ManualMark) -> String {
     let Some(marks) = &mark.marks else { return "a comment".to_owned() };
     let either = |no: &str, yes: &str| if *marks == Points::zero() { no } else { yes }.to_owned();
     match ledger.results().rubric.item(&mark.item).map(|item| &item.effect) {

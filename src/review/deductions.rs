@@ -3,13 +3,13 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Ledger;
+use super::ResultsDir;
 use super::entry::clean_comment;
 use super::scale::{Scale, spell};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
-use crate::model::{AppliedDeduction, Deduction, Effect, Item, Mark, unreplaced};
-use crate::store::marks::unique_id;
+use crate::model::{AppliedDeduction, Deduction, Effect, Item, ManualMark, unreplaced};
+use crate::results::marks::unique_id;
 
 #[derive(Serialize)]
 pub struct Offered<'a> {
@@ -46,17 +46,17 @@ pub fn are_allowed(item: &Item) -> bool {
 }
 
 /// The standing marks that have the deduction `key`.
-pub fn holders<'a>(ledger: &'a Ledger, key: &str) -> Vec<&'a Mark> {
+pub fn holders<'a>(ledger: &'a ResultsDir, key: &str) -> Vec<&'a ManualMark> {
     let mut marks = unreplaced(ledger.marks());
     marks.retain(|mark| has(mark, key));
     marks
 }
 
-fn has(mark: &Mark, key: &str) -> bool {
+fn has(mark: &ManualMark, key: &str) -> bool {
     mark.tally.iter().flat_map(|tally| &tally.deductions).any(|it| it.key == key)
 }
 
-pub fn offered<'a>(ledger: &'a Ledger, item: &str) -> Vec<Offered<'a>> {
+pub fn offered<'a>(ledger: &'a ResultsDir, item: &str) -> Vec<Offered<'a>> {
     let (deductions, results) = (ledger.deductions(), ledger.results());
     let most = results.rubric.item(item).map(|item| item.range().1).unwrap_or_default();
     let in_force = || results.students.iter().filter_map(|it| it.grade.item(item)?.mark.as_ref());
@@ -71,24 +71,24 @@ pub fn offered<'a>(ledger: &'a Ledger, item: &str) -> Vec<Offered<'a>> {
             text,
             disputed,
             uses: in_force().filter(|mark| has(mark, key)).count(),
-            seen: deductions.standing(key).into_iter().map(|version| &version.id).collect(),
+            seen: deductions.current(key).into_iter().map(|version| &version.id).collect(),
         })
     };
     deductions.keys(item).into_iter().zip(1..).filter_map(offer).collect()
 }
 
 /// Whether one of the deductions `keys` has a version that is not among those `seen`.
-pub fn changed_since(ledger: &Ledger, keys: &[String], seen: &[String]) -> bool {
-    let mut standing = keys.iter().flat_map(|key| ledger.deductions().standing(key));
+pub fn changed_since(ledger: &ResultsDir, keys: &[String], seen: &[String]) -> bool {
+    let mut standing = keys.iter().flat_map(|key| ledger.deductions().current(key));
     standing.any(|version| !seen.contains(&version.id))
 }
 
 impl Edit {
-    pub fn is_outdated(&self, ledger: &Ledger) -> bool {
+    pub fn is_outdated(&self, ledger: &ResultsDir) -> bool {
         changed_since(ledger, self.key.as_slice(), &self.seen)
     }
 
-    pub fn version(&self, ledger: &Ledger, by: &str) -> Result<Deduction, Diagnostic> {
+    pub fn version(&self, ledger: &ResultsDir, by: &str) -> Result<Deduction, Diagnostic> {
         let Some(item) = ledger.results().rubric.item(&self.item).filter(|it| are_allowed(it))
         else {
             let why = format!("`{}` takes no deductions", one_line(&self.item));
@@ -113,7 +113,7 @@ impl Edit {
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             by: by.to_owned(),
             at: Timestamp::now(),
-            replaces: ledger.deductions().standing(&key).iter().map(|it| it.id.clone()).collect(),
+            replaces: ledger.deductions().current(&key).iter().map(|it| it.id.clone()).collect(),
             key,
         })
     }

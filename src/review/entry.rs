@@ -3,11 +3,13 @@
 use jiff::Timestamp;
 
 use super::scale::Scale;
-use super::{Ledger, deductions};
+use super::{ResultsDir, deductions};
 use crate::diag::{self, Diagnostic};
 use crate::model::text::one_line;
-use crate::model::{COPIED, Digest, LATE_DAYS, Mark, Points, Tally, commented_line, copied_from};
-use crate::store;
+use crate::model::{
+    COPIED, Digest, LATE_DAYS, ManualMark, Points, Tally, commented_line, copied_from,
+};
+use crate::results;
 
 const MAX_COMMENT_CHARS: usize = 10_000;
 /// The page shows a mark to this many places, and sends back what it showed.
@@ -37,30 +39,31 @@ pub fn copied(other: &str) -> String {
 pub(super) fn clean_comment(comment: Option<&str>) -> Result<Option<String>, Diagnostic> {
     let comment = comment.map(str::trim).filter(|comment| !comment.is_empty());
     if comment.is_some_and(|comment| comment.chars().count() > MAX_COMMENT_CHARS) {
-        let mend = format!("keep it to {MAX_COMMENT_CHARS} characters");
-        return Err(Diagnostic::new("the comment is too long", mend));
+        let help = format!("keep it to {MAX_COMMENT_CHARS} characters");
+        return Err(Diagnostic::new("the comment is too long", help));
     }
     Ok(comment.map(|comment| comment.replace("\r\n", "\n")))
 }
 
 impl Entry<'_> {
     /// One mark, or for a ruling on copying one for each side.
-    pub fn draft(&self, ledger: &Ledger) -> Result<Vec<Mark>, Diagnostic> {
+    pub fn draft(&self, ledger: &ResultsDir) -> Result<Vec<ManualMark>, Diagnostic> {
         let (marks, tally) = self.value(ledger)?;
-        let mut drafts = vec![Mark { marks, tally, ..self.mark(ledger, self.student, self.item)? }];
+        let mut drafts =
+            vec![ManualMark { marks, tally, ..self.mark(ledger, self.student, self.item)? }];
         if let Some(other) = copied_from(self.item) {
             let (item, marks) = (copied(self.student), drafts[0].marks.clone());
-            let left_over = marks.is_none() && !ledger.standing(other, &item).is_empty();
+            let left_over = marks.is_none() && !ledger.unreplaced(other, &item).is_empty();
             if ledger.find(other).is_some() || left_over {
-                drafts.push(Mark { marks, ..self.mark(ledger, other, &item)? });
+                drafts.push(ManualMark { marks, ..self.mark(ledger, other, &item)? });
             }
         }
         Ok(drafts)
     }
 
-    fn value(&self, ledger: &Ledger) -> Result<(Option<Points>, Option<Tally>), Diagnostic> {
+    fn value(&self, ledger: &ResultsDir) -> Result<(Option<Points>, Option<Tally>), Diagnostic> {
         // A mark can be withdrawn even when its student or its item no longer exists.
-        if self.marks.is_none() && !ledger.standing(self.student, self.item).is_empty() {
+        if self.marks.is_none() && !ledger.unreplaced(self.student, self.item).is_empty() {
             return Ok((None, None));
         }
         let student = ledger.student(self.student)?;
@@ -84,7 +87,12 @@ impl Entry<'_> {
     }
 
     /// The mark that was typed wins: what the deductions do not explain is an adjustment.
-    fn tally(&self, ledger: &Ledger, scale: Scale, marks: &Points) -> Result<Tally, Diagnostic> {
+    fn tally(
+        &self,
+        ledger: &ResultsDir,
+        scale: Scale,
+        marks: &Points,
+    ) -> Result<Tally, Diagnostic> {
         let known = ledger.deductions().keys(self.item);
         let item = ledger.results().rubric.item(self.item);
         if item.is_none_or(|item| !deductions::are_allowed(item))
@@ -102,7 +110,7 @@ impl Entry<'_> {
         Ok(tally)
     }
 
-    fn scale(&self, ledger: &Ledger) -> Result<Scale, Diagnostic> {
+    fn scale(&self, ledger: &ResultsDir) -> Result<Scale, Diagnostic> {
         let rubric = &ledger.results().rubric;
         match rubric.item(self.item) {
             Some(item) => Ok(Scale::of_item(item)),
@@ -123,12 +131,12 @@ impl Entry<'_> {
     }
 
     /// The other side is a classmate, or work from an earlier year that was compared or ruled on.
-    fn copying_scale(&self, ledger: &Ledger, other: &str) -> Result<Scale, Diagnostic> {
+    fn copying_scale(&self, ledger: &ResultsDir, other: &str) -> Result<Scale, Diagnostic> {
         if other == self.student {
             return Err(Diagnostic::new("a pair needs two students", "name the other one"));
         }
         let known = ledger.find(other).is_some()
-            || !ledger.standing(self.student, self.item).is_empty()
+            || !ledger.unreplaced(self.student, self.item).is_empty()
             || ledger.similarity()?.works.contains_key(other);
         if !known {
             ledger.student(other)?;
@@ -137,18 +145,23 @@ impl Entry<'_> {
     }
 
     /// A mark with no value yet.
-    fn mark(&self, ledger: &Ledger, student: &str, item: &str) -> Result<Mark, Diagnostic> {
-        let standing = ledger.standing(student, item).into_iter().map(|mark| mark.id.clone());
-        Ok(Mark {
-            id: store::marks::unique_id(),
+    fn mark(
+        &self,
+        ledger: &ResultsDir,
+        student: &str,
+        item: &str,
+    ) -> Result<ManualMark, Diagnostic> {
+        let current = ledger.unreplaced(student, item).into_iter().map(|mark| mark.id.clone());
+        Ok(ManualMark {
+            id: results::marks::unique_id(),
             student: student.to_owned(),
             item: item.to_owned(),
             comment: clean_comment(self.comment)?,
             by: self.by.to_owned(),
             at: Timestamp::now(),
             work: ledger.find(student).map(|it| ledger.work(it, item)).unwrap_or_default(),
-            replaces: standing.filter(|id| self.seen.is_none_or(|it| it.contains(id))).collect(),
-            ..Mark::default()
+            replaces: current.filter(|id| self.seen.is_none_or(|it| it.contains(id))).collect(),
+            ..ManualMark::default()
         })
     }
 }

@@ -5,16 +5,16 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use maud::{Markup, html};
+use parking_lot::Mutex;
 
 use super::anonymize::Anonymizer;
 use super::code::{lines, shown_part};
 use crate::model::text::{count, one_line};
-use crate::model::{Digest, FileEntry, Record};
+use crate::model::{Digest, FileEntry, SubmissionResult};
 use crate::report::html::media::media_type;
-use crate::{document, encoding, store};
+use crate::{document, encoding, results};
 
 const MAX_LISTED: usize = 200;
 const DOCUMENTS_KEPT: usize = 16;
@@ -36,7 +36,7 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn of(record: &Record, hide_names: bool) -> Self {
+    pub fn of(record: &SubmissionResult, hide_names: bool) -> Self {
         if !hide_names {
             return Self::default();
         }
@@ -45,7 +45,7 @@ impl Viewer {
 }
 
 /// Stands for a student in a link, where the browser would show an id.
-pub fn owner_key(record: &Record) -> Digest {
+pub fn owner_key(record: &SubmissionResult) -> Digest {
     Digest::of(record.who.id.as_bytes())
 }
 
@@ -62,7 +62,7 @@ impl Shelf {
     }
 
     pub fn bytes(&self, digest: Digest) -> io::Result<Vec<u8>> {
-        store::run::file(&self.dir, digest)
+        results::run::file(&self.dir, digest)
     }
 
     pub fn list(&self, files: &[Listed], viewer: &Viewer) -> Markup {
@@ -154,7 +154,7 @@ impl Shelf {
     }
 
     fn document(&self, name: &str, digest: Digest, bytes: &[u8]) -> Result<String, String> {
-        let kept = || self.documents.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || self.documents.lock();
         if let Some((_, text)) = kept().iter().find(|(known, _)| *known == digest) {
             return text.clone();
         }

@@ -1,10 +1,10 @@
 //! One line for each stored mark or deduction: what, who, when and why.
 
 use crate::model::text::one_line;
-use crate::model::{Deduction, Mark, Rubric, Tally};
+use crate::model::{Deduction, ManualMark, Rubric, Tally};
 use crate::report::html::student::{ruling, time};
 
-pub fn mark(mark: &Mark, rubric: &Rubric) -> String {
+pub fn mark(mark: &ManualMark, rubric: &Rubric) -> String {
     let mut notes = mark.tally.as_ref().map(Tally::lines).unwrap_or_default();
     notes.extend(mark.restored.as_ref().map(|it| format!("restored by {} with Undo", it.by)));
     let notes = (!notes.is_empty()).then(|| format!(" ({})", one_line(notes.join("; "))));

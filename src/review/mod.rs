@@ -12,7 +12,6 @@ mod entry;
 mod files;
 mod guard;
 pub mod history;
-mod ledger;
 mod page;
 mod pairs;
 mod publisher;
@@ -23,8 +22,8 @@ mod scale;
 mod server;
 mod undo;
 
+pub use crate::results::dir::{Misfit, ResultsDir};
 pub use entry::Entry;
-pub use ledger::{Ledger, Misfit};
 pub use publisher::Publisher;
 pub use scale::spell;
 pub use server::{Server, Settings};

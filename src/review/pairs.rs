@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::anonymize::Anonymizer;
 use super::entry::copied;
 use super::queue::Basis;
-use super::{Ledger, code, history};
+use super::{ResultsDir, code, history};
 use crate::model::pairs::{Lines, Match, Pair, Similarity, Work};
 use crate::model::text::one_line;
 use crate::model::{Identity, Points, Student};
@@ -44,7 +44,11 @@ pub struct Comparison<'a> {
     basis: Basis<'a>,
 }
 
-pub fn listing<'a>(ledger: &Ledger, similarity: &'a Similarity, hide_names: bool) -> Listing<'a> {
+pub fn listing<'a>(
+    ledger: &ResultsDir,
+    similarity: &'a Similarity,
+    hide_names: bool,
+) -> Listing<'a> {
     let row = |pair: &'a Pair| {
         let ruling = ruling(ledger, ledger.find(&pair.a)?, &copied(&pair.b));
         Some(Row { a: &pair.a, b: &pair.b, score: pair.score, flagged: pair.flagged, ruling })
@@ -65,7 +69,7 @@ pub fn listing<'a>(ledger: &Ledger, similarity: &'a Similarity, hide_names: bool
     }
 }
 
-fn ruling(ledger: &Ledger, student: &Student, item: &str) -> Option<&'static str> {
+fn ruling(ledger: &ResultsDir, student: &Student, item: &str) -> Option<&'static str> {
     if !ledger.conflict(student, item).is_empty() {
         return Some("conflict");
     }
@@ -75,7 +79,7 @@ fn ruling(ledger: &Ledger, student: &Student, item: &str) -> Option<&'static str
 
 /// `item` is the ruling's item for the student `a`.
 pub fn comparison<'a>(
-    ledger: &'a Ledger,
+    ledger: &'a ResultsDir,
     similarity: &Similarity,
     a: &'a Student,
     item: &'a str,
@@ -93,12 +97,12 @@ pub fn comparison<'a>(
         sides: [side(left, |it| &it.a), side(right, |it| &it.b)],
         parts: pair.matches.len(),
         history: marks.map(line).collect(),
-        basis: Basis::of(ledger, a, item).with(&ledger.standing(&pair.b, &copied(id))),
+        basis: Basis::of(ledger, a, item).with(&ledger.unreplaced(&pair.b, &copied(id))),
     })
 }
 
 /// One for both sides, since a copy may still carry the name of the other side.
-fn anonymizer(ledger: &Ledger, a: &Student, b: &str, work_of_b: &Work) -> Anonymizer {
+fn anonymizer(ledger: &ResultsDir, a: &Student, b: &str, work_of_b: &Work) -> Anonymizer {
     let mut anonymizer = Anonymizer::of(&a.record);
     let record = ledger.find(b).map(|b| &b.record);
     let earlier = Identity { id: b.to_owned(), ..Identity::default() };

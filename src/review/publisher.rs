@@ -3,11 +3,12 @@
 //! A mark is safe once it is stored, so the marker never waits for this. It has a low
 //! priority, because a large class would otherwise take every core from the browser.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// A burst of marks is published once, after this long without another...
@@ -24,7 +25,7 @@ enum Message {
 #[derive(Clone)]
 pub struct Publisher {
     messages: Sender<Message>,
-    trouble: Arc<Mutex<Option<String>>>,
+    error: Arc<Mutex<Option<String>>>,
 }
 
 impl Publisher {
@@ -33,19 +34,19 @@ impl Publisher {
     ) -> Result<Self, ThreadPoolBuildError> {
         let pool = ThreadPoolBuilder::new().start_handler(|_| lower_priority()).build()?;
         let (messages, inbox) = mpsc::channel();
-        let trouble = Arc::new(Mutex::new(None));
-        let outcome = Arc::clone(&trouble);
+        let error = Arc::new(Mutex::new(None));
+        let outcome = Arc::clone(&error);
         thread::spawn(move || {
             for message in &inbox {
                 if let Message::Changed = message {
                     let flush = await_pause(&inbox);
                     let failure = pool.install(&publish).err();
-                    *outcome.lock().unwrap_or_else(PoisonError::into_inner) = failure;
+                    *outcome.lock() = failure;
                     drop(flush);
                 }
             }
         });
-        Ok(Self { messages, trouble })
+        Ok(Self { messages, error })
     }
 
     pub fn notify(&self) {
@@ -61,8 +62,8 @@ impl Publisher {
     }
 
     /// Why the last attempt failed, if it did.
-    pub fn trouble(&self) -> Option<String> {
-        self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    pub fn error(&self) -> Option<String> {
+        self.error.lock().clone()
     }
 }
 

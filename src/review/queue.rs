@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::Ledger;
+use super::ResultsDir;
 use super::anonymize::Anonymizer;
 use super::deductions::{self, Offered};
 use super::scale::{Scale, spell};
 use crate::model::text::{count, one_line};
 use crate::model::{
-    Digest, ItemState, LATE_DAYS, Mark, Points, Results, Source, Student, copied_from,
+    Digest, ItemState, LATE_DAYS, ManualMark, Points, Results, Source, Student, copied_from,
     joined_comments,
 };
 use crate::report::html::student::{Score, name};
@@ -96,7 +96,7 @@ pub struct Basis<'a> {
 
 impl<'a> Given<'a> {
     /// `marks` agree. The comments of all their markers are kept.
-    fn of(ledger: &Ledger, marks: &[&'a Mark]) -> Option<Self> {
+    fn of(ledger: &ResultsDir, marks: &[&'a ManualMark]) -> Option<Self> {
         let last = marks.last()?;
         let most = ledger.results().rubric.item(&last.item).map(|item| item.range().1);
         let tally = marks.iter().rev().find_map(|mark| mark.tally.as_ref());
@@ -110,24 +110,24 @@ impl<'a> Given<'a> {
 }
 
 impl<'a> Basis<'a> {
-    pub fn of(ledger: &'a Ledger, student: &'a Student, item: &'a str) -> Self {
+    pub fn of(ledger: &'a ResultsDir, student: &'a Student, item: &'a str) -> Self {
         let id = &student.record.who.id;
-        let standing = ledger.standing(id, item);
+        let current = ledger.unreplaced(id, item);
         let agreed = ledger.conflict(student, item).is_empty();
         let current = ledger.current(student, item);
         Self {
             student: id,
             item,
             work: ledger.work(student, item),
-            seen: standing.iter().map(|mark| mark.id.as_str()).collect(),
-            stands: standing.iter().any(|mark| !mark.is_withdrawal()),
+            seen: current.iter().map(|mark| mark.id.as_str()).collect(),
+            stands: current.iter().any(|mark| !mark.is_withdrawal()),
             given: Given::of(ledger, &current).filter(|_| agreed),
             by: current.iter().map(|mark| mark.by.as_str()).collect(),
         }
     }
 
     /// Adds the marks that a ruling on copying also overrules: those of the other side.
-    pub fn with(mut self, marks: &[&'a Mark]) -> Self {
+    pub fn with(mut self, marks: &[&'a ManualMark]) -> Self {
         self.seen.extend(marks.iter().map(|mark| mark.id.as_str()));
         self
     }
@@ -195,7 +195,7 @@ fn people(results: &Results) -> Vec<Person> {
 
 /// With `after`, it leaves out the rows that are as they were at that revision.
 pub fn queue<'a>(
-    ledger: &'a Ledger,
+    ledger: &'a ResultsDir,
     item: &str,
     after: Option<u64>,
     hide_names: bool,
@@ -208,7 +208,7 @@ pub fn queue<'a>(
     }
 }
 
-fn row<'a>(ledger: &Ledger, student: &'a Student, item: &str) -> Row<'a> {
+fn row<'a>(ledger: &ResultsDir, student: &'a Student, item: &str) -> Row<'a> {
     let grade = student.grade.item(item);
     let said = |words: &str, tone| Score { words: words.to_owned(), tone };
     let score = match (grade, student.grade.late_days as usize) {
@@ -227,12 +227,12 @@ fn row<'a>(ledger: &Ledger, student: &'a Student, item: &str) -> Row<'a> {
 
 /// Each comment ever given on an item, with the mark that it first went with. Replaced marks
 /// count too, so that no later change moves a comment's key or its mark.
-fn comments<'a>(ledger: &'a Ledger, item: &str, hide_names: bool) -> Vec<Given<'a>> {
-    let mut marks: Vec<&Mark> = ledger.marks().filter(|it| it.item == item).collect();
+fn comments<'a>(ledger: &'a ResultsDir, item: &str, hide_names: bool) -> Vec<Given<'a>> {
+    let mut marks: Vec<&ManualMark> = ledger.marks().filter(|it| it.item == item).collect();
     marks.sort_by_key(|mark| (mark.restored.is_some(), mark.at));
     let mut known = HashSet::new();
     marks.retain(|it| it.marks.is_some() && it.comment.as_ref().is_some_and(|it| known.insert(it)));
-    let offer = |mark: &'a Mark| {
+    let offer = |mark: &'a ManualMark| {
         let Given { marks, comment, .. } = Given::of(ledger, &[mark])?;
         let student = hide_names.then(|| ledger.find(&mark.student)).flatten();
         let anonymizer = student.map(|it| Anonymizer::of(&it.record)).unwrap_or_default();

@@ -19,7 +19,7 @@ use super::server::Session;
 use super::{answer, causes, changes, download, entry, page, pairs, saving};
 use crate::diag::Diagnostic;
 use crate::model::Digest;
-use crate::store;
+use crate::results;
 
 /// Room for one ruling on thousands of students.
 const MAX_REQUEST_BYTES: usize = 16 << 20;
@@ -143,12 +143,12 @@ fn status(session: &Session, _: Subject) -> Reply {
         "regrades": ledger.regrades(),
         "marks": ledger.marks().count(),
         "deductions": ledger.deductions().all().count(),
-        "trouble": session.publisher.trouble(),
+        "trouble": session.publisher.error(),
     }))
 }
 
 fn drafts(session: &Session, _: Subject) -> Reply {
-    let drafts = store::drafts::load(&session.settings.dir, &session.settings.by);
+    let drafts = results::drafts::load(&session.settings.dir, &session.settings.by);
     reply(drafts.map_err(|error| {
         Diagnostic::new(format!("your drafts cannot be read: {error}"), "make them readable")
     })?)

@@ -11,10 +11,10 @@ use super::deductions::{self, Edit};
 use super::routes::{Refusal, Reply, reply};
 use super::server::Session;
 use super::undo::{self, Reversal};
-use super::{Entry, Ledger};
-use crate::model::{Digest, Mark};
-use crate::store;
-use crate::store::marks::Batch;
+use super::{Entry, ResultsDir};
+use crate::model::{Digest, ManualMark};
+use crate::results;
+use crate::results::marks::MarkBatch;
 
 /// A [`super::queue::Basis`] that has come back with a mark.
 #[derive(Deserialize)]
@@ -40,7 +40,7 @@ pub fn marks(session: &Session, rulings: Vec<Ruling>) -> Reply {
     reply(commit(session, &mut ledger, &marks.into())?)
 }
 
-fn draft(ledger: &Ledger, ruling: &Ruling, by: &str) -> Result<Vec<Mark>, Refusal> {
+fn draft(ledger: &ResultsDir, ruling: &Ruling, by: &str) -> Result<Vec<ManualMark>, Refusal> {
     let Ruling { student, item, work, seen, marks, comment, deductions, versions } = ruling;
     if ledger.work(ledger.student(student)?, item) != *work {
         return Err(outdated("a regrade has brought in new work. Look at it first"));
@@ -60,7 +60,7 @@ pub fn deduction(session: &Session, edit: Edit) -> Reply {
         return Err(outdated("another marker has edited this deduction. Check it and save again"));
     }
     let version = edit.version(&ledger, &session.settings.by)?;
-    let batch = Batch { deductions: vec![version], ..Batch::default() };
+    let batch = MarkBatch { deductions: vec![version], ..MarkBatch::default() };
     let mut report = commit(session, &mut ledger, &batch)?;
     report["key"] = batch.deductions[0].key.as_str().into();
     reply(report)
@@ -79,13 +79,13 @@ pub fn undo(session: &Session, ids: Vec<String>) -> Reply {
 pub fn drafts(session: &Session, drafts: BTreeMap<String, Value>) -> Reply {
     let settings = &session.settings;
     for (key, value) in &drafts {
-        store::drafts::save(&settings.dir, &settings.by, key, value)
+        results::drafts::save(&settings.dir, &settings.by, key, value)
             .map_err(|error| unwritten("What you typed", &error))?;
     }
     reply(drafts.len())
 }
 
-fn commit(session: &Session, ledger: &mut Ledger, batch: &Batch) -> Result<Value, Refusal> {
+fn commit(session: &Session, ledger: &mut ResultsDir, batch: &MarkBatch) -> Result<Value, Refusal> {
     let by = &session.settings.by;
     let before = Snapshot::of_batch(ledger, batch, by);
     if !batch.is_empty() {

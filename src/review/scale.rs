@@ -50,10 +50,10 @@ impl Scale {
     }
 
     pub fn read(&self, item: &str, text: &str) -> Result<Points, Diagnostic> {
-        let mend = format!("`{item}` takes {}", self.words);
-        let marks = self.number(text).map_err(|why| Diagnostic::new(one_line(why), &mend))?;
+        let help = format!("`{item}` takes {}", self.words);
+        let marks = self.number(text).map_err(|why| Diagnostic::new(one_line(why), &help))?;
         if marks < self.least || marks > self.most || (self.whole && !marks.is_whole()) {
-            return Err(Diagnostic::new(format!("{} is out of range", text.trim()), mend));
+            return Err(Diagnostic::new(format!("{} is out of range", text.trim()), help));
         }
         Ok(marks)
     }

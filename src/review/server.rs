@@ -3,13 +3,15 @@
 use std::io;
 use std::net::TcpListener;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::files::Shelf;
 use super::publisher::Publisher;
-use super::{Ledger, guard, routes};
+use super::{ResultsDir, guard, routes};
 use crate::diag::Diagnostic;
-use crate::store;
+use crate::results;
 
 pub struct Settings {
     pub dir: PathBuf,
@@ -22,13 +24,13 @@ pub(super) struct Session {
     pub settings: Settings,
     pub shelf: Shelf,
     pub publisher: Publisher,
-    ledger: Mutex<Ledger>,
+    ledger: Mutex<ResultsDir>,
 }
 
 impl Session {
     /// The ledger, as the folder stands now.
-    pub fn ledger(&self) -> Result<MutexGuard<'_, Ledger>, Diagnostic> {
-        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+    pub fn ledger(&self) -> Result<MutexGuard<'_, ResultsDir>, Diagnostic> {
+        let mut ledger = self.ledger.lock();
         ledger.catch_up()?;
         Ok(ledger)
     }
@@ -43,7 +45,7 @@ pub struct Server {
 impl Server {
     pub fn new(
         listener: TcpListener,
-        ledger: Ledger,
+        ledger: ResultsDir,
         settings: Settings,
         publisher: Publisher,
     ) -> Self {
@@ -53,7 +55,7 @@ impl Server {
         }
         let shelf = Shelf::new(settings.dir.clone());
         let session = Session { settings, shelf, publisher, ledger: Mutex::new(ledger) };
-        Self { listener, token: store::marks::unique_id().into(), session: Arc::new(session) }
+        Self { listener, token: results::marks::unique_id().into(), session: Arc::new(session) }
     }
 
     /// The address to open, with its secret.

@@ -8,15 +8,15 @@ use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::Ledger;
+use super::ResultsDir;
 use super::changes::{Subject, subject};
 use crate::diag::Diagnostic;
-use crate::model::{Deduction, Mark, Restored};
-use crate::store::marks::{Batch, unique_id};
+use crate::model::{Deduction, ManualMark, Restored};
+use crate::results::marks::{MarkBatch, unique_id};
 
 #[derive(Default)]
 pub struct Reversal {
-    pub batch: Batch,
+    pub batch: MarkBatch,
     /// What was marked again since, and so stays as it is.
     pub skipped: Vec<Subject>,
     /// Whether a deduction was edited again since, and so stays as it is.
@@ -24,9 +24,9 @@ pub struct Reversal {
 }
 
 /// `ids` are those of the marks and deductions that one action stored.
-pub fn reverse(ledger: &Ledger, ids: &[String], by: &str) -> Result<Reversal, Diagnostic> {
+pub fn reverse(ledger: &ResultsDir, ids: &[String], by: &str) -> Result<Reversal, Diagnostic> {
     let wanted: HashSet<&String> = ids.iter().collect();
-    let mut targets: BTreeMap<Subject, Vec<&Mark>> = BTreeMap::new();
+    let mut targets: BTreeMap<Subject, Vec<&ManualMark>> = BTreeMap::new();
     for mark in ledger.marks().filter(|mark| wanted.contains(&mark.id)) {
         targets.entry(subject(mark)).or_default().push(mark);
     }
@@ -52,16 +52,20 @@ pub fn reverse(ledger: &Ledger, ids: &[String], by: &str) -> Result<Reversal, Di
 }
 
 /// `targets` are on one item of one student. `None` if they no longer stand.
-fn earlier_marks(ledger: &Ledger, targets: &[&Mark], by: &str) -> Option<Vec<Mark>> {
-    let Mark { student, item, work, .. } = targets[0];
+fn earlier_marks(
+    ledger: &ResultsDir,
+    targets: &[&ManualMark],
+    by: &str,
+) -> Option<Vec<ManualMark>> {
+    let ManualMark { student, item, work, .. } = targets[0];
     let history = ledger.history(student);
-    let is_target = |mark: &&Mark| targets.iter().any(|it| it.origin() == mark.origin());
+    let is_target = |mark: &&ManualMark| targets.iter().any(|it| it.origin() == mark.origin());
     let (own, others): (Vec<_>, Vec<_>) =
-        ledger.standing(student, item).into_iter().partition(is_target);
+        ledger.unreplaced(student, item).into_iter().partition(is_target);
     if own.is_empty() {
         return None;
     }
-    let withdrawal = || Mark {
+    let withdrawal = || ManualMark {
         id: unique_id(),
         student: student.clone(),
         item: item.clone(),
@@ -69,22 +73,23 @@ fn earlier_marks(ledger: &Ledger, targets: &[&Mark], by: &str) -> Option<Vec<Mar
         at: Timestamp::now(),
         work: *work,
         replaces: own.iter().map(|mark| mark.id.clone()).collect(),
-        ..Mark::default()
+        ..ManualMark::default()
     };
-    let copy = |earlier: &Mark| {
-        let Mark { id, at, replaces, .. } = withdrawal();
+    let copy = |earlier: &ManualMark| {
+        let ManualMark { id, at, replaces, .. } = withdrawal();
         let restored = Some(Restored { id: earlier.origin().to_owned(), by: by.to_owned() });
-        Mark { id, at, replaces, restored, ..earlier.clone() }
+        ManualMark { id, at, replaces, restored, ..earlier.clone() }
     };
     let overruled = ancestors(history, others);
     let replaced =
         history.iter().filter(|it| targets.iter().any(|own| own.replaces.contains(&it.id)));
-    let copies: Vec<Mark> = replaced.filter(|it| !overruled.contains(&it.id)).map(copy).collect();
+    let copies: Vec<ManualMark> =
+        replaced.filter(|it| !overruled.contains(&it.id)).map(copy).collect();
     Some(if copies.is_empty() { vec![withdrawal()] } else { copies })
 }
 
 /// The ids of all that `marks` replace, directly or not.
-fn ancestors<'a>(history: &'a [Mark], mut marks: Vec<&'a Mark>) -> HashSet<&'a String> {
+fn ancestors<'a>(history: &'a [ManualMark], mut marks: Vec<&'a ManualMark>) -> HashSet<&'a String> {
     let mut found = HashSet::new();
     while let Some(mark) = marks.pop() {
         for id in mark.replaces.iter().filter(|id| found.insert(*id)) {
@@ -95,9 +100,9 @@ fn ancestors<'a>(history: &'a [Mark], mut marks: Vec<&'a Mark>) -> HashSet<&'a S
 }
 
 /// `None` if the deduction no longer reads as `target` does.
-fn earlier_version(ledger: &Ledger, target: &Deduction, by: &str) -> Option<Deduction> {
-    let standing = ledger.deductions().standing(&target.key);
-    if standing.iter().any(|it| (&it.cost, &it.text) != (&target.cost, &target.text)) {
+fn earlier_version(ledger: &ResultsDir, target: &Deduction, by: &str) -> Option<Deduction> {
+    let current = ledger.deductions().current(&target.key);
+    if current.iter().any(|it| (&it.cost, &it.text) != (&target.cost, &target.text)) {
         return None;
     }
     let versions = ledger.deductions().versions(&target.key);
@@ -107,7 +112,7 @@ fn earlier_version(ledger: &Ledger, target: &Deduction, by: &str) -> Option<Dedu
         cost: earlier.and_then(|it| it.cost.clone()),
         by: by.to_owned(),
         at: Timestamp::now(),
-        replaces: standing.iter().map(|it| it.id.clone()).collect(),
+        replaces: current.iter().map(|it| it.id.clone()).collect(),
         ..earlier.unwrap_or(target).clone()
     })
 }

@@ -1,4 +1,4 @@
-//! Runs one command at a time in a [`Cell`]: confined, measured, and ended with all
+//! Runs one command at a time in a [`Sandbox`]: confined, measured, and ended with all
 //! that it started. It knows nothing of languages.
 
 mod folder;
@@ -60,7 +60,7 @@ pub struct Plan {
 }
 
 /// A place where programs run one after another, none leaving anything for the next.
-pub trait Cell: Send {
+pub trait Sandbox: Send {
     /// The folder that programs start in.
     fn work(&self) -> &Folder;
 

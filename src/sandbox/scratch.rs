@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::folder;
 
@@ -16,7 +17,7 @@ type Register = Option<BTreeMap<u64, (PathBuf, Option<Stopper>)>>;
 static REGISTER: Mutex<Register> = Mutex::new(Some(BTreeMap::new()));
 
 fn register() -> MutexGuard<'static, Register> {
-    REGISTER.lock().unwrap_or_else(PoisonError::into_inner)
+    REGISTER.lock()
 }
 
 /// A temporary folder, removed when this is dropped.

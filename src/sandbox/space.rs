@@ -46,7 +46,7 @@ impl<'a> Space<'a> {
             if self.lowest < FULL {
                 capture.shortage = why("full");
             } else if self.listing.is_none_or(|before| before != list(self.folder)) {
-                capture.interference.trouble = why("nearly full");
+                capture.interference.machine_error = why("nearly full");
             }
         }
         let shrank = self.at_start.saturating_sub(at_end.unwrap_or(0)) > 1 << 20;

@@ -128,7 +128,7 @@ pub(super) fn review(capture: &mut Capture, limits: &Limits, wanted: u64) {
         if capture.interference.wrote_too_much && HARD.file_size < SCRATCH_BYTES {
             capture.shortage = why;
         } else {
-            capture.interference.trouble = why;
+            capture.interference.machine_error = why;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::model::text::{count, one_line, sentence, series};
 use crate::model::{
-    CaseResult, Exhibit, Failure, Outcome, Points, Sharing, Standing, SuiteResult, Verdict,
+    CaseResult, Evidence, Failure, Outcome, Points, Sharing, Status, SuiteResult, Verdict,
 };
 
 /// How many causes the evidence lists, and how many cases it names for each.
@@ -60,10 +60,10 @@ impl<'a> Cases<'a> {
     /// Only visible cases are named. `file` is the program that was run.
     pub fn evidence(&self, file: &str) -> String {
         let failed = self.ran().any(|case| !case.outcome.passed());
-        let trouble = self.suite.trouble.as_ref().filter(|_| failed);
-        let mut lines: Vec<String> = trouble.iter().map(|it| summary(file, it)).collect();
+        let suite_failure = self.suite.suite_failure.as_ref().filter(|_| failed);
+        let mut lines: Vec<String> = suite_failure.iter().map(|it| summary(file, it)).collect();
         lines.extend(self.named_failures(false));
-        let hidden = self.ran().filter(|case| case.hidden && case.outcome.standing.is_decided());
+        let hidden = self.ran().filter(|case| case.hidden && case.outcome.status.is_final());
         let hidden = hidden.filter_map(|case| Some((case, ("failed", case.public_cause()?))));
         lines.extend(sentences(hidden, "hidden case", |cases| count(cases.len(), "hidden case")));
         // What passed is of little interest beside a failure.
@@ -89,8 +89,7 @@ impl<'a> Cases<'a> {
     fn named_failures(&self, hidden: bool) -> Vec<String> {
         let noun = noun(hidden);
         let cases = self.ran().filter(|case| case.hidden == hidden).filter_map(|case| {
-            let verb =
-                if case.outcome.standing.is_decided() { "failed" } else { "may have failed" };
+            let verb = if case.outcome.status.is_final() { "failed" } else { "may have failed" };
             Some((case, (verb, case.outcome.failure.as_ref()?.cause.as_str())))
         });
         sentences(cases, noun, |cases| named(noun, cases))
@@ -115,7 +114,7 @@ impl<'a> Cases<'a> {
         };
         let ((visible_passed, visible), (hidden_passed, hidden)) = (tally(false), tally(true));
         let (passed, ran) = (visible_passed + hidden_passed, visible + hidden);
-        let undecided = self.ran().filter(|case| !case.outcome.standing.is_decided()).count();
+        let undecided = self.ran().filter(|case| !case.outcome.status.is_final()).count();
         let tally = match (ran, passed) {
             _ if undecided == ran => None,
             (1, 1) => Some("1 case ran, and it passed.".to_owned()),
@@ -138,7 +137,7 @@ impl<'a> Cases<'a> {
     }
 
     fn ran(&self) -> impl Iterator<Item = &'a CaseResult> {
-        self.chosen.iter().copied().filter(|case| case.outcome.standing != Standing::Withheld)
+        self.chosen.iter().copied().filter(|case| case.outcome.status != Status::Withheld)
     }
 }
 
@@ -182,9 +181,9 @@ fn sentences<'a>(
 }
 
 /// A suite's trouble in one sentence, with the lines of a compiler's message that place it.
-fn summary(program: &str, trouble: &Failure) -> String {
-    let message = trouble.exhibits.iter().find_map(|exhibit| match exhibit {
-        Exhibit::Text { text, .. } => Some(text.as_str()),
+fn summary(program: &str, suite_failure: &Failure) -> String {
+    let message = suite_failure.evidence.iter().find_map(|exhibit| match exhibit {
+        Evidence::Text { text, .. } => Some(text.as_str()),
         _ => None,
     });
     let first = |sign: &str| {
@@ -193,5 +192,5 @@ fn summary(program: &str, trouble: &Failure) -> String {
     let mut lines: Vec<&str> = [first(", line "), first("error")].into_iter().flatten().collect();
     lines.dedup();
     let detail = if lines.is_empty() { String::new() } else { format!(" ({})", lines.join(": ")) };
-    format!("Testing of {program} stopped: {}{detail}.", trouble.cause.trim_end_matches('.'))
+    format!("Testing of {program} stopped: {}{detail}.", suite_failure.cause.trim_end_matches('.'))
 }

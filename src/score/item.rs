@@ -3,7 +3,8 @@
 use super::cases::Cases;
 use crate::model::text::{one_line, sentence, wanted_file};
 use crate::model::{
-    Effect, Finding, Found, Item, Outcome, Points, Record, Sharing, Source, Standing, Verdict,
+    Effect, Found, Item, Outcome, Points, RuleResult, Sharing, Source, Status, SubmissionResult,
+    Verdict,
 };
 
 const NEEDS_REVIEW: &str = "This item needs manual review.";
@@ -58,14 +59,14 @@ impl Assessment {
     }
 }
 
-pub fn assess(item: &Item, record: &Record) -> Assessment {
+pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
     let assessment = match (found(item, record), &item.source) {
         (Found::Missing, _) => {
             return Assessment::absent(item, not_handed_in(item.file.as_deref()));
         }
         (_, Source::Person { optional }) => by_person(item, record, *optional),
-        (Found::Unsure(reason), _) => return Assessment::waiting(&reason),
-        (Found::Fault(reason), _) => return Assessment::not_graded(&reason),
+        (Found::NeedsReview(reason), _) => return Assessment::waiting(&reason),
+        (Found::GraderError(reason), _) => return Assessment::not_graded(&reason),
         (Found::File(_), Source::Rule) => by_finding(item, record.findings.get(&item.id)),
         (Found::File(_), Source::Cases { suite, tag, sharing }) => match record.suite(suite) {
             Some(suite) => {
@@ -91,7 +92,7 @@ fn not_handed_in(wanted: Option<&str>) -> String {
 }
 
 /// The item's file; for an item about no one file, whether there is any work at all.
-fn found(item: &Item, record: &Record) -> Found {
+fn found(item: &Item, record: &SubmissionResult) -> Found {
     let nothing = || {
         record.files.is_empty() && record.parts.values().all(|part| part.found == Found::Missing)
     };
@@ -102,10 +103,10 @@ fn found(item: &Item, record: &Record) -> Found {
     }
 }
 
-fn by_person(item: &Item, record: &Record, optional: bool) -> Assessment {
+fn by_person(item: &Item, record: &SubmissionResult, optional: bool) -> Assessment {
     let mut assessment = match found(item, record) {
         _ if optional => Assessment::absent(item, "A marker has not applied this item.".into()),
-        Found::Unsure(reason) | Found::Fault(reason) => Assessment::waiting(&reason),
+        Found::NeedsReview(reason) | Found::GraderError(reason) => Assessment::waiting(&reason),
         _ => Assessment::new(Share::Waiting, NEEDS_REVIEW),
     };
     let gathered = record.findings.get(&item.id).map(cited).unwrap_or_default();
@@ -113,11 +114,11 @@ fn by_person(item: &Item, record: &Record, optional: bool) -> Assessment {
     assessment
 }
 
-fn by_finding(item: &Item, finding: Option<&Finding>) -> Assessment {
+fn by_finding(item: &Item, finding: Option<&RuleResult>) -> Assessment {
     let Some(finding) = finding else { return Assessment::not_graded("its rule was not applied") };
-    match &finding.standing {
-        Standing::Fault(reason) => Assessment::not_graded(reason),
-        Standing::Unsure(reason) => {
+    match &finding.status {
+        Status::GraderError(reason) => Assessment::not_graded(reason),
+        Status::NeedsReview(reason) => {
             let reason = (!finding.summary.contains(reason.as_str())).then(|| sentence(reason));
             let lines = [NEEDS_REVIEW.to_owned(), reason.unwrap_or_default(), cited(finding)];
             Assessment::new(Share::Waiting, joined(lines))
@@ -130,8 +131,8 @@ fn by_finding(item: &Item, finding: Option<&Finding>) -> Assessment {
 fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assessment {
     let outcomes = || cases.chosen.iter().map(|case| &case.outcome);
     let fault = |hidden: bool| {
-        cases.chosen.iter().find_map(|case| match &case.outcome.standing {
-            Standing::Fault(reason) if case.hidden == hidden => Some(reason),
+        cases.chosen.iter().find_map(|case| match &case.outcome.status {
+            Status::GraderError(reason) if case.hidden == hidden => Some(reason),
             _ => None,
         })
     };
@@ -144,22 +145,20 @@ fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assess
         assessment.private.push(reason.clone());
         return assessment;
     }
-    if outcomes()
-        .all(|outcome| outcome.verdict == Verdict::Missing && outcome.standing.is_decided())
-    {
+    if outcomes().all(|outcome| outcome.verdict == Verdict::Missing && outcome.status.is_final()) {
         return Assessment::absent(item, cases.evidence(file));
     }
     let (Effect::Adds(marks) | Effect::Deducts(marks) | Effect::Caps(marks)) = &item.effect;
     let share = |pass: &dyn Fn(&Outcome) -> bool| cases.share(sharing, marks, pass);
-    let hoped = |outcome: &Outcome| outcome.passed() || outcome.standing == Standing::Withheld;
+    let hoped = |outcome: &Outcome| outcome.passed() || outcome.status == Status::Withheld;
     let sure = share(&Outcome::passed);
-    let open = outcomes().any(|outcome| !outcome.standing.is_decided());
+    let open = outcomes().any(|outcome| !outcome.status.is_final());
     let most = if open { share(&hoped) } else { sure.clone() };
     let mut assessment =
         Assessment::new(Share::Known { sure, most: most.clone() }, cases.evidence(file));
     assessment.private = cases.hidden_evidence();
     // A doubt matters only where settling it could move the mark.
-    if open && share(&|outcome| outcome.passed() || !outcome.standing.is_decided()) != most {
+    if open && share(&|outcome| outcome.passed() || !outcome.status.is_final()) != most {
         assessment.share = Share::Waiting;
         add_doubts(&mut assessment, cases);
     }
@@ -171,7 +170,7 @@ fn add_doubts(assessment: &mut Assessment, cases: &Cases) {
     let mut told: Vec<&String> = Vec::new();
     let mut lines = vec![NEEDS_REVIEW.to_owned()];
     for case in &cases.chosen {
-        let Standing::Unsure(reason) = &case.outcome.standing else { continue };
+        let Status::NeedsReview(reason) = &case.outcome.status else { continue };
         if told.len() < 3 && !told.contains(&reason) {
             told.push(reason);
             if case.hidden { &mut assessment.private } else { &mut lines }.push(sentence(reason));
@@ -181,17 +180,17 @@ fn add_doubts(assessment: &mut Assessment, cases: &Cases) {
     assessment.evidence = joined(lines);
 }
 
-fn gated(assessment: Assessment, gate: &Finding) -> Assessment {
-    let gated = match &gate.standing {
-        Standing::Decided if !gate.met => {
+fn gated(assessment: Assessment, gate: &RuleResult) -> Assessment {
+    let gated = match &gate.status {
+        Status::Final if !gate.met => {
             Assessment::new(Share::whole(false), format!("{BROKE_A_RULE}\n{}", cited(gate)))
         }
         _ if assessment.share == Share::whole(false) || assessment.share == Share::NotGraded => {
             return assessment;
         }
-        Standing::Fault(reason) => Assessment::not_graded(reason),
-        Standing::Unsure(reason) => Assessment::waiting(reason),
-        Standing::Decided | Standing::Withheld => return assessment,
+        Status::GraderError(reason) => Assessment::not_graded(reason),
+        Status::NeedsReview(reason) => Assessment::waiting(reason),
+        Status::Final | Status::Withheld => return assessment,
     };
     let rest = assessment.evidence.lines().filter(|line| *line != NEEDS_REVIEW);
     let evidence = joined([gated.evidence].into_iter().chain(rest.map(str::to_owned)));
@@ -199,7 +198,7 @@ fn gated(assessment: Assessment, gate: &Finding) -> Assessment {
 }
 
 /// A finding's summary, with the first lines that it cites.
-fn cited(finding: &Finding) -> String {
+fn cited(finding: &RuleResult) -> String {
     let citations = finding.citations.iter().take(3);
     let citations =
         citations.map(|at| format!("See {} line {}: `{}`", one_line(&at.file), at.line, at.text));

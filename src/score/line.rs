@@ -1,11 +1,11 @@
 //! One line of a grade: the machine's assessment, with a person's mark laid over it.
 
 use super::item::{Assessment, Share};
-use super::rulings::Rulings;
+use super::rulings::ResolvedMarks;
 use crate::model::{Effect, Item, ItemGrade, ItemState, Points, Source};
 
 /// An item's grade before rounding. A cap's line adds nothing until the cap is applied.
-pub fn line(item: &Item, assessment: Assessment, rulings: Rulings) -> ItemGrade {
+pub fn line(item: &Item, assessment: Assessment, rulings: ResolvedMarks) -> ItemGrade {
     let Assessment { share, evidence, mut private } = assessment;
     private.extend(rulings.reasons);
     let mut line = ItemGrade {

@@ -17,19 +17,20 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::model::{Mark, Results, Run, Student, unreplaced_with_value};
+use crate::model::{ClassRun, ManualMark, Results, Student, unreplaced_with_value};
 
 pub use rulings::work;
 pub use total::{grade, grade_in_class};
 
 /// Scores every student of a run.
-pub fn class(run: Run, marks: &[Mark]) -> Results {
-    let Run { assignment, rubric, sandbox, toolchains, reference, mut warnings, records } = run;
+pub fn class(run: ClassRun, marks: &[ManualMark]) -> Results {
+    let ClassRun { assignment, rubric, sandbox, toolchains, reference, mut warnings, records } =
+        run;
     let present: HashSet<&str> = records.iter().map(|record| record.who.id.as_str()).collect();
     let absent = marks.iter().filter(|mark| !present.contains(mark.student.as_str()));
     let absent = unreplaced_with_value(absent);
     warnings.extend(orphans::warnings(&absent));
-    let mut by_student: HashMap<&str, Vec<&Mark>> = HashMap::new();
+    let mut by_student: HashMap<&str, Vec<&ManualMark>> = HashMap::new();
     for mark in marks {
         by_student.entry(&mark.student).or_default().push(mark);
     }

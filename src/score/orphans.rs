@@ -2,24 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::rulings::{self, Rulings};
+use super::rulings::{self, ResolvedMarks};
 use crate::model::text::{count, one_line};
 use crate::model::{
-    COPIED, ItemGrade, ItemState, LATE_DAYS, Mark, Points, Record, Rubric, unreplaced_with_value,
+    COPIED, ItemGrade, ItemState, LATE_DAYS, ManualMark, Points, Rubric, SubmissionResult,
+    unreplaced_with_value,
 };
 
 /// A line that needs manual review for each item that has a mark but is not in the rubric.
-pub fn of_removed_items(rubric: &Rubric, marks: &[&Mark]) -> Vec<ItemGrade> {
+pub fn of_removed_items(rubric: &Rubric, marks: &[&ManualMark]) -> Vec<ItemGrade> {
     let known = |id: &str| {
         let ruling = id.strip_prefix(COPIED).is_some_and(|rest| rest.starts_with(':'));
         ruling || id == LATE_DAYS || rubric.item(id).is_some()
     };
     let unknown = marks.iter().copied().filter(|mark| !known(&mark.item));
-    let mut by_item: BTreeMap<&String, Vec<Mark>> = BTreeMap::new();
+    let mut by_item: BTreeMap<&String, Vec<ManualMark>> = BTreeMap::new();
     for mark in unreplaced_with_value(unknown) {
         by_item.entry(&mark.item).or_default().push(mark.clone());
     }
-    let line = |(id, set_aside): (&String, Vec<Mark>)| {
+    let line = |(id, set_aside): (&String, Vec<ManualMark>)| {
         ItemGrade {
         id: id.clone(),
         title: format!("{id} (no longer in the rubric)"),
@@ -45,10 +46,10 @@ pub fn of_removed_items(rubric: &Rubric, marks: &[&Mark]) -> Vec<ItemGrade> {
 /// under the id of a student who is no longer in the class. The folder may have been renamed.
 pub fn add_of_same_work(
     rubric: &Rubric,
-    record: &Record,
+    record: &SubmissionResult,
     item: &str,
-    of_absent_students: &[&Mark],
-    rulings: &mut Rulings,
+    of_absent_students: &[&ManualMark],
+    rulings: &mut ResolvedMarks,
 ) {
     let mut marks = of_absent_students.iter().filter(|mark| mark.item == item).peekable();
     if marks.peek().is_none() || rulings.in_force.is_some() || record.files.is_empty() {
@@ -67,7 +68,7 @@ pub fn add_of_same_work(
 }
 
 /// A warning that names the students who have marks but are not in the class.
-pub fn warnings(of_absent_students: &[&Mark]) -> Vec<String> {
+pub fn warnings(of_absent_students: &[&ManualMark]) -> Vec<String> {
     const NAMED: usize = 10;
     let mut ids: Vec<String> =
         of_absent_students.iter().map(|mark| one_line(&mark.student)).collect();

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::late::Lateness;
-use super::rulings::{self, Rulings};
+use super::rulings::{self, ResolvedMarks};
 use crate::model::text::{count, wanted_file};
 use crate::model::{
-    Adjustment, COPIED, Found, ItemGrade, ItemState, LATE_DAYS, Mark, Part, Points, Record, Rubric,
-    When,
+    Adjustment, COPIED, Found, ItemGrade, ItemState, LATE_DAYS, ManualMark, Part, Points, Rubric,
+    SubmissionResult, When,
 };
 
 /// A penalty, and the lines that it adds to the grade.
@@ -21,8 +21,8 @@ pub struct Penalty {
 /// times, each loses in proportion to what its `lines` earned.
 pub fn lateness(
     rubric: &Rubric,
-    record: &Record,
-    marks: &[&Mark],
+    record: &SubmissionResult,
+    marks: &[&ManualMark],
     lines: &[ItemGrade],
     total: &Points,
 ) -> (Penalty, u32) {
@@ -83,11 +83,16 @@ pub fn lateness(
 }
 
 /// The penalty on `total`, taken once however many pairs a person confirmed.
-pub fn copying(rubric: &Rubric, record: &Record, marks: &[&Mark], total: &Points) -> Penalty {
+pub fn copying(
+    rubric: &Rubric,
+    record: &SubmissionResult,
+    marks: &[&ManualMark],
+    total: &Points,
+) -> Penalty {
     let prefix = format!("{COPIED}:");
     let pairs: BTreeSet<&String> =
         marks.iter().map(|mark| &mark.item).filter(|id| id.starts_with(&prefix)).collect();
-    let confirms = |mark: &Mark| mark.marks.as_ref().is_some_and(Points::is_positive);
+    let confirms = |mark: &ManualMark| mark.marks.as_ref().is_some_and(Points::is_positive);
     let mut penalty = Penalty::default();
     for id in pairs {
         let rulings = rulings::on(rubric, record, marks, id, (Points::zero(), 1.into()));
@@ -109,7 +114,7 @@ pub fn copying(rubric: &Rubric, record: &Record, marks: &[&Mark], total: &Points
 }
 
 /// A line that is worth nothing itself, and holds up the grade until a person answers.
-fn asked(id: &str, title: &str, question: &str, answer: &str, rulings: Rulings) -> ItemGrade {
+fn asked(id: &str, title: &str, question: &str, answer: &str, rulings: ResolvedMarks) -> ItemGrade {
     let (value, mark) = rulings.in_force.unzip();
     let comment = mark.as_ref().and_then(|mark| mark.comment.as_deref()).unwrap_or_default();
     ItemGrade {

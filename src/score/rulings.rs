@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 
 use crate::model::{
-    Digest, FileEntry, Found, LATE_DAYS, LineComment, Mark, Points, Record, Rubric, Source, Tally,
-    commented_line, joined_comments, unreplaced,
+    Digest, FileEntry, Found, LATE_DAYS, LineComment, ManualMark, Points, Rubric, Source,
+    SubmissionResult, Tally, commented_line, joined_comments, unreplaced,
 };
 
 /// The marks on one item that nothing has replaced.
 #[derive(Default)]
-pub struct Rulings {
+pub struct ResolvedMarks {
     /// The mark's comment is all that the student reads: its deductions, and the comment
     /// of each marker who gave this mark.
-    pub in_force: Option<(Points, Mark)>,
+    pub in_force: Option<(Points, ManualMark)>,
     /// Markers who did not see one another's marks disagree.
     pub conflict: bool,
-    pub set_aside: Vec<Mark>,
+    pub set_aside: Vec<ManualMark>,
     /// Why each of those is set aside.
     pub reasons: Vec<String>,
 }
@@ -24,7 +24,7 @@ pub struct Rulings {
 ///
 /// A new version of one question leaves the marks on the others standing. Names play
 /// no part, so the same work in another download is the same work.
-pub fn work(rubric: &Rubric, record: &Record, item: &str) -> Digest {
+pub fn work(rubric: &Rubric, record: &SubmissionResult, item: &str) -> Digest {
     if let Some((digest, _)) = commented_line(item) {
         return file_with(record, digest).map(|file| file.digest).unwrap_or_default();
     }
@@ -50,13 +50,14 @@ pub fn work(rubric: &Rubric, record: &Record, item: &str) -> Digest {
 /// Sorts out one student's `marks` on `item`, which must lie within `range`.
 pub fn on(
     rubric: &Rubric,
-    record: &Record,
-    marks: &[&Mark],
+    record: &SubmissionResult,
+    marks: &[&ManualMark],
     item: &str,
     range: (Points, Points),
-) -> Rulings {
-    let mut marks: Vec<&Mark> = marks.iter().copied().filter(|mark| mark.item == item).collect();
-    let mut rulings = Rulings::default();
+) -> ResolvedMarks {
+    let mut marks: Vec<&ManualMark> =
+        marks.iter().copied().filter(|mark| mark.item == item).collect();
+    let mut rulings = ResolvedMarks::default();
     if marks.is_empty() {
         return rulings;
     }
@@ -86,20 +87,20 @@ pub fn on(
             rulings.put_aside(mark, value, "conflicts with another");
         }
     } else {
-        let agreeing: Vec<&Mark> = current.iter().map(|(_, mark)| *mark).collect();
+        let agreeing: Vec<&ManualMark> = current.iter().map(|(_, mark)| *mark).collect();
         rulings.in_force = current.pop().map(|(value, mark)| {
-            (value.clone(), Mark { comment: explanation(&agreeing), ..mark.clone() })
+            (value.clone(), ManualMark { comment: explanation(&agreeing), ..mark.clone() })
         });
     }
     rulings
 }
 
-fn is_disputed(mark: &Mark) -> bool {
+fn is_disputed(mark: &ManualMark) -> bool {
     mark.tally.iter().flat_map(|tally| &tally.deductions).any(|it| it.disputed)
 }
 
 /// The last marker's deductions add up to the mark, so other markers' are given as text only.
-fn explanation(agreeing: &[&Mark]) -> Option<String> {
+fn explanation(agreeing: &[&ManualMark]) -> Option<String> {
     let mut tallies = agreeing.iter().rev().filter_map(|mark| mark.tally.as_ref());
     let last = tallies.next();
     let mut lines = last.map(Tally::lines).unwrap_or_default();
@@ -116,15 +117,15 @@ fn explanation(agreeing: &[&Mark]) -> Option<String> {
 }
 
 /// The comments on lines of the files as they are now, by file and line.
-pub fn line_comments(record: &Record, marks: &[&Mark]) -> Vec<LineComment> {
+pub fn line_comments(record: &SubmissionResult, marks: &[&ManualMark]) -> Vec<LineComment> {
     let on_lines = marks.iter().copied().filter(|mark| commented_line(&mark.item).is_some());
-    let mut by_line: BTreeMap<(&str, usize), Vec<&Mark>> = BTreeMap::new();
+    let mut by_line: BTreeMap<(&str, usize), Vec<&ManualMark>> = BTreeMap::new();
     for mark in unreplaced(on_lines) {
         if let Some(place) = commented_line(&mark.item) {
             by_line.entry(place).or_default().push(mark);
         }
     }
-    let comment = |((digest, line), marks): ((&str, usize), Vec<&Mark>)| {
+    let comment = |((digest, line), marks): ((&str, usize), Vec<&ManualMark>)| {
         let file = file_with(record, digest)?.clone();
         Some(LineComment { file, line, text: joined_comments(&marks)? })
     };
@@ -133,12 +134,12 @@ pub fn line_comments(record: &Record, marks: &[&Mark]) -> Vec<LineComment> {
     comments
 }
 
-fn file_with<'a>(record: &'a Record, digest: &str) -> Option<&'a FileEntry> {
+fn file_with<'a>(record: &'a SubmissionResult, digest: &str) -> Option<&'a FileEntry> {
     record.files.iter().find(|file| file.digest.to_string() == digest)
 }
 
-impl Rulings {
-    fn put_aside(&mut self, mark: &Mark, value: &Points, why: &str) {
+impl ResolvedMarks {
+    fn put_aside(&mut self, mark: &ManualMark, value: &Points, why: &str) {
         self.reasons.push(format!("The mark of {value} by {} {why}.", mark.by));
         self.set_aside.push(mark.clone());
     }

@@ -5,8 +5,9 @@ use proptest::prelude::*;
 
 use super::{grade, late};
 use crate::model::{
-    Attempt, CaseResult, Deadline, Effect, FileEntry, Found, Group, Item, Outcome, Part, Points,
-    Record, Rubric, Sharing, Source, Standing, Status, SuiteResult, Unit, Verdict, When,
+    Attempt, CaseResult, Deadline, Effect, FileEntry, Found, GradeStatus, Group, Item, Outcome,
+    Part, Points, Rubric, Sharing, Source, Status, SubmissionResult, SuiteResult, Unit, Verdict,
+    When,
 };
 
 /// An item with a suite of its own: for each case, a weight and whether it passes.
@@ -72,7 +73,7 @@ fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
     }
 }
 
-fn record(drawn: &[Drawn]) -> Record {
+fn record(drawn: &[Drawn]) -> SubmissionResult {
     let case = |&(weight, passes): &(i64, bool)| CaseResult {
         name: String::new(),
         hidden: false,
@@ -87,11 +88,11 @@ fn record(drawn: &[Drawn]) -> Record {
         ..SuiteResult::default()
     };
     let part = Part { found: Found::File("work".to_owned()), when: When::Unknown, guess: None };
-    Record {
+    SubmissionResult {
         files: vec![FileEntry { path: "work".to_owned(), digest: Default::default(), size: 0 }],
         parts: [("work".to_owned(), part)].into(),
         suites: drawn.iter().enumerate().map(suite).collect(),
-        ..Record::default()
+        ..SubmissionResult::default()
     }
 }
 
@@ -139,9 +140,9 @@ proptest! {
     fn a_fault_is_never_a_mark(drawn in items(), pick in any::<prop::sample::Index>()) {
         let mut record = record(&drawn);
         let index = pick.index(drawn.len());
-        record.suites[index].cases[0].outcome = Outcome::not_run(Standing::Fault("no disk".into()));
+        record.suites[index].cases[0].outcome = Outcome::not_run(Status::GraderError("no disk".into()));
         let grade = grade(&rubric(&drawn, 2), &record, &[]);
-        prop_assert_eq!(grade.status, Status::NotGraded);
+        prop_assert_eq!(grade.status, GradeStatus::NotGraded);
         prop_assert_eq!((&grade.items[index].score, grade.items[index].met), (&None, None));
     }
 

@@ -2,21 +2,21 @@
 
 use super::{item, line, orphans, penalty, rulings};
 use crate::model::{
-    Adjustment, Effect, Grade, Item, ItemGrade, ItemState, Mark, Points, Record, Rubric, Show,
-    Status,
+    Adjustment, Effect, Grade, GradeStatus, Item, ItemGrade, ItemState, ManualMark, Points, Rubric,
+    Show, SubmissionResult,
 };
 
 /// Scores one student. `marks` are all that people have given that student.
-pub fn grade(rubric: &Rubric, record: &Record, marks: &[&Mark]) -> Grade {
+pub fn grade(rubric: &Rubric, record: &SubmissionResult, marks: &[&ManualMark]) -> Grade {
     grade_in_class(rubric, record, marks, &[])
 }
 
 /// Like [`grade`], also given the standing marks of students who are no longer in the class.
 pub fn grade_in_class(
     rubric: &Rubric,
-    record: &Record,
-    marks: &[&Mark],
-    of_absent_students: &[&Mark],
+    record: &SubmissionResult,
+    marks: &[&ManualMark],
+    of_absent_students: &[&ManualMark],
 ) -> Grade {
     let line = |item: &Item| {
         let mut rulings = rulings::on(rubric, record, marks, &item.id, item.range());
@@ -128,11 +128,11 @@ fn rounded(
     }
     let any = |state| items.iter().any(|line| line.state == state);
     let status = match (any(ItemState::NotGraded), any(ItemState::Waiting)) {
-        (true, _) => Status::NotGraded,
-        (false, true) => Status::NeedsReview,
-        (false, false) => Status::Graded,
+        (true, _) => GradeStatus::NotGraded,
+        (false, true) => GradeStatus::NeedsReview,
+        (false, false) => GradeStatus::Graded,
     };
-    let complete = status == Status::Graded && withheld.is_zero();
+    let complete = status == GradeStatus::Graded && withheld.is_zero();
     let earned = rubric
         .letters
         .iter()

@@ -78,7 +78,7 @@ impl Reader<'_> {
             });
         };
         for (wanted, part) in &submission.parts {
-            if let Found::Fault(why) = &part.found {
+            if let Found::GraderError(why) = &part.found {
                 note(wanted, format!("not compared, as {why}"));
             }
         }

@@ -2,18 +2,19 @@
 
 use crate::model::text::{count, one_line, printable, wanted_file};
 use crate::model::{
-    Grade, Points, Record, Results, Status, Student, When, commented_line, unreplaced,
+    Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, commented_line,
+    unreplaced,
 };
 use crate::report::adjustments_shown;
 use crate::report::html::statistics::cause;
 use crate::report::html::student::{Score, name, time};
 use crate::report::terminal::{FAINT, STRONG, counterexample, indent, listed, paint, table};
-use crate::review::{Ledger, Misfit, history};
+use crate::review::{Misfit, ResultsDir, history};
 
 /// How many cases are named under one cause.
 const NAMED: usize = 6;
 
-pub fn account(ledger: &Ledger, student: &Student) -> String {
+pub fn account(ledger: &ResultsDir, student: &Student) -> String {
     let results = ledger.results();
     let Student { record, grade } = student;
     let id = record.who.name.as_ref().map(|_| format!(" ({})", one_line(&record.who.id)));
@@ -34,7 +35,7 @@ pub fn account(ledger: &Ledger, student: &Student) -> String {
     format!("{heading}\n{}\n{}\n", sections.collect::<String>(), total(results, grade))
 }
 
-fn work(results: &Results, record: &Record) -> String {
+fn work(results: &Results, record: &SubmissionResult) -> String {
     let rubric = &results.rubric;
     let files = record.files.iter().map(|file| {
         let digest = format!("SHA-256 {:.12}", file.digest.to_string());
@@ -72,11 +73,11 @@ fn items(results: &Results, grade: &Grade) -> String {
     text + &paint(FAINT, one_line(setting))
 }
 
-fn marks_given(ledger: &Ledger, student: &Student) -> String {
+fn marks_given(ledger: &ResultsDir, student: &Student) -> String {
     let id = &student.record.who.id;
     let marks = ledger.history(id).iter().filter(|mark| commented_line(&mark.item).is_none());
     let rows = marks.map(|mark| {
-        let stands = ledger.standing(id, &mark.item).contains(&mark);
+        let stands = ledger.unreplaced(id, &mark.item).contains(&mark);
         let note = match ledger.misfit(mark) {
             _ if !stands => " [replaced]".to_owned(),
             _ if mark.is_withdrawal() => String::new(),
@@ -91,7 +92,7 @@ fn marks_given(ledger: &Ledger, student: &Student) -> String {
 }
 
 /// Every version of the student's deductions that were edited, since an edit moves the mark.
-fn edits(ledger: &Ledger, student: &Student) -> String {
+fn edits(ledger: &ResultsDir, student: &Student) -> String {
     let marks = unreplaced(ledger.history(&student.record.who.id).iter());
     let applied = marks.iter().flat_map(|mark| &mark.tally).flat_map(|tally| &tally.deductions);
     let versions = applied.map(|it| ledger.deductions().versions(&it.key));
@@ -101,7 +102,7 @@ fn edits(ledger: &Ledger, student: &Student) -> String {
     table(&rows.collect::<Vec<_>>())
 }
 
-fn line_comments(ledger: &Ledger, student: &Student) -> String {
+fn line_comments(ledger: &ResultsDir, student: &Student) -> String {
     let marks = unreplaced(ledger.history(&student.record.who.id).iter());
     let rows = marks.into_iter().filter_map(|mark| {
         let (_, line) = commented_line(&mark.item)?;
@@ -115,7 +116,7 @@ fn line_comments(ledger: &Ledger, student: &Student) -> String {
     table(&rows.collect::<Vec<_>>())
 }
 
-fn lost(record: &Record) -> String {
+fn lost(record: &SubmissionResult) -> String {
     let mut text = String::new();
     for suite in &record.suites {
         let mut causes: Vec<(&str, Vec<String>)> = Vec::new();
@@ -145,11 +146,11 @@ fn total(results: &Results, grade: &Grade) -> String {
     let shown = adjustments_shown(grade);
     let steps = shown.iter().map(|it| format!("{}: {}\n", one_line(&it.reason), it.marks));
     let steps = if shown.is_empty() { String::new() } else { sum + &steps.collect::<String>() };
-    let standing = match (grade.status, &grade.letter) {
-        (Status::Graded, None) => String::new(),
-        (Status::Graded, Some(letter)) => format!(" ({})", one_line(letter)),
-        (Status::NeedsReview, _) => " so far; an item waits for a person".to_owned(),
-        (Status::NotGraded, _) => " so far; an item was not graded".to_owned(),
+    let suffix = match (grade.status, &grade.letter) {
+        (GradeStatus::Graded, None) => String::new(),
+        (GradeStatus::Graded, Some(letter)) => format!(" ({})", one_line(letter)),
+        (GradeStatus::NeedsReview, _) => " so far; an item waits for a person".to_owned(),
+        (GradeStatus::NotGraded, _) => " so far; an item was not graded".to_owned(),
     };
-    steps + &paint(STRONG, format!("Total: {} / {}{standing}", grade.score, results.rubric.max))
+    steps + &paint(STRONG, format!("Total: {} / {}{suffix}", grade.score, results.rubric.max))
 }

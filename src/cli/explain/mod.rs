@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anstream::print;
 
 use super::{Exit, Global, engine};
-use crate::review::Ledger;
+use crate::review::ResultsDir;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
-    let ledger = Ledger::open(&args.dir)?;
+    let ledger = ResultsDir::open(&args.dir)?;
     let student = ledger.student(&args.student)?;
     match &args.case {
         Some(case) => replay::replay(&args, global, ledger.results(), &student.record, case),

@@ -10,21 +10,21 @@ use crate::cli::engine::{self, Terms};
 use crate::cli::{Exit, Global};
 use crate::course::{Case, Course, Kind, Suite};
 use crate::diag::{Diagnostic, suggest};
-use crate::judge;
+use crate::exec::Engine;
+use crate::grading::Scope;
 use crate::model::text::{one_line, printable};
 use crate::model::{
-    Blob, CaseResult, Exhibit, FileEntry, Outcome, Record, Results, Standing, Submission,
+    Blob, CaseResult, Evidence, FileEntry, Outcome, Results, Status, Submission, SubmissionResult,
     SuiteResult,
 };
-use crate::pipeline::{Engine, Scope};
 use crate::report::terminal::{self, STRONG, indent, paint};
-use crate::store;
+use crate::{compare, results};
 
 pub fn replay(
     args: &Args,
     global: &Global,
     results: &Results,
-    record: &Record,
+    record: &SubmissionResult,
     name: &str,
 ) -> anyhow::Result<Exit> {
     let (recorded_suite, recorded) = find(record, name)?;
@@ -41,8 +41,8 @@ pub fn replay(
     let suite = assignment.suites.iter().find(|suite| suite.name == recorded_suite.name);
     let (suite, place) =
         suite.and_then(|suite| narrowed(suite, &recorded.name)).ok_or_else(|| {
-            let mend = "give --course the course that the class was graded with";
-            Diagnostic::new(format!("this course has no case `{title}`"), mend)
+            let help = "give --course the course that the class was graded with";
+            Diagnostic::new(format!("this course has no case `{title}`"), help)
         })?;
     let submission = restore(&args.dir, record)?;
     let result = engine.suite(&assignment, &suite, &submission, Scope::GRADE);
@@ -54,17 +54,17 @@ pub fn replay(
     println!("{}: {now}, {against}", paint(STRONG, title));
     print!("{}", indent(&story(&result, outcome), 2));
     if outcome.passed() && matches!(suite.cases[place].kind, Kind::Io) {
-        let exhibits = passing_run(&engine, &suite, &suite.cases[place], &submission);
+        let evidence = passing_run(&engine, &suite, &suite.cases[place], &submission);
         print!(
             "{}",
-            indent(&exhibits.iter().flatten().map(terminal::exhibit).collect::<String>(), 2)
+            indent(&evidence.iter().flatten().map(terminal::exhibit).collect::<String>(), 2)
         );
     }
-    Ok(if matches!(outcome.standing, Standing::Fault(_)) { Exit::NotGraded } else { Exit::Done })
+    Ok(if matches!(outcome.status, Status::GraderError(_)) { Exit::NotGraded } else { Exit::Done })
 }
 
 fn find<'a>(
-    record: &'a Record,
+    record: &'a SubmissionResult,
     name: &str,
 ) -> Result<(&'a SuiteResult, &'a CaseResult), Diagnostic> {
     let all =
@@ -77,8 +77,8 @@ fn find<'a>(
             (None, []) => ("there is no case", all().map(full).collect()),
             (None, _) => ("several suites have a case", short.into_iter().map(full).collect()),
         };
-    let mend = suggest(name, choices.iter().map(String::as_str));
-    Err(Diagnostic::new(format!("{problem} `{}`", one_line(name)), one_line(mend)))
+    let help = suggest(name, choices.iter().map(String::as_str));
+    Err(Diagnostic::new(format!("{problem} `{}`", one_line(name)), one_line(help)))
 }
 
 /// What to run of the suite, and the case's place in that. The case is no longer hidden,
@@ -94,9 +94,9 @@ fn narrowed(suite: &Suite, name: &str) -> Option<(Suite, usize)> {
     Some((suite, place))
 }
 
-fn restore(dir: &Path, record: &Record) -> anyhow::Result<Submission> {
+fn restore(dir: &Path, record: &SubmissionResult) -> anyhow::Result<Submission> {
     let read = |file: &FileEntry| {
-        let blob = store::run::file(dir, file.digest).map(Blob::new).ok();
+        let blob = results::run::file(dir, file.digest).map(Blob::new).ok();
         let lost =
             || format!("the stored copy of {} is damaged; grade again", one_line(&file.path));
         let blob = blob.filter(|blob| blob.digest() == file.digest).with_context(lost)?;
@@ -111,25 +111,25 @@ fn restore(dir: &Path, record: &Record) -> anyhow::Result<Submission> {
 }
 
 fn verdict(outcome: &Outcome) -> &'static str {
-    match outcome.standing {
-        Standing::Unsure(_) => "for a person",
-        Standing::Fault(_) => "not graded",
-        Standing::Decided | Standing::Withheld => outcome.verdict.words(),
+    match outcome.status {
+        Status::NeedsReview(_) => "for a person",
+        Status::GraderError(_) => "not graded",
+        Status::Final | Status::Withheld => outcome.verdict.words(),
     }
 }
 
 fn story(suite: &SuiteResult, outcome: &Outcome) -> String {
-    let reason = match &outcome.standing {
-        Standing::Unsure(reason) | Standing::Fault(reason) => Some(reason),
-        Standing::Decided | Standing::Withheld => None,
+    let reason = match &outcome.status {
+        Status::NeedsReview(reason) | Status::GraderError(reason) => Some(reason),
+        Status::Final | Status::Withheld => None,
     };
     let remarks = reason.into_iter().chain(&outcome.remark).map(|text| printable(text) + "\n");
-    let failures = suite.trouble.iter().chain(outcome.failure.as_deref());
+    let failures = suite.suite_failure.iter().chain(outcome.failure.as_deref());
     let failures = failures.map(|failure| match one_line(&failure.cause) {
         cause if cause == verdict(outcome) => terminal::failure(failure),
         cause => format!("{cause}\n{}", terminal::failure(failure)),
     });
-    remarks.chain(failures).chain(outcome.exhibits.iter().map(terminal::exhibit)).collect()
+    remarks.chain(failures).chain(outcome.evidence.iter().map(terminal::exhibit)).collect()
 }
 
 /// The input and output of a passed case that feeds the program; grading keeps neither.
@@ -138,9 +138,9 @@ fn passing_run(
     suite: &Suite,
     case: &Case,
     submission: &Submission,
-) -> Option<Vec<Exhibit>> {
-    let seen = engine.trial_of(suite, submission)?.run(&case.job).ok()?;
-    let mut exhibits = judge::io::inputs(&case.job);
-    exhibits.push(Exhibit::data("Output", &seen.stdout));
-    Some(exhibits)
+) -> Option<Vec<Evidence>> {
+    let seen = engine.runner_for(suite, submission)?.run(&case.job).ok()?;
+    let mut evidence = crate::kinds::io::judge::inputs(&case.job);
+    evidence.push(Evidence::data("Output", &seen.stdout));
+    Some(evidence)
 }

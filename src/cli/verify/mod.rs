@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::engine::{self, Terms};
 use super::{Exit, Global, progress};
-use crate::audit::reference::{Concern, Report, Warning};
-use crate::audit::{self, reference};
+use crate::authoring::reference::{self, Concern, Report, Warning};
+use crate::authoring::{self};
 use crate::course::{Assignment, Course, wrong};
 use crate::diag::Diagnostic;
+use crate::exec::Engine;
 use crate::model::text::{count, one_line, printable};
 use crate::model::{Points, Source};
-use crate::pipeline::Engine;
 use crate::report::terminal::{self, BAD, Detail, GOOD, OPEN, STRONG, indent, listed, paint};
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
 
 fn assignment(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result<Exit> {
     let mut graded = course.load(id)?;
-    let whole = audit::with_spare_suites(course, &graded)?;
+    let whole = authoring::with_spare_suites(course, &graded)?;
     println!("{}", paint(STRONG, one_line(id)));
     if whole.reference.is_empty() {
         return Ok(tell(
@@ -124,7 +124,7 @@ fn known_wrong(engine: &Engine, assignment: &Assignment) -> Result<Exit> {
     let all = wrong::submissions(assignment)?;
     let bar = progress::bar("Grading the known-wrong submissions", all.len());
     let surprises =
-        |wrong| audit::wrong::surprises(engine, assignment, wrong).inspect(|_| bar.inc(1));
+        |wrong| authoring::wrong::surprises(engine, assignment, wrong).inspect(|_| bar.inc(1));
     let surprises: Result<Vec<_>, _> =
         engine.install(|| all.par_iter().with_max_len(1).map(surprises).collect());
     drop(bar);

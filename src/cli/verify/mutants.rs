@@ -3,21 +3,22 @@
 use anyhow::Result;
 
 use super::{tell, warn};
-use crate::audit::mutants::{Fate, Survivor, Tester};
-use crate::audit::plant::Mutant;
+use crate::authoring::mutants::{MutantStatus, Survivor, Tester};
+use crate::authoring::mutate::Mutant;
 use crate::cli::{Exit, diff, progress};
+use crate::config::emit;
+use crate::course::Assignment;
 use crate::course::wrong::Harmless;
-use crate::course::{Assignment, emit};
 use crate::diag::{Diagnostic, suggest};
-use crate::model::Record;
+use crate::exec::Engine;
+use crate::model::SubmissionResult;
 use crate::model::text::{count, one_line, printable};
-use crate::pipeline::Engine;
 use crate::report::terminal::indent;
 
 pub fn run(
     engine: &Engine,
     assignment: &Assignment,
-    passed: &Record,
+    passed: &SubmissionResult,
     harmless: &[Harmless],
     only: Option<&str>,
 ) -> Result<Exit> {
@@ -26,7 +27,8 @@ pub fn run(
     let bar = progress::bar("Planting faults", mutants.len());
     let fates = tester.fates(&mutants, &|| bar.inc(1))?;
     bar.set_message("Looking for inputs that would catch them");
-    let survived = mutants.into_iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
+    let survived =
+        mutants.into_iter().zip(&fates).filter(|(_, fate)| **fate == MutantStatus::Survived);
     let survivors = tester.survivors(survived.map(|(mutant, _)| mutant).collect(), harmless)?;
     drop(bar);
 
@@ -43,7 +45,7 @@ pub fn run(
             "`{becomes}` in {file} is listed as harmless, but no such fault survives. Remove it."
         ));
     }
-    if fates.iter().all(|fate| *fate == Fate::Broken) {
+    if fates.iter().all(|fate| *fate == MutantStatus::Broken) {
         warn("no fault could be planted in the reference, so its cases are unproven");
         return Ok(Exit::Done);
     }
@@ -72,19 +74,22 @@ fn names(mutant: &Mutant) -> impl Iterator<Item = &str> {
     std::iter::once(mutant.file.as_str()).chain(mutant.function.as_deref())
 }
 
-fn tally(fates: &[Fate], open: usize) -> String {
+fn tally(fates: &[MutantStatus], open: usize) -> String {
     let of = |wanted| fates.iter().filter(|fate| **fate == wanted).count();
     let parts = [
-        (of(Fate::Caught), "caught"),
-        (of(Fate::Referred), "sent to a person"),
-        (of(Fate::Survived) - open, "listed as harmless"),
+        (of(MutantStatus::Caught), "caught"),
+        (of(MutantStatus::Referred), "sent to a person"),
+        (of(MutantStatus::Survived) - open, "listed as harmless"),
         (open, "not caught"),
     ];
     let parts = parts.iter().filter(|(number, _)| *number > 0);
     let parts: Vec<String> = parts.map(|(number, fate)| format!("{number} {fate}")).collect();
-    let tally =
-        format!("{} planted: {}", count(fates.len() - of(Fate::Broken), "fault"), parts.join(", "));
-    match of(Fate::Broken) {
+    let tally = format!(
+        "{} planted: {}",
+        count(fates.len() - of(MutantStatus::Broken), "fault"),
+        parts.join(", ")
+    );
+    match of(MutantStatus::Broken) {
         0 => tally,
         broken => format!("{tally} ({broken} more did not compile)"),
     }

@@ -16,9 +16,10 @@ pub use draws::Draws;
 pub use fill::Template;
 pub use infer::{Inferred, infer};
 
-use super::expect::Compare;
-use super::table::Table;
-use super::{Case, helpers};
+use super::Case;
+use crate::compare::expect::Compare;
+use crate::config::helpers;
+use crate::config::table::Table;
 use crate::diag::Diagnostic;
 use crate::model::{Files, Program};
 
@@ -84,8 +85,8 @@ pub enum Slot {
 pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate, Diagnostic> {
     let keys: Keys = table.read_all()?;
     if keys.cases > MAX_CASES {
-        let mend = format!("draw at most {MAX_CASES}; `markwell hunt` can try many more");
-        return Err(table.error("cases", "too many generated cases", mend));
+        let help = format!("draw at most {MAX_CASES}; `markwell hunt` can try many more");
+        return Err(table.error("cases", "too many generated cases", help));
     }
     let drawn = |key, text| template(table, key, text, &keys.parts).map(Source::Template);
     let (slot, source) = match (&keys.stdin, &keys.args, &keys.call, &keys.generator) {
@@ -130,8 +131,8 @@ fn template(
     let parts_table = table.child("parts")?;
     let template =
         parse::template(text, parts).map_err(|flaw| match (&flaw.part, &parts_table) {
-            (Some(part), Some(parts)) => parts.error(part, flaw.message, flaw.mend),
-            _ => table.error(key, flaw.message, flaw.mend),
+            (Some(part), Some(parts)) => parts.error(part, flaw.message, flaw.help),
+            _ => table.error(key, flaw.message, flaw.help),
         })?;
     for seed in 0..TRIAL_DRAWS {
         template.draw(seed).map_err(|why| table.error(key, why, "change the template"))?;

@@ -27,7 +27,7 @@ pub struct Flaw {
     /// The part at fault, unless it is the main template.
     pub part: Option<String>,
     pub message: String,
-    pub mend: String,
+    pub help: String,
 }
 
 /// The names that one template reads and sets.
@@ -56,13 +56,13 @@ pub fn template(main: &str, parts: &BTreeMap<String, String>) -> Result<Template
 fn check_names(names: &BTreeMap<Option<String>, Names>) -> Result<(), Flaw> {
     let known = || names.keys().flatten().chain(names.values().flat_map(|names| &names.set));
     for (part, Names { used, set }) in names {
-        let flaw = |message, mend| Err(Flaw { part: part.clone(), message, mend });
+        let flaw = |message, help| Err(Flaw { part: part.clone(), message, help });
         if let Some(name) = used.iter().find(|name| !known().any(|other| other == *name)) {
-            let mend = match known().next() {
+            let help = match known().next() {
                 Some(_) => suggest(name, known().map(String::as_str)),
                 None => format!("set it, as in {{{name} = 1..9}}, or put it in quotes"),
             };
-            return flaw(format!("`{name}` is neither a part nor set by a hole"), mend);
+            return flaw(format!("`{name}` is neither a part nor set by a hole"), help);
         }
         if let Some(name) = set.iter().find(|name| names.contains_key(&Some((*name).clone()))) {
             return flaw(format!("`{name}` is already a part"), "choose another name".to_owned());
@@ -81,7 +81,7 @@ fn check_cycles(names: &BTreeMap<Option<String>, Names>) -> Result<(), Flaw> {
             return Err(Flaw {
                 part: Some(first.clone()),
                 message: format!("`{first}` leads to a part that uses itself"),
-                mend: "repeat with `of`, or write a generator program".to_owned(),
+                help: "repeat with `of`, or write a generator program".to_owned(),
             });
         };
         open.remove(closed);
@@ -155,8 +155,8 @@ impl<'a> Parser<'a> {
             (Expr::Text(low), Expr::Text(high)) => match (low.parse(), high.parse()) {
                 (Ok(low), Ok(high)) if low <= high => Ok(Expr::Letters(low, high)),
                 _ => {
-                    let mend = "give one character for each end, lowest first, as in 'a'..'z'";
-                    Err(self.flaw("this is no range of characters".to_owned(), mend))
+                    let help = "give one character for each end, lowest first, as in 'a'..'z'";
+                    Err(self.flaw("this is no range of characters".to_owned(), help))
                 }
             },
             (Expr::Number(low), Expr::Number(high)) if low > high => {
@@ -265,8 +265,8 @@ impl<'a> Parser<'a> {
         self.flaw(format!("the template needs {wanted} {place}"), HOLE_MEND)
     }
 
-    fn flaw(&self, message: String, mend: &str) -> Flaw {
-        Flaw { part: self.part.clone(), message, mend: mend.to_owned() }
+    fn flaw(&self, message: String, help: &str) -> Flaw {
+        Flaw { part: self.part.clone(), message, help: help.to_owned() }
     }
 }
 

@@ -118,7 +118,7 @@ fn no_text_makes_the_parser_or_the_filler_panic() {
     for seed in 0..30_000 {
         let parts = BTreeMap::from([("part".to_owned(), noise())]);
         match parse::template(&noise(), &parts) {
-            Err(flaw) => assert!(!flaw.message.is_empty() && !flaw.mend.is_empty()),
+            Err(flaw) => assert!(!flaw.message.is_empty() && !flaw.help.is_empty()),
             Ok(template) => {
                 let Ok((text, draws)) = template.draw(seed) else { continue };
                 assert_eq!(template.redraw(draws.clone()).unwrap().0, text);

@@ -34,8 +34,8 @@ struct Entry {
 
 pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<Test>, Diagnostic> {
     let file: File = serde_json::from_str(&text.text).map_err(|error| {
-        let mend = r#"Classroom's file has the shape {"tests": [{"name": "...", "run": "..."}]}"#;
-        text.error_on(error.line(), error.to_string(), mend)
+        let help = r#"Classroom's file has the shape {"tests": [{"name": "...", "run": "..."}]}"#;
+        text.error_on(error.line(), error.to_string(), help)
     })?;
     left_out.extend(file.others.keys().map(|key| format!("the key `{key}`: it is unknown")));
     let mut tests = Vec::new();

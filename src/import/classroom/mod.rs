@@ -5,11 +5,10 @@ mod json;
 mod subject;
 mod workflow;
 
-use super::Options;
 use super::draft::{Case, DEFAULT_MARKS, Draft, Output, Part, way};
 use super::input::{MAX_CASES, Text, too_many_cases};
-use super::pattern;
-use crate::course::expect::{Compare, Way};
+use super::{Options, pattern};
+use crate::compare::expect::{Compare, CompareOptions};
 use crate::diag::Diagnostic;
 use crate::model::{Blob, Points};
 use command::{Builds, Call};
@@ -154,6 +153,9 @@ impl Test {
             _ if output.trim().is_empty() => return Ok(None),
             _ => (output.trim().to_owned(), Compare::Contains),
         };
-        Ok(Some(Output { text: Blob::new(text), way: Way { trim: true, ..way(compare) } }))
+        Ok(Some(Output {
+            text: Blob::new(text),
+            way: CompareOptions { trim: true, ..way(compare) },
+        }))
     }
 }

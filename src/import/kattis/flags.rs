@@ -1,6 +1,6 @@
 //! The flags of Kattis's default output validator, as a way of comparing.
 
-use crate::course::expect::{Compare, Way};
+use crate::compare::expect::{Compare, CompareOptions};
 use crate::diag::suggest;
 use crate::import::draft::blind_to_ascii_case;
 
@@ -13,7 +13,7 @@ const FLAGS: [&str; 5] = [
 ];
 
 /// The way that `flags` compare with `answer`, or what is wrong with them and its mend.
-pub fn way(flags: &[String], answer: &[u8]) -> Result<Way, (String, String)> {
+pub fn way(flags: &[String], answer: &[u8]) -> Result<CompareOptions, (String, String)> {
     let (mut case_matters, mut space_matters) = (false, false);
     let (mut absolute, mut relative) = (None, None);
     let mut flags = flags.iter().map(String::as_str);
@@ -42,6 +42,11 @@ pub fn way(flags: &[String], answer: &[u8]) -> Result<Way, (String, String)> {
         (true, false) => Compare::Numbers,
         (true, true) => Compare::SpacedNumbers,
     };
-    let way = Way { compare, tolerance: absolute, relative_tolerance: relative, ..Way::default() };
+    let way = CompareOptions {
+        compare,
+        tolerance: absolute,
+        relative_tolerance: relative,
+        ..CompareOptions::default()
+    };
     Ok(if case_matters { way } else { blind_to_ascii_case(way, answer) })
 }

@@ -166,8 +166,8 @@ impl<'a> Package<'a> {
         let name = &pair.stem[self.data.len()..];
         let mut case = pair.case(self.folder, name, Default::default())?;
         for answer in &mut case.outputs {
-            answer.way = flags::way(&flags, &answer.text).map_err(|(message, mend)| {
-                self.folder.error(pair.stem, format!("in its validator flags, {message}"), &mend)
+            answer.way = flags::way(&flags, &answer.text).map_err(|(message, help)| {
+                self.folder.error(pair.stem, format!("in its validator flags, {message}"), &help)
             })?;
         }
         let provided = format!("{}.files/", pair.stem);

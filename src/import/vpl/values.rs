@@ -1,7 +1,7 @@
 //! What the values of a VPL case mean. Both grammars agree on these.
 
 use super::Entry;
-use crate::course::expect::{Compare, Way};
+use crate::compare::expect::{Compare, CompareOptions};
 use crate::import::draft::{Output, blind_to_ascii_case, way};
 use crate::import::pattern;
 use crate::model::{Blob, Points};
@@ -41,7 +41,7 @@ fn regular_expression(
     pattern: &str,
     flags: &str,
     remark: &mut dyn FnMut(&str),
-) -> Result<(String, Way), String> {
+) -> Result<(String, CompareOptions), String> {
     if let Some(flag) = flags.chars().find(|&flag| !"im ".contains(flag)) {
         return Err(format!("VPL's regular expressions have no flag {flag:?}"));
     }
@@ -50,7 +50,7 @@ fn regular_expression(
     }
     let pattern = pattern::posix(pattern, flags.contains('m'))
         .map_err(|reason| format!("its regular expression can't be carried over: {reason}"))?;
-    Ok((pattern, Way { ignore_case: flags.contains('i'), ..way(Compare::Search) }))
+    Ok((pattern, CompareOptions { ignore_case: flags.contains('i'), ..way(Compare::Search) }))
 }
 
 fn is_numbers(value: &str) -> bool {

@@ -127,8 +127,8 @@ impl Handed {
         match read {
             Ok(at) => self.when = When::At(at),
             Err(bad @ BadTime::NoZone) => {
-                let (message, mend) = bad.explain(text);
-                return Err(Diagnostic::new(message, mend));
+                let (message, help) = bad.explain(text);
+                return Err(Diagnostic::new(message, help));
             }
             Err(_) => {
                 self.notes.push(format!("The time {} could not be read.", quote(text)));

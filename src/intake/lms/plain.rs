@@ -44,7 +44,7 @@ pub(super) fn sort(all: Vec<Top>, packed: bool, context: &Context) -> Result<Sor
         let is_unlisted = top
             .file
             .as_ref()
-            .is_some_and(|file| matches!(file.body, Body::Unread(Unread::Fault(_))));
+            .is_some_and(|file| matches!(file.body, Body::Unread(Unread::GraderError(_))));
         if top.file.is_none() || is_unlisted {
             sorted.attempt(&top.name, None, "").entries.extend(top.entries(&top.name));
         } else if let Some(id) = archive::stem(&top.name) {

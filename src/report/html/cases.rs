@@ -6,10 +6,12 @@ use std::collections::HashMap;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::exhibit::{self, prose};
+use super::evidence::{self, prose};
 use super::student::Reader;
 use crate::model::text::{count, one_line, sentence};
-use crate::model::{CaseResult, Counterexample, Exhibit, Record, Standing, SuiteResult, Verdict};
+use crate::model::{
+    CaseResult, Counterexample, Evidence, Status, SubmissionResult, SuiteResult, Verdict,
+};
 use crate::report::{ABOUT_COUNTEREXAMPLE, tally};
 
 /// How many hints of one group of hidden cases are shown unfolded.
@@ -49,12 +51,12 @@ impl<'a> Heading<'a> {
     fn of(case: &'a CaseResult) -> Self {
         let outcome = &case.outcome;
         let cause = outcome.failure.as_ref().map(|failure| &failure.cause);
-        let (tone, badge, gist) = match (&outcome.standing, outcome.verdict) {
-            (Standing::Unsure(reason), _) => ("wait", "manual review", Some(reason)),
-            (Standing::Fault(reason), _) => ("wait", "not graded", Some(reason)),
-            (Standing::Withheld, _) => ("plain", "withheld", None),
-            (Standing::Decided, Verdict::Pass) => ("good", Verdict::Pass.words(), None),
-            (Standing::Decided, verdict) => ("bad", verdict.words(), cause),
+        let (tone, badge, gist) = match (&outcome.status, outcome.verdict) {
+            (Status::NeedsReview(reason), _) => ("wait", "manual review", Some(reason)),
+            (Status::GraderError(reason), _) => ("wait", "not graded", Some(reason)),
+            (Status::Withheld, _) => ("plain", "withheld", None),
+            (Status::Final, Verdict::Pass) => ("good", Verdict::Pass.words(), None),
+            (Status::Final, verdict) => ("bad", verdict.words(), cause),
         };
         let gist = gist.map(String::as_str).filter(|gist| *gist != badge);
         Self { tone, badge, gist, hidden: case.hidden && !outcome.passed() }
@@ -68,7 +70,7 @@ impl<'a> Heading<'a> {
     }
 }
 
-pub fn suite(suite: &SuiteResult, record: &Record, selection: Selection) -> Markup {
+pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selection) -> Markup {
     let mut cases: Vec<_> = suite.cases.iter().filter(|case| selection.takes(case)).collect();
     cases.sort_by_key(|case| (case.outcome.passed(), case.hidden));
     let passed = cases.iter().filter(|case| case.outcome.passed()).count();
@@ -85,8 +87,8 @@ pub fn suite(suite: &SuiteResult, record: &Record, selection: Selection) -> Mark
                 }
                 span.quiet { (tally(&cases)) }
             }
-            @if let Some(trouble) = &suite.trouble {
-                div.trouble { strong { (prose(&trouble.cause)) } (exhibit::failure(trouble, record)) }
+            @if let Some(suite_failure) = &suite.suite_failure {
+                div.trouble { strong { (prose(&suite_failure.cause)) } (evidence::failure(suite_failure, record)) }
             }
             @if let Some(example) = record.counterexample(&suite.name).filter(|_| passed < cases.len()) {
                 (counterexample(example, record))
@@ -99,7 +101,12 @@ pub fn suite(suite: &SuiteResult, record: &Record, selection: Selection) -> Mark
 }
 
 /// A link to the cases that `tag` picks, if they add anything to an item's evidence.
-pub(super) fn link(suite: &SuiteResult, record: &Record, tag: Option<&str>, met: bool) -> Markup {
+pub(super) fn link(
+    suite: &SuiteResult,
+    record: &SubmissionResult,
+    tag: Option<&str>,
+    met: bool,
+) -> Markup {
     let selection = Selection { tag, ..Selection::ALL };
     let told = || suite.cases.iter().filter(|case| selection.takes(case) && has_story(case));
     let failed = told().find(|case| !case.outcome.passed());
@@ -118,17 +125,17 @@ pub(super) fn link(suite: &SuiteResult, record: &Record, tag: Option<&str>, met:
     html! { a.jump href={ "#" (anchor) } { (words) } }
 }
 
-fn suite_anchor(suite: &SuiteResult, record: &Record) -> String {
+fn suite_anchor(suite: &SuiteResult, record: &SubmissionResult) -> String {
     let place = record.suites.iter().position(|other| other.name == suite.name);
     format!("suite-{}", place.unwrap_or_default() + 1)
 }
 
-fn case_anchor(suite: &SuiteResult, record: &Record, case: &CaseResult) -> String {
+fn case_anchor(suite: &SuiteResult, record: &SubmissionResult, case: &CaseResult) -> String {
     let place = suite.cases.iter().position(|other| std::ptr::eq(other, case));
     format!("{}-case-{}", suite_anchor(suite, record), place.unwrap_or_default() + 1)
 }
 
-fn counterexample(example: &Counterexample, record: &Record) -> Markup {
+fn counterexample(example: &Counterexample, record: &SubmissionResult) -> Markup {
     let verdict = example.verdict.words();
     let gist = Some(example.failure.cause.as_str()).filter(|cause| *cause != verdict);
     let heading = Heading { tone: "bad", badge: verdict, gist, hidden: false };
@@ -137,8 +144,8 @@ fn counterexample(example: &Counterexample, record: &Record) -> Markup {
             summary { (heading.around(&html! { b { "An input that fails" } })) }
             div {
                 p.quiet { (ABOUT_COUNTEREXAMPLE) }
-                (exhibit::exhibits(&[example.input.exhibit()], record))
-                (exhibit::failure(&example.failure, record))
+                (evidence::evidence(&[example.input.exhibit()], record))
+                (evidence::failure(&example.failure, record))
             }
         }
     }
@@ -161,7 +168,7 @@ fn grouped<'a>(cases: &[&'a CaseResult]) -> Vec<(Heading<'a>, Vec<&'a CaseResult
 
 struct Painter<'a> {
     suite: &'a SuiteResult,
-    record: &'a Record,
+    record: &'a SubmissionResult,
     reader: Reader,
     /// The bytes left for exhibits.
     room: usize,
@@ -244,10 +251,10 @@ impl Painter<'_> {
             @if let Some(remark) = &outcome.remark { p.advice { (prose(&sentence(remark))) } }
             @if let Some(failure) = &outcome.failure {
                 // The heading of an undecided case has the doubt in the place of the cause.
-                @if !outcome.standing.is_decided() { p.advice { (prose(&sentence(&failure.cause))) } }
-                (exhibit::failure(failure, self.record))
+                @if !outcome.status.is_final() { p.advice { (prose(&sentence(&failure.cause))) } }
+                (evidence::failure(failure, self.record))
             }
-            (exhibit::exhibits(&outcome.exhibits, self.record))
+            (evidence::evidence(&outcome.evidence, self.record))
         };
         self.room = self.room.saturating_sub(story.0.len());
         story
@@ -284,16 +291,16 @@ fn hints(cases: &[&CaseResult]) -> Markup {
 }
 
 fn has_transcript(case: &CaseResult) -> bool {
-    let failure = case.outcome.failure.iter().flat_map(|failure| &failure.exhibits);
-    failure.chain(&case.outcome.exhibits).any(|it| matches!(it, Exhibit::Transcript { .. }))
+    let failure = case.outcome.failure.iter().flat_map(|failure| &failure.evidence);
+    failure.chain(&case.outcome.evidence).any(|it| matches!(it, Evidence::Transcript { .. }))
 }
 
 /// Whether there is more to say of a case than its heading.
 fn has_story(case: &CaseResult) -> bool {
     let outcome = &case.outcome;
     let shown =
-        outcome.failure.as_ref().is_some_and(|it| it.advice.is_some() || !it.exhibits.is_empty());
-    shown || outcome.remark.is_some() || !outcome.exhibits.is_empty()
+        outcome.failure.as_ref().is_some_and(|it| it.advice.is_some() || !it.evidence.is_empty());
+    shown || outcome.remark.is_some() || !outcome.evidence.is_empty()
 }
 
 fn name(case: &CaseResult) -> Markup {

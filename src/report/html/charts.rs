@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::exhibit::prose;
+use super::evidence::prose;
 use super::index::students_link;
 use super::statistics::{self, BINS};
 use crate::model::text::count;
-use crate::model::{Results, Source, Status};
+use crate::model::{GradeStatus, Results, Source};
 
 const CAUSES_SHOWN: usize = 50;
 
@@ -33,9 +33,10 @@ pub fn overview(results: &Results) -> Markup {
 fn headlines(results: &Results, totals: &[f64]) -> Markup {
     let grades = || results.students.iter().map(|student| &student.grade);
     let with = |status| grades().filter(|grade| grade.status == status).count();
-    let full = grades().filter(|it| it.status == Status::Graded && it.score >= results.rubric.max);
+    let full =
+        grades().filter(|it| it.status == GradeStatus::Graded && it.score >= results.rubric.max);
     let averages = [("Median", statistics::median(totals)), ("Mean", statistics::mean(totals))];
-    let (waiting, ungraded) = (with(Status::NeedsReview), with(Status::NotGraded));
+    let (waiting, ungraded) = (with(GradeStatus::NeedsReview), with(GradeStatus::NotGraded));
     html! {
         dl.headlines {
             div.card { dt { "Students" } dd { (results.students.len()) } }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use maud::{Markup, PreEscaped, html};
 use rayon::prelude::*;
 
-use super::exhibit::prose;
+use super::evidence::prose;
 use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, JUMP_SCRIPT, MEDIA_SCRIPT};
 use super::student::{self, Reader};
 use super::{Contents, charts, media, statistics};

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
 use super::Contents;
-use crate::model::{Event, Exhibit, FileEntry, Record};
+use crate::model::{Event, Evidence, FileEntry, SubmissionResult};
 
 /// The largest file that a page embeds.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -34,7 +34,7 @@ pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
 
 /// The pictures and sounds of the records' transcripts, as far as `budget` bytes of files go.
 pub fn embed<'a>(
-    records: impl Iterator<Item = &'a Record>,
+    records: impl Iterator<Item = &'a SubmissionResult>,
     contents: &Contents,
     mut budget: u64,
 ) -> Markup {
@@ -57,28 +57,29 @@ pub fn embed<'a>(
     PreEscaped(page)
 }
 
-fn used(record: &Record) -> impl Iterator<Item = &FileEntry> {
+fn used(record: &SubmissionResult) -> impl Iterator<Item = &FileEntry> {
     let outcomes = record.suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.outcome);
-    let exhibits = outcomes.flat_map(|outcome| {
-        outcome.exhibits.iter().chain(outcome.failure.iter().flat_map(|failure| &failure.exhibits))
+    let evidence = outcomes.flat_map(|outcome| {
+        outcome.evidence.iter().chain(outcome.failure.iter().flat_map(|failure| &failure.evidence))
     });
-    let troubles = record.suites.iter().flat_map(|suite| &suite.trouble);
-    let events = exhibits.chain(troubles.flat_map(|trouble| &trouble.exhibits)).flat_map(events);
+    let troubles = record.suites.iter().flat_map(|suite| &suite.suite_failure);
+    let events =
+        evidence.chain(troubles.flat_map(|suite_failure| &suite_failure.evidence)).flat_map(events);
     events.filter_map(|event| match event {
         Event::Picture { file, .. } | Event::Sound { file, .. } => find(record, file.as_deref()),
         _ => None,
     })
 }
 
-fn events(exhibit: &Exhibit) -> &[Event] {
+fn events(exhibit: &Evidence) -> &[Event] {
     match exhibit {
-        Exhibit::Transcript { timeline, .. } => timeline,
-        Exhibit::Text { .. } | Exhibit::Difference(_) => &[],
+        Evidence::Transcript { timeline, .. } => timeline,
+        Evidence::Text { .. } | Evidence::Difference(_) => &[],
     }
 }
 
 /// The submitted file that an event names.
-pub(super) fn find<'a>(record: &'a Record, path: Option<&str>) -> Option<&'a FileEntry> {
+pub(super) fn find<'a>(record: &'a SubmissionResult, path: Option<&str>) -> Option<&'a FileEntry> {
     let path = path?;
     record.files.iter().find(|file| file.path == path)
 }

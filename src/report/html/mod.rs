@@ -5,7 +5,7 @@
 
 pub mod cases;
 mod charts;
-pub mod exhibit;
+pub mod evidence;
 mod feedback;
 mod index;
 pub mod line_comments;

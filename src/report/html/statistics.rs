@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::model::{CaseResult, Item, Results, Status, SuiteResult, Verdict};
+use crate::model::{CaseResult, GradeStatus, Item, Results, SuiteResult, Verdict};
 
 /// The bars of the histogram, each a tenth of the total.
 pub const BINS: usize = 10;
 
 /// The totals of the students who were graded, or wait for a person, lowest first.
 pub fn totals(results: &Results) -> Vec<f64> {
-    let counted = results.students.iter().filter(|it| it.grade.status != Status::NotGraded);
+    let counted = results.students.iter().filter(|it| it.grade.status != GradeStatus::NotGraded);
     let mut totals: Vec<f64> = counted.map(|student| student.grade.score.to_f64()).collect();
     totals.sort_by(f64::total_cmp);
     totals
@@ -104,16 +104,16 @@ pub fn causes(results: &Results) -> Vec<(&str, Vec<usize>)> {
 }
 
 fn was_tried(case: &CaseResult) -> bool {
-    case.outcome.standing.is_decided() && case.outcome.verdict != Verdict::Missing
+    case.outcome.status.is_final() && case.outcome.verdict != Verdict::Missing
 }
 
 /// Why a case was lost; `None` if it passed or has no verdict.
 pub fn cause<'a>(suite: &'a SuiteResult, case: &'a CaseResult) -> Option<&'a str> {
     let outcome = &case.outcome;
-    if outcome.verdict == Verdict::Pass || !outcome.standing.is_decided() {
+    if outcome.verdict == Verdict::Pass || !outcome.status.is_final() {
         return None;
     }
-    let failure = outcome.failure.as_deref().or(suite.trouble.as_ref());
+    let failure = outcome.failure.as_deref().or(suite.suite_failure.as_ref());
     Some(failure.map_or(outcome.verdict.words(), |failure| &failure.cause))
 }
 

@@ -5,10 +5,11 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::cases::{self, Selection};
-use super::exhibit::prose;
+use super::evidence::prose;
 use crate::model::text::one_line;
 use crate::model::{
-    Identity, Item, ItemGrade, ItemState, Mark, Record, Rubric, Source, Status, Student,
+    GradeStatus, Identity, Item, ItemGrade, ItemState, ManualMark, Rubric, Source, Student,
+    SubmissionResult,
 };
 use crate::report::{ABOUT_HIDDEN_CASES, adjustments_shown, is_bonus, signed, title_of};
 
@@ -70,18 +71,18 @@ pub(super) fn banner(student: &Student, rubric: &Rubric, above: &str) -> Markup 
             p.total {
                 strong { (grade.score) } " / " (rubric.max)
                 @if let Some(letter) = &grade.letter { " " span.letter { (letter) } }
-                @if grade.status != Status::Graded { br; "so far " (status(grade.status)) }
+                @if grade.status != GradeStatus::Graded { br; "so far " (status(grade.status)) }
             }
         }
     }
 }
 
-pub(super) fn status(status: Status) -> Markup {
+pub(super) fn status(status: GradeStatus) -> Markup {
     html! {
         @match status {
-            Status::Graded => span.quiet { "graded" },
-            Status::NeedsReview => span.badge.wait { "needs review" },
-            Status::NotGraded => span.badge.bad { "not graded" },
+            GradeStatus::Graded => span.quiet { "graded" },
+            GradeStatus::NeedsReview => span.badge.wait { "needs review" },
+            GradeStatus::NotGraded => span.badge.bad { "not graded" },
         }
     }
 }
@@ -125,7 +126,7 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
                 }
                 tr {
                     th scope="row" {
-                        "Total" @if grade.status != Status::Graded { " so far" }
+                        "Total" @if grade.status != GradeStatus::Graded { " so far" }
                         @if grade.score > rubric.max.round(rubric.decimals) { ", with bonus marks" }
                     }
                     td { span.score { (grade.score) " / " (rubric.max) } }
@@ -135,7 +136,7 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
     }
 }
 
-fn link_to_cases(item: &ItemGrade, rubric: &Rubric, record: &Record) -> Markup {
+fn link_to_cases(item: &ItemGrade, rubric: &Rubric, record: &SubmissionResult) -> Markup {
     html! {
         @if let Some(Source::Cases { suite, tag, .. }) = rubric.item(&item.id).map(|it| &it.source) {
             @if let Some(suite) = record.suite(suite).filter(|it| record.file_for(&it.program).is_some()) {
@@ -207,7 +208,7 @@ pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
 }
 
 /// A person's mark in one line: what, who, when and why.
-pub fn ruling(mark: &Mark, rubric: &Rubric) -> String {
+pub fn ruling(mark: &ManualMark, rubric: &Rubric) -> String {
     let what = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
     let why = mark.comment.as_ref().map(|comment| format!(": {}", one_line(comment)));
     let (who, when) = (one_line(&mark.by), time(mark.at, rubric));

@@ -2,7 +2,7 @@
 
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, listed, paint, table};
 use crate::model::text::{count, one_line};
-use crate::model::{ItemGrade, ItemState, Points, Results, Rubric, Status, Student};
+use crate::model::{GradeStatus, ItemGrade, ItemState, Points, Results, Rubric, Student};
 use crate::report::is_bonus;
 
 /// A larger class is summed up, and its rows are left to the report.
@@ -19,7 +19,7 @@ pub fn class(results: &Results) -> String {
     }
     let with = |status| students.iter().filter(move |student| student.grade.status == status);
     let mut scores: Vec<&Points> =
-        with(Status::Graded).map(|student| &student.grade.score).collect();
+        with(GradeStatus::Graded).map(|student| &student.grade.score).collect();
     scores.sort();
     if let (Some(lowest), Some(highest)) = (scores.first(), scores.last()) {
         let mean =
@@ -27,7 +27,7 @@ pub fn class(results: &Results) -> String {
         text += &format!("Graded: {} (mean {mean}, from {lowest} to {highest})\n", scores.len());
     }
     for (status, label) in
-        [(Status::NeedsReview, "Manual review"), (Status::NotGraded, "Not graded")]
+        [(GradeStatus::NeedsReview, "Manual review"), (GradeStatus::NotGraded, "Not graded")]
     {
         let ids: Vec<&str> = with(status).map(|student| student.record.who.id.as_str()).collect();
         if !ids.is_empty() {
@@ -43,12 +43,12 @@ fn row(Student { record, grade }: &Student, rubric: &Rubric) -> Vec<String> {
         listed(items.map(|item| item.id.as_str()), 4)
     };
     let score = match grade.status {
-        Status::Graded if grade.score >= rubric.max.round(rubric.decimals) => {
+        GradeStatus::Graded if grade.score >= rubric.max.round(rubric.decimals) => {
             paint(GOOD, &grade.score)
         }
-        Status::Graded => grade.score.to_string(),
-        Status::NeedsReview => paint(OPEN, format!("{} so far", grade.score)),
-        Status::NotGraded => paint(BAD, "not graded"),
+        GradeStatus::Graded => grade.score.to_string(),
+        GradeStatus::NeedsReview => paint(OPEN, format!("{} so far", grade.score)),
+        GradeStatus::NotGraded => paint(BAD, "not graded"),
     };
     let lists = [
         ("lost marks on", ids(&|item| item.met == Some(false) && !is_bonus(item, rubric))),

@@ -2,7 +2,7 @@
 //! printer drops it where there is no terminal.
 
 mod class;
-mod exhibit;
+mod evidence;
 mod moved;
 mod submission;
 
@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 pub use class::class;
-pub use exhibit::{counterexample, exhibit, failure};
+pub use evidence::{counterexample, exhibit, failure};
 pub use moved::moved;
 pub use submission::{Detail, submission};
 

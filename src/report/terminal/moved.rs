@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{STRONG, indent, paint};
 use crate::model::text::{count, one_line};
-use crate::model::{Grade, ItemGrade, ItemState, Results, Status, Student};
+use crate::model::{Grade, GradeStatus, ItemGrade, ItemState, Results, Student};
 
 pub fn moved(before: &Results, after: &Results) -> String {
     let mut earlier: BTreeMap<&str, &Student> =
@@ -79,9 +79,9 @@ fn change(
 
 fn total(grade: &Grade) -> String {
     match grade.status {
-        Status::Graded => grade.score.to_string(),
-        Status::NeedsReview => format!("{} so far", grade.score),
-        Status::NotGraded => "not graded".to_owned(),
+        GradeStatus::Graded => grade.score.to_string(),
+        GradeStatus::NeedsReview => format!("{} so far", grade.score),
+        GradeStatus::NotGraded => "not graded".to_owned(),
     }
 }
 

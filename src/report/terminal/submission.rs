@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::exhibit::{exhibit, failure};
+use super::evidence::{exhibit, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
 use crate::model::text::{one_line, printable, sentence, wanted_file};
 use crate::model::{
-    CaseResult, Exhibit, Failure, ItemGrade, ItemState, Points, Record, Rubric, Source, Standing,
-    Student, SuiteResult,
+    CaseResult, Evidence, Failure, ItemGrade, ItemState, Points, Rubric, Source, Status, Student,
+    SubmissionResult, SuiteResult,
 };
 use crate::report::{adjustments_shown, is_bonus, signed, tally, title_of};
 
@@ -45,7 +45,7 @@ pub fn submission(rubric: &Rubric, student: &Student, detail: Detail) -> String 
 }
 
 struct Page<'a> {
-    record: &'a Record,
+    record: &'a SubmissionResult,
     detail: Detail,
     /// Where each compile error and traceback was first shown.
     told: HashMap<(&'a str, &'a str), &'a str>,
@@ -54,7 +54,7 @@ struct Page<'a> {
 
 impl<'a> Page<'a> {
     fn suite(&mut self, suite: &'a SuiteResult) -> String {
-        let ran = suite.cases.iter().filter(|case| case.outcome.standing != Standing::Withheld);
+        let ran = suite.cases.iter().filter(|case| case.outcome.status != Status::Withheld);
         let ran: Vec<&CaseResult> = ran.collect();
         let passed = ran.iter().filter(|case| case.outcome.passed()).count();
         if passed == ran.len() {
@@ -70,22 +70,22 @@ impl<'a> Page<'a> {
         for case in &ran {
             text += &indent(&self.case(case, &mut whole), 2);
         }
-        if let Some(trouble) = &suite.trouble {
-            let heading = format!("{} {}", paint(BAD, "✗"), one_line(&trouble.cause));
-            text += &indent(&self.once(heading, trouble, &suite.name), 2);
+        if let Some(suite_failure) = &suite.suite_failure {
+            let heading = format!("{} {}", paint(BAD, "✗"), one_line(&suite_failure.cause));
+            text += &indent(&self.once(heading, suite_failure, &suite.name), 2);
         }
         text
     }
 
     fn case(&mut self, case: &'a CaseResult, whole: &mut usize) -> String {
         let (name, outcome) = (one_line(&case.name), &case.outcome);
-        let (sign, why) = match (&outcome.standing, &outcome.failure) {
-            (Standing::Unsure(reason), _)
-                if outcome.failure.is_some() || !outcome.exhibits.is_empty() =>
+        let (sign, why) = match (&outcome.status, &outcome.failure) {
+            (Status::NeedsReview(reason), _)
+                if outcome.failure.is_some() || !outcome.evidence.is_empty() =>
             {
                 (paint(OPEN, "?"), reason)
             }
-            (Standing::Decided, Some(failure)) => (paint(BAD, "✗"), &failure.cause),
+            (Status::Final, Some(failure)) => (paint(BAD, "✗"), &failure.cause),
             _ => return String::new(),
         };
         let heading = format!("{sign} {name}: {}", one_line(why));
@@ -98,10 +98,10 @@ impl<'a> Page<'a> {
             Some(failure) => self.once(heading, failure, &case.name),
             None => heading + "\n",
         };
-        *whole += usize::from(text.lines().count() > 1 || !outcome.exhibits.is_empty());
-        let exhibits = outcome.exhibits.iter().map(|shown| indent(&exhibit(shown), 2));
+        *whole += usize::from(text.lines().count() > 1 || !outcome.evidence.is_empty());
+        let evidence = outcome.evidence.iter().map(|shown| indent(&exhibit(shown), 2));
         let remark = outcome.remark.iter().map(|remark| indent(&one_line(sentence(remark)), 2));
-        text + &remark.chain(exhibits).chain(hint).collect::<String>()
+        text + &remark.chain(evidence).chain(hint).collect::<String>()
     }
 
     /// The failure under its heading, or where to find it if its error was shown before.
@@ -118,9 +118,9 @@ impl<'a> Page<'a> {
 
 /// A compiler's message or a traceback, less the last line, which may quote the input.
 fn error_of(failure: &Failure) -> Option<&str> {
-    failure.exhibits.iter().find_map(|exhibit| match exhibit {
-        Exhibit::Text { label, text }
-            if [Exhibit::ERRORS, Exhibit::MESSAGE].contains(&&**label) =>
+    failure.evidence.iter().find_map(|exhibit| match exhibit {
+        Evidence::Text { label, text }
+            if [Evidence::ERRORS, Evidence::MESSAGE].contains(&&**label) =>
         {
             Some(text.rsplit_once('\n').map_or(&**text, |(frames, _)| frames))
         }

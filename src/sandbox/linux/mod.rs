@@ -22,7 +22,7 @@ mod server;
 mod tree;
 mod view;
 mod waiting;
-mod warden;
+mod supervisor;
 mod watch;
 mod wire;
 
@@ -39,7 +39,7 @@ pub use machine::{memory_kills, spare_processes};
 
 use super::scratch::{self, Scratch};
 use super::space::Space;
-use super::{Capture, Cell, Command, Conditions, Folder, Launch, Level, Plan, Start, ulimits};
+use super::{Capture, Sandbox, Command, Conditions, Folder, Launch, Level, Plan, Start, ulimits};
 use crate::model::{End, Refusal};
 use wire::{Bounds, Event, Line, Order, Setup};
 
@@ -48,10 +48,10 @@ const WARDEN: &str = "--markwell-warden";
 
 /// Does the work of a warden, if this process was started as one.
 pub fn helper() -> Option<ExitCode> {
-    (std::env::args_os().nth(1)? == WARDEN).then(warden::main)
+    (std::env::args_os().nth(1)? == WARDEN).then(supervisor::main)
 }
 
-pub fn open(plan: &Plan) -> io::Result<Box<dyn Cell>> {
+pub fn open(plan: &Plan) -> io::Result<Box<dyn Sandbox>> {
     match LinuxCell::open(plan) {
         Ok(cell) => Ok(Box::new(cell)),
         // A warden needs /proc, and limits alone do not.
@@ -124,7 +124,7 @@ impl LinuxCell {
     }
 }
 
-impl Cell for LinuxCell {
+impl Sandbox for LinuxCell {
     fn work(&self) -> &Folder {
         &self.work
     }

@@ -17,12 +17,12 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::io::fcntl_dupfd_cloexec;
 
 use super::broker::{Broker, Notes};
-use super::confine::Confinement;
-use super::warden::close_from;
-use super::wire::{self, Bounds, Line};
+use super::confine::{Confinement};
+use super::supervisor::{close_from};
 use super::{at, checked, tree};
-use crate::sandbox::Command;
-use crate::sandbox::reaping::{self, Reaped};
+use super::wire::{Bounds, Line, self};
+use crate::sandbox::{Command};
+use crate::sandbox::reaping::{Reaped, self};
 
 const REPLY: i32 = 3;
 const CONTROL: i32 = 5;

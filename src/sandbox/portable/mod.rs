@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use super::launch::{Recorder, Stream, may_come_from_outside};
 use super::scratch::{self, Scratch};
 use super::space::Space;
-use super::{Answer, Capture, Cell, Command, Folder, Launch, Plan, Start, ulimits};
+use super::{Answer, Capture, Command, Folder, Launch, Plan, Sandbox, Start, ulimits};
 use crate::model::{End, Limits};
 
 /// With no way to see a blocked read, this long without output or CPU use counts as waiting.
@@ -38,7 +38,7 @@ impl Usage {
     }
 }
 
-pub fn open(_plan: &Plan) -> io::Result<Box<dyn Cell>> {
+pub fn open(_plan: &Plan) -> io::Result<Box<dyn Sandbox>> {
     let scratch = Scratch::new()?;
     let folder = |name| Folder::create(scratch.path().join(name), None);
     let (work, temp) = (folder("work")?, folder("tmp")?);
@@ -76,7 +76,7 @@ impl PortableCell {
     }
 }
 
-impl Cell for PortableCell {
+impl Sandbox for PortableCell {
     fn work(&self) -> &Folder {
         &self.work
     }

@@ -11,7 +11,7 @@ mod shape;
 use fastrand::Rng;
 
 use super::{Generate, Slot, Source};
-use crate::course::expect::Compare;
+use crate::compare::expect::Compare;
 use crate::course::{Case, Kind, Suite};
 use crate::model::Files;
 use field::{Field, History};

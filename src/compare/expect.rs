@@ -1,0 +1,206 @@
+//! Expected text, and the ways of comparing with it.
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use crate::config::helpers;
+use crate::config::table::Table;
+use crate::diag::Diagnostic;
+use crate::model::{Blob, Files, Program};
+
+/// Texts of which any one must match. There is at least one.
+#[derive(Clone, Debug)]
+pub struct Expect(pub Vec<Alternative>);
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub text: Blob,
+    pub way: CompareOptions,
+    /// `text`, compiled, where it is compared as a regular expression.
+    pub pattern: Option<Regex>,
+}
+
+/// How two texts are compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct CompareOptions {
+    pub compare: Compare,
+    pub trim: bool,
+    pub after_last_input: bool,
+    pub ignore_case: bool,
+    pub ignore_ascii_case: bool,
+    pub tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+}
+
+/// The keys that choose a [`CompareOptions`], in a suite, a case or one text.
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+pub struct CompareKeys {
+    /// How output is compared. The default is "exact".
+    compare: Option<Compare>,
+    /// Treat capital and small letters alike.
+    ignore_case: Option<bool>,
+    /// The same, for the letters A to Z alone.
+    ignore_ascii_case: Option<bool>,
+    /// Ignore white space at the start and the end of the whole text.
+    trim: Option<bool>,
+    /// Also accept output that is right from the last line of input onwards, as VPL does.
+    after_last_input: Option<bool>,
+    /// How far a number may be from the expected one.
+    tolerance: Option<f64>,
+    /// The same, as a fraction of the expected number.
+    relative_tolerance: Option<f64>,
+}
+
+impl CompareOptions {
+    pub fn with(self, keys: &CompareKeys) -> Self {
+        Self {
+            compare: keys.compare.unwrap_or(self.compare),
+            ignore_case: keys.ignore_case.unwrap_or(self.ignore_case),
+            ignore_ascii_case: keys.ignore_ascii_case.unwrap_or(self.ignore_ascii_case),
+            trim: keys.trim.unwrap_or(self.trim),
+            after_last_input: keys.after_last_input.unwrap_or(self.after_last_input),
+            tolerance: keys.tolerance.or(self.tolerance),
+            relative_tolerance: keys.relative_tolerance.or(self.relative_tolerance),
+        }
+    }
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compare {
+    /// Byte for byte.
+    #[default]
+    Exact,
+    /// Ignores white space at the end of each line and of the whole.
+    IgnoreTrailingSpace,
+    /// The same words, however they are spaced.
+    Tokens,
+    /// Like `tokens`, with numbers equal within a tolerance.
+    Numbers,
+    /// The whole output matches a regular expression.
+    Regex,
+    /// The text appears somewhere in the output.
+    Contains,
+    /// A regular expression matches somewhere in the output.
+    Search,
+    /// Like `exact`, but the output may add one final line feed.
+    OptionalFinalNewline,
+    /// The output ends with the text, or with the text and one line feed.
+    EndsWith,
+    /// Like `numbers`, with the spacing compared exactly.
+    SpacedNumbers,
+    /// The same numbers, whatever text lies around them, as in VPL.
+    NumbersOnly,
+    /// Like `numbers-only`, but other numbers may come first.
+    LastNumbers,
+    /// The output's words end with these, whatever the punctuation, as in VPL.
+    LastWords,
+}
+
+/// A program of the instructor's that judges output.
+#[derive(Clone, Debug)]
+pub struct Checker {
+    pub program: Program,
+}
+
+/// Text as a course file gives it: a string, or a table that can say more.
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "this must be text in quotes, or a table of `text` or `file` and how to compare"
+)]
+pub enum Text {
+    Inline(String),
+    Table(TextKeys),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TextKeys {
+    /// The text itself.
+    pub text: Option<String>,
+    /// A file beside the suite that holds the text.
+    pub file: Option<String>,
+    #[serde(flatten)]
+    pub way: CompareKeys,
+}
+
+/// Reads the texts of one table of a suite.
+pub struct Texts<'a> {
+    pub table: &'a Table<'a>,
+    pub helpers: &'a Files,
+    /// Keeps files as saved, where otherwise they are tidied.
+    pub raw: bool,
+    pub way: CompareOptions,
+}
+
+impl Text {
+    pub fn file(path: String) -> Self {
+        Self::Table(TextKeys { file: Some(path), ..TextKeys::default() })
+    }
+}
+
+impl Texts<'_> {
+    /// The bytes of `text`, which is the value of `key` or a part of it.
+    pub fn bytes(&self, key: &str, text: &Text) -> Result<Blob, Diagnostic> {
+        match text {
+            Text::Inline(text) | Text::Table(TextKeys { text: Some(text), file: None, .. }) => {
+                Ok(Blob::new(text.clone()))
+            }
+            Text::Table(TextKeys { text: None, file: Some(path), .. }) => {
+                let blob = helpers::file(self.table, key, path, self.helpers)?;
+                Ok(if self.raw { blob } else { helpers::tidy(blob) })
+            }
+            Text::Table(_) => {
+                Err(self.table.error(key, "this needs `text` or `file`", "give one of the two"))
+            }
+        }
+    }
+
+    pub fn expect(&self, key: &str, texts: &[Text]) -> Result<Expect, Diagnostic> {
+        if texts.is_empty() {
+            return Err(self.table.error(key, "no output could match", "list at least one text"));
+        }
+        texts.iter().map(|text| self.alternative(key, text)).collect::<Result<_, _>>().map(Expect)
+    }
+
+    fn alternative(&self, key: &str, text: &Text) -> Result<Alternative, Diagnostic> {
+        let way = match text {
+            Text::Inline(_) => self.way,
+            Text::Table(keys) => self.way.with(&keys.way),
+        };
+        let tolerances = [way.tolerance, way.relative_tolerance];
+        if tolerances.iter().flatten().any(|value| !value.is_finite() || *value < 0.0) {
+            let help = "write a small number, such as 0.001";
+            return Err(self.table.error("tolerance", "a tolerance is 0 or more", help));
+        }
+        let pattern = |text: &Blob| {
+            compile(text, way).map_err(|reason| {
+                let help = "mend the pattern; look-around and back-references are not available";
+                self.table.error(key, format!("this is no regular expression: {reason}"), help)
+            })
+        };
+        let text = self.bytes(key, text)?;
+        let pattern = matches!(way.compare, Compare::Regex | Compare::Search)
+            .then(|| pattern(&text))
+            .transpose()?;
+        Ok(Alternative { text, way, pattern })
+    }
+}
+
+/// Compiles a pattern, which must cover the whole output unless it is one to search for.
+fn compile(pattern: &[u8], way: CompareOptions) -> Result<Regex, String> {
+    let pattern = str::from_utf8(pattern).map_err(|_| "it is not UTF-8")?;
+    let ignore_case = way.ignore_case || way.ignore_ascii_case;
+    let build = |pattern: &str| {
+        RegexBuilder::new(pattern).case_insensitive(ignore_case).build().map_err(|error| {
+            let report = error.to_string();
+            report.rsplit("error: ").next().unwrap_or_default().to_owned()
+        })
+    };
+    // Alone first, since the wrapping could pair up stray brackets.
+    let alone = build(pattern)?;
+    if way.compare == Compare::Search { Ok(alone) } else { build(&format!(r"\A(?:{pattern})\z")) }
+}

@@ -1,0 +1,15 @@
+//! Compares what was seen with what was expected. It starts no process and reads no file.
+
+pub mod advice;
+mod build;
+pub mod cause;
+mod crash;
+pub mod difference;
+mod ending;
+pub mod expect;
+pub mod output;
+pub mod prompt;
+pub mod vpl_compare;
+
+pub use build::build_failure;
+pub use ending::ending;

@@ -1,0 +1,70 @@
+//! What runs showed, kept so that a regrade repeats none. One file holds one program's runs.
+//!
+//! The cache is disposable: a file that is damaged or can't be written costs time, never a mark.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_bytes::ByteBuf;
+
+use crate::atomic;
+use crate::model::Digest;
+use crate::results::workings;
+
+pub type Entries = HashMap<Digest, ByteBuf>;
+
+/// What is known of the machine at the time of a file's runs. It is the file's extension.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    /// The reference solution passed wherever a student failed.
+    #[default]
+    Checked,
+    /// Grading has not finished, or was killed before the reference solution ran.
+    Unchecked,
+    /// The reference solution failed too, so the machine may have caused a failure.
+    Suspect,
+}
+
+const WORST_FIRST: [State; 3] = [State::Suspect, State::Unchecked, State::Checked];
+
+pub fn folder(dir: &Path) -> PathBuf {
+    workings(dir).join("cache")
+}
+
+pub fn load(path: &Path) -> (Entries, State) {
+    let read = |state| Some((fs::read(in_state(path, state)).ok()?, state));
+    let Some((bytes, state)) = WORST_FIRST.into_iter().find_map(read) else {
+        return Default::default();
+    };
+    match postcard::take_from_bytes::<Digest>(&bytes) {
+        Ok((sum, body)) if sum == Digest::of(body) => {
+            (postcard::from_bytes(body).unwrap_or_default(), state)
+        }
+        _ => (Entries::new(), state),
+    }
+}
+
+pub fn save(path: &Path, state: State, entries: &Entries) {
+    let Ok(body) = postcard::to_stdvec(entries) else { return };
+    let Ok(sum) = postcard::to_stdvec(&Digest::of(&body)) else { return };
+    let _ = atomic::write(&in_state(path, state), &[sum, body].concat());
+}
+
+/// Gives the latest file of `path` a new state, and removes the older ones.
+pub fn set_state(path: &Path, state: State) {
+    let mut files = WORST_FIRST.map(|state| in_state(path, state)).into_iter();
+    let Some(latest) = files.find(|file| file.exists()) else { return };
+    for older in files {
+        let _ = fs::remove_file(older);
+    }
+    let _ = fs::rename(latest, in_state(path, state));
+}
+
+fn in_state(path: &Path, state: State) -> PathBuf {
+    path.with_extension(match state {
+        State::Checked => "",
+        State::Unchecked => "unchecked",
+        State::Suspect => "suspect",
+    })
+}

@@ -1,0 +1,143 @@
+//! The one way to run a program: built at most once, and never twice on the same job.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::cache::ProgramCache;
+use super::engine::{Engine, stop_if_interrupted};
+use super::{Build, Built};
+use crate::model::{Digest, End, GraderError, Job, Observation, Program};
+
+/// Of output that passed its limit, only the start is ever shown.
+const KEPT_OF_FLOOD: usize = 16 << 10;
+
+/// Why no job of a program can run.
+#[derive(Clone, Debug)]
+pub enum RunError {
+    /// The program does not compile; these are the compiler's words.
+    Build(Vec<u8>),
+    GraderError(GraderError),
+}
+
+impl From<GraderError> for RunError {
+    fn from(fault: GraderError) -> Self {
+        Self::GraderError(fault)
+    }
+}
+
+/// A program on an engine.
+#[derive(Clone)]
+pub struct ProgramRunner<'a> {
+    engine: &'a Engine,
+    shared: Arc<Shared>,
+}
+
+/// What all trials of one program have in common.
+pub struct Shared {
+    program: Program,
+    digest: Digest,
+    build: OnceLock<Result<Built, RunError>>,
+    cache: OnceLock<ProgramCache>,
+}
+
+impl Shared {
+    pub fn new(program: Program, digest: Digest) -> Self {
+        Self { program, digest, build: OnceLock::new(), cache: OnceLock::new() }
+    }
+}
+
+impl<'a> ProgramRunner<'a> {
+    pub fn new(engine: &'a Engine, shared: Arc<Shared>) -> Self {
+        Self { engine, shared }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.shared.program
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Observation, RunError> {
+        self.remember(&("run", job), || self.run_afresh(job))
+    }
+
+    /// Runs `job` whatever is in the cache, and leaves nothing there.
+    pub fn run_afresh(&self, job: &Job) -> Result<Observation, RunError> {
+        let mut seen = self.engine.runner().run(self.built()?, job)?;
+        stop_if_interrupted();
+        if seen.end == End::OutputLimit {
+            seen.stdout.truncate(KEPT_OF_FLOOD);
+            seen.stderr.truncate(KEPT_OF_FLOOD);
+        }
+        Ok(seen)
+    }
+
+    pub fn built(&self) -> Result<&Built, RunError> {
+        let key = Digest::of_value("build");
+        let build = self.shared.build.get_or_init(|| {
+            if let Some(Some(message)) = self.recall::<Option<Vec<u8>>>(key) {
+                return Err(RunError::Build(message));
+            }
+            let (built, message) = match self.engine.runner().build(self.program())? {
+                Build::Ready(built) => (Ok(built), None),
+                Build::Failed(message) => (Err(RunError::Build(message.clone())), Some(message)),
+            };
+            // A suite's own command may have failed for lack of a tool that nobody listed.
+            if message.is_none() || self.program().recipe.build.is_none() {
+                self.keep(key, &message);
+            }
+            built
+        });
+        build.as_ref().map_err(RunError::clone)
+    }
+
+    /// Whether the toolchain accepts the program; `None` if it can't be asked.
+    pub fn compiles(&self) -> Option<bool> {
+        if let Some(message) = self.recall::<Option<Vec<u8>>>(Digest::of_value("build")) {
+            return Some(message.is_none());
+        }
+        match self.built() {
+            Ok(_) => Some(true),
+            Err(RunError::Build(_)) => Some(false),
+            Err(RunError::GraderError(_)) => None,
+        }
+    }
+
+    /// The result of `work`, from the cache if this program and toolchain have met `key` before.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl Serialize,
+        work: impl FnOnce() -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
+        let key = Digest::of_value(key);
+        if let Some(value) = self.recall(key) {
+            return Ok(value);
+        }
+        let value = work()?;
+        self.keep(key, &value);
+        Ok(value)
+    }
+
+    fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        self.cache().get(key)
+    }
+
+    fn keep(&self, key: Digest, value: &impl Serialize) {
+        stop_if_interrupted();
+        self.cache().insert(key, value);
+    }
+
+    fn cache(&self) -> &ProgramCache {
+        self.shared.cache.get_or_init(|| {
+            let runner = self.engine.runner();
+            let toolchain = runner.toolchain(&self.program().recipe).ok();
+            let toolchain = toolchain.map(|toolchain| toolchain.identity);
+            self.engine.cache.open(&(
+                runner.level(),
+                self.engine.cold,
+                toolchain,
+                self.shared.digest,
+            ))
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Compares a returned value with the expected one, and names the way in which they differ.
+
+use crate::compare::expect::CompareOptions;
+use crate::kinds::call::config::{Value, by_key};
+use crate::model::Failure;
+
+/// What a case lets pass besides what `==` does.
+#[derive(Clone, Copy, Default)]
+pub struct Tolerance {
+    pub tuple_or_list: bool,
+    pub way: CompareOptions,
+}
+
+impl Tolerance {
+    pub fn equal(self, expected: &Value, actual: &Value) -> bool {
+        match (expected, actual) {
+            (Value::List(_), Value::Tuple(_)) | (Value::Tuple(_), Value::List(_))
+                if !self.tuple_or_list =>
+            {
+                false
+            }
+            (Value::List(a) | Value::Tuple(a), Value::List(b) | Value::Tuple(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.equal(a, b))
+            }
+            (Value::Dict(a), Value::Dict(b)) => {
+                let mut pairs = by_key(a).into_iter().zip(by_key(b));
+                a.len() == b.len()
+                    && pairs.all(|(a, b)| a.0.order(&b.0).is_eq() && self.equal(&a.1, &b.1))
+            }
+            // As floats, two long whole numbers would seem the same.
+            (Value::Int(a), Value::Int(b)) if a != b => {
+                let gap = Value::Int(a - b).real().map_or(f64::INFINITY, f64::abs);
+                self.allowed(expected.real().unwrap_or(0.0)).is_some_and(|most| gap <= most)
+            }
+            _ => {
+                let close = |(expected, actual)| self.close(expected, actual);
+                expected.order(actual).is_eq()
+                    || expected.real().zip(actual.real()).is_some_and(close)
+            }
+        }
+    }
+
+    /// The wider of the tolerances around `expected`, if there is one.
+    fn allowed(self, expected: f64) -> Option<f64> {
+        let relative = self.way.relative_tolerance.map(|share| share * expected.abs());
+        let widest = self.way.tolerance.into_iter().chain(relative).reduce(f64::max);
+        widest.filter(|gap| *gap > 0.0 && expected.is_finite())
+    }
+
+    fn close(self, expected: f64, actual: f64) -> bool {
+        // 1.1 - 1.0 is a hair over 0.1 in binary, and an instructor means it to pass.
+        let slack = 2.0 * f64::EPSILON * expected.abs();
+        self.allowed(expected).is_some_and(|gap| (expected - actual).abs() <= gap + slack)
+    }
+
+    /// Whether a pair came back the other way round.
+    pub fn swapped(self, expected: &Value, actual: &Value) -> bool {
+        matches!((expected, actual.sequence()), (Value::Tuple(pair), Some([b, a]))
+            if pair.len() == 2 && self.equal(&pair[0], a) && self.equal(&pair[1], b))
+    }
+
+    /// The cause, for values that are not equal. It holds nothing of either value.
+    pub fn cause(self, expected: &Value, actual: &Value) -> Failure {
+        let rounded = CompareOptions { relative_tolerance: Some(1e-9), ..self.way };
+        let reversed =
+            actual.sequence().map(|items| Value::List(items.iter().rev().cloned().collect()));
+        let loose = Self { tuple_or_list: true, ..self };
+        if loose.equal(expected, actual) {
+            Failure::new("mixed up a tuple and a list")
+                .advise("The items are right, but `(1, 2)` is a tuple and `[1, 2]` is a list.")
+        } else if (Self { way: rounded, ..self }).equal(expected, actual) {
+            Failure::new("returned a number that differs in its last digits")
+        } else if self.swapped(expected, actual) {
+            Failure::new("returned the right values in the wrong order")
+        } else if reversed.is_some_and(|reversed| loose.equal(expected, &reversed)) {
+            Failure::new("returned the right items in reverse")
+        } else if actual
+            .sequence()
+            .is_some_and(|items| items.iter().any(|it| self.equal(expected, it)))
+        {
+            Failure::new(format!("returned the right value inside {}", actual.kind()))
+                .advise("Return that value alone.")
+        } else if off_by_one(expected, actual) && expected.sequence().is_some() {
+            Failure::new("returned a number that is 1 too small")
+                .advise("If it is a position, should it be counted from 1?")
+        } else if expected.kind() != actual.kind()
+            && expected.sequence().and(actual.sequence()).is_none()
+        {
+            Failure::new(format!("returned {} in place of {}", actual.kind(), expected.kind()))
+        } else {
+            Failure::new("returned the wrong value")
+        }
+    }
+}
+
+/// Whether the values differ only in whole numbers that are one too small.
+fn off_by_one(expected: &Value, actual: &Value) -> bool {
+    match (expected, actual, expected.sequence().zip(actual.sequence())) {
+        (.., Some((a, b))) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| off_by_one(a, b)),
+        (Value::Int(a), Value::Int(b), _) => a == b || *a == b + 1,
+        _ => expected.order(actual).is_eq(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pair(expected: &str, actual: &str) -> (Value, Value) {
+        (Value::parse(expected).unwrap(), Value::parse(actual).unwrap())
+    }
+
+    #[test]
+    fn a_tolerance_reaches_numbers_at_any_depth_and_nothing_else() {
+        let way = CompareOptions { tolerance: Some(0.1), ..CompareOptions::default() };
+        let passes = |expected, actual| {
+            let (expected, actual) = pair(expected, actual);
+            Tolerance { tuple_or_list: false, way }.equal(&expected, &actual)
+        };
+        assert!(passes("{'a': [1.0]}", "{'a': [1.1]}") && passes("3", "2.95"));
+        assert!(
+            !passes("1.0", "1.11") && !passes("1.0", "'1.0'") && !passes("{1.0: 0}", "{1.01: 0}")
+        );
+        assert!(!passes("1.0", "float('nan')") && !passes("float('inf')", "1e308"));
+        assert!(!passes("True", "0.95") && !passes("9007199254740993", "9007199254740992"));
+    }
+
+    #[test]
+    fn near_misses_are_named() {
+        for (expected, actual, cause) in [
+            ("[(1, 2)]", "[[1, 2]]", "mixed up a tuple and a list"),
+            ("0.3", "0.30000000000000004", "last digits"),
+            ("(18, 5)", "(5, 18)", "wrong order"),
+            ("[3, 2, 1]", "[1, 2, 3]", "in reverse"),
+            ("[2, 1]", "([2, 1], 7)", "inside a tuple"),
+            ("(2, [1, 4])", "(2, [0, 3])", "1 too small"),
+            ("9", "'9'", "a string in place of a number"),
+            ("9", "10", "the wrong value"),
+        ] {
+            let (expected, actual) = pair(expected, actual);
+            let found = Tolerance::default().cause(&expected, &actual).cause;
+            assert!(found.contains(cause), "{expected} and {actual}: {found}");
+        }
+    }
+}

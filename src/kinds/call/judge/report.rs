@@ -1,0 +1,159 @@
+//! What a run of the driver says about one call.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::reply::Reply;
+use crate::kinds::call::config::Value;
+use crate::model::text::one_line;
+use crate::model::{Failure, Observation};
+
+/// How much of a name that a student chose is shown.
+const MAX_NAME: usize = 60;
+
+/// These match a traceback with no frame of the student's: the call itself could not be made.
+static UNDEFINED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^NameError: name '(\w+)' ").expect("the pattern is valid"));
+static OTHER_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
+    let complaint = r"missing \d+ required|takes .*argument|got .*argument";
+    Regex::new(&format!(r"^TypeError: (\S+)\(\) (?:{complaint})")).expect("the pattern is valid")
+});
+
+/// A run of one call, and the facts that it sent.
+pub struct Report {
+    pub seen: Observation,
+    pub reply: Reply,
+}
+
+/// What came of a call.
+pub enum CallResult<'a> {
+    Returned(&'a Value),
+    Raised(Raised<'a>),
+    TooLarge,
+    /// The process ended first.
+    Nothing,
+    /// The reply is not what the driver alone would have written.
+    Tampered,
+}
+
+/// An exception.
+pub struct Raised<'a> {
+    /// Its class, and then each that it derives from.
+    classes: &'a [Value],
+    pub traceback: &'a str,
+}
+
+impl Report {
+    pub fn of(seen: Observation) -> Self {
+        Self { reply: Reply::read(&seen.reply), seen }
+    }
+
+    /// The name of the function that was called.
+    pub fn function(&self) -> &str {
+        self.reply.text("calling").unwrap_or_default()
+    }
+
+    pub fn came(&self) -> CallResult<'_> {
+        let reply = &self.reply;
+        let returned: Vec<_> = reply.all("returned").collect();
+        let raised: Vec<_> = reply.all("raised").collect();
+        match (returned.as_slice(), raised.as_slice()) {
+            _ if reply.garbled => CallResult::Tampered,
+            _ if reply.has("too large") => CallResult::TooLarge,
+            ([], []) => CallResult::Nothing,
+            ([[value]], []) if reply.has("finished") => CallResult::Returned(value),
+            ([], [fact]) if reply.has("finished") => {
+                Raised::of(fact).map_or(CallResult::Tampered, CallResult::Raised)
+            }
+            _ => CallResult::Tampered,
+        }
+    }
+
+    /// The top-level statement that took the process down before the call could be made.
+    pub fn fatal_statement(&self) -> Option<Value> {
+        let place = self.reply.all("running").last().filter(|_| !self.reply.has("loaded"))?;
+        matches!(place, [Value::Str(_), Value::Int(_), Value::Int(_)])
+            .then(|| Value::Tuple(place.to_vec()))
+    }
+
+    /// Whether the process ended while the file was being loaded.
+    pub fn stopped_in_loading(&self) -> bool {
+        self.reply.has("calling") && !self.reply.has("loaded")
+    }
+
+    /// What the loader left out although the call may need it.
+    pub fn guess(&self) -> Option<String> {
+        if self.stopped_in_loading() {
+            return Some("the file did not finish loading, so the call was not made".to_owned());
+        }
+        let [Value::Str(file), Value::Int(line), Value::Str(why)] = self.reply.first("guessed")?
+        else {
+            return None;
+        };
+        let (file, line, why) = (short(file), u32::try_from(line).ok()?, short(why));
+        Some(format!("line {line} of {file} {why} and was left out, but the call may depend on it"))
+    }
+
+    /// Why the function can't be used in this way at all, whatever it computes.
+    pub fn misfit(&self) -> Option<Failure> {
+        let CallResult::Raised(raised) = self.came() else { return None };
+        let (name, words) = (self.function(), raised.traceback);
+        if let Some(found) = UNDEFINED.captures(words) {
+            let name = &short(&found[1]);
+            let advice = match self.lookalike(name) {
+                Some(other) => {
+                    format!("The file has `{other}`; the name must be exactly `{name}`.")
+                }
+                None if name == self.function() => {
+                    format!("Define it at the top level of the file: `def {name}(...):`.")
+                }
+                None => "Define it at the top level of the file.".to_owned(),
+            };
+            Some(Failure::new(format!("`{name}` is not defined")).advise(advice))
+        } else if let Some(found) = OTHER_ARGUMENTS.captures(words) {
+            // `prepare` may call another function than the one that the case is about.
+            let named = found[1].trim_end_matches(".__init__").rsplit('.').next();
+            let name = named.filter(|it| !it.starts_with(['<', '_'])).unwrap_or(name);
+            let failure = Failure::new(format!("`{}` does not take these arguments", short(name)));
+            Some(failure.advise("Give it the parameters that the assignment describes."))
+        } else if raised.is("EOFError") && words.ends_with("EOF when reading a line") {
+            let failure =
+                Failure::new(format!("`{}` asked for input that is not there", short(name)));
+            Some(failure.advise("A function gets its data from its arguments; leave `input()` to the code that calls it."))
+        } else {
+            None
+        }
+    }
+
+    /// A function of the file's that was probably meant to be `name`.
+    pub fn lookalike(&self, name: &str) -> Option<String> {
+        let plain = |name: &str| name.to_lowercase().replace('_', "");
+        let defined = self.reply.first("defined")?.first()?.sequence()?;
+        let mut names =
+            defined.iter().filter_map(Value::text).filter(|other| other.len() <= MAX_NAME);
+        names
+            .find(|other| strsim::normalized_damerau_levenshtein(&plain(name), &plain(other)) > 0.8)
+            .map(short)
+    }
+}
+
+impl<'a> Raised<'a> {
+    pub fn of(fact: &'a [Value]) -> Option<Self> {
+        let [Value::List(classes), Value::Str(traceback)] = fact else { return None };
+        Some(Self { classes, traceback })
+    }
+
+    pub fn is(&self, class: &str) -> bool {
+        self.classes.iter().any(|name| name.text() == Some(class))
+    }
+
+    pub fn class(&self) -> String {
+        short(self.classes.first().and_then(Value::text).unwrap_or("an exception"))
+    }
+}
+
+/// A name that is safe to put in a sentence.
+pub fn short(name: &str) -> String {
+    one_line(&name[..name.floor_char_boundary(MAX_NAME)])
+}

@@ -1,0 +1,301 @@
+//! Cases that hold a dialogue with a program: how to answer it, and what must happen.
+
+use std::sync::Arc;
+
+use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::compare::expect::{Expect, Text, Texts};
+use crate::config::helpers;
+use crate::config::table::{Table, keys};
+use crate::course::{Case, Kind};
+use crate::diag::Diagnostic;
+use crate::model::{Files, Program};
+
+/// The only keys of a case that an examiner decides: it chooses how the program is run.
+const EXAMINED: &[&str] = &["name", "weight", "hidden", "hint", "tags", "withheld"];
+
+/// The dialogue keys of a suite.
+#[derive(Deserialize, JsonSchema)]
+pub struct SuiteKeys {
+    /// Run the program in the headless JES, as Python 2.
+    #[serde(default)]
+    jes: bool,
+    /// What is typed to start a JES program, such as "main()". The default finds it.
+    entry: Option<String>,
+    /// JES's `getPixels` gives at most this many, evenly spread. The default is all.
+    max_pixels: Option<u32>,
+    /// A Python program beside the suite that plays the dialogues and decides every case.
+    examiner: Option<String>,
+}
+
+/// The dialogue keys that a case may set, and its suite may set for all of its cases.
+#[derive(Deserialize, JsonSchema)]
+pub struct SharedKeys {
+    /// Rules for answering prompts. A case's own are tried before its suite's.
+    #[serde(default)]
+    answers: Vec<RuleKeys>,
+    /// Whether names, "press enter" and "play again?" get an answer unasked. True unless set.
+    stray: Option<bool>,
+    /// Python's first random draws, each from 0 up to 1: how far along its range it falls.
+    random: Option<Vec<f64>>,
+}
+
+/// The dialogue keys of a case.
+#[derive(Deserialize, JsonSchema)]
+pub struct CaseKeys {
+    /// A dialogue of fixed wording, turn by turn.
+    #[serde(default)]
+    dialogue: Vec<TurnKeys>,
+    /// What must happen, in this order.
+    #[serde(default)]
+    expect: Vec<SignKeys>,
+    /// What must not happen.
+    #[serde(default)]
+    never: Vec<SignKeys>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RuleKeys {
+    /// A regular expression for the prompt. Without it, the rule takes what no other does.
+    asks: Option<String>,
+    /// The line to type each time, or a list of lines to type in turn.
+    say: Say,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "this is no answer, expected text in quotes, or a list of such")]
+pub enum Say {
+    Always(String),
+    InTurn(Vec<String>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TurnKeys {
+    /// All that the program prints in this turn, its prompt included.
+    prints: Option<Text>,
+    /// The line that is then typed.
+    say: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SignKeys {
+    /// A regular expression for something printed, in a prompt or not.
+    prints: Option<String>,
+    /// The same for a prompt.
+    asks: Option<String>,
+    /// The same for a line that was typed.
+    typed: Option<String>,
+    /// The same for the file name of a picture that is shown.
+    picture: Option<String>,
+    /// The same for text on a picture that is shown.
+    caption: Option<String>,
+    /// The same for the file name of a sound that is played.
+    sound: Option<String>,
+    /// How often it happens in the whole dialogue, in any order.
+    times: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Dialogue {
+    pub jes: Option<Jes>,
+    pub examiner: Option<Arc<Program>>,
+    pub rules: Vec<Rule>,
+    pub ignores_strays: bool,
+    pub random: Vec<f64>,
+    pub turns: Vec<Turn>,
+    pub expect: Vec<Sign>,
+    pub never: Vec<Sign>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Jes {
+    pub entry: Option<String>,
+    pub max_pixels: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub asks: Option<Regex>,
+    pub say: Say,
+}
+
+#[derive(Clone, Debug)]
+pub struct Turn {
+    /// `None` accepts any output.
+    pub prints: Option<Expect>,
+    pub say: Option<String>,
+}
+
+/// Something to look for in a timeline.
+#[derive(Clone, Debug)]
+pub struct Sign {
+    pub place: Place,
+    pub pattern: Regex,
+    pub times: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Prints,
+    Asks,
+    Typed,
+    Picture,
+    Caption,
+    Sound,
+}
+
+impl Dialogue {
+    /// What a suite's own keys settle for all of its cases.
+    pub fn of_suite(root: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+        let own: SuiteKeys = root.read()?;
+        if !own.jes {
+            refuse(root, &["entry", "max_pixels"], "outside JES", "add `jes = true`")?;
+        }
+        if own.examiner.is_some() {
+            refuse(root, keys::<SharedKeys>(), "beside an examiner", "remove it")?;
+        }
+        let examiner = own.examiner.map(|path| examiner(root, &path, helpers)).transpose()?;
+        let jes = own.jes.then_some(Jes { entry: own.entry, max_pixels: own.max_pixels });
+        Self { jes, examiner, ..Self::default() }.with(root)
+    }
+
+    /// Makes `case` a dialogue, if its keys or its suite's ask for one.
+    pub fn claim(&self, case: &mut Case, table: &Table, helpers: &Files) -> Result<(), Diagnostic> {
+        let mut own = keys::<CaseKeys>().iter().chain(keys::<SharedKeys>());
+        let inherited = self.jes.is_some() || self.examiner.is_some() || !self.rules.is_empty();
+        let free = matches!(case.kind, Kind::Io | Kind::Unrecorded);
+        if !(free && (inherited || own.any(|key| table.has(key)))) {
+            return Ok(());
+        }
+        let dialogue = match self.examiner {
+            Some(_) => table.only(&[EXAMINED]).map(|()| self.clone())?,
+            None => self.of_case(case, table, helpers)?,
+        };
+        case.kind = Kind::Dialogue(Arc::new(dialogue));
+        Ok(())
+    }
+
+    fn of_case(&self, case: &Case, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+        refuse(table, &["stdin", "stdin_file"], "in a dialogue", "type it with `answers`")?;
+        if case.expected.checker.is_some() {
+            let help = "judge the dialogue with `expect`, or give the suite an `examiner`";
+            return Err(table.error("checker", "a checker can't judge a dialogue", help));
+        }
+        let own: CaseKeys = table.read()?;
+        let mut dialogue = self.with(table)?;
+        let texts = Texts { table, helpers, raw: false, way: case.expected.way };
+        dialogue.turns = turns(table, own.dialogue, &texts)?;
+        dialogue.expect = signs(table, "expect", own.expect)?;
+        dialogue.never = signs(table, "never", own.never)?;
+        let silent = dialogue.turns.iter().all(|turn| turn.prints.is_none());
+        let signless = dialogue.expect.is_empty() && dialogue.never.is_empty();
+        if silent && signless && matches!(case.kind, Kind::Unrecorded) {
+            let help = "add `expect`, `never`, `dialogue` or `stdout`";
+            return Err(table.error("name", "this dialogue checks nothing", help));
+        }
+        Ok(dialogue)
+    }
+
+    /// This dialogue, with the [`SharedKeys`] of `table` laid over it.
+    fn with(&self, table: &Table) -> Result<Self, Diagnostic> {
+        let own: SharedKeys = table.read()?;
+        if own.random.iter().flatten().any(|draw| !(0.0..1.0).contains(draw)) {
+            let help = "write fractions from 0 up to 1: of three choices, 0.5 draws the second";
+            return Err(table.error("random", "a draw is out of range", help));
+        }
+        let places = table.children("answers")?;
+        let rules = own.answers.into_iter().zip(&places).map(|(keys, place)| rule(place, keys));
+        Ok(Self {
+            rules: rules.chain(self.rules.iter().cloned().map(Ok)).collect::<Result<_, _>>()?,
+            ignores_strays: own.stray.map_or(self.ignores_strays, |stray| !stray),
+            random: own.random.unwrap_or_else(|| self.random.clone()),
+            ..self.clone()
+        })
+    }
+}
+
+fn refuse(table: &Table, idle: &[&str], place: &str, help: &str) -> Result<(), Diagnostic> {
+    match idle.iter().find(|key| table.has(key)) {
+        Some(key) => Err(table.error(key, format!("`{key}` has no effect {place}"), help)),
+        None => Ok(()),
+    }
+}
+
+fn examiner(table: &Table, path: &str, helpers: &Files) -> Result<Arc<Program>, Diagnostic> {
+    if !path.ends_with(".py") {
+        return Err(table.error("examiner", "an examiner is a Python file", "name a `.py` file"));
+    }
+    helpers::program(table, "examiner", path, helpers).map(Arc::new)
+}
+
+fn rule(table: &Table, keys: RuleKeys) -> Result<Rule, Diagnostic> {
+    match &keys.say {
+        Say::Always(line) => one_line(table, line)?,
+        Say::InTurn(lines) => lines.iter().try_for_each(|line| one_line(table, line))?,
+    }
+    let asks = keys.asks.map(|text| pattern(table, "asks", &text)).transpose()?;
+    Ok(Rule { asks, say: keys.say })
+}
+
+fn one_line(table: &Table, line: &str) -> Result<(), Diagnostic> {
+    if line.contains(['\n', '\r']) {
+        let help = "leave out the line feed: Markwell presses Enter after each answer";
+        return Err(table.error("say", "an answer is one line", help));
+    }
+    Ok(())
+}
+
+fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, Diagnostic> {
+    if !all.is_empty() {
+        refuse(table, &["answers", "stray"], "beside `dialogue`", "keep one of the two")?;
+    }
+    let last = all.len().saturating_sub(1);
+    let turn = |(number, (keys, place)): (usize, (TurnKeys, Table))| {
+        if keys.say.is_none() && number < last {
+            let help = "add `say`, or join its text to the next turn's";
+            return Err(place.error("say", "only the last turn may type nothing", help));
+        }
+        keys.say.iter().try_for_each(|line| one_line(&place, line))?;
+        let texts = Texts { table: &place, ..*texts };
+        let prints = keys.prints.map(|text| texts.expect("prints", &[text])).transpose()?;
+        Ok(Turn { prints, say: keys.say })
+    };
+    all.into_iter().zip(table.children("dialogue")?).enumerate().map(turn).collect()
+}
+
+fn signs(table: &Table, list: &str, all: Vec<SignKeys>) -> Result<Vec<Sign>, Diagnostic> {
+    let sign = |(keys, table): (SignKeys, Table)| {
+        if list == "never" {
+            refuse(&table, &["times"], "in `never`", "move this entry to `expect`")?;
+        }
+        let places = [
+            ("prints", Place::Prints, keys.prints),
+            ("asks", Place::Asks, keys.asks),
+            ("typed", Place::Typed, keys.typed),
+            ("picture", Place::Picture, keys.picture),
+            ("caption", Place::Caption, keys.caption),
+            ("sound", Place::Sound, keys.sound),
+        ];
+        let mut given = places.into_iter().filter_map(|(key, at, text)| Some((key, at, text?)));
+        let (Some((key, place, text)), None) = (given.next(), given.next()) else {
+            let help = "give it one of `prints`, `asks`, `typed`, `picture`, `caption` and `sound`";
+            return Err(table.error("", "each entry looks for exactly one thing", help));
+        };
+        Ok(Sign { place, pattern: pattern(&table, key, &text)?, times: keys.times })
+    };
+    all.into_iter().zip(table.children(list)?).map(sign).collect()
+}
+
+fn pattern(table: &Table, key: &str, text: &str) -> Result<Regex, Diagnostic> {
+    RegexBuilder::new(text).case_insensitive(true).multi_line(true).build().map_err(|error| {
+        let error = error.to_string();
+        let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        let help = r"to mean a sign such as `(` or `?` itself, write '\(' in single quotes";
+        table.error(key, format!("this is no regular expression: {reason}"), help)
+    })
+}

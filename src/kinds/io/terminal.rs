@@ -1,0 +1,85 @@
+//! Runs a case as Moodle VPL does, for the keys `terminal` and `after_last_input`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::compare;
+use crate::course::Case;
+use crate::exec::{Answer, Partner, RunError};
+use crate::grading::SuiteContext;
+use crate::model::{Blob, End, Job, Observation};
+
+/// Only so many lines at the end of the input are typed one by one, since each takes a wait.
+const TYPED_LINES: usize = 200;
+
+/// The run to judge. A case that fails with all its input at once is run again line by line.
+pub fn observe(bench: &SuiteContext, case: &Case) -> Result<Observation, RunError> {
+    let tidy = |mut seen: Observation| {
+        seen.stdout.retain(|&byte| byte != b'\r' || !case.job.terminal);
+        seen
+    };
+    let passes = |seen: &Observation| super::judge::outcome(case, seen, None).passed();
+    let plain = tidy(bench.trial.run(&case.job)?);
+    let may_retry = (case.job.terminal || case.expected.way.after_last_input)
+        && case.expected.checker.is_none()
+        && matches!(plain.end, End::Exit(_) | End::Signal(_));
+    if !may_retry || passes(&plain) {
+        return Ok(plain);
+    }
+    let Typed { whole, answer_start, .. } = typed(bench, &case.job)?;
+    let answer = answer_start.filter(|_| case.expected.way.after_last_input).and_then(|start| {
+        Some(Observation { stdout: whole.stdout.get(start..)?.to_vec(), ..whole.clone() })
+    });
+    Ok([whole].into_iter().chain(answer).map(tidy).find(passes).unwrap_or(plain))
+}
+
+/// A run whose input was typed line by line.
+#[derive(Serialize, Deserialize)]
+pub struct Typed {
+    whole: Observation,
+    /// How much it had printed when it was given the last line that is not blank.
+    answer_start: Option<usize>,
+    /// How much it had printed each time that it waited.
+    waits: Vec<usize>,
+}
+
+impl Typed {
+    /// What was printed between each wait for input and the one before.
+    pub fn before_reads(&self) -> Vec<String> {
+        let starts = [0].into_iter().chain(self.waits.iter().copied());
+        let texts = starts.zip(&self.waits).filter_map(|(at, &end)| self.whole.stdout.get(at..end));
+        texts.map(|text| String::from_utf8_lossy(text).into_owned()).collect()
+    }
+}
+
+pub fn typed(bench: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
+    bench.trial.remember(&("typed", job), || type_lines(bench, job))
+}
+
+fn type_lines(bench: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
+    let mut lines: Vec<&[u8]> = job.stdin.split_inclusive(|&byte| byte == b'\n').collect();
+    let at_once: Vec<&[u8]> = lines.drain(..lines.len().saturating_sub(TYPED_LINES)).collect();
+    let start = Job { stdin: Blob::new(at_once.concat()), ..job.clone() };
+    let mut typist = Typist { lines: &lines, printed: 0, answer_start: None, waits: Vec::new() };
+    let whole = bench.engine.runner().converse(bench.trial.built()?, &start, &mut typist)?;
+    Ok(Typed { whole, answer_start: typist.answer_start, waits: typist.waits })
+}
+
+struct Typist<'a> {
+    lines: &'a [&'a [u8]],
+    printed: usize,
+    waits: Vec<usize>,
+    answer_start: Option<usize>,
+}
+
+impl Partner for Typist<'_> {
+    fn answer(&mut self, stdout: &[u8], _reply: &[u8]) -> Answer {
+        self.printed += stdout.len();
+        self.waits.push(self.printed);
+        let Some((line, rest)) = self.lines.split_first() else { return Answer::EndOfInput };
+        if rest.iter().all(|line| line.trim_ascii().is_empty()) {
+            self.answer_start.get_or_insert(self.printed);
+        }
+        self.lines = rest;
+        Answer::Type(line.to_vec())
+    }
+}

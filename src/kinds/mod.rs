@@ -1,0 +1,5 @@
+//! The kinds of test case.
+
+pub mod call;
+pub mod dialogue;
+pub mod io;

@@ -1,0 +1,3 @@
+//! The built-in languages.
+
+pub mod python;

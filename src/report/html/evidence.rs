@@ -1,0 +1,133 @@
+//! Draws a failure and what shows it: text, a difference, or a transcript.
+
+use maud::{Markup, html};
+
+use super::media;
+use crate::model::text::{one_line, printable};
+use crate::model::{Difference, Event, Evidence, Failure, Row, SubmissionResult};
+
+/// One of our sentences, whose `quoted` parts are code. A lone backtick stays as it is.
+pub fn prose(text: &str) -> Markup {
+    let paired = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
+    html! {
+        @if paired {
+            @for (place, piece) in text.split('`').enumerate() {
+                @if place % 2 == 1 { code { (piece) } } @else { (piece) }
+            }
+        } @else {
+            (text)
+        }
+    }
+}
+
+/// The advice and the exhibits; the caller shows the cause as a heading.
+pub fn failure(failure: &Failure, record: &SubmissionResult) -> Markup {
+    html! {
+        @if let Some(advice) = &failure.advice { p.advice { (prose(advice)) } }
+        (evidence(&failure.evidence, record))
+    }
+}
+
+pub fn evidence(evidence: &[Evidence], record: &SubmissionResult) -> Markup {
+    html! {
+        @for exhibit in evidence {
+            @match exhibit {
+                Evidence::Text { label, text } => figure.short[!text.contains('\n')] {
+                    figcaption { (label) }
+                    // A browser drops one line feed after the opening tag.
+                    pre { "\n" (text) }
+                },
+                Evidence::Difference(found) => (difference(found)),
+                Evidence::Transcript { label, timeline } => figure {
+                    figcaption { (label) }
+                    ol.transcript { @for step in timeline { (event(step, record)) } }
+                },
+            }
+        }
+    }
+}
+
+fn difference(found: &Difference) -> Markup {
+    html! {
+        div.difference {
+            figure.expected {
+                figcaption { "Expected " (found.subject) }
+                pre { @for line in &found.expected { (row(line)) } }
+            }
+            figure.actual {
+                figcaption {
+                    "Actual " (found.subject) ": differs at line " (found.line)
+                    ", column " (found.column)
+                }
+                pre { @for line in &found.actual { (row(line)) } }
+            }
+        }
+    }
+}
+
+fn row(row: &Row) -> Markup {
+    let class = match row {
+        Row { number: None, .. } => Some("remark"),
+        Row { differs: true, .. } => Some("differs"),
+        Row { .. } => None,
+    };
+    html! {
+        span class=[class] data-line=[row.number] {
+            // A remark such as "(nothing)" has no character that differs.
+            @if let Some(pointer) = row.number.and(row.pointer) {
+                @let (before, at, after) = around(&row.text, pointer);
+                (before) mark { (at) } (after)
+            } @else {
+                (row.text)
+            }
+        }
+    }
+}
+
+/// Splits `text` on both sides of its character number `index`, which may be past the end.
+fn around(text: &str, index: usize) -> (&str, &str, &str) {
+    let start = text.char_indices().nth(index).map_or(text.len(), |(offset, _)| offset);
+    let (before, rest) = text.split_at(start);
+    let (at, after) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
+    (before, at, after)
+}
+
+fn event(event: &Event, record: &SubmissionResult) -> Markup {
+    let lines = |text: &str| printable(text.trim_end());
+    html! {
+        @match event {
+            Event::Text { text } => li { b { "prints" } samp { (lines(text)) } },
+            Event::Prompt { text, .. } => li.prompt { b { "asks" } samp { (lines(text)) } },
+            Event::Answer { text, .. } => li.typed {
+                b { "typed" }
+                @if text.trim().is_empty() { i { "Enter" } } @else { samp { (lines(text)) } }
+            },
+            Event::Picture { file, name, captions, .. } => li {
+                b { "shows" }
+                div.medium {
+                    @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a canvas", |n| n));
+                    @if let Some(file) = media::find(record, file.as_deref()) {
+                        img data-file=(file.digest) alt=(name) hidden;
+                    }
+                    span.name { (name) }
+                    @for caption in captions { q { (one_line(caption)) } }
+                }
+            },
+            Event::Sound { file, name, .. } => li {
+                b { "plays" }
+                div.medium {
+                    @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a sound", |n| n));
+                    @if let Some(file) = media::find(record, file.as_deref()) {
+                        audio data-file=(file.digest) aria-label=(name) controls preload="none"
+                            hidden {}
+                    }
+                    span.name { (name) }
+                }
+            },
+            Event::Missing { name } => li.lacking {
+                b { "lacks" } span { (one_line(name)) ", which was not handed in" }
+            },
+            Event::Note { text } => li { b { "note" } i { (lines(text)) } },
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Rules about how a program is written: the `rule` and `gate` tables of a rubric.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use schemars::JsonSchema;
+use serde::de::{self, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
+
+use crate::config::table::Table;
+use crate::diag::Diagnostic;
+use crate::model::Language;
+
+/// A rule's keys. Every test that it sets must hold.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "Rule", deny_unknown_fields)]
+pub struct Keys {
+    /// The file to read.
+    file: Option<String>,
+    /// Look only at this function and the helpers that it calls. A method may be `Class.name`.
+    function: Option<String>,
+    /// Like `function`, for the function that this suite finds by its shape.
+    function_of: Option<String>,
+    /// Whether the function's helpers count. True unless set.
+    helpers: Option<bool>,
+    /// Functions that are marked apart, and so are never looked into.
+    except: Option<List<String>>,
+    /// Constructs that must all be there.
+    requires: Option<List<Construct>>,
+    /// Constructs of which none may be there.
+    forbids: Option<List<Construct>>,
+    /// What must be called: `area`, `math.sqrt`, or a method such as `.append`.
+    requires_calls: Option<List<String>>,
+    /// What may not be used, even under another name: `max`, `heapq.*`, `.sort`.
+    forbids_calls: Option<List<String>>,
+    /// The only ready-made functions and methods that may be used.
+    only_builtins: Option<List<String>>,
+    /// Modules, packages or headers that must be imported.
+    requires_imports: Option<List<String>>,
+    /// Modules, packages or headers that may not be imported.
+    forbids_imports: Option<List<String>>,
+    /// All that may be imported besides the submission's own files. `stdlib` stands
+    /// for the language's standard library.
+    only_imports: Option<List<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub file: Option<String>,
+    pub function: Option<String>,
+    /// A suite that finds a function by its shape.
+    pub function_of: Option<String>,
+    pub helpers: bool,
+    pub except: Vec<String>,
+    pub tests: Vec<Test>,
+}
+
+/// One thing that a rule asks.
+#[derive(Clone, Debug)]
+pub enum Test {
+    Requires(Thing),
+    Forbids(Thing),
+}
+
+/// What a test looks for.
+#[derive(Clone, Debug)]
+pub enum Thing {
+    Construct(Construct),
+    Call(String),
+    Import(String),
+    /// Any ready-made function or method but these.
+    BuiltinBeyond(Vec<String>),
+    /// Any import but these.
+    ImportBeyond(Vec<String>),
+}
+
+/// A way of writing that a rule can ask for or forbid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Construct {
+    /// A `for` statement or a comprehension.
+    For,
+    ForStatement,
+    Comprehension,
+    /// `while` or `do ... while`.
+    While,
+    DoWhile,
+    /// Any of the above.
+    Loop,
+    Recursion,
+    Docstring,
+    /// An `if` statement or a conditional expression.
+    If,
+    /// `switch`, or Python's `match`.
+    #[serde(alias = "match")]
+    Switch,
+    Break,
+    Continue,
+    Goto,
+    Return,
+    Try,
+    /// `raise` or `throw`.
+    #[serde(alias = "throw")]
+    Raise,
+    Assert,
+    With,
+    Yield,
+    Lambda,
+    /// A named function; in a function's scope, one besides itself.
+    Function,
+    /// A class, struct, interface or record.
+    Class,
+    /// A `global` statement, or in C and C++ a variable outside any function.
+    Global,
+    Slice,
+}
+
+pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
+    let keys: Keys = table.read_all()?;
+    check_scope(table, &keys)?;
+    let constructs = |list: Option<List<Construct>>| entries(list).map(Thing::Construct);
+    let names = |key, list| checked_names(table, key, list).map(Vec::into_iter);
+    let required = constructs(keys.requires)
+        .chain(names("requires_calls", keys.requires_calls)?.map(Thing::Call))
+        .chain(names("requires_imports", keys.requires_imports)?.map(Thing::Import));
+    let mut forbidden: Vec<Thing> = constructs(keys.forbids)
+        .chain(names("forbids_calls", keys.forbids_calls)?.map(Thing::Call))
+        .chain(names("forbids_imports", keys.forbids_imports)?.map(Thing::Import))
+        .collect();
+    if keys.only_builtins.is_some() {
+        forbidden.push(Thing::BuiltinBeyond(names("only_builtins", keys.only_builtins)?.collect()));
+    }
+    if keys.only_imports.is_some() {
+        forbidden.push(Thing::ImportBeyond(names("only_imports", keys.only_imports)?.collect()));
+    }
+    let tests: Vec<Test> =
+        required.map(Test::Requires).chain(forbidden.into_iter().map(Test::Forbids)).collect();
+    if tests.is_empty() {
+        let help = "add a test, such as `requires = \"while\"` or `forbids_calls = \"max\"`";
+        return Err(table.error("", "this rule asks for nothing", help));
+    }
+    Ok(Rule {
+        file: keys.file,
+        function: names("function", keys.function.map(|name| List(vec![name])))?.next(),
+        function_of: keys.function_of,
+        helpers: keys.helpers.unwrap_or(true),
+        except: names("except", keys.except)?.collect(),
+        tests,
+    })
+}
+
+fn check_scope(table: &Table, keys: &Keys) -> Result<(), Diagnostic> {
+    let language = keys.file.as_deref().and_then(Language::of_file);
+    if let Some(language @ (Language::JavaScript | Language::Rust)) = language {
+        let message = format!("rules do not read {}", language.name());
+        let help = "they read Python, C, C++ and Java; make this item `manual = true`";
+        return Err(table.error("file", message, help));
+    }
+    match (&keys.function, &keys.function_of) {
+        (Some(_), Some(_)) => {
+            let help = "keep `function` for a fixed name, or `function_of` for a free one";
+            Err(table.error("function_of", "a rule is about one function", help))
+        }
+        (None, None) if keys.helpers.is_some() => {
+            let help = "add `function = \"NAME\"`, or remove `helpers`";
+            Err(table.error("helpers", "only a function has helpers", help))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A name that could never match would let every student pass, or fail, in silence.
+fn checked_names(
+    table: &Table,
+    key: &str,
+    list: Option<List<String>>,
+) -> Result<Vec<String>, Diagnostic> {
+    let (marks, help) = match key {
+        "function" | "except" => ("_.", "write the name alone, as in \"area\" or \"Shape.area\""),
+        _ if key.ends_with("imports") => {
+            ("_./+-", "write one name in each string, as in [\"os.path\", \"stdio.h\"]")
+        }
+        _ => ("_.", "write one name in each string, as in [\"max\", \".sort\", \"heapq.*\"]"),
+    };
+    let check = |written: String| {
+        let name = written.replace("::", ".");
+        let stem = name.strip_suffix(".*").filter(|_| key != "function").unwrap_or(&name);
+        let sound = stem.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
+        if !sound || stem.is_empty() || stem.ends_with('.') {
+            return Err(table.error(key, format!("`{written}` is not a name"), help));
+        }
+        if key.ends_with("calls") && ["for", "while", "if", "goto", "lambda"].contains(&stem) {
+            let help = format!("write `{} = \"{stem}\"`", key.trim_end_matches("_calls"));
+            return Err(table.error(key, format!("`{stem}` is a construct, not a call"), help));
+        }
+        Ok(if key.ends_with("imports") { stem.to_owned() } else { name })
+    };
+    entries(list).map(check).collect()
+}
+
+fn entries<T>(list: Option<List<T>>) -> impl Iterator<Item = T> {
+    list.into_iter().flat_map(|list| list.0)
+}
+
+/// A list, which may be written without its brackets if it has one entry.
+struct List<T>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ListReader(PhantomData)).map(Self)
+    }
+}
+
+struct ListReader<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> de::Visitor<'de> for ListReader<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name in quotes, or a list of them")
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<Vec<T>, E> {
+        Ok(vec![T::deserialize(word.into_deserializer())?])
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Vec<T>, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(list))
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for List<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("OneOrMore{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let one = generator.subschema_for::<T>();
+        schemars::json_schema!({"anyOf": [one, {"type": "array", "items": one}]})
+    }
+}

@@ -1,0 +1,76 @@
+//! Evidence on style for a marker: the longest function, the deepest nesting and
+//! repeated blocks.
+
+use super::citation;
+use crate::model::text::{count, one_line};
+use crate::model::{Language, RuleResult};
+use crate::syntax::measure::{Measures, measure};
+use crate::syntax::{Tree, work};
+
+/// The most repeated blocks that are listed for one file.
+const MAX_REPEATS: usize = 5;
+
+/// Takes each file's path and contents. The summary gives the worst of them all.
+pub fn style(files: &[(&str, &[u8])]) -> RuleResult {
+    let mut finding = RuleResult::default();
+    let mut read: Vec<(&str, Tree, Measures)> = Vec::new();
+    for &(path, bytes) in files {
+        let analyse = |language| Tree::parse(language, bytes).map(|tree| (measure(&tree), tree));
+        let too_much = || Err("measuring it takes too much work".to_owned());
+        let limited = |language| work::limited(|| analyse(language)).unwrap_or_else(too_much);
+        match Language::of_file(path).map(limited) {
+            Some(Ok((measures, tree))) => {
+                finding.measures.push(format!("{}: {}", one_line(path), describe(&measures)));
+                read.push((path, tree, measures));
+            }
+            Some(Err(why)) => {
+                finding.measures.push(format!("{}: not read, as {why}", one_line(path)))
+            }
+            None => {}
+        }
+    }
+    if read.is_empty() {
+        return RuleResult { summary: "There is no source to measure.".to_owned(), ..finding };
+    }
+    let mut cite = |(path, tree, _): &(&str, Tree, Measures), line: usize| {
+        let text = tree.source().lines().nth(line - 1).unwrap_or_default();
+        finding.citations.push(citation(path, line, text));
+    };
+    let functions = read.iter().rev().filter_map(|file| Some((file, file.2.longest.as_ref()?)));
+    let longest = match functions.max_by_key(|(_, function)| function.lines) {
+        Some((file, function)) => {
+            cite(file, function.line);
+            format!("The longest function has {}", count(function.lines, "line"))
+        }
+        None => "There is no function".to_owned(),
+    };
+    let nestings = read.iter().rev().filter_map(|file| Some((file, file.2.deepest?)));
+    let deepest =
+        nestings.max_by_key(|(_, (depth, _))| *depth).map_or(0, |(file, (depth, line))| {
+            cite(file, line);
+            depth
+        });
+    let repeats = || read.iter().flat_map(|file| file.2.repeats.iter().map(move |r| (file, r)));
+    if let Some((file, repeat)) = repeats().max_by_key(|(_, repeat)| repeat.lines) {
+        cite(file, repeat.line);
+    }
+    let repeated = count(repeats().count(), "repeated block");
+    finding.summary = format!("{longest}; the deepest nesting is {deepest}; {repeated}.");
+    finding
+}
+
+fn describe(measures: &Measures) -> String {
+    let mut parts = vec![format!("{} of code", count(measures.lines, "line"))];
+    parts.extend(measures.longest.as_ref().map(|function| {
+        let (name, lines) = (one_line(&function.name), count(function.lines, "line"));
+        format!("longest function `{name}`, {lines} from line {}", function.line)
+    }));
+    parts.extend(measures.deepest.map(|(depth, line)| format!("nesting {depth} at line {line}")));
+    parts.extend(measures.repeats.iter().take(MAX_REPEATS).map(|repeat| {
+        format!(
+            "{} lines from line {} repeat line {} on",
+            repeat.lines, repeat.line, repeat.earlier
+        )
+    }));
+    parts.join("; ")
+}
