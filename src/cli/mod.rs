@@ -55,6 +55,9 @@ struct Global {
     /// The course folder [default: this folder if it has rubrics/, else the built-in course]
     #[arg(long, global = true, value_name = "DIR", display_order = 100)]
     course: Option<PathBuf>,
+    /// Log what Markwell does to standard error, including errors that it recovers from
+    #[arg(long, short, global = true, display_order = 101)]
+    verbose: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -116,11 +119,14 @@ enum Exit {
 
 pub fn main() -> ExitCode {
     let Cli { global, command } = Cli::parse();
-    let exit = dispatch(command, &global).unwrap_or_else(|error| complain(&error));
+    if global.verbose {
+        env_logger::Builder::new().filter_module("markwell", log::LevelFilter::Debug).init();
+    }
+    let exit = dispatch(command, &global).unwrap_or_else(|error| print_error(&error));
     ExitCode::from(exit as u8)
 }
 
-fn complain(error: &anyhow::Error) -> Exit {
+fn print_error(error: &anyhow::Error) -> Exit {
     if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
         anstream::eprintln!("{}", diagnostic.render(true));
         Exit::BadInput

@@ -44,7 +44,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let engine = args.engine.start(&course, Terms::default())?;
     // One assignment's error does not keep the others from being verified.
     let exits = ids.iter().map(|id| {
-        assignment(&engine, &course, id, &args).unwrap_or_else(|error| super::complain(&error))
+        assignment(&engine, &course, id, &args).unwrap_or_else(|error| super::print_error(&error))
     });
     Ok(exits.max().unwrap_or(Exit::Done))
 }
