@@ -28,6 +28,7 @@ mod report;
 mod results;
 mod review;
 mod rules;
+mod runtime;
 mod sandbox;
 mod score;
 mod similarity;

@@ -8,11 +8,11 @@ use crate::course::{Assignment, Suite};
 use crate::exec::Engine;
 use crate::grading::generate::shrink::Witness;
 use crate::grading::{Scope, answer};
-use crate::model::{Failure, GraderError, Status, Submission};
+use crate::model::{Failure, GraderError, Status, StudentId, Submission, SuiteName};
 
 /// What the hunt found in one suite.
 pub struct Catch {
-    pub suite: String,
+    pub suite: SuiteName,
     /// How many submissions pass every case as it stands.
     pub hunted: usize,
     pub inputs: usize,
@@ -24,7 +24,7 @@ pub struct Catch {
 /// A new case, with the students whom it exposes. The witness is about the first of them.
 pub struct Offer {
     pub witness: Witness,
-    pub students: Vec<String>,
+    pub students: Vec<StudentId>,
 }
 
 /// Hunts in one suite. `tick` is called once for each submission.

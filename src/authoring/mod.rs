@@ -37,15 +37,11 @@ pub fn with_spare_suites(
         let suite = course.suite(assignment, name)?;
         whole.rubric.items.push(Item {
             bonus: false,
-            id: format!("{name}.toml"),
+            id: format!("{name}.toml").into(),
             title: name.to_owned(),
             group: None,
             effect: Effect::Adds(Points::zero()),
-            source: Source::Cases {
-                suite: name.to_owned(),
-                tag: None,
-                sharing: Sharing::AllOrNothing,
-            },
+            source: Source::Cases { suite: name.into(), tag: None, sharing: Sharing::AllOrNothing },
             file: Some(suite.program.clone()),
             marking_points: Vec::new(),
             show: Vec::new(),

@@ -16,7 +16,7 @@ use crate::exec::Engine;
 use crate::grading::generate::shrink::Witness;
 use crate::grading::{Scope, answer};
 use crate::model::{
-    Blob, Found, GraderError, Language, Student, Submission, SubmissionResult, Verdict,
+    Blob, Found, GraderError, Language, Student, Submission, SubmissionResult, SuiteName, Verdict,
 };
 
 /// A mutant that takes this many times the reference's CPU time, and at least
@@ -42,7 +42,7 @@ pub struct Survivor {
     /// Whether the assignment lists it as harmless.
     pub listed: bool,
     /// A suite, and a case for it that would catch the mutant.
-    pub witness: Option<(String, Witness)>,
+    pub witness: Option<(SuiteName, Witness)>,
 }
 
 /// An assignment whose reference is known to earn every mark.

@@ -15,11 +15,11 @@ use crate::course::{Assignment, Case, Kind, Suite};
 use crate::exec::Engine;
 use crate::grading::Scope;
 use crate::grading::answer::Oracle;
-use crate::model::{Evidence, Failure, Submission};
+use crate::model::{Evidence, Failure, Submission, SuiteName};
 
 /// What recording one suite comes to. Nothing is written yet.
 pub struct Recording {
-    pub suite: String,
+    pub suite: SuiteName,
     /// The suite's file, with every change.
     pub text: DocumentMut,
     /// Files beside the suite that hold expected output, with their new contents.

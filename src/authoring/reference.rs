@@ -6,7 +6,7 @@ use super::{automatic, graded, hold};
 use crate::course::{Assignment, Case, Kind, Suite};
 use crate::exec::Engine;
 use crate::grading::answer;
-use crate::model::{Digest, End, GraderError, Outcome, Student, Submission, Verdict};
+use crate::model::{Digest, End, GraderError, Outcome, Student, Submission, SuiteName, Verdict};
 
 /// A slower machine or a plainer solution needs this many times the reference's CPU time.
 const HEADROOM: u32 = 3;
@@ -23,7 +23,7 @@ pub struct Report {
 
 /// Something about some cases of one suite that could cost a right program marks.
 pub struct Warning {
-    pub suite: String,
+    pub suite: SuiteName,
     pub cases: Vec<String>,
     pub concern: Concern,
 }

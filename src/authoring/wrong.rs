@@ -17,7 +17,7 @@ pub fn surprises(
     let student = graded(engine, assignment, &work)?;
     let lines = automatic(&assignment.rubric, &student);
     let mut surprises: Vec<String> =
-        lines.filter_map(|line| surprise(line, wrong.items.get(&line.id))).collect();
+        lines.filter_map(|line| surprise(line, wrong.items.get(line.id.as_str()))).collect();
     let total = &student.grade.score;
     if let Some(declared) = wrong.score.as_ref().filter(|declared| *declared != total) {
         surprises.push(format!("The total is {total}, but {declared} is declared."));

@@ -90,7 +90,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
         Format::Brightspace => Some(for_lms(&args, &results, brightspace::upload)?),
         _ => None,
     };
-    results.students.retain(|it| args.student.as_ref().is_none_or(|id| it.record.who.id == *id));
+    results.students.retain(|it| args.student.as_ref().is_none_or(|id| it.record.who.id == **id));
     let Export { files, warnings, summary } = match upload {
         Some(upload) => upload,
         None => {

@@ -10,7 +10,7 @@ use crate::exec::Engine;
 use crate::grading::Scope;
 use crate::intake::{self, Class};
 use crate::model::{Blob, ClassRun, Found, Rubric, Submission};
-use crate::results;
+
 use crate::score::late::{self, Lateness};
 
 #[derive(clap::Args)]

@@ -15,6 +15,7 @@ use crate::course::{Assignment, Course, Suite, draft};
 use crate::diag::Diagnostic;
 use crate::grading::Scope;
 use crate::intake;
+use crate::model::StudentId;
 use crate::model::text::{count, one_line, printable};
 use crate::report::terminal::{self, BAD, OPEN, STRONG, indent, listed, paint};
 
@@ -126,10 +127,10 @@ fn print_text(catches: &[Catch]) {
             paint(STRONG, one_line(&catch.suite))
         );
         for (number, (_, offer)) in
-            numbered(catches).filter(|(_, (suite, _))| *suite == catch.suite)
+            numbered(catches).filter(|(_, (suite, _))| catch.suite == *suite)
         {
             let Some(failure) = &offer.witness.outcome.failure else { continue };
-            let students = listed(offer.students.iter().map(String::as_str), 20);
+            let students = listed(offer.students.iter().map(StudentId::as_str), 20);
             println!("  {} exposes {students}", paint(BAD, format!("Case {number}")));
             let shown = format!(
                 "{}: {}\n{}\n",
@@ -184,7 +185,7 @@ fn add(
 ) -> Result<()> {
     for suite in &assignment.suites {
         let own = numbered(catches)
-            .filter(|(number, (name, _))| *name == suite.name && accepted.contains(number));
+            .filter(|(number, (name, _))| suite.name == *name && accepted.contains(number));
         let names = (1..).map(|number| format!("found by the hunt {number}"));
         let names = names.filter(|name| suite.cases.iter().all(|case| case.name != *name));
         let cases: Vec<String> = own

@@ -171,7 +171,7 @@ fn list(ledger: &ResultsDir) {
     let mut waiting: Vec<(&str, Vec<&Student>)> = Vec::new();
     for student in &ledger.results().students {
         for item in student.grade.items.iter().filter(|item| item.score.is_none()) {
-            match waiting.iter_mut().find(|(id, _)| *id == item.id) {
+            match waiting.iter_mut().find(|(id, _)| item.id == *id) {
                 Some((_, students)) => students.push(student),
                 None => waiting.push((&item.id, vec![student])),
             }

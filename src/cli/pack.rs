@@ -99,7 +99,7 @@ fn generate(
         let made =
             CaseGenerator::new(&engine, assignment, suite, generate, &reference)?.own_cases()?;
         let keys = made.iter().map(|made| made.draft.keys(&made.case.name, made.case.hidden));
-        generated.insert(suite.name.clone(), keys.collect());
+        generated.insert(suite.name.to_string(), keys.collect());
     }
     Ok(generated)
 }

@@ -11,7 +11,7 @@ use super::{Exit, overwrite, warn};
 use crate::diag::Diagnostic;
 use crate::grading::control;
 use crate::model::text::{count, one_line, printable};
-use crate::model::{Blob, ClassRun, FileEntry, GradeStatus, Results, Status, Student};
+use crate::model::{Blob, ClassRun, FileEntry, GradeStatus, Results, Status, Student, StudentId};
 use crate::report::terminal::{self, OPEN, paint};
 use crate::report::{self, gradebook, html, json};
 use crate::results::{self, view};
@@ -118,7 +118,7 @@ fn write_reports(dir: &Path, results: &Results) -> std::io::Result<()> {
 
 /// Removes the pages of students who are no longer in the class, lest they be sent out.
 fn remove_feedback(dir: &Path, before: &Results, after: &Results) {
-    let ids: HashSet<&String> =
+    let ids: HashSet<&StudentId> =
         after.students.iter().map(|student| &student.record.who.id).collect();
     let earlier = before.students.iter().map(|student| &student.record.who.id);
     for id in earlier.filter(|id| !ids.contains(id)) {

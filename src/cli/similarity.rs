@@ -126,7 +126,7 @@ fn earlier(
     let label = label.to_string_lossy();
     let mut class = intake::class(std::slice::from_ref(download), &assignment.rubric, None)?;
     for submission in &mut class.submissions {
-        submission.who.id = format!("{}/{}", label.trim_end_matches('/'), submission.who.id);
+        submission.who.id = format!("{}/{}", label.trim_end_matches('/'), submission.who.id).into();
     }
     Ok(class.submissions)
 }
@@ -153,7 +153,7 @@ fn tell_gaps(comparison: &Comparison, ranking: &Ranking) {
         warn(format!("and {}; --json lists them all", count(more, "more file")));
     }
     if !comparison.empty.is_empty() {
-        let ids = comparison.empty.iter().map(|&at| comparison.id(at));
+        let ids = comparison.empty.iter().map(|&at| comparison.id(at).as_str());
         warn(format!("nothing to compare from {}", listed(ids, MAX_NAMED)));
     }
     if ranking.pairs.partition_point(|pair| pair.is_flagged()) < ranking.flagged {
@@ -167,7 +167,8 @@ fn tell_gaps(comparison: &Comparison, ranking: &Ranking) {
 fn write_json(comparison: &Comparison, ranking: &Ranking, to: &mut impl Write) -> io::Result<()> {
     write!(to, "{{\n  \"format\": 1,\n  \"pairs\": [")?;
     for (at, pair) in ranking.pairs.iter().enumerate() {
-        let [a, b] = [pair.a(), pair.b()].map(|at| serde_json::Value::from(comparison.id(at)));
+        let [a, b] =
+            [pair.a(), pair.b()].map(|at| serde_json::Value::from(comparison.id(at).as_str()));
         let (comma, score, flagged) =
             (if at > 0 { "," } else { "" }, pair.score(), pair.is_flagged());
         write!(

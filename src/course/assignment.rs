@@ -7,7 +7,9 @@ use super::generate::Generate;
 use crate::compare::expect::{Checker, CompareOptions, Expect};
 use crate::kinds::call::config as call;
 use crate::kinds::dialogue::config::Dialogue;
-use crate::model::{Blob, Files, Job, Points, Program, Recipe, Rubric};
+use crate::model::{
+    Blob, FilePattern, Files, ItemId, Job, Points, Program, Recipe, Rubric, SuiteName,
+};
 use crate::rules::config::Rule;
 
 #[derive(Clone, Debug)]
@@ -19,8 +21,8 @@ pub struct Assignment {
     /// The suites that the rubric names, in its order.
     pub suites: Vec<Suite>,
     /// By item id: the rule that decides it, and the gate that it must pass.
-    pub rules: BTreeMap<String, Rule>,
-    pub gates: BTreeMap<String, Rule>,
+    pub rules: BTreeMap<ItemId, Rule>,
+    pub gates: BTreeMap<ItemId, Rule>,
     /// Everything under `testcases/ID/`.
     pub helpers: Files,
     /// Everything under `reference/ID/`; empty where there is no reference.
@@ -29,9 +31,9 @@ pub struct Assignment {
 
 #[derive(Clone, Debug)]
 pub struct Suite {
-    pub name: String,
+    pub name: SuiteName,
     /// The entry of the rubric's `wanted` to run.
-    pub program: String,
+    pub program: FilePattern,
     pub recipe: Recipe,
     /// The instructor's files that are laid over the submission before it is built.
     pub support: Files,

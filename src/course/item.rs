@@ -85,7 +85,7 @@ impl Keys {
         let file = self.file.map(|file| suite::wanted(table, "file", &file)).transpose()?;
         Ok(Item {
             title: self.title.unwrap_or_else(|| self.id.clone()),
-            id: self.id,
+            id: self.id.into(),
             group: self.group,
             effect,
             bonus: self.bonus,

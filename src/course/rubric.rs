@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Suite, item, policy, suite};
 use crate::config::table::{Document, Table, keys};
 use crate::diag::{Diagnostic, suggest};
-use crate::model::{Attempt, Files, Group, Item, Points, Rubric, Unit};
+use crate::model::{Attempt, FilePattern, Files, Group, Item, ItemId, Points, Rubric, Unit};
 use crate::rules::config as rule;
 use crate::rules::config::Rule;
 
@@ -51,8 +51,8 @@ pub struct GroupKeys {
 pub(super) struct Read {
     pub rubric: Rubric,
     pub suites: Vec<Suite>,
-    pub rules: BTreeMap<String, Rule>,
-    pub gates: BTreeMap<String, Rule>,
+    pub rules: BTreeMap<ItemId, Rule>,
+    pub gates: BTreeMap<ItemId, Rule>,
 }
 
 /// Gives the suite of a name, or `None` where there is no such file.
@@ -215,7 +215,7 @@ impl Reader<'_> {
     fn want(&mut self, file: Option<&str>) {
         let wanted = &mut self.read.rubric.wanted;
         wanted.extend(
-            file.filter(|file| !wanted.iter().any(|known| known == file)).map(String::from),
+            file.filter(|file| !wanted.iter().any(|known| known == file)).map(FilePattern::from),
         );
     }
 }

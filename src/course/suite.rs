@@ -14,7 +14,7 @@ use crate::diag::Diagnostic;
 use crate::kinds::call::config as call;
 use crate::kinds::dialogue::config as dialogue;
 use crate::kinds::dialogue::config::Dialogue;
-use crate::model::{Files, Language, Permission, Recipe};
+use crate::model::{FilePattern, Files, Language, Permission, Recipe};
 
 /// The keys that belong to a suite alone.
 #[derive(Deserialize, JsonSchema)]
@@ -89,7 +89,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     let generate = root.child("generate")?;
     let generate = generate.map(|table| generate::read(&table, &defaults.case, helpers));
     let mut suite = Suite {
-        name: name.to_owned(),
+        name: name.into(),
         program: wanted(&root, "program", &own.program)?,
         support: support::read(&root, &own.support, helpers)?,
         give_up_after: own.give_up_after.map(usize::from),
@@ -129,9 +129,9 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
 }
 
 /// Checks a name or pattern for a file of the submission.
-pub fn wanted(table: &Table, key: &str, pattern: &str) -> Result<String, Diagnostic> {
+pub fn wanted(table: &Table, key: &str, pattern: &str) -> Result<FilePattern, Diagnostic> {
     let choices = pattern.split('|').map(|choice| helpers::relative(table, key, choice.trim()));
-    Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|"))
+    Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|").into())
 }
 
 fn recipe(table: &Table, keys: Keys) -> Result<Recipe, Diagnostic> {

@@ -11,7 +11,7 @@ use crate::config::helpers;
 use crate::config::table::{Document, Table};
 use crate::diag::Diagnostic;
 use crate::encoding;
-use crate::model::{Files, Provided, path};
+use crate::model::{FilePattern, Files, Provided, path};
 
 const KEY: &str = "support";
 
@@ -99,18 +99,18 @@ fn collect_secrets(key: &str, value: &Value, is_secret: bool, secrets: &mut BTre
 }
 
 /// What intake needs to know of the support files of these suites.
-pub fn provided(suites: &[Suite]) -> BTreeMap<String, Provided> {
+pub fn provided(suites: &[Suite]) -> BTreeMap<FilePattern, Provided> {
     let mut all = BTreeMap::new();
     for suite in suites {
         let first = || Provided { is_driver: true, ..Provided::default() };
         let provided = all.entry(suite.program.clone()).or_insert_with(first);
-        provided.is_driver &= suite.support.contains_key(&suite.program);
+        provided.is_driver &= suite.support.contains_key(suite.program.as_str());
         provided.names.extend(suite.support.keys().map(|name| path::name(name).to_owned()));
         let mut text =
             format!("{} {}", suite.recipe.sources.join(" "), suite.recipe.command_text());
         provided.words.extend(text.contains('*').then(|| "*".to_owned()));
         for (name, contents) in &suite.support {
-            if *name == suite.program || path::is_source(name) || path::is_build_file(name) {
+            if suite.program == **name || path::is_source(name) || path::is_build_file(name) {
                 text = text + " " + &encoding::guess(contents);
             }
         }

@@ -34,7 +34,10 @@ fn without_template(request: Request) -> Upload {
         plan.warnings.push(warning.to_owned());
     }
     plan.finish(&heading, vec![vec!["Username".to_owned(), heading.clone()]], |place, mark| {
-        vec![inert(place.who.extra.get("login").unwrap_or(&place.who.id)), mark]
+        vec![
+            inert(place.who.extra.get("login").map_or(place.who.id.as_str(), String::as_str)),
+            mark,
+        ]
     })
 }
 

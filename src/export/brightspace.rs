@@ -42,10 +42,10 @@ fn without_template(request: Request) -> Result<Upload, Diagnostic> {
 }
 
 /// The institution's id and the user name. The id in Brightspace's own download is neither.
-fn keys(who: &Identity) -> [Option<&String>; 2] {
+fn keys(who: &Identity) -> [Option<&str>; 2] {
     let (number, login) = (who.extra.get("number"), who.extra.get("login"));
-    let own = Some(&who.id).filter(|_| number.is_none() && !is_from(who, "brightspace"));
-    [number, login.or(own)]
+    let own = Some(who.id.as_str()).filter(|_| number.is_none() && !is_from(who, "brightspace"));
+    [number.map(String::as_str), login.map(String::as_str).or(own)]
 }
 
 fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a>, Diagnostic> {

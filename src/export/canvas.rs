@@ -102,7 +102,7 @@ fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a
     protect_groups(&mut plan);
     Ok(plan.finish(&heading, top, |Place { who, row, .. }, mark| {
         let copy = |(name, column): (&&str, &usize)| match *name {
-            "ID" if is_number(&who.id) => who.id.clone(),
+            "ID" if is_number(&who.id) => who.id.to_string(),
             _ => inert(row.map_or("", |row| row.cell(Some(*column)))),
         };
         student_row(names.iter().zip(&kept).map(copy).collect(), mark)

@@ -32,7 +32,7 @@ pub fn archive(pages: &[Page], render: impl Fn(&Student) -> String) -> io::Resul
     for Page { path, student, group } in pages {
         let mut student = view::for_student(student);
         if let Some(group) = group {
-            student.record.who = Identity { id: group.clone(), ..Identity::default() };
+            student.record.who = Identity { id: group.into(), ..Identity::default() };
         }
         zip.start_file(path, SimpleFileOptions::default())?;
         zip.write_all(render(&student).as_bytes())?;

@@ -15,7 +15,7 @@ pub fn write(results: &Results, waiting: Waiting, mut out: impl Write) -> io::Re
     let value = match results.students.as_slice() {
         [student] => one(student),
         all => {
-            let by_id = all.iter().map(|student| (student.record.who.id.clone(), one(student)));
+            let by_id = all.iter().map(|student| (student.record.who.id.to_string(), one(student)));
             by_id.collect::<Map<_, _>>().into()
         }
     };

@@ -70,9 +70,10 @@ fn without_template(request: Request) -> Upload {
 /// The id for a worksheet that has no template. `None` where it could be another participant's.
 fn participant(who: &Identity) -> Option<&str> {
     let is_vpl = is_from(who, "vpl");
-    let from_roster = who.extra.get("roster-id").filter(|id| is_number(id));
-    let id =
-        from_roster.filter(|_| is_vpl || !is_number(&who.id)).or((!is_vpl).then_some(&who.id))?;
+    let from_roster = who.extra.get("roster-id").map(String::as_str).filter(|id| is_number(id));
+    let id = from_roster
+        .filter(|_| is_vpl || !is_number(&who.id))
+        .or((!is_vpl).then_some(who.id.as_str()))?;
     (is_number(id) || !id.starts_with(|c: char| c.is_ascii_digit())).then_some(id)
 }
 

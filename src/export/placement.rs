@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diag::Diagnostic;
 use crate::intake::group::{self, Directory, GROUP_ID, GROUP_WORK};
 use crate::intake::{self, ID_KIND, Key, Origin, Row, Sheet, is_from, label};
-use crate::model::{Identity, Results, Student};
+use crate::model::{Identity, Results, Student, StudentId};
 
 /// A student's place in the gradebook.
 pub struct Place<'a> {
@@ -137,7 +137,7 @@ impl<'a> Placement<'a> {
                     place.student = Some(&students[at]);
                 }
                 let name = place.who.extra.get("group").cloned().unwrap_or_default();
-                place.team = Some(Team { name, id: id.clone() });
+                place.team = Some(Team { name, id: id.as_ref().map(StudentId::to_string) });
             }
         }
     }

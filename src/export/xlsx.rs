@@ -24,7 +24,7 @@ pub fn workbook(results: &Results) -> Result<Vec<u8>, XlsxError> {
 
 fn evidence(Student { record, grade }: &Student) -> Vec<Vec<Cell>> {
     let (id, text) =
-        (|| Cell::Text(record.who.id.clone()), |text: &str| Cell::Text(text.to_owned()));
+        (|| Cell::Text(record.who.id.to_string()), |text: &str| Cell::Text(text.to_owned()));
     let items = grade.items.iter().map(|item| {
         let decider = match item.state {
             ItemState::Automatic => "machine",

@@ -7,8 +7,8 @@ use crate::course::Assignment;
 use crate::exec::Engine;
 use crate::model::text::one_line;
 use crate::model::{
-    Event, Evidence, Found, Item, Language, Program, Recipe, RuleResult, Show, Status, Submission,
-    SuiteResult,
+    Event, Evidence, Found, Item, ItemId, Language, Program, Recipe, RuleResult, Show, Status,
+    Submission, SuiteResult,
 };
 use crate::rules::Subject;
 use crate::rules::config::{Rule, Test};
@@ -78,13 +78,13 @@ impl ReferenceTimings {
 
 impl Reading<'_> {
     /// The finding of each rule whose file is there, by item id.
-    pub fn rules(&self, rules: &BTreeMap<String, Rule>) -> BTreeMap<String, RuleResult> {
+    pub fn rules(&self, rules: &BTreeMap<ItemId, Rule>) -> BTreeMap<ItemId, RuleResult> {
         rules.iter().filter_map(|(id, rule)| Some((id.clone(), self.apply(rule)?))).collect()
     }
 
     /// The finding of each gate, by item id. Where a gate's function is absent, the work may be
     /// done anywhere else, so neither opening nor closing the gate would be more than a guess.
-    pub fn gates(&self) -> BTreeMap<String, RuleResult> {
+    pub fn gates(&self) -> BTreeMap<ItemId, RuleResult> {
         let mut gates = self.rules(&self.assignment.gates);
         for gate in gates.values_mut().filter(|gate| gate.absent) {
             let reason = gate.summary.trim_end_matches('.');
@@ -107,7 +107,7 @@ impl Reading<'_> {
     pub fn for_markers(
         &self,
         pace: &ReferenceTimings,
-    ) -> impl Iterator<Item = (String, RuleResult)> {
+    ) -> impl Iterator<Item = (ItemId, RuleResult)> {
         let items = self.assignment.rubric.items.iter();
         let asking = items
             .filter(|item| !item.show.is_empty() && !self.assignment.rules.contains_key(&item.id));
@@ -149,7 +149,7 @@ impl Reading<'_> {
             Found::GraderError(reason) => return open(Status::GraderError(reason.clone())),
         };
         let Some(name) = &rule.function_of else { return Some(self.judge(rule, path, None)) };
-        let suite = self.suites.iter().find(|suite| suite.name == *name)?;
+        let suite = self.suites.iter().find(|suite| suite.name == **name)?;
         let standings = || suite.cases.iter().map(|case| &case.outcome.status);
         if let Some(fault) = standings().find(|status| matches!(status, Status::GraderError(_))) {
             return open(fault.clone());

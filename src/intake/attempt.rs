@@ -7,7 +7,7 @@ use super::gather::gather;
 use super::lms::{Handed, System, canvas};
 use super::name::{quote, split, stem_and_extension};
 use super::work::Work;
-use crate::model::{Found, Identity, Rubric, When};
+use crate::model::{FilePattern, Found, Identity, Rubric, When};
 
 #[derive(Clone)]
 pub struct Attempt {
@@ -16,7 +16,7 @@ pub struct Attempt {
     pub download: usize,
     pub when: When,
     pub work: Work,
-    pub found: BTreeMap<String, Found>,
+    pub found: BTreeMap<FilePattern, Found>,
 }
 
 impl Attempt {
@@ -56,7 +56,7 @@ pub fn name_lone_files(work: &mut Work, rubric: &Rubric) {
     let wanted = &rubric.wanted;
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let extension = stem_and_extension(&path).1;
-        let choices = wanted.iter().filter_map(|entry| entry.split('|').next());
+        let choices = wanted.iter().map(FilePattern::preferred);
         let mut fitting =
             choices.filter(|choice| stem_and_extension(choice).1.eq_ignore_ascii_case(extension));
         if let (Some(choice), None) = (fitting.next(), fitting.next())

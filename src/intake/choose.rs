@@ -7,7 +7,7 @@ use super::name::{describe, list, quote};
 use super::people::Person;
 use super::time::Clock;
 use super::work::Work;
-use crate::model::{self, Found, Part, Rubric, Submission, Unit, When};
+use crate::model::{self, FilePattern, Found, Part, Rubric, Submission, Unit, When};
 
 pub struct Chooser<'a> {
     rubric: &'a Rubric,
@@ -53,7 +53,7 @@ impl<'a> Chooser<'a> {
             .attempts
             .sort_by_key(|attempt| if let When::At(at) = attempt.when { Some(at) } else { None });
         let attempts = &person.attempts;
-        let mut choices: BTreeMap<String, Choice> = self
+        let mut choices: BTreeMap<FilePattern, Choice> = self
             .rubric
             .wanted
             .iter()
@@ -61,7 +61,7 @@ impl<'a> Chooser<'a> {
             .collect();
         let work = self.merge(attempts, &mut choices);
 
-        let mut parts: BTreeMap<String, Part> =
+        let mut parts: BTreeMap<FilePattern, Part> =
             choices.into_iter().map(|(wanted, choice)| (wanted, choice.part)).collect();
         let mut notes = [person.notes.clone(), work.notes].concat();
         if !work.clutter.is_empty() {
@@ -153,7 +153,7 @@ impl<'a> Chooser<'a> {
     }
 
     /// The files of the attempts that count. Rivals go in folders, for a person to compare.
-    fn merge(&self, attempts: &[Attempt], choices: &mut BTreeMap<String, Choice>) -> Work {
+    fn merge(&self, attempts: &[Attempt], choices: &mut BTreeMap<FilePattern, Choice>) -> Work {
         if let [only] = attempts {
             return only.work.clone();
         }
@@ -170,7 +170,7 @@ impl<'a> Chooser<'a> {
         }
         for (index, attempt) in attempts.iter().enumerate() {
             let gives = || choices.iter().filter(|(_, choice)| choice.attempts.contains(&index));
-            let used: Vec<&String> = gives()
+            let used: Vec<&FilePattern> = gives()
                 .filter(|(_, choice)| chosen(choice).is_some())
                 .map(|(wanted, _)| wanted)
                 .collect();
@@ -237,7 +237,7 @@ impl<'a> Chooser<'a> {
     fn apply_roster(
         &self,
         person: &Person,
-        parts: &mut BTreeMap<String, Part>,
+        parts: &mut BTreeMap<FilePattern, Part>,
         notes: &mut Vec<String>,
     ) {
         let Some(row) = &person.enrolled else { return };

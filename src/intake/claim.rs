@@ -12,10 +12,10 @@ use super::name::{self, Likeness, describe, list, quote, split, stem_and_extensi
 use super::rivals::{self, MAX_RIVALS};
 use super::work::{Unread, Work};
 use crate::model::text::wanted_file;
-use crate::model::{Found, Language, Provided, Rubric, path};
+use crate::model::{FilePattern, Found, Language, Provided, Rubric, path};
 
 /// Finds every entry of `wanted` in the work, and gives stray names the wanted ones.
-pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<String, Found> {
+pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<FilePattern, Found> {
     let Rubric { wanted, provided, .. } = rubric;
     if let Some((path, why)) =
         work.unread.iter().find(|(_, why)| matches!(why, Unread::GraderError(_)))
@@ -26,7 +26,7 @@ pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<String, Found> {
     let mut claims =
         Claims { work, wanted, provided, found: BTreeMap::new(), taken: BTreeSet::new() };
     // A name, then the fussiest pattern, has the first pick.
-    let (drivers, mut order): (Vec<&String>, Vec<&String>) =
+    let (drivers, mut order): (Vec<&FilePattern>, Vec<&FilePattern>) =
         wanted.iter().partition(|entry| rubric.is_driver(entry));
     order.sort_by_key(|entry| (is_pattern(first(entry)), Reverse(letters(first(entry)))));
     for search in [Claims::as_asked, Claims::by_likeness] {
@@ -53,9 +53,9 @@ pub fn claim(work: &mut Work, rubric: &Rubric) -> BTreeMap<String, Found> {
 
 struct Claims<'a> {
     work: &'a mut Work,
-    wanted: &'a [String],
-    provided: &'a BTreeMap<String, Provided>,
-    found: BTreeMap<String, Found>,
+    wanted: &'a [FilePattern],
+    provided: &'a BTreeMap<FilePattern, Provided>,
+    found: BTreeMap<FilePattern, Found>,
     /// The paths that some entry uses or hesitates between.
     taken: BTreeSet<String>,
 }
@@ -101,7 +101,7 @@ impl Claims<'_> {
     fn named(&self, choice: &str) -> Vec<String> {
         let is_named = |path: &str, choice: &str| path::strip_tail(path, choice).is_some();
         let is_anothers = |path: &str| {
-            let mut others = self.wanted.iter().flat_map(|entry| entry.split('|'));
+            let mut others = self.wanted.iter().flat_map(FilePattern::choices);
             others.any(|other| other.len() > choice.len() && is_named(path, other))
         };
         let unread = self.work.unread.keys();
@@ -174,7 +174,7 @@ impl Claims<'_> {
             Found::NeedsReview(format!("More than one file could be {choice}: {paths}."))
         };
         self.taken.extend(paths);
-        self.found.insert(entry.to_owned(), found);
+        self.found.insert(entry.into(), found);
         true
     }
 
@@ -264,7 +264,7 @@ impl Claims<'_> {
 
     fn resembles_another(&self, path: &str, choice: &str) -> bool {
         let own = stem_and_extension(choice).0;
-        let mut others = self.wanted.iter().flat_map(|entry| entry.split('|'));
+        let mut others = self.wanted.iter().flat_map(FilePattern::choices);
         others.any(|other| stem_and_extension(other).0 != own && resemblance(path, other).is_some())
     }
 

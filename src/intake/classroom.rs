@@ -8,6 +8,7 @@ use super::name::quote;
 use super::pairing::SYSTEM;
 use super::people::Person;
 use super::roster::Roster;
+use crate::model::StudentId;
 
 /// The entry of `extra` that has a student's GitHub login.
 pub const LOGIN: &str = "github";
@@ -50,7 +51,7 @@ pub fn rename(people: Vec<Person>, roster: &Roster) -> Vec<Person> {
     let best = fits.into_iter().max_by_key(|(slug, count)| (*count, Reverse(slug.len())));
     let Some((slug, _)) = best else { return people };
 
-    let mut renamed: BTreeMap<String, Person> = BTreeMap::new();
+    let mut renamed: BTreeMap<StudentId, Person> = BTreeMap::new();
     for mut person in people {
         let found = clone_name(&person).and_then(|name| {
             let rest = name.strip_prefix(&slug)?;
@@ -59,7 +60,7 @@ pub fn rename(people: Vec<Person>, roster: &Roster) -> Vec<Person> {
         match found {
             Some(Owner::Student(id)) => {
                 person.notes.push(format!("This is the repository {}.", quote(&person.who.id)));
-                id.clone_into(&mut person.who.id);
+                person.who.id = id.into();
             }
             Some(Owner::Team(team)) => person.who.name = Some(team.to_owned()),
             None => {}

@@ -10,7 +10,7 @@ use super::people::Person;
 use super::roster::{Enrolled, Roster};
 use super::worksheet::{self, Progress};
 use crate::diag::Diagnostic;
-use crate::model::Identity;
+use crate::model::{Identity, StudentId};
 
 /// With fewer submissions than this, that none is on the roster may be chance.
 const ENOUGH_TO_TELL: usize = 3;
@@ -73,7 +73,7 @@ pub fn enrol(
         warnings.push(format!("{} is not on the roster", person.label()));
     }
 
-    let ids: BTreeSet<String> = people.iter().map(|person| person.who.id.clone()).collect();
+    let ids: BTreeSet<StudentId> = people.iter().map(|person| person.who.id.clone()).collect();
     for (row, doubt) in left {
         let mut person = Person {
             who: rows[row].clone(),
@@ -82,8 +82,8 @@ pub fn enrol(
             ..Person::default()
         };
         if ids.contains(&person.who.id) {
-            person.who.extra.insert("roster-id".to_owned(), person.who.id.clone());
-            person.who.id += " (roster)";
+            person.who.extra.insert("roster-id".to_owned(), person.who.id.to_string());
+            person.who.id = format!("{} (roster)", person.who.id).into();
         }
         people.push(person);
     }
@@ -107,7 +107,7 @@ fn refuse_unknown_worksheet(people: &[Person], roster: &Roster) -> Result<(), Di
 
 fn attach(person: &mut Person, row: &Enrolled, key: Key) {
     if person.who.id != row.who.id {
-        person.who.extra.insert("roster-id".to_owned(), row.who.id.clone());
+        person.who.extra.insert("roster-id".to_owned(), row.who.id.to_string());
     }
     if matches!(key, Key::Name | Key::UniqueName) {
         person.notes.push(format!("Found on the roster by name, as {}.", quote(&row.who.id)));
@@ -136,7 +136,7 @@ fn share_out_groups(people: Vec<Person>, rows: &[&Identity], directory: &Directo
         if with_group_ids.contains(&index) {
             who.extra.insert(ID_KIND.to_owned(), "group".to_owned());
             if rows.iter().any(|row| row.id == who.id) {
-                who.id += " (group)";
+                who.id = format!("{} (group)", who.id).into();
             }
         } else if directory.is_canvas_group(who) {
             who.extra.insert(GROUP_WORK.to_owned(), group::title(who).to_owned());
@@ -156,7 +156,7 @@ fn share_out_groups(people: Vec<Person>, rows: &[&Identity], directory: &Directo
             if is_from(&team.who, "canvas") {
                 extra.insert(SYSTEM.to_owned(), "canvas".to_owned());
             } else if is_from(&team.who, "moodle") && team.who.id.parse::<u64>().is_ok() {
-                extra.insert(GROUP_ID.to_owned(), team.who.id.clone());
+                extra.insert(GROUP_ID.to_owned(), team.who.id.to_string());
             }
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::entry::Entry;
 use super::name::fits;
+use crate::model::FilePattern;
 use crate::model::path;
 
 /// Files that only a virtual environment has, by their paths within it.
@@ -29,7 +30,7 @@ const PARTS: [&str; 14] = [
 ];
 
 /// Takes the files of such folders out of `files`, and gives the folders' names.
-pub fn leave_out(files: &mut Vec<&Entry>, wanted: &[String]) -> BTreeSet<String> {
+pub fn leave_out(files: &mut Vec<&Entry>, wanted: &[FilePattern]) -> BTreeSet<String> {
     let (mut shared, mut whole) = (BTreeSet::new(), BTreeSet::new());
     for &entry in files.iter() {
         let file = entry.path.as_str();
@@ -40,7 +41,7 @@ pub fn leave_out(files: &mut Vec<&Entry>, wanted: &[String]) -> BTreeSet<String>
     whole.retain(|folder| !folder.is_empty() && !shared.contains(folder));
     // Beginners' editors save new files inside the environment.
     let is_wanted = |file: &str| {
-        let mut choices = wanted.iter().flat_map(|entry| entry.split('|'));
+        let mut choices = wanted.iter().flat_map(FilePattern::choices);
         choices.any(|it| !it.contains(['*', '?']) && fits(path::name(it), path::name(file)))
     };
     let is_part = |file: &str, folder: &str| {

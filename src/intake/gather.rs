@@ -8,12 +8,12 @@ use super::entry::{Body, Budget, Entry};
 use super::name::{self, composed, list, quote, split};
 use super::work::{Unread, Work};
 use super::{archive, environment};
-use crate::model::{Blob, path};
+use crate::model::{Blob, FilePattern, path};
 
 /// How many archives may lie one inside another.
 const MAX_DEPTH: usize = 4;
 
-pub fn gather(entries: &[Entry], wanted: &[String]) -> Work {
+pub fn gather(entries: &[Entry], wanted: &[FilePattern]) -> Work {
     let mut work = read(entries, wanted, &mut Budget::attempt(), 0).unwrap_or_else(|unread| {
         let mut work = Work::default();
         work.add("the submission", Err(unread.into_archive()));
@@ -26,7 +26,7 @@ pub fn gather(entries: &[Entry], wanted: &[String]) -> Work {
 
 fn read(
     entries: &[Entry],
-    wanted: &[String],
+    wanted: &[FilePattern],
     budget: &mut Budget,
     depth: usize,
 ) -> Result<Work, Unread> {
@@ -76,8 +76,8 @@ fn of_member(reason: &str) -> String {
 }
 
 /// Whether the file is an archive, and the assignment does not want it as it is.
-fn is_packed(path: &str, wanted: &[String]) -> bool {
-    let mut choices = wanted.iter().flat_map(|entry| entry.split('|'));
+fn is_packed(path: &str, wanted: &[FilePattern]) -> bool {
+    let mut choices = wanted.iter().flat_map(FilePattern::choices);
     archive::stem(path).is_some()
         && !choices
             .any(|choice| archive::stem(choice).is_some() && name::fits(choice, split(path).1))
@@ -86,7 +86,7 @@ fn is_packed(path: &str, wanted: &[String]) -> bool {
 fn open(
     path: &str,
     blob: &Blob,
-    wanted: &[String],
+    wanted: &[FilePattern],
     budget: &mut Budget,
     depth: usize,
 ) -> Result<Work, Unread> {

@@ -36,7 +36,7 @@ pub fn lacks_members(who: &Identity) -> bool {
 
 /// The name that a download gives to a piece of work.
 pub fn title(work: &Identity) -> &str {
-    work.extra.get(DOWNLOAD_NAME).or(work.name.as_ref()).unwrap_or(&work.id)
+    work.extra.get(DOWNLOAD_NAME).map_or(work.name_or_id(), String::as_str)
 }
 
 /// What is left of a group's name in a file name. Moodle turns `&` into `amp;`.
@@ -72,8 +72,8 @@ impl<'a> Directory<'a> {
 
     /// For the index of each work that is named for one group: the indexes of the members' rows.
     pub fn members(&self, works: &[&Identity]) -> BTreeMap<usize, Vec<usize>> {
-        let names = self.rows.iter().flat_map(|row| row.name.iter().chain([&row.id]));
-        let students: BTreeSet<String> = names.map(|name| name_key(name)).collect();
+        let names = self.rows.iter().flat_map(|row| [row.name_or_id(), &row.id]);
+        let students: BTreeSet<String> = names.map(name_key).collect();
         let is_student = |work: &Identity| match is_from(work, "moodle") {
             true => self.name_of(&work.id).map(name_key) == Some(name_key(title(work))),
             false => !is_from(work, "canvas") && students.contains(&name_key(title(work))),

@@ -197,14 +197,14 @@ pub fn of_files(id: &str, files: Files, rubric: &Rubric) -> Submission {
 
 /// A student in a message: the id, with the name if there is one.
 pub fn label(who: &Identity) -> String {
-    match who.name.as_ref().filter(|name| **name != who.id) {
+    match who.name.as_ref().filter(|name| who.id != ***name) {
         Some(name) => one_line(format!("{} ({name})", who.id)),
         None => one_line(&who.id),
     }
 }
 
 fn of_work(id: &str, work: Work, rubric: &Rubric) -> Submission {
-    let who = Identity { id: id.to_owned(), ..Identity::default() };
+    let who = Identity { id: id.into(), ..Identity::default() };
     let attempts = vec![Attempt::of(who.clone(), work, rubric)];
     Chooser::new(rubric, &[]).submission(Person { who, attempts, ..Person::default() })
 }

@@ -79,7 +79,7 @@ fn pair(left: &[&Identity], right: &[&Identity], keys: &[Key]) -> Pairing {
         for (index, who) in
             left.iter().enumerate().filter(|(index, _)| !pairing.pairs.contains_key(index))
         {
-            if key != Key::Name || !by_id || who.name.as_ref().is_none_or(|name| *name == who.id) {
+            if key != Key::Name || !by_id || who.id == who.name_or_id() {
                 values(who, key)
                     .into_iter()
                     .for_each(|value| shared.entry(value).or_default().0.push(index));
@@ -141,9 +141,9 @@ fn values(who: &Identity, key: Key) -> BTreeSet<String> {
     };
     let others = || details(&[OTHER_IDS]).flat_map(|ids| ids.split(' '));
     let ids = || details(&["roster-id"]).chain(others()).chain([&*who.id]);
-    let name = || name_key(who.name.as_ref().unwrap_or(&who.id));
+    let name = || name_key(who.name_or_id());
     let mut values: BTreeSet<String> = match key {
-        Key::Id => [who.id.clone()].into(),
+        Key::Id => [who.id.to_string()].into(),
         Key::LooseId => [loose(&who.id)].into(),
         Key::Detail => details(&["login", "number", "email", super::classroom::LOGIN])
             .chain(ids())
@@ -166,7 +166,7 @@ mod tests {
     fn paired(left: &[(&str, &str)], right: &[(&str, &str)]) -> (Vec<(usize, usize)>, usize) {
         let list = |people: &[(&str, &str)]| -> Vec<Identity> {
             let who = |(id, name): &(&str, &str)| Identity {
-                id: id.to_string(),
+                id: id.to_string().into(),
                 name: Some(name.to_string()),
                 ..Identity::default()
             };

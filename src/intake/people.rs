@@ -10,7 +10,7 @@ use super::lms::System;
 use super::name::{list, quote};
 use super::pairing::{OTHER_IDS, name_key};
 use super::roster::Enrolled;
-use crate::model::Identity;
+use crate::model::{Identity, StudentId};
 
 #[derive(Clone, Default)]
 pub struct Person {
@@ -37,15 +37,12 @@ pub fn gather(
     systems: &[System],
     namesakes: &BTreeSet<String>,
 ) -> Vec<Person> {
-    let mut people: BTreeMap<String, Person> = BTreeMap::new();
+    let mut people: BTreeMap<StudentId, Person> = BTreeMap::new();
     let of_moodle = |attempt: &Attempt| systems[attempt.download] == System::Moodle;
     if systems.iter().filter(|system| **system == System::Moodle).count() > 1 {
         let mut by_name: BTreeMap<String, Vec<Attempt>> = BTreeMap::new();
         for attempt in attempts.extract_if(.., |attempt| of_moodle(attempt)) {
-            by_name
-                .entry(name_key(attempt.who.name.as_ref().unwrap_or(&attempt.who.id)))
-                .or_default()
-                .push(attempt);
+            by_name.entry(name_key(attempt.who.name_or_id())).or_default().push(attempt);
         }
         let mut named: Vec<Person> = by_name
             .into_iter()
@@ -58,7 +55,8 @@ pub fn gather(
                     "{} ({})",
                     person.who.id,
                     person.who.name.as_deref().unwrap_or_default()
-                );
+                )
+                .into();
             }
             people.insert(person.who.id.clone(), person);
         }
@@ -89,9 +87,9 @@ fn join(person: &mut Person, attempt: Attempt) {
 fn by_one_name(attempts: Vec<Attempt>, on_roster_twice: bool) -> Vec<Person> {
     let downloads: BTreeSet<usize> = attempts.iter().map(|attempt| attempt.download).collect();
     let is_one = !on_roster_twice && downloads.len() == attempts.len();
-    let mut people: BTreeMap<String, Person> = BTreeMap::new();
+    let mut people: BTreeMap<StudentId, Person> = BTreeMap::new();
     for attempt in attempts {
-        let key = if is_one { String::new() } else { attempt.who.id.clone() };
+        let key = if is_one { StudentId::default() } else { attempt.who.id.clone() };
         join(people.entry(key).or_default(), attempt);
     }
     let ids = list(people.keys());
@@ -101,7 +99,7 @@ fn by_one_name(attempts: Vec<Attempt>, on_roster_twice: bool) -> Vec<Person> {
             .attempts
             .iter()
             .map(|attempt| &*attempt.who.id)
-            .filter(|id| *id != person.who.id)
+            .filter(|id| person.who.id != *id)
             .collect();
         if !others.is_empty() {
             person.notes.push(format!(

@@ -11,7 +11,7 @@ use super::sheet::{Row, Sheet};
 use super::time::{self, Clock, Order};
 use super::worksheet::{self, Progress};
 use crate::diag::Diagnostic;
-use crate::model::{Identity, Rubric};
+use crate::model::{FilePattern, Identity, Rubric, StudentId};
 
 /// What a row of totals is called. Those of the second list could be logins as well.
 const SUMMARIES: [&str; 2] = [
@@ -58,7 +58,7 @@ pub struct Enrolled {
     pub who: Identity,
     pub submitted: Option<Timestamp>,
     /// By wanted file, from columns such as `submitted level1.py`.
-    pub submitted_files: BTreeMap<String, Timestamp>,
+    pub submitted_files: BTreeMap<FilePattern, Timestamp>,
     pub due: Option<Timestamp>,
     /// What Moodle's worksheet says of the submission.
     pub progress: Option<Progress>,
@@ -75,7 +75,7 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
     let identities = identities(&sheet)?;
     let times = Times::of(&sheet, rubric)?;
     let summary = Summary::of(&sheet);
-    let mut students: BTreeMap<String, Enrolled> = BTreeMap::new();
+    let mut students: BTreeMap<StudentId, Enrolled> = BTreeMap::new();
     for (row, who) in sheet.rows.iter().zip(identities) {
         let Some(who) = who else {
             // In a worksheet, only a row with a participant's number is a student's.
@@ -203,7 +203,7 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
         ];
         let extra = details.into_iter().filter(|(_, value)| !value.is_empty());
         Ok(Some(Identity {
-            id: id.to_owned(),
+            id: id.into(),
             name: Some(name).filter(|name| !name.is_empty()),
             extra: extra.map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
         }))
@@ -233,7 +233,7 @@ struct Times<'a> {
     /// One date such as 31/01/2020 settles all the others.
     order: Option<Order>,
     submitted: Option<usize>,
-    files: Vec<(&'a String, usize)>,
+    files: Vec<(&'a FilePattern, usize)>,
     due: Option<usize>,
     status: Option<usize>,
     is_worksheet: bool,
@@ -244,7 +244,7 @@ impl<'a> Times<'a> {
         let (submitted, due) = (sheet.column(Column::Submitted)?, sheet.column(Column::Due)?);
         let is_worksheet = Origin::of(sheet) == Origin::Moodle;
         let due = due.or(sheet.columns(Column::WorksheetDue).next().filter(|_| is_worksheet));
-        let headed = |wanted: &'a String| {
+        let headed = |wanted: &'a FilePattern| {
             let heading = words(&format!("submitted {wanted}")).concat();
             Some((
                 wanted,

@@ -5,7 +5,7 @@ use std::mem::take;
 
 use super::name::{self, quote, stem_and_extension};
 use crate::encoding;
-use crate::model::{Blob, Files, Rubric, path};
+use crate::model::{Blob, FilePattern, Files, Rubric, path};
 
 /// What every file system that programs run on can hold.
 const MAX_STEP_BYTES: usize = 255;
@@ -216,8 +216,8 @@ fn strip<T>(paths: BTreeMap<String, T>, folder: &str) -> BTreeMap<String, T> {
     paths.into_iter().map(|(path, value)| (strip(path), value)).collect()
 }
 
-fn starts_any(wanted: &[String], folder: &str) -> bool {
+fn starts_any(wanted: &[FilePattern], folder: &str) -> bool {
     let pattern = |path: &str| path.split_once('/').map(|(first, _)| format!("{first}/"));
-    let paths = wanted.iter().flat_map(|wanted| wanted.split('|'));
+    let paths = wanted.iter().flat_map(FilePattern::choices);
     paths.filter_map(pattern).any(|first| name::fits(&first, folder))
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{
-    CaseResult, FileEntry, Item, LineComment, ManualMark, Points, Rubric, Source, SubmissionResult,
+    CaseResult, FileEntry, Item, ItemId, LineComment, ManualMark, Points, Rubric, Source,
+    SubmissionResult,
 };
 
 /// A scored class. The fields that it shares with [`super::ClassRun`] mean the same.
@@ -110,7 +111,7 @@ pub enum ItemState {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ItemGrade {
-    pub id: String,
+    pub id: ItemId,
     pub title: String,
     pub max: Points,
     pub state: ItemState,

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, FileEntry, Points};
+use super::{Digest, FileEntry, Points, StudentId};
 
 /// The item under which a person says how many days late the work was.
 pub const LATE_DAYS: &str = "late-days";
@@ -32,7 +32,7 @@ pub fn commented_line(item: &str) -> Option<(&str, usize)> {
 pub struct ManualMark {
     /// Unique among all copies of the results.
     pub id: String,
-    pub student: String,
+    pub student: StudentId,
     pub item: String,
     /// `None` withdraws the marks that this one replaces.
     pub marks: Option<Points>,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::StudentId;
+
 /// One comparison of a class, with all that is needed to show it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Similarity {
@@ -11,9 +13,9 @@ pub struct Similarity {
     /// Highest score first.
     pub pairs: Vec<Pair>,
     /// Submissions that flagged pairs link to one another, the largest group first.
-    pub groups: Vec<Vec<String>>,
+    pub groups: Vec<Vec<StudentId>>,
     /// The work behind each id that `pairs` names.
-    pub works: BTreeMap<String, Work>,
+    pub works: BTreeMap<StudentId, Work>,
     /// Files that were compared in part, or not at all.
     pub problems: Vec<Problem>,
 }
@@ -21,8 +23,8 @@ pub struct Similarity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {
     /// Always a student of this class.
-    pub a: String,
-    pub b: String,
+    pub a: StudentId,
+    pub b: StudentId,
     /// From 0 to 1.
     pub score: f64,
     pub flagged: bool,
@@ -55,7 +57,7 @@ pub struct Work {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
-    pub student: String,
+    pub student: StudentId,
     pub file: String,
     pub reason: String,
 }

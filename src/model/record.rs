@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Digest, Evidence, Failure, Found, Identity, Outcome, Part, Points, Rubric, Status, Verdict,
-    text,
+    Digest, Evidence, Failure, FilePattern, Found, Identity, ItemId, Outcome, Part, Points, Rubric,
+    Status, SuiteName, Verdict, text,
 };
 
 /// One grading of a class: all that scoring and reports need, with no course folder.
@@ -40,14 +40,14 @@ pub struct FileEntry {
 pub struct SubmissionResult {
     pub who: Identity,
     pub files: Vec<FileEntry>,
-    pub parts: BTreeMap<String, Part>,
+    pub parts: BTreeMap<FilePattern, Part>,
     pub due: Option<Timestamp>,
     pub notes: Vec<String>,
     pub suites: Vec<SuiteResult>,
     /// By item id: what its rule found, or what is gathered for a person.
-    pub findings: BTreeMap<String, RuleResult>,
+    pub findings: BTreeMap<ItemId, RuleResult>,
     /// By item id: what its gate found.
-    pub gates: BTreeMap<String, RuleResult>,
+    pub gates: BTreeMap<ItemId, RuleResult>,
     /// At most one for each suite. They never affect a mark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counterexamples: Vec<Counterexample>,
@@ -74,7 +74,7 @@ impl SubmissionResult {
 /// A generated input on which a program and the reference differ. It is no hidden case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counterexample {
-    pub suite: String,
+    pub suite: SuiteName,
     /// This and the two outputs are raw text, not yet safe to show.
     pub input: CaseInput,
     pub expected: String,
@@ -120,9 +120,9 @@ impl CaseInput {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SuiteResult {
-    pub name: String,
+    pub name: SuiteName,
     /// The entry of the rubric's `wanted` that was run.
-    pub program: String,
+    pub program: FilePattern,
     /// What befell the whole suite, such as a compile error. It is told once, holds
     /// nothing of any case, and the cases that it stopped have no failure of their own.
     #[serde(rename = "trouble")]

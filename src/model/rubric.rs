@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Points;
+use super::{FilePattern, ItemId, Points, SuiteName};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rubric {
@@ -20,7 +20,7 @@ pub struct Rubric {
     pub letters: Vec<Letter>,
     /// The files that the items read: names, or patterns with `*` and `?`, which
     /// ignore letter case. `|` separates alternatives, the first being preferred.
-    pub wanted: Vec<String>,
+    pub wanted: Vec<FilePattern>,
     /// The zone of every time that names none.
     pub zone: Option<String>,
     pub attempt: Attempt,
@@ -30,7 +30,7 @@ pub struct Rubric {
     pub copying_penalty: Points,
     /// By wanted file: what intake must know of the support files of the suites that run it.
     #[serde(skip)]
-    pub provided: BTreeMap<String, Provided>,
+    pub provided: BTreeMap<FilePattern, Provided>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -108,7 +108,7 @@ pub struct Letter {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {
-    pub id: String,
+    pub id: ItemId,
     pub title: String,
     pub group: Option<String>,
     pub effect: Effect,
@@ -117,7 +117,7 @@ pub struct Item {
     pub bonus: bool,
     pub source: Source,
     /// The entry of `wanted` that the item is about; `None` for the work as a whole.
-    pub file: Option<String>,
+    pub file: Option<FilePattern>,
     /// What a marker looks for. Not for students' eyes.
     pub marking_points: Vec<String>,
     /// What a marker is shown besides the file.
@@ -166,7 +166,7 @@ pub enum Effect {
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
     /// The cases of a suite, or those of them with a tag.
-    Cases { suite: String, tag: Option<String>, sharing: Sharing },
+    Cases { suite: SuiteName, tag: Option<String>, sharing: Sharing },
     /// A source rule; the record has its finding under the item's id.
     Rule,
     /// A person. An optional item is 0 until set and never holds up a grade.

@@ -5,17 +5,22 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Files;
+use super::{FilePattern, Files, StudentId};
 
 /// Who handed the work in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
-    /// The folder's name, or the LMS's own identifier. Any text: never use it raw as a path.
-    pub id: String,
+    pub id: StudentId,
     pub name: Option<String>,
     /// What else the download or roster said, such as `email` or `login`, kept for exports.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub extra: BTreeMap<String, String>,
+}
+
+impl Identity {
+    pub fn name_or_id(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
 }
 
 /// When a piece of work came in.
@@ -61,7 +66,7 @@ pub struct Submission {
     pub who: Identity,
     pub files: Files,
     /// An entry for each name or pattern in the rubric's `wanted`.
-    pub parts: BTreeMap<String, Part>,
+    pub parts: BTreeMap<FilePattern, Part>,
     /// This student's own due time, where the roster grants one.
     pub due: Option<Timestamp>,
     /// Every rescue and every file set aside, in words that the student may read.

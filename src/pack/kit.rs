@@ -4,7 +4,7 @@ use super::{Generated, course, fill, packages, requirements, word};
 use crate::course::Assignment;
 use crate::diag::Diagnostic;
 use crate::model::text::{one_line, wanted_file};
-use crate::model::{Blob, Files};
+use crate::model::{Blob, FilePattern, Files};
 
 const README: &str = include_str!("templates/kit-readme.md");
 const WORKFLOW: &str = include_str!("templates/github-workflow.yml");
@@ -27,7 +27,7 @@ pub fn files(
         }
         files.insert(path, blob.clone());
     }
-    let entry = |name: &String| match assignment.rubric.is_driver(name) {
+    let entry = |name: &FilePattern| match assignment.rubric.is_driver(name) {
         true => format!("- the source files that `{name}` uses\n"),
         false if name.contains(['*', '?']) => format!("- {}\n", wanted_file(name)),
         false => format!("- `{}`\n", name.replace('|', "` or `")),

@@ -38,7 +38,7 @@ fn course(
     }
     let mut files = Files::from([(path, Blob::new(emit::document(&rubric)))]);
     for own in &assignment.suites {
-        let generated = generated.get(&own.name).map_or(&[][..], Vec::as_slice);
+        let generated = generated.get(own.name.as_str()).map_or(&[][..], Vec::as_slice);
         let own = suite::files(assignment, own, generated, hidden)?;
         files.extend(own.into_iter().map(|(name, blob)| (format!("testcases/{id}/{name}"), blob)));
     }
@@ -63,7 +63,7 @@ fn packages(assignment: &Assignment) -> Vec<&'static str> {
     let mut packages = Vec::new();
     for suite in &assignment.suites {
         let judges = suite.cases.iter().filter_map(|case| case.judge()?.recipe.language);
-        let choices = suite.program.split('|').filter_map(Language::of_file);
+        let choices = suite.program.choices().filter_map(Language::of_file);
         let own: Vec<Language> =
             suite.recipe.language.map_or_else(|| choices.collect(), |it| vec![it]);
         let python = (!suite.recipe.packages.is_empty()).then_some(Language::Python);

@@ -21,14 +21,14 @@ pub fn rows(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
     own.extend(["late_days", "adjustments"]);
     let items = rubric.items.iter().map(|item| match own.contains(&item.id.as_str()) {
         true => format!("item:{}", item.id),
-        false => item.id.clone(),
+        false => item.id.to_string(),
     });
     let heading = own.iter().map(|&name| name.to_owned()).chain(items).map(Cell::Text).collect();
     let row = move |Student { record, grade }: &Student| {
         let text = |text: &Option<String>| text.clone().map_or(Cell::Blank, Cell::Text);
         let number = |number: Option<Points>| number.map_or(Cell::Blank, Cell::Number);
         let mut row = vec![
-            Cell::Text(record.who.id.clone()),
+            Cell::Text(record.who.id.to_string()),
             text(&record.who.name),
             Cell::Text(grade.status.name().to_owned()),
             number((grade.status == GradeStatus::Graded).then(|| grade.score.clone())),

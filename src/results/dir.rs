@@ -10,8 +10,8 @@ use crate::diag::{self, Diagnostic};
 use crate::model::pairs::Similarity;
 use crate::model::text::one_line;
 use crate::model::{
-    Deductions, Digest, LATE_DAYS, ManualMark, Results, Student, commented_line, copied_from,
-    unreplaced, unreplaced_with_value,
+    Deductions, Digest, LATE_DAYS, ManualMark, Results, Student, StudentId, commented_line,
+    copied_from, unreplaced, unreplaced_with_value,
 };
 use crate::{results, score};
 
@@ -20,7 +20,7 @@ pub struct ResultsDir {
     stamp: Option<(SystemTime, u64)>,
     reader: results::marks::Reader,
     /// By student, oldest first, and up to date with `deductions`.
-    marks: BTreeMap<String, Vec<ManualMark>>,
+    marks: BTreeMap<StudentId, Vec<ManualMark>>,
     deductions: Deductions,
     results: Results,
     regrades: u64,
@@ -86,7 +86,8 @@ impl ResultsDir {
             return Ok(());
         }
         let MarkBatch { marks, deductions } = self.reader.fresh()?;
-        let mut changed: BTreeSet<String> = marks.iter().map(|mark| mark.student.clone()).collect();
+        let mut changed: BTreeSet<StudentId> =
+            marks.iter().map(|mark| mark.student.clone()).collect();
         if !deductions.is_empty() {
             changed
                 .extend(self.marks().filter(|it| it.tally.is_some()).map(|it| it.student.clone()));
@@ -102,7 +103,7 @@ impl ResultsDir {
         }
         let Results { rubric, students, .. } = &mut self.results;
         // The marks of a student who has left may be set aside for a classmate with the same work.
-        let present: HashSet<&String> = students.iter().map(|it| &it.record.who.id).collect();
+        let present: HashSet<&StudentId> = students.iter().map(|it| &it.record.who.id).collect();
         let absent = self.marks.values().flatten().filter(|it| !present.contains(&it.student));
         let absent = unreplaced_with_value(absent);
         let everyone = changed.iter().any(|id| !present.contains(id));

@@ -18,7 +18,7 @@ pub fn for_student(student: &Student) -> Student {
         (item.automatic, item.mark) = (None, None);
         // The id of a ruling on similar work names the other student.
         if item.id.strip_prefix(COPIED).is_some_and(|rest| rest.starts_with(':')) {
-            item.id = COPIED.to_owned();
+            item.id = COPIED.into();
         }
     }
     own

@@ -81,7 +81,7 @@ fn has_other_penalty(ledger: &ResultsDir, student: &Student, item: &str) -> bool
 }
 
 pub fn subject(mark: &ManualMark) -> Subject {
-    (mark.student.clone(), mark.item.clone())
+    (mark.student.to_string(), mark.item.clone())
 }
 
 /// What stands on an item, as a noun phrase. It names any marker but `me`.

@@ -108,7 +108,7 @@ impl Edit {
         let key = self.key.clone().unwrap_or_else(unique_id);
         Ok(Deduction {
             id: unique_id(),
-            item: item.id.clone(),
+            item: item.id.to_string(),
             cost: self.cost.as_ref().map(read).transpose()?,
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             by: by.to_owned(),

@@ -154,7 +154,7 @@ impl Entry<'_> {
         let current = ledger.unreplaced(student, item).into_iter().map(|mark| mark.id.clone());
         Ok(ManualMark {
             id: results::marks::unique_id(),
-            student: student.to_owned(),
+            student: student.into(),
             item: item.to_owned(),
             comment: clean_comment(self.comment)?,
             by: self.by.to_owned(),

@@ -9,12 +9,12 @@ use super::queue::Basis;
 use super::{ResultsDir, code, history};
 use crate::model::pairs::{Lines, Match, Pair, Similarity, Work};
 use crate::model::text::one_line;
-use crate::model::{Identity, Points, Student};
+use crate::model::{Identity, Points, Student, StudentId};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
     pairs: Vec<Row<'a>>,
-    groups: &'a [Vec<String>],
+    groups: &'a [Vec<StudentId>],
     penalty: String,
     /// The files that were compared in part, or not at all.
     problems: Vec<Problem<'a>>,
@@ -105,7 +105,7 @@ pub fn comparison<'a>(
 fn anonymizer(ledger: &ResultsDir, a: &Student, b: &str, work_of_b: &Work) -> Anonymizer {
     let mut anonymizer = Anonymizer::of(&a.record);
     let record = ledger.find(b).map(|b| &b.record);
-    let earlier = Identity { id: b.to_owned(), ..Identity::default() };
+    let earlier = Identity { id: b.into(), ..Identity::default() };
     anonymizer.add_person(record.map_or(&earlier, |record| &record.who));
     let handed_in = record.iter().flat_map(|record| &record.files).map(|file| &file.path);
     anonymizer.add_files(&a.record, handed_in.chain(work_of_b.files.keys()).map(String::as_str));

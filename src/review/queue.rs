@@ -112,15 +112,15 @@ impl<'a> Given<'a> {
 impl<'a> Basis<'a> {
     pub fn of(ledger: &'a ResultsDir, student: &'a Student, item: &'a str) -> Self {
         let id = &student.record.who.id;
-        let current = ledger.unreplaced(id, item);
+        let unreplaced = ledger.unreplaced(id, item);
         let agreed = ledger.conflict(student, item).is_empty();
         let current = ledger.current(student, item);
         Self {
             student: id,
             item,
             work: ledger.work(student, item),
-            seen: current.iter().map(|mark| mark.id.as_str()).collect(),
-            stands: current.iter().any(|mark| !mark.is_withdrawal()),
+            seen: unreplaced.iter().map(|mark| mark.id.as_str()).collect(),
+            stands: unreplaced.iter().any(|mark| !mark.is_withdrawal()),
             given: Given::of(ledger, &current).filter(|_| agreed),
             by: current.iter().map(|mark| mark.by.as_str()).collect(),
         }
@@ -142,7 +142,7 @@ pub fn overview(results: &Results) -> Overview {
         let Scale { least, most, words, .. } = Scale::of_item(item);
         let mut groups = results.rubric.groups.iter();
         Question {
-            id: item.id.clone(),
+            id: item.id.to_string(),
             title: item.title.clone(),
             group: groups.find(|it| item.group.as_ref() == Some(&it.id)).map(|it| it.title.clone()),
             best: most,
@@ -188,7 +188,7 @@ fn people(results: &Results) -> Vec<Person> {
     let person = |(student, alias): (&Student, usize)| {
         let who = &student.record.who;
         let id = who.name.as_ref().map(|_| format!(" ({})", one_line(&who.id)));
-        Person { id: who.id.clone(), name: name(who) + &id.unwrap_or_default(), alias }
+        Person { id: who.id.to_string(), name: name(who) + &id.unwrap_or_default(), alias }
     };
     shuffled.into_values().zip(1..).map(person).collect()
 }

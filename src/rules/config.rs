@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::config::table::Table;
 use crate::diag::Diagnostic;
-use crate::model::Language;
+use crate::model::{FilePattern, Language};
 
 /// A rule's keys. Every test that it sets must hold.
 #[derive(Deserialize, JsonSchema)]
@@ -47,7 +47,7 @@ pub struct Keys {
 
 #[derive(Clone, Debug)]
 pub struct Rule {
-    pub file: Option<String>,
+    pub file: Option<FilePattern>,
     pub function: Option<String>,
     /// A suite that finds a function by its shape.
     pub function_of: Option<String>,
@@ -141,7 +141,7 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
         return Err(table.error("", "this rule asks for nothing", help));
     }
     Ok(Rule {
-        file: keys.file,
+        file: keys.file.map(FilePattern::from),
         function: names("function", keys.function.map(|name| List(vec![name])))?.next(),
         function_of: keys.function_of,
         helpers: keys.helpers.unwrap_or(true),

@@ -22,7 +22,7 @@ pub fn of_removed_items(rubric: &Rubric, marks: &[&ManualMark]) -> Vec<ItemGrade
     }
     let line = |(id, set_aside): (&String, Vec<ManualMark>)| {
         ItemGrade {
-        id: id.clone(),
+        id: id.into(),
         title: format!("{id} (no longer in the rubric)"),
         max: Points::zero(),
         state: ItemState::Waiting,

@@ -118,7 +118,7 @@ fn asked(id: &str, title: &str, question: &str, answer: &str, rulings: ResolvedM
     let (value, mark) = rulings.in_force.unzip();
     let comment = mark.as_ref().and_then(|mark| mark.comment.as_deref()).unwrap_or_default();
     ItemGrade {
-        id: id.to_owned(),
+        id: id.into(),
         title: title.to_owned(),
         max: Points::zero(),
         state: if mark.is_some() { ItemState::ByPerson } else { ItemState::Waiting },

@@ -36,17 +36,17 @@ fn items() -> impl Strategy<Value = Vec<Drawn>> {
 
 fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
     let item = |(index, drawn): (usize, &Drawn)| Item {
-        id: index.to_string(),
+        id: index.to_string().into(),
         title: String::new(),
         group: drawn.grouped.then(|| "group".to_owned()),
         effect: drawn.effect.clone(),
         bonus: false,
         source: Source::Cases {
-            suite: index.to_string(),
+            suite: index.to_string().into(),
             tag: None,
             sharing: drawn.sharing.clone(),
         },
-        file: Some("work".to_owned()),
+        file: Some("work".into()),
         marking_points: Vec::new(),
         show: Vec::new(),
     };
@@ -63,7 +63,7 @@ fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
             floor: Some(Points::zero()),
         }],
         letters: Vec::new(),
-        wanted: vec!["work".to_owned()],
+        wanted: vec!["work".into()],
         zone: Some("America/New_York".to_owned()),
         attempt: Attempt::Last,
         unit: Unit::Submission,
@@ -83,14 +83,14 @@ fn record(drawn: &[Drawn]) -> SubmissionResult {
         outcome: Outcome::of(if passes { Verdict::Pass } else { Verdict::WrongOutput }),
     };
     let suite = |(index, drawn): (usize, &Drawn)| SuiteResult {
-        name: index.to_string(),
+        name: index.to_string().into(),
         cases: drawn.cases.iter().map(case).collect(),
         ..SuiteResult::default()
     };
-    let part = Part { found: Found::File("work".to_owned()), when: When::Unknown, guess: None };
+    let part = Part { found: Found::File("work".into()), when: When::Unknown, guess: None };
     SubmissionResult {
-        files: vec![FileEntry { path: "work".to_owned(), digest: Default::default(), size: 0 }],
-        parts: [("work".to_owned(), part)].into(),
+        files: vec![FileEntry { path: "work".into(), digest: Default::default(), size: 0 }],
+        parts: [("work".into(), part)].into(),
         suites: drawn.iter().enumerate().map(suite).collect(),
         ..SubmissionResult::default()
     }

@@ -19,7 +19,7 @@ use rayon::prelude::*;
 pub use rank::{Listing, MAX_PARTNERS, Ranked, Ranking};
 
 use crate::model::pairs::{Pair, Problem, Similarity, Work};
-use crate::model::{Files, Submission};
+use crate::model::{Files, StudentId, Submission};
 use features::Print;
 use index::Index;
 use work::Reader;
@@ -77,7 +77,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub fn id(&self, submission: usize) -> &'a str {
+    pub fn id(&self, submission: usize) -> &'a StudentId {
         &self.input.submissions[submission].who.id
     }
 
@@ -87,7 +87,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The ids that flagged pairs link to one another, the largest group first.
-    pub fn groups(&self, pairs: &[Ranked]) -> Vec<Vec<String>> {
+    pub fn groups(&self, pairs: &[Ranked]) -> Vec<Vec<StudentId>> {
         let groups = rank::groups(pairs, self.input.submissions.len()).into_iter();
         groups.map(|group| group.into_iter().map(|at| self.id(at).to_owned()).collect()).collect()
     }
@@ -97,7 +97,7 @@ impl<'a> Comparison<'a> {
     pub fn record(&self, assignment: &str, pairs: &[Ranked], ruled: &[(&str, &str)]) -> Similarity {
         let submissions = self.input.submissions;
         let places: BTreeMap<&str, usize> =
-            (0..submissions.len()).map(|at| (self.id(at), at)).collect();
+            (0..submissions.len()).map(|at| (self.id(at).as_str(), at)).collect();
         let ruled = ruled.iter().filter_map(|(a, b)| {
             let (a, b) = (*places.get(a)?, *places.get(b)?);
             (a != b).then(|| rank::one(&self.index, a.min(b), a.max(b)))

@@ -60,7 +60,7 @@ fn work(results: &Results, record: &SubmissionResult) -> String {
 fn items(results: &Results, grade: &Grade) -> String {
     let mut text = String::new();
     for item in &grade.items {
-        let title = (item.title != item.id).then(|| format!(" ({})", one_line(&item.title)));
+        let title = (item.id != *item.title).then(|| format!(" ({})", one_line(&item.title)));
         let (id, score) =
             (one_line(&item.id), paint(STRONG, Score::of(item, &results.rubric).words));
         text += &format!("{id}{}: {score}\n", title.unwrap_or_default());

@@ -18,7 +18,7 @@ use crate::model::{
     SuiteResult,
 };
 use crate::report::terminal::{self, STRONG, indent, paint};
-use crate::{compare, results};
+use crate::results;
 
 pub fn replay(
     args: &Args,

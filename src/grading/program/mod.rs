@@ -31,7 +31,7 @@ fn assemble(suite: &Suite, files: &Files, found: &str) -> Program {
     };
     if suite.recipe.language.is_none()
         && !is_compiled(found)
-        && suite.program.split('|').any(is_compiled)
+        && suite.program.choices().any(is_compiled)
     {
         // With a choice of languages, the flags are for the compiler.
         recipe.flags.clear();

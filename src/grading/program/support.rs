@@ -11,7 +11,7 @@ const MOST_BYTES_ABOVE: usize = 32 << 20;
 
 pub fn overlay(program: &mut Program, suite: &Suite) {
     let folder = program.recipe.layout.folder.clone();
-    if suite.support.contains_key(&suite.program) {
+    if suite.support.contains_key(suite.program.as_str()) {
         let student = std::mem::replace(&mut program.main, format!("{folder}{}", suite.program));
         link_with_driver(program, suite, &student);
     }
@@ -63,7 +63,7 @@ fn replace_copies(program: &mut Program, suite: &Suite) {
 
 /// Has a C or C++ driver compiled with the student's file, where `sources` names no other.
 fn link_with_driver(program: &mut Program, suite: &Suite, student: &str) {
-    let driver = String::from_utf8_lossy(&suite.support[&suite.program]);
+    let driver = String::from_utf8_lossy(&suite.support[suite.program.as_str()]);
     let is_included = driver.contains(&format!("{}\"", path::name(student)));
     let is_c = matches!(Language::of_file(student), Some(Language::C | Language::Cpp));
     if is_c && !is_included && program.recipe.sources.is_empty() {

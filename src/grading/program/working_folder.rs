@@ -42,8 +42,8 @@ fn instructions(suite: &Suite) -> String {
 /// The folder that the suite expects the student's file in, as in `src/a.c` or `src/*.c`.
 fn expected_folder(program: &Program, suite: &Suite, instructions: &str) -> String {
     let (stem, extension) = path::stem_and_extension(&program.main);
-    let is_driver = suite.support.contains_key(&suite.program);
-    let choices = suite.program.split('|').filter(|_| !is_driver);
+    let is_driver = suite.support.contains_key(suite.program.as_str());
+    let choices = suite.program.choices().filter(|_| !is_driver);
     let mut choices = choices.filter(|choice| path::has_extension(choice, &[extension, "*"]));
     let chosen = choices
         .clone()

@@ -7,7 +7,7 @@ use super::super::pairing::{DOWNLOAD_NAME, ID_KIND};
 use super::super::work::Work;
 use super::{Context, Sorted, Top, is_number};
 use crate::diag::Diagnostic;
-use crate::model::{Unit, When};
+use crate::model::{FilePattern, Unit, When};
 
 /// One way to split a name.
 #[derive(Clone)]
@@ -101,12 +101,9 @@ fn splits(name: &str) -> Vec<Split> {
 
 /// Takes off the `-2` that Canvas adds to a name that it has seen before, where the result
 /// is a wanted file, a Java class, or a file that the student's other files ask for.
-pub fn restore_names(work: &mut Work, wanted: &[String]) {
+pub fn restore_names(work: &mut Work, wanted: &[FilePattern]) {
     let is_wanted = |path: &str| {
-        wanted
-            .iter()
-            .flat_map(|entry| entry.split('|'))
-            .any(|choice| choice.eq_ignore_ascii_case(path))
+        wanted.iter().flat_map(FilePattern::choices).any(|choice| choice.eq_ignore_ascii_case(path))
     };
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let Some(plain) = without_suffix(&path).filter(|_| !is_wanted(&path)) else { continue };

@@ -89,7 +89,7 @@ impl Sorted {
             let name =
                 name.map(|name| super::name::composed(name.trim())).filter(|name| !name.is_empty());
             Handed {
-                who: Identity { id: id.to_owned(), name, ..Identity::default() },
+                who: Identity { id: id.into(), name, ..Identity::default() },
                 ..Handed::default()
             }
         })

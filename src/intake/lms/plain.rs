@@ -6,10 +6,10 @@ use super::super::name::{self, is_paperwork, quote, stem_and_extension};
 use super::super::work::Unread;
 use super::{Context, Sorted, Top, tops};
 use crate::diag::Diagnostic;
+use crate::model::FilePattern;
 
 pub(super) fn sort(all: Vec<Top>, packed: bool, context: &Context) -> Result<Sorted, Diagnostic> {
-    let choices: Vec<&str> =
-        context.rubric.wanted.iter().filter_map(|entry| entry.split('|').next()).collect();
+    let choices: Vec<&str> = context.rubric.wanted.iter().map(FilePattern::preferred).collect();
     let is_wanted = |top: &Top| {
         top.file.is_some() && choices.iter().any(|choice| choice.eq_ignore_ascii_case(&top.name))
     };

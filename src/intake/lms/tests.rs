@@ -16,7 +16,7 @@ fn sorted(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
         items: Vec::new(),
         groups: Vec::new(),
         letters: Vec::new(),
-        wanted: vec!["main.py".to_owned()],
+        wanted: vec!["main.py".into()],
         zone: None,
         attempt: Attempt::Last,
         unit: Unit::Submission,
@@ -33,7 +33,7 @@ fn sorted(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
 fn read(path: String) -> (System, String, String, When) {
     let downloads = sorted(&[path]).unwrap();
     let handed = &downloads[0].handed[0];
-    (downloads[0].system, handed.who.id.clone(), handed.entries[0].path.clone(), handed.when)
+    (downloads[0].system, handed.who.id.to_string(), handed.entries[0].path.clone(), handed.when)
 }
 
 proptest! {

@@ -89,5 +89,5 @@ pub fn run(
         ("style", manner.style.into()),
         ("choice", manner.choice.into()),
     ];
-    driver::ask(bench, case, "demo", details)
+    driver::ask(&bench.trial, &case.job, "demo", details)
 }

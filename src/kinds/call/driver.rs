@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use super::config::Value;
 use super::judge::Report;
-use crate::course::Case;
-use crate::exec::RunError;
-use crate::grading::SuiteContext;
+use crate::exec::{ProgramRunner, RunError};
 use crate::model::{Blob, Driver, Job};
 
 /// In an order in which each file needs only those before it.
@@ -36,14 +34,14 @@ static SOURCE: LazyLock<Blob> = LazyLock::new(|| {
     Blob::new(format!("from __future__ import annotations\n{}", imports.replace_all(&joined, "")))
 });
 
-/// Has the driver do `task`, with the files and limits of `case`.
+/// Has the driver do `task`, with the files and limits of `job`.
 pub fn ask(
-    bench: &SuiteContext,
-    case: &Case,
+    program: &ProgramRunner,
+    job: &Job,
     task: &str,
     details: Vec<(&str, Value)>,
 ) -> Result<Report, RunError> {
-    let limit = Value::Int((case.job.limits.output - SPARE_BYTES).into());
+    let limit = Value::Int((job.limits.output - SPARE_BYTES).into());
     let entries = [("task", task.into()), ("limit", limit)].into_iter().chain(details);
     let request = Value::Dict(entries.map(|(key, value)| (key.into(), value)).collect());
     let driver = Driver {
@@ -51,5 +49,5 @@ pub fn ask(
         source: SOURCE.clone(),
         request: Blob::new(request.to_string()),
     };
-    bench.trial.run(&Job { driver: Some(driver), ..case.job.clone() }).map(Report::of)
+    program.run(&Job { driver: Some(driver), ..job.clone() }).map(Report::of)
 }

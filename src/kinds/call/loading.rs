@@ -122,7 +122,7 @@ impl Attempts<'_> {
                 ("only_if_different", Value::Bool(mode == Mode::NoDemoIfDifferent)),
                 ("skipped", Value::List(fatal.clone())),
             ];
-            let report = driver::ask(bench, case, "call", details)?;
+            let report = driver::ask(&bench.trial, &case.job, "call", details)?;
             let may_repeat = mode != Mode::Import && !report.reply.has("same as import");
             match report.fatal_statement() {
                 Some(place) if may_repeat && fatal.len() < MAX_FATAL => fatal.push(place),

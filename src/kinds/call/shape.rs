@@ -105,7 +105,7 @@ fn survey(bench: &SuiteContext, case: &Case) -> Result<(Vec<Candidate>, usize), 
         _ => String::new(),
     };
     let details = vec![("stand_in", stand_in.into()), ("case", Value::Str(code))];
-    let report = driver::ask(bench, case, "survey", details)?;
+    let report = driver::ask(&bench.trial, &case.job, "survey", details)?;
     // No code of the student's has run, so whatever went wrong is not theirs.
     let Some([Value::List(arguments)]) = report.reply.first("surveyed") else {
         let reason =

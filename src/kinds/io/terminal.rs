@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare;
 use crate::course::Case;
 use crate::exec::{Answer, Partner, RunError};
 use crate::grading::SuiteContext;

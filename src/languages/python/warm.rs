@@ -35,18 +35,18 @@ pub struct Traits {
     /// The main file, compiled; or empty, if each run must compile it. With none, it runs cold.
     pub code: Option<Blob>,
     /// How many ranks of [`COMMON_MODULES`] to load ahead.
-    ranks: usize,
-    may_use_threads: bool,
+    pub ranks: usize,
+    pub may_use_threads: bool,
     /// It raises its recursion limit or starts other programs, so the usual stack may not do.
-    may_need_stack: bool,
-    may_need_shared_paths: bool,
+    pub may_need_stack: bool,
+    pub may_need_shared_paths: bool,
 }
 
 /// All that sets one warm interpreter apart from another.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Server {
     driver: Option<(&'static str, Blob)>,
-    ranks: usize,
+    pub ranks: usize,
     dialogue: bool,
     processes: u32,
     heap: Option<u64>,

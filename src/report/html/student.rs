@@ -22,7 +22,7 @@ pub enum Reader {
 
 /// The name, or the id where there is no name.
 pub fn name(who: &Identity) -> String {
-    one_line(who.name.as_ref().unwrap_or(&who.id))
+    one_line(who.name_or_id())
 }
 
 /// A time in the rubric's zone, or else in UTC.

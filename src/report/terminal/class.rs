@@ -58,7 +58,7 @@ fn row(Student { record, grade }: &Student, rubric: &Rubric) -> Vec<String> {
         lists.iter().filter(|(_, ids)| !ids.is_empty()).map(|(what, ids)| format!("{what} {ids}"));
     let steps = grade.adjustments.iter().filter(|step| step.marks.is_negative());
     let remarks: Vec<String> = lists.chain(steps.map(|step| one_line(&step.reason))).collect();
-    let name = record.who.name.as_ref().filter(|name| **name != record.who.id);
+    let name = record.who.name.as_ref().filter(|name| record.who.id != ***name);
     vec![
         one_line(&record.who.id),
         name.map(one_line).unwrap_or_default(),
