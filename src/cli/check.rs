@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anstream::{eprintln, print};
 
+use super::common::{Exit, Global, warn};
 use super::engine::{self, Terms};
-use super::{Exit, Global, ci, progress, warn};
+use super::{ci, progress};
 use crate::course::{Assignment, Course};
 use crate::exec::Engine;
 use crate::grading::Scope;

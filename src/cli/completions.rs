@@ -2,7 +2,8 @@
 
 use clap::CommandFactory;
 
-use super::{Cli, Exit, Global};
+use super::Cli;
+use super::common::{Exit, Global};
 
 #[derive(clap::Args)]
 pub struct Args {

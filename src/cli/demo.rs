@@ -6,8 +6,9 @@ use anstream::eprintln;
 use anyhow::Context;
 use include_dir::{Dir, include_dir};
 
+use super::common::{Exit, Global};
 use super::engine::{self, Terms};
-use super::{Exit, Global, grade, publish};
+use super::{grade, publish};
 use crate::atomic;
 use crate::course::{Course, carried};
 use crate::intake::{self, Class};

@@ -2,7 +2,7 @@
 
 use anstream::println;
 
-use super::{Exit, Global};
+use super::common::{Exit, Global};
 use crate::exec::{Build, Level, Options, Runner};
 use crate::model::{Blob, End, Files, GraderError, Job, Language, Program, Recipe, text};
 use crate::sandbox;

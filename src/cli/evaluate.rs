@@ -9,8 +9,9 @@ use anyhow::Context;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use super::common::{Exit, Global};
 use super::engine::{self, Terms};
-use super::{Exit, Global, publish};
+use super::publish;
 use crate::course::Course;
 use crate::diag::Diagnostic;
 use crate::export::{Waiting, gradescope, vpl};

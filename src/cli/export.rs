@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 
-use super::{Exit, Global, warn};
+use super::common::{Exit, Global, warn};
 use crate::diag::{Diagnostic, suggest};
 use crate::export::feedback::{self, Page};
 use crate::export::{

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::common::{Exit, Global, warn};
 use super::engine::{self, Terms};
-use super::{Exit, Global, overwrite, progress, publish, slurm, warn};
+use super::{overwrite, progress, publish, slurm};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::exec::Engine;

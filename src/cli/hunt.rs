@@ -7,8 +7,9 @@ use anstream::{eprintln, print, println};
 use anyhow::Result;
 use serde_json::json;
 
+use super::common::{Exit, Global};
 use super::engine::{self, Terms};
-use super::{Exit, Global, edit, progress};
+use super::{edit, progress};
 use crate::authoring::hunt::{self, Catch, Offer};
 use crate::authoring::search::Plan;
 use crate::course::{Assignment, Course, Suite, draft};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::{eprintln, println};
 
-use super::{Exit, Global};
+use super::common::{Exit, Global};
 use crate::atomic;
 use crate::course::Course;
 use crate::diag::Diagnostic;

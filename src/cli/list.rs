@@ -2,7 +2,7 @@
 
 use anstream::{eprintln, print};
 
-use super::{Exit, Global};
+use super::common::{Exit, Global};
 use crate::course::{Assignment, Course};
 use crate::model::text::one_line;
 use crate::model::{Effect, Item, Source};

@@ -6,7 +6,8 @@ use std::process::Command;
 use anstream::{eprintln, println};
 use anyhow::Context;
 
-use super::{Exit, Global, publish};
+use super::common::{Exit, Global};
+use super::publish;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
 use crate::model::{GradeStatus, ItemState, ManualMark, Source, Student, joined_comments};

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 
-use super::{Exit, Global, publish};
+use super::common::{Exit, Global};
+use super::publish;
 use crate::cluster::merge::{self, Found, Survey};
 use crate::cluster::shard;
 use crate::course::Course;

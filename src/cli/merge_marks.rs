@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anstream::{eprintln, println};
 use anyhow::Context;
 
-use super::{Exit, Global, mark};
+use super::common::{Exit, Global};
+use super::mark;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
 use crate::model::{ManualMark, Points, commented_line, unreplaced};

@@ -2,6 +2,7 @@
 
 mod check;
 mod ci;
+mod common;
 mod completions;
 mod demo;
 mod diff;
@@ -31,13 +32,11 @@ mod similarity;
 mod slurm;
 mod verify;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::diag::Diagnostic;
-use crate::report::terminal::{OPEN, paint};
+use common::{Exit, Global, print_error};
 
 /// Grades programming assignments: fast, sandboxed, and with evidence for every mark.
 #[derive(Parser)]
@@ -47,17 +46,6 @@ struct Cli {
     global: Global,
     #[command(subcommand)]
     command: Command,
-}
-
-/// The options that every command takes.
-#[derive(clap::Args)]
-struct Global {
-    /// The course folder [default: this folder if it has rubrics/, else the built-in course]
-    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
-    course: Option<PathBuf>,
-    /// Log what Markwell does to standard error, including errors that it recovers from
-    #[arg(long, short, global = true, display_order = 101)]
-    verbose: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -108,15 +96,6 @@ enum Command {
     Evaluate(evaluate::Args),
 }
 
-/// How a command ended. A [`Diagnostic`] ends it with `BadInput`, any other error with `NotGraded`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    Failure = 1,
-    BadInput = 2,
-    NotGraded = 3,
-}
-
 pub fn main() -> ExitCode {
     let Cli { global, command } = Cli::parse();
     if global.verbose {
@@ -124,20 +103,6 @@ pub fn main() -> ExitCode {
     }
     let exit = dispatch(command, &global).unwrap_or_else(|error| print_error(&error));
     ExitCode::from(exit as u8)
-}
-
-fn print_error(error: &anyhow::Error) -> Exit {
-    if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
-        anstream::eprintln!("{}", diagnostic.render(true));
-        Exit::BadInput
-    } else {
-        anstream::eprintln!("error: {error:#}");
-        Exit::NotGraded
-    }
-}
-
-fn warn(message: impl std::fmt::Display) {
-    anstream::eprintln!("{}: {message}", paint(OPEN, "warning"));
 }
 
 fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anstream::{print, println};
 use include_dir::{Dir, include_dir};
 
-use super::{Exit, Global, schema};
+use super::common::{Exit, Global};
+use super::schema;
 use crate::atomic;
 use crate::course::{Course, carried};
 use crate::diag::Diagnostic;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::warn;
+use super::common::warn;
 use crate::diag::Diagnostic;
 use crate::results::{self, written};
 use crate::{atomic, report};

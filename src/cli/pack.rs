@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anstream::println;
 
+use super::common::{Exit, Global, warn};
 use super::engine::{self, Terms};
-use super::{Exit, Global, warn};
 use crate::atomic;
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;

@@ -7,7 +7,8 @@ use std::path::Path;
 use anstream::{eprintln, print, println};
 use rayon::prelude::*;
 
-use super::{Exit, overwrite, warn};
+use super::common::{Exit, warn};
+use super::overwrite;
 use crate::diag::Diagnostic;
 use crate::grading::control;
 use crate::model::text::{count, one_line, printable};

@@ -5,8 +5,9 @@ use std::path::Path;
 use anstream::{eprint, eprintln, print, println};
 use anyhow::Result;
 
+use super::common::{Exit, Global};
 use super::engine::{self, Terms};
-use super::{Exit, Global, diff, edit};
+use super::{diff, edit};
 use crate::authoring::record::{self, Recording};
 use crate::authoring::{self};
 use crate::config::helpers;

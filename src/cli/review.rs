@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anstream::{eprintln, println};
 
+use super::common::{Exit, Global};
 use super::mark::Marker;
-use super::{Exit, Global, publish};
+use super::publish;
 use crate::diag::Diagnostic;
 use crate::results::drafts;
 use crate::review::{Publisher, ResultsDir, Server, Settings};

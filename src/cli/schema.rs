@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anstream::println;
 use clap::ValueEnum;
 
-use super::{Exit, Global};
+use super::common::{Exit, Global};
 use crate::atomic;
 use crate::course::schema;
 

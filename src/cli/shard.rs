@@ -2,7 +2,8 @@
 
 use anstream::println;
 
-use super::{Exit, Global, grade, publish};
+use super::common::{Exit, Global};
+use super::{grade, publish};
 use crate::cluster::Share;
 use crate::cluster::shard::{self, Label};
 use crate::model::GradeStatus;

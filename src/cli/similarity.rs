@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
 
-use super::{Exit, Global, progress, publish, warn};
+use super::common::{Exit, Global, warn};
+use super::{progress, publish};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};

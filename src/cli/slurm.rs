@@ -8,8 +8,9 @@ use std::{fs, process, thread};
 
 use anstream::eprintln;
 
+use super::common::{Exit, Global};
 use super::engine::INTERRUPTED;
-use super::{Exit, Global, grade, merge, progress, publish};
+use super::{grade, merge, progress, publish};
 use crate::cluster::merge::Survey;
 use crate::cluster::slurm::{Array, Job, Queue};
 use crate::cluster::{Share, shard};

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use anstream::print;
 
-use super::{Exit, Global, engine};
+use super::common::{Exit, Global};
+use super::engine;
 use crate::review::ResultsDir;
 
 #[derive(clap::Args)]

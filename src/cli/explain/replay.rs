@@ -6,8 +6,8 @@ use anstream::{print, println};
 use anyhow::Context;
 
 use super::Args;
+use crate::cli::common::{Exit, Global};
 use crate::cli::engine::{self, Terms};
-use crate::cli::{Exit, Global};
 use crate::course::{Case, Course, Kind, Suite};
 use crate::diag::{Diagnostic, suggest};
 use crate::exec::Engine;

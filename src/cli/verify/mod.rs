@@ -6,8 +6,9 @@ use anstream::{eprintln, print, println};
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::common::{Exit, Global};
 use super::engine::{self, Terms};
-use super::{Exit, Global, progress};
+use super::progress;
 use crate::authoring::reference::{self, Concern, Report, Warning};
 use crate::authoring::{self};
 use crate::course::{Assignment, Course, wrong};
@@ -44,7 +45,8 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let engine = args.engine.start(&course, Terms::default())?;
     // One assignment's error does not keep the others from being verified.
     let exits = ids.iter().map(|id| {
-        assignment(&engine, &course, id, &args).unwrap_or_else(|error| super::print_error(&error))
+        assignment(&engine, &course, id, &args)
+            .unwrap_or_else(|error| super::common::print_error(&error))
     });
     Ok(exits.max().unwrap_or(Exit::Done))
 }

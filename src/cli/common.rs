@@ -1,0 +1,40 @@
+//! The options, exit codes and error output that all commands share.
+
+use std::path::PathBuf;
+
+use crate::diag::Diagnostic;
+use crate::report::terminal::{OPEN, paint};
+
+/// The options that every command takes.
+#[derive(clap::Args)]
+pub struct Global {
+    /// The course folder [default: this folder if it has rubrics/, else the built-in course]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    pub course: Option<PathBuf>,
+    /// Log what Markwell does to standard error, including errors that it recovers from
+    #[arg(long, short, global = true, display_order = 101)]
+    pub verbose: bool,
+}
+
+/// How a command ended. A [`Diagnostic`] ends it with `BadInput`, any other error with `NotGraded`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done = 0,
+    Failure = 1,
+    BadInput = 2,
+    NotGraded = 3,
+}
+
+pub fn print_error(error: &anyhow::Error) -> Exit {
+    if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
+        anstream::eprintln!("{}", diagnostic.render(true));
+        Exit::BadInput
+    } else {
+        anstream::eprintln!("error: {error:#}");
+        Exit::NotGraded
+    }
+}
+
+pub fn warn(message: impl std::fmt::Display) {
+    anstream::eprintln!("{}: {message}", paint(OPEN, "warning"));
+}
