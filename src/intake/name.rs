@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use crate::model::glob_matches as fits;
 pub use crate::model::path::{split, stem_and_extension};
 
 /// Folders and files that tools leave behind. None is ever the student's answer.
@@ -93,22 +94,6 @@ pub fn likeness(stem: &str, wanted: &str) -> Option<Likeness> {
     })
 }
 
-/// Whether `name` fits a pattern of `*` and `?`, whatever its letter case.
-pub fn fits(pattern: &str, name: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().chars().collect::<Vec<_>>();
-    let (pattern, name) = (letters(pattern), letters(name));
-    let (mut p, mut n, mut star) = (0, 0, None);
-    while n < name.len() {
-        match (pattern.get(p), star) {
-            (Some('*'), _) => (star, p) = (Some((p + 1, n)), p + 1),
-            (Some(&c), _) if c == '?' || c == name[n] => (p, n) = (p + 1, n + 1),
-            (_, Some((after, from))) => (star, p, n) = (Some((after, from + 1)), after, from + 1),
-            _ => return false,
-        }
-    }
-    pattern[p..].iter().all(|&c| c == '*')
-}
-
 /// Names for a message: the first few, and how many more there are.
 pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 8;
@@ -146,11 +131,5 @@ mod tests {
         assert_eq!(like("AnnLevel2 (1)"), Some(Likeness::Holds));
         assert_eq!(like("test_level2"), Some(Likeness::Aside));
         assert_eq!([like("level22"), like("sublevel2"), like("level1 (2)")], [None; 3]);
-    }
-
-    #[test]
-    fn patterns_ignore_case_and_treat_brackets_as_text() {
-        assert!(fits("*read*me*", "My READ_ME.txt") && fits("q?.*", "Q1.pdf"));
-        assert!(fits("[a].py", "[A].py") && !fits("*.py", "a.pyc") && !fits("q?.*", "q.txt"));
     }
 }
