@@ -5,6 +5,7 @@ pub mod case;
 pub mod draft;
 mod folder;
 pub mod generate;
+mod id;
 pub mod item;
 pub mod policy;
 pub mod rubric;
@@ -15,3 +16,4 @@ pub mod wrong;
 
 pub use assignment::{Assignment, Case, Expected, Kind, Suite};
 pub use folder::{Course, carried};
+pub use id::check_id;
