@@ -1,75 +1,40 @@
-//! Plants small faults in source code, one at a time, by its syntax tree.
+//! Makes mutants: copies of a source file that each have one small bug.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use tree_sitter::Node;
-
 use crate::course::wrong::Harmless;
 use crate::model::Language;
-use crate::syntax::Tree;
+use crate::syntax::bridge::Bridge;
+use crate::syntax::mutations::{Mutation, mutations};
 
-/// Subtrees that never run, or that only make room.
-const INERT: [&str; 7] = [
-    "type",
-    "array_declarator",
-    "import_statement",
-    "import_from_statement",
-    "future_import_statement",
-    "preproc_include",
-    "assert_statement",
-];
-
-const OPERATIONS: [&str; 9] = [
-    "binary_operator",
-    "boolean_operator",
-    "comparison_operator",
-    "augmented_assignment",
-    "binary_expression",
-    "assignment_expression",
-    "augmented_assignment_expression",
-    "update_expression",
-    "unary_operator",
-];
-
-const NUMBERS: [&str; 6] = [
-    "integer",
-    "float",
-    "number_literal",
-    "decimal_integer_literal",
-    "decimal_floating_point_literal",
-    "number",
-];
-
-/// One fault in one file.
+/// One file with one mutation.
 #[derive(Clone)]
 pub struct Mutant {
     pub file: String,
-    /// The innermost function around the fault.
+    /// The innermost function around the mutation.
     pub function: Option<String>,
     pub original: Arc<str>,
-    span: Range<usize>,
-    replacement: String,
+    edit: Mutation,
 }
 
 impl Mutant {
-    /// The whole file, with the fault.
+    /// The whole file, with the mutation.
     pub fn source(&self) -> String {
-        self.with_fault(0..self.original.len())
+        self.mutated(0..self.original.len())
     }
 
-    /// The line on which the fault starts, from 1.
+    /// The line on which the mutation starts, from 1.
     pub fn line(&self) -> usize {
-        self.original[..self.span.start].matches('\n').count() + 1
+        self.original[..self.edit.span.start].matches('\n').count() + 1
     }
 
-    /// The lines that the fault touches, before and after, each joined into one.
+    /// The lines that the mutation touches, before and after, each joined into one.
     pub fn change(&self) -> (String, String) {
-        let Range { start, end } = self.span;
+        let Range { start, end } = self.edit.span;
         let start = self.original[..start].rfind('\n').map_or(0, |at| at + 1);
         let end = self.original[end..].find('\n').map_or(self.original.len(), |at| end + at);
-        (one_line(&self.original[start..end]), one_line(&self.with_fault(start..end)))
+        (one_line(&self.original[start..end]), one_line(&self.mutated(start..end)))
     }
 
     /// Goes by text and not by line number, so that an entry outlives edits elsewhere.
@@ -79,215 +44,29 @@ impl Mutant {
             && self.change() == (one_line(&entry.line), one_line(&entry.becomes))
     }
 
-    fn with_fault(&self, within: Range<usize>) -> String {
-        let before = &self.original[within.start..self.span.start];
-        format!("{before}{}{}", self.replacement, &self.original[self.span.end..within.end])
+    fn mutated(&self, within: Range<usize>) -> String {
+        let before = &self.original[within.start..self.edit.span.start];
+        format!(
+            "{before}{}{}",
+            self.edit.replacement,
+            &self.original[self.edit.span.end..within.end]
+        )
     }
 }
 
-/// Every fault for one file, in the order of its text. The error is a reason to show.
+/// Every mutant of one file, in source order. The error says why the file cannot be parsed.
 pub fn all(file: &str, language: Language, bytes: &[u8]) -> Result<Vec<Mutant>, String> {
-    let tree = Tree::parse(language, bytes)?;
+    let tree = language.parse(bytes).map_err(|error| error.to_string())?;
     let original: Arc<str> = tree.source().into();
-    let mut mutants = Vec::new();
-    let mut seen = HashSet::new();
-    let mut inert_until = 0;
-    for node in tree.nodes() {
-        if node.is_named() && INERT.contains(&node.kind()) {
-            inert_until = inert_until.max(node.end_byte());
-        }
-        if node.start_byte() < inert_until {
-            continue;
-        }
-        for replacement in replacements(&tree, node) {
-            if seen.insert((node.byte_range(), replacement.clone())) {
-                mutants.push(Mutant {
-                    file: file.to_owned(),
-                    function: function_around(&tree, node),
-                    original: original.clone(),
-                    span: node.byte_range(),
-                    replacement,
-                });
-            }
-        }
-    }
-    Ok(mutants)
-}
-
-fn replacements(tree: &Tree, node: Node) -> Vec<String> {
-    let Some(parent) = node.parent() else { return Vec::new() };
-    let python = matches!(tree.language(), Language::Python | Language::Python2);
-    let text = tree.text(node);
-    let is_field = |name| parent.child_by_field_name(name) == Some(node);
-    let mut found: Vec<String> = match node.kind() {
-        kind if !node.is_named() && OPERATIONS.contains(&parent.kind()) => {
-            owned(operators(kind, python))
-        }
-        kind if NUMBERS.contains(&kind) => neighbours(text),
-        "true" | "false" if node.is_named() => owned(opposite(text)),
-        "identifier" if is_field("function") => owned(opposite(text)),
-        "string" | "string_literal" if parent.kind() == "comparison_operator" => misspelt(text),
-        _ if parent.kind() == "return_statement" && is_plain_value(node) => {
-            other_result(tree, node).into_iter().collect()
-        }
-        "not_operator" => owned(&[text["not".len()..].trim_start()]),
-        "unary_expression" if text.starts_with('!') => owned(&[&text[1..]]),
-        _ if can_be_dropped(node, parent) => owned(&[if python { "pass" } else { ";" }]),
-        _ => Vec::new(),
+    let mutant = |(edit, function)| Mutant {
+        file: file.to_owned(),
+        function,
+        original: original.clone(),
+        edit,
     };
-    if python && is_end_of_range(tree, node, parent) {
-        found.push(format!("{text} - 1"));
-    }
-    if is_field("condition") && is_bare_test(node) {
-        found.push(match python {
-            true => format!("not {text}"),
-            false if text.starts_with('(') => format!("(!{text})"),
-            false => format!("!({text})"),
-        });
-    }
-    found
-}
-
-/// A comparison is both moved across its boundary and turned round.
-fn operators(operator: &str, python: bool) -> &'static [&'static str] {
-    match operator {
-        "+" => &["-"],
-        "-" => &["+"],
-        "*" => &["+"],
-        "/" | "//" | "**" => &["*"],
-        "%" if python => &["//"],
-        "%" => &["/"],
-        "<" => &["<=", ">="],
-        "<=" => &["<", ">"],
-        ">" => &[">=", "<="],
-        ">=" => &[">", "<"],
-        "==" => &["!="],
-        "!=" | "<>" => &["=="],
-        "===" => &["!=="],
-        "!==" => &["==="],
-        "in" if python => &["not in"],
-        "not in" => &["in"],
-        "is" => &["is not"],
-        "is not" => &["is"],
-        "and" => &["or"],
-        "or" => &["and"],
-        "&&" => &["||"],
-        "||" => &["&&"],
-        "<<" => &[">>"],
-        ">>" => &["<<"],
-        "&" => &["|"],
-        "|" | "^" => &["&"],
-        "+=" => &["-="],
-        "-=" | "*=" => &["+="],
-        "/=" | "//=" | "%=" => &["*="],
-        "++" => &["--"],
-        "--" => &["++"],
-        _ => &[],
-    }
-}
-
-fn opposite(word: &str) -> &'static [&'static str] {
-    match word {
-        "True" => &["False"],
-        "False" => &["True"],
-        "true" => &["false"],
-        "false" => &["true"],
-        "min" => &["max"],
-        "max" => &["min"],
-        "any" => &["all"],
-        "all" => &["any"],
-        "sorted" => &["list"],
-        _ => &[],
-    }
-}
-
-fn neighbours(literal: &str) -> Vec<String> {
-    let octal = literal.len() > 1 && literal.starts_with('0');
-    match literal.parse::<i64>().map(i128::from) {
-        Ok(0) if !octal => owned(&["1"]),
-        Ok(number) if !octal => vec![(number + 1).to_string(), (number - 1).to_string()],
-        Ok(_) => Vec::new(),
-        Err(_) => {
-            literal.parse::<f64>().iter().map(|number| format!("{:?}", number + 1.0)).collect()
-        }
-    }
-}
-
-/// A quoted word with a letter too many.
-fn misspelt(literal: &str) -> Vec<String> {
-    let word = literal.trim_end_matches(['"', '\'']);
-    vec![format!("{word}x{}", &literal[word.len()..])]
-}
-
-fn is_plain_value(node: Node) -> bool {
-    matches!(node.kind(), "identifier" | "string" | "string_literal")
-}
-
-/// Another name or string that the same function returns.
-fn other_result(tree: &Tree, result: Node) -> Option<String> {
-    let function = enclosing_function(result)?;
-    let is_other = |node: &Node| {
-        node.kind() == result.kind()
-            && node.parent().is_some_and(|parent| parent.kind() == "return_statement")
-            && enclosing_function(*node) == Some(function)
-            && tree.text(*node) != tree.text(result)
-    };
-    tree.nodes().find(is_other).map(|other| tree.text(other).to_owned())
-}
-
-/// Dropping a Python assignment mostly gives a `NameError`, which any case would catch, so
-/// that is done only inside a branch or a loop.
-fn can_be_dropped(node: Node, parent: Node) -> bool {
-    match (node.kind(), node.named_child(0).map(|child| child.kind())) {
-        ("break_statement" | "continue_statement" | "print_statement", _) => true,
-        ("expression_statement", None | Some("string" | "ellipsis")) => false,
-        ("expression_statement", Some("assignment")) => parent.parent().is_some_and(|owner| {
-            !matches!(owner.kind(), "function_definition" | "class_definition")
-        }),
-        ("expression_statement", _) => true,
-        _ => false,
-    }
-}
-
-/// The bound in `range(stop)` or `range(start, stop)`, unless it has a literal to change.
-fn is_end_of_range(tree: &Tree, node: Node, parent: Node) -> bool {
-    let callee = || parent.parent()?.child_by_field_name("function");
-    matches!(node.kind(), "identifier" | "call" | "attribute")
-        && parent.kind() == "argument_list"
-        && callee().is_some_and(|callee| matches!(tree.text(callee), "range" | "xrange"))
-        && parent.named_child(if parent.named_child_count() == 1 { 0 } else { 1 }) == Some(node)
-}
-
-/// A condition with no operator, which no other fault would turn round.
-fn is_bare_test(condition: Node) -> bool {
-    let inner = match condition.kind() {
-        "parenthesized_expression" | "condition_clause" => condition.named_child(0),
-        _ => Some(condition),
-    };
-    inner.is_some_and(|node| {
-        matches!(node.kind(), "identifier" | "call" | "call_expression" | "method_invocation")
-    })
-}
-
-fn enclosing_function(node: Node) -> Option<Node> {
-    let kinds = ["function_definition", "function_declaration", "method_declaration"];
-    let mut ancestors = std::iter::successors(node.parent(), Node::parent);
-    ancestors.find(|ancestor| kinds.contains(&ancestor.kind()))
-}
-
-fn function_around(tree: &Tree, node: Node) -> Option<String> {
-    let function = enclosing_function(node)?;
-    // C wraps a function's name in one declarator for its parameters and one for each `*`.
-    let declarators =
-        std::iter::successors(Some(function), |outer| outer.child_by_field_name("declarator"));
-    let name = function.child_by_field_name("name").or(declarators.skip(1).last())?;
-    Some(tree.text(name).to_owned())
+    Ok(mutations(&tree).into_iter().map(mutant).collect())
 }
 
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn owned(words: &[&str]) -> Vec<String> {
-    words.iter().map(|&word| word.to_owned()).collect()
 }

@@ -12,6 +12,8 @@ use crate::model::{
 };
 use crate::rules::Subject;
 use crate::rules::config::{Rule, Test};
+use crate::syntax::Grammar;
+use crate::syntax::bridge::Bridge;
 use crate::{intake, rules as source};
 
 /// Added to each case's CPU time on both sides, so that start-up noise moves no comparison.
@@ -177,7 +179,10 @@ impl Reading<'_> {
         let compiles = || match &run {
             Some(trial) => trial.compiles(),
             // A compiled file that no suite runs may be sound and yet not link.
-            None if language == Some(Language::Python) => {
+            None if language
+                .and_then(Language::grammar)
+                .is_some_and(Grammar::compiles_single_files) =>
+            {
                 let recipe = Recipe { language, ..Recipe::default() };
                 self.engine
                     .trial(Program { files: files.clone(), main: path.to_owned(), recipe })

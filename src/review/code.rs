@@ -6,7 +6,7 @@ use tree_sitter::Node;
 use crate::model::Language;
 use crate::model::text::printable;
 use crate::report::html::line_comments::with_line_feeds;
-use crate::syntax::Tree;
+use crate::syntax::bridge::Bridge;
 
 /// The most of a file's text that is shown; the download has the rest.
 const MAX_TEXT_BYTES: usize = 256 << 10;
@@ -55,7 +55,7 @@ fn coloured(line: &str, colours: &[Colour]) -> Markup {
 
 fn colours(path: &str, text: &str) -> Option<Vec<Colour>> {
     let language = Language::of_file(path).filter(|_| text.len() <= MAX_COLOURED_BYTES)?;
-    let tree = Tree::parse(language, text.as_bytes()).ok().filter(|tree| tree.source() == text)?;
+    let tree = language.parse(text.as_bytes()).ok().filter(|tree| tree.source() == text)?;
     let mut colours = vec![None; text.len()];
     for node in tree.nodes() {
         if let Some(colour) = colour(node) {

@@ -20,9 +20,10 @@ use scope::{Scope, Spot};
 use crate::model::text::{boundary, one_line};
 use crate::model::{Files, Language, RuleResult, SourceLine, Status};
 use crate::rules::config::{Rule, Test, Thing};
+use crate::syntax::bridge::Bridge;
 use crate::syntax::outline::Doubt;
 use crate::syntax::project::Project;
-use crate::syntax::work;
+use crate::syntax::{Grammar, ParseError, work};
 
 const MAX_CITATIONS: usize = 10;
 const MAX_CITED_BYTES: usize = 120;
@@ -63,10 +64,13 @@ pub fn judge(rule: &Rule, subject: &Subject) -> RuleResult {
 
 fn analyse(rule: &Rule, subject: &Subject) -> RuleResult {
     let Subject { files, path, .. } = *subject;
-    let header = || (path.ends_with(".h") || path.ends_with(".hpp")).then_some(Language::Cpp);
-    let language = subject.language.or_else(|| Language::of_file(path)).or_else(header);
-    let language = language.ok_or_else(|| "its language is not known".to_owned());
-    let project = match language.and_then(|language| Project::read(files, path, language)) {
+    let grammar = match subject.language.or_else(|| Language::of_file(path)) {
+        Some(language) => language.grammar().ok_or(ParseError::NoGrammar(language.name())),
+        None => Grammar::of_header(path).ok_or(ParseError::UnknownLanguage),
+    };
+    let grammar_of = |path: &str| Language::of_file(path)?.grammar();
+    let project = match grammar.and_then(|grammar| Project::read(files, path, grammar, grammar_of))
+    {
         Ok(project) => project,
         Err(why) => return unsure(format!("{} cannot be read, as {why}", one_line(path))),
     };

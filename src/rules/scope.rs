@@ -144,7 +144,7 @@ impl<'a> Scope<'a> {
         facts: &BTreeMap<Region, Vec<&'a Fact>>,
     ) {
         let project = self.project;
-        let only_used = project.is_python() && self.roots.is_some();
+        let only_used = project.grammar.imports_by_use() && self.roots.is_some();
         let imported = |sight: &Sight| match sight.seen {
             Seen::Import(import) => project.imported_files(sight.spot.source, import),
             _ => Vec::new(),

@@ -3,9 +3,8 @@
 use super::config::{Construct, Thing};
 use super::recursion;
 use super::scope::{Scope, Seen, Sight, Spot};
-use crate::model::Language;
-use crate::syntax::names::{is_python_builtin, is_python_method, is_standard};
-use crate::syntax::outline::{Doubt, Import, Shape, join};
+use crate::syntax::outline::{Doubt, Shape};
+use crate::syntax::patterns::{covers, display_name};
 use crate::syntax::project::{Callee, FunctionId};
 
 /// Stands in `only_imports` for the language's standard library.
@@ -43,9 +42,10 @@ fn hit(scope: &Scope, sight: &Sight, thing: &Thing, required: bool) -> Option<Hi
                 Callee::Own(id) => {
                     (names_own(scope, pattern, *id, required)?, project.function(*id).name.clone())
                 }
-                Callee::Ready { path, method } => {
-                    (names_ready(project.language, pattern, path, *method)?, shown(path, *method))
-                }
+                Callee::Ready { path, method } => (
+                    project.grammar.matches_library_call(pattern, path, *method)?,
+                    display_name(path, *method),
+                ),
             };
             // To hand a function on is to use it, but whether it is then called is not seen.
             (certain && (*called || !required), Some(name))
@@ -53,26 +53,28 @@ fn hit(scope: &Scope, sight: &Sight, thing: &Thing, required: bool) -> Option<Hi
         (Thing::BuiltinBeyond(allowed), Seen::Use { callee, called }) => {
             let Callee::Ready { path, method } = callee else { return None };
             let allows =
-                |name: &String| names_ready(project.language, name, path, *method).is_some();
-            let is_function = *called || project.is_python() && !path.contains('.');
+                |name: &String| project.grammar.matches_library_call(name, path, *method).is_some();
+            let is_function = *called || project.grammar.is_function_value(path);
             (is_function && !allowed.iter().any(allows)).then_some(())?;
-            (true, Some(shown(path, *method)))
+            (true, Some(display_name(path, *method)))
         }
         (Thing::Import(pattern), Seen::Import(import)) => {
-            let everything =
-                import.module == "bits/stdc++.h" && is_standard(Language::Cpp, pattern);
-            let by_member = import.members.iter().any(|m| join(&import.module, m) == *pattern);
-            (everything || by_member || covers(pattern, &import.module)).then_some(())?;
-            (true, Some(pattern.clone()))
+            (import.matches(pattern).then_some(true)?, Some(pattern.clone()))
         }
         // `import os` is enough to use `os.path`.
         (Thing::Import(pattern), Seen::Use { callee: Callee::Ready { path, .. }, .. }) => {
-            let inner = project.is_python() && pattern.contains('.') && covers(pattern, path);
+            let inner =
+                project.grammar.imports_by_use() && pattern.contains('.') && covers(pattern, path);
             (inner.then_some(true)?, Some(pattern.clone()))
         }
         (Thing::ImportBeyond(allowed), Seen::Import(import)) => {
-            let sound = project.is_own(sight.spot.source, import)
-                || is_allowed(project.language, import, allowed);
+            let allows = |name: &str| {
+                allowed.iter().any(|entry| match entry.as_str() {
+                    STDLIB => project.grammar.is_standard(name),
+                    _ => covers(entry, name),
+                })
+            };
+            let sound = project.is_own(sight.spot.source, import) || import.is_allowed(allows);
             ((!sound).then_some(true)?, Some(import.module.clone()))
         }
         _ => return None,
@@ -128,61 +130,8 @@ fn names_own(scope: &Scope, pattern: &str, id: FunctionId, required: bool) -> Op
     if !function.answers_to(name) {
         return (required && is_misspelt(&function.name, name)).then_some(false);
     }
-    let stands_in = !name.contains('.')
-        && (!project.is_python() || is_python_builtin(name) || is_python_method(name));
+    let stands_in = !name.contains('.') && project.grammar.may_be_library_name(name);
     (required || !stands_in || scope.is_apart(id)).then_some(true)
-}
-
-/// Whether a pattern names something ready-made, and then whether it surely does.
-fn names_ready(language: Language, pattern: &str, path: &str, method: bool) -> Option<bool> {
-    let python = matches!(language, Language::Python | Language::Python2);
-    let last = path.rsplit('.').next().unwrap_or_default();
-    let ends_with = |long: &str, short: &str| format!(".{long}").ends_with(&format!(".{short}"));
-    let fits = match pattern.rsplit_once('.') {
-        None => last == pattern,
-        Some(("", name)) => method && last == name,
-        Some((owner, "*")) if python => path.starts_with(&format!("{owner}.")),
-        Some((owner, "*")) => path
-            .rsplit_once('.')
-            .is_some_and(|(of, _)| ends_with(of, owner) || ends_with(owner, of)),
-        Some((owner, name)) if python => {
-            path == pattern || method && last == name && is_python_builtin(owner)
-        }
-        // The object's type is not known.
-        Some((_, name)) if method && path == name => return Some(false),
-        Some(_) => ends_with(path, pattern) || ends_with(pattern, path),
-    };
-    fits.then_some(true)
-}
-
-fn shown(path: &str, method: bool) -> String {
-    match path.strip_prefix("std.") {
-        Some(name) if !method => name.replace('.', "::"),
-        _ if method && !path.contains('.') => format!(".{path}"),
-        _ => path.to_owned(),
-    }
-}
-
-/// Whether `name` is the module, package or header `pattern`, or lies inside it.
-fn covers(pattern: &str, name: &str) -> bool {
-    let same_header = |cpp: &str, c: &str| {
-        cpp.strip_prefix('c').is_some_and(|stem| c.strip_suffix(".h") == Some(stem))
-    };
-    name.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
-        || same_header(pattern, name)
-        || same_header(name, pattern)
-}
-
-fn is_allowed(language: Language, import: &Import, allowed: &[String]) -> bool {
-    let allows = |name: &str| {
-        let fits = |entry: &String| match entry.as_str() {
-            STDLIB => is_standard(language, name),
-            _ => covers(entry, name),
-        };
-        name == "__future__" || allowed.iter().any(fits)
-    };
-    let Import { module, members } = import;
-    allows(module) || !members.is_empty() && members.iter().all(|name| allows(&join(module, name)))
 }
 
 /// Whether two names differ in no more than letter case and underscores.

@@ -4,8 +4,9 @@
 use super::citation;
 use crate::model::text::{count, one_line};
 use crate::model::{Language, RuleResult};
+use crate::syntax::bridge::Bridge;
 use crate::syntax::measure::{Measures, measure};
-use crate::syntax::{Tree, work};
+use crate::syntax::{ParseError, Tree, work};
 
 /// The most repeated blocks that are listed for one file.
 const MAX_REPEATS: usize = 5;
@@ -15,9 +16,10 @@ pub fn style(files: &[(&str, &[u8])]) -> RuleResult {
     let mut finding = RuleResult::default();
     let mut read: Vec<(&str, Tree, Measures)> = Vec::new();
     for &(path, bytes) in files {
-        let analyse = |language| Tree::parse(language, bytes).map(|tree| (measure(&tree), tree));
-        let too_much = || Err("measuring it takes too much work".to_owned());
-        let limited = |language| work::limited(|| analyse(language)).unwrap_or_else(too_much);
+        let analyse = |language: Language| language.parse(bytes).map(|tree| (measure(&tree), tree));
+
+        let limited =
+            |language| work::limited(|| analyse(language)).unwrap_or(Err(ParseError::TooMuchWork));
         match Language::of_file(path).map(limited) {
             Some(Ok((measures, tree))) => {
                 finding.measures.push(format!("{}: {}", one_line(path), describe(&measures)));

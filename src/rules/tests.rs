@@ -200,7 +200,9 @@ fn a_rule_follows_the_students_own_modules() {
 #[test]
 fn python_2_is_read() {
     let source = b"import Tkinter\ndef f(x):\n  try:\n    print 'a', `x`\n  except IOError, e:\n    exec 'y'";
-    let read = |keys| outcome(&finding(keys, &[("a.py", source)], Some(Language::Python2)));
+    let read = |keys| {
+        outcome(&finding(keys, &[("a.py", source)], serde_json::from_str("\"python2\"").ok()))
+    };
     assert_eq!(read("forbids_calls = 'print'"), Broken(4));
     assert_eq!(read("requires = 'try'; requires_imports = 'Tkinter'"), Met);
 }

@@ -5,17 +5,13 @@ use globset::GlobSet;
 use crate::document;
 use crate::model::pairs::Problem;
 use crate::model::{Blob, Files, Found, Language, Submission};
+use crate::syntax::bridge::Bridge;
 use crate::syntax::tokens::{self, Names, Passage};
-use crate::syntax::{MAX_BYTES, Tree};
+use crate::syntax::{Grammar, MAX_BYTES, Tree, is_other_source};
 
 /// The most text that is compared for one student.
 const MAX_TOTAL_BYTES: usize = 4 << 20;
 
-/// Source in a language that has no grammar here.
-const OTHER_SOURCE: [&str; 22] = [
-    "asm", "cs", "dart", "go", "hs", "jl", "kt", "lisp", "lua", "m", "ml", "php", "pl", "r", "rb",
-    "rkt", "rs", "s", "scala", "sql", "swift", "ts",
-];
 const DOCUMENTS: [&str; 8] = ["", "docx", "md", "odt", "pdf", "pseudo", "rtf", "txt"];
 
 pub struct File {
@@ -142,8 +138,8 @@ impl Parsed {
 }
 
 fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, String> {
-    if let Some(language) = grammar(path) {
-        return Tree::parse(language, bytes).map(Parsed::Code);
+    if let Some(grammar) = grammar(path) {
+        return Tree::new(grammar, bytes).map(Parsed::Code).map_err(|error| error.to_string());
     }
     match document::text(path, bytes)? {
         text if text.len() > MAX_BYTES => {
@@ -153,17 +149,14 @@ fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, String> {
     }
 }
 
-fn grammar(path: &str) -> Option<Language> {
-    match &*extension(path) {
-        "h" | "hh" | "hpp" | "hxx" => Some(Language::Cpp),
-        "jsx" => Some(Language::JavaScript),
-        "pyw" => Some(Language::Python),
-        _ => Language::of_file(path).filter(|language| *language != Language::Rust),
-    }
+fn grammar(path: &str) -> Option<Grammar> {
+    Grammar::of_secondary_extension(&extension(path)).or_else(|| Language::of_file(path)?.grammar())
 }
 
 fn is_source(path: &str) -> bool {
-    grammar(path).is_some() || OTHER_SOURCE.contains(&&*extension(path))
+    Language::of_file(path).is_some()
+        || grammar(path).is_some()
+        || is_other_source(&extension(path))
 }
 
 fn extension(path: &str) -> String {

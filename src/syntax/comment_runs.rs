@@ -6,15 +6,15 @@
 
 use std::borrow::Cow;
 
-use crate::model::Language;
+use super::grammar::Grammar;
 
 /// How many comments of a run are left as they are.
 const SHORT_RUN: usize = 8;
 
 /// `source` with spaces in place of what separates the comments of long runs.
-pub(super) fn joined(language: Language, source: &str) -> Cow<'_, [u8]> {
-    let marker = match language {
-        Language::Python | Language::Python2 => "#",
+pub(super) fn joined(grammar: Grammar, source: &str) -> Cow<'_, [u8]> {
+    let marker = match grammar {
+        Grammar::Python | Grammar::Python2 => "#",
         _ => "//",
     };
     let mut bytes = Cow::Borrowed(source.as_bytes());
@@ -23,7 +23,7 @@ pub(super) fn joined(language: Language, source: &str) -> Cow<'_, [u8]> {
     for line in source.split_inclusive('\n') {
         let (text, start) = (line.trim_ascii(), next + line.len() - line.trim_ascii_start().len());
         next += line.len();
-        let is_block = language == Language::JavaScript
+        let is_block = grammar == Grammar::JavaScript
             && text.strip_prefix("/*").is_some_and(|rest| {
                 rest.find("*/").is_some_and(|at| at + "*/".len() == rest.len())
             });

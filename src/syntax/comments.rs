@@ -3,7 +3,6 @@
 use tree_sitter::Node;
 
 use super::tree::{Tree, Walk, parts};
-use crate::model::Language;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comment {
@@ -17,7 +16,7 @@ pub struct Comment {
 
 /// In the order of the file.
 pub fn comments(tree: &Tree) -> Vec<Comment> {
-    let python = matches!(tree.language(), Language::Python | Language::Python2);
+    let python = tree.grammar().is_python();
     let mut found = Vec::new();
     for step in Walk::new(tree.root()) {
         let (line, text) = (tree.line(step.node), tree.text(step.node));

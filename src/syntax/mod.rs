@@ -3,11 +3,15 @@
 //! Nothing here recurses over a tree, so no depth of nesting can overflow the stack.
 
 mod braces;
+pub mod bridge;
 mod comment_runs;
 mod comments;
+mod grammar;
 pub mod measure;
+pub mod mutations;
 pub mod names;
 pub mod outline;
+pub mod patterns;
 pub mod project;
 mod python;
 pub mod tokens;
@@ -15,4 +19,5 @@ mod tree;
 pub mod work;
 
 pub use comments::comments;
-pub use tree::{MAX_BYTES, Tree};
+pub use grammar::{Grammar, is_other_source};
+pub use tree::{MAX_BYTES, ParseError, Tree};

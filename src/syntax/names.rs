@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use crate::model::Language;
+use super::grammar::Grammar;
 
 type Words = LazyLock<HashSet<&'static str>>;
 
@@ -33,18 +33,23 @@ pub fn is_python_method(name: &str) -> bool {
     PYTHON_METHODS.contains(name)
 }
 
-/// Whether a module, package or header is part of the language's standard library.
-pub fn is_standard(language: Language, import: &str) -> bool {
-    let top = import.split('.').next().unwrap_or_default();
-    match language {
-        Language::Python => PYTHON3_MODULES.contains(top),
-        Language::Python2 => PYTHON2_MODULES.contains(top),
-        Language::C => C_HEADERS.contains(import),
-        Language::Cpp => C_HEADERS.contains(import) || CPP_HEADERS.contains(import),
-        Language::Java => {
-            let parsers = ["org.w3c.dom", "org.xml.sax"];
-            matches!(top, "java" | "javax") || parsers.iter().any(|name| import.starts_with(name))
+pub use super::bridge::is_standard;
+
+impl Grammar {
+    /// Whether a module, package or header is part of the language's standard library.
+    pub fn is_standard(self, import: &str) -> bool {
+        let top = import.split('.').next().unwrap_or_default();
+        match self {
+            Self::Python => PYTHON3_MODULES.contains(top),
+            Self::Python2 => PYTHON2_MODULES.contains(top),
+            Self::C => C_HEADERS.contains(import),
+            Self::Cpp => C_HEADERS.contains(import) || CPP_HEADERS.contains(import),
+            Self::Java => {
+                let parsers = ["org.w3c.dom", "org.xml.sax"];
+                matches!(top, "java" | "javax")
+                    || parsers.iter().any(|name| import.starts_with(name))
+            }
+            Self::JavaScript => false,
         }
-        Language::JavaScript | Language::Rust => false,
     }
 }

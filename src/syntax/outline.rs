@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::tree::Tree;
+use super::grammar::Grammar;
+use super::tree::{ParseError, Tree};
 use super::{braces, python, work};
-use crate::model::Language;
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -155,12 +155,12 @@ pub enum Doubt {
 }
 
 impl Outline {
-    pub fn read(language: Language, bytes: &[u8]) -> Result<Self, String> {
-        let tree = Tree::parse(language, bytes)?;
-        let mut outline = match language {
-            Language::Python | Language::Python2 => python::outline(&tree)?,
-            Language::C | Language::Cpp | Language::Java => braces::outline(&tree),
-            _ => return Err(format!("rules do not read {}", language.name())),
+    pub fn read(grammar: Grammar, bytes: &[u8]) -> Result<Self, ParseError> {
+        let tree = Tree::new(grammar, bytes)?;
+        let mut outline = match grammar {
+            Grammar::Python | Grammar::Python2 => python::outline(&tree)?,
+            Grammar::C | Grammar::Cpp | Grammar::Java => braces::outline(&tree),
+            Grammar::JavaScript => return Err(ParseError::NoRules(grammar)),
         };
         outline.facts.sort_by_key(|fact| fact.line);
         outline.lines = tree.source().lines().map(str::to_owned).collect();

@@ -3,17 +3,18 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::names::is_standard;
+use super::grammar::Grammar;
 use super::outline::{Function, Import, Named, Outline, Receiver, Target, What, join};
+use super::tree::ParseError;
 use super::work;
-use crate::model::{Files, Language};
+use crate::model::Files;
 
 /// The most files that are read for one rule.
 const MAX_FILES: usize = 200;
 
 /// The file that a rule names, and the others that its program may be made of.
 pub struct Project<'a> {
-    pub language: Language,
+    pub grammar: Grammar,
     /// The named file comes first.
     pub sources: Vec<Source<'a>>,
     files: &'a Files,
@@ -53,13 +54,19 @@ impl<'a> Source<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// The error says why the file at `main` cannot be read.
-    pub fn read(files: &'a Files, main: &'a str, language: Language) -> Result<Self, String> {
-        let outline = Outline::read(language, files.get(main).ok_or("it is not there")?)?;
+    /// `grammar_of` gives a file's grammar by its name. Outside Python, all files of the same
+    /// grammar are linked into one program.
+    pub fn read(
+        files: &'a Files,
+        main: &'a str,
+        grammar: Grammar,
+        grammar_of: fn(&str) -> Option<Grammar>,
+    ) -> Result<Self, ParseError> {
+        let outline = Outline::read(grammar, files.get(main).ok_or(ParseError::Missing)?)?;
         let sources = vec![Source::new(main, outline)];
-        let mut project = Self { language, sources, files, by_name: HashMap::new() };
-        if !project.is_python() {
-            let linked = files.keys().filter(|path| Language::of_file(path) == Some(language));
+        let mut project = Self { grammar, sources, files, by_name: HashMap::new() };
+        if !grammar.is_python() {
+            let linked = files.keys().filter(|path| grammar_of(path) == Some(grammar));
             linked.for_each(|path| project.add(path));
         }
         let mut next = 0;
@@ -80,13 +87,9 @@ impl<'a> Project<'a> {
         if self.source_at(path).is_some() {
             return;
         }
-        let read = || Outline::read(self.language, &self.files[path]).ok();
+        let read = || Outline::read(self.grammar, &self.files[path]).ok();
         let outline = (self.sources.len() < MAX_FILES).then(read).flatten();
         self.sources.push(Source::new(path, outline.unwrap_or_else(Outline::unread)));
-    }
-
-    pub fn is_python(&self) -> bool {
-        matches!(self.language, Language::Python | Language::Python2)
     }
 
     pub fn function(&self, id: FunctionId) -> &Function {
@@ -110,14 +113,14 @@ impl<'a> Project<'a> {
             let fits = |path: &&String| path.rsplit('/').next() == name.rsplit('/').next();
             self.files.keys().find(fits).map(String::as_str)
         };
-        match self.language {
-            Language::Python | Language::Python2 => {
+        match self.grammar {
+            Grammar::Python | Grammar::Python2 => {
                 let members = import.members.iter().map(|name| join(&import.module, name));
                 let modules = members.chain([import.module.clone()]);
                 modules.filter_map(|module| self.module_file(from, &module)).collect()
             }
-            _ if is_standard(self.language, &import.module) => Vec::new(),
-            Language::Java => {
+            _ if self.grammar.is_standard(&import.module) => Vec::new(),
+            Grammar::Java => {
                 let names = import.module.split('.').chain(import.members.iter().map(|m| &**m));
                 let declares = |source: &&Source| {
                     source.outline.package.as_ref().is_some_and(|p| import.module.starts_with(p))
@@ -219,7 +222,7 @@ impl<'a> Project<'a> {
             Receiver::None if is_own_class(name) => (Some(name.as_str()), None),
             Receiver::None => {
                 let free = |id: &FunctionId| !class_of(*id).is_some_and(is_own_class);
-                if here.is_none() && self.language != Language::Java {
+                if here.is_none() && self.grammar != Grammar::Java {
                     own.retain(free);
                 }
                 (here, ready(self.unqualified(from.source, name), false))
@@ -238,7 +241,7 @@ impl<'a> Project<'a> {
                 let is_own = is_own_class(class);
                 own.retain(|&id| class_of(id).is_some_and(|of| is_own || of == class));
                 let full = if class == name { path.clone() } else { join(path, name) };
-                let method = is_object || self.language == Language::Java;
+                let method = is_object || self.grammar == Grammar::Java;
                 (Some(class), ready(full, method).filter(|_| !is_own))
             }
         };
@@ -262,9 +265,9 @@ impl<'a> Project<'a> {
             }
             _ => None,
         };
-        let full = match self.language {
-            Language::Cpp => Some(join("std", name)),
-            Language::Java => imports.iter().inspect(|_| work::spend(1)).find_map(of_class),
+        let full = match self.grammar {
+            Grammar::Cpp => Some(join("std", name)),
+            Grammar::Java => imports.iter().inspect(|_| work::spend(1)).find_map(of_class),
             _ => None,
         };
         full.unwrap_or_else(|| name.to_owned())

@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, TreeCursor};
 
+use super::grammar::Grammar;
 use super::{comment_runs, work};
 use crate::encoding;
-use crate::model::Language;
 
 /// The largest file that is parsed.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -25,9 +25,28 @@ thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
+/// Why a source file cannot be analysed. The text is a clause that follows "because".
+#[derive(Debug, thiserror::Error)]
+pub enum ParseError {
+    #[error("its language is not known")]
+    UnknownLanguage,
+    #[error("Markwell does not read {0} source")]
+    NoGrammar(&'static str),
+    #[error("rules do not read {}", .0.name())]
+    NoRules(Grammar),
+    #[error("it is missing")]
+    Missing,
+    #[error("it is larger than {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("it has too many {} syntax errors", .0.name())]
+    TooManyErrors(Grammar),
+    #[error("parsing it takes too much work")]
+    TooMuchWork,
+}
+
 /// A file's text with its syntax tree.
 pub struct Tree {
-    language: Language,
+    grammar: Grammar,
     source: String,
     tree: tree_sitter::Tree,
     /// How many lines of the file come before `source`.
@@ -37,24 +56,16 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// A file with syntax errors still gives a tree. The error is a reason to show.
-    pub fn parse(language: Language, bytes: &[u8]) -> Result<Self, String> {
-        Self::parse_part(language, decode(bytes)?, 0)
+    /// A file with syntax errors still gives a tree.
+    pub fn new(grammar: Grammar, bytes: &[u8]) -> Result<Self, ParseError> {
+        Self::parse_part(grammar, decode(bytes)?, 0)
     }
 
     pub(super) fn parse_part(
-        language: Language,
+        grammar: Grammar,
         source: String,
         lines_before: usize,
-    ) -> Result<Self, String> {
-        let grammar = match language {
-            Language::Python | Language::Python2 => tree_sitter_python::LANGUAGE,
-            Language::C => tree_sitter_c::LANGUAGE,
-            Language::Cpp => tree_sitter_cpp::LANGUAGE,
-            Language::Java => tree_sitter_java::LANGUAGE,
-            Language::JavaScript => tree_sitter_javascript::LANGUAGE,
-            Language::Rust => return Err("Markwell does not read Rust source".to_owned()),
-        };
+    ) -> Result<Self, ParseError> {
         work::allow_for(source.len());
         // Recovery from errors, and looking ahead, can take very long. Counting steps and
         // pieces read, and not time, gives the same outcome on every machine.
@@ -64,27 +75,27 @@ impl Tree {
             allowance = allowance.saturating_sub(1);
             if allowance == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let bytes = comment_runs::joined(language, &source);
+        let bytes = comment_runs::joined(grammar, &source);
         let mut read = |at: usize, _| {
             pieces_left.set(pieces_left.get().saturating_sub(1));
             let rest = bytes.get(at..).filter(|_| pieces_left.get() > 0).unwrap_or_default();
             &rest[..rest.len().min(PIECE_BYTES)]
         };
         let tree = PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&grammar.into()).ok()?;
+            parser.set_language(&grammar.tree_sitter()).ok()?;
             let options = ParseOptions::new().progress_callback(&mut spend);
             parser.parse_with_options(&mut read, None, Some(options))
         });
-        let tree = tree.ok_or_else(|| format!("it is too far from {} to read", language.name()))?;
+        let tree = tree.ok_or(ParseError::TooManyErrors(grammar))?;
         if pieces_left.get() == 0 {
-            return Err("parsing it takes too much work".to_owned());
+            return Err(ParseError::TooMuchWork);
         }
         let line_ends = source.match_indices('\n').map(|(at, _)| at).collect();
-        Ok(Self { language, source, tree, lines_before, line_ends })
+        Ok(Self { grammar, source, tree, lines_before, line_ends })
     }
 
-    pub fn language(&self) -> Language {
-        self.language
+    pub fn grammar(&self) -> Grammar {
+        self.grammar
     }
 
     /// What the nodes' offsets refer to: UTF-8, with every line end a line feed.
@@ -129,9 +140,9 @@ impl Tree {
 }
 
 /// A file as text, in whatever encoding it was saved, with every line end a line feed.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
+fn decode(bytes: &[u8]) -> Result<String, ParseError> {
     if bytes.len() > MAX_BYTES {
-        return Err(format!("it is larger than {} MiB", MAX_BYTES >> 20));
+        return Err(ParseError::TooLarge);
     }
     let text = encoding::guess(bytes);
     Ok(if text.contains('\r') {

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 
 use super::calls::dotted;
 use super::{Collector, Context, is_comment};
-use crate::model::Language;
+use crate::syntax::Grammar;
 use crate::syntax::outline::{Fact, Function, Named, Receiver, Shape, Target, Use, What};
 use crate::syntax::tree::{Step, Tree, parts};
 use crate::syntax::work;
@@ -70,7 +70,7 @@ impl<'t> Collector<'t> {
         parameters.retain(|&parameter| self.tree.text(parameter) != "void");
         let optional = |node: &&Node| node.kind() == "optional_parameter_declaration";
         let fewest = parameters.len() - parameters.iter().filter(optional).count();
-        let fixed = self.tree.language() != Language::C && !self.tree.text(list).contains("...");
+        let fixed = self.tree.grammar() != Grammar::C && !self.tree.text(list).contains("...");
         fixed.then_some((fewest, parameters.len()))
     }
 

@@ -16,7 +16,7 @@ pub(super) use declarations::function_name;
 use super::outline::{Doubt, Fact, Function, Import, Outline, Shape, What};
 use super::tree::{Step, Tree, Walk, children, parts};
 use super::work;
-use crate::model::Language;
+use crate::syntax::Grammar;
 
 /// What holds for a node and for all below it.
 #[derive(Clone, Copy, Default)]
@@ -142,7 +142,7 @@ impl<'t> Collector<'t> {
             | "method_reference"
             | "new_expression"
             | "object_creation_expression" => self.mentions.push((node, *context)),
-            "identifier" | "type_identifier" if self.tree.language() == Language::Java => {
+            "identifier" | "type_identifier" if self.tree.grammar() == Grammar::Java => {
                 let name = self.tree.text(node);
                 self.types.extend(name.starts_with(char::is_uppercase).then_some(name));
             }

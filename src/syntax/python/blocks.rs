@@ -11,7 +11,7 @@ use regex::Regex;
 use super::expression::normal;
 use super::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, Value};
 use crate::syntax::outline::{Doubt, Function, Shape, What};
-use crate::syntax::tree::{Tree, parts};
+use crate::syntax::tree::{ParseError, Tree, parts};
 use crate::syntax::work;
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,7 +30,7 @@ pub(super) fn is_damaged(tree: &Tree) -> bool {
     tree.root().has_error() || statements.windows(2).any(misplaced)
 }
 
-pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, String> {
+pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, ParseError> {
     let mut texts: Vec<(usize, String)> = Vec::new();
     let mut open_quotes = None;
     for (index, line) in tree.source().split_inclusive('\n').enumerate() {
@@ -44,7 +44,7 @@ pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, String> {
         }
         open_quotes = quotes_after(line, open_quotes);
     }
-    let parse = |(before, text)| Tree::parse_part(tree.language(), text, before);
+    let parse = |(before, text)| Tree::parse_part(tree.grammar(), text, before);
     texts.into_iter().map(parse).collect()
 }
 

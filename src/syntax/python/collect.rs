@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::expression::{self, access, field_name, position};
 use super::{Argument, GLOBAL, Mention, Module, Path, Place, Root, Scope, ScopeKind, Value};
-use crate::model::Language;
+use crate::syntax::Grammar;
 use crate::syntax::comments::bare_string;
 use crate::syntax::outline::{Doubt, Function, Shape, What};
 use crate::syntax::tree::{Step, Tree, Walk, parts};
@@ -58,7 +58,7 @@ pub(super) fn docstring(tree: &Tree, body: Node) -> Option<usize> {
     let first = body.named_children(&mut body.walk()).find(|node| !node.is_extra())?;
     let prefix = tree.text(first).split(['"', '\'']).next().unwrap_or_default();
     let plain = !prefix.contains(['f', 'F'])
-        && (tree.language() == Language::Python2 || !prefix.contains(['b', 'B']));
+        && (tree.grammar() == Grammar::Python2 || !prefix.contains(['b', 'B']));
     (plain && !bare_string(tree, first)?.trim().is_empty()).then(|| tree.line(first))
 }
 
@@ -105,7 +105,7 @@ impl Collector<'_> {
             }
             "function_definition" | "lambda" => self.function(node, context),
             "class_definition" => self.class(node, context),
-            "list_comprehension" if self.tree.language() == Language::Python2 => {}
+            "list_comprehension" if self.tree.grammar() == Grammar::Python2 => {}
             "list_comprehension"
             | "set_comprehension"
             | "dictionary_comprehension"

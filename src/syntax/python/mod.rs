@@ -14,9 +14,9 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::outline::{Fact, Outline, What};
-use super::tree::Tree;
+use super::tree::{ParseError, Tree};
 
-pub(super) fn outline(tree: &Tree) -> Result<Outline, String> {
+pub(super) fn outline(tree: &Tree) -> Result<Outline, ParseError> {
     let mut module = Module { scopes: vec![Scope::default()], ..Module::default() };
     if blocks::is_damaged(tree) {
         for block in blocks::split(tree)? {
