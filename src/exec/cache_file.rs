@@ -1,4 +1,4 @@
-//! What runs showed, kept so that a regrade repeats none. One file holds one program's runs.
+//! The cache on disk, which saves a regrade from repeating runs. Each program has one file.
 //!
 //! The cache is disposable: a file that is damaged or can't be written costs time, never a mark.
 
@@ -14,7 +14,7 @@ use crate::results::workings;
 
 pub type Entries = HashMap<Digest, ByteBuf>;
 
-/// What is known of the machine at the time of a file's runs. It is the file's extension.
+/// Whether the machine is known to have worked when a file was written. Stored as its extension.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {
     /// The reference solution passed wherever a student failed.
@@ -41,24 +41,33 @@ pub fn load(path: &Path) -> (Entries, State) {
         Ok((sum, body)) if sum == Digest::of(body) => {
             (postcard::from_bytes(body).unwrap_or_default(), state)
         }
-        _ => (Entries::new(), state),
+        _ => {
+            log::warn!("ignoring the damaged cache file {}", path.display());
+            (Entries::new(), state)
+        }
     }
 }
 
 pub fn save(path: &Path, state: State, entries: &Entries) {
     let Ok(body) = postcard::to_stdvec(entries) else { return };
     let Ok(sum) = postcard::to_stdvec(&Digest::of(&body)) else { return };
-    let _ = atomic::write(&in_state(path, state), &[sum, body].concat());
+    log_error("write", path, atomic::write(&in_state(path, state), &[sum, body].concat()));
 }
 
 /// Gives the latest file of `path` a new state, and removes the older ones.
 pub fn set_state(path: &Path, state: State) {
     let mut files = WORST_FIRST.map(|state| in_state(path, state)).into_iter();
     let Some(latest) = files.find(|file| file.exists()) else { return };
-    for older in files {
-        let _ = fs::remove_file(older);
+    for older in files.filter(|file| file.exists()) {
+        log_error("remove", &older, fs::remove_file(&older));
     }
-    let _ = fs::rename(latest, in_state(path, state));
+    log_error("rename", &latest, fs::rename(&latest, in_state(path, state)));
+}
+
+fn log_error(action: &str, path: &Path, result: Result<(), impl std::fmt::Display>) {
+    if let Err(error) = result {
+        log::warn!("can't {action} the cache file {}: {error}", path.display());
+    }
 }
 
 fn in_state(path: &Path, state: State) -> PathBuf {

@@ -1,4 +1,4 @@
-//! What one command's runs share: the runner, the threads and the cache.
+//! The runner, thread pool and cache that all runs of one command share.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -13,18 +13,18 @@ use super::program_runner::{ProgramRunner, Shared};
 use crate::exec::{self, Runner};
 use crate::model::{Digest, GraderError, Program};
 
-/// Stolen work nests on a worker's stack.
+/// Rayon runs stolen tasks on the current stack, so workers need a large one.
 const STACK_BYTES: usize = 64 << 20;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Ends every running program. What they showed on being killed is never cached.
+/// Kills every running program. Their partial results are never cached.
 pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::SeqCst);
     exec::stop_all();
 }
 
-/// Holds the calling thread for good once the process is on its way out.
+/// After an interrupt, blocks the calling thread until the process exits.
 pub fn stop_if_interrupted() {
     while INTERRUPTED.load(Ordering::SeqCst) {
         std::thread::park();
@@ -33,10 +33,9 @@ pub fn stop_if_interrupted() {
 
 pub struct Options {
     pub run: exec::Options,
-    /// The folder to keep runs in. With none, a run is remembered only while a trial of its
-    /// program is held.
+    /// The cache folder. Without one, a result is kept only while its [`ProgramRunner`] exists.
     pub cache: Option<PathBuf>,
-    /// Whether runs that are already in the cache count.
+    /// Whether to use results that earlier commands cached.
     pub reuse: bool,
 }
 
@@ -68,7 +67,7 @@ impl Engine {
         &self.runner
     }
 
-    /// Does `work` so that its parallel iterators use this engine's threads.
+    /// Runs `work` with this engine's thread pool as the pool of its parallel iterators.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)
     }

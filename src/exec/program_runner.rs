@@ -1,4 +1,4 @@
-//! The one way to run a program: built at most once, and never twice on the same job.
+//! Runs one program. It is built at most once, and the result of each job is cached.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,31 +10,31 @@ use super::engine::{Engine, stop_if_interrupted};
 use super::{Build, Built};
 use crate::model::{Digest, End, GraderError, Job, Observation, Program};
 
-/// Of output that passed its limit, only the start is ever shown.
-const KEPT_OF_FLOOD: usize = 16 << 10;
+/// How much is kept of output that exceeded its limit. Only its start is ever shown.
+const TRUNCATED_OUTPUT_BYTES: usize = 16 << 10;
 
 /// Why no job of a program can run.
 #[derive(Clone, Debug)]
 pub enum RunError {
-    /// The program does not compile; these are the compiler's words.
+    /// The program does not compile; this is the compiler's output.
     Build(Vec<u8>),
     GraderError(GraderError),
 }
 
 impl From<GraderError> for RunError {
-    fn from(fault: GraderError) -> Self {
-        Self::GraderError(fault)
+    fn from(error: GraderError) -> Self {
+        Self::GraderError(error)
     }
 }
 
-/// A program on an engine.
+/// A handle for running jobs with one program.
 #[derive(Clone)]
 pub struct ProgramRunner<'a> {
     engine: &'a Engine,
     shared: Arc<Shared>,
 }
 
-/// What all trials of one program have in common.
+/// The state that all runners of one program share.
 pub struct Shared {
     program: Program,
     digest: Digest,
@@ -61,39 +61,39 @@ impl<'a> ProgramRunner<'a> {
         self.remember(&("run", job), || self.run_afresh(job))
     }
 
-    /// Runs `job` whatever is in the cache, and leaves nothing there.
+    /// Runs `job` without reading or writing the cache.
     pub fn run_afresh(&self, job: &Job) -> Result<Observation, RunError> {
-        let mut seen = self.engine.runner().run(self.built()?, job)?;
+        let mut observation = self.engine.runner().run(self.built()?, job)?;
         stop_if_interrupted();
-        if seen.end == End::OutputLimit {
-            seen.stdout.truncate(KEPT_OF_FLOOD);
-            seen.stderr.truncate(KEPT_OF_FLOOD);
+        if observation.end == End::OutputLimit {
+            observation.stdout.truncate(TRUNCATED_OUTPUT_BYTES);
+            observation.stderr.truncate(TRUNCATED_OUTPUT_BYTES);
         }
-        Ok(seen)
+        Ok(observation)
     }
 
     pub fn built(&self) -> Result<&Built, RunError> {
         let key = Digest::of_value("build");
         let build = self.shared.build.get_or_init(|| {
-            if let Some(Some(message)) = self.recall::<Option<Vec<u8>>>(key) {
+            if let Some(Some(message)) = self.load::<Option<Vec<u8>>>(key) {
                 return Err(RunError::Build(message));
             }
             let (built, message) = match self.engine.runner().build(self.program())? {
                 Build::Ready(built) => (Ok(built), None),
                 Build::Failed(message) => (Err(RunError::Build(message.clone())), Some(message)),
             };
-            // A suite's own command may have failed for lack of a tool that nobody listed.
+            // A suite's own command may have failed because an unlisted tool is missing.
             if message.is_none() || self.program().recipe.build.is_none() {
-                self.keep(key, &message);
+                self.store(key, &message);
             }
             built
         });
         build.as_ref().map_err(RunError::clone)
     }
 
-    /// Whether the toolchain accepts the program; `None` if it can't be asked.
+    /// Whether the toolchain accepts the program; `None` after a grader error.
     pub fn compiles(&self) -> Option<bool> {
-        if let Some(message) = self.recall::<Option<Vec<u8>>>(Digest::of_value("build")) {
+        if let Some(message) = self.load::<Option<Vec<u8>>>(Digest::of_value("build")) {
             return Some(message.is_none());
         }
         match self.built() {
@@ -103,26 +103,26 @@ impl<'a> ProgramRunner<'a> {
         }
     }
 
-    /// The result of `work`, from the cache if this program and toolchain have met `key` before.
+    /// The result of `work`, cached under `key` for this program and toolchain.
     pub fn remember<T: Serialize + DeserializeOwned>(
         &self,
         key: &impl Serialize,
         work: impl FnOnce() -> Result<T, RunError>,
     ) -> Result<T, RunError> {
         let key = Digest::of_value(key);
-        if let Some(value) = self.recall(key) {
+        if let Some(value) = self.load(key) {
             return Ok(value);
         }
         let value = work()?;
-        self.keep(key, &value);
+        self.store(key, &value);
         Ok(value)
     }
 
-    fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+    fn load<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
         self.cache().get(key)
     }
 
-    fn keep(&self, key: Digest, value: &impl Serialize) {
+    fn store(&self, key: Digest, value: &impl Serialize) {
         stop_if_interrupted();
         self.cache().insert(key, value);
     }

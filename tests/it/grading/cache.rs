@@ -40,7 +40,7 @@ fn only_what_changed_is_run_again() {
 }
 
 #[test]
-fn an_edit_that_keeps_size_and_date_moves_the_mark_and_is_listed() {
+fn an_edit_that_keeps_size_and_date_changes_the_mark_and_is_listed() {
     let desk = Desk::with_suite(SUITE);
     desk.write("class/s/main.py", printing("y")).grade();
     let date = fs::metadata(desk.path("class/s/main.py")).unwrap().modified().unwrap();
@@ -119,4 +119,16 @@ fn installing_a_program_runs_everything_again() {
     assert_eq!(grade(), before);
     desk.write("bin/new", "");
     assert_ne!(grade(), before);
+}
+
+#[test]
+fn a_failed_cache_write_costs_no_mark_and_is_logged_with_verbose() {
+    let desk = Desk::with_suite("program = \"main.py\"\n[[case]]\nstdout = \"1\\n\"\n");
+    desk.write("class/ann/main.py", "print(1)\n").grade();
+    std::fs::remove_dir_all(desk.path("out/.markwell/cache")).unwrap();
+    desk.write("out/.markwell/cache", "a file in place of the folder");
+    let args = ["grade", "a", "class", "--out", "out", "--verbose"];
+    assert!(!desk.run(&args[..5]).exits(0).stderr.contains("cache"));
+    desk.run(&args).exits(0).says("can't write the cache file");
+    assert_eq!(desk.json("out/results.json")["students"][0]["score"], 10);
 }
