@@ -1,11 +1,11 @@
-//! Turns text files, as people's editors and spreadsheets save them, into strings.
+//! Decodes text files in the encodings that editors and spreadsheets use.
 
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Anything else is
-/// refused, with the offset of the first byte that does not fit.
+/// refused, with the offset of the first byte that is invalid.
 pub fn unicode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
     let (encoding, skip) = match Encoding::for_bom(bytes).or_else(|| bare_utf16(bytes)) {
         Some(found) => found,
@@ -27,7 +27,7 @@ pub fn guess(bytes: &[u8]) -> Cow<'_, str> {
     })
 }
 
-/// UTF-16 with no mark shows in mostly Latin text as a zero in every other byte.
+/// Detects UTF-16 without a byte-order mark: in Latin text, every second byte is zero.
 fn bare_utf16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
     let start = &bytes[..bytes.len().min(512)];
     let zeros = |offset| start.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();

@@ -1,9 +1,6 @@
-//! `markwell completions`: a script that teaches a shell the commands and flags.
+//! `markwell completions`: prints the tab-completion script for a shell.
 
-use clap::CommandFactory;
-
-use super::Cli;
-use super::common::{Exit, Global};
+use super::common::Exit;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -11,9 +8,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
+pub fn run(args: Args, mut command: clap::Command) -> anyhow::Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "markwell", &mut script);
+    clap_complete::generate(args.shell, &mut command, "markwell", &mut script);
     anstream::print!("{}", String::from_utf8_lossy(&script));
     Ok(Exit::Done)
 }

@@ -34,7 +34,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use common::{Exit, Global, print_error};
 
@@ -60,11 +60,11 @@ enum Command {
     Grade(grade::Args),
     /// Open the marking page
     Review(review::Args),
-    /// Give or change one mark
+    /// Set or change one manual mark
     Mark(mark::Args),
-    /// Bring in the marks from another copy of the results
+    /// Merge the manual marks from another copy of the results
     MergeMarks(merge_marks::Args),
-    /// Show how a student's total came about, and replay a case
+    /// Explain a student's total, or replay a test case
     Explain(explain::Args),
     /// Write the marks for a spreadsheet or an LMS
     Export(export::Args),
@@ -74,17 +74,17 @@ enum Command {
     New(new::Args),
     /// Fill in expected output from the reference
     Record(record::Args),
-    /// Check that an assignment is sound
+    /// Check an assignment with its reference solution
     Verify(verify::Args),
     /// Look for wrong programs that earn full marks
     Hunt(hunt::Args),
-    /// Make an assignment from another grader's cases
+    /// Import an assignment from another grader's test cases
     Import(import::Args),
     /// Bundle an assignment for students, Gradescope or VPL
     Pack(pack::Args),
-    /// Grade one share of a class
+    /// Grade one shard of a class
     Shard(shard::Args),
-    /// Join the shares of a class into its results
+    /// Merge the shards of a class into its results
     Merge(merge::Args),
     /// Write JSON Schemas of the course files, for editors
     Schema(schema::Args),
@@ -127,7 +127,7 @@ fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {
         Command::Merge(args) => merge::run(args, global),
         Command::Schema(args) => schema::run(args, global),
         Command::Doctor(args) => doctor::run(args, global),
-        Command::Completions(args) => completions::run(args, global),
+        Command::Completions(args) => completions::run(args, Cli::command()),
         Command::Evaluate(args) => evaluate::run(args, global),
     }
 }

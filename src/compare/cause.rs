@@ -1,4 +1,4 @@
-//! Names the mistake behind a wrong output, where it is a common one.
+//! Recognises common mistakes in a wrong output.
 
 use crate::model::Failure;
 
@@ -9,7 +9,7 @@ pub const EXTRA_LINES: &str = "extra lines";
 /// Why `actual` is not `expected`.
 pub fn name(expected: &[u8], actual: &[u8]) -> Failure {
     let (expected, actual) = (String::from_utf8_lossy(expected), String::from_utf8_lossy(actual));
-    let tests = [nothing, line_ends, spaces, letter_case, label, length, order, whole_lines];
+    let tests = [no_output, line_ends, spaces, letter_case, label, length, order, whole_lines];
     // Texts that differ only in bytes that are not UTF-8 look the same here.
     match tests.iter().find_map(|test| test(&expected, &actual)).filter(|_| expected != actual) {
         Some((cause, advice)) => Failure::new(cause).advise(advice),
@@ -18,13 +18,15 @@ pub fn name(expected: &[u8], actual: &[u8]) -> Failure {
 }
 
 /// A cause, and advice on it.
-type Named = Option<(&'static str, &'static str)>;
+type Diagnosis = Option<(&'static str, &'static str)>;
 
-fn nothing(_: &str, actual: &str) -> Named {
-    actual.is_empty().then_some(("no output", "Nothing was written. Is the result printed?"))
+fn no_output(_: &str, actual: &str) -> Diagnosis {
+    actual
+        .is_empty()
+        .then_some(("no output", "The program printed nothing. Check that it prints the result."))
 }
 
-fn line_ends(expected: &str, actual: &str) -> Named {
+fn line_ends(expected: &str, actual: &str) -> Diagnosis {
     let only_feeds = |rest: &str| !rest.is_empty() && rest.bytes().all(|byte| byte == b'\n');
     if actual.strip_prefix(expected).is_some_and(only_feeds) {
         Some(if expected.ends_with('\n') {
@@ -33,7 +35,7 @@ fn line_ends(expected: &str, actual: &str) -> Named {
             ("extra line feed at the end", "The output must end without starting a new line.")
         })
     } else if expected.strip_prefix(actual).is_some_and(only_feeds) {
-        Some(("missing line feed at the end", "End the last line too with a line feed."))
+        Some(("missing line feed at the end", "The last line must also end with a line feed."))
     } else if actual.contains("\r\n") && actual.replace("\r\n", "\n") == expected {
         Some(("carriage returns at line ends", "End each line with \\n alone, not \\r\\n."))
     } else {
@@ -41,7 +43,7 @@ fn line_ends(expected: &str, actual: &str) -> Named {
     }
 }
 
-fn spaces(expected: &str, actual: &str) -> Named {
+fn spaces(expected: &str, actual: &str) -> Diagnosis {
     if !expected.split_whitespace().eq(actual.split_whitespace()) {
         return None;
     }
@@ -58,18 +60,18 @@ fn spaces(expected: &str, actual: &str) -> Named {
     })
 }
 
-fn letter_case(expected: &str, actual: &str) -> Named {
-    let alike = expected != actual && expected.to_lowercase() == actual.to_lowercase();
-    alike.then_some(("different letter case", "Capital and small letters count as different."))
+fn letter_case(expected: &str, actual: &str) -> Diagnosis {
+    let is_same = expected != actual && expected.to_lowercase() == actual.to_lowercase();
+    is_same.then_some(("different letter case", "Capital and small letters count as different."))
 }
 
-/// Only a run can show whether such text is a prompt: see [`super::prompt`].
-fn label(expected: &str, actual: &str) -> Named {
+/// Only a run can show whether such text is a prompt.
+fn label(expected: &str, actual: &str) -> Diagnosis {
     let (expected, actual) = (expected.trim_end(), actual.trim_end());
-    let wordy = |text: &str| text.chars().any(char::is_alphabetic);
-    let asks = |text: &str| wordy(text) && text.trim_end().ends_with([':', '?', '>', '=']);
+    let has_letters = |text: &str| text.chars().any(char::is_alphabetic);
+    let asks = |text: &str| has_letters(text) && text.trim_end().ends_with([':', '?', '>', '=']);
     let before_all = actual.strip_suffix(expected).is_some_and(|extra| {
-        !expected.is_empty() && (asks(extra) || (wordy(extra) && extra.ends_with(' ')))
+        !expected.is_empty() && (asks(extra) || (has_letters(extra) && extra.ends_with(' ')))
     });
     let before_lines = expected.lines().count() == actual.lines().count()
         && expected.lines().zip(actual.lines()).all(|(want, got)| {
@@ -77,18 +79,21 @@ fn label(expected: &str, actual: &str) -> Named {
         });
     (expected != actual && (before_all || before_lines)).then_some((
         EXTRA_TEXT,
-        "Everything that the program prints is compared. Print the answer alone.",
+        "Everything that the program prints is compared. Print only the answer.",
     ))
 }
 
-fn length(expected: &str, actual: &str) -> Named {
+fn length(expected: &str, actual: &str) -> Diagnosis {
     let at_break = |text: &str| text.is_empty() || text.ends_with(char::is_whitespace);
     if expected.is_empty() {
         None
     } else if actual.starts_with(expected) && expected.ends_with('\n') {
-        Some(("extra line at the end", "The answer is right, but more follows it. A debug print?"))
+        Some((
+            "extra line at the end",
+            "The answer is right, but more output follows it. Remove any debug output.",
+        ))
     } else if actual.starts_with(expected) && at_break(expected) {
-        Some(("extra output at the end", "The answer is right, but more follows it."))
+        Some(("extra output at the end", "The answer is right, but more output follows it."))
     } else if expected.starts_with(actual) && at_break(actual) {
         Some(("the output stops early", "What was printed is right, but the rest is missing."))
     } else {
@@ -96,7 +101,7 @@ fn length(expected: &str, actual: &str) -> Named {
     }
 }
 
-fn order(expected: &str, actual: &str) -> Named {
+fn order(expected: &str, actual: &str) -> Diagnosis {
     fn sorted<'a>(parts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         let mut parts: Vec<&str> = parts.collect();
         parts.sort_unstable();
@@ -119,16 +124,19 @@ fn order(expected: &str, actual: &str) -> Named {
     }
 }
 
-fn whole_lines(expected: &str, actual: &str) -> Named {
+fn whole_lines(expected: &str, actual: &str) -> Diagnosis {
     let within = |short: &str, long: &str| {
         let mut rest = long.lines();
         short.lines().count() < long.lines().count()
             && short.lines().all(|line| rest.any(|other| other == line))
     };
     if !expected.is_empty() && within(expected, actual) {
-        Some((EXTRA_LINES, "Every expected line is there, among others. A debug print?"))
+        Some((
+            EXTRA_LINES,
+            "All expected lines are there, but there are other lines too. Remove any debug output.",
+        ))
     } else if within(actual, expected) {
-        Some(("missing lines", "What was printed is right, but some lines are left out."))
+        Some(("missing lines", "What was printed is right, but some lines are missing."))
     } else {
         None
     }

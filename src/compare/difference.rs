@@ -1,4 +1,4 @@
-//! Lays two texts side by side around the place where they part. It explains; it never decides.
+//! Shows two texts around their first difference. It is for display and decides no verdict.
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -58,7 +58,7 @@ impl<'a> Window<'a> {
     }
 
     fn rows(&self, differs: &[bool]) -> Vec<Row> {
-        let remark = |text, pointer| Row { number: None, text, differs: false, pointer };
+        let note = |text, pointer| Row { number: None, text, differs: false, pointer };
         let mut rows = Vec::new();
         for (index, line) in self.lines.iter().enumerate() {
             let number = self.first + index;
@@ -69,15 +69,15 @@ impl<'a> Window<'a> {
         }
         if self.line >= self.first + self.lines.len() {
             let end = if rows.is_empty() { "(nothing)" } else { "(nothing more)" };
-            rows.push(remark(end.to_owned(), Some(0)));
+            rows.push(note(end.to_owned(), Some(0)));
         } else if self.following > 0 {
-            rows.push(remark(format!("({})", text::count(self.following, "more line")), None));
+            rows.push(note(format!("({})", text::count(self.following, "more line")), None));
         }
         rows
     }
 }
 
-/// Draws as much of a line as fits, keeping `offset` in view, and says where that fell.
+/// Renders the part of a line around `offset`, and returns the column of `offset` in it.
 fn clip(line: &[u8], offset: Option<usize>) -> (String, Option<usize>) {
     let start = match offset {
         Some(offset) if offset > BYTES_SHOWN - 12 => boundary(line, offset - BYTES_BEFORE),

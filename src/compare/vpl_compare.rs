@@ -1,14 +1,14 @@
-//! Compares just the numbers, or just the words, that can be gleaned from a text.
+//! Compares only the numbers, or only the words, of two texts.
 //!
 //! These are the rules of Moodle VPL, so that imported cases keep their verdicts.
 
-/// How far a fraction may be from the expected one, in proportion to it.
-const CLOSENESS: f64 = 1e-4;
+/// The relative tolerance for floating-point numbers.
+const TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Copy)]
 enum Number {
-    Whole(i64),
-    Fraction(f64),
+    Integer(i64),
+    Float(f64),
 }
 
 /// Whether `got` has the numbers of `want` and no others; with `last`, none after them.
@@ -28,7 +28,7 @@ fn words(text: &[u8]) -> Vec<&[u8]> {
     parts.filter(|word| !word.is_empty()).collect()
 }
 
-/// A run of the characters that numbers are made of counts only if it is one whole number.
+/// A sequence of digits, signs, points and exponents counts only if all of it is one number.
 fn numbers(text: &[u8]) -> Vec<Number> {
     let runs = text.split(|byte| !byte.is_ascii_digit() && !b"+-.eE".contains(byte));
     let runs = runs.filter_map(|run| str::from_utf8(run).ok());
@@ -37,20 +37,20 @@ fn numbers(text: &[u8]) -> Vec<Number> {
 
 impl Number {
     fn parse(text: &str) -> Option<Self> {
-        let fraction = || text.parse().ok().filter(|value: &f64| value.is_finite());
-        text.parse().ok().map(Self::Whole).or_else(|| fraction().map(Self::Fraction))
+        let float = || text.parse().ok().filter(|value: &f64| value.is_finite());
+        text.parse().ok().map(Self::Integer).or_else(|| float().map(Self::Float))
     }
 
-    /// A whole number must be written as one: `7.0` is not `7`.
+    /// An integer must be written as one: `7.0` is not `7`.
     fn accepts(self, got: Self) -> bool {
         let near = |want: f64, got: f64| {
-            (if want == 0.0 { got } else { (want - got) / want }).abs() < CLOSENESS
+            (if want == 0.0 { got } else { (want - got) / want }).abs() < TOLERANCE
         };
         match (self, got) {
-            (Self::Whole(want), Self::Whole(got)) => want == got,
-            (Self::Whole(_), Self::Fraction(_)) => false,
-            (Self::Fraction(want), Self::Whole(got)) => near(want, got as f64),
-            (Self::Fraction(want), Self::Fraction(got)) => near(want, got),
+            (Self::Integer(want), Self::Integer(got)) => want == got,
+            (Self::Integer(_), Self::Float(_)) => false,
+            (Self::Float(want), Self::Integer(got)) => near(want, got as f64),
+            (Self::Float(want), Self::Float(got)) => near(want, got),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Plain data that the stages pass to one another. Nothing here does I/O.
 //!
-//! In the order of the pipeline: a [`Submission`] is run as [`Job`]s, each
-//! [`Observation`] is judged into an [`Outcome`], a student's outcomes make a
-//! [`SubmissionResult`], and a [`Rubric`] turns that and a person's [`ManualMark`]s into a [`Grade`].
+//! A [`Submission`] is run as [`Job`]s. Each [`Observation`] is judged to give an [`Outcome`], and
+//! a student's outcomes make a [`SubmissionResult`]. A [`Rubric`] turns that and any
+//! [`ManualMark`]s into a [`Grade`].
 
 mod blob;
 mod failure;

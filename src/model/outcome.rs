@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Failure};
 
-/// The judgement on one case.
+/// The result of one test case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
@@ -12,21 +12,21 @@ pub struct Outcome {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
-    /// What shows that a case passed, where the verdict alone does not say enough.
+    /// Explains a pass, where the verdict alone does not say enough.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
-    /// To be shown whatever the verdict, such as a transcript.
+    /// Shown for any verdict, such as a transcript.
     #[serde(rename = "exhibits", default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
     /// What Markwell had to guess in order to run the case. Set it with [`Self::guessed`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guess: Option<String>,
-    /// Varies from run to run, so it never reaches a mark.
+    /// Varies from run to run, so it never affects a mark.
     pub cpu_micros: u64,
 }
 
 impl Outcome {
-    /// A verdict with nothing more to say.
+    /// A final verdict with no details.
     pub fn of(verdict: Verdict) -> Self {
         Self {
             verdict,
@@ -43,7 +43,7 @@ impl Outcome {
         Self { failure: Some(Box::new(failure)), ..Self::of(verdict) }
     }
 
-    /// A case that gave no verdict, with the reason in `standing`.
+    /// A case that gave no verdict, with the reason in `status`.
     pub fn not_run(status: Status) -> Self {
         Self { status, ..Self::of(Verdict::NotRun) }
     }
@@ -57,8 +57,8 @@ impl Outcome {
         self.verdict != Verdict::Pass && self.status.is_final()
     }
 
-    /// This outcome, which rests on a guess. A pass stands. A failure goes to manual review:
-    /// it stops being [`Status::Final`], the only standing for which scoring takes marks.
+    /// Records that this outcome depends on a guess. A pass stays final. A failure goes to manual
+    /// review, since only a [`Status::Final`] failure costs marks.
     #[must_use]
     pub fn guessed(mut self, reason: impl Into<String>) -> Self {
         let reason = reason.into();
@@ -85,7 +85,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// As people read it.
+    /// The name that reports show.
     pub fn words(self) -> &'static str {
         match self {
             Self::Pass => "passed",
@@ -101,17 +101,17 @@ impl Verdict {
     }
 }
 
-/// Whether a verdict or a finding may become a mark.
+/// Whether a verdict or a rule result may become a mark.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     #[default]
     #[serde(rename = "decided")]
     Final,
-    /// A person decides, for this reason.
+    /// Needs manual review, for this reason.
     #[serde(rename = "unsure")]
     NeedsReview(String),
-    /// Not graded, through this fault of ours or of the machine.
+    /// Not graded, because of this error in Markwell or on the machine.
     #[serde(rename = "fault")]
     GraderError(String),
     /// A hidden case, left out of a student's own check.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Points(BigRational);
 
-/// The longest spelling that is read; it keeps the arithmetic quick.
+/// The longest text that is parsed. The limit keeps the arithmetic fast.
 const MAX_DIGITS: usize = 400;
 
 impl Points {
@@ -184,7 +184,7 @@ impl de::Visitor<'_> for Reader {
         self.visit_str(&value.to_string())
     }
 
-    /// A float's shortest spelling is the decimal that was typed: 0.1 is a tenth.
+    /// A float's shortest representation is the decimal that was typed, so 0.1 is exactly 1/10.
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Points, E> {
         self.visit_str(&value.to_string())
     }

@@ -1,4 +1,4 @@
-//! What the marks are for: a validated rubric, stored beside the results that it scores.
+//! A validated rubric. It is stored with the results that it scores.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,23 +12,22 @@ pub struct Rubric {
     pub title: String,
     /// The sum of the items that add marks, without the bonus items.
     pub max: Points,
-    /// The places that marks are rounded to.
+    /// The decimal places that marks are rounded to.
     pub decimals: u8,
     pub items: Vec<Item>,
     pub groups: Vec<Group>,
     /// Highest first.
     pub letters: Vec<Letter>,
-    /// The files that the items read: names, or patterns with `*` and `?`, which
-    /// ignore letter case. `|` separates alternatives, the first being preferred.
+    /// The files that students must submit.
     pub wanted: Vec<FilePattern>,
-    /// The zone of every time that names none.
+    /// The time zone of every time that has no zone of its own.
     pub zone: Option<String>,
     pub attempt: Attempt,
     pub unit: Unit,
     pub deadline: Option<Deadline>,
-    /// The percentage lost once a person confirms copying.
+    /// The percentage lost once a marker confirms copying.
     pub copying_penalty: Points,
-    /// By wanted file: what intake must know of the support files of the suites that run it.
+    /// For each required file, the support files of the suites that run it. Intake uses them.
     #[serde(skip)]
     pub provided: BTreeMap<FilePattern, Provided>,
 }
@@ -37,15 +36,15 @@ pub struct Rubric {
 pub struct Provided {
     /// Their file names. A student's copy of one is not the program.
     pub names: BTreeSet<String>,
-    /// The words of their code and of the suites' commands and `sources`, which tell which of the
+    /// The words in their code and in the suites' commands and `sources`. These show which of the
     /// student's files and folders they use. `*` stands for any file.
     pub words: BTreeSet<String>,
-    /// Whether every such suite provides the wanted file itself.
+    /// Whether every such suite provides the required file itself.
     pub is_driver: bool,
 }
 
 impl Rubric {
-    /// Whether the wanted file is the instructor's own, which uses the student's files.
+    /// Whether the required file is the instructor's own, which uses the student's files.
     pub fn is_driver(&self, wanted: &str) -> bool {
         self.provided.get(wanted).is_some_and(|provided| provided.is_driver)
     }
@@ -75,18 +74,18 @@ pub enum Unit {
     /// The work as a whole.
     #[default]
     Submission,
-    /// Each wanted file by itself.
+    /// Each required file by itself.
     File,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deadline {
-    /// The whole minute in which this falls is on time.
+    /// Work submitted up to the end of this minute is on time.
     pub due: Timestamp,
     pub grace_minutes: u32,
     /// The percentage of the earned mark that each started day costs.
     pub per_day: Points,
-    /// Work that comes in after the minute in which this falls earns nothing.
+    /// Work submitted after the end of this minute earns nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cutoff: Option<Timestamp>,
 }
@@ -116,16 +115,16 @@ pub struct Item {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bonus: bool,
     pub source: Source,
-    /// The entry of `wanted` that the item is about; `None` for the work as a whole.
+    /// The required file that the item is about; `None` for the whole submission.
     pub file: Option<FilePattern>,
-    /// What a marker looks for. Not for students' eyes.
+    /// What a marker looks for. Never shown to students.
     pub marking_points: Vec<String>,
     /// What a marker is shown besides the file.
     pub show: Vec<Show>,
 }
 
 impl Item {
-    /// The least and the most that the item can add, which bound a person's mark.
+    /// The least and the most that the item can add, which limit a manual mark.
     /// A cap takes 1 for met and 0 for not.
     pub fn range(&self) -> (Points, Points) {
         match &self.effect {
@@ -157,7 +156,7 @@ pub enum Effect {
     Adds(Points),
     /// Takes this much off when not met.
     Deducts(Points),
-    /// When not met, holds the item's group, or else the total, to this.
+    /// When not met, limits the item's group, or else the total, to this.
     Caps(Points),
 }
 
@@ -167,9 +166,9 @@ pub enum Effect {
 pub enum Source {
     /// The cases of a suite, or those of them with a tag.
     Cases { suite: SuiteName, tag: Option<String>, sharing: Sharing },
-    /// A source rule; the record has its finding under the item's id.
+    /// A source rule; the submission's result has its outcome under the item's id.
     Rule,
-    /// A person. An optional item is 0 until set and never holds up a grade.
+    /// Manual marking. An optional item is 0 until it is set, and never delays a grade.
     Person { optional: bool },
 }
 
@@ -193,7 +192,7 @@ pub struct Tier {
     pub percent: Points,
 }
 
-/// Evidence gathered for a person's item, into the record's finding under its id.
+/// Evidence to collect for a manual item.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Show {

@@ -1,4 +1,4 @@
-//! Makes any bytes safe to show. Two different texts never look alike here.
+//! Makes any bytes safe to display, so that two different texts never look the same.
 
 use std::fmt::Write;
 
@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 const MAX_LINES: usize = 24;
 const MAX_LINE_BYTES: usize = 240;
 
-/// Draws a space as `·`, a tab as `→` and a line feed as `↵`, and escapes odd bytes.
+/// Draws a space as `·`, a tab as `→` and a line feed as `↵`, and escapes unprintable bytes.
 pub fn visible(bytes: &[u8]) -> String {
     render(bytes, |c, out| match c {
         ' ' => out.push('·'),
@@ -20,7 +20,7 @@ pub fn visible(bytes: &[u8]) -> String {
     })
 }
 
-/// Keeps spaces, tabs and line feeds, and escapes what could drive a terminal or hide text.
+/// Keeps spaces, tabs and line feeds, and escapes terminal controls and invisible characters.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     render(bytes.as_ref(), |c, out| match c {
         '\n' | '\t' => out.push(c),
@@ -173,7 +173,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn look_alikes_are_drawn_apart() {
+    fn similar_characters_are_shown_differently() {
         assert_eq!(visible(b"a \t\r\n\xff\x1b"), "a·→\\r↵\\xff\\x1b");
         assert_eq!(visible("·\u{a0}\\r".as_bytes()), "\\u{b7}\\u{a0}\\\\r");
     }

@@ -14,7 +14,7 @@ pub enum Event {
     Prompt { text: String, via: String },
     /// What was typed, and the id of the rule that chose it.
     Answer { text: String, rule: Option<String> },
-    /// A picture came on screen.
+    /// A picture was shown.
     Picture {
         /// The key in the submission's files; `None` for a blank canvas or a missing file.
         file: Option<String>,
@@ -27,8 +27,8 @@ pub enum Event {
     },
     /// A sound was played; the fields are those of a picture.
     Sound { file: Option<String>, name: Option<String>, identity: String },
-    /// The program asked for a file that was not handed in.
+    /// The program asked for a file that was not submitted.
     Missing { name: String },
-    /// A remark of ours: the entry point that was called, a crash, lines left out.
+    /// A note from Markwell: the entry point that was called, a crash, lines left out.
     Note { text: String },
 }

@@ -45,7 +45,7 @@ fn a_final_line_feed_gets_one_verdict_whatever_precedes_it() {
 }
 
 #[test]
-fn each_looser_way_forgives_only_its_own_difference() {
+fn each_lenient_mode_ignores_only_its_own_difference() {
     let outputs = ["a 1.0\n", "a 1.0  \n\n", "a\n1.0", "a 1.004\n", "A 1.0\n", "a 1.02\n"];
     let under = |keys| {
         passes("a 1.0\n", keys, &outputs)
@@ -73,7 +73,7 @@ fn input_is_never_echoed() {
 }
 
 #[test]
-fn a_crash_fails_the_right_output_unless_that_status_is_expected() {
+fn a_crash_fails_despite_correct_output_unless_that_status_is_expected() {
     let source = "print('ok')\nraise SystemExit(3)\n";
     assert_eq!(verdict(&expecting("ok\n", ""), source), "error");
     assert_eq!(verdict(&expecting("ok\n", "exit = 3"), source), "pass");
@@ -99,7 +99,7 @@ fn arguments_and_files_go_in_and_files_come_out() {
 }
 
 #[test]
-fn a_checker_judges_and_its_crash_is_no_zero() {
+fn a_checker_decides_the_verdict_and_its_crash_is_not_graded() {
     let desk = Desk::with_suite("program = 'main.py'\nchecker = 'even.py'\n[[case]]\nstdin = ''\n");
     desk.write("testcases/a/even.py", "import sys\nif int(open(sys.argv[3]).read()) % 2:\n    print('That is odd.')\n    sys.exit(1)\n");
     for (id, output) in [("even", "4"), ("odd", "5"), ("word", "four")] {

@@ -1,10 +1,10 @@
-//! A bad course file is refused with its place and its mend; an untidy one is read.
+//! A bad course file is refused with the place of the error and its fix.
 
 use super::printing;
 use crate::support::{Desk, student};
 
 #[test]
-fn a_bad_suite_gets_its_line_column_and_mend() {
+fn a_bad_suite_gets_its_line_column_and_fix() {
     for (body, place, mend) in [
         ("[[case]]\nstdot = 'x'\n", "main.toml:3:1", "did you mean `stdout`?"),
         ("[[case]]\nstdout = 5\n", "main.toml:3:10", "help:"),
@@ -28,7 +28,7 @@ fn a_bad_suite_gets_its_line_column_and_mend() {
 }
 
 #[test]
-fn a_bad_rubric_gets_its_line_column_and_mend() {
+fn a_bad_rubric_gets_its_line_column_and_fix() {
     let item = "[[item]]\nid = 'x'\nmarks = 10\nsuite = 'main'\n";
     for (body, place, mend) in [
         (format!("total = 11\n{item}"), "a.toml:2:", "the items add up to 10"),

@@ -21,7 +21,7 @@ fn common_causes_are_named() {
 }
 
 #[test]
-fn a_prompt_is_said_to_be_part_of_the_output() {
+fn a_prompt_in_the_output_is_named_as_the_cause() {
     check(&expecting("6\n", "stdin = \"6\\n\""), "print(input('Dice: '))", &[])
         .exits(1)
         .says("a prompt is part of the output")
@@ -36,7 +36,7 @@ fn a_debug_line_is_shown() {
 }
 
 #[test]
-fn the_first_difference_is_pointed_at_far_into_a_line() {
+fn a_difference_late_in_a_long_line_is_marked() {
     let line = |middle| format!("{}{middle}{}\n", "a".repeat(5000), "b".repeat(5000));
     let ran = check(&expecting(&line('X'), ""), printing(&line('Y')), &[])
         .exits(1)
@@ -49,7 +49,7 @@ fn the_first_difference_is_pointed_at_far_into_a_line() {
 }
 
 #[test]
-fn odd_bytes_are_escaped() {
+fn unprintable_bytes_are_escaped() {
     let source =
         "import sys\nsys.stdout.buffer.write(b'\\x1b[2J\\xff\\x00')\nsys.exit('\\x1b[31m')";
     let ran = check(&expecting("ok\n", ""), source, &[]).exits(1).says("\\x1b[2J\\xff\\x00");
@@ -61,7 +61,7 @@ fn twenty_cases() -> String {
 }
 
 #[test]
-fn a_syntax_error_is_told_once_with_its_line() {
+fn a_syntax_error_is_reported_once_with_its_line() {
     let ran = check(&twenty_cases(), "x = 1\nif x\n    print(x)\n", &[]).exits(1).says("line 2");
     assert_eq!(ran.stdout.matches("SyntaxError").count(), 1, "{}", ran.stdout);
 }
@@ -94,7 +94,7 @@ fn a_latin1_comment_gets_pythons_error_and_advice() {
 }
 
 #[test]
-fn text_that_asks_for_nothing_is_no_prompt() {
+fn text_that_asks_for_nothing_is_not_a_prompt() {
     for (source, cause) in [
         ("print('Won at round:3')\nprint('x')", "wrong output"),
         ("print('Result:', input())", "extra text before the answer"),

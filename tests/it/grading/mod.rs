@@ -1,4 +1,4 @@
-//! The spine: course files, comparison, scoring, `check`, `grade` and their reports.
+//! Course files, comparison, scoring, `check`, `grade` and their reports.
 
 mod cache;
 mod cases;

@@ -35,7 +35,7 @@ fn an_earlier_gradebook_that_serves_as_the_roster_is_left_as_it_is() {
 }
 
 #[test]
-fn a_gradebook_that_a_person_edited_is_kept_under_another_name() {
+fn a_gradebook_that_was_edited_is_kept_under_another_name() {
     let desk = class();
     desk.grade();
     let edited = desk.read("out/gradebook.csv").replace("graded,10", "graded,7");

@@ -18,7 +18,7 @@ fn status_and_score(results: &Value, id: &str) -> Value {
 }
 
 #[test]
-fn changed_work_needs_review_until_a_person_decides() {
+fn changed_work_needs_review_until_it_is_marked_again() {
     for (decision, score) in [("6", 6), ("--withdraw", 0)] {
         let desk = after_an_appeal();
         let results = desk.write("class/s/notes.txt", "new").grade();

@@ -67,7 +67,7 @@ fn a_students_name_stays_text() {
 }
 
 #[test]
-fn a_folder_keeps_to_one_assignment() {
+fn a_results_folder_holds_only_one_assignment() {
     let desk = Desk::with_suite(ONE_AND_NINE);
     desk.write("class/s/main.py", printing("x")).grade();
     desk.write("rubrics/b.toml", desk.read("rubrics/a.toml"))

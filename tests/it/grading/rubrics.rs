@@ -70,7 +70,7 @@ fn a_deduction_stops_at_its_groups_floor_and_a_cap_holds_the_total() {
 }
 
 #[test]
-fn a_letter_waits_for_a_persons_item() {
+fn there_is_no_letter_until_manual_items_are_marked() {
     let start = format!("[letters]\nA = 80\nB = 60\nF = 0\n{}", on_main("run", "marks = 9"));
     assert_eq!(graded(&start)["letter"], "B");
     let student = graded(&format!("{start}[[item]]\nid = 'essay'\nmarks = 1\nmanual = true\n"));
@@ -82,7 +82,7 @@ fn a_letter_waits_for_a_persons_item() {
 }
 
 #[test]
-fn a_tiny_loss_never_reads_as_full_marks() {
+fn a_tiny_loss_is_never_rounded_to_full_marks() {
     let cases = "[[case]]\nweight = 99.999\nstdout = 'x'\n[[case]]\nweight = 0.001\nstdout = 'y'\n";
     check(cases, printing("x"), &[]).exits(1).says("9.99 of 10");
     let results = check(cases, printing("x"), &["--json"]).exits(1).json();
