@@ -1,26 +1,19 @@
-//! Changes the instructor's own course files: with consent, and as they were saved.
+//! Asks the user before a command changes their course files.
 
-use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
 
 use anstream::eprint;
 
-use crate::course::Course;
-use crate::diag::Diagnostic;
-use crate::{atomic, encoding};
+pub use crate::course::edit::{save, save_toml};
 
-/// The folder `testcases/ID` of a course that can be changed.
-pub fn testcases(course: &Course, id: &str) -> Result<PathBuf, Diagnostic> {
-    let folder = course.folder().ok_or_else(|| {
-        let help = "run this in a course folder, or name one with --course";
-        Diagnostic::new("the built-in course can't be changed", help)
-    })?;
-    let folder = folder.join("testcases").join(id);
-    Ok(folder.strip_prefix(".").unwrap_or(&folder).to_owned())
+pub fn testcases(
+    course: &crate::course::Course,
+    id: &str,
+) -> Result<std::path::PathBuf, crate::diag::Diagnostic> {
+    course.editable_testcases(id)
 }
 
-/// Asks on a terminal. Anywhere else the answer is no.
+/// Asks a yes/no question. Without a terminal, the answer is no.
 pub fn agrees(question: &str) -> bool {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return false;
@@ -28,20 +21,4 @@ pub fn agrees(question: &str) -> bool {
     eprint!("{question} [y/N] ");
     let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
     ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
-}
-
-/// Replaces a TOML file, and keeps its line ends. The encoding becomes UTF-8.
-pub fn save_toml(path: &Path, text: &str) -> io::Result<()> {
-    match encoding::guess(&fs::read(path)?).contains("\r\n") {
-        true => save(path, text.replace('\n', "\r\n").as_bytes()),
-        false => save(path, text.as_bytes()),
-    }
-}
-
-/// Replaces a file that exists. Through a link, it replaces what the link points at.
-pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let permissions = fs::metadata(&path)?.permissions();
-    atomic::write(&path, bytes)?;
-    fs::set_permissions(&path, permissions)
 }

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::table::Table;
 use crate::diag::{Diagnostic, suggest};
 use crate::encoding;
-use crate::model::{Blob, Files, Language, Program, Recipe};
+use crate::model::{Blob, FilePattern, Files, Language, Program, Recipe};
 
 /// A path that stays inside its folder, spelled as a key of [`Files`].
 pub fn relative(table: &Table, key: &str, path: &str) -> Result<String, Diagnostic> {
@@ -26,6 +26,19 @@ pub fn relative(table: &Table, key: &str, path: &str) -> Result<String, Diagnost
 pub fn spelled(path: &str) -> String {
     let steps = path.split(['/', '\\']).filter(|step| !["", "."].contains(step));
     steps.collect::<Vec<_>>().join("/")
+}
+
+/// Validates a name or pattern for a file of the submission, and normalizes each choice.
+pub fn file_pattern(table: &Table, key: &str, pattern: &str) -> Result<FilePattern, Diagnostic> {
+    let pattern = FilePattern::from(pattern);
+    let choices = pattern.choices().map(|choice| relative(table, key, choice.trim()));
+    Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|").into())
+}
+
+/// The names of the suites among an assignment's helper files.
+pub fn suite_names(helpers: &Files) -> impl Iterator<Item = &str> {
+    let names = helpers.keys().filter_map(|path| path.strip_suffix(".toml"));
+    names.filter(|name| !name.contains('/') && !name.starts_with('.'))
 }
 
 /// The file at `path`, however its accents are composed: macOS saves them apart.

@@ -7,6 +7,7 @@ use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
 use super::{Assignment, Suite, rubric, suite, support};
+use crate::config::helpers;
 use crate::config::table::Document;
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{Blob, Files};
@@ -64,6 +65,16 @@ impl Course {
         self.folder.as_deref()
     }
 
+    /// The folder `testcases/ID`, for a command that changes it.
+    pub fn editable_testcases(&self, id: &str) -> Result<PathBuf, Diagnostic> {
+        let folder = self.folder().ok_or_else(|| {
+            let help = "run this in a course folder, or name one with --course";
+            Diagnostic::new("the built-in course can't be changed", help)
+        })?;
+        let folder = folder.join("testcases").join(id);
+        Ok(folder.strip_prefix(".").unwrap_or(&folder).to_owned())
+    }
+
     pub fn ids(&self) -> Result<Vec<String>, Diagnostic> {
         let rubrics = self.files("rubrics", "")?;
         let ids = rubrics.keys().filter_map(|name| name.strip_suffix(".toml"));
@@ -114,7 +125,7 @@ impl Course {
     pub fn suite(&self, assignment: &Assignment, name: &str) -> Result<Suite, Diagnostic> {
         self.read_suite(&assignment.id, &assignment.helpers, name)?.ok_or_else(|| {
             let message = format!("`{}` has no suite `{name}`", assignment.id);
-            Diagnostic::new(message, suggest(name, suite::names(&assignment.helpers)))
+            Diagnostic::new(message, suggest(name, helpers::suite_names(&assignment.helpers)))
         })
     }
 
@@ -134,7 +145,7 @@ impl Course {
         helpers: &Files,
         name: &str,
     ) -> Result<Option<Suite>, Diagnostic> {
-        let Some(bytes) = crate::config::helpers::find(helpers, &format!("{name}.toml")) else {
+        let Some(bytes) = helpers::find(helpers, &format!("{name}.toml")) else {
             return Ok(None);
         };
         let document = self.document(&format!("testcases/{id}/{name}.toml"), bytes)?;

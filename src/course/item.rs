@@ -3,13 +3,14 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Suite, policy, suite};
+use super::{Suite, policy};
+use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{COPIED, Effect, Item, LATE_DAYS, Points, Sharing, Show, Source, Tier};
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Keys {
+pub struct ItemKeys {
     /// Names the item in results and in a person's marks, so keep it once grading has begun.
     id: String,
     /// What students read. The default is the id.
@@ -63,7 +64,9 @@ struct TierKeys {
     percent: Option<Points>,
 }
 
-impl Keys {
+pub type Keys = ItemKeys;
+
+impl ItemKeys {
     pub(super) fn read(table: &Table) -> Result<Self, Diagnostic> {
         table.only(&[keys::<Self>(), &["rule", "gate"]])?;
         table.read()
@@ -82,7 +85,7 @@ impl Keys {
             ));
         }
         let source = self.source(table, suite, &effect)?;
-        let file = self.file.map(|file| suite::wanted(table, "file", &file)).transpose()?;
+        let file = self.file.map(|file| helpers::file_pattern(table, "file", &file)).transpose()?;
         Ok(Item {
             title: self.title.unwrap_or_else(|| self.id.clone()),
             id: self.id.into(),

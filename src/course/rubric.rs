@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Suite, item, policy, suite};
+use super::{Suite, item, policy};
+use crate::config::helpers;
 use crate::config::table::{Document, Table, keys};
 use crate::diag::{Diagnostic, suggest};
 use crate::model::{Attempt, FilePattern, Files, Group, Item, ItemId, Points, Rubric, Unit};
@@ -15,7 +16,7 @@ use crate::rules::config::Rule;
 const MAX_DECIMALS: u8 = 6;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Keys {
+pub struct RubricKeys {
     /// The assignment's name, as people read it.
     title: String,
     /// What the items must add up to.
@@ -47,6 +48,8 @@ pub struct GroupKeys {
     floor: Option<Points>,
 }
 
+pub type Keys = RubricKeys;
+
 /// A rubric, and what deciding its items takes.
 pub(super) struct Read {
     pub rubric: Rubric,
@@ -60,8 +63,8 @@ type Load<'a> = &'a dyn Fn(&str) -> Result<Option<Suite>, Diagnostic>;
 
 pub(super) fn read(document: &Document, load: Load, helpers: &Files) -> Result<Read, Diagnostic> {
     let root = document.root()?;
-    root.only(&[keys::<Keys>(), &["item", "group", "late"]])?;
-    let own: Keys = root.read()?;
+    root.only(&[keys::<RubricKeys>(), &["item", "group", "late"]])?;
+    let own: RubricKeys = root.read()?;
     let total = own.total.clone();
     let read = Read {
         rubric: heading(&root, own)?,
@@ -84,7 +87,7 @@ pub(super) fn read(document: &Document, load: Load, helpers: &Files) -> Result<R
 }
 
 /// The rubric without its items.
-fn heading(root: &Table, own: Keys) -> Result<Rubric, Diagnostic> {
+fn heading(root: &Table, own: RubricKeys) -> Result<Rubric, Diagnostic> {
     let decimals = own.decimals.unwrap_or(2);
     if decimals > MAX_DECIMALS {
         return Err(root.error(
@@ -133,7 +136,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn add_item(&mut self, table: &Table) -> Result<(), Diagnostic> {
-        let keys = item::Keys::read(table)?;
+        let keys = item::ItemKeys::read(table)?;
         let suite = keys.suite.clone().map(|name| self.suite(table, "suite", &name)).transpose()?;
         let mut item = keys.item(table, suite)?;
         self.check_place(table, &item)?;
@@ -184,7 +187,7 @@ impl Reader<'_> {
         let mut rule = rule::read(&table)?;
         let file = match (&rule.function_of, &rule.file, &item.file) {
             (Some(name), ..) => self.suite(&table, "function_of", name)?.program.clone(),
-            (None, Some(file), _) => suite::wanted(&table, "file", file)?,
+            (None, Some(file), _) => helpers::file_pattern(&table, "file", file)?,
             (None, None, Some(file)) => file.clone(),
             (None, None, None) => {
                 let help = "add one, as in `file = \"main.py\"`";
@@ -202,8 +205,8 @@ impl Reader<'_> {
             return Ok(&self.read.suites[index]);
         }
         let suite = (self.load)(name)?.ok_or_else(|| {
-            let help = match suite::names(self.helpers).next() {
-                Some(_) => suggest(name, suite::names(self.helpers)),
+            let help = match helpers::suite_names(self.helpers).next() {
+                Some(_) => suggest(name, helpers::suite_names(self.helpers)),
                 None => format!("write `{name}.toml` in this assignment's folder under testcases/"),
             };
             table.error(key, format!("there is no suite file `{name}.toml`"), help)

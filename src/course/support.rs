@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 use toml::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Suite, suite};
+use super::Suite;
 use crate::config::helpers;
 use crate::config::table::{Document, Table};
 use crate::diag::Diagnostic;
@@ -69,7 +69,7 @@ fn matching<'a>(
 /// The suites themselves, and the files that hold their answers or hidden inputs.
 fn secrets(helpers: &Files) -> BTreeSet<String> {
     let mut secrets = BTreeSet::new();
-    for name in suite::names(helpers).map(|name| format!("{name}.toml")) {
+    for name in helpers::suite_names(helpers).map(|name| format!("{name}.toml")) {
         let text = Document::decode(&name, &helpers[&name]).ok();
         let table = text.and_then(|document| document.text.parse::<toml::Table>().ok());
         // Other TOML files, such as `Cargo.toml`, may lie beside the suites.

@@ -13,7 +13,7 @@ use crate::model::{Blob, Files, Points, Source};
 
 /// A submission that is known to be wrong: the reference, with some changes.
 #[derive(Deserialize, schemars::JsonSchema)]
-pub struct Keys {
+pub struct WrongKeys {
     /// What `verify` calls it.
     name: String,
     /// The mistake, in a sentence.
@@ -60,6 +60,8 @@ pub enum State {
     /// The item waits for a person.
     Review,
 }
+
+pub type Keys = WrongKeys;
 
 pub struct Wrong {
     pub name: String,
@@ -122,7 +124,7 @@ fn entries<T>(
 }
 
 fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong, Diagnostic> {
-    let keys: Keys = table.read_all()?;
+    let keys: WrongKeys = table.read_all()?;
     let items = assignment.rubric.items.iter();
     let automatic = items.filter(|item| !matches!(item.source, Source::Person { .. }));
     let automatic: Vec<&str> = automatic.map(|item| item.id.as_str()).collect();
