@@ -103,6 +103,12 @@ impl Case {
 }
 
 impl Suite {
+    /// Whether the program must run from the submission's top folder, with no file moved.
+    pub fn keeps_folder_layout(&self) -> bool {
+        let is_jes = |kind: &Kind| matches!(kind, Kind::Dialogue(it) if it.jes.is_some());
+        self.cases.iter().any(|case| is_jes(&case.kind))
+    }
+
     /// Whether the suite gains generated cases before it is run.
     pub fn generates(&self) -> bool {
         self.generate.as_ref().is_some_and(|generate| generate.cases > 0)

@@ -40,6 +40,16 @@ type Examine = fn(&SuiteContext, &[&Case]) -> Result<SuiteOutcome, RunError>;
 impl Engine {
     pub fn suite(
         &self,
+        of: &Assignment,
+        suite: &Suite,
+        work: &Submission,
+        scope: Scope,
+    ) -> SuiteResult {
+        self.run_suite(of, suite, work, scope)
+    }
+
+    pub fn run_suite(
+        &self,
         assignment: &Assignment,
         suite: &Suite,
         submission: &Submission,

@@ -135,6 +135,18 @@ pub struct SuiteResult {
     pub cases: Vec<CaseResult>,
 }
 
+impl SuiteResult {
+    /// The function that was tested, where the student could choose its name.
+    pub fn function(&self) -> Option<&str> {
+        self.function.as_deref()
+    }
+
+    /// Other functions that the student could have meant.
+    pub fn other_functions(&self) -> &[String] {
+        &self.rivals
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
