@@ -32,6 +32,8 @@ pub enum Language {
     Rust,
 }
 
+pub type LanguageId = Language;
+
 impl Language {
     /// The language that a file's extension stands for.
     pub fn of_file(path: &str) -> Option<Self> {
