@@ -6,9 +6,8 @@ use anstream::{print, println};
 use include_dir::{Dir, include_dir};
 
 use super::common::{Exit, Global};
-use super::schema;
 use crate::atomic;
-use crate::course::{Course, carried};
+use crate::course::{self, Course, carried};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
 use crate::report::terminal::{indent, table};
@@ -16,7 +15,6 @@ use crate::report::terminal::{indent, table};
 /// In these files `@ID@` stands for the assignment, and `@PROGRAM@` for the solution's name.
 static STARTERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starters");
 
-const MAX_ID: usize = 64;
 const GIT_ATTRIBUTES: &str = "# Expected output is compared byte for byte, so git must leave line ends alone.\n\
                               /testcases/** -text\n";
 
@@ -48,7 +46,7 @@ enum Starter {
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let id = &args.id;
-    check_id(id)?;
+    course::check_id(id)?;
     let root = global.course.as_deref().unwrap_or(Path::new(""));
     refuse_taken(root, id)?;
     let (rows, task) = match &args.from {
@@ -57,7 +55,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         }
         None => (start(&args, root)?, "Put in your own solution and inputs"),
     };
-    schema::write_all(&root.join("schemas"))?;
+    course::write_schemas(&root.join("schemas"))?;
     if !root.join(".gitattributes").exists() {
         atomic::write(&root.join(".gitattributes"), GIT_ATTRIBUTES.as_bytes())?;
     }
@@ -112,20 +110,6 @@ fn start(args: &Args, root: &Path) -> anyhow::Result<Vec<Vec<String>>> {
     Ok(rows)
 }
 
-/// The id names files, and stands in commands and in TOML strings.
-fn check_id(id: &str) -> Result<(), Diagnostic> {
-    let plain = id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    if plain
-        && id.starts_with(char::is_alphanumeric)
-        && !id.ends_with('.')
-        && id.chars().count() <= MAX_ID
-    {
-        return Ok(());
-    }
-    let help = format!("use up to {MAX_ID} letters, digits, `-` and `_`, as in `lab-1`");
-    Err(Diagnostic::new(format!("`{}` can't be an assignment's id", one_line(id)), help))
-}
-
 /// The folder of the starter's suite, and the name of its solution.
 fn starter(args: &Args) -> Result<(&'static str, &'static str), Diagnostic> {
     let program = match (args.language, args.functions) {
@@ -161,6 +145,7 @@ fn next_steps(id: &str, global: &Global) -> String {
     let course = global.course.as_ref().map(|folder| folder.to_string_lossy());
     let flag =
         course.map(|folder| format!(" --course {}", shlex::try_quote(&folder).unwrap_or_default()));
+    let id = shlex::try_quote(id).unwrap_or_default();
     let steps = [
         (format!("record {id}"), "fills in the expected answers"),
         (format!("verify {id} --mutants"), "shows faults that no case would catch"),

@@ -7,7 +7,7 @@ mod support;
 mod working_folder;
 
 use crate::config::helpers;
-use crate::course::{Kind, Suite};
+use crate::course::Suite;
 use crate::encoding;
 use crate::exec::{Engine, ProgramRunner};
 use crate::model::{Blob, Files, Found, Language, Program, Submission, path};
@@ -37,9 +37,7 @@ fn assemble(suite: &Suite, files: &Files, found: &str) -> Program {
         recipe.flags.clear();
     }
     let is_python = matches!(recipe.language, Some(Language::Python | Language::Python2));
-    // JES finds a program's media by its own rules, which start from the top folder.
-    let is_jes = |kind: &Kind| matches!(kind, Kind::Dialogue(dialogue) if dialogue.jes.is_some());
-    if !suite.cases.iter().any(|case| is_jes(&case.kind)) {
+    if !suite.keeps_folder_layout() {
         working_folder::choose(&mut program, suite);
         if is_python {
             python::start_above_package(&mut program);
