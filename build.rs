@@ -1,7 +1,7 @@
-//! Rebuilds the binary when a file joins or leaves a folder that it carries.
+//! Rebuilds the binary when a file is added to or removed from an embedded folder.
 
 fn main() {
-    for folder in ["rubrics", "testcases", "reference", "demo", "starters"] {
+    for folder in ["rubrics", "testcases", "reference", "demo", "starters", "runtime"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -1,1 +1,8 @@
-//! Embeds the Python packages of the top-level `runtime/` folder, which run in the sandbox.
+//! The Python code that runs in the sandbox, and the wire format for talking to it.
+
+mod bundle;
+pub mod value;
+pub mod wire;
+
+pub use bundle::{host_scripts, identity, syntax_check};
+pub use value::Value;

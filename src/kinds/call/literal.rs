@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::value::{MAX_DEPTH, Value};
+use crate::runtime::value::{MAX_DEPTH, Value};
 
 const MAX_BYTES: usize = 4 << 20;
 const MAX_DIGITS: usize = 100_000;
@@ -20,6 +20,11 @@ impl Value {
             return Err("it is empty".to_owned());
         }
         reader.group("")
+    }
+
+    /// Whether the value's text can be read back by [`Value::parse`].
+    pub fn is_literal(&self) -> bool {
+        Self::parse(&self.to_string()).is_ok_and(|read| read.order(self).is_eq())
     }
 }
 
