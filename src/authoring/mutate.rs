@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::course::wrong::Harmless;
-use crate::model::Language;
-use crate::syntax::bridge::Bridge;
+use crate::languages;
+use crate::model::LanguageId;
 use crate::syntax::mutations::{Mutation, mutations};
 
 /// One file with one mutation.
@@ -55,8 +55,8 @@ impl Mutant {
 }
 
 /// Every mutant of one file, in source order. The error says why the file cannot be parsed.
-pub fn all(file: &str, language: Language, bytes: &[u8]) -> Result<Vec<Mutant>, String> {
-    let tree = language.parse(bytes).map_err(|error| error.to_string())?;
+pub fn all(file: &str, language: LanguageId, bytes: &[u8]) -> Result<Vec<Mutant>, String> {
+    let tree = languages::get(language).parse(bytes).map_err(|error| error.to_string())?;
     let original: Arc<str> = tree.source().into();
     let mutant = |(edit, function)| Mutant {
         file: file.to_owned(),

@@ -5,21 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Scope;
 use crate::course::Assignment;
 use crate::exec::Engine;
+use crate::languages;
 use crate::model::text::one_line;
 use crate::model::{
-    Event, Evidence, Found, Item, ItemId, Language, Program, Recipe, RuleResult, Show, Status,
-    Submission, SuiteResult,
+    Event, Evidence, Found, Item, ItemId, Program, Recipe, RuleResult, Show, Status, Submission,
+    SuiteResult,
 };
 use crate::rules::Subject;
 use crate::rules::config::{Rule, Test};
 use crate::syntax::Grammar;
-use crate::syntax::bridge::Bridge;
-use crate::{intake, rules as source};
+use crate::{intake, rules};
 
-/// Added to each case's CPU time on both sides, so that start-up noise moves no comparison.
+/// Added to each case's CPU time on both sides, so that start-up noise cannot change a comparison.
 const NOISE_MICROS: u64 = 20_000;
 
-/// The reference's results, where the rubric asks for CPU time against it.
+/// The reference solution's results, if the rubric asks for a comparison of CPU time.
 pub struct ReferenceTimings(Vec<SuiteResult>);
 
 /// A submission whose suites have been run.
@@ -43,14 +43,15 @@ impl ReferenceTimings {
             assignment
                 .suites
                 .iter()
-                .map(|suite| engine.suite(assignment, suite, &reference, scope))
+                .map(|suite| engine.run_suite(assignment, suite, &reference, scope))
                 .collect(),
         )
     }
 
-    /// Compares over the cases that both passed. The summary is broad enough to be steady.
+    /// Compares the cases that both passed. The summary is coarse, so that it is the same on each
+    /// run.
     fn compare(&self, suites: &[SuiteResult]) -> RuleResult {
-        let mut finding = RuleResult::default();
+        let mut result = RuleResult::default();
         let mut worst = None;
         for (own, reference) in suites.iter().zip(&self.0) {
             let pairs =
@@ -63,29 +64,29 @@ impl ReferenceTimings {
             if noise > 0 {
                 worst = worst.max(Some((mine + noise) / (theirs + noise)));
                 let (name, mine, theirs) = (&own.name, mine / 1000, theirs / 1000);
-                finding
+                result
                     .measures
                     .push(format!("{name}: {mine} ms of CPU time, the reference {theirs} ms"));
             }
         }
-        finding.summary = match worst {
-            None => "CPU time can't be set against the reference's: no case passed for both.",
+        result.summary = match worst {
+            None => "CPU time can't be compared with the reference's: no case passed for both.",
             Some(..5) => "CPU time is within 5 times the reference's.",
             Some(_) => "CPU time is over 5 times the reference's.",
         }
         .to_owned();
-        finding
+        result
     }
 }
 
 impl Reading<'_> {
-    /// The finding of each rule whose file is there, by item id.
+    /// The result of each rule whose file was submitted, by item id.
     pub fn rules(&self, rules: &BTreeMap<ItemId, Rule>) -> BTreeMap<ItemId, RuleResult> {
         rules.iter().filter_map(|(id, rule)| Some((id.clone(), self.apply(rule)?))).collect()
     }
 
-    /// The finding of each gate, by item id. Where a gate's function is absent, the work may be
-    /// done anywhere else, so neither opening nor closing the gate would be more than a guess.
+    /// The result of each gate, by item id. If a gate's function is missing, the work may be done
+    /// anywhere else in the file, so the gate needs manual review.
     pub fn gates(&self) -> BTreeMap<ItemId, RuleResult> {
         let mut gates = self.rules(&self.assignment.gates);
         for gate in gates.values_mut().filter(|gate| gate.absent) {
@@ -94,7 +95,7 @@ impl Reading<'_> {
             gate.absent = false;
         }
         for (id, rule) in &self.assignment.gates {
-            // A missing file breaks no ban, but it can't show what is required either.
+            // A missing file contains nothing forbidden, but it cannot show what is required.
             if rule.tests.iter().any(|test| matches!(test, Test::Requires(_))) {
                 gates.entry(id.clone()).or_insert_with(|| {
                     let reason = "the file that its rule reads was not handed in".to_owned();
@@ -108,17 +109,17 @@ impl Reading<'_> {
     /// What each item's `show` asks for, by item id.
     pub fn for_markers(
         &self,
-        pace: &ReferenceTimings,
+        timings: &ReferenceTimings,
     ) -> impl Iterator<Item = (ItemId, RuleResult)> {
         let items = self.assignment.rubric.items.iter();
-        let asking = items
+        let with_show = items
             .filter(|item| !item.show.is_empty() && !self.assignment.rules.contains_key(&item.id));
-        asking.map(|item| {
+        with_show.map(|item| {
             let mut all = RuleResult::default();
             for show in &item.show {
                 let part = match show {
                     Show::Style => self.style(item),
-                    Show::Cpu => pace.compare(self.suites),
+                    Show::Cpu => timings.compare(self.suites),
                     Show::Behaviour => self.media(),
                 };
                 all.summary = format!("{} {}", all.summary, part.summary).trim().to_owned();
@@ -129,44 +130,44 @@ impl Reading<'_> {
         })
     }
 
-    /// A rule that is not met in a file that was chosen by a guess goes to manual review.
+    /// An unmet rule needs manual review if Markwell had to guess which file to read.
     fn apply(&self, rule: &Rule) -> Option<RuleResult> {
-        let mut finding = self.find(rule)?;
+        let mut result = self.find(rule)?;
         if let Some(guess) = &self.submission.parts.get(rule.file.as_ref()?)?.guess
-            && !finding.met
-            && finding.status.is_final()
+            && !result.met
+            && result.status.is_final()
         {
-            finding.status = Status::NeedsReview(guess.clone());
-            finding.absent = false;
+            result.status = Status::NeedsReview(guess.clone());
+            result.absent = false;
         }
-        Some(finding)
+        Some(result)
     }
 
     fn find(&self, rule: &Rule) -> Option<RuleResult> {
-        let open = |status| Some(RuleResult { status, ..RuleResult::default() });
+        let undecided = |status| Some(RuleResult { status, ..RuleResult::default() });
         let path = match &self.submission.parts.get(rule.file.as_ref()?)?.found {
             Found::File(path) => path,
             Found::Missing => return None,
-            Found::NeedsReview(reason) => return open(Status::NeedsReview(reason.clone())),
-            Found::GraderError(reason) => return open(Status::GraderError(reason.clone())),
+            Found::NeedsReview(reason) => return undecided(Status::NeedsReview(reason.clone())),
+            Found::GraderError(reason) => return undecided(Status::GraderError(reason.clone())),
         };
         let Some(name) = &rule.function_of else { return Some(self.judge(rule, path, None)) };
         let suite = self.suites.iter().find(|suite| suite.name == **name)?;
-        let standings = || suite.cases.iter().map(|case| &case.outcome.status);
-        if let Some(fault) = standings().find(|status| matches!(status, Status::GraderError(_))) {
-            return open(fault.clone());
+        let statuses = || suite.cases.iter().map(|case| &case.outcome.status);
+        if let Some(error) = statuses().find(|status| matches!(status, Status::GraderError(_))) {
+            return undecided(error.clone());
         }
-        let mut finding = self.judge(rule, path, suite.function.as_deref());
-        let disagrees = |rival: &&String| self.judge(rule, path, Some(rival)).met != finding.met;
-        if let (Some(function), Some(rival)) =
-            (&suite.function, suite.rivals.iter().find(disagrees))
+        let mut result = self.judge(rule, path, suite.function());
+        let disagrees = |other: &&String| self.judge(rule, path, Some(other)).met != result.met;
+        if let (Some(function), Some(other)) =
+            (suite.function(), suite.other_functions().iter().find(disagrees))
         {
-            let (function, rival) = (one_line(function), one_line(rival));
-            finding.status = Status::NeedsReview(format!(
-                "either `{function}` or `{rival}` could be the function meant"
+            let (function, other) = (one_line(function), one_line(other));
+            result.status = Status::NeedsReview(format!(
+                "the required function could be `{function}` or `{other}`"
             ));
         }
-        Some(finding)
+        Some(result)
     }
 
     fn judge(&self, rule: &Rule, path: &str, function: Option<&str>) -> RuleResult {
@@ -174,15 +175,13 @@ impl Reading<'_> {
         let mut suites = self.assignment.suites.iter();
         let suite = suites.find(|suite| rule.file.as_ref() == Some(&suite.program));
         let run = suite.and_then(|suite| self.engine.runner_for(suite, self.submission));
-        let language = run.as_ref().and_then(|trial| trial.program().recipe.language);
-        let language = language.or_else(|| Language::of_file(path));
+        let language = run.as_ref().and_then(|runner| runner.program().recipe.language);
+        let language = language.or_else(|| languages::id_of_file(path));
+        let grammar = languages::get(language).info().grammar;
         let compiles = || match &run {
-            Some(trial) => trial.compiles(),
-            // A compiled file that no suite runs may be sound and yet not link.
-            None if language
-                .and_then(Language::grammar)
-                .is_some_and(Grammar::compiles_single_files) =>
-            {
+            Some(runner) => runner.compiles(),
+            // A file that no suite runs is compiled alone only if it needs no linking.
+            None if grammar.is_some_and(Grammar::compiles_single_files) => {
                 let recipe = Recipe { language, ..Recipe::default() };
                 self.engine
                     .trial(Program { files: files.clone(), main: path.to_owned(), recipe })
@@ -190,21 +189,21 @@ impl Reading<'_> {
             }
             None => None,
         };
-        source::judge(rule, &Subject { files, path, language, function, compiles: &compiles })
+        rules::judge(rule, &Subject { files, path, language, function, compiles: &compiles })
     }
 
     fn style(&self, item: &Item) -> RuleResult {
         let parts = self.submission.parts.iter();
         let parts =
-            parts.filter(|(wanted, _)| item.file.as_ref().is_none_or(|file| file == *wanted));
+            parts.filter(|(pattern, _)| item.file.as_ref().is_none_or(|file| file == *pattern));
         let files = parts.filter_map(|(_, part)| match &part.found {
             Found::File(path) => Some((path.as_str(), &**self.submission.files.get(path)?)),
             _ => None,
         });
-        source::style(&files.collect::<Vec<_>>())
+        rules::style(&files.collect::<Vec<_>>())
     }
 
-    /// The pictures and sounds that any transcript shows the program using.
+    /// The pictures and sounds that the program used in any transcript.
     fn media(&self) -> RuleResult {
         let outcomes = self.suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.outcome);
         let evidence = outcomes.flat_map(|outcome| {
@@ -213,7 +212,7 @@ impl Reading<'_> {
                 .iter()
                 .chain(outcome.failure.iter().flat_map(|failure| &failure.evidence))
         });
-        let timelines = evidence.filter_map(|exhibit| match exhibit {
+        let timelines = evidence.filter_map(|evidence| match evidence {
             Evidence::Transcript { timeline, .. } => Some(timeline),
             _ => None,
         });

@@ -3,10 +3,9 @@
 use maud::{Markup, html};
 use tree_sitter::Node;
 
-use crate::model::Language;
+use crate::languages;
 use crate::model::text::printable;
 use crate::report::html::line_comments::with_line_feeds;
-use crate::syntax::bridge::Bridge;
 
 /// The most of a file's text that is shown; the download has the rest.
 const MAX_TEXT_BYTES: usize = 256 << 10;
@@ -54,7 +53,7 @@ fn coloured(line: &str, colours: &[Colour]) -> Markup {
 }
 
 fn colours(path: &str, text: &str) -> Option<Vec<Colour>> {
-    let language = Language::of_file(path).filter(|_| text.len() <= MAX_COLOURED_BYTES)?;
+    let language = languages::of_file(path).filter(|_| text.len() <= MAX_COLOURED_BYTES)?;
     let tree = language.parse(text.as_bytes()).ok().filter(|tree| tree.source() == text)?;
     let mut colours = vec![None; text.len()];
     for node in tree.nodes() {

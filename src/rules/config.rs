@@ -10,9 +10,9 @@ use serde::{Deserialize, Deserializer};
 
 use crate::config::table::Table;
 use crate::diag::Diagnostic;
-use crate::model::{FilePattern, Language};
+use crate::languages;
+use crate::model::FilePattern;
 use crate::syntax::Grammar;
-use crate::syntax::bridge::Bridge;
 
 /// A rule's keys. Every test that it sets must hold.
 #[derive(Deserialize, JsonSchema)]
@@ -153,11 +153,11 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
 }
 
 fn check_scope(table: &Table, keys: &Keys) -> Result<(), Diagnostic> {
-    let language = keys.file.as_deref().and_then(Language::of_file);
+    let language = keys.file.as_deref().and_then(languages::of_file);
     if let Some(language) = language
-        && !language.grammar().is_some_and(Grammar::supports_rules)
+        && !language.info().grammar.is_some_and(Grammar::supports_rules)
     {
-        let message = format!("rules do not read {}", language.name());
+        let message = format!("rules do not read {}", language.info().name);
         let help = format!("they read {}; make this item `manual = true`", Grammar::RULE_LANGUAGES);
         return Err(table.error("file", message, help));
     }

@@ -17,10 +17,10 @@ pub use style::style;
 
 use scope::{Scope, Spot};
 
+use crate::languages;
 use crate::model::text::{boundary, one_line};
-use crate::model::{Files, Language, RuleResult, SourceLine, Status};
+use crate::model::{Files, LanguageId, RuleResult, SourceLine, Status};
 use crate::rules::config::{Rule, Test, Thing};
-use crate::syntax::bridge::Bridge;
 use crate::syntax::outline::Doubt;
 use crate::syntax::project::Project;
 use crate::syntax::{Grammar, ParseError, work};
@@ -34,7 +34,7 @@ pub struct Subject<'a> {
     /// The key in `files` of the file to read.
     pub path: &'a str,
     /// `None` goes by the file's extension.
-    pub language: Option<Language>,
+    pub language: Option<LanguageId>,
     /// What the rule's `function_of` found.
     pub function: Option<&'a str>,
     /// Asks the real toolchain; `None` if it cannot say.
@@ -64,11 +64,13 @@ pub fn judge(rule: &Rule, subject: &Subject) -> RuleResult {
 
 fn analyse(rule: &Rule, subject: &Subject) -> RuleResult {
     let Subject { files, path, .. } = *subject;
-    let grammar = match subject.language.or_else(|| Language::of_file(path)) {
-        Some(language) => language.grammar().ok_or(ParseError::NoGrammar(language.name())),
+    let grammar = match subject.language.map(languages::get).or_else(|| languages::of_file(path)) {
+        Some(language) => {
+            language.info().grammar.ok_or(ParseError::NoGrammar(language.info().name))
+        }
         None => Grammar::of_header(path).ok_or(ParseError::UnknownLanguage),
     };
-    let grammar_of = |path: &str| Language::of_file(path)?.grammar();
+    let grammar_of = |path: &str| languages::of_file(path)?.info().grammar;
     let project = match grammar.and_then(|grammar| Project::read(files, path, grammar, grammar_of))
     {
         Ok(project) => project,

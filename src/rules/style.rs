@@ -2,9 +2,9 @@
 //! repeated blocks.
 
 use super::citation;
+use crate::languages;
+use crate::model::RuleResult;
 use crate::model::text::{count, one_line};
-use crate::model::{Language, RuleResult};
-use crate::syntax::bridge::Bridge;
 use crate::syntax::measure::{Measures, measure};
 use crate::syntax::{ParseError, Tree, work};
 
@@ -16,19 +16,16 @@ pub fn style(files: &[(&str, &[u8])]) -> RuleResult {
     let mut finding = RuleResult::default();
     let mut read: Vec<(&str, Tree, Measures)> = Vec::new();
     for &(path, bytes) in files {
-        let analyse = |language: Language| language.parse(bytes).map(|tree| (measure(&tree), tree));
-
-        let limited =
-            |language| work::limited(|| analyse(language)).unwrap_or(Err(ParseError::TooMuchWork));
-        match Language::of_file(path).map(limited) {
-            Some(Ok((measures, tree))) => {
+        let Some(language) = languages::of_file(path) else { continue };
+        let analyse = || language.parse(bytes).map(|tree| (measure(&tree), tree));
+        match work::limited(analyse).unwrap_or(Err(ParseError::TooMuchWork)) {
+            Ok((measures, tree)) => {
                 finding.measures.push(format!("{}: {}", one_line(path), describe(&measures)));
                 read.push((path, tree, measures));
             }
-            Some(Err(why)) => {
-                finding.measures.push(format!("{}: not read, as {why}", one_line(path)))
+            Err(why) => {
+                finding.measures.push(format!("{}: not measured, because {why}", one_line(path)))
             }
-            None => {}
         }
     }
     if read.is_empty() {

@@ -16,7 +16,7 @@ enum Is {
 }
 use Is::{Absent, Broken, Met, NeedsReview};
 
-fn finding(keys: &str, files: &[(&str, &[u8])], language: Option<Language>) -> RuleResult {
+fn finding(keys: &str, files: &[(&str, &[u8])], language: Option<LanguageId>) -> RuleResult {
     let document = Document::decode("rule", keys.replace("; ", "\n").as_bytes()).unwrap();
     let rule = rule::read(&document.root().unwrap()).unwrap();
     let (path, main) = files[0];

@@ -3,9 +3,9 @@
 use globset::GlobSet;
 
 use crate::document;
+use crate::languages;
 use crate::model::pairs::Problem;
-use crate::model::{Blob, Files, Found, Language, Submission};
-use crate::syntax::bridge::Bridge;
+use crate::model::{Blob, Files, Found, Submission};
 use crate::syntax::tokens::{self, Names, Passage};
 use crate::syntax::{Grammar, MAX_BYTES, Tree, is_other_source};
 
@@ -150,11 +150,12 @@ fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, String> {
 }
 
 fn grammar(path: &str) -> Option<Grammar> {
-    Grammar::of_secondary_extension(&extension(path)).or_else(|| Language::of_file(path)?.grammar())
+    Grammar::of_secondary_extension(&extension(path))
+        .or_else(|| languages::of_file(path)?.info().grammar)
 }
 
 fn is_source(path: &str) -> bool {
-    Language::of_file(path).is_some()
+    languages::of_file(path).is_some()
         || grammar(path).is_some()
         || is_other_source(&extension(path))
 }

@@ -1,30 +1,15 @@
-//! Temporary: serves callers that still pass a `Language`.
+//! Temporary: serves callers that still pass a language.
 
-use super::{Grammar, ParseError, Tree};
-use crate::model::Language;
-
-pub trait Bridge {
-    fn grammar(self) -> Option<Grammar>;
-    fn parse(self, bytes: &[u8]) -> Result<Tree, ParseError>;
-}
-
-impl Bridge for Language {
-    fn grammar(self) -> Option<Grammar> {
-        use Grammar::*;
-        [Python, Python2, C, Cpp, Java, JavaScript].into_iter().find(|g| g.name() == self.name())
-    }
-
-    fn parse(self, bytes: &[u8]) -> Result<Tree, ParseError> {
-        Tree::new(self.grammar().ok_or(ParseError::NoGrammar(self.name()))?, bytes)
-    }
-}
+use super::Tree;
+use crate::languages;
+use crate::model::LanguageId;
 
 impl Tree {
-    pub fn parse(language: Language, bytes: &[u8]) -> Result<Self, String> {
-        language.parse(bytes).map_err(|error| error.to_string())
+    pub fn parse(language: LanguageId, bytes: &[u8]) -> Result<Self, String> {
+        languages::get(language).parse(bytes).map_err(|error| error.to_string())
     }
 }
 
-pub fn is_standard(language: Language, import: &str) -> bool {
-    language.grammar().is_some_and(|grammar| grammar.is_standard(import))
+pub fn is_standard(language: LanguageId, import: &str) -> bool {
+    languages::get(language).info().grammar.is_some_and(|grammar| grammar.is_standard(import))
 }
