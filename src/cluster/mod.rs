@@ -1,11 +1,12 @@
-//! Splits a class into shards for several machines, and joins their work again.
+//! Splits a class into shards for several machines, and merges their results.
 //!
-//! Nothing here grades. A shard is an ordinary run of part of a class, stored with what
-//! it was made from, so that a merge can tell whether the parts belong together.
+//! Nothing here grades. A shard is an ordinary run of part of a class, stored with a manifest
+//! of its inputs, so that a merge can check that the shards belong together.
 
+pub mod dispatch;
+mod index;
 pub mod merge;
 pub mod shard;
-mod share;
 pub mod slurm;
 
-pub use share::Share;
+pub use index::ShardIndex;

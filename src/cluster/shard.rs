@@ -1,49 +1,75 @@
-//! The file that holds one shard: a zip of its label, its run and the files that it saw.
+//! The shard file: a zip of a manifest, a run, and the files that the run lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use walkdir::{DirEntry, WalkDir};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::Share;
+use super::ShardIndex;
 use crate::atomic;
 use crate::course::Assignment;
-use crate::model::{Blob, ClassRun, Digest, Submission};
+use crate::model::{Blob, ClassRun, Digest, GradeStatus, Results, Submission};
 
-pub const EXTENSION: &str = "shard";
-
-/// The release that a shard must come from. Only that one is sure to judge alike.
+/// All shards must come from this release, because another may give different verdicts.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
+const EXTENSION: &str = "shard";
 const FORMAT: u32 = 1;
 const MAX_ENTRY_BYTES: u64 = 4 << 30;
 
-/// What a shard was made from. It is small, and is read without the rest.
+pub type Toolchains = BTreeMap<String, String>;
+
+/// The inputs of a shard. It is small, and can be read without the rest.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Label {
+pub struct Manifest {
     pub release: String,
     pub assignment: String,
-    pub share: Share,
+    #[serde(rename = "share")]
+    pub index: ShardIndex,
     /// See [`course_digest`] and [`class_digest`].
     pub course: Digest,
     pub class: Digest,
-    pub toolchains: BTreeMap<String, String>,
+    pub toolchains: Toolchains,
     /// How many of its students were not graded.
-    pub faults: usize,
-    /// The arguments that make it again, less `--shard`.
+    #[serde(rename = "faults")]
+    pub not_graded: usize,
+    /// The arguments that make it again, without `--shard`.
     pub command: Vec<String>,
-    pub made: Timestamp,
+    #[serde(rename = "made")]
+    pub created: jiff::Timestamp,
+}
+
+impl Manifest {
+    pub fn new(
+        index: ShardIndex,
+        (course, class): (Digest, Digest),
+        results: &Results,
+        command: Vec<String>,
+    ) -> Self {
+        let (assignment, toolchains) = (results.assignment.clone(), results.toolchains.clone());
+        let (release, created) = (RELEASE.to_owned(), jiff::Timestamp::now());
+        let statuses = results.students.iter().map(|student| student.grade.status);
+        let not_graded = statuses.filter(|status| *status == GradeStatus::NotGraded).count();
+        Self { release, assignment, index, course, class, toolchains, not_graded, command, created }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored<L> {
+struct Versioned<M> {
     format: u32,
-    label: L,
+    #[serde(rename = "label")]
+    manifest: M,
+}
+
+#[derive(Clone)]
+pub struct ShardFile {
+    pub path: PathBuf,
+    pub manifest: Manifest,
 }
 
 /// The version of an assignment: its rubric, its cases with their helpers, and its reference.
@@ -52,13 +78,13 @@ pub fn course_digest(assignment: &Assignment) -> Digest {
     Digest::of_value(&(id, rubric_file, helpers, reference))
 }
 
-/// The version of a whole class: who handed in what, and when.
+/// The version of a whole class: who submitted what, and when.
 pub fn class_digest(class: &[Submission]) -> Digest {
-    let one = |work: &Submission| {
-        let times: Vec<_> = work.parts.values().map(|part| part.when).collect();
-        Digest::of_value(&(&work.who, &work.files, times, work.due))
+    let digest = |submission: &Submission| {
+        let times: Vec<_> = submission.parts.values().map(|part| part.when).collect();
+        Digest::of_value(&(&submission.who, &submission.files, times, submission.due))
     };
-    Digest::of_value(&class.iter().map(one).collect::<Vec<_>>())
+    Digest::of_value(&class.iter().map(digest).collect::<Vec<_>>())
 }
 
 /// Where the shards of the results folder `dir` go.
@@ -66,55 +92,68 @@ pub fn folder(dir: &Path) -> PathBuf {
     dir.join("shards")
 }
 
-pub fn path(dir: &Path, share: Share) -> PathBuf {
-    folder(dir).join(format!("{}-of-{}.{EXTENSION}", share.number, share.of))
+pub fn path(dir: &Path, index: ShardIndex) -> PathBuf {
+    folder(dir).join(format!("{}-of-{}.{EXTENSION}", index.number, index.total))
 }
 
-/// Writes the file whole or not at all, so a task that is killed or run twice does no harm.
-pub fn save(path: &Path, label: &Label, run: &ClassRun, files: &[&Blob]) -> io::Result<()> {
-    atomic::write_with(path, |file| {
-        let mut zip = ZipWriter::new(&mut *file);
-        let options = SimpleFileOptions::default().compression_level(Some(1));
-        let mut add = |name: &str, bytes: &[u8]| {
-            zip.start_file(name, options)?;
-            zip.write_all(bytes)
-        };
-        add("label.json", &serde_json::to_vec(&Stored { format: FORMAT, label })?)?;
-        add("run.json", &serde_json::to_vec(run)?)?;
-        let mut seen = BTreeSet::new();
-        for blob in files.iter().filter(|blob| seen.insert(blob.digest())) {
-            add(&format!("files/{}", blob.digest()), blob)?;
-        }
-        zip.finish()?;
-        file.flush()?;
-        file.get_ref().sync_all()
-    })
+/// The shards at or under `roots`. An unreadable one is reported, and then counts as missing.
+pub fn find(roots: &[PathBuf], mut warn: impl FnMut(String)) -> Vec<ShardFile> {
+    let entries = roots.iter().flat_map(|root| WalkDir::new(root).max_depth(4).follow_links(true));
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    let shards =
+        files.filter(|it| it.depth() == 0 || it.path().extension() == Some(EXTENSION.as_ref()));
+    let mut paths: Vec<PathBuf> = shards.map(DirEntry::into_path).collect();
+    paths.sort();
+    let open = |path: PathBuf| {
+        let report = |error| warn(format!("{} can't be read as a shard: {error}", path.display()));
+        Some(ShardFile { manifest: read_manifest(&path).map_err(report).ok()?, path })
+    };
+    paths.into_iter().filter_map(open).collect()
 }
 
-pub fn label(path: &Path) -> io::Result<Label> {
-    let bytes = entry(&mut open(path)?, "label.json")?;
-    if serde_json::from_slice::<Stored<serde::de::IgnoredAny>>(&bytes)?.format != FORMAT {
+impl ShardFile {
+    /// Writes the file atomically, so a task that is killed or runs twice does no harm.
+    pub fn save(&self, run: &ClassRun, files: &[&Blob]) -> io::Result<()> {
+        atomic::write_with(&self.path, |file| {
+            let mut zip = ZipWriter::new(&mut *file);
+            let options = SimpleFileOptions::default().compression_level(Some(1));
+            let mut add = |name: &str, bytes: &[u8]| {
+                zip.start_file(name, options)?;
+                zip.write_all(bytes)
+            };
+            let manifest = Versioned { format: FORMAT, manifest: &self.manifest };
+            add("label.json", &serde_json::to_vec(&manifest)?)?;
+            add("run.json", &serde_json::to_vec(run)?)?;
+            let mut seen = BTreeSet::new();
+            for blob in files.iter().filter(|blob| seen.insert(blob.digest())) {
+                add(&format!("files/{}", blob.digest()), blob)?;
+            }
+            zip.finish()?;
+            file.flush()?;
+            file.get_ref().sync_all()
+        })
+    }
+
+    /// The shard's run, and the contents of every file that the run lists.
+    pub fn load(&self) -> io::Result<(ClassRun, Vec<Blob>)> {
+        let mut zip = ZipArchive::new(BufReader::new(File::open(&self.path)?))?;
+        let run: ClassRun = serde_json::from_slice(&read_entry(&mut zip, "run.json")?)?;
+        let listed = run.records.iter().flat_map(|record| &record.files).chain(&run.reference);
+        let digests: BTreeSet<Digest> = listed.map(|file| file.digest).collect();
+        let read = |digest| read_entry(&mut zip, &format!("files/{digest}")).map(Blob::new);
+        Ok((run, digests.into_iter().map(read).collect::<io::Result<_>>()?))
+    }
+}
+
+fn read_manifest(path: &Path) -> io::Result<Manifest> {
+    let bytes = read_entry(&mut ZipArchive::new(BufReader::new(File::open(path)?))?, "label.json")?;
+    if serde_json::from_slice::<Versioned<serde::de::IgnoredAny>>(&bytes)?.format != FORMAT {
         return Err(io::Error::other("another release of Markwell made it"));
     }
-    Ok(serde_json::from_slice::<Stored<Label>>(&bytes)?.label)
+    Ok(serde_json::from_slice::<Versioned<Manifest>>(&bytes)?.manifest)
 }
 
-/// The shard's run, and the contents of every file that the run lists.
-pub fn load(path: &Path) -> io::Result<(ClassRun, Vec<Blob>)> {
-    let mut zip = open(path)?;
-    let run: ClassRun = serde_json::from_slice(&entry(&mut zip, "run.json")?)?;
-    let listed = run.records.iter().flat_map(|record| &record.files).chain(&run.reference);
-    let digests: BTreeSet<Digest> = listed.map(|file| file.digest).collect();
-    let read = |digest| entry(&mut zip, &format!("files/{digest}")).map(Blob::new);
-    let files = digests.into_iter().map(read).collect::<io::Result<_>>()?;
-    Ok((run, files))
-}
-
-fn open(path: &Path) -> io::Result<ZipArchive<BufReader<File>>> {
-    Ok(ZipArchive::new(BufReader::new(File::open(path)?))?)
-}
-
-fn entry(zip: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {
+fn read_entry(zip: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     zip.by_name(name)?.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)

@@ -1,7 +1,7 @@
-//! Talks to Slurm: submits shards as a job array, asks after it, and cancels it.
+//! Calls Slurm's commands to submit, query and cancel a job array.
 //!
 //! Accounting may be switched off, so Slurm is only asked whether the job still exists.
-//! What the tasks achieved is read from their files.
+//! Each task writes its own exit status to a file.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,8 +12,24 @@ use crate::diag::Diagnostic;
 use crate::model::text::{excerpt, printable};
 use crate::{atomic, results};
 
-/// The script and the logs of one grading, in its results folder.
-pub struct Array {
+#[derive(Debug, thiserror::Error)]
+pub enum SlurmError {
+    #[error(transparent)]
+    BadInput(#[from] Diagnostic),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("sbatch printed no job id: {0:?}")]
+    NoJobId(String),
+    #[error("squeue keeps failing ({error}); when job {job} ends, run `markwell merge`")]
+    Unreachable { job: String, error: io::Error },
+    #[error("Cancelled Slurm job {0}.")]
+    Cancelled(String),
+}
+
+/// The script and the logs of one grading run, in its results folder.
+pub struct JobArray {
+    /// The number of tasks.
+    pub size: usize,
     folder: PathBuf,
     name: String,
     /// The user's own options for `sbatch`.
@@ -26,50 +42,47 @@ pub struct Job {
     cluster: Option<String>,
 }
 
-/// How a task ended, where it lived to say so.
-pub struct Ending {
+pub struct TaskExit {
     pub status: i32,
     pub node: String,
 }
 
-/// What Slurm says of a job that it still has.
-pub struct Queue {
+pub struct QueueState {
     pub running: usize,
-    /// Why tasks wait, if some do.
-    pub waiting: Option<String>,
+    pub pending_reason: Option<String>,
 }
 
-impl Array {
-    /// Writes the script whose task K runs `markwell COMMAND --shard K/tasks` in this folder.
+impl JobArray {
+    /// Writes the script whose task K runs `markwell COMMAND --shard K/size` in this folder.
     pub fn prepare(
         dir: &Path,
         name: &str,
         command: &[String],
-        tasks: usize,
+        size: usize,
         options: Vec<String>,
-    ) -> anyhow::Result<Self> {
+    ) -> io::Result<Self> {
         let folder = std::path::absolute(results::workings(dir).join("slurm"))?;
-        let quote = |word: &str| shlex::try_quote(word).map(String::from);
-        let path = |path: PathBuf| quote(&path.to_string_lossy());
-        let jobs = match command.iter().any(|word| word.starts_with("--jobs")) {
-            true => "",
-            false => r#" --jobs "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}""#,
-        };
+        let quote = |word: &str| shlex::try_quote(word).map(String::from).map_err(io::Error::other);
+        let path = |path: &Path| quote(&path.to_string_lossy());
+        let mut words = command.iter().map(|word| quote(word)).collect::<io::Result<Vec<_>>>()?;
+        if !command.iter().any(|word| word.starts_with("--jobs")) {
+            words.push(r#"--jobs "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}""#.to_owned());
+        }
         let script = format!(
             include_str!("task.sh.in"),
-            here = path(std::env::current_dir()?)?,
-            markwell = path(std::env::current_exe()?)?,
-            command = shlex::try_join(command.iter().map(String::as_str))? + jobs,
-            tasks = tasks,
-            folder = path(folder.clone())?,
+            here = path(&std::env::current_dir()?)?,
+            markwell = path(&std::env::current_exe()?)?,
+            command = words.join(" "),
+            tasks = size,
+            folder = path(&folder)?,
         );
         let _ = fs::remove_dir_all(&folder);
         atomic::write(&folder.join("task.sh"), script.as_bytes())?;
-        Ok(Self { folder, name: format!("markwell-{name}"), options })
+        Ok(Self { size, folder, name: format!("markwell-{name}"), options })
     }
 
-    /// Submits the tasks with these numbers, to any node but those to `avoid`.
-    pub fn submit(&self, tasks: &[usize], avoid: &BTreeSet<String>) -> anyhow::Result<Job> {
+    /// Submits the tasks with these numbers, to any node that is not `excluded`.
+    pub fn submit(&self, tasks: &[usize], excluded: &BTreeSet<String>) -> Result<Job, SlurmError> {
         for task in tasks {
             let _ = fs::remove_file(self.folder.join(format!("{task}.end")));
         }
@@ -77,41 +90,29 @@ impl Array {
         let logs = self.folder.to_string_lossy().replace('%', "%%");
         let mut sbatch = Command::new("sbatch");
         sbatch.arg(format!("--job-name={}", self.name));
-        if !avoid.is_empty() {
-            sbatch.arg(format!("--exclude={}", Vec::from_iter(avoid.clone()).join(",")));
+        if !excluded.is_empty() {
+            sbatch.arg(format!("--exclude={}", Vec::from_iter(excluded.clone()).join(",")));
         }
-        // Of two values the last counts: the user may override those above, not those below.
+        // The last value wins, so the user can override the options above but not those below.
         sbatch.args(&self.options).args(["--parsable", "--open-mode=append"]);
         sbatch.args([format!("--array={}", numbers.join(",")), format!("--output={logs}/%a.log")]);
-        let answer =
-            ask(sbatch.arg(self.folder.join("task.sh"))).map_err(|error| match error.kind() {
-                io::ErrorKind::NotFound => Diagnostic::new(
-                    "there is no `sbatch` on this machine",
-                    "run this on a login node of the cluster, or leave out --slurm",
-                ),
-                _ => Diagnostic::new(
-                    format!("sbatch refused the job: {}", printable(error.to_string())),
-                    "give it what this cluster needs, as in --sbatch=--partition=short",
-                ),
-            })?;
-        let job = answer.lines().rev().find_map(Job::parse);
-        job.ok_or_else(|| anyhow::anyhow!("sbatch gave no job id, but {answer:?}"))
+        let output = run(sbatch.arg(self.folder.join("task.sh"))).map_err(sbatch_diagnostic)?;
+        output.lines().rev().find_map(Job::parse).ok_or(SlurmError::NoJobId(output))
     }
 
-    pub fn ending(&self, task: usize) -> Option<Ending> {
+    /// `None` while the task runs, and also if it was killed.
+    pub fn exit(&self, task: usize) -> Option<TaskExit> {
         let text = fs::read_to_string(self.folder.join(format!("{task}.end"))).ok()?;
         let (status, node) = text.trim_end_matches('\n').split_once(' ')?;
-        Some(Ending { status: status.parse().ok()?, node: node.to_owned() })
+        Some(TaskExit { status: status.parse().ok()?, node: node.to_owned() })
     }
 
-    /// What a task printed, under the name of its log.
+    /// The path of a task's log, and its contents.
     pub fn log(&self, task: usize) -> String {
         let path = self.folder.join(format!("{task}.log"));
         match fs::read(&path) {
             Ok(text) => format!("{}:\n{}", path.display(), excerpt(&text)),
-            Err(_) => {
-                format!("Task {task} left no log. Do the nodes see {}?", self.folder.display())
-            }
+            Err(_) => format!("Task {task} has no log. Can nodes write {}?", self.folder.display()),
         }
     }
 }
@@ -125,21 +126,21 @@ impl Job {
     }
 
     /// `None` once no task is left.
-    pub fn queue(&self) -> io::Result<Option<Queue>> {
+    pub fn queue(&self) -> io::Result<Option<QueueState>> {
         let mut squeue = self.command("squeue");
-        let rows = match ask(squeue.args(["--noheader", "--format=%T %r", "--jobs", &self.id])) {
+        let rows = match run(squeue.args(["--noheader", "--format=%T %r", "--jobs", &self.id])) {
             Err(error) if error.to_string().contains("Invalid job id") => return Ok(None),
-            answer => answer?,
+            output => output?,
         };
         let rows: Vec<&str> = rows.lines().filter(|row| !row.starts_with("CLUSTER:")).collect();
-        Ok((!rows.is_empty()).then(|| Queue {
+        Ok((!rows.is_empty()).then(|| QueueState {
             running: rows.iter().filter(|row| row.starts_with("RUNNING")).count(),
-            waiting: rows.iter().find_map(|row| row.strip_prefix("PENDING ")).map(printable),
+            pending_reason: rows.iter().find_map(|row| row.strip_prefix("PENDING ")).map(printable),
         }))
     }
 
     pub fn cancel(&self) -> io::Result<()> {
-        ask(self.command("scancel").arg(&self.id)).map(drop)
+        run(self.command("scancel").arg(&self.id)).map(drop)
     }
 
     fn command(&self, program: &str) -> Command {
@@ -154,13 +155,21 @@ impl Job {
     }
 }
 
-/// What a command prints; if it fails, its complaint is the error.
-fn ask(command: &mut Command) -> io::Result<String> {
+fn sbatch_diagnostic(error: io::Error) -> Diagnostic {
+    if error.kind() == io::ErrorKind::NotFound {
+        let help = "run this on a login node of the cluster, or remove --slurm";
+        return Diagnostic::new("there is no `sbatch` on this machine", help);
+    }
+    let help = "add the options that this cluster needs, such as --sbatch=--partition=short";
+    Diagnostic::new(format!("sbatch rejected the job: {}", printable(error.to_string())), help)
+}
+
+/// Returns a command's standard output. If it fails, its standard error is the error.
+fn run(command: &mut Command) -> io::Result<String> {
     let output = command.stdin(Stdio::null()).output()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
-    if output.status.success() {
-        Ok(text(&output.stdout))
-    } else {
-        Err(io::Error::other(text(&output.stderr)))
+    match output.status.success() {
+        true => Ok(text(&output.stdout)),
+        false => Err(io::Error::other(text(&output.stderr))),
     }
 }

@@ -1,4 +1,4 @@
-//! Grading in shards: by hand, through stand-ins for Slurm's commands, and on a real Slurm.
+//! Grading in shards: with `shard` and `merge`, with fake Slurm commands, and on a real Slurm.
 
 #[cfg(unix)]
 mod resubmission;
@@ -34,7 +34,7 @@ fn class() -> Desk {
     desk
 }
 
-/// Asserts that the results in `merged` are those that one machine wrote to `out`.
+/// Asserts that the results in `merged` equal those that one machine wrote to `out`.
 #[track_caller]
 fn assert_as_on_one_machine(desk: &Desk, merged: &str) {
     for file in ["gradebook.csv", "feedback/s2.html"] {

@@ -8,7 +8,7 @@ export SLURM_CONF="$dir/slurm.conf"
 
 hostname localhost
 ip link set lo up
-# With 127.0.0.1 alone, getaddrinfo() holds that the machine has no IPv4 address.
+# With 127.0.0.1 alone, getaddrinfo() assumes that the machine has no IPv4 address.
 ip address add 127.0.0.2/8 dev lo
 
 mkdir state n1 n2

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use super::{assert_as_on_one_machine, class};
 use crate::support::{Desk, Ran};
 
-/// Notes its arguments, and runs each task of the array for which `$RUN` succeeds.
+/// Records its arguments, and runs each task of the array for which `$RUN` succeeds.
 const SBATCH: &str = r#"#!/bin/sh
 echo "$*" >>calls
 for word; do
@@ -24,7 +24,7 @@ done
 echo 41
 "#;
 
-/// Grades through the stand-ins. `run` is shell that decides whether, and how, `$task` runs.
+/// Grades with fake Slurm commands. `run` is shell code that decides whether, and how, `$task` runs.
 fn grade(desk: &Desk, sbatch: &str, run: &str) -> Ran {
     let gone = "#!/bin/sh\necho 'slurm_load_jobs error: Invalid job id specified' >&2; exit 1\n";
     for (name, script) in [("sbatch", sbatch), ("squeue", gone), ("scancel", gone)] {
@@ -38,7 +38,7 @@ fn grade(desk: &Desk, sbatch: &str, run: &str) -> Ran {
 }
 
 #[test]
-fn only_a_lost_task_is_submitted_again() {
+fn only_a_failed_task_is_submitted_again() {
     let desk = class();
     desk.grade();
     grade(&desk, SBATCH, r#"[ "$tasks" = 2 ] || [ $task != 2 ]"#).exits(0).says("Shard 2/3");
@@ -62,7 +62,7 @@ fn a_node_that_cannot_isolate_programs_is_avoided() {
 }
 
 #[test]
-fn a_task_that_is_always_lost_leaves_no_gradebook() {
+fn a_task_that_always_fails_leaves_no_gradebook() {
     let desk = class();
     let ran = grade(&desk, SBATCH, "[ $task != 1 ]").exits(3);
     ran.says("Gave up after 3 attempts").says("--shard 1/3");
@@ -70,12 +70,12 @@ fn a_task_that_is_always_lost_leaves_no_gradebook() {
 }
 
 #[test]
-fn a_refusal_is_shown_and_not_tried_again() {
+fn bad_input_is_reported_and_not_retried() {
     let desk = class();
     grade(&desk, SBATCH, "export MARKWELL_SANDBOX=none").exits(2).says("can't isolate programs");
     assert_eq!(desk.read("calls").lines().count(), 1);
-    let refusing = "#!/bin/sh\necho 'sbatch: error: Invalid account' >&2; exit 1\n";
-    grade(&desk, refusing, "").exits(2).says("Invalid account");
+    let rejecting = "#!/bin/sh\necho 'sbatch: error: Invalid account' >&2; exit 1\n";
+    grade(&desk, rejecting, "").exits(2).says("Invalid account");
     let args = ["grade", "a", "class", "--out", "out", "--slurm"];
     Ran::of(desk.command(&args).env("PATH", desk.path("class"))).exits(2).says("no `sbatch`");
 }

@@ -6,9 +6,9 @@ use std::io::{Read, Write};
 use super::{SUITE, assert_as_on_one_machine, class};
 use crate::support::{Desk, Ran};
 
-fn shard(desk: &Desk, shares: &[&str]) {
-    for share in shares {
-        desk.run(&["shard", "a", "class", "--out", "parts", "--shard", share]).exits(0);
+fn shard(desk: &Desk, indexes: &[&str]) {
+    for index in indexes {
+        desk.run(&["shard", "a", "class", "--out", "parts", "--shard", index]).exits(0);
     }
 }
 
@@ -16,8 +16,8 @@ fn merge(desk: &Desk) -> Ran {
     desk.run(&["merge", "--out", "parts"])
 }
 
-/// Rewrites a field of a shard's label, as another machine would have filled it in.
-fn relabel(desk: &Desk, name: &str, field: &str, value: serde_json::Value) {
+/// Rewrites a field of a shard's manifest, as if another machine had made it.
+fn edit_manifest(desk: &Desk, name: &str, field: &str, value: serde_json::Value) {
     let path = desk.path(&format!("parts/shards/{name}.shard"));
     let mut old = zip::ZipArchive::new(std::io::Cursor::new(fs::read(&path).unwrap())).unwrap();
     let mut new = zip::ZipWriter::new(fs::File::create(&path).unwrap());
@@ -37,7 +37,7 @@ fn relabel(desk: &Desk, name: &str, field: &str, value: serde_json::Value) {
 }
 
 #[test]
-fn merged_shards_are_the_results_of_one_machine() {
+fn merged_shards_match_grading_on_one_machine() {
     let desk = class();
     desk.grade();
     shard(&desk, &["3/3", "1/3", "2/3"]);
@@ -53,23 +53,23 @@ fn merged_shards_are_the_results_of_one_machine() {
 }
 
 #[test]
-fn a_merge_keeps_peoples_marks_and_takes_more_shards_than_students() {
+fn a_merge_keeps_manual_marks_and_accepts_more_shards_than_students() {
     let desk = class();
     desk.run(&["grade", "a", "class", "--out", "parts"]).exits(0);
     desk.run(&["mark", "parts", "s3", "main", "7"]).exits(0);
     shard(&desk, &["1/2", "1/8", "2/8", "3/8", "4/8", "5/8", "6/8", "7/8", "8/8"]);
-    merge(&desk).exits(0).says("other splits are left out");
+    merge(&desk).exits(0).says("other splits are ignored");
     assert_eq!(desk.json("parts/results.json")["students"][2]["score"], 7);
 }
 
 #[test]
-fn a_missing_or_damaged_shard_is_named_with_the_command_that_makes_it() {
+fn a_missing_or_damaged_shard_is_reported_with_its_rerun_command() {
     let desk = class();
-    merge(&desk).exits(2).says("there is no shard here");
+    merge(&desk).exits(2).says("no shard found");
     shard(&desk, &["1/3", "3/3"]);
-    let refusal = merge(&desk).exits(2).says("shard 2/3 can't be merged: it is missing");
+    let failed = merge(&desk).exits(2).says("shard 2/3 can't be merged: it is missing");
     assert!(!desk.path("parts/gradebook.csv").exists());
-    let rerun = refusal.stderr.lines().find_map(|line| line.trim().strip_prefix("markwell "));
+    let rerun = failed.stderr.lines().find_map(|line| line.trim().strip_prefix("markwell "));
     let rerun = shlex::split(rerun.unwrap()).unwrap();
     desk.run(&rerun.iter().map(String::as_str).collect::<Vec<_>>()).exits(0);
     merge(&desk).exits(0);
@@ -80,7 +80,7 @@ fn a_missing_or_damaged_shard_is_named_with_the_command_that_makes_it() {
 }
 
 #[test]
-fn shards_of_another_course_version_are_refused() {
+fn shards_of_another_course_version_are_rejected() {
     let desk = class();
     shard(&desk, &["1/2", "2/2"]);
     desk.write("testcases/a/main.toml", SUITE.replace("10", "11"));
@@ -91,7 +91,7 @@ fn shards_of_another_course_version_are_refused() {
 }
 
 #[test]
-fn shards_of_other_submissions_are_refused() {
+fn shards_of_other_submissions_are_rejected() {
     let desk = class();
     shard(&desk, &["1/2"]);
     desk.write("class/s0/double.py", "print(4)\n");
@@ -100,20 +100,20 @@ fn shards_of_other_submissions_are_refused() {
 }
 
 #[test]
-fn shards_of_another_toolchain_or_release_are_refused() {
+fn shards_of_another_toolchain_or_release_are_rejected() {
     let desk = class();
     shard(&desk, &["1/3", "2/3", "3/3"]);
-    relabel(&desk, "3-of-3", "toolchains", serde_json::json!({"Python 3": "Python 3.0.1"}));
+    edit_manifest(&desk, "3-of-3", "toolchains", serde_json::json!({"Python 3": "Python 3.0.1"}));
     merge(&desk).exits(2).says("shard 3/3 can't be merged: it is from another toolchain");
     shard(&desk, &["3/3"]);
-    relabel(&desk, "1-of-3", "release", "0.0.1".into());
+    edit_manifest(&desk, "1-of-3", "release", "0.0.1".into());
     merge(&desk).exits(2).says("shard 1/3 can't be merged: Markwell 0.0.1 made it");
 }
 
 #[test]
-fn a_share_out_of_range_is_a_wrong_call() {
-    for share in ["0/3", "4/3", "1/0", "2", "1/99999999"] {
-        let args = ["shard", "a", "class", "--out", "parts", "--shard", share];
+fn a_shard_index_out_of_range_is_a_usage_error() {
+    for index in ["0/3", "4/3", "1/0", "2", "1/99999999"] {
+        let args = ["shard", "a", "class", "--out", "parts", "--shard", index];
         Desk::new().run(&args).exits(2).says("write K/N");
     }
 }

@@ -37,7 +37,7 @@ impl Cluster {
         command
     }
 
-    /// Starts grading, and returns once the first task, which has the slow student, is at work.
+    /// Starts grading, and returns once the first task, which has the slow student, is running.
     fn grade(&self, desk: &Desk) -> (Child, String) {
         let mut grade =
             self.command(&[BINARY, "grade", "a", "class", "--out", "merged", "--slurm"]);
@@ -78,7 +78,7 @@ fn slow_class() -> Desk {
 
 #[test]
 #[ignore = "needs Slurm, and root to start it"]
-fn the_gradebook_is_that_of_one_machine_though_a_task_is_killed_half_way() {
+fn the_gradebook_matches_one_machine_after_a_task_is_killed() {
     let (cluster, desk) = (Cluster::start(), slow_class());
     let (grade, job) = cluster.grade(&desk);
     let kill = ["scancel", "--signal=KILL", "--full", &format!("{job}_1")];
@@ -86,10 +86,10 @@ fn the_gradebook_is_that_of_one_machine_though_a_task_is_killed_half_way() {
     desk.grade();
 
     let output = grade.wait_with_output().unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{said}");
-    for words in ["Submitted 4 tasks", "running", "Shard 1/4 can't be used", "Submitted 1 task "] {
-        assert!(said.contains(words), "no {words:?} in {said}");
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{stderr}");
+    for text in ["Submitted 4 tasks", "running", "Shard 1/4 can't be used", "Submitted 1 task "] {
+        assert!(stderr.contains(text), "no {text:?} in {stderr}");
     }
     assert_as_on_one_machine(&desk, "merged");
     let jobs = Ran::of(&mut cluster.command(&["squeue", "-h", "--states=all", "--format=%B"]));
