@@ -82,7 +82,7 @@ pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selectio
             header {
                 h3 { (suite.name) }
                 @if let Some(file) = record.file_for(&suite.program) { code { (one_line(file)) } }
-                @if let Some(function) = &suite.function {
+                @if let Some(function) = suite.function() {
                     span { "function " code { (one_line(function)) } }
                 }
                 span.quiet { (tally(&cases)) }

@@ -62,7 +62,7 @@ impl<'a> Page<'a> {
         }
         let file = self.record.file_for(&suite.program);
         let file = file.map_or_else(|| wanted_file(&suite.program), one_line);
-        let function = suite.function.as_ref().map(|name| format!(", function {}", one_line(name)));
+        let function = suite.function().map(|name| format!(", function {}", one_line(name)));
         let tested = format!("{} ({file}{})", one_line(&suite.name), function.unwrap_or_default());
         let name = paint(STRONG, tested);
         let mut text = format!("\n{name}: {}\n", tally(&ran));
