@@ -83,7 +83,10 @@ fn show(results: &Results, args: &Args) -> anyhow::Result<()> {
         }
         let detail = if args.all { Detail::EveryFailure } else { Detail::FirstFailures };
         for student in &results.students {
-            print!("{}", terminal::submission(&results.rubric, student, detail));
+            print!(
+                "{}",
+                terminal::submission(&results.rubric, &view::StudentView::of(student), detail)
+            );
         }
     }
     Ok(())

@@ -14,7 +14,7 @@ use crate::export::{
 };
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
-use crate::model::{FileEntry, GradeStatus, Results, Student};
+use crate::model::{FileEntry, GradeStatus, Results};
 use crate::report::{gradebook, html};
 use crate::results::{self, written};
 use crate::{atomic, score};
@@ -172,7 +172,9 @@ fn report(args: &Args, results: &Results) -> anyhow::Result<Vec<u8>> {
 
 fn zip(args: &Args, results: &Results, pages: &[Page]) -> io::Result<Vec<u8>> {
     let contents = |file: &FileEntry| results::run::file(&args.dir, file.digest).ok();
-    feedback::archive(pages, |student: &Student| html::feedback(results, student, &contents))
+    feedback::archive(pages, |student| {
+        html::feedback(results, &results::StudentView::of(student), &contents)
+    })
 }
 
 fn refuse_misuse(args: &Args) -> Result<(), Diagnostic> {

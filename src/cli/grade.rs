@@ -86,7 +86,7 @@ impl Work {
         let terms = Terms {
             private: private.map(PathBuf::as_path).collect(),
             strangers: true,
-            cache: Some(crate::exec::cache_file::folder(&self.out)),
+            cache: Some(crate::results::ResultsDir::new(&self.out).cache()),
             reuse: !self.no_cache,
         };
         let engine = self.engine.start(course, terms)?;

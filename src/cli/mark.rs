@@ -13,7 +13,7 @@ use crate::model::text::{count, one_line};
 use crate::model::{GradeStatus, ItemState, ManualMark, Source, Student, joined_comments};
 use crate::report::html::student::ruling;
 use crate::report::terminal::listed;
-use crate::review::{Entry, Misfit, ResultsDir, causes, spell};
+use crate::review::{Entry, Misfit, ScoredClass, causes, spell};
 
 /// How many ids a line of `--list` names.
 const NAMED: usize = 8;
@@ -75,42 +75,41 @@ impl Marker {
 }
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    let mut ledger = ResultsDir::open(&args.dir)?;
+    let mut class = ScoredClass::open(&args.dir)?;
     let (Some(student), Some(item)) = (&args.student, &args.item) else {
-        list(&ledger);
+        list(&class);
         return Ok(Exit::Done);
     };
     let (marks, comment) = (args.marks.as_deref(), args.comment.as_deref());
     let by = &args.marker.name()?;
     let entry = Entry { student, item, marks, comment, deductions: &[], by, seen: None };
-    let mut drafts =
-        if args.confirm { confirmed(&ledger, entry)? } else { entry.draft(&ledger)? };
-    if args.withdraw && ledger.unreplaced(student, item).iter().all(|mark| mark.is_withdrawal()) {
+    let mut drafts = if args.confirm { confirmed(&class, entry)? } else { entry.draft(&class)? };
+    if args.withdraw && class.unreplaced(student, item).iter().all(|mark| mark.is_withdrawal()) {
         println!("{} {}: there is no mark to withdraw", one_line(student), one_line(item));
         return republish(&args.dir);
     }
     if args.same_cause {
-        for other in causes::companions(&ledger, student, item)? {
-            drafts.extend(Entry { student: &other.record.who.id, ..entry }.draft(&ledger)?);
+        for other in causes::companions(&class, student, item)? {
+            drafts.extend(Entry { student: &other.record.who.id, ..entry }.draft(&class)?);
         }
     }
-    if overrides_machine(&ledger, student, item) && marks.is_some() && drafts[0].comment.is_none() {
+    if overrides_machine(&class, student, item) && marks.is_some() && drafts[0].comment.is_none() {
         eprintln!(
             "warning: this overrides an automatic mark with no reason; give one with --comment"
         );
     }
 
-    ledger.store(&drafts.clone().into()).context("the mark was not saved")?;
-    ledger.catch_up()?;
+    class.store(&drafts.clone().into()).context("the mark was not saved")?;
+    class.catch_up()?;
     for mark in &drafts {
-        acknowledge(&ledger, mark);
+        acknowledge(&class, mark);
     }
     republish(&args.dir)
 }
 
 /// The stale mark on the entry's item, given again on the work as it is now.
-fn confirmed(ledger: &ResultsDir, entry: Entry) -> Result<Vec<ManualMark>, Diagnostic> {
-    let mut marks = ledger.unreplaced(entry.student, entry.item);
+fn confirmed(class: &ScoredClass, entry: Entry) -> Result<Vec<ManualMark>, Diagnostic> {
+    let mut marks = class.unreplaced(entry.student, entry.item);
     marks.retain(|mark| mark.marks.is_some());
     let subject = format!("{} {}", one_line(entry.student), one_line(entry.item));
     let refuse = |why: &str| {
@@ -124,20 +123,20 @@ fn confirmed(ledger: &ResultsDir, entry: Entry) -> Result<Vec<ManualMark>, Diagn
     if marks.iter().any(|mark| mark.marks != last.marks) {
         return refuse("markers gave different marks");
     }
-    if let Some(misfit) = ledger.misfit(last).filter(|misfit| *misfit != Misfit::Stale) {
+    if let Some(misfit) = class.misfit(last).filter(|misfit| *misfit != Misfit::Stale) {
         return refuse(misfit.words());
     }
-    let most = ledger.results().rubric.item(entry.item).map(|item| item.range().1);
+    let most = class.results().rubric.item(entry.item).map(|item| item.range().1);
     let (value, comments) = (spell(value, &most.unwrap_or_default()), joined_comments(&marks));
     let applied = last.tally.iter().flat_map(|tally| &tally.deductions);
     let deductions: Vec<String> = applied.map(|it| it.key.clone()).collect();
     let comment = entry.comment.or(comments.as_deref());
-    Entry { marks: Some(&value), comment, deductions: &deductions, ..entry }.draft(ledger)
+    Entry { marks: Some(&value), comment, deductions: &deductions, ..entry }.draft(class)
 }
 
-fn overrides_machine(ledger: &ResultsDir, student: &str, item: &str) -> bool {
-    let source = ledger.results().rubric.item(item).map(|item| &item.source);
-    let grade = ledger.find(student).and_then(|student| student.grade.item(item));
+fn overrides_machine(class: &ScoredClass, student: &str, item: &str) -> bool {
+    let source = class.results().rubric.item(item).map(|item| &item.source);
+    let grade = class.find(student).and_then(|student| student.grade.item(item));
     let decided = grade.is_some_and(|it| it.state == ItemState::Automatic);
     decided && !matches!(source, Some(Source::Person { .. }))
 }
@@ -148,29 +147,29 @@ pub fn republish(dir: &Path) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn acknowledge(ledger: &ResultsDir, mark: &ManualMark) {
+fn acknowledge(class: &ScoredClass, mark: &ManualMark) {
     let (id, item) = (one_line(&mark.student), one_line(&mark.item));
     let given = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
-    let student = ledger.find(&mark.student);
+    let student = class.find(&mark.student);
     let total = student.map(|Student { grade, .. }| {
         let so_far = if grade.status == GradeStatus::Graded { "" } else { " so far" };
-        format!("; total {} / {}{so_far}", grade.score, ledger.results().rubric.max)
+        format!("; total {} / {}{so_far}", grade.score, class.results().rubric.max)
     });
     println!("{id} {item}: {given}{}", total.unwrap_or_default());
-    let replaced = ledger.history(&mark.student).iter().filter(|it| mark.replaces.contains(&it.id));
+    let replaced = class.history(&mark.student).iter().filter(|it| mark.replaces.contains(&it.id));
     for old in replaced.filter(|old| old.marks.is_some()) {
-        println!("  replaces {}", ruling(old, &ledger.results().rubric));
+        println!("  replaces {}", ruling(old, &class.results().rubric));
     }
-    if student.is_some_and(|student| !ledger.conflict(student, &mark.item).is_empty()) {
+    if student.is_some_and(|student| !class.conflict(student, &mark.item).is_empty()) {
         eprintln!(
             "warning: another marker gave {id} a different mark just now; mark again to settle it"
         );
     }
 }
 
-fn list(ledger: &ResultsDir) {
+fn list(class: &ScoredClass) {
     let mut waiting: Vec<(&str, Vec<&Student>)> = Vec::new();
-    for student in &ledger.results().students {
+    for student in &class.results().students {
         for item in student.grade.items.iter().filter(|item| item.score.is_none()) {
             match waiting.iter_mut().find(|(id, _)| item.id == *id) {
                 Some((_, students)) => students.push(student),
@@ -182,14 +181,14 @@ fn list(ledger: &ResultsDir) {
     for (item, students) in waiting {
         println!("  {}, {}: {}", one_line(item), count(students.len(), "student"), ids(&students));
     }
-    for (place, (mark, misfit)) in ledger.set_aside().into_iter().enumerate() {
+    for (place, (mark, misfit)) in class.set_aside().into_iter().enumerate() {
         if place == 0 {
             println!("\nSet aside (give a new mark, or use --confirm or --withdraw):");
         }
         println!("  {} {}: {}", one_line(&mark.student), one_line(&mark.item), misfit.words());
-        println!("      {}", ruling(mark, &ledger.results().rubric));
+        println!("      {}", ruling(mark, &class.results().rubric));
     }
-    let groups = causes::groups(ledger);
+    let groups = causes::groups(class);
     for (place, group) in groups.iter().filter(|group| group.students.len() > 1).enumerate() {
         if place == 0 {
             println!("\nBy cause:");

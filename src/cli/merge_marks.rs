@@ -14,7 +14,7 @@ use crate::model::{ManualMark, Points, commented_line, unreplaced};
 use crate::report::html::student::ruling;
 use crate::results;
 use crate::results::marks::{MarkBatch, Reader};
-use crate::review::{ResultsDir, history};
+use crate::review::{ScoredClass, history};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,29 +26,29 @@ pub struct Args {
 }
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    let mut ledger = ResultsDir::open(&args.dir)?;
-    let mut known: HashSet<String> = ledger.marks().map(|mark| mark.id.clone()).collect();
-    known.extend(ledger.deductions().all().map(|version| version.id.clone()));
+    let mut class = ScoredClass::open(&args.dir)?;
+    let mut known: HashSet<String> = class.marks().map(|mark| mark.id.clone()).collect();
+    known.extend(class.deductions().all().map(|version| version.id.clone()));
     let mut new = MarkBatch::default();
     let mut tally = Vec::new();
     for copy in &args.copies {
-        let MarkBatch { mut marks, mut deductions } = read(copy, &ledger)?;
+        let MarkBatch { mut marks, mut deductions } = read(copy, &class)?;
         marks.retain(|mark| known.insert(mark.id.clone()));
         deductions.retain(|version| known.insert(version.id.clone()));
         tally.push(format!("{}: {}", copy.display(), contents(&marks, deductions.len())));
         new.marks.extend(marks);
         new.deductions.extend(deductions);
     }
-    let given = ledger.marks().chain(&new.marks).filter(|mark| mark.tally.is_some());
+    let given = class.marks().chain(&new.marks).filter(|mark| mark.tally.is_some());
     let before: HashMap<String, _> = given.map(|it| (it.id.clone(), it.marks.clone())).collect();
     if !new.is_empty() {
-        ledger.store(&new).context("no mark was merged")?;
-        ledger.catch_up()?;
+        class.store(&new).context("no mark was merged")?;
+        class.catch_up()?;
     }
     println!("{}", tally.join("\n"));
-    show_edits(&ledger, &before);
-    show_conflicts(&ledger);
-    warn_of_misfits(&ledger, &new.marks);
+    show_edits(&class, &before);
+    show_conflicts(&class);
+    warn_of_misfits(&class, &new.marks);
     mark::republish(&args.dir)
 }
 
@@ -60,9 +60,9 @@ fn contents(marks: &[ManualMark], deductions: usize) -> String {
     parts.join(", ")
 }
 
-fn read(copy: &Path, ledger: &ResultsDir) -> Result<MarkBatch, Diagnostic> {
+fn read(copy: &Path, class: &ScoredClass) -> Result<MarkBatch, Diagnostic> {
     let refuse = |why: &str, help: &str| Diagnostic::new(why, help).in_file(copy.display());
-    let ours = &ledger.results().assignment;
+    let ours = &class.results().assignment;
     if let Some(theirs) = results::run::assignment(copy)? {
         if theirs != *ours {
             let why = format!("these are results of `{}`, not of `{ours}`", one_line(theirs));
@@ -77,7 +77,7 @@ fn read(copy: &Path, ledger: &ResultsDir) -> Result<MarkBatch, Diagnostic> {
             "name a copy of the results folder, or its marks/ folder; unpack an archive first";
         return Err(refuse("there are no marks here", help));
     }
-    if !reader.is_named() && !batch.marks.iter().any(|mark| is_ours(ledger, mark)) {
+    if !reader.is_named() && !batch.marks.iter().any(|mark| is_ours(class, mark)) {
         let why = format!("none of these marks is about work that was handed in for `{ours}`");
         let help = "if they are of this assignment, name the whole copy of the results folder";
         return Err(refuse(&why, help));
@@ -87,15 +87,15 @@ fn read(copy: &Path, ledger: &ResultsDir) -> Result<MarkBatch, Diagnostic> {
 
 /// For a file that does not name its assignment: whether the mark is known here, or is
 /// about a student's present work. Work with no files looks the same in every assignment.
-fn is_ours(ledger: &ResultsDir, mark: &ManualMark) -> bool {
-    let has_files = ledger.find(&mark.student).is_some_and(|it| !it.record.files.is_empty());
-    (has_files && ledger.misfit(mark).is_none())
-        || ledger.history(&mark.student).iter().any(|known| known.id == mark.id)
+fn is_ours(class: &ScoredClass, mark: &ManualMark) -> bool {
+    let has_files = class.find(&mark.student).is_some_and(|it| !it.record.files.is_empty());
+    (has_files && class.misfit(mark).is_none())
+        || class.history(&mark.student).iter().any(|known| known.id == mark.id)
 }
 
 /// Lists the marks that moved because a deduction was edited on one side only.
-fn show_edits(ledger: &ResultsDir, before: &HashMap<String, Option<Points>>) {
-    for mark in unreplaced(ledger.marks()) {
+fn show_edits(class: &ScoredClass, before: &HashMap<String, Option<Points>>) {
+    for mark in unreplaced(class.marks()) {
         if let (Some(Some(old)), Some(new)) = (before.get(&mark.id), &mark.marks)
             && old != new
         {
@@ -105,14 +105,14 @@ fn show_edits(ledger: &ResultsDir, before: &HashMap<String, Option<Points>>) {
     }
 }
 
-fn show_conflicts(ledger: &ResultsDir) {
-    let results = ledger.results();
+fn show_conflicts(class: &ScoredClass) {
+    let results = class.results();
     let mut conflicts = 0;
     for student in &results.students {
         let id = &student.record.who.id;
-        let items: BTreeSet<&String> = ledger.history(id).iter().map(|mark| &mark.item).collect();
+        let items: BTreeSet<&String> = class.history(id).iter().map(|mark| &mark.item).collect();
         for item in items {
-            let marks = ledger.conflict(student, item);
+            let marks = class.conflict(student, item);
             if !marks.is_empty() {
                 conflicts += 1;
                 println!("conflict: {} {}", one_line(id), one_line(item));
@@ -120,7 +120,7 @@ fn show_conflicts(ledger: &ResultsDir) {
             }
         }
     }
-    let deductions = ledger.deductions();
+    let deductions = class.deductions();
     for item in &results.rubric.items {
         let present = deductions.keys(&item.id).into_iter().filter_map(|it| deductions.present(it));
         for disputed in present.filter(|it| it.disputed) {
@@ -139,9 +139,9 @@ fn show_conflicts(ledger: &ResultsDir) {
 }
 
 /// Such marks are kept too: a later regrade may bring in their student or their work.
-fn warn_of_misfits(ledger: &ResultsDir, new: &[ManualMark]) {
+fn warn_of_misfits(class: &ScoredClass, new: &[ManualMark]) {
     let new: HashSet<&String> = new.iter().map(|mark| &mark.id).collect();
-    for (mark, misfit) in ledger.set_aside().into_iter().filter(|(it, _)| new.contains(&it.id)) {
+    for (mark, misfit) in class.set_aside().into_iter().filter(|(it, _)| new.contains(&it.id)) {
         let why = misfit.words();
         let (student, item) = (one_line(&mark.student), one_line(&mark.item));
         eprintln!("warning: the mark on {student} {item} is kept but not in force: {why}");

@@ -15,7 +15,7 @@ use crate::model::text::{count, one_line, printable};
 use crate::model::{Blob, ClassRun, FileEntry, GradeStatus, Results, Status, Student, StudentId};
 use crate::report::terminal::{self, OPEN, paint};
 use crate::report::{self, gradebook, html, json};
-use crate::results::{self, view};
+use crate::results::{self, StudentView};
 use crate::{atomic, score};
 
 /// Scores the stored run with the marks as they now stand, and rewrites the reports.
@@ -100,7 +100,7 @@ fn write_reports(dir: &Path, results: &Results) -> std::io::Result<()> {
     let contents = |file: &FileEntry| results::run::file(dir, file.digest).ok();
     let page = |student: &Student| {
         let path = dir.join(report::feedback_path(&student.record.who.id));
-        let page = html::feedback(results, &view::for_student(student), &contents);
+        let page = html::feedback(results, &StudentView::of(student), &contents);
         let current = fs::read(&path).is_ok_and(|old| old == page.as_bytes());
         if current { Ok(()) } else { atomic::write(&path, page.as_bytes()) }
     };

@@ -10,7 +10,7 @@ use super::mark::Marker;
 use super::publish;
 use crate::diag::Diagnostic;
 use crate::results::drafts;
-use crate::review::{Publisher, ResultsDir, Server, Settings};
+use crate::review::{Publisher, ScoredClass, Server, Settings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let Args { dir, port, hide_names, marker } = args;
-    let ledger = ResultsDir::open(&dir)?;
+    let class = ScoredClass::open(&dir)?;
     let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
     let listener = listen(port, &settings)?;
 
@@ -41,7 +41,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     ctrlc::set_handler(move || std::process::exit(finish(&last) as i32))?;
 
     eprintln!("Marking as {}. Open this address in a browser; Ctrl-C stops.", settings.by);
-    let server = Server::new(listener, ledger, settings, publisher);
+    let server = Server::new(listener, class, settings, publisher);
     println!("{}", server.address()?);
     server.serve()?;
     Ok(Exit::Done)

@@ -15,6 +15,11 @@ pub const LATE_DAYS: &str = "late-days";
 /// `OTHER`, and 0 where they dismissed it.
 pub const COPIED: &str = "copied";
 
+/// Whether a rubric item with this id would be mistaken for late days or a copying decision.
+pub fn is_reserved_item_id(id: &str) -> bool {
+    id == LATE_DAYS || copied_from(id).is_some()
+}
+
 /// The other student of the item `copied:OTHER`.
 pub fn copied_from(item: &str) -> Option<&str> {
     item.strip_prefix(COPIED)?.strip_prefix(':')

@@ -1,241 +1,140 @@
-//! The scored class of a results folder, kept in step with regrades and other markers.
+//! The layout of a results folder. Every path inside one is defined here.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use super::marks::MarkBatch;
-use crate::diag::{self, Diagnostic};
-use crate::model::pairs::Similarity;
-use crate::model::text::one_line;
-use crate::model::{
-    Deductions, Digest, LATE_DAYS, ManualMark, Results, Student, StudentId, commented_line,
-    copied_from, unreplaced, unreplaced_with_value,
-};
-use crate::{results, score};
+use crate::model::Digest;
 
-pub struct ResultsDir {
-    dir: PathBuf,
-    stamp: Option<(SystemTime, u64)>,
-    reader: results::marks::Reader,
-    /// By student, oldest first, and up to date with `deductions`.
-    marks: BTreeMap<StudentId, Vec<ManualMark>>,
-    deductions: Deductions,
-    results: Results,
-    regrades: u64,
-    /// Goes up with each change that is taken in.
-    revision: u64,
-    /// For each student of `results`, the revision at which they were last scored.
-    scored_at: Vec<u64>,
-}
+pub(super) const MARKS: &str = "marks";
+pub(super) const FEEDBACK: &str = "feedback";
+pub(super) const INDEX: &str = "index.html";
+pub(super) const JSON: &str = "results.json";
+pub(super) const GRADEBOOK: &str = "gradebook.csv";
+pub(super) const SIMILARITY: &str = "similarity.json";
 
-/// Why a mark that nothing replaces is not in force.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Misfit {
-    NoStudent,
-    NoItem,
-    OutOfRange,
-    Stale,
-}
+/// Leaves room for a digest and the extension within a file name's limit of 255 bytes.
+const MAX_STEM_BYTES: usize = 200;
 
-impl Misfit {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::NoStudent => "these results have no such student",
-            Self::NoItem => "the rubric has no such item",
-            Self::OutOfRange => "it is out of the item's present range",
-            Self::Stale => "it was given on other work",
-        }
-    }
-}
+/// A results folder, which may not exist yet.
+#[derive(Clone)]
+pub struct ResultsDir(PathBuf);
 
 impl ResultsDir {
-    pub fn open(dir: &Path) -> Result<Self, Diagnostic> {
-        // Taken first, so that a regrade which lands during the reading is read again.
-        let stamp = results::run::stamp(dir);
-        let run = results::run::load(dir)?;
-        let mut reader = results::marks::Reader::new(dir, &run.assignment);
-        let MarkBatch { marks: mut all, deductions: versions } = reader.fresh()?;
-        let mut deductions = Deductions::default();
-        versions.into_iter().for_each(|version| deductions.add(version));
-        deductions.apply(&mut all);
-        let results = score::class(run, &all);
-        let mut ledger = Self {
-            dir: dir.into(),
-            stamp,
-            reader,
-            marks: BTreeMap::new(),
-            deductions,
-            scored_at: vec![0; results.students.len()],
-            results,
-            regrades: 0,
-            revision: 0,
-        };
-        ledger.file_away(all);
-        Ok(ledger)
+    /// Patterns for the visible files and folders that Markwell writes at the top level.
+    pub const OUTPUT: [&str; 6] = [FEEDBACK, MARKS, INDEX, JSON, "gradebook*.csv", SIMILARITY];
+
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
     }
 
-    /// Takes in what has reached the folder since the last call. New marks rescore only
-    /// their own students, which keeps marking quick in a large class.
-    pub fn catch_up(&mut self) -> Result<(), Diagnostic> {
-        if results::run::stamp(&self.dir) != self.stamp {
-            let (regrades, revision) = (self.regrades + 1, self.revision + 1);
-            *self = Self { regrades, revision, ..Self::open(&self.dir)? };
-            self.scored_at.fill(revision);
-            return Ok(());
-        }
-        let MarkBatch { marks, deductions } = self.reader.fresh()?;
-        let mut changed: BTreeSet<StudentId> =
-            marks.iter().map(|mark| mark.student.clone()).collect();
-        if !deductions.is_empty() {
-            changed
-                .extend(self.marks().filter(|it| it.tally.is_some()).map(|it| it.student.clone()));
-        }
-        if changed.is_empty() && deductions.is_empty() {
-            return Ok(());
-        }
-        self.revision += 1;
-        self.file_away(marks);
-        deductions.into_iter().for_each(|version| self.deductions.add(version));
-        for id in &changed {
-            self.deductions.apply(self.marks.entry(id.clone()).or_default());
-        }
-        let Results { rubric, students, .. } = &mut self.results;
-        // The marks of a student who has left may be set aside for a classmate with the same work.
-        let present: HashSet<&StudentId> = students.iter().map(|it| &it.record.who.id).collect();
-        let absent = self.marks.values().flatten().filter(|it| !present.contains(&it.student));
-        let absent = unreplaced_with_value(absent);
-        let everyone = changed.iter().any(|id| !present.contains(id));
-        let students = students.iter_mut().zip(&mut self.scored_at);
-        for (student, scored_at) in
-            students.filter(|(it, _)| everyone || changed.contains(&it.record.who.id))
-        {
-            *scored_at = self.revision;
-            let marks: Vec<&ManualMark> =
-                self.marks.get(&student.record.who.id).into_iter().flatten().collect();
-            student.grade = score::grade_in_class(rubric, &student.record, &marks, &absent);
-        }
-        Ok(())
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
-    fn file_away(&mut self, marks: Vec<ManualMark>) {
-        for mark in marks {
-            self.marks.entry(mark.student.clone()).or_default().push(mark);
-        }
+    /// Whether Markwell has written to this folder before.
+    pub fn is_initialized(&self) -> bool {
+        self.state().is_dir()
     }
 
-    /// Puts `batch` on the disk. The next [`Self::catch_up`] takes it in.
-    pub fn store(&self, batch: &MarkBatch) -> io::Result<()> {
-        results::marks::append(&self.dir, &self.results.assignment, batch)
+    pub fn index_page(&self) -> PathBuf {
+        self.join(INDEX)
     }
 
-    pub fn results(&self) -> &Results {
-        &self.results
+    pub fn cache(&self) -> PathBuf {
+        self.state().join("cache")
     }
 
-    pub fn deductions(&self) -> &Deductions {
-        &self.deductions
+    pub fn shards(&self) -> PathBuf {
+        self.join("shards")
     }
 
-    /// The last comparison of this class; empty if there was none.
-    pub fn similarity(&self) -> Result<Similarity, Diagnostic> {
-        let stored = results::pairs::load(&self.dir)?;
-        Ok(stored.filter(|found| found.assignment == self.results.assignment).unwrap_or_default())
+    /// The folder for Slurm's job script and logs.
+    pub fn slurm(&self) -> PathBuf {
+        self.state().join("slurm")
     }
 
-    /// How many regrades have been taken in since the ledger was opened.
-    pub fn regrades(&self) -> u64 {
-        self.regrades
+    pub(super) fn join(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.join(name)
     }
 
-    pub fn revision(&self) -> u64 {
-        self.revision
+    /// The folder for Markwell's internal files.
+    pub(super) fn state(&self) -> PathBuf {
+        self.join(".markwell")
     }
 
-    /// The students whose marks or grade may have changed after `revision`; all if it is `None`.
-    pub fn changed_after(&self, revision: Option<u64>) -> impl Iterator<Item = &Student> {
-        let students = self.results.students.iter().zip(&self.scored_at);
-        students.filter(move |(_, at)| Some(**at) > revision).map(|(student, _)| student)
+    pub(super) fn run_file(&self) -> PathBuf {
+        self.state().join("run.json")
     }
 
-    /// Every mark, replaced ones too.
-    pub fn marks(&self) -> impl Iterator<Item = &ManualMark> + Clone {
-        self.marks.values().flatten()
+    pub(super) fn stored_file(&self, digest: Digest) -> PathBuf {
+        self.state().join("files").join(digest.to_string())
     }
 
-    pub fn find(&self, id: &str) -> Option<&Student> {
-        self.results.students.iter().find(|student| student.record.who.id == id)
+    pub(super) fn drafts_folder(&self, marker: &str) -> PathBuf {
+        self.state().join("drafts").join(Digest::of(marker.as_bytes()).to_string())
     }
 
-    /// Like [`Self::find`], for an id that a person typed.
-    pub fn student(&self, id: &str) -> Result<&Student, Diagnostic> {
-        self.find(id).ok_or_else(|| {
-            let people = || self.results.students.iter().map(|student| &student.record.who);
-            let wanted = id.to_lowercase();
-            let named = |name: &String| !id.is_empty() && name.to_lowercase().contains(&wanted);
-            let help = match people().find(|who| who.name.as_ref().is_some_and(named)) {
-                Some(who) => {
-                    let name = one_line(who.name.as_deref().unwrap_or_default());
-                    format!("did you mean `{}`, the id of {name}?", one_line(&who.id))
-                }
-                None => diag::suggest(id, people().map(|who| who.id.as_str())),
-            };
-            Diagnostic::new(format!("there is no student `{}`", one_line(id)), help)
-        })
+    pub(super) fn written_list(&self) -> PathBuf {
+        self.state().join("written")
     }
 
-    /// Whether a mark on `item` can count under the present rubric.
-    fn has_item(&self, item: &str) -> bool {
-        let special = copied_from(item).is_some() || commented_line(item).is_some();
-        special || item == LATE_DAYS || self.results.rubric.item(item).is_some()
-    }
-
-    /// Every mark that a student was given, oldest first.
-    pub fn history(&self, student: &str) -> &[ManualMark] {
-        self.marks.get(student).map_or(&[], Vec::as_slice)
-    }
-
-    /// The marks on an item that nothing replaces: those that a new mark overrules.
-    pub fn unreplaced(&self, student: &str, item: &str) -> Vec<&ManualMark> {
-        unreplaced(self.history(student).iter().filter(|mark| mark.item == item))
-    }
-
-    /// The standing marks that fit the item and the work as they are now, withdrawals aside.
-    pub fn current(&self, student: &Student, item: &str) -> Vec<&ManualMark> {
-        let mut marks = self.unreplaced(&student.record.who.id, item);
-        marks.retain(|mark| !mark.is_withdrawal() && self.misfit_for(student, mark).is_none());
-        marks
-    }
-
-    /// The current marks on an item if they disagree, and else none.
-    pub fn conflict(&self, student: &Student, item: &str) -> Vec<&ManualMark> {
-        let marks = self.current(student, item);
-        if marks.iter().all(|mark| mark.marks == marks[0].marks) { Vec::new() } else { marks }
-    }
-
-    pub fn misfit(&self, mark: &ManualMark) -> Option<Misfit> {
-        self.find(&mark.student).map_or(Some(Misfit::NoStudent), |it| self.misfit_for(it, mark))
-    }
-
-    fn misfit_for(&self, student: &Student, mark: &ManualMark) -> Option<Misfit> {
-        let range = self.results.rubric.item(&mark.item).map(|item| item.range());
-        match (range, &mark.marks) {
-            _ if !self.has_item(&mark.item) => Some(Misfit::NoItem),
-            (Some((least, most)), Some(marks)) if *marks < least || *marks > most => {
-                Some(Misfit::OutOfRange)
+    /// Waits for the lock on the run and the reports. Dropping the file releases it.
+    pub(super) fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(self.state())?;
+        let path = self.state().join("lock");
+        let file = File::options().create(true).append(true).read(true).open(path)?;
+        match file.lock() {
+            // Some network file systems have no locks. Marks are safe without one.
+            Err(error) if error.kind() == io::ErrorKind::Unsupported => {
+                log::debug!("no lock: {error}")
             }
-            _ => (self.work(student, &mark.item) != mark.work).then_some(Misfit::Stale),
+            result => result?,
+        }
+        Ok(file)
+    }
+}
+
+/// The path of a student's feedback page, relative to the results folder.
+pub fn feedback_path(id: &str) -> String {
+    format!("{FEEDBACK}/{}", feedback_name(id))
+}
+
+/// The file name of a student's feedback page. An id can be any text, so characters that are
+/// unsafe in a path are escaped as `%XX`. Different ids get different names.
+pub fn feedback_name(id: &str) -> String {
+    let device = id.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let reserved = ["CON", "PRN", "AUX", "NUL"].contains(&device.as_str())
+        || (device.len() == 4
+            && ["COM", "LPT"].contains(&device.trim_end_matches(char::is_numeric)));
+    let mut stem = String::new();
+    for (at, c) in id.char_indices() {
+        let unsafe_start = at == 0 && (reserved || c == '.');
+        if unsafe_start || c.is_control() || r#"/\:*?"<>|%"#.contains(c) {
+            stem.extend(c.to_string().bytes().map(|byte| format!("%{byte:02X}")));
+        } else {
+            stem.push(c);
         }
     }
-
-    /// The standing marks that are kept but not in force, conflicts and line comments aside.
-    pub fn set_aside(&self) -> Vec<(&ManualMark, Misfit)> {
-        let current = unreplaced_with_value(self.marks()).into_iter();
-        current.filter_map(|mark| Some((mark, self.misfit(mark)?))).collect()
+    if stem.len() > MAX_STEM_BYTES || stem.is_empty() {
+        stem.truncate(stem.floor_char_boundary(MAX_STEM_BYTES));
+        stem += &format!("%-{:.16}", Digest::of(id.as_bytes()).to_string());
     }
+    stem + ".html"
+}
 
-    pub fn work(&self, student: &Student, item: &str) -> Digest {
-        score::work(&self.results.rubric, &student.record, item)
+#[cfg(test)]
+mod tests {
+    use super::feedback_path;
+
+    #[test]
+    fn feedback_paths_are_unique_and_stay_in_the_folder() {
+        assert_eq!(feedback_path("Zoë 李"), "feedback/Zoë 李.html");
+        assert_eq!(feedback_path("../a"), "feedback/%2E.%2Fa.html");
+        assert_eq!(feedback_path("con"), "feedback/%63on.html");
+        assert_ne!(feedback_path("a/b"), feedback_path("a%2Fb"));
+        let long = "é".repeat(300);
+        assert!(feedback_path(&long).len() < 255);
+        assert_ne!(feedback_path(&long), feedback_path(&format!("{long}x")));
     }
 }

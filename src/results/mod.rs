@@ -3,13 +3,19 @@
 //! `DIR/marks/` holds what people typed and is never rewritten. `DIR/.markwell/` holds
 //! what a regrade can make again: the last run, the files that it saw, and the cache.
 
-pub mod dir;
+pub mod artifacts;
+pub mod class;
+mod dir;
 pub mod drafts;
+pub mod format;
 pub mod marks;
 pub mod pairs;
 pub mod run;
 pub mod view;
 pub mod written;
+
+pub use dir::{ResultsDir, feedback_name, feedback_path};
+pub use view::StudentView;
 
 use std::fs::{self, File};
 use std::io;

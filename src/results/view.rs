@@ -1,6 +1,34 @@
 //! The one way to hide a case. Whatever a student reads has been through here first.
 
-use crate::model::{COPIED, CaseResult, Failure, Outcome, Results, Status, Student};
+use std::ops::Deref;
+
+use crate::model::{COPIED, CaseResult, Failure, Identity, Outcome, Results, Status, Student};
+
+/// What a student may see of their own results. Every renderer for students takes this type.
+///
+/// A hidden case keeps only its verdict, weight, hint and a safe cause. Notes for markers are
+/// removed. The field is private and there is no mutable access, so nothing can be put back.
+pub struct StudentView(Student);
+
+impl StudentView {
+    pub fn of(student: &Student) -> Self {
+        Self(for_student(student))
+    }
+
+    /// Shows the name of a group in place of the student's identity.
+    pub fn for_group(mut self, name: &str) -> Self {
+        self.0.record.who = Identity { id: name.into(), ..Identity::default() };
+        self
+    }
+}
+
+impl Deref for StudentView {
+    type Target = Student;
+
+    fn deref(&self) -> &Student {
+        &self.0
+    }
+}
 
 /// A student's own results, with nothing of a hidden case but its verdict, weight, hint
 /// and a safe cause, and nothing that is meant for markers.

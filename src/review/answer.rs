@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::files::Listed;
 use super::queue::Basis;
-use super::{ResultsDir, history};
+use super::{ScoredClass, history};
 use crate::model::text::wanted_file;
 use crate::model::{
     FileEntry, Found, Item, ItemState, LATE_DAYS, Results, Rubric, Show, Source, Student,
@@ -21,10 +21,10 @@ use crate::report::html::student::{self, Reader};
 const OPEN_FILES: usize = 4;
 
 /// The evidence, the history of marks, and the cases behind the item.
-pub fn evidence(ledger: &ResultsDir, student: &Student, id: &str, hide_names: bool) -> Markup {
-    let rubric = &ledger.results().rubric;
+pub fn evidence(class: &ScoredClass, student: &Student, id: &str, hide_names: bool) -> Markup {
+    let rubric = &class.results().rubric;
     let record = &student.record;
-    let given: Vec<_> = ledger.history(&record.who.id).iter().filter(|it| it.item == id).collect();
+    let given: Vec<_> = class.history(&record.who.id).iter().filter(|it| it.item == id).collect();
     let told = student.grade.item(id).map_or("", |grade| &grade.evidence);
     let notes: Vec<_> = record.notes.iter().filter(|note| !told.contains(*note)).collect();
     html! {
@@ -42,7 +42,7 @@ pub fn evidence(ledger: &ResultsDir, student: &Student, id: &str, hide_names: bo
                 ol { @for mark in given { li { (history::mark(mark, rubric)) } } }
             }
         }
-        (outdated_comments(ledger, student))
+        (outdated_comments(class, student))
         @if let Some(item) = rubric.item(id) { (runs(item, record)) }
     }
 }
@@ -55,16 +55,16 @@ pub fn automatic(student: &Student, id: &str) -> Option<f64> {
 }
 
 /// The lines that have, or once had, a comment.
-pub fn line_comments<'a>(ledger: &'a ResultsDir, student: &'a Student) -> Vec<Basis<'a>> {
-    let items = ledger.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
+pub fn line_comments<'a>(class: &'a ScoredClass, student: &'a Student) -> Vec<Basis<'a>> {
+    let items = class.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
     let items: BTreeSet<&str> = items.filter(|item| commented_line(item).is_some()).collect();
-    items.into_iter().map(|item| Basis::of(ledger, student, item)).collect()
+    items.into_iter().map(|item| Basis::of(class, student, item)).collect()
 }
 
 /// Comments on a file that the student has since changed have no line to stand at.
-fn outdated_comments(ledger: &ResultsDir, student: &Student) -> Markup {
-    let current = unreplaced(ledger.history(&student.record.who.id).iter()).into_iter();
-    let outdated = current.filter(|mark| ledger.work(student, &mark.item) != mark.work);
+fn outdated_comments(class: &ScoredClass, student: &Student) -> Markup {
+    let current = unreplaced(class.history(&student.record.who.id).iter()).into_iter();
+    let outdated = current.filter(|mark| class.work(student, &mark.item) != mark.work);
     let comments: Vec<_> = outdated
         .filter_map(|mark| Some((commented_line(&mark.item)?.1, mark.comment.as_ref()?)))
         .collect();

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::ResultsDir;
+use super::ScoredClass;
 use super::queue::Basis;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
@@ -93,16 +93,16 @@ fn doubt(status: &Status) -> Option<&str> {
 }
 
 /// The groups of every item, the largest first.
-pub fn groups(ledger: &ResultsDir) -> Vec<Group<'_>> {
-    let items = ledger.results().rubric.items.iter();
-    let mut groups: Vec<Group> = items.flat_map(|item| groups_of(ledger, item)).collect();
+pub fn groups(class: &ScoredClass) -> Vec<Group<'_>> {
+    let items = class.results().rubric.items.iter();
+    let mut groups: Vec<Group> = items.flat_map(|item| groups_of(class, item)).collect();
     groups.sort_by_key(|group| Reverse(group.size));
     groups
 }
 
-fn groups_of<'a>(ledger: &'a ResultsDir, item: &'a Item) -> impl Iterator<Item = Group<'a>> {
+fn groups_of<'a>(class: &'a ScoredClass, item: &'a Item) -> impl Iterator<Item = Group<'a>> {
     let mut alike: BTreeMap<Faults, Vec<&Student>> = BTreeMap::new();
-    for student in &ledger.results().students {
+    for student in &class.results().students {
         if let Some(faults) = Faults::of(item, &student.record) {
             alike.entry(faults).or_default().push(student);
         }
@@ -118,28 +118,28 @@ fn groups_of<'a>(ledger: &'a ResultsDir, item: &'a Item) -> impl Iterator<Item =
     })
 }
 
-pub fn members<'a>(ledger: &'a ResultsDir, item: &'a Item, key: Digest) -> Vec<Member<'a>> {
+pub fn members<'a>(class: &'a ScoredClass, item: &'a Item, key: Digest) -> Vec<Member<'a>> {
     let member = |student: &'a Student| {
-        let score = Score::of(student.grade.item(&item.id)?, &ledger.results().rubric);
-        Some(Member { basis: Basis::of(ledger, student, &item.id), score })
+        let score = Score::of(student.grade.item(&item.id)?, &class.results().rubric);
+        Some(Member { basis: Basis::of(class, student, &item.id), score })
     };
-    let group = groups_of(ledger, item).find(|group| group.key == key);
+    let group = groups_of(class, item).find(|group| group.key == key);
     group.into_iter().flat_map(|group| group.students).filter_map(member).collect()
 }
 
 /// The others of the group of the student `id` on whom no person has ruled.
 pub fn companions<'a>(
-    ledger: &'a ResultsDir,
+    class: &'a ScoredClass,
     id: &str,
     item: &str,
 ) -> Result<Vec<&'a Student>, Diagnostic> {
     let is_own = |student: &&Student| student.record.who.id == id;
-    let found = ledger.results().rubric.item(item).into_iter();
-    let mut groups = found.flat_map(|item| groups_of(ledger, item));
+    let found = class.results().rubric.item(item).into_iter();
+    let mut groups = found.flat_map(|item| groups_of(class, item));
     let Some(group) = groups.find(|group| group.students.iter().any(is_own)) else {
         let why = format!("the machine found no fault in `{}` of {}", one_line(item), one_line(id));
         return Err(Diagnostic::new(why, "`markwell mark DIR --list` shows the groups"));
     };
-    let open = |student: &&Student| !is_own(student) && ledger.current(student, item).is_empty();
+    let open = |student: &&Student| !is_own(student) && class.current(student, item).is_empty();
     Ok(group.students.into_iter().filter(open).collect())
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::{ResultsDir, deductions};
+use super::{ScoredClass, deductions};
 use crate::model::text::{count, one_line};
 use crate::model::{Effect, LATE_DAYS, ManualMark, Points, Student, commented_line, copied_from};
 use crate::results::marks::MarkBatch;
@@ -35,35 +35,35 @@ pub struct Snapshot(Vec<(Subject, String)>);
 
 impl Snapshot {
     /// Covers those whom `batch` marks, and everyone who has a deduction that it edits.
-    pub fn of_batch(ledger: &ResultsDir, batch: &MarkBatch, me: &str) -> Self {
-        let edited = batch.deductions.iter().flat_map(|it| deductions::holders(ledger, &it.key));
-        Self::of(ledger, batch.marks.iter().chain(edited).map(subject), me)
+    pub fn of_batch(class: &ScoredClass, batch: &MarkBatch, me: &str) -> Self {
+        let edited = batch.deductions.iter().flat_map(|it| deductions::holders(class, &it.key));
+        Self::of(class, batch.marks.iter().chain(edited).map(subject), me)
     }
 
-    pub fn of(ledger: &ResultsDir, subjects: impl IntoIterator<Item = Subject>, me: &str) -> Self {
+    pub fn of(class: &ScoredClass, subjects: impl IntoIterator<Item = Subject>, me: &str) -> Self {
         let mut known = HashSet::new();
         let distinct = subjects.into_iter().filter(|it| known.insert(it.clone()));
         let with_state = |subject: Subject| {
-            let state = state(ledger, &subject.0, &subject.1, me);
+            let state = state(class, &subject.0, &subject.1, me);
             (subject, state)
         };
         Self(distinct.map(with_state).collect())
     }
 
     /// `written` are the ids of the marks that were stored since the snapshot.
-    pub fn changes(self, ledger: &ResultsDir, written: &[&String], me: &str) -> Vec<Change> {
+    pub fn changes(self, class: &ScoredClass, written: &[&String], me: &str) -> Vec<Change> {
         let written: HashSet<&String> = written.iter().copied().collect();
         let change = |((student, item), before): (Subject, String)| {
-            let found = ledger.find(&student);
-            let current = found.map(|it| ledger.current(it, &item)).unwrap_or_default();
-            let max = &ledger.results().rubric.max;
+            let found = class.find(&student);
+            let current = found.map(|it| class.current(it, &item)).unwrap_or_default();
+            let max = &class.results().rubric.max;
             Change {
                 before,
-                now: state(ledger, &student, &item, me),
+                now: state(class, &student, &item, me),
                 total: found.map(|it| format!("{} / {max}", it.grade.score)),
-                conflict: found.is_some_and(|it| !ledger.conflict(it, &item).is_empty()),
+                conflict: found.is_some_and(|it| !class.conflict(it, &item).is_empty()),
                 others: current.iter().any(|mark| !written.contains(&mark.id)),
-                other_penalty: found.is_some_and(|it| has_other_penalty(ledger, it, &item)),
+                other_penalty: found.is_some_and(|it| has_other_penalty(class, it, &item)),
                 student,
                 item,
             }
@@ -72,10 +72,10 @@ impl Snapshot {
     }
 }
 
-fn has_other_penalty(ledger: &ResultsDir, student: &Student, item: &str) -> bool {
-    let others = ledger.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
+fn has_other_penalty(class: &ScoredClass, student: &Student, item: &str) -> bool {
+    let others = class.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
     others.filter(|other| *other != item && copied_from(other).is_some()).any(|other| {
-        let current = ledger.current(student, other);
+        let current = class.current(student, other);
         !current.is_empty() && current.iter().all(|mark| mark.marks == Some(1.into()))
     })
 }
@@ -85,27 +85,26 @@ pub fn subject(mark: &ManualMark) -> Subject {
 }
 
 /// What stands on an item, as a noun phrase. It names any marker but `me`.
-pub fn state(ledger: &ResultsDir, student: &str, item: &str, me: &str) -> String {
-    let Some(student) = ledger.find(student) else { return "no mark".to_owned() };
-    let conflict = ledger.conflict(student, item);
+pub fn state(class: &ScoredClass, student: &str, item: &str, me: &str) -> String {
+    let Some(student) = class.find(student) else { return "no mark".to_owned() };
+    let conflict = class.conflict(student, item);
     if !conflict.is_empty() {
-        let side =
-            |mark: &&ManualMark| format!("{} by {}", value(ledger, mark), one_line(&mark.by));
+        let side = |mark: &&ManualMark| format!("{} by {}", value(class, mark), one_line(&mark.by));
         let sides: Vec<String> = conflict.iter().map(side).collect();
         return format!("a conflict between {}", sides.join(" and "));
     }
-    let current = ledger.current(student, item);
-    let Some(last) = current.last() else { return unmarked(ledger, student, item) };
+    let current = class.current(student, item);
+    let Some(last) = current.last() else { return unmarked(class, student, item) };
     let markers: BTreeSet<String> = current.iter().map(|mark| one_line(&mark.by)).collect();
     let by = (current.iter().any(|mark| mark.by != me))
         .then(|| format!(" by {}", Vec::from_iter(markers).join(" and ")));
     let waits = student.grade.item(item).is_some_and(|grade| grade.score.is_none());
     let waits = if waits { ", which still needs review" } else { "" };
-    format!("{}{}{waits}", value(ledger, last), by.unwrap_or_default())
+    format!("{}{}{waits}", value(class, last), by.unwrap_or_default())
 }
 
-fn unmarked(ledger: &ResultsDir, student: &Student, item: &str) -> String {
-    let current = ledger.unreplaced(&student.record.who.id, item);
+fn unmarked(class: &ScoredClass, student: &Student, item: &str) -> String {
+    let current = class.unreplaced(&student.record.who.id, item);
     let automatic = student.grade.item(item).filter(|grade| grade.max.is_positive());
     match automatic.and_then(|grade| Some((grade.score.as_ref()?, &grade.max))) {
         _ if current.iter().any(|it| it.marks.is_some()) => "a mark that is set aside".to_owned(),
@@ -117,10 +116,10 @@ fn unmarked(ledger: &ResultsDir, student: &Student, item: &str) -> String {
 }
 
 /// The stored value, which is not rounded as the reports round it.
-fn value(ledger: &ResultsDir, mark: &ManualMark) -> String {
+fn value(class: &ScoredClass, mark: &ManualMark) -> String {
     let Some(marks) = &mark.marks else { return "a comment".to_owned() };
     let either = |no: &str, yes: &str| if *marks == Points::zero() { no } else { yes }.to_owned();
-    match ledger.results().rubric.item(&mark.item).map(|item| &item.effect) {
+    match class.results().rubric.item(&mark.item).map(|item| &item.effect) {
         Some(Effect::Adds(most)) => format!("{marks} / {most}"),
         Some(Effect::Deducts(_)) => marks.to_string(),
         Some(Effect::Caps(_)) => either("0 (not met)", "1 (met)"),

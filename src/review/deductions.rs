@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::ResultsDir;
+use super::ScoredClass;
 use super::entry::clean_comment;
 use super::scale::{Scale, spell};
 use crate::diag::Diagnostic;
@@ -46,8 +46,8 @@ pub fn are_allowed(item: &Item) -> bool {
 }
 
 /// The standing marks that have the deduction `key`.
-pub fn holders<'a>(ledger: &'a ResultsDir, key: &str) -> Vec<&'a ManualMark> {
-    let mut marks = unreplaced(ledger.marks());
+pub fn holders<'a>(class: &'a ScoredClass, key: &str) -> Vec<&'a ManualMark> {
+    let mut marks = unreplaced(class.marks());
     marks.retain(|mark| has(mark, key));
     marks
 }
@@ -56,8 +56,8 @@ fn has(mark: &ManualMark, key: &str) -> bool {
     mark.tally.iter().flat_map(|tally| &tally.deductions).any(|it| it.key == key)
 }
 
-pub fn offered<'a>(ledger: &'a ResultsDir, item: &str) -> Vec<Offered<'a>> {
-    let (deductions, results) = (ledger.deductions(), ledger.results());
+pub fn offered<'a>(class: &'a ScoredClass, item: &str) -> Vec<Offered<'a>> {
+    let (deductions, results) = (class.deductions(), class.results());
     let most = results.rubric.item(item).map(|item| item.range().1).unwrap_or_default();
     let in_force = || results.students.iter().filter_map(|it| it.grade.item(item)?.mark.as_ref());
     let offer = |(key, number): (&'a str, usize)| {
@@ -78,23 +78,23 @@ pub fn offered<'a>(ledger: &'a ResultsDir, item: &str) -> Vec<Offered<'a>> {
 }
 
 /// Whether one of the deductions `keys` has a version that is not among those `seen`.
-pub fn changed_since(ledger: &ResultsDir, keys: &[String], seen: &[String]) -> bool {
-    let mut standing = keys.iter().flat_map(|key| ledger.deductions().current(key));
+pub fn changed_since(class: &ScoredClass, keys: &[String], seen: &[String]) -> bool {
+    let mut standing = keys.iter().flat_map(|key| class.deductions().current(key));
     standing.any(|version| !seen.contains(&version.id))
 }
 
 impl Edit {
-    pub fn is_outdated(&self, ledger: &ResultsDir) -> bool {
-        changed_since(ledger, self.key.as_slice(), &self.seen)
+    pub fn is_outdated(&self, class: &ScoredClass) -> bool {
+        changed_since(class, self.key.as_slice(), &self.seen)
     }
 
-    pub fn version(&self, ledger: &ResultsDir, by: &str) -> Result<Deduction, Diagnostic> {
-        let Some(item) = ledger.results().rubric.item(&self.item).filter(|it| are_allowed(it))
+    pub fn version(&self, class: &ScoredClass, by: &str) -> Result<Deduction, Diagnostic> {
+        let Some(item) = class.results().rubric.item(&self.item).filter(|it| are_allowed(it))
         else {
             let why = format!("`{}` takes no deductions", one_line(&self.item));
             return Err(Diagnostic::new(why, "type its mark"));
         };
-        let known = ledger.deductions().keys(&item.id);
+        let known = class.deductions().keys(&item.id);
         if self.key.as_ref().map_or(self.cost.is_none(), |key| !known.contains(&key.as_str())) {
             return Err(Diagnostic::new("the item has no such deduction", "reload the page"));
         }
@@ -113,7 +113,7 @@ impl Edit {
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             by: by.to_owned(),
             at: Timestamp::now(),
-            replaces: ledger.deductions().current(&key).iter().map(|it| it.id.clone()).collect(),
+            replaces: class.deductions().current(&key).iter().map(|it| it.id.clone()).collect(),
             key,
         })
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use crate::report::html::media::media_type;
+use crate::model::media_type;
 
 /// Whatever is not provably a picture or a sound is a download, which no browser renders.
 pub fn response(bytes: Vec<u8>, request: &HeaderMap) -> Response {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::scale::Scale;
-use super::{ResultsDir, deductions};
+use super::{ScoredClass, deductions};
 use crate::diag::{self, Diagnostic};
 use crate::model::text::one_line;
 use crate::model::{
@@ -47,61 +47,61 @@ pub(super) fn clean_comment(comment: Option<&str>) -> Result<Option<String>, Dia
 
 impl Entry<'_> {
     /// One mark, or for a ruling on copying one for each side.
-    pub fn draft(&self, ledger: &ResultsDir) -> Result<Vec<ManualMark>, Diagnostic> {
-        let (marks, tally) = self.value(ledger)?;
+    pub fn draft(&self, class: &ScoredClass) -> Result<Vec<ManualMark>, Diagnostic> {
+        let (marks, tally) = self.value(class)?;
         let mut drafts =
-            vec![ManualMark { marks, tally, ..self.mark(ledger, self.student, self.item)? }];
+            vec![ManualMark { marks, tally, ..self.mark(class, self.student, self.item)? }];
         if let Some(other) = copied_from(self.item) {
             let (item, marks) = (copied(self.student), drafts[0].marks.clone());
-            let left_over = marks.is_none() && !ledger.unreplaced(other, &item).is_empty();
-            if ledger.find(other).is_some() || left_over {
-                drafts.push(ManualMark { marks, ..self.mark(ledger, other, &item)? });
+            let left_over = marks.is_none() && !class.unreplaced(other, &item).is_empty();
+            if class.find(other).is_some() || left_over {
+                drafts.push(ManualMark { marks, ..self.mark(class, other, &item)? });
             }
         }
         Ok(drafts)
     }
 
-    fn value(&self, ledger: &ResultsDir) -> Result<(Option<Points>, Option<Tally>), Diagnostic> {
+    fn value(&self, class: &ScoredClass) -> Result<(Option<Points>, Option<Tally>), Diagnostic> {
         // A mark can be withdrawn even when its student or its item no longer exists.
-        if self.marks.is_none() && !ledger.unreplaced(self.student, self.item).is_empty() {
+        if self.marks.is_none() && !class.unreplaced(self.student, self.item).is_empty() {
             return Ok((None, None));
         }
-        let student = ledger.student(self.student)?;
+        let student = class.student(self.student)?;
         if commented_line(self.item).is_some() && self.marks.is_none() {
-            if ledger.work(student, self.item) == Digest::default() {
+            if class.work(student, self.item) == Digest::default() {
                 return Err(Diagnostic::new("the student has no such file", "reload the page"));
             }
             return Ok((None, None));
         }
         let scale = match copied_from(self.item) {
-            Some(other) => self.copying_scale(ledger, other)?,
-            None => self.scale(ledger)?,
+            Some(other) => self.copying_scale(class, other)?,
+            None => self.scale(class)?,
         };
         let Some(text) = self.marks else { return Ok((None, None)) };
         let marks = scale.read(self.item, text)?;
         if self.deductions.is_empty() {
             return Ok((Some(marks), None));
         }
-        let tally = self.tally(ledger, scale, &marks)?;
+        let tally = self.tally(class, scale, &marks)?;
         Ok((Some(tally.marks()), Some(tally)))
     }
 
     /// The mark that was typed wins: what the deductions do not explain is an adjustment.
     fn tally(
         &self,
-        ledger: &ResultsDir,
+        class: &ScoredClass,
         scale: Scale,
         marks: &Points,
     ) -> Result<Tally, Diagnostic> {
-        let known = ledger.deductions().keys(self.item);
-        let item = ledger.results().rubric.item(self.item);
+        let known = class.deductions().keys(self.item);
+        let item = class.results().rubric.item(self.item);
         if item.is_none_or(|item| !deductions::are_allowed(item))
             || !self.deductions.iter().all(|key| known.contains(&key.as_str()))
         {
             return Err(Diagnostic::new("the item has no such deduction", "reload the page"));
         }
         let chosen = known.into_iter().filter(|key| self.deductions.iter().any(|it| it == key));
-        let deductions = chosen.filter_map(|key| ledger.deductions().present(key)).collect();
+        let deductions = chosen.filter_map(|key| class.deductions().present(key)).collect();
         let Scale { least, most, .. } = scale;
         let mut tally = Tally { least, most, deductions, adjustment: Points::zero() };
         if tally.marks().round(PLACES_SHOWN) != marks.round(PLACES_SHOWN) {
@@ -110,8 +110,8 @@ impl Entry<'_> {
         Ok(tally)
     }
 
-    fn scale(&self, ledger: &ResultsDir) -> Result<Scale, Diagnostic> {
-        let rubric = &ledger.results().rubric;
+    fn scale(&self, class: &ScoredClass) -> Result<Scale, Diagnostic> {
+        let rubric = &class.results().rubric;
         match rubric.item(self.item) {
             Some(item) => Ok(Scale::of_item(item)),
             None if self.item == LATE_DAYS && rubric.deadline.is_some() => {
@@ -131,15 +131,15 @@ impl Entry<'_> {
     }
 
     /// The other side is a classmate, or work from an earlier year that was compared or ruled on.
-    fn copying_scale(&self, ledger: &ResultsDir, other: &str) -> Result<Scale, Diagnostic> {
+    fn copying_scale(&self, class: &ScoredClass, other: &str) -> Result<Scale, Diagnostic> {
         if other == self.student {
             return Err(Diagnostic::new("a pair needs two students", "name the other one"));
         }
-        let known = ledger.find(other).is_some()
-            || !ledger.unreplaced(self.student, self.item).is_empty()
-            || ledger.similarity()?.works.contains_key(other);
+        let known = class.find(other).is_some()
+            || !class.unreplaced(self.student, self.item).is_empty()
+            || class.similarity()?.works.contains_key(other);
         if !known {
-            ledger.student(other)?;
+            class.student(other)?;
         }
         Ok(Scale::of_copying())
     }
@@ -147,11 +147,11 @@ impl Entry<'_> {
     /// A mark with no value yet.
     fn mark(
         &self,
-        ledger: &ResultsDir,
+        class: &ScoredClass,
         student: &str,
         item: &str,
     ) -> Result<ManualMark, Diagnostic> {
-        let current = ledger.unreplaced(student, item).into_iter().map(|mark| mark.id.clone());
+        let current = class.unreplaced(student, item).into_iter().map(|mark| mark.id.clone());
         Ok(ManualMark {
             id: results::marks::unique_id(),
             student: student.into(),
@@ -159,7 +159,7 @@ impl Entry<'_> {
             comment: clean_comment(self.comment)?,
             by: self.by.to_owned(),
             at: Timestamp::now(),
-            work: ledger.find(student).map(|it| ledger.work(it, item)).unwrap_or_default(),
+            work: class.find(student).map(|it| class.work(it, item)).unwrap_or_default(),
             replaces: current.filter(|id| self.seen.is_none_or(|it| it.contains(id))).collect(),
             ..ManualMark::default()
         })

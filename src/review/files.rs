@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 
 use super::anonymize::Anonymizer;
 use super::code::{lines, shown_part};
+use crate::model::media_type;
 use crate::model::text::{count, one_line};
 use crate::model::{Digest, FileEntry, SubmissionResult};
-use crate::report::html::media::media_type;
 use crate::{document, encoding, results};
 
 const MAX_LISTED: usize = 200;

@@ -22,7 +22,7 @@ mod scale;
 mod server;
 mod undo;
 
-pub use crate::results::dir::{Misfit, ResultsDir};
+pub use crate::results::class::{Misfit, ScoredClass};
 pub use entry::Entry;
 pub use publisher::Publisher;
 pub use scale::spell;

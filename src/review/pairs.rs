@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::anonymize::Anonymizer;
 use super::entry::copied;
 use super::queue::Basis;
-use super::{ResultsDir, code, history};
+use super::{ScoredClass, code, history};
 use crate::model::pairs::{Lines, Match, Pair, Similarity, Work};
 use crate::model::text::one_line;
 use crate::model::{Identity, Points, Student, StudentId};
@@ -45,12 +45,12 @@ pub struct Comparison<'a> {
 }
 
 pub fn listing<'a>(
-    ledger: &ResultsDir,
+    class: &ScoredClass,
     similarity: &'a Similarity,
     hide_names: bool,
 ) -> Listing<'a> {
     let row = |pair: &'a Pair| {
-        let ruling = ruling(ledger, ledger.find(&pair.a)?, &copied(&pair.b));
+        let ruling = ruling(class, class.find(&pair.a)?, &copied(&pair.b));
         Some(Row { a: &pair.a, b: &pair.b, score: pair.score, flagged: pair.flagged, ruling })
     };
     let problems = similarity.problems.iter().map(|problem| Problem {
@@ -64,22 +64,22 @@ pub fn listing<'a>(
     Listing {
         pairs: similarity.pairs.iter().filter_map(row).collect(),
         groups: &similarity.groups,
-        penalty: ledger.results().rubric.copying_penalty.to_string(),
+        penalty: class.results().rubric.copying_penalty.to_string(),
         problems: problems.collect(),
     }
 }
 
-fn ruling(ledger: &ResultsDir, student: &Student, item: &str) -> Option<&'static str> {
-    if !ledger.conflict(student, item).is_empty() {
+fn ruling(class: &ScoredClass, student: &Student, item: &str) -> Option<&'static str> {
+    if !class.conflict(student, item).is_empty() {
         return Some("conflict");
     }
-    let marks: &Points = ledger.current(student, item).pop()?.marks.as_ref()?;
+    let marks: &Points = class.current(student, item).pop()?.marks.as_ref()?;
     Some(if marks.is_zero() { "dismissed" } else { "confirmed" })
 }
 
 /// `item` is the ruling's item for the student `a`.
 pub fn comparison<'a>(
-    ledger: &'a ResultsDir,
+    class: &'a ScoredClass,
     similarity: &Similarity,
     a: &'a Student,
     item: &'a str,
@@ -88,23 +88,23 @@ pub fn comparison<'a>(
     let id = &a.record.who.id;
     let pair = similarity.pairs.iter().find(|pair| pair.a == *id && copied(&pair.b) == item)?;
     let (left, right) = (similarity.works.get(id)?, similarity.works.get(&pair.b)?);
-    let marks = ledger.history(id).iter().filter(|mark| mark.item == item);
+    let marks = class.history(id).iter().filter(|mark| mark.item == item);
     let anonymizer =
-        if hide_names { anonymizer(ledger, a, &pair.b, right) } else { Anonymizer::default() };
+        if hide_names { anonymizer(class, a, &pair.b, right) } else { Anonymizer::default() };
     let side = |work, own| side(work, &pair.matches, own, &anonymizer).0;
-    let line = |mark| anonymizer.text(&history::mark(mark, &ledger.results().rubric)).into_owned();
+    let line = |mark| anonymizer.text(&history::mark(mark, &class.results().rubric)).into_owned();
     Some(Comparison {
         sides: [side(left, |it| &it.a), side(right, |it| &it.b)],
         parts: pair.matches.len(),
         history: marks.map(line).collect(),
-        basis: Basis::of(ledger, a, item).with(&ledger.unreplaced(&pair.b, &copied(id))),
+        basis: Basis::of(class, a, item).with(&class.unreplaced(&pair.b, &copied(id))),
     })
 }
 
 /// One for both sides, since a copy may still carry the name of the other side.
-fn anonymizer(ledger: &ResultsDir, a: &Student, b: &str, work_of_b: &Work) -> Anonymizer {
+fn anonymizer(class: &ScoredClass, a: &Student, b: &str, work_of_b: &Work) -> Anonymizer {
     let mut anonymizer = Anonymizer::of(&a.record);
-    let record = ledger.find(b).map(|b| &b.record);
+    let record = class.find(b).map(|b| &b.record);
     let earlier = Identity { id: b.into(), ..Identity::default() };
     anonymizer.add_person(record.map_or(&earlier, |record| &record.who));
     let handed_in = record.iter().flat_map(|record| &record.files).map(|file| &file.path);

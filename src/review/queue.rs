@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::ResultsDir;
+use super::ScoredClass;
 use super::anonymize::Anonymizer;
 use super::deductions::{self, Offered};
 use super::scale::{Scale, spell};
@@ -96,9 +96,9 @@ pub struct Basis<'a> {
 
 impl<'a> Given<'a> {
     /// `marks` agree. The comments of all their markers are kept.
-    fn of(ledger: &ResultsDir, marks: &[&'a ManualMark]) -> Option<Self> {
+    fn of(class: &ScoredClass, marks: &[&'a ManualMark]) -> Option<Self> {
         let last = marks.last()?;
-        let most = ledger.results().rubric.item(&last.item).map(|item| item.range().1);
+        let most = class.results().rubric.item(&last.item).map(|item| item.range().1);
         let tally = marks.iter().rev().find_map(|mark| mark.tally.as_ref());
         let applied = tally.iter().flat_map(|tally| &tally.deductions);
         Some(Self {
@@ -110,18 +110,18 @@ impl<'a> Given<'a> {
 }
 
 impl<'a> Basis<'a> {
-    pub fn of(ledger: &'a ResultsDir, student: &'a Student, item: &'a str) -> Self {
+    pub fn of(class: &'a ScoredClass, student: &'a Student, item: &'a str) -> Self {
         let id = &student.record.who.id;
-        let unreplaced = ledger.unreplaced(id, item);
-        let agreed = ledger.conflict(student, item).is_empty();
-        let current = ledger.current(student, item);
+        let unreplaced = class.unreplaced(id, item);
+        let agreed = class.conflict(student, item).is_empty();
+        let current = class.current(student, item);
         Self {
             student: id,
             item,
-            work: ledger.work(student, item),
+            work: class.work(student, item),
             seen: unreplaced.iter().map(|mark| mark.id.as_str()).collect(),
             stands: unreplaced.iter().any(|mark| !mark.is_withdrawal()),
-            given: Given::of(ledger, &current).filter(|_| agreed),
+            given: Given::of(class, &current).filter(|_| agreed),
             by: current.iter().map(|mark| mark.by.as_str()).collect(),
         }
     }
@@ -195,28 +195,28 @@ fn people(results: &Results) -> Vec<Person> {
 
 /// With `after`, it leaves out the rows that are as they were at that revision.
 pub fn queue<'a>(
-    ledger: &'a ResultsDir,
+    class: &'a ScoredClass,
     item: &str,
     after: Option<u64>,
     hide_names: bool,
 ) -> Queue<'a> {
     Queue {
-        revision: ledger.revision(),
-        rows: ledger.changed_after(after).map(|student| row(ledger, student, item)).collect(),
-        comments: comments(ledger, item, hide_names),
-        deductions: deductions::offered(ledger, item),
+        revision: class.revision(),
+        rows: class.changed_after(after).map(|student| row(class, student, item)).collect(),
+        comments: comments(class, item, hide_names),
+        deductions: deductions::offered(class, item),
     }
 }
 
-fn row<'a>(ledger: &ResultsDir, student: &'a Student, item: &str) -> Row<'a> {
+fn row<'a>(class: &ScoredClass, student: &'a Student, item: &str) -> Row<'a> {
     let grade = student.grade.item(item);
     let said = |words: &str, tone| Score { words: words.to_owned(), tone };
     let score = match (grade, student.grade.late_days as usize) {
-        _ if !ledger.conflict(student, item).is_empty() => said("conflict", "wait"),
+        _ if !class.conflict(student, item).is_empty() => said("conflict", "wait"),
         (Some(grade), _) if grade.state == ItemState::Waiting => said("waiting", "wait"),
         (None, _) if item != LATE_DAYS => said("no mark", "plain"),
         (Some(grade), _) if item != LATE_DAYS || grade.score.is_none() => {
-            Score::of(grade, &ledger.results().rubric)
+            Score::of(grade, &class.results().rubric)
         }
         (_, 0) => said("on time", "good"),
         (_, days) => said(&format!("{} late", count(days, "day")), "part"),
@@ -227,14 +227,14 @@ fn row<'a>(ledger: &ResultsDir, student: &'a Student, item: &str) -> Row<'a> {
 
 /// Each comment ever given on an item, with the mark that it first went with. Replaced marks
 /// count too, so that no later change moves a comment's key or its mark.
-fn comments<'a>(ledger: &'a ResultsDir, item: &str, hide_names: bool) -> Vec<Given<'a>> {
-    let mut marks: Vec<&ManualMark> = ledger.marks().filter(|it| it.item == item).collect();
+fn comments<'a>(class: &'a ScoredClass, item: &str, hide_names: bool) -> Vec<Given<'a>> {
+    let mut marks: Vec<&ManualMark> = class.marks().filter(|it| it.item == item).collect();
     marks.sort_by_key(|mark| (mark.restored.is_some(), mark.at));
     let mut known = HashSet::new();
     marks.retain(|it| it.marks.is_some() && it.comment.as_ref().is_some_and(|it| known.insert(it)));
     let offer = |mark: &'a ManualMark| {
-        let Given { marks, comment, .. } = Given::of(ledger, &[mark])?;
-        let student = hide_names.then(|| ledger.find(&mark.student)).flatten();
+        let Given { marks, comment, .. } = Given::of(class, &[mark])?;
+        let student = hide_names.then(|| class.find(&mark.student)).flatten();
         let anonymizer = student.map(|it| Anonymizer::of(&it.record)).unwrap_or_default();
         Some(Given {
             // A mark that comes from deductions does not belong to the comment.

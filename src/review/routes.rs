@@ -113,7 +113,7 @@ struct Subject {
 }
 
 fn front(session: &Session, _: Subject) -> Reply {
-    let page = page::page(&session.ledger()?.results().rubric.title, &session.settings);
+    let page = page::page(&session.class()?.results().rubric.title, &session.settings);
     Ok(([(header::CONTENT_SECURITY_POLICY, "frame-ancestors 'none'")], Html(page)).into_response())
 }
 
@@ -131,18 +131,18 @@ fn view(session: &Session, subject: Subject) -> Reply {
 
 fn viewer_of_file(session: &Session, subject: &Subject) -> Result<Viewer, Refusal> {
     let Some(owner) = subject.owner else { return Ok(Viewer::default()) };
-    let ledger = session.ledger()?;
-    let mut records = ledger.results().students.iter().map(|student| &student.record);
+    let class = session.class()?;
+    let mut records = class.results().students.iter().map(|student| &student.record);
     Ok(Viewer::of(records.find(|record| owner_key(record) == owner).ok_or_else(gone)?, true))
 }
 
 /// The page asks every few moments, to notice regrades and other markers.
 fn status(session: &Session, _: Subject) -> Reply {
-    let ledger = session.ledger()?;
+    let class = session.class()?;
     reply(json!({
-        "regrades": ledger.regrades(),
-        "marks": ledger.marks().count(),
-        "deductions": ledger.deductions().all().count(),
+        "regrades": class.regrades(),
+        "marks": class.marks().count(),
+        "deductions": class.deductions().all().count(),
         "trouble": session.publisher.error(),
     }))
 }
@@ -155,39 +155,39 @@ fn drafts(session: &Session, _: Subject) -> Reply {
 }
 
 fn overview(session: &Session, _: Subject) -> Reply {
-    reply(queue::overview(session.ledger()?.results()))
+    reply(queue::overview(session.class()?.results()))
 }
 
 fn item_queue(session: &Session, subject: Subject) -> Reply {
-    reply(queue::queue(&*session.ledger()?, &subject.item, subject.after, subject.hide))
+    reply(queue::queue(&*session.class()?, &subject.item, subject.after, subject.hide))
 }
 
 fn one_answer(session: &Session, Subject { student: id, item, hide, .. }: Subject) -> Reply {
-    let ledger = session.ledger()?;
-    let student = ledger.student(&id)?;
+    let class = session.class()?;
+    let student = class.student(&id)?;
     let viewer = Viewer::of(&student.record, hide);
     let mut answer = json!({
-        "basis": Basis::of(&ledger, student, &item),
-        "evidence": viewer.anonymizer.markup(answer::evidence(&ledger, student, &item, hide)).0,
-        "state": changes::state(&ledger, &id, &item, &session.settings.by),
+        "basis": Basis::of(&class, student, &item),
+        "evidence": viewer.anonymizer.markup(answer::evidence(&class, student, &item, hide)).0,
+        "state": changes::state(&class, &id, &item, &session.settings.by),
         "automatic": answer::automatic(student, &item),
-        "lines": answer::line_comments(&ledger, student),
+        "lines": answer::line_comments(&class, student),
     });
-    let files = answer::files(&ledger.results().rubric, &student.record, &item);
+    let files = answer::files(&class.results().rubric, &student.record, &item);
     // Reading a PDF takes a while, and must not hold up a mark.
-    drop(ledger);
+    drop(class);
     answer["files"] = session.shelf.list(&files, &viewer).0.into();
     reply(answer)
 }
 
 fn reference(session: &Session, subject: Subject) -> Reply {
-    let files = answer::reference(session.ledger()?.results(), &subject.item);
+    let files = answer::reference(session.class()?.results(), &subject.item);
     reply(session.shelf.list(&files, &Viewer::default()).0)
 }
 
 fn groups(session: &Session, subject: Subject) -> Reply {
-    let ledger = session.ledger()?;
-    let mut groups = causes::groups(&ledger);
+    let class = session.class()?;
+    let mut groups = causes::groups(&class);
     for group in groups.iter_mut().filter(|_| subject.hide) {
         for student in &group.students {
             group.cause = Anonymizer::of(&student.record).text(&group.cause).into_owned();
@@ -197,19 +197,19 @@ fn groups(session: &Session, subject: Subject) -> Reply {
 }
 
 fn members(session: &Session, subject: Subject) -> Reply {
-    let ledger = session.ledger()?;
-    let item = ledger.results().rubric.item(&subject.item).ok_or_else(gone)?;
-    reply(causes::members(&ledger, item, subject.digest))
+    let class = session.class()?;
+    let item = class.results().rubric.item(&subject.item).ok_or_else(gone)?;
+    reply(causes::members(&class, item, subject.digest))
 }
 
 fn pair_list(session: &Session, subject: Subject) -> Reply {
-    let ledger = session.ledger()?;
-    reply(pairs::listing(&ledger, &ledger.similarity()?, subject.hide))
+    let class = session.class()?;
+    reply(pairs::listing(&class, &class.similarity()?, subject.hide))
 }
 
 fn one_pair(session: &Session, subject: Subject) -> Reply {
-    let ledger = session.ledger()?;
-    let (student, item) = (ledger.student(&subject.student)?, entry::copied(&subject.other));
-    let similarity = ledger.similarity()?;
-    reply(pairs::comparison(&ledger, &similarity, student, &item, subject.hide).ok_or_else(gone)?)
+    let class = session.class()?;
+    let (student, item) = (class.student(&subject.student)?, entry::copied(&subject.other));
+    let similarity = class.similarity()?;
+    reply(pairs::comparison(&class, &similarity, student, &item, subject.hide).ok_or_else(gone)?)
 }

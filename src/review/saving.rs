@@ -11,7 +11,7 @@ use super::deductions::{self, Edit};
 use super::routes::{Refusal, Reply, reply};
 use super::server::Session;
 use super::undo::{self, Reversal};
-use super::{Entry, ResultsDir};
+use super::{Entry, ScoredClass};
 use crate::model::{Digest, ManualMark};
 use crate::results;
 use crate::results::marks::MarkBatch;
@@ -34,44 +34,44 @@ pub struct Ruling {
 
 /// Stores all of the rulings or none.
 pub fn marks(session: &Session, rulings: Vec<Ruling>) -> Reply {
-    let mut ledger = session.ledger()?;
-    let drafts = rulings.iter().map(|ruling| draft(&ledger, ruling, &session.settings.by));
+    let mut class = session.class()?;
+    let drafts = rulings.iter().map(|ruling| draft(&class, ruling, &session.settings.by));
     let marks = drafts.collect::<Result<Vec<_>, _>>()?.concat();
-    reply(commit(session, &mut ledger, &marks.into())?)
+    reply(commit(session, &mut class, &marks.into())?)
 }
 
-fn draft(ledger: &ResultsDir, ruling: &Ruling, by: &str) -> Result<Vec<ManualMark>, Refusal> {
+fn draft(class: &ScoredClass, ruling: &Ruling, by: &str) -> Result<Vec<ManualMark>, Refusal> {
     let Ruling { student, item, work, seen, marks, comment, deductions, versions } = ruling;
-    if ledger.work(ledger.student(student)?, item) != *work {
+    if class.work(class.student(student)?, item) != *work {
         return Err(outdated("a regrade has brought in new work. Look at it first"));
     }
-    if deductions::changed_since(ledger, deductions, versions) {
+    if deductions::changed_since(class, deductions, versions) {
         return Err(outdated(
             "another marker has edited a deduction. Check the mark and save again",
         ));
     }
     let (marks, comment) = (marks.as_deref(), comment.as_deref());
-    Ok(Entry { student, item, marks, comment, deductions, by, seen: Some(seen) }.draft(ledger)?)
+    Ok(Entry { student, item, marks, comment, deductions, by, seen: Some(seen) }.draft(class)?)
 }
 
 pub fn deduction(session: &Session, edit: Edit) -> Reply {
-    let mut ledger = session.ledger()?;
-    if edit.is_outdated(&ledger) {
+    let mut class = session.class()?;
+    if edit.is_outdated(&class) {
         return Err(outdated("another marker has edited this deduction. Check it and save again"));
     }
-    let version = edit.version(&ledger, &session.settings.by)?;
+    let version = edit.version(&class, &session.settings.by)?;
     let batch = MarkBatch { deductions: vec![version], ..MarkBatch::default() };
-    let mut report = commit(session, &mut ledger, &batch)?;
+    let mut report = commit(session, &mut class, &batch)?;
     report["key"] = batch.deductions[0].key.as_str().into();
     reply(report)
 }
 
 /// Reverses the action that stored `ids`. Reversing the ids of the reply does it again.
 pub fn undo(session: &Session, ids: Vec<String>) -> Reply {
-    let (mut ledger, by) = (session.ledger()?, &session.settings.by);
-    let Reversal { batch, skipped, edited_since } = undo::reverse(&ledger, &ids, by)?;
-    let mut report = commit(session, &mut ledger, &batch)?;
-    report["skipped"] = json!(Snapshot::of(&ledger, skipped, by).changes(&ledger, &[], by));
+    let (mut class, by) = (session.class()?, &session.settings.by);
+    let Reversal { batch, skipped, edited_since } = undo::reverse(&class, &ids, by)?;
+    let mut report = commit(session, &mut class, &batch)?;
+    report["skipped"] = json!(Snapshot::of(&class, skipped, by).changes(&class, &[], by));
     report["edited_since"] = edited_since.into();
     reply(report)
 }
@@ -85,17 +85,17 @@ pub fn drafts(session: &Session, drafts: BTreeMap<String, Value>) -> Reply {
     reply(drafts.len())
 }
 
-fn commit(session: &Session, ledger: &mut ResultsDir, batch: &MarkBatch) -> Result<Value, Refusal> {
+fn commit(session: &Session, class: &mut ScoredClass, batch: &MarkBatch) -> Result<Value, Refusal> {
     let by = &session.settings.by;
-    let before = Snapshot::of_batch(ledger, batch, by);
+    let before = Snapshot::of_batch(class, batch, by);
     if !batch.is_empty() {
-        ledger.store(batch).map_err(|error| unwritten("The mark", &error))?;
+        class.store(batch).map_err(|error| unwritten("The mark", &error))?;
         session.publisher.notify();
-        ledger.catch_up()?;
+        class.catch_up()?;
     }
     let marks = batch.marks.iter().map(|mark| &mark.id);
     let ids: Vec<&String> = marks.chain(batch.deductions.iter().map(|it| &it.id)).collect();
-    let changes = before.changes(ledger, &ids, by);
+    let changes = before.changes(class, &ids, by);
     let conflicts = changes.iter().filter(|change| change.conflict).count();
     Ok(json!({"ids": ids, "conflicts": conflicts, "changes": changes}))
 }

@@ -9,7 +9,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::files::Shelf;
 use super::publisher::Publisher;
-use super::{ResultsDir, guard, routes};
+use super::{ScoredClass, guard, routes};
 use crate::diag::Diagnostic;
 use crate::results;
 
@@ -24,15 +24,15 @@ pub(super) struct Session {
     pub settings: Settings,
     pub shelf: Shelf,
     pub publisher: Publisher,
-    ledger: Mutex<ResultsDir>,
+    class: Mutex<ScoredClass>,
 }
 
 impl Session {
     /// The ledger, as the folder stands now.
-    pub fn ledger(&self) -> Result<MutexGuard<'_, ResultsDir>, Diagnostic> {
-        let mut ledger = self.ledger.lock();
-        ledger.catch_up()?;
-        Ok(ledger)
+    pub fn class(&self) -> Result<MutexGuard<'_, ScoredClass>, Diagnostic> {
+        let mut class = self.class.lock();
+        class.catch_up()?;
+        Ok(class)
     }
 }
 
@@ -45,16 +45,16 @@ pub struct Server {
 impl Server {
     pub fn new(
         listener: TcpListener,
-        ledger: ResultsDir,
+        class: ScoredClass,
         settings: Settings,
         publisher: Publisher,
     ) -> Self {
         // An earlier sitting may have been killed before it had published its last marks.
-        if ledger.marks().next().is_some() {
+        if class.marks().next().is_some() {
             publisher.notify();
         }
         let shelf = Shelf::new(settings.dir.clone());
-        let session = Session { settings, shelf, publisher, ledger: Mutex::new(ledger) };
+        let session = Session { settings, shelf, publisher, class: Mutex::new(class) };
         Self { listener, token: results::marks::unique_id().into(), session: Arc::new(session) }
     }
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::ResultsDir;
+use super::ScoredClass;
 use super::changes::{Subject, subject};
 use crate::diag::Diagnostic;
 use crate::model::{Deduction, ManualMark, Restored};
@@ -24,26 +24,26 @@ pub struct Reversal {
 }
 
 /// `ids` are those of the marks and deductions that one action stored.
-pub fn reverse(ledger: &ResultsDir, ids: &[String], by: &str) -> Result<Reversal, Diagnostic> {
+pub fn reverse(class: &ScoredClass, ids: &[String], by: &str) -> Result<Reversal, Diagnostic> {
     let wanted: HashSet<&String> = ids.iter().collect();
     let mut targets: BTreeMap<Subject, Vec<&ManualMark>> = BTreeMap::new();
-    for mark in ledger.marks().filter(|mark| wanted.contains(&mark.id)) {
+    for mark in class.marks().filter(|mark| wanted.contains(&mark.id)) {
         targets.entry(subject(mark)).or_default().push(mark);
     }
-    let versions = ledger.deductions().all().filter(|version| wanted.contains(&version.id));
+    let versions = class.deductions().all().filter(|version| wanted.contains(&version.id));
     let versions: Vec<&Deduction> = versions.collect();
     if targets.is_empty() && versions.is_empty() {
         return Err(Diagnostic::new("that change is not in these results", "reload the page"));
     }
     let mut reversal = Reversal::default();
     for (subject, marks) in targets {
-        match earlier_marks(ledger, &marks, by) {
+        match earlier_marks(class, &marks, by) {
             Some(marks) => reversal.batch.marks.extend(marks),
             None => reversal.skipped.push(subject),
         }
     }
     for version in versions {
-        match earlier_version(ledger, version, by) {
+        match earlier_version(class, version, by) {
             Some(version) => reversal.batch.deductions.push(version),
             None => reversal.edited_since = true,
         }
@@ -53,15 +53,15 @@ pub fn reverse(ledger: &ResultsDir, ids: &[String], by: &str) -> Result<Reversal
 
 /// `targets` are on one item of one student. `None` if they no longer stand.
 fn earlier_marks(
-    ledger: &ResultsDir,
+    class: &ScoredClass,
     targets: &[&ManualMark],
     by: &str,
 ) -> Option<Vec<ManualMark>> {
     let ManualMark { student, item, work, .. } = targets[0];
-    let history = ledger.history(student);
+    let history = class.history(student);
     let is_target = |mark: &&ManualMark| targets.iter().any(|it| it.origin() == mark.origin());
     let (own, others): (Vec<_>, Vec<_>) =
-        ledger.unreplaced(student, item).into_iter().partition(is_target);
+        class.unreplaced(student, item).into_iter().partition(is_target);
     if own.is_empty() {
         return None;
     }
@@ -100,12 +100,12 @@ fn ancestors<'a>(history: &'a [ManualMark], mut marks: Vec<&'a ManualMark>) -> H
 }
 
 /// `None` if the deduction no longer reads as `target` does.
-fn earlier_version(ledger: &ResultsDir, target: &Deduction, by: &str) -> Option<Deduction> {
-    let current = ledger.deductions().current(&target.key);
+fn earlier_version(class: &ScoredClass, target: &Deduction, by: &str) -> Option<Deduction> {
+    let current = class.deductions().current(&target.key);
     if current.iter().any(|it| (&it.cost, &it.text) != (&target.cost, &target.text)) {
         return None;
     }
-    let versions = ledger.deductions().versions(&target.key);
+    let versions = class.deductions().versions(&target.key);
     let earlier = versions.iter().rfind(|it| target.replaces.contains(&it.id));
     Some(Deduction {
         id: unique_id(),

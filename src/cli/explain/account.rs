@@ -9,22 +9,22 @@ use crate::report::adjustments_shown;
 use crate::report::html::statistics::cause;
 use crate::report::html::student::{Score, name, time};
 use crate::report::terminal::{FAINT, STRONG, counterexample, indent, listed, paint, table};
-use crate::review::{Misfit, ResultsDir, history};
+use crate::review::{Misfit, ScoredClass, history};
 
 /// How many cases are named under one cause.
 const NAMED: usize = 6;
 
-pub fn account(ledger: &ResultsDir, student: &Student) -> String {
-    let results = ledger.results();
+pub fn account(class: &ScoredClass, student: &Student) -> String {
+    let results = class.results();
     let Student { record, grade } = student;
     let id = record.who.name.as_ref().map(|_| format!(" ({})", one_line(&record.who.id)));
     let who = name(&record.who) + &id.unwrap_or_default();
     let sections = [
         ("Work", work(results, record)),
         ("Items", items(results, grade)),
-        ("Marks given by people", marks_given(ledger, student)),
-        ("Edited deductions", edits(ledger, student)),
-        ("Comments on lines", line_comments(ledger, student)),
+        ("Marks given by people", marks_given(class, student)),
+        ("Edited deductions", edits(class, student)),
+        ("Comments on lines", line_comments(class, student)),
         ("Cases lost", lost(record)),
         ("Counterexamples", record.counterexamples.iter().map(counterexample).collect()),
     ];
@@ -73,44 +73,44 @@ fn items(results: &Results, grade: &Grade) -> String {
     text + &paint(FAINT, one_line(setting))
 }
 
-fn marks_given(ledger: &ResultsDir, student: &Student) -> String {
+fn marks_given(class: &ScoredClass, student: &Student) -> String {
     let id = &student.record.who.id;
-    let marks = ledger.history(id).iter().filter(|mark| commented_line(&mark.item).is_none());
+    let marks = class.history(id).iter().filter(|mark| commented_line(&mark.item).is_none());
     let rows = marks.map(|mark| {
-        let stands = ledger.unreplaced(id, &mark.item).contains(&mark);
-        let note = match ledger.misfit(mark) {
+        let stands = class.unreplaced(id, &mark.item).contains(&mark);
+        let note = match class.misfit(mark) {
             _ if !stands => " [replaced]".to_owned(),
             _ if mark.is_withdrawal() => String::new(),
             Some(Misfit::Stale) => " [stale]".to_owned(),
             Some(misfit) => format!(" [{}]", misfit.words()),
-            None if ledger.conflict(student, &mark.item).contains(&mark) => " [in conflict]".into(),
+            None if class.conflict(student, &mark.item).contains(&mark) => " [in conflict]".into(),
             None => String::new(),
         };
-        vec![one_line(&mark.item), history::mark(mark, &ledger.results().rubric) + &note]
+        vec![one_line(&mark.item), history::mark(mark, &class.results().rubric) + &note]
     });
     table(&rows.collect::<Vec<_>>())
 }
 
 /// Every version of the student's deductions that were edited, since an edit moves the mark.
-fn edits(ledger: &ResultsDir, student: &Student) -> String {
-    let marks = unreplaced(ledger.history(&student.record.who.id).iter());
+fn edits(class: &ScoredClass, student: &Student) -> String {
+    let marks = unreplaced(class.history(&student.record.who.id).iter());
     let applied = marks.iter().flat_map(|mark| &mark.tally).flat_map(|tally| &tally.deductions);
-    let versions = applied.map(|it| ledger.deductions().versions(&it.key));
+    let versions = applied.map(|it| class.deductions().versions(&it.key));
     let rows = versions.filter(|versions| versions.len() > 1).flatten().map(|version| {
-        vec![one_line(&version.item), history::deduction(version, &ledger.results().rubric)]
+        vec![one_line(&version.item), history::deduction(version, &class.results().rubric)]
     });
     table(&rows.collect::<Vec<_>>())
 }
 
-fn line_comments(ledger: &ResultsDir, student: &Student) -> String {
-    let marks = unreplaced(ledger.history(&student.record.who.id).iter());
+fn line_comments(class: &ScoredClass, student: &Student) -> String {
+    let marks = unreplaced(class.history(&student.record.who.id).iter());
     let rows = marks.into_iter().filter_map(|mark| {
         let (_, line) = commented_line(&mark.item)?;
         let place = match student.record.files.iter().find(|file| file.digest == mark.work) {
             Some(file) => format!("{}:{line}", one_line(&file.path)),
             None => format!("line {line} of an earlier file"),
         };
-        let (who, when) = (one_line(&mark.by), time(mark.at, &ledger.results().rubric));
+        let (who, when) = (one_line(&mark.by), time(mark.at, &class.results().rubric));
         Some(vec![place, format!("by {who}, {when}: {}", one_line(mark.comment.as_ref()?))])
     });
     table(&rows.collect::<Vec<_>>())

@@ -9,7 +9,7 @@ use anstream::print;
 
 use super::common::{Exit, Global};
 use super::engine;
-use crate::review::ResultsDir;
+use crate::review::ScoredClass;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,12 +25,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
-    let ledger = ResultsDir::open(&args.dir)?;
-    let student = ledger.student(&args.student)?;
+    let class = ScoredClass::open(&args.dir)?;
+    let student = class.student(&args.student)?;
     match &args.case {
-        Some(case) => replay::replay(&args, global, ledger.results(), &student.record, case),
+        Some(case) => replay::replay(&args, global, class.results(), &student.record, case),
         None => {
-            print!("{}", account::account(&ledger, student));
+            print!("{}", account::account(&class, student));
             Ok(Exit::Done)
         }
     }

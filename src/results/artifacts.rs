@@ -1,0 +1,31 @@
+//! Finds the artifacts of a run. They are stored by digest, beside the submitted files.
+
+use std::collections::BTreeSet;
+
+use crate::model::{Artifact, Blob, ClassRun, Digest, Evidence, SubmissionResult};
+
+/// All the evidence of a submission's cases, suite failures and counterexamples.
+pub fn evidence(record: &SubmissionResult) -> impl Iterator<Item = &Evidence> {
+    let outcomes = record.suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.outcome);
+    let of_cases = outcomes.flat_map(|outcome| {
+        outcome.evidence.iter().chain(outcome.failure.iter().flat_map(|failure| &failure.evidence))
+    });
+    let failures = record.suites.iter().flat_map(|suite| &suite.suite_failure);
+    let failures = failures.chain(record.counterexamples.iter().map(|example| &example.failure));
+    of_cases.chain(failures.flat_map(|failure| &failure.evidence))
+}
+
+/// The contents of the artifacts that this process produced. A loaded run has only digests.
+pub fn contents(run: &ClassRun) -> impl Iterator<Item = &Blob> {
+    artifacts(run).filter_map(Artifact::contents)
+}
+
+/// The digest of every file that `run` refers to: submitted, reference and artifacts.
+pub fn digests(run: &ClassRun) -> BTreeSet<Digest> {
+    let files = run.records.iter().flat_map(|record| &record.files).chain(&run.reference);
+    files.map(|file| file.digest).chain(artifacts(run).map(|artifact| artifact.digest)).collect()
+}
+
+fn artifacts(run: &ClassRun) -> impl Iterator<Item = &Artifact> {
+    run.records.iter().flat_map(evidence).filter_map(Evidence::artifact)
+}
