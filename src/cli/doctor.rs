@@ -73,7 +73,7 @@ fn show_sandbox(level: Level) {
     };
     println!("Sandbox level: {}\n  {promise}", level.name());
     for stronger in Level::ALL.into_iter().filter(|&other| other > level) {
-        let why = sandbox::probe(stronger).err();
+        let why = sandbox::probe(stronger).err().map(|error| error.to_string());
         let why = why.unwrap_or_else(|| "it works, but MARKWELL_SANDBOX rules it out".to_owned());
         println!("  Not `{}`: {why}.", stronger.name());
     }

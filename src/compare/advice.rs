@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::model::{Evidence, Failure, Language, Program};
+use crate::model::{Failure, Language, Program, Role};
 
 /// A line of code, not a comment, that wraps standard input in a buffered reader.
 static READER: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,12 +38,8 @@ impl InputHabits {
 
     /// Replaces the advice on `failure`, where one of the habits fits it.
     pub fn explain(&self, failure: &mut Failure) {
-        let errors_have = |word: &str| {
-            failure.evidence.iter().any(|exhibit| {
-                matches!(exhibit, Evidence::Text { label, text }
-                    if label == Evidence::ERRORS && text.contains(word))
-            })
-        };
+        let errors_have =
+            |word: &str| failure.texts(&[Role::ErrorOutput]).any(|text| text.contains(word));
         let ran_dry = errors_have("NoSuchElementException") && errors_have("java.util.Scanner.");
         if self.several_readers && ran_dry {
             let advice = "The program creates more than one `Scanner` or reader on `System.in`. \

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Evidence, Failure, Language, text};
+use crate::model::{Evidence, Failure, Language, Role, text};
 
 /// As GNU ld, lld and Apple's linker word it.
 static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
@@ -33,7 +33,7 @@ pub fn build_failure(language: Option<Language>, message: &[u8]) -> Failure {
             Failure::new("compile error").advise(advice.as_deref().unwrap_or(general_advice(&said)))
         }),
     };
-    failure.show(Evidence::text(Evidence::MESSAGE, message))
+    failure.show(Evidence::text(Role::CompilerMessage, message))
 }
 
 fn undefined_name(said: &str) -> Option<Failure> {

@@ -189,7 +189,7 @@ fn assemble(wanted: Wanted, level: Level) -> Result<Toolchain, GraderError> {
         folder.to_string_lossy().ends_with("-packages") || packages.places().any(|it| it == *folder)
     };
     let identity = Digest::of_value(&(
-        (env!("CARGO_PKG_VERSION"), level, python::SOURCES, &wanted),
+        (env!("CARGO_PKG_VERSION"), level, crate::runtime::identity(), &wanted),
         all().map(|tools| (&tools.version, &tools.modules)).collect::<Vec<_>>(),
         executables().map(|path| (fingerprint(path), modified(path))).collect::<Vec<_>>(),
         libraries().filter(is_installed_into).map(|path| modified(path)).collect::<Vec<_>>(),

@@ -10,7 +10,6 @@ use regex::bytes::Regex;
 use super::move_files;
 use crate::encoding;
 use crate::model::{Language, Program, path};
-use crate::syntax::names::is_standard;
 
 /// The name of a package whose own folder was not handed in.
 const UNNAMED: &str = "submission";
@@ -110,7 +109,8 @@ impl Imports {
         let own = path::folder(&program.main);
         let top = import.module.split('/').next().unwrap_or_default();
         let language = program.recipe.language.unwrap_or(Language::Python);
-        let is_standard = is_standard(language, top);
+        let is_standard =
+            crate::languages::get(language).info().grammar.is_some_and(|it| it.is_standard(top));
         for base in path::ancestors(own).take(if is_standard { 1 } else { usize::MAX }) {
             let found = modules(program, base, import);
             if found.iter().any(|name| name != file) {

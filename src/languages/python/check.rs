@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::warm::{COMMON_MODULES, SOURCES, Traits};
+use super::warm::{COMMON_MODULES, Traits};
 use crate::exec::build::limits;
 use crate::exec::{Build, Built, Runner};
-use crate::model::{Blob, Driver, End, GraderError, Job, Language, text};
+use crate::model::{Blob, End, GraderError, Job, Language, text};
 
 static IMPORTS_FROM_RANK: LazyLock<[Regex; COMMON_MODULES.len()]> = LazyLock::new(|| {
     COMMON_MODULES.map(|rank| {
@@ -44,8 +44,7 @@ pub fn check(runner: &Runner, mut built: Built) -> Result<Build, GraderError> {
     if built.recipe.run.is_some() || built.recipe.build.is_some() {
         return Ok(Build::Ready(built));
     }
-    let source = Blob::new(SOURCES[3].1);
-    let driver = Driver { name: "markwell_check", source, request: Blob::default() };
+    let driver = crate::runtime::syntax_check();
     let job = Job { driver: Some(driver), limits: limits(), ..Job::default() };
     let checked = runner.run(&built, &job)?;
     if let Some(why) = checked.interference.obstacle().filter(|_| checked.end != End::Exit(0)) {

@@ -11,7 +11,7 @@ use crate::exec::{Runner, Toolchain, compile, observe, variables};
 use crate::model::{End, Files, GraderError, Recipe, text};
 use crate::sandbox::{Command, Sandbox};
 
-const SCRIPT: &str = include_str!("../../../runtime/host/packages.py");
+const SCRIPT: &str = include_str!("../../../runtime/tools/find_packages.py");
 
 /// The packages of one interpreter that lie, or may lie, outside its own folders.
 #[derive(Debug, Default)]

@@ -7,15 +7,8 @@ use std::path::Path;
 
 use crate::exec::{Built, Toolchain, commands};
 use crate::model::{Blob, Driver, Files, Job, Language};
+use crate::runtime::{self, Value};
 use crate::sandbox::{Command, Conditions, Sandbox};
-
-/// Our Python code, by the name that it has in a cell.
-pub const SOURCES: [(&str, &str); 4] = [
-    ("sitecustomize.py", include_str!("../../../runtime/host/sitecustomize.py")),
-    ("markwell_drive.py", include_str!("../../../runtime/host/markwell_drive.py")),
-    ("markwell_serve.py", include_str!("../../../runtime/host/markwell_serve.py")),
-    ("markwell_check.py", include_str!("../../../runtime/host/markwell_check.py")),
-];
 
 /// Where that code lies within the folder for temporary files.
 const KIT: &str = ".markwell";
@@ -106,13 +99,9 @@ pub fn request(built: &Built, job: &Job) -> Vec<u8> {
     let (seed, main) = (job.seed.to_string(), commands::operand(&built.main));
     let mut fields = vec![payload.map_or(&[][..], |blob| blob), seed.as_bytes(), main.as_bytes()];
     fields.extend(job.args.iter().map(String::as_bytes));
-    let header = |kind: u8, length: usize| [kind].into_iter().chain((length as u32).to_le_bytes());
-    let mut request: Vec<_> = header(b'[', fields.len()).collect();
-    for field in fields {
-        request.extend(header(b's', field.len()));
-        request.extend_from_slice(field);
-    }
-    request
+    runtime::wire::encode(&Value::List(
+        fields.into_iter().map(|it| Value::Bytes(it.into())).collect(),
+    ))
 }
 
 /// The temporary files that a cold run starts with.
@@ -165,7 +154,7 @@ pub fn is_python(language: Option<Language>) -> bool {
 }
 
 fn kit() -> Files {
-    SOURCES.iter().map(|&(name, text)| (format!("{KIT}/{name}"), Blob::new(text))).collect()
+    runtime::host_scripts().map(|(name, text)| (format!("{KIT}/{name}"), text)).collect()
 }
 
 fn script(cell: &dyn Sandbox, name: &str) -> OsString {
