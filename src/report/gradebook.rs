@@ -8,22 +8,22 @@ use crate::model::{GradeStatus, Points, Results, Student};
 pub enum Cell {
     Text(String),
     Number(Points),
-    /// Not known yet, which is never the same as 0.
+    /// Not known yet. This is different from 0.
     Blank,
 }
 
-/// The heading, then the students. A total is blank until it is final.
+/// The header row, then one row for each student. A total is blank until it is final.
 pub fn rows(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
     let rubric = &results.rubric;
-    let lettered = !rubric.letters.is_empty();
-    let mut own = vec!["id", "name", "status", "score", "max"];
-    own.extend(lettered.then_some("letter"));
-    own.extend(["late_days", "adjustments"]);
-    let items = rubric.items.iter().map(|item| match own.contains(&item.id.as_str()) {
+    let has_letters = !rubric.letters.is_empty();
+    let mut fixed = vec!["id", "name", "status", "score", "max"];
+    fixed.extend(has_letters.then_some("letter"));
+    fixed.extend(["late_days", "adjustments"]);
+    let items = rubric.items.iter().map(|item| match fixed.contains(&item.id.as_str()) {
         true => format!("item:{}", item.id),
         false => item.id.to_string(),
     });
-    let heading = own.iter().map(|&name| name.to_owned()).chain(items).map(Cell::Text).collect();
+    let header = fixed.iter().map(|&name| name.to_owned()).chain(items).map(Cell::Text).collect();
     let row = move |Student { record, grade }: &Student| {
         let text = |text: &Option<String>| text.clone().map_or(Cell::Blank, Cell::Text);
         let number = |number: Option<Points>| number.map_or(Cell::Blank, Cell::Number);
@@ -34,14 +34,14 @@ pub fn rows(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
             number((grade.status == GradeStatus::Graded).then(|| grade.score.clone())),
             Cell::Number(rubric.max.round(rubric.decimals)),
         ];
-        row.extend(lettered.then(|| text(&grade.letter)));
+        row.extend(has_letters.then(|| text(&grade.letter)));
         row.push(Cell::Number(i64::from(grade.late_days).into()));
-        row.push(Cell::Number(grade.adjustments.iter().map(|step| &step.marks).sum()));
+        row.push(Cell::Number(grade.adjustments.iter().map(|it| &it.marks).sum()));
         let items = grade.items.iter().take(rubric.items.len());
         row.extend(items.map(|item| number(item.score.clone())));
         row
     };
-    [heading].into_iter().chain(results.students.iter().map(row))
+    [header].into_iter().chain(results.students.iter().map(row))
 }
 
 /// The gradebook as UTF-8 CSV.
@@ -57,7 +57,7 @@ pub fn write(results: &Results, out: impl Write) -> io::Result<()> {
     sheet.flush()
 }
 
-/// Puts an apostrophe before text that a spreadsheet would take for a formula.
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
 pub fn inert(text: &str) -> String {
     let signs = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let risky = text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(signs);

@@ -14,7 +14,7 @@ use crate::model::{
 const FORMAT: u32 = 1;
 
 pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
-    let class = Class {
+    let class = ClassJson {
         format: FORMAT,
         assignment: &results.assignment,
         title: &results.rubric.title,
@@ -29,7 +29,7 @@ pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
 }
 
 #[derive(Serialize)]
-struct Class<'a> {
+struct ClassJson<'a> {
     format: u32,
     assignment: &'a str,
     title: &'a str,
@@ -37,16 +37,17 @@ struct Class<'a> {
     sandbox: &'a str,
     toolchains: &'a BTreeMap<String, String>,
     warnings: &'a [String],
-    #[serde(serialize_with = "one_at_a_time")]
+    #[serde(serialize_with = "stream_students")]
     students: &'a [Student],
 }
 
-fn one_at_a_time<S: Serializer>(students: &&[Student], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(students.iter().map(Entry::of))
+/// Converts one student at a time, to keep memory low for a large class.
+fn stream_students<S: Serializer>(students: &&[Student], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(students.iter().map(StudentJson::new))
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct StudentJson<'a> {
     id: &'a str,
     name: Option<&'a str>,
     status: GradeStatus,
@@ -54,15 +55,15 @@ struct Entry<'a> {
     letter: Option<&'a str>,
     hidden_marks: Value,
     late_days: u32,
-    adjustments: Vec<Adjustment<'a>>,
+    adjustments: Vec<AdjustmentJson<'a>>,
     notes: &'a [String],
-    items: Vec<Item<'a>>,
-    cases: Vec<Case<'a>>,
-    counterexamples: Vec<Example<'a>>,
+    items: Vec<ItemJson<'a>>,
+    cases: Vec<CaseJson<'a>>,
+    counterexamples: Vec<CounterexampleJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Example<'a> {
+struct CounterexampleJson<'a> {
     suite: &'a str,
     #[serde(flatten)]
     input: &'a CaseInput,
@@ -73,13 +74,13 @@ struct Example<'a> {
 }
 
 #[derive(Serialize)]
-struct Adjustment<'a> {
+struct AdjustmentJson<'a> {
     reason: &'a str,
     marks: Value,
 }
 
 #[derive(Serialize)]
-struct Item<'a> {
+struct ItemJson<'a> {
     id: &'a str,
     title: &'a str,
     max: Value,
@@ -90,13 +91,13 @@ struct Item<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     automatic: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    mark: Option<Ruling<'a>>,
+    mark: Option<MarkJson<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    set_aside: Vec<Ruling<'a>>,
+    set_aside: Vec<MarkJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Ruling<'a> {
+struct MarkJson<'a> {
     marks: Option<Value>,
     by: &'a str,
     at: jiff::Timestamp,
@@ -104,7 +105,7 @@ struct Ruling<'a> {
 }
 
 #[derive(Serialize)]
-struct Case<'a> {
+struct CaseJson<'a> {
     suite: &'a str,
     name: &'a str,
     verdict: Verdict,
@@ -116,12 +117,12 @@ struct Case<'a> {
     undecided: Option<&'a str>,
 }
 
-impl<'a> Entry<'a> {
-    fn of(Student { record, grade }: &'a Student) -> Self {
+impl<'a> StudentJson<'a> {
+    fn new(Student { record, grade }: &'a Student) -> Self {
         let adjustments = grade.adjustments.iter();
         let cases = record.suites.iter().flat_map(|suite| {
             let ran = suite.cases.iter().filter(|case| case.outcome.status != Status::Withheld);
-            ran.map(move |case| Case::of(suite, case))
+            ran.map(move |case| CaseJson::new(suite, case))
         });
         Self {
             id: &record.who.id,
@@ -132,25 +133,25 @@ impl<'a> Entry<'a> {
             hidden_marks: grade.withheld.to_json(),
             late_days: grade.late_days,
             adjustments: adjustments
-                .map(|step| Adjustment { reason: &step.reason, marks: step.marks.to_json() })
+                .map(|it| AdjustmentJson { reason: &it.reason, marks: it.marks.to_json() })
                 .collect(),
             notes: &record.notes,
-            items: grade.items.iter().map(Item::of).collect(),
+            items: grade.items.iter().map(ItemJson::new).collect(),
             cases: cases.collect(),
-            counterexamples: record.counterexamples.iter().map(Example::of).collect(),
+            counterexamples: record.counterexamples.iter().map(CounterexampleJson::new).collect(),
         }
     }
 }
 
-impl<'a> Example<'a> {
-    fn of(example: &'a Counterexample) -> Self {
+impl<'a> CounterexampleJson<'a> {
+    fn new(example: &'a Counterexample) -> Self {
         let Counterexample { suite, input, expected, actual, verdict, failure } = example;
         Self { suite, input, expected, actual, verdict: *verdict, cause: &failure.cause }
     }
 }
 
-impl<'a> Item<'a> {
-    fn of(item: &'a ItemGrade) -> Self {
+impl<'a> ItemJson<'a> {
+    fn new(item: &'a ItemGrade) -> Self {
         let sentences = item.evidence.lines().chain(item.private.iter().map(String::as_str));
         Self {
             id: &item.id,
@@ -161,28 +162,29 @@ impl<'a> Item<'a> {
             state: item.state,
             evidence: sentences.collect::<Vec<_>>().join(" "),
             automatic: item.automatic.as_ref().map(Points::to_json),
-            mark: item.mark.as_ref().map(Ruling::of),
-            set_aside: item.set_aside.iter().map(Ruling::of).collect(),
+            mark: item.mark.as_ref().map(MarkJson::new),
+            set_aside: item.set_aside.iter().map(MarkJson::new).collect(),
         }
     }
 }
 
-impl<'a> Ruling<'a> {
-    fn of(mark: &'a ManualMark) -> Self {
+impl<'a> MarkJson<'a> {
+    fn new(mark: &'a ManualMark) -> Self {
         let marks = mark.marks.as_ref().map(Points::to_json);
         Self { marks, by: &mark.by, at: mark.at, comment: mark.comment.as_deref() }
     }
 }
 
-impl<'a> Case<'a> {
-    fn of(suite: &'a SuiteResult, case: &'a CaseResult) -> Self {
+impl<'a> CaseJson<'a> {
+    fn new(suite: &'a SuiteResult, case: &'a CaseResult) -> Self {
         let outcome = &case.outcome;
         let undecided = match &outcome.status {
             Status::NeedsReview(reason) | Status::GraderError(reason) => Some(reason.as_str()),
             Status::Final | Status::Withheld => None,
         };
-        let shared = suite.suite_failure.as_ref().filter(|_| !outcome.passed());
-        let cause = outcome.failure.as_deref().or(shared).map(|failure| failure.cause.as_str());
+        let suite_failure = suite.suite_failure.as_ref().filter(|_| !outcome.passed());
+        let cause =
+            outcome.failure.as_deref().or(suite_failure).map(|failure| failure.cause.as_str());
         let (suite, verdict) = (&suite.name, outcome.verdict);
         Self { suite, name: &case.name, verdict, hidden: case.hidden, cause, undecided }
     }

@@ -1,4 +1,4 @@
-//! Shows results. It computes no mark.
+//! Renders results as text, HTML, JSON and CSV. Nothing here computes a mark.
 
 pub mod gradebook;
 pub mod html;
@@ -6,22 +6,22 @@ pub mod json;
 pub mod terminal;
 
 use crate::model::text::{count, sentence};
-use crate::model::{Adjustment, CaseResult, Digest, Grade, ItemGrade, Points, Rubric};
+use crate::model::{
+    Adjustment, CaseResult, Digest, Grade, ItemGrade, ItemState, Points, Rubric, Source,
+};
 
-/// Tells students what they are not shown, and why.
 const ABOUT_HIDDEN_CASES: &str = "A hidden case is a test that counts like any other, but its \
     input and expected output are not shown. It checks that a program solves the whole problem, \
     and not only the examples.";
 
-/// Introduces a counterexample.
 const ABOUT_COUNTEREXAMPLE: &str = "This input was generated to show a mistake in the program. \
-    It is not one of the hidden cases, and it carries no marks.";
+    It is not one of the hidden cases, and it does not affect the marks.";
 
-/// The lines between the items and the total: the adjustments, and then whatever it takes
-/// for the rounded figures to add up.
+/// The adjustments, plus a rounding line if the rounded figures do not add up to the total.
 pub fn adjustments_shown(grade: &Grade) -> Vec<Adjustment> {
     let items = grade.items.iter().filter_map(|item| item.score.as_ref());
-    let sum: Points = items.chain(grade.adjustments.iter().map(|step| &step.marks)).sum();
+    let sum: Points =
+        items.chain(grade.adjustments.iter().map(|adjustment| &adjustment.marks)).sum();
     let rounding = Adjustment {
         reason: "rounding (the total is calculated from the exact marks)".to_owned(),
         marks: &grade.score - &sum,
@@ -29,8 +29,8 @@ pub fn adjustments_shown(grade: &Grade) -> Vec<Adjustment> {
     grade.adjustments.iter().cloned().chain((sum != grade.score).then_some(rounding)).collect()
 }
 
-/// How a suite's cases went, for its heading. A case that is not decided did not fail.
-fn tally(cases: &[&CaseResult]) -> String {
+/// The counts for a suite's heading. An undecided case does not count as failed.
+fn case_summary(cases: &[&CaseResult]) -> String {
     let passed = cases.iter().filter(|case| case.outcome.passed()).count();
     let undecided = cases.iter().filter(|case| !case.outcome.status.is_final()).count();
     let all = count(cases.len(), "case");
@@ -47,14 +47,31 @@ fn is_bonus(item: &ItemGrade, rubric: &Rubric) -> bool {
     rubric.item(&item.id).is_some_and(|item| item.bonus)
 }
 
-/// An amount that is added or taken off, with its sign.
+fn bonus_suffix(is_bonus: bool) -> &'static str {
+    if is_bonus { " (bonus)" } else { "" }
+}
+
+/// An optional manual item that has no mark is neither met nor failed.
+fn is_unapplied(item: &ItemGrade, rubric: &Rubric) -> bool {
+    let source = rubric.item(&item.id).map(|item| &item.source);
+    item.state == ItemState::Automatic && source == Some(&Source::Person { optional: true })
+}
+
+/// An item's score, or why it has none.
+fn score_text(item: &ItemGrade) -> String {
+    match (&item.score, item.state) {
+        (Some(score), _) => score.to_string(),
+        (None, ItemState::NotGraded) => "not graded".to_owned(),
+        (None, _) => "manual review".to_owned(),
+    }
+}
+
 fn signed(marks: &Points) -> String {
     format!("{}{marks}", if marks.is_positive() { "+" } else { "" })
 }
 
-/// An adjustment's reason as the title of a line.
-fn title_of(step: &Adjustment) -> String {
-    sentence(&step.reason).trim_end_matches('.').to_owned()
+fn adjustment_title(adjustment: &Adjustment) -> String {
+    sentence(&adjustment.reason).trim_end_matches('.').to_owned()
 }
 
 /// Leaves room, within any file system's 255 bytes, for a digest and the extension.
@@ -69,8 +86,8 @@ pub fn feedback_path(id: &str) -> String {
             && ["COM", "LPT"].contains(&device.trim_end_matches(char::is_numeric)));
     let mut stem = String::new();
     for (at, c) in id.char_indices() {
-        let leads_astray = at == 0 && (reserved || c == '.');
-        if leads_astray || c.is_control() || r#"/\:*?"<>|%"#.contains(c) {
+        let unsafe_start = at == 0 && (reserved || c == '.');
+        if unsafe_start || c.is_control() || r#"/\:*?"<>|%"#.contains(c) {
             stem.extend(c.to_string().bytes().map(|byte| format!("%{byte:02X}")));
         } else {
             stem.push(c);

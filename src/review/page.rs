@@ -6,12 +6,10 @@ use maud::{Markup, html};
 
 use super::Settings;
 use crate::model::Digest;
-use crate::report::html::line_comments;
-use crate::report::html::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, MEDIA_SCRIPT};
+use crate::report::html::template::Template;
 
 /// They share one scope, in this order.
-const SCRIPTS: [&str; 13] = [
-    MEDIA_SCRIPT,
+const SCRIPTS: [&str; 12] = [
     include_str!("assets/session.js"),
     include_str!("assets/elements.js"),
     include_str!("assets/drafts.js"),
@@ -26,13 +24,7 @@ const SCRIPTS: [&str; 13] = [
     include_str!("assets/main.js"),
 ];
 
-const STYLES: [&str; 5] = [
-    BASE_STYLE,
-    EVIDENCE_STYLE,
-    line_comments::STYLE,
-    include_str!("assets/review.css"),
-    include_str!("assets/narrow.css"),
-];
+const STYLES: [&str; 2] = [include_str!("assets/review.css"), include_str!("assets/narrow.css")];
 
 const KEYS: [(&str, &str); 19] = [
     ("0…9", "Start typing a mark"),
@@ -56,8 +48,8 @@ const KEYS: [(&str, &str); 19] = [
     ("?", "These keys"),
 ];
 
-static FRAME: LazyLock<Frame> = LazyLock::new(|| {
-    Frame::new(&STYLES, &SCRIPTS, "img-src 'self' data:; media-src 'self'; connect-src 'self'")
+static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
+    Template::new(&STYLES, &SCRIPTS, "img-src 'self' data:; media-src 'self'; connect-src 'self'")
 });
 
 /// Whatever has `data-personal` is emptied when names are hidden or shown.
@@ -86,7 +78,7 @@ pub fn page(title: &str, settings: &Settings) -> String {
         div #status role="status" { p #news {} ul #changes tabindex="0" {} }
         (deduction()) (penalty()) (keys())
     };
-    FRAME.around(&format!("Marking: {title}"), &body)
+    TEMPLATE.render(&format!("Marking: {title}"), &body)
 }
 
 fn answers() -> Markup {
@@ -108,7 +100,7 @@ fn answers() -> Markup {
                 nav #queue .list aria-label="Students" data-personal {}
             }
             section #answer .pane tabindex="0" aria-labelledby="who" {
-                p #question .eyebrow {}
+                p #question .overline {}
                 header { h2 #who aria-live="polite" data-personal {} span #standing {} }
                 div #evidence data-personal {}
                 div #stray-comments data-personal {}
@@ -146,7 +138,7 @@ fn causes() -> Markup {
             div.side { nav #groups .list aria-label="Groups" data-personal {} }
             section #example-pane .pane tabindex="0" aria-labelledby="cause" {
                 header { h2 #cause data-personal {} }
-                p #example-of .eyebrow data-personal {}
+                p #example-of .overline data-personal {}
                 div #example data-personal {}
             }
             section #group .aside aria-label="Ruling" {

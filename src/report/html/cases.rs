@@ -1,48 +1,46 @@
-//! Draws the cases of one suite: what failed first, then what passed.
+//! Renders the cases of one suite, failures first.
 //!
-//! Each cause of failure is shown by its first case, with the others folded beneath it.
-
-use std::collections::HashMap;
+//! Cases with the same cause form a group: the first is shown, and the others are collapsed.
 
 use maud::{Markup, PreEscaped, html};
 
 use super::evidence::{self, prose};
-use super::student::Reader;
+use super::media::{case_evidence, transcript};
+use super::statistics::group;
 use crate::model::text::{count, one_line, sentence};
-use crate::model::{
-    CaseResult, Counterexample, Evidence, Status, SubmissionResult, SuiteResult, Verdict,
-};
-use crate::report::{ABOUT_COUNTEREXAMPLE, tally};
+use crate::model::{CaseResult, Counterexample, Status, SubmissionResult, SuiteResult, Verdict};
+use crate::report::{ABOUT_COUNTEREXAMPLE, case_summary};
 
-/// How many hints of one group of hidden cases are shown unfolded.
+/// How many hints of one group of hidden cases are shown expanded.
 const OPEN_HINTS: usize = 3;
 
-/// Which cases of a suite to draw, and how much of them.
+/// Which cases of a suite to render, and how much of them.
 #[derive(Clone, Copy)]
 pub struct Selection<'a> {
     /// Only the cases with this tag.
     pub tag: Option<&'a str>,
-    /// The bytes of markup after which cases are listed without their exhibits.
-    pub allowance: usize,
-    pub reader: Reader,
+    /// The bytes of markup after which cases are listed without their evidence.
+    pub budget: usize,
+    /// Whether hidden cases are listed by name. For students they are only counted.
+    pub show_hidden: bool,
 }
 
 impl Selection<'_> {
     pub const ALL: Selection<'static> =
-        Selection { tag: None, allowance: usize::MAX, reader: Reader::Instructor };
+        Selection { tag: None, budget: usize::MAX, show_hidden: true };
 
     pub fn takes(&self, case: &CaseResult) -> bool {
-        self.tag.is_none_or(|tag| case.tags.iter().any(|own| own == tag))
+        self.tag.is_none_or(|tag| case.tags.iter().any(|it| it == tag))
     }
 }
 
-/// What the cases that are drawn together have in common.
+/// What the cases of one group have in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Heading<'a> {
     tone: &'static str,
     badge: &'static str,
     /// The cause of failure, or why there is no verdict.
-    gist: Option<&'a str>,
+    reason: Option<&'a str>,
     /// Hidden cases that did not pass are listed apart from the visible ones.
     hidden: bool,
 }
@@ -51,21 +49,21 @@ impl<'a> Heading<'a> {
     fn of(case: &'a CaseResult) -> Self {
         let outcome = &case.outcome;
         let cause = outcome.failure.as_ref().map(|failure| &failure.cause);
-        let (tone, badge, gist) = match (&outcome.status, outcome.verdict) {
+        let (tone, badge, reason) = match (&outcome.status, outcome.verdict) {
             (Status::NeedsReview(reason), _) => ("wait", "manual review", Some(reason)),
             (Status::GraderError(reason), _) => ("wait", "not graded", Some(reason)),
             (Status::Withheld, _) => ("plain", "withheld", None),
             (Status::Final, Verdict::Pass) => ("good", Verdict::Pass.words(), None),
             (Status::Final, verdict) => ("bad", verdict.words(), cause),
         };
-        let gist = gist.map(String::as_str).filter(|gist| *gist != badge);
-        Self { tone, badge, gist, hidden: case.hidden && !outcome.passed() }
+        let reason = reason.map(String::as_str).filter(|reason| *reason != badge);
+        Self { tone, badge, reason, hidden: case.hidden && !outcome.passed() }
     }
 
-    fn around(&self, title: &Markup) -> Markup {
+    fn render(&self, title: &Markup) -> Markup {
         html! {
             span class={ "badge " (self.tone) } { (self.badge) } " " (title)
-            @if let Some(gist) = self.gist { span.quiet { ": " (prose(gist)) } }
+            @if let Some(reason) = self.reason { span.quiet { ": " (prose(reason)) } }
         }
     }
 }
@@ -74,44 +72,43 @@ pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selectio
     let mut cases: Vec<_> = suite.cases.iter().filter(|case| selection.takes(case)).collect();
     cases.sort_by_key(|case| (case.outcome.passed(), case.hidden));
     let passed = cases.iter().filter(|case| case.outcome.passed()).count();
-    let anchor = suite_anchor(suite, record);
-    let Selection { allowance: room, reader, .. } = selection;
-    let mut painter = Painter { suite, record, reader, room };
+    let groups = group(cases.iter().map(|case| (Heading::of(case), *case)));
+    let mut renderer = CaseRenderer { suite, record, selection };
     html! {
-        section.suite id=(anchor) {
+        section.suite id=(suite_anchor(suite, record)) {
             header {
                 h3 { (suite.name) }
                 @if let Some(file) = record.file_for(&suite.program) { code { (one_line(file)) } }
                 @if let Some(function) = suite.function() {
                     span { "function " code { (one_line(function)) } }
                 }
-                span.quiet { (tally(&cases)) }
+                span.quiet { (case_summary(&cases)) }
             }
-            @if let Some(suite_failure) = &suite.suite_failure {
-                div.trouble { strong { (prose(&suite_failure.cause)) } (evidence::failure(suite_failure, record)) }
+            @if let Some(failure) = &suite.suite_failure {
+                div.suite-failure { strong { (prose(&failure.cause)) } (evidence::failure(failure, record)) }
             }
             @if let Some(example) = record.counterexample(&suite.name).filter(|_| passed < cases.len()) {
                 (counterexample(example, record))
             }
-            @for (place, (heading, alike)) in grouped(&cases).iter().enumerate() {
-                (painter.group(heading, alike, place == 0))
+            @for (index, (heading, members)) in groups.iter().enumerate() {
+                (renderer.group(heading, members, index == 0))
             }
         }
     }
 }
 
-/// A link to the cases that `tag` picks, if they add anything to an item's evidence.
-pub(super) fn link(
+/// A link to the cases with `tag`, if they add anything to an item's evidence.
+pub fn link(
     suite: &SuiteResult,
     record: &SubmissionResult,
     tag: Option<&str>,
     met: bool,
 ) -> Markup {
     let selection = Selection { tag, ..Selection::ALL };
-    let told = || suite.cases.iter().filter(|case| selection.takes(case) && has_story(case));
-    let failed = told().find(|case| !case.outcome.passed());
-    let case = failed.or_else(|| told().find(|case| met && has_transcript(case)));
-    let (anchor, words) = match case {
+    let detailed = || suite.cases.iter().filter(|case| selection.takes(case) && has_details(case));
+    let failed = detailed().find(|case| !case.outcome.passed());
+    let case = failed.or_else(|| detailed().find(|case| met && has_transcript(case)));
+    let (anchor, text) = match case {
         Some(case) if has_transcript(case) => {
             (case_anchor(suite, record, case), "See the transcript")
         }
@@ -122,26 +119,26 @@ pub(super) fn link(
         Some(case) => (case_anchor(suite, record, case), "See the cases"),
         None => (suite_anchor(suite, record), "See the cases"),
     };
-    html! { a.jump href={ "#" (anchor) } { (words) } }
+    html! { a.jump href={ "#" (anchor) } { (text) } }
 }
 
 fn suite_anchor(suite: &SuiteResult, record: &SubmissionResult) -> String {
-    let place = record.suites.iter().position(|other| other.name == suite.name);
-    format!("suite-{}", place.unwrap_or_default() + 1)
+    let index = record.suites.iter().position(|other| other.name == suite.name);
+    format!("suite-{}", index.unwrap_or_default() + 1)
 }
 
 fn case_anchor(suite: &SuiteResult, record: &SubmissionResult, case: &CaseResult) -> String {
-    let place = suite.cases.iter().position(|other| std::ptr::eq(other, case));
-    format!("{}-case-{}", suite_anchor(suite, record), place.unwrap_or_default() + 1)
+    let index = suite.cases.iter().position(|other| std::ptr::eq(other, case));
+    format!("{}-case-{}", suite_anchor(suite, record), index.unwrap_or_default() + 1)
 }
 
 fn counterexample(example: &Counterexample, record: &SubmissionResult) -> Markup {
     let verdict = example.verdict.words();
-    let gist = Some(example.failure.cause.as_str()).filter(|cause| *cause != verdict);
-    let heading = Heading { tone: "bad", badge: verdict, gist, hidden: false };
+    let reason = Some(example.failure.cause.as_str()).filter(|cause| *cause != verdict);
+    let heading = Heading { tone: "bad", badge: verdict, reason, hidden: false };
     html! {
         details.case.counterexample open {
-            summary { (heading.around(&html! { b { "An input that fails" } })) }
+            summary { (heading.render(&html! { b { "An input that fails" } })) }
             div {
                 p.quiet { (ABOUT_COUNTEREXAMPLE) }
                 (evidence::evidence(&[example.input.exhibit()], record))
@@ -151,42 +148,26 @@ fn counterexample(example: &Counterexample, record: &SubmissionResult) -> Markup
     }
 }
 
-/// In the order of each group's first case.
-fn grouped<'a>(cases: &[&'a CaseResult]) -> Vec<(Heading<'a>, Vec<&'a CaseResult>)> {
-    let mut groups: Vec<(Heading, Vec<&CaseResult>)> = Vec::new();
-    let mut places = HashMap::new();
-    for case in cases {
-        let heading = Heading::of(case);
-        let place = *places.entry(heading).or_insert_with(|| {
-            groups.push((heading, Vec::new()));
-            groups.len() - 1
-        });
-        groups[place].1.push(case);
-    }
-    groups
-}
-
-struct Painter<'a> {
+struct CaseRenderer<'a> {
     suite: &'a SuiteResult,
     record: &'a SubmissionResult,
-    reader: Reader,
-    /// The bytes left for exhibits.
-    room: usize,
+    /// Its budget is what is left.
+    selection: Selection<'a>,
 }
 
-impl Painter<'_> {
+impl CaseRenderer<'_> {
     fn group(&mut self, heading: &Heading, cases: &[&CaseResult], open: bool) -> Markup {
         let (first, rest) = (cases[0], &cases[1..]);
         let noun = if cases.iter().all(|case| case.hidden) { "hidden case" } else { "case" };
         let title = html! { b { (count(cases.len(), noun)) } };
-        let unnamed = |case: &&CaseResult| case.hidden && self.reader == Reader::Student;
-        if cases.iter().all(unnamed) {
-            return html! { div.case.unnamed { p { (heading.around(&title)) } (hints(cases)) } };
+        let hidden = |case: &&CaseResult| case.hidden && !self.selection.show_hidden;
+        if cases.iter().all(hidden) {
+            return html! { div.case.hidden-cases { p { (heading.render(&title)) } (hints(cases)) } };
         }
-        if first.outcome.passed() || !has_story(first) {
+        if first.outcome.passed() || !has_details(first) {
             return html! {
                 details.case {
-                    summary { (heading.around(&title)) }
+                    summary { (heading.render(&title)) }
                     div { (self.list(cases)) }
                 }
             };
@@ -194,9 +175,9 @@ impl Painter<'_> {
         let title = html! { (name(first)) @if !rest.is_empty() { " and " (rest.len()) " more" } };
         html! {
             details.case open[open] {
-                summary { (heading.around(&title)) }
+                summary { (heading.render(&title)) }
                 div id=(case_anchor(self.suite, self.record, first)) {
-                    (self.story(first))
+                    (self.details(first))
                     @if !rest.is_empty() {
                         details.more {
                             summary { (count(rest.len(), "more case")) " like this" }
@@ -208,105 +189,92 @@ impl Painter<'_> {
         }
     }
 
-    /// Each case that has more to tell, folded, and then the bare names of the others.
+    /// The cases that have details, each collapsed, and then the names of the others.
     fn list(&mut self, cases: &[&CaseResult]) -> Markup {
-        let mut told = String::new();
-        let mut bare = Vec::new();
-        let mut cut = false;
-        let mut unnamed = 0;
+        let (mut markup, mut listed, mut hidden) = (String::new(), Vec::new(), 0);
         for case in cases {
-            if case.hidden && self.reader == Reader::Student {
-                unnamed += 1;
-            } else if has_story(case) && self.room > 0 {
+            if case.hidden && !self.selection.show_hidden {
+                hidden += 1;
+            } else if has_details(case) && self.selection.budget > 0 {
                 let anchor = case_anchor(self.suite, self.record, case);
-                let story = html! {
-                    details.more { summary { (name(case)) } div id=(anchor) { (self.story(case)) } }
+                let entry = html! {
+                    details.more { summary { (name(case)) } div id=(anchor) { (self.details(case)) } }
                 };
-                told.push_str(&story.0);
+                markup.push_str(&entry.0);
             } else {
-                cut |= has_story(case);
-                bare.push(*case);
+                listed.push(*case);
             }
         }
         html! {
-            (PreEscaped(told))
-            @if !bare.is_empty() || unnamed > 0 {
+            (PreEscaped(markup))
+            @if !listed.is_empty() || hidden > 0 {
                 ul.names {
-                    @for case in &bare { li { (case.name) } }
-                    @if unnamed > 0 { li { (count(unnamed, "hidden case")) } }
+                    @for case in &listed { li { (case.name) } }
+                    @if hidden > 0 { li { (count(hidden, "hidden case")) } }
                 }
             }
-            (hints(&bare))
-            @if cut { (left_out()) }
+            (hints(&listed))
+            @if listed.iter().any(|case| has_details(case)) { (omitted_notice()) }
         }
     }
 
-    fn story(&mut self, case: &CaseResult) -> Markup {
-        if self.room == 0 {
-            return left_out();
+    fn details(&mut self, case: &CaseResult) -> Markup {
+        if self.selection.budget == 0 {
+            return omitted_notice();
         }
         let outcome = &case.outcome;
-        let story = html! {
+        let details = html! {
             (hints(&[case]))
             @if let Some(remark) = &outcome.remark { p.advice { (prose(&sentence(remark))) } }
             @if let Some(failure) = &outcome.failure {
-                // The heading of an undecided case has the doubt in the place of the cause.
+                // The heading of an undecided case shows why it is undecided, not the cause.
                 @if !outcome.status.is_final() { p.advice { (prose(&sentence(&failure.cause))) } }
                 (evidence::failure(failure, self.record))
             }
             (evidence::evidence(&outcome.evidence, self.record))
         };
-        self.room = self.room.saturating_sub(story.0.len());
-        story
+        self.selection.budget = self.selection.budget.saturating_sub(details.0.len());
+        details
     }
 }
 
-/// Each different hint once, starting with the one that most of the cases have.
+/// Each distinct hint, the most common first.
 fn hints(cases: &[&CaseResult]) -> Markup {
-    let mut hints: Vec<(&str, usize)> = Vec::new();
-    for hint in cases.iter().filter_map(|case| case.hint.as_deref()) {
-        match hints.iter_mut().find(|(other, _)| *other == hint) {
-            Some((_, times)) => *times += 1,
-            None => hints.push((hint, 1)),
-        }
-    }
-    hints.sort_by_key(|(_, times)| std::cmp::Reverse(*times));
-    let draw = |hints: &[(&str, usize)]| {
+    let mut hints = group(cases.iter().filter_map(|case| Some((case.hint.as_deref()?, case))));
+    hints.sort_by_key(|(_, same)| std::cmp::Reverse(same.len()));
+    let render = |hints: &[(&str, Vec<_>)]| {
         html! {
-            @for (hint, times) in hints {
+            @for (hint, same) in hints {
                 p.hint {
-                    b { "Hint" @if *times < cases.len() { " for " (count(*times, "case")) } ": " }
+                    b { "Hint" @if same.len() < cases.len() { " for " (count(same.len(), "case")) } ": " }
                     (prose(hint))
                 }
             }
         }
     };
-    let (open, folded) = hints.split_at(hints.len().min(OPEN_HINTS));
+    let (open, collapsed) = hints.split_at(hints.len().min(OPEN_HINTS));
     html! {
-        (draw(open))
-        @if !folded.is_empty() {
-            details.more { summary { (count(folded.len(), "more hint")) } div { (draw(folded)) } }
+        (render(open))
+        @if !collapsed.is_empty() {
+            details.more { summary { (count(collapsed.len(), "more hint")) } div { (render(collapsed)) } }
         }
     }
 }
 
 fn has_transcript(case: &CaseResult) -> bool {
-    let failure = case.outcome.failure.iter().flat_map(|failure| &failure.evidence);
-    failure.chain(&case.outcome.evidence).any(|it| matches!(it, Evidence::Transcript { .. }))
+    case_evidence(case).any(|evidence| transcript(evidence).is_some())
 }
 
-/// Whether there is more to say of a case than its heading.
-fn has_story(case: &CaseResult) -> bool {
-    let outcome = &case.outcome;
-    let shown =
-        outcome.failure.as_ref().is_some_and(|it| it.advice.is_some() || !it.evidence.is_empty());
-    shown || outcome.remark.is_some() || !outcome.evidence.is_empty()
+/// Whether a case has anything to show besides its heading.
+fn has_details(case: &CaseResult) -> bool {
+    let has_advice = case.outcome.failure.as_ref().is_some_and(|it| it.advice.is_some());
+    has_advice || case.outcome.remark.is_some() || case_evidence(case).next().is_some()
 }
 
 fn name(case: &CaseResult) -> Markup {
     html! { b { (case.name) } @if case.hidden { " " small { "(hidden)" } } }
 }
 
-fn left_out() -> Markup {
-    html! { p.quiet { "This report has no room for the details; " code { "markwell review" } " has them." } }
+fn omitted_notice() -> Markup {
+    html! { p.quiet { "To keep this report small, details are only in " code { "markwell review" } "." } }
 }

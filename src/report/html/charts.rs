@@ -1,9 +1,8 @@
-//! The top of the class report: its headline figures and three small charts.
+//! The top of the class report: its summary figures and three small charts.
 
 use maud::{Markup, html};
 
 use super::evidence::prose;
-use super::index::students_link;
 use super::statistics::{self, BINS};
 use crate::model::text::count;
 use crate::model::{GradeStatus, Results, Source};
@@ -18,70 +17,70 @@ const MARGIN: usize = 20;
 pub fn overview(results: &Results) -> Markup {
     let totals = statistics::totals(results);
     html! {
-        (headlines(results, &totals))
+        (summary(results, &totals))
         div.charts {
             section.card {
                 h2 { "Totals" }
                 (histogram(&totals, results.rubric.max.to_f64()))
             }
-            section.card { h2 { "Items met in full" } (items(results)) }
+            section.card { h2 { "Items fully met" } (items(results)) }
             section.card { h2 { "Most common failures" } (causes(results)) }
         }
     }
 }
 
-fn headlines(results: &Results, totals: &[f64]) -> Markup {
+fn summary(results: &Results, totals: &[f64]) -> Markup {
     let grades = || results.students.iter().map(|student| &student.grade);
-    let with = |status| grades().filter(|grade| grade.status == status).count();
+    let count_with = |status| grades().filter(|grade| grade.status == status).count();
     let full =
         grades().filter(|it| it.status == GradeStatus::Graded && it.score >= results.rubric.max);
     let averages = [("Median", statistics::median(totals)), ("Mean", statistics::mean(totals))];
-    let (waiting, ungraded) = (with(GradeStatus::NeedsReview), with(GradeStatus::NotGraded));
+    let (pending, ungraded) =
+        (count_with(GradeStatus::NeedsReview), count_with(GradeStatus::NotGraded));
     html! {
-        dl.headlines {
+        dl.summary {
             div.card { dt { "Students" } dd { (results.students.len()) } }
             @for (name, value) in averages {
                 div.card {
-                    dt { (name) @if waiting > 0 { " so far" } }
-                    dd { (value.map_or("–".into(), figure)) small { " / " (results.rubric.max) } }
+                    dt { (name) @if pending > 0 { " so far" } }
+                    dd { (value.map_or("–".into(), format_number)) small { " / " (results.rubric.max) } }
                 }
             }
             div.card { dt { "Full marks" } dd { (full.count()) } }
-            div.card.wait[waiting > 0] { dt { "Need review" } dd { (waiting) } }
+            div.card.wait[pending > 0] { dt { "Need review" } dd { (pending) } }
             @if ungraded > 0 { div.card.bad { dt { "Not graded" } dd { (ungraded) } } }
         }
     }
 }
 
-/// To two places at most.
-fn figure(value: f64) -> String {
+/// Rounds to at most two decimal places.
+fn format_number(value: f64) -> String {
     ((value * 100.0).round() / 100.0).to_string()
 }
 
 fn histogram(totals: &[f64], max: f64) -> Markup {
     let bins = statistics::histogram(totals, max);
     let tallest = bins.iter().copied().max().unwrap_or(0).max(1);
-    let edge = |bin: usize| figure(max * bin as f64 / BINS as f64);
     // Bonus marks can take a total past the last edge.
     let has_more = totals.last().is_some_and(|highest| *highest > max);
-    let edge = |bin: usize| edge(bin) + if bin == BINS && has_more { "+" } else { "" };
-    let words =
-        |bin| format!("{} to {}: {}", edge(bin), edge(bin + 1), count(bins[bin], "student"));
-    let label = (0..BINS).map(words).collect::<Vec<_>>().join("; ");
-    let (width, floor) = (BINS * BAR_WIDTH + 2 * MARGIN, MARGIN + BAR_HEIGHT);
+    let suffix = |bin| if bin == BINS && has_more { "+" } else { "" };
+    let edge = |bin: usize| format_number(max * bin as f64 / BINS as f64) + suffix(bin);
+    let text = |bin| format!("{} to {}: {}", edge(bin), edge(bin + 1), count(bins[bin], "student"));
+    let label = (0..BINS).map(text).collect::<Vec<_>>().join("; ");
+    let (width, baseline) = (BINS * BAR_WIDTH + 2 * MARGIN, MARGIN + BAR_HEIGHT);
     html! {
-        svg.histogram viewBox={ "0 0 " (width) " " (floor + MARGIN) } role="img" aria-label=(label) {
+        svg.histogram viewBox={ "0 0 " (width) " " (baseline + MARGIN) } role="img" aria-label=(label) {
             @for (bin, &students) in bins.iter().enumerate().filter(|(_, size)| **size > 0) {
                 @let height = (students * BAR_HEIGHT).div_ceil(tallest);
-                @let (left, top) = (MARGIN + bin * BAR_WIDTH, floor - height);
+                @let (left, top) = (MARGIN + bin * BAR_WIDTH, baseline - height);
                 rect x=(left + 2) y=(top) width=(BAR_WIDTH - 4) height=(height) rx="3" {
-                    title { (words(bin)) }
+                    title { (text(bin)) }
                 }
                 text x=(left + BAR_WIDTH / 2) y=(top - 5) { (students) }
             }
-            line x1=(MARGIN) x2=(width - MARGIN) y1=(floor) y2=(floor) {}
+            line x1=(MARGIN) x2=(width - MARGIN) y1=(baseline) y2=(baseline) {}
             @for bin in (0..=BINS).step_by(2) {
-                text.axis x=(MARGIN + bin * BAR_WIDTH) y=(floor + 16) { (edge(bin)) }
+                text.axis x=(MARGIN + bin * BAR_WIDTH) y=(baseline + 16) { (edge(bin)) }
             }
         }
     }
@@ -91,14 +90,14 @@ fn items(results: &Results) -> Markup {
     let optional = Source::Person { optional: true };
     let class = results.students.len();
     html! {
-        ul.bars tabindex="0" aria-label="Items met in full" {
+        ul.bars tabindex="0" aria-label="Items fully met" {
             @for item in results.rubric.items.iter().filter(|it| it.source != optional) {
                 @let (met, decided) = statistics::met(results, item);
                 li {
                     span { (item.title) @if item.bonus { " (bonus)" } }
                     span.quiet {
                         (met) " of " (class)
-                        @if decided < class { ", " (class - decided) " open" }
+                        @if decided < class { ", " (class - decided) " undecided" }
                     }
                     (bar(met, class, "good"))
                 }
@@ -110,13 +109,13 @@ fn items(results: &Results) -> Markup {
 fn causes(results: &Results) -> Markup {
     let causes = statistics::causes(results);
     html! {
-        @if causes.is_empty() { p.quiet { "No case was failed." } }
+        @if causes.is_empty() { p.quiet { "No case failed." } }
         ul.bars tabindex="0" aria-label="Most common failures" {
             @for (cause, students) in causes.iter().take(CAUSES_SHOWN) {
                 li {
                     span { (prose(cause)) }
-                    @let words = count(students.len(), "student");
-                    (students_link(students, &format!("with the failure “{cause}”"), &words))
+                    @let text = count(students.len(), "student");
+                    (students_link(students, &format!("with the failure “{cause}”"), &text))
                     (bar(students.len(), results.students.len(), "bad"))
                 }
             }
@@ -124,7 +123,16 @@ fn causes(results: &Results) -> Markup {
     }
 }
 
-/// A bar that repeats the figure beside it, so a screen reader passes over it.
+/// A bar that repeats the figure beside it, so it is hidden from screen readers.
 pub fn bar(part: usize, whole: usize, tone: &str) -> Markup {
     html! { progress class=(tone) value=(part) max=(whole.max(1)) aria-hidden="true" {} }
+}
+
+/// A link that filters the class table to the students at `indexes`.
+pub fn students_link(indexes: &[usize], who: &str, text: &str) -> Markup {
+    if indexes.is_empty() {
+        return html! { (text) };
+    }
+    let numbers: Vec<String> = indexes.iter().map(|index| (index + 1).to_string()).collect();
+    html! { a href="#students" data-students=(numbers.join(" ")) data-who=(who) { (text) } }
 }

@@ -1,4 +1,4 @@
-//! Draws a failure and what shows it: text, a difference, or a transcript.
+//! Renders the evidence for a failure: text, a diff or a transcript.
 
 use maud::{Markup, html};
 
@@ -6,13 +6,13 @@ use super::media;
 use crate::model::text::{one_line, printable};
 use crate::model::{Difference, Event, Evidence, Failure, Row, SubmissionResult};
 
-/// One of our sentences, whose `quoted` parts are code. A lone backtick stays as it is.
+/// Renders the `quoted` parts of a message as code. An unpaired backtick stays as it is.
 pub fn prose(text: &str) -> Markup {
     let paired = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
     html! {
         @if paired {
-            @for (place, piece) in text.split('`').enumerate() {
-                @if place % 2 == 1 { code { (piece) } } @else { (piece) }
+            @for (index, piece) in text.split('`').enumerate() {
+                @if index % 2 == 1 { code { (piece) } } @else { (piece) }
             }
         } @else {
             (text)
@@ -20,7 +20,7 @@ pub fn prose(text: &str) -> Markup {
     }
 }
 
-/// The advice and the exhibits; the caller shows the cause as a heading.
+/// The advice and the evidence; the caller shows the cause as a heading.
 pub fn failure(failure: &Failure, record: &SubmissionResult) -> Markup {
     html! {
         @if let Some(advice) = &failure.advice { p.advice { (prose(advice)) } }
@@ -30,36 +30,37 @@ pub fn failure(failure: &Failure, record: &SubmissionResult) -> Markup {
 
 pub fn evidence(evidence: &[Evidence], record: &SubmissionResult) -> Markup {
     html! {
-        @for exhibit in evidence {
-            @match exhibit {
+        @for piece in evidence {
+            @match piece {
                 Evidence::Text { label, text } => figure.short[!text.contains('\n')] {
                     figcaption { (label) }
                     // A browser drops one line feed after the opening tag.
                     pre { "\n" (text) }
                 },
-                Evidence::Difference(found) => (difference(found)),
+                Evidence::Difference(diff) => (difference(diff)),
                 Evidence::Transcript { label, timeline } => figure {
                     figcaption { (label) }
-                    ol.transcript { @for step in timeline { (event(step, record)) } }
+                    ol.transcript { @for it in timeline { (event(it, record)) } }
                 },
+                _ => {},
             }
         }
     }
 }
 
-fn difference(found: &Difference) -> Markup {
+fn difference(diff: &Difference) -> Markup {
     html! {
         div.difference {
             figure.expected {
-                figcaption { "Expected " (found.subject) }
-                pre { @for line in &found.expected { (row(line)) } }
+                figcaption { "Expected " (diff.subject) }
+                pre { @for line in &diff.expected { (row(line)) } }
             }
             figure.actual {
                 figcaption {
-                    "Actual " (found.subject) ": differs at line " (found.line)
-                    ", column " (found.column)
+                    "Actual " (diff.subject) ": differs at line " (diff.line)
+                    ", column " (diff.column)
                 }
-                pre { @for line in &found.actual { (row(line)) } }
+                pre { @for line in &diff.actual { (row(line)) } }
             }
         }
     }
@@ -75,7 +76,7 @@ fn row(row: &Row) -> Markup {
         span class=[class] data-line=[row.number] {
             // A remark such as "(nothing)" has no character that differs.
             @if let Some(pointer) = row.number.and(row.pointer) {
-                @let (before, at, after) = around(&row.text, pointer);
+                @let (before, at, after) = split_around(&row.text, pointer);
                 (before) mark { (at) } (after)
             } @else {
                 (row.text)
@@ -84,8 +85,8 @@ fn row(row: &Row) -> Markup {
     }
 }
 
-/// Splits `text` on both sides of its character number `index`, which may be past the end.
-fn around(text: &str, index: usize) -> (&str, &str, &str) {
+/// Splits `text` before and after the character at `index`, which may be past the end.
+fn split_around(text: &str, index: usize) -> (&str, &str, &str) {
     let start = text.char_indices().nth(index).map_or(text.len(), |(offset, _)| offset);
     let (before, rest) = text.split_at(start);
     let (at, after) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
@@ -104,28 +105,28 @@ fn event(event: &Event, record: &SubmissionResult) -> Markup {
             },
             Event::Picture { file, name, captions, .. } => li {
                 b { "shows" }
-                div.medium {
+                div.media {
                     @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a canvas", |n| n));
                     @if let Some(file) = media::find(record, file.as_deref()) {
                         img data-file=(file.digest) alt=(name) hidden;
                     }
-                    span.name { (name) }
+                    span.caption { (name) }
                     @for caption in captions { q { (one_line(caption)) } }
                 }
             },
             Event::Sound { file, name, .. } => li {
                 b { "plays" }
-                div.medium {
+                div.media {
                     @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a sound", |n| n));
                     @if let Some(file) = media::find(record, file.as_deref()) {
                         audio data-file=(file.digest) aria-label=(name) controls preload="none"
                             hidden {}
                     }
-                    span.name { (name) }
+                    span.caption { (name) }
                 }
             },
-            Event::Missing { name } => li.lacking {
-                b { "lacks" } span { (one_line(name)) ", which was not handed in" }
+            Event::Missing { name } => li.missing {
+                b { "missing" } span { (one_line(name)) " was not submitted" }
             },
             Event::Note { text } => li { b { "note" } i { (lines(text)) } },
         }

@@ -1,4 +1,4 @@
-//! Draws markers' comments on a student's files, each under its line.
+//! Renders markers' comments on a student's files, each under its line.
 
 use maud::{Markup, html};
 
@@ -7,14 +7,11 @@ use crate::encoding;
 use crate::model::text::{one_line, printable};
 use crate::model::{LineComment, Student};
 
-/// For the frame of a page that draws [`section`].
-pub const STYLE: &str = include_str!("assets/line_comments.css");
-
 /// How many lines are shown on each side of a commented one.
 const CONTEXT: usize = 3;
 const MAX_LINE_BYTES: usize = 500;
 
-/// Nothing, where the student has no line comments.
+/// Empty if the student has no line comments.
 pub fn section(student: &Student, contents: &Contents) -> Markup {
     let comments = &student.grade.line_comments;
     html! {
@@ -29,23 +26,23 @@ pub fn section(student: &Student, contents: &Contents) -> Markup {
     }
 }
 
-/// Ends every line with a line feed. The marking page counts lines in this text too.
+/// Converts all line ends to line feeds. The marking page counts lines in this text too.
 pub fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// `comments` are in the order of their lines.
+/// `comments` must be sorted by line.
 fn excerpts(text: &str, comments: &[LineComment]) -> Markup {
     let text = with_line_feeds(text);
     let lines: Vec<&str> = text.lines().collect();
     let near = |a: &LineComment, b: &LineComment| b.line - a.line <= 2 * CONTEXT + 1;
     html! {
-        @for close in comments.chunk_by(near) {
-            @let first = close[0].line.saturating_sub(CONTEXT).max(1);
-            @let last = close[close.len() - 1].line.saturating_add(CONTEXT);
+        @for nearby in comments.chunk_by(near) {
+            @let first = nearby[0].line.saturating_sub(CONTEXT).max(1);
+            @let last = nearby[nearby.len() - 1].line.saturating_add(CONTEXT);
             pre {
                 @for number in first..=last {
-                    @let comment = close.iter().find(|comment| comment.line == number);
+                    @let comment = nearby.iter().find(|comment| comment.line == number);
                     @if let Some(line) = lines.get(number - 1).or(comment.map(|_| &"")) {
                         @let shown = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
                         span.noted[comment.is_some()] data-line=(number) {

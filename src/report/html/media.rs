@@ -6,16 +6,16 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
 use super::Contents;
-use crate::model::{Event, Evidence, FileEntry, SubmissionResult};
+use crate::model::{CaseResult, Event, Evidence, FileEntry, SubmissionResult};
 
 /// The largest file that a page embeds.
 const MAX_FILE_BYTES: u64 = 2 << 20;
 
-/// The policy of a page whose media are all embedded.
-pub const EMBEDDED: &str = "img-src data:; media-src data:";
+/// The Content-Security-Policy directives of a page that embeds all its media.
+pub const EMBEDDED_SOURCES: &str = "img-src data:; media-src data:";
 
 /// The media type of a picture or sound that a browser shows without running anything.
-/// A file's name plays no part, and SVG, which can hold scripts, is not among them.
+/// The file name is ignored. SVG is excluded because it can hold scripts.
 pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
     let has = |at: usize, text: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(text));
     Some(match bytes {
@@ -32,7 +32,7 @@ pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// The pictures and sounds of the records' transcripts, as far as `budget` bytes of files go.
+/// Embeds the pictures and sounds of the records' evidence, up to `budget` bytes of files.
 pub fn embed<'a>(
     records: impl Iterator<Item = &'a SubmissionResult>,
     contents: &Contents,
@@ -40,7 +40,7 @@ pub fn embed<'a>(
 ) -> Markup {
     let mut seen = HashSet::new();
     let mut page = String::new();
-    for file in records.flat_map(used) {
+    for file in records.flat_map(media_files) {
         if file.size > MAX_FILE_BYTES.min(budget) || !seen.insert(file.digest) {
             continue;
         }
@@ -57,29 +57,25 @@ pub fn embed<'a>(
     PreEscaped(page)
 }
 
-fn used(record: &SubmissionResult) -> impl Iterator<Item = &FileEntry> {
-    let outcomes = record.suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.outcome);
-    let evidence = outcomes.flat_map(|outcome| {
-        outcome.evidence.iter().chain(outcome.failure.iter().flat_map(|failure| &failure.evidence))
-    });
-    let troubles = record.suites.iter().flat_map(|suite| &suite.suite_failure);
-    let events =
-        evidence.chain(troubles.flat_map(|suite_failure| &suite_failure.evidence)).flat_map(events);
-    events.filter_map(|event| match event {
+fn media_files(record: &SubmissionResult) -> impl Iterator<Item = &FileEntry> {
+    let of_cases = record.suites.iter().flat_map(|suite| &suite.cases).flat_map(case_evidence);
+    let failures = record.suites.iter().flat_map(|suite| &suite.suite_failure);
+    let evidence = of_cases.chain(failures.flat_map(|failure| &failure.evidence));
+    evidence.filter_map(transcript).flatten().filter_map(|event| match event {
         Event::Picture { file, .. } | Event::Sound { file, .. } => find(record, file.as_deref()),
         _ => None,
     })
 }
 
-fn events(exhibit: &Evidence) -> &[Event] {
-    match exhibit {
-        Evidence::Transcript { timeline, .. } => timeline,
-        Evidence::Text { .. } | Evidence::Difference(_) => &[],
-    }
+pub(super) fn case_evidence(case: &CaseResult) -> impl Iterator<Item = &Evidence> {
+    case.outcome.evidence.iter().chain(case.outcome.failure.iter().flat_map(|it| &it.evidence))
+}
+
+pub(super) fn transcript(evidence: &Evidence) -> Option<&[Event]> {
+    if let Evidence::Transcript { timeline, .. } = evidence { Some(timeline) } else { None }
 }
 
 /// The submitted file that an event names.
 pub(super) fn find<'a>(record: &'a SubmissionResult, path: Option<&str>) -> Option<&'a FileEntry> {
-    let path = path?;
-    record.files.iter().find(|file| file.path == path)
+    path.and_then(|path| record.files.iter().find(|file| file.path == path))
 }

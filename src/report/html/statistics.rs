@@ -1,14 +1,15 @@
-//! Figures about a whole class, for the report. None of them is a mark.
+//! Statistics for the class report. None of them is a mark.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 
 use crate::model::{CaseResult, GradeStatus, Item, Results, SuiteResult, Verdict};
 
 /// The bars of the histogram, each a tenth of the total.
 pub const BINS: usize = 10;
 
-/// The totals of the students who were graded, or wait for a person, lowest first.
+/// The totals of the students who were graded or need manual review, lowest first.
 pub fn totals(results: &Results) -> Vec<f64> {
     let counted = results.students.iter().filter(|it| it.grade.status != GradeStatus::NotGraded);
     let mut totals: Vec<f64> = counted.map(|student| student.grade.score.to_f64()).collect();
@@ -42,64 +43,76 @@ pub fn met(results: &Results, item: &Item) -> (usize, usize) {
     decided.fold((0, 0), |(met, all), is_met| (met + usize::from(is_met), all + 1))
 }
 
-/// How one case went across the class.
+/// The results of one case across the class.
 pub struct CaseRate<'a> {
     pub suite: &'a str,
     pub case: &'a CaseResult,
-    /// The students who handed the file in and got a verdict.
+    /// The students who submitted the file and got a verdict.
     pub tried: usize,
-    /// The students who failed, by their places in the class.
+    /// The students who failed, as indexes into the class.
     pub failed: Vec<usize>,
     causes: BTreeMap<&'a str, usize>,
 }
 
 impl CaseRate<'_> {
-    pub fn share(&self) -> f64 {
+    pub fn failure_rate(&self) -> f64 {
         self.failed.len() as f64 / self.tried.max(1) as f64
     }
 
-    pub fn commonest_cause(&self) -> Option<&str> {
+    pub fn most_common_cause(&self) -> Option<&str> {
         self.causes.iter().min_by_key(|(_, times)| Reverse(**times)).map(|(cause, _)| *cause)
     }
 }
 
+/// Groups values by key, in the order in which the keys first appear.
+pub(super) fn group<K: Copy + Eq + Hash, V>(
+    pairs: impl Iterator<Item = (K, V)>,
+) -> Vec<(K, Vec<V>)> {
+    let (mut groups, mut indexes) = (Vec::new(), HashMap::new());
+    for (key, value) in pairs {
+        let index = *indexes.entry(key).or_insert(groups.len());
+        if index == groups.len() {
+            groups.push((key, Vec::new()));
+        }
+        groups[index].1.push(value);
+    }
+    groups
+}
+
+/// Every case of every student, with the student's index.
+fn all_cases(results: &Results) -> impl Iterator<Item = (usize, &SuiteResult, &CaseResult)> {
+    results.students.iter().enumerate().flat_map(|(index, student)| {
+        let suites = student.record.suites.iter();
+        suites.flat_map(move |suite| suite.cases.iter().map(move |case| (index, suite, case)))
+    })
+}
+
 /// Every case, the most failed first.
 pub fn case_rates(results: &Results) -> Vec<CaseRate<'_>> {
-    let mut rates: Vec<CaseRate> = Vec::new();
-    let mut places = HashMap::new();
-    let students = results.students.iter().enumerate();
-    let suites =
-        students.flat_map(|(at, it)| it.record.suites.iter().map(move |suite| (at, suite)));
-    for (student, suite) in suites {
-        for case in &suite.cases {
-            let place = *places.entry((&suite.name, &case.name)).or_insert_with(|| {
-                let (failed, causes) = (Vec::new(), BTreeMap::new());
-                rates.push(CaseRate { suite: &suite.name, case, tried: 0, failed, causes });
-                rates.len() - 1
-            });
-            let rate = &mut rates[place];
-            rate.tried += usize::from(was_tried(case));
-            if let Some(cause) = cause(suite, case).filter(|_| was_tried(case)) {
+    let mut rates = Vec::new();
+    for ((suite, _), runs) in group(all_cases(results).map(|it| ((&it.1.name, &it.2.name), it))) {
+        let (failed, causes) = Default::default();
+        let mut rate = CaseRate { suite, case: runs[0].2, tried: 0, failed, causes };
+        for (student, suite, case) in runs.into_iter().filter(|(_, _, case)| was_tried(case)) {
+            rate.tried += 1;
+            if let Some(cause) = cause(suite, case) {
                 rate.failed.push(student);
                 *rate.causes.entry(cause).or_default() += 1;
             }
         }
+        rates.push(rate);
     }
-    rates.sort_by(|a, b| b.share().total_cmp(&a.share()));
+    rates.sort_by(|a, b| b.failure_rate().total_cmp(&a.failure_rate()));
     rates
 }
 
-/// Each cause of failure with the places of the students who met it, the commonest first.
+/// Each cause of failure with the indexes of its students, the most common first.
 pub fn causes(results: &Results) -> Vec<(&str, Vec<usize>)> {
-    let mut tally: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (place, student) in results.students.iter().enumerate() {
-        let own: BTreeSet<&str> = (student.record.suites.iter())
-            .flat_map(|suite| suite.cases.iter().filter_map(|case| cause(suite, case)))
-            .collect();
-        own.into_iter().for_each(|cause| tally.entry(cause).or_default().push(place));
-    }
-    let mut causes: Vec<_> = tally.into_iter().collect();
-    causes.sort_by_key(|(_, students)| Reverse(students.len()));
+    let mut causes = group(
+        all_cases(results).filter_map(|(index, suite, case)| Some((cause(suite, case)?, index))),
+    );
+    causes.iter_mut().for_each(|(_, students)| students.dedup());
+    causes.sort_by_key(|(cause, students)| (Reverse(students.len()), *cause));
     causes
 }
 
@@ -107,7 +120,7 @@ fn was_tried(case: &CaseResult) -> bool {
     case.outcome.status.is_final() && case.outcome.verdict != Verdict::Missing
 }
 
-/// Why a case was lost; `None` if it passed or has no verdict.
+/// Why a case failed; `None` if it passed or has no verdict.
 pub fn cause<'a>(suite: &'a SuiteResult, case: &'a CaseResult) -> Option<&'a str> {
     let outcome = &case.outcome;
     if outcome.verdict == Verdict::Pass || !outcome.status.is_final() {
@@ -122,14 +135,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_median_of_an_even_class_lies_between_two() {
+    fn the_median_of_an_even_count_is_the_mean_of_the_middle_two() {
         assert_eq!(median(&[]), None);
         assert_eq!(median(&[1.0, 2.0, 9.0]), Some(2.0));
         assert_eq!(median(&[1.0, 2.0, 4.0, 9.0]), Some(3.0));
     }
 
     #[test]
-    fn edges_go_up_and_full_marks_stay_in_the_last_bin() {
+    fn a_total_on_an_edge_goes_in_the_upper_bin_and_full_marks_stay_in_the_last_bin() {
         let bins = histogram(&[-1.0, 0.0, 0.21, 0.7], 0.7);
         assert_eq!(bins, [2, 0, 0, 1, 0, 0, 0, 0, 0, 1]);
         assert_eq!(histogram(&[0.0], 0.0)[0], 1);

@@ -1,4 +1,4 @@
-//! Draws one student's grade: the total, each item with its evidence, and the cases.
+//! Renders one student's grade: the total, each item with its evidence, and the cases.
 
 use jiff::Timestamp;
 use maud::{Markup, html};
@@ -8,10 +8,13 @@ use super::cases::{self, Selection};
 use super::evidence::prose;
 use crate::model::text::one_line;
 use crate::model::{
-    GradeStatus, Identity, Item, ItemGrade, ItemState, ManualMark, Rubric, Source, Student,
+    GradeStatus, Identity, ItemGrade, ItemState, ManualMark, Rubric, Source, Student,
     SubmissionResult,
 };
-use crate::report::{ABOUT_HIDDEN_CASES, adjustments_shown, is_bonus, signed, title_of};
+use crate::report::{
+    ABOUT_HIDDEN_CASES, adjustment_title, adjustments_shown, is_bonus, is_unapplied, score_text,
+    signed,
+};
 
 /// Who will read the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,18 +36,14 @@ pub fn time(at: Timestamp, rubric: &Rubric) -> String {
     }
 }
 
-/// The whole account. `allowance` is the bytes of markup that the exhibits may take.
-pub(super) fn account(
-    student: &Student,
-    rubric: &Rubric,
-    reader: Reader,
-    allowance: usize,
-) -> Markup {
+/// The total, the items and the cases. The evidence may take `budget` bytes of markup.
+pub(super) fn report(student: &Student, rubric: &Rubric, reader: Reader, budget: usize) -> Markup {
     let record = &student.record;
-    let allowance = allowance / record.suites.len().max(1);
-    let selection = Selection { tag: None, allowance, reader };
+    let budget = budget / record.suites.len().max(1);
+    let selection = Selection { tag: None, budget, show_hidden: reader == Reader::Instructor };
     let has_hidden = record.suites.iter().flat_map(|suite| &suite.cases).any(|case| case.hidden);
     html! {
+        (banner(student, rubric))
         @if !record.notes.is_empty() {
             ul.notice aria-label="About the files" { @for note in &record.notes { li { (prose(note)) } } }
         }
@@ -59,12 +58,11 @@ pub(super) fn account(
 }
 
 /// The student's name beside the total.
-pub(super) fn banner(student: &Student, rubric: &Rubric, above: &str) -> Markup {
-    let Student { record, grade } = student;
+fn banner(Student { record, grade }: &Student, rubric: &Rubric) -> Markup {
     html! {
         header.banner {
             div {
-                p.eyebrow { (above) }
+                p.overline { (rubric.title) }
                 h1 { (name(&record.who)) }
                 @if record.who.name.is_some() { p.quiet { (one_line(&record.who.id)) } }
             }
@@ -81,7 +79,7 @@ pub(super) fn status(status: GradeStatus) -> Markup {
     html! {
         @match status {
             GradeStatus::Graded => span.quiet { "graded" },
-            GradeStatus::NeedsReview => span.badge.wait { "needs review" },
+            GradeStatus::NeedsReview => span.badge.wait { "needs manual review" },
             GradeStatus::NotGraded => span.badge.bad { "not graded" },
         }
     }
@@ -91,13 +89,13 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
     let group_of = |item: &ItemGrade| rubric.item(&item.id).and_then(|item| item.group.as_ref());
     html! {
         table.items {
-            @for run in grade.items.chunk_by(|a, b| group_of(a) == group_of(b)) {
-                @let id = group_of(&run[0]);
+            @for members in grade.items.chunk_by(|a, b| group_of(a) == group_of(b)) {
+                @let id = group_of(&members[0]);
                 tbody {
                     @if let Some(group) = rubric.groups.iter().find(|group| Some(&group.id) == id) {
                         tr.group { th colspan="2" scope="rowgroup" { (group.title) } }
                     }
-                    @for item in run {
+                    @for item in members {
                         tr {
                             td {
                                 b { (item.title) }
@@ -117,11 +115,11 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
                 }
             }
             tfoot {
-                @for step in adjustments_shown(grade) {
-                    @let is_penalty = step.marks.is_negative() && grade.adjustments.contains(&step);
+                @for line in adjustments_shown(grade) {
+                    @let is_penalty = line.marks.is_negative() && grade.adjustments.contains(&line);
                     tr {
-                        td { (title_of(&step)) }
-                        td { span.score.bad[is_penalty].plain[!is_penalty] { (signed(&step.marks)) } }
+                        td { (adjustment_title(&line)) }
+                        td { span.score.bad[is_penalty].plain[!is_penalty] { (signed(&line.marks)) } }
                     }
                 }
                 tr {
@@ -149,24 +147,23 @@ fn link_to_cases(item: &ItemGrade, rubric: &Rubric, record: &SubmissionResult) -
 /// How an item's score is shown.
 #[derive(Serialize)]
 pub struct Score {
-    /// What the item adds, or why it has no figure.
+    /// What the item adds to the total, or why it has no score.
     pub words: String,
-    /// The class that colours it.
+    /// The CSS class that colours it.
     pub tone: &'static str,
 }
 
 impl Score {
     pub fn of(item: &ItemGrade, rubric: &Rubric) -> Self {
         let tone = tone(item, rubric);
-        let words = match (&item.score, item.state) {
-            (None, ItemState::NotGraded) => "not graded".to_owned(),
-            (None, _) => "manual review".to_owned(),
-            (Some(_), _) if is_unapplied(item, rubric) => "not applied".to_owned(),
-            (Some(score), _) if is_bonus(item, rubric) => format!("+{score} of {}", item.max),
-            (Some(score), _) if item.max.is_positive() => format!("{score} / {}", item.max),
-            (Some(score), _) if !score.is_zero() => signed(score),
-            (Some(_), _) if item.met == Some(false) => "not met".to_owned(),
-            (Some(_), _) => "met".to_owned(),
+        let words = match &item.score {
+            None => score_text(item),
+            Some(_) if is_unapplied(item, rubric) => "not applied".to_owned(),
+            Some(score) if is_bonus(item, rubric) => format!("+{score} of {}", item.max),
+            Some(score) if item.max.is_positive() => format!("{score} / {}", item.max),
+            Some(score) if !score.is_zero() => signed(score),
+            Some(_) if item.met == Some(false) => "not met".to_owned(),
+            Some(_) => "met".to_owned(),
         };
         Self { words, tone }
     }
@@ -183,20 +180,13 @@ pub(super) fn tone(item: &ItemGrade, rubric: &Rubric) -> &'static str {
     }
 }
 
-/// An optional item that nobody has set is neither met nor failed.
-fn is_unapplied(item: &ItemGrade, rubric: &Rubric) -> bool {
-    let optional = |own: &Item| own.source == Source::Person { optional: true };
-    item.state == ItemState::Automatic && rubric.item(&item.id).is_some_and(optional)
-}
-
-/// Why an item stands as it does.
+/// The reasons for an item's score.
 pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
-    let set_aside =
-        item.set_aside.iter().map(|mark| format!("Not in force: {}", ruling(mark, rubric)));
-    let private: Vec<String> = item.private.iter().cloned().chain(set_aside).collect();
+    let unused = item.set_aside.iter().map(|it| format!("Not applied: {}", ruling(it, rubric)));
+    let private: Vec<String> = item.private.iter().cloned().chain(unused).collect();
     html! {
         @if item.state == ItemState::ByPerson {
-            // A marker's comment has its own layout.
+            // A marker's comment keeps its own line breaks.
             p.evidence { (prose(&item.evidence)) }
         } @else {
             ul.evidence { @for line in item.evidence.lines() { li { (prose(line)) } } }
@@ -207,7 +197,7 @@ pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
     }
 }
 
-/// A person's mark in one line: what, who, when and why.
+/// A manual mark in one line: what, who, when and why.
 pub fn ruling(mark: &ManualMark, rubric: &Rubric) -> String {
     let what = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
     let why = mark.comment.as_ref().map(|comment| format!(": {}", one_line(comment)));

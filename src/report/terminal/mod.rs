@@ -1,17 +1,19 @@
-//! Results as text for a terminal. Colour only repeats what the words say, and the
-//! printer drops it where there is no terminal.
+//! Results as terminal text. Colour carries no information of its own, because it is removed
+//! when the output is not a terminal.
 
 mod class;
 mod evidence;
-mod moved;
+mod regrade;
 mod submission;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use crate::model::{Grade, GradeStatus};
+
 pub use class::class;
 pub use evidence::{counterexample, exhibit, failure};
-pub use moved::moved;
+pub use regrade::moved;
 pub use submission::{Detail, submission};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
@@ -24,7 +26,15 @@ pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Moves every line right, and ends the last.
+fn total_text(grade: &Grade) -> String {
+    match grade.status {
+        GradeStatus::Graded => grade.score.to_string(),
+        GradeStatus::NeedsReview => format!("{} so far", grade.score),
+        GradeStatus::NotGraded => "not graded".to_owned(),
+    }
+}
+
+/// Indents every line, and ends the last with a line feed.
 pub fn indent(text: &str, by: usize) -> String {
     let line = |line: &str| match line {
         "" => "\n".to_owned(),
@@ -33,29 +43,27 @@ pub fn indent(text: &str, by: usize) -> String {
     text.lines().map(line).collect()
 }
 
-/// Lines up the columns of `rows`. The last cell of a row may be of any length.
+/// Aligns the columns of `rows`. The last cell of a row may be of any length.
 pub fn table(rows: &[Vec<String>]) -> String {
     let width = |cell: &String| anstream::adapter::strip_str(cell).map(str::width).sum::<usize>();
-    let widest = |column: usize| {
-        let inner = rows.iter().filter(|row| column + 1 < row.len());
-        inner.map(|row| width(&row[column])).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> =
-        (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(widest).collect();
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate().rev().skip(1)) {
+        widths[column] = widths[column].max(width(cell));
+    }
     let line = |row: &Vec<String>| {
-        let padded = row.iter().zip(&widths).map(|(cell, room)| match room {
+        let padded = row.iter().zip(&widths).map(|(cell, size)| match size {
             0 => cell.clone(),
-            _ => format!("{cell}{:1$}", "", room.saturating_sub(width(cell)) + 2),
+            _ => format!("{cell}{:1$}", "", size.saturating_sub(width(cell)) + 2),
         });
         padded.collect::<String>().trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
 }
 
-/// "a, b, c and 4 more".
-pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> String {
+/// Lists up to `limit` names: "a, b, c and 4 more".
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, limit: usize) -> String {
     let mut names = names.into_iter();
-    let first: Vec<String> = names.by_ref().take(most).map(crate::model::text::one_line).collect();
+    let first: Vec<String> = names.by_ref().take(limit).map(crate::model::text::one_line).collect();
     match names.count() {
         0 => first.join(", "),
         rest => format!("{} and {rest} more", first.join(", ")),

@@ -1,4 +1,4 @@
-//! What a student reads after checking one submission: the failures, then the marks.
+//! The result of checking one submission, for the student: the failures, then the marks.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,15 +9,18 @@ use crate::model::{
     CaseResult, Evidence, Failure, ItemGrade, ItemState, Points, Rubric, Source, Status, Student,
     SubmissionResult, SuiteResult,
 };
-use crate::report::{adjustments_shown, is_bonus, signed, tally, title_of};
+use crate::report::{
+    adjustment_title, adjustments_shown, bonus_suffix, case_summary, is_bonus, is_unapplied,
+    score_text, signed,
+};
 
-/// In a terminal's width, unlike the explanation on the feedback page.
+/// Unlike the feedback page, this is read before the hidden cases have run.
 const ABOUT_HIDDEN_CASES: &str = "\
-Hidden cases are further tests that only grading runs. They check that a program
+Hidden cases are extra tests that run only in grading. They check that a program
 solves the whole problem, and not only the examples.";
 
-/// How many of a suite's failures are shown whole, unless all are asked for.
-const SHOWN_WHOLE: usize = 3;
+/// How many of a suite's failures are shown in full by default.
+const MAX_DETAILED: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -27,32 +30,33 @@ pub enum Detail {
 
 pub fn submission(rubric: &Rubric, student: &Student, detail: Detail) -> String {
     let Student { record, grade } = student;
-    let mut page = Page { record, detail, told: HashMap::new(), shortened: false };
+    let mut renderer =
+        SuiteRenderer { record, detail, seen_errors: HashMap::new(), shortened: false };
     let mut text = format!("{}\n", paint(STRONG, one_line(&rubric.title)));
     text.extend(record.notes.iter().map(|note| format!("Note: {}\n", one_line(note))));
-    text.extend(record.suites.iter().map(|suite| page.suite(suite)));
-    if page.shortened {
+    text.extend(record.suites.iter().map(|suite| renderer.suite(suite)));
+    if renderer.shortened {
         text += &format!("\n{}\n", paint(FAINT, "Add --all to see every failure in full."));
     }
     let rows: Vec<_> = grade.items.iter().flat_map(|item| rows(rubric, item)).collect();
-    let faults = grade.items.iter().filter(|item| item.state == ItemState::NotGraded);
-    let faults: BTreeSet<String> = faults.map(|item| printable(&item.evidence) + "\n").collect();
-    text += &format!("\n{}\n{}", table(&rows), faults.into_iter().collect::<String>());
+    let errors = grade.items.iter().filter(|item| item.state == ItemState::NotGraded);
+    let errors: BTreeSet<String> = errors.map(|item| printable(&item.evidence) + "\n").collect();
+    text += &format!("\n{}\n{}", table(&rows), errors.into_iter().collect::<String>());
     if grade.withheld.is_positive() {
         text += &format!("{}\n", paint(FAINT, ABOUT_HIDDEN_CASES));
     }
     format!("{text}{}\n", paint(STRONG, total(rubric, student)))
 }
 
-struct Page<'a> {
+struct SuiteRenderer<'a> {
     record: &'a SubmissionResult,
     detail: Detail,
     /// Where each compile error and traceback was first shown.
-    told: HashMap<(&'a str, &'a str), &'a str>,
+    seen_errors: HashMap<(&'a str, &'a str), &'a str>,
     shortened: bool,
 }
 
-impl<'a> Page<'a> {
+impl<'a> SuiteRenderer<'a> {
     fn suite(&mut self, suite: &'a SuiteResult) -> String {
         let ran = suite.cases.iter().filter(|case| case.outcome.status != Status::Withheld);
         let ran: Vec<&CaseResult> = ran.collect();
@@ -65,21 +69,21 @@ impl<'a> Page<'a> {
         let function = suite.function().map(|name| format!(", function {}", one_line(name)));
         let tested = format!("{} ({file}{})", one_line(&suite.name), function.unwrap_or_default());
         let name = paint(STRONG, tested);
-        let mut text = format!("\n{name}: {}\n", tally(&ran));
-        let mut whole = 0;
+        let mut text = format!("\n{name}: {}\n", case_summary(&ran));
+        let mut detailed = 0;
         for case in &ran {
-            text += &indent(&self.case(case, &mut whole), 2);
+            text += &indent(&self.case(case, &mut detailed), 2);
         }
         if let Some(suite_failure) = &suite.suite_failure {
             let heading = format!("{} {}", paint(BAD, "✗"), one_line(&suite_failure.cause));
-            text += &indent(&self.once(heading, suite_failure, &suite.name), 2);
+            text += &indent(&self.failure_once(heading, suite_failure, &suite.name), 2);
         }
         text
     }
 
-    fn case(&mut self, case: &'a CaseResult, whole: &mut usize) -> String {
+    fn case(&mut self, case: &'a CaseResult, detailed: &mut usize) -> String {
         let (name, outcome) = (one_line(&case.name), &case.outcome);
-        let (sign, why) = match (&outcome.status, &outcome.failure) {
+        let (icon, reason) = match (&outcome.status, &outcome.failure) {
             (Status::NeedsReview(reason), _)
                 if outcome.failure.is_some() || !outcome.evidence.is_empty() =>
             {
@@ -88,37 +92,37 @@ impl<'a> Page<'a> {
             (Status::Final, Some(failure)) => (paint(BAD, "✗"), &failure.cause),
             _ => return String::new(),
         };
-        let heading = format!("{sign} {name}: {}", one_line(why));
+        let heading = format!("{icon} {name}: {}", one_line(reason));
         let hint = case.hint.iter().map(|hint| indent(&format!("Hint: {}", printable(hint)), 2));
-        if *whole >= SHOWN_WHOLE && self.detail == Detail::FirstFailures {
+        if *detailed >= MAX_DETAILED && self.detail == Detail::FirstFailures {
             self.shortened = true;
             return format!("{heading}\n") + &hint.collect::<String>();
         }
         let text = match &outcome.failure {
-            Some(failure) => self.once(heading, failure, &case.name),
+            Some(failure) => self.failure_once(heading, failure, &case.name),
             None => heading + "\n",
         };
-        *whole += usize::from(text.lines().count() > 1 || !outcome.evidence.is_empty());
-        let evidence = outcome.evidence.iter().map(|shown| indent(&exhibit(shown), 2));
+        *detailed += usize::from(text.lines().count() > 1 || !outcome.evidence.is_empty());
+        let evidence = outcome.evidence.iter().map(|it| indent(&exhibit(it), 2));
         let remark = outcome.remark.iter().map(|remark| indent(&one_line(sentence(remark)), 2));
         text + &remark.chain(evidence).chain(hint).collect::<String>()
     }
 
-    /// The failure under its heading, or where to find it if its error was shown before.
-    fn once(&mut self, heading: String, shown: &'a Failure, place: &'a str) -> String {
-        if let Some(error) = error_of(shown).filter(|_| self.detail == Detail::FirstFailures) {
-            if let Some(first) = self.told.get(&(shown.cause.as_str(), error)) {
-                return format!("{heading}, as in {}\n", one_line(first));
+    /// The failure under its heading, or a reference to an earlier one with the same error.
+    fn failure_once(&mut self, heading: String, failed: &'a Failure, name: &'a str) -> String {
+        if let Some(error) = error_text(failed).filter(|_| self.detail == Detail::FirstFailures) {
+            if let Some(first) = self.seen_errors.get(&(failed.cause.as_str(), error)) {
+                return format!("{heading} (same error as in {})\n", one_line(first));
             }
-            self.told.insert((&shown.cause, error), place);
+            self.seen_errors.insert((&failed.cause, error), name);
         }
-        format!("{heading}\n{}", indent(&failure(shown), 2))
+        format!("{heading}\n{}", indent(&failure(failed), 2))
     }
 }
 
-/// A compiler's message or a traceback, less the last line, which may quote the input.
-fn error_of(failure: &Failure) -> Option<&str> {
-    failure.evidence.iter().find_map(|exhibit| match exhibit {
+/// A compiler's message or a traceback, without the last line, which may quote the input.
+fn error_text(failure: &Failure) -> Option<&str> {
+    failure.evidence.iter().find_map(|evidence| match evidence {
         Evidence::Text { label, text }
             if [Evidence::ERRORS, Evidence::MESSAGE].contains(&&**label) =>
         {
@@ -128,22 +132,22 @@ fn error_of(failure: &Failure) -> Option<&str> {
     })
 }
 
-/// The item with its marks, and a further row for each further sentence of evidence.
+/// The item with its marks, and an extra row for each extra sentence of evidence.
 fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
     let source = rubric.item(&item.id).map(|item| &item.source);
-    if source == Some(&Source::Person { optional: true }) && item.state == ItemState::Automatic {
+    if is_unapplied(item, rubric) {
         return Vec::new();
     }
     let visible = &item.max - &item.withheld;
-    let (sign, marks) = match (&item.score, item.state) {
-        (None, ItemState::NotGraded) => (paint(OPEN, "!"), "not graded".to_owned()),
-        (None, _) if item.max.is_zero() => (paint(OPEN, "?"), "manual review".to_owned()),
+    let (icon, marks) = match (&item.score, item.state) {
+        (None, ItemState::NotGraded) => (paint(OPEN, "!"), score_text(item)),
+        (None, _) if item.max.is_zero() => (paint(OPEN, "?"), score_text(item)),
         (None, _) => (paint(OPEN, "?"), format!("{} in manual review", item.max)),
         (Some(_), _) if visible.is_zero() && item.withheld.is_positive() => {
             (paint(FAINT, "-"), format!("{} hidden", item.withheld))
         }
         (Some(score), _) => {
-            let sign = match item.met {
+            let icon = match item.met {
                 Some(true) => paint(GOOD, "✓"),
                 _ if is_bonus(item, rubric) => paint(FAINT, "-"),
                 _ => paint(BAD, "✗"),
@@ -154,12 +158,12 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
                 (false, true) => format!("{score} of {visible}"),
                 (false, false) => format!("{score} of {visible} visible"),
             };
-            (sign, marks)
+            (icon, marks)
         }
     };
-    let plain = matches!(source, Some(Source::Person { .. })) && item.score.is_none();
+    let unmarked = matches!(source, Some(Source::Person { .. })) && item.score.is_none();
     let mut lines: Vec<&str> = item.evidence.lines().collect();
-    if plain || item.state == ItemState::NotGraded {
+    if unmarked || item.state == ItemState::NotGraded {
         lines.clear();
     }
     // A suite's error and its single cases are shown in full above the table.
@@ -168,40 +172,36 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
         lines.retain(|line| !line.starts_with("The case"));
     }
     let mut evidence = lines.into_iter().map(|line| paint(FAINT, one_line(line)));
-    let bonus = if is_bonus(item, rubric) { " (bonus)" } else { "" };
-    let title = format!("{sign} {}{bonus}", one_line(&item.title));
-    let first = vec![title, marks, evidence.next().unwrap_or_default()];
-    [first]
-        .into_iter()
-        .chain(evidence.map(|line| vec![String::new(), String::new(), line]))
-        .collect()
+    let title = format!("{icon} {}{}", one_line(&item.title), bonus_suffix(is_bonus(item, rubric)));
+    let mut rows = vec![vec![title, marks, evidence.next().unwrap_or_default()]];
+    rows.extend(evidence.map(|line| vec![String::new(), String::new(), line]));
+    rows
 }
 
 fn total(rubric: &Rubric, Student { grade, .. }: &Student) -> String {
-    let open = |state| -> Points {
+    let marks_in = |state| -> Points {
         let counted = grade.items.iter().filter(|item| !is_bonus(item, rubric));
         counted.filter(|item| item.state == state).map(|item| &item.max).sum()
     };
     let rest = [
         (grade.withheld.clone(), "hidden"),
-        (open(ItemState::Waiting), "in manual review"),
-        (open(ItemState::NotGraded), "not graded"),
+        (marks_in(ItemState::Waiting), "in manual review"),
+        (marks_in(ItemState::NotGraded), "not graded"),
     ];
-    let seen = rubric.max.round(rubric.decimals) - &rest.iter().map(|(marks, _)| marks).sum();
-    let steps = adjustments_shown(grade);
-    let steps =
-        steps.iter().map(|step| format!("{}: {}\n", one_line(title_of(step)), signed(&step.marks)));
+    let checked = rubric.max.round(rubric.decimals) - &rest.iter().map(|(marks, _)| marks).sum();
+    let mut text = String::new();
+    for line in adjustments_shown(grade) {
+        text += &format!("{}: {}\n", one_line(adjustment_title(&line)), signed(&line.marks));
+    }
     let visible = if grade.withheld.is_positive() { " visible" } else { "" };
-    let mut text =
-        format!("{}Marks: {} of {seen}{visible}", steps.collect::<String>(), grade.score);
-    if grade.score > seen && rubric.items.iter().any(|item| item.bonus) {
+    text += &format!("Marks: {} of {checked}{visible}", grade.score);
+    if grade.score > checked && rubric.items.iter().any(|item| item.bonus) {
         text += " (with bonus marks)";
     }
-    for (marks, how) in rest.iter().filter(|(marks, _)| marks.is_positive()) {
-        text += &format!(", {marks} more {} {how}", if *marks == 1.into() { "is" } else { "are" });
+    for (marks, state) in rest.iter().filter(|(marks, _)| marks.is_positive()) {
+        text +=
+            &format!(", {marks} more {} {state}", if *marks == 1.into() { "is" } else { "are" });
     }
-    text + &grade
-        .letter
-        .as_ref()
-        .map_or_else(String::new, |letter| format!(" ({})", one_line(letter)))
+    text.extend(grade.letter.iter().map(|letter| format!(" ({})", one_line(letter))));
+    text
 }

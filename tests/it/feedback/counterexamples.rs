@@ -40,7 +40,8 @@ fn it_is_the_smallest_failing_input_that_is_no_hidden_case() {
     assert_eq!(json!([example["suite"], example["actual"]]), json!(["main", "0\n"]));
     assert!(examples(&results, "right").is_empty() && examples(&results, "visible").is_empty());
 
-    let parts = ["An input that fails", "|Expected output|", "|Actual output", "carries no marks"];
+    let parts =
+        ["An input that fails", "|Expected output|", "|Actual output", "does not affect the marks"];
     assert_has(&text_of(&desk, "feedback/s"), &parts);
     desk.run(&["export", "out", "--format", "gradescope", "--to", "export.json"]).exits(0);
     assert_has(&desk.read("export.json"), &["An input that fails"]);

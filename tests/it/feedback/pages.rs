@@ -28,7 +28,7 @@ fn a_hidden_case_shows_a_safe_cause_its_hint_and_what_it_is() {
     assert_has(&text_of(&desk, "feedback/s"), &parts);
     let crashed = text_of(&desk, "feedback/t");
     assert!(crashed.contains("crashed with ValueError") && !crashed.contains("secret"));
-    desk.run(&["check", "a", "class/s"]).says("Hidden cases are further tests");
+    desk.run(&["check", "a", "class/s"]).says("Hidden cases are extra tests");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 /** A table with a filter, sortable columns and a limit on the rows shown. */
-class Listing {
+class DataTable {
   constructor(section) {
     this.body = section.querySelector("tbody");
     this.rows = [...this.body.rows];
@@ -15,19 +15,14 @@ class Listing {
     this.selected = null;
     this.headings = [...section.querySelectorAll("thead th")];
 
-    this.filter.addEventListener("input", () => this.show());
-    this.selection.querySelector("button").addEventListener("click", () => this.select(null));
-    this.more.addEventListener("click", () => {
-      this.limit = Infinity;
-      this.show();
-    });
-    for (const heading of this.headings) {
-      heading.addEventListener("click", () => this.sort(heading));
-    }
+    this.filter.oninput = () => this.show();
+    this.selection.querySelector("button").onclick = () => this.select(null);
+    this.more.onclick = () => this.show(Infinity);
+    for (const heading of this.headings) heading.onclick = () => this.sort(heading);
     this.show();
   }
 
-  /** Narrows the table to the rows for which `selected` holds; `null` shows all again. */
+  /** Shows only the rows for which `selected` returns true; `null` shows all again. */
   select(selected, description = "") {
     this.selected = selected;
     this.selection.hidden = !selected;
@@ -36,10 +31,11 @@ class Listing {
     this.show();
   }
 
-  show() {
-    const wanted = this.filter.value.trim().toLowerCase();
-    const holds = (cell) => cell.textContent.toLowerCase().includes(wanted);
-    const matches = (row) => !wanted || [...row.cells].some(holds);
+  show(limit = this.limit) {
+    this.limit = limit;
+    const query = this.filter.value.trim().toLowerCase();
+    const contains = (cell) => cell.textContent.toLowerCase().includes(query);
+    const matches = (row) => !query || [...row.cells].some(contains);
     this.matching = this.rows.filter((row) => (this.selected?.(row) ?? true) && matches(row));
     const shown = new Set(this.matching.slice(0, this.limit));
     for (const row of this.rows) row.hidden = !shown.has(row);
@@ -56,7 +52,7 @@ class Listing {
     const key = (row) => {
       const text = row.cells[heading.cellIndex].textContent;
       if (!numeric) return text;
-      // What has no mark yet sorts below every mark.
+      // A cell without a mark sorts below every mark.
       return Number.isNaN(parseFloat(text)) ? -Number.MAX_VALUE : parseFloat(text);
     };
     const keys = new Map(this.rows.map((row) => [row, key(row)]));
@@ -67,16 +63,16 @@ class Listing {
   }
 }
 
-const [students] = [...document.querySelectorAll(".listing")].map((it) => new Listing(it));
+const [students] = [...document.querySelectorAll(".data-table")].map((it) => new DataTable(it));
 const drawer = document.getElementById("drawer");
 const detail = document.getElementById("detail");
 
-/** The address names the open student, so that it can be bookmarked and Back works. */
-function followAddress() {
+/** The URL identifies the open student, so that it can be bookmarked and Back works. */
+function openFromUrl() {
   const source = document.getElementById(location.hash.replace("#student-", "detail-"));
   if (!source) return drawer.close();
   detail.innerHTML = source.textContent;
-  showMedia(detail, embeddedFile);
+  showMedia(detail);
   if (!drawer.open) drawer.showModal();
   drawer.scrollTop = 0;
 }
@@ -95,7 +91,7 @@ drawer.addEventListener("click", (event) => event.target === drawer && drawer.cl
 drawer.addEventListener("close", () => {
   if (!drawer.open) history.replaceState(null, "", location.pathname + location.search);
 });
-// On the document, since the focus falls to the body when the focused element is replaced.
+// On the document, because the focus moves to the body when the focused element is replaced.
 document.addEventListener("keydown", (event) => {
   if (!drawer.open || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "j") step(1);
@@ -104,11 +100,11 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-students]");
   if (!link) return;
-  const addresses = new Set(link.dataset.students.split(" ").map((it) => `#student-${it}`));
+  const hashes = new Set(link.dataset.students.split(" ").map((it) => `#student-${it}`));
   students.select(
-    (row) => addresses.has(row.querySelector("a").hash),
+    (row) => hashes.has(row.querySelector("a").hash),
     `Only students ${link.dataset.who}`,
   );
 });
-addEventListener("hashchange", followAddress);
-followAddress();
+addEventListener("hashchange", openFromUrl);
+openFromUrl();

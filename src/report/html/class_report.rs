@@ -1,38 +1,34 @@
-//! The class report: one file that needs nothing beside it.
+//! The class report: one self-contained file.
 //!
 //! Each student's detail is kept as text that the browser parses only when it is
 //! opened, so a class of thousands loads as quickly as its table.
 
 use std::sync::LazyLock;
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 use rayon::prelude::*;
 
 use super::evidence::prose;
-use super::page::{BASE_STYLE, EVIDENCE_STYLE, Frame, JUMP_SCRIPT, MEDIA_SCRIPT};
 use super::student::{self, Reader};
+use super::template::Template;
 use super::{Contents, charts, media, statistics};
 use crate::model::text::{count, one_line};
 use crate::model::{Adjustment, Grade, ItemState, Points, Results, Student};
-use crate::report::{adjustments_shown, signed, title_of};
+use crate::report::{adjustment_title, adjustments_shown, bonus_suffix, signed};
 
 /// The bytes of pictures and sounds that the report may hold.
 const MEDIA_BUDGET: u64 = 16 << 20;
-/// The bytes of exhibits, shared equally among the students.
-const EXHIBIT_BUDGET: usize = 24 << 20;
-/// The rows that a table shows until it is asked for all.
+/// The bytes of evidence, shared equally among the students.
+const EVIDENCE_BUDGET: usize = 24 << 20;
+/// The rows that a table shows until the user clicks "Show all".
 const STUDENT_ROWS: usize = 300;
 const CASE_ROWS: usize = 15;
-/// More warnings than this start folded.
+/// More warnings than this start collapsed.
 const OPEN_WARNINGS: usize = 5;
 
-static FRAME: LazyLock<Frame> = LazyLock::new(|| {
-    let styles = [BASE_STYLE, EVIDENCE_STYLE, include_str!("assets/index.css")];
-    Frame::new(
-        &styles,
-        &[JUMP_SCRIPT, MEDIA_SCRIPT, include_str!("assets/index.js")],
-        media::EMBEDDED,
-    )
+static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
+    let style = include_str!("assets/class_report.css");
+    Template::new(&[style], &[include_str!("assets/class_report.js")], media::EMBEDDED_SOURCES)
 });
 
 /// The instructor's report, hidden cases included.
@@ -40,7 +36,7 @@ pub fn index(results: &Results, contents: &Contents) -> String {
     let records = results.students.iter().map(|student| &student.record);
     let body = html! {
         main.report {
-            header { p.eyebrow { "Class report" } h1 { (results.rubric.title) } }
+            header { p.overline { "Class report" } h1 { (results.rubric.title) } }
             (warnings(&results.warnings))
             (charts::overview(results))
             (class(results))
@@ -55,7 +51,7 @@ pub fn index(results: &Results, contents: &Contents) -> String {
         @for detail in details(results) { (detail) }
         (media::embed(records, contents, MEDIA_BUDGET))
     };
-    FRAME.around(&format!("{}: class report", results.rubric.title), &body)
+    TEMPLATE.render(&format!("{}: class report", results.rubric.title), &body)
 }
 
 fn warnings(warnings: &[String]) -> Markup {
@@ -65,7 +61,7 @@ fn warnings(warnings: &[String]) -> Markup {
                 summary { (count(warnings.len(), "warning")) }
                 ul {
                     @for warning in warnings {
-                        // Further lines are a program's own output, such as a traceback.
+                        // Extra lines are a program's own output, such as a traceback.
                         @let (message, output) = warning.split_once('\n').unwrap_or((warning, ""));
                         li { (prose(message)) @if !output.is_empty() { pre { (output) } } }
                     }
@@ -76,24 +72,23 @@ fn warnings(warnings: &[String]) -> Markup {
 }
 
 fn class(results: &Results) -> Markup {
-    let lettered = !results.rubric.letters.is_empty();
+    let has_letters = !results.rubric.letters.is_empty();
     let late = results.students.iter().any(|student| student.grade.late_days > 0);
     let grades = || results.students.iter().map(|student| &student.grade);
-    let penalised = grades().any(|grade| penalties(grade).next().is_some());
-    let otherwise_adjusted = grades().any(|grade| !other_adjustments(grade).is_empty());
-    let floored = grades().any(|grade| grade.adjustments.len() > penalties(grade).count());
+    let has_penalties = grades().any(|grade| penalties(grade).next().is_some());
+    let has_others = grades().any(|grade| !other_adjustments(grade).is_empty());
+    let has_floors = grades().any(|grade| grade.adjustments.len() > penalties(grade).count());
     let head = html! {
         (column("Student", false))
         (column("Total", true))
-        @if lettered { (column("Letter", false)) }
+        @if has_letters { (column("Letter", false)) }
         (column("Status", false))
         @if late { (column("Days late", true)) }
-        @if penalised { (column("Penalties", true)) }
+        @if has_penalties { (column("Penalties", true)) }
         @for item in &results.rubric.items {
-            @let bonus = if item.bonus { " (bonus)" } else { "" };
-            (column(&format!("{}{bonus}", item.id), true))
+            (column(&format!("{}{}", item.id, bonus_suffix(item.bonus)), true))
         }
-        @if otherwise_adjusted { (column(if floored { "Floors and rounding" } else { "Rounding" }, true)) }
+        @if has_others { (column(if has_floors { "Floors and rounding" } else { "Rounding" }, true)) }
     };
     let rows = html! {
         @for (number, Student { record, grade }) in results.students.iter().enumerate() {
@@ -103,19 +98,19 @@ fn class(results: &Results) -> Markup {
                     @if record.who.name.is_some() { " " small { (one_line(&record.who.id)) } }
                 }
                 td.number { b { (grade.score) } }
-                @if lettered { td { (grade.letter.as_deref().unwrap_or_default()) } }
+                @if has_letters { td { (grade.letter.as_deref().unwrap_or_default()) } }
                 td { (student::status(grade.status)) }
                 @if late { td.number { (grade.late_days) } }
-                @if penalised {
+                @if has_penalties {
                     td.number.penalties {
                         @if penalties(grade).next().is_some() {
-                            b { (penalties(grade).map(|step| &step.marks).sum::<Points>()) }
-                            @for step in penalties(grade) { " " small { (title_of(step)) } }
+                            b { (penalties(grade).map(|it| &it.marks).sum::<Points>()) }
+                            @for it in penalties(grade) { " " small { (adjustment_title(it)) } }
                         }
                     }
                 }
                 @for item in grade.items.iter().take(results.rubric.items.len()) {
-                    td class={ "cell " (student::tone(item, &results.rubric)) } {
+                    td class={ "item-score " (student::tone(item, &results.rubric)) } {
                         @match (&item.score, item.state) {
                             (Some(score), _) => (score),
                             (None, ItemState::NotGraded) => "not graded",
@@ -123,41 +118,29 @@ fn class(results: &Results) -> Markup {
                         }
                     }
                 }
-                @if otherwise_adjusted {
-                    @let steps = other_adjustments(grade);
-                    @let reasons: Vec<String> = steps.iter().map(title_of).collect();
+                @if has_others {
+                    @let adjustments = other_adjustments(grade);
+                    @let reasons: Vec<String> = adjustments.iter().map(adjustment_title).collect();
                     td.number.quiet title=(reasons.join("; ")) {
-                        @if !steps.is_empty() { (signed(&steps.iter().map(|step| &step.marks).sum())) }
+                        @if !adjustments.is_empty() { (signed(&adjustments.iter().map(|it| &it.marks).sum())) }
                     }
                 }
             }
         }
     };
-    listing("Students", STUDENT_ROWS, &head, &rows)
+    data_table("Students", STUDENT_ROWS, &head, &rows)
 }
 
 /// A floor adds marks. Every other adjustment is a penalty, even where there was nothing to lose.
 fn penalties(grade: &Grade) -> impl Iterator<Item = &Adjustment> {
-    grade.adjustments.iter().filter(|step| !step.marks.is_positive())
+    grade.adjustments.iter().filter(|it| !it.marks.is_positive())
 }
 
-/// What else it takes for a row to add up to its total.
+/// The other adjustments that a row needs to add up to its total.
 fn other_adjustments(grade: &Grade) -> Vec<Adjustment> {
-    let mut steps = adjustments_shown(grade);
-    steps.retain(|step| penalties(grade).all(|penalty| penalty != step));
-    steps
-}
-
-/// A link that narrows the class table to the students at these `places`.
-pub(super) fn students_link(places: &[usize], who: &str, words: &str) -> Markup {
-    let numbers: Vec<String> = places.iter().map(|place| (place + 1).to_string()).collect();
-    html! {
-        @if places.is_empty() {
-            (words)
-        } @else {
-            a href="#students" data-students=(numbers.join(" ")) data-who=(who) { (words) }
-        }
-    }
+    let mut adjustments = adjustments_shown(grade);
+    adjustments.retain(|it| penalties(grade).all(|penalty| penalty != it));
+    adjustments
 }
 
 fn cases(results: &Results) -> Markup {
@@ -175,24 +158,24 @@ fn cases(results: &Results) -> Markup {
                 th scope="row" { (rate.case.name) @if rate.case.hidden { " " small { "hidden" } } }
                 td { (rate.suite) }
                 td.number {
-                    (format!("{:.0}% ", rate.share() * 100.0))
+                    (format!("{:.0}% ", rate.failure_rate() * 100.0))
                     (charts::bar(rate.failed.len(), rate.tried, "bad"))
                 }
                 @let who = format!("who failed “{}” in {}", rate.case.name, rate.suite);
-                @let words = format!("{} of {}", rate.failed.len(), rate.tried);
-                td.number { (students_link(&rate.failed, &who, &words)) }
-                td.quiet { (prose(rate.commonest_cause().unwrap_or_default())) }
+                @let text = format!("{} of {}", rate.failed.len(), rate.tried);
+                td.number { (charts::students_link(&rate.failed, &who, &text)) }
+                td.quiet { (prose(rate.most_common_cause().unwrap_or_default())) }
             }
         }
     };
-    html! { @if !rates.is_empty() { (listing("Cases", CASE_ROWS, &head, &rows)) } }
+    html! { @if !rates.is_empty() { (data_table("Cases", CASE_ROWS, &head, &rows)) } }
 }
 
 /// A table that the script sorts and filters.
-fn listing(title: &str, shown: usize, head: &Markup, rows: &Markup) -> Markup {
+fn data_table(title: &str, shown: usize, head: &Markup, rows: &Markup) -> Markup {
     let noun = title.to_lowercase();
     html! {
-        section.card.listing id=(noun) data-rows=(shown) {
+        section.card.data-table id=(noun) data-rows=(shown) {
             header {
                 h2 { (title) }
                 p.selection hidden { span {} " " button type="button" { "Clear" } }
@@ -223,15 +206,13 @@ fn drawer() -> Markup {
     }
 }
 
-/// Escaped text can't end a script element, and the markup holds none of its own.
-fn details(results: &Results) -> Vec<PreEscaped<String>> {
-    let rubric = &results.rubric;
-    let allowance = EXHIBIT_BUDGET / results.students.len().max(1);
+/// Escaped text can't end a script element, and our markup contains no script element.
+fn details(results: &Results) -> Vec<Markup> {
+    let budget = EVIDENCE_BUDGET / results.students.len().max(1);
     let detail = |(number, student): (usize, &Student)| {
         html! {
             script type="text/html" id={ "detail-" (number + 1) } {
-                (student::banner(student, rubric, &rubric.title))
-                (student::account(student, rubric, Reader::Instructor, allowance))
+                (student::report(student, &results.rubric, Reader::Instructor, budget))
             }
         }
     };
