@@ -1,32 +1,28 @@
-//! Writes a table as a course file that people can read and editors cannot spoil.
-
-use std::fmt::Write;
+//! Writes course files with `toml_edit`, in a form that is safe to open in a text editor.
+//!
+//! Editors strip trailing spaces and change invisible characters, which would change an expected
+//! output. So those are written as escapes.
 
 use toml::{Table, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Key};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use crate::model::Points;
 
-/// The plain keys first, then a section for each table and for each entry of a list of tables.
+/// Writes plain keys first, then a section for each table and each entry of a list of tables.
 pub fn document(table: &Table) -> String {
-    let mut head = String::new();
-    let mut sections = String::new();
-    for (name, entry) in table {
-        match entry {
-            Value::Table(inner) => {
-                let _ = write!(sections, "\n[{}]\n{}", key(name), lines(inner));
-            }
-            Value::Array(list) if !list.is_empty() && list.iter().all(Value::is_table) => {
-                for inner in list.iter().filter_map(Value::as_table) {
-                    let _ = write!(sections, "\n[[{}]]\n{}", key(name), lines(inner));
-                }
-            }
-            _ => head += &line(name, entry),
+    let item = |entry: &Value| match entry {
+        Value::Table(inner) => Item::Table(section(inner)),
+        Value::Array(list) if !list.is_empty() && list.iter().all(Value::is_table) => {
+            Item::ArrayOfTables(list.iter().filter_map(Value::as_table).map(section).collect())
         }
-    }
-    head + &sections
+        _ => Item::Value(value(entry)),
+    };
+    let root = table.iter().map(|(name, entry)| (key(name), item(entry)));
+    DocumentMut::from(toml_edit::Table::from_iter(root)).to_string()
 }
 
-/// A number where one is exact, and otherwise a fraction in quotes.
+/// A number if that is exact, and otherwise a fraction in quotes.
 pub fn points(points: &Points) -> Value {
     let float = points.to_f64();
     match points.to_json().as_i64() {
@@ -36,72 +32,63 @@ pub fn points(points: &Points) -> Value {
     }
 }
 
-/// Text as the value of a key that has a line to itself.
+/// `text` as a TOML string. Text with more than two line breaks becomes a multi-line string.
 pub fn text(text: &str) -> String {
-    if text.matches('\n').count() > 2 { paragraph(text) } else { string(text) }
-}
-
-fn lines(table: &Table) -> String {
-    table.iter().map(|(name, entry)| line(name, entry)).collect()
-}
-
-fn line(name: &str, entry: &Value) -> String {
-    match entry {
-        Value::String(words) => format!("{} = {}\n", key(name), text(words)),
-        _ => format!("{} = {}\n", key(name), inline(entry)),
+    if text.matches('\n').count() <= 2 {
+        return single_line(text);
     }
+    let quoted = TomlStringBuilder::new(text).as_ml_basic().to_toml_value();
+    escape_invisible(&quoted).replace(" \n", "\\u0020\n")
 }
 
-fn inline(entry: &Value) -> String {
+fn section(table: &Table) -> toml_edit::Table {
+    table.iter().map(|(name, entry)| (key(name), value(entry))).collect()
+}
+
+fn value(entry: &Value) -> toml_edit::Value {
+    entry.as_str().map_or_else(|| inline(entry), |string| parsed(&text(string)))
+}
+
+fn inline(entry: &Value) -> toml_edit::Value {
     match entry {
-        Value::String(text) => string(text),
-        Value::Array(list) => {
-            format!("[{}]", list.iter().map(inline).collect::<Vec<_>>().join(", "))
-        }
+        Value::String(text) => parsed(&single_line(text)),
+        Value::Array(list) => list.iter().map(inline).collect(),
         Value::Table(table) => {
-            let pairs =
-                table.iter().map(|(name, entry)| format!("{} = {}", key(name), inline(entry)));
-            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
+            InlineTable::from_iter(table.iter().map(|(name, it)| (key(name), inline(it)))).into()
         }
-        _ => entry.to_string(),
+        _ => parsed(&entry.to_string()),
     }
 }
 
-fn key(name: &str) -> String {
-    let bare = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    if bare && !name.is_empty() { name.to_owned() } else { string(name) }
+fn key(name: &str) -> Key {
+    if name.contains(is_invisible) { parsed(&single_line(name)) } else { Key::new(name) }
 }
 
-fn string(text: &str) -> String {
-    if text.contains(['\\', '"']) && !text.contains(|c: char| c == '\'' || is_unseen(c)) {
-        format!("'{text}'")
-    } else {
-        format!("\"{}\"", escaped(text))
-    }
+/// Parsing is the only way to give `toml_edit` the exact spelling of a key or a value.
+fn parsed<T: std::str::FromStr<Err = toml_edit::TomlError>>(source: &str) -> T {
+    source.parse().expect("the TOML writer's output is valid")
 }
 
-/// Text on lines of its own. A space that ends a line is escaped, since editors strip those.
-fn paragraph(text: &str) -> String {
-    let lines = text.split('\n').map(|line| match line.strip_suffix(' ') {
-        Some(start) => escaped(start) + "\\u0020",
-        None => escaped(line),
-    });
-    format!("\"\"\"\n{}\"\"\"", lines.collect::<Vec<_>>().join("\n"))
+fn single_line(text: &str) -> String {
+    let builder = TomlStringBuilder::new(text);
+    let prefers_literal = text.contains(['\\', '"']) && !text.contains(is_invisible);
+    let literal = builder.as_literal().filter(|_| prefers_literal);
+    escape_invisible(&literal.unwrap_or(builder.as_basic()).to_toml_value())
 }
 
-fn escaped(text: &str) -> String {
-    let mut out = String::new();
-    for c in text.chars() {
-        match c {
-            '\\' | '"' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
-            _ if is_unseen(c) => out += &format!("\\u{:04X}", u32::from(c)),
-            _ => out.push(c),
+/// The string writer escapes only ASCII control characters.
+fn escape_invisible(quoted: &str) -> String {
+    let mut out = String::with_capacity(quoted.len());
+    for c in quoted.chars() {
+        match c != '\n' && is_invisible(c) {
+            true => out += &format!("\\u{:04X}", u32::from(c)),
+            false => out.push(c),
         }
     }
     out
 }
 
-fn is_unseen(c: char) -> bool {
+fn is_invisible(c: char) -> bool {
     c.is_control() || c == '\u{feff}' || c.is_whitespace() && c != ' '
 }
 
@@ -115,19 +102,21 @@ mod tests {
         #![proptest_config(crate::model::seeded())]
 
         #[test]
-        fn any_text_survives_an_editor_that_strips_line_ends(text in "[a \n\r\t\"'\\\\\0\u{7f}\u{a0}é#]{0,24}") {
+        fn text_survives_an_editor_that_strips_trailing_space(text in "[a \n\r\t\"'\\\\\0\u{7f}\u{a0}é#]{0,24}") {
             let inner = Table::from_iter([(text.clone(), Value::from(text.as_str()))]);
             let mut table = inner.clone();
             table.insert("list".into(), vec![Value::from(inner.clone())].into());
             table.insert("table".into(), Table::from_iter([("in".into(), inner.into())]).into());
-            let saved: Vec<String> = document(&table).lines().map(|line| line.trim_end().into()).collect();
+            let written = document(&table);
+            prop_assert!(!written.contains(|c| c != '\n' && is_invisible(c)));
+            let saved: Vec<String> = written.lines().map(|line| line.trim_end().into()).collect();
             prop_assert_eq!(saved.join("\n").parse::<Table>().unwrap(), table);
         }
     }
 
     #[test]
     fn points_stay_exact() {
-        let written = |text: &str| inline(&points(&text.parse().unwrap()));
+        let written = |text: &str| inline(&points(&text.parse().unwrap())).to_string();
         assert_eq!([written("4"), written("2.5"), written("10/3")], ["4", "2.5", "\"10/3\""]);
     }
 }
