@@ -18,28 +18,31 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let course = Course::open(global.course.as_deref())?;
     if let Some(id) = args.id {
         let items = course.load(&id)?.rubric.items;
-        print!("{}", headed(&["ITEM", "MARKS", "DECIDED BY", "TITLE"], items.iter().map(item_row)));
+        print!(
+            "{}",
+            with_heading(&["ITEM", "MARKS", "DECIDED BY", "TITLE"], items.iter().map(item_row))
+        );
         return Ok(Exit::Done);
     }
     let (mut rows, mut exit) = (Vec::new(), Exit::Done);
     for id in course.ids()? {
         match course.load(&id) {
             Ok(assignment) => rows.push(assignment_row(&assignment)),
-            Err(problem) => {
-                eprintln!("{}", problem.render(true));
+            Err(error) => {
+                eprintln!("{}", error.render(true));
                 exit = Exit::BadInput;
             }
         }
     }
     if !rows.is_empty() {
-        print!("{}", headed(&["ID", "MARKS", "CASES", "TITLE"], rows));
+        print!("{}", with_heading(&["ID", "MARKS", "CASES", "TITLE"], rows));
     } else if exit == Exit::Done {
-        eprintln!("This course has no assignment yet. Start one with `markwell new ID`.");
+        eprintln!("This course has no assignments yet. Start one with `markwell new ID`.");
     }
     Ok(exit)
 }
 
-fn headed(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+fn with_heading(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let heading = heading.iter().map(|name| paint(STRONG, name)).collect();
     table(&[heading].into_iter().chain(rows).collect::<Vec<_>>())
 }
@@ -50,12 +53,8 @@ fn assignment_row(Assignment { id, rubric, suites, .. }: &Assignment) -> Vec<Str
     let generated =
         if suites.iter().any(|suite| suite.generates()) { ", more generated" } else { "" };
     let cases = format!("{} visible, {hidden} hidden{generated}", cases().count() - hidden);
-    vec![
-        one_line(id),
-        rubric.max.round(rubric.decimals).to_string(),
-        cases,
-        one_line(&rubric.title),
-    ]
+    let marks = rubric.max.round(rubric.decimals).to_string();
+    vec![one_line(id), marks, cases, one_line(&rubric.title)]
 }
 
 fn item_row(item: &Item) -> Vec<String> {
@@ -67,8 +66,8 @@ fn item_row(item: &Item) -> Vec<String> {
     let source = match &item.source {
         Source::Cases { suite, .. } => format!("suite {}", one_line(suite)),
         Source::Rule => "source rule".to_owned(),
-        Source::Person { optional: true } => "a person, if at all".to_owned(),
-        Source::Person { optional: false } => "a person".to_owned(),
+        Source::Person { optional: true } => "manual (optional)".to_owned(),
+        Source::Person { optional: false } => "manual".to_owned(),
     };
     vec![one_line(&item.id), marks, source, one_line(&item.title)]
 }

@@ -1,31 +1,29 @@
-//! The files that sit beside a suite, and the names by which its keys point at them.
+//! Resolves the paths in course files. Helper files are the files under `testcases/ID/`.
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::table::Table;
 use crate::diag::{Diagnostic, suggest};
-use crate::encoding;
-use crate::model::{Blob, FilePattern, Files, Language, Program, Recipe};
+use crate::model::path::folder;
+use crate::model::{Blob, FilePattern, Files, Program, Recipe};
+use crate::{encoding, languages};
 
-/// A path that stays inside its folder, spelled as a key of [`Files`].
+/// Checks that `path` stays inside its folder, and returns it as a key of [`Files`].
 pub fn relative(table: &Table, key: &str, path: &str) -> Result<String, Diagnostic> {
-    let spelled = spelled(path);
-    let rooted = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
-    if rooted
-        || spelled.is_empty()
-        || spelled.split('/').any(|part| part == "..")
-        || path.contains('\0')
-    {
+    let normalized = spelled(path);
+    let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
+    let goes_up = normalized.split('/').any(|part| part == "..");
+    if is_absolute || goes_up || normalized.is_empty() || path.contains('\0') {
         let message = format!("`{path}` is not a file inside the folder");
         return Err(table.error(key, message, "write a relative path with no `..`"));
     }
-    Ok(spelled)
+    Ok(normalized)
 }
 
-/// A path with `/` between its steps, and no step that goes nowhere.
+/// `path` with `/` as its separator, and without empty and `.` components.
 pub fn spelled(path: &str) -> String {
-    let steps = path.split(['/', '\\']).filter(|step| !["", "."].contains(step));
-    steps.collect::<Vec<_>>().join("/")
+    let parts = path.split(['/', '\\']).filter(|part| !["", "."].contains(part));
+    parts.collect::<Vec<_>>().join("/")
 }
 
 /// Validates a name or pattern for a file of the submission, and normalizes each choice.
@@ -35,19 +33,25 @@ pub fn file_pattern(table: &Table, key: &str, pattern: &str) -> Result<FilePatte
     Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|").into())
 }
 
+/// The files whose paths start with `prefix`, by the rest of their paths.
+pub fn subfolder(files: &Files, prefix: &str) -> Files {
+    let inside = files.iter().filter_map(|(path, blob)| Some((path.strip_prefix(prefix)?, blob)));
+    inside.map(|(path, blob)| (path.to_owned(), blob.clone())).collect()
+}
+
 /// The names of the suites among an assignment's helper files.
 pub fn suite_names(helpers: &Files) -> impl Iterator<Item = &str> {
     let names = helpers.keys().filter_map(|path| path.strip_suffix(".toml"));
     names.filter(|name| !name.contains('/') && !name.starts_with('.'))
 }
 
-/// The file at `path`, however its accents are composed: macOS saves them apart.
+/// The file at `path`, ignoring Unicode normalization: macOS stores accents decomposed.
 pub fn find<'a>(helpers: &'a Files, path: &str) -> Option<&'a Blob> {
-    let alike = || helpers.iter().find(|(name, _)| name.nfc().eq(path.nfc()));
-    helpers.get(path).or_else(|| alike().map(|(_, blob)| blob))
+    let equivalent = || helpers.iter().find(|(name, _)| name.nfc().eq(path.nfc()));
+    helpers.get(path).or_else(|| equivalent().map(|(_, blob)| blob))
 }
 
-/// The helper file that the value `path` of `key` names, with its bytes as saved.
+/// The unchanged bytes of the helper file `path`, which is the value of `key`.
 pub fn file(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Blob, Diagnostic> {
     let name = relative(table, key, path)?;
     find(helpers, &name).cloned().ok_or_else(|| {
@@ -56,7 +60,7 @@ pub fn file(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Blo
     })
 }
 
-/// A checker or a generator, with the source files and headers that sit in its folder.
+/// A checker, examiner or generator, with the source files and headers in its folder.
 pub fn program(
     table: &Table,
     key: &str,
@@ -65,28 +69,27 @@ pub fn program(
 ) -> Result<Program, Diagnostic> {
     let source = file(table, key, path, helpers)?;
     let main = relative(table, key, path)?;
-    let Some(language) = Language::of_file(&main) else {
-        let help = "write it in Python, C, C++, Java, JavaScript or Rust";
-        return Err(table.error(key, format!("`{path}` is in no known language"), help));
+    let Some(language) = languages::id_of_file(&main) else {
+        let help = format!("write it in {}", languages::names());
+        return Err(table.error(key, format!("the language of `{path}` is not supported"), help));
     };
-    let folder = |path: &str| path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
     let belongs = |name: &str| {
         let header = name.ends_with(".h") || name.ends_with(".hpp");
-        folder(name) == folder(&main) && (header || Language::of_file(name) == Some(language))
+        folder(name) == folder(&main) && (header || languages::id_of_file(name) == Some(language))
     };
-    let beside = helpers.iter().filter(|(name, _)| belongs(name));
-    let mut files: Files = beside.map(|(name, blob)| (name.clone(), blob.clone())).collect();
+    let siblings = helpers.iter().filter(|(name, _)| belongs(name));
+    let mut files: Files = siblings.map(|(name, blob)| (name.clone(), blob.clone())).collect();
     files.insert(main.clone(), tidy(source));
     let recipe = Recipe { language: Some(language), ..Recipe::default() };
     Ok(Program { files, main, recipe })
 }
 
 /// Undoes what a Windows editor or checkout does to a text file: a byte-order mark,
-/// UTF-16, and CRLF at the end of every line. Anything else is left as it is.
+/// UTF-16, and CRLF at the end of every line. Binary files and mixed line endings are kept.
 pub fn tidy(blob: Blob) -> Blob {
-    let binary = |text: &str| text.chars().any(|c| c.is_control() && !c.is_whitespace());
+    let is_binary = |text: &str| text.chars().any(|c| c.is_control() && !c.is_whitespace());
     let text = match encoding::unicode(&blob) {
-        Ok(text) if !binary(&text) => text,
+        Ok(text) if !is_binary(&text) => text,
         _ => return blob,
     };
     let line_ends = text.matches('\n').count();

@@ -1,8 +1,9 @@
-//! Reads a TOML file table by table, so that every error has a line, a column and a mend.
+//! Reads a TOML file table by table, so that every error has a line, a column and a fix.
 //!
 //! Several structs may share one table, each taking the keys that it knows;
-//! [`Table::only`] then refuses the keys that none of them has.
+//! [`Table::only`] then rejects the keys that none of them knows.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::de::{self, DeserializeOwned};
@@ -12,7 +13,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 use crate::diag::{Diagnostic, suggest};
 use crate::encoding;
 
-/// A TOML file's name, as errors give it, and its text with every line end a line feed.
+/// A TOML file: its name for error messages, and its text with LF line endings.
 pub struct Document {
     pub name: String,
     pub text: String,
@@ -21,16 +22,9 @@ pub struct Document {
 impl Document {
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let name = name.into();
-        match encoding::unicode(bytes) {
-            // TOML allows no bare carriage return, so this changes no valid file's meaning.
-            Ok(text) => Ok(Self { name, text: text.replace("\r\n", "\n").replace('\r', "\n") }),
-            Err(offset) => {
-                let text = String::from_utf8_lossy(bytes);
-                let message = "this is neither UTF-8 nor UTF-16, so its letters are ambiguous";
-                let error = Diagnostic::new(message, "save the file as UTF-8");
-                Err(error.at(name, &text, offset..offset + 3))
-            }
-        }
+        // TOML allows no bare carriage return, so this changes no valid file's meaning.
+        let text = decode_text(&name, bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { name, text })
     }
 
     pub fn root(&self) -> Result<Table<'_>, Diagnostic> {
@@ -38,11 +32,8 @@ impl Document {
             let span = error.span().unwrap_or(0..0);
             let before = &self.text[..self.text.floor_char_boundary(span.start)];
             let line = self.text[before.rfind('\n').map_or(0, |at| at + 1)..].lines().next();
-            self.error(
-                span,
-                error.message(),
-                syntax_mend(error.message(), line.unwrap_or_default()),
-            )
+            let help = syntax_help(error.message(), line.unwrap_or_default());
+            self.error(span, error.message(), help)
         })?;
         Ok(Table { document: self, span: 0..0, entries: table.into_inner() })
     }
@@ -50,6 +41,14 @@ impl Document {
     fn error(&self, span: Range<usize>, message: &str, help: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message, help).at(&self.name, &self.text, span)
     }
+}
+
+/// Decodes the file `name` as UTF-8 or UTF-16. Guessing another encoding could change a mark.
+pub fn decode_text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
+    encoding::unicode(bytes).map_err(|offset| {
+        let error = Diagnostic::new("the file is not UTF-8 or UTF-16", "save the file as UTF-8");
+        error.at(name, &String::from_utf8_lossy(bytes), offset..offset + 3)
+    })
 }
 
 /// One table of a [`Document`].
@@ -60,32 +59,28 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Takes the keys that `T` has. A struct nested in `T` should deny unknown fields.
+    /// Reads the keys that `T` has. Structs nested in `T` should deny unknown fields.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         let known = keys::<T>();
         let entries = self.entries.iter().filter(|(key, _)| known.contains(&&**key.get_ref()));
         let entries = entries.map(|(key, value)| (key.clone(), value.clone())).collect();
-        T::deserialize(Deserializer::from(Spanned::new(self.span.clone(), entries))).map_err(
-            |error| {
-                let (message, help) = explain(error.message());
-                self.document.error(error.span().unwrap_or(self.span.clone()), &message, help)
-            },
-        )
+        let deserializer = Deserializer::from(Spanned::new(self.span.clone(), entries));
+        T::deserialize(deserializer).map_err(|error| {
+            let (message, help) = explain(error.message());
+            self.document.error(error.span().unwrap_or(self.span.clone()), &message, help)
+        })
     }
 
-    /// Refuses any key that is in none of the lists, which come from [`keys`].
+    /// Rejects any key that is in none of the lists, which come from [`keys`].
     pub fn only(&self, known: &[&[&str]]) -> Result<(), Diagnostic> {
         let known = || known.iter().flat_map(|list| list.iter().copied());
-        match self.entries.keys().find(|key| !known().any(|name| name == key.get_ref())) {
-            None => Ok(()),
-            Some(key) => {
-                let message = format!("unknown key `{}`", key.get_ref());
-                Err(self.document.error(key.span(), &message, suggest(key.get_ref(), known())))
-            }
-        }
+        let unknown = self.entries.keys().find(|key| !known().any(|name| name == key.get_ref()));
+        let Some(key) = unknown else { return Ok(()) };
+        let message = format!("unknown key `{}`", key.get_ref());
+        Err(self.document.error(key.span(), &message, suggest(key.get_ref(), known())))
     }
 
-    /// [`Self::read`] for a table that belongs to `T` alone.
+    /// Like [`Self::read`], but rejects keys that `T` does not have.
     pub fn read_all<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         self.only(&[keys::<T>()])?;
         self.read()
@@ -99,8 +94,8 @@ impl<'a> Table<'a> {
     pub fn child(&self, key: &str) -> Result<Option<Self>, Diagnostic> {
         let Some(value) = self.entries.get(key) else { return Ok(None) };
         let help = format!("write it as `[{key}]` or `{key} = {{ ... }}`");
-        let refuse = || self.error(key, format!("`{key}` must be a table"), help);
-        self.nested(value).map(Some).ok_or_else(refuse)
+        let error = || self.error(key, format!("`{key}` must be a table"), help);
+        self.nested(value).map(Some).ok_or_else(error)
     }
 
     /// The tables of the list under `key`.
@@ -136,14 +131,14 @@ pub fn keys<T: DeserializeOwned>() -> &'static [&'static str] {
     found
 }
 
-/// Notes the field names that serde offers, and reads nothing.
+/// A deserializer that records a struct's field names and then fails.
 struct KeyProbe<'a>(&'a mut &'static [&'static str]);
 
 impl<'de> de::Deserializer<'de> for KeyProbe<'_> {
     type Error = de::value::Error;
 
     fn deserialize_any<V: de::Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
-        Err(de::Error::custom("only the keys are wanted"))
+        Err(de::Error::custom("only the field names are read"))
     }
 
     fn deserialize_struct<V: de::Visitor<'de>>(
@@ -162,7 +157,7 @@ impl<'de> de::Deserializer<'de> for KeyProbe<'_> {
     }
 }
 
-/// Puts one of serde's messages into an instructor's words, with a mend.
+/// Rewrites a serde error as a message and a fix for someone who does not know Rust.
 fn explain(message: &str) -> (String, String) {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match quoted.split_first() {
@@ -171,37 +166,39 @@ fn explain(message: &str) -> (String, String) {
             (format!("unknown {noun} `{word}`"), suggest(word, known.iter().copied()))
         }
         Some((key, _)) if message.starts_with("missing field") => {
-            (format!("the key `{key}` is missing"), format!("add `{key} = ...` here"))
+            (format!("missing key `{key}`"), format!("add `{key} = ...` here"))
         }
         _ => match message.rsplit_once(", expected ") {
-            Some((found, wanted)) => {
+            Some((found, expected)) => {
                 let found = found.rsplit_once(": ").map_or(found, |(_, value)| value);
-                let wanted = match wanted {
+                let expected = match expected {
                     "a string" => "text in quotes",
                     "a boolean" => "true or false, with no quotes",
                     "a sequence" => "a list in square brackets",
                     "a map" => "a table, as in { name = \"value\" }",
                     "f64" => "a number, with no quotes",
-                    "u8" | "u32" | "u64" | "usize" => "a whole number from 0 up, and not too large",
+                    "u8" | "u32" | "u64" | "usize" => {
+                        "a whole number that is not negative or too large"
+                    }
                     other => other,
                 };
-                (format!("the wrong kind of value: {found}"), format!("write {wanted}"))
+                (format!("invalid value: {found}"), format!("write {expected}"))
             }
             None => (message.to_owned(), "change this value".to_owned()),
         },
     }
 }
 
-fn syntax_mend(message: &str, line: &str) -> &'static str {
+fn syntax_help(message: &str, line: &str) -> &'static str {
     if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-        "this line has a no-break space, as text from a web page often does: type a plain one"
+        "replace the no-break space in this line with a normal space; web pages often have them"
     } else if message.contains("duplicate") {
-        "keep one of the two; a list of tables takes double brackets, as in `[[case]]`"
+        "remove one of them; a list of tables needs double brackets, as in `[[case]]`"
     } else if message.contains("escape") {
         "double the backslash, or put the text in 'single quotes'"
     } else if message.contains("string") {
         "put text in straight \"quotes\", or \"\"\"three quotes\"\"\" if it has several lines"
     } else {
-        "each line is `key = value`, a `[table]`, a `[[list]]` entry or a `# comment`"
+        "each line must be `key = value`, a `[table]`, a `[[list]]` entry or a `# comment`"
     }
 }

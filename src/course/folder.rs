@@ -1,4 +1,4 @@
-//! Finds a course, on disk or inside the binary, and reads its files.
+//! Finds a course, on disk or embedded in the binary, and loads its assignments.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -6,7 +6,8 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
-use super::{Assignment, Suite, rubric, suite, support};
+use super::rubric::{self, LoadedRubric};
+use super::{Assignment, Suite, suite, support};
 use crate::config::helpers;
 use crate::config::table::Document;
 use crate::diag::{Diagnostic, suggest};
@@ -19,14 +20,14 @@ static BUILT_IN: [(&str, Dir<'_>); 3] = [
 ];
 
 const MAX_TOML_BYTES: usize = 32 << 20;
-const MAX_FOLDER_BYTES: u64 = 1 << 30;
+const MAX_FOLDER_GIB: u64 = 1;
 const MAX_FOLDER_FILES: usize = 50_000;
 
-/// A course folder, or a course that is held in memory, as the built-in one is.
+/// A course folder, or a course in memory such as the built-in one.
 #[derive(Clone, Debug)]
-pub struct Course {
-    folder: Option<PathBuf>,
-    carried: Files,
+pub enum Course {
+    Folder(PathBuf),
+    Memory(Files),
 }
 
 impl Course {
@@ -34,11 +35,11 @@ impl Course {
     pub fn open(folder: Option<&Path>) -> Result<Self, Diagnostic> {
         match folder {
             Some(folder) if !folder.join("rubrics").is_dir() => {
-                let help = "give --course the folder that holds rubrics/ and testcases/, \
+                let help = "set --course to the folder that contains rubrics/ and testcases/, \
                             or start one with `markwell new`";
-                Err(Diagnostic::new("this is no course folder", help).in_file(folder.display()))
+                Err(Diagnostic::new("not a course folder", help).in_file(folder.display()))
             }
-            Some(folder) => Ok(Self { folder: Some(folder.to_owned()), carried: Files::new() }),
+            Some(folder) => Ok(Self::Folder(folder.to_owned())),
             None if Path::new("rubrics").is_dir() => Self::open(Some(Path::new("."))),
             None => Ok(Self::built_in()),
         }
@@ -51,18 +52,21 @@ impl Course {
         Self::of_files(files.collect())
     }
 
-    /// A course of files named as in a course folder, such as `rubrics/ID.toml`.
-    pub fn of_files(carried: Files) -> Self {
-        Self { folder: None, carried }
+    /// A course in memory. The keys are paths such as `rubrics/ID.toml`.
+    pub fn of_files(files: Files) -> Self {
+        Self::Memory(files)
     }
 
     /// Everything under `testcases/ID/`, whether or not the assignment is valid.
     pub fn helpers(&self, id: &str) -> Result<Files, Diagnostic> {
-        self.files("testcases", id)
+        self.files(&format!("testcases/{id}"))
     }
 
     pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref()
+        match self {
+            Self::Folder(folder) => Some(folder),
+            Self::Memory(_) => None,
+        }
     }
 
     /// The folder `testcases/ID`, for a command that changes it.
@@ -76,7 +80,7 @@ impl Course {
     }
 
     pub fn ids(&self) -> Result<Vec<String>, Diagnostic> {
-        let rubrics = self.files("rubrics", "")?;
+        let rubrics = self.files("rubrics")?;
         let ids = rubrics.keys().filter_map(|name| name.strip_suffix(".toml"));
         Ok(ids.filter(|id| !id.contains('/') && !id.starts_with('.')).map(String::from).collect())
     }
@@ -91,14 +95,14 @@ impl Course {
         Ok(assignment)
     }
 
-    /// Like [`Self::load`], for a command that gives no marks: the rubric need have no items.
+    /// Like [`Self::load`], but allows a rubric with no items. For commands that give no marks.
     pub fn load_draft(&self, id: &str) -> Result<Assignment, Diagnostic> {
         let ids = self.ids()?;
         let file = format!("{id}.toml");
         let known = ids.iter().any(|known| known == id);
-        let Some(rubric_file) = self.files("rubrics", "")?.remove(&file).filter(|_| known) else {
-            let place = match &self.folder {
-                Some(_) => self.name("rubrics"),
+        let Some(rubric_file) = self.files("rubrics")?.remove(&file).filter(|_| known) else {
+            let place = match self.folder() {
+                Some(_) => self.display_path("rubrics"),
                 None => "the built-in course (choose another with --course)".to_owned(),
             };
             let message = format!("there is no assignment `{id}` in {place}");
@@ -107,18 +111,11 @@ impl Course {
         let helpers = self.helpers(id)?;
         let document = self.document(&format!("rubrics/{file}"), &rubric_file)?;
         let load = |name: &str| self.read_suite(id, &helpers, name);
-        let mut read = rubric::read(&document, &load, &helpers)?;
-        read.rubric.provided = support::provided(&read.suites);
-        Ok(Assignment {
-            id: id.to_owned(),
-            rubric: read.rubric,
-            rubric_file,
-            suites: read.suites,
-            rules: read.rules,
-            gates: read.gates,
-            reference: self.files("reference", id)?,
-            helpers,
-        })
+        let LoadedRubric { mut rubric, suites, rules, gates } =
+            rubric::read(&document, &load, &helpers)?;
+        rubric.provided = support::provided(&suites);
+        let (id, reference) = (id.to_owned(), self.files(&format!("reference/{id}"))?);
+        Ok(Assignment { id, rubric, rubric_file, suites, rules, gates, reference, helpers })
     }
 
     /// Any suite of the assignment, whether or not its rubric names it.
@@ -129,14 +126,14 @@ impl Course {
         })
     }
 
-    /// The TOML file at `path` in the course, named as errors should name it.
+    /// Decodes the TOML file at `path`, which is relative to the course folder.
     pub fn document(&self, path: &str, bytes: &[u8]) -> Result<Document, Diagnostic> {
         if bytes.len() > MAX_TOML_BYTES {
-            let message = format!("a TOML file may have {} MiB at most", MAX_TOML_BYTES >> 20);
+            let message = format!("this TOML file is larger than {} MiB", MAX_TOML_BYTES >> 20);
             let help = "move long inputs and outputs to `stdin_file` and `stdout_file`";
-            return Err(Diagnostic::new(message, help).in_file(self.name(path)));
+            return Err(Diagnostic::new(message, help).in_file(self.display_path(path)));
         }
-        Document::decode(self.name(path), bytes)
+        Document::decode(self.display_path(path), bytes)
     }
 
     fn read_suite(
@@ -152,27 +149,23 @@ impl Course {
         suite::read(name, &document, helpers).map(Some)
     }
 
-    fn name(&self, path: &str) -> String {
+    fn display_path(&self, path: &str) -> String {
         match self.folder() {
             Some(folder) if folder != Path::new(".") => folder.join(path).display().to_string(),
             _ => path.to_owned(),
         }
     }
 
-    /// Everything under `top/inner`, which need not exist.
-    fn files(&self, top: &str, inner: &str) -> Result<Files, Diagnostic> {
-        if let Some(folder) = &self.folder {
-            return from_disk(&folder.join(top).join(inner));
+    /// Everything under `path`, which need not exist.
+    fn files(&self, path: &str) -> Result<Files, Diagnostic> {
+        match self {
+            Self::Folder(folder) => from_disk(&folder.join(path)),
+            Self::Memory(files) => Ok(helpers::subfolder(files, &format!("{path}/"))),
         }
-        let prefix = if inner.is_empty() { format!("{top}/") } else { format!("{top}/{inner}/") };
-        let within = |(path, blob): (&String, &Blob)| {
-            Some((path.strip_prefix(&prefix)?.to_owned(), blob.clone()))
-        };
-        Ok(self.carried.iter().filter_map(within).collect())
     }
 }
 
-/// Everything under a folder that is inside the binary.
+/// Everything under a folder that is embedded in the binary.
 pub fn carried(root: &'static Dir<'static>) -> Files {
     let mut files = Files::new();
     let mut folders = vec![root];
@@ -187,44 +180,38 @@ pub fn carried(root: &'static Dir<'static>) -> Files {
 }
 
 fn from_disk(root: &Path) -> Result<Files, Diagnostic> {
-    let unreadable = |path: &Path, error: &dyn std::error::Error| {
-        Diagnostic::new(format!("this can't be read: {error}"), "check that it exists and is yours")
-            .in_file(path.display())
-    };
     let mut files = Files::new();
-    match fs::metadata(root) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(files),
-        _ => {}
+    if fs::metadata(root).is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+        return Ok(files);
     }
     let mut total = 0;
     let entries = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
-    for entry in entries.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
-        let entry = entry.map_err(|error| unreadable(root, &error))?;
+    for entry in entries.filter_entry(|entry| !is_ignored(&entry.file_name().to_string_lossy())) {
+        let entry = entry.map_err(|error| Diagnostic::unreadable(root, error))?;
         let name = entry.path().strip_prefix(root).ok().and_then(key);
         let Some(name) = name.filter(|_| entry.file_type().is_file()) else { continue };
         total += fs::metadata(entry.path()).map_or(0, |metadata| metadata.len());
-        if total > MAX_FOLDER_BYTES || files.len() >= MAX_FOLDER_FILES {
-            let message = format!(
-                "this folder holds more than {} GiB or {MAX_FOLDER_FILES} files",
-                MAX_FOLDER_BYTES >> 30
-            );
-            let help = "move out what the assignment doesn't use, or generate the large cases";
+        if total > MAX_FOLDER_GIB << 30 || files.len() >= MAX_FOLDER_FILES {
+            let message =
+                format!("this folder has over {MAX_FOLDER_GIB} GiB or {MAX_FOLDER_FILES} files");
+            let help = "remove unused files, or generate the large cases";
             return Err(Diagnostic::new(message, help).in_file(root.display()));
         }
-        let bytes = fs::read(entry.path()).map_err(|error| unreadable(entry.path(), &error))?;
+        let path = entry.path();
+        let bytes = fs::read(path).map_err(|error| Diagnostic::unreadable(path, error))?;
         files.insert(name, Blob::new(bytes));
     }
     Ok(files)
 }
 
-/// A relative path as a key of [`Files`], unless it is litter.
+/// A relative path as a key of [`Files`], unless it is ignored.
 fn key(path: &Path) -> Option<String> {
     let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-    (!parts.iter().any(|part| is_litter(part))).then(|| parts.join("/"))
+    (!parts.iter().any(|part| is_ignored(part))).then(|| parts.join("/"))
 }
 
-/// What editors, interpreters and desktops leave behind.
-fn is_litter(name: &str) -> bool {
+/// Files that editors, interpreters and file managers create.
+fn is_ignored(name: &str) -> bool {
     const NAMES: [&str; 6] =
         ["__pycache__", ".git", ".DS_Store", "Thumbs.db", ".mypy_cache", ".ruff_cache"];
     NAMES.contains(&name) || name.starts_with("._") || name.starts_with(".#")

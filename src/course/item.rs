@@ -7,22 +7,22 @@ use super::{Suite, policy};
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::{Diagnostic, suggest};
-use crate::model::{COPIED, Effect, Item, LATE_DAYS, Points, Sharing, Show, Source, Tier};
+use crate::model::{self, Effect, Item, Points, Sharing, Show, Source, Tier};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ItemKeys {
-    /// Names the item in results and in a person's marks, so keep it once grading has begun.
+    /// Identifies the item in results and manual marks. Do not change it after grading starts.
     id: String,
-    /// What students read. The default is the id.
+    /// The title that students see. The default is the id.
     title: Option<String>,
     /// The id of the item's `[[group]]`.
     group: Option<String>,
-    /// What the item adds when met; if negative, what it takes off when not met.
+    /// The marks for meeting the item. A negative number is a deduction for not meeting it.
     marks: Option<Points>,
-    /// Extra credit: the item adds to the score, but not to the total that it is out of.
+    /// Extra credit: the item adds to the score, but not to the maximum.
     #[serde(default)]
     bonus: bool,
-    /// When the item is not met, its group (or else the total) is held to this.
+    /// If the item is not met, the most that its group (or else the total) can earn.
     cap: Option<Points>,
     /// The suite whose cases decide the item.
     pub(super) suite: Option<String>,
@@ -31,24 +31,24 @@ pub struct ItemKeys {
     /// One failed case loses all the marks.
     #[serde(default)]
     all_or_nothing: bool,
-    /// Each failed case takes its weight off the marks, down to 0.
+    /// Subtract the weight of each failed case from the marks, down to 0.
     #[serde(default)]
     subtract: bool,
-    /// Steps of marks; the best one reached counts.
+    /// Levels of marks. The highest one that is reached counts.
     #[serde(default)]
     tiers: Vec<TierKeys>,
-    /// A person marks the item.
+    /// The item is marked manually.
     #[serde(default)]
     manual: bool,
-    /// A person may mark it; until then it is 0 and holds up no grade.
+    /// With `manual`: the item is 0 until it is marked, and the grade does not wait for it.
     #[serde(default)]
     optional: bool,
     /// The file of the submission that the item is about: a name or a pattern.
     file: Option<String>,
-    /// What a marker looks for. Students never see it.
+    /// A checklist for the marker. Students never see it.
     #[serde(default)]
     marking_points: Vec<String>,
-    /// Further evidence for a marker.
+    /// Extra evidence to show to the marker.
     #[serde(default)]
     show: Vec<Show>,
 }
@@ -56,11 +56,11 @@ pub struct ItemKeys {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct TierKeys {
-    /// What this tier gives.
+    /// The marks for reaching this tier.
     marks: Points,
     /// Count only the cases that have this tag.
     tag: Option<String>,
-    /// How much of their weight must pass. The default is 100.
+    /// The percentage of the cases, by weight, that must pass. The default is 100.
     percent: Option<Points>,
 }
 
@@ -72,17 +72,13 @@ impl ItemKeys {
         table.read()
     }
 
-    /// Makes the item. `suite` is the one that these keys name.
+    /// Validates the keys. `suite` is the suite that they name.
     pub(super) fn item(self, table: &Table, suite: Option<&Suite>) -> Result<Item, Diagnostic> {
         self.check_id(table)?;
         let effect = self.effect(table)?;
         if self.bonus && !matches!(effect, Effect::Adds(_)) {
-            let message = "a bonus item must add marks";
-            return Err(table.error(
-                "bonus",
-                message,
-                "give it positive `marks`, or remove `bonus`",
-            ));
+            let help = "give it positive `marks`, or remove `bonus`";
+            return Err(table.error("bonus", "a bonus item must add marks", help));
         }
         let source = self.source(table, suite, &effect)?;
         let file = self.file.map(|file| helpers::file_pattern(table, "file", &file)).transpose()?;
@@ -102,11 +98,11 @@ impl ItemKeys {
     fn check_id(&self, table: &Table) -> Result<(), Diagnostic> {
         let id = &self.id;
         if id.trim().is_empty() || id.chars().any(char::is_control) {
-            return Err(table.error("id", "this id can't be typed", "use letters, digits and `-`"));
+            return Err(table.error("id", "invalid item id", "use letters, digits and `-`"));
         }
-        if id == LATE_DAYS || id.starts_with(&format!("{COPIED}:")) {
-            let message = format!("Markwell keeps the id `{id}` for its own use");
-            return Err(table.error("id", message, "choose another"));
+        if model::is_reserved_item_id(id) {
+            let message = format!("the id `{id}` is reserved");
+            return Err(table.error("id", message, "choose another id"));
         }
         Ok(())
     }
@@ -120,13 +116,9 @@ impl ItemKeys {
             }
             (None, Some(cap)) => Ok(Effect::Caps(cap)),
             (Some(_), Some(_)) => {
-                Err(table.error("cap", "this item has both `marks` and `cap`", "make two items"))
+                Err(table.error("cap", "this item has both `marks` and `cap`", "use two items"))
             }
-            (None, None) => Err(table.error(
-                "marks",
-                "this item has no `marks`",
-                "add them, as in `marks = 10`",
-            )),
+            (None, None) => Err(table.error("marks", "missing key `marks`", "add `marks = ...`")),
         }
     }
 
@@ -136,13 +128,12 @@ impl ItemKeys {
         suite: Option<&Suite>,
         effect: &Effect,
     ) -> Result<Source, Diagnostic> {
-        let (source, idle): (_, &[&str]) = match (suite, table.has("rule"), self.manual) {
+        let (source, unused_keys): (_, &[&str]) = match (suite, table.has("rule"), self.manual) {
             (Some(suite), false, false) => {
                 check_tag(table, "tag", suite, [self.tag.as_ref(), None])?;
                 let sharing = self.sharing(table, suite, effect)?;
-                let source =
-                    Source::Cases { suite: suite.name.clone(), tag: self.tag.clone(), sharing };
-                (source, &["optional", "file"])
+                let (suite, tag) = (suite.name.clone(), self.tag.clone());
+                (Source::Cases { suite, tag, sharing }, &["optional", "file"])
             }
             (None, true, false) => {
                 (Source::Rule, &["optional", "tag", "all_or_nothing", "subtract", "tiers"])
@@ -152,17 +143,13 @@ impl ItemKeys {
                 &["tag", "all_or_nothing", "subtract", "tiers"],
             ),
             _ => {
-                let message =
-                    format!("the item `{}` needs exactly one thing to decide it", self.id);
-                let help = "give it `suite = \"NAME\"`, or `rule = { ... }`, or `manual = true`";
+                let message = "an item needs exactly one of `suite`, `rule` and `manual`";
+                let help = "write `suite = \"NAME\"`, `rule = { ... }` or `manual = true`";
                 return Err(table.error("id", message, help));
             }
         };
-        match idle.iter().find(|key| table.has(key)) {
-            Some(key) => {
-                let message = format!("`{key}` has no effect on an item of this kind");
-                Err(table.error(key, message, "remove it"))
-            }
+        match unused_keys.iter().find(|key| table.has(key)) {
+            Some(key) => Err(table.error(key, format!("`{key}` has no effect here"), "remove it")),
             None => Ok(source),
         }
     }
@@ -180,15 +167,16 @@ impl ItemKeys {
             (false, false, true) => {}
             _ => {
                 let help = "keep one of `all_or_nothing`, `subtract` and `tiers`";
-                return Err(table.error("id", "this item shares its marks in two ways", help));
+                return Err(table.error("id", "this item has conflicting keys", help));
             }
         }
         let best = self.tiers.iter().map(|tier| &tier.marks).max();
         let fits =
             matches!(effect, Effect::Adds(marks) if marks.is_positive() && Some(marks) == best);
         if !fits || self.tiers.iter().any(|tier| tier.marks.is_negative()) {
-            let help = "give the best tier the item's own marks and the others less, down to 0";
-            return Err(table.error("tiers", "these tiers don't fit the item", help));
+            let help =
+                "the top tier must equal the item's positive `marks`, and none may be negative";
+            return Err(table.error("tiers", "the tiers don't match the item's marks", help));
         }
         let tier = |keys: &TierKeys| {
             check_tag(table, "tiers", suite, [self.tag.as_ref(), keys.tag.as_ref()])?;
@@ -200,7 +188,7 @@ impl ItemKeys {
     }
 }
 
-/// Refuses a choice of cases that weighs nothing, since marks could not be shared among them.
+/// Rejects a selection of cases whose total weight is 0: marks can't be shared among them.
 fn check_tag(
     table: &Table,
     key: &str,
@@ -209,18 +197,17 @@ fn check_tag(
 ) -> Result<(), Diagnostic> {
     let generated = suite.generates().then_some(&suite.blank);
     let cases = || suite.cases.iter().chain(generated);
-    let chosen = cases().filter(|case| tags.iter().flatten().all(|tag| case.tags.contains(tag)));
-    match (chosen.map(|case| &case.weight).max(), tags.iter().flatten().last()) {
+    let selected = cases().filter(|case| tags.iter().flatten().all(|tag| case.tags.contains(tag)));
+    match (selected.map(|case| &case.weight).max(), tags.iter().flatten().last()) {
         (Some(weight), _) if weight.is_positive() => Ok(()),
         (None, Some(tag)) => {
             let known = cases().flat_map(|case| &case.tags).map(String::as_str);
-            let message =
-                format!("no case of `{}` that counts here has the tag `{tag}`", suite.name);
+            let message = format!("no selected case of `{}` has the tag `{tag}`", suite.name);
             Err(table.error(key, message, suggest(tag, known)))
         }
         _ => {
-            let message = format!("no case of `{}` has any weight for this item", suite.name);
-            Err(table.error("suite", message, "give it a case with a `weight` above 0"))
+            let message = format!("this item's cases in `{}` have no weight", suite.name);
+            Err(table.error("suite", message, "give a case a `weight` above 0"))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reads a rubric's due time and its letter grades.
+//! Reads a rubric's time zone, late policy and letter grades.
 
 use std::collections::BTreeMap;
 
@@ -14,17 +14,16 @@ use crate::model::{Deadline, Letter, Points};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct LateKeys {
-    /// When the work is due, as in "2026-10-31 23:59". The whole of that minute is on time.
+    /// When the work is due, as in "2026-10-31 23:59". All of that minute counts as on time.
     /// The default is the `cutoff`.
     #[schemars(with = "Option<String>")]
     due: Option<toml::Value>,
-    /// The percentage of the earned mark that each started day costs. It may be left out where
-    /// there is a `cutoff`.
+    /// The percentage of the earned mark lost for each started day. Optional with a `cutoff`.
     per_day: Option<Points>,
-    /// The time after which work earns 0, written as `due` is.
+    /// The time after which work earns 0, in the same format as `due`.
     #[schemars(with = "Option<String>")]
     cutoff: Option<toml::Value>,
-    /// Minutes by which the due time is quietly put off.
+    /// Extra minutes after the due time that still count as on time.
     #[serde(default)]
     grace: u32,
 }
@@ -33,8 +32,8 @@ pub fn zone(table: &Table, name: &str) -> Result<TimeZone, Diagnostic> {
     TimeZone::get(name).map_err(|_| {
         let names: Vec<String> = tz::db().available().map(|name| name.to_string()).collect();
         let help = suggest(name, names.iter().map(String::as_str));
-        let help = if help.ends_with('?') { &help } else { "name one such as \"Europe/Paris\"" };
-        table.error("zone", format!("`{name}` is no time zone"), help)
+        let help = if help.ends_with('?') { &help } else { "use one such as \"Europe/Paris\"" };
+        table.error("zone", format!("unknown time zone `{name}`"), help)
     })
 }
 
@@ -52,7 +51,7 @@ pub fn deadline(table: &Table, zone: Option<&TimeZone>) -> Result<Deadline, Diag
         return Err(table.error("cutoff", message, "make it the same as `due`, or later"));
     }
     let Some(per_day) = keys.per_day.or(cutoff.map(|_| Points::zero())) else {
-        let help = "add the percentage that each day costs, as in `per_day = 10`, or a `cutoff`";
+        let help = "add the percentage lost per day, as in `per_day = 10`, or a `cutoff`";
         return Err(table.error("per_day", "`[late]` has no `per_day`", help));
     };
     let per_day = percentage(table, "per_day", per_day)?;
@@ -66,21 +65,21 @@ fn time(
     zone: Option<&TimeZone>,
 ) -> Result<Timestamp, Diagnostic> {
     let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
-    let time = match (text.parse::<Timestamp>(), civil(&text), zone) {
-        (Ok(instant), ..) => Ok(instant),
-        (_, Some(time), Some(zone)) => zone.to_timestamp(time).map_err(drop),
-        (_, Some(_), None) => {
-            let help = "add a line such as `zone = \"Europe/Paris\"` at the top of the rubric";
-            return Err(table.error(key, "this time is in no zone", help));
-        }
-        (_, None, _) => Err(()),
+    let invalid = || {
+        let help = "write the year first, as in \"2026-10-31 23:59\"";
+        table.error(key, format!("invalid time `{text}`"), help)
     };
-    let help = "write it year first, as in \"2026-10-31 23:59\"";
-    time.map_err(|()| table.error(key, format!("`{text}` is no time"), help))
+    if let Ok(instant) = text.parse() {
+        return Ok(instant);
+    }
+    let time = local_time(&text).ok_or_else(invalid)?;
+    let help = "add a line such as `zone = \"Europe/Paris\"` at the top of the rubric";
+    let zone = zone.ok_or_else(|| table.error(key, "this time has no time zone", help))?;
+    zone.to_timestamp(time).map_err(|_| invalid())
 }
 
-/// A day with no time is due at its last minute.
-fn civil(text: &str) -> Option<DateTime> {
+/// A date without a time means 23:59.
+fn local_time(text: &str) -> Option<DateTime> {
     if text.contains(':') {
         text.parse().ok()
     } else {
@@ -90,8 +89,7 @@ fn civil(text: &str) -> Option<DateTime> {
 
 pub fn percentage(table: &Table, key: &str, value: Points) -> Result<Points, Diagnostic> {
     if value.is_negative() || value > 100.into() {
-        let message = format!("`{key}` is a percentage");
-        return Err(table.error(key, message, "write a number from 0 to 100"));
+        return Err(table.error(key, "invalid percentage", "write a number from 0 to 100"));
     }
     Ok(value)
 }
@@ -104,17 +102,13 @@ pub fn letters(root: &Table, scale: BTreeMap<String, Points>) -> Result<Vec<Lett
         let from = percentage(&table, &letter, from)?;
         if let Some(other) = letters.iter().find(|other| other.from == from) {
             let message = format!("`{}` and `{letter}` both start at {from}%", other.letter);
-            return Err(table.error(
-                &letter,
-                message,
-                "give each letter its own lowest percentage",
-            ));
+            return Err(table.error(&letter, message, "give each letter a different percentage"));
         }
         letters.push(Letter { letter, from });
     }
     letters.sort_by(|a, b| b.from.cmp(&a.from));
     if letters.last().is_some_and(|lowest| !lowest.from.is_zero()) {
-        let help = "add one that starts at 0, as in `F = 0`";
+        let help = "add a letter that starts at 0, as in `F = 0`";
         return Err(root.error("letters", "the lowest marks have no letter", help));
     }
     Ok(letters)

@@ -17,21 +17,21 @@ const MAX_DECIMALS: u8 = 6;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RubricKeys {
-    /// The assignment's name, as people read it.
+    /// The assignment's title.
     title: String,
-    /// What the items must add up to.
+    /// The expected sum of the items' marks. A different sum is an error.
     total: Option<Points>,
-    /// The places that marks are rounded to. The default is 2.
+    /// The number of decimal places that marks are rounded to. The default is 2.
     decimals: Option<u8>,
-    /// The zone of every time that names none, such as "America/New_York".
+    /// The time zone for times that have none, such as "America/New_York".
     zone: Option<String>,
     /// Which of several attempts counts. The default is "last".
     #[serde(default)]
     attempt: Attempt,
-    /// What attempts and lateness apply to. The default is "submission".
+    /// Whether attempts and lateness apply per "submission" (the default) or per "file".
     #[serde(default)]
     per: Unit,
-    /// The percentage lost once a person confirms copying. The default is 100.
+    /// The percentage lost when a marker confirms copying. The default is 100.
     copying_penalty: Option<Points>,
     /// Each letter grade, with the lowest percentage that earns it.
     #[serde(default)]
@@ -40,76 +40,69 @@ pub struct RubricKeys {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GroupKeys {
-    /// What the group's items give as their `group`.
+    /// The name that items use in their `group` key.
     id: String,
-    /// What students read. The default is the id.
+    /// The title that students see. The default is the id.
     title: Option<String>,
-    /// The least that the group's items add up to.
+    /// The minimum total of the group's items.
     floor: Option<Points>,
 }
 
 pub type Keys = RubricKeys;
 
-/// A rubric, and what deciding its items takes.
-pub(super) struct Read {
+/// A rubric, with the suites and rules that its items use.
+pub(super) struct LoadedRubric {
     pub rubric: Rubric,
     pub suites: Vec<Suite>,
     pub rules: BTreeMap<ItemId, Rule>,
     pub gates: BTreeMap<ItemId, Rule>,
 }
 
-/// Gives the suite of a name, or `None` where there is no such file.
-type Load<'a> = &'a dyn Fn(&str) -> Result<Option<Suite>, Diagnostic>;
+/// Loads a suite by name. Returns `None` if there is no such file.
+type LoadSuite<'a> = &'a dyn Fn(&str) -> Result<Option<Suite>, Diagnostic>;
 
-pub(super) fn read(document: &Document, load: Load, helpers: &Files) -> Result<Read, Diagnostic> {
+pub(super) fn read(
+    document: &Document,
+    load: LoadSuite,
+    helpers: &Files,
+) -> Result<LoadedRubric, Diagnostic> {
     let root = document.root()?;
     root.only(&[keys::<RubricKeys>(), &["item", "group", "late"]])?;
-    let own: RubricKeys = root.read()?;
-    let total = own.total.clone();
-    let read = Read {
-        rubric: heading(&root, own)?,
-        suites: Vec::new(),
-        rules: BTreeMap::new(),
-        gates: BTreeMap::new(),
-    };
-    let mut reader = Reader { read, load, helpers };
-    for table in root.children("item")? {
-        reader.add_item(&table)?;
-    }
-    let mut read = reader.read;
-    let rubric = &mut read.rubric;
+    let keys: RubricKeys = root.read()?;
+    let total = keys.total.clone();
+    let (rules, gates) = Default::default();
+    let loaded = LoadedRubric { rubric: without_items(&root, keys)?, suites: vec![], rules, gates };
+    let mut reader = ItemReader { loaded, load, helpers };
+    root.children("item")?.iter().try_for_each(|table| reader.add_item(table))?;
+    let rubric = &mut reader.loaded.rubric;
     rubric.max = rubric.items.iter().map(Item::share_of_total).sum();
     if let Some(total) = total.filter(|total| *total != rubric.max) {
         let message = format!("the total is {total}, but the items add up to {}", rubric.max);
         return Err(root.error("total", message, "change the total or an item's marks"));
     }
-    Ok(read)
+    Ok(reader.loaded)
 }
 
-/// The rubric without its items.
-fn heading(root: &Table, own: RubricKeys) -> Result<Rubric, Diagnostic> {
-    let decimals = own.decimals.unwrap_or(2);
+fn without_items(root: &Table, keys: RubricKeys) -> Result<Rubric, Diagnostic> {
+    let decimals = keys.decimals.unwrap_or(2);
     if decimals > MAX_DECIMALS {
-        return Err(root.error(
-            "decimals",
-            "too many places",
-            format!("write 0 to {MAX_DECIMALS}"),
-        ));
+        let help = format!("write a number from 0 to {MAX_DECIMALS}");
+        return Err(root.error("decimals", "too many decimal places", help));
     }
-    let zone = own.zone.as_deref().map(|name| policy::zone(root, name)).transpose()?;
+    let zone = keys.zone.as_deref().map(|name| policy::zone(root, name)).transpose()?;
     let deadline = root.child("late")?.map(|table| policy::deadline(&table, zone.as_ref()));
-    let copying_penalty = own.copying_penalty.unwrap_or_else(|| 100.into());
+    let copying_penalty = keys.copying_penalty.unwrap_or_else(|| 100.into());
     Ok(Rubric {
-        title: own.title,
+        title: keys.title,
         max: Points::zero(),
         decimals,
         items: Vec::new(),
         groups: groups(root)?,
-        letters: policy::letters(root, own.letters)?,
+        letters: policy::letters(root, keys.letters)?,
         wanted: Vec::new(),
-        zone: own.zone,
-        attempt: own.attempt,
-        unit: own.per,
+        zone: keys.zone,
+        attempt: keys.attempt,
+        unit: keys.per,
         deadline: deadline.transpose()?,
         provided: Default::default(),
         copying_penalty: policy::percentage(root, "copying_penalty", copying_penalty)?,
@@ -128,62 +121,49 @@ fn groups(root: &Table) -> Result<Vec<Group>, Diagnostic> {
     Ok(groups)
 }
 
-struct Reader<'a> {
-    read: Read,
-    load: Load<'a>,
+struct ItemReader<'a> {
+    loaded: LoadedRubric,
+    load: LoadSuite<'a>,
     helpers: &'a Files,
 }
 
-impl Reader<'_> {
+impl ItemReader<'_> {
     fn add_item(&mut self, table: &Table) -> Result<(), Diagnostic> {
         let keys = item::ItemKeys::read(table)?;
         let suite = keys.suite.clone().map(|name| self.suite(table, "suite", &name)).transpose()?;
         let mut item = keys.item(table, suite)?;
-        self.check_place(table, &item)?;
+        self.check_id_and_group(table, &item)?;
         if let Some(rule) = self.rule(table, "rule", &item)? {
             item.file.clone_from(&rule.file);
-            self.read.rules.insert(item.id.clone(), rule);
+            self.loaded.rules.insert(item.id.clone(), rule);
         }
         if let Some(gate) = self.rule(table, "gate", &item)? {
-            self.read.gates.insert(item.id.clone(), gate);
+            self.loaded.gates.insert(item.id.clone(), gate);
         }
-        self.want(item.file.as_deref());
-        self.read.rubric.items.push(item);
+        item.file.iter().for_each(|file| self.require(file));
+        self.loaded.rubric.items.push(item);
         Ok(())
     }
 
-    fn check_place(&self, table: &Table, item: &Item) -> Result<(), Diagnostic> {
-        let rubric = &self.read.rubric;
+    fn check_id_and_group(&self, table: &Table, item: &Item) -> Result<(), Diagnostic> {
+        let rubric = &self.loaded.rubric;
         if rubric.item(&item.id).is_some() {
-            return Err(table.error(
-                "id",
-                format!("two items have the id `{}`", item.id),
-                "rename one",
-            ));
+            let message = format!("two items have the id `{}`", item.id);
+            return Err(table.error("id", message, "rename one"));
         }
         let groups = || rubric.groups.iter().map(|group| group.id.as_str());
-        match item.group.as_deref().filter(|id| !groups().any(|known| known == *id)) {
-            Some(id) if rubric.groups.is_empty() => {
-                let help = format!("add a `[[group]]` with `id = \"{id}\"`");
-                Err(table.error("group", format!("there is no group `{id}`"), help))
-            }
-            Some(id) => Err(table.error(
-                "group",
-                format!("there is no group `{id}`"),
-                suggest(id, groups()),
-            )),
-            None => Ok(()),
-        }
+        let unknown = item.group.as_deref().filter(|id| !groups().any(|known| known == *id));
+        let Some(id) = unknown else { return Ok(()) };
+        let help = match rubric.groups.is_empty() {
+            true => format!("add a `[[group]]` with `id = \"{id}\"`"),
+            false => suggest(id, groups()),
+        };
+        Err(table.error("group", format!("there is no group `{id}`"), help))
     }
 
-    /// The rule under `key`, with its file settled.
-    fn rule(
-        &mut self,
-        item_table: &Table,
-        key: &str,
-        item: &Item,
-    ) -> Result<Option<Rule>, Diagnostic> {
-        let Some(table) = item_table.child(key)? else { return Ok(None) };
+    /// Reads the rule under `key`, and works out which file it checks.
+    fn rule(&mut self, parent: &Table, key: &str, item: &Item) -> Result<Option<Rule>, Diagnostic> {
+        let Some(table) = parent.child(key)? else { return Ok(None) };
         let mut rule = rule::read(&table)?;
         let file = match (&rule.function_of, &rule.file, &item.file) {
             (Some(name), ..) => self.suite(&table, "function_of", name)?.program.clone(),
@@ -191,34 +171,36 @@ impl Reader<'_> {
             (None, None, Some(file)) => file.clone(),
             (None, None, None) => {
                 let help = "add one, as in `file = \"main.py\"`";
-                return Err(item_table.error(key, "this rule names no file", help));
+                return Err(parent.error(key, "this rule has no `file`", help));
             }
         };
-        self.want(Some(&file));
+        self.require(&file);
         rule.file = Some(file);
         Ok(Some(rule))
     }
 
     /// The suite that the value of `key` names, read on first use.
     fn suite(&mut self, table: &Table, key: &str, name: &str) -> Result<&Suite, Diagnostic> {
-        if let Some(index) = self.read.suites.iter().position(|suite| suite.name == name) {
-            return Ok(&self.read.suites[index]);
+        if let Some(index) = self.loaded.suites.iter().position(|suite| suite.name == name) {
+            return Ok(&self.loaded.suites[index]);
         }
         let suite = (self.load)(name)?.ok_or_else(|| {
             let help = match helpers::suite_names(self.helpers).next() {
                 Some(_) => suggest(name, helpers::suite_names(self.helpers)),
-                None => format!("write `{name}.toml` in this assignment's folder under testcases/"),
+                None => {
+                    format!("create `{name}.toml` in this assignment's folder under testcases/")
+                }
             };
             table.error(key, format!("there is no suite file `{name}.toml`"), help)
         })?;
-        self.want(Some(&suite.program));
-        Ok(self.read.suites.push_mut(suite))
+        self.require(&suite.program);
+        Ok(self.loaded.suites.push_mut(suite))
     }
 
-    fn want(&mut self, file: Option<&str>) {
-        let wanted = &mut self.read.rubric.wanted;
-        wanted.extend(
-            file.filter(|file| !wanted.iter().any(|known| known == file)).map(FilePattern::from),
-        );
+    fn require(&mut self, file: &FilePattern) {
+        let required = &mut self.loaded.rubric.wanted;
+        if !required.contains(file) {
+            required.push(file.clone());
+        }
     }
 }

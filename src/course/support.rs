@@ -10,16 +10,16 @@ use super::Suite;
 use crate::config::helpers;
 use crate::config::table::{Document, Table};
 use crate::diag::Diagnostic;
-use crate::encoding;
 use crate::model::{FilePattern, Files, Provided, path};
+use crate::{encoding, languages};
 
 const KEY: &str = "support";
 
-/// Keys under which a file holds answers, or a program that knows them.
+/// Keys that name expected outputs, or programs that can compute them.
 const ANSWER_KEYS: [&str; 6] =
     ["stdout_file", "stdout_any", "expect_files", "checker", "examiner", "generator"];
 /// Keys whose values name a helper file.
-const NAMING_KEYS: [&str; 6] =
+const FILE_KEYS: [&str; 6] =
     ["stdin_file", "stdout_file", "file", "checker", "examiner", "generator"];
 
 pub fn read(table: &Table, entries: &[String], helpers: &Files) -> Result<Files, Diagnostic> {
@@ -38,15 +38,15 @@ pub fn read(table: &Table, entries: &[String], helpers: &Files) -> Result<Files,
         let secrets = secrets.get_or_insert_with(|| self::secrets(helpers));
         matched.retain(|name| !secrets.contains(*name) && !name.starts_with("wrong/"));
         if matched.is_empty() {
-            let message = format!("`{entry}` holds only files that students must not read");
-            return Err(table.error(KEY, message, "name each file that the program needs"));
+            let message = format!("`{entry}` matches only files that students must not read");
+            return Err(table.error(KEY, message, "list each file that the program needs by name"));
         }
         support.extend(matched.into_iter().map(|name| (name.clone(), helpers[name].clone())));
     }
     Ok(support)
 }
 
-/// The helper files that fit `pattern`, or lie in a folder that does.
+/// The helper files that match `pattern`, or are in a folder that matches it.
 fn matching<'a>(
     table: &Table,
     pattern: &str,
@@ -54,25 +54,25 @@ fn matching<'a>(
 ) -> Result<Vec<&'a String>, Diagnostic> {
     let pattern: String = pattern.nfc().collect();
     let glob = GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|error| {
-        let message = format!("`{pattern}` is not a pattern: {}", error.kind());
-        table.error(KEY, message, "write it as in \"data/*.csv\"")
+        let message = format!("invalid pattern `{pattern}`: {}", error.kind());
+        table.error(KEY, message, "write a pattern such as \"data/*.csv\"")
     })?;
     let glob = glob.compile_matcher();
-    let fits = |name: &&String| {
+    let is_match = |name: &&String| {
         let name: String = name.nfc().collect();
         let folders = path::ancestors(path::folder(&name)).filter_map(|it| it.strip_suffix('/'));
         folders.chain([&*name]).any(|it| it == pattern || glob.is_match(it))
     };
-    Ok(helpers.keys().filter(fits).collect())
+    Ok(helpers.keys().filter(is_match).collect())
 }
 
-/// The suites themselves, and the files that hold their answers or hidden inputs.
+/// The files that students must not read: suites, expected outputs and hidden inputs.
 fn secrets(helpers: &Files) -> BTreeSet<String> {
     let mut secrets = BTreeSet::new();
     for name in helpers::suite_names(helpers).map(|name| format!("{name}.toml")) {
         let text = Document::decode(&name, &helpers[&name]).ok();
         let table = text.and_then(|document| document.text.parse::<toml::Table>().ok());
-        // Other TOML files, such as `Cargo.toml`, may lie beside the suites.
+        // Other TOML files, such as `Cargo.toml`, are not secret, unless they can't be parsed.
         if table.as_ref().is_none_or(|table| table.contains_key("program")) {
             collect_secrets("", &table.unwrap_or_default().into(), false, &mut secrets);
             secrets.insert(name);
@@ -84,7 +84,7 @@ fn secrets(helpers: &Files) -> BTreeSet<String> {
 fn collect_secrets(key: &str, value: &Value, is_secret: bool, secrets: &mut BTreeSet<String>) {
     let is_secret = is_secret || ANSWER_KEYS.contains(&key);
     match value {
-        Value::String(name) if is_secret && NAMING_KEYS.contains(&key) => {
+        Value::String(name) if is_secret && FILE_KEYS.contains(&key) => {
             secrets.insert(helpers::spelled(name));
         }
         Value::Array(list) => {
@@ -98,7 +98,7 @@ fn collect_secrets(key: &str, value: &Value, is_secret: bool, secrets: &mut BTre
     }
 }
 
-/// What intake needs to know of the support files of these suites.
+/// Summarizes the support files of each program, so that intake can match submitted files.
 pub fn provided(suites: &[Suite]) -> BTreeMap<FilePattern, Provided> {
     let mut all = BTreeMap::new();
     for suite in suites {
@@ -110,7 +110,8 @@ pub fn provided(suites: &[Suite]) -> BTreeMap<FilePattern, Provided> {
             format!("{} {}", suite.recipe.sources.join(" "), suite.recipe.command_text());
         provided.words.extend(text.contains('*').then(|| "*".to_owned()));
         for (name, contents) in &suite.support {
-            if suite.program == **name || path::is_source(name) || path::is_build_file(name) {
+            let is_code = languages::is_source(name) || languages::is_build_file(name);
+            if is_code || suite.program == **name {
                 text = text + " " + &encoding::guess(contents);
             }
         }

@@ -1,11 +1,12 @@
-//! What an assignment declares for `verify`: submissions that are known to be wrong, and
-//! planted faults that are known to be harmless. Both live in `testcases/ID/wrong/`.
+//! Reads `testcases/ID/wrong/`, which `verify` uses: submissions that are known to be wrong, and
+//! mutants that are known to be harmless.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
 use super::Assignment;
+use crate::config::helpers;
 use crate::config::table::{Document, Table};
 use crate::diag::{Diagnostic, suggest};
 use crate::encoding;
@@ -13,40 +14,43 @@ use crate::model::{Blob, Files, Points, Source};
 
 /// A submission that is known to be wrong: the reference, with some changes.
 #[derive(Deserialize, schemars::JsonSchema)]
-pub struct WrongKeys {
-    /// What `verify` calls it.
-    name: String,
+pub struct Wrong {
+    /// The name that `verify` shows.
+    pub name: String,
     /// The mistake, in a sentence.
-    why: String,
-    /// What items earn. Every other automatic item must earn what the reference does.
+    pub why: String,
+    /// Expected marks by item id. Other automatic items must earn the same as in the reference.
     #[serde(default)]
-    items: BTreeMap<String, Earns>,
-    /// The total, before any person's mark.
-    score: Option<Points>,
-    /// A folder beside this file, laid over the reference.
+    pub items: BTreeMap<String, Earns>,
+    /// The expected total, without manual marks.
+    pub score: Option<Points>,
+    /// A folder beside this file. Its files are added to the reference, or replace its files.
     folder: Option<String>,
     /// Files of the reference to leave out.
     #[serde(default)]
     remove: Vec<String>,
     /// Changes to the files, made in order.
     #[serde(default)]
-    edits: Vec<Edit>,
+    edits: Vec<EditKeys>,
+    /// The reference with the changes applied.
+    #[serde(skip)]
+    pub files: Files,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Edit {
+struct EditKeys {
     /// A file of the reference.
     file: String,
-    /// Text that the file holds; every occurrence is replaced.
+    /// The text to find. Every occurrence is replaced.
     find: String,
-    /// What takes its place.
+    /// The replacement text.
     replace: String,
 }
 
-/// What an item of a known-wrong submission must come to.
+/// The expected result of one item of a known-wrong submission.
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
-#[serde(untagged, expecting = "this is no mark, expected a number, \"unmet\" or \"review\"")]
+#[serde(untagged, expecting = "not a mark, expected a number, \"unmet\" or \"review\"")]
 pub enum Earns {
     State(State),
     Marks(Points),
@@ -55,45 +59,37 @@ pub enum Earns {
 #[derive(Clone, Copy, Debug, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
-    /// Anything less than the whole requirement.
+    /// The item is not fully met.
     Unmet,
-    /// The item waits for a person.
+    /// The item needs manual review.
     Review,
 }
 
-pub type Keys = WrongKeys;
+pub type Keys = Wrong;
+pub type WrongKeys = Wrong;
 
-pub struct Wrong {
-    pub name: String,
-    pub why: String,
-    pub items: BTreeMap<String, Earns>,
-    pub score: Option<Points>,
-    pub files: Files,
-}
-
-/// A planted fault that no valid input can show.
+/// A mutant that no valid input can detect.
 #[derive(Deserialize, schemars::JsonSchema)]
 pub struct Harmless {
     /// A file of the reference.
     pub file: String,
-    /// The function that holds the line; without it, the line may be anywhere in the file.
+    /// The function that contains the line. By default, the line may be anywhere in the file.
     pub function: Option<String>,
-    /// The line as it is, without its indentation.
+    /// The original line, without its indentation.
     pub line: String,
-    /// The line with the fault.
+    /// The mutated line.
     pub becomes: String,
-    /// Why no valid input changes what is marked.
+    /// Why the change can't affect the marks for any valid input.
     pub why: String,
 }
 
 pub fn submissions(assignment: &Assignment) -> Result<Vec<Wrong>, Diagnostic> {
-    let mut names = Vec::new();
+    let mut names = BTreeSet::new();
     entries(assignment, "wrong", |table| {
         let wrong = submission(table, assignment)?;
-        if names.contains(&wrong.name) {
+        if !names.insert(wrong.name.clone()) {
             return Err(table.error("name", "two submissions have this name", "rename one"));
         }
-        names.push(wrong.name.clone());
         Ok(wrong)
     })
 }
@@ -102,8 +98,8 @@ pub fn harmless(assignment: &Assignment) -> Result<Vec<Harmless>, Diagnostic> {
     entries(assignment, "harmless", |table| {
         let harmless: Harmless = table.read_all()?;
         if harmless.why.trim().is_empty() {
-            let help = "say why no valid input changes what is marked, or add a case that does";
-            return Err(table.error("why", "a harmless fault needs a reason", help));
+            let help = "explain why no valid input detects it, or add a case that does";
+            return Err(table.error("why", "a harmless mutant needs a reason", help));
         }
         Ok(harmless)
     })
@@ -124,7 +120,7 @@ fn entries<T>(
 }
 
 fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong, Diagnostic> {
-    let keys: WrongKeys = table.read_all()?;
+    let keys: Wrong = table.read_all()?;
     let items = assignment.rubric.items.iter();
     let automatic = items.filter(|item| !matches!(item.source, Source::Person { .. }));
     let automatic: Vec<&str> = automatic.map(|item| item.id.as_str()).collect();
@@ -139,25 +135,22 @@ fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong, Diagnosti
     for path in &keys.remove {
         files.remove(path).ok_or_else(|| no_file(table, "remove", path, &files))?;
     }
-    for (edit, place) in keys.edits.iter().zip(table.children("edits")?) {
+    for (edit, edit_table) in keys.edits.iter().zip(table.children("edits")?) {
         let bytes = files.get(&edit.file);
-        let bytes = bytes.ok_or_else(|| no_file(&place, "file", &edit.file, &files))?;
+        let bytes = bytes.ok_or_else(|| no_file(&edit_table, "file", &edit.file, &files))?;
         let text = encoding::guess(bytes).replace("\r\n", "\n");
         if edit.find.is_empty() || !text.contains(&edit.find) {
-            let message = format!("`{}` does not hold this text", edit.file);
-            return Err(place.error("find", message, "copy it from the reference as it is now"));
+            let message = format!("`{}` does not contain this text", edit.file);
+            return Err(edit_table.error("find", message, "copy it from the current reference"));
         }
         files.insert(edit.file.clone(), Blob::new(text.replace(&edit.find, &edit.replace)));
     }
-    Ok(Wrong { name: keys.name, why: keys.why, items: keys.items, score: keys.score, files })
+    Ok(Wrong { files, ..keys })
 }
 
 fn overlay(table: &Table, folder: &str, helpers: &Files) -> Result<Files, Diagnostic> {
     let prefix = format!("wrong/{}/", folder.trim_end_matches('/'));
-    let inside = |(path, blob): (&String, &Blob)| {
-        Some((path.strip_prefix(&prefix)?.to_owned(), blob.clone()))
-    };
-    let files: Files = helpers.iter().filter_map(inside).collect();
+    let files = helpers::subfolder(helpers, &prefix);
     if files.is_empty() {
         let folders =
             helpers.keys().filter_map(|path| path.strip_prefix("wrong/")?.split_once('/'));

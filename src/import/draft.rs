@@ -1,21 +1,21 @@
-//! An imported assignment, in the terms that every reader shares.
+//! An imported assignment, in a form that is common to all source formats.
 
 use crate::compare::expect::{Compare, CompareOptions};
 use crate::model::{Blob, Files, Points, Sharing};
 
-/// The marks of an assignment whose source gives none.
+/// The total marks when the source has none.
 pub const DEFAULT_MARKS: i64 = 100;
 
 #[derive(Debug, Default)]
 pub struct Draft {
-    /// What was read, as in "VPL cases in the classic grammar".
+    /// The source format, as in "VPL cases in the classic grammar".
     pub origin: String,
     pub title: Option<String>,
     pub statement: Option<Blob>,
     pub parts: Vec<Part>,
-    /// Each thing that was not carried over, and why.
+    /// What was not imported, with the reason.
     pub left_out: Vec<String>,
-    /// What was carried over, yet deserves a look.
+    /// What was imported, but should be checked.
     pub notes: Vec<String>,
 }
 
@@ -24,12 +24,12 @@ impl Draft {
         self.parts.iter().map(|part| &part.marks).sum()
     }
 
-    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+    pub fn cases(&self) -> impl Iterator<Item = &DraftCase> {
         self.parts.iter().flat_map(|part| &part.cases)
     }
 
-    /// Makes the parts add up to `total`, in the proportions that they have. Parts that
-    /// subtract are left alone: their reader needed the total to make sense of them.
+    /// Scales the parts so that they add up to `total`. Parts that subtract are unchanged, since
+    /// their reader has already applied the total.
     pub fn scale_to(&mut self, total: &Points) {
         let current = self.marks();
         if current.is_positive() {
@@ -40,7 +40,7 @@ impl Draft {
     }
 }
 
-/// One suite, and the item that it earns.
+/// One suite, and its rubric item.
 #[derive(Debug)]
 pub struct Part {
     pub name: String,
@@ -48,39 +48,33 @@ pub struct Part {
     pub flags: Vec<String>,
     pub marks: Points,
     pub sharing: Sharing,
-    pub cases: Vec<Case>,
+    pub cases: Vec<DraftCase>,
 }
 
 impl Part {
-    /// The usual only part, whose marks are shared by weight.
-    pub fn new(program: &str, marks: Points, cases: Vec<Case>) -> Self {
-        Self {
-            name: "cases".to_owned(),
-            program: program.to_owned(),
-            flags: Vec::new(),
-            marks,
-            sharing: Sharing::ByWeight,
-            cases,
-        }
+    /// A part with the default name, whose marks are shared by weight.
+    pub fn new(program: &str, marks: Points, cases: Vec<DraftCase>) -> Self {
+        let (name, program) = ("cases".to_owned(), program.to_owned());
+        Self { name, program, flags: Vec::new(), marks, sharing: Sharing::ByWeight, cases }
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Case {
+pub struct DraftCase {
     pub name: String,
     pub stdin: Blob,
-    /// Any one must match; with none, the output is not looked at.
+    /// Any one must match. If there are none, the output is not checked.
     pub outputs: Vec<Output>,
     pub args: Vec<String>,
     pub files: Files,
-    pub exit: Exit,
-    /// `None` is the usual weight of 1.
+    pub exit: ExitRule,
+    /// `None` is the default weight of 1.
     pub weight: Option<Points>,
     pub hidden: bool,
     pub hint: Option<String>,
     /// CPU seconds.
     pub timeout: Option<f64>,
-    /// Seconds on the clock.
+    /// Wall-clock seconds.
     pub wall_timeout: Option<f64>,
     /// MiB.
     pub memory: Option<i64>,
@@ -88,43 +82,40 @@ pub struct Case {
     pub output_limit: Option<i64>,
     pub merge_stderr: bool,
     pub terminal: bool,
-    /// What is printed after the last line of input may be the whole answer.
+    /// Also accept output that is correct from the last line of input onwards.
     pub after_last_input: bool,
 }
 
-/// A right output, and how it is compared.
+/// An expected output, and how it is compared.
 #[derive(Clone, Debug)]
 pub struct Output {
     pub text: Blob,
     pub way: CompareOptions,
 }
 
-/// What the exit status has to do with passing.
+/// How the exit status affects the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
+pub enum ExitRule {
     MustBe(i32),
     Ignored,
     /// This status passes whatever was printed; with any other, the output decides.
-    Suffices(i32),
+    PassesWith(i32),
 }
 
-impl Default for Exit {
+impl Default for ExitRule {
     fn default() -> Self {
         Self::MustBe(0)
     }
 }
 
-/// A way of comparing with no further option.
-pub fn way(compare: Compare) -> CompareOptions {
+/// `compare` with default options.
+pub fn comparing(compare: Compare) -> CompareOptions {
     CompareOptions { compare, ..CompareOptions::default() }
 }
 
-/// Makes `way` blind to the case of the letters A to Z alone, as the C library is. Where
-/// `expected` has no other letters, the familiar key does the same.
-pub fn blind_to_ascii_case(way: CompareOptions, expected: &[u8]) -> CompareOptions {
-    CompareOptions {
-        ignore_case: expected.is_ascii(),
-        ignore_ascii_case: !expected.is_ascii(),
-        ..way
-    }
+/// Ignores the case of A to Z only, as the C library does. If `expected` is all ASCII, the
+/// better-known key `ignore_case` does the same.
+pub fn ignoring_ascii_case(options: CompareOptions, expected: &[u8]) -> CompareOptions {
+    let is_ascii = expected.is_ascii();
+    CompareOptions { ignore_case: is_ascii, ignore_ascii_case: !is_ascii, ..options }
 }

@@ -1,4 +1,4 @@
-//! Reads another grader's files from disk, within limits, however they were saved.
+//! Reads another grader's files from disk, with size limits, in UTF-8 or UTF-16.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
+use crate::config::table::decode_text;
 use crate::diag::Diagnostic;
 use crate::encoding;
 use crate::model::Blob;
@@ -19,14 +20,14 @@ const MAX_FOLDER_MIB: u64 = 512;
 const MAX_ENTRIES: usize = 50_000;
 const MAX_DEPTH: usize = 32;
 
-/// The most cases that one import may hold.
+/// The maximum number of cases in one import.
 pub const MAX_CASES: usize = 10_000;
 
 pub fn too_many_cases() -> Diagnostic {
-    Diagnostic::new(format!("it has more than {MAX_CASES} cases"), "import it in parts")
+    Diagnostic::new(format!("there are more than {MAX_CASES} cases"), "import it in parts")
 }
 
-/// A file of settings or cases, with every line end a line feed.
+/// A file of settings or cases, with LF line endings.
 pub struct Text {
     pub name: String,
     pub text: String,
@@ -34,7 +35,7 @@ pub struct Text {
 
 impl Text {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        Self::decode(path.display().to_string(), &bounded(path, MAX_TEXT_MIB)?)
+        Self::decode(path.display().to_string(), &read_limited(path, MAX_TEXT_MIB)?)
     }
 
     pub fn decode(name: String, bytes: &[u8]) -> Result<Self, Diagnostic> {
@@ -42,11 +43,7 @@ impl Text {
             let error = Diagnostic::new("this is an archive", "unpack it, and import the folder");
             return Err(error.in_file(name));
         }
-        let text = encoding::unicode(bytes).map_err(|offset| {
-            let message = "this is neither UTF-8 nor UTF-16, so its letters are ambiguous";
-            let error = Diagnostic::new(message, "save the file as UTF-8");
-            error.at(&name, &String::from_utf8_lossy(bytes), offset..offset + 3)
-        })?;
+        let text = decode_text(&name, bytes)?;
         let text = text.replace('\r', if text.contains('\n') { "" } else { "\n" });
         Ok(Self { name, text })
     }
@@ -65,12 +62,12 @@ impl Text {
     /// The first YAML document, or null if there is none.
     pub fn yaml(&self) -> Result<Yaml, Diagnostic> {
         let invalid = |error: yaml_rust2::ScanError| {
-            self.error_on(error.marker().line(), error.info(), "mend the YAML here")
+            self.error_on(error.marker().line(), error.info(), "fix the YAML here")
         };
-        // The loader copies what an alias names, and recurses: bound both before it starts.
+        // The loader expands aliases and is recursive, so limit both before it runs.
         let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(&self.text), 0, 0);
         loop {
-            let (event, place) = parser.next_token().map_err(invalid)?;
+            let (event, marker) = parser.next_token().map_err(invalid)?;
             match event {
                 Event::StreamEnd => break,
                 Event::Alias(_) => aliases += 1,
@@ -80,7 +77,7 @@ impl Text {
             }
             if depth > MAX_DEPTH || aliases > 16 {
                 let message = "the YAML has too many aliases, or is nested too deeply";
-                return Err(self.error_on(place.line(), message, "write the values out in full"));
+                return Err(self.error_on(marker.line(), message, "write the values out in full"));
             }
         }
         let documents = YamlLoader::load_from_str(&self.text).map_err(invalid)?;
@@ -88,7 +85,7 @@ impl Text {
     }
 }
 
-/// A YAML scalar as it would be spelled in text.
+/// A YAML scalar as text.
 pub fn scalar(value: &Yaml) -> Option<String> {
     match value {
         Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
@@ -98,32 +95,34 @@ pub fn scalar(value: &Yaml) -> Option<String> {
     }
 }
 
-/// The names in a folder of cases. Files are read as they are asked for.
-pub struct Folder {
+/// The listing of a folder of cases. Files are read on demand.
+#[derive(Default)]
+pub struct CaseFolder {
     pub root: PathBuf,
     /// Relative, with `/` between folders.
     pub paths: BTreeSet<String>,
-    read: Cell<u64>,
+    bytes_read: Cell<u64>,
 }
 
-impl Folder {
+impl CaseFolder {
     pub fn open(root: &Path) -> Result<Self, Diagnostic> {
-        let mut folder = Self { root: root.to_owned(), paths: BTreeSet::new(), read: Cell::new(0) };
-        let mut waiting = vec![String::new()];
+        let mut folder = Self { root: root.to_owned(), ..Self::default() };
+        let mut pending = vec![String::new()];
         let mut entries = 0;
-        while let Some(prefix) = waiting.pop() {
-            let place = root.join(&prefix);
-            for entry in fs::read_dir(&place).map_err(|error| unreadable(&place, &error))? {
-                let entry = entry.map_err(|error| unreadable(&place, &error))?;
+        while let Some(prefix) = pending.pop() {
+            let path = root.join(&prefix);
+            let unreadable = |error| Diagnostic::unreadable(&path, error);
+            for entry in fs::read_dir(&path).map_err(unreadable)? {
+                let entry = entry.map_err(unreadable)?;
                 let name = entry.file_name().to_string_lossy().into_owned();
                 entries += 1;
                 if entries > MAX_ENTRIES || prefix.matches('/').count() > MAX_DEPTH {
-                    let message = format!("it has over {MAX_ENTRIES} files or {MAX_DEPTH} levels");
-                    return Err(folder.error("", message, "give the folder of the cases alone"));
+                    let message = format!("more than {MAX_ENTRIES} files or {MAX_DEPTH} levels");
+                    return Err(folder.error("", message, "give only the folder of the cases"));
                 } else if name.starts_with('.') || name == "__MACOSX" {
                     continue;
                 } else if entry.path().is_dir() {
-                    waiting.push(format!("{prefix}{name}/"));
+                    pending.push(format!("{prefix}{name}/"));
                 } else {
                     folder.paths.insert(format!("{prefix}{name}"));
                 }
@@ -147,21 +146,20 @@ impl Folder {
         if !self.paths.contains(path) {
             return Ok(Yaml::Null);
         }
-        Text::read(&self.inside(path)?)?.yaml()
+        Text::read(&self.resolve(path)?)?.yaml()
     }
 
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
-        let bytes = bounded(&self.inside(path)?, MAX_DATA_MIB)?;
-        self.read.set(self.read.get() + bytes.len() as u64);
-        if self.read.get() > MAX_FOLDER_MIB << 20 {
-            let message = format!("its cases hold more than {MAX_FOLDER_MIB} MiB");
+        let bytes = read_limited(&self.resolve(path)?, MAX_DATA_MIB)?;
+        self.bytes_read.set(self.bytes_read.get() + bytes.len() as u64);
+        if self.bytes_read.get() > MAX_FOLDER_MIB << 20 {
+            let message = format!("the cases are larger than {MAX_FOLDER_MIB} MiB");
             return Err(self.error("", message, "leave out the largest ones"));
         }
         Ok(bytes)
     }
 
-    /// A case's input or answer. Text becomes UTF-8 with plain line feeds, as a program
-    /// reads and writes it; anything else stays as it is.
+    /// A case's input or answer. Text becomes UTF-8 with LF line endings; binary data is kept.
     pub fn data(&self, path: &str) -> Result<Blob, Diagnostic> {
         let bytes = self.bytes(path)?;
         let text = encoding::unicode(&bytes).ok().filter(|text| !text.contains('\0'));
@@ -169,36 +167,33 @@ impl Folder {
         Ok(text.map_or_else(|| Blob::new(bytes), Blob::new))
     }
 
-    /// Packages share cases between groups by links; one that leads outside is refused,
-    /// since its target would end up in the course.
-    fn inside(&self, path: &str) -> Result<PathBuf, Diagnostic> {
+    /// The full path. Packages use symbolic links to share cases between groups. A link out of the
+    /// folder is rejected, since its target would be copied into the course.
+    fn resolve(&self, path: &str) -> Result<PathBuf, Diagnostic> {
         let full = self.root.join(path);
-        let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(path, &error));
+        let real = |it: &Path| it.canonicalize().map_err(|error| Diagnostic::unreadable(it, error));
         if !real(&full)?.starts_with(real(&self.root)?) {
             let help = "replace the link with a copy of the file";
-            return Err(self.error(path, "this is a link that leads out of the folder", help));
+            return Err(self.error(path, "this link points outside the folder", help));
         }
         Ok(full)
     }
 }
 
-fn bounded(path: &Path, mebibytes: u64) -> Result<Vec<u8>, Diagnostic> {
-    let refuse = |message: String, help| Diagnostic::new(message, help).in_file(path.display());
+fn read_limited(path: &Path, mebibytes: u64) -> Result<Vec<u8>, Diagnostic> {
+    let error = |message: &str, help| Diagnostic::new(message, help).in_file(path.display());
+    let unreadable = |error| Diagnostic::unreadable(path, error);
     let limit = mebibytes << 20;
-    let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+    let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
-        return Err(refuse("this is not an ordinary file".to_owned(), "give a file or a folder"));
+        return Err(error("not a regular file", "give a file or a folder"));
     }
     if metadata.len() > limit {
-        return Err(refuse(format!("it is larger than {mebibytes} MiB"), "split or shorten it"));
+        return Err(error(&format!("larger than {mebibytes} MiB"), "split or shorten it"));
     }
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
-    read.map_err(|error| unreadable(path, &error))?;
+    File::open(path)
+        .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
     Ok(bytes)
-}
-
-fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
-    Diagnostic::new(format!("it can't be read: {error}"), "check the path and its permissions")
-        .in_file(path.display())
 }

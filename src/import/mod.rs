@@ -1,12 +1,13 @@
 //! Turns another grader's cases into an assignment. Nothing is run.
 //!
-//! Each reader makes a [`Draft`], and [`write`] turns that into course files. What a
-//! reader cannot carry over goes into the draft's notes, never away in silence.
+//! Each reader makes a [`Draft`], and [`write`] turns that into course files. Whatever a
+//! reader can't convert is listed in the draft, so that nothing is dropped silently.
 
 mod classroom;
 mod draft;
 mod input;
 mod kattis;
+mod options;
 mod pairs;
 mod pattern;
 mod vpl;
@@ -15,33 +16,13 @@ mod write;
 use std::path::Path;
 
 pub use draft::Draft;
-pub use vpl::Grammar;
-pub use write::course_files;
+pub use options::{Format, Grammar, Options};
 
+use crate::atomic;
+use crate::course::Course;
 use crate::diag::Diagnostic;
-use crate::model::Points;
-use input::{Folder, Text};
-
-/// The kinds of file and folder that can be imported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Vpl(Grammar),
-    Classroom,
-    Kattis,
-    Pairs,
-}
-
-/// What the other grader's files do not say.
-pub struct Options {
-    /// `None` tells it from the contents.
-    pub format: Option<Format>,
-    /// The student's file that the cases run.
-    pub program: String,
-    /// The assignment's total.
-    pub marks: Option<Points>,
-    /// The VPL variation whose cases are wanted.
-    pub variation: Option<String>,
-}
+use input::{CaseFolder, Text};
+use write::course_files;
 
 /// Reads the file or folder at `path`.
 pub fn read(path: &Path, options: &Options) -> Result<Draft, Diagnostic> {
@@ -55,12 +36,25 @@ pub fn read(path: &Path, options: &Options) -> Result<Draft, Diagnostic> {
     finish(draft, path, options)
 }
 
+/// Writes `draft` into the folder `course` as the assignment `id`, unless it would fail to load.
+pub fn save(draft: &Draft, id: &str, course: &Path, overwrite: bool) -> anyhow::Result<()> {
+    let files = course_files(draft, id);
+    Course::of_files(files.clone()).load(id)?;
+    let mut paths = files.keys().map(|path| course.join(path));
+    if let Some(path) = paths.find(|path| !overwrite && path.exists()) {
+        let help = "choose another id with --as, or overwrite it with --force";
+        return Err(Diagnostic::new("already exists", help).in_file(path.display()).into());
+    }
+    // The rubric sorts first and is written last, so an interrupted import leaves no assignment.
+    Ok(files.iter().rev().try_for_each(|(path, bytes)| atomic::write(&course.join(path), bytes))?)
+}
+
 fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft, Diagnostic> {
     draft.parts.retain(|part| !part.cases.is_empty());
     if draft.parts.is_empty() {
         let reasons = draft.left_out.iter().chain(&draft.notes).take(10);
         let help = reasons.fold(EXPECTED.to_owned(), |help, reason| help + "\n" + reason);
-        return Err(Diagnostic::new("it holds no case to import", help).in_file(path.display()));
+        return Err(Diagnostic::new("there is no case to import", help).in_file(path.display()));
     }
     if let Some(marks) = &options.marks {
         draft.scale_to(marks);
@@ -76,7 +70,7 @@ fn from_text(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
         Some(Format::Vpl(grammar)) => vpl::read(text, Some(grammar), options),
         Some(Format::Classroom) => classroom::read(text, options),
         Some(Format::Kattis | Format::Pairs) => {
-            Err(text.error("this format is a folder, not a file", "give the folder of the cases"))
+            Err(text.error("this format needs a folder", "give the folder of the cases"))
         }
         None if classroom::recognises(text) => classroom::read(text, options),
         None => vpl::read(text, None, options),
@@ -84,13 +78,13 @@ fn from_text(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
 }
 
 fn from_folder(path: &Path, options: &Options) -> Result<Draft, Diagnostic> {
-    let folder = Folder::open(&kattis::package_around(path))?;
+    let folder = CaseFolder::open(&kattis::package_root(path))?;
     match options.format {
         Some(Format::Kattis) => kattis::read(&folder, options),
         None if kattis::recognises(&folder) => kattis::read(&folder, options),
         None | Some(Format::Pairs) => pairs::read(&folder, options),
         Some(Format::Vpl(_) | Format::Classroom) => {
-            let error = Diagnostic::new("this format is a file, not a folder", "name the file");
+            let error = Diagnostic::new("this format needs a file", "give the file of the cases");
             Err(error.in_file(path.display()))
         }
     }

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Options;
-use super::draft::{Case, DEFAULT_MARKS, Draft, Output, Part};
-use super::input::{Folder, MAX_CASES, too_many_cases};
-use crate::compare::expect::CompareOptions;
+use super::draft::{DEFAULT_MARKS, Draft, DraftCase, Output, Part};
+use super::input::{CaseFolder, MAX_CASES, too_many_cases};
+use super::options::Options;
 use crate::diag::Diagnostic;
 use crate::model::text::count;
 
@@ -18,28 +17,23 @@ pub struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    pub fn case(
-        &self,
-        folder: &Folder,
-        name: &str,
-        way: CompareOptions,
-    ) -> Result<Case, Diagnostic> {
+    pub fn case(&self, folder: &CaseFolder, name: &str) -> Result<DraftCase, Diagnostic> {
         let text = folder.data(self.answer)?;
-        // Twice the answer leaves room for other spacing, where the default of 1 MiB does not.
-        let room = i64::try_from(text.len() / 512).unwrap_or(i64::MAX);
-        Ok(Case {
+        // Allow twice the answer's size, for different spacing, if that is above the default 1 MiB.
+        let limit_kib = i64::try_from(text.len() / 512).unwrap_or(i64::MAX);
+        Ok(DraftCase {
             name: name.to_owned(),
             stdin: folder.data(self.input)?,
-            outputs: vec![Output { text, way }],
-            output_limit: (room > 1024).then_some(room),
-            ..Case::default()
+            outputs: vec![Output { text, way: Default::default() }],
+            output_limit: (limit_kib > 1024).then_some(limit_kib),
+            ..DraftCase::default()
         })
     }
 }
 
-/// Pairs up `paths`, in order of name, and names the halves that have no partner.
+/// Pairs inputs with answers, sorted by name. Unpaired files are added to `left_out`.
 pub fn find<'a>(
-    folder: &Folder,
+    folder: &CaseFolder,
     paths: impl Iterator<Item = &'a str>,
     left_out: &mut Vec<String>,
 ) -> Result<Vec<Pair<'a>>, Diagnostic> {
@@ -59,7 +53,7 @@ pub fn find<'a>(
             (None, None) => {}
         }
         if let (Some(_), Some(ans), Some(out)) = (input, ans, out) {
-            left_out.push(format!("{out}: {ans} is taken as the answer"));
+            left_out.push(format!("{out}: {ans} is used as the answer instead"));
         }
     }
     if pairs.len() > MAX_CASES {
@@ -68,26 +62,27 @@ pub fn find<'a>(
     Ok(pairs)
 }
 
-pub fn read(folder: &Folder, options: &Options) -> Result<Draft, Diagnostic> {
+pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft, Diagnostic> {
     let mut draft = Draft { origin: "a folder of inputs and answers".into(), ..Draft::default() };
     let mut cases = Vec::new();
     for pair in find(folder, folder.under(""), &mut draft.left_out)? {
         let mut folders = pair.stem.split('/').rev().skip(1);
         let hidden = folders.any(|name| ["secret", "hidden"].contains(&&*name.to_lowercase()));
-        cases.push(Case { hidden, ..pair.case(folder, pair.stem, CompareOptions::default())? });
+        cases.push(DraftCase { hidden, ..pair.case(folder, pair.stem)? });
     }
-    let is_half = |path: &&str| {
+    let is_case_file = |path: &&str| {
         [".in", ".out", ".ans"].iter().any(|end| path.to_ascii_lowercase().ends_with(end))
     };
-    let others = folder.under("").filter(|path| !is_half(path));
-    draft.left_out.extend(others.map(|path| format!("{path}: it is no .in, .out or .ans file")));
+    let others = folder.under("").filter(|path| !is_case_file(path));
+    draft.left_out.extend(others.map(|path| format!("{path}: not a .in, .out or .ans file")));
 
     let answers = cases.iter().flat_map(|case| &case.outputs);
-    let unended = answers.filter(|answer| answer.text.last().is_some_and(|&byte| byte != b'\n'));
-    draft.notes.push(match unended.count() {
-        0 => "output is compared byte for byte; set `compare` in the suite to loosen that".into(),
+    let unterminated =
+        answers.filter(|answer| answer.text.last().is_some_and(|&byte| byte != b'\n'));
+    draft.notes.push(match unterminated.count() {
+        0 => "output is compared byte for byte; set `compare` in the suite to change that".into(),
         number => format!(
-            "output is compared byte for byte, and there is no final line feed in {}; to accept \
+            "output is compared byte for byte, and there is no final newline in {}; to accept \
              one, set `compare = \"ignore-trailing-space\"` in the suite",
             count(number, "answer")
         ),

@@ -1,15 +1,31 @@
-//! Rewrites POSIX and JavaScript regular expressions so that they mean the same to Markwell.
+//! Translates POSIX and JavaScript regular expressions to the syntax of the `regex` crate.
 
 use std::iter::Peekable;
 use std::str::Chars;
 
-/// A POSIX extended expression, as the GNU C library reads it. Without `by_line`, `.`
-/// crosses line ends, and `^` and `$` are the ends of the whole text.
-pub fn posix(pattern: &str, by_line: bool) -> Result<String, String> {
+/// Why a regular expression can't be translated.
+#[derive(Debug, thiserror::Error)]
+pub enum PatternError {
+    #[error("its regular expression is invalid: {0}")]
+    Invalid(&'static str),
+    #[error("its regular expression has {0}, which is not supported")]
+    Unsupported(&'static str),
+    #[error("its regular expression can't be used: {}", last_line(.0))]
+    Rejected(#[from] regex::Error),
+}
+
+type Result<T> = std::result::Result<T, PatternError>;
+
+const TRAILING_BACKSLASH: PatternError = PatternError::Invalid("it ends with a backslash");
+const BACKREFERENCE: PatternError = PatternError::Unsupported("a backreference");
+
+/// Translates a POSIX extended expression, as glibc reads it. Without `multiline`, `.` matches
+/// a newline, and `^` and `$` match only at the ends of the whole text.
+pub fn posix(pattern: &str, multiline: bool) -> Result<String> {
     let mut out = String::new();
     let mut chars = pattern.chars().peekable();
     let mut groups = Vec::new();
-    // Where the last thing that can be repeated starts, and whether it is repeated already.
+    // Where the last atom starts in `out`, and whether it already has a quantifier.
     let (mut atom, mut repeated) = (0, false);
     while let Some(c) = chars.next() {
         if "*+?{".contains(c) {
@@ -29,7 +45,7 @@ pub fn posix(pattern: &str, by_line: bool) -> Result<String, String> {
         (atom, repeated) = (out.len(), false);
         match c {
             '\\' => out += &posix_escape(chars.next())?,
-            '[' => out += &posix_class(&mut chars, by_line)?,
+            '[' => out += &posix_class(&mut chars, multiline)?,
             '(' => {
                 groups.push(atom);
                 out += if chars.peek() == Some(&'?') { "(?:*" } else { "(" };
@@ -42,17 +58,17 @@ pub fn posix(pattern: &str, by_line: bool) -> Result<String, String> {
             _ => out += &literal(c),
         }
     }
-    let flags = match by_line {
+    let flags = match multiline {
         true => "(?m)",
         false if pattern.contains('.') => "(?s)",
         false => "",
     };
-    checked(flags.to_owned() + &out)
+    validated(flags.to_owned() + &out)
 }
 
-fn posix_escape(c: Option<char>) -> Result<String, String> {
-    Ok(match c.ok_or("it ends with a backslash")? {
-        '1'..='9' => return Err("it refers back to a group".to_owned()),
+fn posix_escape(c: Option<char>) -> Result<String> {
+    Ok(match c.ok_or(TRAILING_BACKSLASH)? {
+        '1'..='9' => return Err(BACKREFERENCE),
         c @ ('w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>') => format!("(?-u:\\{c})"),
         '`' => "\\A".to_owned(),
         '\'' => "\\z".to_owned(),
@@ -60,30 +76,30 @@ fn posix_escape(c: Option<char>) -> Result<String, String> {
     })
 }
 
-/// In a POSIX class a backslash is itself, and `]` may come first.
-fn posix_class(chars: &mut Peekable<Chars>, by_line: bool) -> Result<String, String> {
+/// In a POSIX class a backslash is literal, and `]` may come first.
+fn posix_class(chars: &mut Peekable<Chars>, multiline: bool) -> Result<String> {
     let negated = chars.next_if_eq(&'^').is_some();
     let mut members = String::new();
     loop {
-        match chars.next().ok_or("a `[` is never closed")? {
+        match chars.next().ok_or(PatternError::Invalid("unclosed `[`"))? {
             ']' if !members.is_empty() => break,
             '[' if chars.peek() == Some(&':') => {
                 let name: String = chars.by_ref().take_while(|&c| c != ']').collect();
                 members += &format!("[{name}]");
             }
             '[' if matches!(chars.peek(), Some('.' | '=')) => {
-                return Err("it has a collating element".to_owned());
+                return Err(PatternError::Unsupported("a collating element"));
             }
             '-' if !members.is_empty() && chars.peek() != Some(&']') => members.push('-'),
             c => members += &regex::escape(c.encode_utf8(&mut [0; 4])),
         }
     }
     let start = if negated { "[^" } else { "[" };
-    Ok(format!("{start}{members}{}]", if negated && by_line { "\\n" } else { "" }))
+    Ok(format!("{start}{members}{}]", if negated && multiline { "\\n" } else { "" }))
 }
 
-/// A JavaScript expression with no flags.
-pub fn javascript(pattern: &str) -> Result<String, String> {
+/// Translates a JavaScript expression that has no flags.
+pub fn javascript(pattern: &str) -> Result<String> {
     let mut out = String::new();
     let mut chars = pattern.chars().peekable();
     let mut in_class = false;
@@ -104,7 +120,7 @@ pub fn javascript(pattern: &str) -> Result<String, String> {
                 in_class = false;
                 out.push(']');
             }
-            // Beside a class such as `\w`, a hyphen is itself and makes no range.
+            // Beside a class such as `\w`, a hyphen is literal.
             '-' if in_class && ["\\d", "\\s", ":]"].iter().any(|end| out.ends_with(end)) => {
                 out += "\\-";
             }
@@ -113,13 +129,13 @@ pub fn javascript(pattern: &str) -> Result<String, String> {
             _ => out.push(c),
         }
     }
-    checked(out)
+    validated(out)
 }
 
-fn javascript_escape(chars: &mut Peekable<Chars>, in_class: bool) -> Result<String, String> {
-    Ok(match chars.next().ok_or("it ends with a backslash")? {
-        '1'..='9' | 'k' => return Err("it refers back to a group".to_owned()),
-        'c' => return Err("it has a control escape".to_owned()),
+fn javascript_escape(chars: &mut Peekable<Chars>, in_class: bool) -> Result<String> {
+    Ok(match chars.next().ok_or(TRAILING_BACKSLASH)? {
+        '1'..='9' | 'k' => return Err(BACKREFERENCE),
+        'c' => return Err(PatternError::Unsupported("a control escape")),
         'w' if in_class => "[:word:]".to_owned(),
         'w' => "[[:word:]]".to_owned(),
         'W' => "[[:^word:]]".to_owned(),
@@ -133,35 +149,35 @@ fn javascript_escape(chars: &mut Peekable<Chars>, in_class: bool) -> Result<Stri
 
 /// Whether what follows a `{` makes it `{2}`, `{2,}` or `{2,5}`.
 fn is_count(mut rest: Peekable<Chars>) -> bool {
-    let starts_well = rest.peek().is_some_and(char::is_ascii_digit);
-    starts_well && rest.find(|&c| !c.is_ascii_digit() && c != ',') == Some('}')
+    let has_digit = rest.peek().is_some_and(char::is_ascii_digit);
+    has_digit && rest.find(|&c| !c.is_ascii_digit() && c != ',') == Some('}')
 }
 
 fn literal(c: char) -> String {
     if "\\.+*?()|[]{}^$".contains(c) { format!("\\{c}") } else { c.to_string() }
 }
 
-fn checked(pattern: String) -> Result<String, String> {
-    match regex::bytes::Regex::new(&pattern) {
-        Ok(_) => Ok(pattern),
-        Err(error) => {
-            let words = error.to_string();
-            Err(words.rsplit("error: ").next().unwrap_or_default().to_owned())
-        }
-    }
+fn validated(pattern: String) -> Result<String> {
+    regex::bytes::Regex::new(&pattern)?;
+    Ok(pattern)
+}
+
+/// The reason alone. The full message quotes the translated pattern, which the user did not write.
+fn last_line(error: &regex::Error) -> String {
+    error.to_string().rsplit("error: ").next().unwrap_or_default().to_owned()
 }
 
 #[cfg(test)]
 mod tests {
     use super::{javascript, posix};
 
-    fn finds(pattern: Result<String, String>, text: &str) -> bool {
+    fn finds(pattern: super::Result<String>, text: &str) -> bool {
         regex::bytes::Regex::new(&pattern.unwrap()).unwrap().is_match(text.as_bytes())
     }
 
     #[test]
-    fn posix_keeps_its_own_meaning() {
-        for (pattern, by_line, yes, no) in [
+    fn posix_patterns_keep_their_meaning() {
+        for (pattern, multiline, yes, no) in [
             (r"^\d$", false, "d", "7"),
             (r"^[\d]+$", false, r"\d", "7"),
             ("^a.b$", false, "a\nb", "a\nb\n"),
@@ -174,8 +190,8 @@ mod tests {
             (r"1\) 2)", false, "1) 2)", "1 2"),
             (r"\<no\>", false, "a no b", "not"),
         ] {
-            assert!(finds(posix(pattern, by_line), yes), "{pattern} on {yes:?}");
-            assert!(!finds(posix(pattern, by_line), no), "{pattern} on {no:?}");
+            assert!(finds(posix(pattern, multiline), yes), "{pattern} on {yes:?}");
+            assert!(!finds(posix(pattern, multiline), no), "{pattern} on {no:?}");
         }
         for bad in [r"(a)\1", "[a", "(a", "a\\", "(?i)a"] {
             assert!(posix(bad, false).is_err(), "{bad}");
@@ -183,7 +199,7 @@ mod tests {
     }
 
     #[test]
-    fn javascript_keeps_its_own_meaning() {
+    fn javascript_patterns_keep_their_meaning() {
         for (pattern, yes, no) in [
             (r"^\d+\/\d+$", "1/2", "1/2\n"),
             (r"^{a}\w{2}$", "{a}b_", "{a}é_"),
@@ -194,6 +210,6 @@ mod tests {
             assert!(finds(javascript(pattern), yes), "{pattern} on {yes:?}");
             assert!(!finds(javascript(pattern), no), "{pattern} on {no:?}");
         }
-        assert!(javascript("a(?=b)").unwrap_err().contains("look-around"));
+        assert!(javascript("a(?=b)").unwrap_err().to_string().contains("look-around"));
     }
 }

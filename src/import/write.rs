@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use toml::{Table, Value};
 
-use super::draft::{Case, Draft, Exit, Part};
+use super::draft::{Draft, DraftCase, ExitRule, Part};
 use crate::compare::expect::{Compare, CompareOptions};
 use crate::config::{emit, helpers};
 use crate::model::text::one_line;
@@ -14,8 +14,8 @@ use crate::model::{Blob, Files, Points, Sharing};
 /// Longer texts go into files of their own.
 const MAX_INLINE_BYTES: usize = 1024;
 
-/// The keys that move up to the suite where all its cases agree on them.
-const COMMON: [&str; 15] = [
+/// Keys that move to the top of the suite if all its cases have the same value.
+const SHARED_KEYS: [&str; 15] = [
     "compare",
     "trim",
     "ignore_case",
@@ -33,29 +33,30 @@ const COMMON: [&str; 15] = [
     "hidden",
 ];
 
-/// The assignment `id`, by path in the course folder.
+/// The files of the assignment `id`, by path in the course folder.
 pub fn course_files(draft: &Draft, id: &str) -> Files {
-    let mut beside = Files::new();
-    beside.extend(draft.statement.clone().map(|text| ("statement.md".to_owned(), text)));
+    let mut helpers = Files::new();
+    helpers.extend(draft.statement.clone().map(|text| ("statement.md".to_owned(), text)));
     let mut taken = HashSet::new();
     let mut items = Vec::new();
     for part in &draft.parts {
         let name = unique(&mut taken, &slug(&part.name), |name, n| format!("{name}-{n}"));
-        let weighed = !part.cases.iter().all(|case| case.weight == Some(Points::zero()));
-        let suite = Suite { name: &name, weighed, beside: &mut beside, raw: false }.table(part);
-        beside.insert(format!("{name}.toml"), Blob::new(emit::document(&suite)));
+        let has_weights = !part.cases.iter().all(|case| case.weight == Some(Points::zero()));
+        let writer = SuiteWriter { name: &name, has_weights, helpers: &mut helpers, raw: false };
+        let suite = writer.table(part);
+        helpers.insert(format!("{name}.toml"), Blob::new(emit::document(&suite)));
         items.push(item(part, &name));
     }
     let mut rubric = Table::new();
     set(&mut rubric, "title", Some(draft.title.as_deref().unwrap_or(id)));
     set(&mut rubric, "item", Some(items));
-    let rubric = Blob::new(preface(draft) + &emit::document(&rubric));
-    let beside = beside.into_iter().map(|(path, blob)| (format!("testcases/{id}/{path}"), blob));
-    beside.chain([(format!("rubrics/{id}.toml"), rubric)]).collect()
+    let rubric = Blob::new(header_comment(draft) + &emit::document(&rubric));
+    let helpers = helpers.into_iter().map(|(path, blob)| (format!("testcases/{id}/{path}"), blob));
+    helpers.chain([(format!("rubrics/{id}.toml"), rubric)]).collect()
 }
 
-/// Keeps what the import said where the instructor will see it again.
-fn preface(draft: &Draft) -> String {
+/// The import's warnings and notes, as comments for the top of the rubric.
+fn header_comment(draft: &Draft) -> String {
     let mut text = format!("# Imported from {}.\n", draft.origin);
     for (label, lines) in [("Left out", &draft.left_out), ("Note", &draft.notes)] {
         for line in lines {
@@ -75,17 +76,16 @@ fn item(part: &Part, name: &str) -> Table {
     item
 }
 
-/// A suite being written.
-struct Suite<'a> {
+struct SuiteWriter<'a> {
     name: &'a str,
-    /// Marks can't be shared by weights that are all 0.
-    weighed: bool,
-    beside: &'a mut Files,
-    /// A file would be changed by the tidying that helper files usually get.
+    /// False if all weights are 0. They are then omitted, since they can't share marks.
+    has_weights: bool,
+    helpers: &'a mut Files,
+    /// Whether the suite needs `raw = true`, because normalization would change a helper file.
     raw: bool,
 }
 
-impl Suite<'_> {
+impl SuiteWriter<'_> {
     fn table(mut self, part: &Part) -> Table {
         let mut names = HashSet::new();
         let mut cases = Vec::new();
@@ -97,9 +97,9 @@ impl Suite<'_> {
         set(&mut suite, "program", Some(part.program.as_str()));
         set(&mut suite, "flags", (!part.flags.is_empty()).then(|| part.flags.clone()));
         set(&mut suite, "raw", flag(self.raw));
-        // A case that expects no output must say by itself that its exit status decides.
+        // A case with no expected output needs its own `exit` key, or it counts as unrecorded.
         let by_status = part.cases.iter().any(|case| case.outputs.is_empty());
-        for key in COMMON.into_iter().filter(|key| *key != "exit" || !by_status) {
+        for key in SHARED_KEYS.into_iter().filter(|key| *key != "exit" || !by_status) {
             let first = cases[0].get(key).cloned();
             if cases.iter().all(|case| case.get(key) == first.as_ref()) {
                 cases.iter_mut().for_each(|case| case.retain(|name, _| name != key));
@@ -110,11 +110,15 @@ impl Suite<'_> {
         suite
     }
 
-    fn case(&mut self, case: &Case, name: &str, number: usize) -> Table {
+    fn case(&mut self, case: &DraftCase, name: &str, number: usize) -> Table {
         let mut table = Table::new();
         set(&mut table, "name", Some(name));
         set(&mut table, "hidden", flag(case.hidden));
-        set(&mut table, "weight", case.weight.as_ref().filter(|_| self.weighed).map(emit::points));
+        set(
+            &mut table,
+            "weight",
+            case.weight.as_ref().filter(|_| self.has_weights).map(emit::points),
+        );
         set(&mut table, "args", (!case.args.is_empty()).then(|| case.args.clone()));
         if !case.stdin.is_empty() {
             self.text(&mut table, ["stdin", "stdin_file"], &case.stdin, &format!("{number}.in"));
@@ -127,11 +131,11 @@ impl Suite<'_> {
         set(&mut table, "files", (!files.is_empty()).then_some(files));
         self.outputs(&mut table, case, number);
         match case.exit {
-            Exit::MustBe(0) if !case.outputs.is_empty() => {}
-            Exit::MustBe(status) => set(&mut table, "exit", Some(status)),
-            Exit::Ignored | Exit::Suffices(_) => set(&mut table, "exit", Some("any")),
+            ExitRule::MustBe(0) if !case.outputs.is_empty() => {}
+            ExitRule::MustBe(status) => set(&mut table, "exit", Some(status)),
+            ExitRule::Ignored | ExitRule::PassesWith(_) => set(&mut table, "exit", Some("any")),
         }
-        if let Exit::Suffices(status) = case.exit {
+        if let ExitRule::PassesWith(status) = case.exit {
             set(&mut table, "or_exit", Some(status));
         }
         set(&mut table, "merge_stderr", flag(case.merge_stderr));
@@ -146,15 +150,15 @@ impl Suite<'_> {
         table
     }
 
-    fn outputs(&mut self, table: &mut Table, case: &Case, number: usize) {
+    fn outputs(&mut self, table: &mut Table, case: &DraftCase, number: usize) {
         if let [only] = case.outputs.as_slice() {
             self.text(table, ["stdout", "stdout_file"], &only.text, &format!("{number}.out"));
-            return way(table, only.way);
+            return set_comparison(table, only.way);
         }
         let mut any = Vec::new();
         for (index, output) in (1..).zip(&case.outputs) {
             let mut entry = self.entry(&output.text, &format!("{number}-{index}.out"));
-            way(&mut entry, output.way);
+            set_comparison(&mut entry, output.way);
             any.push(entry);
         }
         set(table, "stdout_any", (!any.is_empty()).then_some(any));
@@ -166,28 +170,28 @@ impl Suite<'_> {
         entry
     }
 
-    /// Sets the first key to the text itself, or else the second to a file that holds it.
+    /// Sets `keys[0]` to the text. Long or binary text goes to a file, which `keys[1]` names.
     fn text(&mut self, table: &mut Table, keys: [&str; 2], bytes: &Blob, file: &str) {
         match str::from_utf8(bytes) {
             Ok(text) if text.len() <= MAX_INLINE_BYTES => set(table, keys[0], Some(text)),
             _ => {
                 let path = format!("data/{}/{file}", self.name);
                 self.raw |= helpers::tidy(bytes.clone()) != *bytes;
-                self.beside.insert(path.clone(), bytes.clone());
+                self.helpers.insert(path.clone(), bytes.clone());
                 set(table, keys[1], Some(path));
             }
         }
     }
 }
 
-fn way(table: &mut Table, way: CompareOptions) {
-    let compare = Some(way.compare).filter(|compare| *compare != Compare::Exact);
+fn set_comparison(table: &mut Table, options: CompareOptions) {
+    let compare = Some(options.compare).filter(|compare| *compare != Compare::Exact);
     set(table, "compare", compare.and_then(|compare| Value::try_from(compare).ok()));
-    set(table, "trim", flag(way.trim));
-    set(table, "ignore_case", flag(way.ignore_case));
-    set(table, "ignore_ascii_case", flag(way.ignore_ascii_case));
-    set(table, "tolerance", way.tolerance);
-    set(table, "relative_tolerance", way.relative_tolerance);
+    set(table, "trim", flag(options.trim));
+    set(table, "ignore_case", flag(options.ignore_case));
+    set(table, "ignore_ascii_case", flag(options.ignore_ascii_case));
+    set(table, "tolerance", options.tolerance);
+    set(table, "relative_tolerance", options.relative_tolerance);
 }
 
 fn set(table: &mut Table, key: &str, value: Option<impl Into<Value>>) {
@@ -198,7 +202,7 @@ fn flag(on: bool) -> Option<bool> {
     on.then_some(true)
 }
 
-/// A name that is a file name on every system.
+/// `name` as a portable file name.
 fn slug(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let slug: String =

@@ -1,6 +1,6 @@
 //! Fills in a template, at random or from the draws of an earlier input.
 //!
-//! Every input is made here, shrunk ones too, so each is one that the template allows.
+//! Shrunk inputs are made here too, so every input is valid for the template.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::model::text;
 const MAX_BYTES: usize = 4 << 20;
 const MAX_STEPS: usize = 2_000_000;
 const MAX_DEPTH: usize = 128;
-/// How often an item of a `different` list is drawn again before the list is given up.
+/// How many times a repeated item of a `different` list is redrawn before that is an error.
 const RETRIES: usize = 1000;
 
 #[derive(Clone, Debug)]
@@ -43,23 +43,48 @@ pub(super) enum Operator {
     Multiply,
 }
 
+/// Why a template could not be filled in.
+#[derive(Debug, thiserror::Error)]
+pub enum DrawError {
+    #[error("placeholders and parts are nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+    #[error("generating one input takes more than {MAX_STEPS} steps")]
+    TooManySteps,
+    #[error("an input is larger than {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("`{0}` is used before it is set")]
+    Unset(String),
+    #[error("a result does not fit in 64 bits")]
+    Overflow,
+    #[error("a count is {0}, but it must be 0 or more")]
+    NegativeCount(i64),
+    #[error("expected a whole number, found `{0}`")]
+    NotANumber(String),
+    #[error("there are not {0} different values to choose from")]
+    TooFewValues(usize),
+    #[error("the range {0}..{1} is empty")]
+    EmptyRange(i64, i64),
+}
+
+type Result<T> = std::result::Result<T, DrawError>;
+
 impl Template {
-    /// The input for `seed`, with the draws that made it. The error is a reason to show.
-    pub fn draw(&self, seed: u64) -> Result<(String, Draws), String> {
-        self.fill(Draws::default(), Some(Rng::with_seed(seed)))
+    /// The input for `seed`, with the draws that made it.
+    pub fn draw(&self, seed: u64) -> std::result::Result<(String, Draws), String> {
+        self.fill(Draws::default(), Some(Rng::with_seed(seed))).map_err(|error| error.to_string())
     }
 
-    /// The input that `draws` make, once each is brought into its range.
+    /// The input for `draws`, after each one is clamped to its range.
     pub fn redraw(&self, draws: Draws) -> Option<(String, Draws)> {
         self.fill(draws, None).ok()
     }
 
-    fn fill(&self, mut draws: Draws, rng: Option<Rng>) -> Result<(String, Draws), String> {
+    fn fill(&self, mut draws: Draws, rng: Option<Rng>) -> Result<(String, Draws)> {
         let mut filler = Filler {
             parts: &self.parts,
             rng,
             variables: HashMap::new(),
-            leanings: HashMap::new(),
+            option_pools: HashMap::new(),
             earlier: Vec::new(),
             steps: 0,
             depth: 0,
@@ -70,39 +95,39 @@ impl Template {
 
 struct Filler<'a> {
     parts: &'a BTreeMap<String, Expr>,
-    /// Absent when an earlier input is made again.
+    /// `None` when earlier draws are replayed.
     rng: Option<Rng>,
     variables: HashMap<&'a str, String>,
-    /// For each choice, the options that this input favours.
-    leanings: HashMap<*const Expr, Vec<i64>>,
+    /// For each choice, the option indexes to pick from. Repeats make an option more likely.
+    option_pools: HashMap<*const Expr, Vec<i64>>,
     earlier: Vec<i64>,
     steps: usize,
     depth: usize,
 }
 
 impl<'a> Filler<'a> {
-    fn text(&mut self, expr: &'a Expr, draws: &mut Draws) -> Result<String, String> {
+    fn text(&mut self, expr: &'a Expr, draws: &mut Draws) -> Result<String> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(format!("holes and parts nest more than {MAX_DEPTH} deep"));
+            return Err(DrawError::TooDeep);
         }
         let text = self.evaluate(expr, draws)?;
         self.depth -= 1;
         self.steps += 1 + text.len() / 64;
         if self.steps > MAX_STEPS {
-            return Err(format!("one input takes more than {MAX_STEPS} steps to draw"));
+            return Err(DrawError::TooManySteps);
         }
         Ok(text)
     }
 
-    fn evaluate(&mut self, expr: &'a Expr, draws: &mut Draws) -> Result<String, String> {
+    fn evaluate(&mut self, expr: &'a Expr, draws: &mut Draws) -> Result<String> {
         match expr {
             Expr::Text(text) => Ok(text.clone()),
             Expr::Number(number) => Ok(number.to_string()),
             Expr::Name(name) => match self.parts.get(name) {
                 Some(part) => self.text(part, draws),
                 None => (self.variables.get(name.as_str()).cloned())
-                    .ok_or_else(|| format!("`{name}` is used before it is set")),
+                    .ok_or_else(|| DrawError::Unset(name.clone())),
             },
             Expr::Sequence(pieces) => {
                 let mut whole = String::new();
@@ -132,28 +157,26 @@ impl<'a> Filler<'a> {
                     Operator::Subtract => left.checked_sub(right),
                     Operator::Multiply => left.checked_mul(right),
                 };
-                Ok(result.ok_or("a result does not fit in 64 bits")?.to_string())
+                Ok(result.ok_or(DrawError::Overflow)?.to_string())
             }
             Expr::Repeat { count, item, different, by } => {
                 let count = self.number(count, draws.child(0))?;
-                let count = usize::try_from(count).map_err(|_| format!("a count is {count}"))?;
+                let count = usize::try_from(count).map_err(|_| DrawError::NegativeCount(count))?;
                 self.list(count, item, *different, by.as_deref(), draws)
             }
             Expr::Set { name, silent, value } => {
                 let text = self.text(value, draws)?;
-                draws.may_count = true;
+                draws.may_be_length = true;
                 self.variables.insert(name, text.clone());
                 Ok(if *silent { String::new() } else { text })
             }
         }
     }
 
-    fn number(&mut self, expr: &'a Expr, draws: &mut Draws) -> Result<i64, String> {
+    fn number(&mut self, expr: &'a Expr, draws: &mut Draws) -> Result<i64> {
         let value = self.text(expr, draws)?;
-        value.trim().parse().map_err(|_| {
-            let start = text::one_line(&value[..value.floor_char_boundary(20)]);
-            format!("`{start}` stands where a whole number is needed")
-        })
+        let start = || text::one_line(&value[..value.floor_char_boundary(20)]);
+        value.trim().parse().map_err(|_| DrawError::NotANumber(start()))
     }
 
     fn list(
@@ -163,16 +186,15 @@ impl<'a> Filler<'a> {
         different: bool,
         by: Option<&str>,
         draws: &mut Draws,
-    ) -> Result<String, String> {
+    ) -> Result<String> {
         let mut whole = String::new();
         let mut seen = HashSet::new();
         for index in 1..=count {
             let mut text = self.text(item, draws.child(index))?;
             let mut retries = if self.rng.is_some() { RETRIES } else { 0 };
             while different && !seen.insert(text.clone()) {
-                retries = (retries.checked_sub(1))
-                    .ok_or_else(|| format!("there are not {count} different values to draw"))?;
-                self.leanings.clear();
+                retries = retries.checked_sub(1).ok_or(DrawError::TooFewValues(count))?;
+                self.option_pools.clear();
                 *draws.child(index) = Draws::default();
                 text = self.text(item, draws.child(index))?;
             }
@@ -186,50 +208,49 @@ impl<'a> Filler<'a> {
         Ok(whole)
     }
 
-    /// Faults gather at the ends of a range, at small values and at repeats, so those are
-    /// drawn more often than chance would have it.
-    fn between(&mut self, low: i64, high: i64, draws: &mut Draws) -> Result<i64, String> {
+    /// Favours the ends of the range, small values and repeats, since those often expose bugs.
+    fn between(&mut self, low: i64, high: i64, draws: &mut Draws) -> Result<i64> {
         if low > high {
-            return Err(format!("the range {low}..{high} is empty"));
+            return Err(DrawError::EmptyRange(low, high));
         }
         let Some(rng) = &mut self.rng else {
             draws.value = draws.value.clamp(low, high);
             return Ok(draws.value);
         };
-        let plain = rng.i64(low..=high);
+        let uniform = rng.i64(low..=high);
         let special = match rng.u8(..20) {
             0 => low,
             1 => high,
-            2 => plain >> rng.u32(..=64 - plain.unsigned_abs().leading_zeros()).min(63),
+            2 => uniform >> rng.u32(..=64 - uniform.unsigned_abs().leading_zeros()).min(63),
             3..=5 => {
                 let recent = self.earlier.iter().rev().nth(usize::from(rng.u8(..4)));
-                recent.copied().unwrap_or(plain)
+                recent.copied().unwrap_or(uniform)
             }
-            _ => plain,
+            _ => uniform,
         };
-        draws.value = if (low..=high).contains(&special) { special } else { plain };
+        draws.value = if (low..=high).contains(&special) { special } else { uniform };
         self.earlier.push(draws.value);
         Ok(draws.value)
     }
 
-    /// Each input weighs the options afresh. Even odds would almost never give an input
-    /// that is all of one kind, such as a long list of nothing but small numbers.
+    /// Each input gets its own random weights for the options. Equal weights would almost never
+    /// give an input of one kind only, such as a long list of small numbers.
     fn option(&mut self, choice: *const Expr, options: usize, draws: &mut Draws) -> usize {
         let last = options as i64 - 1;
         if let Some(rng) = &mut self.rng {
-            let urn = self.leanings.entry(choice).or_insert_with(|| {
+            let pool = self.option_pools.entry(choice).or_insert_with(|| {
                 (0..rng.i64(1..=2 * last + 2)).map(|_| rng.i64(0..=last)).collect()
             });
-            draws.value = urn[rng.u32(..urn.len() as u32) as usize];
+            draws.value = pool[rng.u32(..pool.len() as u32) as usize];
         }
         draws.value = draws.value.clamp(0, last);
         draws.value as usize
     }
 }
 
-fn append(whole: &mut String, text: &str) -> Result<(), String> {
+fn append(whole: &mut String, text: &str) -> Result<()> {
     if whole.len() + text.len() > MAX_BYTES {
-        return Err(format!("an input is larger than {} MiB", MAX_BYTES >> 20));
+        return Err(DrawError::TooLarge);
     }
     whole.push_str(text);
     Ok(())

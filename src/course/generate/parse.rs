@@ -1,12 +1,12 @@
-//! Reads an input template: text with holes in braces.
+//! Reads an input template: text with placeholders in braces.
 //!
 //! ```text
-//! hole    = [["let"] NAME "="] choice [("of" | "different") choice ["by" TEXT]]
-//! choice  = range {"|" range}
-//! range   = sum [".." sum]
-//! sum     = product {("+" | "-") product}
-//! product = atom {"*" atom}
-//! atom    = NUMBER | TEXT | NAME | "-" atom | "(" hole ")"
+//! placeholder = [["let"] NAME "="] choice [("of" | "different") choice ["by" TEXT]]
+//! choice      = range {"|" range}
+//! range       = sum [".." sum]
+//! sum         = product {("+" | "-") product}
+//! product     = atom {"*" atom}
+//! atom        = NUMBER | TEXT | NAME | "-" atom | "(" placeholder ")"
 //! ```
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,19 +16,21 @@ use super::fill::{Expr, Operator, Template};
 use crate::diag::suggest;
 use crate::model::text;
 
-/// Bounds the depth of a hole's tree, and so the stack that drawing needs.
+/// Limits the depth of a placeholder's tree, so that parsing and filling can't overflow the stack.
 const MAX_ATOMS: usize = 64;
 const KEYWORDS: [&str; 4] = ["let", "of", "different", "by"];
-const HOLE_MEND: &str = "a hole looks like {1..9}, {n = 1..9}, {n of 1..9} or {'yes' | 'no'}";
+const SYNTAX_HELP: &str = "examples: {1..9}, {n = 1..9}, {n of 1..9} or {'yes' | 'no'}";
 
-/// What is wrong with a template.
+/// An error in a template.
 #[derive(Debug)]
-pub struct Flaw {
-    /// The part at fault, unless it is the main template.
+pub struct TemplateError {
+    /// The part that has the error, or `None` for the main template.
     pub part: Option<String>,
     pub message: String,
     pub help: String,
 }
+
+type Result<T> = std::result::Result<T, TemplateError>;
 
 /// The names that one template reads and sets.
 #[derive(Default)]
@@ -37,77 +39,78 @@ struct Names {
     set: BTreeSet<String>,
 }
 
-pub fn template(main: &str, parts: &BTreeMap<String, String>) -> Result<Template, Flaw> {
+pub fn template(main: &str, parts: &BTreeMap<String, String>) -> Result<Template> {
     let mut names = BTreeMap::new();
     let mut read = |part: Option<&String>, rest| {
-        let mut parser = Parser { part: part.cloned(), rest, names: Names::default(), atoms: 0 };
+        let mut parser = TemplateParser { part: part.cloned(), rest, ..Default::default() };
         let expr = parser.sequence()?;
         names.insert(part.cloned(), parser.names);
         Ok(expr)
     };
     let main = read(None, main)?;
     let parts = parts.iter().map(|(name, text)| Ok((name.clone(), read(Some(name), text)?)));
-    let parts = parts.collect::<Result<_, Flaw>>()?;
+    let parts = parts.collect::<Result<_>>()?;
     check_names(&names)?;
     check_cycles(&names)?;
     Ok(Template { main: Arc::new(main), parts: Arc::new(parts) })
 }
 
-fn check_names(names: &BTreeMap<Option<String>, Names>) -> Result<(), Flaw> {
+fn check_names(names: &BTreeMap<Option<String>, Names>) -> Result<()> {
     let known = || names.keys().flatten().chain(names.values().flat_map(|names| &names.set));
     for (part, Names { used, set }) in names {
-        let flaw = |message, help| Err(Flaw { part: part.clone(), message, help });
+        let error = |message, help| Err(TemplateError { part: part.clone(), message, help });
         if let Some(name) = used.iter().find(|name| !known().any(|other| other == *name)) {
             let help = match known().next() {
                 Some(_) => suggest(name, known().map(String::as_str)),
                 None => format!("set it, as in {{{name} = 1..9}}, or put it in quotes"),
             };
-            return flaw(format!("`{name}` is neither a part nor set by a hole"), help);
+            return error(format!("`{name}` is not a part or a variable"), help);
         }
         if let Some(name) = set.iter().find(|name| names.contains_key(&Some((*name).clone()))) {
-            return flaw(format!("`{name}` is already a part"), "choose another name".to_owned());
+            return error(
+                format!("`{name}` is already the name of a part"),
+                "choose another name".to_owned(),
+            );
         }
     }
     Ok(())
 }
 
-fn check_cycles(names: &BTreeMap<Option<String>, Names>) -> Result<(), Flaw> {
-    let mut open: BTreeMap<&String, &Names> =
+fn check_cycles(names: &BTreeMap<Option<String>, Names>) -> Result<()> {
+    let mut unresolved: BTreeMap<&String, &Names> =
         names.iter().filter_map(|(part, names)| Some((part.as_ref()?, names))).collect();
-    while let Some((&first, _)) = open.first_key_value() {
-        let closed =
-            open.iter().find(|(_, names)| !names.used.iter().any(|n| open.contains_key(n)));
-        let Some((&closed, _)) = closed else {
-            return Err(Flaw {
-                part: Some(first.clone()),
-                message: format!("`{first}` leads to a part that uses itself"),
-                help: "repeat with `of`, or write a generator program".to_owned(),
-            });
+    while let Some((&first, _)) = unresolved.first_key_value() {
+        let is_leaf = |names: &Names| !names.used.iter().any(|it| unresolved.contains_key(it));
+        let Some((&leaf, _)) = unresolved.iter().find(|(_, names)| is_leaf(names)) else {
+            let message = format!("the part `{first}` is recursive, or uses a recursive part");
+            let help = "repeat with `of`, or write a generator program".to_owned();
+            return Err(TemplateError { part: Some(first.clone()), message, help });
         };
-        open.remove(closed);
+        unresolved.remove(leaf);
     }
     Ok(())
 }
 
-struct Parser<'a> {
+#[derive(Default)]
+struct TemplateParser<'a> {
     part: Option<String>,
     rest: &'a str,
     names: Names,
-    /// How many the current hole has had.
+    /// How many atoms the current placeholder has so far.
     atoms: usize,
 }
 
-impl<'a> Parser<'a> {
-    fn sequence(&mut self) -> Result<Expr, Flaw> {
+impl<'a> TemplateParser<'a> {
+    fn sequence(&mut self) -> Result<Expr> {
         let mut pieces = Vec::new();
         while let Some(brace) = self.rest.find(['{', '}']) {
             let doubled = ["{{", "}}"].iter().any(|pair| self.rest[brace..].starts_with(pair));
             pieces.push(Expr::Text(self.take(brace + usize::from(doubled)).to_owned()));
             if self.take(1) == "}" && !doubled {
-                return Err(self.flaw("a `}` closes no hole".to_owned(), "write `}}` for a brace"));
+                return Err(self.error("unmatched `}`", "write `}}` for a literal brace"));
             } else if !doubled {
                 self.atoms = 0;
-                pieces.push(self.hole()?);
+                pieces.push(self.placeholder()?);
                 self.expect("}")?;
             }
         }
@@ -115,7 +118,7 @@ impl<'a> Parser<'a> {
         Ok(Expr::Sequence(pieces))
     }
 
-    fn hole(&mut self) -> Result<Expr, Flaw> {
+    fn placeholder(&mut self) -> Result<Expr> {
         let silent = self.keyword("let");
         let start = self.rest;
         let name = self.word();
@@ -127,7 +130,7 @@ impl<'a> Parser<'a> {
         if silent { Err(self.unexpected("a name and `=`")) } else { self.repeat() }
     }
 
-    fn repeat(&mut self) -> Result<Expr, Flaw> {
+    fn repeat(&mut self) -> Result<Expr> {
         let count = self.choice()?;
         let different = self.keyword("different");
         if !different && !self.keyword("of") {
@@ -138,7 +141,7 @@ impl<'a> Parser<'a> {
         Ok(Expr::Repeat { count: count.into(), item, different, by })
     }
 
-    fn choice(&mut self) -> Result<Expr, Flaw> {
+    fn choice(&mut self) -> Result<Expr> {
         let mut options = vec![self.range()?];
         while self.eat("|") {
             options.push(self.range()?);
@@ -146,7 +149,7 @@ impl<'a> Parser<'a> {
         Ok(if options.len() == 1 { options.remove(0) } else { Expr::Choice(options) })
     }
 
-    fn range(&mut self) -> Result<Expr, Flaw> {
+    fn range(&mut self) -> Result<Expr> {
         let low = self.sum()?;
         if !self.eat("..") {
             return Ok(low);
@@ -156,17 +159,16 @@ impl<'a> Parser<'a> {
                 (Ok(low), Ok(high)) if low <= high => Ok(Expr::Letters(low, high)),
                 _ => {
                     let help = "give one character for each end, lowest first, as in 'a'..'z'";
-                    Err(self.flaw("this is no range of characters".to_owned(), help))
+                    Err(self.error("invalid character range", help))
                 }
             },
-            (Expr::Number(low), Expr::Number(high)) if low > high => {
-                Err(self.flaw(format!("the range {low}..{high} is empty"), "put its low end first"))
-            }
+            (Expr::Number(low), Expr::Number(high)) if low > high => Err(self
+                .error(&format!("the range {low}..{high} is empty"), "put the lower number first")),
             (low, high) => Ok(Expr::Range(low.into(), high.into())),
         }
     }
 
-    fn sum(&mut self) -> Result<Expr, Flaw> {
+    fn sum(&mut self) -> Result<Expr> {
         let mut sum = self.product()?;
         loop {
             let operator = match () {
@@ -178,7 +180,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn product(&mut self) -> Result<Expr, Flaw> {
+    fn product(&mut self) -> Result<Expr> {
         let mut product = self.atom()?;
         while self.eat("*") {
             product = Expr::Arithmetic(product.into(), Operator::Multiply, self.atom()?.into());
@@ -186,11 +188,11 @@ impl<'a> Parser<'a> {
         Ok(product)
     }
 
-    fn atom(&mut self) -> Result<Expr, Flaw> {
+    fn atom(&mut self) -> Result<Expr> {
         self.atoms += 1;
         if self.atoms > MAX_ATOMS {
-            let message = format!("a hole holds more than {MAX_ATOMS} values");
-            return Err(self.flaw(message, "move some of it into a part"));
+            let message = format!("a placeholder has more than {MAX_ATOMS} values");
+            return Err(self.error(&message, "move some of it into a part"));
         }
         if self.eat("-") {
             return Ok(match self.atom()? {
@@ -199,7 +201,7 @@ impl<'a> Parser<'a> {
             });
         }
         if self.eat("(") {
-            let inner = self.hole()?;
+            let inner = self.placeholder()?;
             return self.expect(")").map(|()| inner);
         }
         if self.rest.starts_with(['"', '\'']) {
@@ -217,12 +219,12 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn quoted(&mut self) -> Result<String, Flaw> {
+    fn quoted(&mut self) -> Result<String> {
         self.rest = self.rest.trim_start();
         let closed = ['"', '\''].into_iter().find_map(|quote| {
             self.rest.strip_prefix(quote).and_then(|inside| inside.split_once(quote))
         });
-        let (inside, rest) = closed.ok_or_else(|| self.unexpected("text between two quotes"))?;
+        let (inside, rest) = closed.ok_or_else(|| self.unexpected("text in quotes"))?;
         self.rest = rest;
         Ok(inside.to_owned())
     }
@@ -242,13 +244,13 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn eat(&mut self, sign: &str) -> bool {
+    fn eat(&mut self, symbol: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        self.rest.strip_prefix(symbol).map(|rest| self.rest = rest).is_some()
     }
 
-    fn expect(&mut self, sign: &str) -> Result<(), Flaw> {
-        if self.eat(sign) { Ok(()) } else { Err(self.unexpected(&format!("`{sign}`"))) }
+    fn expect(&mut self, symbol: &str) -> Result<()> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
     }
 
     fn take(&mut self, bytes: usize) -> &'a str {
@@ -257,16 +259,20 @@ impl<'a> Parser<'a> {
         taken
     }
 
-    fn unexpected(&self, wanted: &str) -> Flaw {
+    fn unexpected(&self, expected: &str) -> TemplateError {
         let place = match &self.rest[..self.rest.floor_char_boundary(20)] {
-            "" => "at its end".to_owned(),
+            "" => "at the end of the template".to_owned(),
             next => format!("before `{}`", text::one_line(next)),
         };
-        self.flaw(format!("the template needs {wanted} {place}"), HOLE_MEND)
+        self.error(&format!("expected {expected} {place}"), SYNTAX_HELP)
     }
 
-    fn flaw(&self, message: String, help: &str) -> Flaw {
-        Flaw { part: self.part.clone(), message, help: help.to_owned() }
+    fn error(&self, message: &str, help: &str) -> TemplateError {
+        TemplateError {
+            part: self.part.clone(),
+            message: message.to_owned(),
+            help: help.to_owned(),
+        }
     }
 }
 

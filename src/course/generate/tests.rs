@@ -1,4 +1,4 @@
-//! Templates, read and filled in without a course around them.
+//! Tests of template parsing, filling and shrinking.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ fn inputs(text: &str) -> BTreeSet<String> {
 }
 
 #[test]
-fn each_kind_of_hole_gives_all_its_values_and_no_other() {
+fn each_placeholder_gives_exactly_its_values() {
     let table: [(&str, &[&str]); 9] = [
         ("{-1..1}", &["-1", "0", "1"]),
         ("{'a'..'b' | \"}\" | 7}", &["a", "b", "}", "7"]),
@@ -31,14 +31,14 @@ fn each_kind_of_hole_gives_all_its_values_and_no_other() {
     }
 }
 
-/// Generated cases carry marks, so a seed must mean the same in every release.
+/// Generated cases are marked, so a seed must give the same input in every release.
 #[test]
-fn a_seed_keeps_its_meaning() {
+fn a_seed_always_gives_the_same_input() {
     assert_eq!(template("{6 of 1..9 | 100..999}").draw(7).unwrap().0, "8 4 1 5 5 4");
 }
 
 #[test]
-fn a_template_that_cannot_be_filled_says_why() {
+fn fill_errors_give_the_reason() {
     for (text, why) in [
         ("{3 different 1..2}", "not 3 different"),
         ("{n}{n = 1}", "before it is set"),
@@ -48,13 +48,13 @@ fn a_template_that_cannot_be_filled_says_why() {
         ("{999999999999 of '0123456789'}", "4 MiB"),
         ("{999999999999 of '' by ''}", "steps"),
     ] {
-        let error = template(text).draw(0).unwrap_err();
+        let error = template(text).draw(0).unwrap_err().to_string();
         assert!(error.contains(why), "{text}: {error}");
     }
 }
 
 #[test]
-fn simpler_draws_keep_a_count_and_its_list_in_step() {
+fn shrinking_keeps_a_count_equal_to_its_list_length() {
     let template = template("{n = 1..6}\n{n different 10..99}");
     let mut shorter = 0;
     for seed in 0..20 {
@@ -73,52 +73,23 @@ fn simpler_draws_keep_a_count_and_its_list_in_step() {
 }
 
 #[test]
-fn no_text_makes_the_parser_or_the_filler_panic() {
-    let pieces = [
-        "{",
-        "{",
-        "}",
-        "}",
-        "{{",
-        "(",
-        ")",
-        "..",
-        "|",
-        "=",
-        "-",
-        "+",
-        "*",
-        "'",
-        "\"",
-        " ",
-        "\n",
-        " of ",
-        " by ",
-        " different ",
-        "let ",
-        "n",
-        "part",
-        "0",
-        "3",
-        "1..4",
-        "'a'",
-        "é",
-        "٣",
-        "{n = 0..3}",
-        "{n of part}",
-        "9223372036854775807..",
-        "'\u{d7ff}'..'\u{e000}'",
-    ];
+fn random_templates_never_panic() {
+    let punctuation =
+        ["{", "{", "}", "}", "{{", "(", ")", "..", "|", "=", "-", "+", "*", "'", "\""];
+    let words = [" ", "\n", " of ", " by ", " different ", "let ", "n", "part", "0", "3", "1..4"];
+    let values = ["'a'", "é", "٣", "{n = 0..3}", "{n of part}"];
+    let extremes = ["9223372036854775807..", "'\u{d7ff}'..'\u{e000}'"];
+    let pieces = [&punctuation[..], &words, &values, &extremes].concat();
     let mut rng = fastrand::Rng::with_seed(1);
     let mut noise = || -> String {
-        let inside: String = (0..rng.u8(..7)).map(|_| rng.choice(pieces).unwrap()).collect();
+        let inside: String = (0..rng.u8(..7)).map(|_| *rng.choice(&pieces).unwrap()).collect();
         if rng.bool() { format!("{{{inside}}}") } else { inside }
     };
     let mut filled = 0;
     for seed in 0..30_000 {
         let parts = BTreeMap::from([("part".to_owned(), noise())]);
         match parse::template(&noise(), &parts) {
-            Err(flaw) => assert!(!flaw.message.is_empty() && !flaw.help.is_empty()),
+            Err(error) => assert!(!error.message.is_empty() && !error.help.is_empty()),
             Ok(template) => {
                 let Ok((text, draws)) = template.draw(seed) else { continue };
                 assert_eq!(template.redraw(draws.clone()).unwrap().0, text);
@@ -133,7 +104,7 @@ fn no_text_makes_the_parser_or_the_filler_panic() {
 }
 
 #[test]
-fn deep_nesting_is_refused() {
+fn deep_nesting_is_rejected() {
     for piece in ["(", "-", "1+", "(n="] {
         let text = format!("{{{}1}}", piece.repeat(100_000));
         assert!(parse::template(&text, &BTreeMap::new()).unwrap_err().message.contains("64"));

@@ -2,55 +2,80 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::Language;
+use crate::import::pattern::PatternError;
+use crate::languages;
 
-const COMPILERS: &[&str] = &["gcc", "g++", "cc", "c++", "clang", "clang++", "javac", "rustc"];
-const INTERPRETERS: &[&str] = &["python", "py", "pypy", "node", "nodejs", "java"];
+/// The compiler flags that are imported.
+const FLAG_PREFIXES: &[&str] =
+    &["-std", "-W", "-l", "-D", "-O", "-f", "-ansi", "-pedantic", "-pthread"];
 
-/// By the name of an executable: the source files from which the tests so far have built it.
+/// Why a test can't be imported.
+#[derive(Debug, thiserror::Error)]
+pub enum SkipReason {
+    #[error("it has no command to run")]
+    NoCommand,
+    #[error("`{0}` does not run the student's program directly")]
+    Indirect(String),
+    #[error("only its exit status counts, and `{0}` decides that")]
+    ScriptDecides(String),
+    #[error(
+        "`{command}` runs something other than {program}, which may be your own test script; \
+         if it is the student's file, name it with --program"
+    )]
+    MayBeScript { command: String, program: String },
+    #[error(transparent)]
+    Pattern(#[from] PatternError),
+}
+
+/// The source files of each executable that earlier tests built.
 pub type Builds = BTreeMap<String, Vec<String>>;
 
 /// A run of one program.
 #[derive(Default)]
-pub struct Call {
-    /// The source file, where a command names it.
+pub struct Invocation {
+    /// The source file, if a command names it.
     pub file: Option<String>,
     /// The command that starts the program.
     pub command: Vec<String>,
-    /// All the source files of the program that are known.
+    /// The program's known source files.
     pub sources: Vec<String>,
     pub is_interpreted: bool,
-    /// The compiler's.
+    /// Compiler flags.
     pub flags: Vec<String>,
     pub args: Vec<String>,
     /// What an `echo` sends to the program.
     pub piped: Option<String>,
-    /// The commands that have no counterpart here.
+    /// The commands that can't be imported.
     pub skipped: Vec<String>,
 }
 
-/// The call that `setup` and `run` make, or why they make none. A command that is given
-/// input is taken to start the program even if it does not name it, as `make run` doesn't.
-pub fn understand(
+/// Finds how `setup` and `run` start the program. A command that gets input is assumed to start
+/// it, even if it does not name it (such as `make run`).
+pub fn parse(
     setup: &str,
     run: &str,
     has_input: bool,
     builds: &mut Builds,
-) -> Result<Call, String> {
-    let mut call = Call::default();
-    let mut commands = sequence(run);
-    let last = commands.pop().ok_or("it has no command to run")?;
-    for command in sequence(setup).into_iter().chain(commands) {
+) -> Result<Invocation, SkipReason> {
+    let mut call = Invocation::default();
+    let mut commands = split_commands(run);
+    let last = commands.pop().ok_or(SkipReason::NoCommand)?;
+    for command in split_commands(setup).into_iter().chain(commands) {
         match words(command).as_deref() {
-            Some([tool, rest @ ..]) if is_one_of(tool, COMPILERS) => call.compile(rest, builds),
+            Some([tool, rest @ ..]) if is_compiler(tool) => call.compile(rest, builds),
             _ => call.skipped.push(command.to_owned()),
         }
     }
-    let refuse = || format!("`{last}` is not a plain run of the student's program");
-    let words = call.take_echo(words(last).ok_or_else(refuse)?).ok_or_else(refuse)?;
+    let indirect = || SkipReason::Indirect(last.to_owned());
+    let words = call.take_echo(words(last).ok_or_else(indirect)?).ok_or_else(indirect)?;
+    let language_of =
+        |tool| languages::ALL.iter().find(|it| is_one_of(tool, it.info().interpreters));
     match words.as_slice() {
-        [tool, rest @ ..] if is_one_of(tool, INTERPRETERS) => {
-            call.interpret(tool, rest).ok_or_else(refuse)?;
+        [tool, rest @ ..] if let Some(language) = language_of(tool) => {
+            let (target, args) = script_and_args(rest).ok_or_else(indirect)?;
+            let file = source(target).or_else(|| source(&language.source_of(target)?));
+            call.sources = vec![file.clone().ok_or_else(indirect)?];
+            (call.file, call.args, call.is_interpreted) = (file, args.to_vec(), true);
         }
         [tool, rest @ ..]
             if tool.starts_with("./") && !tool.ends_with(".sh") && tool != "./gradlew" =>
@@ -62,47 +87,24 @@ pub fn understand(
             call.args = rest.to_vec();
         }
         _ if has_input => call.skipped.push(last.to_owned()),
-        _ => return Err(refuse()),
+        _ => return Err(indirect()),
     }
-    Ok(Call { command: words, ..call })
+    Ok(Invocation { command: words, ..call })
 }
 
-impl Call {
+impl Invocation {
     fn compile(&mut self, words: &[String], builds: &mut Builds) {
         self.file = words.iter().find_map(|word| source(word));
         let output = words.iter().skip_while(|word| *word != "-o").nth(1);
-        let is_input = |word: &&String| Language::of_file(word).is_some() || word.ends_with(".o");
+        let is_input = |word: &&String| languages::of_file(word).is_some() || word.ends_with(".o");
         let inputs = words.iter().filter(is_input).cloned().collect();
-        builds.insert(
-            output.map_or("a.out", |name| name.trim_start_matches("./")).to_owned(),
-            inputs,
-        );
-        let is_flag = |word: &&String| {
-            ["-std", "-W", "-l", "-D", "-O", "-f", "-ansi", "-pedantic", "-pthread"]
-                .iter()
-                .any(|start| word.starts_with(start))
-        };
+        let output = output.map_or("a.out", |name| name.trim_start_matches("./"));
+        builds.insert(output.to_owned(), inputs);
+        let is_flag = |word: &&String| FLAG_PREFIXES.iter().any(|start| word.starts_with(start));
         self.flags = words.iter().filter(is_flag).cloned().collect();
     }
 
-    fn interpret(&mut self, tool: &str, mut words: &[String]) -> Option<()> {
-        loop {
-            match words.first()?.as_str() {
-                "-m" | "-c" | "-e" | "-jar" | "--test" => return None,
-                "-cp" | "-classpath" => words = words.get(2..)?,
-                flag if flag.starts_with('-') => words = &words[1..],
-                _ => break,
-            }
-        }
-        let (target, args) = words.split_first()?;
-        let class = || (tool == "java").then(|| format!("{}.java", target.replace('.', "/")));
-        let file = source(target).or_else(|| source(&class()?))?;
-        (self.sources, self.is_interpreted) = (vec![file.clone()], true);
-        (self.file, self.args) = (Some(file), args.to_vec());
-        Some(())
-    }
-
-    /// Takes `echo TEXT |` off the front. Gives `None` if any other work is left to the shell.
+    /// Removes a leading `echo TEXT |`. Returns `None` for any other pipeline.
     fn take_echo(&mut self, mut words: Vec<String>) -> Option<Vec<String>> {
         if let Some(pipe) = words.iter().position(|word| word == "|") {
             let (tool, text) = words[..pipe].split_first()?;
@@ -117,7 +119,19 @@ impl Call {
     }
 }
 
-/// The characters of `line` that the shell may give a meaning to, with their offsets.
+/// Skips an interpreter's own flags. Returns `None` if it does not run a script.
+fn script_and_args(mut words: &[String]) -> Option<(&String, &[String])> {
+    loop {
+        match words.first()?.as_str() {
+            "-m" | "-c" | "-e" | "-jar" | "--test" => return None,
+            "-cp" | "-classpath" => words = words.get(2..)?,
+            flag if flag.starts_with('-') => words = &words[1..],
+            _ => return words.split_first(),
+        }
+    }
+}
+
+/// The characters of `line` that quotes and escapes don't hide from the shell, with their offsets.
 fn unquoted(line: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut quote, mut escaped) = (None, false);
     line.char_indices().filter(move |&(_, c)| {
@@ -135,8 +149,8 @@ fn unquoted(line: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-/// The commands that `&&`, `;` and line ends separate.
-fn sequence(line: &str) -> Vec<&str> {
+/// Splits `line` into commands at `&&`, `;` and newlines.
+fn split_commands(line: &str) -> Vec<&str> {
     let mut commands = Vec::new();
     let mut start = 0;
     for (at, c) in unquoted(line) {
@@ -151,7 +165,7 @@ fn sequence(line: &str) -> Vec<&str> {
     commands
 }
 
-/// The words of a command in which the shell expands and redirects nothing.
+/// Splits a command into words. Returns `None` if it has an expansion or a redirection.
 fn words(command: &str) -> Option<Vec<String>> {
     let mut plain = String::new();
     let mut start = 0;
@@ -168,6 +182,10 @@ fn words(command: &str) -> Option<Vec<String>> {
     shlex::split(&(plain + &command[start..]))
 }
 
+fn is_compiler(tool: &str) -> bool {
+    languages::ALL.iter().any(|language| is_one_of(tool, language.info().compilers))
+}
+
 /// Ignores a folder and a version, as in `/usr/bin/python3.12` and `gcc-14`.
 fn is_one_of(tool: &str, names: &[&str]) -> bool {
     let name = tool.rsplit('/').next().filter(|_| !tool.starts_with("./")).unwrap_or_default();
@@ -177,5 +195,5 @@ fn is_one_of(tool: &str, names: &[&str]) -> bool {
 fn source(word: &str) -> Option<String> {
     let path = word.trim_start_matches("./");
     let plain = |part: &str| !["", ".."].contains(&part) && !part.contains(['\\', '|', ':', '*']);
-    Language::of_file(path).filter(|_| path.split('/').all(plain)).map(|_| path.to_owned())
+    languages::of_file(path).filter(|_| path.split('/').all(plain)).map(|_| path.to_owned())
 }

@@ -1,12 +1,12 @@
-//! The grader steps of a Classroom workflow, `.github/workflows/classroom.yml`.
+//! Reads the grader steps of a Classroom workflow, `.github/workflows/classroom.yml`.
 
 use yaml_rust2::Yaml;
 
-use super::Test;
+use super::test::ClassroomTest;
 use crate::diag::Diagnostic;
 use crate::import::input::{Text, scalar};
 
-pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<Test>, Diagnostic> {
+pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest>, Diagnostic> {
     let workflow = text.yaml()?;
     let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
     let mut tests = Vec::new();
@@ -17,17 +17,17 @@ pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<Test>, Diagno
             tests.push(test(&step["with"]));
         } else if !is("actions/checkout") && !is("autograding-grading-reporter") {
             let name = scalar(&step["name"]).or_else(|| scalar(&step["run"])).unwrap_or(action);
-            left_out.push(format!("the step `{name}`: it is no input, output or command test"));
+            left_out.push(format!("the step `{name}`: not an input/output test or a command test"));
         }
     }
     Ok(tests)
 }
 
-/// GitHub trims each input of an action, so no final line feed reaches the program.
-fn test(inputs: &Yaml) -> Test {
+/// GitHub trims each input of an action, so the program gets no final newline.
+fn test(inputs: &Yaml) -> ClassroomTest {
     let input = |key: &str| scalar(&inputs[key]).unwrap_or_default().trim().to_owned();
     let positive = |key| input(key).parse::<f64>().ok().filter(|n| n.is_finite() && *n > 0.0);
-    Test {
+    ClassroomTest {
         name: input("test-name"),
         setup: input("setup-command"),
         run: input("command"),

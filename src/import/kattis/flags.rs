@@ -1,8 +1,8 @@
-//! The flags of Kattis's default output validator, as a way of comparing.
+//! Converts the flags of Kattis's default output validator to comparison options.
 
 use crate::compare::expect::{Compare, CompareOptions};
-use crate::diag::suggest;
-use crate::import::draft::blind_to_ascii_case;
+use crate::diag::{Diagnostic, suggest};
+use crate::import::draft::{comparing, ignoring_ascii_case};
 
 const FLAGS: [&str; 5] = [
     "case_sensitive",
@@ -12,8 +12,8 @@ const FLAGS: [&str; 5] = [
     "float_relative_tolerance",
 ];
 
-/// The way that `flags` compare with `answer`, or what is wrong with them and its mend.
-pub fn way(flags: &[String], answer: &[u8]) -> Result<CompareOptions, (String, String)> {
+/// The options for comparing an output with `answer`.
+pub fn parse(flags: &[String], answer: &[u8]) -> Result<CompareOptions, Diagnostic> {
     let (mut case_matters, mut space_matters) = (false, false);
     let (mut absolute, mut relative) = (None, None);
     let mut flags = flags.iter().map(String::as_str);
@@ -21,7 +21,8 @@ pub fn way(flags: &[String], answer: &[u8]) -> Result<CompareOptions, (String, S
         let mut tolerance = || {
             let number = flags.next().and_then(|word| word.parse::<f64>().ok());
             number.filter(|number| number.is_finite() && *number >= 0.0).ok_or_else(|| {
-                (format!("`{flag}` has no tolerance"), format!("write `{flag} 1e-6`"))
+                let message = format!("the validator flag `{flag}` needs a number");
+                Diagnostic::new(message, format!("write `{flag} 1e-6`"))
             })
         };
         match flag {
@@ -33,7 +34,10 @@ pub fn way(flags: &[String], answer: &[u8]) -> Result<CompareOptions, (String, S
                 absolute = Some(tolerance()?);
                 relative = absolute;
             }
-            _ => return Err((format!("`{flag}` is unknown"), suggest(flag, FLAGS))),
+            _ => {
+                let message = format!("unknown validator flag `{flag}`");
+                return Err(Diagnostic::new(message, suggest(flag, FLAGS)));
+            }
         }
     }
     let compare = match (absolute.or(relative).is_some(), space_matters) {
@@ -42,11 +46,7 @@ pub fn way(flags: &[String], answer: &[u8]) -> Result<CompareOptions, (String, S
         (true, false) => Compare::Numbers,
         (true, true) => Compare::SpacedNumbers,
     };
-    let way = CompareOptions {
-        compare,
-        tolerance: absolute,
-        relative_tolerance: relative,
-        ..CompareOptions::default()
-    };
-    Ok(if case_matters { way } else { blind_to_ascii_case(way, answer) })
+    let options =
+        CompareOptions { tolerance: absolute, relative_tolerance: relative, ..comparing(compare) };
+    Ok(if case_matters { options } else { ignoring_ascii_case(options, answer) })
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use yaml_rust2::Yaml;
 
-use super::{Package, words};
-use crate::import::draft::{Case, DEFAULT_MARKS, Draft, Part};
+use super::package::{Package, words};
+use crate::import::draft::{DEFAULT_MARKS, Draft, DraftCase, Part};
 use crate::import::input::scalar;
 use crate::model::{Points, Sharing};
 
 /// Puts `cases`, whose names are their paths under `data/`, into the draft's parts.
-pub fn share(package: &Package, cases: Vec<Case>, program: &str, draft: &mut Draft) {
-    if !package.is("scoring") {
+pub fn add_parts(package: &Package, cases: Vec<DraftCase>, program: &str, draft: &mut Draft) {
+    if !package.has_type("scoring") {
         draft.notes.push(
             "Kattis gives this problem no score, so the cases share the marks equally; to pass \
              or fail it as a whole, set `all_or_nothing = true` on the item"
@@ -22,11 +22,11 @@ pub fn share(package: &Package, cases: Vec<Case>, program: &str, draft: &mut Dra
     }
     let version = scalar(&package.problem["problem_format_version"]);
     let legacy = version.is_none_or(|version| version.starts_with("legacy"));
-    let mut groups: BTreeMap<String, Vec<Case>> = BTreeMap::new();
+    let mut groups: BTreeMap<String, Vec<DraftCase>> = BTreeMap::new();
     for case in cases {
         groups.entry(group_of(package, &case.name, legacy)).or_default().push(case);
     }
-    let mut unpriced = Vec::new();
+    let mut unscored = Vec::new();
     for (name, cases) in groups {
         let (marks, sharing) = if legacy {
             legacy_score(package, &name, cases.len(), &mut draft.left_out)
@@ -34,42 +34,42 @@ pub fn share(package: &Package, cases: Vec<Case>, program: &str, draft: &mut Dra
             score(package, &name, &mut draft.left_out)
         };
         if marks.is_none() {
-            unpriced.push(draft.parts.len());
+            unscored.push(draft.parts.len());
         }
         let part = Part::new(program, marks.unwrap_or_default(), cases);
         draft.parts.push(Part { name, sharing, ..part });
     }
-    // Groups that state no score share what the others leave.
-    let total = number(own(package, "secret", "max_score")).unwrap_or(DEFAULT_MARKS.into());
+    // Groups with no score share the remaining marks.
+    let total = number(own_setting(package, "secret", "max_score")).unwrap_or(DEFAULT_MARKS.into());
     let left = (total - &draft.marks()).max(Points::zero());
-    for &index in &unpriced {
-        draft.parts[index].marks = &left / &Points::from(unpriced.len() as i64);
+    for &index in &unscored {
+        draft.parts[index].marks = &left / &Points::from(unscored.len() as i64);
     }
 }
 
 /// Every folder is a group in the legacy format; in the newer one, only those with settings.
 fn group_of(package: &Package, case: &str, legacy: bool) -> String {
     let folders: Vec<&str> = case.split('/').collect();
-    let mut around = (2..folders.len()).rev().map(|depth| folders[..depth].join("/"));
+    let mut enclosing = (2..folders.len()).rev().map(|depth| folders[..depth].join("/"));
     let is_group = |name: &String| legacy || package.groups.contains_key(&*package.group(name));
-    around.find(is_group).unwrap_or_else(|| folders[0].to_owned())
+    enclosing.find(is_group).unwrap_or_else(|| folders[0].to_owned())
 }
 
 fn score(package: &Package, name: &str, left_out: &mut Vec<String>) -> (Option<Points>, Sharing) {
     if name.starts_with("sample") {
         return (Some(Points::zero()), Sharing::ByWeight);
     }
-    let required = words(own(package, name, "require_pass"));
+    let required = words(own_setting(package, name, "require_pass"));
     if !required.is_empty() {
         left_out.push(format!("`require_pass` of {name}: it counts even if {required:?} fails"));
     }
-    let aggregation = |name| scalar(own(package, name, "score_aggregation"));
-    if name != "secret" && aggregation("secret").is_some_and(|way| way != "sum") {
+    let aggregation = |name| scalar(own_setting(package, name, "score_aggregation"));
+    if name != "secret" && aggregation("secret").is_some_and(|it| it != "sum") {
         left_out.push(format!("`score_aggregation` of secret: {name} is added to the others"));
     }
-    let sums = aggregation(name).map_or(name == "secret", |way| way == "sum");
+    let sums = aggregation(name).map_or(name == "secret", |it| it == "sum");
     let sharing = if sums { Sharing::ByWeight } else { Sharing::AllOrNothing };
-    (number(own(package, name, "max_score")).filter(|_| name != "secret"), sharing)
+    (number(own_setting(package, name, "max_score")).filter(|_| name != "secret"), sharing)
 }
 
 fn legacy_score(
@@ -92,7 +92,7 @@ fn legacy_score(
         left_out.push(format!("the grader of {name}: each case earns its `accept_score` instead"));
     }
     let each = number(setting("accept_score")).unwrap_or(1.into());
-    // A group is rejected with its first failure, and then earns nothing, unless it is told not to be.
+    // By default, one failed case rejects the group, which then earns nothing.
     let lenient = has(&path, "always_accept") || has(&path, "accept_if_any_accepted");
     let whole = has(&path, "min") || !(lenient || name == "secret");
     let sharing = if whole { Sharing::AllOrNothing } else { Sharing::ByWeight };
@@ -100,8 +100,8 @@ fn legacy_score(
     (Some(if once { each } else { each * &Points::from(cases as i64) }), sharing)
 }
 
-/// What the group `name` itself says of `key`.
-fn own<'a>(package: &'a Package, name: &str, key: &str) -> &'a Yaml {
+/// The value of `key` in the group `name` itself, without inheritance.
+fn own_setting<'a>(package: &'a Package, name: &str, key: &str) -> &'a Yaml {
     package.groups.get(&*package.group(name)).map_or(&Yaml::BadValue, |settings| &settings[key])
 }
 

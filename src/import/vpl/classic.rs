@@ -5,8 +5,8 @@
 
 use std::iter::Peekable;
 
+use super::parsed::{ParsedFile, VplCase};
 use super::values::leading_integer;
-use super::{Entry, Reading};
 
 const ENDS_INPUT: &[&str] = &["output", "gradereduction", "case"];
 const ENDS_OUTPUT: &[&str] = &["input", "output", "gradereduction", "case"];
@@ -15,20 +15,18 @@ pub fn sets_marker(line: &str) -> bool {
     split(line).is_some_and(|(key, _)| key == "inputend" || key == "outputend")
 }
 
-pub fn read(text: &str) -> Reading {
-    let mut reading = Reading::default();
+pub fn read(text: &str) -> ParsedFile {
+    let mut parsed = ParsedFile::default();
     let mut lines = (1..).zip(text.lines()).peekable();
     let (mut input_end, mut output_end) = ("", "");
-    let mut entry = Entry::default();
-    while let Some((number, line)) = lines.next().filter(|_| !reading.is_full()) {
+    let mut entry = VplCase::default();
+    while let Some((number, line)) = lines.next().filter(|_| !parsed.is_full()) {
         let Some((key, value)) = split(line) else {
-            if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
-                reading.skip(number, line, "it belongs to no key");
-            }
+            parsed.skip_text(number, line);
             continue;
         };
         if key == "case" && entry.line > 0 {
-            reading.entries.push(std::mem::take(&mut entry));
+            parsed.entries.push(std::mem::take(&mut entry));
         }
         if entry.line == 0 && ENDS_OUTPUT.contains(&key.as_str()) {
             entry.line = number;
@@ -46,11 +44,11 @@ pub fn read(text: &str) -> Reading {
             "variation" => entry.variation = trimmed.to_owned(),
             "inputend" => input_end = trimmed,
             "outputend" => output_end = trimmed,
-            _ => reading.skip(number, line, "VPL knows no such key"),
+            _ => parsed.skip(number, line, "unknown key"),
         }
     }
-    reading.entries.extend((entry.line > 0).then_some(entry));
-    reading
+    parsed.entries.extend((entry.line > 0).then_some(entry));
+    parsed
 }
 
 fn split(line: &str) -> Option<(String, &str)> {
@@ -67,7 +65,7 @@ fn block<'a>(
     marker: &str,
     keys: &[&str],
 ) -> String {
-    let goes_on = |(_, line): &(usize, &str)| {
+    let continues = |(_, line): &(usize, &str)| {
         !marker.is_empty() || !split(line).is_some_and(|(key, _)| keys.contains(&key.as_str()))
     };
     let mut value = String::new();
@@ -77,7 +75,7 @@ fn block<'a>(
             return value + before;
         }
         value.extend([line, "\n"]);
-        next = lines.next_if(goes_on).map(|(_, line)| line);
+        next = lines.next_if(continues).map(|(_, line)| line);
     }
     value
 }

@@ -4,8 +4,8 @@
 
 use std::iter::Peekable;
 
+use super::parsed::{ParsedFile, VplCase};
 use super::values::{leading_integer, leading_number};
-use super::{Entry, Reading};
 
 /// The keys that the classic grammar has too.
 const SHARED: &[&str] = &[
@@ -20,23 +20,23 @@ const SHARED: &[&str] = &[
     "variation",
 ];
 const OWN: &[&str] = &["multiline end", "fail output message", "time limit"];
-/// These two kinds only word VPL's report.
+/// These keys, and the labels, only change the wording of VPL's report.
 const MESSAGES: &[&str] =
     &["pass message", "timeout message", "fail exit code message", "final report message"];
 const LABELS: &[&str] =
     &["case title format", "fail mark", "pass mark", "error mark", "timeout mark"];
 
-const ONLY_WORDING: &str = "Markwell words its own reports";
+const ONLY_WORDING: &str = "Markwell uses its own wording in reports";
 
-/// What the defaults may add to the cases that inherit them, in all.
+/// The limit on the total size of the defaults that are copied into cases.
 const MAX_INHERITED_BYTES: usize = 64 << 20;
 
 pub fn is_key(line: &str) -> bool {
     has_key(line, &[SHARED, OWN, MESSAGES, LABELS])
 }
 
-/// Whether `text` has something that only this grammar gives a meaning.
-pub fn shows_in(text: &str) -> bool {
+/// Whether `text` uses a feature that only this grammar has.
+pub fn has_own_features(text: &str) -> bool {
     text.lines().any(|line| match split(line) {
         Some((key, value)) if key == "expected exit code" => leading_integer(value) < 0,
         Some((key, value)) if key == "fail message" => value.contains("<<<"),
@@ -44,25 +44,27 @@ pub fn shows_in(text: &str) -> bool {
     })
 }
 
-pub fn read(text: &str) -> Reading {
-    let mut reading = Reading::default();
+pub fn read(text: &str) -> ParsedFile {
+    let mut parsed = ParsedFile::default();
     let mut lines = (1..).zip(text.lines()).peekable();
     let mut marker = "";
-    let (mut entry, mut defaults) = (Entry::default(), None);
-    while let Some((number, line)) = lines.next().filter(|_| !reading.is_full()) {
+    let (mut entry, mut defaults) = (VplCase::default(), None);
+    while let Some((number, line)) = lines.next().filter(|_| !parsed.is_full()) {
         let Some((key, value)) = split(line).filter(|_| is_key(line)) else {
-            if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
-                reading.skip(number, line, "it is neither a key nor part of a value");
-            }
+            parsed.skip_text(number, line);
             continue;
         };
         let trimmed = value.trim_ascii();
         match key.as_str() {
             "case" => {
                 if let Some(defaults) = &defaults {
-                    if !reading.end_case(&mut entry, defaults) {
-                        reading.skip(number, line, "the defaults are too large; the rest is lost");
-                        return reading;
+                    if !parsed.end_case(&mut entry, defaults) {
+                        parsed.skip(
+                            number,
+                            line,
+                            "the defaults are too large; the rest is skipped",
+                        );
+                        return parsed;
                     }
                     marker = "";
                 } else {
@@ -78,21 +80,21 @@ pub fn read(text: &str) -> Reading {
             "multiline end" => marker = trimmed,
             key if MESSAGES.contains(&key) => {
                 block(value, &mut lines, &mut marker);
-                reading.skip(number, line, ONLY_WORDING);
+                parsed.skip(number, line, ONLY_WORDING);
             }
-            key if LABELS.contains(&key) => reading.skip(number, line, ONLY_WORDING),
+            key if LABELS.contains(&key) => parsed.skip(number, line, ONLY_WORDING),
             key => set(&mut entry, key, trimmed),
         }
     }
     if defaults.is_some() {
-        reading.end_case(&mut entry, &Entry::default());
+        parsed.end_case(&mut entry, &VplCase::default());
     }
-    reading
+    parsed
 }
 
-impl Reading {
-    /// Keeps `entry` and starts the next from `defaults`, unless that would take too much room.
-    fn end_case(&mut self, entry: &mut Entry, defaults: &Entry) -> bool {
+impl ParsedFile {
+    /// Stores `entry` and resets it to `defaults`. Returns false if the defaults are too large.
+    fn end_case(&mut self, entry: &mut VplCase, defaults: &VplCase) -> bool {
         let mut ended = std::mem::replace(entry, defaults.clone());
         if ended.outputs.is_empty() {
             ended.outputs.push(String::new());
@@ -105,8 +107,8 @@ impl Reading {
     }
 }
 
-/// Takes a key whose value is one line.
-fn set(entry: &mut Entry, key: &str, value: &str) {
+/// Sets a key whose value is one line.
+fn set(entry: &mut VplCase, key: &str, value: &str) {
     match key {
         "grade reduction" => entry.reduction = Some(value.to_owned()),
         "program to run" => entry.program = value.to_owned(),
@@ -136,7 +138,7 @@ fn has_key(line: &str, lists: &[&[&str]]) -> bool {
 }
 
 /// The value that starts with `first`. It runs to a line that ends with `marker`, which is
-/// then used up, and otherwise to the next key.
+/// then cleared, and otherwise to the next key.
 fn block<'a>(
     first: &'a str,
     lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,

@@ -1,105 +1,63 @@
-//! Reads Moodle VPL's `vpl_evaluate.cases`, and gives its cases VPL's verdicts and marks.
+//! Imports Moodle VPL's `vpl_evaluate.cases`, keeping VPL's verdicts and marks.
 //!
-//! Two evaluators read that one file name by different grammars. Both give [`Entry`]s,
-//! which mean the same from there on.
+//! VPL has two evaluators, with different grammars for that file. Both are parsed to [`VplCase`]s.
 
 mod classic;
 mod giotes;
+mod parsed;
 mod values;
 
-use super::Options;
-use super::draft::{Case, Draft, Exit, Part};
-use super::input::{MAX_CASES, Text, too_many_cases};
+use super::draft::{Draft, DraftCase, ExitRule, Part};
+use super::input::{Text, too_many_cases};
+use super::options::{Grammar, Options};
 use crate::diag::Diagnostic;
 use crate::model::{Blob, Points, Sharing};
-use values::Reduction;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grammar {
-    Classic,
-    Giotes,
-}
-
-/// One case as the file has it.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Entry {
-    line: usize,
-    title: String,
-    input: String,
-    outputs: Vec<String>,
-    reduction: Option<String>,
-    fail_message: String,
-    program: String,
-    arguments: String,
-    exit_code: Option<i32>,
-    /// The exit code is needed as well as the output, not in place of it.
-    needs_both: bool,
-    variation: String,
-    time_limit: Option<f64>,
-}
-
-/// What one grammar made of the file.
-#[derive(Default)]
-struct Reading {
-    entries: Vec<Entry>,
-    /// The lines that it could not use, each with the reason.
-    left_out: Vec<String>,
-}
-
-impl Reading {
-    fn is_full(&self) -> bool {
-        self.entries.len() > MAX_CASES
-    }
-
-    fn skip(&mut self, number: usize, line: &str, reason: &str) {
-        let start: String = line.trim().chars().take(60).collect();
-        self.left_out.push(format!("line {number}, `{start}`: {reason}"));
-    }
-}
+use parsed::VplCase;
+use values::{Reduction, SkipReason};
 
 pub fn read(text: &Text, grammar: Option<Grammar>, options: &Options) -> Result<Draft, Diagnostic> {
     let mut draft = Draft::default();
-    let grammar = grammar.unwrap_or_else(|| guess(&text.text, &mut draft.notes));
-    let (reading, name) = match grammar {
+    let grammar = grammar.unwrap_or_else(|| detect_grammar(&text.text, &mut draft.notes));
+    let (parsed, name) = match grammar {
         Grammar::Classic => (classic::read(&text.text), "classic"),
         Grammar::Giotes => (giotes::read(&text.text), "GIOTES"),
     };
-    if reading.is_full() {
+    if parsed.is_full() {
         return Err(too_many_cases().in_file(&text.name));
     }
     draft.origin = format!("VPL cases in the {name} grammar");
-    draft.left_out = reading.left_out;
-    let entries = of_variation(reading.entries, options, &mut draft.left_out);
+    draft.left_out = parsed.left_out;
+    let entries = of_variation(parsed.entries, options, &mut draft.left_out);
     if !entries.is_empty() {
-        carry_over(&entries, options, &mut draft);
+        convert(&entries, options, &mut draft);
     }
     Ok(draft)
 }
 
-/// Tells the grammar from what only one of them can read. A file that shows neither is classic.
-fn guess(text: &str, notes: &mut Vec<String>) -> Grammar {
+/// Detects the grammar from features that only one of them has. The default is classic.
+fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Grammar {
     if text.lines().any(classic::sets_marker) {
         return Grammar::Classic;
     }
-    if giotes::shows_in(text) {
+    if giotes::has_own_features(text) {
         return Grammar::Giotes;
     }
     let (old, new) = (classic::read(text), giotes::read(text));
     if !new.left_out.is_empty() && old.left_out.len() < new.left_out.len() {
         return Grammar::Classic;
     }
-    // To the classic evaluator these would be cases that nobody can pass.
-    let stillborn = |entry: &Entry| entry.outputs.is_empty() && entry.exit_code.is_none();
-    let swallowed = |entry: &Entry| {
+    // In the classic grammar, these would be cases that nobody can pass.
+    let expects_nothing = |entry: &VplCase| entry.outputs.is_empty() && entry.exit_code.is_none();
+    let has_key_in_value = |entry: &VplCase| {
         let mut values = entry.outputs.iter().chain([&entry.input]);
         values.any(|value| value.lines().skip(1).any(giotes::is_key))
     };
     let has_defaults = old.entries.len() == new.entries.len() + 1 && !new.entries.is_empty();
-    if has_defaults && old.entries.first().is_some_and(stillborn)
-        || old.entries.iter().any(swallowed)
+    if has_defaults && old.entries.first().is_some_and(expects_nothing)
+        || old.entries.iter().any(has_key_in_value)
     {
         notes.push(
-            "the order of the keys makes sense only to GIOTES; if the activity used VPL's classic \
+            "the order of the keys is valid only in GIOTES; if the activity used VPL's classic \
              evaluator, import again with `--from vpl-classic`"
                 .to_owned(),
         );
@@ -116,10 +74,14 @@ fn guess(text: &str, notes: &mut Vec<String>) -> Grammar {
 }
 
 /// Drops the cases of other variations, which VPL does not count either.
-fn of_variation(entries: Vec<Entry>, options: &Options, left_out: &mut Vec<String>) -> Vec<Entry> {
-    let wanted = options.variation.as_deref().unwrap_or_default().trim();
-    let (kept, others): (Vec<Entry>, Vec<Entry>) = entries.into_iter().partition(|entry| {
-        entry.variation.is_empty() || entry.variation.eq_ignore_ascii_case(wanted)
+fn of_variation(
+    entries: Vec<VplCase>,
+    options: &Options,
+    left_out: &mut Vec<String>,
+) -> Vec<VplCase> {
+    let selected = options.variation.as_deref().unwrap_or_default().trim();
+    let (kept, others): (Vec<VplCase>, Vec<VplCase>) = entries.into_iter().partition(|entry| {
+        entry.variation.is_empty() || entry.variation.eq_ignore_ascii_case(selected)
     });
     left_out.extend(others.iter().map(|entry| {
         let variation = &entry.variation;
@@ -128,9 +90,9 @@ fn of_variation(entries: Vec<Entry>, options: &Options, left_out: &mut Vec<Strin
     kept
 }
 
-/// VPL starts from the full grade and takes each failed case's reduction off. Where the
-/// reductions add up to the grade, that is sharing by weight.
-fn carry_over(entries: &[Entry], options: &Options, draft: &mut Draft) {
+/// VPL subtracts each failed case's reduction from the full grade. If the reductions add up to
+/// that grade, this is the same as sharing the marks by weight.
+fn convert(entries: &[VplCase], options: &Options, draft: &mut Draft) {
     let reductions: Vec<Reduction> =
         entries.iter().map(|entry| Reduction::of(entry, &mut draft.notes)).collect();
     let full = options.marks.clone().unwrap_or_else(|| full_grade(&reductions, &mut draft.notes));
@@ -148,16 +110,16 @@ fn carry_over(entries: &[Entry], options: &Options, draft: &mut Draft) {
         match entry.case(index + 1, &mut draft.notes) {
             Ok(case) => {
                 part.marks = part.marks + &weight;
-                part.cases
-                    .push(Case { weight: (!adds_up || !all_equal).then_some(weight), ..case });
+                let weight = (!adds_up || !all_equal).then_some(weight);
+                part.cases.push(DraftCase { weight, ..case });
             }
             Err(reason) => draft.left_out.push(format!("{}: {reason}", entry.label())),
         }
     }
     if !adds_up {
         draft.notes.push(format!(
-            "the grade reductions add up to {}, not {full}; as in VPL, each failed case takes its \
-             own off the full grade, down to 0",
+            "the grade reductions add up to {}, not {full}; as in VPL, each failed case's \
+             reduction is subtracted from the full grade, down to 0",
             part.marks
         ));
         (part.marks, part.sharing) = (full, Sharing::Subtract);
@@ -170,43 +132,36 @@ fn carry_over(entries: &[Entry], options: &Options, draft: &mut Draft) {
 
 /// The activity's grade is not in the file. VPL's own fallback is 10, and Moodle's usual one 100.
 fn full_grade(reductions: &[Reduction], notes: &mut Vec<String>) -> Points {
-    let beyond_ten =
+    let above_ten =
         |reduction: &Reduction| matches!(reduction, Reduction::Marks(marks) if *marks > 10.into());
-    let full = Points::from(if reductions.iter().any(beyond_ten) { 100 } else { 10 });
-    notes
-        .push(format!("the file does not give the full grade, so it is {full}; `--marks` sets it"));
+    let full = Points::from(if reductions.iter().any(above_ten) { 100 } else { 10 });
+    notes.push(format!("the file has no full grade, so it is {full}; set it with `--marks`"));
     full
 }
 
-impl Entry {
-    fn label(&self) -> String {
-        match self.title.as_str() {
-            "" => format!("the case on line {}", self.line),
-            title => format!("the case `{title}` on line {}", self.line),
-        }
-    }
-
-    /// The case, or why there can be none.
-    fn case(&self, number: usize, notes: &mut Vec<String>) -> Result<Case, String> {
+impl VplCase {
+    fn case(&self, number: usize, notes: &mut Vec<String>) -> Result<DraftCase, SkipReason> {
         if !["", "vpl_test", "./vpl_test"].contains(&self.program.as_str()) {
-            return Err(format!("its `program to run` is another program, {}", self.program));
+            return Err(SkipReason::OtherProgram(self.program.clone()));
         }
         let exit = match self.exit_code {
-            None if self.outputs.is_empty() => return Err("it expects no output".to_owned()),
-            None => Exit::Ignored,
-            Some(code) if !(0..=255).contains(&code) && !self.outputs.is_empty() => Exit::Ignored,
-            Some(code) if !(0..=255).contains(&code) => return Err("nothing can pass it".into()),
-            Some(code) if self.needs_both || self.outputs.is_empty() => Exit::MustBe(code),
-            Some(code) => Exit::Suffices(code),
+            None if self.outputs.is_empty() => return Err(SkipReason::NoOutput),
+            None => ExitRule::Ignored,
+            Some(code) if !(0..=255).contains(&code) && !self.outputs.is_empty() => {
+                ExitRule::Ignored
+            }
+            Some(code) if !(0..=255).contains(&code) => return Err(SkipReason::ExitCode(code)),
+            Some(code) if self.needs_both || self.outputs.is_empty() => ExitRule::MustBe(code),
+            Some(code) => ExitRule::PassesWith(code),
         };
         if self.arguments.contains('\0') {
-            return Err("no program can be given its arguments".to_owned());
+            return Err(SkipReason::NulInArguments);
         }
-        let mut remark = |remark: &str| notes.push(format!("{}: {remark}", self.label()));
-        let outputs = self.outputs.iter().map(|output| values::expected(output, &mut remark));
+        let mut note = |note: &str| notes.push(format!("{}: {note}", self.label()));
+        let outputs = self.outputs.iter().map(|output| values::expected(output, &mut note));
         let outputs = outputs.collect::<Result<_, _>>()?;
         let (hint, hidden) = values::message(&self.fail_message);
-        Ok(Case {
+        Ok(DraftCase {
             name: if self.title.is_empty() { format!("case {number}") } else { self.title.clone() },
             stdin: Blob::new(self.input.clone()),
             outputs,
@@ -218,7 +173,7 @@ impl Entry {
             merge_stderr: true,
             terminal: true,
             after_last_input: true,
-            ..Case::default()
+            ..DraftCase::default()
         })
     }
 }

@@ -1,38 +1,58 @@
-//! What the values of a VPL case mean. Both grammars agree on these.
+//! Interprets the values of a VPL case. They mean the same in both grammars.
 
-use super::Entry;
+use super::parsed::VplCase;
 use crate::compare::expect::{Compare, CompareOptions};
-use crate::import::draft::{Output, blind_to_ascii_case, way};
-use crate::import::pattern;
+use crate::import::draft::{Output, comparing, ignoring_ascii_case};
+use crate::import::pattern::{self, PatternError};
 use crate::model::{Blob, Points};
 
-/// An `output` value. VPL tells its kind by its look: the first of exact text, regular
-/// expression, numbers and words that fits.
-pub fn expected(value: &str, remark: &mut dyn FnMut(&str)) -> Result<Output, String> {
+/// Why a case can't be imported.
+#[derive(Debug, thiserror::Error)]
+pub enum SkipReason {
+    #[error("its `program to run` is another program, {0}")]
+    OtherProgram(String),
+    #[error("it has no expected output")]
+    NoOutput,
+    #[error("it expects the impossible exit code {0}")]
+    ExitCode(i32),
+    #[error("its arguments contain a NUL character")]
+    NulInArguments,
+    #[error("VPL's regular expressions have no flag {0:?}")]
+    RegexFlag(char),
+    #[error(transparent)]
+    Pattern(#[from] PatternError),
+}
+
+/// Interprets an `output` value as VPL does: as the first that fits of exact text, a regular
+/// expression, numbers and words.
+pub fn expected(value: &str, note: &mut dyn FnMut(&str)) -> Result<Output, SkipReason> {
     let value = value.trim_ascii();
     let quoted = |start| value.strip_prefix(start).and_then(|rest: &str| rest.strip_suffix('"'));
     let slashed = value.strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
     let (text, way) = if let Some(text) = quoted("\"") {
         let plain = text.is_empty() || text.ends_with('\n');
-        (text.to_owned(), way(if plain { Compare::Exact } else { Compare::OptionalFinalNewline }))
+        (
+            text.to_owned(),
+            comparing(if plain { Compare::Exact } else { Compare::OptionalFinalNewline }),
+        )
     } else if let Some(text) = quoted("*\"").filter(|text| !text.is_empty()) {
-        (text.to_owned(), way(Compare::EndsWith))
+        (text.to_owned(), comparing(Compare::EndsWith))
     } else if let Some((pattern, flags)) = slashed.filter(|_| value.len() > 2) {
-        regular_expression(pattern, flags, remark)?
+        regular_expression(pattern, flags, note)?
     } else if is_numbers(value) {
         let compare =
             if value.starts_with('*') { Compare::LastNumbers } else { Compare::NumbersOnly };
-        (value.replace('*', " ").trim_ascii().to_owned(), way(compare))
+        (value.replace('*', " ").trim_ascii().to_owned(), comparing(compare))
     } else {
-        (value.to_owned(), blind_to_ascii_case(way(Compare::LastWords), value.as_bytes()))
+        (value.to_owned(), ignoring_ascii_case(comparing(Compare::LastWords), value.as_bytes()))
     };
-    let says_nothing = match way.compare {
+    let matches_anything = match way.compare {
         Compare::LastNumbers => text.is_empty(),
         Compare::LastWords => text.chars().all(|c| c.is_ascii() && !c.is_ascii_alphanumeric()),
         _ => false,
     };
-    if says_nothing {
-        remark("its output has no word or number, so any output passes; put it in double quotes");
+    if matches_anything {
+        note("its output has no word or number, so any output passes; put it in double quotes");
     }
     Ok(Output { text: Blob::new(text), way })
 }
@@ -40,17 +60,16 @@ pub fn expected(value: &str, remark: &mut dyn FnMut(&str)) -> Result<Output, Str
 fn regular_expression(
     pattern: &str,
     flags: &str,
-    remark: &mut dyn FnMut(&str),
-) -> Result<(String, CompareOptions), String> {
+    note: &mut dyn FnMut(&str),
+) -> Result<(String, CompareOptions), SkipReason> {
     if let Some(flag) = flags.chars().find(|&flag| !"im ".contains(flag)) {
-        return Err(format!("VPL's regular expressions have no flag {flag:?}"));
+        return Err(SkipReason::RegexFlag(flag));
     }
     if ["\\d", "\\D", "\\n", "\\t"].iter().any(|escape| pattern.contains(escape)) {
-        remark("to VPL, \\d, \\n and \\t are the plain letters d, n and t, and so they stay");
+        note("as in VPL, \\d, \\n and \\t match only the letters d, n and t");
     }
-    let pattern = pattern::posix(pattern, flags.contains('m'))
-        .map_err(|reason| format!("its regular expression can't be carried over: {reason}"))?;
-    Ok((pattern, CompareOptions { ignore_case: flags.contains('i'), ..way(Compare::Search) }))
+    let pattern = pattern::posix(pattern, flags.contains('m'))?;
+    Ok((pattern, CompareOptions { ignore_case: flags.contains('i'), ..comparing(Compare::Search) }))
 }
 
 fn is_numbers(value: &str) -> bool {
@@ -61,8 +80,8 @@ fn is_numbers(value: &str) -> bool {
     value.split(|c: char| c.is_ascii_whitespace() || c == '*').all(is_number)
 }
 
-/// A fail message as a hint, and whether it hides the case. It stands in place of the input
-/// and outputs in VPL's report, unless it asks for them by a placeholder.
+/// Converts a fail message to a hint, and says whether the case is hidden. VPL shows the message
+/// instead of the input and outputs, unless the message has placeholders for them.
 pub fn message(message: &str) -> (Option<String>, bool) {
     let shows = ["<<<input", "<<<expected_output", "<<<program_output"];
     let hidden = !message.trim().is_empty() && !shows.iter().any(|name| message.contains(name));
@@ -72,7 +91,7 @@ pub fn message(message: &str) -> (Option<String>, bool) {
     (Some(hint).filter(|hint| !hint.is_empty()), hidden)
 }
 
-/// What a line says before its first placeholder, less any unfinished sentence.
+/// The line up to its first placeholder, without any unfinished sentence.
 fn without_placeholders(line: &str) -> Option<&str> {
     match line.split_once("<<<") {
         None => Some(line),
@@ -80,7 +99,7 @@ fn without_placeholders(line: &str) -> Option<&str> {
     }
 }
 
-/// Splits on spaces. A quote groups words only where it opens an argument, and nothing escapes.
+/// Splits on spaces. A quote groups words only where it opens an argument, and there are no escapes.
 pub fn arguments(line: &str) -> Vec<String> {
     let mut arguments = Vec::new();
     let mut rest = line.trim_start_matches(' ');
@@ -93,7 +112,7 @@ pub fn arguments(line: &str) -> Vec<String> {
     arguments
 }
 
-/// What failing a case costs.
+/// The marks lost for failing a case.
 pub enum Reduction {
     EqualShare,
     Marks(Points),
@@ -101,7 +120,7 @@ pub enum Reduction {
 }
 
 impl Reduction {
-    pub fn of(entry: &Entry, notes: &mut Vec<String>) -> Self {
+    pub fn of(entry: &VplCase, notes: &mut Vec<String>) -> Self {
         let Some(value) = &entry.reduction else { return Self::EqualShare };
         let (number, rest) = leading_number(value);
         let amount = number.clone().max(Points::zero());
@@ -121,7 +140,7 @@ impl Reduction {
     }
 }
 
-/// The decimal that `text` starts with, or 0, as C's `atof` has it; and the text after it.
+/// Like C's `atof`: the decimal that `text` starts with, or 0. Also returns the rest of `text`.
 pub fn leading_number(text: &str) -> (Points, &str) {
     let text = text.trim_ascii_start();
     let plain = text.bytes().take_while(|byte| byte.is_ascii_digit() || b"+-.".contains(byte));

@@ -1,4 +1,4 @@
-//! The values at one place of an input: their range, and how they relate to earlier values.
+//! The values at one position of an input: their range, and how they relate to earlier values.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::node::{Number, UNIT, Vocabulary};
 
-/// How many values are proposed for a field before the whole draw is given up.
+/// How many values are proposed for a field before the whole input is started again.
 const PROPOSALS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,21 +30,21 @@ impl Value {
 #[derive(Clone, Debug)]
 pub struct Field {
     domain: Domain,
-    /// Each way in which an example's value here related to an earlier field.
+    /// The relations to earlier fields that occur in the examples.
     relations: BTreeSet<Relation>,
 }
 
 #[derive(Clone, Debug)]
 enum Domain {
     Numbers(Numbers),
-    /// Words with a meaning, such as commands: only those of the examples are valid.
+    /// Fixed words, such as commands. Only those in the examples are valid.
     Keywords(Vec<String>),
     Texts(Texts),
 }
 
 #[derive(Clone, Debug)]
 struct Numbers {
-    /// In rising order.
+    /// In ascending order.
     examples: Vec<i128>,
     /// The fewest and the most decimal places.
     places: (usize, usize),
@@ -58,7 +58,7 @@ struct Texts {
     alphabet: Vec<char>,
 }
 
-/// How a value relates to those that one field has had so far.
+/// How a value compares with the earlier values of one field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Relation {
     field: usize,
@@ -98,7 +98,7 @@ impl Field {
         Self::new(Domain::Texts(Texts { examples, alphabet }))
     }
 
-    /// `value` as the examples would write it.
+    /// Formats `value` in the style of the examples.
     pub fn text(&self, value: &Value) -> String {
         match (value, &self.domain) {
             (Value::Number(number), Domain::Numbers(numbers)) => numbers.text(*number),
@@ -115,11 +115,11 @@ impl Field {
         })
     }
 
-    fn holds(&self, value: &Value) -> bool {
+    fn contains(&self, value: &Value) -> bool {
         match (&self.domain, value) {
-            (Domain::Numbers(numbers), Value::Number(number)) => numbers.holds(*number),
+            (Domain::Numbers(numbers), Value::Number(number)) => numbers.contains(*number),
             (Domain::Keywords(words), Value::Text(text)) => words.contains(text),
-            (Domain::Texts(texts), Value::Text(text)) => texts.holds(text),
+            (Domain::Texts(texts), Value::Text(text)) => texts.contains(text),
             _ => false,
         }
     }
@@ -130,7 +130,7 @@ fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
 }
 
 impl Numbers {
-    /// Where the examples have both signs, any negative number of one digit is taken as valid.
+    /// If the examples have both signs, any negative number of one digit is taken as valid.
     fn range(&self) -> (i128, i128) {
         let (low, high) = (self.examples[0], self.examples[self.examples.len() - 1]);
         (if low < 0 && high > 0 { low.min(-9 * UNIT) } else { low }, high)
@@ -140,7 +140,7 @@ impl Numbers {
         UNIT / 10_i128.pow(self.places.1 as u32)
     }
 
-    fn holds(&self, number: i128) -> bool {
+    fn contains(&self, number: i128) -> bool {
         let (low, high) = self.range();
         (low..=high).contains(&number) && number % self.step() == 0
     }
@@ -148,8 +148,8 @@ impl Numbers {
     /// Mostly a small number. Otherwise one near an example, a round one, or any in the range.
     fn propose(&self, rng: &mut Rng, size: u32) -> Option<i128> {
         let (low, high) = self.range();
-        let near = |rng: &mut Rng, centre: i128, reach: i128| {
-            rng.i128((centre - reach).max(low)..=(centre + reach).min(high))
+        let near = |rng: &mut Rng, centre: i128, radius: i128| {
+            rng.i128((centre - radius).max(low)..=(centre + radius).min(high))
         };
         let simplest = 0.clamp(low, high);
         let number = match rng.u8(..8) {
@@ -160,8 +160,8 @@ impl Numbers {
                 near(rng, example, 3 * UNIT)
             }
             5 => {
-                let reach = UNIT << rng.u32(..=((high - low) / UNIT).max(1).ilog2() + 1);
-                near(rng, simplest, reach)
+                let radius = UNIT << rng.u32(..=((high - low) / UNIT).max(1).ilog2() + 1);
+                near(rng, simplest, radius)
             }
             6 => {
                 let round = UNIT * 10_i128.pow(rng.u32(..3));
@@ -188,17 +188,17 @@ impl Texts {
         (self.examples[0].len(), self.examples[self.examples.len() - 1].len())
     }
 
-    fn holds(&self, text: &str) -> bool {
+    fn contains(&self, text: &str) -> bool {
         let (shortest, longest) = self.lengths();
         (shortest..=longest).contains(&text.chars().count())
             && text.chars().all(|c| self.alphabet.binary_search(&c).is_ok())
     }
 
-    /// Characters of the examples at random, or an example with other letters.
+    /// Random characters from the examples, or an example with its letters substituted.
     fn propose(&self, rng: &mut Rng, size: u32) -> Option<String> {
         if rng.u8(..3) == 0 {
             let example = rng.choice(&self.examples)?;
-            return self.with_other_letters(example, rng).filter(|it| !self.is_example(it));
+            return self.substitute_letters(example, rng).filter(|it| !self.is_example(it));
         }
         let (shortest, longest) = self.lengths();
         let length = rng.usize(shortest..=longest.min(shortest + 2 + size as usize / 8));
@@ -215,7 +215,7 @@ impl Texts {
     }
 
     /// Keeps the capitals, the punctuation and which letters are equal.
-    fn with_other_letters(&self, example: &[char], rng: &mut Rng) -> Option<String> {
+    fn substitute_letters(&self, example: &[char], rng: &mut Rng) -> Option<String> {
         let letters = self.alphabet.iter().filter(|c| c.is_ascii_alphabetic());
         let letters = distinct(letters.map(char::to_ascii_lowercase));
         let mut others = letters.clone();
@@ -237,7 +237,7 @@ impl History {
         Self(vec![None; fields])
     }
 
-    /// A list starts again, so its values are not compared with those of the previous list.
+    /// Called when a list starts, so that its values are not compared with the previous list's.
     pub fn forget(&mut self, fields: Range<usize>) {
         self.0[fields].fill(None);
     }
@@ -247,7 +247,7 @@ impl History {
         self.push(field, value);
     }
 
-    /// A value for `field` that relates to each earlier field as some example's value did.
+    /// Draws a value for `field` whose relations to earlier fields all occur in the examples.
     pub fn draw(
         &mut self,
         fields: &[Field],
@@ -257,15 +257,15 @@ impl History {
     ) -> Option<Value> {
         let own = &fields[field];
         let earlier = self.0.iter().flatten().flat_map(|(_, values)| values);
-        let earlier: Vec<&Value> = earlier.filter(|value| own.holds(value)).collect();
+        let earlier: Vec<&Value> = earlier.filter(|value| own.contains(value)).collect();
         let propose = |attempt: usize| {
-            // A count must be copied, and equal values are also what often shows a mistake.
+            // Often reuse an earlier value: a count needs that, and equal values expose bugs.
             let copies = !earlier.is_empty() && rng.u8(..8) < if attempt == 0 { 1 } else { 4 };
             let value = match copies {
                 true => (*rng.choice(&earlier)?).clone(),
                 false => own.propose(rng, size)?,
             };
-            let is_in_range = value.number().is_none() || own.holds(&value);
+            let is_in_range = value.number().is_none() || own.contains(&value);
             let is_known = self.relations(&value).all(|it| own.relations.contains(&it));
             (is_in_range && is_known).then_some(value)
         };

@@ -7,10 +7,10 @@ const MAX_DEPTH: usize = 16;
 /// A number with more digits is treated as text.
 const MAX_DIGITS: usize = 24;
 const MAX_PLACES: usize = 6;
-/// What [`Number::value`] is for the number 1.
+/// The [`Number::value`] of the number 1.
 pub const UNIT: i128 = 10_i128.pow(MAX_PLACES as u32);
 
-/// The source of the reference, which quotes the words that have a meaning to it.
+/// The reference's source code. A word that it has in quotes is treated as a keyword.
 #[derive(Clone, Copy)]
 pub struct Vocabulary<'a>(pub &'a str);
 
@@ -52,12 +52,12 @@ pub struct List {
     pub separator: &'static str,
     /// The first word, in an input whose lines are commands.
     pub command: Option<String>,
-    /// Brackets say where the list ends, so its length needs no explanation.
+    /// Brackets end the list, so it needs no count or end marker.
     pub bracketed: bool,
 }
 
 impl Node {
-    /// Nodes with the same kind can stand for one another.
+    /// Nodes of the same kind are interchangeable.
     pub fn kind(&self) -> String {
         match self {
             Self::Fixed(text) => format!("{text:?}"),
@@ -106,16 +106,17 @@ pub fn of_lines(examples: &[String], vocabulary: Vocabulary) -> Vec<Node> {
     examples.iter().map(|text| lines(text, |text| line(text, commands))).collect()
 }
 
-/// The same for examples that are mostly prose: a line is one text, unless it only has numbers
-/// and stands beside other lines.
+/// Like [`of_lines`], for examples that are mostly prose. Each line is one text, except for a
+/// line of numbers in a multi-line input.
 pub fn of_prose(examples: &[String]) -> Vec<Node> {
-    let worded = examples.iter().filter(|text| text.contains(char::is_alphabetic)).count();
+    let with_letters = examples.iter().filter(|text| text.contains(char::is_alphabetic));
+    let is_prose = 2 * with_letters.count() > examples.len();
     let is_one_line = examples.iter().all(|text| text.lines().count() == 1);
     let read = |text: &str| match text.split(' ').all(|word| Number::parse(word).is_some()) {
         true if !is_one_line => line(text, false),
         _ => Node::Text(text.to_owned()),
     };
-    examples.iter().filter(|_| 2 * worded > examples.len()).map(|text| lines(text, read)).collect()
+    examples.iter().filter(|_| is_prose).map(|text| lines(text, read)).collect()
 }
 
 fn lines(text: &str, read: impl Fn(&str) -> Node) -> Node {
@@ -124,7 +125,7 @@ fn lines(text: &str, read: impl Fn(&str) -> Node) -> Node {
     Node::Sequence(vec![Node::List(lines), Node::Fixed(text[body.len()..].to_owned())])
 }
 
-/// Each example of a program's arguments, which have a space between them.
+/// Each example of a program's arguments, joined by spaces.
 pub fn of_arguments(examples: &[String], vocabulary: Vocabulary) -> Vec<Node> {
     let commands = has_commands(examples.iter().map(String::as_str), vocabulary);
     examples.iter().map(|text| line(text, commands)).collect()
@@ -193,7 +194,7 @@ fn expression(rest: &mut &str, depth: usize) -> Option<Node> {
             *rest = after;
         } else {
             let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-            let continues = in_word(first) || (first == '-' && parts_end_in_no_value(&parts));
+            let continues = in_word(first) || (first == '-' && expects_operand(&parts));
             let length = if continues { after.find(|c| !in_word(c)) } else { Some(0) };
             let (token, after) = rest.split_at(first.len_utf8() + length.unwrap_or(after.len()));
             parts.push(Number::parse(token).map_or(Node::Fixed(token.to_owned()), Node::Number));
@@ -203,8 +204,8 @@ fn expression(rest: &mut &str, depth: usize) -> Option<Node> {
     Some(Node::Sequence(parts))
 }
 
-/// Whether a minus sign that comes next is the sign of a number.
-fn parts_end_in_no_value(parts: &[Node]) -> bool {
+/// Whether a `-` after `parts` is the sign of a number, and not a subtraction.
+fn expects_operand(parts: &[Node]) -> bool {
     parts.last().is_none_or(|last| matches!(last, Node::Fixed(text) if text == " " || text == "="))
 }
 

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::field::{Field, History, Value};
 use super::node::{List, Node, UNIT, Vocabulary};
 
-/// With more fields, the examples are too unlike one another to have a layout.
+/// With more fields, the examples are too different to have a common layout.
 const MAX_FIELDS: usize = 200;
 /// How many items may come before the repeated part of a list: with a count, and without.
 const MAX_COUNTED_HEAD: usize = 12;
@@ -24,9 +24,9 @@ pub enum Shape {
     /// The index of a field.
     Value(usize),
     Sequence(Vec<Shape>),
-    /// By [`Node::kind`].
+    /// Alternatives, by [`Node::kind`].
     Choice(BTreeMap<String, Shape>),
-    /// Lists whose lengths stand for different layouts, by that length.
+    /// Alternatives, by list length.
     ByLength(BTreeMap<usize, Shape>),
     List {
         head: Vec<Shape>,
@@ -108,8 +108,8 @@ impl Builder<'_> {
     fn list(&mut self, lists: &[&List]) -> Option<Shape> {
         let (separator, bracketed) = (lists[0].separator, lists[0].bracketed);
         let rows: Vec<&[Node]> = lists.iter().map(|list| list.items.as_slice()).collect();
-        let is_even = rows.iter().all(|row| row.len() == rows[0].len());
-        if is_even && !(bracketed && are_alike(rows.iter().copied().flatten())) {
+        let same_length = rows.iter().all(|row| row.len() == rows[0].len());
+        if same_length && !(bracketed && are_interchangeable(rows.iter().copied().flatten())) {
             let head = self.columns(&rows)?;
             return Some(Shape::List { head, repeat: None, tail: Vec::new(), separator });
         }
@@ -144,8 +144,8 @@ fn by_length<'a>(lists: &[&'a List]) -> BTreeMap<usize, Vec<&'a List>> {
     groups
 }
 
-/// Whether lists without a count are better read as a few fixed layouts: the cases keep to two
-/// lengths, or nothing in them is really repeated. Mixing those would make invalid inputs.
+/// Whether lists without a count are better read as a few fixed layouts: they have only two
+/// lengths, or no item repeats. Mixing such layouts would give invalid inputs.
 fn are_separate_layouts(groups: &BTreeMap<usize, Vec<&List>>, layout: Option<Layout>) -> bool {
     let longest = groups.keys().last().copied().unwrap_or_default();
     (groups.len() == 2 && groups.values().all(|lists| lists.len() > 1))
@@ -175,18 +175,20 @@ fn counted(rows: &[&[Node]]) -> Option<Layout> {
     })
 }
 
-/// The layout of lists of like items, which may all end in the same marker.
+/// The layout of lists of similar items, which may all end in the same marker.
 fn uncounted(rows: &[&[Node]]) -> Option<Layout> {
     let shortest = rows.iter().map(|row| row.len()).min()?;
     let tail = usize::from(rows.iter().all(|row| row.last() == rows[0].last()));
-    let fits = |head: &usize| are_alike(rows.iter().flat_map(|row| &row[*head..row.len() - tail]));
+    let fits = |head: &usize| {
+        are_interchangeable(rows.iter().flat_map(|row| &row[*head..row.len() - tail]))
+    };
     let head = (0..=shortest.checked_sub(tail)?.min(MAX_PLAIN_HEAD)).find(fits)?;
     Some(Layout { head, stride: 1, tail })
 }
 
 /// Whether the items can come in any order. Commands can, and so can lines of words. Lines of
 /// numbers must be equally long, or else one of them may be a count for the next.
-fn are_alike<'a>(items: impl Iterator<Item = &'a Node>) -> bool {
+fn are_interchangeable<'a>(items: impl Iterator<Item = &'a Node>) -> bool {
     let mut kinds = items.map(|item| match item {
         Node::List(List { command: Some(_), .. }) => "command".to_owned(),
         Node::List(list) if list.items.iter().all(|it| matches!(it, Node::Text(_))) => {
