@@ -1,4 +1,4 @@
-//! The Gradescope zip and the VPL evaluator, run in folders laid out as each platform has them.
+//! The Gradescope zip and the VPL evaluator, run in each platform's folder layout.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -7,12 +7,12 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{SECRET, secretive_course};
+use super::{SECRET, course_with_secrets};
 use crate::support::{Desk, Ran, student};
 
 /// Prints `ok` unless it finds the secret: in a file under ROOT, or in a process between it
 /// and this test.
-const SNOOP: &str = r#"
+const SEARCH_FOR_SECRET: &str = r#"
 import os, re
 secret, found = b"zq" + b"hush", False
 for folder, _, names in os.walk(ROOT):
@@ -74,12 +74,12 @@ fn lay_out_vpl(desk: &Desk, who: &str, maximum: u32) -> String {
     home
 }
 
-/// The jail removes the execution files between the two steps.
+/// VPL's jail removes the execution files between the two steps.
 const VPL_STEPS: &str =
     "bash vpl_evaluate.sh && rm -f vpl_evaluate.sh markwell.bin && exec ./vpl_execution";
 
-fn both_give_the_marks_of_grade(binary: Option<&str>) -> Ran {
-    let desk = secretive_course();
+fn assert_evaluators_match_grade(binary: Option<&str>) -> Ran {
+    let desk = course_with_secrets();
     let results = desk.grade();
     pack(&desk, "gradescope", binary);
     let packed = pack(&desk, "vpl", binary);
@@ -98,14 +98,14 @@ fn both_give_the_marks_of_grade(binary: Option<&str>) -> Ran {
 
 #[test]
 fn each_evaluator_gives_the_marks_that_grade_gives() {
-    both_give_the_marks_of_grade(None);
+    assert_evaluators_match_grade(None);
 }
 
 #[test]
 #[ignore = "needs the static binary"]
-fn so_it_does_with_the_static_binary() {
+fn evaluators_with_the_static_binary_give_the_same_marks() {
     let binary = std::env::var("MARKWELL_STATIC_BINARY").expect("MARKWELL_STATIC_BINARY is set");
-    assert_eq!(both_give_the_marks_of_grade(Some(&binary)).stderr, "");
+    assert_eq!(assert_evaluators_match_grade(Some(&binary)).stderr, "");
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn gradescope_counts_late_days_from_a_students_own_due_time() {
     assert_eq!(desk.json("autograder/results/results.json").get("score"), None);
 }
 
-fn snooping_desk(root: &str) -> Desk {
+fn secret_search_course(root: &str) -> Desk {
     let suite = format!(
         "program = 'main.py'\n[[case]]\nname = '{SECRET}'\nhidden = true\nstdout = \"ok\\n\""
     );
@@ -137,7 +137,7 @@ fn snooping_desk(root: &str) -> Desk {
     fs::set_permissions(desk.path(""), Permissions::from_mode(0o755)).unwrap();
     desk.write(
         "class/s/main.py",
-        format!("ROOT, TEST = {:?}, {}{SNOOP}", desk.path(root), std::process::id()),
+        format!("ROOT, TEST = {:?}, {}{SEARCH_FOR_SECRET}", desk.path(root), std::process::id()),
     );
     desk
 }
@@ -145,7 +145,7 @@ fn snooping_desk(root: &str) -> Desk {
 #[test]
 #[ignore = "needs root and Landlock"]
 fn on_gradescope_a_program_cant_read_the_cases_without_namespaces() {
-    let desk = snooping_desk("autograder");
+    let desk = secret_search_course("autograder");
     pack(&desk, "gradescope", None);
     lay_out_gradescope(&desk);
     Ran::of(&mut script(&desk, "autograder", "source/setup.sh", "")).exits(0).says("markwell");
@@ -162,7 +162,7 @@ fn on_gradescope_a_program_cant_read_the_cases_without_namespaces() {
 fn on_vpl_a_program_cant_read_the_cases_even_with_no_isolation() {
     const NOBODY: u32 = 65534;
     for level in ["landlock", "none"] {
-        let desk = snooping_desk("home-s");
+        let desk = secret_search_course("home-s");
         pack(&desk, "vpl", None);
         let home = lay_out_vpl(&desk, "s", 100);
         Ran::of(&mut script(&desk, "", "chown -R 65534 home-s", "")).exits(0);
@@ -173,8 +173,8 @@ fn on_vpl_a_program_cant_read_the_cases_even_with_no_isolation() {
 }
 
 #[test]
-fn vpl_refuses_a_bundle_that_a_student_put_in_place() {
-    let desk = secretive_course();
+fn vpl_rejects_a_bundle_that_a_student_replaced() {
+    let desk = course_with_secrets();
     pack(&desk, "vpl", None);
     let home = lay_out_vpl(&desk, "right", 20);
     desk.write(&format!("{home}/markwell.bin"), "mine");

@@ -1,4 +1,4 @@
-//! GitHub Classroom's tests keep their verdicts and their points.
+//! Imported GitHub Classroom tests keep their verdicts and their points.
 
 use serde_json::json;
 
@@ -22,13 +22,13 @@ fn tests() -> String {
 }
 
 #[test]
-fn comparisons_and_points_are_classrooms() {
+fn comparisons_and_points_match_classroom() {
     let desk = Desk::new();
     let ran = import(desk.write("autograding.json", tests()), "autograding.json", &[]);
     ran.exits(0)
         .says("the test `unit`, with its 5 points")
         .says("worth 7")
-        .says("takes for `included`");
+        .says("treats as `included`");
     let programs = [
         "print('\\n Hi', input(), end='  ')",
         "print('Oh hi', input())",
@@ -65,7 +65,7 @@ jobs:
 }
 
 #[test]
-fn a_file_imports_alike_however_it_was_saved() {
+fn encoding_and_line_endings_do_not_change_the_import() {
     let suite = |bytes: Vec<u8>| {
         let desk = Desk::new();
         import(desk.write("autograding.json", bytes), "autograding.json", &[]).exits(0);
@@ -77,7 +77,7 @@ fn a_file_imports_alike_however_it_was_saved() {
 }
 
 #[test]
-fn broken_json_is_refused_with_its_line() {
+fn invalid_json_is_reported_with_its_line() {
     let desk = Desk::new();
     desk.write("autograding.json", "{\"tests\": [\n{\"name\": }]}");
     import(&desk, "autograding.json", &[]).exits(2).says("autograding.json:2");
@@ -114,7 +114,7 @@ fn a_test_that_runs_the_instructors_script_is_left_out() {
 }
 
 #[test]
-fn minutes_are_time_on_the_clock() {
+fn the_timeout_becomes_wall_time() {
     let desk = Desk::new();
     import(desk.write("autograding.json", tests()), "autograding.json", &[])
         .exits(0)

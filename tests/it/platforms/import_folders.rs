@@ -10,7 +10,7 @@ fn pair(desk: &Desk, stem: &str, input: &str, answer: &str) {
 }
 
 #[test]
-fn pairs_are_compared_exactly_and_strays_are_named() {
+fn pairs_are_compared_exactly_and_other_files_are_listed() {
     let desk = Desk::new();
     desk.write("t/1.in", "1\n")
         .write("t/1.out", "2\n")
@@ -23,7 +23,7 @@ fn pairs_are_compared_exactly_and_strays_are_named() {
 }
 
 #[test]
-fn pairs_import_alike_however_they_were_saved() {
+fn encoding_and_line_endings_do_not_change_pairs() {
     let desk = Desk::new();
     for (number, (input, answer)) in
         as_people_save("4\n").iter().zip(as_people_save("8\n")).enumerate()
@@ -73,7 +73,7 @@ fn kattis_groups_become_items() {
 }
 
 #[test]
-fn a_package_whose_cases_need_its_own_programs_says_so() {
+fn interactive_problems_and_custom_validators_are_reported() {
     let desk = Desk::new();
     pair(&desk, "p/data/sample/1", "1\n", "2\n");
     desk.write("p/problem.yaml", "validation: custom interactive\n");
@@ -83,7 +83,7 @@ fn a_package_whose_cases_need_its_own_programs_says_so() {
 }
 
 #[test]
-fn a_kattis_package_with_no_limits_gets_those_of_kattis() {
+fn a_kattis_package_with_no_limits_gets_the_kattis_defaults() {
     let desk = Desk::new();
     desk.write("p/problem.yaml", "name: P")
         .write("p/data/secret/1.in", "")

@@ -1,4 +1,4 @@
-//! VPL's cases keep their verdicts and their marks.
+//! Imported VPL cases keep their verdicts and their marks.
 
 use std::fmt::Write;
 
@@ -51,7 +51,7 @@ fn each_kind_of_output_matches_as_in_vpl() {
 }
 
 #[test]
-fn reductions_come_off_the_full_grade() {
+fn reductions_are_subtracted_from_the_full_grade() {
     let cases = "case=a\ngrade reduction=10%\ninput=1\noutput=1\n\
                  case=b\ngrade reduction=100%\ninput=2\noutput=2\n\
                  case=c\ninput=3\noutput=3\noutput=three\n";
@@ -75,7 +75,7 @@ fn arguments_error_output_and_exit_codes_keep_their_meaning() {
 }
 
 #[test]
-fn giotes_has_defaults_markers_and_exit_codes_that_must_hold() {
+fn giotes_defaults_end_markers_and_required_exit_codes_work() {
     let cases = "# Shared by all\ngrade reduction = 5\ntime limit = 3\npass message = Well done\n\
                  case = a\nmultiline end = EOT\ninput = x\noutput = 1\nEOT\noutput = /^x.output = 1/\n\
                  case = b\ninput = 5\noutput = \"5\"\nexpected exit code = -3\n";
@@ -86,7 +86,7 @@ fn giotes_has_defaults_markers_and_exit_codes_that_must_hold() {
 }
 
 #[test]
-fn what_is_left_out_is_named_and_nothing_is_run() {
+fn skipped_cases_are_listed_and_nothing_is_run() {
     let cases = "colour=red\ncase=kept\noutput=1\n\
                  case=script\nprogram to run=./touch.sh\noutput=1\n\
                  case=other\nvariation=B\noutput=2\n\
@@ -95,7 +95,7 @@ fn what_is_left_out_is_named_and_nothing_is_run() {
     desk.write("touch.sh", "#!/bin/sh\ntouch ran\n");
     let ran = import(desk.write("cases", cases), "cases", &[]).exits(0).says("Imported 1 case ");
     let rubric = desk.read("rubrics/a.toml");
-    for words in ["colour=red", "touch.sh", "--variation B", "refers back"] {
+    for words in ["colour=red", "touch.sh", "--variation B", "backreference"] {
         assert!(ran.stderr.contains(words) && rubric.contains(words), "{words}: {}", ran.stderr);
     }
     assert!(!desk.path("ran").exists());
@@ -104,7 +104,7 @@ fn what_is_left_out_is_named_and_nothing_is_run() {
 }
 
 #[test]
-fn a_file_imports_alike_however_it_was_saved() {
+fn encoding_and_line_endings_do_not_change_the_import() {
     let cases = "case=café\ninput=1\n2\noutput=\"naïve\n3\n\"\n";
     let clean = imported(cases, &[]).read("testcases/a/cases.toml");
     for bytes in as_people_save(cases).into_iter().chain([cases.replace('\n', "\r").into()]) {
@@ -115,7 +115,7 @@ fn a_file_imports_alike_however_it_was_saved() {
 }
 
 #[test]
-fn a_file_that_cannot_be_imported_is_refused_and_leaves_nothing() {
+fn a_failed_import_writes_nothing() {
     let many = "case=a\noutput=1\n".repeat(10_001);
     for (bytes, cause) in [
         (&b""[..], "no case to import"),

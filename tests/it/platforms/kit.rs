@@ -1,11 +1,11 @@
-//! A student's kit checks as grading does, and holds nothing of a hidden case.
+//! A student's kit gives the same results as the course, and contains no hidden case data.
 
 use std::collections::BTreeMap;
 use std::fs;
 
 use walkdir::WalkDir;
 
-use super::{SECRET, secretive_course};
+use super::{SECRET, course_with_secrets};
 use crate::support::{Desk, item, repository, student};
 
 fn files(desk: &Desk, folder: &str) -> BTreeMap<String, String> {
@@ -19,11 +19,11 @@ fn files(desk: &Desk, folder: &str) -> BTreeMap<String, String> {
 }
 
 #[test]
-fn a_kit_holds_what_is_on_the_list_and_no_secret() {
-    let desk = secretive_course();
+fn a_kit_contains_only_allowed_files_and_no_secret() {
+    let desk = course_with_secrets();
     desk.run(&["pack", "a"]).exits(0).says("a-kit");
     let kit = files(&desk, "a-kit");
-    let wanted = [
+    let expected = [
         ".gitattributes",
         ".github/workflows/markwell.yml",
         ".gitlab-ci.yml",
@@ -37,15 +37,15 @@ fn a_kit_holds_what_is_on_the_list_and_no_secret() {
         "testcases/a/private.toml",
         "testcases/a/statement.md",
     ];
-    assert_eq!(kit.keys().collect::<Vec<_>>(), wanted);
+    assert_eq!(kit.keys().collect::<Vec<_>>(), expected);
     for (name, text) in kit {
         assert!(!text.contains(SECRET), "{name}:\n{text}");
     }
 }
 
 #[test]
-fn check_says_the_same_in_the_kit_as_in_the_course() {
-    let desk = secretive_course();
+fn check_gives_the_same_output_in_the_kit_and_the_course() {
+    let desk = course_with_secrets();
     desk.run(&["pack", "a", "--out", "kit"]).exits(0);
     for (who, status) in [("right", 0), ("wrong", 1)] {
         let path = format!("class/{who}");
@@ -58,7 +58,7 @@ fn check_says_the_same_in_the_kit_as_in_the_course() {
 }
 
 #[test]
-fn the_kits_own_files_are_not_taken_for_the_students() {
+fn the_kits_own_files_are_not_treated_as_submitted() {
     let desk = Desk::with_suite("program = '*.py'\nchecker = 'judge.py'\n[[case]]");
     desk.write("testcases/a/judge.py", "import sys\nsys.exit(sys.stdin.read() != 'ok\\n')");
     desk.run(&["pack", "a", "--out", "class/s"]).exits(0);
@@ -68,7 +68,7 @@ fn the_kits_own_files_are_not_taken_for_the_students() {
 }
 
 #[test]
-fn the_built_in_kits_hold_no_hidden_input_and_pass_the_reference() {
+fn the_built_in_kits_contain_no_hidden_input_and_pass_the_reference() {
     for id in ["bingo", "fundamentals", "rps"] {
         let desk = Desk::new();
         let packed = desk.run(&["pack", id, "--out", "kit"]).exits(0);
@@ -100,8 +100,8 @@ fn the_built_in_kits_hold_no_hidden_input_and_pass_the_reference() {
 }
 
 #[test]
-fn a_folder_with_files_is_not_written_over() {
-    let desk = secretive_course();
+fn a_non_empty_folder_is_not_overwritten() {
+    let desk = course_with_secrets();
     desk.write("kit/mine.txt", "x").run(&["pack", "a", "--out", "kit"]).exits(2).says("not empty");
     desk.run(&["pack", "a", "--out", "kit.zip"]).exits(0);
     let zip = zip::ZipArchive::new(fs::File::open(desk.path("kit.zip")).unwrap()).unwrap();
@@ -109,8 +109,8 @@ fn a_folder_with_files_is_not_written_over() {
 }
 
 #[test]
-fn what_would_show_a_hidden_case_is_refused() {
-    let desk = secretive_course();
+fn a_kit_that_would_leak_a_hidden_case_is_rejected() {
+    let desk = course_with_secrets();
     desk.write("testcases/a/parity.py", "import draw\n");
     desk.run(&["pack", "a"]).exits(2).says("the generator `draw.py`");
 
@@ -120,8 +120,8 @@ fn what_would_show_a_hidden_case_is_refused() {
 }
 
 #[test]
-fn no_file_for_students_repeats_a_hidden_case() {
-    let desk = secretive_course();
+fn no_file_for_students_contains_a_hidden_case() {
+    let desk = course_with_secrets();
     desk.grade();
     assert!(desk.read("out/index.html").contains(SECRET));
     let mut shown = files(&desk, "out/feedback");

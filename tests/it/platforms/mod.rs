@@ -1,4 +1,4 @@
-//! Other graders' files coming in, and kits, evaluators and CI reports going out.
+//! Importing from other graders, and packing kits, evaluators and CI workflows.
 
 #[cfg(target_os = "linux")]
 mod evaluators;
@@ -13,11 +13,11 @@ use serde_json::Value;
 
 use crate::support::{Desk, Ran, as_people_save};
 
-/// Stands in every place from which a hidden case could leak.
+/// A marker that is put in every place from which a hidden case could leak.
 const SECRET: &str = "zqhush";
 
 /// An assignment of 20 marks, to echo the input, with the students `right` and `wrong`.
-fn secretive_course() -> Desk {
+fn course_with_secrets() -> Desk {
     let desk = Desk::new();
     let rubric = r#"
         # zqhush
@@ -74,7 +74,7 @@ fn import(desk: &Desk, file: &str, more: &[&str]) -> Ran {
     )
 }
 
-/// Grades each Python program as a student's `main.py`, and gives the students in that order.
+/// Grades each Python program as a student's `main.py`, and returns the results in that order.
 fn grade_all(desk: &Desk, programs: &[&str]) -> Vec<Value> {
     for (number, program) in programs.iter().enumerate() {
         desk.write(&format!("class/s{number:02}/main.py"), program);

@@ -6,14 +6,14 @@ use std::process::Command;
 
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::secretive_course;
+use super::course_with_secrets;
 use crate::support::{BINARY, Desk, Ran, repository};
 
 type Variables = BTreeMap<String, String>;
 
 /// A student's repository: the kit, with a wrong program in it.
 fn checkout() -> Desk {
-    let desk = secretive_course();
+    let desk = course_with_secrets();
     desk.run(&["pack", "a", "--out", "repo", "--git", "https://example.org/markwell"]).exits(0);
     desk.copy(desk.path("class/wrong"), "repo");
     for tool in ["home/.markwell-tool/bin", "repo/.markwell-tool/bin"] {
@@ -39,7 +39,7 @@ fn shell(desk: &Desk, script: &str, variables: &Variables) -> Command {
     command
 }
 
-/// Runs the steps as GitHub does after a cache hit, and gives the last one's outcome.
+/// Runs the steps as GitHub does after a cache hit, and returns the last one's result.
 fn on_github(desk: &Desk, steps: &Yaml, shared: &Variables, inputs: &[(&str, &str)]) -> Ran {
     let mut last: Option<Ran> = None;
     for step in steps.as_vec().unwrap().iter().filter(|step| step["if"].is_badvalue()) {
@@ -70,7 +70,7 @@ fn on_github(desk: &Desk, steps: &Yaml, shared: &Variables, inputs: &[(&str, &st
 
 #[test]
 #[ignore = "needs Debian's python3"]
-fn a_kits_workflow_annotates_and_sums_up() {
+fn a_kits_workflow_writes_annotations_and_a_summary() {
     let desk = checkout();
     let workflow = yaml(&desk.read("repo/.github/workflows/markwell.yml"));
     let ran =
@@ -94,7 +94,7 @@ fn the_action_gives_its_outputs_and_junit() {
 
 #[test]
 #[ignore = "needs Debian's python3"]
-fn the_gitlab_job_leaves_the_report_that_it_names() {
+fn the_gitlab_job_writes_its_junit_report() {
     let desk = checkout();
     let pipeline = yaml(&desk.read("repo/.gitlab-ci.yml"));
     let lines =
