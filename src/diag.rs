@@ -8,6 +8,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::model::text::sentence;
 
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
 /// Bad input. The command line prints it and exits with status 2.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);

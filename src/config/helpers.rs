@@ -3,13 +3,13 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::table::Table;
-use crate::diag::{Diagnostic, suggest};
+use crate::diag::{Result, suggest};
 use crate::model::path::folder;
 use crate::model::{Blob, FilePattern, Files, Program, Recipe};
 use crate::{encoding, languages};
 
 /// Checks that `path` stays inside its folder, and returns it as a key of [`Files`].
-pub fn relative(table: &Table, key: &str, path: &str) -> Result<String, Diagnostic> {
+pub fn relative(table: &Table, key: &str, path: &str) -> Result<String> {
     let normalized = spelled(path);
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
     let goes_up = normalized.split('/').any(|part| part == "..");
@@ -27,7 +27,7 @@ pub fn spelled(path: &str) -> String {
 }
 
 /// Validates a name or pattern for a file of the submission, and normalizes each choice.
-pub fn file_pattern(table: &Table, key: &str, pattern: &str) -> Result<FilePattern, Diagnostic> {
+pub fn file_pattern(table: &Table, key: &str, pattern: &str) -> Result<FilePattern> {
     let pattern = FilePattern::from(pattern);
     let choices = pattern.choices().map(|choice| relative(table, key, choice.trim()));
     Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|").into())
@@ -39,7 +39,7 @@ pub fn subfolder(files: &Files, prefix: &str) -> Files {
     inside.map(|(path, blob)| (path.to_owned(), blob.clone())).collect()
 }
 
-/// The names of the suites among an assignment's helper files.
+/// The names of the top-level TOML files: the suites among helper files, or the ids of rubrics.
 pub fn suite_names(helpers: &Files) -> impl Iterator<Item = &str> {
     let names = helpers.keys().filter_map(|path| path.strip_suffix(".toml"));
     names.filter(|name| !name.contains('/') && !name.starts_with('.'))
@@ -52,7 +52,7 @@ pub fn find<'a>(helpers: &'a Files, path: &str) -> Option<&'a Blob> {
 }
 
 /// The unchanged bytes of the helper file `path`, which is the value of `key`.
-pub fn file(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Blob, Diagnostic> {
+pub fn file(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Blob> {
     let name = relative(table, key, path)?;
     find(helpers, &name).cloned().ok_or_else(|| {
         let message = format!("there is no file `{path}` beside this suite");
@@ -61,12 +61,7 @@ pub fn file(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Blo
 }
 
 /// A checker, examiner or generator, with the source files and headers in its folder.
-pub fn program(
-    table: &Table,
-    key: &str,
-    path: &str,
-    helpers: &Files,
-) -> Result<Program, Diagnostic> {
+pub fn program(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Program> {
     let source = file(table, key, path, helpers)?;
     let main = relative(table, key, path)?;
     let Some(language) = languages::id_of_file(&main) else {

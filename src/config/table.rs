@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeOwned};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use crate::diag::{Diagnostic, suggest};
+use crate::diag::{Diagnostic, Result, suggest};
 use crate::encoding;
 
 /// A TOML file: its name for error messages, and its text with LF line endings.
@@ -20,14 +20,14 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self> {
         let name = name.into();
         // TOML allows no bare carriage return, so this changes no valid file's meaning.
         let text = decode_text(&name, bytes)?.replace("\r\n", "\n").replace('\r', "\n");
         Ok(Self { name, text })
     }
 
-    pub fn root(&self) -> Result<Table<'_>, Diagnostic> {
+    pub fn root(&self) -> Result<Table<'_>> {
         let table = DeTable::parse(&self.text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
             let before = &self.text[..self.text.floor_char_boundary(span.start)];
@@ -44,7 +44,7 @@ impl Document {
 }
 
 /// Decodes the file `name` as UTF-8 or UTF-16. Guessing another encoding could change a mark.
-pub fn decode_text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diagnostic> {
+pub fn decode_text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
     encoding::unicode(bytes).map_err(|offset| {
         let error = Diagnostic::new("the file is not UTF-8 or UTF-16", "save the file as UTF-8");
         error.at(name, &String::from_utf8_lossy(bytes), offset..offset + 3)
@@ -60,7 +60,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// Reads the keys that `T` has. Structs nested in `T` should deny unknown fields.
-    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         let known = keys::<T>();
         let entries = self.entries.iter().filter(|(key, _)| known.contains(&&**key.get_ref()));
         let entries = entries.map(|(key, value)| (key.clone(), value.clone())).collect();
@@ -72,7 +72,7 @@ impl<'a> Table<'a> {
     }
 
     /// Rejects any key that is in none of the lists, which come from [`keys`].
-    pub fn only(&self, known: &[&[&str]]) -> Result<(), Diagnostic> {
+    pub fn only(&self, known: &[&[&str]]) -> Result<()> {
         let known = || known.iter().flat_map(|list| list.iter().copied());
         let unknown = self.entries.keys().find(|key| !known().any(|name| name == key.get_ref()));
         let Some(key) = unknown else { return Ok(()) };
@@ -81,7 +81,7 @@ impl<'a> Table<'a> {
     }
 
     /// Like [`Self::read`], but rejects keys that `T` does not have.
-    pub fn read_all<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+    pub fn read_all<T: DeserializeOwned>(&self) -> Result<T> {
         self.only(&[keys::<T>()])?;
         self.read()
     }
@@ -91,7 +91,7 @@ impl<'a> Table<'a> {
     }
 
     /// The table under `key`, if there is one.
-    pub fn child(&self, key: &str) -> Result<Option<Self>, Diagnostic> {
+    pub fn child(&self, key: &str) -> Result<Option<Self>> {
         let Some(value) = self.entries.get(key) else { return Ok(None) };
         let help = format!("write it as `[{key}]` or `{key} = {{ ... }}`");
         let error = || self.error(key, format!("`{key}` must be a table"), help);
@@ -99,7 +99,7 @@ impl<'a> Table<'a> {
     }
 
     /// The tables of the list under `key`.
-    pub fn children(&self, key: &str) -> Result<Vec<Self>, Diagnostic> {
+    pub fn children(&self, key: &str) -> Result<Vec<Self>> {
         let Some(value) = self.entries.get(key) else { return Ok(Vec::new()) };
         let help = format!("start each one with `[[{key}]]`, in double brackets");
         let list = value.get_ref().as_array();

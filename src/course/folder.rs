@@ -6,11 +6,11 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
-use super::rubric::{self, LoadedRubric};
+use super::rubric::RubricReader;
 use super::{Assignment, Suite, suite, support};
 use crate::config::helpers;
 use crate::config::table::Document;
-use crate::diag::{Diagnostic, suggest};
+use crate::diag::{Diagnostic, Result, suggest};
 use crate::model::{Blob, Files};
 
 static BUILT_IN: [(&str, Dir<'_>); 3] = [
@@ -32,7 +32,7 @@ pub enum Course {
 
 impl Course {
     /// The given folder; else the current one if it has `rubrics/`; else the built-in course.
-    pub fn open(folder: Option<&Path>) -> Result<Self, Diagnostic> {
+    pub fn open(folder: Option<&Path>) -> Result<Self> {
         match folder {
             Some(folder) if !folder.join("rubrics").is_dir() => {
                 let help = "set --course to the folder that contains rubrics/ and testcases/, \
@@ -58,7 +58,7 @@ impl Course {
     }
 
     /// Everything under `testcases/ID/`, whether or not the assignment is valid.
-    pub fn helpers(&self, id: &str) -> Result<Files, Diagnostic> {
+    pub fn helpers(&self, id: &str) -> Result<Files> {
         self.files(&format!("testcases/{id}"))
     }
 
@@ -70,7 +70,7 @@ impl Course {
     }
 
     /// The folder `testcases/ID`, for a command that changes it.
-    pub fn editable_testcases(&self, id: &str) -> Result<PathBuf, Diagnostic> {
+    pub fn editable_testcases(&self, id: &str) -> Result<PathBuf> {
         let folder = self.folder().ok_or_else(|| {
             let help = "run this in a course folder, or name one with --course";
             Diagnostic::new("the built-in course can't be changed", help)
@@ -79,13 +79,12 @@ impl Course {
         Ok(folder.strip_prefix(".").unwrap_or(&folder).to_owned())
     }
 
-    pub fn ids(&self) -> Result<Vec<String>, Diagnostic> {
+    pub fn ids(&self) -> Result<Vec<String>> {
         let rubrics = self.files("rubrics")?;
-        let ids = rubrics.keys().filter_map(|name| name.strip_suffix(".toml"));
-        Ok(ids.filter(|id| !id.contains('/') && !id.starts_with('.')).map(String::from).collect())
+        Ok(helpers::suite_names(&rubrics).map(String::from).collect())
     }
 
-    pub fn load(&self, id: &str) -> Result<Assignment, Diagnostic> {
+    pub fn load(&self, id: &str) -> Result<Assignment> {
         let assignment = self.load_draft(id)?;
         if assignment.rubric.items.is_empty() {
             let document = self.document(&format!("rubrics/{id}.toml"), &assignment.rubric_file)?;
@@ -96,30 +95,30 @@ impl Course {
     }
 
     /// Like [`Self::load`], but allows a rubric with no items. For commands that give no marks.
-    pub fn load_draft(&self, id: &str) -> Result<Assignment, Diagnostic> {
-        let ids = self.ids()?;
+    pub fn load_draft(&self, id: &str) -> Result<Assignment> {
+        let rubrics = self.files("rubrics")?;
         let file = format!("{id}.toml");
-        let known = ids.iter().any(|known| known == id);
-        let Some(rubric_file) = self.files("rubrics")?.remove(&file).filter(|_| known) else {
+        if !helpers::suite_names(&rubrics).any(|known| known == id) {
             let place = match self.folder() {
                 Some(_) => self.display_path("rubrics"),
                 None => "the built-in course (choose another with --course)".to_owned(),
             };
             let message = format!("there is no assignment `{id}` in {place}");
-            return Err(Diagnostic::new(message, suggest(id, ids.iter().map(String::as_str))));
-        };
+            return Err(Diagnostic::new(message, suggest(id, helpers::suite_names(&rubrics))));
+        }
+        let rubric_file = rubrics[&file].clone();
         let helpers = self.helpers(id)?;
         let document = self.document(&format!("rubrics/{file}"), &rubric_file)?;
         let load = |name: &str| self.read_suite(id, &helpers, name);
-        let LoadedRubric { mut rubric, suites, rules, gates } =
-            rubric::read(&document, &load, &helpers)?;
+        let RubricReader { mut rubric, suites, rules, gates, .. } =
+            RubricReader::read(&document.root()?, &load, &helpers)?;
         rubric.provided = support::provided(&suites);
         let (id, reference) = (id.to_owned(), self.files(&format!("reference/{id}"))?);
         Ok(Assignment { id, rubric, rubric_file, suites, rules, gates, reference, helpers })
     }
 
     /// Any suite of the assignment, whether or not its rubric names it.
-    pub fn suite(&self, assignment: &Assignment, name: &str) -> Result<Suite, Diagnostic> {
+    pub fn suite(&self, assignment: &Assignment, name: &str) -> Result<Suite> {
         self.read_suite(&assignment.id, &assignment.helpers, name)?.ok_or_else(|| {
             let message = format!("`{}` has no suite `{name}`", assignment.id);
             Diagnostic::new(message, suggest(name, helpers::suite_names(&assignment.helpers)))
@@ -127,7 +126,7 @@ impl Course {
     }
 
     /// Decodes the TOML file at `path`, which is relative to the course folder.
-    pub fn document(&self, path: &str, bytes: &[u8]) -> Result<Document, Diagnostic> {
+    pub fn document(&self, path: &str, bytes: &[u8]) -> Result<Document> {
         if bytes.len() > MAX_TOML_BYTES {
             let message = format!("this TOML file is larger than {} MiB", MAX_TOML_BYTES >> 20);
             let help = "move long inputs and outputs to `stdin_file` and `stdout_file`";
@@ -136,16 +135,10 @@ impl Course {
         Document::decode(self.display_path(path), bytes)
     }
 
-    fn read_suite(
-        &self,
-        id: &str,
-        helpers: &Files,
-        name: &str,
-    ) -> Result<Option<Suite>, Diagnostic> {
-        let Some(bytes) = helpers::find(helpers, &format!("{name}.toml")) else {
-            return Ok(None);
-        };
-        let document = self.document(&format!("testcases/{id}/{name}.toml"), bytes)?;
+    fn read_suite(&self, id: &str, helpers: &Files, name: &str) -> Result<Option<Suite>> {
+        let file = format!("{name}.toml");
+        let Some(bytes) = helpers::find(helpers, &file) else { return Ok(None) };
+        let document = self.document(&format!("testcases/{id}/{file}"), bytes)?;
         suite::read(name, &document, helpers).map(Some)
     }
 
@@ -157,7 +150,7 @@ impl Course {
     }
 
     /// Everything under `path`, which need not exist.
-    fn files(&self, path: &str) -> Result<Files, Diagnostic> {
+    fn files(&self, path: &str) -> Result<Files> {
         match self {
             Self::Folder(folder) => from_disk(&folder.join(path)),
             Self::Memory(files) => Ok(helpers::subfolder(files, &format!("{path}/"))),
@@ -179,7 +172,7 @@ pub fn carried(root: &'static Dir<'static>) -> Files {
     files
 }
 
-fn from_disk(root: &Path) -> Result<Files, Diagnostic> {
+fn from_disk(root: &Path) -> Result<Files> {
     let mut files = Files::new();
     if fs::metadata(root).is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
         return Ok(files);
@@ -192,8 +185,7 @@ fn from_disk(root: &Path) -> Result<Files, Diagnostic> {
         let Some(name) = name.filter(|_| entry.file_type().is_file()) else { continue };
         total += fs::metadata(entry.path()).map_or(0, |metadata| metadata.len());
         if total > MAX_FOLDER_GIB << 30 || files.len() >= MAX_FOLDER_FILES {
-            let message =
-                format!("this folder has over {MAX_FOLDER_GIB} GiB or {MAX_FOLDER_FILES} files");
+            let message = format!("more than {MAX_FOLDER_GIB} GiB or {MAX_FOLDER_FILES} files");
             let help = "remove unused files, or generate the large cases";
             return Err(Diagnostic::new(message, help).in_file(root.display()));
         }

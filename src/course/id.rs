@@ -1,6 +1,6 @@
 //! The rule for the id of a new assignment.
 
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::model::text::one_line;
 
 const MAX_CHARS: usize = 100;
@@ -8,7 +8,7 @@ const MAX_CHARS: usize = 100;
 const MAX_BYTES: usize = 250;
 
 /// Checks that `id` is safe as a file name, as a command-line argument and in a TOML string.
-pub fn check_id(id: &str) -> Result<(), Diagnostic> {
+pub fn check_id(id: &str) -> Result<()> {
     let is_valid = id.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c))
         && id.starts_with(char::is_alphanumeric)
         // Windows drops these from the end of a folder name.

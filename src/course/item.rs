@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Suite, policy};
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
-use crate::diag::{Diagnostic, suggest};
+use crate::diag::{Result, suggest};
 use crate::model::{self, Effect, Item, Points, Sharing, Show, Source, Tier};
 
 #[derive(Deserialize, JsonSchema)]
@@ -67,13 +67,13 @@ struct TierKeys {
 pub type Keys = ItemKeys;
 
 impl ItemKeys {
-    pub(super) fn read(table: &Table) -> Result<Self, Diagnostic> {
+    pub(super) fn read(table: &Table) -> Result<Self> {
         table.only(&[keys::<Self>(), &["rule", "gate"]])?;
         table.read()
     }
 
     /// Validates the keys. `suite` is the suite that they name.
-    pub(super) fn item(self, table: &Table, suite: Option<&Suite>) -> Result<Item, Diagnostic> {
+    pub(super) fn item(self, table: &Table, suite: Option<&Suite>) -> Result<Item> {
         self.check_id(table)?;
         let effect = self.effect(table)?;
         if self.bonus && !matches!(effect, Effect::Adds(_)) {
@@ -95,7 +95,7 @@ impl ItemKeys {
         })
     }
 
-    fn check_id(&self, table: &Table) -> Result<(), Diagnostic> {
+    fn check_id(&self, table: &Table) -> Result<()> {
         let id = &self.id;
         if id.trim().is_empty() || id.chars().any(char::is_control) {
             return Err(table.error("id", "invalid item id", "use letters, digits and `-`"));
@@ -107,7 +107,7 @@ impl ItemKeys {
         Ok(())
     }
 
-    fn effect(&self, table: &Table) -> Result<Effect, Diagnostic> {
+    fn effect(&self, table: &Table) -> Result<Effect> {
         match (self.marks.clone(), self.cap.clone()) {
             (Some(marks), None) if marks.is_negative() => Ok(Effect::Deducts(-marks)),
             (Some(marks), None) => Ok(Effect::Adds(marks)),
@@ -122,12 +122,7 @@ impl ItemKeys {
         }
     }
 
-    fn source(
-        &self,
-        table: &Table,
-        suite: Option<&Suite>,
-        effect: &Effect,
-    ) -> Result<Source, Diagnostic> {
+    fn source(&self, table: &Table, suite: Option<&Suite>, effect: &Effect) -> Result<Source> {
         let (source, unused_keys): (_, &[&str]) = match (suite, table.has("rule"), self.manual) {
             (Some(suite), false, false) => {
                 check_tag(table, "tag", suite, [self.tag.as_ref(), None])?;
@@ -154,12 +149,7 @@ impl ItemKeys {
         }
     }
 
-    fn sharing(
-        &self,
-        table: &Table,
-        suite: &Suite,
-        effect: &Effect,
-    ) -> Result<Sharing, Diagnostic> {
+    fn sharing(&self, table: &Table, suite: &Suite, effect: &Effect) -> Result<Sharing> {
         match (self.all_or_nothing, self.subtract, !self.tiers.is_empty()) {
             (false, false, false) => return Ok(Sharing::ByWeight),
             (true, false, false) => return Ok(Sharing::AllOrNothing),
@@ -189,12 +179,7 @@ impl ItemKeys {
 }
 
 /// Rejects a selection of cases whose total weight is 0: marks can't be shared among them.
-fn check_tag(
-    table: &Table,
-    key: &str,
-    suite: &Suite,
-    tags: [Option<&String>; 2],
-) -> Result<(), Diagnostic> {
+fn check_tag(table: &Table, key: &str, suite: &Suite, tags: [Option<&String>; 2]) -> Result<()> {
     let generated = suite.generates().then_some(&suite.blank);
     let cases = || suite.cases.iter().chain(generated);
     let selected = cases().filter(|case| tags.iter().flatten().all(|tag| case.tags.contains(tag)));

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::config::table::Table;
-use crate::diag::{Diagnostic, suggest};
+use crate::diag::{Result, suggest};
 use crate::model::{Deadline, Letter, Points};
 
 #[derive(Deserialize, JsonSchema)]
@@ -28,7 +28,7 @@ pub struct LateKeys {
     grace: u32,
 }
 
-pub fn zone(table: &Table, name: &str) -> Result<TimeZone, Diagnostic> {
+pub fn zone(table: &Table, name: &str) -> Result<TimeZone> {
     TimeZone::get(name).map_err(|_| {
         let names: Vec<String> = tz::db().available().map(|name| name.to_string()).collect();
         let help = suggest(name, names.iter().map(String::as_str));
@@ -37,7 +37,7 @@ pub fn zone(table: &Table, name: &str) -> Result<TimeZone, Diagnostic> {
     })
 }
 
-pub fn deadline(table: &Table, zone: Option<&TimeZone>) -> Result<Deadline, Diagnostic> {
+pub fn deadline(table: &Table, zone: Option<&TimeZone>) -> Result<Deadline> {
     let keys: LateKeys = table.read_all()?;
     let read =
         |key, value: Option<toml::Value>| value.map(|it| time(table, key, &it, zone)).transpose();
@@ -63,7 +63,7 @@ fn time(
     key: &str,
     value: &toml::Value,
     zone: Option<&TimeZone>,
-) -> Result<Timestamp, Diagnostic> {
+) -> Result<Timestamp> {
     let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
     let invalid = || {
         let help = "write the year first, as in \"2026-10-31 23:59\"";
@@ -87,7 +87,7 @@ fn local_time(text: &str) -> Option<DateTime> {
     }
 }
 
-pub fn percentage(table: &Table, key: &str, value: Points) -> Result<Points, Diagnostic> {
+pub fn percentage(table: &Table, key: &str, value: Points) -> Result<Points> {
     if value.is_negative() || value > 100.into() {
         return Err(table.error(key, "invalid percentage", "write a number from 0 to 100"));
     }
@@ -95,7 +95,7 @@ pub fn percentage(table: &Table, key: &str, value: Points) -> Result<Points, Dia
 }
 
 /// The letters, highest first.
-pub fn letters(root: &Table, scale: BTreeMap<String, Points>) -> Result<Vec<Letter>, Diagnostic> {
+pub fn letters(root: &Table, scale: BTreeMap<String, Points>) -> Result<Vec<Letter>> {
     let Some(table) = root.child("letters")? else { return Ok(Vec::new()) };
     let mut letters: Vec<Letter> = Vec::new();
     for (letter, from) in scale {

@@ -7,11 +7,10 @@ use serde::Deserialize;
 
 use super::{Suite, item, policy};
 use crate::config::helpers;
-use crate::config::table::{Document, Table, keys};
-use crate::diag::{Diagnostic, suggest};
+use crate::config::table::{Table, keys};
+use crate::diag::{Result, suggest};
 use crate::model::{Attempt, FilePattern, Files, Group, Item, ItemId, Points, Rubric, Unit};
-use crate::rules::config as rule;
-use crate::rules::config::Rule;
+use crate::rules::config::{self as rule, Rule};
 
 const MAX_DECIMALS: u8 = 6;
 
@@ -50,40 +49,20 @@ pub struct GroupKeys {
 
 pub type Keys = RubricKeys;
 
+/// Loads a suite by name. Returns `None` if there is no such file.
+type LoadSuite<'a> = &'a dyn Fn(&str) -> Result<Option<Suite>>;
+
 /// A rubric, with the suites and rules that its items use.
-pub(super) struct LoadedRubric {
+pub(super) struct RubricReader<'a> {
     pub rubric: Rubric,
     pub suites: Vec<Suite>,
     pub rules: BTreeMap<ItemId, Rule>,
     pub gates: BTreeMap<ItemId, Rule>,
+    load: LoadSuite<'a>,
+    helpers: &'a Files,
 }
 
-/// Loads a suite by name. Returns `None` if there is no such file.
-type LoadSuite<'a> = &'a dyn Fn(&str) -> Result<Option<Suite>, Diagnostic>;
-
-pub(super) fn read(
-    document: &Document,
-    load: LoadSuite,
-    helpers: &Files,
-) -> Result<LoadedRubric, Diagnostic> {
-    let root = document.root()?;
-    root.only(&[keys::<RubricKeys>(), &["item", "group", "late"]])?;
-    let keys: RubricKeys = root.read()?;
-    let total = keys.total.clone();
-    let (rules, gates) = Default::default();
-    let loaded = LoadedRubric { rubric: without_items(&root, keys)?, suites: vec![], rules, gates };
-    let mut reader = ItemReader { loaded, load, helpers };
-    root.children("item")?.iter().try_for_each(|table| reader.add_item(table))?;
-    let rubric = &mut reader.loaded.rubric;
-    rubric.max = rubric.items.iter().map(Item::share_of_total).sum();
-    if let Some(total) = total.filter(|total| *total != rubric.max) {
-        let message = format!("the total is {total}, but the items add up to {}", rubric.max);
-        return Err(root.error("total", message, "change the total or an item's marks"));
-    }
-    Ok(reader.loaded)
-}
-
-fn without_items(root: &Table, keys: RubricKeys) -> Result<Rubric, Diagnostic> {
+fn without_items(root: &Table, keys: RubricKeys) -> Result<Rubric> {
     let decimals = keys.decimals.unwrap_or(2);
     if decimals > MAX_DECIMALS {
         let help = format!("write a number from 0 to {MAX_DECIMALS}");
@@ -109,7 +88,7 @@ fn without_items(root: &Table, keys: RubricKeys) -> Result<Rubric, Diagnostic> {
     })
 }
 
-fn groups(root: &Table) -> Result<Vec<Group>, Diagnostic> {
+fn groups(root: &Table) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     for table in root.children("group")? {
         let GroupKeys { id, title, floor } = table.read_all()?;
@@ -121,40 +100,50 @@ fn groups(root: &Table) -> Result<Vec<Group>, Diagnostic> {
     Ok(groups)
 }
 
-struct ItemReader<'a> {
-    loaded: LoadedRubric,
-    load: LoadSuite<'a>,
-    helpers: &'a Files,
-}
+impl<'a> RubricReader<'a> {
+    pub fn read(root: &Table, load: LoadSuite<'a>, helpers: &'a Files) -> Result<Self> {
+        root.only(&[keys::<RubricKeys>(), &["item", "group", "late"]])?;
+        let keys: RubricKeys = root.read()?;
+        let total = keys.total.clone();
+        let rubric = without_items(root, keys)?;
+        let (suites, rules, gates) = Default::default();
+        let mut reader = Self { rubric, suites, rules, gates, load, helpers };
+        root.children("item")?.iter().try_for_each(|table| reader.add_item(table))?;
+        let rubric = &mut reader.rubric;
+        rubric.max = rubric.items.iter().map(Item::share_of_total).sum();
+        if let Some(total) = total.filter(|total| *total != rubric.max) {
+            let message = format!("the total is {total}, but the items add up to {}", rubric.max);
+            return Err(root.error("total", message, "change the total or an item's marks"));
+        }
+        Ok(reader)
+    }
 
-impl ItemReader<'_> {
-    fn add_item(&mut self, table: &Table) -> Result<(), Diagnostic> {
+    fn add_item(&mut self, table: &Table) -> Result<()> {
         let keys = item::ItemKeys::read(table)?;
         let suite = keys.suite.clone().map(|name| self.suite(table, "suite", &name)).transpose()?;
         let mut item = keys.item(table, suite)?;
         self.check_id_and_group(table, &item)?;
         if let Some(rule) = self.rule(table, "rule", &item)? {
             item.file.clone_from(&rule.file);
-            self.loaded.rules.insert(item.id.clone(), rule);
+            self.rules.insert(item.id.clone(), rule);
         }
         if let Some(gate) = self.rule(table, "gate", &item)? {
-            self.loaded.gates.insert(item.id.clone(), gate);
+            self.gates.insert(item.id.clone(), gate);
         }
         item.file.iter().for_each(|file| self.require(file));
-        self.loaded.rubric.items.push(item);
+        self.rubric.items.push(item);
         Ok(())
     }
 
-    fn check_id_and_group(&self, table: &Table, item: &Item) -> Result<(), Diagnostic> {
-        let rubric = &self.loaded.rubric;
-        if rubric.item(&item.id).is_some() {
+    fn check_id_and_group(&self, table: &Table, item: &Item) -> Result<()> {
+        if self.rubric.item(&item.id).is_some() {
             let message = format!("two items have the id `{}`", item.id);
             return Err(table.error("id", message, "rename one"));
         }
-        let groups = || rubric.groups.iter().map(|group| group.id.as_str());
+        let groups = || self.rubric.groups.iter().map(|group| group.id.as_str());
         let unknown = item.group.as_deref().filter(|id| !groups().any(|known| known == *id));
         let Some(id) = unknown else { return Ok(()) };
-        let help = match rubric.groups.is_empty() {
+        let help = match self.rubric.groups.is_empty() {
             true => format!("add a `[[group]]` with `id = \"{id}\"`"),
             false => suggest(id, groups()),
         };
@@ -162,7 +151,7 @@ impl ItemReader<'_> {
     }
 
     /// Reads the rule under `key`, and works out which file it checks.
-    fn rule(&mut self, parent: &Table, key: &str, item: &Item) -> Result<Option<Rule>, Diagnostic> {
+    fn rule(&mut self, parent: &Table, key: &str, item: &Item) -> Result<Option<Rule>> {
         let Some(table) = parent.child(key)? else { return Ok(None) };
         let mut rule = rule::read(&table)?;
         let file = match (&rule.function_of, &rule.file, &item.file) {
@@ -180,27 +169,26 @@ impl ItemReader<'_> {
     }
 
     /// The suite that the value of `key` names, read on first use.
-    fn suite(&mut self, table: &Table, key: &str, name: &str) -> Result<&Suite, Diagnostic> {
-        if let Some(index) = self.loaded.suites.iter().position(|suite| suite.name == name) {
-            return Ok(&self.loaded.suites[index]);
+    fn suite(&mut self, table: &Table, key: &str, name: &str) -> Result<&Suite> {
+        if let Some(index) = self.suites.iter().position(|suite| suite.name == name) {
+            return Ok(&self.suites[index]);
         }
         let suite = (self.load)(name)?.ok_or_else(|| {
             let help = match helpers::suite_names(self.helpers).next() {
                 Some(_) => suggest(name, helpers::suite_names(self.helpers)),
                 None => {
-                    format!("create `{name}.toml` in this assignment's folder under testcases/")
+                    format!("create `{name}.toml` in the assignment's testcases folder")
                 }
             };
             table.error(key, format!("there is no suite file `{name}.toml`"), help)
         })?;
         self.require(&suite.program);
-        Ok(self.loaded.suites.push_mut(suite))
+        Ok(self.suites.push_mut(suite))
     }
 
     fn require(&mut self, file: &FilePattern) {
-        let required = &mut self.loaded.rubric.wanted;
-        if !required.contains(file) {
-            required.push(file.clone());
+        if !self.rubric.wanted.contains(file) {
+            self.rubric.wanted.push(file.clone());
         }
     }
 }

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Suite;
 use crate::config::helpers;
 use crate::config::table::{Document, Table};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::model::{FilePattern, Files, Provided, path};
 use crate::{encoding, languages};
 
@@ -22,7 +22,7 @@ const ANSWER_KEYS: [&str; 6] =
 const FILE_KEYS: [&str; 6] =
     ["stdin_file", "stdout_file", "file", "checker", "examiner", "generator"];
 
-pub fn read(table: &Table, entries: &[String], helpers: &Files) -> Result<Files, Diagnostic> {
+pub fn read(table: &Table, entries: &[String], helpers: &Files) -> Result<Files> {
     let mut support = Files::new();
     let mut secrets = None;
     for entry in entries {
@@ -47,11 +47,7 @@ pub fn read(table: &Table, entries: &[String], helpers: &Files) -> Result<Files,
 }
 
 /// The helper files that match `pattern`, or are in a folder that matches it.
-fn matching<'a>(
-    table: &Table,
-    pattern: &str,
-    helpers: &'a Files,
-) -> Result<Vec<&'a String>, Diagnostic> {
+fn matching<'a>(table: &Table, pattern: &str, helpers: &'a Files) -> Result<Vec<&'a String>> {
     let pattern: String = pattern.nfc().collect();
     let glob = GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|error| {
         let message = format!("invalid pattern `{pattern}`: {}", error.kind());
@@ -74,25 +70,23 @@ fn secrets(helpers: &Files) -> BTreeSet<String> {
         let table = text.and_then(|document| document.text.parse::<toml::Table>().ok());
         // Other TOML files, such as `Cargo.toml`, are not secret, unless they can't be parsed.
         if table.as_ref().is_none_or(|table| table.contains_key("program")) {
-            collect_secrets("", &table.unwrap_or_default().into(), false, &mut secrets);
+            add_secrets("", &table.unwrap_or_default().into(), false, &mut secrets);
             secrets.insert(name);
         }
     }
     secrets
 }
 
-fn collect_secrets(key: &str, value: &Value, is_secret: bool, secrets: &mut BTreeSet<String>) {
+fn add_secrets(key: &str, value: &Value, is_secret: bool, secrets: &mut BTreeSet<String>) {
     let is_secret = is_secret || ANSWER_KEYS.contains(&key);
     match value {
         Value::String(name) if is_secret && FILE_KEYS.contains(&key) => {
             secrets.insert(helpers::spelled(name));
         }
-        Value::Array(list) => {
-            list.iter().for_each(|it| collect_secrets(key, it, is_secret, secrets))
-        }
+        Value::Array(list) => list.iter().for_each(|it| add_secrets(key, it, is_secret, secrets)),
         Value::Table(table) => {
             let is_secret = is_secret || table.get("hidden").and_then(Value::as_bool) == Some(true);
-            table.iter().for_each(|(key, value)| collect_secrets(key, value, is_secret, secrets));
+            table.iter().for_each(|(key, value)| add_secrets(key, value, is_secret, secrets));
         }
         _ => {}
     }

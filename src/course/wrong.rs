@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Assignment;
 use crate::config::helpers;
 use crate::config::table::{Document, Table};
-use crate::diag::{Diagnostic, suggest};
+use crate::diag::{Diagnostic, Result, suggest};
 use crate::encoding;
 use crate::model::{Blob, Files, Points, Source};
 
@@ -83,7 +83,7 @@ pub struct Harmless {
     pub why: String,
 }
 
-pub fn submissions(assignment: &Assignment) -> Result<Vec<Wrong>, Diagnostic> {
+pub fn submissions(assignment: &Assignment) -> Result<Vec<Wrong>> {
     let mut names = BTreeSet::new();
     entries(assignment, "wrong", |table| {
         let wrong = submission(table, assignment)?;
@@ -94,7 +94,7 @@ pub fn submissions(assignment: &Assignment) -> Result<Vec<Wrong>, Diagnostic> {
     })
 }
 
-pub fn harmless(assignment: &Assignment) -> Result<Vec<Harmless>, Diagnostic> {
+pub fn harmless(assignment: &Assignment) -> Result<Vec<Harmless>> {
     entries(assignment, "harmless", |table| {
         let harmless: Harmless = table.read_all()?;
         if harmless.why.trim().is_empty() {
@@ -109,8 +109,8 @@ pub fn harmless(assignment: &Assignment) -> Result<Vec<Harmless>, Diagnostic> {
 fn entries<T>(
     assignment: &Assignment,
     kind: &str,
-    read: impl FnMut(&Table) -> Result<T, Diagnostic>,
-) -> Result<Vec<T>, Diagnostic> {
+    read: impl FnMut(&Table) -> Result<T>,
+) -> Result<Vec<T>> {
     let path = format!("wrong/{kind}.toml");
     let Some(bytes) = assignment.helpers.get(&path) else { return Ok(Vec::new()) };
     let document = Document::decode(format!("testcases/{}/{path}", assignment.id), bytes)?;
@@ -119,7 +119,7 @@ fn entries<T>(
     root.children(kind)?.iter().map(read).collect()
 }
 
-fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong, Diagnostic> {
+fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong> {
     let keys: Wrong = table.read_all()?;
     let items = assignment.rubric.items.iter();
     let automatic = items.filter(|item| !matches!(item.source, Source::Person { .. }));
@@ -148,7 +148,7 @@ fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong, Diagnosti
     Ok(Wrong { files, ..keys })
 }
 
-fn overlay(table: &Table, folder: &str, helpers: &Files) -> Result<Files, Diagnostic> {
+fn overlay(table: &Table, folder: &str, helpers: &Files) -> Result<Files> {
     let prefix = format!("wrong/{}/", folder.trim_end_matches('/'));
     let files = helpers::subfolder(helpers, &prefix);
     if files.is_empty() {

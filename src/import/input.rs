@@ -10,7 +10,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::config::table::decode_text;
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::encoding;
 use crate::model::Blob;
 
@@ -34,11 +34,11 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+    pub fn read(path: &Path) -> Result<Self> {
         Self::decode(path.display().to_string(), &read_limited(path, MAX_TEXT_MIB)?)
     }
 
-    pub fn decode(name: String, bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub fn decode(name: String, bytes: &[u8]) -> Result<Self> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\x1f\x8b") {
             let error = Diagnostic::new("this is an archive", "unpack it, and import the folder");
             return Err(error.in_file(name));
@@ -60,7 +60,7 @@ impl Text {
     }
 
     /// The first YAML document, or null if there is none.
-    pub fn yaml(&self) -> Result<Yaml, Diagnostic> {
+    pub fn yaml(&self) -> Result<Yaml> {
         let invalid = |error: yaml_rust2::ScanError| {
             self.error_on(error.marker().line(), error.info(), "fix the YAML here")
         };
@@ -105,7 +105,7 @@ pub struct CaseFolder {
 }
 
 impl CaseFolder {
-    pub fn open(root: &Path) -> Result<Self, Diagnostic> {
+    pub fn open(root: &Path) -> Result<Self> {
         let mut folder = Self { root: root.to_owned(), ..Self::default() };
         let mut pending = vec![String::new()];
         let mut entries = 0;
@@ -142,14 +142,14 @@ impl CaseFolder {
     }
 
     /// The YAML file at `path`, or null if there is none.
-    pub fn yaml(&self, path: &str) -> Result<Yaml, Diagnostic> {
+    pub fn yaml(&self, path: &str) -> Result<Yaml> {
         if !self.paths.contains(path) {
             return Ok(Yaml::Null);
         }
         Text::read(&self.resolve(path)?)?.yaml()
     }
 
-    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
         let bytes = read_limited(&self.resolve(path)?, MAX_DATA_MIB)?;
         self.bytes_read.set(self.bytes_read.get() + bytes.len() as u64);
         if self.bytes_read.get() > MAX_FOLDER_MIB << 20 {
@@ -160,7 +160,7 @@ impl CaseFolder {
     }
 
     /// A case's input or answer. Text becomes UTF-8 with LF line endings; binary data is kept.
-    pub fn data(&self, path: &str) -> Result<Blob, Diagnostic> {
+    pub fn data(&self, path: &str) -> Result<Blob> {
         let bytes = self.bytes(path)?;
         let text = encoding::unicode(&bytes).ok().filter(|text| !text.contains('\0'));
         let text = text.map(|text| text.replace("\r\n", "\n"));
@@ -169,7 +169,7 @@ impl CaseFolder {
 
     /// The full path. Packages use symbolic links to share cases between groups. A link out of the
     /// folder is rejected, since its target would be copied into the course.
-    fn resolve(&self, path: &str) -> Result<PathBuf, Diagnostic> {
+    fn resolve(&self, path: &str) -> Result<PathBuf> {
         let full = self.root.join(path);
         let real = |it: &Path| it.canonicalize().map_err(|error| Diagnostic::unreadable(it, error));
         if !real(&full)?.starts_with(real(&self.root)?) {
@@ -180,7 +180,7 @@ impl CaseFolder {
     }
 }
 
-fn read_limited(path: &Path, mebibytes: u64) -> Result<Vec<u8>, Diagnostic> {
+fn read_limited(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
     let error = |message: &str, help| Diagnostic::new(message, help).in_file(path.display());
     let unreadable = |error| Diagnostic::unreadable(path, error);
     let limit = mebibytes << 20;

@@ -20,12 +20,12 @@ pub use options::{Format, Grammar, Options};
 
 use crate::atomic;
 use crate::course::Course;
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use input::{CaseFolder, Text};
 use write::course_files;
 
 /// Reads the file or folder at `path`.
-pub fn read(path: &Path, options: &Options) -> Result<Draft, Diagnostic> {
+pub fn read(path: &Path, options: &Options) -> Result<Draft> {
     let draft = if path.is_dir() {
         from_folder(path, options)?
     } else if path.file_name().is_some_and(|name| name == kattis::PROBLEM) {
@@ -49,7 +49,7 @@ pub fn save(draft: &Draft, id: &str, course: &Path, overwrite: bool) -> anyhow::
     Ok(files.iter().rev().try_for_each(|(path, bytes)| atomic::write(&course.join(path), bytes))?)
 }
 
-fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft, Diagnostic> {
+fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft> {
     draft.parts.retain(|part| !part.cases.is_empty());
     if draft.parts.is_empty() {
         let reasons = draft.left_out.iter().chain(&draft.notes).take(10);
@@ -65,7 +65,7 @@ fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft, Dia
 const EXPECTED: &str = "give a VPL vpl_evaluate.cases, a GitHub Classroom autograding.json or \
     workflow, or a folder of .in files with their .out or .ans files";
 
-fn from_text(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
+fn from_text(text: &Text, options: &Options) -> Result<Draft> {
     match options.format {
         Some(Format::Vpl(grammar)) => vpl::read(text, Some(grammar), options),
         Some(Format::Classroom) => classroom::read(text, options),
@@ -77,7 +77,7 @@ fn from_text(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
     }
 }
 
-fn from_folder(path: &Path, options: &Options) -> Result<Draft, Diagnostic> {
+fn from_folder(path: &Path, options: &Options) -> Result<Draft> {
     let folder = CaseFolder::open(&kattis::package_root(path))?;
     match options.format {
         Some(Format::Kattis) => kattis::read(&folder, options),

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::draft::{DEFAULT_MARKS, Draft, DraftCase, Output, Part};
 use super::input::{CaseFolder, MAX_CASES, too_many_cases};
 use super::options::Options;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
+use crate::model::path;
 use crate::model::text::count;
 
 /// The files of one case.
@@ -17,7 +18,7 @@ pub struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    pub fn case(&self, folder: &CaseFolder, name: &str) -> Result<DraftCase, Diagnostic> {
+    pub fn case(&self, folder: &CaseFolder, name: &str) -> Result<DraftCase> {
         let text = folder.data(self.answer)?;
         // Allow twice the answer's size, for different spacing, if that is above the default 1 MiB.
         let limit_kib = i64::try_from(text.len() / 512).unwrap_or(i64::MAX);
@@ -36,7 +37,7 @@ pub fn find<'a>(
     folder: &CaseFolder,
     paths: impl Iterator<Item = &'a str>,
     left_out: &mut Vec<String>,
-) -> Result<Vec<Pair<'a>>, Diagnostic> {
+) -> Result<Vec<Pair<'a>>> {
     let mut stems: BTreeMap<&str, BTreeMap<String, &str>> = BTreeMap::new();
     for path in paths {
         if let Some((stem, extension)) = path.rsplit_once('.') {
@@ -62,7 +63,7 @@ pub fn find<'a>(
     Ok(pairs)
 }
 
-pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft, Diagnostic> {
+pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft> {
     let mut draft = Draft { origin: "a folder of inputs and answers".into(), ..Draft::default() };
     let mut cases = Vec::new();
     for pair in find(folder, folder.under(""), &mut draft.left_out)? {
@@ -70,10 +71,7 @@ pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft, Diagnostic>
         let hidden = folders.any(|name| ["secret", "hidden"].contains(&&*name.to_lowercase()));
         cases.push(DraftCase { hidden, ..pair.case(folder, pair.stem)? });
     }
-    let is_case_file = |path: &&str| {
-        [".in", ".out", ".ans"].iter().any(|end| path.to_ascii_lowercase().ends_with(end))
-    };
-    let others = folder.under("").filter(|path| !is_case_file(path));
+    let others = folder.under("").filter(|it| !path::has_extension(it, &["in", "out", "ans"]));
     draft.left_out.extend(others.map(|path| format!("{path}: not a .in, .out or .ans file")));
 
     let answers = cases.iter().flat_map(|case| &case.outputs);

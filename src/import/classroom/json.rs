@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::test::ClassroomTest;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::import::input::Text;
 use crate::model::Points;
 
@@ -32,7 +32,7 @@ struct JsonTest {
     others: BTreeMap<String, IgnoredAny>,
 }
 
-pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest>, Diagnostic> {
+pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest>> {
     let file: JsonFile = serde_json::from_str(&text.text).map_err(|error| {
         let help = r#"the file must look like {"tests": [{"name": "...", "run": "..."}]}"#;
         text.error_on(error.line(), error.to_string(), help)

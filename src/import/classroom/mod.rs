@@ -9,23 +9,22 @@ mod workflow;
 use super::draft::{DEFAULT_MARKS, Draft, DraftCase, Part};
 use super::input::{MAX_CASES, Text, too_many_cases};
 use super::options::Options;
-use crate::diag::Diagnostic;
-use crate::model::Points;
+use crate::diag::Result;
+use crate::model::{Points, path};
 use command::{Builds, Invocation};
 use test::CPU_SECONDS;
 
 pub fn recognises(text: &Text) -> bool {
-    is_json(text) || text.text.contains("uses: classroom-resources/") || {
-        let name = text.name.to_ascii_lowercase();
-        name.ends_with(".yml") || name.ends_with(".yaml")
-    }
+    is_json(text)
+        || text.text.contains("uses: classroom-resources/")
+        || path::has_extension(&text.name, &["yml", "yaml"])
 }
 
 fn is_json(text: &Text) -> bool {
-    text.text.trim_start().starts_with('{') || text.name.to_ascii_lowercase().ends_with(".json")
+    text.text.trim_start().starts_with('{') || path::has_extension(&text.name, &["json"])
 }
 
-pub fn read(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
+pub fn read(text: &Text, options: &Options) -> Result<Draft> {
     let mut draft = Draft { origin: "GitHub Classroom tests".to_owned(), ..Draft::default() };
     let read = if is_json(text) { json::read } else { workflow::read };
     let tests = read(text, &mut draft.left_out)?;
@@ -34,12 +33,10 @@ pub fn read(text: &Text, options: &Options) -> Result<Draft, Diagnostic> {
     }
     let (mut converted, mut builds) = (Vec::new(), Builds::new());
     for test in &tests {
+        let label = format!("the test `{}`, with its {} points", test.name, test.points);
         match test.convert(&options.program, &mut builds, &mut draft) {
             Ok(pair) => converted.push(pair),
-            Err(reason) => draft.left_out.push(format!(
-                "the test `{}`, with its {} points: {reason}",
-                test.name, test.points
-            )),
+            Err(reason) => draft.left_out.push(format!("{label}: {reason}")),
         }
     }
     if converted.iter().all(|(_, case)| case.weight.as_ref().is_some_and(Points::is_zero)) {
@@ -72,16 +69,16 @@ fn parts(converted: Vec<(Invocation, DraftCase)>, program: &str) -> Vec<Part> {
         }
         let file = last_file.as_deref().filter(|_| several).unwrap_or(program);
         let known = parts.iter().position(|part| part.program == file && part.flags == last_flags);
-        let index = known.unwrap_or_else(|| {
-            let mut part = Part::new(file, Points::zero(), Vec::new());
-            if several {
-                part.name = file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
-            }
-            parts.push(Part { flags: last_flags.clone(), ..part });
-            parts.len() - 1
-        });
-        parts[index].marks = case.weight.iter().sum::<Points>() + &parts[index].marks;
-        parts[index].cases.push(case);
+        let part = match known {
+            Some(index) => &mut parts[index],
+            None => parts.push_mut(Part::new(file, Points::zero(), Vec::new())),
+        };
+        if several {
+            part.name = file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
+        }
+        part.flags.clone_from(&last_flags);
+        part.marks = case.weight.iter().sum::<Points>() + &part.marks;
+        part.cases.push(case);
     }
     parts
 }

@@ -3,10 +3,10 @@
 use yaml_rust2::Yaml;
 
 use super::test::ClassroomTest;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::import::input::{Text, scalar};
 
-pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest>, Diagnostic> {
+pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest>> {
     let workflow = text.yaml()?;
     let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
     let mut tests = Vec::new();

@@ -1,7 +1,7 @@
 //! Converts the flags of Kattis's default output validator to comparison options.
 
 use crate::compare::expect::{Compare, CompareOptions};
-use crate::diag::{Diagnostic, suggest};
+use crate::diag::{Diagnostic, Result, suggest};
 use crate::import::draft::{comparing, ignoring_ascii_case};
 
 const FLAGS: [&str; 5] = [
@@ -13,7 +13,7 @@ const FLAGS: [&str; 5] = [
 ];
 
 /// The options for comparing an output with `answer`.
-pub fn parse(flags: &[String], answer: &[u8]) -> Result<CompareOptions, Diagnostic> {
+pub fn parse(flags: &[String], answer: &[u8]) -> Result<CompareOptions> {
     let (mut case_matters, mut space_matters) = (false, false);
     let (mut absolute, mut relative) = (None, None);
     let mut flags = flags.iter().map(String::as_str);

@@ -12,7 +12,7 @@ use super::draft::{Draft, DraftCase};
 use super::input::CaseFolder;
 use super::options::Options;
 use super::pairs;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use package::Package;
 
 /// The parent folder if `path` is a package's `data` folder, and otherwise `path`.
@@ -32,7 +32,7 @@ pub fn recognises(folder: &CaseFolder) -> bool {
     folder.paths.contains(PROBLEM) || groups.into_iter().any(has_answers) && inputs.all(grouped)
 }
 
-pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft, Diagnostic> {
+pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft> {
     let package = Package::open(folder)?;
     package.check_type()?;
     let mut draft = Draft { origin: "a Kattis package".to_owned(), ..Draft::default() };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use yaml_rust2::Yaml;
 
 use super::flags;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::import::draft::{Draft, DraftCase};
 use crate::import::input::{CaseFolder, scalar};
 use crate::import::pairs::Pair;
@@ -29,7 +29,7 @@ pub struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    pub fn open(folder: &'a CaseFolder) -> Result<Self, Diagnostic> {
+    pub fn open(folder: &'a CaseFolder) -> Result<Self> {
         let data = if folder.under("data/").next().is_some() { "data/" } else { "" };
         let mut groups = BTreeMap::new();
         for path in folder.under(data) {
@@ -57,7 +57,7 @@ impl<'a> Package<'a> {
         types.iter().flatten().any(|word| word == kind)
     }
 
-    pub fn check_type(&self) -> Result<(), Diagnostic> {
+    pub fn check_type(&self) -> Result<()> {
         let mut unsupported = ["interactive", "multi-pass", "submit-answer"].into_iter();
         let Some(kind) = unsupported.find(|kind| self.has_type(kind)) else { return Ok(()) };
         let help = "write its cases as a dialogue, or with a `checker`";
@@ -70,7 +70,7 @@ impl<'a> Package<'a> {
     }
 
     /// Reads the title and the statement, and lists the parts that are not imported.
-    pub fn describe(&self, draft: &mut Draft) -> Result<(), Diagnostic> {
+    pub fn describe(&self, draft: &mut Draft) -> Result<()> {
         let name = &self.problem["name"];
         draft.title = scalar(name).or_else(|| scalar(&name["en"]));
         let statement = ["statement/", "problem_statement/"]
@@ -97,7 +97,7 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
-    fn seconds(&self) -> Result<Option<f64>, Diagnostic> {
+    fn seconds(&self) -> Result<Option<f64>> {
         let mut stated = scalar(&self.problem["limits"]["time_limit"]);
         if stated.is_none() && self.folder.root.join(".timelimit").is_file() {
             stated = Some(String::from_utf8_lossy(&self.folder.data(".timelimit")?).into_owned());
@@ -105,7 +105,7 @@ impl<'a> Package<'a> {
         Ok(stated.and_then(|seconds| seconds.trim().parse().ok()))
     }
 
-    pub fn case(&self, pair: &Pair) -> Result<DraftCase, Diagnostic> {
+    pub fn case(&self, pair: &Pair) -> Result<DraftCase> {
         let own = self.folder.yaml(&format!("{}.yaml", pair.stem))?;
         let setting = |key| match &own[key] {
             Yaml::BadValue => words(self.inherited(pair.stem, key)),
@@ -119,10 +119,10 @@ impl<'a> Package<'a> {
         }
         let name = &pair.stem[self.data.len()..];
         let mut case = pair.case(self.folder, name)?;
+        let path = self.folder.root.join(pair.stem);
         for answer in &mut case.outputs {
-            let invalid =
-                |error: Diagnostic| error.in_file(self.folder.root.join(pair.stem).display());
-            answer.way = flags::parse(&flags, &answer.text).map_err(invalid)?;
+            answer.way =
+                flags::parse(&flags, &answer.text).map_err(|it| it.in_file(path.display()))?;
         }
         let provided = format!("{}.files/", pair.stem);
         for path in self.folder.under(&provided) {
@@ -142,7 +142,7 @@ impl<'a> Package<'a> {
         })
     }
 
-    fn hint(&self, pair: &Pair, own: &Yaml) -> Result<Option<String>, Diagnostic> {
+    fn hint(&self, pair: &Pair, own: &Yaml) -> Result<Option<String>> {
         let path = format!("{}.hint", pair.stem);
         if !self.folder.paths.contains(&path) {
             return Ok(scalar(&own["hint"]));

@@ -9,14 +9,14 @@ use crate::import::draft::{DEFAULT_MARKS, Draft, DraftCase, Part};
 use crate::import::input::scalar;
 use crate::model::{Points, Sharing};
 
+/// A group's marks, if it has any of its own, and how its cases share them.
+type Score = (Option<Points>, Sharing);
+
 /// Puts `cases`, whose names are their paths under `data/`, into the draft's parts.
 pub fn add_parts(package: &Package, cases: Vec<DraftCase>, program: &str, draft: &mut Draft) {
     if !package.has_type("scoring") {
-        draft.notes.push(
-            "Kattis gives this problem no score, so the cases share the marks equally; to pass \
-             or fail it as a whole, set `all_or_nothing = true` on the item"
-                .to_owned(),
-        );
+        let help = "to pass or fail it as a whole, set `all_or_nothing = true` on the item";
+        draft.notes.push(format!("the problem is unscored, so its cases share the marks; {help}"));
         draft.parts.push(Part::new(program, DEFAULT_MARKS.into(), cases));
         return;
     }
@@ -55,7 +55,7 @@ fn group_of(package: &Package, case: &str, legacy: bool) -> String {
     enclosing.find(is_group).unwrap_or_else(|| folders[0].to_owned())
 }
 
-fn score(package: &Package, name: &str, left_out: &mut Vec<String>) -> (Option<Points>, Sharing) {
+fn score(package: &Package, name: &str, left_out: &mut Vec<String>) -> Score {
     if name.starts_with("sample") {
         return (Some(Points::zero()), Sharing::ByWeight);
     }
@@ -72,12 +72,7 @@ fn score(package: &Package, name: &str, left_out: &mut Vec<String>) -> (Option<P
     (number(own_setting(package, name, "max_score")).filter(|_| name != "secret"), sharing)
 }
 
-fn legacy_score(
-    package: &Package,
-    name: &str,
-    cases: usize,
-    left_out: &mut Vec<String>,
-) -> (Option<Points>, Sharing) {
+fn legacy_score(package: &Package, name: &str, cases: usize, left_out: &mut Vec<String>) -> Score {
     let path = package.group(name);
     let setting = |key| package.inherited(&path, key);
     let has = |path: &str, flag: &str| {

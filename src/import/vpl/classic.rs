@@ -3,9 +3,7 @@
 //! A key is the letters before a line's first `=`. Few keys end an input or an output:
 //! the others, and blank lines, become part of the value.
 
-use std::iter::Peekable;
-
-use super::parsed::{ParsedFile, VplCase};
+use super::parsed::{Lines, ParsedFile, VplCase};
 use super::values::leading_integer;
 
 const ENDS_INPUT: &[&str] = &["output", "gradereduction", "case"];
@@ -59,12 +57,7 @@ fn split(line: &str) -> Option<(String, &str)> {
 
 /// The value that starts with `first`. It runs to `marker` if one is set, and
 /// otherwise to the next line with one of the `keys`.
-fn block<'a>(
-    first: &'a str,
-    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
-    marker: &str,
-    keys: &[&str],
-) -> String {
+fn block(first: &str, lines: &mut Lines, marker: &str, keys: &[&str]) -> String {
     let continues = |(_, line): &(usize, &str)| {
         !marker.is_empty() || !split(line).is_some_and(|(key, _)| keys.contains(&key.as_str()))
     };

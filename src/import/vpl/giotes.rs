@@ -2,23 +2,13 @@
 //!
 //! Any key ends a value of several lines, and keys before the first case are defaults.
 
-use std::iter::Peekable;
-
-use super::parsed::{ParsedFile, VplCase};
+use super::parsed::{Lines, ParsedFile, VplCase};
 use super::values::{leading_integer, leading_number};
 
 /// The keys that the classic grammar has too.
-const SHARED: &[&str] = &[
-    "case",
-    "input",
-    "output",
-    "grade reduction",
-    "fail message",
-    "program to run",
-    "program arguments",
-    "expected exit code",
-    "variation",
-];
+const SHARED_TEXTS: &[&str] = &["case", "input", "output", "fail message"];
+const SHARED_SETTINGS: &[&str] =
+    &["grade reduction", "program to run", "program arguments", "expected exit code", "variation"];
 const OWN: &[&str] = &["multiline end", "fail output message", "time limit"];
 /// These keys, and the labels, only change the wording of VPL's report.
 const MESSAGES: &[&str] =
@@ -32,7 +22,7 @@ const ONLY_WORDING: &str = "Markwell uses its own wording in reports";
 const MAX_INHERITED_BYTES: usize = 64 << 20;
 
 pub fn is_key(line: &str) -> bool {
-    has_key(line, &[SHARED, OWN, MESSAGES, LABELS])
+    has_key(line, &[SHARED_TEXTS, SHARED_SETTINGS, OWN, MESSAGES, LABELS])
 }
 
 /// Whether `text` uses a feature that only this grammar has.
@@ -139,11 +129,7 @@ fn has_key(line: &str, lists: &[&[&str]]) -> bool {
 
 /// The value that starts with `first`. It runs to a line that ends with `marker`, which is
 /// then cleared, and otherwise to the next key.
-fn block<'a>(
-    first: &'a str,
-    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
-    marker: &mut &str,
-) -> String {
+fn block(first: &str, lines: &mut Lines, marker: &mut &str) -> String {
     if let Some((before, _)) = first.rsplit_once(*marker).filter(|_| !marker.is_empty()) {
         return before.to_owned();
     }

@@ -10,12 +10,12 @@ mod values;
 use super::draft::{Draft, DraftCase, ExitRule, Part};
 use super::input::{Text, too_many_cases};
 use super::options::{Grammar, Options};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::model::{Blob, Points, Sharing};
 use parsed::VplCase;
 use values::{Reduction, SkipReason};
 
-pub fn read(text: &Text, grammar: Option<Grammar>, options: &Options) -> Result<Draft, Diagnostic> {
+pub fn read(text: &Text, grammar: Option<Grammar>, options: &Options) -> Result<Draft> {
     let mut draft = Draft::default();
     let grammar = grammar.unwrap_or_else(|| detect_grammar(&text.text, &mut draft.notes));
     let (parsed, name) = match grammar {
@@ -27,7 +27,14 @@ pub fn read(text: &Text, grammar: Option<Grammar>, options: &Options) -> Result<
     }
     draft.origin = format!("VPL cases in the {name} grammar");
     draft.left_out = parsed.left_out;
-    let entries = of_variation(parsed.entries, options, &mut draft.left_out);
+    // VPL does not count the cases of other variations either.
+    let selected = options.variation.as_deref().unwrap_or_default().trim();
+    let is_selected = |name: &str| name.is_empty() || name.eq_ignore_ascii_case(selected);
+    let mut entries = parsed.entries;
+    for entry in entries.extract_if(.., |entry| !is_selected(&entry.variation)) {
+        let (label, name) = (entry.label(), entry.variation);
+        draft.left_out.push(format!("{label}: it is imported only with `--variation {name}`"));
+    }
     if !entries.is_empty() {
         convert(&entries, options, &mut draft);
     }
@@ -42,8 +49,8 @@ fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Grammar {
     if giotes::has_own_features(text) {
         return Grammar::Giotes;
     }
-    let (old, new) = (classic::read(text), giotes::read(text));
-    if !new.left_out.is_empty() && old.left_out.len() < new.left_out.len() {
+    let (classic, giotes) = (classic::read(text), giotes::read(text));
+    if !giotes.left_out.is_empty() && classic.left_out.len() < giotes.left_out.len() {
         return Grammar::Classic;
     }
     // In the classic grammar, these would be cases that nobody can pass.
@@ -52,42 +59,21 @@ fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Grammar {
         let mut values = entry.outputs.iter().chain([&entry.input]);
         values.any(|value| value.lines().skip(1).any(giotes::is_key))
     };
-    let has_defaults = old.entries.len() == new.entries.len() + 1 && !new.entries.is_empty();
-    if has_defaults && old.entries.first().is_some_and(expects_nothing)
-        || old.entries.iter().any(has_key_in_value)
+    let has_defaults =
+        classic.entries.len() == giotes.entries.len() + 1 && !giotes.entries.is_empty();
+    if has_defaults && classic.entries.first().is_some_and(expects_nothing)
+        || classic.entries.iter().any(has_key_in_value)
     {
-        notes.push(
-            "the order of the keys is valid only in GIOTES; if the activity used VPL's classic \
-             evaluator, import again with `--from vpl-classic`"
-                .to_owned(),
-        );
+        let help = "if the activity used the classic evaluator, add `--from vpl-classic`";
+        notes.push(format!("the order of the keys is valid only in GIOTES; {help}"));
         return Grammar::Giotes;
     }
-    if has_defaults || old.entries.iter().any(|entry| entry.input.starts_with(' ')) {
-        notes.push(
-            "the file fits both grammars, and the classic one sends a space after `input =` to the \
-             program; if the activity used GIOTES, import again with `--from vpl-giotes`"
-                .to_owned(),
-        );
+    if has_defaults || classic.entries.iter().any(|entry| entry.input.starts_with(' ')) {
+        let reason = "the classic one sends a space after `input =` to the program";
+        let help = "if the activity used GIOTES, add `--from vpl-giotes`";
+        notes.push(format!("the file fits both grammars, and {reason}; {help}"));
     }
     Grammar::Classic
-}
-
-/// Drops the cases of other variations, which VPL does not count either.
-fn of_variation(
-    entries: Vec<VplCase>,
-    options: &Options,
-    left_out: &mut Vec<String>,
-) -> Vec<VplCase> {
-    let selected = options.variation.as_deref().unwrap_or_default().trim();
-    let (kept, others): (Vec<VplCase>, Vec<VplCase>) = entries.into_iter().partition(|entry| {
-        entry.variation.is_empty() || entry.variation.eq_ignore_ascii_case(selected)
-    });
-    left_out.extend(others.iter().map(|entry| {
-        let variation = &entry.variation;
-        format!("{}: it is for one variation only; see `--variation {variation}`", entry.label())
-    }));
-    kept
 }
 
 /// VPL subtracts each failed case's reduction from the full grade. If the reductions add up to
@@ -144,15 +130,13 @@ impl VplCase {
         if !["", "vpl_test", "./vpl_test"].contains(&self.program.as_str()) {
             return Err(SkipReason::OtherProgram(self.program.clone()));
         }
+        let no_output = self.outputs.is_empty();
         let exit = match self.exit_code {
-            None if self.outputs.is_empty() => return Err(SkipReason::NoOutput),
-            None => ExitRule::Ignored,
-            Some(code) if !(0..=255).contains(&code) && !self.outputs.is_empty() => {
-                ExitRule::Ignored
-            }
-            Some(code) if !(0..=255).contains(&code) => return Err(SkipReason::ExitCode(code)),
-            Some(code) if self.needs_both || self.outputs.is_empty() => ExitRule::MustBe(code),
-            Some(code) => ExitRule::PassesWith(code),
+            Some(code @ 0..=255) if self.needs_both || no_output => ExitRule::MustBe(code),
+            Some(code @ 0..=255) => ExitRule::PassesWith(code),
+            Some(code) if no_output => return Err(SkipReason::ExitCode(code)),
+            None if no_output => return Err(SkipReason::NoOutput),
+            _ => ExitRule::Ignored,
         };
         if self.arguments.contains('\0') {
             return Err(SkipReason::NulInArguments);

@@ -1,6 +1,12 @@
 //! The result of parsing a VPL file, in either grammar.
 
+use std::iter::{Peekable, Zip};
+use std::ops::RangeFrom;
+
 use crate::import::input::MAX_CASES;
+
+/// The rest of the file, with line numbers.
+pub type Lines<'a> = Peekable<Zip<RangeFrom<usize>, std::str::Lines<'a>>>;
 
 /// One case as it is written in the file.
 #[derive(Clone, Debug, Default, PartialEq)]

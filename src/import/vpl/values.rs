@@ -30,15 +30,21 @@ pub fn expected(value: &str, note: &mut dyn FnMut(&str)) -> Result<Output, SkipR
     let quoted = |start| value.strip_prefix(start).and_then(|rest: &str| rest.strip_suffix('"'));
     let slashed = value.strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
     let (text, way) = if let Some(text) = quoted("\"") {
-        let plain = text.is_empty() || text.ends_with('\n');
-        (
-            text.to_owned(),
-            comparing(if plain { Compare::Exact } else { Compare::OptionalFinalNewline }),
-        )
+        let is_whole = text.is_empty() || text.ends_with('\n');
+        let compare = if is_whole { Compare::Exact } else { Compare::OptionalFinalNewline };
+        (text.to_owned(), comparing(compare))
     } else if let Some(text) = quoted("*\"").filter(|text| !text.is_empty()) {
         (text.to_owned(), comparing(Compare::EndsWith))
     } else if let Some((pattern, flags)) = slashed.filter(|_| value.len() > 2) {
-        regular_expression(pattern, flags, note)?
+        if let Some(flag) = flags.chars().find(|&flag| !"im ".contains(flag)) {
+            return Err(SkipReason::RegexFlag(flag));
+        }
+        if ["\\d", "\\D", "\\n", "\\t"].iter().any(|escape| pattern.contains(escape)) {
+            note("as in VPL, \\d, \\n and \\t match only the letters d, n and t");
+        }
+        let search =
+            CompareOptions { ignore_case: flags.contains('i'), ..comparing(Compare::Search) };
+        (pattern::posix(pattern, flags.contains('m'))?, search)
     } else if is_numbers(value) {
         let compare =
             if value.starts_with('*') { Compare::LastNumbers } else { Compare::NumbersOnly };
@@ -55,21 +61,6 @@ pub fn expected(value: &str, note: &mut dyn FnMut(&str)) -> Result<Output, SkipR
         note("its output has no word or number, so any output passes; put it in double quotes");
     }
     Ok(Output { text: Blob::new(text), way })
-}
-
-fn regular_expression(
-    pattern: &str,
-    flags: &str,
-    note: &mut dyn FnMut(&str),
-) -> Result<(String, CompareOptions), SkipReason> {
-    if let Some(flag) = flags.chars().find(|&flag| !"im ".contains(flag)) {
-        return Err(SkipReason::RegexFlag(flag));
-    }
-    if ["\\d", "\\D", "\\n", "\\t"].iter().any(|escape| pattern.contains(escape)) {
-        note("as in VPL, \\d, \\n and \\t match only the letters d, n and t");
-    }
-    let pattern = pattern::posix(pattern, flags.contains('m'))?;
-    Ok((pattern, CompareOptions { ignore_case: flags.contains('i'), ..comparing(Compare::Search) }))
 }
 
 fn is_numbers(value: &str) -> bool {
