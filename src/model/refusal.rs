@@ -1,4 +1,4 @@
-//! What the sandbox and the machine did to a run, and what that means for its outcome.
+//! How the sandbox and the machine interfered with a run, and how that changes its outcome.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Outcome, Status};
 
-/// Something that a program asked for and the sandbox did not give it.
+/// Something that a program asked for and the sandbox denied.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Refusal {
-    /// It works at the level `full`, but not at the level in force.
+    /// It works at the level `full`, but not at the current level.
     AtThisLevel(String),
     Ipc,
     Network,
@@ -47,14 +47,14 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// All that makes a run differ from one outside Markwell.
+/// Everything that makes a run differ from one outside Markwell.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Interference {
     pub refused: BTreeSet<Refusal>,
     /// Whether the program was stopped for the size of its files.
     pub wrote_too_much: bool,
-    /// Trouble of the machine that may have changed the run. A pass stands and a failure is not
-    /// graded. A value with trouble fails to serialize, so that no cache can keep it.
+    /// A machine problem that may have affected the run. A pass still counts, but a failure is not
+    /// graded. Serializing fails if this is set, so that the run is never cached.
     #[serde(serialize_with = "only_if_absent")]
     pub machine_error: Option<String>,
 }
@@ -95,10 +95,11 @@ impl Interference {
             Some(advice) => advice.insert_str(0, &format!("{sentence} ")),
             None => failure.advice = Some(sentence),
         }
-        // A program can be right and yet use other means of the system than the reference does.
-        let means = self.refused.iter().find(|it| matches!(it, Refusal::Ipc | Refusal::Feature(_)));
-        if let Some(means) = means.filter(|_| outcome.is_final_failure()) {
-            outcome.status = Status::NeedsReview(format!("the sandbox refused {means}"));
+        // A correct program may use other system features than the reference does.
+        let feature =
+            self.refused.iter().find(|it| matches!(it, Refusal::Ipc | Refusal::Feature(_)));
+        if let Some(feature) = feature.filter(|_| outcome.is_final_failure()) {
+            outcome.status = Status::NeedsReview(format!("the sandbox refused {feature}"));
         }
         outcome
     }
@@ -110,13 +111,13 @@ mod tests {
     use crate::model::{Failure, Verdict};
 
     #[test]
-    fn trouble_keeps_a_pass_voids_a_failure_and_cannot_be_stored() {
-        let troubled =
+    fn a_machine_error_keeps_a_pass_leaves_a_failure_ungraded_and_cannot_be_stored() {
+        let affected =
             Interference { machine_error: Some("full".into()), ..Interference::default() };
         let failed = Outcome::failed(Verdict::WrongOutput, Failure::new("differs"));
-        assert!(troubled.apply(Outcome::of(Verdict::Pass)).passed());
-        assert_eq!(troubled.apply(failed).status, Status::GraderError("full".into()));
-        assert!(postcard::to_stdvec(&troubled).is_err());
+        assert!(affected.apply(Outcome::of(Verdict::Pass)).passed());
+        assert_eq!(affected.apply(failed).status, Status::GraderError("full".into()));
+        assert!(postcard::to_stdvec(&affected).is_err());
         let plain = Interference { refused: [Refusal::Network].into(), ..Interference::default() };
         assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&plain).unwrap()), Ok(plain));
     }

@@ -1,5 +1,5 @@
-//! A folder that programs write in. Its methods run only while no program is alive,
-//! and never follow a link that one has left.
+//! A folder that programs write in. Its methods run only while no program is running, and never
+//! follow a link that a program created.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
@@ -9,30 +9,30 @@ use std::time::SystemTime;
 
 use crate::model::{Blob, Files};
 
-/// Folders nested deeper than this are neither read back nor descended into by name.
+/// Folders nested deeper than this are neither read back nor opened by path.
 const MAX_DEPTH: usize = 24;
 
 pub struct Folder {
-    /// Where Markwell finds it.
+    /// Its path as Markwell sees it.
     pub(super) host: PathBuf,
-    /// Where a program finds it.
+    /// Its path as a program sees it.
     pub inside: PathBuf,
     /// The user and group id that programs run under, if it is not ours.
     pub(super) owner: Option<u32>,
-    /// Entries that belong to the sandbox.
-    pub(super) fixtures: Vec<std::ffi::OsString>,
+    /// Entries that belong to the sandbox, and are never removed.
+    pub(super) reserved: Vec<std::ffi::OsString>,
 }
 
 impl Folder {
     pub(super) fn create(path: PathBuf, owner: Option<u32>) -> io::Result<Self> {
         fs::create_dir(&path)?;
-        let folder = Self { host: path.clone(), inside: path, owner, fixtures: Vec::new() };
-        folder.hand_over(&folder.host)?;
+        let folder = Self { host: path.clone(), inside: path, owner, reserved: Vec::new() };
+        folder.set_mode_and_owner(&folder.host)?;
         Ok(folder)
     }
 
-    /// Makes the folder hold `files` and nothing else. A file that is already right
-    /// stays, since reading it costs far less than writing it again.
+    /// Makes the folder contain exactly `files`. A file that is already correct is kept, because
+    /// reading it is much cheaper than writing it again.
     pub fn reset(&self, files: &Files) -> io::Result<()> {
         let mut absent = files.iter().map(|(name, blob)| (name.as_str(), blob)).collect();
         self.prune(&self.host, "", &mut absent)?;
@@ -78,7 +78,7 @@ impl Folder {
         Ok(Some(files))
     }
 
-    /// Removes what is not wanted, and takes what is already right out of `absent`.
+    /// Removes every entry that is not in `absent`, and takes the correct files out of `absent`.
     fn prune(
         &self,
         folder: &Path,
@@ -93,15 +93,18 @@ impl Folder {
             set_usual_mode(folder)?;
         }
         for entry in fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()? {
-            if prefix.is_empty() && self.fixtures.contains(&entry.file_name()) {
+            if prefix.is_empty() && self.reserved.contains(&entry.file_name()) {
                 continue;
             }
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
             let (path, metadata) = (entry.path(), entry.metadata()?);
             let within = format!("{name}/");
-            if metadata.is_dir() && absent.keys().any(|wanted| wanted.starts_with(&within)) {
+            if metadata.is_dir() && absent.keys().any(|requested| requested.starts_with(&within)) {
                 self.prune(&path, &within, absent)?;
-            } else if absent.get(name.as_str()).is_some_and(|blob| holds(&path, &metadata, blob)) {
+            } else if absent
+                .get(name.as_str())
+                .is_some_and(|blob| has_contents(&path, &metadata, blob))
+            {
                 absent.remove(name.as_str());
             } else {
                 remove(&path)?;
@@ -115,16 +118,16 @@ impl Folder {
         for (depth, part) in parts(name)?.into_iter().enumerate() {
             if depth > 0 && !path.is_dir() {
                 fs::create_dir(&path)?;
-                self.hand_over(&path)?;
+                self.set_mode_and_owner(&path)?;
             }
             path.push(part);
         }
         File::create(&path)?.write_all(bytes)?;
-        self.hand_over(&path)
+        self.set_mode_and_owner(&path)
     }
 
-    /// Submissions carry no modes, so every file may be executed.
-    fn hand_over(&self, path: &Path) -> io::Result<()> {
+    /// Submissions have no file modes, so every file is made executable.
+    fn set_mode_and_owner(&self, path: &Path) -> io::Result<()> {
         set_usual_mode(path)?;
         match self.owner {
             #[cfg(unix)]
@@ -134,18 +137,18 @@ impl Folder {
     }
 }
 
-/// The steps of a relative path that stays within its folder.
+/// The components of a relative path. It is an error if the path leaves its folder.
 fn parts(name: &str) -> io::Result<Vec<&std::ffi::OsStr>> {
     let steps = Path::new(name).components().filter(|step| *step != Component::CurDir);
     steps
         .map(|step| match step {
             Component::Normal(part) => Ok(part),
-            _ => Err(io::Error::other(format!("{name:?} lies outside the program's folder"))),
+            _ => Err(io::Error::other(format!("{name:?} is outside the program's folder"))),
         })
         .collect()
 }
 
-fn holds(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
+fn has_contents(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
     let same = |mut file: File| {
         let mut buffer = vec![0; bytes.len().min(64 << 10)];
         bytes.chunks(64 << 10).all(|chunk| {
@@ -182,7 +185,7 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
     if !fs::symlink_metadata(path)?.is_dir() {
         return fs::remove_file(path);
     }
-    // Each folder is moved up to the top before it is emptied, so no path grows long.
+    // Each folder is moved to the top before it is emptied, so that no path gets too long.
     set_usual_mode(path)?;
     let mut pending = vec![path.to_owned()];
     while let Some(folder) = pending.pop() {

@@ -1,15 +1,15 @@
-//! The named degrees of isolation.
+//! The levels of isolation.
 
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// How far programs are kept from the machine. The stronger level is the greater.
+/// How well programs are isolated from the machine. A stronger level compares as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     /// Limits only.
     None,
-    /// A user id of the program's own, and seccomp. Only root can grant it.
+    /// A separate user id, and seccomp. This needs root.
     User,
     /// Landlock and seccomp.
     Landlock,
@@ -28,7 +28,7 @@ impl Level {
         self >= Self::Namespaces
     }
 
-    /// Whether programs are confined, but meet the machine's own `/dev/shm` and `/etc`.
+    /// Whether programs are confined, but see the machine's own `/dev/shm` and `/etc`.
     pub fn shares_paths(self) -> bool {
         matches!(self, Self::Landlock | Self::User)
     }
@@ -44,13 +44,14 @@ impl Level {
     }
 }
 
-impl FromStr for Level {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("there is no sandbox level {0:?}; the levels are {all}", all = Level::ALL.map(Level::name).join(", "))]
+pub struct UnknownLevel(String);
 
-    fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|level| level.name() == name).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            format!("there is no sandbox level {name:?}; the levels are {names}")
-        })
+impl FromStr for Level {
+    type Err = UnknownLevel;
+
+    fn from_str(name: &str) -> Result<Self, UnknownLevel> {
+        Self::ALL.into_iter().find(|level| level.name() == name).ok_or(UnknownLevel(name.into()))
     }
 }

@@ -1,4 +1,4 @@
-//! Stands in for `ulimits.rs` on Windows, where a process inherits no resource limits.
+//! Replaces `ulimits.rs` on Windows, where a process inherits no resource limits.
 
 use super::Capture;
 use crate::model::Limits;

@@ -1,4 +1,4 @@
-//! Starts and collects Unix processes.
+//! Starts and reaps Unix processes.
 
 use std::io;
 use std::process::{Child, Command};
@@ -7,17 +7,17 @@ use std::time::Duration;
 use crate::model::End;
 
 /// A process that has ended, with what it and its reaped children used.
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a warden reads it all"))]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a supervisor reads it all"))]
 pub struct Reaped {
     pub end: End,
     pub cpu: Duration,
-    /// The most bytes that any one of them held.
+    /// The peak memory of any one of them, in bytes.
     pub memory: u64,
     pub status: i32,
 }
 
 impl Reaped {
-    /// Takes the figures as `wait4` gives them.
+    /// Takes the values that `wait4` returns.
     pub fn new(status: i32, cpu: Duration, max_rss: u64) -> Self {
         let end = match libc::WIFEXITED(status) {
             true => End::Exit(libc::WEXITSTATUS(status)),
@@ -29,12 +29,12 @@ impl Reaped {
     }
 }
 
-/// `wait4`. It gives `None` if there is no such child, or none has ended under `WNOHANG`.
+/// `wait4`. It returns `None` if there is no such child, or none has ended under `WNOHANG`.
 pub fn reap(pid: i32, options: i32) -> io::Result<Option<Reaped>> {
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     loop {
         let mut status = 0;
-        // SAFETY: `rusage` is plain numbers, and both pointers outlive the call.
+        // SAFETY: all zeros is a valid `rusage`, and both pointers are valid during the call.
         let (found, usage) = unsafe {
             let mut usage: libc::rusage = std::mem::zeroed();
             (libc::wait4(pid, &raw mut status, options, &raw mut usage), usage)
@@ -52,8 +52,8 @@ pub fn reap(pid: i32, options: i32) -> io::Result<Option<Reaped>> {
     }
 }
 
-/// A file that one thread has just written stays busy while another thread's child,
-/// not yet past its `exec`, still holds the descriptor. That passes, so try again.
+/// Retries while the executable is busy. A file that one thread has just written stays busy until
+/// another thread's child, which inherited the descriptor, reaches its `exec`.
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
     for _ in 0..500 {
         match command.spawn() {

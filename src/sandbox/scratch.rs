@@ -1,24 +1,20 @@
-//! Keeps track of every cell's folder and processes, so that an interrupt can clear them all.
+//! Tracks every sandbox's folder and processes, so that all can be cleaned up on an interrupt.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::folder;
 
-/// Ends a cell's processes.
+/// Kills a sandbox's processes.
 type Stopper = Box<dyn Fn() + Send>;
 
 /// `None` once everything has been stopped.
-type Register = Option<BTreeMap<u64, (PathBuf, Option<Stopper>)>>;
+type Registry = Option<BTreeMap<u64, (PathBuf, Option<Stopper>)>>;
 
-static REGISTER: Mutex<Register> = Mutex::new(Some(BTreeMap::new()));
-
-fn register() -> MutexGuard<'static, Register> {
-    REGISTER.lock()
-}
+static REGISTRY: Mutex<Registry> = Mutex::new(Some(BTreeMap::new()));
 
 /// A temporary folder, removed when this is dropped.
 pub struct Scratch {
@@ -28,26 +24,26 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
-        // Programs report the real path, and it must match ours to be taken out of messages.
+        // Programs print the canonical path, which must match ours to be removed from messages.
         let temp = std::env::temp_dir();
         let temp = if cfg!(unix) { temp.canonicalize()? } else { temp };
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        Self::enter(|| Ok(builder.prefix("markwell-").tempdir_in(temp)?.keep()))
+        Self::register(|| Ok(builder.prefix("markwell-").tempdir_in(temp)?.keep()))
     }
 
-    /// For a cell whose files vanish with its processes.
+    /// For a sandbox whose files exist only in its own mount namespace.
     #[cfg(target_os = "linux")]
     pub fn without_folder() -> io::Result<Self> {
-        Self::enter(|| Ok(PathBuf::new()))
+        Self::register(|| Ok(PathBuf::new()))
     }
 
-    fn enter(make: impl FnOnce() -> io::Result<PathBuf>) -> io::Result<Self> {
-        let mut register = register();
-        let cells = register.as_mut().ok_or(io::ErrorKind::Interrupted)?;
-        let (number, path) = (cells.keys().last().map_or(0, |last| last + 1), make()?);
-        cells.insert(number, (path.clone(), None));
+    fn register(make: impl FnOnce() -> io::Result<PathBuf>) -> io::Result<Self> {
+        let mut registry = REGISTRY.lock();
+        let sandboxes = registry.as_mut().ok_or(io::ErrorKind::Interrupted)?;
+        let (number, path) = (sandboxes.keys().last().map_or(0, |last| last + 1), make()?);
+        sandboxes.insert(number, (path.clone(), None));
         Ok(Self { number, path })
     }
 
@@ -55,10 +51,10 @@ impl Scratch {
         &self.path
     }
 
-    /// Sets how the processes that use this folder are ended.
+    /// Sets how to kill the processes that use this folder.
     pub fn on_stop(&self, stopper: Option<Stopper>) {
-        match register().as_mut() {
-            Some(cells) => drop(cells.insert(self.number, (self.path.clone(), stopper))),
+        match REGISTRY.lock().as_mut() {
+            Some(sandboxes) => drop(sandboxes.insert(self.number, (self.path.clone(), stopper))),
             None => stopper.into_iter().for_each(|stop| stop()),
         }
     }
@@ -66,23 +62,31 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = folder::remove(&self.path);
-        if let Some(cells) = register().as_mut() {
-            cells.remove(&self.number);
+        remove(&self.path);
+        if let Some(sandboxes) = REGISTRY.lock().as_mut() {
+            sandboxes.remove(&self.number);
         }
     }
 }
 
 /// Whether [`stop_all`] was called, after which no run's result can be trusted.
 pub fn stopped() -> bool {
-    register().is_none()
+    REGISTRY.lock().is_none()
 }
 
-/// Ends every program and removes every scratch folder. No cell opens afterwards.
+/// Kills every program and removes every scratch folder. No sandbox can be opened afterwards.
 pub fn stop_all() {
-    let cells = register().take().unwrap_or_default();
-    for (path, stopper) in cells.into_values() {
+    let sandboxes = REGISTRY.lock().take().unwrap_or_default();
+    for (path, stopper) in sandboxes.into_values() {
         stopper.into_iter().for_each(|stop| stop());
-        let _ = folder::remove(&path);
+        remove(&path);
+    }
+}
+
+fn remove(path: &Path) {
+    // The supervisor may have removed it already, or the sandbox may have no folder.
+    if let Some(error) = folder::remove(path).err().filter(|e| e.kind() != io::ErrorKind::NotFound)
+    {
+        log::warn!("cannot remove {}: {error}", path.display());
     }
 }

@@ -1,5 +1,5 @@
-//! Watches the free space of the machine's temporary folder, where cells without namespaces
-//! keep their files. A write can fail there for reasons that are not the program's.
+//! Monitors the free space in the machine's temporary folder, where sandboxes without namespaces
+//! keep their files. A write can fail there through no fault of the program.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,18 +11,18 @@ use super::{Capture, SCRATCH_BYTES};
 const FULL: u64 = 256 << 10;
 /// A program could fill this much and free it again between two samples.
 const LOW: u64 = 32 << 20;
-/// With this much at the start, it is not worth listing the files to see if any change.
+/// With this much free at the start, the files are not listed to look for changes.
 const AMPLE: u64 = 4 * SCRATCH_BYTES;
 
-/// The free space around one run.
-pub(super) struct Space<'a> {
+/// The free space before, during and after one run.
+pub(super) struct SpaceMonitor<'a> {
     folder: &'a Path,
     at_start: u64,
     lowest: u64,
     listing: Option<Vec<(PathBuf, u64, Option<SystemTime>)>>,
 }
 
-impl<'a> Space<'a> {
+impl<'a> SpaceMonitor<'a> {
     pub fn watch(folder: &'a Path) -> Self {
         let free = free(folder).unwrap_or(u64::MAX);
         let listing = (free < AMPLE).then(|| list(folder));
@@ -33,14 +33,14 @@ impl<'a> Space<'a> {
         self.lowest = self.lowest.min(free(self.folder).unwrap_or(u64::MAX));
     }
 
-    /// Adds any lack of space to the capture. Returns whether the run left much in the folder.
+    /// Records any lack of space in the capture. Returns whether the run left much data behind.
     pub fn finish(mut self, capture: &mut Capture) -> bool {
         let at_end = free(self.folder);
         self.lowest = self.lowest.min(at_end.unwrap_or(u64::MAX));
         let place = self.folder.parent().unwrap_or(self.folder).display();
         let fix = "free some space there, or set TMPDIR to another folder";
         if at_end.is_none() {
-            capture.shortage = Some(format!("a folder of Markwell's in {place} was removed"));
+            capture.shortage = Some(format!("Markwell's folder in {place} was removed"));
         } else if self.lowest < LOW && !capture.interference.wrote_too_much {
             let why = |state| Some(format!("the temporary folder {place} is {state}; {fix}"));
             if self.lowest < FULL {
@@ -55,7 +55,7 @@ impl<'a> Space<'a> {
     }
 }
 
-/// Every entry, folders included: their times show a file that was made and removed again.
+/// Every entry, including folders: their times reveal a file that was created and then removed.
 fn list(folder: &Path) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
     let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(24).into_iter().flatten();
     let describe = |entry: walkdir::DirEntry| {
@@ -97,9 +97,9 @@ pub fn forbids_programs(folder: &Path) -> bool {
     }
 }
 
-/// Tries out whether a program could write all that it may. A quota shows only in this way.
+/// Tests whether a program could write as much as it is allowed. Only this reveals a quota.
 pub fn try_temporary_folder() -> io::Result<()> {
-    // The trial itself must not fill the folder.
+    // The test itself must not fill the folder.
     if free(&std::env::temp_dir()) < Some(2 * SCRATCH_BYTES) {
         return Err(io::ErrorKind::StorageFull.into());
     }

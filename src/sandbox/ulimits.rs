@@ -1,5 +1,5 @@
-//! The resource limits that Markwell inherits. A soft limit is raised. A hard limit can't be,
-//! so a run that one may have changed is reported as trouble of the machine.
+//! The resource limits that Markwell inherits. Soft limits are raised. Hard limits can't be, so a
+//! run that one of them may have affected is reported as a machine error.
 
 use std::sync::LazyLock;
 
@@ -15,7 +15,7 @@ struct Hard {
     stack: u64,
     /// The lower of the limits on address space and on data, with its option of `ulimit`.
     memory: (u64, char),
-    /// The memory that all processes together may reserve, where the kernel is strict about it.
+    /// The memory that all processes together may reserve, if the kernel forbids overcommit.
     commit: Option<u64>,
     file_size: u64,
     open_files: u64,
@@ -43,29 +43,30 @@ pub(super) fn hard(resource: Resource) -> u64 {
     getrlimit(resource).maximum.unwrap_or(u64::MAX)
 }
 
-/// Raises this process's soft limits, so that only a suite's own limits bind its programs.
+/// Raises this process's soft limits, so that only a suite's own limits apply to its programs. A
+/// write beyond the file size limit then fails instead of killing Markwell.
 pub fn raise() {
     use Resource::{As, Cpu, Data, Fsize, Nofile, Nproc};
     for resource in [As, Cpu, Data, Fsize, Nofile, Nproc] {
         let most = getrlimit(resource).maximum;
         let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
     }
-    // SAFETY: this installs no handler. A write past the limit then fails instead of ending us.
+    // SAFETY: `SIG_IGN` installs no handler.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
-/// Lowers a limit of the calling process for good, as far as it is not lower already.
+/// Permanently lowers a limit of the calling process, unless it is lower already.
 pub(super) fn lower(resource: Resource, most: u64) {
     let most = Some(most.min(hard(resource)));
     let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
 }
 
-/// The stack that a program can have here. The C library gives each thread as much, so all of
-/// them must fit within a limit on address space.
-pub(super) fn stack(wanted: u64, processes: u32) -> u64 {
+/// The stack size that a program can have here. The C library gives every thread a stack of that
+/// size, and all of them must fit within any limit on address space.
+pub(super) fn stack(requested: u64, processes: u32) -> u64 {
     let share =
         HARD.memory.0.min(HARD.commit.unwrap_or(u64::MAX)) / (2 * u64::from(processes).max(1));
-    wanted.min(share.max(USUAL_STACK)).min(HARD.stack)
+    requested.min(share.max(USUAL_STACK)).min(HARD.stack)
 }
 
 pub(super) fn set_stack(bytes: u64) {
@@ -94,7 +95,7 @@ pub fn on_cpu(limits: &Limits) -> Option<String> {
     (HARD.cpu <= limits.cpu.as_secs() + 1).then(|| too_low("CPU time", 't', HARD.cpu))
 }
 
-/// The limits that can change any run, with no sign that they did.
+/// The limits that can affect any run without leaving a sign.
 fn silent(limits: &Limits) -> Vec<String> {
     let Hard { memory: (memory, _), file_size, open_files, .. } = *HARD;
     let found = [
@@ -111,12 +112,12 @@ pub fn below(limits: &Limits) -> Vec<String> {
     silent(limits).into_iter().chain(stack).chain(on_cpu(limits)).collect()
 }
 
-/// Adds to a capture what the hard limits may have done. `wanted` is the stack asked for.
-pub(super) fn review(capture: &mut Capture, limits: &Limits, wanted: u64) {
-    let given = stack(wanted, limits.processes);
+/// Records in a capture how the hard limits may have affected it. `requested` is a stack size.
+pub(super) fn review(capture: &mut Capture, limits: &Limits, requested: u64) {
+    let given = stack(requested, limits.processes);
     // Under the usual limits of macOS and of `ulimit -v`, only a filled stack counts.
-    let cut = HARD.stack < if cfg!(target_os = "linux") { wanted } else { USUAL_STACK };
-    let filled = given < wanted && capture.memory >= given / 10 * 9;
+    let cut = HARD.stack < if cfg!(target_os = "linux") { requested } else { USUAL_STACK };
+    let filled = given < requested && capture.memory >= given / 10 * 9;
     let said = |words: &str| String::from_utf8_lossy(&capture.stderr).contains(words);
     let overflowed = matches!(capture.end, End::Signal(libc::SIGSEGV) | End::Exit(139));
     if (cut || filled) && (overflowed || said("stack-overflow") || said("Segmentation fault")) {

@@ -1,4 +1,4 @@
-//! What a system without Markwell's sandbox offers: the level `none`, and no helper.
+//! The fallback for systems without the Linux sandbox: only the level `none`, and no supervisor.
 
 use std::io;
 use std::process::ExitCode;

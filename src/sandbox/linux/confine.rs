@@ -11,24 +11,25 @@ use landlock::{
 };
 use rustix::process::{self, DumpableBehavior, Resource, Signal};
 
-use super::filter::{self, Needs};
+use super::filter::{self, FilterOptions};
+use super::sys::{at, checked};
 use super::view::{DEVICES, View};
 use super::wire::Bounds;
-use super::{at, identity, machine, mounts};
+use super::{identity, machine, mounts};
 use crate::model::Permission;
 use crate::sandbox::{Level, OPEN_FILES, SCRATCH_BYTES, ulimits};
 
-/// The first version of Landlock that governs the truncation of files.
+/// The first version of Landlock that controls the truncation of files.
 const GUARDS_TRUNCATION: i64 = 3;
 /// The first version of Landlock that keeps signals within a sandbox.
 const SCOPES_SIGNALS: i64 = 6;
 
-/// A cell as its warden knows it.
+/// The supervisor's description of its sandbox.
 pub struct Confinement {
     pub level: Level,
     pub owner: Option<u32>,
-    /// Whether file modes keep part of the toolchain from `owner`.
-    pub needs_key: bool,
+    /// Whether file modes would stop `owner` from reading part of the toolchain.
+    pub ignore_modes: bool,
     pub view: View,
     pub work: PathBuf,
     pub temp: PathBuf,
@@ -37,49 +38,49 @@ pub struct Confinement {
 }
 
 impl Confinement {
-    /// Confines the calling process. Gives the descriptor on which its filter asks questions.
+    /// Confines the calling process. Returns the seccomp notification descriptor, if there is one.
     pub fn apply(&self, bounds: Bounds) -> io::Result<Option<OwnedFd>> {
         // Without a terminal, a program can neither read from it nor type into it.
         process::setsid()?;
         process::chdir(&self.work)?;
-        start_afresh();
+        reset_process_state();
         self.limit(bounds);
         let mut listener = None;
         if self.level != Level::None {
-            identity::assume(self.owner, self.needs_key).map_err(at("dropping privileges"))?;
+            identity::drop_privileges(self.owner, self.ignore_modes)
+                .map_err(at("dropping privileges"))?;
             let landlock = matches!(self.level, Level::Full | Level::Landlock);
             let version = if landlock { self.restrict_files()? } else { 0 };
-            let (apart, guard_files) = (self.level.has_namespaces(), self.level == Level::Landlock);
+            let (has_namespaces, guard_files) =
+                (self.level.has_namespaces(), self.level == Level::Landlock);
             let unscoped = guard_files && version < SCOPES_SIGNALS;
-            let needs = Needs {
-                apart,
+            let options = FilterOptions {
+                has_namespaces,
                 guard_files,
                 guard_truncation: guard_files && version < GUARDS_TRUNCATION,
                 broker: true,
                 all_signals: unscoped || bounds.conditions.trace_signals,
-                redirect_paths: !apart && bounds.conditions.redirect_paths,
+                redirect_paths: !has_namespaces && bounds.conditions.redirect_paths,
                 count_processes: self.brokered_processes(bounds).is_some(),
-                loopback: apart && self.allow.contains(&Permission::Loopback),
-                ipc: apart && self.allow.contains(&Permission::Ipc),
+                loopback: has_namespaces && self.allow.contains(&Permission::Loopback),
+                ipc: has_namespaces && self.allow.contains(&Permission::Ipc),
             };
             let exposed = unscoped && self.owner.is_none();
-            listener = match filter::install(needs) {
-                // A process can have one listener, and some containers have taken it.
-                Err(_) if !exposed => {
-                    filter::install(Needs { broker: false, ..needs })
-                }
+            listener = match filter::install(options) {
+                // A process can have only one listener, and some containers already use it.
+                Err(_) if !exposed => filter::install(FilterOptions { broker: false, ..options }),
                 installed => installed,
             }
             .map_err(at("installing the seccomp filter"))?;
         }
-        // A change of user undoes these two.
+        // Changing the user id resets these two, so they come last.
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         Ok(listener)
     }
 
-    /// Whether the kernel counts this cell's processes apart from all others. Linux has done
-    /// so for each user namespace since 5.14.
+    /// Whether the kernel counts this sandbox's processes separately from all others. Linux has
+    /// done so for each user namespace since 5.14.
     pub fn counts_processes(&self) -> bool {
         let recent = || {
             let name = rustix::system::uname();
@@ -91,8 +92,8 @@ impl Confinement {
             || (self.level.has_namespaces() && !process::getuid().is_root() && recent())
     }
 
-    /// How many processes the broker lets a program have. It counts them only on a machine with
-    /// few to spare, where one program must not take another's even for a moment.
+    /// How many processes the broker allows a program. It counts them only on a machine with few to
+    /// spare, where one program must not use another's share even for a moment.
     pub fn brokered_processes(&self, bounds: Bounds) -> Option<u32> {
         let spare = self.spare_processes?;
         (spare < bounds.processes || !self.counts_processes()).then(|| spare.min(bounds.processes))
@@ -100,10 +101,11 @@ impl Confinement {
 
     fn limit(&self, bounds: Bounds) {
         let others = match (self.counts_processes(), self.owner) {
-            // The server; or with it the warden and the process that reaps the warden.
+            // The server; or the server, the supervisor and the process that reaps the supervisor.
             (true, Some(_)) => 1,
             (true, None) => 3,
-            // The warden does the counting, and this only keeps a fork bomb from outrunning it.
+            // The supervisor counts. This limit only stops a fork bomb from growing faster than
+            // that.
             (false, _) => machine::threads_on_machine() + 4096,
         };
         let limits = [
@@ -116,19 +118,20 @@ impl Confinement {
         for (resource, most) in limits {
             most.into_iter().for_each(|most| ulimits::lower(resource, most));
         }
-        // Each thread reserves as much, which the kernel refuses if it could never be there.
+        // Every thread reserves a stack of this size, and the kernel refuses one that exceeds its
+        // memory.
         let machine = rustix::system::sysinfo();
         let installed = machine.totalram.saturating_mul(machine.mem_unit.into());
         let stack = bounds.conditions.stack.min(installed / 2);
         ulimits::set_stack(ulimits::stack(stack, bounds.processes));
     }
 
-    /// Applies Landlock, and gives its version.
+    /// Applies Landlock, and returns its version.
     fn restrict_files(&self) -> io::Result<i64> {
-        // SAFETY: with this flag, the call only reports a number.
+        // SAFETY: with this flag and a null pointer, the call only returns the ABI version.
         let version =
             unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1) };
-        super::checked(version).map_err(at("asking for Landlock"))?;
+        checked(version).map_err(at("checking for Landlock"))?;
         let mut readable: Vec<&Path> = self.view.roots.iter().map(PathBuf::as_path).collect();
         let mut writable = vec![self.work.as_path(), &self.temp];
         writable.extend(DEVICES.map(Path::new));
@@ -156,14 +159,15 @@ impl Confinement {
     }
 }
 
-/// Clears what would otherwise differ with the way that Markwell was started, or by chance.
-fn start_afresh() {
-    // SAFETY: these calls take plain numbers, and a set that lives through them.
+/// Resets the state that would otherwise be random, or depend on how Markwell was started.
+fn reset_process_state() {
+    // SAFETY: no handler is installed, all zeros is the empty signal set, and the only pointer is
+    // valid during its call.
     unsafe {
         (1..32).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
         let none: libc::sigset_t = std::mem::zeroed();
         libc::sigprocmask(libc::SIG_SETMASK, &raw const none, std::ptr::null_mut());
-        // A program that reads memory it never set then does the same on every run.
+        // A program that reads uninitialised memory then behaves the same on every run.
         libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
     }
 }

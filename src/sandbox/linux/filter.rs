@@ -8,17 +8,17 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 
-use super::checked;
+use super::sys::checked;
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xC000_003E;
 #[cfg(target_arch = "aarch64")]
 const ARCHITECTURE: u32 = 0xC000_00B7;
 
-/// Calls from this number up (Linux 5.1) are absent unless listed, so that no new kernel opens
-/// a new door. Among them are `io_uring`, `clone3` and the newer ways to mount and to signal.
+/// Calls from this number up (Linux 5.1) fail with `ENOSYS` unless listed, so that a new kernel
+/// cannot add a way out. They include `io_uring`, `clone3` and the newer ways to mount and signal.
 const FIRST_RECENT: u32 = 424;
-const HARMLESS_RECENT: [c_long; 3] = [SYS_close_range, SYS_faccessat2, SYS_epoll_pwait2];
+const ALLOWED_RECENT: [c_long; 3] = [SYS_close_range, SYS_faccessat2, SYS_epoll_pwait2];
 
 /// Pairs each call with its name.
 macro_rules! named {
@@ -53,11 +53,11 @@ pub const FORBIDDEN: &[(c_long, &str)] = named![
 /// registers: `ATTACH`, `DETACH`, `GETREGS` and `GETREGSET`. None changes another process.
 const INSPECTING: [c_int; 4] = [16, 17, 12, 0x4204];
 
-/// Calls that keep data beyond a case, or hold memory that no process is charged for.
+/// Calls that keep data after a case has ended, or hold memory that no process is charged for.
 pub const ABSENT: &[(c_long, &str)] =
     named![SYS_add_key, SYS_request_key, SYS_keyctl, SYS_memfd_create];
 
-/// The same holds for these, unless the cell is made anew for each run.
+/// These do the same, unless the sandbox is recreated for each run.
 pub const IPC: &[c_long] = &[
     SYS_shmget,
     SYS_shmat,
@@ -74,7 +74,8 @@ pub const IPC: &[c_long] = &[
     SYS_mq_unlink,
 ];
 
-/// Landlock does not govern attributes, and room taken ahead is not seen as a file's size.
+/// Landlock does not control extended attributes, and preallocated space is not counted in a file's
+/// size.
 const UNSUPPORTED: &[c_long] = &[
     SYS_setxattr,
     SYS_lsetxattr,
@@ -104,7 +105,8 @@ mod older {
     pub const OPEN: &[c_long] = &[SYS_open];
     pub const NAMING: &[c_long] = &[SYS_link, SYS_unlink, SYS_mkdir, SYS_mknod];
     pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
-    pub const STAMPING: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const OWNER_AND_TIMES: &[c_long] =
+        &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -113,7 +115,7 @@ mod older {
     pub const OPEN: &[libc::c_long] = &[];
     pub const NAMING: &[libc::c_long] = &[];
     pub const FORK: &[libc::c_long] = &[];
-    pub const STAMPING: &[libc::c_long] = &[];
+    pub const OWNER_AND_TIMES: &[libc::c_long] = &[];
 }
 
 pub fn is_forking(call: c_long) -> bool {
@@ -121,14 +123,14 @@ pub fn is_forking(call: c_long) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub struct Needs {
-    /// Namespaces keep the machine's named sockets out of reach.
-    pub apart: bool,
+pub struct FilterOptions {
+    /// Namespaces hide the machine's named sockets.
+    pub has_namespaces: bool,
     /// Landlock alone guards the machine's files, and it has gaps.
     pub guard_files: bool,
-    /// The warden answers for the calls that a filter cannot judge.
+    /// The supervisor decides the calls that a filter cannot judge.
     pub broker: bool,
-    /// Landlock lets a file be emptied without being opened for writing.
+    /// This version of Landlock lets a file be truncated without write access.
     pub guard_truncation: bool,
     /// The broker sees every signal, and not just those to the sandbox's own processes.
     pub all_signals: bool,
@@ -147,16 +149,17 @@ enum When {
     IsNot(u32, u32, c_int),
 }
 
-/// Installs the filter for good. With a broker, it gives the descriptor to listen on.
-pub fn install(needs: Needs) -> io::Result<Option<OwnedFd>> {
-    let mut code = assemble(&rules(needs));
+/// Installs the filter permanently. With a broker, it returns the descriptor to listen on.
+pub fn install(options: FilterOptions) -> io::Result<Option<OwnedFd>> {
+    let mut code = assemble(&rules(options));
     let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
-    let flags = if needs.broker { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
-    // SAFETY: the program outlives the call, and with that flag the result is a new descriptor.
+    let flags = if options.broker { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
+    // SAFETY: `program` and `code` outlive the call. With `NEW_LISTENER`, a successful result is a
+    // new descriptor that nothing else owns.
     unsafe {
         let result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program);
         let result = checked(result)?;
-        Ok(needs.broker.then(|| OwnedFd::from_raw_fd(result as c_int)))
+        Ok(options.broker.then(|| OwnedFd::from_raw_fd(result as c_int)))
     }
 }
 
@@ -167,30 +170,30 @@ const fn fail(error: c_int) -> u32 {
     SECCOMP_RET_ERRNO | error as u32
 }
 
-/// The first rule that fits a call decides it.
+/// The first rule that matches a call decides it.
 struct Rules {
-    needs: Needs,
+    options: FilterOptions,
     list: Vec<(c_long, When, u32)>,
 }
 
-fn rules(needs: Needs) -> Vec<(c_long, When, u32)> {
-    let mut rules = Rules { needs, list: Vec::new() };
-    rules.add(&HARMLESS_RECENT, Always, SECCOMP_RET_ALLOW);
+fn rules(options: FilterOptions) -> Vec<(c_long, When, u32)> {
+    let mut rules = Rules { options, list: Vec::new() };
+    rules.add(&ALLOWED_RECENT, Always, SECCOMP_RET_ALLOW);
     rules.on_processes();
-    FORBIDDEN.iter().for_each(|&(call, _)| rules.ask(&[call], Always, fail(EPERM)));
-    ABSENT.iter().for_each(|&(call, _)| rules.ask(&[call], Always, fail(ENOSYS)));
-    if !needs.ipc {
-        rules.ask(IPC, Always, fail(ENOSYS));
+    FORBIDDEN.iter().for_each(|&(call, _)| rules.delegate(&[call], Always, fail(EPERM)));
+    ABSENT.iter().for_each(|&(call, _)| rules.delegate(&[call], Always, fail(ENOSYS)));
+    if !options.ipc {
+        rules.delegate(IPC, Always, fail(ENOSYS));
     }
     rules.add(UNSUPPORTED, Always, fail(EOPNOTSUPP));
     rules.on_descriptors();
     rules.on_sockets();
-    if needs.guard_files {
+    if options.guard_files {
         rules.on_files();
     }
-    if needs.redirect_paths {
+    if options.redirect_paths {
         let modern = [SYS_openat, SYS_linkat, SYS_unlinkat, SYS_mkdirat, SYS_mknodat];
-        rules.ask(&[&modern, older::OPEN, older::NAMING].concat(), Always, SECCOMP_RET_ALLOW);
+        rules.delegate(&[&modern, older::OPEN, older::NAMING].concat(), Always, SECCOMP_RET_ALLOW);
     }
     rules.list
 }
@@ -201,85 +204,92 @@ impl Rules {
     }
 
     /// Leaves these calls to the broker, if there is one.
-    fn ask(&mut self, calls: &[c_long], when: When, otherwise: u32) {
-        self.add(calls, when, if self.needs.broker { SECCOMP_RET_USER_NOTIF } else { otherwise });
+    fn delegate(&mut self, calls: &[c_long], when: When, otherwise: u32) {
+        self.add(calls, when, if self.options.broker { SECCOMP_RET_USER_NOTIF } else { otherwise });
     }
 
-    /// Namespaces, Landlock or the user id keep other programs out of reach, but not the server,
+    /// Namespaces, Landlock or the user id protect other programs. They do not protect the server,
     /// which installs this filter, or its parent.
     fn on_processes(&mut self) {
         let server = std::process::id() as c_int;
-        let warden = std::os::unix::process::parent_id() as c_int;
-        for target in [server, warden] {
-            self.ask(&[SYS_ptrace], Is(1, ALL, target), fail(EPERM));
+        let supervisor = std::os::unix::process::parent_id() as c_int;
+        for target in [server, supervisor] {
+            self.delegate(&[SYS_ptrace], Is(1, ALL, target), fail(EPERM));
         }
         for request in INSPECTING {
             self.add(&[SYS_ptrace], Is(0, ALL, request), SECCOMP_RET_ALLOW);
         }
-        for target in [server, -server, warden, -1] {
-            self.ask(SIGNALLING, Is(0, ALL, target), fail(EPERM));
+        for target in [server, -server, supervisor, -1] {
+            self.delegate(SIGNALLING, Is(0, ALL, target), fail(EPERM));
         }
         self.add(&[SYS_setpgid], Is(1, ALL, server), fail(EPERM));
-        if self.needs.all_signals {
-            self.ask(SIGNALLING, Always, SECCOMP_RET_ALLOW);
+        if self.options.all_signals {
+            self.delegate(SIGNALLING, Always, SECCOMP_RET_ALLOW);
         }
-        self.ask(ON_A_PROCESS, IsNot(0, ALL, 0), fail(EPERM));
+        self.delegate(ON_A_PROCESS, IsNot(0, ALL, 0), fail(EPERM));
         self.add(&[SYS_setpriority], IsNot(0, ALL, 0), fail(EPERM));
-        self.ask(&[SYS_setpriority], IsNot(1, ALL, 0), fail(EPERM));
-        // A user namespace leads to all the others. A sibling would be taken for the next program.
+        self.delegate(&[SYS_setpriority], IsNot(1, ALL, 0), fail(EPERM));
+        // A user namespace would allow all the other kinds. A sibling process would be mistaken for
+        // the next program.
         self.add(&[SYS_clone], IsNot(0, (CLONE_NEWUSER | CLONE_PARENT) as u32, 0), fail(EPERM));
-        if self.needs.count_processes {
-            self.ask(&[&[SYS_clone], older::FORK].concat(), Always, SECCOMP_RET_ALLOW);
+        if self.options.count_processes {
+            self.delegate(&[&[SYS_clone], older::FORK].concat(), Always, SECCOMP_RET_ALLOW);
         }
     }
 
     fn on_descriptors(&mut self) {
         // The owner of a descriptor is sent signals, and it can be any process.
         const F_SETOWN_EX: c_int = 15;
-        self.ask(&[SYS_fcntl], Is(1, ALL, F_SETOWN), fail(EPERM));
+        self.delegate(&[SYS_fcntl], Is(1, ALL, F_SETOWN), fail(EPERM));
         for command in [F_SETOWN_EX, F_SETLEASE] {
             self.add(&[SYS_fcntl], Is(1, ALL, command), fail(EPERM));
         }
-        if self.needs.loopback {
-            // These rows of requests describe interfaces. Changing one takes a capability.
+        if self.options.loopback {
+            // These ranges of requests describe interfaces. Changing one needs a capability.
             for row in [0x8910, 0x8920, 0x8930] {
                 self.add(&[SYS_ioctl], Is(1, !0xF, row), SECCOMP_RET_ALLOW);
             }
         }
-        // Only the requests for terminals and pipes, whose type is `T`. Others set owners and flags.
+        // Only the requests for terminals and pipes, whose type is `T`. Others set owners and
+        // flags.
         self.add(&[SYS_ioctl], IsNot(1, 0xFF00, 0x5400), fail(ENOTTY));
     }
 
     fn on_sockets(&mut self) {
         for family in [AF_INET, AF_INET6] {
-            if self.needs.loopback {
+            if self.options.loopback {
                 self.add(&[SYS_socket], Is(0, ALL, family), SECCOMP_RET_ALLOW);
             } else {
-                self.ask(&[SYS_socket], Is(0, ALL, family), fail(EACCES));
+                self.delegate(&[SYS_socket], Is(0, ALL, family), fail(EACCES));
             }
         }
         self.add(&[SYS_socket, SYS_socketpair], IsNot(0, ALL, AF_UNIX), fail(EACCES));
-        if !self.needs.apart {
+        if !self.options.has_namespaces {
             // A datagram socket can send to any name, even if it is one of a pair.
-            self.ask(&[SYS_socket, SYS_socketpair], IsNot(1, 0xF & !4, SOCK_STREAM), fail(EACCES));
-            self.ask(&[SYS_bind, SYS_listen, SYS_connect], Always, fail(EACCES));
+            self.delegate(
+                &[SYS_socket, SYS_socketpair],
+                IsNot(1, 0xF & !4, SOCK_STREAM),
+                fail(EACCES),
+            );
+            self.delegate(&[SYS_bind, SYS_listen, SYS_connect], Always, fail(EACCES));
         }
     }
 
     fn on_files(&mut self) {
-        // These succeed and do nothing, since honest programs copy a file's owner with it.
+        // These succeed and do nothing, because ordinary programs copy a file's owner with the
+        // file.
         self.add(&[SYS_fchown, SYS_fchownat], Always, fail(0));
-        self.add(older::STAMPING, Always, fail(0));
-        self.ask(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], Always, fail(0));
-        self.ask(older::CHMOD, Always, fail(0));
-        if self.needs.guard_truncation {
+        self.add(older::OWNER_AND_TIMES, Always, fail(0));
+        self.delegate(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], Always, fail(0));
+        self.delegate(older::CHMOD, Always, fail(0));
+        if self.options.guard_truncation {
             self.add(&[SYS_truncate], Always, fail(EPERM));
         }
         for (calls, flags) in [(&[SYS_openat][..], 2), (older::OPEN, 1)] {
             for mode in [O_RDONLY, 3] {
                 self.add(calls, Is(flags, 3 | O_TRUNC as u32, mode | O_TRUNC), fail(EACCES));
             }
-            self.ask(calls, Is(flags, O_TMPFILE as u32, O_TMPFILE), SECCOMP_RET_ALLOW);
+            self.delegate(calls, Is(flags, O_TMPFILE as u32, O_TMPFILE), SECCOMP_RET_ALLOW);
         }
     }
 }
@@ -289,24 +299,23 @@ fn assemble(rules: &[(c_long, When, u32)]) -> Vec<sock_filter> {
     // The kernel's record holds the call's number, the architecture, an address and the arguments.
     let load = |offset| step(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
     let equal = |value, yes, no| step(BPF_JMP | BPF_JEQ | BPF_K, value, yes, no);
-    let give = |action| step(BPF_RET | BPF_K, action, 0, 0);
-    let mut code =
-        vec![load(4), equal(ARCHITECTURE, 1, 0), give(SECCOMP_RET_KILL_PROCESS), load(0)];
+    let ret = |action| step(BPF_RET | BPF_K, action, 0, 0);
+    let mut code = vec![load(4), equal(ARCHITECTURE, 1, 0), ret(SECCOMP_RET_KILL_PROCESS), load(0)];
     for &(call, when, action) in rules {
         let (argument, mask, test) = match when {
             When::Always => {
-                code.extend([equal(call as u32, 0, 1), give(action)]);
+                code.extend([equal(call as u32, 0, 1), ret(action)]);
                 continue;
             }
             When::Is(argument, mask, value) => (argument, mask, equal(value as u32, 0, 1)),
             When::IsNot(argument, mask, value) => (argument, mask, equal(value as u32, 1, 0)),
         };
         let masked = step(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
-        let block = [load(16 + 8 * argument), masked, test, give(action), load(0)];
+        let block = [load(16 + 8 * argument), masked, test, ret(action), load(0)];
         code.push(equal(call as u32, 0, block.len() as u8));
         code.extend(block);
     }
     code.push(step(BPF_JMP | BPF_JGE | BPF_K, FIRST_RECENT, 0, 1));
-    code.extend([give(SECCOMP_RET_ERRNO | ENOSYS as u32), give(SECCOMP_RET_ALLOW)]);
+    code.extend([ret(SECCOMP_RET_ERRNO | ENOSYS as u32), ret(SECCOMP_RET_ALLOW)]);
     code
 }

@@ -1,5 +1,5 @@
-//! Decides who programs run as. Under root, each cell gets a user id of its own, since
-//! the limit on processes does not bind root, and root owns too many files.
+//! Decides which user programs run as. Under root, each sandbox gets its own user id, because the
+//! process limit does not apply to root, and root owns too many files.
 
 use std::fs;
 use std::io;
@@ -12,18 +12,18 @@ use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets
 
 use crate::sandbox::Level;
 
-/// The id for the cell of this warden, if we can give one.
-pub fn choose(level: Level, warden: u32) -> io::Result<Option<u32>> {
-    let powers = CapabilitySet::SETUID
+/// The user id for this supervisor's sandbox, if we are able to assign one.
+pub fn choose(level: Level, supervisor: u32) -> io::Result<Option<u32>> {
+    let required = CapabilitySet::SETUID
         | CapabilitySet::SETGID
         | CapabilitySet::CHOWN
         | CapabilitySet::KILL
         | CapabilitySet::FOWNER
         | CapabilitySet::SETPCAP
         | CapabilitySet::DAC_OVERRIDE;
-    let able = geteuid().is_root() && thread::capabilities(None)?.effective.contains(powers);
+    let able = geteuid().is_root() && thread::capabilities(None)?.effective.contains(required);
     // No account has the first. The second is for containers, which often have 65,536 ids.
-    let candidates = [2_000_000_000 + warden, 30_000 + warden % 30_000];
+    let candidates = [2_000_000_000 + supervisor, 30_000 + supervisor % 30_000];
     let exists = |id: &u32| {
         let within = |range: &Range<u64>| range.contains(&u64::from(*id));
         ["uid_map", "gid_map"].iter().all(|map| ranges(map).iter().any(within))
@@ -35,10 +35,10 @@ pub fn choose(level: Level, warden: u32) -> io::Result<Option<u32>> {
     Ok(id)
 }
 
-/// Makes the ids in a warden's new user namespace stand for themselves.
-pub fn write_maps(warden: u32, owner: Option<u32>) -> io::Result<()> {
+/// Maps each id in a supervisor's new user namespace to itself.
+pub fn write_maps(supervisor: u32, owner: Option<u32>) -> io::Result<()> {
     if owner.is_none() {
-        fs::write(format!("/proc/{warden}/setgroups"), "deny")?;
+        fs::write(format!("/proc/{supervisor}/setgroups"), "deny")?;
     }
     for (map, own) in [("uid_map", geteuid().as_raw()), ("gid_map", getegid().as_raw())] {
         let line = |ids: &Range<u64>| format!("{0} {0} {1}\n", ids.start, ids.end - ids.start);
@@ -46,7 +46,7 @@ pub fn write_maps(warden: u32, owner: Option<u32>) -> io::Result<()> {
             Some(_) => ranges(map).iter().map(line).collect(),
             None => format!("{own} {own} 1\n"),
         };
-        fs::write(format!("/proc/{warden}/{map}"), text)?;
+        fs::write(format!("/proc/{supervisor}/{map}"), text)?;
     }
     Ok(())
 }
@@ -63,7 +63,7 @@ fn ranges(map: &str) -> Vec<Range<u64>> {
     text.lines().filter_map(range).collect()
 }
 
-/// The files of `/etc` that name the program's user and host, and no other.
+/// The files of `/etc` that name only the program's own user and host.
 pub fn files_of_etc(owner: Option<u32>, home: &Path) -> [(&'static str, String); 3] {
     let (user, group) = owner.map_or((getuid().as_raw(), getgid().as_raw()), |id| (id, id));
     [
@@ -78,13 +78,13 @@ pub fn is_public(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|data| data.mode() & if data.is_dir() { 1 } else { 4 } != 0)
 }
 
-/// Gives up every privilege, for good. With `needs_key`, the right to pass file modes stays,
-/// for a toolchain in root's home; Landlock or the mounts still decide what can be opened.
-pub fn assume(owner: Option<u32>, needs_key: bool) -> io::Result<()> {
-    let key = CapabilitySet::DAC_OVERRIDE;
-    let kept = if needs_key && owner.is_some() { key } else { CapabilitySet::empty() };
+/// Drops every privilege permanently. With `ignore_modes`, the right to ignore file modes is
+/// kept, for a toolchain in root's home. Landlock or the mounts still decide what can be opened.
+pub fn drop_privileges(owner: Option<u32>, ignore_modes: bool) -> io::Result<()> {
+    let dac_override = CapabilitySet::DAC_OVERRIDE;
+    let kept = if ignore_modes && owner.is_some() { dac_override } else { CapabilitySet::empty() };
     if let Some(id) = owner {
-        if needs_key {
+        if ignore_modes {
             thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
         }
         let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
@@ -95,7 +95,7 @@ pub fn assume(owner: Option<u32>, needs_key: bool) -> io::Result<()> {
     let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: kept };
     thread::set_capabilities(None, sets)?;
     if !kept.is_empty() {
-        thread::configure_capability_in_ambient_set(key, true)?;
+        thread::configure_capability_in_ambient_set(dac_override, true)?;
     }
     Ok(thread::set_no_new_privs(true)?)
 }

@@ -1,4 +1,4 @@
-//! What the machine has left for programs, which Markwell shares with others.
+//! Measures the resources that are left on a machine that Markwell shares with others.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use rustix::process::{Resource, getuid};
 use super::tree;
 use crate::sandbox::ulimits;
 
-/// So many spare processes that an exact count is not worth its time.
+/// With this many spare processes, an exact count is not worth the time.
 const PLENTY: u64 = 8192;
 
 /// How many more processes and threads this user may start.
@@ -23,7 +23,7 @@ pub fn spare_processes() -> u64 {
     control_groups().into_iter().filter_map(in_group).fold(for_user, u64::min)
 }
 
-/// How often the kernel has killed a process for lack of memory, where it says so.
+/// How often the kernel has killed a process for lack of memory, if it reports that.
 pub fn memory_kills() -> u64 {
     let count = |text: String| {
         text.lines().find_map(|line| line.strip_prefix("oom_kill "))?.parse::<u64>().ok()
@@ -36,7 +36,7 @@ pub(super) fn threads_on_machine() -> u64 {
     tree::read("/proc/loadavg").and_then(count).unwrap_or(1 << 16)
 }
 
-/// Root's programs have user ids of their own, so root's threads take nothing from them.
+/// Root's programs have user ids of their own, so root's threads do not count against them.
 fn threads_of_user() -> u64 {
     let user = getuid();
     let threads = |pid: i32| {

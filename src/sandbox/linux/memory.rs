@@ -10,8 +10,9 @@ pub fn exceeds(processes: &[Process], limit: u64) -> bool {
     }
     let distinct: Vec<_> = processes.iter().filter(|it| !borrows_memory(it, processes)).collect();
     let first: Vec<_> = distinct.iter().map(|process| share(process)).collect();
-    // When a process ends during a pass, its pages count again for those that are read later.
-    // It holds nothing in a second pass, so the lesser of the two figures counts no page twice.
+    // If a process ends during a pass, its shared pages are counted again for those that are read
+    // later. It has no memory in a second pass, so the smaller of the two values counts no page
+    // twice.
     let lesser = || distinct.iter().zip(&first).map(|(process, &first)| share(process).min(first));
     first.iter().sum::<u64>() > limit && lesser().sum::<u64>() > limit
 }
@@ -20,7 +21,7 @@ pub fn exceeds(processes: &[Process], limit: u64) -> bool {
 fn borrows_memory(process: &Process, all: &[Process]) -> bool {
     const KCMP_VM: i32 = 1;
     let Some(parent) = all.iter().find(|other| other.pid == process.parent) else { return false };
-    // SAFETY: the call takes plain numbers.
+    // SAFETY: `KCMP_VM` takes only integers, and changes nothing.
     match unsafe { libc::syscall(libc::SYS_kcmp, parent.pid, process.pid, KCMP_VM, 0, 0) } {
         0 => parent.resident > 0,
         1.. => false,
@@ -29,8 +30,8 @@ fn borrows_memory(process: &Process, all: &[Process]) -> bool {
     }
 }
 
-/// Its fair share of the memory that it has in common with others. A process whose first
-/// thread has ended shows its memory only through the other threads.
+/// Its proportional set size (PSS). A process whose main thread has ended shows its memory only
+/// through the other threads.
 fn share(process: &Process) -> u64 {
     let proportional = |thread: &i32| {
         let text = tree::read(&format!("/proc/{thread}/smaps_rollup"))?;
@@ -42,7 +43,7 @@ fn share(process: &Process) -> u64 {
     process.threads.iter().find_map(proportional).map_or_else(resident, |kib| kib << 10)
 }
 
-/// The bytes in the System V objects of this IPC namespace, which no process need hold.
+/// The bytes in the System V objects of this IPC namespace, which may belong to no process.
 pub fn in_ipc_objects() -> u64 {
     // The kernel's own record of a message or a semaphore takes about 64 bytes.
     let columns =

@@ -1,4 +1,4 @@
-//! Builds the file system that a cell with namespaces sees, and moves the warden into it.
+//! Builds the file system that a sandbox with namespaces sees, and moves the supervisor into it.
 
 use std::collections::BTreeSet;
 use std::ffi::CString;
@@ -15,8 +15,9 @@ use rustix::mount::{
 };
 use rustix::process::{chdir, pivot_root};
 
+use super::identity;
+use super::sys::at;
 use super::view::{DEVICES, View};
-use super::{at, identity};
 use crate::sandbox::{SCRATCH_BYTES, SCRATCH_FILES};
 
 pub const WORK: &str = "/submission";
@@ -26,24 +27,24 @@ pub const SHARED_MEMORY: &str = "/dev/shm";
 /// Landlock lets a program open a message queue only if it has a rule for this file system.
 pub const MESSAGE_QUEUES: &str = "/dev/mqueue";
 
-// While it is built, the root holds the machine's own, the next one and the scratch space.
+// During the set-up, a temporary root holds the old root, the new root and the scratch space.
 const OLD: &str = "/old";
 const NEW: &str = "/new";
 const VOLUME: &str = "/volume";
 
-/// Gives the top of the scratch space, which holds [`WORK`] and [`TEMP`].
+/// Returns the root of the scratch space, which holds [`WORK`] and [`TEMP`].
 pub fn enter(view: &View, owner: Option<u32>, queues: bool) -> io::Result<OwnedFd> {
-    stage().map_err(at("making a new root"))?;
+    make_temporary_root().map_err(at("making a new root"))?;
     let volume = scratch_space(owner).map_err(at("making the scratch space"))?;
-    let covers = show(view)?;
-    furnish(owner).map_err(at("making /dev and /etc"))?;
+    let covers = mount_toolchain(view)?;
+    make_dev_and_etc(owner).map_err(at("making /dev and /etc"))?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC | MountFlags::RDONLY;
     fs::create_dir(under(NEW, "/proc"))?;
     mount("proc", under(NEW, "/proc"), "proc", flags, None).map_err(at("mounting /proc"))?;
     if queues {
-        let place = under(NEW, MESSAGE_QUEUES);
-        fs::create_dir(&place)?;
-        let mounted = mount("mqueue", place, "mqueue", flags - MountFlags::RDONLY, None);
+        let dest = under(NEW, MESSAGE_QUEUES);
+        fs::create_dir(&dest)?;
+        let mounted = mount("mqueue", dest, "mqueue", flags - MountFlags::RDONLY, None);
         mounted.map_err(at("mounting /dev/mqueue"))?;
     }
     covers.iter().map(PathBuf::as_path).chain([NEW.as_ref()]).try_for_each(make_read_only)?;
@@ -54,9 +55,9 @@ pub fn enter(view: &View, owner: Option<u32>, queues: bool) -> io::Result<OwnedF
     Ok(volume)
 }
 
-fn stage() -> io::Result<()> {
+fn make_temporary_root() -> io::Result<()> {
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
-    // Any folder would do. Pivoting uncovers it again.
+    // Any mount point would do. `pivot_root` makes the original folder visible again.
     tmpfs("/dev".as_ref(), "")?;
     fs::create_dir(under("/dev", OLD))?;
     pivot_root("/dev", under("/dev", OLD))?;
@@ -65,17 +66,17 @@ fn stage() -> io::Result<()> {
 
 fn scratch_space(owner: Option<u32>) -> io::Result<OwnedFd> {
     tmpfs(VOLUME.as_ref(), &format!(",size={SCRATCH_BYTES},nr_inodes={SCRATCH_FILES}"))?;
-    for (folder, place) in [(WORK, WORK), (TEMP, TEMP), (TEMP, SHARED_MEMORY)] {
+    for (folder, dest) in [(WORK, WORK), (TEMP, TEMP), (TEMP, SHARED_MEMORY)] {
         fs::create_dir_all(under(VOLUME, folder))?;
         chown(under(VOLUME, folder), owner, owner)?;
-        bind(&under(VOLUME, folder), &under(NEW, place))?;
+        bind(&under(VOLUME, folder), &under(NEW, dest))?;
     }
     Ok(File::open(VOLUME)?.into())
 }
 
-/// Shows the toolchain. Where part of it lies within the scratch space, as a virtual
-/// environment in `/tmp` does, the way to it gets a file system of its own. Those are returned.
-fn show(view: &View) -> io::Result<BTreeSet<PathBuf>> {
+/// Mounts the toolchain. If part of it is inside the scratch space, such as a virtual environment
+/// in `/tmp`, its top folder there gets a separate tmpfs. Returns those folders.
+fn mount_toolchain(view: &View) -> io::Result<BTreeSet<PathBuf>> {
     let cover = |path: &PathBuf| {
         let is_scratch = |it: &Path| [WORK, TEMP, SHARED_MEMORY].map(Path::new).contains(&it);
         let mut folders = path.ancestors().skip(1);
@@ -85,19 +86,19 @@ fn show(view: &View) -> io::Result<BTreeSet<PathBuf>> {
         view.roots.iter().chain(view.links.keys()).filter_map(cover).collect();
     covers.iter().try_for_each(|folder| tmpfs(folder, ""))?;
     for (link, target) in &view.links {
-        let place = under(NEW, link);
-        place.parent().map_or(Ok(()), fs::create_dir_all)?;
-        symlink(target, &place).map_err(at(format!("linking {}", link.display())))?;
+        let dest = under(NEW, link);
+        dest.parent().map_or(Ok(()), fs::create_dir_all)?;
+        symlink(target, &dest).map_err(at(format!("linking {}", link.display())))?;
     }
     for root in &view.roots {
-        let place = under(NEW, root);
-        let shown = bind(&under(OLD, root), &place).and_then(|()| make_read_only(&place));
-        shown.map_err(at(format!("mounting {}", root.display())))?;
+        let dest = under(NEW, root);
+        let mounted = bind(&under(OLD, root), &dest).and_then(|()| make_read_only(&dest));
+        mounted.map_err(at(format!("mounting {}", root.display())))?;
     }
     Ok(covers)
 }
 
-fn furnish(owner: Option<u32>) -> io::Result<()> {
+fn make_dev_and_etc(owner: Option<u32>) -> io::Result<()> {
     DEVICES.iter().try_for_each(|device| bind(&under(OLD, device), &under(NEW, device)))?;
     for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
         symlink(format!("/proc/self/fd{target}"), under(NEW, "/dev").join(name))?;
@@ -108,27 +109,27 @@ fn furnish(owner: Option<u32>) -> io::Result<()> {
     files.into_iter().try_for_each(|(name, text)| fs::write(etc.join(name), text))
 }
 
-fn tmpfs(place: &Path, options: &str) -> io::Result<()> {
-    fs::create_dir_all(place)?;
+fn tmpfs(dest: &Path, options: &str) -> io::Result<()> {
+    fs::create_dir_all(dest)?;
     let options = CString::new(format!("mode=755{options}"))?;
-    Ok(mount("tmpfs", place, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*options)?)
+    Ok(mount("tmpfs", dest, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*options)?)
 }
 
-fn bind(source: &Path, place: &Path) -> io::Result<()> {
+fn bind(source: &Path, dest: &Path) -> io::Result<()> {
     if source.is_dir() {
-        fs::create_dir_all(place)?;
+        fs::create_dir_all(dest)?;
     } else {
-        place.parent().map_or(Ok(()), fs::create_dir_all)?;
-        File::create(place)?;
+        dest.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::create(dest)?;
     }
-    Ok(mount_bind_recursive(source, place)?)
+    Ok(mount_bind_recursive(source, dest)?)
 }
 
-/// A user namespace may add flags to a mount, but must repeat those that it came with.
-fn make_read_only(place: &Path) -> io::Result<()> {
+/// A user namespace may add flags to a mount, but must keep those that it already has.
+fn make_read_only(dest: &Path) -> io::Result<()> {
     let mut flags = MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV;
-    flags.set(MountFlags::NOEXEC, statvfs(place)?.f_flag.contains(StatVfsMountFlags::NOEXEC));
-    Ok(mount_remount(place, flags, "")?)
+    flags.set(MountFlags::NOEXEC, statvfs(dest)?.f_flag.contains(StatVfsMountFlags::NOEXEC));
+    Ok(mount_remount(dest, flags, "")?)
 }
 
 fn under(top: &str, path: impl AsRef<Path>) -> PathBuf {

@@ -1,5 +1,5 @@
-//! Markwell's side of one run: it feeds the program's input, gathers its output and
-//! carries a dialogue, until the warden says that the run is over.
+//! Markwell's side of one run: it writes the program's input, collects its output and relays a
+//! dialogue, until the supervisor reports that the run has ended.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -13,30 +13,31 @@ use rustix::fs::{MemfdFlags, Mode, OFlags, fchmod, fcntl_setfl, memfd_create};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::wire::{self, Event, Line, Order, Report};
+use super::sys;
+use super::wire::{Channel, Event, Instruction};
 use crate::sandbox::launch::{Recorder, Stream};
-use crate::sandbox::space::Space;
+use crate::sandbox::space::SpaceMonitor;
 use crate::sandbox::{Answer, Capture, Launch};
 
 /// The longest time between two samples of the free space.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 /// Reading a pipe this often empties it, unless the program keeps it full.
-const MOST_READS: usize = 32;
+const MAX_READS: usize = 32;
 
-/// Runs a program. `shared` opens the pipes to a program with a user id of its own, which may
-/// ask for `/dev/stdin` by name.
+/// Runs a program. `shared` makes the pipes accessible to a program with its own user id, which may
+/// open `/dev/stdin` by name.
 pub fn run(
-    line: &Line,
+    channel: &Channel,
     request: &[u8],
     launch: Launch<'_>,
     shared: bool,
-    space: Option<&mut Space>,
+    space: Option<&mut SpaceMonitor>,
 ) -> io::Result<Capture> {
-    let mut letter = File::from(memfd_create("request", MemfdFlags::CLOEXEC)?);
-    letter.write_all(request)?;
+    let mut request_file = File::from(memfd_create("request", MemfdFlags::CLOEXEC)?);
+    request_file.write_all(request)?;
     let (their_input, input) = pipe(shared)?;
     fcntl_setfl(&input, OFlags::NONBLOCK)?;
-    let mut theirs = vec![letter.into(), their_input];
+    let mut theirs = vec![request_file.into(), their_input];
     let mut outputs = Vec::new();
     for stream in Stream::ALL {
         if stream == Stream::Stderr && launch.merge_stderr {
@@ -48,9 +49,10 @@ pub fn run(
             theirs.push(writer);
         }
     }
-    let order = Order::Run { limits: launch.limits, dialogue: launch.partner.is_some() };
+    let instruction =
+        Instruction::Run { limits: launch.limits, dialogue: launch.partner.is_some() };
     let mut relay = Relay {
-        line,
+        channel,
         recorder: Recorder::new(&launch),
         input: Some(input),
         unsent: Cow::Borrowed(launch.stdin),
@@ -62,9 +64,9 @@ pub fn run(
         launch,
     };
     relay.feed();
-    line.send(&order, &theirs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
+    channel.send(&instruction, &theirs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
     drop(theirs);
-    relay.carry(space)
+    relay.run(space)
 }
 
 fn pipe(shared: bool) -> io::Result<(OwnedFd, OwnedFd)> {
@@ -76,61 +78,60 @@ fn pipe(shared: bool) -> io::Result<(OwnedFd, OwnedFd)> {
 }
 
 struct Relay<'a, 'b> {
-    line: &'a Line,
+    channel: &'a Channel,
     launch: Launch<'b>,
     recorder: Recorder,
     input: Option<OwnedFd>,
     unsent: Cow<'b, [u8]>,
     sent: usize,
     outputs: Vec<(Stream, OwnedFd)>,
-    /// How often the partner has answered. News of an earlier turn is stale.
+    /// How often the partner has answered. An event about an earlier turn is ignored.
     turn: u64,
     listening: bool,
     stopping: bool,
 }
 
 impl Relay<'_, '_> {
-    fn carry(mut self, mut space: Option<&mut Space>) -> io::Result<Capture> {
+    fn run(mut self, mut space: Option<&mut SpaceMonitor>) -> io::Result<Capture> {
         loop {
             let typed = self.input.is_some() && self.sent == self.unsent.len();
             if typed && !std::mem::replace(&mut self.listening, true) {
-                self.line.send(&Order::Listen(self.turn), &[])?;
+                self.channel.send(&Instruction::Listen(self.turn), &[])?;
             }
             let event = self.next_event(space.is_some().then_some(SAMPLE_EVERY))?;
             space.iter_mut().for_each(|space| space.sample());
             self.feed();
-            self.gather()?;
+            self.read_output()?;
             match event {
-                Some(Event::Ended(report)) => {
-                    let mut capture = self.recorder.finish(report.end, report.cpu);
-                    let Report { memory, refused, stray_signal, sent_signals, supervised, .. } = report;
-                    capture.interference.refused = refused;
-                    return Ok(Capture { memory, stray_signal, sent_signals, supervised, ..capture });
+                Some(Event::Ended(capture)) => return Ok(self.recorder.finish(*capture)),
+                Some(Event::StartFailed(number)) => {
+                    return Err(io::Error::from_raw_os_error(number));
                 }
-                Some(Event::Refused(number)) => return Err(io::Error::from_raw_os_error(number)),
                 Some(Event::Failed(why)) => return Err(io::Error::other(why)),
                 Some(Event::Asleep) => (self.launch.on_sleep)(),
                 _ => {}
             }
             if self.recorder.overflowed {
                 self.stop()?;
-            } else if self.recorder.announced || event == Some(Event::Waiting(self.turn)) {
-                self.converse()?;
+            } else if self.recorder.awaits_input
+                || matches!(event, Some(Event::Waiting(turn)) if turn == self.turn)
+            {
+                self.ask_partner()?;
             }
         }
     }
 
-    /// Waits until there is anything to do, which may be to hear the warden.
-    fn next_event(&self, patience: Option<Duration>) -> io::Result<Option<Event>> {
-        let mut watched = vec![PollFd::new(&self.line.0, PollFlags::IN)];
+    /// Waits until a pipe is ready or the supervisor sends an event.
+    fn next_event(&self, timeout: Option<Duration>) -> io::Result<Option<Event>> {
+        let mut watched = vec![PollFd::new(&self.channel.0, PollFlags::IN)];
         if !self.stopping {
             watched.extend(self.outputs.iter().map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN)));
-            let hungry = self.input.iter().filter(|_| self.sent < self.unsent.len());
-            watched.extend(hungry.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
+            let writable = self.input.iter().filter(|_| self.sent < self.unsent.len());
+            watched.extend(writable.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
         }
-        wire::wait_for(&mut watched, patience)?;
-        let spoke = !watched[0].revents().is_empty();
-        spoke.then(|| self.line.receive().map(|(event, _)| event)).transpose()
+        sys::wait_for(&mut watched, timeout)?;
+        let has_event = !watched[0].revents().is_empty();
+        has_event.then(|| self.channel.receive().map(|(event, _)| event)).transpose()
     }
 
     /// Writes as much input as fits, and ends the input when no more is to come.
@@ -148,23 +149,23 @@ impl Relay<'_, '_> {
         }
     }
 
-    /// Empties the pipes. The reply goes first, so that all the output from before an
-    /// announced wait is in hand.
-    fn gather(&mut self) -> io::Result<()> {
-        let mut space = [MaybeUninit::uninit(); 64 << 10];
+    /// Empties the pipes. The reply channel is read first, so that all output from before a
+    /// signalled wait has been read too.
+    fn read_output(&mut self) -> io::Result<()> {
+        let mut buffer = [MaybeUninit::uninit(); 64 << 10];
         for index in (0..self.outputs.len()).rev() {
             let (stream, pipe) = &self.outputs[index];
             let mut reads = 0;
             let open = loop {
                 reads += 1;
-                match rustix::io::read(pipe, &mut space) {
+                match rustix::io::read(pipe, &mut buffer) {
                     Ok(([], _)) => break false,
                     Ok((bytes, _)) => self.recorder.add(*stream, bytes),
                     Err(Errno::AGAIN) => break true,
                     Err(Errno::INTR) => {}
                     Err(error) => return Err(error.into()),
                 }
-                if self.recorder.overflowed || (*stream == Stream::Stderr && reads > MOST_READS) {
+                if self.recorder.overflowed || (*stream == Stream::Stderr && reads > MAX_READS) {
                     break true;
                 }
             };
@@ -175,7 +176,7 @@ impl Relay<'_, '_> {
         Ok(())
     }
 
-    fn converse(&mut self) -> io::Result<()> {
+    fn ask_partner(&mut self) -> io::Result<()> {
         let open = self.input.is_some() && !self.stopping;
         let Some(partner) = self.launch.partner.as_mut().filter(|_| open) else { return Ok(()) };
         (self.turn, self.listening) = (self.turn + 1, false);
@@ -193,6 +194,6 @@ impl Relay<'_, '_> {
 
     fn stop(&mut self) -> io::Result<()> {
         let first = !std::mem::replace(&mut self.stopping, true);
-        if first { self.line.send(&Order::Stop, &[]) } else { Ok(()) }
+        if first { self.channel.send(&Instruction::Stop, &[]) } else { Ok(()) }
     }
 }

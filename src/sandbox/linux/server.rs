@@ -1,8 +1,8 @@
-//! The confined process that starts a cell's programs, and the warden's handle on it.
+//! The confined process that starts a sandbox's programs, and the supervisor's handle on it.
 //!
-//! A warm interpreter keeps to the same protocol, on descriptor 5. It sends `ready`. For each
-//! program it gets one message for each descriptor: the request, the three standard streams
-//! and any reply channel. Once the program has ended it sends `STATUS MICROSECONDS KIB`.
+//! A warm interpreter follows the same protocol, on descriptor 5. It sends `ready`. For each
+//! program it receives one message per descriptor: the request, the three standard streams and any
+//! reply channel. When the program has ended it sends `STATUS MICROSECONDS KIB`.
 
 use std::convert::Infallible;
 use std::fs::File;
@@ -16,63 +16,67 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::fcntl_dupfd_cloexec;
 
-use super::broker::{Broker, Notes};
-use super::confine::{Confinement};
-use super::supervisor::{close_from};
-use super::{at, checked, tree};
-use super::wire::{Bounds, Line, self};
-use crate::sandbox::{Command};
-use crate::sandbox::reaping::{Reaped, self};
+use super::broker::{Broker, CallNotes};
+use super::confine::Confinement;
+use super::sys::{self, at, checked, close_from};
+use super::tree;
+use super::wire::{self, Bounds, Channel};
+use crate::sandbox::Command;
+use crate::sandbox::reaping::{self, Reaped};
 
 const REPLY: i32 = 3;
 const CONTROL: i32 = 5;
 
 pub struct Server {
     pub pid: i32,
-    pub line: Line,
+    pub channel: Channel,
     pub broker: Option<Broker>,
     pub bounds: Bounds,
 }
 
 impl Server {
     pub fn start(
-        cell: &Confinement,
+        sandbox: &Confinement,
         interpreter: Option<&Command>,
         bounds: Bounds,
     ) -> io::Result<Self> {
-        let (line, theirs) = Line::pair()?;
-        let (mut complaints, mouth) = io::pipe()?;
-        // SAFETY: the warden has one thread.
+        let (channel, theirs) = Channel::pair()?;
+        let (mut error_reader, errors) = io::pipe()?;
+        // SAFETY: the supervisor has one thread, so the child inherits no held lock.
         let pid = checked(unsafe { libc::fork() })?;
         if pid == 0 {
-            let Err(error) = live(cell, interpreter, bounds, &theirs, mouth.as_fd());
+            let Err(error) = run_server(sandbox, interpreter, bounds, &theirs, errors.as_fd());
             let _ = write!(io::stderr(), "{error}");
-            // SAFETY: the warden's own ways of cleaning up must not run here.
+            // SAFETY: `_exit` has no preconditions. It skips the supervisor's destructors, which
+            // must not run in the child.
             unsafe { libc::_exit(1) };
         }
-        drop((theirs, mouth));
-        let hear = |word: &[u8]| line.receive_with(|heard| (heard == word).then_some(()));
-        let started = hear(b"confined").and_then(|((), mut listener)| {
+        drop((theirs, errors));
+        let expect =
+            |expected: &[u8]| channel.receive_with(|message| (message == expected).then_some(()));
+        let started = expect(b"confined").and_then(|((), mut listener)| {
             let broker = listener.pop().map(Broker);
-            broker.iter().try_for_each(|broker| answer_until_ready(broker, cell, pid, &line))?;
-            hear(b"ready").map(|_| broker)
+            broker
+                .iter()
+                .try_for_each(|broker| answer_until_ready(broker, sandbox, pid, &channel))?;
+            expect(b"ready").map(|_| broker)
         });
         match started {
-            Ok(broker) => Ok(Self { pid, broker, line, bounds }),
+            Ok(broker) => Ok(Self { pid, broker, channel, bounds }),
             Err(error) => {
-                tree::sweep(None);
+                tree::kill_and_reap(None);
                 let mut words = String::new();
-                let _ = complaints.read_to_string(&mut words);
+                let _ = error_reader.read_to_string(&mut words);
                 Err(words.lines().last().map_or(error, io::Error::other))
             }
         }
     }
 
     pub fn launch(&self, descriptors: &[OwnedFd]) -> io::Result<()> {
-        descriptors.iter().try_for_each(|one| self.line.send_bytes(b".", &[one.as_fd()]))
+        descriptors.iter().try_for_each(|one| self.channel.send_bytes(b".", &[one.as_fd()]))
     }
 
-    /// How the program ended, or the number of the error that kept it from starting.
+    /// How the program ended, or the number of the error that stopped it from starting.
     pub fn report(&self) -> io::Result<Result<Reaped, i32>> {
         let parse = |bytes: &[u8]| {
             let words = str::from_utf8(bytes).ok()?.split(' ');
@@ -84,43 +88,50 @@ impl Server {
                 _ => None,
             }
         };
-        self.line.receive_with(parse).map(|(report, _)| report)
+        self.channel.receive_with(parse).map(|(report, _)| report)
     }
 }
 
-/// An interpreter that starts up may need the broker already.
-fn answer_until_ready(broker: &Broker, cell: &Confinement, pid: i32, line: &Line) -> io::Result<()> {
+/// An interpreter may need the broker while it is starting.
+fn answer_until_ready(
+    broker: &Broker,
+    sandbox: &Confinement,
+    pid: i32,
+    channel: &Channel,
+) -> io::Result<()> {
     loop {
-        let mut watched = [&line.0, &broker.0].map(|it| PollFd::new(it, PollFlags::IN));
-        wire::wait_for(&mut watched, None)?;
+        let mut watched = [&channel.0, &broker.0].map(|it| PollFd::new(it, PollFlags::IN));
+        sys::wait_for(&mut watched, None)?;
         if !watched[0].revents().is_empty() {
             return Ok(());
         } else if watched[1].revents().contains(PollFlags::IN) {
-            broker.answer(cell, pid, &mut Notes::default());
+            broker.answer(sandbox, pid, &mut CallNotes::default());
         }
     }
 }
 
-/// The server's whole life, from just after the fork.
-fn live(
-    cell: &Confinement,
+/// The server's main function, called just after the fork.
+fn run_server(
+    sandbox: &Confinement,
     interpreter: Option<&Command>,
     bounds: Bounds,
-    line: &Line,
-    mouth: BorrowedFd,
+    channel: &Channel,
+    errors: BorrowedFd,
 ) -> io::Result<Infallible> {
     // An interpreter sets its streams up as it starts, so they must be pipes already.
-    let silence = ManuallyDrop::new(io::pipe()?.0);
-    let wanted = [silence.as_fd(), mouth, mouth, mouth, mouth, line.0.as_fd()];
-    let copies = wanted.map(|descriptor| fcntl_dupfd_cloexec(descriptor, CONTROL + 1));
+    let empty_input = ManuallyDrop::new(io::pipe()?.0);
+    let streams = [empty_input.as_fd(), errors, errors, errors, errors, channel.0.as_fd()];
+    let copies = streams.map(|descriptor| fcntl_dupfd_cloexec(descriptor, CONTROL + 1));
     for (number, copy) in (0..).zip(copies) {
         place(copy?, number)?;
     }
-    close_from(CONTROL + 1);
+    // SAFETY: the copies were dropped by `place`. The other owners are not used again, and are
+    // never dropped, because this process ends in `exec` or `_exit`.
+    unsafe { close_from(CONTROL + 1) };
     // SAFETY: the descriptor was put there just now, and has no other owner.
-    let line = Line(unsafe { OwnedFd::from_raw_fd(CONTROL) });
-    let listener = cell.apply(bounds)?;
-    line.send_bytes(b"confined", listener.as_ref().map(AsFd::as_fd).as_slice())?;
+    let channel = Channel(unsafe { OwnedFd::from_raw_fd(CONTROL) });
+    let listener = sandbox.apply(bounds)?;
+    channel.send_bytes(b"confined", listener.as_ref().map(AsFd::as_fd).as_slice())?;
     drop(listener);
     if let Some(command) = interpreter {
         return Err(at(Path::new(&command.words[0]).display())(prepare(command).exec()));
@@ -128,24 +139,24 @@ fn live(
     for private in REPLY..=CONTROL {
         close_on_exec(private)?;
     }
-    line.send_bytes(b"ready", &[])?;
+    channel.send_bytes(b"ready", &[])?;
     loop {
-        let report = match spawn(&line)? {
+        let report = match spawn(&channel)? {
             Ok(Reaped { status, cpu, memory, .. }) => {
                 format!("{status} {} {}", cpu.as_micros(), memory >> 10)
             }
             Err(error) => error.raw_os_error().unwrap_or(libc::EINVAL).to_string(),
         };
-        line.send_bytes(report.as_bytes(), &[])?;
+        channel.send_bytes(report.as_bytes(), &[])?;
     }
 }
 
-/// Runs the next program that the warden asks for. The inner error is the program's.
-fn spawn(line: &Line) -> io::Result<io::Result<Reaped>> {
-    let next = || line.receive_with(|_| Some(()))?.1.pop().ok_or_else(wire::out_of_turn);
-    let (mut letter, mut bytes) = (File::from(next()?), Vec::new());
-    letter.rewind()?;
-    letter.read_to_end(&mut bytes)?;
+/// Runs the next program that the supervisor asks for. The inner error says why it did not start.
+fn spawn(channel: &Channel) -> io::Result<io::Result<Reaped>> {
+    let next = || channel.receive_with(|_| Some(()))?.1.pop().ok_or_else(wire::bad_message);
+    let (mut request_file, mut bytes) = (File::from(next()?), Vec::new());
+    request_file.rewind()?;
+    request_file.read_to_end(&mut bytes)?;
     let (command, reply): (Command, bool) =
         postcard::from_bytes(&bytes).map_err(io::Error::other)?;
     let mut process = prepare(&command);
@@ -157,7 +168,7 @@ fn spawn(line: &Line) -> io::Result<io::Result<Reaped>> {
     let child = reaping::spawn(&mut process);
     close_on_exec(REPLY)?;
     match child {
-        Ok(child) => reaping::reap(child.id() as i32, 0)?.map(Ok).ok_or_else(wire::out_of_turn),
+        Ok(child) => reaping::reap(child.id() as i32, 0)?.map(Ok).ok_or_else(wire::bad_message),
         Err(error) => Ok(Err(error)),
     }
 }
@@ -173,11 +184,11 @@ fn prepare(command: &Command) -> std::process::Command {
 
 /// Moves a descriptor to a fixed number, at which programs inherit it.
 fn place(from: OwnedFd, number: i32) -> io::Result<()> {
-    // SAFETY: nothing that is still in use owns the low numbers.
+    // SAFETY: `from` is open. The descriptor that it replaces has no owner that is used again.
     checked(unsafe { libc::dup2(from.as_raw_fd(), number) }).map(drop)
 }
 
 fn close_on_exec(number: i32) -> io::Result<()> {
-    // SAFETY: this changes a flag and nothing else.
+    // SAFETY: the call takes only integers, and changes only a flag.
     checked(unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) }).map(drop)
 }

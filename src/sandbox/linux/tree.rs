@@ -1,6 +1,6 @@
-//! Finds, measures and ends the warden's descendants, through `/proc`.
+//! Finds, measures and kills the supervisor's descendants, through `/proc`.
 //!
-//! The warden adopts every orphan, so no process can leave this tree.
+//! The supervisor adopts every orphan, so no process can leave this tree.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -21,7 +21,7 @@ pub struct Process {
     pub parent: i32,
     pub group: i32,
     pub threads: Vec<i32>,
-    /// Its own, and that of the children that it has reaped.
+    /// Its own CPU time, and that of the children that it has reaped.
     pub cpu: Duration,
     /// Some thread runs, or waits for a core or a disk.
     pub busy: bool,
@@ -95,8 +95,8 @@ pub fn resume(pid: i32) {
     signal(pid, Signal::CONT);
 }
 
-/// Ends and reaps every descendant but a server that has no child.
-pub fn sweep(server: Option<i32>) -> Vec<Reaped> {
+/// Kills and reaps every descendant except `server`, which must have no child.
+pub fn kill_and_reap(server: Option<i32>) -> Vec<Reaped> {
     let own = std::process::id() as i32;
     let mut reaped = Vec::new();
     loop {
@@ -136,7 +136,7 @@ pub fn numbered(folder: &str) -> Vec<i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
-/// A file of `/proc`, which has no size to ask for.
+/// Reads a file in `/proc` without asking for its size, which is always 0.
 pub fn read(path: &str) -> Option<String> {
     let mut bytes = Vec::with_capacity(1024);
     File::open(path).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;

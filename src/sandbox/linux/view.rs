@@ -9,7 +9,7 @@ use crate::sandbox::Plan;
 /// What any program or compiler may need.
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 
-/// Of `/etc`, only entries whose names start with one of these. None holds a secret.
+/// In `/etc`, only entries that start with one of these names are readable. None holds a secret.
 const SETTINGS: [&str; 22] = [
     "alternatives",
     "clang",
@@ -41,12 +41,12 @@ const OPENSSL: &str = "/etc/ssl/openssl.cnf";
 pub const DEVICES: [&str; 5] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
-/// As many as the kernel follows.
-const MOST_LINKS: usize = 40;
+/// The kernel's own limit on links in a path.
+const MAX_LINKS: usize = 40;
 
 #[derive(Default)]
 pub struct View {
-    /// Readable with all that is beneath them. They are real paths, and none is within another.
+    /// Readable with everything below them. They are canonical paths, and none is inside another.
     pub roots: Vec<PathBuf>,
     /// The links that lead to them from outside, with their targets.
     pub links: BTreeMap<PathBuf, PathBuf>,
@@ -63,9 +63,9 @@ impl View {
         Self::leading_to(system.chain(settings).chain(plan.readable.clone()), &plan.private)
     }
 
-    fn leading_to(wanted: impl Iterator<Item = PathBuf>, private: &[PathBuf]) -> Self {
+    fn leading_to(requested: impl Iterator<Item = PathBuf>, private: &[PathBuf]) -> Self {
         let mut view = Self::default();
-        let mut unsorted: Vec<_> = wanted.filter_map(|path| view.follow(&path)).collect();
+        let mut unsorted: Vec<_> = requested.filter_map(|path| view.follow(&path)).collect();
         let mut roots = BTreeSet::new();
         while let Some(path) = unsorted.pop() {
             if let Ok(target) = fs::read_link(&path) {
@@ -73,7 +73,7 @@ impl View {
             } else if !private.iter().any(|secret| secret.starts_with(&path)) {
                 roots.insert(path);
             } else if !private.contains(&path) && path.parent().is_some() {
-                // Landlock cannot make an exception, so the folder is granted piece by piece.
+                // Landlock cannot exclude a subfolder, so the entries are granted one by one.
                 unsorted.extend(entries(&path));
             }
         }
@@ -86,10 +86,10 @@ impl View {
         view
     }
 
-    /// The real path, if there is one. Each link on the way to it is noted.
+    /// The canonical path, if it exists. Each link on the way is recorded.
     fn follow(&mut self, path: &Path) -> Option<PathBuf> {
         let mut path = path.to_owned();
-        'again: for _ in 0..MOST_LINKS {
+        'again: for _ in 0..MAX_LINKS {
             let (mut real, mut steps) = (PathBuf::new(), path.components());
             while let Some(step) = steps.next() {
                 if step == Component::ParentDir {
@@ -125,9 +125,10 @@ mod tests {
             fs::create_dir_all(top.join(name)).unwrap();
         }
         std::os::unix::fs::symlink("real", top.join("alias")).unwrap();
-        let wanted = ["alias", "alias/bin", "home", "home/venv", "absent"].map(|it| top.join(it));
+        let requested =
+            ["alias", "alias/bin", "home", "home/venv", "absent"].map(|it| top.join(it));
         let private = [top.join("real/src/course"), top.join("home")];
-        let view = View::leading_to(wanted.into_iter(), &private);
+        let view = View::leading_to(requested.into_iter(), &private);
         assert_eq!(view.roots, ["home/venv", "real/bin", "real/src/other"].map(|it| top.join(it)));
         assert_eq!(view.links, BTreeMap::from([(top.join("alias"), "real".into())]));
     }

@@ -5,13 +5,13 @@ use std::os::unix::fs::MetadataExt;
 
 use super::tree::{self, Process};
 
-/// The later is the surer.
+/// In order of increasing certainty.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wait {
     No,
-    /// It waits for something, and either that is unknown or it has also set a timer.
+    /// It waits for something unknown, or it has also set a timer.
     Perhaps,
-    /// An event loop watches the input and has no timer. Another thread may yet wake it.
+    /// An event loop watches the input and has no timer. Another thread may still wake it.
     Polling,
     Reading,
 }
@@ -32,7 +32,7 @@ pub fn of(processes: &[Process], input: &OwnedFd) -> Wait {
     threads.map(wait).max().unwrap_or(Wait::No)
 }
 
-/// `None` if the kernel will not say.
+/// `None` if the kernel does not report it.
 fn of_thread(thread: i32, pipe: (u64, u64)) -> Option<Wait> {
     let text = tree::read(&format!("/proc/{thread}/syscall"))?;
     let mut words = text.split_whitespace();

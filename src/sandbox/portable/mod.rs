@@ -1,7 +1,7 @@
-//! The cell for systems without a warden: limits, and no isolation.
+//! The sandbox for systems without a supervisor: limits, and no isolation.
 //!
-//! Output goes to files that are read as they grow. Unlike pipes, that needs no
-//! threads on Windows, and keeps the streams in step with each other.
+//! Output goes to files that are read as they grow. Unlike pipes, files need no threads on Windows,
+//! and keep the streams in order with each other.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -16,11 +16,11 @@ use std::time::{Duration, Instant};
 
 use super::launch::{Recorder, Stream, may_come_from_outside};
 use super::scratch::{self, Scratch};
-use super::space::Space;
+use super::space::SpaceMonitor;
 use super::{Answer, Capture, Command, Folder, Launch, Plan, Sandbox, Start, ulimits};
 use crate::model::{End, Limits};
 
-/// With no way to see a blocked read, this long without output or CPU use counts as waiting.
+/// A blocked read is not visible here, so this long without output or CPU use counts as waiting.
 const QUIET: Duration = Duration::from_millis(400);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 
@@ -32,7 +32,7 @@ struct Usage {
 }
 
 impl Usage {
-    fn excess(self, limits: &Limits) -> Option<End> {
+    fn exceeded_limit(self, limits: &Limits) -> Option<End> {
         let memory = (self.memory > limits.memory).then_some(End::MemoryLimit);
         memory.or((self.cpu > limits.cpu).then_some(End::CpuLimit))
     }
@@ -42,18 +42,18 @@ pub fn open(_plan: &Plan) -> io::Result<Box<dyn Sandbox>> {
     let scratch = Scratch::new()?;
     let folder = |name| Folder::create(scratch.path().join(name), None);
     let (work, temp) = (folder("work")?, folder("tmp")?);
-    Ok(Box::new(PortableCell { work, temp, scratch, cluttered: false }))
+    Ok(Box::new(PortableSandbox { work, temp, scratch, uses_much_space: false }))
 }
 
-struct PortableCell {
+struct PortableSandbox {
     work: Folder,
     temp: Folder,
     scratch: Scratch,
-    /// Its files take space that others may need.
-    cluttered: bool,
+    /// Its files use disk space that other sandboxes may need.
+    uses_much_space: bool,
 }
 
-impl PortableCell {
+impl PortableSandbox {
     fn stream_path(&self, stream: Stream) -> PathBuf {
         self.scratch.path().join(["stdout", "stderr", "reply"][stream as usize])
     }
@@ -76,7 +76,7 @@ impl PortableCell {
     }
 }
 
-impl Sandbox for PortableCell {
+impl Sandbox for PortableSandbox {
     fn work(&self) -> &Folder {
         &self.work
     }
@@ -93,28 +93,29 @@ impl Sandbox for PortableCell {
         let files = Stream::ALL.iter().map(|&stream| File::open(self.stream_path(stream)));
         let mut output =
             Output { files: files.collect::<io::Result<_>>()?, recorder: Recorder::new(&launch) };
-        let mut space = Space::watch(self.scratch.path());
+        let mut space = SpaceMonitor::watch(self.scratch.path());
         let (limits, stack) = (launch.limits, launch.conditions.stack);
         let (mut tree, stdin) = os::Tree::spawn(process, &limits, stack)?;
         self.scratch.on_stop(Some(Box::new(tree.stopper())));
-        let watched =
-            typist(stdin).and_then(|keys| watch(&mut tree, keys, &mut output, &mut space, launch));
+        let watched = spawn_input_writer(stdin)
+            .and_then(|input| watch(&mut tree, input, &mut output, &mut space, launch));
         let finished = tree.finish();
         self.scratch.on_stop(None);
         let (forced, (end, usage)) = (watched?, finished?);
         if scratch::stopped() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        output.gather()?;
-        let end = usage.excess(&limits).or(forced).unwrap_or(end);
-        let mut capture = output.recorder.finish(end, usage.cpu);
-        capture.memory = usage.memory;
+        output.read_output()?;
+        let end = usage.exceeded_limit(&limits).or(forced).unwrap_or(end);
+        let Usage { cpu, memory } = usage;
+        let mut capture =
+            output.recorder.finish(Capture { end, cpu, memory, ..Capture::default() });
         if let End::Signal(signal) = capture.end {
             capture.stray_signal = may_come_from_outside(signal).then_some(signal);
         }
-        // The output goes to files, so it is lost if they can't grow.
+        // Output is lost if its files can't grow, so check that a write still works.
         fs::write(self.scratch.path().join("probe"), [1; 8192])?;
-        self.cluttered = space.finish(&mut capture);
+        self.uses_much_space = space.finish(&mut capture);
         ulimits::review(&mut capture, &limits, stack);
         for stream in Stream::ALL {
             let _ = fs::remove_file(self.stream_path(stream));
@@ -123,7 +124,7 @@ impl Sandbox for PortableCell {
     }
 
     fn is_reusable(&self) -> bool {
-        !self.cluttered
+        !self.uses_much_space
     }
 }
 
@@ -133,9 +134,9 @@ struct Output {
 }
 
 impl Output {
-    /// Reads what is new, and says whether there was any. The reply goes first, so that
-    /// all the output from before an announced wait is in hand.
-    fn gather(&mut self) -> io::Result<bool> {
+    /// Reads new output, and returns whether there was any. The reply channel is read first, so
+    /// that all output from before a signalled wait has been read too.
+    fn read_output(&mut self) -> io::Result<bool> {
         let mut buffer = [0; 16 << 10];
         let mut grew = false;
         for stream in Stream::ALL.into_iter().rev() {
@@ -151,24 +152,24 @@ impl Output {
     }
 }
 
-/// Writes to the program from a thread, since it may never read. Dropping the sender ends its input.
-fn typist(mut stdin: ChildStdin) -> io::Result<Sender<Vec<u8>>> {
+/// Writes input from a thread, since the program may never read. Dropping the sender closes it.
+fn spawn_input_writer(mut stdin: ChildStdin) -> io::Result<Sender<Vec<u8>>> {
     let (sender, texts) = mpsc::channel::<Vec<u8>>();
     let write = move || texts.iter().try_for_each(|text| stdin.write_all(&text));
     std::thread::Builder::new().spawn(write)?;
     Ok(sender)
 }
 
-/// Returns when the program has exited, or with the reason why it must be ended.
+/// Returns when the program has exited, or with the reason why it must be killed.
 fn watch(
     tree: &mut os::Tree,
-    keys: Sender<Vec<u8>>,
+    input: Sender<Vec<u8>>,
     output: &mut Output,
-    space: &mut Space,
+    space: &mut SpaceMonitor,
     mut launch: Launch<'_>,
 ) -> io::Result<Option<End>> {
-    let _ = keys.send(launch.stdin.to_vec());
-    let mut keys = launch.partner.is_some().then_some(keys);
+    let _ = input.send(launch.stdin.to_vec());
+    let mut input = launch.partner.is_some().then_some(input);
     let (mut idle, mut quiet, mut cpu) = (Duration::ZERO, Duration::ZERO, Duration::ZERO);
     let mut pause = LONGEST_PAUSE / 32;
     loop {
@@ -177,24 +178,25 @@ fn watch(
             return Ok(None);
         }
         space.sample();
-        let (usage, grew) = (tree.usage(), output.gather()?);
-        // Time counts as idle only while the program makes no progress, so load costs it little.
+        let (usage, grew) = (tree.usage(), output.read_output()?);
+        // Time counts as idle only while the program uses no CPU, so machine load has little
+        // effect.
         let slept = if usage.cpu > cpu { Duration::ZERO } else { before.elapsed() };
         (idle, cpu) = (idle + slept, usage.cpu);
         quiet = if grew || slept.is_zero() { Duration::ZERO } else { quiet + slept };
         pause = (pause * 2).min(LONGEST_PAUSE);
         if output.recorder.overflowed {
             return Ok(Some(End::OutputLimit));
-        } else if let Some(end) = usage.excess(&launch.limits) {
+        } else if let Some(end) = usage.exceeded_limit(&launch.limits) {
             return Ok(Some(end));
         } else if idle + cpu > launch.limits.wall {
             return Ok(Some(End::WallLimit));
         }
-        let waits = output.recorder.announced || quiet > QUIET;
-        if let (true, Some(sender), Some(partner)) = (waits, &keys, launch.partner.as_mut()) {
+        let waits = output.recorder.awaits_input || quiet > QUIET;
+        if let (true, Some(sender), Some(partner)) = (waits, &input, launch.partner.as_mut()) {
             match output.recorder.consult(&mut **partner) {
                 Answer::Type(text) => drop(sender.send(text)),
-                Answer::EndOfInput => keys = None,
+                Answer::EndOfInput => input = None,
                 Answer::Stop => return Ok(Some(End::Stopped)),
             }
             idle = idle.saturating_sub(std::mem::take(&mut quiet));

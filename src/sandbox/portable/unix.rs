@@ -11,7 +11,7 @@ use super::Usage;
 use crate::model::{End, Limits};
 use crate::sandbox::{OPEN_FILES, SCRATCH_BYTES, reaping, ulimits};
 
-/// Whether [`Tree::usage`] knows anything before the program has ended.
+/// Whether [`Tree::usage`] works while the program is running.
 pub const SEES_USAGE: bool = cfg!(target_os = "macos");
 
 pub struct Tree(Pid);
@@ -22,7 +22,7 @@ impl Tree {
         limits: &Limits,
         stack: u64,
     ) -> io::Result<(Self, ChildStdin)> {
-        // The kernel's own limits hold even if Markwell is killed.
+        // The kernel's own limits apply even if Markwell is killed.
         let backstops = [
             (Resource::Cpu, limits.cpu.as_secs() + 2),
             (Resource::Fsize, SCRATCH_BYTES.max(limits.output + 1)),
@@ -33,11 +33,12 @@ impl Tree {
         let restrict = move || {
             backstops.into_iter().for_each(|(resource, most)| ulimits::lower(resource, most));
             ulimits::set_stack(stack);
-            // SAFETY: this installs no handler.
+            // SAFETY: `SIG_DFL` installs no handler.
             unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
             Ok(())
         };
-        // SAFETY: the closure makes system calls and nothing else.
+        // SAFETY: the closure only makes system calls and reads its own copies. It takes no lock
+        // and allocates nothing, so it is safe between `fork` and `exec`.
         unsafe { command.process_group(0).pre_exec(restrict) };
         let mut child = reaping::spawn(&mut command)?;
         let stdin = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
@@ -52,7 +53,7 @@ impl Tree {
         }
     }
 
-    /// The leader is left unreaped, so that its id cannot pass to another group.
+    /// The leader is not reaped yet, so that its id cannot be reused for another group.
     pub fn exits_within(&mut self, pause: Duration) -> io::Result<bool> {
         std::thread::sleep(pause);
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
@@ -68,11 +69,11 @@ impl Tree {
     pub fn usage(&self) -> Usage {
         let mut members = [0 as libc::pid_t; 1024];
         let (group, size) = (self.0.as_raw_nonzero().get(), size_of_val(&members) as i32);
-        // SAFETY: the buffer is as large as the call is told.
+        // SAFETY: `size` is the size of the buffer in bytes.
         unsafe { libc::proc_listpgrppids(group, members.as_mut_ptr().cast(), size) };
         let mut usage = Usage::default();
         for pid in members.into_iter().take_while(|&pid| pid != 0) {
-            // SAFETY: the structure is plain numbers, and is the one that the flavour names.
+            // SAFETY: all zeros is a valid `rusage_info_v2`, which is what `RUSAGE_INFO_V2` writes.
             let info = unsafe {
                 let mut info: libc::rusage_info_v2 = std::mem::zeroed();
                 libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast());
@@ -85,7 +86,7 @@ impl Tree {
         usage
     }
 
-    /// Ends what is left of the tree.
+    /// Kills what is left of the tree.
     pub fn finish(self) -> io::Result<(End, Usage)> {
         self.stopper()();
         let reaped = reaping::reap(self.0.as_raw_nonzero().get(), 0)?;
@@ -100,7 +101,7 @@ fn mach_time(ticks: u64) -> Duration {
         fn mach_timebase_info(ratio: *mut [u32; 2]) -> i32;
     }
     let mut ratio = [1, 1];
-    // SAFETY: the call fills in a numerator and a denominator.
+    // SAFETY: `ratio` has the layout of `mach_timebase_info_data_t`: two `u32` values.
     unsafe { mach_timebase_info(&raw mut ratio) };
     Duration::from_nanos(ticks * u64::from(ratio[0]) / u64::from(ratio[1]))
 }

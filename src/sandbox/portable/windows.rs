@@ -1,4 +1,4 @@
-//! A process tree as a Windows job object, which also dies with Markwell.
+//! A process tree as a Windows job object, which is killed when Markwell exits.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -28,7 +28,7 @@ use windows_sys::Win32::System::Threading::{
 use super::Usage;
 use crate::model::{End, Limits};
 
-/// Whether [`Tree::usage`] knows anything before the program has ended.
+/// Whether [`Tree::usage`] works while the program is running.
 pub const SEES_USAGE: bool = true;
 
 pub struct Tree {
@@ -37,7 +37,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The program starts suspended, so that it can begin nothing outside the job.
+    /// The program starts suspended, so that it cannot start a process outside the job.
     pub fn spawn(
         mut command: Command,
         limits: &Limits,
@@ -46,7 +46,7 @@ impl Tree {
         let job = Arc::new(new_job(limits)?);
         let flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP;
         let mut child = command.creation_flags(flags).spawn()?;
-        // SAFETY: both handles are open.
+        // SAFETY: `job` and `child` keep both handles open.
         let joined =
             unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
         if let Err(error) = succeeded(joined).and_then(|()| resume(child.id())) {
@@ -67,7 +67,7 @@ impl Tree {
 
     pub fn exits_within(&mut self, pause: Duration) -> io::Result<bool> {
         let milliseconds = pause.as_millis().max(1) as u32;
-        // SAFETY: the handle is open.
+        // SAFETY: `self.child` keeps the handle open.
         Ok(unsafe { WaitForSingleObject(self.child.as_raw_handle(), milliseconds) }
             == WAIT_OBJECT_0)
     }
@@ -80,7 +80,7 @@ impl Tree {
         Usage { cpu, memory: limits.PeakJobMemoryUsed as u64 }
     }
 
-    /// Ends what is left of the tree, and waits until it has let go of its files.
+    /// Kills what is left of the tree, and waits until it has closed its files.
     pub fn finish(mut self) -> io::Result<(End, Usage)> {
         self.stopper()();
         let status = self.child.wait()?;
@@ -97,7 +97,8 @@ impl Tree {
     fn query<T: Default>(&self, class: i32) -> T {
         let mut answer = T::default();
         let (job, size) = (self.job.as_raw_handle(), size_of::<T>() as u32);
-        // SAFETY: the buffer is as large as the call is told, and holds plain numbers.
+        // SAFETY: `size` is the size of `answer`. Both callers pass the structure that `class`
+        // names, in which any bytes are valid.
         unsafe {
             QueryInformationJobObject(job, class, (&raw mut answer).cast(), size, null_mut())
         };
@@ -106,8 +107,8 @@ impl Tree {
 }
 
 fn new_job(limits: &Limits) -> io::Result<OwnedHandle> {
-    // SAFETY: both arguments are optional.
-    let job = owned(unsafe { CreateJobObjectW(null(), null()) })?;
+    // SAFETY: both arguments may be null, and the call returns a new handle or null.
+    let job = unsafe { owned(CreateJobObjectW(null(), null())) }?;
     let mut settings = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     settings.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
         | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
@@ -115,11 +116,12 @@ fn new_job(limits: &Limits) -> io::Result<OwnedHandle> {
         | JOB_OBJECT_LIMIT_JOB_MEMORY;
     // A launcher, such as a virtual environment's, is a process too.
     settings.BasicLimitInformation.ActiveProcessLimit = limits.processes.saturating_add(2);
-    // Room above the limit lets a program be seen to pass it, rather than crash just below.
+    // The margin lets a program be measured above the limit, instead of crashing just below it.
     settings.JobMemoryLimit =
         usize::try_from(limits.memory.saturating_mul(2)).unwrap_or(usize::MAX);
     let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&settings) as u32);
-    // SAFETY: the structure is the one that the class names.
+    // SAFETY: the handle is open, and `settings` is the structure of `size` bytes that `class`
+    // names.
     succeeded(unsafe {
         SetInformationJobObject(job.as_raw_handle(), class, (&raw const settings).cast(), size)
     })?;
@@ -130,7 +132,7 @@ fn new_job(limits: &Limits) -> io::Result<OwnedHandle> {
 fn resume(process: u32) -> io::Result<()> {
     let size = size_of::<THREADENTRY32>() as u32;
     let mut entry = THREADENTRY32 { dwSize: size, ..THREADENTRY32::default() };
-    // SAFETY: every handle is checked before use, and `entry` states its own size.
+    // SAFETY: `owned` gets only new handles and checks them, and `entry.dwSize` is its size.
     unsafe {
         let snapshot = owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
         succeeded(Thread32First(snapshot.as_raw_handle(), &raw mut entry))?;
@@ -142,9 +144,12 @@ fn resume(process: u32) -> io::Result<()> {
     }
 }
 
-fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
+/// # Safety
+///
+/// `handle` must be null, invalid, or an open handle that nothing else owns.
+unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
     succeeded(i32::from(!handle.is_null() && handle != INVALID_HANDLE_VALUE))?;
-    // SAFETY: the handle is new and valid, and nothing else owns it.
+    // SAFETY: the handle is neither null nor invalid, so by the contract it is open and unowned.
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
 }
 

@@ -1,4 +1,4 @@
-//! Reads the arguments of a system call from the thread that waits in it.
+//! The thread that waits in a system call: its arguments, and the decision that it gets.
 
 use std::ffi::{CStr, OsStr};
 use std::fs::{self, File};
@@ -13,12 +13,24 @@ use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open}
 
 use super::super::confine::Confinement;
 use super::super::tree;
+use crate::model::Refusal;
+
+pub enum Decision {
+    /// The kernel carries out the call.
+    Allow,
+    Return(i64),
+    /// The call returns this file, which is closed on `exec` if the flag is set.
+    ReturnFile(OwnedFd, bool),
+    /// The call fails with this `errno`.
+    Refuse(Refusal, i32),
+    Postpone,
+}
 
 /// A thread's id.
 #[derive(Clone, Copy)]
 pub struct Caller(pub i32);
 
-/// A file in the cell's own folders. It stays that file, whatever happens to its name.
+/// An open file in the sandbox's own folders. Renaming or replacing its path does not change it.
 pub struct OwnFile(OwnedFd);
 
 impl OwnFile {
@@ -40,10 +52,10 @@ impl Caller {
         Ok(OsStr::from_bytes(name.to_bytes()).into())
     }
 
-    /// The file that a descriptor, a path or both name, unless it lies outside the cell's folders.
+    /// The file that a descriptor, a path or both name, unless it is outside the sandbox's folders.
     pub fn own_file(
         self,
-        cell: &Confinement,
+        sandbox: &Confinement,
         descriptor: i32,
         name: Option<&Path>,
         flags: OFlags,
@@ -56,7 +68,7 @@ impl Caller {
         let flags = flags | OFlags::PATH | OFlags::CLOEXEC;
         let file = OwnFile(rustix::fs::open(&path, flags, Mode::empty())?);
         let real = fs::read_link(file.path())?;
-        Ok((real.starts_with(&cell.work) || real.starts_with(&cell.temp)).then_some(file))
+        Ok((real.starts_with(&sandbox.work) || real.starts_with(&sandbox.temp)).then_some(file))
     }
 
     /// A copy of one of its descriptors. Old kernels and some containers don't allow this.

@@ -1,7 +1,8 @@
-//! The calls on files that the warden makes for a program at a level without namespaces.
+//! The calls on files that the supervisor makes for a program at a level without namespaces.
 //!
-//! Landlock does not govern modes and times, and it can't give a program its own `/tmp`,
-//! `/dev/shm` or `/etc/passwd`, as namespaces do. A call that is let through still meets Landlock.
+//! Landlock does not control modes and times, and it can't give a program its own `/tmp`,
+//! `/dev/shm` or `/etc/passwd`, as namespaces do. Landlock still checks every call that is allowed
+//! here.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
@@ -15,64 +16,66 @@ use rustix::fs::{AtFlags, CWD, MemfdFlags, Mode, OFlags, Timespec, Timestamps};
 
 use super::super::confine::Confinement;
 use super::super::{identity, mounts};
-use super::Ruling;
-use super::caller::Caller;
+use super::caller::{Caller, Decision};
 use crate::model::Refusal;
 use crate::sandbox::Level;
 
-pub fn rule(
-    cell: &Confinement,
+pub fn decide(
+    sandbox: &Confinement,
     caller: Caller,
     number: c_long,
-    words: [u64; 6],
+    args: [u64; 6],
     refused: &mut BTreeSet<Refusal>,
-) -> io::Result<Ruling> {
-    let (number, [folder, name, third, fourth]) = modern(number, words);
+) -> io::Result<Decision> {
+    let (number, [folder, name, third, fourth]) = at_form(number, args);
     let folder = folder as i32;
     // A path that can't be read is left to the kernel.
     let mut private = |address, writes: bool| {
-        let path = caller.path(address).ok().filter(|path| !cell.temp.starts_with(path))?;
-        refused.extend((writes && cell.level == Level::Landlock).then(|| in_tmp(&path)).flatten());
-        private_path(cell, &path)
+        let path = caller.path(address).ok().filter(|path| !sandbox.temp.starts_with(path))?;
+        refused
+            .extend((writes && sandbox.level == Level::Landlock).then(|| in_tmp(&path)).flatten());
+        private_path(sandbox, &path)
     };
-    let done = |result: io::Result<()>| result.map(|()| Ruling::Done(0));
+    let done = |result: io::Result<()>| result.map(|()| Decision::Return(0));
     match number {
-        libc::SYS_fchmod => chmod(cell, caller, folder, None, name),
-        libc::SYS_fchmodat => chmod(cell, caller, folder, Some(&caller.path(name)?), third),
-        libc::SYS_utimensat => set_times(cell, caller, folder, [name, third, fourth]),
+        libc::SYS_fchmod => chmod(sandbox, caller, folder, None, name),
+        libc::SYS_fchmodat => chmod(sandbox, caller, folder, Some(&caller.path(name)?), third),
+        libc::SYS_utimensat => set_times(sandbox, caller, folder, [name, third, fourth]),
         libc::SYS_openat => {
             let flags = OFlags::from_bits_truncate(third as u32);
             let creates = flags.contains(OFlags::CREATE);
             let file = if flags.contains(OFlags::TMPFILE) {
-                // C's `tmpfile` always asks for a nameless file in `/tmp`.
-                open(cell, &cell.temp, flags, 0o600)?
+                // C's `tmpfile` always asks for an unnamed file in `/tmp`.
+                open(sandbox, &sandbox.temp, flags, 0o600)?
             } else if let Some(path) = private(name, creates).filter(|it| creates || it.exists()) {
-                open(cell, &path, flags | OFlags::NOFOLLOW, fourth as u32)?
-            } else if let Some(text) = caller.path(name).ok().and_then(|it| stand_in(cell, &it)) {
-                holding(&text)?
+                open(sandbox, &path, flags | OFlags::NOFOLLOW, fourth as u32)?
+            } else if let Some(text) =
+                caller.path(name).ok().and_then(|it| virtual_etc_file(sandbox, &it))
+            {
+                sealed_file(&text)?
             } else {
-                return Ok(Ruling::LetThrough);
+                return Ok(Decision::Allow);
             };
-            Ok(Ruling::Give(file, flags.contains(OFlags::CLOEXEC)))
+            Ok(Decision::ReturnFile(file, flags.contains(OFlags::CLOEXEC)))
         }
         libc::SYS_unlinkat => match private(name, false) {
             Some(path) => done(fs::remove_file(path)),
-            None => Ok(Ruling::LetThrough),
+            None => Ok(Decision::Allow),
         },
         libc::SYS_linkat => match private(name, false).zip(private(fourth, true)) {
             Some((from, to)) => done(fs::hard_link(from, to)),
-            None => Ok(Ruling::LetThrough),
+            None => Ok(Decision::Allow),
         },
         _ => {
-            // These make a folder or a pipe, which is only noted.
+            // These create a folder or a pipe. That is recorded, but not redirected.
             private(name, true);
-            Ok(Ruling::LetThrough)
+            Ok(Decision::Allow)
         }
     }
 }
 
-/// A call in the form that takes a folder's descriptor first.
-fn modern(number: c_long, [a, b, c, d, ..]: [u64; 6]) -> (c_long, [u64; 4]) {
+/// Converts an older call to its `*at` form, which takes a folder's descriptor first.
+fn at_form(number: c_long, [a, b, c, d, ..]: [u64; 6]) -> (c_long, [u64; 4]) {
     #[cfg(target_arch = "x86_64")]
     let here = libc::AT_FDCWD as u64;
     #[cfg(target_arch = "x86_64")]
@@ -88,42 +91,42 @@ fn modern(number: c_long, [a, b, c, d, ..]: [u64; 6]) -> (c_long, [u64; 4]) {
 }
 
 /// Where a file directly in `/dev/shm` or `/tmp` is kept instead.
-fn private_path(cell: &Confinement, path: &Path) -> Option<PathBuf> {
+fn private_path(sandbox: &Confinement, path: &Path) -> Option<PathBuf> {
     let folder = path.parent()?.to_str()?;
-    let closed = folder == mounts::TEMP && cell.level == Level::Landlock;
+    let closed = folder == mounts::TEMP && sandbox.level == Level::Landlock;
     let shared = closed || folder == mounts::SHARED_MEMORY;
-    shared.then_some(cell.temp.join(path.file_name()?))
+    shared.then_some(sandbox.temp.join(path.file_name()?))
 }
 
 /// Only opening and removing are redirected, so a program that uses `/tmp` may still fail.
 pub fn in_tmp(path: &Path) -> Option<Refusal> {
-    // Every JVM tries to make such a folder, and does without.
+    // Every JVM tries to create such a folder, and works without it.
     let optional = path.file_name()?.as_encoded_bytes().starts_with(b"hsperfdata_");
     (path.parent()? == Path::new(mounts::TEMP) && !optional)
         .then(|| Refusal::AtThisLevel("full use of /tmp (and not $TMPDIR)".into()))
 }
 
-/// Opens a regular file. The warden must never block, as it would on a named pipe.
-fn open(cell: &Confinement, path: &Path, flags: OFlags, mode: u32) -> io::Result<OwnedFd> {
+/// Opens a regular file. The supervisor must never block, as it would on a named pipe.
+fn open(sandbox: &Confinement, path: &Path, flags: OFlags, mode: u32) -> io::Result<OwnedFd> {
     let ours = (flags - OFlags::PATH) | OFlags::CLOEXEC | OFlags::NONBLOCK;
     let file = File::from(rustix::fs::open(path, ours, Mode::from(mode & 0o777))?);
     if !file.metadata()?.is_file() {
         return Err(io::Error::from_raw_os_error(libc::EACCES));
     }
     rustix::fs::fcntl_setfl(&file, flags & (OFlags::APPEND | OFlags::NONBLOCK))?;
-    fchown(&file, cell.owner, cell.owner)?;
+    fchown(&file, sandbox.owner, sandbox.owner)?;
     Ok(file.into())
 }
 
 /// The text of a file such as `/etc/passwd`, as the program would see it with namespaces.
-fn stand_in(cell: &Confinement, path: &Path) -> Option<String> {
+fn virtual_etc_file(sandbox: &Confinement, path: &Path) -> Option<String> {
     let name = path.strip_prefix("/etc").ok().filter(|it| it.iter().count() == 1)?;
-    let files = identity::files_of_etc(cell.owner, &cell.temp);
+    let files = identity::files_of_etc(sandbox.owner, &sandbox.temp);
     files.into_iter().find(|(file, _)| name == Path::new(file)).map(|(_, text)| text)
 }
 
-/// A sealed file, since its memory is charged to nobody.
-fn holding(text: &str) -> io::Result<OwnedFd> {
+/// An in-memory file. It is sealed, because its memory counts against no limit.
+fn sealed_file(text: &str) -> io::Result<OwnedFd> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     let mut file = File::from(rustix::fs::memfd_create("etc", flags)?);
     file.write_all(text.as_bytes())?;
@@ -133,26 +136,26 @@ fn holding(text: &str) -> io::Result<OwnedFd> {
 }
 
 fn chmod(
-    cell: &Confinement,
+    sandbox: &Confinement,
     caller: Caller,
     descriptor: i32,
     name: Option<&Path>,
     mode: u64,
-) -> io::Result<Ruling> {
-    let Some(file) = caller.own_file(cell, descriptor, name, OFlags::empty())? else {
-        return Ok(Ruling::Refuse(Refusal::OutsideFolder, EPERM));
+) -> io::Result<Decision> {
+    let Some(file) = caller.own_file(sandbox, descriptor, name, OFlags::empty())? else {
+        return Ok(Decision::Refuse(Refusal::OutsideFolder, EPERM));
     };
     fs::set_permissions(file.path(), Permissions::from_mode(mode as u32 & 0o777))?;
-    Ok(Ruling::Done(0))
+    Ok(Decision::Return(0))
 }
 
 /// For a file that is not the program's own, this succeeds and does nothing.
 fn set_times(
-    cell: &Confinement,
+    sandbox: &Confinement,
     caller: Caller,
     descriptor: i32,
     [name, times, flags]: [u64; 3],
-) -> io::Result<Ruling> {
+) -> io::Result<Decision> {
     let name = (name != 0).then(|| caller.path(name)).transpose()?;
     let follows = flags as i32 & libc::AT_SYMLINK_NOFOLLOW == 0;
     let flags = if follows { OFlags::empty() } else { OFlags::NOFOLLOW };
@@ -165,9 +168,9 @@ fn set_times(
         last_access: Timespec { tv_sec: a, tv_nsec: b },
         last_modification: Timespec { tv_sec: c, tv_nsec: d },
     };
-    if let Some(file) = caller.own_file(cell, descriptor, name.as_deref(), flags)? {
-        // The path leads to the very file that is held, even if that is a link.
+    if let Some(file) = caller.own_file(sandbox, descriptor, name.as_deref(), flags)? {
+        // The path names exactly the open file, even if that is a link.
         rustix::fs::utimensat(CWD, file.path(), &times, AtFlags::empty())?;
     }
-    Ok(Ruling::Done(0))
+    Ok(Decision::Return(0))
 }

@@ -1,7 +1,7 @@
-//! Unix sockets without namespaces: a program reaches those in its own folders, and no other.
+//! Unix sockets without namespaces: a program can reach only those in its own folders.
 //!
 //! Landlock decides where a socket's file may be made, but not which ones may be connected to.
-//! Abstract names are common to the whole machine, so a program gets none.
+//! Abstract names are shared by the whole machine, so they are refused.
 
 use std::ffi::OsStr;
 use std::io;
@@ -15,58 +15,58 @@ use rustix::io::Errno;
 use rustix::net::{self, SocketAddrUnix};
 
 use super::super::confine::Confinement;
-use super::caller::Caller;
-use super::{Ruling, files};
+use super::caller::{Caller, Decision};
+use super::files;
 use crate::model::Refusal;
 
-fn unsupported(what: &str) -> Ruling {
-    Ruling::Refuse(Refusal::AtThisLevel(what.to_owned()), EACCES)
+fn unsupported(what: &str) -> Decision {
+    Decision::Refuse(Refusal::AtThisLevel(what.to_owned()), EACCES)
 }
 
-fn abstract_name() -> Ruling {
+fn abstract_name() -> Decision {
     unsupported("a Unix socket with an abstract name")
 }
 
-/// This only notes why the call would fail. [`listen`] does the check that counts.
-pub fn bind(cell: &Confinement, caller: Caller, words: [u64; 6]) -> io::Result<Ruling> {
-    let Some(path) = address(caller, words)? else { return Ok(abstract_name()) };
-    let refusal = files::in_tmp(&path).filter(|_| !path.starts_with(&cell.temp));
-    Ok(refusal.map_or(Ruling::LetThrough, |what| Ruling::Refuse(what, EACCES)))
+/// This only records why the call would fail. [`listen`] does the security check.
+pub fn bind(sandbox: &Confinement, caller: Caller, args: [u64; 6]) -> io::Result<Decision> {
+    let Some(path) = address(caller, args)? else { return Ok(abstract_name()) };
+    let refusal = files::in_tmp(&path).filter(|_| !path.starts_with(&sandbox.temp));
+    Ok(refusal.map_or(Decision::Allow, |what| Decision::Refuse(what, EACCES)))
 }
 
-pub fn listen(caller: Caller, words: [u64; 6]) -> io::Result<Ruling> {
-    with_socket(caller, words, |socket| {
+pub fn listen(caller: Caller, args: [u64; 6]) -> io::Result<Decision> {
+    with_socket(caller, args, |socket| {
         if SocketAddrUnix::try_from(net::getsockname(&socket)?)?.abstract_name().is_some() {
             return Ok(abstract_name());
         }
-        net::listen(&socket, words[1] as i32)?;
-        Ok(Ruling::Done(0))
+        net::listen(&socket, args[1] as i32)?;
+        Ok(Decision::Return(0))
     })
 }
 
-pub fn connect(cell: &Confinement, caller: Caller, words: [u64; 6]) -> io::Result<Ruling> {
-    let Some(path) = address(caller, words)? else { return Ok(abstract_name()) };
+pub fn connect(sandbox: &Confinement, caller: Caller, args: [u64; 6]) -> io::Result<Decision> {
+    let Some(path) = address(caller, args)? else { return Ok(abstract_name()) };
     // With namespaces, the machine's sockets don't exist. The C library asks for some.
-    let file = caller.own_file(cell, libc::AT_FDCWD, Some(&path), OFlags::empty())?;
+    let file = caller.own_file(sandbox, libc::AT_FDCWD, Some(&path), OFlags::empty())?;
     let target = file.ok_or(Errno::NOENT)?;
-    with_socket(caller, words, |socket| {
+    with_socket(caller, args, |socket| {
         let flags = fcntl_getfl(&socket)?;
         fcntl_setfl(&socket, flags | OFlags::NONBLOCK)?;
         let connected = net::connect(&socket, &SocketAddrUnix::new(target.path())?);
         fcntl_setfl(&socket, flags)?;
         match connected {
-            Err(Errno::AGAIN) if !flags.contains(OFlags::NONBLOCK) => Ok(Ruling::Postpone),
-            result => Ok(result.map(|()| Ruling::Done(0))?),
+            Err(Errno::AGAIN) if !flags.contains(OFlags::NONBLOCK) => Ok(Decision::Postpone),
+            result => Ok(result.map(|()| Decision::Return(0))?),
         }
     })
 }
 
 fn with_socket(
     caller: Caller,
-    words: [u64; 6],
-    act: impl FnOnce(OwnedFd) -> io::Result<Ruling>,
-) -> io::Result<Ruling> {
-    match caller.descriptor(words[0] as i32) {
+    args: [u64; 6],
+    act: impl FnOnce(OwnedFd) -> io::Result<Decision>,
+) -> io::Result<Decision> {
+    match caller.descriptor(args[0] as i32) {
         Ok(socket) => act(socket),
         Err(error) if error.raw_os_error() == Some(libc::EBADF) => Err(error),
         Err(_) => Ok(unsupported("a named Unix socket")),

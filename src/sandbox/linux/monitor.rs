@@ -1,7 +1,7 @@
-//! The warden's side of one run: it measures the program until it ends or must be ended.
+//! The supervisor's side of one run: it measures the program until it ends or must be killed.
 //!
-//! Wall time is charged as CPU time plus the time for which the whole program slept of its
-//! own accord. Waiting for a core, a disk or Markwell is free, so load cannot move a verdict.
+//! Wall time is counted as CPU time plus the time for which the whole program chose to sleep.
+//! Waiting for a core, a disk or Markwell is not counted, so load cannot change a verdict.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -10,115 +10,119 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::ioctl_fionread;
 
-use super::broker::Notes;
+use super::broker::CallNotes;
 use super::confine::Confinement;
 use super::memory;
 use super::server::Server;
+use super::sys;
 use super::tree::{self, Process};
 use super::waiting::{self, Wait};
-use super::wire::{self, Event, Line, Order, Report};
-use crate::model::{End, Limits, Permission, Refusal};
+use super::wire::{self, Channel, Event, Instruction};
+use crate::model::{End, Interference, Limits, Permission, Refusal};
 use crate::sandbox::launch::may_come_from_outside;
 use crate::sandbox::reaping::{self, Reaped};
-use crate::sandbox::{SCRATCH_BYTES, SCRATCH_FILES, folder};
+use crate::sandbox::{Capture, SCRATCH_BYTES, SCRATCH_FILES, folder};
 
-/// The time between two looks at a program. Most have ended before the first.
+/// The time between two samples of a program. Most programs end before the first.
 const TICK: Duration = Duration::from_millis(10);
-/// The first such time after each turn of a dialogue. It doubles up to a tick.
+/// The first interval after each turn of a dialogue. It doubles until it reaches [`TICK`].
 const SHORTEST_TICK: Duration = Duration::from_micros(200);
-/// After this long asleep, a program's core goes to another.
-const NAP: Duration = Duration::from_millis(30);
-/// After this long asleep, a program that may be waiting for input is taken to be.
+/// After this long asleep, a program releases its core.
+const RELEASE_CORE_AFTER: Duration = Duration::from_millis(30);
+/// After this long asleep, a program that may be waiting for input is assumed to be.
 const QUIET: Duration = Duration::from_millis(400);
 
-/// Runs a program on the server, and leaves none of its processes.
+/// Runs a program on the server, and kills all of its processes afterwards.
 pub fn run(
-    line: &Line,
-    cell: &Confinement,
+    channel: &Channel,
+    sandbox: &Confinement,
     server: &Server,
     limits: Limits,
     dialogue: bool,
     descriptors: &[OwnedFd],
 ) -> io::Result<Event> {
-    let [_, input, outputs @ ..] = descriptors else { return Err(wire::out_of_turn()) };
+    let [_, input, outputs @ ..] = descriptors else { return Err(wire::bad_message()) };
     server.launch(descriptors)?;
     let now = Instant::now();
-    let mut notes = Notes::default();
-    notes.most_processes = cell.brokered_processes(server.bounds);
-    let mut watch = Watch {
-        cell,
+    let mut notes = CallNotes::default();
+    notes.max_processes = sandbox.brokered_processes(server.bounds);
+    let mut monitor = Monitor {
+        sandbox,
         server,
         limits,
         dialogue,
         input,
         outputs,
         started: now,
-        looked: now,
-        looks: 0,
+        last_sample: now,
+        samples: 0,
         tick: TICK,
         slept: Duration::ZERO,
         quiet: Duration::ZERO,
-        napped: false,
+        released_core: false,
         turn: None,
         orphans: Vec::new(),
         forced: None,
         stopped: false,
         notes,
     };
-    watch.until_report(line)?;
-    watch.conclude()
+    monitor.until_report(channel)?;
+    monitor.finish()
 }
 
-struct Watch<'a> {
-    cell: &'a Confinement,
+struct Monitor<'a> {
+    sandbox: &'a Confinement,
     server: &'a Server,
     limits: Limits,
     dialogue: bool,
     input: &'a OwnedFd,
     outputs: &'a [OwnedFd],
     started: Instant,
-    looked: Instant,
-    looks: u32,
+    last_sample: Instant,
+    samples: u32,
     tick: Duration,
-    /// All the sleep that is charged, and the part of it since the program last stirred.
+    /// All the sleep that counts as wall time, and the time since the program was last active.
     slept: Duration,
     quiet: Duration,
-    napped: bool,
-    /// The turn of the dialogue whose end Markwell waits to hear of.
+    released_core: bool,
+    /// The turn of the dialogue for which Markwell awaits [`Event::Waiting`].
     turn: Option<u64>,
     /// Processes that outlived their parents, and so were reaped here.
     orphans: Vec<Reaped>,
     forced: Option<End>,
     /// Whether a process was stopped by a signal when the program ran out of wall time.
     stopped: bool,
-    notes: Notes,
+    notes: CallNotes,
 }
 
-impl Watch<'_> {
-    fn until_report(&mut self, line: &Line) -> io::Result<()> {
+impl Monitor<'_> {
+    fn until_report(&mut self, channel: &Channel) -> io::Result<()> {
         loop {
             let listener = self.server.broker.as_ref().map(|broker| &broker.0);
-            let sources = [&self.server.line.0, &line.0].into_iter().chain(listener);
+            let sources = [&self.server.channel.0, &channel.0].into_iter().chain(listener);
             let mut watched: Vec<_> = sources.map(|it| PollFd::new(it, PollFlags::IN)).collect();
-            wire::wait_for(&mut watched, Some(self.tick.saturating_sub(self.looked.elapsed())))?;
+            sys::wait_for(
+                &mut watched,
+                Some(self.tick.saturating_sub(self.last_sample.elapsed())),
+            )?;
             let ready = |index: usize| !watched[index].revents().is_empty();
             if ready(0) {
                 return Ok(());
             }
             if ready(1) {
-                match line.receive()? {
-                    (Order::Listen(turn), _) => {
+                match channel.receive()? {
+                    (Instruction::Listen(turn), _) => {
                         (self.turn, self.quiet) = (Some(turn), Duration::ZERO);
-                        (self.tick, self.looked) = (SHORTEST_TICK, Instant::now());
+                        (self.tick, self.last_sample) = (SHORTEST_TICK, Instant::now());
                     }
                     _ => self.force(End::Stopped),
                 }
             }
             if let Some(broker) = self.server.broker.as_ref().filter(|_| ready(2)) {
-                broker.answer(self.cell, self.server.pid, &mut self.notes);
+                broker.answer(self.sandbox, self.server.pid, &mut self.notes);
             }
-            if self.looked.elapsed() >= self.tick {
-                self.look(line)?;
+            if self.last_sample.elapsed() >= self.tick {
+                self.sample(channel)?;
             }
         }
     }
@@ -128,10 +132,10 @@ impl Watch<'_> {
         tree::kill(&tree::programs(Some(self.server.pid)));
     }
 
-    fn look(&mut self, line: &Line) -> io::Result<()> {
-        // A longer gap means that the machine itself stood still.
-        let gap = self.looked.elapsed().min(Duration::from_secs(1));
-        (self.looked, self.looks) = (Instant::now(), self.looks + 1);
+    fn sample(&mut self, channel: &Channel) -> io::Result<()> {
+        // A longer gap means that the machine itself was paused.
+        let gap = self.last_sample.elapsed().min(Duration::from_secs(1));
+        (self.last_sample, self.samples) = (Instant::now(), self.samples + 1);
         self.tick = (self.tick * 2).min(TICK);
         self.orphans.extend(std::iter::from_fn(|| reaping::reap(-1, libc::WNOHANG).ok()?));
         tree::resume(self.server.pid);
@@ -141,22 +145,23 @@ impl Watch<'_> {
         let cpu: Duration = live.chain(self.orphans.iter().map(|orphan| orphan.cpu)).sum();
         let mut asleep = processes.iter().any(|it| !it.dead) && !processes.iter().any(|it| it.busy);
         if let Some(broker) = &self.server.broker {
-            asleep &= !broker.is_asked();
-            broker.retry_postponed(self.cell, self.server.pid, &mut self.notes);
+            asleep &= !broker.has_pending_call();
+            broker.retry_postponed(self.sandbox, self.server.pid, &mut self.notes);
         }
         self.quiet = if asleep { self.quiet + gap } else { Duration::ZERO };
         let wants_input = drained && self.wants_input(&processes, asleep);
         if let Some(turn) = self.turn.take_if(|_| wants_input) {
-            line.send(&Event::Waiting(turn), &[])?;
+            channel.send(&Event::Waiting(turn), &[])?;
         }
         let unread = self.outputs.iter().any(|pipe| ioctl_fionread(pipe).is_ok_and(|n| n > 0));
         if asleep && !wants_input && !unread {
             self.slept += gap;
-            if self.quiet > NAP && !std::mem::replace(&mut self.napped, true) {
-                line.send(&Event::Asleep, &[])?;
+            if self.quiet > RELEASE_CORE_AFTER && !std::mem::replace(&mut self.released_core, true)
+            {
+                channel.send(&Event::Asleep, &[])?;
             }
         }
-        if let Some(end) = self.forced.or_else(|| self.excess(&processes, cpu)) {
+        if let Some(end) = self.forced.or_else(|| self.exceeded_limit(&processes, cpu)) {
             self.force(end);
         } else if self.started.elapsed() > self.limits.wall * 20 + Duration::from_secs(120) {
             return Err(io::Error::other("the machine gave it too little time; grade again"));
@@ -167,8 +172,8 @@ impl Watch<'_> {
     /// Whether the program waits for input that Markwell has yet to write.
     fn wants_input(&self, processes: &[Process], asleep: bool) -> bool {
         let mut state = [PollFd::new(self.input, PollFlags::IN)];
-        let _ = wire::wait_for(&mut state, Some(Duration::ZERO));
-        // Anything to report is either input or its end.
+        let _ = sys::wait_for(&mut state, Some(Duration::ZERO));
+        // Any event means that there is input, or that the input is closed.
         if !state[0].revents().is_empty() {
             return false;
         }
@@ -180,38 +185,40 @@ impl Watch<'_> {
         }
     }
 
-    fn excess(&mut self, processes: &[Process], cpu: Duration) -> Option<End> {
+    fn exceeded_limit(&mut self, processes: &[Process], cpu: Duration) -> Option<End> {
         let Limits { memory, processes: most, .. } = self.limits;
-        let has_ipc = self.cell.allow.contains(&Permission::Ipc);
+        let has_ipc = self.sandbox.allow.contains(&Permission::Ipc);
         if cpu > self.limits.cpu {
             Some(End::CpuLimit)
-        } else if memory::exceeds(processes, memory) || (has_ipc && memory::in_ipc_objects() > memory) {
+        } else if memory::exceeds(processes, memory)
+            || (has_ipc && memory::in_ipc_objects() > memory)
+        {
             Some(End::MemoryLimit)
         } else if (self.slept + cpu).min(self.started.elapsed()) > self.limits.wall {
             self.stopped = processes.iter().any(|process| process.stopped);
             Some(End::WallLimit)
-        } else if tree::tasks(processes) > most && !self.cell.counts_processes() {
+        } else if tree::tasks(processes) > most && !self.sandbox.counts_processes() {
             self.notes.refused.insert(Refusal::Processes(most));
             Some(End::Signal(libc::SIGKILL))
         } else {
-            (self.looks.is_multiple_of(4) && self.fills_disk()).then_some(End::OutputLimit)
+            (self.samples.is_multiple_of(4) && self.fills_disk()).then_some(End::OutputLimit)
         }
     }
 
     /// With namespaces, the scratch space is a file system that cannot grow too large.
     fn fills_disk(&self) -> bool {
-        let folders = [&self.cell.work, &self.cell.temp];
+        let folders = [&self.sandbox.work, &self.sandbox.temp];
         let sizes = || folders.into_iter().flat_map(|it| folder::regular_files(it)).map(|it| it.1);
-        !self.cell.level.has_namespaces()
+        !self.sandbox.level.has_namespaces()
             && (sizes().sum::<u64>() > SCRATCH_BYTES || sizes().count() > SCRATCH_FILES)
     }
 
-    fn conclude(mut self) -> io::Result<Event> {
+    fn finish(mut self) -> io::Result<Event> {
         let report = self.server.report();
-        self.orphans.extend(tree::sweep(report.is_ok().then_some(self.server.pid)));
+        self.orphans.extend(tree::kill_and_reap(report.is_ok().then_some(self.server.pid)));
         let leader = match report {
             Ok(Ok(leader)) => leader,
-            Ok(Err(number)) => return Ok(Event::Refused(number)),
+            Ok(Err(number)) => return Ok(Event::StartFailed(number)),
             Err(_) => return Err(io::Error::other("its parent process was killed; grade again")),
         };
         let all = || self.orphans.iter().chain([&leader]);
@@ -231,9 +238,11 @@ impl Watch<'_> {
         };
         let stopping = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
         let same = |a, b| a == b || (stopping.contains(&a) && stopping.contains(&b));
-        let Notes { refused, signals, .. } = self.notes;
+        let CallNotes { refused, signals, .. } = self.notes;
         let stray_signal = signal.filter(|&it| !signals.iter().any(|&sent| same(sent, it)));
         let (sent_signals, supervised) = (!signals.is_empty(), self.server.broker.is_some());
-        Ok(Event::Ended(Report { end, cpu, memory, refused, stray_signal, sent_signals, supervised }))
+        let interference = Interference { refused, ..Interference::default() };
+        let measured = Capture { end, cpu, memory, interference, ..Capture::default() };
+        Ok(Event::Ended(Box::new(Capture { stray_signal, sent_signals, supervised, ..measured })))
     }
 }
