@@ -37,7 +37,7 @@ impl Mutant {
         (one_line(&self.original[start..end]), one_line(&self.mutated(start..end)))
     }
 
-    /// Goes by text and not by line number, so that an entry outlives edits elsewhere.
+    /// Compares text and not line numbers, so that an entry still matches after other edits.
     pub fn is(&self, entry: &Harmless) -> bool {
         entry.file == self.file
             && (entry.function.is_none() || entry.function == self.function)

@@ -1,53 +1,44 @@
-//! Reads the text of what students write in editors and word processors.
+//! Extracts the text of plain text files, PDFs and word processor documents.
 //!
-//! A file's first bytes decide its kind, since names mislead. What can't be read is an
-//! error and never empty text, so that it goes to a person and is not marked as blank.
+//! The format is detected from a file's first bytes, since extensions can be wrong. An unreadable
+//! file is an error and never empty text, so that it gets manual review and is not marked as blank.
 
+mod error;
 mod office;
 mod pdf;
 mod rtf;
 
+pub use error::DocumentError;
 pub use pdf::helper;
 
 use crate::encoding;
+use error::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
 
-const MAX_FILE_BYTES: usize = 64 << 20;
-const MAX_TEXT_BYTES: usize = 8 << 20;
-
-/// The text of a document, with a line feed after each line, or why it can't be read.
-/// The reason reads on from "can't be read: ".
-pub fn text(name: &str, bytes: &[u8]) -> Result<String, String> {
+/// The text of a document, with a line feed after each line.
+pub fn text(name: &str, bytes: &[u8]) -> Result<String, DocumentError> {
     if bytes.len() > MAX_FILE_BYTES {
-        return Err("it is larger than 64 MiB".to_owned());
+        return Err(DocumentError::TooLarge);
     }
     let named =
         |endings: &[&str]| endings.iter().any(|ending| name.to_lowercase().ends_with(ending));
-    // A PDF may have other bytes before its mark.
+    // A PDF may have other bytes before its signature.
     let is_pdf = bytes.starts_with(b"%PDF-")
         || (named(&[".pdf"]) && bytes.windows(5).take(1024).any(|mark| mark == b"%PDF-"));
     let text = match bytes {
         _ if is_pdf => tidy(&pdf::text(bytes)?),
         [b'P', b'K', 3, 4, ..] => tidy(&office::text(bytes)?),
         [b'{', b'\\', b'r', b't', b'f', ..] => tidy(&rtf::text(bytes)?),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            return Err("it is in Word's old format, or needs a password".to_owned());
-        }
-        _ if named(&[".pdf", ".docx", ".odt"]) => {
-            return Err("it is damaged, or is not what its name says".to_owned());
-        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => return Err(DocumentError::OldWordFormat),
+        _ if named(&[".pdf", ".docx", ".odt"]) => return Err(DocumentError::WrongExtension),
         _ => encoding::guess(bytes).replace("\r\n", "\n").replace('\r', "\n"),
     };
     if text.len() > MAX_TEXT_BYTES {
-        return Err(too_long());
+        return Err(DocumentError::TooMuchText);
     }
-    if is_gibberish(&text) { Err("it holds no readable text".to_owned()) } else { Ok(text) }
+    if is_gibberish(&text) { Err(DocumentError::NotText) } else { Ok(text) }
 }
 
-fn too_long() -> String {
-    "it holds more than 8 MiB of text".to_owned()
-}
-
-/// Undoes typesetting that would hide a word from a search.
+/// Removes ligatures and special spaces that would hide a word from a search.
 fn tidy(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for c in text.chars() {
@@ -96,13 +87,11 @@ mod tests {
     }
 
     #[test]
-    fn what_is_not_text_is_an_error_and_never_blank() {
+    fn an_unreadable_file_is_an_error_and_never_blank() {
         let picture = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0";
-        assert_eq!(text("README.txt", picture).unwrap_err(), "it holds no readable text");
-        assert!(
-            text("README.doc", b"\xd0\xcf\x11\xe0\xa1\xb1").unwrap_err().contains("old format")
-        );
-        assert!(text("README.docx", b"PK\x03\x04cut").unwrap_err().contains("damaged"));
-        assert!(text("README.pdf", b"").unwrap_err().contains("damaged"));
+        assert_eq!(text("README.txt", picture), Err(DocumentError::NotText));
+        assert_eq!(text("README.doc", b"\xd0\xcf\x11\xe0\xa1"), Err(DocumentError::OldWordFormat));
+        assert_eq!(text("README.docx", b"PK\x03\x04cut"), Err(DocumentError::Damaged));
+        assert_eq!(text("README.pdf", b""), Err(DocumentError::WrongExtension));
     }
 }

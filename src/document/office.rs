@@ -7,11 +7,13 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
+use super::error::{DocumentError, MAX_TEXT_BYTES};
+
 const MAX_XML_BYTES: u64 = 64 << 20;
 
 /// Elements whose text is not on the page: deletions, comments, field codes, pictures'
-/// data and positions, and the second copy of a text box that older Words are given.
-const UNSEEN: &[&str] = &[
+/// data and positions, and the second copy of a text box for older versions of Word.
+const INVISIBLE: &[&str] = &[
     "del",
     "moveFrom",
     "instrText",
@@ -28,7 +30,7 @@ const UNSEEN: &[&str] = &[
     "styles",
 ];
 
-pub fn text(bytes: &[u8]) -> Result<String, String> {
+pub fn text(bytes: &[u8]) -> Result<String, DocumentError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let names: Vec<String> = archive.file_names().flatten().map(String::from).collect();
     // A name and a student number are often in the page's header.
@@ -37,22 +39,18 @@ pub fn text(bytes: &[u8]) -> Result<String, String> {
     } else if names.iter().any(|name| name == "content.xml") {
         &["styles.xml", "content.xml"]
     } else {
-        return Err("it is an archive, or a kind of document that is not known".to_owned());
+        return Err(DocumentError::UnknownArchive);
     };
 
     let (mut text, mut left) = (String::new(), MAX_XML_BYTES);
     for start in starts {
         for name in names.iter().filter(|name| name.starts_with(start) && name.ends_with(".xml")) {
             let mut xml = Vec::new();
-            archive
-                .by_name(name)
-                .map_err(damaged)?
-                .take(left)
-                .read_to_end(&mut xml)
-                .map_err(damaged)?;
+            let part = archive.by_name(name).map_err(damaged)?;
+            part.take(left).read_to_end(&mut xml).map_err(damaged)?;
             left -= xml.len() as u64;
             if left == 0 {
-                return Err(super::too_long());
+                return Err(DocumentError::TooMuchText);
             }
             text += &paragraphs(&crate::encoding::guess(&xml))?;
         }
@@ -60,17 +58,17 @@ pub fn text(bytes: &[u8]) -> Result<String, String> {
     let has_pictures =
         names.iter().any(|name| name.contains("media/") || name.starts_with("Pictures/"));
     if has_pictures && text.trim().is_empty() {
-        return Err("it holds pictures and no text".to_owned());
+        return Err(DocumentError::OnlyPictures);
     }
     Ok(text)
 }
 
-fn paragraphs(xml: &str) -> Result<String, String> {
+fn paragraphs(xml: &str) -> Result<String, DocumentError> {
     let mut reader = Reader::from_str(xml);
     let (mut text, mut depth) = (String::new(), 0_usize);
     loop {
         match reader.read_event().map_err(damaged)? {
-            Event::Start(tag) if UNSEEN.contains(&tag.local_name().into_inner()) => {
+            Event::Start(tag) if INVISIBLE.contains(&tag.local_name().into_inner()) => {
                 reader.read_to_end(tag.name()).map_err(damaged)?;
             }
             Event::Start(tag) if is_paragraph(tag.local_name().into_inner()) => depth += 1,
@@ -92,8 +90,8 @@ fn paragraphs(xml: &str) -> Result<String, String> {
             Event::Eof => return Ok(text),
             _ => {}
         }
-        if text.len() > super::MAX_TEXT_BYTES {
-            return Err(super::too_long());
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(DocumentError::TooMuchText);
         }
     }
 }
@@ -102,26 +100,24 @@ fn is_paragraph(name: &str) -> bool {
     matches!(name, "p" | "h")
 }
 
-/// What an element without text stands for. Indentation matters in pseudocode.
+/// The text that an empty element represents. Indentation matters in pseudocode.
 fn spacing(tag: &BytesStart) -> String {
     match tag.local_name().into_inner() {
         "p" | "br" | "cr" | "line-break" => "\n".to_owned(),
         "tab" => "\t".to_owned(),
         "noBreakHyphen" => "-".to_owned(),
         "s" => {
-            let count = tag
-                .try_get_attribute("text:c")
-                .ok()
-                .flatten()
-                .and_then(|count| count.value.parse::<u8>().ok());
+            let attribute = tag.try_get_attribute("text:c").ok().flatten();
+            let count = attribute.and_then(|count| count.value.parse::<u8>().ok());
             " ".repeat(count.unwrap_or(1).into())
         }
         _ => String::new(),
     }
 }
 
-fn damaged(_: impl std::error::Error) -> String {
-    "it is damaged".to_owned()
+fn damaged(error: impl std::error::Error) -> DocumentError {
+    log::debug!("damaged document: {error}");
+    DocumentError::Damaged
 }
 
 #[cfg(test)]
@@ -159,6 +155,6 @@ mod tests {
     #[test]
     fn a_pasted_picture_is_not_a_blank_page() {
         let docx = packed(&[("word/document.xml", "<w:p/>"), ("word/media/image1.png", "")]);
-        assert_eq!(text(&docx).unwrap_err(), "it holds pictures and no text");
+        assert_eq!(text(&docx), Err(DocumentError::OnlyPictures));
     }
 }

@@ -1,28 +1,25 @@
 //! Reads the text of a PDF in a helper process, since the parser may panic, loop or
-//! inflate without end on a bad file.
+//! decompress endlessly on a bad file.
 
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
+use super::error::{DocumentError, MAX_TEXT_BYTES};
+
 /// The first argument of the helper.
 const FLAG: &str = "--read-pdf";
-/// The limit where there is none on CPU time, and a backstop where there is.
+/// The only time limit on systems with no CPU limit, and a fallback on the others.
 const WALL_TIME: Duration = Duration::from_secs(60);
 
-pub fn text(bytes: &[u8]) -> Result<String, String> {
-    match ask(bytes) {
-        Err(error) => Err(format!("the PDF reader could not be run ({error})")),
-        Ok(None) => Err("it is damaged, needs a password, or is too much work to read".to_owned()),
-        Ok(Some(text)) if text.trim().is_empty() => {
-            Err("it has no text, so it may be a scan".to_owned())
-        }
-        Ok(Some(text)) => Ok(text),
-    }
+pub fn text(bytes: &[u8]) -> Result<String, DocumentError> {
+    let text = run_helper(bytes).map_err(|error| DocumentError::PdfReader(error.to_string()))?;
+    let text = text.ok_or(DocumentError::UnreadablePdf)?;
+    if text.trim().is_empty() { Err(DocumentError::Scan) } else { Ok(text) }
 }
 
-/// `None` if the helper failed. Files stand in for pipes, so that neither side can block.
-fn ask(bytes: &[u8]) -> io::Result<Option<String>> {
+/// `None` if the helper failed. Files are used instead of pipes, so that neither side can block.
+fn run_helper(bytes: &[u8]) -> io::Result<Option<String>> {
     let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
     input.write_all(bytes)?;
     input.rewind()?;
@@ -43,19 +40,17 @@ fn ask(bytes: &[u8]) -> io::Result<Option<String>> {
     };
     let mut text = Vec::new();
     output.rewind()?;
-    output.take(super::MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut text)?;
+    output.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut text)?;
     Ok(status.success().then(|| String::from_utf8_lossy(&text).into_owned()))
 }
 
-/// Does the work of the helper, if this process was started as one.
+/// Runs as the helper, if this process was started as one.
 pub fn helper() -> Option<ExitCode> {
     std::env::args_os().nth(1).filter(|first| first == FLAG)?;
     limit_self();
     let mut bytes = Vec::new();
-    let text = io::stdin()
-        .read_to_end(&mut bytes)
-        .ok()
-        .and_then(|_| pdf_extract::extract_text_from_mem(&bytes).ok());
+    let read = io::stdin().read_to_end(&mut bytes).ok();
+    let text = read.and_then(|_| pdf_extract::extract_text_from_mem(&bytes).ok());
     let written = text.and_then(|text| io::stdout().write_all(text.as_bytes()).ok());
     Some(if written.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -70,7 +65,7 @@ fn limit_self() {
         (Resource::Core, 0),
     ];
     for (resource, limit) in limits {
-        // It fails where a lower limit is in force already.
+        // It fails only if a lower limit is already set.
         let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
 }

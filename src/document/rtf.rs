@@ -4,10 +4,12 @@
 
 use encoding_rs::Encoding;
 
+use super::error::DocumentError;
+
 const MAX_NESTING: usize = 1_000;
 
-/// Groups that hold no text of the page. Those that start with `\*` are skipped too.
-const UNSEEN: &[&str] = &[
+/// Groups whose text is not on the page. Those that start with `\*` are skipped too.
+const INVISIBLE: &[&str] = &[
     "fonttbl",
     "colortbl",
     "stylesheet",
@@ -22,12 +24,12 @@ const UNSEEN: &[&str] = &[
 
 #[derive(Clone, Copy)]
 struct Group {
-    seen: bool,
-    /// How many characters follow each `\u`, for readers that don't know it.
-    stand_ins: usize,
+    visible: bool,
+    /// How many fallback characters follow each `\u`, for readers that don't support it.
+    fallbacks: usize,
 }
 
-struct Reader<'a> {
+struct RtfReader<'a> {
     rest: &'a [u8],
     group: Group,
     outer: Vec<Group>,
@@ -39,10 +41,10 @@ struct Reader<'a> {
     has_pictures: bool,
 }
 
-pub fn text(bytes: &[u8]) -> Result<String, String> {
-    let mut reader = Reader {
+pub fn text(bytes: &[u8]) -> Result<String, DocumentError> {
+    let mut reader = RtfReader {
         rest: bytes,
-        group: Group { seen: true, stand_ins: 1 },
+        group: Group { visible: true, fallbacks: 1 },
         outer: Vec::new(),
         code_page: encoding_rs::WINDOWS_1252,
         pending: Vec::new(),
@@ -50,16 +52,16 @@ pub fn text(bytes: &[u8]) -> Result<String, String> {
         units: Vec::new(),
         has_pictures: false,
     };
-    reader.read().ok_or("it is damaged")?;
+    reader.read().ok_or(DocumentError::Damaged)?;
     reader.put("");
     let text = String::from_utf16_lossy(&reader.units);
     if reader.has_pictures && text.trim().is_empty() {
-        return Err("it holds pictures and no text".to_owned());
+        return Err(DocumentError::OnlyPictures);
     }
     Ok(text)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RtfReader<'a> {
     /// Reads to the brace that closes the document. `None` if there is none.
     fn read(&mut self) -> Option<()> {
         loop {
@@ -83,7 +85,7 @@ impl<'a> Reader<'a> {
                     let digits = str::from_utf8(self.rest.split_off(..2)?).ok()?;
                     self.byte(u8::from_str_radix(digits, 16).ok()?);
                 }
-                b'*' => self.group.seen = false,
+                b'*' => self.group.visible = false,
                 b'\n' | b'\r' => self.put("\n"),
                 b'~' => self.put(" "),
                 b'_' => self.put("-"),
@@ -92,28 +94,26 @@ impl<'a> Reader<'a> {
             }
             return Some(());
         }
-        let number = self
-            .run(|at, byte| byte.is_ascii_digit() || (at == 0 && byte == b'-'))
-            .parse::<i32>()
-            .ok();
+        let digits = self.run(|at, byte| byte.is_ascii_digit() || (at == 0 && byte == b'-'));
+        let number = digits.parse::<i32>().ok();
         self.rest = self.rest.strip_prefix(b" ").unwrap_or(self.rest);
         self.has_pictures |= matches!(word, "pict" | "NeXTGraphic");
         match (word, number) {
-            ("deleted", Some(0)) => self.group.seen = true,
-            _ if UNSEEN.contains(&word) => self.group.seen = false,
+            ("deleted", Some(0)) => self.group.visible = true,
+            _ if INVISIBLE.contains(&word) => self.group.visible = false,
             ("par" | "line" | "row" | "sect" | "page", _) => self.put("\n"),
             ("tab" | "cell", _) => self.put("\t"),
             ("emdash" | "endash" | "bullet", _) => self.put("-"),
             ("lquote" | "rquote", _) => self.put("'"),
             ("ldblquote" | "rdblquote", _) => self.put("\""),
             ("ansicpg", Some(page)) => self.code_page = code_page(page).unwrap_or(self.code_page),
-            ("uc", Some(count)) => self.group.stand_ins = count.try_into().ok()?,
+            ("uc", Some(count)) => self.group.fallbacks = count.try_into().ok()?,
             ("bin", Some(length)) => self.rest = self.rest.get(length.try_into().ok()?..)?,
             ("u", Some(unit)) => {
                 self.put("");
                 // Units above 32767 are written as negative numbers.
-                self.units.extend(self.group.seen.then_some(unit as u16));
-                self.to_skip = self.group.stand_ins;
+                self.units.extend(self.group.visible.then_some(unit as u16));
+                self.to_skip = self.group.fallbacks;
             }
             _ => {}
         }
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
     fn byte(&mut self, byte: u8) {
         if self.to_skip > 0 {
             self.to_skip -= 1;
-        } else if self.group.seen {
+        } else if self.group.visible {
             self.pending.push(byte);
         }
     }
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
         self.units
             .extend(self.code_page.decode_without_bom_handling(&self.pending).0.encode_utf16());
         self.pending.clear();
-        self.units.extend(text.encode_utf16().filter(|_| self.group.seen));
+        self.units.extend(text.encode_utf16().filter(|_| self.group.visible));
     }
 }
 
@@ -170,14 +170,14 @@ mod tests {
         assert_eq!(text(wordpad).unwrap(), "Zoë 王😀\nz@x.org\t{1}\n");
         let textedit = b"{\\rtf1\\ansi\\ansicpg936\\cocoartf2\n\\cf0 \\'cd\\'f5\\\n\\uc0\\u233 a}";
         assert_eq!(text(textedit).unwrap(), "王\néa");
-        assert_eq!(text(br"{\rtf1 cut sho").unwrap_err(), "it is damaged");
+        assert_eq!(text(br"{\rtf1 cut sho"), Err(DocumentError::Damaged));
     }
 
     proptest! {
         #![proptest_config(crate::model::seeded())]
 
         #[test]
-        fn no_input_is_a_crash(body in r"(\\(u|uc|bin|par|ansicpg|'|\*)|-?[0-9]{1,11}|[{} \\]|\PC){0,20}") {
+        fn no_input_causes_a_panic(body in r"(\\(u|uc|bin|par|ansicpg|'|\*)|-?[0-9]{1,11}|[{} \\]|\PC){0,20}") {
             let _ = text(format!("{{\\rtf1{body}}}").as_bytes());
         }
     }

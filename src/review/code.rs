@@ -1,4 +1,4 @@
-//! Draws text as numbered lines, with the syntax coloured where the language is known.
+//! Renders text as numbered lines, with the syntax coloured where the language is known.
 
 use maud::{Markup, html};
 use tree_sitter::Node;
@@ -10,7 +10,7 @@ use crate::report::html::line_comments::with_line_feeds;
 /// The most of a file's text that is shown; the download has the rest.
 const MAX_TEXT_BYTES: usize = 256 << 10;
 const MAX_LINES: usize = 3000;
-/// A longer file stays plain, so that the next answer is never slow to come.
+/// A longer file stays plain, so that the page always loads quickly.
 const MAX_COLOURED_BYTES: usize = 32 << 10;
 
 /// The class that colours a byte of the text.
@@ -64,7 +64,7 @@ fn colours(path: &str, text: &str) -> Option<Vec<Colour>> {
     Some(colours)
 }
 
-/// The grammars name their nodes alike enough for one rule to serve them all.
+/// The grammars name their nodes similarly enough for one rule to cover them all.
 fn colour(node: Node) -> Option<&'static str> {
     let kind = node.kind();
     let has = |words: &[&str]| words.iter().any(|word| kind.contains(word));

@@ -12,12 +12,12 @@ use crate::config::table::Table;
 use crate::diag::Diagnostic;
 use crate::languages;
 use crate::model::FilePattern;
-use crate::syntax::Grammar;
+use crate::syntax::{Construct, Grammar};
 
 /// A rule's keys. Every test that it sets must hold.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Rule", deny_unknown_fields)]
-pub struct Keys {
+pub struct RuleKeys {
     /// The file to read.
     file: Option<String>,
     /// Look only at this function and the helpers that it calls. A method may be `Class.name`.
@@ -26,7 +26,7 @@ pub struct Keys {
     function_of: Option<String>,
     /// Whether the function's helpers count. True unless set.
     helpers: Option<bool>,
-    /// Functions that are marked apart, and so are never looked into.
+    /// Functions that are marked separately, and so are never checked.
     except: Option<List<String>>,
     /// Constructs that must all be there.
     requires: Option<List<Construct>>,
@@ -36,7 +36,7 @@ pub struct Keys {
     requires_calls: Option<List<String>>,
     /// What may not be used, even under another name: `max`, `heapq.*`, `.sort`.
     forbids_calls: Option<List<String>>,
-    /// The only ready-made functions and methods that may be used.
+    /// The only library functions and methods that may be used.
     only_builtins: Option<List<String>>,
     /// Modules, packages or headers that must be imported.
     requires_imports: Option<List<String>>,
@@ -58,89 +58,49 @@ pub struct Rule {
     pub tests: Vec<Test>,
 }
 
-/// One thing that a rule asks.
+/// One condition of a rule.
 #[derive(Clone, Debug)]
 pub enum Test {
-    Requires(Thing),
-    Forbids(Thing),
+    Requires(Query),
+    Forbids(Query),
 }
 
 /// What a test looks for.
 #[derive(Clone, Debug)]
-pub enum Thing {
+pub enum Query {
     Construct(Construct),
     Call(String),
     Import(String),
-    /// Any ready-made function or method but these.
-    BuiltinBeyond(Vec<String>),
-    /// Any import but these.
-    ImportBeyond(Vec<String>),
+    /// Any library function or method except these.
+    BuiltinExcept(Vec<String>),
+    /// Any import except these.
+    ImportExcept(Vec<String>),
 }
 
-/// A way of writing that a rule can ask for or forbid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Construct {
-    /// A `for` statement or a comprehension.
-    For,
-    ForStatement,
-    Comprehension,
-    /// `while` or `do ... while`.
-    While,
-    DoWhile,
-    /// Any of the above.
-    Loop,
-    Recursion,
-    Docstring,
-    /// An `if` statement or a conditional expression.
-    If,
-    /// `switch`, or Python's `match`.
-    #[serde(alias = "match")]
-    Switch,
-    Break,
-    Continue,
-    Goto,
-    Return,
-    Try,
-    /// `raise` or `throw`.
-    #[serde(alias = "throw")]
-    Raise,
-    Assert,
-    With,
-    Yield,
-    Lambda,
-    /// A named function; in a function's scope, one besides itself.
-    Function,
-    /// A class, struct, interface or record.
-    Class,
-    /// A `global` statement, or in C and C++ a variable outside any function.
-    Global,
-    Slice,
-}
-
+pub type Keys = RuleKeys;
 pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
-    let keys: Keys = table.read_all()?;
+    let keys: RuleKeys = table.read_all()?;
     check_scope(table, &keys)?;
-    let constructs = |list: Option<List<Construct>>| entries(list).map(Thing::Construct);
+    let constructs = |list: Option<List<Construct>>| entries(list).map(Query::Construct);
     let names = |key, list| checked_names(table, key, list).map(Vec::into_iter);
     let required = constructs(keys.requires)
-        .chain(names("requires_calls", keys.requires_calls)?.map(Thing::Call))
-        .chain(names("requires_imports", keys.requires_imports)?.map(Thing::Import));
-    let mut forbidden: Vec<Thing> = constructs(keys.forbids)
-        .chain(names("forbids_calls", keys.forbids_calls)?.map(Thing::Call))
-        .chain(names("forbids_imports", keys.forbids_imports)?.map(Thing::Import))
+        .chain(names("requires_calls", keys.requires_calls)?.map(Query::Call))
+        .chain(names("requires_imports", keys.requires_imports)?.map(Query::Import));
+    let mut forbidden: Vec<Query> = constructs(keys.forbids)
+        .chain(names("forbids_calls", keys.forbids_calls)?.map(Query::Call))
+        .chain(names("forbids_imports", keys.forbids_imports)?.map(Query::Import))
         .collect();
     if keys.only_builtins.is_some() {
-        forbidden.push(Thing::BuiltinBeyond(names("only_builtins", keys.only_builtins)?.collect()));
+        forbidden.push(Query::BuiltinExcept(names("only_builtins", keys.only_builtins)?.collect()));
     }
     if keys.only_imports.is_some() {
-        forbidden.push(Thing::ImportBeyond(names("only_imports", keys.only_imports)?.collect()));
+        forbidden.push(Query::ImportExcept(names("only_imports", keys.only_imports)?.collect()));
     }
     let tests: Vec<Test> =
         required.map(Test::Requires).chain(forbidden.into_iter().map(Test::Forbids)).collect();
     if tests.is_empty() {
         let help = "add a test, such as `requires = \"while\"` or `forbids_calls = \"max\"`";
-        return Err(table.error("", "this rule asks for nothing", help));
+        return Err(table.error("", "this rule has no tests", help));
     }
     Ok(Rule {
         file: keys.file.map(FilePattern::from),
@@ -152,7 +112,7 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
     })
 }
 
-fn check_scope(table: &Table, keys: &Keys) -> Result<(), Diagnostic> {
+fn check_scope(table: &Table, keys: &RuleKeys) -> Result<(), Diagnostic> {
     let language = keys.file.as_deref().and_then(languages::of_file);
     if let Some(language) = language
         && !language.info().grammar.is_some_and(Grammar::supports_rules)
@@ -164,17 +124,21 @@ fn check_scope(table: &Table, keys: &Keys) -> Result<(), Diagnostic> {
     match (&keys.function, &keys.function_of) {
         (Some(_), Some(_)) => {
             let help = "keep `function` for a fixed name, or `function_of` for a free one";
-            Err(table.error("function_of", "a rule is about one function", help))
+            Err(table.error(
+                "function_of",
+                "a rule can't have both `function` and `function_of`",
+                help,
+            ))
         }
         (None, None) if keys.helpers.is_some() => {
             let help = "add `function = \"NAME\"`, or remove `helpers`";
-            Err(table.error("helpers", "only a function has helpers", help))
+            Err(table.error("helpers", "`helpers` needs `function` or `function_of`", help))
         }
         _ => Ok(()),
     }
 }
 
-/// A name that could never match would let every student pass, or fail, in silence.
+/// Rejects names that can never match, which would silently pass or fail every student.
 fn checked_names(
     table: &Table,
     key: &str,
@@ -190,8 +154,8 @@ fn checked_names(
     let check = |written: String| {
         let name = written.replace("::", ".");
         let stem = name.strip_suffix(".*").filter(|_| key != "function").unwrap_or(&name);
-        let sound = stem.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
-        if !sound || stem.is_empty() || stem.ends_with('.') {
+        let valid = stem.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
+        if !valid || stem.is_empty() || stem.ends_with('.') {
             return Err(table.error(key, format!("`{written}` is not a name"), help));
         }
         if key.ends_with("calls") && ["for", "while", "if", "goto", "lambda"].contains(&stem) {

@@ -1,8 +1,8 @@
-//! Judges how a program is written.
+//! Checks source rules, which are about how a program is written.
 //!
-//! [`scope`] gathers the code that a rule binds, [`search`] finds in it what each test
-//! looks for, and [`wording`] says so. Where the source cannot show the answer, the
-//! finding goes to a person.
+//! [`scope`] collects the code that a rule applies to, [`search`] finds what each test looks for,
+//! and [`wording`] describes the result. If the source cannot show the answer, the result needs
+//! manual review.
 
 pub mod config;
 mod recursion;
@@ -15,13 +15,13 @@ mod wording;
 
 pub use style::style;
 
-use scope::{Scope, Spot};
+use scope::{Location, Scope};
 
 use crate::languages;
 use crate::model::text::{boundary, one_line};
 use crate::model::{Files, LanguageId, RuleResult, SourceLine, Status};
-use crate::rules::config::{Rule, Test, Thing};
-use crate::syntax::outline::Doubt;
+use crate::rules::config::{Query, Rule, Test};
+use crate::syntax::outline::Gap;
 use crate::syntax::project::Project;
 use crate::syntax::{Grammar, ParseError, work};
 
@@ -33,40 +33,46 @@ pub struct Subject<'a> {
     pub files: &'a Files,
     /// The key in `files` of the file to read.
     pub path: &'a str,
-    /// `None` goes by the file's extension.
+    /// `None` means the language of the file's extension.
     pub language: Option<LanguageId>,
     /// What the rule's `function_of` found.
     pub function: Option<&'a str>,
-    /// Asks the real toolchain; `None` if it cannot say.
+    /// Asks the real toolchain; `None` if that is not possible.
     pub compiles: &'a dyn Fn() -> Option<bool>,
 }
 
-/// How one test came out, the outcome that prevails first.
+/// Whether a test is met. A rule's result is the minimum over its tests.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Holds {
     No,
-    Perhaps,
+    Maybe,
     Yes,
 }
 
-struct Answer {
+struct TestResult<'a> {
+    /// The function that was looked for, if the test found that it is not called.
+    absent_call: Option<&'a str>,
     holds: Holds,
     /// Without its full stop.
     sentence: String,
-    spots: Vec<Spot>,
+    lines: Vec<Location>,
 }
 
 pub fn judge(rule: &Rule, subject: &Subject) -> RuleResult {
     work::limited(|| analyse(rule, subject)).unwrap_or_else(|| {
-        unsure(format!("{} takes too much work to check against the rule", one_line(subject.path)))
+        needs_review(format!(
+            "{} takes too much work to check against the rule",
+            one_line(subject.path)
+        ))
     })
 }
 
 fn analyse(rule: &Rule, subject: &Subject) -> RuleResult {
     let Subject { files, path, .. } = *subject;
-    let grammar = match subject.language.map(languages::get).or_else(|| languages::of_file(path)) {
-        Some(language) => {
-            language.info().grammar.ok_or(ParseError::NoGrammar(language.info().name))
+    let language = subject.language.map(languages::get).or_else(|| languages::of_file(path));
+    let grammar = match language.map(|language| language.info()) {
+        Some(info) => {
+            info.grammar.filter(|it| it.supports_rules()).ok_or(ParseError::NoRules(info.name))
         }
         None => Grammar::of_header(path).ok_or(ParseError::UnknownLanguage),
     };
@@ -74,7 +80,9 @@ fn analyse(rule: &Rule, subject: &Subject) -> RuleResult {
     let project = match grammar.and_then(|grammar| Project::read(files, path, grammar, grammar_of))
     {
         Ok(project) => project,
-        Err(why) => return unsure(format!("{} cannot be read, as {why}", one_line(path))),
+        Err(why) => {
+            return needs_review(format!("{} cannot be read, because {why}", one_line(path)));
+        }
     };
     let function = rule.function.as_deref().or(subject.function);
     let scope = match function {
@@ -88,69 +96,80 @@ fn analyse(rule: &Rule, subject: &Subject) -> RuleResult {
         },
     };
     let title = function.map_or_else(|| one_line(path), |name| format!("`{}`", one_line(name)));
-    let answers = rule.tests.iter().map(|test| answer(test, &scope, &title, subject));
-    conclude(&project, answers.collect())
+    let results = rule.tests.iter().map(|test| run_test(test, &scope, &title, subject));
+    combine(&project, &title, results.collect())
 }
 
-fn answer(test: &Test, scope: &Scope, title: &str, subject: &Subject) -> Answer {
-    let (Test::Requires(thing) | Test::Forbids(thing)) = test;
+fn run_test<'a>(test: &'a Test, scope: &Scope, title: &str, subject: &Subject) -> TestResult<'a> {
+    let (Test::Requires(query) | Test::Forbids(query)) = test;
     let required = matches!(test, Test::Requires(_));
     let (sure, possible): (Vec<_>, Vec<_>) =
-        search::find(scope, thing, required).into_iter().partition(|hit| hit.certain);
-    let spots = |hits: &[search::Hit]| hits.iter().map(|hit| hit.spot).collect();
-    let (holds, sentence, spots) = if !sure.is_empty() {
+        search::find(scope, query, required).into_iter().partition(|hit| hit.certain);
+    let lines = |hits: &[search::Hit]| hits.iter().map(|hit| hit.at).collect();
+    let mut absent_call = None;
+    let (holds, sentence, lines) = if !sure.is_empty() {
         let holds = if required { Holds::Yes } else { Holds::No };
-        (holds, wording::found(title, test, &sure), spots(&sure))
+        (holds, wording::found(title, test, &sure), lines(&sure))
     } else if !possible.is_empty() {
-        (Holds::Perhaps, wording::possible(title, thing, &possible), spots(&possible))
-    } else if let Some((doubt, spot)) = doubt(scope, thing, subject) {
-        (Holds::Perhaps, wording::doubtful(title, thing, doubt, spot.line), vec![spot])
-    } else if required {
-        (Holds::No, wording::lacking(title, thing), Vec::from_iter(scope.heading()))
+        (Holds::Maybe, wording::possible(title, query, &possible), lines(&possible))
+    } else if let Some((gap, at)) = gap(scope, query, subject) {
+        (Holds::Maybe, wording::uncertain(title, query, gap, at.line), vec![at])
     } else {
-        (Holds::Yes, wording::lacking(title, thing), Vec::new())
+        if let Query::Call(name) = query {
+            absent_call = Some(name.as_str());
+        }
+        let holds = if required { Holds::No } else { Holds::Yes };
+        (
+            holds,
+            wording::lacking(title, query),
+            Vec::from_iter(scope.heading().filter(|_| required)),
+        )
     };
-    Answer { holds, sentence, spots }
+    TestResult { absent_call, holds, sentence, lines }
 }
 
-/// The first place that could hide `thing`.
-fn doubt(scope: &Scope, thing: &Thing, subject: &Subject) -> Option<(Doubt, Spot)> {
-    let mut doubts = search::doubts(scope, thing);
-    // A syntax error of the student's must not send every rule to a person. One that
-    // only the grammar sees is no reason to judge by less than the whole tree.
-    if doubts.iter().any(|(doubt, _)| *doubt == Doubt::Skimmed)
-        && !search::is_about_imports(thing)
+/// The first place that could hide `query`.
+fn gap(scope: &Scope, query: &Query, subject: &Subject) -> Option<(Gap, Location)> {
+    let mut gaps = search::gaps(scope, query);
+    // A real syntax error must not send every rule to manual review, so the keywords decide. If the
+    // compiler accepts the file, the grammar is at fault, and the keywords are not enough.
+    if gaps.iter().any(|(gap, _)| *gap == Gap::KeywordsOnly)
+        && !search::is_about_imports(query)
         && (subject.compiles)() == Some(false)
     {
-        doubts.retain(|(doubt, _)| *doubt != Doubt::Skimmed);
+        gaps.retain(|(gap, _)| *gap != Gap::KeywordsOnly);
     }
-    doubts.into_iter().next()
+    gaps.into_iter().next()
 }
 
-fn conclude(project: &Project, mut answers: Vec<Answer>) -> RuleResult {
-    let holds = answers.iter().map(|answer| answer.holds).min().unwrap_or(Holds::Yes);
-    answers.retain(|answer| answer.holds == holds);
-    let mut sentences: Vec<&str> = answers.iter().map(|answer| &*answer.sentence).collect();
-    sentences.dedup();
-    let mut spots: Vec<Spot> = Vec::new();
-    for &spot in answers.iter().flat_map(|answer| &answer.spots) {
-        if spots.len() < MAX_CITATIONS && !spots.contains(&spot) {
-            spots.push(spot);
+fn combine(project: &Project, title: &str, mut results: Vec<TestResult>) -> RuleResult {
+    let holds = results.iter().map(|result| result.holds).min().unwrap_or(Holds::Yes);
+    results.retain(|result| result.holds == holds);
+    let mut lines: Vec<Location> = Vec::new();
+    for &at in results.iter().flat_map(|result| &result.lines) {
+        if lines.len() < MAX_CITATIONS && !lines.contains(&at) {
+            lines.push(at);
         }
     }
-    let cite = |spot: &Spot| {
-        let source = &project.sources[spot.source];
-        citation(source.path, spot.line, source.outline.line(spot.line))
+    let cite = |at: &Location| {
+        let source = &project.sources[at.source];
+        citation(source.path, at.line, source.outline.line(at.line))
     };
-    let summary = wording::together(&sentences);
+    results.dedup_by(|a, b| a.sentence == b.sentence);
+    let runs = results.chunk_by(|a, b| a.absent_call.is_some() && b.absent_call.is_some());
+    let sentences = runs.map(|run| match run {
+        [one] => one.sentence.clone(),
+        _ => wording::no_calls(title, run.iter().filter_map(|result| result.absent_call)),
+    });
+    let summary = Vec::from_iter(sentences).join(". ");
     RuleResult {
         met: holds == Holds::Yes,
         status: match holds {
-            Holds::Perhaps => Status::NeedsReview(summary.clone()),
+            Holds::Maybe => Status::NeedsReview(summary.clone()),
             _ => Status::Final,
         },
         summary: summary + ".",
-        citations: spots.iter().map(cite).collect(),
+        citations: lines.iter().map(cite).collect(),
         ..RuleResult::default()
     }
 }
@@ -162,13 +181,13 @@ fn no_such_function(project: &Project, name: &str) -> RuleResult {
     let lacks = format!("{path} has no function `{}`", one_line(name));
     if let Some(near) = outline.functions.iter().find(|f| search::is_misspelt(&f.name, last)) {
         let citations = vec![citation(main.path, near.line, outline.line(near.line))];
-        let reason = format!("{lacks}, but `{}` may be meant", one_line(&near.name));
-        return RuleResult { citations, ..unsure(reason) };
+        let reason = format!("{lacks}, but it has `{}`", one_line(&near.name));
+        return RuleResult { citations, ..needs_review(reason) };
     }
     match outline.first_unreadable_line().filter(|_| outline.has_word(last)) {
         Some(line) => RuleResult {
             citations: vec![citation(main.path, line, outline.line(line))],
-            ..unsure(format!("{lacks} that can be read, as line {line} does not parse"))
+            ..needs_review(format!("{lacks} that can be read, because line {line} does not parse"))
         },
         None => absent(lacks + "."),
     }
@@ -181,7 +200,7 @@ fn citation(file: &str, line: usize, text: &str) -> SourceLine {
     SourceLine { file: file.to_owned(), line, text }
 }
 
-fn unsure(reason: String) -> RuleResult {
+fn needs_review(reason: String) -> RuleResult {
     let summary = format!("{reason}.");
     RuleResult { status: Status::NeedsReview(reason), summary, ..RuleResult::default() }
 }

@@ -1,27 +1,27 @@
-//! Finds a circle of calls.
+//! Finds recursion, as a cycle in the call graph.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::scope::{Scope, Seen, Spot};
+use super::scope::{ItemKind, Location, Scope};
 use crate::syntax::project::{Callee, FunctionId, Project, Region};
 use crate::syntax::work;
 
-/// The calls of one circle. With `certain`, only calls that surely happen are followed.
-pub fn circle(scope: &Scope, certain: bool) -> Vec<Spot> {
-    let mut calls: BTreeMap<Region, BTreeMap<Region, Spot>> = BTreeMap::new();
+/// The calls of one cycle. With `certain`, only calls with a certain target are followed.
+pub fn cycle(scope: &Scope, certain: bool) -> Vec<Location> {
+    let mut calls: BTreeMap<Region, BTreeMap<Region, Location>> = BTreeMap::new();
     let mut callers: BTreeMap<Region, BTreeSet<Region>> = BTreeMap::new();
-    for sight in &scope.sights {
-        if let Seen::Use { callee: Callee::Own(id), called } = sight.seen
-            && (!certain || sight.certain && called)
+    for item in &scope.items {
+        if let ItemKind::Use { callee: Callee::Own(id), called } = item.kind
+            && (!certain || item.certain && called)
         {
-            let named = enclosing_name(scope.project, sight.region);
-            for from in [sight.region, named] {
-                calls.entry(from).or_default().entry(id.into()).or_insert(sight.spot);
+            let named = enclosing_name(scope.project, item.region);
+            for from in [item.region, named] {
+                calls.entry(from).or_default().entry(id.into()).or_insert(item.at);
                 callers.entry(id.into()).or_default().insert(from);
             }
         }
     }
-    // Once every function that calls no other is taken away, each that is left leads to a circle.
+    // Repeatedly remove the functions that call no other. Each one that is left leads to a cycle.
     let mut ends: Vec<Region> =
         callers.keys().copied().filter(|region| !calls.contains_key(region)).collect();
     while let Some(end) = ends.pop() {
@@ -41,13 +41,13 @@ pub fn circle(scope: &Scope, certain: bool) -> Vec<Spot> {
             return trail.split_off(start);
         }
         let call = calls.get(region).and_then(BTreeMap::first_key_value);
-        trail.extend(call.map(|(_, spot)| *spot));
+        trail.extend(call.map(|(_, at)| *at));
         at = call.map(|(callee, _)| callee);
     }
     Vec::new()
 }
 
-/// What a lambda calls, the function that holds it calls too.
+/// The nearest named function. A lambda's calls also count as calls by that function.
 fn enclosing_name(project: &Project, mut region: Region) -> Region {
     while let Some(index) = region.index
         && let function = project.function(FunctionId { source: region.source, index })

@@ -1,33 +1,34 @@
-//! The code that a rule binds: a file or a function, with all that it calls.
+//! The code that a rule applies to: a file or a function, with everything that it calls.
 
 use std::collections::{BTreeMap, HashSet};
 
 use super::config::Rule;
-use crate::syntax::outline::{Doubt, Fact, Import, Shape, What};
+use crate::syntax::Construct;
+use crate::syntax::outline::{Fact, Gap, Import, Kind};
 use crate::syntax::project::{Callee, FunctionId, Project, Region};
 use crate::syntax::work;
 
 /// A line of one of the project's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot {
+pub struct Location {
     pub source: usize,
     pub line: usize,
 }
 
-/// Something in the scope.
-pub struct Sight<'a> {
-    pub spot: Spot,
+/// A fact in the scope, with its names resolved.
+pub struct Item<'a> {
+    pub at: Location,
     pub region: Region,
-    /// False where the code that holds it, or the thing itself, may be something else.
+    /// False if the name may mean something else, or if its code may not be part of the scope.
     pub certain: bool,
-    pub seen: Seen<'a>,
+    pub kind: ItemKind<'a>,
 }
 
-pub enum Seen<'a> {
-    Shape(Shape),
+pub enum ItemKind<'a> {
+    Construct(Construct),
     Use { callee: Callee, called: bool },
     Import(&'a Import),
-    Doubt(Doubt),
+    Gap(Gap),
 }
 
 pub struct Scope<'a> {
@@ -36,12 +37,12 @@ pub struct Scope<'a> {
     /// The function that the rule names, with its overloads. `None` for a rule on a file.
     pub roots: Option<Vec<FunctionId>>,
     /// In the order of files and lines.
-    pub sights: Vec<Sight<'a>>,
+    pub items: Vec<Item<'a>>,
 }
 
 impl<'a> Scope<'a> {
     pub fn of_file(project: &'a Project, rule: &'a Rule) -> Self {
-        let mut scope = Self { project, rule, roots: None, sights: Vec::new() };
+        let mut scope = Self { project, rule, roots: None, items: Vec::new() };
         scope.gather(vec![Region { source: 0, index: None }]);
         scope
     }
@@ -50,18 +51,18 @@ impl<'a> Scope<'a> {
     pub fn of_function(project: &'a Project, rule: &'a Rule, name: &str) -> Option<Self> {
         let top = Region { source: 0, index: None };
         let outline = &project.sources[0].outline;
-        let (mut roots, mut sights) = (Vec::new(), Vec::new());
+        let (mut roots, mut items) = (Vec::new(), Vec::new());
         let export = outline.exports.get(name);
-        let starred = outline.starred(name);
-        for target in export.map_or(&starred, |export| &export.targets) {
+        let wildcard_targets = outline.wildcard_targets(name);
+        for target in export.map_or(&wildcard_targets, |export| &export.targets) {
             for (callee, certain) in project.callees(top, target) {
                 match (callee, export) {
                     (Callee::Own(id), _) => roots.push(id),
                     // `largest = max` is a function that does nothing but call the built-in.
                     (callee, Some(export)) => {
-                        let spot = Spot { source: 0, line: export.line };
-                        let seen = Seen::Use { callee, called: true };
-                        sights.push(Sight { spot, region: top, certain, seen });
+                        let at = Location { source: 0, line: export.line };
+                        let kind = ItemKind::Use { callee, called: true };
+                        items.push(Item { at, region: top, certain, kind });
                     }
                     _ => {}
                 }
@@ -69,31 +70,31 @@ impl<'a> Scope<'a> {
         }
         if roots.is_empty() {
             roots = project.functions_named(name.rsplit('.').next().unwrap_or_default());
-            roots.retain(|&id| project.function(id).answers_to(name));
+            roots.retain(|&id| project.function(id).has_name(name));
             if !roots.is_empty() {
-                sights.clear();
+                items.clear();
             }
             if roots.iter().any(|id| id.source == 0) {
                 roots.retain(|id| id.source == 0);
             }
         }
-        if roots.is_empty() && sights.is_empty() {
+        if roots.is_empty() && items.is_empty() {
             return None;
         }
         let regions = roots.iter().map(|&id| id.into()).collect();
-        let mut scope = Self { project, rule, roots: Some(roots), sights };
+        let mut scope = Self { project, rule, roots: Some(roots), items };
         scope.gather(regions);
         Some(scope)
     }
 
     /// The first line of the function that the rule names.
-    pub fn heading(&self) -> Option<Spot> {
+    pub fn heading(&self) -> Option<Location> {
         let id = *self.roots.as_ref()?.first()?;
-        Some(Spot { source: id.source, line: self.project.function(id).line })
+        Some(Location { source: id.source, line: self.project.function(id).line })
     }
 
-    pub fn is_apart(&self, id: FunctionId) -> bool {
-        self.rule.except.iter().any(|name| self.project.function(id).answers_to(name))
+    pub fn is_excepted(&self, id: FunctionId) -> bool {
+        self.rule.except.iter().any(|name| self.project.function(id).has_name(name))
     }
 
     fn gather(&mut self, start: Vec<Region>) {
@@ -109,35 +110,36 @@ impl<'a> Scope<'a> {
                 inner.entry(region).or_default().push(FunctionId { source, index });
             }
         }
-        // Each region that is reached, with whether it surely is.
+        // Each region that is reached, with whether that is certain.
         let mut reached: BTreeMap<Region, bool> = BTreeMap::new();
         let mut pending: Vec<(Region, bool)> = start.into_iter().map(|at| (at, true)).collect();
-        let mut sights: BTreeMap<Region, Vec<Sight>> = BTreeMap::new();
+        let mut items: BTreeMap<Region, Vec<Item>> = BTreeMap::new();
         while let Some((region, certain)) = pending.pop() {
             if reached.get(&region).is_some_and(|&before| before >= certain) {
                 continue;
             }
             reached.insert(region, certain);
             let own = facts.get(&region).into_iter().flatten();
-            let here: Vec<Sight> = own.flat_map(|fact| self.see(region, fact, certain)).collect();
-            let called = here.iter().filter_map(|sight| match sight.seen {
-                Seen::Use { callee: Callee::Own(id), .. } if self.rule.helpers => {
-                    Some((id, sight.certain))
+            let here: Vec<Item> =
+                own.flat_map(|fact| self.resolve(region, fact, certain)).collect();
+            let called = here.iter().filter_map(|item| match item.kind {
+                ItemKind::Use { callee: Callee::Own(id), .. } if self.rule.helpers => {
+                    Some((id, item.certain))
                 }
                 _ => None,
             });
             let nested = inner.get(&region).into_iter().flatten().map(|&id| (id, certain));
-            let next = called.chain(nested).filter(|&(id, _)| !self.is_apart(id));
+            let next = called.chain(nested).filter(|&(id, _)| !self.is_excepted(id));
             pending.extend(next.map(|(id, certain)| (id.into(), certain)));
-            sights.insert(region, here);
+            items.insert(region, here);
         }
-        self.sights.extend(sights.into_values().flatten());
+        self.items.extend(items.into_values().flatten());
         self.add_imports(&reached, &facts);
-        self.sights.sort_by_key(|sight| sight.spot);
+        self.items.sort_by_key(|item| item.at);
     }
 
-    /// Adds the imports at the top of each file that the scope's code stands in or imports.
-    /// A Python function is bound only by the modules that it uses.
+    /// Adds the top-level imports of each file that contains, or is imported by, the scope's code.
+    /// Where modules are found by use, a function's scope includes only the modules that it uses.
     fn add_imports(
         &mut self,
         reached: &BTreeMap<Region, bool>,
@@ -145,13 +147,13 @@ impl<'a> Scope<'a> {
     ) {
         let project = self.project;
         let only_used = project.grammar.imports_by_use() && self.roots.is_some();
-        let imported = |sight: &Sight| match sight.seen {
-            Seen::Import(import) => project.imported_files(sight.spot.source, import),
+        let imported = |item: &Item| match item.kind {
+            ItemKind::Import(import) => project.imported_files(item.at.source, import),
             _ => Vec::new(),
         };
         let mut pending: Vec<&str> =
             reached.keys().map(|r| project.sources[r.source].path).collect();
-        pending.extend(self.sights.iter().flat_map(imported));
+        pending.extend(self.items.iter().flat_map(imported));
         let mut done = vec![false; project.sources.len()];
         while let Some(path) = pending.pop() {
             let Some(source) = project.source_at(path) else { continue };
@@ -164,35 +166,35 @@ impl<'a> Scope<'a> {
             let used: HashSet<_> =
                 inside.filter_map(|fact| Some(fact.target()?.package())).collect();
             for &fact in facts.get(&top).into_iter().flatten() {
-                let counts = match &fact.what {
-                    What::Import(import) => !only_used || used.contains(&import.package()),
-                    What::Doubt(Doubt::Import) => !only_used,
-                    What::Doubt(Doubt::Unread) => true,
+                let counts = match &fact.kind {
+                    Kind::Import(import) => !only_used || used.contains(&import.package()),
+                    Kind::Gap(Gap::DynamicImport) => !only_used,
+                    Kind::Gap(Gap::UnreadableFile) => true,
                     _ => false,
                 };
-                let sights = if counts { self.see(top, fact, true) } else { Vec::new() };
-                pending.extend(sights.iter().flat_map(imported));
-                self.sights.extend(sights);
+                let items = if counts { self.resolve(top, fact, true) } else { Vec::new() };
+                pending.extend(items.iter().flat_map(imported));
+                self.items.extend(items);
             }
         }
     }
 
-    fn see(&self, region: Region, fact: &'a Fact, reached: bool) -> Vec<Sight<'a>> {
-        let spot = Spot { source: region.source, line: fact.line };
-        let sight = |seen, certain| {
+    fn resolve(&self, region: Region, fact: &'a Fact, reached: bool) -> Vec<Item<'a>> {
+        let at = Location { source: region.source, line: fact.line };
+        let item = |kind, certain| {
             work::spend(work::RESULT / 2);
-            Sight { spot, region, certain: reached && certain, seen }
+            Item { at, region, certain: reached && certain, kind }
         };
-        match &fact.what {
-            What::Shape(shape) => vec![sight(Seen::Shape(*shape), true)],
-            What::Import(import) => vec![sight(Seen::Import(import), true)],
-            What::Doubt(doubt) => vec![sight(Seen::Doubt(*doubt), true)],
-            What::Use(found) => {
+        match &fact.kind {
+            Kind::Construct(construct) => vec![item(ItemKind::Construct(*construct), true)],
+            Kind::Import(import) => vec![item(ItemKind::Import(import), true)],
+            Kind::Gap(gap) => vec![item(ItemKind::Gap(*gap), true)],
+            Kind::Use(found) => {
                 let callees = self.project.callees(region, &found.target).into_iter();
-                let see = |(callee, certain)| {
-                    sight(Seen::Use { callee, called: found.called }, certain && found.certain)
+                let resolve = |(callee, certain)| {
+                    item(ItemKind::Use { callee, called: found.called }, certain && found.certain)
                 };
-                callees.map(see).collect()
+                callees.map(resolve).collect()
             }
         }
     }

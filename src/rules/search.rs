@@ -1,186 +1,160 @@
 //! Finds what a test looks for in a scope, and the places that could hide it.
 
-use super::config::{Construct, Thing};
+use super::config::Query;
 use super::recursion;
-use super::scope::{Scope, Seen, Sight, Spot};
-use crate::syntax::outline::{Doubt, Shape};
+use super::scope::{Item, ItemKind, Location, Scope};
+use crate::syntax::Construct;
+use crate::syntax::outline::Gap;
 use crate::syntax::patterns::{covers, display_name};
 use crate::syntax::project::{Callee, FunctionId};
 
-/// Stands in `only_imports` for the language's standard library.
+/// In `only_imports`, this means the language's standard library.
 pub const STDLIB: &str = "stdlib";
 
 pub struct Hit {
-    pub spot: Spot,
+    pub at: Location,
     pub certain: bool,
     /// The function or module that was found.
     pub name: Option<String>,
 }
 
-pub fn find(scope: &Scope, thing: &Thing, required: bool) -> Vec<Hit> {
-    let hits = |spots: Vec<Spot>, certain| -> Vec<Hit> {
-        spots.into_iter().map(|spot| Hit { spot, certain, name: None }).collect()
+pub fn find(scope: &Scope, query: &Query, required: bool) -> Vec<Hit> {
+    let hits = |lines: Vec<Location>, certain| -> Vec<Hit> {
+        lines.into_iter().map(|at| Hit { at, certain, name: None }).collect()
     };
-    match thing {
-        Thing::Construct(Construct::Docstring) => hits(docstrings(scope), true),
-        Thing::Construct(Construct::Recursion) => match recursion::circle(scope, true) {
-            spots if spots.is_empty() => hits(recursion::circle(scope, false), false),
-            spots => hits(spots, true),
+    match query {
+        Query::Construct(Construct::Docstring) => hits(docstrings(scope), true),
+        Query::Construct(Construct::Recursion) => match recursion::cycle(scope, true) {
+            lines if lines.is_empty() => hits(recursion::cycle(scope, false), false),
+            lines => hits(lines, true),
         },
-        _ => scope.sights.iter().filter_map(|sight| hit(scope, sight, thing, required)).collect(),
+        _ => scope.items.iter().filter_map(|item| hit(scope, item, query, required)).collect(),
     }
 }
 
-fn hit(scope: &Scope, sight: &Sight, thing: &Thing, required: bool) -> Option<Hit> {
+fn hit(scope: &Scope, item: &Item, query: &Query, required: bool) -> Option<Hit> {
     let project = scope.project;
-    let (certain, name) = match (thing, &sight.seen) {
-        (Thing::Construct(construct), Seen::Shape(shape)) => {
-            (shapes(*construct).contains(shape).then_some(true)?, None)
+    let (certain, name) = match (query, &item.kind) {
+        (Query::Construct(construct), ItemKind::Construct(found)) => {
+            (construct.includes(*found).then_some(true)?, None)
         }
-        (Thing::Call(pattern), Seen::Use { callee, called }) => {
+        (Query::Call(pattern), ItemKind::Use { callee, called }) => {
             let (certain, name) = match callee {
-                Callee::Own(id) => {
-                    (names_own(scope, pattern, *id, required)?, project.function(*id).name.clone())
-                }
-                Callee::Ready { path, method } => (
+                Callee::Own(id) => (
+                    matches_own(scope, pattern, *id, required)?,
+                    project.function(*id).name.clone(),
+                ),
+                Callee::Library { path, method } => (
                     project.grammar.matches_library_call(pattern, path, *method)?,
                     display_name(path, *method),
                 ),
             };
-            // To hand a function on is to use it, but whether it is then called is not seen.
+            // Passing a function as a value is a use, but it does not prove a required call.
             (certain && (*called || !required), Some(name))
         }
-        (Thing::BuiltinBeyond(allowed), Seen::Use { callee, called }) => {
-            let Callee::Ready { path, method } = callee else { return None };
+        (Query::BuiltinExcept(allowed), ItemKind::Use { callee, called }) => {
+            let Callee::Library { path, method } = callee else { return None };
             let allows =
                 |name: &String| project.grammar.matches_library_call(name, path, *method).is_some();
             let is_function = *called || project.grammar.is_function_value(path);
             (is_function && !allowed.iter().any(allows)).then_some(())?;
             (true, Some(display_name(path, *method)))
         }
-        (Thing::Import(pattern), Seen::Import(import)) => {
+        (Query::Import(pattern), ItemKind::Import(import)) => {
             (import.matches(pattern).then_some(true)?, Some(pattern.clone()))
         }
         // `import os` is enough to use `os.path`.
-        (Thing::Import(pattern), Seen::Use { callee: Callee::Ready { path, .. }, .. }) => {
+        (Query::Import(pattern), ItemKind::Use { callee: Callee::Library { path, .. }, .. }) => {
             let inner =
                 project.grammar.imports_by_use() && pattern.contains('.') && covers(pattern, path);
             (inner.then_some(true)?, Some(pattern.clone()))
         }
-        (Thing::ImportBeyond(allowed), Seen::Import(import)) => {
+        (Query::ImportExcept(allowed), ItemKind::Import(import)) => {
             let allows = |name: &str| {
                 allowed.iter().any(|entry| match entry.as_str() {
                     STDLIB => project.grammar.is_standard(name),
                     _ => covers(entry, name),
                 })
             };
-            let sound = project.is_own(sight.spot.source, import) || import.is_allowed(allows);
-            ((!sound).then_some(true)?, Some(import.module.clone()))
+            let valid = project.is_own(item.at.source, import) || import.is_allowed(allows);
+            ((!valid).then_some(true)?, Some(import.module.clone()))
         }
         _ => return None,
     };
-    Some(Hit { spot: sight.spot, certain: certain && sight.certain, name })
+    Some(Hit { at: item.at, certain: certain && item.certain, name })
 }
 
-fn docstrings(scope: &Scope) -> Vec<Spot> {
+fn docstrings(scope: &Scope) -> Vec<Location> {
     let project = scope.project;
-    let spot = |source, line: Option<usize>| Some(Spot { source, line: line? });
+    let at = |source, line: Option<usize>| Some(Location { source, line: line? });
     match &scope.roots {
-        None => Vec::from_iter(spot(0, project.sources[0].outline.docstring)),
+        None => Vec::from_iter(at(0, project.sources[0].outline.docstring)),
         Some(roots) => {
-            roots.iter().filter_map(|&id| spot(id.source, project.function(id).docstring)).collect()
+            roots.iter().filter_map(|&id| at(id.source, project.function(id).docstring)).collect()
         }
     }
 }
 
-fn shapes(construct: Construct) -> &'static [Shape] {
-    match construct {
-        Construct::For => &[Shape::For, Shape::Comprehension],
-        Construct::ForStatement => &[Shape::For],
-        Construct::Comprehension => &[Shape::Comprehension],
-        Construct::While => &[Shape::While, Shape::DoWhile],
-        Construct::DoWhile => &[Shape::DoWhile],
-        Construct::Loop => &[Shape::For, Shape::Comprehension, Shape::While, Shape::DoWhile],
-        Construct::If => &[Shape::If],
-        Construct::Switch => &[Shape::Switch],
-        Construct::Break => &[Shape::Break],
-        Construct::Continue => &[Shape::Continue],
-        Construct::Goto => &[Shape::Goto],
-        Construct::Return => &[Shape::Return],
-        Construct::Try => &[Shape::Try],
-        Construct::Raise => &[Shape::Raise],
-        Construct::Assert => &[Shape::Assert],
-        Construct::With => &[Shape::With],
-        Construct::Yield => &[Shape::Yield],
-        Construct::Lambda => &[Shape::Lambda],
-        Construct::Function => &[Shape::Function],
-        Construct::Class => &[Shape::Class],
-        Construct::Global => &[Shape::Global],
-        Construct::Slice => &[Shape::Slice],
-        Construct::Recursion | Construct::Docstring => &[],
-    }
-}
-
-/// Whether a pattern names a function of the student's, and then whether it surely does.
+/// `Some(certain)` if a pattern matches a function that the student wrote.
 ///
-/// To write one's own `max` or `strlen` is what a ban on the ready-made one asks for.
-fn names_own(scope: &Scope, pattern: &str, id: FunctionId, required: bool) -> Option<bool> {
+/// Forbidding the library's `max` or `strlen` does not forbid a student's own version.
+fn matches_own(scope: &Scope, pattern: &str, id: FunctionId, required: bool) -> Option<bool> {
     let (project, function) = (scope.project, scope.project.function(id));
     let name = pattern.trim_start_matches('.');
-    if !function.answers_to(name) {
+    if !function.has_name(name) {
         return (required && is_misspelt(&function.name, name)).then_some(false);
     }
-    let stands_in = !name.contains('.') && project.grammar.may_be_library_name(name);
-    (required || !stands_in || scope.is_apart(id)).then_some(true)
+    let replaces_library = !name.contains('.') && project.grammar.may_be_library_name(name);
+    (required || !replaces_library || scope.is_excepted(id)).then_some(true)
 }
 
-/// Whether two names differ in no more than letter case and underscores.
+/// Whether two names differ at most in letter case and underscores.
 pub fn is_misspelt(written: &str, wanted: &str) -> bool {
     let plain = |name: &str| name.replace('_', "").to_lowercase();
     plain(written) == plain(wanted)
 }
 
-pub fn is_about_imports(thing: &Thing) -> bool {
-    matches!(thing, Thing::Import(_) | Thing::ImportBeyond(_))
+pub fn is_about_imports(query: &Query) -> bool {
+    matches!(query, Query::Import(_) | Query::ImportExcept(_))
 }
 
-/// The places in a scope where `thing` could be without being seen.
-pub fn doubts(scope: &Scope, thing: &Thing) -> Vec<(Doubt, Spot)> {
-    let imports = is_about_imports(thing);
-    let docstring = matches!(thing, Thing::Construct(Construct::Docstring));
+/// The places in a scope where `query` could be hidden.
+pub fn gaps(scope: &Scope, query: &Query) -> Vec<(Gap, Location)> {
+    let imports = is_about_imports(query);
+    let docstring = matches!(query, Query::Construct(Construct::Docstring));
     let calls = matches!(
-        thing,
-        Thing::Call(_) | Thing::BuiltinBeyond(_) | Thing::Construct(Construct::Recursion)
+        query,
+        Query::Call(_) | Query::BuiltinExcept(_) | Query::Construct(Construct::Recursion)
     );
-    let word = telltale(thing);
-    let mut told: Vec<Option<bool>> = vec![None; scope.project.sources.len()];
-    let mut hides = |doubt, source: usize| match doubt {
-        Doubt::Broken | Doubt::Skimmed => *told[source].get_or_insert_with(|| {
+    let word = required_word(query);
+    let mut has_word: Vec<Option<bool>> = vec![None; scope.project.sources.len()];
+    let mut hides = |gap, source: usize| match gap {
+        Gap::SyntaxError | Gap::KeywordsOnly => *has_word[source].get_or_insert_with(|| {
             word.is_none_or(|word| scope.project.sources[source].outline.has_word(word))
         }),
-        Doubt::Unread => !docstring,
-        Doubt::Code => !imports && !docstring,
-        Doubt::Name => calls,
-        Doubt::Import => imports,
+        Gap::UnreadableFile => !docstring,
+        Gap::DynamicCode => !imports && !docstring,
+        Gap::DynamicName => calls,
+        Gap::DynamicImport => imports,
     };
-    let found = scope.sights.iter().filter_map(|sight| match sight.seen {
-        Seen::Doubt(doubt) if hides(doubt, sight.spot.source) => Some((doubt, sight.spot)),
+    let found = scope.items.iter().filter_map(|item| match item.kind {
+        ItemKind::Gap(gap) if hides(gap, item.at.source) => Some((gap, item.at)),
         _ => None,
     });
     found.collect()
 }
 
-/// A word without which a file cannot hold `thing`, however badly it parses.
-fn telltale(thing: &Thing) -> Option<&str> {
-    match thing {
-        Thing::Construct(Construct::For | Construct::ForStatement | Construct::Comprehension) => {
+/// A word that a file must contain to have `query`, however badly it parses.
+fn required_word(query: &Query) -> Option<&str> {
+    match query {
+        Query::Construct(Construct::For | Construct::ForStatement | Construct::Comprehension) => {
             Some("for")
         }
-        Thing::Construct(Construct::While | Construct::DoWhile) => Some("while"),
-        Thing::Construct(Construct::Goto) => Some("goto"),
-        Thing::Construct(Construct::Break) => Some("break"),
-        Thing::Construct(Construct::Continue) => Some("continue"),
-        Thing::Call(pattern) => pattern.rsplit('.').find(|word| *word != "*"),
+        Query::Construct(Construct::While | Construct::DoWhile) => Some("while"),
+        Query::Construct(Construct::Goto) => Some("goto"),
+        Query::Construct(Construct::Break) => Some("break"),
+        Query::Construct(Construct::Continue) => Some("continue"),
+        Query::Call(pattern) => pattern.rsplit('.').find(|word| *word != "*"),
         _ => None,
     }
 }

@@ -11,29 +11,29 @@ use crate::syntax::{ParseError, Tree, work};
 /// The most repeated blocks that are listed for one file.
 const MAX_REPEATS: usize = 5;
 
-/// Takes each file's path and contents. The summary gives the worst of them all.
+/// Takes each file's path and contents. The summary gives the worst values over all files.
 pub fn style(files: &[(&str, &[u8])]) -> RuleResult {
-    let mut finding = RuleResult::default();
+    let mut result = RuleResult::default();
     let mut read: Vec<(&str, Tree, Measures)> = Vec::new();
     for &(path, bytes) in files {
         let Some(language) = languages::of_file(path) else { continue };
         let analyse = || language.parse(bytes).map(|tree| (measure(&tree), tree));
         match work::limited(analyse).unwrap_or(Err(ParseError::TooMuchWork)) {
             Ok((measures, tree)) => {
-                finding.measures.push(format!("{}: {}", one_line(path), describe(&measures)));
+                result.measures.push(format!("{}: {}", one_line(path), describe(&measures)));
                 read.push((path, tree, measures));
             }
             Err(why) => {
-                finding.measures.push(format!("{}: not measured, because {why}", one_line(path)))
+                result.measures.push(format!("{}: not measured, because {why}", one_line(path)))
             }
         }
     }
     if read.is_empty() {
-        return RuleResult { summary: "There is no source to measure.".to_owned(), ..finding };
+        return RuleResult { summary: "There is no source to measure.".to_owned(), ..result };
     }
     let mut cite = |(path, tree, _): &(&str, Tree, Measures), line: usize| {
         let text = tree.source().lines().nth(line - 1).unwrap_or_default();
-        finding.citations.push(citation(path, line, text));
+        result.citations.push(citation(path, line, text));
     };
     let functions = read.iter().rev().filter_map(|file| Some((file, file.2.longest.as_ref()?)));
     let longest = match functions.max_by_key(|(_, function)| function.lines) {
@@ -54,8 +54,8 @@ pub fn style(files: &[(&str, &[u8])]) -> RuleResult {
         cite(file, repeat.line);
     }
     let repeated = count(repeats().count(), "repeated block");
-    finding.summary = format!("{longest}; the deepest nesting is {deepest}; {repeated}.");
-    finding
+    result.summary = format!("{longest}; the deepest nesting is {deepest}; {repeated}.");
+    result
 }
 
 fn describe(measures: &Measures) -> String {
@@ -67,7 +67,7 @@ fn describe(measures: &Measures) -> String {
     parts.extend(measures.deepest.map(|(depth, line)| format!("nesting {depth} at line {line}")));
     parts.extend(measures.repeats.iter().take(MAX_REPEATS).map(|repeat| {
         format!(
-            "{} lines from line {} repeat line {} on",
+            "{} lines from line {} repeat those from line {}",
             repeat.lines, repeat.line, repeat.earlier
         )
     }));

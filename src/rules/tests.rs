@@ -2,23 +2,23 @@
 
 use proptest::prelude::*;
 
-use super::{config as rule, *};
+use super::*;
 use crate::config::table::Document;
 use crate::model::Blob;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Is {
+enum Expected {
     Met,
     /// Not met, citing this line first.
-    Broken(usize),
+    Unmet(usize),
     NeedsReview,
     Absent,
 }
-use Is::{Absent, Broken, Met, NeedsReview};
+use Expected::{Absent, Met, NeedsReview, Unmet};
 
-fn finding(keys: &str, files: &[(&str, &[u8])], language: Option<LanguageId>) -> RuleResult {
+fn apply(keys: &str, files: &[(&str, &[u8])], language: Option<LanguageId>) -> RuleResult {
     let document = Document::decode("rule", keys.replace("; ", "\n").as_bytes()).unwrap();
-    let rule = rule::read(&document.root().unwrap()).unwrap();
+    let rule = config::read(&document.root().unwrap()).unwrap();
     let (path, main) = files[0];
     let files = files.iter().map(|(path, text)| (path.to_string(), Blob::new(text.to_vec())));
     let compiles = || Some(!main.ends_with(b"# refused"));
@@ -28,19 +28,19 @@ fn finding(keys: &str, files: &[(&str, &[u8])], language: Option<LanguageId>) ->
     )
 }
 
-fn outcome(finding: &RuleResult) -> Is {
-    match finding {
-        _ if !finding.status.is_final() => NeedsReview,
+fn outcome(result: &RuleResult) -> Expected {
+    match result {
+        _ if !result.status.is_final() => NeedsReview,
         RuleResult { absent: true, .. } => Absent,
         RuleResult { met: true, .. } => Met,
-        _ => Broken(finding.citations.first().map_or(0, |at| at.line)),
+        _ => Unmet(result.citations.first().map_or(0, |at| at.line)),
     }
 }
 
 #[track_caller]
-fn check(path: &str, keys: &str, rows: &[(&str, Is)]) {
+fn check(path: &str, keys: &str, rows: &[(&str, Expected)]) {
     let wrong = rows.iter().filter_map(|(source, expected)| {
-        let found = finding(keys, &[(path, source.as_bytes())], None);
+        let found = apply(keys, &[(path, source.as_bytes())], None);
         (outcome(&found) != *expected).then(|| format!("{source}\nnot {expected:?}: {found:?}\n"))
     });
     let wrong: String = wrong.collect();
@@ -48,7 +48,7 @@ fn check(path: &str, keys: &str, rows: &[(&str, Is)]) {
 }
 
 #[test]
-fn words_that_only_look_like_a_builtin_are_no_breach() {
+fn words_that_only_look_like_a_builtin_are_allowed() {
     let rows = [
         "def f(xs):\n 'look for max(xs)'\n # for max(xs)\n max = xs[0]\n return max",
         "def f(xs, max):\n return max(xs)",
@@ -74,22 +74,22 @@ fn words_that_only_look_like_a_builtin_are_no_breach() {
 #[test]
 fn a_builtin_is_found_under_any_name() {
     let rows = [
-        ("def f(xs):\n m = max\n return m(xs)", Broken(2)),
-        ("m = max\ndef f(xs):\n return m(xs)", Broken(3)),
-        ("from builtins import max as m\ndef f(xs):\n return m(xs)", Broken(3)),
-        ("import builtins as b\ndef f(xs):\n max = b.max(xs)\n return max", Broken(3)),
-        ("def f(xs):\n return getattr(__builtins__, 'max')(xs)", Broken(2)),
-        ("def f(xs, m=max):\n return m(xs)", Broken(1)),
-        ("def f(xs):\n return reduce(max, xs)", Broken(2)),
-        ("def f(xs):\n return f'{max(xs)}'", Broken(2)),
-        ("def f(xs):\n return ｍａｘ(xs)", Broken(2)),
-        ("ops = {'m': max}\ndef f(xs):\n return ops['m'](xs)", Broken(3)),
-        ("g = lambda xs: max(xs)\ndef f(xs):\n return g(xs)", Broken(1)),
-        ("def h(x):\n return max(x)\ndef g(x):\n return h(x)\ndef f(x):\n return g(x)", Broken(2)),
-        ("class A:\n def top(self, x):\n  return max(x)\ndef f(x):\n return A().top(x)", Broken(3)),
-        ("def f(xs):\n return max(xs)\nmax, at = f([1])", Broken(2)),
-        ("import numpy as np\ndef f(xs):\n return np.max(xs)", Broken(3)),
-        ("\nf = max", Broken(2)),
+        ("def f(xs):\n m = max\n return m(xs)", Unmet(2)),
+        ("m = max\ndef f(xs):\n return m(xs)", Unmet(3)),
+        ("from builtins import max as m\ndef f(xs):\n return m(xs)", Unmet(3)),
+        ("import builtins as b\ndef f(xs):\n max = b.max(xs)\n return max", Unmet(3)),
+        ("def f(xs):\n return getattr(__builtins__, 'max')(xs)", Unmet(2)),
+        ("def f(xs, m=max):\n return m(xs)", Unmet(1)),
+        ("def f(xs):\n return reduce(max, xs)", Unmet(2)),
+        ("def f(xs):\n return f'{max(xs)}'", Unmet(2)),
+        ("def f(xs):\n return ｍａｘ(xs)", Unmet(2)),
+        ("ops = {'m': max}\ndef f(xs):\n return ops['m'](xs)", Unmet(3)),
+        ("g = lambda xs: max(xs)\ndef f(xs):\n return g(xs)", Unmet(1)),
+        ("def h(x):\n return max(x)\ndef g(x):\n return h(x)\ndef f(x):\n return g(x)", Unmet(2)),
+        ("class A:\n def top(self, x):\n  return max(x)\ndef f(x):\n return A().top(x)", Unmet(3)),
+        ("def f(xs):\n return max(xs)\nmax, at = f([1])", Unmet(2)),
+        ("import numpy as np\ndef f(xs):\n return np.max(xs)", Unmet(3)),
+        ("\nf = max", Unmet(2)),
         ("def f(xs):\n return eval('ma' + 'x')(xs)", NeedsReview),
         ("def f(xs):\n return getattr(__builtins__, 'ma' + 'x')(xs)", NeedsReview),
     ];
@@ -102,31 +102,31 @@ fn only_the_named_builtins_may_be_used() {
         ("def f(s):\n len = 0\n list = []\n list.append(len)\n return list", Met),
         ("def f(s):\n raise ValueError('empty')", Met),
         ("def size(s):\n return 0\ndef f(s):\n return size(s)\nprint(len(f('')))", Met),
-        ("def f(s):\n return s.count('a')", Broken(2)),
-        ("def f(s):\n return s.__len__()", Broken(2)),
-        ("def f(s):\n for i in range(3):\n  pass", Broken(2)),
-        ("def f(s):\n print(s)", Broken(2)),
-        ("import re\ndef f(s):\n return re.findall('a', s)", Broken(3)),
+        ("def f(s):\n return s.count('a')", Unmet(2)),
+        ("def f(s):\n return s.__len__()", Unmet(2)),
+        ("def f(s):\n for i in range(3):\n  pass", Unmet(2)),
+        ("def f(s):\n print(s)", Unmet(2)),
+        ("import re\ndef f(s):\n return re.findall('a', s)", Unmet(3)),
     ];
     check("a.py", "function = 'f'; only_builtins = 'append'", &rows);
 }
 
 #[test]
-fn a_function_that_is_marked_apart_is_not_looked_into() {
+fn a_function_in_except_is_not_checked() {
     let top = "def top(xs):\n while xs:\n  return sorted(xs)\n";
     let keys = "function = 'f'; except = 'top'; requires_calls = 'top'; forbids_calls = 'sorted'";
     let rows = [
         ("def f(xs):\n return top(xs)", Met),
         ("def g(xs):\n return top(xs)\ndef f(xs):\n return g(xs)", Met),
-        ("def f(xs):\n print(top.__doc__)", Broken(4)),
+        ("def f(xs):\n print(top.__doc__)", Unmet(4)),
         ("def f(xs):\n return map(top, xs)", NeedsReview),
     ];
     for (source, expected) in rows {
         check("a.py", keys, &[(&format!("{top}{source}"), expected)]);
     }
     let source = format!("{top}def f(xs):\n return top(xs)");
-    check("a.py", "function = 'f'; except = 'top'; requires = 'while'", &[(&source, Broken(4))]);
-    check("a.py", "function = 'f'; helpers = false; requires = 'while'", &[(&source, Broken(4))]);
+    check("a.py", "function = 'f'; except = 'top'; requires = 'while'", &[(&source, Unmet(4))]);
+    check("a.py", "function = 'f'; helpers = false; requires = 'while'", &[(&source, Unmet(4))]);
     check("a.py", "function = 'f'; requires = 'while'", &[(&source, Met)]);
 }
 
@@ -135,10 +135,10 @@ fn a_docstring_is_a_string_that_opens_the_function() {
     let rows = [
         ("def f():\n # first\n 'Does it.'", Met),
         ("def f(): \"\"\"Does it.\"\"\"", Met),
-        ("def f():\n x = 1\n 'Does it.'", Broken(1)),
-        ("'Does it.'\ndef f():\n # Does it.\n pass", Broken(2)),
-        ("def f():\n ''' '''", Broken(1)),
-        ("def f():\n f'Does it.'", Broken(1)),
+        ("def f():\n x = 1\n 'Does it.'", Unmet(1)),
+        ("'Does it.'\ndef f():\n # Does it.\n pass", Unmet(2)),
+        ("def f():\n ''' '''", Unmet(1)),
+        ("def f():\n f'Does it.'", Unmet(1)),
         ("def g():\n 'Does it.'", Absent),
         ("def F():\n 'Does it.'", NeedsReview),
     ];
@@ -153,8 +153,8 @@ fn recursion_may_pass_through_other_functions() {
         ("def f(n):\n def go(k):\n  return go(k)\n return go(n)", Met),
         ("def f(t):\n return sum(map(lambda c: f(c), t))", Met),
         ("class T:\n def f(self):\n  return self.left.f()", Met),
-        ("def f(n):\n return g(n) + g(n)\ndef g(n):\n return n\nf(f(1))", Broken(1)),
-        ("def f(n, f):\n return f(n)", Broken(1)),
+        ("def f(n):\n return g(n) + g(n)\ndef g(n):\n return n\nf(f(1))", Unmet(1)),
+        ("def f(n, f):\n return f(n)", Unmet(1)),
     ];
     check("a.py", "function = 'f'; requires = 'recursion'", &rows);
 }
@@ -164,20 +164,20 @@ fn every_way_of_importing_counts() {
     let rows = [
         ("import os.path, itertools as i\nfrom collections import deque\n'import numpy'", Met),
         ("a, b = map(eval, input().split())\nprint(eval(f'{a}+{b}'))", Met),
-        ("import os, numpy as np", Broken(1)),
-        ("def f():\n from numpy.linalg import det", Broken(2)),
-        ("try:\n import numpy\nexcept ImportError:\n pass", Broken(2)),
-        ("np = __import__('numpy')", Broken(1)),
-        ("import importlib\nimportlib.import_module('numpy')", Broken(2)),
-        ("import Tkinter", Broken(1)),
+        ("import os, numpy as np", Unmet(1)),
+        ("def f():\n from numpy.linalg import det", Unmet(2)),
+        ("try:\n import numpy\nexcept ImportError:\n pass", Unmet(2)),
+        ("np = __import__('numpy')", Unmet(1)),
+        ("import importlib\nimportlib.import_module('numpy')", Unmet(2)),
+        ("import Tkinter", Unmet(1)),
         ("__import__('num' + 'py')", NeedsReview),
     ];
     check("a.py", "only_imports = 'stdlib'", &rows);
-    let rows = [("from os import path", Broken(1)), ("import os\nos.path.join()", Broken(2))];
+    let rows = [("from os import path", Unmet(1)), ("import os\nos.path.join()", Unmet(2))];
     check("a.py", "forbids_imports = 'os.path'", &rows);
     let rows = [
         ("import math\ndef f(x):\n return x\nprint(math.pi)", Met),
-        ("import math\ndef f(x):\n return math.pi", Broken(1)),
+        ("import math\ndef f(x):\n return math.pi", Unmet(1)),
     ];
     check("a.py", "function = 'f'; forbids_imports = 'math'", &rows);
 }
@@ -189,21 +189,20 @@ fn a_rule_follows_the_students_own_modules() {
     for (keys, line) in
         [("only_imports = 'stdlib'", 1), ("function = 'f'; forbids_calls = 'max'", 3)]
     {
-        let found = finding(keys, &[main, tools], None);
-        assert_eq!((outcome(&found), &*found.citations[0].file), (Broken(line), "src/tools.py"));
+        let found = apply(keys, &[main, tools], None);
+        assert_eq!((outcome(&found), &*found.citations[0].file), (Unmet(line), "src/tools.py"));
     }
     let tools = ("src/tools.py", &b"import math"[..]);
     let unused = ("src/old.py", &b"import numpy"[..]);
-    assert_eq!(outcome(&finding("only_imports = 'stdlib'", &[main, tools, unused], None)), Met);
+    assert_eq!(outcome(&apply("only_imports = 'stdlib'", &[main, tools, unused], None)), Met);
 }
 
 #[test]
 fn python_2_is_read() {
     let source = b"import Tkinter\ndef f(x):\n  try:\n    print 'a', `x`\n  except IOError, e:\n    exec 'y'";
-    let read = |keys| {
-        outcome(&finding(keys, &[("a.py", source)], serde_json::from_str("\"python2\"").ok()))
-    };
-    assert_eq!(read("forbids_calls = 'print'"), Broken(4));
+    let read =
+        |keys| outcome(&apply(keys, &[("a.py", source)], serde_json::from_str("\"python2\"").ok()));
+    assert_eq!(read("forbids_calls = 'print'"), Unmet(4));
     assert_eq!(read("requires = 'try'; requires_imports = 'Tkinter'"), Met);
 }
 
@@ -213,7 +212,7 @@ fn a_syntax_error_leaves_the_rest_readable() {
     let rows = [
         ("def g(x:\n for y in x: pass\ndef f(x):\n 'Doc'\n while x: pass\n# refused", Met),
         ("def f(x)\n 'Look for it'\n while x\n  x = (1\n# refused", Met),
-        ("def f(x):\n 'Doc'\n while x\n  for y in x: pass\n# refused", Broken(4)),
+        ("def f(x):\n 'Doc'\n while x\n  for y in x: pass\n# refused", Unmet(4)),
         ("def f(x):\n    'Doc'\n    x = 1\n  while x: pass\n# refused", Met),
         ("def f(x):\n 'Look for it'\n while x $ y: pass", NeedsReview),
     ];
@@ -226,66 +225,66 @@ fn c_is_read() {
         ("int f(char *s) { /* strlen(s) for */ int strlen = 0; return strlen; }", Met),
         ("int strlen(char *s) { return 0; }\nint f(char *s) { return strlen(s); }", Met),
         ("int f(char *s) {\n#if 0\nfor (;;);\n#endif\n}\nint main() { for (;;); }", Met),
-        ("int g(char *s) { return strlen(s); }\nint f(char *s) { return g(s); }", Broken(1)),
-        ("int f(char *s) {\nsize_t (*n)(const char *) = strlen; return n(s); }", Broken(2)),
-        ("#define N(s) strlen(s)\nint f(char *s) { return N(s); }", Broken(1)),
-        ("#define EVER for (;;)\nint f(void) { EVER; }", Broken(1)),
+        ("int g(char *s) { return strlen(s); }\nint f(char *s) { return g(s); }", Unmet(1)),
+        ("int f(char *s) {\nsize_t (*n)(const char *) = strlen; return n(s); }", Unmet(2)),
+        ("#define N(s) strlen(s)\nint f(char *s) { return N(s); }", Unmet(1)),
+        ("#define EVER for (;;)\nint f(void) { EVER; }", Unmet(1)),
         ("int f(void);", Absent),
     ];
     check("a.c", "function = 'f'; forbids = 'for'; forbids_calls = 'strlen'", &rows);
-    let rows = [("#include <stdio.h>", Met), ("#include <stdio.h>\n#include <conio.h>", Broken(2))];
+    let rows = [("#include <stdio.h>", Met), ("#include <stdio.h>\n#include <conio.h>", Unmet(2))];
     check("a.c", "only_imports = 'stdlib'", &rows);
 }
 
 #[test]
 fn cpp_is_read() {
     let rows = [
-        ("void f(V &v) { std::sort(v.begin(), v.end()); }", Broken(1)),
-        ("using namespace std;\nvoid f(V &v) { sort(v.begin(), v.end()); }", Broken(2)),
-        ("struct R { int max; };\nint f(int a) { return max<int>(a, 1) + max(a, 2); }", Broken(2)),
+        ("void f(V &v) { std::sort(v.begin(), v.end()); }", Unmet(1)),
+        ("using namespace std;\nvoid f(V &v) { sort(v.begin(), v.end()); }", Unmet(2)),
+        ("struct R { int max; };\nint f(int a) { return max<int>(a, 1) + max(a, 2); }", Unmet(2)),
         ("void sort(V &v) {}\nvoid f(V &v) { sort(v); }", Met),
         ("struct B { void sort() {} };\nvoid f(B &b) { b.sort(); }", Met),
         ("int f(P p) { auto [min, max] = p; return max; }", Met),
     ];
     check("a.cpp", "function = 'f'; forbids_calls = ['std::sort', 'std::max']", &rows);
-    let rows = [("#include <cmath>", Broken(1)), ("#include <bits/stdc++.h>", Broken(1))];
+    let rows = [("#include <cmath>", Unmet(1)), ("#include <bits/stdc++.h>", Unmet(1))];
     check("a.cpp", "forbids_imports = 'math.h'", &rows);
 }
 
 #[test]
 fn java_is_read() {
     let rows = [
-        ("class A { int f(int a) {\nreturn Math.max(a, 1); } }", Broken(2)),
+        ("class A { int f(int a) {\nreturn Math.max(a, 1); } }", Unmet(2)),
         (
             "import static java.lang.Math.*;\nclass A { int f(int a) { return max(a, 1); } }",
-            Broken(2),
+            Unmet(2),
         ),
-        ("class A { int f(S s) { return s.reduce(Math::max); } }", Broken(1)),
+        ("class A { int f(S s) { return s.reduce(Math::max); } }", Unmet(1)),
         ("class A { int max(int a) { return a; } int f(int max) { return max(max); } }", Met),
-        ("class A { int f(int[] a) { for (int x : a) {} return 0; } }", Broken(1)),
+        ("class A { int f(int[] a) { for (int x : a) {} return 0; } }", Unmet(1)),
     ];
     check("A.java", "function = 'A.f'; forbids = 'for'; forbids_calls = 'Math.max'", &rows);
     let rows = [
         ("class A { int f(int n) { return f(n - 1); } }", Met),
         (
             "class A { int f(int n) { return f(n, 1); } int f(int n, int k) { return k; } }",
-            Broken(1),
+            Unmet(1),
         ),
     ];
     check("A.java", "function = 'f'; requires = 'recursion'", &rows);
     let rows = [
         ("import java.util.*;\nclass A { Scanner s; }", Met),
-        ("import java.util.*;\nclass A { ArrayList<String> a; }", Broken(1)),
-        ("class A {\nObject a = new java.util.ArrayList<>(); }", Broken(2)),
+        ("import java.util.*;\nclass A { ArrayList<String> a; }", Unmet(1)),
+        ("class A {\nObject a = new java.util.ArrayList<>(); }", Unmet(2)),
     ];
     check("A.java", "forbids_imports = 'java.util.ArrayList'", &rows);
 }
 
 #[test]
-fn a_finding_reads_as_a_sentence_and_quotes_its_line() {
+fn a_result_reads_as_a_sentence_and_quotes_its_line() {
     let source = "\u{feff}def f(s):\r\n    return len(s), s.count('\x1b')\r\n";
     let found =
-        finding("function = 'f'; only_builtins = 'append'", &[("a.py", source.as_bytes())], None);
+        apply("function = 'f'; only_builtins = 'append'", &[("a.py", source.as_bytes())], None);
     assert_eq!(found.summary, "`f` uses `len` and `.count`, and only `append` may be used.");
     assert_eq!(found.citations[0].text, "return len(s), s.count('\\x1b')");
 }
@@ -304,21 +303,21 @@ fn style_names_the_longest_function_the_deepest_line_and_repeats() {
 #[test]
 fn deep_nesting_does_not_overflow_the_stack() {
     let source = format!("def f(x):\n return {}max(x){}", "[".repeat(20_000), "]".repeat(20_000));
-    check("a.py", "function = 'f'; forbids_calls = 'max'", &[(&source, Broken(2))]);
+    check("a.py", "function = 'f'; forbids_calls = 'max'", &[(&source, Unmet(2))]);
 }
 
 proptest! {
     #![proptest_config(crate::model::seeded())]
 
     #[test]
-    fn any_text_gets_a_finding_whose_lines_exist(
+    fn any_text_gets_a_result_whose_lines_exist(
         source in "(def f|int f|class |import |from |lambda |max|for |é|self|#define |[ \n(){}:;.,='x*]){0,60}",
         path in prop::sample::select(&["a.py", "a.c", "a.cpp", "A.java"][..]),
     ) {
         let files = [(path, source.as_bytes())];
         let keys = "forbids = ['recursion', 'for']; only_builtins = []; only_imports = []";
         let scoped = format!("function = 'f'; {keys}");
-        for found in [finding(keys, &files, None), finding(&scoped, &files, None), style(&files)] {
+        for found in [apply(keys, &files, None), result(&scoped, &files, None), style(&files)] {
             let lines = 1..=source.split('\n').count();
             prop_assert!(found.citations.iter().all(|at| lines.contains(&at.line)));
         }
@@ -331,7 +330,7 @@ fn numbered(count: usize, line: &str) -> String {
     (1..=count).map(one).collect()
 }
 
-/// Quadratic work on any of these would pass the work limit, and leave the finding open.
+/// Quadratic work on any of these would exceed the work limit, and need manual review.
 #[test]
 fn long_runs_stay_within_the_work_limit() {
     const LINES: usize = 3000;
@@ -353,8 +352,8 @@ fn long_runs_stay_within_the_work_limit() {
         let body = format!("a0 = len\n{}len\n", numbered(LINES, line));
         let inside = format!("def f():\n  {}\n  max(x)\n", body.replace('\n', "\n  "));
         for source in [body + "max(x)\n", inside] {
-            let found = finding("forbids_calls = 'max'", &[("a.py", source.as_bytes())], None);
-            assert_eq!(outcome(&found), Broken(source.lines().count()), "{line}: {found:?}");
+            let found = apply("forbids_calls = 'max'", &[("a.py", source.as_bytes())], None);
+            assert_eq!(outcome(&found), Unmet(source.lines().count()), "{line}: {found:?}");
         }
     }
     for (path, start, line, end) in [
@@ -364,21 +363,21 @@ fn long_runs_stay_within_the_work_limit() {
         ("A.java", "class A { void f() {", "x = g(x);\n", "max(); } }"),
     ] {
         let source = format!("{start}{}{end}", numbered(LINES, line));
-        let found = finding("forbids_calls = 'max'", &[(path, source.as_bytes())], None);
-        assert_eq!(outcome(&found), Broken(LINES + 1), "{line}: {found:?}");
+        let found = apply("forbids_calls = 'max'", &[(path, source.as_bytes())], None);
+        assert_eq!(outcome(&found), Unmet(LINES + 1), "{line}: {found:?}");
     }
 }
 
 #[test]
 fn an_alias_is_followed_through_a_long_chain() {
     let source = format!("a0 = max\n{}def f(xs):\n return a3000(xs)", numbered(3000, "a@ = a^\n"));
-    check("a.py", "function = 'f'; forbids_calls = 'max'", &[(&source, Broken(3003))]);
+    check("a.py", "function = 'f'; forbids_calls = 'max'", &[(&source, Unmet(3003))]);
 }
 
 #[test]
 fn lines_that_look_like_comments_hide_no_code() {
     let source = format!("x = f'''\n{}# {{max(y)}} '''\n", "# art\n".repeat(50));
-    check("a.py", "forbids_calls = 'max'", &[(&source, Broken(52))]);
+    check("a.py", "forbids_calls = 'max'", &[(&source, Unmet(52))]);
 }
 
 #[test]
@@ -386,7 +385,7 @@ fn too_much_work_goes_to_manual_review() {
     let every_function = numbered(2000, "def g@(): pass\nh = g@\nh()\n");
     let continued = format!("x = 1\n{}\ny = 2\n", "\\\n".repeat(20_000));
     for source in [every_function, continued] {
-        let found = finding("forbids_calls = 'max'", &[("a.py", source.as_bytes())], None);
+        let found = apply("forbids_calls = 'max'", &[("a.py", source.as_bytes())], None);
         assert!(
             outcome(&found) == NeedsReview && found.summary.contains("too much work"),
             "{found:?}"
@@ -396,6 +395,6 @@ fn too_much_work_goes_to_manual_review() {
 
 #[test]
 fn absent_calls_are_one_sentence_with_no_pattern() {
-    let found = finding("forbids_calls = ['sorted', 'heapq.*']", &[("a.py", b"")], None);
+    let found = apply("forbids_calls = ['sorted', 'heapq.*']", &[("a.py", b"")], None);
     assert_eq!(found.summary, "a.py does not call `sorted` or anything from `heapq`.");
 }

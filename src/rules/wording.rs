@@ -1,77 +1,64 @@
-//! The sentences of a rule's finding, each without its full stop.
+//! The sentences of a rule's result, each without its full stop.
 
-use super::config::{Construct, Test, Thing};
+use super::config::{Query, Test};
 use super::search::{Hit, STDLIB};
 use crate::model::text::{one_line, series};
-use crate::syntax::outline::Doubt;
+use crate::syntax::Construct;
+use crate::syntax::outline::Gap;
 
 /// The most names that one sentence lists.
 const MAX_NAMES: usize = 6;
 
-const NO_CALL: &str = " does not call ";
-
-/// One text for all `sentences`, in which those about absent calls become one sentence.
-pub fn together(sentences: &[&str]) -> String {
-    fn subject(sentence: &str) -> Option<&str> {
-        sentence.split_once(NO_CALL).map(|(subject, _)| subject)
-    }
-    let runs = sentences.chunk_by(|a, b| subject(a).is_some() && subject(a) == subject(b));
-    let merged = runs.map(|run| match subject(run[0]) {
-        Some(subject) => {
-            let names = run.iter().filter_map(|it| Some(it.split_once(NO_CALL)?.1.to_owned()));
-            format!("{subject}{NO_CALL}{}", series(&Vec::from_iter(names), "or"))
-        }
-        None => run[0].to_owned(),
-    });
-    Vec::from_iter(merged).join(". ")
+pub fn no_calls<'a>(title: &str, names: impl Iterator<Item = &'a str>) -> String {
+    format!("{title} does not call {}", series(&Vec::from_iter(names.map(pattern)), "or"))
 }
 
 pub fn found(title: &str, test: &Test, hits: &[Hit]) -> String {
     match test {
-        Test::Requires(thing) => format!("{title} {}", does(thing, hits)),
-        Test::Forbids(thing @ Thing::ImportBeyond(allowed)) if allowed == &[STDLIB] => {
-            format!("{title} {}, from outside the standard library", does(thing, hits))
+        Test::Requires(query) => format!("{title} {}", does(query, hits)),
+        Test::Forbids(query @ Query::ImportExcept(allowed)) if allowed == &[STDLIB] => {
+            format!("{title} {}, from outside the standard library", does(query, hits))
         }
-        Test::Forbids(thing @ (Thing::BuiltinBeyond(allowed) | Thing::ImportBeyond(allowed)))
+        Test::Forbids(query @ (Query::BuiltinExcept(allowed) | Query::ImportExcept(allowed)))
             if !allowed.is_empty() =>
         {
-            format!("{title} {}, and only {} may be used", does(thing, hits), list(allowed))
+            format!("{title} {}, and only {} may be used", does(query, hits), list(allowed))
         }
-        Test::Forbids(thing) => format!("{title} {}, which is not allowed", does(thing, hits)),
+        Test::Forbids(query) => format!("{title} {}, which is not allowed", does(query, hits)),
     }
 }
 
-pub fn possible(title: &str, thing: &Thing, hits: &[Hit]) -> String {
-    format!("The source does not show whether {title} {}", does(thing, hits))
+pub fn possible(title: &str, query: &Query, hits: &[Hit]) -> String {
+    format!("The source does not show whether {title} {}", does(query, hits))
 }
 
-pub fn doubtful(title: &str, thing: &Thing, doubt: Doubt, line: usize) -> String {
-    let cause = match doubt {
-        Doubt::Broken | Doubt::Skimmed => format!("line {line} does not parse"),
-        Doubt::Unread => "one of its files cannot be read".to_owned(),
-        Doubt::Code => format!("line {line} runs text as code"),
-        Doubt::Name => format!("line {line} looks up a name as it runs"),
-        Doubt::Import => format!("line {line} chooses a module as it runs"),
+pub fn uncertain(title: &str, query: &Query, gap: Gap, line: usize) -> String {
+    let cause = match gap {
+        Gap::SyntaxError | Gap::KeywordsOnly => format!("line {line} does not parse"),
+        Gap::UnreadableFile => "one of its files cannot be read".to_owned(),
+        Gap::DynamicCode => format!("line {line} runs text as code"),
+        Gap::DynamicName => format!("line {line} looks up a name at run time"),
+        Gap::DynamicImport => format!("line {line} chooses a module at run time"),
     };
-    format!("{}, since {cause}", possible(title, thing, &[]))
+    format!("{}, since {cause}", possible(title, query, &[]))
 }
 
-pub fn lacking(title: &str, thing: &Thing) -> String {
+pub fn lacking(title: &str, query: &Query) -> String {
     let but = |allowed: &[String]| match allowed {
         [] => String::new(),
         _ => format!(" but {}", list(allowed)),
     };
-    match thing {
-        Thing::Construct(Construct::Docstring) => format!("{title} has no docstring"),
-        Thing::Construct(construct) => format!("{title} uses no {}", noun(*construct)),
-        Thing::Call(name) => format!("{title}{NO_CALL}{}", pattern(name)),
-        Thing::Import(name) => format!("{title} does not import `{name}`"),
-        Thing::BuiltinBeyond(allowed) => format!("{title} uses nothing built in{}", but(allowed)),
-        Thing::ImportBeyond(allowed) => format!("{title} imports nothing{}", but(allowed)),
+    match query {
+        Query::Construct(Construct::Docstring) => format!("{title} has no docstring"),
+        Query::Construct(construct) => format!("{title} uses no {}", noun(*construct)),
+        Query::Call(name) => no_calls(title, [name.as_str()].into_iter()),
+        Query::Import(name) => format!("{title} does not import `{name}`"),
+        Query::BuiltinExcept(allowed) => format!("{title} uses nothing built in{}", but(allowed)),
+        Query::ImportExcept(allowed) => format!("{title} imports nothing{}", but(allowed)),
     }
 }
 
-fn does(thing: &Thing, hits: &[Hit]) -> String {
+fn does(query: &Query, hits: &[Hit]) -> String {
     let mut names: Vec<String> = Vec::new();
     for name in hits.iter().filter_map(|hit| hit.name.as_ref()) {
         if names.len() < MAX_NAMES && !names.contains(name) {
@@ -79,17 +66,17 @@ fn does(thing: &Thing, hits: &[Hit]) -> String {
         }
     }
     let named = |otherwise: &str| if names.is_empty() { otherwise.into() } else { quoted(&names) };
-    match thing {
-        Thing::Construct(Construct::Docstring) => "has a docstring".to_owned(),
-        Thing::Construct(Construct::Recursion) => "uses recursion".to_owned(),
-        Thing::Construct(construct @ (Construct::If | Construct::Assert)) => {
+    match query {
+        Query::Construct(Construct::Docstring) => "has a docstring".to_owned(),
+        Query::Construct(Construct::Recursion) => "uses recursion".to_owned(),
+        Query::Construct(construct @ (Construct::If | Construct::Assert)) => {
             format!("uses an {}", noun(*construct))
         }
-        Thing::Construct(construct) => format!("uses a {}", noun(*construct)),
-        Thing::Call(name) => format!("calls {}", named(&pattern(name))),
-        Thing::Import(name) => format!("imports `{name}`"),
-        Thing::BuiltinBeyond(_) => format!("uses {}", named("a built-in that is not allowed")),
-        Thing::ImportBeyond(_) => format!("imports {}", named("a module that is not allowed")),
+        Query::Construct(construct) => format!("uses a {}", noun(*construct)),
+        Query::Call(name) => format!("calls {}", named(&pattern(name))),
+        Query::Import(name) => format!("imports `{name}`"),
+        Query::BuiltinExcept(_) => format!("uses {}", named("a built-in that is not allowed")),
+        Query::ImportExcept(_) => format!("imports {}", named("a module that is not allowed")),
     }
 }
 

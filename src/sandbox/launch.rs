@@ -175,9 +175,8 @@ impl Recorder {
 
     /// Passes the new output to the partner, and returns its answer.
     pub fn consult(&mut self, partner: &mut dyn Partner) -> Answer {
-        let unseen = |stream: Stream| {
-            &self.streams[stream as usize][self.consumed[stream as usize]..]
-        };
+        let unseen =
+            |stream: Stream| &self.streams[stream as usize][self.consumed[stream as usize]..];
         let answer = partner.answer(unseen(Stream::Stdout), unseen(Stream::Reply));
         self.consumed = self.streams.each_ref().map(Vec::len);
         self.awaits_input = false;

@@ -34,8 +34,8 @@ pub use os::{can_serve, helper, memory_kills, open, spare_processes};
 pub use scratch::stop_all;
 
 /// Tests whether a level works here, by setting up a whole sandbox.
-pub fn probe(level: Level) -> Result<(), String> {
-    if level == Level::None { Ok(()) } else { os::probe(level).map_err(|error| error.to_string()) }
+pub fn probe(level: Level) -> io::Result<()> {
+    if level == Level::None { Ok(()) } else { os::probe(level) }
 }
 
 /// Closes standard input and, on Linux, hides this process's memory and descriptors from other

@@ -1,9 +1,9 @@
-//! The small things that two programs can share.
+//! The small patterns that two programs can share.
 //!
 //! *Structure* is each short run of tokens within a statement, and each step of a variable
 //! from one use to the next. Neither changes when statements are put in between.
 //! *Vocabulary* is each literal, operator, keyword and library name, and about how often
-//! it is used. It is what is left of a program when it has been rebuilt from the ground.
+//! it is used. It is what remains when a program is completely rewritten.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,15 +13,15 @@ use crate::syntax::tokens::{Detail, Passage, Token};
 /// The tokens in a run. The two ends of a statement count as tokens.
 const RUN: usize = 4;
 
-/// The files that are told apart. Any further ones count as one with the last.
+/// How many files are distinguished. Any further files count as part of the last one.
 pub const MAX_FILES: usize = u32::BITS as usize;
 
 /// One submission's features in order, each with a bit for every file that has it.
-pub struct Print(pub Vec<(u32, u32)>);
+pub struct FeatureSet(pub Vec<(u32, u32)>);
 
-impl Print {
-    /// Leaves out what is `given`, and keeps one in `stride` of the structure.
-    pub fn of(files: &[File], given: &HashSet<u32>, stride: u32) -> Self {
+impl FeatureSet {
+    /// Leaves out the `starter` features, and keeps one in `stride` of the structure features.
+    pub fn of(files: &[File], starter: &HashSet<u32>, stride: u32) -> Self {
         let mut found = Vec::new();
         for (at, file) in files.iter().enumerate() {
             let bit = 1 << at.min(MAX_FILES - 1);
@@ -32,7 +32,7 @@ impl Print {
         let merged = same.map(|same| (same[0].0, same.iter().fold(0, |all, one| all | one.1)));
         let is_kept = |key: u32| is_vocabulary(key) || (key >> 1).is_multiple_of(stride);
         let mut kept: Vec<_> =
-            merged.filter(|&(key, _)| is_kept(key) && !given.contains(&key)).collect();
+            merged.filter(|&(key, _)| is_kept(key) && !starter.contains(&key)).collect();
         kept.shrink_to_fit();
         Self(kept)
     }
@@ -42,7 +42,7 @@ pub fn is_vocabulary(key: u32) -> bool {
     key & 1 == 1
 }
 
-/// Gives the key of every feature of one file.
+/// Calls `found` with the key of every feature of one file.
 pub fn each(passages: &[Passage], mut found: impl FnMut(u32)) {
     let mut uses: HashMap<u64, u64> = HashMap::new();
     for passage in passages {
@@ -72,8 +72,8 @@ pub fn each(passages: &[Passage], mut found: impl FnMut(u32)) {
     }
 }
 
-/// The key of each run of a statement. A name counts by where the run first has it,
-/// so `a * a` is `b * b`, and is not `a * b`.
+/// The key of each run of a statement. A name is identified by its first position in the run,
+/// so `a * a` equals `b * b`, but not `a * b`.
 pub fn runs(statement: &[Token]) -> impl Iterator<Item = u32> {
     (0..(statement.len() + 3).saturating_sub(RUN).max(1)).map(move |start| {
         let run: [_; RUN] = std::array::from_fn(|at| statement.get((start + at).wrapping_sub(1)));

@@ -1,21 +1,21 @@
-//! Who has each feature, and so what it weighs and what each pair has in common.
+//! An inverted index from features to submissions, which gives what each pair has in common.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::features::{MAX_FILES, Print, is_vocabulary};
-use super::score::{Amount, Scale};
+use super::features::{FeatureSet, MAX_FILES, is_vocabulary};
+use super::weights::{Amount, Scale};
 
 pub struct Index {
     pub scale: Scale,
-    /// All that each submission has, shared or not.
+    /// The sum of each submission's features, shared or not.
     pub totals: Vec<Total>,
-    /// The features that two or more have, by key.
+    /// The features that two or more submissions have, sorted by key.
     shared: Vec<Shared>,
-    /// Who has them, feature after feature, each in order.
+    /// The submissions that have each shared feature: one sorted range per feature.
     holders: Vec<u32>,
-    /// For each submission: the place in `shared`, and the files, of each such feature.
+    /// For each submission: the index in `shared` and the file bits of each of its shared features.
     held: Vec<Vec<(u32, u32)>>,
 }
 
@@ -33,14 +33,14 @@ struct Shared {
 }
 
 impl Index {
-    /// `stride` is how many features of structure each one in `prints` stands for.
-    pub fn new(prints: Vec<Print>, stride: u32) -> Self {
-        let scale = Scale::new(prints.iter().filter(|print| !print.0.is_empty()).count());
-        let mut totals = vec![Total::default(); prints.len()];
-        let mut held = vec![Vec::new(); prints.len()];
-        let mut entries = Vec::with_capacity(prints.iter().map(|print| print.0.len()).sum());
-        for (print, holder) in prints.into_iter().zip(0_u32..) {
-            entries.extend(print.0.into_iter().map(|(key, files)| (key, holder, files)));
+    /// `stride` is how many structure features each one in `sets` represents.
+    pub fn new(sets: Vec<FeatureSet>, stride: u32) -> Self {
+        let scale = Scale::new(sets.iter().filter(|set| !set.0.is_empty()).count());
+        let mut totals = vec![Total::default(); sets.len()];
+        let mut held = vec![Vec::new(); sets.len()];
+        let mut entries = Vec::with_capacity(sets.iter().map(|set| set.0.len()).sum());
+        for (set, holder) in sets.into_iter().zip(0_u32..) {
+            entries.extend(set.0.into_iter().map(|(key, files)| (key, holder, files)));
         }
         entries.par_sort_unstable();
         let (mut shared, mut holders) = (Vec::new(), Vec::new());
@@ -65,7 +65,7 @@ impl Index {
         Self { scale, totals, shared, holders, held }
     }
 
-    /// What `a` has in common with each submission after it. The rest are left at nothing.
+    /// What `a` has in common with each submission after it. The other entries are zero.
     pub fn row(&self, a: usize) -> Vec<Amount> {
         let mut row = vec![Amount::default(); self.totals.len()];
         for &(place, _) in &self.held[a] {
@@ -91,7 +91,7 @@ impl Index {
         amounts
     }
 
-    /// Whether to share this feature says anything: false if most of the class has it.
+    /// Whether sharing this feature is evidence of copying: false if most of the class has it.
     pub fn is_evidence(&self, key: u32) -> bool {
         let found = self.shared.binary_search_by_key(&key, |shared| shared.key);
         found.ok().is_none_or(|place| self.shared[place].amount.evidence > 0)

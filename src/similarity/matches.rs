@@ -1,7 +1,7 @@
-//! Finds the stretches that two submissions share, for a person to look at.
+//! Finds the token sequences that two submissions share, to show them to a marker.
 //!
-//! The longest stretches of equal tokens are taken first, and no token is used twice.
-//! What is starter code, or common to most of the class, is not marked.
+//! The longest sequences are taken first, and no token is used twice. Starter code, and code that
+//! most of the class has, is not marked.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -10,16 +10,16 @@ use super::features::{mix, runs};
 use super::work::File;
 use crate::model::pairs::{Lines, Match};
 
-/// The fewest tokens in a stretch.
+/// The fewest tokens in a match.
 const SHORTEST: usize = 10;
 /// The most places that are tried for one start, which bounds the work on repetitive files.
 const MAX_PLACES: usize = 8;
-/// A stretch is cut where it jumps over more lines than this, as it does over a function.
+/// A match is split where it skips more lines than this, for example over a nested function.
 const MAX_GAP: usize = 3;
 
-/// A token, or with no `kind` a place that no stretch may cross.
+/// A token. With no `kind`, it is a boundary that no match may cross.
 #[derive(Clone, Copy)]
-struct Cell {
+struct Slot {
     kind: Option<u64>,
     file: usize,
     line: usize,
@@ -29,21 +29,21 @@ struct Cell {
 pub fn find(
     a: &[File],
     b: &[File],
-    given: &HashSet<u32>,
+    starter: &HashSet<u32>,
     is_rare: &dyn Fn(u32) -> bool,
 ) -> Vec<Match> {
-    let (mut left, mut right) = (cells(a, given, is_rare), cells(b, given, is_rare));
+    let (mut left, mut right) = (slots(a, starter, is_rare), slots(b, starter, is_rare));
     let mut found = Vec::new();
-    for (Reverse(length), start, other) in stretches(&left, &right) {
-        // Longer stretches may have taken parts of this one.
+    for (Reverse(length), start, other) in common_runs(&left, &right) {
+        // Longer matches may have taken parts of this one.
         let pairs: Vec<(usize, usize)> = (start..start + length).zip(other..).collect();
         let free = pairs.split(|&(x, y)| left[x].kind.is_none() || right[y].kind.is_none());
-        let is_telling = |part: &&[(usize, usize)]| {
+        let is_significant = |part: &&[(usize, usize)]| {
             part.len() >= SHORTEST && part.iter().any(|&(x, _)| left[x].rare)
         };
-        for part in free.filter(is_telling).collect::<Vec<_>>() {
-            let near = |cells: &[Cell], x: usize, y: usize| {
-                cells[x].line.abs_diff(cells[y].line) <= MAX_GAP
+        for part in free.filter(is_significant).collect::<Vec<_>>() {
+            let near = |slots: &[Slot], x: usize, y: usize| {
+                slots[x].line.abs_diff(slots[y].line) <= MAX_GAP
             };
             for piece in part.chunk_by(|p, q| near(&left, p.0, q.0) && near(&right, p.1, q.1)) {
                 let (x, y) = piece[0];
@@ -59,35 +59,35 @@ pub fn find(
     found
 }
 
-fn cells(files: &[File], given: &HashSet<u32>, is_rare: &dyn Fn(u32) -> bool) -> Vec<Cell> {
-    let mut cells = Vec::new();
+fn slots(files: &[File], starter: &HashSet<u32>, is_rare: &dyn Fn(u32) -> bool) -> Vec<Slot> {
+    let mut slots = Vec::new();
     for (file, passages) in files.iter().map(|file| &file.passages).enumerate() {
-        let wall = Cell { kind: None, file, line: 0, rare: false };
+        let boundary = Slot { kind: None, file, line: 0, rare: false };
         for passage in passages {
             for statement in passage {
                 let keys: Vec<u32> = runs(statement).collect();
                 for (at, token) in statement.iter().enumerate() {
                     let around =
                         &keys[at.saturating_sub(2).min(keys.len() - 1)..keys.len().min(at + 2)];
-                    let kind =
-                        Some(token.kind).filter(|_| !around.iter().all(|key| given.contains(key)));
+                    let kind = Some(token.kind)
+                        .filter(|_| !around.iter().all(|key| starter.contains(key)));
                     let rare = around.iter().any(|&key| is_rare(key));
-                    cells.push(Cell { kind, file, line: token.line, rare });
+                    slots.push(Slot { kind, file, line: token.line, rare });
                 }
             }
-            cells.push(wall);
+            slots.push(boundary);
         }
     }
-    cells
+    slots
 }
 
-/// Each stretch of equal tokens that cannot be made longer, the longest first: its length,
+/// Each maximal sequence of equal tokens, the longest first: its length,
 /// and where it starts on each side.
-fn stretches(left: &[Cell], right: &[Cell]) -> Vec<(Reverse<usize>, usize, usize)> {
-    let key = |window: &[Cell]| {
+fn common_runs(left: &[Slot], right: &[Slot]) -> Vec<(Reverse<usize>, usize, usize)> {
+    let key = |window: &[Slot]| {
         window
             .iter()
-            .all(|cell| cell.kind.is_some())
+            .all(|slot| slot.kind.is_some())
             .then(|| mix(window.iter().flat_map(|c| c.kind)))
     };
     let mut places: HashMap<u64, Vec<usize>> = HashMap::new();
@@ -96,11 +96,11 @@ fn stretches(left: &[Cell], right: &[Cell]) -> Vec<(Reverse<usize>, usize, usize
             places.entry(key).or_default().push(at);
         }
     }
-    let equal = |(x, y): &(&Cell, &Cell)| x.kind.is_some() && x.kind == y.kind;
+    let equal = |(x, y): &(&Slot, &Slot)| x.kind.is_some() && x.kind == y.kind;
     let mut found = Vec::new();
     let mut reach = 0;
     for (start, window) in left.windows(SHORTEST).enumerate() {
-        // Well inside a long stretch there is nothing better to find.
+        // Well inside a long match there is nothing better to find.
         if start + 20 * SHORTEST < reach {
             continue;
         }
@@ -117,10 +117,10 @@ fn stretches(left: &[Cell], right: &[Cell]) -> Vec<(Reverse<usize>, usize, usize
     found
 }
 
-fn lines(files: &[File], cells: &[Cell]) -> Lines {
-    let numbers = || cells.iter().map(|cell| cell.line);
+fn lines(files: &[File], slots: &[Slot]) -> Lines {
+    let numbers = || slots.iter().map(|slot| slot.line);
     Lines {
-        file: files[cells[0].file].path.clone(),
+        file: files[slots[0].file].path.clone(),
         first: numbers().min().unwrap_or(1),
         last: numbers().max().unwrap_or(1),
     }

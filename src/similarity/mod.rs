@@ -1,7 +1,7 @@
 //! Finds submissions that look copied. It builds and runs nothing, and changes no mark.
 //!
-//! [`work`] picks and reads each submission's files, [`features`] cuts them into small
-//! things that two programs can share, and [`index`] counts who has each. [`score`] weighs
+//! [`work`] selects and reads each submission's files, [`features`] extracts the small patterns
+//! that two programs can share, and [`index`] records who has each. [`weights`] and [`score`] rate
 //! a pair by how rare its shared features are, and [`matches`] finds the lines to show.
 
 mod features;
@@ -9,6 +9,7 @@ mod index;
 mod matches;
 mod rank;
 mod score;
+mod weights;
 mod work;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -20,19 +21,18 @@ pub use rank::{Listing, MAX_PARTNERS, Ranked, Ranking};
 
 use crate::model::pairs::{Pair, Problem, Similarity, Work};
 use crate::model::{Files, StudentId, Submission};
-use features::Print;
+use features::FeatureSet;
 use index::Index;
-use work::Reader;
 
-/// For each time that a class has this much text, a smaller share of its features is kept.
-/// That bounds the index at some hundreds of MiB, and large programs have features to spare.
+/// A class with N times this much text keeps about 1/N of its features. That limits the index to a
+/// few hundred MiB, and large programs have more features than they need.
 const BYTES_IN_FULL: usize = 48 << 20;
 
 /// The most pairs that are stored with their text.
 const MAX_STORED: usize = 1000;
 
 pub struct Input<'a> {
-    /// This class, and then those of earlier years.
+    /// The submissions of this class, followed by those of earlier years.
     pub submissions: &'a [Submission],
     /// How many of them are of this class.
     pub current: usize,
@@ -46,7 +46,7 @@ pub struct Comparison<'a> {
     input: &'a Input<'a>,
     index: Index,
     /// The features of the starter code.
-    given: HashSet<u32>,
+    starter: HashSet<u32>,
     pub problems: Vec<Problem>,
     /// The submissions in which there was nothing to compare.
     pub empty: Vec<usize>,
@@ -55,23 +55,22 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     /// Reads every submission, calling `tick` after each.
     pub fn new(input: &'a Input<'a>, tick: &(dyn Fn() + Sync)) -> Self {
-        let reader = Reader { ignore: input.ignore };
-        let mut given = HashSet::new();
-        for passages in input.starters.iter().flat_map(work::skeletons) {
-            features::each(&passages, |key| given.extend([key]));
+        let mut starter = HashSet::new();
+        for passages in input.starters.iter().flat_map(work::starter_passages) {
+            features::each(&passages, |key| starter.extend([key]));
         }
-        let bytes: usize = input.submissions.iter().map(|one| reader.size(one)).sum();
+        let bytes: usize = input.submissions.iter().map(|one| work::size(one, input.ignore)).sum();
         let stride = 1 + (bytes / BYTES_IN_FULL) as u32;
         let read = input.submissions.par_iter().map(|submission| {
-            let (files, problems) = reader.read(submission);
+            let (files, problems) = work::read(submission, input.ignore);
             tick();
-            ((Print::of(&files, &given, stride), files.is_empty()), problems)
+            ((FeatureSet::of(&files, &starter, stride), files.is_empty()), problems)
         });
-        let ((prints, empty), problems): ((Vec<_>, Vec<_>), Vec<Vec<_>>) = read.collect();
+        let ((sets, empty), problems): ((Vec<_>, Vec<_>), Vec<Vec<_>>) = read.collect();
         Self {
             input,
-            index: Index::new(prints, stride),
-            given,
+            index: Index::new(sets, stride),
+            starter,
             problems: problems.concat(),
             empty: (0..input.current).filter(|&at| empty[at]).collect(),
         }
@@ -92,28 +91,33 @@ impl<'a> Comparison<'a> {
         groups.map(|group| group.into_iter().map(|at| self.id(at).to_owned()).collect()).collect()
     }
 
-    /// The record for the review page. It holds the first of `pairs`, and those of `ruled`
-    /// whatever they now score, so that no ruling is ever out of a marker's reach.
-    pub fn record(&self, assignment: &str, pairs: &[Ranked], ruled: &[(&str, &str)]) -> Similarity {
+    /// The record for the review page. It has the top `pairs`, and all `reviewed` pairs whatever
+    /// their score is now, so that a marker can always change an earlier decision.
+    pub fn record(
+        &self,
+        assignment: &str,
+        pairs: &[Ranked],
+        reviewed: &[(&str, &str)],
+    ) -> Similarity {
         let submissions = self.input.submissions;
         let places: BTreeMap<&str, usize> =
             (0..submissions.len()).map(|at| (self.id(at).as_str(), at)).collect();
-        let ruled = ruled.iter().filter_map(|(a, b)| {
+        let reviewed = reviewed.iter().filter_map(|(a, b)| {
             let (a, b) = (*places.get(a)?, *places.get(b)?);
             (a != b).then(|| rank::one(&self.index, a.min(b), a.max(b)))
         });
-        let shown: BTreeSet<Ranked> = pairs.iter().copied().take(MAX_STORED).chain(ruled).collect();
+        let shown: BTreeSet<Ranked> =
+            pairs.iter().copied().take(MAX_STORED).chain(reviewed).collect();
         let named: BTreeSet<usize> = shown.iter().flat_map(|pair| [pair.a(), pair.b()]).collect();
-        let reader = Reader { ignore: self.input.ignore };
-        let texts: BTreeMap<usize, _> =
-            named.into_par_iter().map(|at| (at, reader.read(&submissions[at]).0)).collect();
-        let is_rare = |key| self.index.is_evidence(key) && !self.given.contains(&key);
+        let read = |at: usize| (at, work::read(&submissions[at], self.input.ignore).0);
+        let texts: BTreeMap<usize, _> = named.into_par_iter().map(read).collect();
+        let is_rare = |key| self.index.is_evidence(key) && !self.starter.contains(&key);
         let pair = |pair: &Ranked| Pair {
             a: self.id(pair.a()).to_owned(),
             b: self.id(pair.b()).to_owned(),
             score: pair.score(),
             flagged: pair.is_flagged(),
-            matches: matches::find(&texts[&pair.a()], &texts[&pair.b()], &self.given, &is_rare),
+            matches: matches::find(&texts[&pair.a()], &texts[&pair.b()], &self.starter, &is_rare),
         };
         let stored = shown.par_iter().map(pair).collect();
         let work = |(at, files): (usize, Vec<work::File>)| {

@@ -10,7 +10,7 @@ use super::score::score;
 /// The most flagged pairs that a short listing keeps between a student and those after them.
 pub const MAX_PARTNERS: usize = 50;
 
-/// Scores are kept to four places.
+/// Scores are rounded to four decimal places.
 const STEPS: u64 = 10_000;
 const PLACE_BITS: u32 = 24;
 const ROWS_AT_ONCE: usize = 128;
@@ -106,24 +106,24 @@ fn shorten(pairs: &mut Vec<Ranked>, listing: Listing, most_flagged: usize) {
 
 /// The submissions that flagged pairs link to one another, the largest group first.
 pub fn groups(pairs: &[Ranked], size: usize) -> Vec<Vec<usize>> {
-    let mut leaders: Vec<usize> = (0..size).collect();
+    let mut roots: Vec<usize> = (0..size).collect();
     for pair in pairs.iter().take_while(|pair| pair.is_flagged()) {
-        let (a, b) = (leader(&mut leaders, pair.a()), leader(&mut leaders, pair.b()));
-        leaders[a.max(b)] = a.min(b);
+        let (a, b) = (root(&mut roots, pair.a()), root(&mut roots, pair.b()));
+        roots[a.max(b)] = a.min(b);
     }
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for member in 0..size {
-        groups.entry(leader(&mut leaders, member)).or_default().push(member);
+        groups.entry(root(&mut roots, member)).or_default().push(member);
     }
     let mut groups: Vec<_> = groups.into_values().filter(|group| group.len() > 1).collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     groups
 }
 
-fn leader(leaders: &mut [usize], mut member: usize) -> usize {
-    while leaders[member] != member {
-        leaders[member] = leaders[leaders[member]];
-        member = leaders[member];
+fn root(roots: &mut [usize], mut member: usize) -> usize {
+    while roots[member] != member {
+        roots[member] = roots[roots[member]];
+        member = roots[member];
     }
     member
 }

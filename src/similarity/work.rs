@@ -1,13 +1,13 @@
-//! Picks the files of a submission that are compared, and reads them into tokens.
+//! Selects the files of a submission that are compared, and reads them into tokens.
 
 use globset::GlobSet;
 
-use crate::document;
+use crate::document::{self, DocumentError};
 use crate::languages;
 use crate::model::pairs::Problem;
-use crate::model::{Blob, Files, Found, Submission};
+use crate::model::{Blob, Files, Found, Submission, path};
 use crate::syntax::tokens::{self, Names, Passage};
-use crate::syntax::{Grammar, MAX_BYTES, Tree, is_other_source};
+use crate::syntax::{Grammar, MAX_BYTES, ParseError, Tree, is_other_source};
 
 /// The most text that is compared for one student.
 const MAX_TOTAL_BYTES: usize = 4 << 20;
@@ -20,8 +20,17 @@ pub struct File {
     pub passages: Vec<Passage>,
 }
 
-pub struct Reader<'a> {
-    pub ignore: &'a GlobSet,
+/// Why a file is not compared.
+#[derive(Debug, thiserror::Error)]
+enum Skipped {
+    #[error(transparent)]
+    Source(#[from] ParseError),
+    #[error(transparent)]
+    Document(#[from] DocumentError),
+    #[error("it has over {} MiB of text", MAX_BYTES >> 20)]
+    FileTooLarge,
+    #[error("the submission has over {} MiB of text", MAX_TOTAL_BYTES >> 20)]
+    SubmissionTooLarge,
 }
 
 enum Parsed {
@@ -29,87 +38,73 @@ enum Parsed {
     Text(String),
 }
 
-impl Reader<'_> {
-    /// All source, and what else the assignment asks for. Where that is nothing, all documents.
-    fn chosen<'s>(&self, submission: &'s Submission) -> Vec<(&'s String, &'s Blob)> {
-        let is_asked = |path: &str| {
-            submission
-                .parts
-                .values()
-                .any(|part| matches!(&part.found, Found::File(at) if at == path))
-        };
-        let is_ignored = |path: &str| {
-            self.ignore.is_match(path)
-                || self.ignore.is_match(path.rsplit('/').next().unwrap_or(path))
-        };
-        let files = || submission.files.iter().filter(|(path, _)| !is_ignored(path));
-        let mut chosen: Vec<_> =
-            files().filter(|(path, _)| is_source(path) || is_asked(path)).collect();
-        if chosen.is_empty() {
-            chosen.extend(files().filter(|(path, _)| DOCUMENTS.contains(&&*extension(path))));
-        }
-        // If there is too much, it is the extra files that are left out.
-        chosen.sort_by_key(|(path, _)| !is_asked(path));
-        chosen
+/// All source files, and any other file that the assignment requires. If there are none of these,
+/// all documents.
+fn selected<'s>(submission: &'s Submission, ignore: &GlobSet) -> Vec<(&'s String, &'s Blob)> {
+    let found = || submission.parts.values().map(|part| &part.found);
+    let is_required =
+        |path: &str| found().any(|found| matches!(found, Found::File(at) if at == path));
+    let is_ignored = |file: &str| ignore.is_match(file) || ignore.is_match(path::name(file));
+    let files = || submission.files.iter().filter(|(path, _)| !is_ignored(path));
+    let mut chosen: Vec<_> =
+        files().filter(|(path, _)| is_source(path) || is_required(path)).collect();
+    if chosen.is_empty() {
+        chosen.extend(files().filter(|(path, _)| DOCUMENTS.contains(&&*extension(path))));
     }
-
-    /// About how much text [`Self::read`] gives.
-    pub fn size(&self, submission: &Submission) -> usize {
-        const DOCUMENT_BYTES: usize = 16 << 10;
-        let size = |(path, bytes): (&String, &Blob)| match is_source(path) {
-            true if bytes.len() > MAX_BYTES => 0,
-            true => bytes.len(),
-            false => bytes.len().min(DOCUMENT_BYTES),
-        };
-        self.chosen(submission).into_iter().map(size).sum::<usize>().min(MAX_TOTAL_BYTES)
-    }
-
-    pub fn read(&self, submission: &Submission) -> (Vec<File>, Vec<Problem>) {
-        let (mut parsed, mut problems, mut total) = (Vec::new(), Vec::new(), 0);
-        let mut note = |file: &str, reason| {
-            problems.push(Problem {
-                student: submission.who.id.clone(),
-                file: file.into(),
-                reason,
-            });
-        };
-        for (wanted, part) in &submission.parts {
-            if let Found::GraderError(why) = &part.found {
-                note(wanted, format!("not compared, as {why}"));
-            }
-        }
-        let mut names = Names::default();
-        for (path, bytes) in self.chosen(submission) {
-            let full = || Err(format!("the work has over {} MiB of text", MAX_TOTAL_BYTES >> 20));
-            match if total > MAX_TOTAL_BYTES { full() } else { parse(path, bytes) } {
-                Ok(file) => {
-                    if let Parsed::Code(tree) = &file {
-                        names.add(tree);
-                        if let Some(line) = tree.first_error() {
-                            note(
-                                path,
-                                format!("line {line} does not parse; compared all the same"),
-                            );
-                        }
-                    }
-                    total += file.text().len();
-                    parsed.push((path, file));
-                }
-                Err(why) => note(path, format!("not compared, as {why}")),
-            }
-        }
-        parsed.sort_by_key(|(path, _)| *path);
-        let file = |(path, file): (&String, Parsed)| File {
-            path: path.clone(),
-            text: file.text().to_owned(),
-            passages: file.passages(&names),
-        };
-        (parsed.into_iter().map(file).collect(), problems)
-    }
+    // If there is too much, the extra files are left out first.
+    chosen.sort_by_key(|(path, _)| !is_required(path));
+    chosen
 }
 
-/// The passages of starter code, both as it stands and as a student's own would be read.
-pub fn skeletons(files: &Files) -> Vec<Vec<Passage>> {
+/// Roughly how many bytes of text [`read`] returns.
+pub fn size(submission: &Submission, ignore: &GlobSet) -> usize {
+    const DOCUMENT_BYTES: usize = 16 << 10;
+    let size = |(path, bytes): (&String, &Blob)| match is_source(path) {
+        true if bytes.len() > MAX_BYTES => 0,
+        true => bytes.len(),
+        false => bytes.len().min(DOCUMENT_BYTES),
+    };
+    selected(submission, ignore).into_iter().map(size).sum::<usize>().min(MAX_TOTAL_BYTES)
+}
+
+pub fn read(submission: &Submission, ignore: &GlobSet) -> (Vec<File>, Vec<Problem>) {
+    let (mut parsed, mut problems, mut total) = (Vec::new(), Vec::new(), 0);
+    let mut note = |file: &str, reason| {
+        problems.push(Problem { student: submission.who.id.clone(), file: file.into(), reason });
+    };
+    for (wanted, part) in &submission.parts {
+        if let Found::GraderError(why) = &part.found {
+            note(wanted, format!("not compared, because {why}"));
+        }
+    }
+    let mut names = Names::default();
+    for (path, bytes) in selected(submission, ignore) {
+        let has_room = total <= MAX_TOTAL_BYTES;
+        match if has_room { parse(path, bytes) } else { Err(Skipped::SubmissionTooLarge) } {
+            Ok(file) => {
+                if let Parsed::Code(tree) = &file {
+                    names.add(tree);
+                    if let Some(line) = tree.first_error() {
+                        note(path, format!("line {line} does not parse; compared anyway"));
+                    }
+                }
+                total += file.text().len();
+                parsed.push((path, file));
+            }
+            Err(why) => note(path, format!("not compared, because {why}")),
+        }
+    }
+    parsed.sort_by_key(|(path, _)| *path);
+    let file = |(path, file): (&String, Parsed)| File {
+        path: path.clone(),
+        text: file.text().to_owned(),
+        passages: file.passages(&names),
+    };
+    (parsed.into_iter().map(file).collect(), problems)
+}
+
+/// The passages of starter code, both with and without its dead code.
+pub fn starter_passages(files: &Files) -> Vec<Vec<Passage>> {
     let parsed: Vec<_> = files.iter().filter_map(|(path, bytes)| parse(path, bytes).ok()).collect();
     let trees = parsed.iter().filter_map(|file| match file {
         Parsed::Code(tree) => Some(tree),
@@ -117,7 +112,7 @@ pub fn skeletons(files: &Files) -> Vec<Vec<Passage>> {
     });
     let mut names = Names::default();
     trees.clone().for_each(|tree| names.add(tree));
-    let whole = trees.map(|tree| tokens::of_skeleton(tree, &names));
+    let whole = trees.map(|tree| tokens::of_starter(tree, &names));
     whole.chain(parsed.iter().map(|file| file.passages(&names))).collect()
 }
 
@@ -137,14 +132,12 @@ impl Parsed {
     }
 }
 
-fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, String> {
+fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, Skipped> {
     if let Some(grammar) = grammar(path) {
-        return Tree::new(grammar, bytes).map(Parsed::Code).map_err(|error| error.to_string());
+        return Ok(Parsed::Code(Tree::new(grammar, bytes)?));
     }
     match document::text(path, bytes)? {
-        text if text.len() > MAX_BYTES => {
-            Err(format!("it has over {} MiB of text", MAX_BYTES >> 20))
-        }
+        text if text.len() > MAX_BYTES => Err(Skipped::FileTooLarge),
         text => Ok(Parsed::Text(text)),
     }
 }
@@ -160,7 +153,6 @@ fn is_source(path: &str) -> bool {
         || is_other_source(&extension(path))
 }
 
-fn extension(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+fn extension(file: &str) -> String {
+    path::stem_and_extension(file).1.to_ascii_lowercase()
 }

@@ -10,6 +10,8 @@ impl Tree {
     }
 }
 
-pub fn is_standard(language: LanguageId, import: &str) -> bool {
-    languages::get(language).info().grammar.is_some_and(|grammar| grammar.is_standard(import))
+impl From<crate::document::DocumentError> for String {
+    fn from(error: crate::document::DocumentError) -> Self {
+        error.to_string()
+    }
 }

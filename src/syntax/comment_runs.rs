@@ -1,7 +1,7 @@
 //! Shows the parser a long run of comment lines as one comment.
 //!
-//! At each comment, the Python and JavaScript grammars look ahead over all that follow it,
-//! which is quadratic. Joining the lines moves no byte offset. It is also harmless where the
+//! At each comment, the Python and JavaScript grammars look ahead over all that follow it, which
+//! takes quadratic time. Joining the lines changes no byte offset. It is also harmless where the
 //! lines only look like comments, as inside a string.
 
 use std::borrow::Cow;
@@ -13,10 +13,7 @@ const SHORT_RUN: usize = 8;
 
 /// `source` with spaces in place of what separates the comments of long runs.
 pub(super) fn joined(grammar: Grammar, source: &str) -> Cow<'_, [u8]> {
-    let marker = match grammar {
-        Grammar::Python | Grammar::Python2 => "#",
-        _ => "//",
-    };
+    let marker = if grammar.is_python() { "#" } else { "//" };
     let mut bytes = Cow::Borrowed(source.as_bytes());
     // The length of the run, and the kind and the end of its last comment.
     let (mut run, mut was_block, mut end, mut next) = (0, false, 0, 0);

@@ -1,4 +1,4 @@
-//! What a program says to its reader: comments and docstrings.
+//! Extracts a program's comments and docstrings.
 
 use tree_sitter::Node;
 
@@ -10,7 +10,7 @@ pub struct Comment {
     pub line: usize,
     /// Without its `#`, slashes or quotes. It keeps its line feeds, so lines can be counted.
     pub text: String,
-    /// A Python string that stands as a statement, wherever it is.
+    /// Whether it is a Python string used as a statement, anywhere in the file.
     pub docstring: bool,
 }
 
@@ -47,7 +47,7 @@ fn unmarked(comment: &str) -> String {
     }
 }
 
-/// The text of a Python statement that is a string and no more.
+/// The text of a Python statement that is only a string.
 pub(super) fn bare_string(tree: &Tree, statement: Node) -> Option<String> {
     match parts(statement)[..] {
         [value] if statement.kind() == "expression_statement" => string_text(tree, value),
@@ -55,7 +55,7 @@ pub(super) fn bare_string(tree: &Tree, statement: Node) -> Option<String> {
     }
 }
 
-/// What stands between the quotes of a Python string literal; `None` for any other expression.
+/// The text between the quotes of a Python string literal; `None` for any other expression.
 pub(super) fn string_text(tree: &Tree, mut value: Node) -> Option<String> {
     while value.kind() == "parenthesized_expression" {
         value = *parts(value).first()?;

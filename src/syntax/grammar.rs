@@ -36,17 +36,6 @@ impl Grammar {
         }
     }
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Python => "Python 3",
-            Self::Python2 => "Python 2",
-            Self::C => "C",
-            Self::Cpp => "C++",
-            Self::Java => "Java",
-            Self::JavaScript => "JavaScript",
-        }
-    }
-
     /// Whether source rules can be checked in this language.
     pub fn supports_rules(self) -> bool {
         self != Self::JavaScript

@@ -1,4 +1,4 @@
-//! Figures about a file's style. They are evidence for a marker, and decide no mark.
+//! Measures a file's style. The numbers are evidence for a marker, and never decide a mark.
 
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ pub struct Longest {
     pub lines: usize,
 }
 
-/// Lines that say again what earlier ones said, but perhaps for their numbers and strings.
+/// Lines that repeat earlier ones, ignoring the values of numbers and strings.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Repeat {
     pub line: usize,

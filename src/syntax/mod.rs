@@ -1,4 +1,5 @@
-//! Reads source code without running it: trees, and the facts and tokens drawn from them.
+//! Reads source code without running it: syntax trees, and the facts and tokens extracted from
+//! them.
 //!
 //! Nothing here recurses over a tree, so no depth of nesting can overflow the stack.
 
@@ -6,6 +7,7 @@ mod braces;
 pub mod bridge;
 mod comment_runs;
 mod comments;
+mod construct;
 mod grammar;
 pub mod measure;
 pub mod mutations;
@@ -19,5 +21,6 @@ mod tree;
 pub mod work;
 
 pub use comments::comments;
+pub use construct::Construct;
 pub use grammar::{Grammar, is_other_source};
 pub use tree::{MAX_BYTES, ParseError, Tree};

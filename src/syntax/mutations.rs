@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::tree::Tree;
 
-/// Subtrees that never run, or that only make room.
+/// Subtrees that never run, or that only reserve memory.
 const INERT: [&str; 7] = [
     "type",
     "array_declarator",
@@ -100,7 +100,7 @@ fn replacements(tree: &Tree, node: Node) -> Vec<String> {
     found
 }
 
-/// A comparison is both moved across its boundary and turned round.
+/// A comparison gets an off-by-one version and its negation.
 fn operators(operator: &str, python: bool) -> &'static [&'static str] {
     match operator {
         "+" => &["-"],
@@ -165,7 +165,7 @@ fn neighbours(literal: &str) -> Vec<String> {
     }
 }
 
-/// A quoted word with a letter too many.
+/// A string literal with an extra letter.
 fn misspelt(literal: &str) -> Vec<String> {
     let word = literal.trim_end_matches(['"', '\'']);
     vec![format!("{word}x{}", &literal[word.len()..])]
@@ -210,7 +210,7 @@ fn is_end_of_range(tree: &Tree, node: Node, parent: Node) -> bool {
         && parent.named_child(if parent.named_child_count() == 1 { 0 } else { 1 }) == Some(node)
 }
 
-/// A condition with no operator, which no other fault would turn round.
+/// A condition with no operator, which no other mutation would negate.
 fn is_bare_test(condition: Node) -> bool {
     let inner = match condition.kind() {
         "parenthesized_expression" | "condition_clause" => condition.named_child(0),

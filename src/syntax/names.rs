@@ -1,4 +1,4 @@
-//! What each language comes with.
+//! The names in each language's standard library.
 //!
 //! The lists are fixed, so a mark never depends on what a machine has installed.
 //! Python 3's is the union over its versions from 3.6 to 3.14.
@@ -32,8 +32,6 @@ pub fn is_python_builtin(name: &str) -> bool {
 pub fn is_python_method(name: &str) -> bool {
     PYTHON_METHODS.contains(name)
 }
-
-pub use super::bridge::is_standard;
 
 impl Grammar {
     /// Whether a module, package or header is part of the language's standard library.

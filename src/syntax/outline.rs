@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::grammar::Grammar;
-use super::tree::{ParseError, Tree};
-use super::{braces, python, work};
+use super::{Construct, work};
 
 #[derive(Debug, Default)]
 pub struct Outline {
     pub functions: Vec<Function>,
     pub facts: Vec<Fact>,
-    /// What each name at the top of a Python file stands for.
+    /// What each name at the top level of a Python file refers to.
     pub exports: BTreeMap<String, Export>,
     /// The modules of Python's `from ... import *`.
     pub wildcards: Vec<String>,
@@ -41,49 +39,24 @@ pub struct Function {
     /// The function that it is written inside.
     pub within: Option<usize>,
     pub docstring: Option<usize>,
-    /// The fewest and the most arguments, in the languages that tell overloads apart by them.
+    /// The fewest and the most arguments, in the languages that distinguish overloads by them.
     pub arity: Option<(usize, usize)>,
 }
 
 #[derive(Debug)]
 pub struct Fact {
-    /// The innermost function that holds it.
+    /// The innermost function that contains it.
     pub owner: Option<usize>,
     pub line: usize,
-    pub what: What,
+    pub kind: Kind,
 }
 
 #[derive(Debug)]
-pub enum What {
-    Shape(Shape),
+pub enum Kind {
+    Construct(Construct),
     Use(Use),
     Import(Import),
-    Doubt(Doubt),
-}
-
-/// A statement or expression of some kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    For,
-    Comprehension,
-    While,
-    DoWhile,
-    If,
-    Switch,
-    Break,
-    Continue,
-    Goto,
-    Return,
-    Try,
-    Raise,
-    Assert,
-    With,
-    Yield,
-    Lambda,
-    Function,
-    Class,
-    Global,
-    Slice,
+    Gap(Gap),
 }
 
 /// A mention of something that can be called.
@@ -102,7 +75,7 @@ pub enum Target {
     Own(usize),
     /// One of Python's functions that need no import.
     Builtin(String),
-    /// A method of an object that is not of the student's making.
+    /// A method of an object whose class the student did not write.
     Method(String),
     /// A dotted Python name that starts with a module, which may be the student's.
     Imported(String),
@@ -118,7 +91,7 @@ pub struct Named {
     pub arity: Option<usize>,
 }
 
-/// What stands before a name.
+/// The qualifier before a name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Receiver {
     /// Nothing, or `this`.
@@ -137,49 +110,35 @@ pub struct Import {
     pub members: Vec<String>,
 }
 
-/// Something that the source does not show.
+/// A reason why the outline may be incomplete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doubt {
-    /// The grammar cannot read this line.
-    Broken,
-    /// Nor can it read this function, whose keywords and calls were picked out instead.
-    Skimmed,
-    /// The whole file could not be read.
-    Unread,
+pub enum Gap {
+    SyntaxError,
+    /// A function has a syntax error, so only its keywords and calls were extracted.
+    KeywordsOnly,
+    UnreadableFile,
     /// Text is run as code.
-    Code,
-    /// A function is looked up by a name that is worked out as the program runs.
-    Name,
-    /// So is a module.
-    Import,
+    DynamicCode,
+    /// A function is looked up by a name that is computed at run time.
+    DynamicName,
+    /// A module is imported by such a name.
+    DynamicImport,
 }
 
 impl Outline {
-    pub fn read(grammar: Grammar, bytes: &[u8]) -> Result<Self, ParseError> {
-        let tree = Tree::new(grammar, bytes)?;
-        let mut outline = match grammar {
-            Grammar::Python | Grammar::Python2 => python::outline(&tree)?,
-            Grammar::C | Grammar::Cpp | Grammar::Java => braces::outline(&tree),
-            Grammar::JavaScript => return Err(ParseError::NoRules(grammar)),
-        };
-        outline.facts.sort_by_key(|fact| fact.line);
-        outline.lines = tree.source().lines().map(str::to_owned).collect();
-        Ok(outline)
-    }
-
-    /// Stands for a file that may hold anything.
-    pub(super) fn unread() -> Self {
-        let fact = Fact { owner: None, line: 1, what: What::Doubt(Doubt::Unread) };
+    /// The outline of an unreadable file, which may contain anything.
+    pub(super) fn unreadable() -> Self {
+        let fact = Fact { owner: None, line: 1, kind: Kind::Gap(Gap::UnreadableFile) };
         Self { facts: vec![fact], ..Self::default() }
     }
 
-    /// What a Python name that the file does not bind may stand for.
-    pub fn starred(&self, name: &str) -> Vec<Target> {
+    /// What a name may refer to through Python's `from ... import *`.
+    pub fn wildcard_targets(&self, name: &str) -> Vec<Target> {
         work::spend(work::RESULT * self.wildcards.len());
         self.wildcards.iter().map(|module| Target::Imported(join(module, name))).collect()
     }
 
-    /// Whether a word is anywhere in the file, if only in a comment.
+    /// Whether a word is anywhere in the file, even in a comment.
     pub fn has_word(&self, word: &str) -> bool {
         let apart = |c: char| !c.is_alphanumeric() && c != '_';
         self.lines.iter().any(|line| line.split(apart).any(|found| found == word))
@@ -187,7 +146,7 @@ impl Outline {
 
     pub fn first_unreadable_line(&self) -> Option<usize> {
         let broken =
-            |fact: &&Fact| matches!(fact.what, What::Doubt(Doubt::Broken | Doubt::Skimmed));
+            |fact: &&Fact| matches!(fact.kind, Kind::Gap(Gap::SyntaxError | Gap::KeywordsOnly));
         self.facts.iter().find(broken).map(|fact| fact.line)
     }
 
@@ -199,8 +158,8 @@ impl Outline {
 
 impl Fact {
     pub fn target(&self) -> Option<&Target> {
-        match &self.what {
-            What::Use(found) => Some(&found.target),
+        match &self.kind {
+            Kind::Use(found) => Some(&found.target),
             _ => None,
         }
     }
@@ -221,23 +180,7 @@ impl Target {
     }
 }
 
-impl Shape {
-    /// What a keyword shows, where there is no tree to go by.
-    pub(super) fn of_keyword(word: &str) -> Option<Self> {
-        Some(match word {
-            "for" => Self::For,
-            "while" => Self::While,
-            "if" => Self::If,
-            "break" => Self::Break,
-            "continue" => Self::Continue,
-            "return" => Self::Return,
-            "try" => Self::Try,
-            _ => return None,
-        })
-    }
-}
-
-/// A member of a module, whose name may be nothing but the dots of a relative import.
+/// A member of a module, whose name may be only the dots of a relative import.
 pub fn join(module: &str, member: &str) -> String {
     work::scan(module);
     format!("{module}{}{member}", if module.ends_with('.') { "" } else { "." })
@@ -245,7 +188,7 @@ pub fn join(module: &str, member: &str) -> String {
 
 impl Function {
     /// Whether `name`, or `Class.name`, means this function.
-    pub fn answers_to(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         match name.rsplit_once('.') {
             Some((class, name)) => self.name == name && self.class.as_deref() == Some(class),
             None => self.name == name,

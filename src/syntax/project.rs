@@ -4,9 +4,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::grammar::Grammar;
-use super::outline::{Function, Import, Named, Outline, Receiver, Target, What, join};
-use super::tree::ParseError;
-use super::work;
+use super::outline::{Function, Import, Kind, Named, Outline, Receiver, Target, join};
+use super::tree::{ParseError, Tree};
+use super::{braces, python, work};
 use crate::model::Files;
 
 /// The most files that are read for one rule.
@@ -36,8 +36,8 @@ pub struct FunctionId {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Callee {
     Own(FunctionId),
-    /// Something that the student did not write, by as much of its dotted name as is known.
-    Ready {
+    /// Something that the student did not write, with as much of its dotted name as is known.
+    Library {
         path: String,
         method: bool,
     },
@@ -45,8 +45,8 @@ pub enum Callee {
 
 impl<'a> Source<'a> {
     fn new(path: &'a str, outline: Outline) -> Self {
-        let imports = outline.facts.iter().filter_map(|fact| match &fact.what {
-            What::Import(import) => Some(import.clone()),
+        let imports = outline.facts.iter().filter_map(|fact| match &fact.kind {
+            Kind::Import(import) => Some(import.clone()),
             _ => None,
         });
         Self { path, imports: imports.collect(), outline }
@@ -54,15 +54,15 @@ impl<'a> Source<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// `grammar_of` gives a file's grammar by its name. Outside Python, all files of the same
-    /// grammar are linked into one program.
+    /// `grammar` must support rules. `grammar_of` gives a file's grammar from its name: except in
+    /// Python, all files with the same grammar are linked into one program.
     pub fn read(
         files: &'a Files,
         main: &'a str,
         grammar: Grammar,
         grammar_of: fn(&str) -> Option<Grammar>,
     ) -> Result<Self, ParseError> {
-        let outline = Outline::read(grammar, files.get(main).ok_or(ParseError::Missing)?)?;
+        let outline = read_outline(grammar, files.get(main).ok_or(ParseError::Missing)?)?;
         let sources = vec![Source::new(main, outline)];
         let mut project = Self { grammar, sources, files, by_name: HashMap::new() };
         if !grammar.is_python() {
@@ -87,9 +87,9 @@ impl<'a> Project<'a> {
         if self.source_at(path).is_some() {
             return;
         }
-        let read = || Outline::read(self.grammar, &self.files[path]).ok();
+        let read = || read_outline(self.grammar, &self.files[path]).ok();
         let outline = (self.sources.len() < MAX_FILES).then(read).flatten();
-        self.sources.push(Source::new(path, outline.unwrap_or_else(Outline::unread)));
+        self.sources.push(Source::new(path, outline.unwrap_or_else(Outline::unreadable)));
     }
 
     pub fn function(&self, id: FunctionId) -> &Function {
@@ -145,7 +145,7 @@ impl<'a> Project<'a> {
         names.iter().find_map(|name| self.files.get_key_value(name)).map(|(path, _)| &**path)
     }
 
-    /// All that a target may mean, each with whether it surely does.
+    /// Everything that a target may refer to, each with whether that is certain.
     pub fn callees(&self, from: Region, target: &Target) -> Vec<(Callee, bool)> {
         let mut pending = vec![(from.source, target.clone())];
         let (mut found, mut followed) = (Vec::new(), BTreeSet::new());
@@ -153,7 +153,7 @@ impl<'a> Project<'a> {
             work::spend(1);
             let callee = match target {
                 Target::Own(index) => Callee::Own(FunctionId { source, index }),
-                Target::Builtin(path) => Callee::Ready { path, method: false },
+                Target::Builtin(path) => Callee::Library { path, method: false },
                 Target::Method(name) => {
                     found.extend(self.method_of_any(source, name));
                     continue;
@@ -166,7 +166,7 @@ impl<'a> Project<'a> {
                         followed.insert(path);
                         continue;
                     }
-                    None => Callee::Ready { path, method: false },
+                    None => Callee::Library { path, method: false },
                 },
             };
             found.push((callee, true));
@@ -174,7 +174,7 @@ impl<'a> Project<'a> {
         found
     }
 
-    /// What a dotted name stands for, if it leads into one of the submission's modules.
+    /// What a dotted name refers to, if it leads into one of the submission's modules.
     fn exported(&self, from: usize, path: &str) -> Option<Vec<(usize, Target)>> {
         let cuts = path.rmatch_indices('.').map(|(at, _)| (&path[..at], &path[at + 1..]));
         let (source, name) = [(path, "")].into_iter().chain(cuts).find_map(|(module, name)| {
@@ -185,17 +185,17 @@ impl<'a> Project<'a> {
             (Some(export), _) => export.targets.clone(),
             (None, Some((_, method))) => vec![Target::Method(method.to_owned())],
             (None, None) if name.is_empty() => Vec::new(),
-            (None, None) => outline.starred(name),
+            (None, None) => outline.wildcard_targets(name),
         };
         Some(targets.into_iter().map(|target| (source, target)).collect())
     }
 
-    /// A Python method that its own file does not define may be another file's.
+    /// A Python method that its own file does not define may be defined in another file.
     fn method_of_any(&self, source: usize, name: String) -> Vec<(Callee, bool)> {
         let mut own = self.functions_named(&name);
         own.retain(|&id| id.source != source && self.function(id).class.is_some());
-        let ready = own.is_empty() || super::names::is_python_method(&name);
-        candidates(own, ready.then_some(Callee::Ready { path: name, method: true }))
+        let library = own.is_empty() || super::names::is_python_method(&name);
+        candidates(own, library.then_some(Callee::Library { path: name, method: true }))
     }
 
     pub fn functions_named(&self, name: &str) -> Vec<FunctionId> {
@@ -216,7 +216,7 @@ impl<'a> Project<'a> {
             let fits = self.function(id).arity.zip(*arity);
             fits.is_none_or(|((fewest, most), given)| (fewest..=most).contains(&given))
         });
-        let ready = |path: String, method| Some(Callee::Ready { path, method });
+        let library = |path: String, method| Some(Callee::Library { path, method });
         let (class, otherwise) = match receiver {
             Receiver::None if arity.is_none() && is_variable() => return Vec::new(),
             Receiver::None if is_own_class(name) => (Some(name.as_str()), None),
@@ -225,15 +225,15 @@ impl<'a> Project<'a> {
                 if here.is_none() && self.grammar != Grammar::Java {
                     own.retain(free);
                 }
-                (here, ready(self.unqualified(from.source, name), false))
+                (here, library(self.unqualified(from.source, name), false))
             }
             Receiver::Object(Some(class)) if class == "super" => {
                 own.retain(|&id| class_of(id) != here);
-                (None, ready(name.clone(), true))
+                (None, library(name.clone(), true))
             }
             Receiver::Object(None) => {
                 own.retain(|&id| class_of(id).is_some());
-                return candidates(own, ready(name.clone(), true));
+                return candidates(own, library(name.clone(), true));
             }
             Receiver::Path(path) | Receiver::Object(Some(path)) => {
                 let class = path.rsplit('.').next().unwrap_or_default();
@@ -242,7 +242,7 @@ impl<'a> Project<'a> {
                 own.retain(|&id| class_of(id).is_some_and(|of| is_own || of == class));
                 let full = if class == name { path.clone() } else { join(path, name) };
                 let method = is_object || self.grammar == Grammar::Java;
-                (Some(class), ready(full, method).filter(|_| !is_own))
+                (Some(class), library(full, method).filter(|_| !is_own))
             }
         };
         if own.iter().any(|&id| class_of(id) == class) {
@@ -255,7 +255,7 @@ impl<'a> Project<'a> {
         candidates(own, otherwise)
     }
 
-    /// The full name of a ready-made function that is called by its last word.
+    /// The full name of a library function that is called without a qualifier.
     fn unqualified(&self, source: usize, name: &str) -> String {
         let imports = &self.sources[source].imports;
         let of_class = |import: &Import| match import.module.rsplit('.').next()? {
@@ -274,7 +274,7 @@ impl<'a> Project<'a> {
     }
 }
 
-/// A function of a file, or the part of the file that is in none.
+/// A function of a file, or the file's top-level code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Region {
     pub source: usize,
@@ -287,7 +287,16 @@ impl From<FunctionId> for Region {
     }
 }
 
-fn candidates(own: Vec<FunctionId>, ready: Option<Callee>) -> Vec<(Callee, bool)> {
-    let certain = own.len() + usize::from(ready.is_some()) == 1;
-    own.into_iter().map(Callee::Own).chain(ready).map(|callee| (callee, certain)).collect()
+fn read_outline(grammar: Grammar, bytes: &[u8]) -> Result<Outline, ParseError> {
+    let tree = Tree::new(grammar, bytes)?;
+    let mut outline =
+        if grammar.is_python() { python::outline(&tree)? } else { braces::outline(&tree) };
+    outline.facts.sort_by_key(|fact| fact.line);
+    outline.lines = tree.source().lines().map(str::to_owned).collect();
+    Ok(outline)
+}
+
+fn candidates(own: Vec<FunctionId>, library: Option<Callee>) -> Vec<(Callee, bool)> {
+    let certain = own.len() + usize::from(library.is_some()) == 1;
+    own.into_iter().map(Callee::Own).chain(library).map(|callee| (callee, certain)).collect()
 }

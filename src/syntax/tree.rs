@@ -1,6 +1,6 @@
 //! Parses a file with tree-sitter, and walks the result.
 //!
-//! The grammars forgive much that a compiler refuses, so a tree with no error is no
+//! The grammars accept much that a compiler rejects, so a tree with no error is no
 //! proof that the file compiles.
 
 use std::cell::{Cell, RefCell};
@@ -17,7 +17,7 @@ pub const MAX_BYTES: usize = 1 << 20;
 
 /// The parser gets the source in pieces of this size, so that its reading can be counted.
 const PIECE_BYTES: usize = 256;
-/// How often it may read the whole source, beyond a fixed number of pieces.
+/// How many times it may read the whole source, in addition to a fixed number of pieces.
 const MAX_READINGS: usize = 48;
 const SPARE_PIECES: usize = 4096;
 
@@ -32,14 +32,14 @@ pub enum ParseError {
     UnknownLanguage,
     #[error("Markwell does not read {0} source")]
     NoGrammar(&'static str),
-    #[error("rules do not read {}", .0.name())]
-    NoRules(Grammar),
+    #[error("rules do not read {0}")]
+    NoRules(&'static str),
     #[error("it is missing")]
     Missing,
     #[error("it is larger than {} MiB", MAX_BYTES >> 20)]
     TooLarge,
-    #[error("it has too many {} syntax errors", .0.name())]
-    TooManyErrors(Grammar),
+    #[error("it has too many syntax errors")]
+    TooManyErrors,
     #[error("parsing it takes too much work")]
     TooMuchWork,
 }
@@ -51,7 +51,7 @@ pub struct Tree {
     tree: tree_sitter::Tree,
     /// How many lines of the file come before `source`.
     lines_before: usize,
-    /// The offset of each line feed. The tree's own rows miss those in joined comments.
+    /// The offset of each line feed. The tree's own row numbers are wrong after joined comments.
     line_ends: Vec<usize>,
 }
 
@@ -86,7 +86,7 @@ impl Tree {
             let options = ParseOptions::new().progress_callback(&mut spend);
             parser.parse_with_options(&mut read, None, Some(options))
         });
-        let tree = tree.ok_or(ParseError::TooManyErrors(grammar))?;
+        let tree = tree.ok_or(ParseError::TooManyErrors)?;
         if pieces_left.get() == 0 {
             return Err(ParseError::TooMuchWork);
         }
@@ -139,7 +139,7 @@ impl Tree {
     }
 }
 
-/// A file as text, in whatever encoding it was saved, with every line end a line feed.
+/// Decodes a file from any common encoding, and converts every line end to a line feed.
 fn decode(bytes: &[u8]) -> Result<String, ParseError> {
     if bytes.len() > MAX_BYTES {
         return Err(ParseError::TooLarge);
@@ -168,7 +168,7 @@ pub(super) fn parts(node: Node) -> Vec<Node> {
 pub(super) struct Step<'t> {
     pub node: Node<'t>,
     pub kind: &'t str,
-    /// What the node is to its parent, or nothing.
+    /// The node's field name in its parent, or empty.
     pub field: &'t str,
     pub parent_kind: &'t str,
     pub depth: usize,
@@ -188,7 +188,7 @@ impl<'t> Walk<'t> {
         Self { cursor: top.walk(), path: Vec::new(), descend: true, finished: false }
     }
 
-    /// Leaves out all that is below the last step.
+    /// Skips everything below the last step.
     pub fn skip_children(&mut self) {
         self.descend = false;
     }

@@ -1,8 +1,8 @@
 //! A limit on the work of one analysis, so that no submission can stall a batch.
 //!
 //! Work is counted in steps and never timed, so every machine gives the same result. The limit
-//! grows in proportion to the source that is parsed. An analysis that passes it is abandoned
-//! by unwinding, so no partial result can be taken for a whole one.
+//! grows in proportion to the source that is parsed. An analysis that exceeds it is abandoned
+//! by unwinding, so no partial result can be mistaken for a complete one.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -13,7 +13,7 @@ const STEPS_PER_BYTE: usize = 16;
 /// The most source that one analysis parses.
 const MAX_SOURCE_BYTES: usize = 16 << 20;
 
-/// What it costs to keep a result. This bounds memory too.
+/// The steps that storing one result costs. This bounds memory too.
 pub const RESULT: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ thread_local! {
     static LEFT: Cell<Option<Budget>> = const { Cell::new(None) };
 }
 
-/// The result of `analysis`, or `None` if it passed the limit.
+/// The result of `analysis`, or `None` if it exceeded the limit.
 pub fn limited<T>(analysis: impl FnOnce() -> T) -> Option<T> {
     let outer = LEFT.replace(Some(Budget { steps: BASE_STEPS, source_bytes: MAX_SOURCE_BYTES }));
     let result = panic::catch_unwind(AssertUnwindSafe(analysis));

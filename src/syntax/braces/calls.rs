@@ -3,11 +3,11 @@
 use tree_sitter::Node;
 
 use super::{Collector, Context};
-use crate::syntax::outline::{Import, Named, Receiver, Target, Use, What};
+use crate::syntax::outline::{Import, Kind, Named, Receiver, Target, Use};
 use crate::syntax::tree::parts;
 use crate::syntax::work;
 
-/// Longer text is an expression, and no name.
+/// Longer text is an expression, not a name.
 const MAX_NAME: usize = 200;
 
 /// A name or type with dots between its parts and no template arguments.
@@ -56,15 +56,15 @@ impl<'t> Collector<'t> {
             self.note(
                 context,
                 node,
-                What::Import(Import { module: path.clone(), members: vec![] }),
+                Kind::Import(Import { module: path.clone(), members: vec![] }),
             );
         }
         let called = arity.is_some() || node.kind() == "method_reference";
         let target = Target::Named(Named { receiver, name, arity });
-        self.note(context, node, What::Use(Use { target, called, certain: true }));
+        self.note(context, node, Kind::Use(Use { target, called, certain: true }));
     }
 
-    /// `None` for a variable, and for an expression that is no name.
+    /// `None` for a variable, and for an expression that is not a name.
     fn name(
         &self,
         mut node: Node<'t>,

@@ -8,12 +8,14 @@ use tree_sitter::Node;
 
 use super::calls::dotted;
 use super::{Collector, Context, is_comment};
+use crate::syntax::Construct;
 use crate::syntax::Grammar;
-use crate::syntax::outline::{Fact, Function, Named, Receiver, Shape, Target, Use, What};
+use crate::syntax::outline::{Fact, Function, Kind, Named, Receiver, Target, Use};
 use crate::syntax::tree::{Step, Tree, parts};
 use crate::syntax::work;
 
-/// A word of a macro's body, and whether a bracket follows; strings and comments match apart.
+/// A word of a macro's body, and whether a bracket follows. Strings and comments match with no
+/// word.
 static MACRO_WORD: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#""(?:[^"\\]|\\.)*"|//.*|/\*.*?\*/|([A-Za-z_][A-Za-z_0-9]*)[ \t]*(\()?"#;
     Regex::new(pattern).expect("the pattern is valid")
@@ -108,12 +110,12 @@ impl<'t> Collector<'t> {
             let pointer = layers.iter().any(|layer| layer.kind() == "pointer_declarator");
             let changes = pointer || !constant;
             if step.kind == "declaration" && context.owner.is_none() && changes {
-                self.note(context, node, What::Shape(Shape::Global));
+                self.note(context, node, Kind::Construct(Construct::Global));
             }
         }
     }
 
-    /// Another name for a type of the student's own is their type too.
+    /// An alias of a student's type counts as the student's type too.
     pub fn alias(&mut self, node: Node) {
         let field = |name| node.child_by_field_name(name);
         let Some(meant) = field("type") else { return };
@@ -123,7 +125,7 @@ impl<'t> Collector<'t> {
         self.outline.classes.extend(name.filter(|_| is_own).map(|n| self.tree.text(n).to_owned()));
     }
 
-    /// The grammar leaves a macro's body as text, so its words are all there is to go by.
+    /// The grammar leaves a macro's body as text, so it is read word by word.
     pub fn define_macro(&mut self, node: Node) {
         let text = |field| node.child_by_field_name(field).map_or("", |part| self.tree.text(part));
         let (name, parameters, body) = (text("name"), text("parameters"), text("value"));
@@ -134,21 +136,23 @@ impl<'t> Collector<'t> {
         let runs_once = body.replace(' ', "").ends_with("while(0)");
         for found in MACRO_WORD.captures_iter(body) {
             let Some(word) = found.get(1).map(|word| word.as_str()) else { continue };
-            let what = match word {
+            let kind = match word {
                 "do" | "while" if runs_once => continue,
-                _ if let Some(shape) = Shape::of_keyword(word) => What::Shape(shape),
-                "do" => What::Shape(Shape::DoWhile),
-                "switch" => What::Shape(Shape::Switch),
-                "goto" => What::Shape(Shape::Goto),
+                _ if let Some(construct) = Construct::of_keyword(word) => {
+                    Kind::Construct(construct)
+                }
+                "do" => Kind::Construct(Construct::DoWhile),
+                "switch" => Kind::Construct(Construct::Switch),
+                "goto" => Kind::Construct(Construct::Goto),
                 _ if word == name || word == "sizeof" || parameters.contains(word) => continue,
                 _ if found.get(2).is_none() && word != body.trim() => continue,
                 _ => {
                     let named = Named { receiver: Receiver::None, name: word.into(), arity: None };
                     let called = found.get(2).is_some();
-                    What::Use(Use { target: Target::Named(named), called, certain: true })
+                    Kind::Use(Use { target: Target::Named(named), called, certain: true })
                 }
             };
-            self.outline.facts.push(Fact { owner, line, what });
+            self.outline.facts.push(Fact { owner, line, kind });
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Outlines C, C++ and Java, whose grammars are near enough to share one walk.
+//! Outlines C, C++ and Java, whose grammars are similar enough to share one walk.
 //!
-//! Names stay as they are written, with the declared type of their receiver: which
-//! file defines them is for [`super::project`] to say. The preprocessor is not run.
-//! A macro counts as a helper of the code that uses it, and `#if 0` is skipped.
+//! Names are kept as written, with the declared type of their receiver. [`super::project`] finds
+//! the file that defines them. The preprocessor is not run: a macro counts as a helper of the code
+//! that uses it, and `#if 0` is skipped.
 
 mod calls;
 mod declarations;
@@ -13,12 +13,13 @@ use tree_sitter::Node;
 
 pub(super) use declarations::function_name;
 
-use super::outline::{Doubt, Fact, Function, Import, Outline, Shape, What};
+use super::outline::{Fact, Function, Gap, Import, Kind, Outline};
 use super::tree::{Step, Tree, Walk, children, parts};
 use super::work;
+use crate::syntax::Construct;
 use crate::syntax::Grammar;
 
-/// What holds for a node and for all below it.
+/// The state that applies to a node and its descendants.
 #[derive(Clone, Copy, Default)]
 struct Context<'t> {
     owner: Option<usize>,
@@ -52,7 +53,7 @@ pub(super) fn outline(tree: &Tree) -> Outline {
         contexts.truncate(step.depth);
         let mut context = contexts.last().copied().unwrap_or_default();
         if step.node.is_error() || step.node.is_missing() && step.kind != ";" {
-            collector.note(context, step.node, What::Doubt(Doubt::Broken));
+            collector.note(context, step.node, Kind::Gap(Gap::SyntaxError));
         }
         let switched_off = context.is_if_zero && step.field != "alternative";
         let condition = || step.node.child_by_field_name("condition").map(|it| tree.text(it));
@@ -65,25 +66,25 @@ pub(super) fn outline(tree: &Tree) -> Outline {
     collector.finish()
 }
 
-fn shape(step: &Step) -> Option<Shape> {
+fn construct(step: &Step) -> Option<Construct> {
     let has_body = || step.node.child_by_field_name("body").is_some();
     Some(match step.kind {
-        "for_statement" | "for_range_loop" | "enhanced_for_statement" => Shape::For,
-        "while_statement" => Shape::While,
-        "do_statement" => Shape::DoWhile,
-        "if_statement" | "conditional_expression" | "ternary_expression" => Shape::If,
-        "switch_statement" | "switch_expression" => Shape::Switch,
-        "break_statement" => Shape::Break,
-        "continue_statement" => Shape::Continue,
-        "goto_statement" => Shape::Goto,
-        "return_statement" => Shape::Return,
-        "try_statement" | "try_with_resources_statement" => Shape::Try,
-        "throw_statement" => Shape::Raise,
-        "assert_statement" => Shape::Assert,
-        "yield_statement" | "co_yield_statement" => Shape::Yield,
-        "lambda_expression" => Shape::Lambda,
+        "for_statement" | "for_range_loop" | "enhanced_for_statement" => Construct::ForStatement,
+        "while_statement" => Construct::While,
+        "do_statement" => Construct::DoWhile,
+        "if_statement" | "conditional_expression" | "ternary_expression" => Construct::If,
+        "switch_statement" | "switch_expression" => Construct::Switch,
+        "break_statement" => Construct::Break,
+        "continue_statement" => Construct::Continue,
+        "goto_statement" => Construct::Goto,
+        "return_statement" => Construct::Return,
+        "try_statement" | "try_with_resources_statement" => Construct::Try,
+        "throw_statement" => Construct::Raise,
+        "assert_statement" => Construct::Assert,
+        "yield_statement" | "co_yield_statement" => Construct::Yield,
+        "lambda_expression" => Construct::Lambda,
         "function_definition" | "method_declaration" | "constructor_declaration" if has_body() => {
-            Shape::Function
+            Construct::Function
         }
         "class_specifier"
         | "struct_specifier"
@@ -93,7 +94,7 @@ fn shape(step: &Step) -> Option<Shape> {
         | "enum_declaration"
             if has_body() =>
         {
-            Shape::Class
+            Construct::Class
         }
         _ => return None,
     })
@@ -102,18 +103,18 @@ fn shape(step: &Step) -> Option<Shape> {
 impl<'t> Collector<'t> {
     /// Returns whether to look below the node.
     fn visit(&mut self, step: &Step<'t>, context: &mut Context<'t>) -> bool {
-        let (node, shape) = (step.node, shape(step));
-        if let Some(shape) = shape {
-            self.note(*context, node, What::Shape(shape));
+        let (node, construct) = (step.node, construct(step));
+        if let Some(construct) = construct {
+            self.note(*context, node, Kind::Construct(construct));
         }
         self.declare_variables(step, *context);
         match step.kind {
-            _ if shape == Some(Shape::Function) => {
+            _ if construct == Some(Construct::Function) => {
                 context.owner = Some(self.function(step, *context))
             }
-            _ if shape == Some(Shape::Class) || step.kind == "namespace_definition" => {
+            _ if construct == Some(Construct::Class) || step.kind == "namespace_definition" => {
                 context.class = node.child_by_field_name("name").map(|name| self.tree.text(name));
-                let class = context.class.filter(|_| shape.is_some());
+                let class = context.class.filter(|_| construct.is_some());
                 self.outline.classes.extend(class.map(str::to_owned));
             }
             "type_definition" | "alias_declaration" => self.alias(node),
@@ -154,8 +155,8 @@ impl<'t> Collector<'t> {
         true
     }
 
-    fn note(&mut self, context: Context, node: Node, what: What) {
-        self.outline.facts.push(Fact { owner: context.owner, line: self.tree.line(node), what });
+    fn note(&mut self, context: Context, node: Node, kind: Kind) {
+        self.outline.facts.push(Fact { owner: context.owner, line: self.tree.line(node), kind });
     }
 
     fn add_function(&mut self, function: Function) -> usize {
@@ -164,14 +165,14 @@ impl<'t> Collector<'t> {
     }
 
     fn include(&mut self, node: Node, context: Context) {
-        let what = match node.child_by_field_name("path") {
+        let kind = match node.child_by_field_name("path") {
             Some(path) if matches!(path.kind(), "string_literal" | "system_lib_string") => {
                 let module = self.tree.text(path).trim_matches(['<', '>', '"', ' ']).to_owned();
-                What::Import(Import { module, members: Vec::new() })
+                Kind::Import(Import { module, members: Vec::new() })
             }
-            _ => What::Doubt(Doubt::Import),
+            _ => Kind::Gap(Gap::DynamicImport),
         };
-        self.note(context, node, what);
+        self.note(context, node, kind);
     }
 
     /// Java's `import`, or a class written with its package, which needs none.
@@ -182,7 +183,7 @@ impl<'t> Collector<'t> {
         });
         let module = words.collect::<Vec<_>>().join(".");
         if module.starts_with(char::is_lowercase) {
-            self.note(context, node, What::Import(Import { module, members: Vec::new() }));
+            self.note(context, node, Kind::Import(Import { module, members: Vec::new() }));
         }
     }
 
@@ -191,7 +192,7 @@ impl<'t> Collector<'t> {
             self.mention(node, context);
         }
         for fact in &mut self.outline.facts {
-            if let What::Import(import) = &mut fact.what
+            if let Kind::Import(import) = &mut fact.kind
                 && let Some(package) = import.module.strip_suffix(".*")
             {
                 work::spend(work::RESULT * self.types.len());

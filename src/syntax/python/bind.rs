@@ -1,11 +1,11 @@
-//! The ways in which Python gives a name a value.
+//! The Python statements and expressions that bind names.
 
 use tree_sitter::Node;
 
 use super::collect::{Collector, Context};
-use super::expression::{self, field_name, normal};
-use super::{Binding, Carried, GLOBAL, Place, ScopeKind, Value};
-use crate::syntax::outline::{Import, What, join};
+use super::expression::{self, field_name, normalized};
+use super::module::{AliasPath, Binding, GLOBAL, Place, ScopeKind, Value};
+use crate::syntax::outline::{Import, Kind, join};
 use crate::syntax::tree::{Step, Walk, parts};
 
 impl Collector<'_> {
@@ -60,9 +60,12 @@ impl Collector<'_> {
             return Value::Inert;
         }
         let place = self.place(source, context);
-        let carry =
-            |(path, at, through_call)| Carried { path, place: Place { at, ..place }, through_call };
-        Value::Alias(expression::carried(self.tree, source).into_iter().map(carry).collect())
+        let carry = |(path, at, through_call)| AliasPath {
+            path,
+            place: Place { at, ..place },
+            through_call,
+        };
+        Value::Alias(expression::alias_paths(self.tree, source).into_iter().map(carry).collect())
     }
 
     fn bind_pattern(&mut self, pattern: Node, after: Node, value: &Value, context: Context) {
@@ -70,11 +73,11 @@ impl Collector<'_> {
         while let Some(step) = walk.next() {
             match step.kind {
                 "identifier" => {
-                    self.spent.insert(step.node.id());
-                    self.bind(normal(self.tree.text(step.node)), after, value.clone(), context);
+                    self.handled.insert(step.node.id());
+                    self.bind(normalized(self.tree.text(step.node)), after, value.clone(), context);
                 }
                 "attribute" => {
-                    self.spent.insert(step.node.id());
+                    self.handled.insert(step.node.id());
                     self.module.fields.extend(field_name(self.tree, step.node, "attribute"));
                     walk.skip_children();
                 }
@@ -99,7 +102,7 @@ impl Collector<'_> {
         }
     }
 
-    /// The names that the pattern of a `case` takes.
+    /// The names that the pattern of a `case` captures.
     fn bind_captures(&mut self, clause: Node, context: Context) {
         let patterns = parts(clause).into_iter().filter(|part| part.kind() == "case_pattern");
         for step in patterns.flat_map(Walk::new) {
@@ -113,16 +116,19 @@ impl Collector<'_> {
     }
 
     /// A `global` or `nonlocal` statement.
-    pub fn borrow(&mut self, statement: Node, context: Context) {
+    pub fn declare_outer(&mut self, statement: Node, context: Context) {
         let outer = self.module.scopes[context.scope].parent;
         let home = outer.filter(|_| statement.kind() == "nonlocal_statement").unwrap_or(GLOBAL);
         for name in parts(statement) {
-            self.module.scopes[context.scope].borrowed.insert(normal(self.tree.text(name)), home);
+            self.module.scopes[context.scope]
+                .declared_outer
+                .insert(normalized(self.tree.text(name)), home);
         }
     }
 
     pub fn import(&mut self, statement: Node, context: Context) {
-        let dotted = |node: Node| normal(self.tree.text(node)).replace([' ', '\t', '\\', '\n'], "");
+        let dotted =
+            |node: Node| normalized(self.tree.text(node)).replace([' ', '\t', '\\', '\n'], "");
         let from = match statement.kind() {
             "future_import_statement" => Some("__future__".to_owned()),
             _ => statement.child_by_field_name("module_name").map(dotted),
@@ -139,7 +145,7 @@ impl Collector<'_> {
                 let top = module.split('.').next().unwrap_or_default();
                 let meaning = Value::Import(alias.as_ref().map_or(top, |_| &module).to_owned());
                 self.bind(alias.unwrap_or_else(|| top.to_owned()), statement, meaning, context);
-                self.note(context, statement, What::Import(Import { module, members: Vec::new() }));
+                self.note(context, statement, Kind::Import(Import { module, members: Vec::new() }));
             }
             return;
         };
@@ -151,6 +157,6 @@ impl Collector<'_> {
             let meaning = Value::Import(join(&module, &name));
             self.bind(alias.unwrap_or(name), statement, meaning, context);
         }
-        self.note(context, statement, What::Import(Import { module, members }));
+        self.note(context, statement, Kind::Import(Import { module, members }));
     }
 }

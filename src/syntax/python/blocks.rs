@@ -1,16 +1,17 @@
 //! Reads a file that has a syntax error.
 //!
-//! One open bracket can swallow the rest of a file. So the file is cut at its top-level
-//! definitions, and each is parsed apart: a sound function is still read for sure. A
-//! function with the error in it is read word by word.
+//! One unclosed bracket can break the rest of a file. So the file is split at its top-level
+//! definitions, and each is parsed separately: a valid function is still read reliably. The
+//! function with the error is read word by word.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::expression::normal;
-use super::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, Value};
-use crate::syntax::outline::{Doubt, Function, Shape, What};
+use super::expression::normalized;
+use super::module::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, Value};
+use crate::syntax::Construct;
+use crate::syntax::outline::{Function, Gap, Kind};
 use crate::syntax::tree::{ParseError, Tree, parts};
 use crate::syntax::work;
 
@@ -20,8 +21,8 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-/// Whether the tree may put a line in the wrong function. The grammar takes a line whose
-/// indentation fits no block for one at the top of the file, and sees no error in that.
+/// Whether the tree may put a line in the wrong function. The grammar treats a line whose
+/// indentation fits no block as top-level code, and reports no error.
 pub(super) fn is_damaged(tree: &Tree) -> bool {
     let statements = parts(tree.root());
     let misplaced = |pair: &[tree_sitter::Node]| {
@@ -51,11 +52,11 @@ pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, ParseError> {
 /// The name of the function that a block defines.
 pub(super) fn function_name(block: &Tree) -> Option<String> {
     let heading = block.source().trim_start_matches("async ").strip_prefix("def ")?;
-    heading.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().map(normal)
+    heading.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().map(normalized)
 }
 
-/// Adds a function by its keywords and calls, which need no grammar to be told.
-pub(super) fn skim(module: &mut Module, name: String, block: &Tree) {
+/// Adds a function by its keywords and calls, which can be recognised without a grammar.
+pub(super) fn add_by_keywords(module: &mut Module, name: String, block: &Tree) {
     let (index, start) = (module.outline.functions.len(), block.line(block.root()));
     let (owner, source) = (Some(index), block.source());
     let (mut line, mut counted) = (start, 0);
@@ -68,9 +69,9 @@ pub(super) fn skim(module: &mut Module, name: String, block: &Tree) {
             in_body = true;
             docstring = found.name("string").map(|_| line);
         }
-        let Some(word) = found.name("word").map(|word| normal(word.as_str())) else { continue };
-        if let Some(shape) = Shape::of_keyword(&word) {
-            module.note(owner, line, What::Shape(shape));
+        let Some(word) = found.name("word").map(|word| normalized(word.as_str())) else { continue };
+        if let Some(construct) = Construct::of_keyword(&word) {
+            module.note(owner, line, Kind::Construct(construct));
         } else if found.name("call").is_some() && (line > start || word != name) {
             let path = match found.name("dot") {
                 Some(_) => Path { root: Root::Other, attributes: vec![word] },
@@ -80,8 +81,8 @@ pub(super) fn skim(module: &mut Module, name: String, block: &Tree) {
             module.mentions.push(Mention { path, place, owner, argument: Some(Argument::Other) });
         }
     }
-    module.note(owner, block.first_error().unwrap_or(start), What::Doubt(Doubt::Skimmed));
-    module.note(None, start, What::Shape(Shape::Function));
+    module.note(owner, block.first_error().unwrap_or(start), Kind::Gap(Gap::KeywordsOnly));
+    module.note(None, start, Kind::Construct(Construct::Function));
     let function = Function { name: name.clone(), line: start, docstring, ..Function::default() };
     module.outline.functions.push(function);
     let value = Value::Function(index);

@@ -1,18 +1,21 @@
-//! One walk over a Python tree that notes its scopes, constructs and mentions of names.
+//! One walk over a Python tree that records its scopes, constructs and mentions of names.
 
 use std::collections::HashSet;
 
 use tree_sitter::Node;
 
 use super::expression::{self, access, field_name, position};
-use super::{Argument, GLOBAL, Mention, Module, Path, Place, Root, Scope, ScopeKind, Value};
+use super::module::{
+    Argument, GLOBAL, Mention, Module, Path, Place, Root, Scope, ScopeKind, Value,
+};
+use crate::syntax::Construct;
 use crate::syntax::Grammar;
 use crate::syntax::comments::bare_string;
-use crate::syntax::outline::{Doubt, Function, Shape, What};
+use crate::syntax::outline::{Function, Gap, Kind};
 use crate::syntax::tree::{Step, Tree, Walk, parts};
 use crate::syntax::work;
 
-/// What holds for a node and, unless it changes it, for all below it.
+/// The state that applies to a node, and that its descendants inherit.
 #[derive(Clone, Copy)]
 pub(super) struct Context {
     pub scope: usize,
@@ -27,14 +30,14 @@ pub(super) struct Context {
 pub(super) struct Collector<'a> {
     pub module: &'a mut Module,
     pub tree: &'a Tree,
-    /// The ids of nodes that are already accounted for, and so are no mention of their own.
-    pub spent: HashSet<usize>,
+    /// The ids of nodes that are already handled, and so are not separate mentions.
+    pub handled: HashSet<usize>,
     /// In `a = b = value`: the id of the inner assignment, which has the same value.
     pub chained: Option<(usize, Value)>,
 }
 
 pub(super) fn add(module: &mut Module, tree: &Tree) {
-    let mut collector = Collector { module, tree, spent: HashSet::new(), chained: None };
+    let mut collector = Collector { module, tree, handled: HashSet::new(), chained: None };
     let top =
         Context { scope: GLOBAL, owner: None, in_loop: false, conditional: false, inner: None };
     let mut contexts: Vec<Context> = Vec::new();
@@ -45,7 +48,9 @@ pub(super) fn add(module: &mut Module, tree: &Tree) {
         if let Some(inner) = context.inner.take().filter(|_| step.field == "body") {
             context = Context { scope: inner, owner: context.owner, ..top };
         }
-        collector.check_parse(&step, context);
+        if step.node.is_error() || step.node.is_missing() {
+            collector.note(context, step.node, Kind::Gap(Gap::SyntaxError));
+        }
         if !step.node.is_named() || !collector.visit(&step, &mut context) {
             walk.skip_children();
         }
@@ -62,26 +67,26 @@ pub(super) fn docstring(tree: &Tree, body: Node) -> Option<usize> {
     (plain && !bare_string(tree, first)?.trim().is_empty()).then(|| tree.line(first))
 }
 
-fn shape(kind: &str) -> Option<Shape> {
+fn construct(kind: &str) -> Option<Construct> {
     Some(match kind {
-        "for_statement" => Shape::For,
-        "for_in_clause" => Shape::Comprehension,
-        "while_statement" => Shape::While,
-        "if_statement" | "conditional_expression" | "if_clause" => Shape::If,
-        "match_statement" => Shape::Switch,
-        "break_statement" => Shape::Break,
-        "continue_statement" => Shape::Continue,
-        "return_statement" => Shape::Return,
-        "try_statement" => Shape::Try,
-        "raise_statement" => Shape::Raise,
-        "assert_statement" => Shape::Assert,
-        "with_statement" => Shape::With,
-        "yield" => Shape::Yield,
-        "lambda" => Shape::Lambda,
-        "function_definition" => Shape::Function,
-        "class_definition" => Shape::Class,
-        "global_statement" => Shape::Global,
-        "slice" => Shape::Slice,
+        "for_statement" => Construct::ForStatement,
+        "for_in_clause" => Construct::Comprehension,
+        "while_statement" => Construct::While,
+        "if_statement" | "conditional_expression" | "if_clause" => Construct::If,
+        "match_statement" => Construct::Switch,
+        "break_statement" => Construct::Break,
+        "continue_statement" => Construct::Continue,
+        "return_statement" => Construct::Return,
+        "try_statement" => Construct::Try,
+        "raise_statement" => Construct::Raise,
+        "assert_statement" => Construct::Assert,
+        "with_statement" => Construct::With,
+        "yield" => Construct::Yield,
+        "lambda" => Construct::Lambda,
+        "function_definition" => Construct::Function,
+        "class_definition" => Construct::Class,
+        "global_statement" => Construct::Global,
+        "slice" => Construct::Slice,
         _ => return None,
     })
 }
@@ -90,8 +95,8 @@ impl Collector<'_> {
     /// Returns whether to look below the node.
     fn visit(&mut self, step: &Step, context: &mut Context) -> bool {
         let node = step.node;
-        if let Some(shape) = shape(step.kind) {
-            self.note(*context, node, What::Shape(shape));
+        if let Some(construct) = construct(step.kind) {
+            self.note(*context, node, Kind::Construct(construct));
         }
         match step.kind {
             "type" | "comment" | "dotted_name" => return false,
@@ -100,7 +105,7 @@ impl Collector<'_> {
                 return false;
             }
             "global_statement" | "nonlocal_statement" => {
-                self.borrow(node, *context);
+                self.declare_outer(node, *context);
                 return false;
             }
             "function_definition" | "lambda" => self.function(node, context),
@@ -130,8 +135,8 @@ impl Collector<'_> {
         true
     }
 
-    pub fn note(&mut self, context: Context, node: Node, what: What) {
-        self.module.note(context.owner, self.tree.line(node), what);
+    pub fn note(&mut self, context: Context, node: Node, kind: Kind) {
+        self.module.note(context.owner, self.tree.line(node), kind);
     }
 
     fn open(&mut self, kind: ScopeKind, parent: usize) -> usize {
@@ -162,17 +167,18 @@ impl Collector<'_> {
         let inner = self.open(ScopeKind::Function, context.scope);
         self.bind_parameters(node, inner, *context);
         (context.owner, context.inner) = (Some(index), Some(inner));
-        // The grammar takes a body that is not indented for no body at all.
+        // The grammar treats a body that is not indented as empty.
         if body.is_some_and(|body| body.named_child_count() == 0) {
-            self.note(*context, node, What::Doubt(Doubt::Broken));
+            self.note(*context, node, Kind::Gap(Gap::SyntaxError));
         }
     }
 
     fn class(&mut self, node: Node, context: &mut Context) {
         let name = field_name(self.tree, node, "name").unwrap_or_default();
         let bases = node.child_by_field_name("superclasses").map(parts).unwrap_or_default();
-        self.spent.extend(bases.iter().map(Node::id));
-        let bases = bases.iter().map(|&base| expression::normal(self.tree.text(base))).collect();
+        self.handled.extend(bases.iter().map(Node::id));
+        let bases =
+            bases.iter().map(|&base| expression::normalized(self.tree.text(base))).collect();
         let inner = self.open(ScopeKind::Class(name.clone(), bases), context.scope);
         self.bind(name, node, Value::Class(inner), *context);
         context.inner = Some(inner);
@@ -182,14 +188,14 @@ impl Collector<'_> {
         if access(self.tree, call).is_some() {
             self.mention(call, None, context);
         }
-        let only_looked_at = match expression::callee(self.tree, call).as_deref() {
+        let first_unused = match expression::callee(self.tree, call).as_deref() {
             Some("help" | "print" | "getdoc") => 0,
             Some("isinstance" | "issubclass") => 1,
             _ => usize::MAX,
         };
-        for given in expression::arguments(call).into_iter().skip(only_looked_at) {
+        for given in expression::arguments(call).into_iter().skip(first_unused) {
             let names = if given.kind() == "tuple" { parts(given) } else { vec![given] };
-            self.spent.extend(names.iter().filter(|n| n.kind() == "identifier").map(Node::id));
+            self.handled.extend(names.iter().filter(|n| n.kind() == "identifier").map(Node::id));
         }
         if let Some(function) = call.child_by_field_name("function") {
             self.mention(function, Some(expression::argument(self.tree, call)), context);
@@ -197,11 +203,11 @@ impl Collector<'_> {
     }
 
     fn mention(&mut self, node: Node, argument: Option<Argument>, context: Context) {
-        if self.spent.contains(&node.id()) {
+        if self.handled.contains(&node.id()) {
             return;
         }
         let (path, links) = expression::path(self.tree, node);
-        self.spent.extend(links.iter().map(Node::id));
+        self.handled.extend(links.iter().map(Node::id));
         // `table[key](x)` calls something that `table` holds.
         if let (Root::Other, [], Some(last)) = (&path.root, &path.attributes[..], links.last())
             && let Some(table) = last.child_by_field_name("value")
@@ -232,17 +238,11 @@ impl Collector<'_> {
         work::scan(text);
         if text.starts_with('`') {
             self.statement_call("repr", node, context);
-            // The grammar takes the expression between backticks for a string.
+            // The grammar treats the expression between backticks as a string.
             if text.contains('(') || text.contains(" for ") {
-                self.note(context, node, What::Doubt(Doubt::Code));
+                self.note(context, node, Kind::Gap(Gap::DynamicCode));
             }
         }
         self.module.quotes_import |= text.contains("__import") || text.contains("import_module");
-    }
-
-    fn check_parse(&mut self, step: &Step, context: Context) {
-        if step.node.is_error() || step.node.is_missing() {
-            self.note(context, step.node, What::Doubt(Doubt::Broken));
-        }
     }
 }

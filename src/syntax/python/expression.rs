@@ -3,13 +3,13 @@
 use tree_sitter::Node;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Argument, Path, Position, Root};
+use super::module::{Argument, Path, Position, Root};
 use crate::syntax::comments::string_text;
 use crate::syntax::tree::{Tree, Walk, parts};
 use crate::syntax::work;
 
 /// A name as Python compares it: full-width `ｍａｘ` is `max`.
-pub(super) fn normal(name: &str) -> String {
+pub(super) fn normalized(name: &str) -> String {
     work::scan(name);
     if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() }
 }
@@ -19,7 +19,7 @@ pub(super) fn position(tree: &Tree, node: Node) -> Position {
 }
 
 pub(super) fn field_name(tree: &Tree, node: Node, field: &str) -> Option<String> {
-    node.child_by_field_name(field).map(|name| normal(tree.text(name)))
+    node.child_by_field_name(field).map(|name| normalized(tree.text(name)))
 }
 
 pub(super) fn arguments(call: Node) -> Vec<Node> {
@@ -30,11 +30,11 @@ pub(super) fn arguments(call: Node) -> Vec<Node> {
     })
 }
 
-/// The last word of what a call calls.
+/// The last component of the called name.
 pub(super) fn callee(tree: &Tree, call: Node) -> Option<String> {
     let function = call.child_by_field_name("function")?;
     match function.kind() {
-        "identifier" => Some(normal(tree.text(function))),
+        "identifier" => Some(normalized(tree.text(function))),
         "attribute" => field_name(tree, function, "attribute"),
         _ => None,
     }
@@ -47,14 +47,14 @@ pub(super) fn access<'t>(tree: &Tree, node: Node<'t>) -> Option<(Node<'t>, Strin
             Some((node.child_by_field_name("object")?, field_name(tree, node, "attribute")?))
         }
         "call" if callee(tree, node)? == "getattr" => match arguments(node)[..] {
-            [object, name, ..] => Some((object, normal(&string_text(tree, name)?))),
+            [object, name, ..] => Some((object, normalized(&string_text(tree, name)?))),
             _ => None,
         },
         _ => None,
     }
 }
 
-/// The path that an expression is, with the nodes from it down to its root.
+/// An expression as a path, with the nodes from it down to its root.
 pub(super) fn path<'t>(tree: &Tree, mut node: Node<'t>) -> (Path, Vec<Node<'t>>) {
     let (mut attributes, mut links) = (Vec::new(), Vec::new());
     loop {
@@ -76,7 +76,7 @@ pub(super) fn path<'t>(tree: &Tree, mut node: Node<'t>) -> (Path, Vec<Node<'t>>)
 
 fn root(tree: &Tree, node: Node) -> Root {
     match node.kind() {
-        "identifier" => Root::Name(normal(tree.text(node))),
+        "identifier" => Root::Name(normalized(tree.text(node))),
         "lambda" => Root::Lambda(position(tree, node)),
         "string" | "list" | "dictionary" | "set" | "tuple" | "list_comprehension" => Root::Literal,
         "call" => match (callee(tree, node), argument(tree, node)) {
@@ -91,7 +91,7 @@ fn root(tree: &Tree, node: Node) -> Root {
     }
 }
 
-/// The argument that says what `eval`, `getattr` and their like will reach.
+/// The argument that says what `eval`, `getattr` and similar functions will access.
 pub(super) fn argument(tree: &Tree, call: Node) -> Argument {
     let index = match callee(tree, call).as_deref() {
         Some("getattr") => 1,
@@ -108,7 +108,7 @@ pub(super) fn argument(tree: &Tree, call: Node) -> Argument {
     }
 }
 
-/// The variables of an expression that is otherwise just typed input and punctuation.
+/// The variables of an expression that is otherwise only user input and punctuation.
 pub(super) fn typed(tree: &Tree, expression: Node) -> Option<Vec<String>> {
     const LONGEST: usize = 64;
     let mut variables = Vec::new();
@@ -118,7 +118,7 @@ pub(super) fn typed(tree: &Tree, expression: Node) -> Option<Vec<String>> {
         match step.kind {
             "call" if reads_input(tree, step.node) => walk.skip_children(),
             "identifier" if step.field != "attribute" => {
-                variables.push(normal(tree.text(step.node)));
+                variables.push(normalized(tree.text(step.node)));
             }
             "string_content" if tree.text(step.node).contains(char::is_alphabetic) => return None,
             _ => {}
@@ -131,9 +131,9 @@ pub(super) fn reads_input(tree: &Tree, call: Node) -> bool {
     matches!(callee(tree, call).as_deref(), Some("input" | "raw_input" | "readline"))
 }
 
-/// The paths that an expression may evaluate to or hold, each with whether it went
+/// The paths that an expression may evaluate to or contain, each with whether it went
 /// into a call on the way.
-pub(super) fn carried(tree: &Tree, expression: Node) -> Vec<(Path, Position, bool)> {
+pub(super) fn alias_paths(tree: &Tree, expression: Node) -> Vec<(Path, Position, bool)> {
     let mut found = Vec::new();
     let mut pending = vec![(expression, false)];
     while let Some((node, through_call)) = pending.pop() {

@@ -1,11 +1,13 @@
-//! Works out what each mention of a name means, by Python's rules of scope.
+//! Works out what each mention of a name means, by Python's scoping rules.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use super::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, ScopeKind, Value};
+use super::module::{
+    Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, ScopeKind, Value,
+};
 use crate::syntax::names::{is_python_builtin, is_python_method};
-use crate::syntax::outline::{Doubt, Export, Fact, Import, Outline, Target, Use, What, join};
+use crate::syntax::outline::{Export, Fact, Gap, Import, Kind, Outline, Target, Use, join};
 use crate::syntax::work;
 
 /// A name that is bound more often than this may have any of its values at every mention.
@@ -61,7 +63,7 @@ struct Variable<'a> {
     bound: usize,
 }
 
-/// What holds for all bindings of a name.
+/// What is true of all bindings of a name.
 #[derive(Clone, Copy)]
 struct Data {
     inert: bool,
@@ -76,7 +78,7 @@ struct Search<'a> {
     found: Vec<Use>,
     /// Paths yet to follow.
     pending: Vec<(Path, Place)>,
-    /// What was followed, each with the attribute taken from it. This ends circles such as
+    /// What was followed, each with the attribute taken from it. This ends cycles such as
     /// `a = b; b = a`.
     seen: HashSet<(Variable<'a>, Option<String>)>,
     start: Option<Start<'a>>,
@@ -91,44 +93,44 @@ impl Search<'_> {
 
 impl<'a> Resolver<'a> {
     fn facts(&self, mention: &Mention) -> Vec<Fact> {
-        let mut whats = Vec::new();
+        let mut kinds = Vec::new();
         for found in self.resolve(mention.path.clone(), mention.place, mention.argument.is_some()) {
-            whats.extend(self.hidden(&found.target, mention));
-            whats.push(What::Use(found));
+            kinds.extend(self.hidden(&found.target, mention));
+            kinds.push(Kind::Use(found));
         }
-        let fact = |what| Fact { owner: mention.owner, line: mention.place.at.0, what };
-        whats.into_iter().map(fact).collect()
+        let fact = |kind| Fact { owner: mention.owner, line: mention.place.at.0, kind };
+        kinds.into_iter().map(fact).collect()
     }
 
-    /// What a use of `eval`, `getattr` or their like brings in, or hides.
-    fn hidden(&self, target: &Target, mention: &Mention) -> Vec<What> {
+    /// What a use of `eval`, `getattr` or a similar function imports or hides.
+    fn hidden(&self, target: &Target, mention: &Mention) -> Vec<Kind> {
         let (Target::Builtin(name) | Target::Imported(name)) = target else { return Vec::new() };
         let text = match &mention.argument {
             Some(Argument::Text(text)) => Some(text),
             _ => None,
         };
-        let doubts: &[Doubt] = match (name.as_str(), text) {
+        let gaps: &[Gap] = match (name.as_str(), text) {
             ("__import__" | "importlib.import_module" | "importlib.__import__", Some(module)) => {
-                return vec![What::Import(Import { module: module.clone(), members: Vec::new() })];
+                return vec![Kind::Import(Import { module: module.clone(), members: Vec::new() })];
             }
             ("__import__" | "importlib.import_module" | "importlib.__import__", None)
             | ("importlib.util.module_from_spec" | "runpy.run_module" | "imp.load_module", _) => {
-                &[Doubt::Import]
+                &[Gap::DynamicImport]
             }
             ("eval" | "exec", _) if self.is_inert(mention) => &[],
-            ("exec", Some(code)) if !code.contains("import") => &[Doubt::Code],
-            ("eval", _) if !self.module.quotes_import => &[Doubt::Code],
-            ("eval" | "exec" | "execfile", _) => &[Doubt::Code, Doubt::Import],
+            ("exec", Some(code)) if !code.contains("import") => &[Gap::DynamicCode],
+            ("eval", _) if !self.module.quotes_import => &[Gap::DynamicCode],
+            ("eval" | "exec" | "execfile", _) => &[Gap::DynamicCode, Gap::DynamicImport],
             ("getattr", None) | ("globals" | "locals" | "vars" | "operator.methodcaller", _) => {
-                &[Doubt::Name]
+                &[Gap::DynamicName]
             }
-            ("builtins" | "__dict__" | "sys.modules", _) => &[Doubt::Name],
+            ("builtins" | "__dict__" | "sys.modules", _) => &[Gap::DynamicName],
             _ => &[],
         };
-        doubts.iter().copied().map(What::Doubt).collect()
+        gaps.iter().copied().map(Kind::Gap).collect()
     }
 
-    /// `eval(input())` is how many beginners read a list, and it hides no code of theirs.
+    /// `eval(input())` is how many beginners read a list, and it hides none of their code.
     fn is_inert(&self, mention: &Mention) -> bool {
         let inert = |name: &String| self.data(name, mention.place.scope).is_some_and(|it| it.inert);
         match &mention.argument {
@@ -164,7 +166,7 @@ impl<'a> Resolver<'a> {
                     }
                 }
                 Root::Result(name) => self.result(name, attributes, place, &mut search),
-                Root::Literal => self.ready_made(attributes, true, &mut search),
+                Root::Literal => self.library_method(attributes, true, &mut search),
                 Root::Other => self.any_object(attributes, &mut search),
             }
         }
@@ -184,7 +186,8 @@ impl<'a> Resolver<'a> {
             if let Some((name, bindings)) = scope.bindings.get_key_value(name).filter(|_| visible) {
                 return Some((index, name, bindings));
             }
-            index = scope.borrowed.get(name).copied().filter(|&to| to < index).or(scope.parent)?;
+            index =
+                scope.declared_outer.get(name).copied().filter(|&to| to < index).or(scope.parent)?;
         }
     }
 
@@ -222,7 +225,8 @@ impl<'a> Resolver<'a> {
         if let Some(last) = bindings.iter().rposition(defines) {
             bindings.drain(..last);
         }
-        // A demonstration's `max, at = ...` does not make a function's `max(xs)` its own.
+        // After a top-level `max, at = ...`, a call `max(xs)` in a function may still mean the
+        // built-in.
         if called && scope == GLOBAL && bindings.iter().all(|b| self.is_plain_data(&b.value)) {
             self.unbound(name, attributes, search);
         }
@@ -234,11 +238,11 @@ impl<'a> Resolver<'a> {
 
     fn is_plain_data(&self, value: &Value) -> bool {
         match value {
-            Value::Alias(paths) => paths.iter().all(|carried| match &carried.path.root {
-                _ if carried.through_call => true,
+            Value::Alias(paths) => paths.iter().all(|alias| match &alias.path.root {
+                _ if alias.through_call => true,
                 Root::Lambda(_) | Root::Module(_) => false,
                 Root::Name(name) => {
-                    self.data(name, carried.place.scope).is_some_and(|it| it.assigned)
+                    self.data(name, alias.place.scope).is_some_and(|it| it.assigned)
                 }
                 _ => true,
             }),
@@ -257,7 +261,7 @@ impl<'a> Resolver<'a> {
                 self.any_object(attributes, search);
             }
             _ if attributes.is_empty() => search.add(Target::Builtin(name.to_owned()), true),
-            _ => self.ready_made(attributes, true, search),
+            _ => self.library_method(attributes, true, search),
         }
     }
 
@@ -276,21 +280,21 @@ impl<'a> Resolver<'a> {
                 let wanted = search.called && attributes.is_empty();
                 let before = search.pending.len();
                 work::spend(paths.len());
-                for carried in paths.iter().filter(|carried| wanted || !carried.through_call) {
-                    let mut path = carried.path.clone();
+                for alias in paths.iter().filter(|alias| wanted || !alias.through_call) {
+                    let mut path = alias.path.clone();
                     path.attributes.extend_from_slice(attributes);
-                    search.pending.push((path, carried.place));
+                    search.pending.push((path, alias.place));
                 }
                 if search.pending.len() == before {
                     self.any_object(attributes, search);
                 }
             }
-            Value::Inert => self.ready_made(attributes, true, search),
+            Value::Inert => self.library_method(attributes, true, search),
             Value::Function(_) | Value::Data => self.any_object(attributes, search),
         }
     }
 
-    /// An attribute of what `name(...)` gave, or that value itself.
+    /// An attribute of the result of `name(...)`, or that value itself.
     fn result(&self, name: &str, attributes: &[String], place: Place, search: &mut Search) {
         let bindings = self.lookup(name, place.scope).map(|(_, _, bindings)| bindings);
         match (bindings.and_then(<[Binding]>::last).map(|binding| &binding.value), attributes) {
@@ -308,10 +312,10 @@ impl<'a> Resolver<'a> {
                 match found {
                     Some(index) => search.add(Target::Own(index), true),
                     None if attributes[0] == "__init__" => {}
-                    None => self.ready_made(attributes, true, search),
+                    None => self.library_method(attributes, true, search),
                 }
             }
-            (None, [_]) if is_python_builtin(name) => self.ready_made(attributes, true, search),
+            (None, [_]) if is_python_builtin(name) => self.library_method(attributes, true, search),
             _ => self.any_object(attributes, search),
         }
     }
@@ -363,11 +367,11 @@ impl<'a> Resolver<'a> {
             search.add(Target::Own(index), own.len() == 1 && !also_builtin);
         }
         if own.is_empty() || also_builtin {
-            self.ready_made(attributes, own.is_empty(), search);
+            self.library_method(attributes, own.is_empty(), search);
         }
     }
 
-    fn ready_made(&self, attributes: &[String], certain: bool, search: &mut Search) {
+    fn library_method(&self, attributes: &[String], certain: bool, search: &mut Search) {
         let Some(name) = attributes.last() else { return };
         let is_method = match (self.module.fields.contains(name), search.called) {
             (false, true) => true,

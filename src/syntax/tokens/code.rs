@@ -1,25 +1,26 @@
-//! Cuts a syntax tree into statements of tokens.
+//! Splits a syntax tree into statements of tokens.
 
 use tree_sitter::Node;
 
-use super::{Names, Statement, Token};
+use super::Names;
+use super::token::{Statement, Token};
 use crate::syntax::measure::is_function;
 use crate::syntax::tree::{Step, Tree, Walk, parts};
 
-/// A statement with what it takes to tell whether it is dead.
+/// A statement with the facts that decide whether it is dead code.
 #[derive(Default)]
-pub struct Draft {
+pub struct RawStatement {
     pub tokens: Statement,
     pub parent: Option<usize>,
     pub passage: usize,
-    /// It has a body, and does nothing but through the statements in that.
-    pub holds: bool,
-    /// It holds a function that has no statements, such as a lambda.
-    pub defines: bool,
+    /// It has a body, and has an effect only through the statements in that body.
+    pub has_body: bool,
+    /// It contains a function that has no statements, such as a lambda.
+    pub has_lambda: bool,
 }
 
-pub fn read(tree: &Tree, names: &Names) -> Vec<Draft> {
-    let mut drafts = vec![Draft::default()];
+pub fn read(tree: &Tree, names: &Names) -> Vec<RawStatement> {
+    let mut statements = vec![RawStatement::default()];
     let mut passages = 0;
     // For each ancestor: the statement that it is in, and whether its block has been left.
     let mut open: Vec<(usize, bool)> = Vec::new();
@@ -28,7 +29,10 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<Draft> {
         open.truncate(step.depth);
         let (mut at, left) = open.last().copied().unwrap_or_default();
         let parent = walk.ancestors().next().map(|parent| parent.node);
-        if left && !is_entrance(step.kind) || is_noise(&step) || is_never_run(tree, &step, parent) {
+        if left && !is_entry_point(step.kind)
+            || is_noise(&step)
+            || is_never_run(tree, &step, parent)
+        {
             walk.skip_children();
             continue;
         }
@@ -36,32 +40,37 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<Draft> {
             *left = is_jump(step.kind) || *left && is_function(step.kind);
         }
         if starts_statement(&step, &walk) {
-            drafts[at].holds = true;
-            let draft = Draft { parent: Some(at), passage: drafts[at].passage, ..Draft::default() };
-            at = drafts.len();
-            drafts.push(draft);
+            statements[at].has_body = true;
+            let statement = RawStatement {
+                parent: Some(at),
+                passage: statements[at].passage,
+                ..RawStatement::default()
+            };
+            at = statements.len();
+            statements.push(statement);
         }
-        let draft = &mut drafts[at];
+        let statement = &mut statements[at];
         if starts_passage(&step) {
             passages += 1;
-            draft.passage = passages;
+            statement.passage = passages;
         }
-        draft.holds |= is_block(step.kind);
-        draft.defines |= matches!(step.kind, "lambda" | "arrow_function" | "lambda_expression");
+        statement.has_body |= is_block(step.kind);
+        statement.has_lambda |=
+            matches!(step.kind, "lambda" | "arrow_function" | "lambda_expression");
         open.push((at, false));
         let (text, line) = (tree.text(step.node), tree.line(step.node));
         if is_string(step.kind) && step.node.is_named() {
-            draft.tokens.push(Token::string(&fixed_text(tree, step.node), line));
-        } else if is_string(step.parent_kind) && !is_filled_in(step.kind) {
+            statement.tokens.push(Token::string(&fixed_text(tree, step.node), line));
+        } else if is_string(step.parent_kind) && !is_interpolation(step.kind) {
             walk.skip_children();
         } else if step.node.child_count() == 0 && !is_punctuation(text, step.parent_kind) {
             let chosen = names.is_chosen(&step, &walk, text);
             let token =
                 if chosen { Token::name(text, line) } else { Token::word(text.trim(), line) };
-            draft.tokens.push(token);
+            statement.tokens.push(token);
         }
     }
-    drafts
+    statements
 }
 
 fn is_block(kind: &str) -> bool {
@@ -151,8 +160,8 @@ fn is_jump(kind: &str) -> bool {
     matches!(kind, "return_statement" | "break_statement" | "continue_statement")
 }
 
-/// Whether something that follows a jump can be reached all the same.
-fn is_entrance(kind: &str) -> bool {
+/// Whether something that follows a jump is still reachable.
+fn is_entry_point(kind: &str) -> bool {
     is_function(kind) || matches!(kind, "labeled_statement" | "case_statement")
 }
 
@@ -188,23 +197,23 @@ fn is_string(kind: &str) -> bool {
     matches!(kind, "string" | "string_literal" | "raw_string_literal" | "template_string")
 }
 
-fn is_filled_in(kind: &str) -> bool {
+fn is_interpolation(kind: &str) -> bool {
     matches!(kind, "interpolation" | "template_substitution")
 }
 
-/// A string without its quotes, and without the code that is filled into it.
+/// A string without its quotes, and without its interpolated code.
 fn fixed_text(tree: &Tree, string: Node) -> String {
     let is_quote = |kind| matches!(kind, "string_start" | "string_end");
     let pieces = parts(string).into_iter();
-    let pieces = pieces.filter(|piece| !is_filled_in(piece.kind()) && !is_quote(piece.kind()));
+    let pieces = pieces.filter(|piece| !is_interpolation(piece.kind()) && !is_quote(piece.kind()));
     pieces.map(|piece| tree.text(piece)).collect()
 }
 
-/// Marks that are a matter of layout, or that the tokens around them imply.
+/// Punctuation that is only layout, or that the tokens around it imply.
 fn is_punctuation(text: &str, parent: &str) -> bool {
     match text.trim() {
         "" | "," | ";" | "." | "let" | "const" | "var" => true,
-        "{" | "}" => is_block(parent) || is_filled_in(parent),
+        "{" | "}" => is_block(parent) || is_interpolation(parent),
         "(" | ")" => matches!(parent, "parenthesized_expression" | "tuple" | "tuple_pattern"),
         ":" => !matches!(parent, "slice" | "pair"),
         _ => false,

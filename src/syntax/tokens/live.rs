@@ -1,42 +1,42 @@
 //! Finds the statements that can have an effect.
 //!
-//! An assignment counts only if a statement that counts reads its variable, and a
-//! branch or loop only if it holds one that counts.
+//! An assignment is live only if a live statement reads its variable, and a branch or loop only if
+//! it contains a live statement.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::code::Draft;
-use super::{Detail, hash};
+use super::code::RawStatement;
+use super::token::{Detail, hash};
 
-/// A longer assignment is work, such as an answer that the cases read, and not padding.
+/// A longer assignment is real work, such as an answer that the cases read, and not padding.
 const MAX_DEAD_TOKENS: usize = 24;
 
 static ASSIGNS: LazyLock<[u64; 9]> =
     LazyLock::new(|| ["=", "+=", "-=", "*=", "/=", "//=", "%=", "++", "--"].map(hash));
 
-pub fn mark(drafts: &[Draft]) -> Vec<bool> {
+pub fn mark(statements: &[RawStatement]) -> Vec<bool> {
     let mut assignments: HashMap<u64, Vec<usize>> = HashMap::new();
     let mut pending = Vec::new();
-    for (index, draft) in drafts.iter().enumerate() {
-        let tokens = &draft.tokens;
-        let short = tokens.len() <= MAX_DEAD_TOKENS && !draft.defines;
+    for (index, statement) in statements.iter().enumerate() {
+        let tokens = &statement.tokens;
+        let short = tokens.len() <= MAX_DEAD_TOKENS && !statement.has_lambda;
         match (tokens.first().map(|token| token.detail), tokens.get(1)) {
             (Some(Detail::Name(name)), Some(next)) if short && ASSIGNS.contains(&next.kind) => {
                 assignments.entry(name).or_default().push(index);
             }
             (None, _) | (Some(Detail::Name(_)), None) => {}
-            _ if draft.holds && short => {}
+            _ if statement.has_body && short => {}
             _ => pending.push(index),
         }
     }
-    let mut live = vec![false; drafts.len()];
+    let mut live = vec![false; statements.len()];
     while let Some(index) = pending.pop() {
         if std::mem::replace(&mut live[index], true) {
             continue;
         }
-        pending.extend(drafts[index].parent);
-        for token in &drafts[index].tokens {
+        pending.extend(statements[index].parent);
+        for token in &statements[index].tokens {
             if let Detail::Name(name) = token.detail {
                 pending.extend(assignments.remove(&name).unwrap_or_default());
             }

@@ -1,8 +1,8 @@
-//! Tells the names that a student chose from those that the language and its library fix.
+//! Distinguishes the names that a student chose from those of the language and its library.
 
 use std::collections::HashSet;
 
-use super::hash;
+use super::token::hash;
 use crate::syntax::names::is_python_builtin;
 use crate::syntax::tree::{Step, Tree, Walk};
 
@@ -14,7 +14,7 @@ pub struct Names {
     variables: HashSet<u64>,
 }
 
-/// Where a name stands.
+/// How a name is used.
 #[derive(PartialEq)]
 enum Role {
     Declared,
@@ -37,7 +37,7 @@ impl Names {
         }
     }
 
-    /// Whether the last step of a walk is a name that could have been spelt otherwise.
+    /// Whether the last step of a walk is a name that the student could have changed.
     pub(super) fn is_chosen(&self, step: &Step, walk: &Walk, text: &str) -> bool {
         let declared = || self.members.contains(&hash(text));
         let variable = || self.variables.contains(&hash(text));

@@ -1,4 +1,4 @@
-//! Cuts pseudocode, prose and languages without a grammar into words.
+//! Splits pseudocode, prose and languages without a grammar into words.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -13,11 +13,11 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-/// Words before the name of a variable or function that is being brought in.
+/// Words before the name of a variable or function that is being defined.
 const INTRODUCERS: [&str; 8] =
     ["set", "let", "var", "def", "fn", "function", "procedure", "algorithm"];
 
-/// Words that follow those in a sentence, and are no names.
+/// Words that follow those in a sentence, and are not names.
 const FILLERS: [&str; 8] = ["the", "of", "to", "that", "is", "it", "up", "for"];
 
 /// The whole text is one statement, so that line breaks do not matter. Letter case and most
