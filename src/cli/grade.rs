@@ -47,10 +47,12 @@ pub struct Work {
 }
 
 pub fn run(Args { work, cluster }: Args, global: &Global) -> anyhow::Result<Exit> {
-    if cluster.slurm {
-        return slurm::run(cluster, &work, global);
-    }
     let (course, assignment, class) = work.read(global)?;
+    if cluster.slurm {
+        let (students, command) = (class.submissions.len(), work.shard_command(global));
+        drop(class);
+        return slurm::submit(cluster, &assignment, students, &work.out, &command);
+    }
     let (engine, assignment) = work.start(&course, assignment)?;
     into_folder(&engine, &assignment, class, &work.out)
 }

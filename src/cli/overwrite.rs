@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::common::warn;
+use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::results::{self, written};
-use crate::{atomic, report};
 
 const GRADEBOOK: &str = "gradebook.csv";
 const HELP: &str = "move the file, or give --out another folder";
@@ -23,7 +23,7 @@ pub fn refuse<'a>(
     for path in &reports {
         written::refuse_input(path, inputs.iter().copied(), HELP)?;
     }
-    let pages = students.map(|id| dir.join(report::feedback_path(id)));
+    let pages = students.map(|id| dir.join(results::feedback_path(id)));
     match reports.into_iter().chain(pages).find(|path| is_foreign(path)) {
         Some(path) => {
             let message = "Markwell did not write this file, and grading would overwrite it";

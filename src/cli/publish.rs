@@ -14,7 +14,7 @@ use crate::grading::control;
 use crate::model::text::{count, one_line, printable};
 use crate::model::{Blob, ClassRun, FileEntry, GradeStatus, Results, Status, Student, StudentId};
 use crate::report::terminal::{self, OPEN, paint};
-use crate::report::{self, gradebook, html, json};
+use crate::report::{gradebook, html, json};
 use crate::results::{self, StudentView};
 use crate::{atomic, score};
 
@@ -99,7 +99,7 @@ pub fn tell_faults(students: &[Student]) {
 fn write_reports(dir: &Path, results: &Results) -> std::io::Result<()> {
     let contents = |file: &FileEntry| results::run::file(dir, file.digest).ok();
     let page = |student: &Student| {
-        let path = dir.join(report::feedback_path(&student.record.who.id));
+        let path = dir.join(results::feedback_path(&student.record.who.id));
         let page = html::feedback(results, &StudentView::of(student), &contents);
         let current = fs::read(&path).is_ok_and(|old| old == page.as_bytes());
         if current { Ok(()) } else { atomic::write(&path, page.as_bytes()) }
@@ -123,7 +123,7 @@ fn remove_feedback(dir: &Path, before: &Results, after: &Results) {
         after.students.iter().map(|student| &student.record.who.id).collect();
     let earlier = before.students.iter().map(|student| &student.record.who.id);
     for id in earlier.filter(|id| !ids.contains(id)) {
-        let page = dir.join(report::feedback_path(id));
+        let page = dir.join(results::feedback_path(id));
         if !overwrite::is_foreign(&page) {
             let _ = fs::remove_file(page);
         }

@@ -158,7 +158,7 @@ impl Shelf {
         if let Some((_, text)) = kept().iter().find(|(known, _)| *known == digest) {
             return text.clone();
         }
-        let text = document::text(name, bytes);
+        let text = document::text(name, bytes).map_err(|error| error.to_string());
         let mut kept = kept();
         kept.push_front((digest, text.clone()));
         kept.truncate(DOCUMENTS_KEPT);
