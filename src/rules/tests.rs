@@ -317,7 +317,7 @@ proptest! {
         let files = [(path, source.as_bytes())];
         let keys = "forbids = ['recursion', 'for']; only_builtins = []; only_imports = []";
         let scoped = format!("function = 'f'; {keys}");
-        for found in [apply(keys, &files, None), result(&scoped, &files, None), style(&files)] {
+        for found in [apply(keys, &files, None), apply(&scoped, &files, None), style(&files)] {
             let lines = 1..=source.split('\n').count();
             prop_assert!(found.citations.iter().all(|at| lines.contains(&at.line)));
         }
