@@ -136,7 +136,7 @@ fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, Skipped> {
     if let Some(grammar) = grammar(path) {
         return Ok(Parsed::Code(Tree::new(grammar, bytes)?));
     }
-    match document::text(path, bytes)? {
+    match document::read_text(path, bytes)? {
         text if text.len() > MAX_BYTES => Err(Skipped::FileTooLarge),
         text => Ok(Parsed::Text(text)),
     }
