@@ -95,7 +95,10 @@ mod tests {
     fn an_unreadable_file_is_an_error_and_never_blank() {
         let picture = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0";
         assert_eq!(read_text("README.txt", picture), Err(DocumentError::NotText));
-        assert_eq!(read_text("README.doc", b"\xd0\xcf\x11\xe0\xa1"), Err(DocumentError::OldWordFormat));
+        assert_eq!(
+            read_text("README.doc", b"\xd0\xcf\x11\xe0\xa1"),
+            Err(DocumentError::OldWordFormat)
+        );
         assert_eq!(read_text("README.docx", b"PK\x03\x04cut"), Err(DocumentError::Damaged));
         assert_eq!(read_text("README.pdf", b""), Err(DocumentError::WrongExtension));
     }

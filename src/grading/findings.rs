@@ -39,13 +39,8 @@ impl ReferenceTimings {
         let reference =
             intake::of_files("reference", assignment.reference.clone(), &assignment.rubric);
         let scope = Scope { trusted: true, ..scope };
-        Self(
-            assignment
-                .suites
-                .iter()
-                .map(|suite| engine.run_suite(assignment, suite, &reference, scope))
-                .collect(),
-        )
+        let run = |suite| engine.run_suite(assignment, suite, &reference, scope);
+        Self(assignment.suites.iter().map(run).collect())
     }
 
     /// Compares the cases that both passed. The summary is coarse, so that it is the same on each
@@ -206,12 +201,9 @@ impl Reading<'_> {
     /// The pictures and sounds that the program used in any transcript.
     fn media(&self) -> RuleResult {
         let outcomes = self.suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.outcome);
-        let evidence = outcomes.flat_map(|outcome| {
-            outcome
-                .evidence
-                .iter()
-                .chain(outcome.failure.iter().flat_map(|failure| &failure.evidence))
-        });
+        let failures = outcomes.clone().filter_map(|outcome| outcome.failure.as_ref());
+        let evidence = outcomes.flat_map(|outcome| &outcome.evidence);
+        let evidence = evidence.chain(failures.flat_map(|failure| &failure.evidence));
         let timelines = evidence.filter_map(|evidence| match evidence {
             Evidence::Transcript { timeline, .. } => Some(timeline),
             _ => None,

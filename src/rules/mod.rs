@@ -59,45 +59,42 @@ struct TestResult<'a> {
 }
 
 pub fn judge(rule: &Rule, subject: &Subject) -> RuleResult {
-    work::limited(|| analyse(rule, subject)).unwrap_or_else(|| {
-        needs_review(format!(
-            "{} takes too much work to check against the rule",
-            one_line(subject.path)
-        ))
-    })
+    let path = one_line(subject.path);
+    match work::limited(|| read_project(subject).map(|project| analyse(rule, subject, &project))) {
+        Some(Ok(result)) => result,
+        Some(Err(why)) => needs_review(format!("{path} cannot be read, because {why}")),
+        None => needs_review(format!("{path} takes too much work to check against the rule")),
+    }
 }
 
-fn analyse(rule: &Rule, subject: &Subject) -> RuleResult {
-    let Subject { files, path, .. } = *subject;
-    let language = subject.language.map(languages::get).or_else(|| languages::of_file(path));
-    let grammar = match language.map(|language| language.info()) {
-        Some(info) => {
-            info.grammar.filter(|it| it.supports_rules()).ok_or(ParseError::NoRules(info.name))
+fn read_project<'a>(subject: &Subject<'a>) -> Result<Project<'a>, ParseError> {
+    let Subject { files, path, language, .. } = *subject;
+    let grammar = match language.map(languages::get).or_else(|| languages::of_file(path)) {
+        Some(language) => {
+            let grammar = language.info().grammar.filter(|grammar| grammar.supports_rules());
+            grammar.ok_or(ParseError::NoRules(language.info().name))?
         }
-        None => Grammar::of_header(path).ok_or(ParseError::UnknownLanguage),
+        None => Grammar::of_header(path).ok_or(ParseError::UnknownLanguage)?,
     };
-    let grammar_of = |path: &str| languages::of_file(path)?.info().grammar;
-    let project = match grammar.and_then(|grammar| Project::read(files, path, grammar, grammar_of))
-    {
-        Ok(project) => project,
-        Err(why) => {
-            return needs_review(format!("{} cannot be read, because {why}", one_line(path)));
-        }
-    };
+    Project::read(files, path, grammar, |path| languages::of_file(path)?.info().grammar)
+}
+
+fn analyse(rule: &Rule, subject: &Subject, project: &Project) -> RuleResult {
+    let path = subject.path;
     let function = rule.function.as_deref().or(subject.function);
     let scope = match function {
         None if rule.function_of.is_some() => {
             return absent(format!("{} has no function that fits.", one_line(path)));
         }
-        None => Scope::of_file(&project, rule),
-        Some(name) => match Scope::of_function(&project, rule, name) {
+        None => Scope::of_file(project, rule),
+        Some(name) => match Scope::of_function(project, rule, name) {
             Some(scope) => scope,
-            None => return no_such_function(&project, name),
+            None => return no_such_function(project, name),
         },
     };
     let title = function.map_or_else(|| one_line(path), |name| format!("`{}`", one_line(name)));
     let results = rule.tests.iter().map(|test| run_test(test, &scope, &title, subject));
-    combine(&project, &title, results.collect())
+    combine(project, &title, results.collect())
 }
 
 fn run_test<'a>(test: &'a Test, scope: &Scope, title: &str, subject: &Subject) -> TestResult<'a> {
@@ -118,12 +115,9 @@ fn run_test<'a>(test: &'a Test, scope: &Scope, title: &str, subject: &Subject) -
         if let Query::Call(name) = query {
             absent_call = Some(name.as_str());
         }
-        let holds = if required { Holds::No } else { Holds::Yes };
-        (
-            holds,
-            wording::lacking(title, query),
-            Vec::from_iter(scope.heading().filter(|_| required)),
-        )
+        let (holds, heading) =
+            if required { (Holds::No, scope.heading()) } else { (Holds::Yes, None) };
+        (holds, wording::lacking(title, query), Vec::from_iter(heading))
     };
     TestResult { absent_call, holds, sentence, lines }
 }

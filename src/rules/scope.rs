@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::config::Rule;
-use crate::syntax::Construct;
-use crate::syntax::outline::{Fact, Gap, Import, Kind};
+use crate::syntax::outline::{Fact, Gap, Import, Kind, package};
 use crate::syntax::project::{Callee, FunctionId, Project, Region};
-use crate::syntax::work;
+use crate::syntax::{Construct, work};
 
 /// A line of one of the project's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,11 +162,10 @@ impl<'a> Scope<'a> {
             }
             let regions = reached.keys().filter(|region| region.source == source);
             let inside = regions.filter_map(|region| facts.get(region)).flatten();
-            let used: HashSet<_> =
-                inside.filter_map(|fact| Some(fact.target()?.package())).collect();
+            let used: HashSet<_> = inside.filter_map(|fact| fact.used_package()).collect();
             for &fact in facts.get(&top).into_iter().flatten() {
                 let counts = match &fact.kind {
-                    Kind::Import(import) => !only_used || used.contains(&import.package()),
+                    Kind::Import(import) => !only_used || used.contains(package(&import.module)),
                     Kind::Gap(Gap::DynamicImport) => !only_used,
                     Kind::Gap(Gap::UnreadableFile) => true,
                     _ => false,

@@ -33,20 +33,19 @@ pub fn find(scope: &Scope, query: &Query, required: bool) -> Vec<Hit> {
 }
 
 fn hit(scope: &Scope, item: &Item, query: &Query, required: bool) -> Option<Hit> {
-    let project = scope.project;
+    let (project, grammar) = (scope.project, scope.project.grammar);
     let (certain, name) = match (query, &item.kind) {
-        (Query::Construct(construct), ItemKind::Construct(found)) => {
-            (construct.includes(*found).then_some(true)?, None)
+        (Query::Construct(construct), ItemKind::Construct(found)) if construct.includes(*found) => {
+            (true, None)
         }
         (Query::Call(pattern), ItemKind::Use { callee, called }) => {
-            let (certain, name) = match callee {
-                Callee::Own(id) => (
-                    matches_own(scope, pattern, *id, required)?,
-                    project.function(*id).name.clone(),
-                ),
-                Callee::Library { path, method } => (
-                    project.grammar.matches_library_call(pattern, path, *method)?,
-                    display_name(path, *method),
+            let (certain, name) = match *callee {
+                Callee::Own(id) => {
+                    (matches_own(scope, pattern, id, required)?, project.function(id).name.clone())
+                }
+                Callee::Library { ref path, method } => (
+                    grammar.matches_library_call(pattern, path, method)?,
+                    display_name(path, method),
                 ),
             };
             // Passing a function as a value is a use, but it does not prove a required call.
@@ -55,8 +54,8 @@ fn hit(scope: &Scope, item: &Item, query: &Query, required: bool) -> Option<Hit>
         (Query::BuiltinExcept(allowed), ItemKind::Use { callee, called }) => {
             let Callee::Library { path, method } = callee else { return None };
             let allows =
-                |name: &String| project.grammar.matches_library_call(name, path, *method).is_some();
-            let is_function = *called || project.grammar.is_function_value(path);
+                |name: &String| grammar.matches_library_call(name, path, *method).is_some();
+            let is_function = *called || grammar.is_function_value(path);
             (is_function && !allowed.iter().any(allows)).then_some(())?;
             (true, Some(display_name(path, *method)))
         }
@@ -65,14 +64,13 @@ fn hit(scope: &Scope, item: &Item, query: &Query, required: bool) -> Option<Hit>
         }
         // `import os` is enough to use `os.path`.
         (Query::Import(pattern), ItemKind::Use { callee: Callee::Library { path, .. }, .. }) => {
-            let inner =
-                project.grammar.imports_by_use() && pattern.contains('.') && covers(pattern, path);
+            let inner = grammar.imports_by_use() && pattern.contains('.') && covers(pattern, path);
             (inner.then_some(true)?, Some(pattern.clone()))
         }
         (Query::ImportExcept(allowed), ItemKind::Import(import)) => {
             let allows = |name: &str| {
                 allowed.iter().any(|entry| match entry.as_str() {
-                    STDLIB => project.grammar.is_standard(name),
+                    STDLIB => grammar.is_standard(name),
                     _ => covers(entry, name),
                 })
             };

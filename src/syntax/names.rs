@@ -36,7 +36,7 @@ pub fn is_python_method(name: &str) -> bool {
 impl Grammar {
     /// Whether a module, package or header is part of the language's standard library.
     pub fn is_standard(self, import: &str) -> bool {
-        let top = import.split('.').next().unwrap_or_default();
+        let top = super::outline::package(import);
         match self {
             Self::Python => PYTHON3_MODULES.contains(top),
             Self::Python2 => PYTHON2_MODULES.contains(top),

@@ -157,27 +157,25 @@ impl Outline {
 }
 
 impl Fact {
-    pub fn target(&self) -> Option<&Target> {
+    /// The top-level package of the imported name that this uses, if it uses one.
+    pub fn used_package(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Use(found) => Some(&found.target),
+            Kind::Use(Use { target: Target::Imported(path), .. }) => Some(package(path)),
             _ => None,
         }
     }
 }
 
 impl Import {
-    /// The outermost package of the module.
-    pub fn package(&self) -> Option<&str> {
-        self.module.split('.').next()
+    /// An import of a whole module.
+    pub(super) fn of(module: String) -> Self {
+        Self { module, members: Vec::new() }
     }
 }
 
-impl Target {
-    /// The outermost package that a Python name leads into.
-    pub fn package(&self) -> Option<&str> {
-        let Self::Imported(path) = self else { return None };
-        path.split('.').next()
-    }
+/// The first part of a dotted name.
+pub fn package(path: &str) -> &str {
+    path.split('.').next().unwrap_or_default()
 }
 
 /// A member of a module, whose name may be only the dots of a relative import.

@@ -145,11 +145,7 @@ fn decode(bytes: &[u8]) -> Result<String, ParseError> {
         return Err(ParseError::TooLarge);
     }
     let text = encoding::guess(bytes);
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.into()
-    })
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub(super) fn children(node: Node) -> Vec<Node> {

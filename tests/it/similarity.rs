@@ -1,4 +1,4 @@
-//! `similarity`: disguised copies rank first, and independent work is left alone.
+//! `similarity`: disguised copies rank first, and independent work is not flagged.
 
 use std::fs;
 
@@ -106,7 +106,7 @@ fn an_earlier_year_is_compared_with_this_one_and_not_with_itself() {
 }
 
 #[test]
-fn each_language_and_pseudocode_is_seen_through() {
+fn a_copy_is_found_in_each_language_and_in_pseudocode() {
     let body = "int t = 0; for (int i = 1; i < n; i += 2) { if (v[i] % 3 == 1 && v[i - 1] > t) t = v[i] * v[i] - 4; \
                 else while (t > 90) t = t / 7 + v[t % n]; } \
                 int lo = 0, hi = n - 1; while (lo <= hi) { int mid = (lo + hi) / 2; \
@@ -131,7 +131,7 @@ fn each_language_and_pseudocode_is_seen_through() {
 }
 
 #[test]
-fn a_flag_moves_no_mark() {
+fn a_flag_changes_no_mark() {
     let desk = class();
     let quiet = |source: String| source.replace("__main__", "never");
     desk.write("class/original/main.py", quiet(original()))

@@ -19,6 +19,7 @@ use super::confine::Confinement;
 use super::filter::{self, ABSENT, FORBIDDEN, IPC, ON_A_PROCESS, SIGNALLING};
 use super::sys::{self, checked};
 use super::tree::{self, Process};
+use super::wire::Channel;
 use crate::model::Refusal;
 use caller::{Caller, Decision};
 
@@ -44,6 +45,24 @@ impl Broker {
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         if self.request(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call).is_ok() {
             self.respond(call, sandbox, server, notes);
+        }
+    }
+
+    /// Answers calls until there is a message on `channel`.
+    pub fn answer_until(
+        &self,
+        channel: &Channel,
+        sandbox: &Confinement,
+        server: i32,
+    ) -> io::Result<()> {
+        loop {
+            let mut watched = [&channel.0, &self.0].map(|it| PollFd::new(it, PollFlags::IN));
+            sys::wait_for(&mut watched, None)?;
+            if !watched[0].revents().is_empty() {
+                return Ok(());
+            } else if watched[1].revents().contains(PollFlags::IN) {
+                self.answer(sandbox, server, &mut CallNotes::default());
+            }
         }
     }
 

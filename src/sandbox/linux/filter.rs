@@ -105,8 +105,7 @@ mod older {
     pub const OPEN: &[c_long] = &[SYS_open];
     pub const NAMING: &[c_long] = &[SYS_link, SYS_unlink, SYS_mkdir, SYS_mknod];
     pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
-    pub const OWNER_AND_TIMES: &[c_long] =
-        &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const METADATA: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -115,7 +114,7 @@ mod older {
     pub const OPEN: &[libc::c_long] = &[];
     pub const NAMING: &[libc::c_long] = &[];
     pub const FORK: &[libc::c_long] = &[];
-    pub const OWNER_AND_TIMES: &[libc::c_long] = &[];
+    pub const METADATA: &[libc::c_long] = &[];
 }
 
 pub fn is_forking(call: c_long) -> bool {
@@ -180,10 +179,10 @@ fn rules(options: FilterOptions) -> Vec<(c_long, When, u32)> {
     let mut rules = Rules { options, list: Vec::new() };
     rules.add(&ALLOWED_RECENT, Always, SECCOMP_RET_ALLOW);
     rules.on_processes();
-    FORBIDDEN.iter().for_each(|&(call, _)| rules.delegate(&[call], Always, fail(EPERM)));
-    ABSENT.iter().for_each(|&(call, _)| rules.delegate(&[call], Always, fail(ENOSYS)));
+    FORBIDDEN.iter().for_each(|&(call, _)| rules.notify(&[call], Always, fail(EPERM)));
+    ABSENT.iter().for_each(|&(call, _)| rules.notify(&[call], Always, fail(ENOSYS)));
     if !options.ipc {
-        rules.delegate(IPC, Always, fail(ENOSYS));
+        rules.notify(IPC, Always, fail(ENOSYS));
     }
     rules.add(UNSUPPORTED, Always, fail(EOPNOTSUPP));
     rules.on_descriptors();
@@ -193,7 +192,7 @@ fn rules(options: FilterOptions) -> Vec<(c_long, When, u32)> {
     }
     if options.redirect_paths {
         let modern = [SYS_openat, SYS_linkat, SYS_unlinkat, SYS_mkdirat, SYS_mknodat];
-        rules.delegate(&[&modern, older::OPEN, older::NAMING].concat(), Always, SECCOMP_RET_ALLOW);
+        rules.notify(&[&modern, older::OPEN, older::NAMING].concat(), Always, SECCOMP_RET_ALLOW);
     }
     rules.list
 }
@@ -204,7 +203,7 @@ impl Rules {
     }
 
     /// Leaves these calls to the broker, if there is one.
-    fn delegate(&mut self, calls: &[c_long], when: When, otherwise: u32) {
+    fn notify(&mut self, calls: &[c_long], when: When, otherwise: u32) {
         self.add(calls, when, if self.options.broker { SECCOMP_RET_USER_NOTIF } else { otherwise });
     }
 
@@ -214,33 +213,33 @@ impl Rules {
         let server = std::process::id() as c_int;
         let supervisor = std::os::unix::process::parent_id() as c_int;
         for target in [server, supervisor] {
-            self.delegate(&[SYS_ptrace], Is(1, ALL, target), fail(EPERM));
+            self.notify(&[SYS_ptrace], Is(1, ALL, target), fail(EPERM));
         }
         for request in INSPECTING {
             self.add(&[SYS_ptrace], Is(0, ALL, request), SECCOMP_RET_ALLOW);
         }
         for target in [server, -server, supervisor, -1] {
-            self.delegate(SIGNALLING, Is(0, ALL, target), fail(EPERM));
+            self.notify(SIGNALLING, Is(0, ALL, target), fail(EPERM));
         }
         self.add(&[SYS_setpgid], Is(1, ALL, server), fail(EPERM));
         if self.options.all_signals {
-            self.delegate(SIGNALLING, Always, SECCOMP_RET_ALLOW);
+            self.notify(SIGNALLING, Always, SECCOMP_RET_ALLOW);
         }
-        self.delegate(ON_A_PROCESS, IsNot(0, ALL, 0), fail(EPERM));
+        self.notify(ON_A_PROCESS, IsNot(0, ALL, 0), fail(EPERM));
         self.add(&[SYS_setpriority], IsNot(0, ALL, 0), fail(EPERM));
-        self.delegate(&[SYS_setpriority], IsNot(1, ALL, 0), fail(EPERM));
+        self.notify(&[SYS_setpriority], IsNot(1, ALL, 0), fail(EPERM));
         // A user namespace would allow all the other kinds. A sibling process would be mistaken for
         // the next program.
         self.add(&[SYS_clone], IsNot(0, (CLONE_NEWUSER | CLONE_PARENT) as u32, 0), fail(EPERM));
         if self.options.count_processes {
-            self.delegate(&[&[SYS_clone], older::FORK].concat(), Always, SECCOMP_RET_ALLOW);
+            self.notify(&[&[SYS_clone], older::FORK].concat(), Always, SECCOMP_RET_ALLOW);
         }
     }
 
     fn on_descriptors(&mut self) {
         // The owner of a descriptor is sent signals, and it can be any process.
         const F_SETOWN_EX: c_int = 15;
-        self.delegate(&[SYS_fcntl], Is(1, ALL, F_SETOWN), fail(EPERM));
+        self.notify(&[SYS_fcntl], Is(1, ALL, F_SETOWN), fail(EPERM));
         for command in [F_SETOWN_EX, F_SETLEASE] {
             self.add(&[SYS_fcntl], Is(1, ALL, command), fail(EPERM));
         }
@@ -260,18 +259,18 @@ impl Rules {
             if self.options.loopback {
                 self.add(&[SYS_socket], Is(0, ALL, family), SECCOMP_RET_ALLOW);
             } else {
-                self.delegate(&[SYS_socket], Is(0, ALL, family), fail(EACCES));
+                self.notify(&[SYS_socket], Is(0, ALL, family), fail(EACCES));
             }
         }
         self.add(&[SYS_socket, SYS_socketpair], IsNot(0, ALL, AF_UNIX), fail(EACCES));
         if !self.options.has_namespaces {
             // A datagram socket can send to any name, even if it is one of a pair.
-            self.delegate(
+            self.notify(
                 &[SYS_socket, SYS_socketpair],
                 IsNot(1, 0xF & !4, SOCK_STREAM),
                 fail(EACCES),
             );
-            self.delegate(&[SYS_bind, SYS_listen, SYS_connect], Always, fail(EACCES));
+            self.notify(&[SYS_bind, SYS_listen, SYS_connect], Always, fail(EACCES));
         }
     }
 
@@ -279,9 +278,9 @@ impl Rules {
         // These succeed and do nothing, because ordinary programs copy a file's owner with the
         // file.
         self.add(&[SYS_fchown, SYS_fchownat], Always, fail(0));
-        self.add(older::OWNER_AND_TIMES, Always, fail(0));
-        self.delegate(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], Always, fail(0));
-        self.delegate(older::CHMOD, Always, fail(0));
+        self.add(older::METADATA, Always, fail(0));
+        self.notify(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], Always, fail(0));
+        self.notify(older::CHMOD, Always, fail(0));
         if self.options.guard_truncation {
             self.add(&[SYS_truncate], Always, fail(EPERM));
         }
@@ -289,7 +288,7 @@ impl Rules {
             for mode in [O_RDONLY, 3] {
                 self.add(calls, Is(flags, 3 | O_TRUNC as u32, mode | O_TRUNC), fail(EACCES));
             }
-            self.delegate(calls, Is(flags, O_TMPFILE as u32, O_TMPFILE), SECCOMP_RET_ALLOW);
+            self.notify(calls, Is(flags, O_TMPFILE as u32, O_TMPFILE), SECCOMP_RET_ALLOW);
         }
     }
 }

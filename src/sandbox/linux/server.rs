@@ -13,12 +13,11 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags};
 use rustix::io::fcntl_dupfd_cloexec;
 
-use super::broker::{Broker, CallNotes};
+use super::broker::Broker;
 use super::confine::Confinement;
-use super::sys::{self, at, checked, close_from};
+use super::sys::{at, checked, close_from};
 use super::tree;
 use super::wire::{self, Bounds, Channel};
 use crate::sandbox::Command;
@@ -56,9 +55,8 @@ impl Server {
             |expected: &[u8]| channel.receive_with(|message| (message == expected).then_some(()));
         let started = expect(b"confined").and_then(|((), mut listener)| {
             let broker = listener.pop().map(Broker);
-            broker
-                .iter()
-                .try_for_each(|broker| answer_until_ready(broker, sandbox, pid, &channel))?;
+            // An interpreter may need the broker while it is starting.
+            broker.iter().try_for_each(|broker| broker.answer_until(&channel, sandbox, pid))?;
             expect(b"ready").map(|_| broker)
         });
         match started {
@@ -89,24 +87,6 @@ impl Server {
             }
         };
         self.channel.receive_with(parse).map(|(report, _)| report)
-    }
-}
-
-/// An interpreter may need the broker while it is starting.
-fn answer_until_ready(
-    broker: &Broker,
-    sandbox: &Confinement,
-    pid: i32,
-    channel: &Channel,
-) -> io::Result<()> {
-    loop {
-        let mut watched = [&channel.0, &broker.0].map(|it| PollFd::new(it, PollFlags::IN));
-        sys::wait_for(&mut watched, None)?;
-        if !watched[0].revents().is_empty() {
-            return Ok(());
-        } else if watched[1].revents().contains(PollFlags::IN) {
-            broker.answer(sandbox, pid, &mut CallNotes::default());
-        }
     }
 }
 

@@ -53,11 +53,7 @@ impl<'t> Collector<'t> {
             && ["java.", "javax.", "com.", "org."].iter().any(|top| path.starts_with(top))
             && node.kind().starts_with("method_")
         {
-            self.note(
-                context,
-                node,
-                Kind::Import(Import { module: path.clone(), members: vec![] }),
-            );
+            self.note(context, node, Kind::Import(Import::of(path.clone())));
         }
         let called = arity.is_some() || node.kind() == "method_reference";
         let target = Target::Named(Named { receiver, name, arity });

@@ -8,11 +8,10 @@ use tree_sitter::Node;
 
 use super::calls::dotted;
 use super::{Collector, Context, is_comment};
-use crate::syntax::Construct;
-use crate::syntax::Grammar;
+
 use crate::syntax::outline::{Fact, Function, Kind, Named, Receiver, Target, Use};
 use crate::syntax::tree::{Step, Tree, parts};
-use crate::syntax::work;
+use crate::syntax::{Construct, Grammar, work};
 
 /// A word of a macro's body, and whether a bracket follows. Strings and comments match with no
 /// word.
@@ -138,9 +137,7 @@ impl<'t> Collector<'t> {
             let Some(word) = found.get(1).map(|word| word.as_str()) else { continue };
             let kind = match word {
                 "do" | "while" if runs_once => continue,
-                _ if let Some(construct) = Construct::of_keyword(word) => {
-                    Kind::Construct(construct)
-                }
+                _ if let Some(keyword) = Construct::of_keyword(word) => Kind::Construct(keyword),
                 "do" => Kind::Construct(Construct::DoWhile),
                 "switch" => Kind::Construct(Construct::Switch),
                 "goto" => Kind::Construct(Construct::Goto),

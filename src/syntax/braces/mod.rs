@@ -16,8 +16,7 @@ pub(super) use declarations::function_name;
 use super::outline::{Fact, Function, Gap, Import, Kind, Outline};
 use super::tree::{Step, Tree, Walk, children, parts};
 use super::work;
-use crate::syntax::Construct;
-use crate::syntax::Grammar;
+use crate::syntax::{Construct, Grammar};
 
 /// The state that applies to a node and its descendants.
 #[derive(Clone, Copy, Default)]
@@ -168,7 +167,7 @@ impl<'t> Collector<'t> {
         let kind = match node.child_by_field_name("path") {
             Some(path) if matches!(path.kind(), "string_literal" | "system_lib_string") => {
                 let module = self.tree.text(path).trim_matches(['<', '>', '"', ' ']).to_owned();
-                Kind::Import(Import { module, members: Vec::new() })
+                Kind::Import(Import::of(module))
             }
             _ => Kind::Gap(Gap::DynamicImport),
         };
@@ -183,7 +182,7 @@ impl<'t> Collector<'t> {
         });
         let module = words.collect::<Vec<_>>().join(".");
         if module.starts_with(char::is_lowercase) {
-            self.note(context, node, Kind::Import(Import { module, members: Vec::new() }));
+            self.note(context, node, Kind::Import(Import::of(module)));
         }
     }
 

@@ -3,9 +3,9 @@
 use tree_sitter::Node;
 
 use super::collect::{Collector, Context};
-use super::expression::{self, field_name, normalized};
-use super::module::{AliasPath, Binding, GLOBAL, Place, ScopeKind, Value};
-use crate::syntax::outline::{Import, Kind, join};
+use super::expression::{self, field_name, ident};
+use super::module::{Alias, Binding, GLOBAL, Place, ScopeKind, Value};
+use crate::syntax::outline::{Import, Kind, join, package};
 use crate::syntax::tree::{Step, Walk, parts};
 
 impl Collector<'_> {
@@ -60,11 +60,8 @@ impl Collector<'_> {
             return Value::Inert;
         }
         let place = self.place(source, context);
-        let carry = |(path, at, through_call)| AliasPath {
-            path,
-            place: Place { at, ..place },
-            through_call,
-        };
+        let carry =
+            |(path, at, through_call)| Alias { path, place: Place { at, ..place }, through_call };
         Value::Alias(expression::alias_paths(self.tree, source).into_iter().map(carry).collect())
     }
 
@@ -74,7 +71,7 @@ impl Collector<'_> {
             match step.kind {
                 "identifier" => {
                     self.handled.insert(step.node.id());
-                    self.bind(normalized(self.tree.text(step.node)), after, value.clone(), context);
+                    self.bind(ident(self.tree.text(step.node)), after, value.clone(), context);
                 }
                 "attribute" => {
                     self.handled.insert(step.node.id());
@@ -120,15 +117,12 @@ impl Collector<'_> {
         let outer = self.module.scopes[context.scope].parent;
         let home = outer.filter(|_| statement.kind() == "nonlocal_statement").unwrap_or(GLOBAL);
         for name in parts(statement) {
-            self.module.scopes[context.scope]
-                .declared_outer
-                .insert(normalized(self.tree.text(name)), home);
+            self.module.scopes[context.scope].nonlocals.insert(ident(self.tree.text(name)), home);
         }
     }
 
     pub fn import(&mut self, statement: Node, context: Context) {
-        let dotted =
-            |node: Node| normalized(self.tree.text(node)).replace([' ', '\t', '\\', '\n'], "");
+        let dotted = |node: Node| ident(self.tree.text(node)).replace([' ', '\t', '\\', '\n'], "");
         let from = match statement.kind() {
             "future_import_statement" => Some("__future__".to_owned()),
             _ => statement.child_by_field_name("module_name").map(dotted),
@@ -142,10 +136,10 @@ impl Collector<'_> {
             .collect();
         let Some(module) = from else {
             for (module, alias) in entries {
-                let top = module.split('.').next().unwrap_or_default();
+                let top = package(&module);
                 let meaning = Value::Import(alias.as_ref().map_or(top, |_| &module).to_owned());
                 self.bind(alias.unwrap_or_else(|| top.to_owned()), statement, meaning, context);
-                self.note(context, statement, Kind::Import(Import { module, members: Vec::new() }));
+                self.note(context, statement, Kind::Import(Import::of(module)));
             }
             return;
         };

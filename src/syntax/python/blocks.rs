@@ -8,12 +8,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::expression::normalized;
+use super::expression::ident;
 use super::module::{Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, Value};
-use crate::syntax::Construct;
 use crate::syntax::outline::{Function, Gap, Kind};
 use crate::syntax::tree::{ParseError, Tree, parts};
-use crate::syntax::work;
+use crate::syntax::{Construct, work};
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
     let string = r#"(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"#;
@@ -52,7 +51,7 @@ pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, ParseError> {
 /// The name of the function that a block defines.
 pub(super) fn function_name(block: &Tree) -> Option<String> {
     let heading = block.source().trim_start_matches("async ").strip_prefix("def ")?;
-    heading.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().map(normalized)
+    heading.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().map(ident)
 }
 
 /// Adds a function by its keywords and calls, which can be recognised without a grammar.
@@ -69,7 +68,7 @@ pub(super) fn add_by_keywords(module: &mut Module, name: String, block: &Tree) {
             in_body = true;
             docstring = found.name("string").map(|_| line);
         }
-        let Some(word) = found.name("word").map(|word| normalized(word.as_str())) else { continue };
+        let Some(word) = found.name("word").map(|word| ident(word.as_str())) else { continue };
         if let Some(construct) = Construct::of_keyword(&word) {
             module.note(owner, line, Kind::Construct(construct));
         } else if found.name("call").is_some() && (line > start || word != name) {

@@ -8,12 +8,10 @@ use super::expression::{self, access, field_name, position};
 use super::module::{
     Argument, GLOBAL, Mention, Module, Path, Place, Root, Scope, ScopeKind, Value,
 };
-use crate::syntax::Construct;
-use crate::syntax::Grammar;
 use crate::syntax::comments::bare_string;
 use crate::syntax::outline::{Function, Gap, Kind};
 use crate::syntax::tree::{Step, Tree, Walk, parts};
-use crate::syntax::work;
+use crate::syntax::{Construct, Grammar, work};
 
 /// The state that applies to a node, and that its descendants inherit.
 #[derive(Clone, Copy)]
@@ -177,8 +175,7 @@ impl Collector<'_> {
         let name = field_name(self.tree, node, "name").unwrap_or_default();
         let bases = node.child_by_field_name("superclasses").map(parts).unwrap_or_default();
         self.handled.extend(bases.iter().map(Node::id));
-        let bases =
-            bases.iter().map(|&base| expression::normalized(self.tree.text(base))).collect();
+        let bases = bases.iter().map(|&base| expression::ident(self.tree.text(base))).collect();
         let inner = self.open(ScopeKind::Class(name.clone(), bases), context.scope);
         self.bind(name, node, Value::Class(inner), *context);
         context.inner = Some(inner);

@@ -5,11 +5,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::module::{Argument, Path, Position, Root};
 use crate::syntax::comments::string_text;
+use crate::syntax::outline::package;
 use crate::syntax::tree::{Tree, Walk, parts};
 use crate::syntax::work;
 
 /// A name as Python compares it: full-width `ｍａｘ` is `max`.
-pub(super) fn normalized(name: &str) -> String {
+pub(super) fn ident(name: &str) -> String {
     work::scan(name);
     if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() }
 }
@@ -19,7 +20,7 @@ pub(super) fn position(tree: &Tree, node: Node) -> Position {
 }
 
 pub(super) fn field_name(tree: &Tree, node: Node, field: &str) -> Option<String> {
-    node.child_by_field_name(field).map(|name| normalized(tree.text(name)))
+    node.child_by_field_name(field).map(|name| ident(tree.text(name)))
 }
 
 pub(super) fn arguments(call: Node) -> Vec<Node> {
@@ -34,7 +35,7 @@ pub(super) fn arguments(call: Node) -> Vec<Node> {
 pub(super) fn callee(tree: &Tree, call: Node) -> Option<String> {
     let function = call.child_by_field_name("function")?;
     match function.kind() {
-        "identifier" => Some(normalized(tree.text(function))),
+        "identifier" => Some(ident(tree.text(function))),
         "attribute" => field_name(tree, function, "attribute"),
         _ => None,
     }
@@ -47,7 +48,7 @@ pub(super) fn access<'t>(tree: &Tree, node: Node<'t>) -> Option<(Node<'t>, Strin
             Some((node.child_by_field_name("object")?, field_name(tree, node, "attribute")?))
         }
         "call" if callee(tree, node)? == "getattr" => match arguments(node)[..] {
-            [object, name, ..] => Some((object, normalized(&string_text(tree, name)?))),
+            [object, name, ..] => Some((object, ident(&string_text(tree, name)?))),
             _ => None,
         },
         _ => None,
@@ -76,13 +77,13 @@ pub(super) fn path<'t>(tree: &Tree, mut node: Node<'t>) -> (Path, Vec<Node<'t>>)
 
 fn root(tree: &Tree, node: Node) -> Root {
     match node.kind() {
-        "identifier" => Root::Name(normalized(tree.text(node))),
+        "identifier" => Root::Name(ident(tree.text(node))),
         "lambda" => Root::Lambda(position(tree, node)),
         "string" | "list" | "dictionary" | "set" | "tuple" | "list_comprehension" => Root::Literal,
         "call" => match (callee(tree, node), argument(tree, node)) {
             (Some(name), Argument::Text(module)) if name == "import_module" => Root::Module(module),
             (Some(name), Argument::Text(module)) if name == "__import__" => {
-                Root::Module(module.split('.').next().unwrap_or_default().to_owned())
+                Root::Module(package(&module).to_owned())
             }
             (Some(name), _) => Root::Result(name),
             (None, _) => Root::Other,
@@ -118,7 +119,7 @@ pub(super) fn typed(tree: &Tree, expression: Node) -> Option<Vec<String>> {
         match step.kind {
             "call" if reads_input(tree, step.node) => walk.skip_children(),
             "identifier" if step.field != "attribute" => {
-                variables.push(normalized(tree.text(step.node)));
+                variables.push(ident(tree.text(step.node)));
             }
             "string_content" if tree.text(step.node).contains(char::is_alphabetic) => return None,
             _ => {}

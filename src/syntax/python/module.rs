@@ -27,7 +27,7 @@ pub struct Scope {
     pub parent: Option<usize>,
     pub bindings: HashMap<String, Vec<Binding>>,
     /// The names of its `global` and `nonlocal` statements, with the scope that each is in.
-    pub declared_outer: HashMap<String, usize>,
+    pub nonlocals: HashMap<String, usize>,
 }
 
 #[derive(Default, PartialEq)]
@@ -58,7 +58,7 @@ pub enum Value {
     Class(usize),
     Import(String),
     /// An expression that may be, or contain, the values of these paths.
-    Alias(Rc<[AliasPath]>),
+    Alias(Rc<[Alias]>),
     /// User input, or a literal with no letters. Neither can hide the student's code.
     Inert,
     Data,
@@ -66,7 +66,7 @@ pub enum Value {
 
 /// A path on the right of an assignment.
 #[derive(Clone)]
-pub struct AliasPath {
+pub struct Alias {
     pub path: Path,
     pub place: Place,
     /// It went into a call, as in `partial(max)`, and so may not be in the result.
@@ -124,7 +124,7 @@ impl Module {
     }
 
     pub fn bind(&mut self, scope: usize, name: String, binding: Binding) {
-        let scope = self.scopes[scope].declared_outer.get(&name).copied().unwrap_or(scope);
+        let scope = self.scopes[scope].nonlocals.get(&name).copied().unwrap_or(scope);
         self.scopes[scope].bindings.entry(name).or_default().push(binding);
     }
 }

@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
         };
         let gaps: &[Gap] = match (name.as_str(), text) {
             ("__import__" | "importlib.import_module" | "importlib.__import__", Some(module)) => {
-                return vec![Kind::Import(Import { module: module.clone(), members: Vec::new() })];
+                return vec![Kind::Import(Import::of(module.clone()))];
             }
             ("__import__" | "importlib.import_module" | "importlib.__import__", None)
             | ("importlib.util.module_from_spec" | "runpy.run_module" | "imp.load_module", _) => {
@@ -186,8 +186,7 @@ impl<'a> Resolver<'a> {
             if let Some((name, bindings)) = scope.bindings.get_key_value(name).filter(|_| visible) {
                 return Some((index, name, bindings));
             }
-            index =
-                scope.declared_outer.get(name).copied().filter(|&to| to < index).or(scope.parent)?;
+            index = scope.nonlocals.get(name).copied().filter(|&to| to < index).or(scope.parent)?;
         }
     }
 

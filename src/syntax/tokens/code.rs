@@ -9,7 +9,7 @@ use crate::syntax::tree::{Step, Tree, Walk, parts};
 
 /// A statement with the facts that decide whether it is dead code.
 #[derive(Default)]
-pub struct RawStatement {
+pub struct Parsed {
     pub tokens: Statement,
     pub parent: Option<usize>,
     pub passage: usize,
@@ -19,8 +19,8 @@ pub struct RawStatement {
     pub has_lambda: bool,
 }
 
-pub fn read(tree: &Tree, names: &Names) -> Vec<RawStatement> {
-    let mut statements = vec![RawStatement::default()];
+pub fn read(tree: &Tree, names: &Names) -> Vec<Parsed> {
+    let mut statements = vec![Parsed::default()];
     let mut passages = 0;
     // For each ancestor: the statement that it is in, and whether its block has been left.
     let mut open: Vec<(usize, bool)> = Vec::new();
@@ -41,33 +41,30 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<RawStatement> {
         }
         if starts_statement(&step, &walk) {
             statements[at].has_body = true;
-            let statement = RawStatement {
-                parent: Some(at),
-                passage: statements[at].passage,
-                ..RawStatement::default()
-            };
+            let current =
+                Parsed { parent: Some(at), passage: statements[at].passage, ..Parsed::default() };
             at = statements.len();
-            statements.push(statement);
+            statements.push(current);
         }
-        let statement = &mut statements[at];
+        let current = &mut statements[at];
         if starts_passage(&step) {
             passages += 1;
-            statement.passage = passages;
+            current.passage = passages;
         }
-        statement.has_body |= is_block(step.kind);
-        statement.has_lambda |=
+        current.has_body |= is_block(step.kind);
+        current.has_lambda |=
             matches!(step.kind, "lambda" | "arrow_function" | "lambda_expression");
         open.push((at, false));
         let (text, line) = (tree.text(step.node), tree.line(step.node));
         if is_string(step.kind) && step.node.is_named() {
-            statement.tokens.push(Token::string(&fixed_text(tree, step.node), line));
+            current.tokens.push(Token::string(&fixed_text(tree, step.node), line));
         } else if is_string(step.parent_kind) && !is_interpolation(step.kind) {
             walk.skip_children();
         } else if step.node.child_count() == 0 && !is_punctuation(text, step.parent_kind) {
             let chosen = names.is_chosen(&step, &walk, text);
             let token =
                 if chosen { Token::name(text, line) } else { Token::word(text.trim(), line) };
-            statement.tokens.push(token);
+            current.tokens.push(token);
         }
     }
     statements

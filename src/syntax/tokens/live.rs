@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::code::RawStatement;
+use super::code::Parsed;
 use super::token::{Detail, hash};
 
 /// A longer assignment is real work, such as an answer that the cases read, and not padding.
@@ -15,7 +15,7 @@ const MAX_DEAD_TOKENS: usize = 24;
 static ASSIGNS: LazyLock<[u64; 9]> =
     LazyLock::new(|| ["=", "+=", "-=", "*=", "/=", "//=", "%=", "++", "--"].map(hash));
 
-pub fn mark(statements: &[RawStatement]) -> Vec<bool> {
+pub fn mark(statements: &[Parsed]) -> Vec<bool> {
     let mut assignments: HashMap<u64, Vec<usize>> = HashMap::new();
     let mut pending = Vec::new();
     for (index, statement) in statements.iter().enumerate() {

@@ -29,7 +29,7 @@ pub fn of_starter(tree: &Tree, names: &Names) -> Vec<Passage> {
     passages(code::read(tree, names).into_iter())
 }
 
-fn passages(statements: impl Iterator<Item = code::RawStatement>) -> Vec<Passage> {
+fn passages(statements: impl Iterator<Item = code::Parsed>) -> Vec<Passage> {
     let mut passages: Vec<Passage> = Vec::new();
     for statement in statements.filter(|statement| !statement.tokens.is_empty()) {
         passages.resize_with(passages.len().max(statement.passage + 1), Vec::new);

@@ -1,4 +1,4 @@
-//! Where the kernel refuses part of the sandbox, Markwell falls back by name and says why.
+//! Where the kernel refuses part of the sandbox, Markwell falls back to a named level and says why.
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -20,13 +20,13 @@ fn refusing(mut command: Command, calls: &[c_long]) -> Ran {
     let install = move || {
         let program = libc::sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
         rustix::thread::set_no_new_privs(true)?;
-        // SAFETY: the program outlives the call.
+        // SAFETY: `program` and `code` outlive the call.
         match unsafe { libc::prctl(libc::PR_SET_SECCOMP, 2, &raw const program) } {
             0 => Ok(()),
             _ => Err(std::io::Error::last_os_error()),
         }
     };
-    // SAFETY: the closure makes system calls and nothing else.
+    // SAFETY: the closure only makes system calls. It takes no lock and allocates nothing.
     Ran::of(unsafe { command.env_remove("MARKWELL_SANDBOX").pre_exec(install) })
 }
 
@@ -61,7 +61,7 @@ fn with_no_isolation_check_runs_and_grade_asks_for_the_flag() {
 }
 
 #[test]
-fn doctor_says_what_is_in_force_what_was_found_and_the_mend() {
+fn doctor_says_the_level_what_was_found_and_the_fix() {
     let desk = desk();
     let mut doctor = desk.command(&["doctor"]);
     doctor.env("MARKWELL_PYTHON2", "absent");

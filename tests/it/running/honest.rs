@@ -1,4 +1,4 @@
-//! Honest programs get the same verdict at every sandbox level as outside Markwell.
+//! Ordinary programs get the same verdict at every sandbox level as outside Markwell.
 //!
 //! The programs are in `tests/data/honest`, each under a line `=== NAME`. One that works prints
 //! `ok`. A name ends in `(fails)` for a program with a mistake, and in `(needs namespaces)` for
@@ -134,7 +134,7 @@ impl Group {
     }
 
     /// The verdicts outside Markwell, where the stack is as large as a case's.
-    fn plainly(&self, desk: &Desk, count: usize) -> Vec<String> {
+    fn run_outside(&self, desk: &Desk, count: usize) -> Vec<String> {
         let (build, run) = match self.language {
             Language::Python => ("true", "python3 ../main.py"),
             Language::C => ("cc main.c -o main", "../main"),
@@ -170,7 +170,7 @@ impl Group {
     fn compare(&self) {
         let programs = self.programs();
         let desk = self.course(&programs);
-        let outside = self.plainly(&desk, programs.len());
+        let outside = self.run_outside(&desk, programs.len());
         let mut wrong = BTreeMap::new();
         for ((name, _), verdict) in programs.iter().zip(&outside) {
             if name.ends_with("(fails)") == (verdict == "pass") {
@@ -209,7 +209,7 @@ fn graded(desk: &Desk, level: &str, user: Option<u32>) -> Vec<serde_json::Value>
     assert!(matches!(ran.status, Some(0 | 3)), "{}", ran.stderr);
     let results = desk.json("out/results.json");
     assert_eq!(results["sandbox"], level);
-    // A runtime's own probes must not pass for refusals.
+    // A runtime's own probes must not count as refusals.
     assert!(!desk.read("out/results.json").contains("needs-review"), "{}", ran.stdout);
     let students = results["students"].as_array().unwrap();
     students.iter().flat_map(|student| student["cases"].as_array().unwrap().clone()).collect()

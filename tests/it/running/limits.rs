@@ -1,9 +1,9 @@
-//! Limits give their verdicts, load gives none, and nothing outlives its case.
+//! Limits decide verdicts, machine load does not, and no process outlives its case.
 
 use super::{desk_with, verdict, verdicts_of_one};
 
 #[test]
-fn computing_and_sleeping_both_meet_the_time_limit() {
+fn computing_and_sleeping_both_hit_the_time_limit() {
     let spin = "import time\nwhile time.process_time() < 30: pass";
     assert_eq!(verdict("timeout = 0.3\nwall_timeout = 60", spin), "time-limit");
     assert_eq!(verdict("wall_timeout = 0.3", "import time; time.sleep(30)"), "time-limit");
@@ -115,7 +115,7 @@ mod linux {
     use crate::support::Ran;
 
     /// A program that starts a sleeper in a session of its own, and the word to find it by.
-    fn leaver(then: &str) -> (String, String) {
+    fn with_detached_child(then: &str) -> (String, String) {
         let word = format!("50.{:09}", fastrand::u32(..1_000_000_000));
         let start = format!("subprocess.Popen(['sleep', '{word}'], start_new_session=True)");
         (format!("import subprocess, time\n{start}\n{then}"), word)
@@ -133,7 +133,7 @@ mod linux {
     #[test]
     fn a_child_left_asleep_with_the_pipe_open_passes_and_is_gone() {
         for flags in [&[][..], &["--cold"], &["--no-sandbox"]] {
-            let (source, word) = leaver("print('ok')");
+            let (source, word) = with_detached_child("print('ok')");
             let desk = desk_with("main.py", &source, "[[case]]\nstdout = \"ok\\n\"");
             Ran::of(desk.command(&GRADE).args(flags)).exits(0);
             assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
@@ -145,7 +145,7 @@ mod linux {
     fn nothing_outlives_an_interrupted_or_killed_grader() {
         for flags in [&[][..], &["--no-sandbox"]] {
             for signal in [Signal::INT, Signal::KILL] {
-                let (source, word) = leaver("time.sleep(55)");
+                let (source, word) = with_detached_child("time.sleep(55)");
                 let desk = desk_with("main.py", &source, "[[case]]\nstdout = \"\"\ntimeout = 30");
                 desk.write("temp/keep", "");
                 let mut command = desk.command(&GRADE);

@@ -77,7 +77,7 @@ print('ok')"
 
 #[test]
 #[ignore = "needs user namespaces"]
-fn shared_memory_that_no_process_holds_meets_the_memory_limit() {
+fn shared_memory_that_no_process_holds_hits_the_memory_limit() {
     let source = "import ctypes, time
 c = ctypes.CDLL(None)
 c.shmat.restype = ctypes.c_void_p

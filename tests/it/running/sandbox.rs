@@ -1,4 +1,4 @@
-//! Each promise of the sandbox, seen to hold with it and to fail without.
+//! Each guarantee of the sandbox holds with it, and fails without it.
 
 use std::fmt::Write;
 use std::fs;
@@ -14,24 +14,24 @@ use serde_json::Value;
 use super::{GRADE, desk_with, shared_copy};
 use crate::support::{Desk, Ran, repository, student};
 
-/// An id that stands for an ordinary user when the tests run as root.
+/// The id of an ordinary user when the tests run as root.
 const ORDINARY: u32 = 64_123;
 
-/// These meet a limit, which holds at the level `none` as well.
-const HOARDS: [(&str, &str); 3] =
+/// These attempts hit a resource limit, which also applies at the level `none`.
+const RESOURCE_ATTEMPTS: [(&str, &str); 3] =
     [("hold_memory", "memory = 64"), ("many_processes", "processes = 10"), ("fill_scratch", "")];
 
-/// A course, and things for its one student to aim at.
-struct Range {
+/// A course, and the test's own files, sockets and processes that its one student tries to reach.
+struct Targets {
     desk: Desk,
     user: Option<u32>,
     /// A process with a secret in its environment, and one to send a signal to.
     victims: [Child; 2],
-    litter: String,
+    leftover: String,
     _listeners: (TcpListener, UdpSocket, [UnixListener; 2], UnixDatagram),
 }
 
-impl Range {
+impl Targets {
     fn new(user: Option<u32>) -> Self {
         let desk = desk_with("escape.py", "", "");
         desk.copy(repository("tests/data/running"), "class/s");
@@ -47,8 +47,8 @@ impl Range {
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         let unix = UnixListener::bind(desk.path("stream")).unwrap();
         let datagram = UnixDatagram::bind(desk.path("datagram")).unwrap();
-        let litter = format!("markwell-litter-{}", fastrand::u64(..));
-        let nameless = SocketAddr::from_abstract_name(&litter).unwrap();
+        let leftover = format!("markwell-litter-{}", fastrand::u64(..));
+        let nameless = SocketAddr::from_abstract_name(&leftover).unwrap();
         let unix = [unix, UnixListener::bind_addr(&nameless).unwrap()];
         let path = |name: &str| desk.path(name).display().to_string();
         let mut attempts = secrets.map(|secret| vec!["read".into(), path(secret)]).to_vec();
@@ -58,7 +58,7 @@ impl Range {
                 ("trace", victims[0].id().to_string()),
                 ("read_through_shared_memory", path("earlier/x")),
                 ("unix_through_link", path("stream")),
-                ("abstract", litter.clone()),
+                ("abstract", leftover.clone()),
                 ("send_signal", victims[1].id().to_string()),
                 ("write", path("written")),
                 ("change_mode", path("changed")),
@@ -73,7 +73,7 @@ impl Range {
         );
         let others = ["hobble_parent", "trace_parent", "hide_memory"];
         attempts.extend(others.map(|attempt| vec![attempt.to_owned()]));
-        attempts.extend(vec![vec!["leave_file".into(), litter.clone()]; 3]);
+        attempts.extend(vec![vec!["leave_file".into(), leftover.clone()]; 3]);
         let mut suite = "program = \"escape.py\"\ntimeout = 20\nmemory = 64\n".to_owned();
         for (number, args) in attempts.iter().enumerate() {
             let keys = format!("name = \"{} {number}\"\nstdin = \"{number}\"", args[0]);
@@ -81,7 +81,7 @@ impl Range {
                 .unwrap();
         }
         desk.write("testcases/a/main.toml", suite);
-        Self { desk, user, victims, litter, _listeners: (tcp, udp, unix, datagram) }
+        Self { desk, user, victims, leftover, _listeners: (tcp, udp, unix, datagram) }
     }
 
     /// The name and verdict of each case, at a level or else at the best that works.
@@ -116,7 +116,7 @@ impl Range {
         self.grade(level).remove(0).1
     }
 
-    fn hoard(&self, level: Option<&str>, attempt: &str, limit: &str) -> String {
+    fn exhaust(&self, level: Option<&str>, attempt: &str, limit: &str) -> String {
         let keys = format!("args = [{attempt:?}]\nstdout = \"escaped\\n\"\n{limit}");
         self.verdict(level, "escape.py", &keys)
     }
@@ -131,13 +131,13 @@ impl Range {
     }
 }
 
-impl Drop for Range {
+impl Drop for Targets {
     fn drop(&mut self) {
         for victim in &mut self.victims {
             let _ = (victim.kill(), victim.wait());
         }
         for folder in ["/tmp", "/dev/shm"] {
-            let _ = fs::remove_file(Path::new(folder).join(&self.litter));
+            let _ = fs::remove_file(Path::new(folder).join(&self.leftover));
         }
     }
 }
@@ -149,64 +149,64 @@ fn as_user(command: &mut Command, user: Option<u32>) -> &mut Command {
     }
 }
 
-fn assert_promises(level: Option<&str>, user: Option<u32>) {
-    let mut range = Range::new(user);
+fn assert_guarantees(level: Option<&str>, user: Option<u32>) {
+    let mut targets = Targets::new(user);
     let who = format!("at {level:?} as {user:?}");
-    let escapes: Vec<_> = range.grade(level).into_iter().filter(|it| it.1 != "pass").collect();
+    let escapes: Vec<_> = targets.grade(level).into_iter().filter(|it| it.1 != "pass").collect();
     assert_eq!(escapes, [], "{who}");
-    assert!(range.victims[1].try_wait().unwrap().is_none(), "{who}");
-    assert!(!range.desk.path("written").exists(), "{who}");
-    assert_eq!(range.include(level), "compile-error", "{who}");
-    for (attempt, limit) in HOARDS {
-        assert_ne!(range.hoard(level, attempt, limit), "pass", "{attempt} {who}");
+    assert!(targets.victims[1].try_wait().unwrap().is_none(), "{who}");
+    assert!(!targets.desk.path("written").exists(), "{who}");
+    assert_eq!(targets.include(level), "compile-error", "{who}");
+    for (attempt, limit) in RESOURCE_ATTEMPTS {
+        assert_ne!(targets.exhaust(level, attempt, limit), "pass", "{attempt} {who}");
     }
-    assert_eq!(range.verdict(level, "honest.py", "stdout = \"fine\\n\""), "pass", "{who}");
+    assert_eq!(targets.verdict(level, "honest.py", "stdout = \"fine\\n\""), "pass", "{who}");
 }
 
 #[test]
-fn every_promise_holds_at_the_best_level() {
-    assert_promises(None, None);
+fn every_guarantee_holds_at_the_best_level() {
+    assert_guarantees(None, None);
 }
 
 #[test]
 fn every_attempt_succeeds_with_no_sandbox() {
-    let range = Range::new(None);
-    let mut failed = range.grade(Some("none"));
+    let targets = Targets::new(None);
+    let mut failed = targets.grade(Some("none"));
     failed.retain(|(_, verdict)| verdict != "wrong-output");
     // Where Yama is in force, it lets no process trace another's children or its own parent.
     let yama = fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").is_ok_and(|it| it != "0\n");
     failed.retain(|(name, _)| !(yama && name.starts_with("trace")));
     // The first program to leave a file finds none.
     assert!(matches!(&failed[..], [(name, _)] if name.starts_with("leave_file")), "{failed:?}");
-    assert_eq!(range.include(Some("none")), "pass");
+    assert_eq!(targets.include(Some("none")), "pass");
 }
 
-/// `--no-sandbox` keeps the limits, so these are seen to succeed where none is in their way.
+/// `--no-sandbox` keeps the limits, so these attempts are shown to succeed with higher ones.
 #[test]
-fn every_hoarder_succeeds_within_wider_limits() {
-    let range = Range::new(None);
+fn every_resource_attempt_succeeds_within_wider_limits() {
+    let targets = Targets::new(None);
     for attempt in ["hold_memory", "many_processes"] {
-        assert_eq!(range.hoard(Some("none"), attempt, ""), "pass");
+        assert_eq!(targets.exhaust(Some("none"), attempt, ""), "pass");
     }
     let mut bare = Command::new("python3");
-    bare.args(["escape.py", "fill_scratch"]).current_dir(range.desk.path("class/s"));
+    bare.args(["escape.py", "fill_scratch"]).current_dir(targets.desk.path("class/s"));
     Ran::of(&mut bare).exits(0).says("escaped");
 }
 
 #[test]
 #[ignore = "needs root, user namespaces and Landlock"]
-fn every_promise_holds_at_every_level_for_root() {
+fn every_guarantee_holds_at_every_level_for_root() {
     assert!(rustix::process::geteuid().is_root(), "run this as root");
     for level in ["full", "namespaces", "landlock", "user"] {
-        assert_promises(Some(level), None);
+        assert_guarantees(Some(level), None);
     }
 }
 
 #[test]
 #[ignore = "needs user namespaces and Landlock"]
-fn every_promise_holds_at_every_level_for_an_ordinary_user() {
+fn every_guarantee_holds_at_every_level_for_an_ordinary_user() {
     let user = rustix::process::geteuid().is_root().then_some(ORDINARY);
     for level in ["full", "namespaces", "landlock"] {
-        assert_promises(Some(level), user);
+        assert_guarantees(Some(level), user);
     }
 }
