@@ -9,6 +9,7 @@ use super::publish;
 use crate::cluster::merge::{self, ShardSet};
 use crate::cluster::shard;
 use crate::diag::Diagnostic;
+use crate::results::ResultsDir;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(Args { shards, out }: Args, global: &Global) -> anyhow::Result<Exit> {
-    let roots = if shards.is_empty() { vec![shard::folder(&out)] } else { shards };
+    let roots = if shards.is_empty() { vec![ResultsDir::new(&out).shards()] } else { shards };
     let files = shard::find(&roots, warn);
     let newest = merge::newest(&files).ok_or_else(|| {
         let help = "give the files that `markwell shard` wrote, or their folder";

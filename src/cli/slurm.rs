@@ -11,6 +11,7 @@ use crate::cluster::dispatch::{self, Dispatcher, Event};
 use crate::cluster::shard;
 use crate::cluster::slurm::{JobArray, SlurmError};
 use crate::course::Assignment;
+use crate::results::ResultsDir;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -49,7 +50,8 @@ pub fn submit(
 ) -> anyhow::Result<Exit> {
     publish::claim(out, &assignment.id)?;
     let tasks = dispatch::task_count(students, args.tasks.map(usize::from));
-    let array = JobArray::prepare(out, &assignment.id, command, tasks, args.sbatch)?;
+    let dir = ResultsDir::new(out);
+    let array = JobArray::prepare(&dir, &assignment.id, command, tasks, args.sbatch)?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst))?;
     let mut bar = indicatif::ProgressBar::hidden();
     let notify = |event| match event {
@@ -62,7 +64,7 @@ pub fn submit(
         }
     };
     let course = shard::course_digest(assignment);
-    let mut dispatcher = Dispatcher { array, out, course, interrupted: &INTERRUPTED, notify };
+    let mut dispatcher = Dispatcher { array, dir, course, interrupted: &INTERRUPTED, notify };
     let succeeded = dispatcher.run();
     progress::clear();
     let succeeded = match succeeded {

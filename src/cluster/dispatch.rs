@@ -1,7 +1,6 @@
 //! Runs the shards of a class on Slurm: waits for the tasks, and resubmits those that fail.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -12,6 +11,7 @@ use super::{ShardIndex, shard};
 use crate::diag::Diagnostic;
 use crate::model::Digest;
 use crate::model::text::count;
+use crate::results::ResultsDir;
 
 const MAX_ATTEMPTS: usize = 3;
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -37,17 +37,17 @@ pub fn task_count(students: usize, requested: Option<usize>) -> usize {
     requested.unwrap_or(students.div_ceil(10).clamp(4, 64)).min(students.max(1))
 }
 
-pub struct Dispatcher<'a, F> {
+pub struct Dispatcher<F> {
     pub array: JobArray,
-    pub out: &'a Path,
+    pub dir: ResultsDir,
     /// The course version that the shards must have.
     pub course: Digest,
     /// Setting this cancels the job.
-    pub interrupted: &'a AtomicBool,
+    pub interrupted: &'static AtomicBool,
     pub notify: F,
 }
 
-impl<F: FnMut(Event)> Dispatcher<'_, F> {
+impl<F: FnMut(Event)> Dispatcher<F> {
     /// Returns whether every task succeeded within the allowed attempts.
     pub fn run(&mut self) -> Result<bool, SlurmError> {
         let (mut tasks, mut excluded) = (Vec::from_iter(1..=self.array.size), BTreeSet::new());
@@ -80,20 +80,21 @@ impl<F: FnMut(Event)> Dispatcher<'_, F> {
     }
 
     pub fn shards(&mut self) -> ShardSet {
-        let folder = shard::folder(self.out);
-        let files = shard::find(&[folder], |warning| self.message(format!("warning: {warning}")));
+        let files = shard::find(&[self.dir.shards()], |warning| {
+            self.message(format!("warning: {warning}"))
+        });
         ShardSet::new(files, self.array.size, Some(self.course))
     }
 
     /// Deletes the shard files, once the merged results are stored.
     pub fn clean_up(&self) {
         self.remove_shards(1..=self.array.size);
-        let _ = fs::remove_dir(shard::folder(self.out));
+        let _ = fs::remove_dir(self.dir.shards());
     }
 
     fn remove_shards(&self, tasks: impl Iterator<Item = usize>) {
         for index in tasks.map(|number| ShardIndex { number, total: self.array.size }) {
-            let _ = fs::remove_file(shard::path(self.out, index));
+            let _ = fs::remove_file(shard::path(&self.dir, index));
         }
     }
 

@@ -14,6 +14,8 @@ use super::ShardIndex;
 use crate::atomic;
 use crate::course::Assignment;
 use crate::model::{Blob, ClassRun, Digest, GradeStatus, Results, Submission};
+use crate::results::format::{self, Versioned};
+use crate::results::{ResultsDir, artifacts};
 
 /// All shards must come from this release, because another may give different verdicts.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -60,10 +62,8 @@ impl Manifest {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Versioned<M> {
-    format: u32,
-    #[serde(rename = "label")]
-    manifest: M,
+struct ManifestFile<M> {
+    label: M,
 }
 
 #[derive(Clone)]
@@ -87,13 +87,8 @@ pub fn class_digest(class: &[Submission]) -> Digest {
     Digest::of_value(&class.iter().map(digest).collect::<Vec<_>>())
 }
 
-/// Where the shards of the results folder `dir` go.
-pub fn folder(dir: &Path) -> PathBuf {
-    dir.join("shards")
-}
-
-pub fn path(dir: &Path, index: ShardIndex) -> PathBuf {
-    folder(dir).join(format!("{}-of-{}.{EXTENSION}", index.number, index.total))
+pub fn path(dir: &ResultsDir, index: ShardIndex) -> PathBuf {
+    dir.shards().join(format!("{}-of-{}.{EXTENSION}", index.number, index.total))
 }
 
 /// The shards at or under `roots`. An unreadable one is reported, and then counts as missing.
@@ -121,11 +116,12 @@ impl ShardFile {
                 zip.start_file(name, options)?;
                 zip.write_all(bytes)
             };
-            let manifest = Versioned { format: FORMAT, manifest: &self.manifest };
-            add("label.json", &serde_json::to_vec(&manifest)?)?;
+            let contents = ManifestFile { label: &self.manifest };
+            add("label.json", &serde_json::to_vec(&Versioned { format: FORMAT, contents })?)?;
             add("run.json", &serde_json::to_vec(run)?)?;
             let mut seen = BTreeSet::new();
-            for blob in files.iter().filter(|blob| seen.insert(blob.digest())) {
+            let blobs = files.iter().copied().chain(artifacts::contents(run));
+            for blob in blobs.filter(|blob| seen.insert(blob.digest())) {
                 add(&format!("files/{}", blob.digest()), blob)?;
             }
             zip.finish()?;
@@ -138,19 +134,16 @@ impl ShardFile {
     pub fn load(&self) -> io::Result<(ClassRun, Vec<Blob>)> {
         let mut zip = ZipArchive::new(BufReader::new(File::open(&self.path)?))?;
         let run: ClassRun = serde_json::from_slice(&read_entry(&mut zip, "run.json")?)?;
-        let listed = run.records.iter().flat_map(|record| &record.files).chain(&run.reference);
-        let digests: BTreeSet<Digest> = listed.map(|file| file.digest).collect();
         let read = |digest| read_entry(&mut zip, &format!("files/{digest}")).map(Blob::new);
-        Ok((run, digests.into_iter().map(read).collect::<io::Result<_>>()?))
+        let files = artifacts::digests(&run).into_iter().map(read).collect::<io::Result<_>>()?;
+        Ok((run, files))
     }
 }
 
 fn read_manifest(path: &Path) -> io::Result<Manifest> {
     let bytes = read_entry(&mut ZipArchive::new(BufReader::new(File::open(path)?))?, "label.json")?;
-    if serde_json::from_slice::<Versioned<serde::de::IgnoredAny>>(&bytes)?.format != FORMAT {
-        return Err(io::Error::other("another release of Markwell made it"));
-    }
-    Ok(serde_json::from_slice::<Versioned<Manifest>>(&bytes)?.manifest)
+    let file: ManifestFile<_> = format::parse(&bytes, FORMAT).map_err(io::Error::other)?;
+    Ok(file.label)
 }
 
 fn read_entry(zip: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {

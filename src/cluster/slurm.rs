@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
+use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::model::text::{excerpt, printable};
-use crate::{atomic, results};
+use crate::results::ResultsDir;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SlurmError {
@@ -55,13 +56,13 @@ pub struct QueueState {
 impl JobArray {
     /// Writes the script whose task K runs `markwell COMMAND --shard K/size` in this folder.
     pub fn prepare(
-        dir: &Path,
+        dir: &ResultsDir,
         name: &str,
         command: &[String],
         size: usize,
         options: Vec<String>,
     ) -> io::Result<Self> {
-        let folder = std::path::absolute(results::workings(dir).join("slurm"))?;
+        let folder = std::path::absolute(dir.slurm())?;
         let quote = |word: &str| shlex::try_quote(word).map(String::from).map_err(io::Error::other);
         let path = |path: &Path| quote(&path.to_string_lossy());
         let mut words = command.iter().map(|word| quote(word)).collect::<io::Result<Vec<_>>>()?;

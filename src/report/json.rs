@@ -10,10 +10,19 @@ use crate::model::{
     CaseInput, CaseResult, Counterexample, GradeStatus, ItemGrade, ItemState, ManualMark, Points,
     Results, Status, Student, SuiteResult, Verdict,
 };
+use crate::results::StudentView;
 
 const FORMAT: u32 = 1;
 
-pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
+pub fn write(results: &Results, out: impl Write) -> io::Result<()> {
+    write_students(results, &results.students, out)
+}
+
+pub fn write_for_student(results: &Results, view: &StudentView, out: impl Write) -> io::Result<()> {
+    write_students(results, std::slice::from_ref(view), out)
+}
+
+fn write_students(results: &Results, students: &[Student], mut out: impl Write) -> io::Result<()> {
     let class = ClassJson {
         format: FORMAT,
         assignment: &results.assignment,
@@ -22,7 +31,7 @@ pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
         sandbox: &results.sandbox,
         toolchains: &results.toolchains,
         warnings: &results.warnings,
-        students: &results.students,
+        students,
     };
     serde_json::to_writer_pretty(&mut out, &class)?;
     writeln!(out)

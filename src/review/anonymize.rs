@@ -1,8 +1,8 @@
-//! Takes a student's known name, ids and file names out of what a marker sees.
+//! Removes a student's name, ids and file names from what a marker sees.
 //!
-//! Names are matched as runs of words, without regard to case or accents, so `Zoë O'Neil`
+//! Names are matched as runs of words, ignoring case and accents, so `Zoë O'Neil`
 //! is also found in `zoe_oneil.py` and `ONeilZoe2`, and `Ann` is not found in `planning`.
-//! No line is added or removed. A name that Markwell was not told can't be found.
+//! No line is added or removed. A name that Markwell does not know can't be found.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -18,24 +18,24 @@ use crate::model::{Identity, SubmissionResult};
 
 /// It is a valid identifier, so code stays readable.
 const REPLACEMENT: &str = "ANONYMOUS";
-/// What may stand between the words of one name, in runs of up to `MAX_GAP`.
+/// Up to `MAX_GAP` of these may separate the words of one name.
 const SEPARATORS: &str = " \u{a0}·_-.,'’@";
 const MAX_GAP: usize = 2;
 /// A shorter number would be found all over a program's output.
 const MIN_DIGITS: usize = 3;
-/// Parts of ids that name nobody.
-const COMMON: [&str; 6] = ["student", "group", "team", "user", "participant", "submission"];
+/// Parts of ids that identify nobody.
+const GENERIC_WORDS: [&str; 6] = ["student", "group", "team", "user", "participant", "submission"];
 /// The entries of `Identity::extra` that hold no personal detail.
 const IMPERSONAL: [&str; 3] = ["lms", "section", "group"];
 
-/// The default one changes nothing.
+/// The default value changes nothing.
 #[derive(Default)]
 pub struct Anonymizer {
-    /// In folded form.
+    /// Normalized with [`fold`].
     terms: HashSet<String>,
-    /// Every start of a term, so that a search gives up early.
+    /// Every prefix of a term, so that a search can stop early.
     prefixes: HashSet<String>,
-    /// The name or the path of a file and the name shown for it, the longest first.
+    /// Pairs of a file's name or path and its replacement, the longest first.
     files: Vec<(String, String)>,
     /// How many files have been given a number.
     renamed: usize,
@@ -49,10 +49,6 @@ impl Anonymizer {
         anonymizer
     }
 
-    fn is_active(&self) -> bool {
-        !self.terms.is_empty() || !self.files.is_empty()
-    }
-
     pub fn add_person(&mut self, who: &Identity) {
         let details = who.extra.iter().filter(|(key, _)| !IMPERSONAL.contains(&key.as_str()));
         for id in details.flat_map(|(_, value)| value.split(' ')).chain([who.id.as_str()]) {
@@ -60,13 +56,13 @@ impl Anonymizer {
             self.add_term(&words(id.split('@').next().unwrap_or(id)).concat());
         }
         let mut parts = words(&who.id);
-        parts.retain(|part| part.chars().count() > 2 && !COMMON.contains(&part.as_str()));
+        parts.retain(|part| part.chars().count() > 2 && !GENERIC_WORDS.contains(&part.as_str()));
         // In `student-017` the number identifies nobody without the rest.
         parts.retain(|part| !is_number(part) || part.len() > MIN_DIGITS + 1);
         self.add_name(&parts);
         if let Some(name) = &who.name {
             self.add_name(&words(name));
-            // Canvas names a download `leeann`, with nothing to say where `Ann Lee` divides.
+            // Canvas names a download `leeann`, which does not show where `Ann Lee` splits.
             if let [joined] = words(name).as_slice()
                 && joined.len() > 5
             {
@@ -100,7 +96,7 @@ impl Anonymizer {
         }
     }
 
-    /// A file keeps its name only if the assignment asked for that name. Folders are left out.
+    /// A file keeps its name only if the assignment requires that name. Folders are removed.
     pub fn add_files<'a>(
         &mut self,
         record: &SubmissionResult,
@@ -108,13 +104,14 @@ impl Anonymizer {
     ) {
         for path in paths {
             let name = base_name(path);
-            let asked = record.parts.keys().any(|wanted| base_name(wanted) == name);
-            if !asked && !self.files.iter().any(|(known, _)| known == name) {
-                let ending = name.rsplit_once('.').map(|(_, ending)| ending);
-                let ending = ending.filter(|it| it.len() <= 5 && self.names(*it) == *it);
-                let ending = ending.map(|it| format!(".{it}")).unwrap_or_default();
+            let required = record.parts.keys().any(|pattern| base_name(pattern) == name);
+            if !required && !self.files.iter().any(|(original, _)| original == name) {
+                let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+                let extension =
+                    extension.filter(|it| it.len() <= 5 && self.replace_names(*it) == *it);
+                let extension = extension.map(|it| format!(".{it}")).unwrap_or_default();
                 self.renamed += 1;
-                self.files.push((name.to_owned(), format!("file-{}{ending}", self.renamed)));
+                self.files.push((name.to_owned(), format!("file-{}{extension}", self.renamed)));
             }
             if path != name {
                 self.files.push((path.to_owned(), self.path(name).to_owned()));
@@ -125,34 +122,37 @@ impl Anonymizer {
 
     /// The name to show for a file.
     pub fn path<'a>(&'a self, path: &'a str) -> &'a str {
-        self.files.iter().find(|(known, _)| known == path).map_or(path, |(_, shown)| shown)
+        self.files
+            .iter()
+            .find(|(original, _)| original == path)
+            .map_or(path, |(_, replacement)| replacement)
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
-        // A name with no ending, such as `main`, is an ordinary word too.
-        for (name, shown) in self.files.iter().filter(|(name, _)| name.contains('.')) {
+        // A name with no extension, such as `main`, is an ordinary word too.
+        for (name, replacement) in self.files.iter().filter(|(name, _)| name.contains('.')) {
             let is_whole = |&(start, _): &(usize, &str)| {
                 !text[..start].ends_with(|it: char| it.is_alphanumeric() || it == '-')
                     && !text[start + name.len()..].starts_with(char::is_alphanumeric)
             };
             let found = text.match_indices(name.as_str()).filter(is_whole);
-            let places: Vec<_> = found.map(|(start, _)| start..start + name.len()).collect();
-            text = replace(text, &places, shown);
+            let ranges: Vec<_> = found.map(|(start, _)| start..start + name.len()).collect();
+            text = replace(text, &ranges, replacement);
         }
-        self.names(text)
+        self.replace_names(text)
     }
 
-    fn names<'a>(&self, text: impl Into<Cow<'a, str>>) -> Cow<'a, str> {
+    fn replace_names<'a>(&self, text: impl Into<Cow<'a, str>>) -> Cow<'a, str> {
         let text = text.into();
         let spans = if self.terms.is_empty() { Vec::new() } else { spans(&text) };
-        let (mut places, mut next) = (Vec::new(), 0);
+        let (mut ranges, mut next) = (Vec::new(), 0);
         while next < spans.len() {
             let length = self.longest_match(&text, &spans[next..]);
-            places.extend(length.map(|it| spans[next].start..spans[next + it - 1].end));
+            ranges.extend(length.map(|it| spans[next].start..spans[next + it - 1].end));
             next += length.unwrap_or(1);
         }
-        replace(text, &places, REPLACEMENT)
+        replace(text, &ranges, REPLACEMENT)
     }
 
     /// How many of the words at `spans` make up a term.
@@ -184,7 +184,7 @@ impl Anonymizer {
 
     /// For markup that `maud` built, in which `<`, `>` and `"` are escaped in all text.
     pub fn markup(&self, markup: Markup) -> Markup {
-        // A difference marks one character, which may be in the middle of a name.
+        // A diff highlights one character, which may be in the middle of a name.
         static TEXT: LazyLock<Regex> = LazyLock::new(|| {
             let text = r"[^<]*<mark>[^<]*</mark>[^<]*|[^<]+";
             Regex::new(&format!("(?<text>{text})|<[^>]*>")).expect("a valid pattern")
@@ -192,18 +192,19 @@ impl Anonymizer {
         static LABEL: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"( (?:alt|title|aria-label)=")([^"]*)"#).expect("a valid pattern")
         });
-        if !self.is_active() {
+        if self.terms.is_empty() && self.files.is_empty() {
             return markup;
         }
-        let label = |found: &Captures| format!("{}{}", &found[1], self.escaped(&found[2]));
+        let label =
+            |found: &Captures| format!("{}{}", &found[1], self.replace_in_markup(&found[2]));
         let piece = |found: &Captures| match found.name("text") {
-            Some(text) => self.escaped(text.as_str()),
+            Some(text) => self.replace_in_markup(text.as_str()),
             None => LABEL.replace_all(&found[0], label).into_owned(),
         };
         PreEscaped(TEXT.replace_all(&markup.0, piece).into_owned())
     }
 
-    fn escaped(&self, markup: &str) -> String {
+    fn replace_in_markup(&self, markup: &str) -> String {
         let steps =
             [("<mark>", ""), ("</mark>", ""), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\"")];
         let text = steps.iter().fold(markup.to_owned(), |text, (from, to)| text.replace(from, to));
@@ -222,15 +223,15 @@ fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `places` are in order. With none, `text` comes back as it is.
-fn replace<'a>(text: Cow<'a, str>, places: &[Range<usize>], with: &str) -> Cow<'a, str> {
-    if places.is_empty() {
+/// `ranges` must be sorted. If there are none, `text` is returned unchanged.
+fn replace<'a>(text: Cow<'a, str>, ranges: &[Range<usize>], with: &str) -> Cow<'a, str> {
+    if ranges.is_empty() {
         return text;
     }
     let (mut result, mut done) = (String::new(), 0);
-    for place in places {
-        result.extend([&text[done..place.start], with]);
-        done = place.end;
+    for range in ranges {
+        result.extend([&text[done..range.start], with]);
+        done = range.end;
     }
     Cow::Owned(result + &text[done..])
 }
@@ -244,8 +245,8 @@ fn words(text: &str) -> Vec<String> {
     spans(text).into_iter().map(|span| fold(&text[span])).collect()
 }
 
-/// Where the words are. One also ends at a change to a capital, or to or from digits, and
-/// after each character of a script that has no spaces.
+/// The byte ranges of the words. A word also ends before a capital that follows a lower-case
+/// letter, between a digit and a letter, and after each character of an unspaced script.
 fn spans(text: &str) -> Vec<Range<usize>> {
     let unspaced = |letter: char| letter >= '\u{2e80}' || ('\u{e00}'..='\u{eff}').contains(&letter);
     let (mut spans, mut last) = (Vec::<Range<usize>>::new(), None::<char>);
@@ -306,22 +307,22 @@ mod tests {
     }
 
     #[test]
-    fn markup_loses_a_name_in_a_label_or_around_a_marked_character() {
-        let drawn = html! { span.ann { "<A" mark { "n" } "n&" } img alt="Ann"; "a" mark { "b" } };
+    fn a_name_is_removed_from_labels_and_around_a_highlighted_character() {
+        let markup = html! { span.ann { "<A" mark { "n" } "n&" } img alt="Ann"; "a" mark { "b" } };
         let expected = "<span class=\"ann\">&lt;ANONYMOUS&amp;</span><img alt=\"ANONYMOUS\">\
                         a<mark>b</mark>";
-        assert_eq!(of("1", "Ann").markup(drawn).0, expected);
+        assert_eq!(of("1", "Ann").markup(markup).0, expected);
     }
 
     proptest! {
         #![proptest_config(crate::model::seeded())]
 
         #[test]
-        fn the_name_goes_and_every_line_stays(name in "[A-Z][a-zé]{3,8}", around in "(\\PC|\n){0,30}") {
+        fn the_name_is_removed_and_every_line_is_kept(name in "[A-Z][a-zé]{3,8}", around in "(\\PC|\n){0,30}") {
             let text = format!("{around}\n{name}\n{around}");
-            let shown = of("1", &name).text(&text).into_owned();
-            prop_assert_eq!(shown.matches('\n').count(), text.matches('\n').count());
-            prop_assert!(shown.lines().all(|line| line != name));
+            let replacement = of("1", &name).text(&text).into_owned();
+            prop_assert_eq!(replacement.matches('\n').count(), text.matches('\n').count());
+            prop_assert!(replacement.lines().all(|line| line != name));
         }
     }
 }

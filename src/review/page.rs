@@ -8,7 +8,7 @@ use super::Settings;
 use crate::model::Digest;
 use crate::report::html::template::Template;
 
-/// They share one scope, in this order.
+/// The scripts share one scope, and run in this order.
 const SCRIPTS: [&str; 12] = [
     include_str!("assets/session.js"),
     include_str!("assets/elements.js"),
@@ -30,34 +30,34 @@ const KEYS: [(&str, &str); 19] = [
     ("0…9", "Start typing a mark"),
     ("Enter", "Save the mark and move on. In a comment, start a new line"),
     ("Ctrl+Enter", "Save from a comment or a dialog"),
-    ("Esc", "Leave a box, so that the keys below work"),
+    ("Esc", "Leave a field, so that the keys below work"),
     ("j k", "Next and previous"),
-    ("n", "Next answer that waits"),
+    ("n", "Next answer that needs manual review"),
     ("] [", "Next and previous item"),
     ("↓ ↑", "Scroll the answer; also Page Down and Page Up"),
-    ("d 1…9", "Apply a deduction, or take it off"),
+    ("d 1…9", "Apply or remove a deduction"),
     ("r 1…9", "Reuse a comment, with its mark"),
     ("p", "Next matching part of a pair"),
     ("Ctrl+Z Ctrl+Y", "Undo and redo"),
-    ("Alt+F Alt+Z", "Fill in full marks, or the lowest"),
+    ("Alt+F Alt+Z", "Fill in the highest or the lowest mark"),
     ("Alt+M Alt+C", "Go to the mark, or to the comment"),
     ("Alt+L", "Comment on a line"),
     ("Alt+D", "New deduction. In Similarity, dismiss the pair"),
-    ("Alt+Y", "Confirm a pair, after a question"),
+    ("Alt+Y", "Confirm copying in a pair (asks first)"),
     ("Alt+V Alt+H", "Next view; hide or show names"),
-    ("?", "These keys"),
+    ("?", "Show these keys"),
 ];
 
 static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
     Template::new(&STYLES, &SCRIPTS, "img-src 'self' data:; media-src 'self'; connect-src 'self'")
 });
 
-/// Whatever has `data-personal` is emptied when names are hidden or shown.
+/// Every element with `data-personal` is emptied when names are hidden or shown.
 pub fn page(title: &str, settings: &Settings) -> String {
     let dir = std::path::absolute(&settings.dir).unwrap_or_default();
     let scope = Digest::of_value(&(dir.to_string_lossy(), &settings.by));
     let body = html! {
-        header #top {
+        header #top .row {
             h1 { (title) }
             nav aria-label="Views" {
                 button type="button" data-view="answers" { "Answers" }
@@ -73,9 +73,9 @@ pub fn page(title: &str, settings: &Settings) -> String {
             button #redo type="button" disabled { "Redo" }
             button #show-keys type="button" { "Keys " kbd { "?" } }
         }
-        p #alarm .bad role="alert" hidden {}
+        p #alert .bad role="alert" hidden {}
         main data-scope=(scope) { (answers()) (causes()) (pairs()) }
-        div #status role="status" { p #news {} ul #changes tabindex="0" {} }
+        div #status role="status" { p #message {} ul #changes tabindex="0" {} }
         (deduction()) (penalty()) (keys())
     };
     TEMPLATE.render(&format!("Marking: {title}"), &body)
@@ -91,26 +91,26 @@ fn answers() -> Markup {
                         option value="all" { "All students" }
                         option value="waiting" { "Needs manual review" }
                         option value="lost" { "Less than full marks" }
-                        option value="marked" { "Marked by a person" }
-                        option value="unsaved" { "With unsaved typing" }
+                        option value="marked" { "Marked manually" }
+                        option value="unsaved" { "With unsaved changes" }
                     }
-                    progress #progress .good aria-labelledby="progress-words" {}
-                    small #progress-words {}
+                    progress #progress .good aria-labelledby="progress-text" {}
+                    small #progress-text {}
                 }
                 nav #queue .list aria-label="Students" data-personal {}
             }
             section #answer .pane tabindex="0" aria-labelledby="who" {
                 p #question .overline {}
-                header { h2 #who aria-live="polite" data-personal {} span #standing {} }
+                header { h2 #who aria-live="polite" data-personal {} span #score {} }
                 div #evidence data-personal {}
-                div #stray-comments data-personal {}
+                div #old-comments data-personal {}
                 div #files data-personal {}
             }
             section.aside aria-label="Mark and reference" {
                 form #marking {
-                    p #meanwhile .notice hidden { span {} button type="button" { "Show it" } }
+                    p #changed-notice .notice hidden { span {} button type="button" { "Show it" } }
                     (fields("mark", "Comment"))
-                    div.buttons {
+                    div.row {
                         button.primary type="submit" { "Save and next " kbd { "Enter" } }
                         button #withdraw type="button" { "Withdraw" }
                         (draft_notice("mark"))
@@ -141,15 +141,15 @@ fn causes() -> Markup {
                 p #example-of .overline data-personal {}
                 div #example data-personal {}
             }
-            section #group .aside aria-label="Ruling" {
-                form #ruling {
-                    (fields("ruling", "Reason"))
-                    div.buttons { button #rule .primary type="submit" {} (draft_notice("ruling")) }
+            section #group .aside aria-label="Mark for the group" {
+                form #group-form {
+                    (fields("group", "Reason"))
+                    div.row { button #apply .primary type="submit" {} (draft_notice("group")) }
                 }
                 div.pane {
-                    div #rulings-part { h3 { "Rulings in this group" } div #rulings data-personal {} }
+                    div #group-marks-part { h3 { "Manual marks in this group" } div #group-marks data-personal {} }
                     h3 { "Students" }
-                    div #members role="group" aria-label="Students that the ruling covers" data-personal {}
+                    div #members role="group" aria-label="Students who get this mark" data-personal {}
                 }
             }
         }
@@ -167,7 +167,7 @@ fn fields(name: &str, comment: &str) -> Markup {
             (comment) " " small { "the student will read it; Ctrl+Enter saves" }
             textarea id={ (name) "-comment" } name="comment" rows="2" autocomplete="off" {}
         }
-        p.problem role="alert" {}
+        p.error role="alert" {}
     }
 }
 
@@ -188,20 +188,20 @@ fn pairs() -> Markup {
                 code { "markwell similarity ID SUBMISSIONS --out DIR" } " on this results folder."
             }
             section #pair aria-label="A pair side by side" {
-                form #verdict {
-                    p #pair-words {}
-                    div.buttons {
+                form #pair-form {
+                    p #pair-text {}
+                    div.row {
                         textarea #pair-comment name="comment" rows="1" placeholder="Comment"
                             aria-label="Comment" autocomplete="off" {}
                         button #save-comment type="submit" { "Save comment" }
                     }
-                    div.buttons {
+                    div.row {
                         button #confirm .danger type="button" { "Confirm copying…" }
                         button #dismiss type="button" { "Dismiss" }
-                        button #reopen type="button" { "Withdraw the ruling" }
+                        button #reopen type="button" { "Withdraw the decision" }
                         button #next-part type="button" { "Next match " kbd { "p" } }
                     }
-                    p.problem role="alert" {}
+                    p.error role="alert" {}
                     ol #pair-history .quiet data-personal {}
                 }
                 @for side in ["left", "right"] {
@@ -215,19 +215,19 @@ fn pairs() -> Markup {
     }
 }
 
-/// In a dialog, Ctrl+Enter presses the button of the class `default`.
+/// In a dialog, Ctrl+Enter presses the button that has the class `default`.
 fn deduction() -> Markup {
     html! {
         dialog #deduction .card aria-labelledby="deduction-title" {
             h2 #deduction-title {}
-            p #deduction-words .quiet {}
-            label { "Marks to take off" input #deduction-cost autocomplete="off"; }
+            p #deduction-help .quiet {}
+            label { "Marks to deduct" input #deduction-cost autocomplete="off"; }
             label {
                 "Reason " small { "the student will read it" }
                 input #deduction-text autocomplete="off";
             }
-            p.problem role="alert" {}
-            div.buttons {
+            p.error role="alert" {}
+            div.row {
                 button #deduction-save .primary.default type="button" { "Save " kbd { "Ctrl+Enter" } }
                 button #deduction-cancel type="button" { "Cancel" }
                 button #deduction-remove .danger type="button" { "Remove from everyone" }
@@ -240,8 +240,8 @@ fn penalty() -> Markup {
     html! {
         dialog #penalty .card aria-labelledby="penalty-title" {
             h2 #penalty-title { "Confirm copying?" }
-            p #penalty-words data-personal {}
-            div.buttons {
+            p #penalty-text data-personal {}
+            div.row {
                 button #penalty-cancel type="button" autofocus { "Cancel" }
                 button #penalty-confirm .danger.default type="button" {
                     "Apply the penalty " kbd { "Ctrl+Enter" }
@@ -256,9 +256,9 @@ fn keys() -> Markup {
         dialog #keys .card aria-label="Keys" {
             h2 { "Keys" }
             dl {
-                @for (keys, words) in KEYS {
+                @for (keys, action) in KEYS {
                     dt { @for key in keys.split(' ') { kbd { (key) } " " } }
-                    dd { (words) }
+                    dd { (action) }
                 }
             }
             button #close-keys .default type="button" { "Close" }

@@ -5,10 +5,11 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::evidence::{self, prose};
-use super::media::{case_evidence, transcript};
 use super::statistics::group;
 use crate::model::text::{count, one_line, sentence};
-use crate::model::{CaseResult, Counterexample, Status, SubmissionResult, SuiteResult, Verdict};
+use crate::model::{
+    CaseResult, Counterexample, Evidence, Status, SubmissionResult, SuiteResult, Verdict,
+};
 use crate::report::{ABOUT_COUNTEREXAMPLE, case_summary};
 
 /// How many hints of one group of hidden cases are shown expanded.
@@ -76,7 +77,7 @@ pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selectio
     let mut renderer = CaseRenderer { suite, record, selection };
     html! {
         section.suite id=(suite_anchor(suite, record)) {
-            header {
+            header.row {
                 h3 { (suite.name) }
                 @if let Some(file) = record.file_for(&suite.program) { code { (one_line(file)) } }
                 @if let Some(function) = suite.function() {
@@ -208,7 +209,7 @@ impl CaseRenderer<'_> {
         html! {
             (PreEscaped(markup))
             @if !listed.is_empty() || hidden > 0 {
-                ul.names {
+                ul.row.names {
                     @for case in &listed { li { (case.name) } }
                     @if hidden > 0 { li { (count(hidden, "hidden case")) } }
                 }
@@ -261,8 +262,12 @@ fn hints(cases: &[&CaseResult]) -> Markup {
     }
 }
 
+fn case_evidence(case: &CaseResult) -> impl Iterator<Item = &Evidence> {
+    case.outcome.evidence.iter().chain(case.outcome.failure.iter().flat_map(|it| &it.evidence))
+}
+
 fn has_transcript(case: &CaseResult) -> bool {
-    case_evidence(case).any(|evidence| transcript(evidence).is_some())
+    case_evidence(case).any(|evidence| matches!(evidence, Evidence::Transcript { .. }))
 }
 
 /// Whether a case has anything to show besides its heading.

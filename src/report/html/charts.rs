@@ -18,7 +18,7 @@ pub fn overview(results: &Results) -> Markup {
     let totals = statistics::totals(results);
     html! {
         (summary(results, &totals))
-        div.charts {
+        div.grid.charts {
             section.card {
                 h2 { "Totals" }
                 (histogram(&totals, results.rubric.max.to_f64()))
@@ -38,17 +38,17 @@ fn summary(results: &Results, totals: &[f64]) -> Markup {
     let (pending, ungraded) =
         (count_with(GradeStatus::NeedsReview), count_with(GradeStatus::NotGraded));
     html! {
-        dl.summary {
-            div.card { dt { "Students" } dd { (results.students.len()) } }
+        dl.grid.summary {
+            div.card { dt.caption { "Students" } dd { (results.students.len()) } }
             @for (name, value) in averages {
                 div.card {
-                    dt { (name) @if pending > 0 { " so far" } }
+                    dt.caption { (name) @if pending > 0 { " so far" } }
                     dd { (value.map_or("–".into(), format_number)) small { " / " (results.rubric.max) } }
                 }
             }
-            div.card { dt { "Full marks" } dd { (full.count()) } }
-            div.card.wait[pending > 0] { dt { "Need review" } dd { (pending) } }
-            @if ungraded > 0 { div.card.bad { dt { "Not graded" } dd { (ungraded) } } }
+            div.card { dt.caption { "Full marks" } dd { (full.count()) } }
+            div.card.wait[pending > 0] { dt.caption { "Need review" } dd { (pending) } }
+            @if ungraded > 0 { div.card.bad { dt.caption { "Not graded" } dd { (ungraded) } } }
         }
     }
 }

@@ -35,7 +35,7 @@ static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
 pub fn index(results: &Results, contents: &Contents) -> String {
     let records = results.students.iter().map(|student| &student.record);
     let body = html! {
-        main.report {
+        main.grid.report {
             header { p.overline { "Class report" } h1 { (results.rubric.title) } }
             (warnings(&results.warnings))
             (charts::overview(results))

@@ -1,4 +1,4 @@
-//! Renders the evidence for a failure: text, a diff or a transcript.
+//! Renders the evidence for a failure: text, a diff, a transcript or a picture.
 
 use maud::{Markup, html};
 
@@ -42,7 +42,11 @@ pub fn evidence(evidence: &[Evidence], record: &SubmissionResult) -> Markup {
                     figcaption { (label) }
                     ol.transcript { @for it in timeline { (event(it, record)) } }
                 },
-                _ => {},
+                Evidence::Artifact(picture) => figure.artifact {
+                    figcaption { (picture.label) }
+                    img data-file=(picture.digest) alt=(picture.label) hidden;
+                    span.caption {}
+                },
             }
         }
     }
@@ -105,9 +109,9 @@ fn event(event: &Event, record: &SubmissionResult) -> Markup {
             },
             Event::Picture { file, name, captions, .. } => li {
                 b { "shows" }
-                div.media {
+                div.row.media {
                     @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a canvas", |n| n));
-                    @if let Some(file) = media::find(record, file.as_deref()) {
+                    @if let Some(file) = media::find(record, file) {
                         img data-file=(file.digest) alt=(name) hidden;
                     }
                     span.caption { (name) }
@@ -116,9 +120,9 @@ fn event(event: &Event, record: &SubmissionResult) -> Markup {
             },
             Event::Sound { file, name, .. } => li {
                 b { "plays" }
-                div.media {
+                div.row.media {
                     @let name = one_line(name.as_ref().or(file.as_ref()).map_or("a sound", |n| n));
-                    @if let Some(file) = media::find(record, file.as_deref()) {
+                    @if let Some(file) = media::find(record, file) {
                         audio data-file=(file.digest) aria-label=(name) controls preload="none"
                             hidden {}
                     }

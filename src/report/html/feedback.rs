@@ -7,7 +7,8 @@ use maud::html;
 use super::student::{self, Reader};
 use super::template::Template;
 use super::{Contents, line_comments, media};
-use crate::model::{Results, Student};
+use crate::model::Results;
+use crate::results::StudentView;
 
 /// The bytes of pictures and sounds that one page may hold.
 const MEDIA_BUDGET: u64 = 4 << 20;
@@ -16,10 +17,10 @@ static TEMPLATE: LazyLock<Template> =
     LazyLock::new(|| Template::new(&[], &["showMedia(document);"], media::EMBEDDED_SOURCES));
 
 /// Of `results`, this reads only the rubric's titles, total and time zone.
-pub fn feedback(results: &Results, student: &Student, contents: &Contents) -> String {
+pub fn feedback(results: &Results, student: &StudentView, contents: &Contents) -> String {
     let rubric = &results.rubric;
     let body = html! {
-        main.sheet {
+        main.card.feedback {
             (student::report(student, rubric, Reader::Student, usize::MAX))
             (line_comments::section(student, contents))
             footer { "In input and output, · is a space, → is a tab and ↵ is the end of a line." }

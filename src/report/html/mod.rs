@@ -9,7 +9,7 @@ mod class_report;
 pub mod evidence;
 mod feedback;
 pub mod line_comments;
-pub mod media;
+mod media;
 pub mod statistics;
 pub mod student;
 pub mod template;

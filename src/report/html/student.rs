@@ -60,7 +60,7 @@ pub(super) fn report(student: &Student, rubric: &Rubric, reader: Reader, budget:
 /// The student's name beside the total.
 fn banner(Student { record, grade }: &Student, rubric: &Rubric) -> Markup {
     html! {
-        header.banner {
+        header.row.banner {
             div {
                 p.overline { (rubric.title) }
                 h1 { (name(&record.who)) }

@@ -27,7 +27,9 @@ pub fn exhibit(evidence: &Evidence) -> String {
         Evidence::Text { label, text } => labelled(label, text),
         Evidence::Difference(difference) => diff(difference),
         Evidence::Transcript { label, timeline } => labelled(label, &transcript(timeline)),
-        _ => String::new(),
+        Evidence::Artifact(picture) => {
+            labelled(&picture.label, "(a picture; the HTML pages show it)")
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::model::{Grade, GradeStatus};
 pub use class::class;
 pub use evidence::{counterexample, exhibit, failure};
 pub use regrade::moved;
-pub use submission::{Detail, submission};
+pub use submission::{Detail, feedback, submission};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();

@@ -1,4 +1,4 @@
-//! The result of checking one submission, for the student: the failures, then the marks.
+//! The result of checking one submission: the failures, then the marks.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,13 +6,14 @@ use super::evidence::{exhibit, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
 use crate::model::text::{one_line, printable, sentence, wanted_file};
 use crate::model::{
-    CaseResult, Evidence, Failure, ItemGrade, ItemState, Points, Rubric, Source, Status, Student,
+    CaseResult, Failure, ItemGrade, ItemState, Points, Role, Rubric, Source, Status, Student,
     SubmissionResult, SuiteResult,
 };
 use crate::report::{
     adjustment_title, adjustments_shown, bonus_suffix, case_summary, is_bonus, is_unapplied,
     score_text, signed,
 };
+use crate::results::StudentView;
 
 /// Unlike the feedback page, this is read before the hidden cases have run.
 const ABOUT_HIDDEN_CASES: &str = "\
@@ -28,6 +29,11 @@ pub enum Detail {
     EveryFailure,
 }
 
+pub fn feedback(rubric: &Rubric, view: &StudentView, detail: Detail) -> String {
+    submission(rubric, view, detail)
+}
+
+/// For instructors only: it shows whatever `student` holds of hidden cases.
 pub fn submission(rubric: &Rubric, student: &Student, detail: Detail) -> String {
     let Student { record, grade } = student;
     let mut renderer =
@@ -122,14 +128,8 @@ impl<'a> SuiteRenderer<'a> {
 
 /// A compiler's message or a traceback, without the last line, which may quote the input.
 fn error_text(failure: &Failure) -> Option<&str> {
-    failure.evidence.iter().find_map(|evidence| match evidence {
-        Evidence::Text { label, text }
-            if [Evidence::ERRORS, Evidence::MESSAGE].contains(&&**label) =>
-        {
-            Some(text.rsplit_once('\n').map_or(&**text, |(frames, _)| frames))
-        }
-        _ => None,
-    })
+    let text = failure.texts(&[Role::ErrorOutput, Role::CompilerMessage]).next()?;
+    Some(text.rsplit_once('\n').map_or(text, |(frames, _)| frames))
 }
 
 /// The item with its marks, and an extra row for each extra sentence of evidence.

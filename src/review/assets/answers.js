@@ -15,13 +15,14 @@ const ROWS_PER_BLOCK = 50;
 
 const answers = {
   item: null,
-  /** The students in the list. They stay while being marked, whatever the filter says by then. */
+  /** The students in the list. Marking one does not remove it, even if the filter no longer matches. */
   order: [],
   rows: new Map(),
   buttons: new Map(),
   /** The students who have a draft on this item, or on a line. */
   drafted: new Set(),
   comments: [],
+  /** Identifies the answer on screen and the marks seen on it, to detect conflicts on save. */
   basis: null,
   /** Counts loads of the list, so that a slow reply can't overwrite a later one. */
   loads: 0,
@@ -34,7 +35,7 @@ const answers = {
     return { view: "answers", item: this.item?.id, student: this.basis?.student };
   },
 
-  /** A `student` who is asked for is listed, whatever the filter says. */
+  /** The given `student` is listed even if the filter excludes them. */
   async open({ item = this.item?.id, student, line }) {
     const { items } = session;
     this.item = session.item(item) ?? items.find((it) => it.waiting > 0) ?? items[0];
@@ -74,7 +75,7 @@ const answers = {
     this.showProgress();
   },
 
-  /** Shows the same answer as it now stands, at the same place. */
+  /** Reloads the answer and keeps the scroll position. */
   async reload() {
     const { scrollTop } = this.pane;
     await this.refreshList();
@@ -84,8 +85,8 @@ const answers = {
   },
 
   /**
-   * Takes in other markers' work. Their mark on this answer is announced but not adopted, so
-   * that a mark which is being typed at that moment conflicts with it and does not replace it.
+   * Loads other markers' changes. Their mark on this answer is announced but not adopted, so
+   * that a mark being typed now conflicts with it instead of replacing it.
    */
   async refresh() {
     const { basis } = this;
@@ -94,8 +95,8 @@ const answers = {
     const answer = await request("answer", { student: basis.student, item: basis.item });
     if (busy || basis !== this.basis) return;
     if (String(answer.basis.seen) !== String(basis.seen)) {
-      byId("meanwhile").hidden = false;
-      byId("meanwhile").firstChild.textContent = `This answer now has ${answer.state}. `;
+      byId("changed-notice").hidden = false;
+      byId("changed-notice").firstChild.textContent = `This answer now has ${answer.state}. `;
     } else if (deductions.chosen.length > 0) {
       const { touched } = this.form;
       this.form.show(this.form.key, answer.basis.given, basis.work);
@@ -116,7 +117,7 @@ const answers = {
     byId("mark-scale").textContent = scale;
     byId("points").replaceChildren(...points.map((point) => element("li", {}, point)));
     byId("points-part").hidden = points.length === 0;
-    fill(byId("reference"), reference);
+    setMarkup(byId("reference"), reference);
     byId("reference-part").hidden = !reference;
     byId("item").replaceChildren(...session.items.map((item) => new Option("", item.id)));
     byId("item").value = this.item.id;
@@ -124,9 +125,9 @@ const answers = {
 
   buildList(include) {
     this.showDrafts();
-    const fits = (row) => row.student === include || FILTERS[byId("filter").value](row);
-    const wanted = [...this.rows.values()].filter(fits);
-    this.order = session.sorted(wanted, (row) => row.student).map((row) => row.student);
+    const matches = (row) => row.student === include || FILTERS[byId("filter").value](row);
+    const rows = [...this.rows.values()].filter(matches);
+    this.order = session.sorted(rows, (row) => row.student).map((row) => row.student);
     this.buttons = new Map();
     for (const id of this.order) {
       const button = listRow(session.name(id), "", "plain", () => this.show(id));
@@ -155,7 +156,7 @@ const answers = {
     for (const option of byId("item").options) {
       const { title, waiting } = session.item(option.value) ?? {};
       const unsaved = marks.filter((key) => key[2] === option.value).length;
-      const notes = [waiting && `${waiting} waiting`, unsaved && `${unsaved} unsaved`];
+      const notes = [waiting && `${waiting} to review`, unsaved && `${unsaved} unsaved`];
       const label = notes.some(Boolean) ? `${title} (${notes.filter(Boolean).join(", ")})` : title;
       if (option.text !== label) option.text = label;
     }
@@ -165,11 +166,11 @@ const answers = {
     const total = this.rows.size;
     const waiting = [...this.rows.values()].filter(FILTERS.waiting).length;
     Object.assign(byId("progress"), { max: total || 1, value: total - waiting });
-    byId("progress-words").textContent = `${total - waiting} of ${total} have a mark`;
+    byId("progress-text").textContent = `${total - waiting} of ${total} have a mark`;
     Object.assign(session.item(this.item.id) ?? {}, { waiting });
     this.showDrafts();
     if (this.rows.has(this.basis?.student)) {
-      this.showBadge(byId("standing"), this.rows.get(this.basis.student));
+      this.showBadge(byId("score"), this.rows.get(this.basis.student));
     }
   },
 
@@ -177,13 +178,13 @@ const answers = {
   showComments(comments) {
     if (JSON.stringify(comments) === JSON.stringify(this.comments)) return;
     this.comments = comments;
-    const offer = ({ comment, marks }, index) => {
+    const commentRow = ({ comment, marks }, index) => {
       if (comment === null) return [];
       const button = listRow(comment, marks ?? "", "plain", () => this.reuse(index + 1));
       if (index < 9) button.prepend(element("kbd", {}, `r ${index + 1}`));
       return Object.assign(button, { tabIndex: 0 });
     };
-    byId("comments").replaceChildren(...comments.flatMap(offer));
+    byId("comments").replaceChildren(...comments.flatMap(commentRow));
     byId("comments-part").hidden = !byId("comments").firstChild;
   },
 
@@ -191,40 +192,40 @@ const answers = {
     return request("answer", { student, item: this.item.id });
   },
 
-  /** `requested` is the student's answer, if it has just been asked for. */
-  async show(student, requested) {
+  /** `prefetched` is the request for the student's answer, if it was already sent. */
+  async show(student, prefetched) {
     const item = this.item.id;
     const found = student !== undefined;
-    const answer = found ? await (requested ?? this.fetchAnswer(student)) : NO_ANSWER;
+    const answer = found ? await (prefetched ?? this.fetchAnswer(student)) : NO_ANSWER;
     this.showDrafts(this.basis?.student);
     this.basis = answer.basis;
-    byId("who").textContent = found ? session.name(student) : "No student fits the filter";
-    byId("standing").hidden = byId("marking").hidden = !found;
-    byId("meanwhile").hidden = true;
-    fill(byId("evidence"), answer.evidence);
-    fill(byId("files"), answer.files);
+    byId("who").textContent = found ? session.name(student) : "No student matches the filter";
+    byId("score").hidden = byId("marking").hidden = !found;
+    byId("changed-notice").hidden = true;
+    setMarkup(byId("evidence"), answer.evidence);
+    setMarkup(byId("files"), answer.files);
     byId("files").classList.add("first-lines");
     afterFrame().then(() => this.showAllLines());
-    byId("stray-comments").replaceChildren();
-    if (!found) return arrive();
+    byId("old-comments").replaceChildren();
+    if (!found) return onNavigate();
 
-    this.showBadge(byId("standing"), this.rows.get(student));
+    this.showBadge(byId("score"), this.rows.get(student));
     byId("withdraw").disabled = !this.basis.stands;
     deductions.automatic = answer.automatic;
     this.form.show(["mark", student, item], this.basis.given, this.basis.work);
     // These need the layout, so they come after all that changes it.
     this.pane.scrollTop = 0;
-    arrive();
-    markCurrent(byId("queue"), this.buttons.get(student));
+    onNavigate();
+    setCurrentRow(byId("queue"), this.buttons.get(student));
     await lineComments.show(student, answer.lines);
-    // Asking ahead has the server read the next document while the marker reads this one.
+    // Prefetching makes the server read the next document while the marker reads this one.
     const next = this.neighbour(1);
     if (next !== undefined && byId("files").querySelector(".prose")) {
       this.fetchAnswer(next).catch(() => {});
     }
   },
 
-  /** The first frame has only the top of each file, so a long one is on screen as soon as any. */
+  /** The first frame has only the top of each file, so a long file appears as fast as a short one. */
   showAllLines() {
     byId("files").classList.remove("first-lines");
   },
@@ -242,7 +243,7 @@ const answers = {
     const after = this.order.indexOf(this.basis?.student) + 1;
     const around = [...this.order.slice(after), ...this.order.slice(0, after)];
     const student = around.find((id) => FILTERS.waiting(this.rows.get(id)));
-    if (student === undefined) tell("No answer to this item is waiting.");
+    if (student === undefined) showStatus("No answer to this item needs manual review.");
     else await this.show(student);
   },
 
@@ -260,8 +261,8 @@ const answers = {
     const reused = this.comments.some((it) => it.comment === own);
     if (reused || !own) this.form.comment.value = comment;
     else if (!own.includes(comment)) this.form.comment.value = `${own}\n${comment}`;
-    if (marks !== null && deductions.chosen.length === 0) this.form.put(marks);
-    else this.form.keep();
+    if (marks !== null && deductions.chosen.length === 0) this.form.setMarks(marks);
+    else this.form.saveDraft();
   },
 
   async submit() {
@@ -269,22 +270,22 @@ const answers = {
     if (!this.form.isChanged()) return this.step(1);
     const { student } = this.basis;
     const overrides = this.item.automatic && deductions.automatic !== null;
-    const wanted = overrides && "Give a reason for overriding the automatic mark.";
-    const ruling = this.form.ruling(this.item, wanted);
+    const reasonError = overrides && "Give a reason for overriding the automatic mark.";
+    const mark = this.form.toMark(this.item, reasonError);
     // The next answer loads while the mark is written, and is shown only once that is done.
     const next = this.neighbour(1);
-    const requested = next === undefined ? undefined : this.fetchAnswer(next);
-    requested?.catch(() => {});
-    const agreed = await this.form.save([this.basis], ruling).catch(async (error) => {
+    const prefetched = next === undefined ? undefined : this.fetchAnswer(next);
+    prefetched?.catch(() => {});
+    const agreed = await this.form.save([this.basis], mark).catch(async (error) => {
       if (error.code === 409) await this.reload();
       throw error;
     });
-    await (agreed && requested ? this.show(next, requested) : this.show(student));
-    // The list follows while the marker reads. If another action has begun, this load would
+    await (agreed && prefetched ? this.show(next, prefetched) : this.show(student));
+    // The list refreshes while the marker reads. If another action has begun, this load would
     // cancel that action's own, so it is left to the next poll.
     afterFrame()
       .then(() => busy || this.refreshList())
-      .catch((error) => raiseAlarm(error.message));
+      .catch((error) => showAlert(error.message));
   },
 
   async withdraw() {
@@ -292,15 +293,13 @@ const answers = {
     await this.reload();
   },
 
-  /** For a key that a number follows. Outside a box, that number and Enter would save a mark. */
-  refuseKey(words) {
+  /** Rejects a key that a number follows. Outside a field, the number would become a mark. */
+  rejectKey(message) {
     this.form.comment.focus();
-    throw new Error(words);
+    throw new Error(message);
   },
 
   keys: {
-    j: () => answers.step(1),
-    k: () => answers.step(-1),
     n: () => answers.nextWaiting(),
     "]": () => answers.stepItem(1),
     "[": () => answers.stepItem(-1),
@@ -310,8 +309,8 @@ const answers = {
     d: (number) => deductions.pick(number),
   },
   altKeys: {
-    KeyF: () => answers.basis && answers.form.put(answers.item.best),
-    KeyZ: () => answers.basis && answers.form.put(answers.item.worst),
+    KeyF: () => answers.basis && answers.form.setMarks(answers.item.best),
+    KeyZ: () => answers.basis && answers.form.setMarks(answers.item.worst),
     KeyD: () => deductionEditor.open(),
     KeyL: () => lineComments.focusChooser(),
   },
@@ -320,4 +319,4 @@ const answers = {
 byId("item").onchange = ({ target: { value } }) => actWhenIdle(() => answers.open({ item: value }));
 byId("filter").onchange = () => actWhenIdle(() => answers.open({}));
 byId("withdraw").onclick = () => act(() => answers.withdraw());
-byId("meanwhile").lastChild.onclick = () => act(() => answers.reload());
+byId("changed-notice").lastChild.onclick = () => act(() => answers.reload());

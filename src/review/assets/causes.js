@@ -1,11 +1,11 @@
-// The view of failures grouped by cause, where one ruling covers a group.
+// The view of failures grouped by cause, where one mark applies to a whole group.
 
 const causes = {
   groups: [],
   group: null,
-  /** Each with its basis and its tick box. */
+  /** Each has its basis and its checkbox. */
   members: [],
-  form: new MarkForm("ruling", (unsaved) =>
+  form: new MarkForm("group", (unsaved) =>
     flagUnsaved(byId("groups").children[causes.index()], unsaved),
   ),
   pane: byId("example-pane"),
@@ -20,16 +20,16 @@ const causes = {
     await this.show(this.groups[index] ?? this.groups[0]);
   },
 
-  index(wanted = this.group) {
-    return this.groups.findIndex(({ item, key }) => item === wanted?.item && key === wanted?.key);
+  index(group = this.group) {
+    return this.groups.findIndex(({ item, key }) => item === group?.item && key === group?.key);
   },
 
   async refreshList() {
     this.groups = await request("groups");
     const row = (group) => {
       const done = group.ruled === group.size;
-      const words = done ? "✓ ruled" : `${group.size - group.ruled} open`;
-      const button = listRow(this.title(group), words, done ? "good" : "plain", () =>
+      const text = done ? "✓ marked" : `${group.size - group.ruled} unmarked`;
+      const button = listRow(this.title(group), text, done ? "good" : "plain", () =>
         this.show(group),
       );
       const where = [session.item(group.item)?.title ?? group.item, group.extent];
@@ -38,10 +38,10 @@ const causes = {
       return button;
     };
     byId("groups").replaceChildren(...this.groups.map(row));
-    markCurrent(byId("groups"), byId("groups").children[this.index()]);
+    setCurrentRow(byId("groups"), byId("groups").children[this.index()]);
   },
 
-  /** Takes in other markers' marks, in the open group too. */
+  /** Loads other markers' marks, including those in the open group. */
   async refresh() {
     const { group, members } = this;
     await this.refreshList();
@@ -60,52 +60,52 @@ const causes = {
   async show(group) {
     const found = await this.membersOf(group);
     this.group = group;
-    byId("cause").textContent = group ? this.title(group) : "No student has failed anything";
+    byId("cause").textContent = group ? this.title(group) : "No failures";
     byId("group").hidden = byId("example").hidden = byId("example-of").hidden = !found.length;
     this.showMembers(found);
-    arrive();
+    onNavigate();
     if (!found.length) return;
 
-    byId("ruling-scale").textContent = session.item(group.item).scale;
+    byId("group-scale").textContent = session.item(group.item).scale;
     this.form.show(["cause", group.item, group.key], null);
-    markCurrent(byId("groups"), byId("groups").children[this.index()]);
+    setCurrentRow(byId("groups"), byId("groups").children[this.index()]);
     await this.showExample(this.members[0].basis);
   },
 
   showMembers(found) {
     this.members = session.sorted(found, (member) => member.basis.student);
     byId("members").replaceChildren(...this.members.map((member) => this.memberRow(member)));
-    this.showRulings();
-    this.countTicked();
+    this.showMarks();
+    this.showSelectedCount();
   },
 
-  ticksKey() {
+  selectionKey() {
     return ["ticks", this.group.item, this.group.key];
   },
 
   /**
-   * A student who was unticked stays so. One who has a manual mark is left out, unless the
-   * marker ticked them while that very mark was on screen.
+   * An unchecked student stays unchecked. One who has a manual mark is unchecked, unless the
+   * marker checked the box while that same mark was on screen.
    */
-  isTicked({ student, seen, by }) {
-    const choice = new Map(drafts.get(this.ticksKey())).get(student);
+  isSelected({ student, seen, by }) {
+    const choice = new Map(drafts.get(this.selectionKey())).get(student);
     return choice !== false && (by.length === 0 || choice === String(seen));
   },
 
-  tick({ student, seen }, ticked) {
-    const choices = new Map(drafts.get(this.ticksKey())).set(student, ticked && String(seen));
-    drafts.set(this.ticksKey(), [...choices]);
-    this.countTicked();
+  select({ student, seen }, selected) {
+    const choices = new Map(drafts.get(this.selectionKey())).set(student, selected && String(seen));
+    drafts.set(this.selectionKey(), [...choices]);
+    this.showSelectedCount();
   },
 
   memberRow(member) {
     const { basis, words, tone } = member;
-    const onchange = () => this.tick(basis, member.box.checked);
-    member.box = element("input", { type: "checkbox", checked: this.isTicked(basis), onchange });
+    const onchange = () => this.select(basis, member.box.checked);
+    member.box = element("input", { type: "checkbox", checked: this.isSelected(basis), onchange });
     const name = session.name(basis.student);
     return element(
       "div",
-      { className: "member" },
+      { className: "row member" },
       element("label", {}, member.box, ` ${name}`),
       element("small", {}, basis.by.length ? `by ${[...new Set(basis.by)].join(", ")}` : ""),
       element("span", { className: `badge ${tone}` }, basis.given ? `✓ ${words}` : words),
@@ -113,44 +113,40 @@ const causes = {
     );
   },
 
-  /** The manual marks in the group. Equal marks by one marker, for one reason, are one ruling. */
-  showRulings() {
-    const rulings = new Map();
-    for (const { basis } of this.members.filter((member) => member.basis.given)) {
-      const key = JSON.stringify([basis.given, basis.by]);
-      if (!rulings.has(key)) rulings.set(key, []);
-      rulings.get(key).push(basis);
-    }
+  /** The manual marks in the group. Marks with the same value, marker and reason share a row. */
+  showMarks() {
+    const marked = this.members.map(({ basis }) => basis).filter(({ given }) => given);
+    const marks = Map.groupBy(marked, ({ given, by }) => JSON.stringify([given, by]));
     const row = (bases) => {
       const [{ given, by }] = bases;
       const reason = given.comment && !session.namesHidden ? `: ${given.comment}` : "";
-      const words = `${given.marks} by ${by.join(" and ")}${reason}`;
+      const text = `${given.marks} by ${by.join(" and ")}${reason}`;
       const withdraw = button(`Withdraw from ${plural(bases.length, "student")}`, async () => {
         await changes.save(bases, { marks: null });
         await this.open({});
       });
-      return element("div", { className: "member" }, element("span", {}, words), withdraw);
+      return element("div", { className: "row member" }, element("span", {}, text), withdraw);
     };
-    const largestFirst = [...rulings.values()].sort((a, b) => b.length - a.length);
-    byId("rulings").replaceChildren(...largestFirst.map(row));
-    byId("rulings-part").hidden = rulings.size === 0;
+    const largestFirst = [...marks.values()].sort((a, b) => b.length - a.length);
+    byId("group-marks").replaceChildren(...largestFirst.map(row));
+    byId("group-marks-part").hidden = marks.size === 0;
   },
 
   async showExample({ student, item }) {
     const { evidence, files } = await request("answer", { student, item });
     byId("example-of").textContent = `${session.item(item).title} · ${session.name(student)}`;
-    fill(byId("example"), evidence + files);
+    setMarkup(byId("example"), evidence + files);
     this.pane.scrollTop = 0;
   },
 
-  ticked() {
+  selected() {
     return this.members.filter(({ box }) => box.checked).map(({ basis }) => basis);
   },
 
-  countTicked() {
-    const { length } = this.ticked();
-    byId("rule").textContent = `Give it to ${plural(length, "student")}`;
-    byId("rule").disabled = length === 0;
+  showSelectedCount() {
+    const { length } = this.selected();
+    byId("apply").textContent = `Apply to ${plural(length, "student")}`;
+    byId("apply").disabled = length === 0;
   },
 
   async step(by) {
@@ -160,18 +156,15 @@ const causes = {
 
   async submit() {
     if (this.members.length === 0) return;
-    const ruling = this.form.ruling(session.item(this.group.item), "Give a reason for the ruling.");
-    if (this.ticked().length === 0) throw new Error("Tick the students that the ruling covers.");
-    await this.form.save(this.ticked(), ruling);
+    const mark = this.form.toMark(session.item(this.group.item), "Give a reason for this mark.");
+    if (this.selected().length === 0) throw new Error("Select the students who get this mark.");
+    await this.form.save(this.selected(), mark);
     await this.open({});
   },
 
-  keys: {
-    j: () => causes.step(1),
-    k: () => causes.step(-1),
-  },
+  keys: {},
   altKeys: {
-    KeyF: () => causes.group && causes.form.put(session.item(causes.group.item).best),
-    KeyZ: () => causes.group && causes.form.put(session.item(causes.group.item).worst),
+    KeyF: () => causes.group && causes.form.setMarks(session.item(causes.group.item).best),
+    KeyZ: () => causes.group && causes.form.setMarks(session.item(causes.group.item).worst),
   },
 };

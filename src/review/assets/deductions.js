@@ -1,23 +1,23 @@
-// Reusable deductions: which of them apply to the answer on screen, and the editing of one.
+// Reusable deductions: applying them to the answer on screen, and editing them.
 
 /** The server shows a mark to six places. */
 const rounded = (number) => Number(number.toFixed(6));
 
 /** Reads a mark as the server does: `4/5` is 4 where the best mark is 5, and else a fraction. */
-function numberOf(text, best) {
-  const [above, below] = text.split("/").map((part) => (part.trim() ? Number(part) : NaN));
-  return below === undefined || below === best ? above : above / below;
+function parseMark(text, best) {
+  const [numerator, denominator] = text.split("/").map((part) => (part.trim() ? Number(part) : NaN));
+  return [undefined, best].includes(denominator) ? numerator : numerator / denominator;
 }
 
 const deductions = {
   item: null,
   list: [],
-  /** The keys of those that apply, and the versions of them that the mark was worked out from. */
+  /** The keys of the applied deductions, and the versions that the mark was computed from. */
   chosen: [],
   versions: [],
   /** What the marker adds to the result of the deductions. */
   adjustment: 0,
-  /** The machine's mark on this answer, if it gave one. */
+  /** The automatic mark on this answer, if there is one. */
   automatic: null,
 
   setList(item, list) {
@@ -47,7 +47,7 @@ const deductions = {
     const sign = this.adjustment > 0 ? "+" : "−";
     byId("adjustment").hidden = !adjusted;
     byId("adjustment").textContent =
-      `${sign}${rounded(Math.abs(this.adjustment))} for this answer alone`;
+      `${sign}${rounded(Math.abs(this.adjustment))} for this answer only`;
   },
 
   applied() {
@@ -59,7 +59,7 @@ const deductions = {
   },
 
   range() {
-    return [this.item.worst, this.item.best].map((bound) => numberOf(bound));
+    return [this.item.worst, this.item.best].map((bound) => parseMark(bound));
   },
 
   marks() {
@@ -68,10 +68,10 @@ const deductions = {
     return rounded(Math.min(Math.max(best - this.cost() + this.adjustment, worst), best));
   },
 
-  /** Takes whatever the deductions do not explain of a typed mark as the adjustment. */
-  explain(text) {
+  /** Sets the adjustment to the difference between a typed mark and the deductions. */
+  inferAdjustment(text) {
     const best = this.range()[1];
-    const typed = numberOf(text, best);
+    const typed = parseMark(text, best);
     this.adjustment = 0;
     if (this.marks() !== rounded(typed) && Number.isFinite(typed)) {
       this.adjustment = typed - (best - this.cost());
@@ -79,25 +79,25 @@ const deductions = {
     this.showChosen();
   },
 
-  /** Shows a stored mark or a draft. Gives the mark, which moves if a cost was edited since. */
+  /** Shows a stored mark or a draft. Returns the mark, recomputed if a cost has been edited. */
   restore({ marks, deductions: keys = [], adjustment, cost }) {
     this.chosen = keys.filter((key) => this.list.some((it) => it.key === key));
-    const moved = cost !== undefined && cost !== this.cost();
+    const edited = cost !== undefined && cost !== this.cost();
     this.adjustment = adjustment;
-    const shown = moved ? String(this.marks()) : (marks ?? "");
-    this.explain(shown);
+    const shown = edited ? String(this.marks()) : (marks ?? "");
+    this.inferAdjustment(shown);
     return shown;
   },
 
   toggle(key) {
     if (!answers.basis) return;
-    // Deductions start from the machine's mark, so that applying one never raises it.
+    // Deductions start from the automatic mark, so that applying one never raises it.
     const best = this.range()[1];
     if (this.chosen.length === 0) this.adjustment = (this.automatic ?? best) - best;
     const others = this.chosen.filter((it) => it !== key);
     this.chosen = others.length < this.chosen.length ? others : [...others, key];
     answers.form.value.value = this.marks();
-    answers.form.keep();
+    answers.form.saveDraft();
     this.showChosen();
   },
 
@@ -110,7 +110,7 @@ const deductions = {
     return { deductions: this.chosen, adjustment: this.adjustment, cost: this.cost() };
   },
 
-  ruling() {
+  toMark() {
     return { deductions: this.chosen, versions: this.versions };
   },
 };
@@ -119,7 +119,7 @@ const deductionEditor = {
   dialog: byId("deduction"),
   cost: byId("deduction-cost"),
   text: byId("deduction-text"),
-  /** What is being edited, or nothing for a new one. */
+  /** The deduction being edited; undefined for a new one. */
   edited: undefined,
 
   draftKey() {
@@ -127,12 +127,12 @@ const deductionEditor = {
   },
 
   open(key) {
-    if (!deductions.item.takes_deductions) answers.refuseKey("This item takes no deductions.");
+    if (!deductions.item.takes_deductions) answers.rejectKey("This item takes no deductions.");
     this.describe(key);
     const { cost = "", text = "" } = drafts.get(this.draftKey()) ?? this.edited ?? {};
     [this.cost.value, this.text.value] = [cost, text];
     this.dialog.showModal();
-    enter(this.cost);
+    focusField(this.cost);
   },
 
   describe(key) {
@@ -140,14 +140,14 @@ const deductionEditor = {
     const { cost, text, uses } = this.edited ?? {};
     byId("deduction-title").textContent = this.edited ? "Edit a deduction" : "New deduction";
     byId("deduction-remove").hidden = !this.edited;
-    byId("deduction-words").textContent = this.edited
+    byId("deduction-help").textContent = this.edited
       ? `It now takes off ${cost} for “${text}”. A change applies to ${plural(uses, "student")}.`
       : "Every marker can use it on this item.";
   },
 
   /** Enter never saves an edit, which changes other students' marks. */
   onEnter(field) {
-    if (field === this.cost) enter(this.text);
+    if (field === this.cost) focusField(this.text);
     else if (!this.edited) act(() => this.submit());
   },
 
@@ -166,9 +166,9 @@ const deductionEditor = {
     changes.record(report, answers.position(), true);
     this.close();
     await answers.reload();
-    if (key) return changes.list(`The deduction was ${done}.`, report);
+    if (key) return changes.listChanged(`The deduction was ${done}.`, report);
     deductions.toggle(report.key);
-    tell("The deduction was added. Press Enter to save this answer's mark with it.");
+    showStatus("The deduction was added. Press Enter to save this answer's mark with it.");
   },
 
   close() {

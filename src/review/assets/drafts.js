@@ -1,21 +1,21 @@
-// What was typed and not saved. The server keeps it, and the browser does until the server has it.
+// Unsaved input. The server stores it; the browser keeps a copy until the server confirms.
 
-/** A request for each key would delay the save that follows it. */
+/** A request for each keystroke would delay the save that follows it. */
 const SEND_DELAY_MILLISECONDS = 1000;
 
 const drafts = {
-  /** By key, which is a list of strings as JSON. */
+  /** Keyed by the JSON of a list of strings. */
   all: new Map(),
-  /** The server has yet to confirm these. Null removes a draft. */
+  /** Not yet confirmed by the server. Null removes a draft. */
   unsent: new Map(),
   sending: false,
   timer: null,
-  trouble: null,
+  error: null,
 
   async load() {
-    const left = withStorage(() => Object.entries(localStorage)) ?? [];
+    const stored = withStorage(() => Object.entries(localStorage)) ?? [];
     this.all = new Map(Object.entries(await request("drafts")));
-    for (const [name, value] of left.filter(([name]) => name.startsWith(scope))) {
+    for (const [name, value] of stored.filter(([name]) => name.startsWith(scope))) {
       this.set(JSON.parse(name.slice(scope.length)), JSON.parse(value));
     }
   },
@@ -59,10 +59,10 @@ const drafts = {
     this.sending = true;
     try {
       while (this.unsent.size > 0) await this.sendOnce();
-      this.trouble = null;
+      this.error = null;
     } catch (error) {
-      this.trouble = error.message;
-      raiseAlarm(this.trouble);
+      this.error = error.message;
+      showAlert(this.error);
     } finally {
       this.sending = false;
     }
@@ -81,5 +81,5 @@ const drafts = {
 
 document.addEventListener("visibilitychange", () => drafts.send());
 addEventListener("beforeunload", (event) => {
-  if (drafts.trouble) event.preventDefault();
+  if (drafts.error) event.preventDefault();
 });

@@ -1,12 +1,12 @@
-// Small helpers for building the page and for acting on it one step at a time.
+// Helpers that build elements, show messages, and run one action at a time.
 
 const byId = (id) => document.getElementById(id);
 
 /** Strings among `children` stay text. */
 function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
 }
 
 function button(label, action, properties = {}) {
@@ -17,35 +17,35 @@ function plural(number, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** Inserts markup that the server built, and in which it escaped all of a student's text. */
-function fill(place, markup) {
-  place.innerHTML = markup;
-  showMedia(place, (digest) => address("/file", { digest }));
-  // Its menu would close at once, as the page takes the focus back from a player.
-  for (const player of place.querySelectorAll("audio")) {
+/** Inserts markup from the server, which has escaped all of the student's text. */
+function setMarkup(target, markup) {
+  target.innerHTML = markup;
+  showMedia(target, (digest) => urlFor("/file", { digest }));
+  // Its menu would close at once, because the page takes the focus back from a player.
+  for (const player of target.querySelectorAll("audio")) {
     player.setAttribute("controlslist", "nodownload noplaybackrate");
   }
-  for (const link of place.querySelectorAll("a[data-download]")) {
-    link.href = address("/file", link.closest(".file").dataset);
+  for (const link of target.querySelectorAll("a[data-download]")) {
+    link.href = urlFor("/file", link.closest(".file").dataset);
   }
 }
 
-/** Resolves once the browser has drawn the page as it now is. */
+/** Resolves once the browser has drawn the next frame. */
 function afterFrame() {
   return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
-/** Reads a file that started closed, when it is first opened. */
+/** Loads a file that started collapsed, when it is first opened. */
 async function openFile(details) {
   if (!details.open || !details.dataset.digest || details.children.length > 1) return;
-  const place = details.appendChild(element("div"));
-  fill(place, await request("view", details.dataset));
+  const target = details.appendChild(element("div"));
+  setMarkup(target, await request("view", details.dataset));
 }
 
 /** A button in a list, with a label on the left and a badge on the right. */
-function listRow(label, words, tone, choose) {
-  const row = button(element("span", {}, label), choose, { tabIndex: -1 });
-  row.append(element("span", { className: `badge ${tone}` }, words));
+function listRow(label, badge, tone, onChoose) {
+  const row = button(element("span", {}, label), onChoose, { tabIndex: -1 });
+  row.append(element("span", { className: `badge ${tone}` }, badge));
   return row;
 }
 
@@ -56,8 +56,8 @@ function flagUnsaved(row, unsaved) {
   else if (!flag) row?.lastChild.before(element("span", { className: "badge unsaved" }, "unsaved"));
 }
 
-/** Only the current row is a tab stop, or a keyboard would have to cross the whole class. */
-function markCurrent(list, row) {
+/** Only the current row is a tab stop, so that Tab does not go through the whole class. */
+function setCurrentRow(list, row) {
   for (const old of list.querySelectorAll("[aria-current]")) {
     Object.assign(old, { ariaCurrent: null, tabIndex: -1 });
   }
@@ -72,41 +72,41 @@ function markCurrent(list, row) {
   }
 }
 
-/** Puts one of our sentences in `place`, with its `quoted` parts as code. */
-function say(place, words) {
-  const pieces = words.split("`");
-  const piece = (text, index) => (index % 2 ? element("code", {}, text) : text);
-  place.replaceChildren(...(pieces.length % 2 && words ? pieces.map(piece) : [words]));
+/** Shows a message in `target`, with its `quoted` parts as code. */
+function renderMessage(target, text) {
+  const pieces = text.split("`");
+  const piece = (part, index) => (index % 2 ? element("code", {}, part) : part);
+  target.replaceChildren(...(pieces.length % 2 && text ? pieces.map(piece) : [text]));
 }
 
-function tell(news, { details = [], warning = false } = {}) {
-  byId("news").textContent = news;
-  byId("news").classList.toggle("warning", warning);
+function showStatus(text, { details = [], warning = false } = {}) {
+  byId("message").textContent = text;
+  byId("message").classList.toggle("warning", warning);
   byId("changes").replaceChildren(...details.map((line) => element("li", {}, line)));
 }
 
-function raiseAlarm(words) {
-  say(byId("alarm"), words ?? "");
-  byId("alarm").hidden = !words;
+function showAlert(text) {
+  renderMessage(byId("alert"), text ?? "");
+  byId("alert").hidden = !text;
 }
 
-function complain(words) {
-  const places = [...document.querySelectorAll(".problem")];
-  for (const place of places) place.replaceChildren();
-  if (!words) return;
-  const shown = places.filter((place) => place.parentElement.checkVisibility());
-  const place = shown.find((it) => it.closest("dialog")) ?? shown[0];
-  if (place) say(place, words);
-  else tell(words, { warning: true });
+function showError(text) {
+  const targets = [...document.querySelectorAll(".error")];
+  for (const target of targets) target.replaceChildren();
+  if (!text) return;
+  const shown = targets.filter((target) => target.parentElement.checkVisibility());
+  const target = shown.find((it) => it.closest("dialog")) ?? shown[0];
+  if (target) renderMessage(target, text);
+  else showStatus(text, { warning: true });
 }
 
 let busy = false;
-/** Resolves when the action under way, if any, has ended. */
+/** Resolves when the current action, if any, has ended. */
 let idle = Promise.resolve();
 
 /**
- * Does one of the marker's actions. Until it ends, other actions are dropped: a click that
- * came too early must not put a mark on an answer that is not yet on screen.
+ * Runs one of the marker's actions. Until it ends, other actions are dropped, because an early
+ * click must not put a mark on an answer that is not yet on screen.
  */
 async function act(action) {
   if (busy) return;
@@ -114,11 +114,11 @@ async function act(action) {
   document.body.dataset.busy = "";
   let finish;
   idle = new Promise((resolve) => (finish = resolve));
-  complain("");
+  showError("");
   try {
     await action();
   } catch (error) {
-    complain(error.message);
+    showError(error.message);
   } finally {
     busy = false;
     delete document.body.dataset.busy;
@@ -133,8 +133,8 @@ async function actWhenIdle(action) {
   await act(action);
 }
 
-/** Puts the caret in a field, ready to overwrite it. */
-function enter(field) {
+/** Focuses a field and selects its text. */
+function focusField(field) {
   field.focus({ preventScroll: true });
   field.select();
 }

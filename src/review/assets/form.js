@@ -3,25 +3,25 @@
 class MarkForm {
   /** The key of the draft. */
   key = null;
-  /** What is in force, and on which work. */
+  /** The saved mark, and the digest of the work on screen. */
   given = null;
   work = null;
   /** Whether the marker has changed the form since it was filled. */
   touched = false;
-  /** The draft was typed for other work than is on screen. */
+  /** The draft was typed for an earlier version of the work. */
   outdated = false;
 
-  /** `picker` adds deductions to the form. `changed` hears whether there is a draft. */
-  constructor(name, changed, picker) {
+  /** `picker` adds deductions to the form. `onDraftChange` is told whether there is a draft. */
+  constructor(name, onDraftChange, picker) {
     this.value = byId(`${name}-value`);
     this.comment = byId(`${name}-comment`);
     this.notice = byId(`${name}-draft`);
-    Object.assign(this, { changed, picker });
+    Object.assign(this, { onDraftChange, picker });
     this.value.oninput = () => {
-      picker?.explain(this.value.value);
-      this.keep();
+      picker?.inferAdjustment(this.value.value);
+      this.saveDraft();
     };
-    this.comment.oninput = () => this.keep();
+    this.comment.oninput = () => this.saveDraft();
     this.notice.querySelector("button").onclick = () =>
       act(() => {
         drafts.set(this.key, null);
@@ -37,8 +37,12 @@ class MarkForm {
     setValue(this.value, this.picker?.restore(shown) ?? shown.marks ?? "");
     setValue(this.comment, shown.comment ?? "");
     if (!this.isChanged()) drafts.set(key, null);
-    this.notice.hidden = drafts.get(key) === null;
-    this.changed(!this.notice.hidden);
+    this.showDraftState();
+  }
+
+  showDraftState() {
+    this.notice.hidden = drafts.get(this.key) === null;
+    this.onDraftChange(!this.notice.hidden);
   }
 
   isChanged() {
@@ -50,56 +54,53 @@ class MarkForm {
     );
   }
 
-  keep() {
+  saveDraft() {
     if (!this.key) return;
     this.touched = true;
     const typed = { marks: this.value.value, comment: this.comment.value, work: this.work };
-    const draft = this.isChanged() ? { ...typed, ...this.picker?.draft() } : null;
-    drafts.set(this.key, draft);
-    this.notice.hidden = draft === null;
-    this.changed(draft !== null);
+    drafts.set(this.key, this.isChanged() ? { ...typed, ...this.picker?.draft() } : null);
+    this.showDraftState();
   }
 
-  /** Fills in a mark, and leaves the saving to the marker. */
-  put(marks) {
+  /** Fills in a mark without saving it. */
+  setMarks(marks) {
     this.value.value = marks;
     this.value.oninput();
   }
 
   /** Enter outside the form must not save a draft that the marker may have forgotten. */
-  awaitsLook() {
+  hasUnseenDraft() {
     return !this.notice.hidden && !this.touched;
   }
 
-  /** What to save. `reasonWanted` is the error for an empty comment, if it needs one. */
-  ruling(item, reasonWanted) {
-    keyboard.refuseLostKeys();
+  /** Validates and returns the mark. If `reasonError` is given, a comment is required. */
+  toMark(item, reasonError) {
+    keyboard.checkLostKeys();
     const [marks, comment] = [this.value.value.trim(), this.comment.value.trim()];
     if (this.outdated) {
       this.outdated = false;
-      throw new Error("The work has changed since you typed this. Look at it, and save again.");
+      throw new Error("The work has changed since you typed this. Check it, then save again.");
     }
     if (!/^[-+]?[\d./ ]+$/.test(marks)) {
-      enter(this.value);
+      focusField(this.value);
       const why = marks ? `“${marks}” is not a number. ` : "";
-      throw new Error(`${why}Give a mark: ${item.scale}.`);
+      throw new Error(`${why}Enter a mark: ${item.scale}.`);
     }
-    if (reasonWanted && !comment && !this.picker?.chosen.length) {
+    if (reasonError && !comment && !this.picker?.chosen.length) {
       this.comment.focus();
-      throw new Error(`${reasonWanted} Then press Ctrl+Enter.`);
+      throw new Error(`${reasonError} Then press Ctrl+Enter.`);
     }
-    return { marks, comment, ...this.picker?.ruling() };
+    return { marks, comment, ...this.picker?.toMark() };
   }
 
-  /** Resolves as `changes.save` does. The draft goes only once the mark is on disk. */
-  async save(bases, ruling) {
-    const agreed = await changes.save(bases, ruling).catch((error) => {
-      enter(this.value);
+  /** Resolves as `changes.save` does. The draft is removed only after the mark is on disk. */
+  async save(bases, mark) {
+    const agreed = await changes.save(bases, mark).catch((error) => {
+      focusField(this.value);
       throw error;
     });
     drafts.set(this.key, null);
-    this.notice.hidden = true;
-    this.changed(false);
+    this.showDraftState();
     return agreed;
   }
 }

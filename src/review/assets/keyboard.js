@@ -1,21 +1,22 @@
 // Reads the keyboard, so that typed text is never a command.
 //
 // In a field, every character is text. Outside one, a few letters move around, and any other
-// character starts typing in the view's first field. No letter stores anything.
+// character starts typing in the view's first field. No letter saves anything.
 
 const SCROLLS = { ArrowDown: 0.15, ArrowUp: -0.15, PageDown: 0.85, PageUp: -0.85 };
-/** Letters that follow one another this closely are one word. */
+/** Letters typed within this time of each other count as one word. */
 const WORD_MILLISECONDS = 1000;
 
 const TEXT_FIELDS = "textarea, input:not([type=checkbox])";
 const CONTROLS = "button, summary, a, input, select, audio";
+const COMMON_KEYS = { j: () => view.step(1), k: () => view.step(-1) };
 
 const keyboard = {
-  /** The letters that have just been taken as commands, when, and where the page was before. */
+  /** The letters just run as commands, their time, and the page's position before them. */
   word: null,
-  /** Characters that came while the page was busy. */
-  waiting: [],
-  /** Whether typing was dropped since the marker was last told so. */
+  /** Characters typed while the page was busy. */
+  queue: [],
+  /** Whether typing was dropped since the marker was last warned. */
   lost: false,
   /** A button that has the focus only because it was clicked must not act on a typed space. */
   clicked: false,
@@ -37,7 +38,7 @@ const keyboard = {
     return target.matches("input") ? () => deductionEditor.onEnter(target) : null;
   },
 
-  /** What a key does, or nothing to leave it to the browser. */
+  /** Returns the action for a key, or null to let the browser handle it. */
   onPage(event, target) {
     const { key, code, ctrlKey, altKey, metaKey, shiftKey } = event;
     const inField = target.matches(TEXT_FIELDS);
@@ -46,7 +47,7 @@ const keyboard = {
     // Some keyboards make characters with AltGr, which counts as Ctrl and Alt together.
     const control = metaKey || (ctrlKey && !altKey);
 
-    if (key === "Enter") return onControl && !control ? null : command(this.enter(target, control));
+    if (key === "Enter") return onControl && !control ? null : command(this.enterAction(target, control));
     if (control && !inField && /^[zy]$/i.test(key)) {
       return command(/y/i.test(key) || shiftKey ? () => changes.redo() : () => changes.undo());
     }
@@ -59,26 +60,26 @@ const keyboard = {
     }
     // An accent or an input method needs a field, and then the browser does the rest.
     if (!inField && ["Dead", "Process"].includes(key)) this.startTyping();
-    if (key === "Backspace" && this.waiting.length > 0) return () => this.waiting.pop();
+    if (key === "Backspace" && this.queue.length > 0) return () => this.queue.pop();
     if ([...key].length > 1 || (altKey && !ctrlKey && key <= "~")) return null;
-    if (busy) return () => event.repeat || this.waiting.push(event);
+    if (busy) return () => event.repeat || this.queue.push(event);
     return inField || (onControl && key === " ") ? null : () => this.character(event);
   },
 
   command(action, { repeat }) {
     this.word = null;
-    // Without its Enter, the mark before would run into the one after.
-    if (busy && this.waiting.length > 0) this.lost = true;
+    // This Enter is dropped, so the queued mark would merge with the next one.
+    if (busy && this.queue.length > 0) this.lost = true;
     if (!repeat) act(action);
   },
 
   /** In a comment, Enter starts a new line. */
-  enter(target, control) {
+  enterAction(target, control) {
     if (target.matches("textarea") && !control) return null;
     if (target.matches(".line-comment textarea")) return () => lineComments.submit(target);
     if (target.matches(".line-chooser input")) return () => lineComments.choose(target);
     if (target.matches(TEXT_FIELDS) || control) return () => view.submit();
-    return () => view.form && (view.form.awaitsLook() ? enter(view.form.value) : view.submit());
+    return () => view.form && (view.form.hasUnseenDraft() ? focusField(view.form.value) : view.submit());
   },
 
   /** Whether the scroll keys are for the work, and not for the element that has the focus. */
@@ -93,29 +94,30 @@ const keyboard = {
     const word = numbered || timeStamp - this.word?.at < WORD_MILLISECONDS ? this.word : null;
     this.word = null;
     if (numbered && /[1-9]/.test(key)) return act(() => numbered(Number(key)));
-    if (view.keys[key] || view.numberedKeys?.[key]) {
+    const action = view.keys[key] ?? COMMON_KEYS[key];
+    if (action || view.numberedKeys?.[key]) {
       const from = word?.from ?? view.position();
       this.word = { text: (word?.text ?? "") + key, at: timeStamp, from };
-      return view.keys[key] && act(view.keys[key]);
+      return action && act(action);
     }
-    if (word && !(view.form && /[-+.\d]/.test(key))) return this.takeAsText(word, key);
+    if (word && !(view.form && /[-+.\d]/.test(key))) return this.insertWord(word, key);
     if (key === "?") return byId("keys").showModal();
     if (key === " ") return scrollWork(SCROLLS.PageDown);
     if (this.startTyping()) this.insert(key);
   },
 
-  /** The `j` of "just" was no command after all, so the page goes back and takes the whole word. */
-  takeAsText({ text, from }, key) {
+  /** The `j` of "just" was not a command, so go back and insert the whole word as text. */
+  insertWord({ text, from }, key) {
     return act(async () => {
       if (JSON.stringify(from) !== JSON.stringify(view.position())) await view.open(from);
       if (this.startTyping()) this.insert(text + key);
     });
   },
 
-  /** A mark is overwritten, and a comment is added to. False if the view shows no field. */
+  /** Overwrites a mark, or appends to a comment. False if the view shows no field. */
   startTyping() {
     const field = view.form?.value ?? view.comment;
-    enter(field);
+    focusField(field);
     if (!view.form) field.selectionStart = field.value.length;
     return document.activeElement === field;
   },
@@ -127,10 +129,10 @@ const keyboard = {
     field.dispatchEvent(new Event("input", { bubbles: true }));
   },
 
-  /** Hands the page the characters that had to wait, until one makes it busy again. */
+  /** Replays the queued characters, until one makes the page busy again. */
   replay() {
-    while (!busy && this.waiting.length > 0) {
-      const event = this.waiting.shift();
+    while (!busy && this.queue.length > 0) {
+      const event = this.queue.shift();
       if (document.activeElement.matches(TEXT_FIELDS)) this.insert(event.key);
       else if (!document.querySelector("dialog[open]")) this.character(event);
     }
@@ -141,10 +143,10 @@ const keyboard = {
     view.pane.focus({ preventScroll: true });
   },
 
-  refuseLostKeys() {
+  checkLostKeys() {
     if (!this.lost) return;
     this.lost = false;
-    throw new Error("Some keys came while the page was busy. Check the mark, and save it again.");
+    throw new Error("Some keys were lost while the page was busy. Check the mark and save again.");
   },
 };
 
@@ -154,7 +156,7 @@ function scrollWork(by) {
   }
 }
 
-// Chromium's sound player keeps every key to itself, so a click must not leave the focus there.
+// Chromium's sound player captures every key, so a click must not leave the focus there.
 addEventListener("focusin", ({ target }) => {
   if (target.matches("audio:hover")) setTimeout(() => keyboard.leaveField());
 });
@@ -167,7 +169,7 @@ addEventListener("beforeinput", (event) => {
   event.preventDefault();
   keyboard.lost = true;
 });
-// The second click of a double click would act again, or on whatever has come under the pointer.
+// The second click of a double click would act again, or on whatever is now under the pointer.
 addEventListener(
   "click",
   (event) => {

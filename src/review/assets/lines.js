@@ -9,9 +9,9 @@ const lineComments = {
     this.student = student;
     this.bases = new Map(bases.map((basis) => [basis.item, basis]));
     for (const details of byId("files").querySelectorAll(".file")) this.addChooser(details);
-    const given = bases.filter((basis) => basis.given).map((basis) => basis.item);
+    const saved = bases.filter((basis) => basis.given).map((basis) => basis.item);
     const typed = drafts.keys("line").filter((key) => key[1] === student);
-    for (const item of new Set([...given, ...typed.map((key) => key[2])])) {
+    for (const item of new Set([...saved, ...typed.map((key) => key[2])])) {
       const details = this.file(item);
       if (details) {
         details.open = true;
@@ -34,7 +34,7 @@ const lineComments = {
     return ["line", this.student, item];
   },
 
-  /** The way to a line for those who use no mouse. */
+  /** Adds a field for choosing a line without the mouse. */
   addChooser(details) {
     const source = details.querySelector(".source");
     if (!source || details.querySelector(".line-chooser")) return;
@@ -48,7 +48,7 @@ const lineComments = {
     answers.showAllLines();
     const field = byId("files").querySelector(".file[open] .line-chooser input");
     if (field) field.focus();
-    else answers.refuseKey("To comment on a line, first open a text file.");
+    else answers.rejectKey("To comment on a line, first open a text file.");
   },
 
   choose(field) {
@@ -71,33 +71,33 @@ const lineComments = {
     const line = this.line(item);
     if (line) return line.after(box);
     box.prepend(element("p", {}, `For line ${item.split(":")[2]} of an earlier version:`));
-    byId("stray-comments").append(box);
+    byId("old-comments").append(box);
   },
 
   display(item, text) {
     const by = element("small", {}, [...new Set(this.bases.get(item).by)].join(", "));
     const edit = button("Edit", () => this.edit(item));
     const remove = button("Delete", () => this.save(item, null));
-    return [element("p", {}, text), element("div", { className: "buttons" }, by, edit, remove)];
+    return [element("p", {}, text), element("div", { className: "row" }, by, edit, remove)];
   },
 
   editor(item, value, stored = "") {
     const label = `Comment on line ${item.split(":")[2]}; the student will read it`;
     const field = element("textarea", { id: item, value, ariaLabel: label, placeholder: label });
-    field.oninput = () => this.keep(item, field.value.trim() === stored ? null : field.value);
+    field.oninput = () => this.saveDraft(item, field.value.trim() === stored ? null : field.value);
     const save = button("Save comment ", () => this.submit(field), { className: "primary" });
     save.append(element("kbd", {}, "Ctrl+Enter"));
     const discard = button("Discard", () => this.discard(item));
-    return [field, element("div", { className: "buttons" }, save, discard)];
+    return [field, element("div", { className: "row" }, save, discard)];
   },
 
-  keep(item, draft) {
+  saveDraft(item, draft) {
     drafts.set(this.key(item), draft);
     answers.showDrafts(this.student);
   },
 
   discard(item) {
-    this.keep(item, null);
+    this.saveDraft(item, null);
     this.draw(item);
     keyboard.leaveField();
   },
@@ -111,10 +111,9 @@ const lineComments = {
     const { student } = this;
     const basis = this.bases.get(item) ?? { student, item, work: item.split(":")[1], seen: [] };
     await changes.save([basis], { marks: null, comment }, { ...answers.position(), line: item });
-    this.keep(item, null);
+    this.saveDraft(item, null);
     const { lines } = await answers.fetchAnswer(student);
-    const saved = lines.find((it) => it.item === item);
-    this.bases.set(item, saved);
+    this.bases.set(item, lines.find((it) => it.item === item));
     this.discard(item);
   },
 };

@@ -4,8 +4,8 @@ const POLL_MILLISECONDS = 2000;
 
 const views = { answers, causes, pairs };
 let view = answers;
-/** The last status from the server that the page has taken in. */
-let known = {};
+/** The last status from the server that the page has processed. */
+let lastStatus = {};
 
 async function openView(position) {
   await session.load();
@@ -17,20 +17,20 @@ async function openView(position) {
   await view.open(position);
 }
 
-/** A view calls this when it shows other work: it leaves any field, and notes the position. */
-function arrive() {
+/** Called when a view shows other work. Leaves any field and saves the position. */
+function onNavigate() {
   keyboard.leaveField();
   tab.set("position", view.position());
 }
 
 function setNamesHidden(hidden) {
   session.namesHidden = byId("hide-names").checked = hidden;
-  for (const place of document.querySelectorAll("[data-personal]")) place.replaceChildren();
+  for (const node of document.querySelectorAll("[data-personal]")) node.replaceChildren();
   changes.show();
-  tell("");
+  showStatus("");
 }
 
-/** A new page starts as the last one was left. In this tab, the choice overrules `--hide-names`. */
+/** A new page starts with the last choice. In this tab, the choice overrides `--hide-names`. */
 async function toggleNames() {
   setNamesHidden(!session.namesHidden);
   tab.set(`hide ${token}`, session.namesHidden);
@@ -39,31 +39,31 @@ async function toggleNames() {
 }
 
 /** Shows the regraded class, and leaves the caret where the marker was typing. */
-async function takeInRegrade() {
+async function loadRegrade() {
   const { id, selectionStart, selectionEnd } = document.activeElement;
   await openView(view.position());
   byId(id)?.focus();
   if (Number.isInteger(selectionStart)) byId(id)?.setSelectionRange(selectionStart, selectionEnd);
-  tell("The class was regraded; these are the new results.");
+  showStatus("The class was regraded; these are the new results.");
 }
 
 async function poll() {
   const status = await request("status");
   await drafts.send();
-  const trouble = `Marks are saved, but the reports could not be rewritten. ${status.trouble}`;
-  raiseAlarm(drafts.trouble ?? (status.trouble && trouble));
+  const reportError = `Marks are saved, but the reports could not be updated. ${status.trouble}`;
+  showAlert(drafts.error ?? (status.trouble && reportError));
   if (busy) return;
   const before = idle;
-  if (status.regrades !== known.regrades) {
+  if (status.regrades !== lastStatus.regrades) {
     // A dialog asks about the work that is on screen.
     if (document.querySelector("dialog[open]")) return;
-    await act(takeInRegrade);
-  } else if (status.marks !== known.marks || status.deductions !== known.deductions) {
+    await act(loadRegrade);
+  } else if (status.marks !== lastStatus.marks || status.deductions !== lastStatus.deductions) {
     await view.refresh();
     // The marker acted meanwhile, so the view may have skipped a part.
     if (before !== idle) return;
   }
-  known = status;
+  lastStatus = status;
 }
 
 const commonAltKeys = {
@@ -85,7 +85,7 @@ document.addEventListener(
   ({ target }) =>
     openFile(target).then(
       () => target.matches("#files .file") && lineComments.addChooser(target),
-      (error) => complain(error.message),
+      (error) => showError(error.message),
     ),
   { capture: true },
 );
@@ -102,13 +102,13 @@ byId("show-keys").onclick = () => byId("keys").showModal();
 byId("close-keys").onclick = () => byId("keys").close();
 
 await act(async () => {
-  [known] = await Promise.all([request("status"), drafts.load(), session.load()]);
-  const asked = byId("hide-names").defaultChecked || drafts.get(["hide-names"]) !== null;
-  setNamesHidden(tab.get(`hide ${token}`) ?? asked);
+  [lastStatus] = await Promise.all([request("status"), drafts.load(), session.load()]);
+  const initial = byId("hide-names").defaultChecked || drafts.get(["hide-names"]) !== null;
+  setNamesHidden(tab.get(`hide ${token}`) ?? initial);
   await openView(tab.get("position") ?? { view: "answers" });
-  tell("Type a mark and press Enter. j and k move without marking; ? lists all the keys.");
+  showStatus("Type a mark and press Enter. j and k move without marking; ? lists all the keys.");
 });
 for (;;) {
   await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-  await poll().catch((error) => raiseAlarm(error.message));
+  await poll().catch((error) => showAlert(error.message));
 }

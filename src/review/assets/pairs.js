@@ -1,6 +1,6 @@
-// The view of similar submissions side by side, where a person confirms or dismisses a pair.
+// The view of similar submissions side by side, where a marker confirms or dismisses a pair.
 
-const RULING_TONES = { confirmed: "bad", dismissed: "good", conflict: "wait" };
+const DECISION_TONES = { confirmed: "bad", dismissed: "good", conflict: "wait" };
 const PART_COLOURS = 4;
 
 const pairs = {
@@ -23,11 +23,11 @@ const pairs = {
     byId("pair").hidden = this.list.length === 0;
     const pair = this.list[this.index(position.a ? position : this.pair)] ?? this.list[0];
     if (pair) await this.show(pair);
-    else arrive();
+    else onNavigate();
   },
 
-  index(wanted = this.pair) {
-    return this.list.findIndex(({ a, b }) => a === wanted?.a && b === wanted?.b);
+  index(pair = this.pair) {
+    return this.list.findIndex(({ a, b }) => a === pair?.a && b === pair?.b);
   },
 
   async refresh() {
@@ -52,12 +52,12 @@ const pairs = {
       rows.push(element("small", {}, `${session.name(student)}, ${words}`));
     }
     byId("pair-list").replaceChildren(...rows);
-    markCurrent(byId("pair-list"), this.list[this.index()]?.button);
+    setCurrentRow(byId("pair-list"), this.list[this.index()]?.button);
   },
 
   row(pair) {
     const label = `${session.name(pair.a)} and ${session.name(pair.b)}`;
-    const tone = RULING_TONES[pair.ruling] ?? (pair.flagged ? "part" : "plain");
+    const tone = DECISION_TONES[pair.ruling] ?? (pair.flagged ? "part" : "plain");
     pair.button = listRow(label, pair.ruling ?? this.percent(pair), tone, () => this.show(pair));
     flagUnsaved(pair.button, drafts.get(this.draftKey(pair)) !== null);
     return pair.button;
@@ -71,27 +71,27 @@ const pairs = {
     this.comparison = await request("pair", { student: pair.a, other: pair.b });
     this.pair = pair;
     const { sides, parts, history, basis } = this.comparison;
-    byId("pair-words").textContent =
-      `${this.percent(pair)} alike, in ${plural(parts, "matching part")}. ` +
-      `Confirming takes ${this.penalty}% off the total of each side in this class.`;
+    byId("pair-text").textContent =
+      `${this.percent(pair)} similar, with ${plural(parts, "matching part")}. ` +
+      `Confirming takes ${this.penalty}% off the total of each of the two who is in this class.`;
     byId("pair-history").replaceChildren(...history.map((line) => element("li", {}, line)));
     byId("reopen").disabled = !basis.stands;
     byId("confirm").disabled = basis.given?.marks === "1";
     byId("dismiss").disabled = basis.given?.marks === "0";
     this.comment.value = drafts.get(this.draftKey(pair)) ?? basis.given?.comment ?? "";
-    this.keepDraft();
+    this.saveDraft();
     this.showSide(byId("left"), pair.a, sides[0]);
     this.showSide(byId("right"), pair.b, sides[1]);
-    markCurrent(byId("pair-list"), this.list[this.index()]?.button);
+    setCurrentRow(byId("pair-list"), this.list[this.index()]?.button);
     this.showPart(0);
-    arrive();
+    onNavigate();
   },
 
   draftKey({ a, b }) {
     return ["pair", a, b];
   },
 
-  keepDraft() {
+  saveDraft() {
     const { given } = this.comparison.basis;
     const changed = this.comment.value.trim() !== (given?.comment ?? "");
     drafts.set(this.draftKey(this.pair), changed ? this.comment.value : null);
@@ -101,13 +101,13 @@ const pairs = {
 
   showSide(pane, id, markup) {
     pane.querySelector("h2").textContent = session.name(id);
-    fill(pane.lastElementChild, markup);
+    setMarkup(pane.lastElementChild, markup);
     for (const line of pane.querySelectorAll("[data-part]")) {
       line.dataset.colour = line.dataset.part % PART_COLOURS;
     }
   },
 
-  /** Brings the two sides of one match level with each other. */
+  /** Scrolls both sides so that one match is at the same height. */
   showPart(part) {
     this.part = part % Math.max(this.comparison.parts, 1);
     for (const pane of [byId("left"), byId("right")]) {
@@ -125,38 +125,36 @@ const pairs = {
     if (pair) await this.show(pair);
   },
 
-  /** Null withdraws the ruling, and leaves an unsaved comment as it is. */
-  async rule(marks) {
+  /** Null withdraws the decision, and leaves an unsaved comment as it is. */
+  async decide(marks) {
     const comment = marks === null ? null : this.comment.value;
     await changes.save([this.comparison.basis], { marks, comment });
     if (marks !== null) drafts.set(this.draftKey(this.pair), null);
     await this.open({});
   },
 
-  /** A penalty takes a second, deliberate step. */
+  /** A penalty needs a second confirmation. */
   askToConfirm() {
     const names = [this.pair.a, this.pair.b].filter((id) => session.students.has(id));
-    byId("penalty-words").textContent =
+    byId("penalty-text").textContent =
       `This takes ${this.penalty}% off the total of ` +
       `${names.map((id) => session.name(id)).join(" and of ")}.`;
     byId("penalty").showModal();
   },
 
-  /** Saves the comment on a pair that has a ruling. It never makes or changes a ruling. */
+  /** Saves the comment on a pair that has a decision. It never makes or changes a decision. */
   async submit() {
     const given = this.comparison?.basis.given;
     if (!given) throw new Error("The comment is saved when you confirm or dismiss the pair.");
-    if (!byId("save-comment").disabled) await this.rule(given.marks);
+    if (!byId("save-comment").disabled) await this.decide(given.marks);
   },
 
   keys: {
-    j: () => pairs.step(1),
-    k: () => pairs.step(-1),
     p: () => pairs.comparison && pairs.showPart(pairs.part + 1),
   },
   altKeys: {
     KeyY: () => pairs.allows("confirm") && pairs.askToConfirm(),
-    KeyD: () => pairs.allows("dismiss") && pairs.rule("0"),
+    KeyD: () => pairs.allows("dismiss") && pairs.decide("0"),
   },
 
   allows(id) {
@@ -164,16 +162,16 @@ const pairs = {
   },
 };
 
-pairs.comment.oninput = () => pairs.keepDraft();
+pairs.comment.oninput = () => pairs.saveDraft();
 byId("confirm").onclick = () => act(pairs.altKeys.KeyY);
 byId("dismiss").onclick = () => act(pairs.altKeys.KeyD);
 byId("next-part").onclick = () => act(pairs.keys.p);
-byId("reopen").onclick = () => act(() => pairs.rule(null));
+byId("reopen").onclick = () => act(() => pairs.decide(null));
 byId("penalty-cancel").onclick = () => byId("penalty").close();
 byId("penalty-confirm").onclick = () =>
   act(() => {
     byId("penalty").close();
-    return pairs.rule("1");
+    return pairs.decide("1");
   });
 byId("pair").addEventListener("click", ({ target }) => {
   const line = target.closest("[data-part]");

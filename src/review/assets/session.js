@@ -1,19 +1,19 @@
-// What the views share: requests to the server, the class, and what the browser remembers.
+// Shared by all views: requests to the server, the class list, and browser storage.
 
 const token = new URLSearchParams(location.search).get("token");
 
-/** Tells this marker and results folder from others that were served on the same port. */
+/** Distinguishes this marker and results folder from others that were served on the same port. */
 const scope = document.querySelector("main").dataset.scope;
 
-function address(path, fields = {}) {
+function urlFor(path, fields = {}) {
   return `${path}?${new URLSearchParams({ ...fields, token })}`;
 }
 
 async function request(path, fields, options) {
-  const url = address(`/api/${path}`, { ...fields, hide: session.namesHidden });
+  const url = urlFor(`/api/${path}`, { ...fields, hide: session.namesHidden });
   const response = await fetch(url, options).catch(() => {
     throw new Error(
-      "Markwell does not answer. Saved marks are safe. Start it again, and open the new address.",
+      "Markwell is not responding. Saved marks are safe. Restart it and open the new address.",
     );
   });
   if (response.ok) return response.json();
@@ -34,7 +34,7 @@ function withStorage(use) {
   }
 }
 
-/** What this tab keeps across a reload. */
+/** State that survives a reload of this tab. */
 const tab = {
   get: (name) => withStorage(() => JSON.parse(sessionStorage.getItem(scope + name))),
   set: (name, value) =>
@@ -64,7 +64,7 @@ const session = {
     return student ? `Student ${student.alias}` : "Earlier work";
   },
 
-  /** Sorts by the name on screen, so that the order gives no hidden name away. */
+  /** Sorts by the name on screen, so that the order does not reveal hidden names. */
   sorted(list, idOf) {
     return list.toSorted((a, b) => collator.compare(this.name(idOf(a)), this.name(idOf(b))));
   },

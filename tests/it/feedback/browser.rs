@@ -11,7 +11,7 @@ fn open(desk: &Desk, page: &str) -> Browser {
 
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
-fn a_case_and_a_cause_lead_to_their_students_and_the_filter_keeps_to_one_cell() {
+fn cases_and_causes_link_to_their_students_and_the_filter_matches_within_a_cell() {
     let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nname = 'only'\nstdout = 'x'\n");
     desk.write("class/s1/main.py", "print(end='y')").write("class/s10/main.py", "print(end='x')");
     desk.write("class/s2/main.py", "1 / 0").grade();
@@ -34,7 +34,7 @@ fn a_case_and_a_cause_lead_to_their_students_and_the_filter_keeps_to_one_cell() 
 
 #[test]
 #[ignore = "needs Chromium, chromedriver and Python 2"]
-fn an_item_leads_to_its_transcript() {
+fn an_item_links_to_its_transcript() {
     let desk = Desk::new();
     desk.copy(repository("reference/rps"), "class/s");
     desk.run(&["grade", "rps", "class", "--out", "out"]).exits(0);

@@ -28,7 +28,7 @@ fn examples<'a>(results: &'a Value, id: &str) -> &'a [Value] {
 }
 
 #[test]
-fn it_is_the_smallest_failing_input_that_is_no_hidden_case() {
+fn it_is_the_smallest_failing_input_that_is_not_a_hidden_case() {
     let template = "[generate]\nstdin = \"{n = 1..6}\\n{n of -9..9}\\n\"\n";
     let desk = course(&format!("{CASES}{template}"), LARGEST, STARTS_AT_ZERO);
     desk.write("class/right/main.py", LARGEST).write("class/visible/main.py", "print(9)");
@@ -132,7 +132,7 @@ fn a_mistake_that_only_a_hidden_input_shows_stays_hidden() {
 }
 
 #[test]
-fn without_a_reference_or_a_layout_the_marks_stand_and_a_warning_says_why() {
+fn without_a_reference_or_a_layout_the_marks_are_unchanged_and_a_warning_says_why() {
     let desk = course(CASES, LARGEST, STARTS_AT_ZERO);
     std::fs::remove_dir_all(desk.path("reference")).unwrap();
     let grade = ["grade", "a", "class", "--out", "out"];

@@ -1,4 +1,4 @@
-//! The words and figures of the feedback page and the class report.
+//! The text and numbers of the feedback page and the class report.
 
 use super::{assert_has, text_of};
 use crate::support::{Desk, item, repository, student};
@@ -15,7 +15,7 @@ fn with_items(head: &str, items: &str) -> Desk {
 }
 
 #[test]
-fn a_hidden_case_shows_a_safe_cause_its_hint_and_what_it_is() {
+fn a_hidden_case_shows_a_safe_cause_its_hint_and_an_explanation() {
     let desk = Desk::with_suite(
         "program = 'main.py'\n[[case]]\nhidden = true\nhint = 'Sort them.'\n\
          stdin = 'secret'\nstdout = \"a\\nb\\n\"\n",
@@ -58,7 +58,7 @@ fn evidence_is_a_list_of_sentences_with_failures_first() {
 }
 
 #[test]
-fn a_marker_is_told_which_other_items_are_met_and_nothing_of_media_without_a_transcript() {
+fn a_marker_sees_unmet_items_and_no_media_note_without_a_transcript() {
     let items = "{ id = 'main', marks = 3, suite = 'main' }, \
         { id = 'look', marks = 1, manual = true, show = ['behaviour'] }, \
         { id = 'essay', marks = 1, manual = true, file = 'essay.txt', show = ['behaviour'] }";
@@ -69,7 +69,7 @@ fn a_marker_is_told_which_other_items_are_met_and_nothing_of_media_without_a_tra
 }
 
 #[test]
-fn a_difference_marks_no_character_of_the_remark_that_there_was_no_output() {
+fn a_diff_does_not_highlight_the_placeholder_for_empty_output() {
     let desk = Desk::with_suite(THIRDS);
     desk.write("class/s/main.py", "pass").grade();
     assert_has(&desk.read("out/feedback/s.html"), &["<mark>x</mark>", ">(nothing)</span>"]);

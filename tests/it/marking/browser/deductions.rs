@@ -6,7 +6,7 @@ use super::page;
 
 #[test]
 #[ignore = "needs Chromium"]
-fn deductions_add_up_and_an_edit_lists_the_marks_that_it_moved() {
+fn deductions_add_up_and_an_edit_lists_the_marks_that_it_changed() {
     let desk = graded_class();
     let (_server, _, browser) = page(&desk);
     for (cost, reason) in [("1", "Vague"), ("-0.5", "Misspelt")] {
@@ -14,7 +14,7 @@ fn deductions_add_up_and_an_edit_lists_the_marks_that_it_moved() {
         browser.press(&[cost, ENTER, reason, ENTER]);
     }
     browser.press(&[ENTER]);
-    browser.shows("#news", "ann, essay: 3.5 / 5 saved.");
+    browser.shows("#message", "ann, essay: 3.5 / 5 saved.");
     browser.double_click(".toggle");
     browser.press(&[ENTER, "d2", ENTER, "d1"]);
     assert_eq!(scores(&desk, "essay"), "3.5 4 4.5 null");
@@ -32,11 +32,11 @@ fn deductions_add_up_and_an_edit_lists_the_marks_that_it_moved() {
     browser.click("#undo");
     assert_eq!(scores(&desk, "essay"), "3.5 4 4.5 null");
 
-    // On an automatic item, a deduction comes off the machine's mark of 5.
+    // On an automatic item, a deduction comes off the automatic mark of 5.
     browser.press(&["["]);
     browser.click("#add-deduction");
     browser.press(&["1", ENTER, "Untidy", ENTER, ENTER]);
-    browser.shows("#news", "dan, code: 4 / 10 saved.");
+    browser.shows("#message", "dan, code: 4 / 10 saved.");
     assert_eq!(browser.errors(), serde_json::json!([]));
 }
 
@@ -54,7 +54,7 @@ fn the_student_sees_a_comment_at_its_line() {
     browser.press(&["3", ENTER, "A mistake of mine"]);
     browser.chord(CONTROL, ENTER);
     browser.chord(CONTROL, "z");
-    browser.shows("#news", "Undone. ann, line 3: from a comment to no comment.");
+    browser.shows("#message", "Undone. ann, line 3: from a comment to no comment.");
     assert_eq!(browser.text("#files .line-comment p"), "just why y?");
 
     assert_eq!(scores(&desk, "code"), "10 0 0 5");

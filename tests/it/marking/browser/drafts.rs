@@ -1,4 +1,4 @@
-//! Nothing that was typed is lost.
+//! Unsaved input is never lost.
 
 use super::super::http::{eventually, review};
 use super::super::webdriver::{CONTROL, ENTER, ESCAPE, TAB};
@@ -7,7 +7,7 @@ use super::{compared_class, page};
 
 #[test]
 #[ignore = "needs Chromium"]
-fn drafts_outlast_another_student_another_view_a_reload_and_a_restart() {
+fn drafts_survive_changing_student_or_view_a_reload_and_a_restart() {
     let desk = compared_class();
     let (server, _, browser) = page(&desk);
     browser.press(&["2", TAB, "Half a thought", ESCAPE, "j"]);
@@ -21,7 +21,7 @@ fn drafts_outlast_another_student_another_view_a_reload_and_a_restart() {
     assert_eq!(browser.field("#pair-comment"), "Alike");
     eventually("the server has the drafts", || browser.value("localStorage.length") == 0);
 
-    // A port of its own shows that the drafts come from the server and not from the browser.
+    // A different port proves that the drafts come from the server and not from the browser.
     let (other_server, site) = review(&desk, "kim");
     drop(server);
     browser.open(&site.address());
@@ -34,14 +34,14 @@ fn drafts_outlast_another_student_another_view_a_reload_and_a_restart() {
     assert_eq!(browser.field(".line-comment textarea"), "On a line");
     browser.click("[data-view=causes]");
     browser.shows("#groups", "unsaved");
-    assert_eq!(browser.field("#ruling-comment"), "A reason");
+    assert_eq!(browser.field("#group-comment"), "A reason");
     browser.click("[data-view=pairs]");
     browser.shows("#pair-list", "unsaved");
 
     // The browser keeps what is typed while the server is down.
     drop(other_server);
     browser.press(&[", in every line"]);
-    browser.shows("#alarm", "Markwell does not answer.");
+    browser.shows("#alert", "Markwell is not responding.");
     let port = site.host.split_once(':').unwrap().1;
     let mut again = desk.command(&["review", "out", "--by", "kim", "--port", port]);
     let (_server, site) = super::super::http::serve(&mut again);
@@ -58,21 +58,21 @@ fn drafts_outlast_another_student_another_view_a_reload_and_a_restart() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_regrade_keeps_the_typing_and_new_work_needs_a_second_look() {
+fn a_regrade_keeps_the_draft_and_changed_work_needs_a_second_save() {
     let desk = graded_class();
     let (_server, _, browser) = page(&desk);
     browser.press(&["2"]);
     desk.write("class/ann/essay.txt", "Rewritten.").grade();
-    browser.shows("#news", "The class was regraded");
+    browser.shows("#message", "The class was regraded");
     browser.press(&[".5", ENTER]);
-    browser.shows(".problem", "The work has changed since you typed this.");
+    browser.shows(".error", "The work has changed since you typed this.");
     browser.press(&[ENTER]);
     assert_eq!(scores(&desk, "essay"), "2.5 null null null");
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_group_keeps_its_unticked_students_and_shows_another_markers_mark() {
+fn a_group_keeps_its_unselected_students_and_shows_another_markers_mark() {
     let desk = graded_class();
     hand_in(&desk, "eve", LINE_FEED);
     desk.grade();
@@ -81,14 +81,14 @@ fn a_group_keeps_its_unticked_students_and_shows_another_markers_mark() {
     browser.click("#members input");
     browser.press(&["j", "k"]);
     browser.reload();
-    browser.shows("#rule", "Give it to 2 students");
+    browser.shows("#apply", "Apply to 2 students");
     browser.press(&["9", TAB, "Forg"]);
     mark(&desk, "out cat code 1 --by lee --comment Copied").exits(0);
     browser.shows("#members", "by lee");
     browser.press(&["iven"]);
     browser.chord(CONTROL, ENTER);
-    browser.shows("#news", "eve, code: 9 / 10 saved.");
-    assert_eq!(browser.text("#rule"), "Give it to 0 students");
+    browser.shows("#message", "eve, code: 9 / 10 saved.");
+    assert_eq!(browser.text("#apply"), "Apply to 0 students");
     assert_eq!(scores(&desk, "code"), "10 0 1 5");
     assert!(desk.read("out/feedback/eve.html").contains("Forgiven"));
 }

@@ -14,7 +14,7 @@ fn a_long_list_keeps_the_current_student_in_view_and_shows_every_markers_marks()
     let (_server, _, browser) = page(&desk);
     browser.press(&["1", ENTER]);
     mark(&desk, "out s218 essay 2 --by lee").exits(0);
-    browser.shows("#progress-words", "2 of 120");
+    browser.shows("#progress-text", "2 of 120");
     browser.click("#queue > :last-child > :last-child");
     browser.press(&["3", ENTER]);
     browser.shows("#queue > :last-child .badge", "waiting|✓ 2 / 5|✓ 3 / 5");

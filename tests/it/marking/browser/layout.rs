@@ -43,7 +43,7 @@ fn a_narrow_window_shows_the_top_of_the_next_answer_and_scrolls_by_key() {
     let before = scrolled();
     browser.press(&["9", PAGE_DOWN, ENTER]);
     assert!(scrolled() > before, "the keys scroll from the Mark box too");
-    assert_eq!(browser.text(".problem"), "9 is out of range. essay takes 0 to 5.");
+    assert_eq!(browser.text(".error"), "9 is out of range. essay takes 0 to 5.");
     browser.press(&["3", ENTER]);
     assert_eq!(browser.text("#who"), "bob");
     assert!(browser.is_in_view("#who") && browser.is_in_view(first_line));

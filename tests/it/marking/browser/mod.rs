@@ -1,4 +1,4 @@
-//! The marking page and the class report, used in a browser as a person would use them.
+//! The marking page and the class report, driven through a real browser.
 
 mod deductions;
 mod drafts;
@@ -21,7 +21,7 @@ fn page(desk: &Desk) -> (Process, Site, Browser) {
     (server, site, browser)
 }
 
-/// Like `graded_class`, with pairs to rule on.
+/// Like `graded_class`, with similar pairs to decide.
 fn compared_class() -> Desk {
     let desk = graded_class();
     desk.run(&["similarity", "a", "class", "--out", "out"]).exits(0);
@@ -49,7 +49,7 @@ fn mark_a_class(browser: &Browser) {
     browser.shows("#reference", "A model essay.");
     browser.shows("#points", "Says why doubling is addition");
     browser.press(&["9", ENTER]);
-    browser.shows(".problem", "9 is out of range. essay takes 0 to 5.");
+    browser.shows(".error", "9 is out of range. essay takes 0 to 5.");
     browser.press(&["3", TAB, "Too short"]);
     browser.reload();
     browser.chord(CONTROL, ENTER);
@@ -58,7 +58,7 @@ fn mark_a_class(browser: &Browser) {
     browser.chord(ALT, "f");
     browser.press(&[ENTER, "1", ENTER]);
     browser.chord(CONTROL, "z");
-    browser.shows("#progress-words", "3 of 4");
+    browser.shows("#progress-text", "3 of 4");
     browser.click("#add-deduction");
     browser.press(&["3", ENTER, "No reason is given", ENTER]);
     browser.click_edge("#files [data-line='1']");
@@ -67,28 +67,28 @@ fn mark_a_class(browser: &Browser) {
     browser.press(&[ENTER]);
 
     browser.press(&["[", "7", ENTER]);
-    browser.shows(".problem", "Give a reason");
+    browser.shows(".error", "Give a reason");
     browser.press(&["The method is right"]);
     browser.chord(CONTROL, ENTER);
 
     browser.click("[data-view=causes]");
     browser.shows("#cause", "2 students: extra line feed at the end");
     browser.press(&["9", TAB, "Forgiven"]);
-    browser.click("#rule");
-    browser.shows("#news", "2 students, code: 9 / 10 saved.");
+    browser.click("#apply");
+    browser.shows("#message", "2 students, code: 9 / 10 saved.");
 
     browser.click("[data-view=pairs]");
     browser.click("#confirm");
     browser.click("#penalty-confirm");
-    browser.shows("#news", "copying confirmed");
+    browser.shows("#message", "copying confirmed");
     browser.click("#undo");
-    browser.shows("#news", "from copying confirmed to no ruling");
+    browser.shows("#message", "from copying confirmed to no ruling");
 
     desk.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
     assert_eq!([scores(&desk, "essay"), scores(&desk, "code")], ["3 3 5 2", "10 9 9 7"]);
     assert!(desk.read("out/feedback/bob.html").contains("Too short"));
     assert!(desk.read("out/feedback/dan.html").contains("Say more"));
-    browser.shows("#news", "The class was regraded");
+    browser.shows("#message", "The class was regraded");
     browser.click("[data-view=answers]");
     assert_eq!(browser.text("#queue .badge"), "10 / 10|✓ 9 / 10|✓ 9 / 10|✓ 7 / 10");
 }

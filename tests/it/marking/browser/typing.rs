@@ -10,10 +10,10 @@ fn words_in_the_mark_box_stay_there_and_the_message_has_the_stored_value() {
     let desk = graded_class();
     let (_server, _, browser) = page(&desk);
     browser.press(&["4/5", ENTER]);
-    browser.shows("#news", "ann, essay: 4 / 5 saved.");
+    browser.shows("#message", "ann, essay: 4 / 5 saved.");
     for words in ["2 output", "half", "ok 3", "k 3", "just right"] {
         browser.press(&[words, ENTER]);
-        browser.shows(".problem", &format!("“{words}” is not a number."));
+        browser.shows(".error", &format!("“{words}” is not a number."));
         assert_eq!(browser.text("#who"), "bob");
     }
     // Outside the box, a word may start with a letter that moves to another student.
@@ -22,14 +22,14 @@ fn words_in_the_mark_box_stay_there_and_the_message_has_the_stored_value() {
 
     browser.press(&["7/2", TAB, &format!("Missing cases:{ENTER}0{ENTER}1{ENTER}")]);
     browser.chord(CONTROL, ENTER);
-    browser.shows("#news", "bob, essay: 3.5 / 5 saved.");
+    browser.shows("#message", "bob, essay: 3.5 / 5 saved.");
     assert_eq!(scores(&desk, "essay"), "4 3.5 null null");
     assert_eq!(stored_marks(&desk).len(), 2);
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn confirming_a_copy_takes_a_second_step_that_no_text_can_take() {
+fn confirming_a_copy_needs_a_second_step_that_typing_cannot_trigger() {
     let desk = compared_class();
     let (_server, _, browser) = page(&desk);
     browser.click("[data-view=pairs]");
@@ -45,12 +45,12 @@ fn confirming_a_copy_takes_a_second_step_that_no_text_can_take() {
     browser.press(&[ESCAPE]);
     browser.click("#confirm");
     browser.chord(CONTROL, ENTER);
-    browser.shows("#news", "copying confirmed. The total of");
+    browser.shows("#message", "copying confirmed. The total of");
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_line_number_or_a_cost_with_nowhere_to_go_does_not_become_a_mark() {
+fn a_number_typed_after_a_rejected_shortcut_does_not_become_a_mark() {
     let desk = graded_class();
     let cap = "[[item]]\nid = 'tidy'\ncap = 3\nmanual = true\n";
     desk.write("rubrics/a.toml", format!("{RUBRIC}{cap}")).grade();
@@ -58,13 +58,13 @@ fn a_line_number_or_a_cost_with_nowhere_to_go_does_not_become_a_mark() {
     browser.click("#files summary");
     browser.chord(ALT, "l");
     browser.press(&["1", ENTER, "On the first line"]);
-    browser.shows(".problem", "first open a text file");
+    browser.shows(".error", "first open a text file");
     assert_eq!(browser.field("#mark-comment"), "1\nOn the first line");
 
     browser.click("#item [value=tidy]");
     browser.chord(ALT, "d");
     browser.press(&["1", ENTER, "Untidy", ENTER]);
-    browser.shows(".problem", "This item takes no deductions.");
+    browser.shows(".error", "This item takes no deductions.");
     assert!(stored_marks(&desk).is_empty());
 }
 
@@ -97,7 +97,7 @@ fn random_words_in_each_view_change_no_stored_mark() {
         ("answers", ["#mark-value", "#mark-comment", "#who", "#queue button", ".toggle"]),
         (
             "causes",
-            ["#ruling-value", "#ruling-comment", "#cause", "#groups button", "#members input"],
+            ["#group-value", "#group-comment", "#cause", "#groups button", "#members input"],
         ),
         ("pairs", ["#pair-comment", "#left h2", "#pair-list button", "#next-part", "#confirm"]),
     ] {

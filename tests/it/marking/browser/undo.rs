@@ -16,40 +16,41 @@ fn undo_names_the_change_goes_there_and_can_be_redone() {
     browser.click("[data-view=causes]");
     browser.reload();
     browser.double_click("#undo");
-    assert_eq!(browser.text("#news"), "Undone. bob, essay: from 3 / 5 to no mark.");
+    assert_eq!(browser.text("#message"), "Undone. bob, essay: from 3 / 5 to no mark.");
     assert_eq!(browser.text("#who"), "bob");
     assert_eq!(scores(&desk, "essay"), "4 null null null");
     browser.chord(CONTROL, "y");
-    assert_eq!(browser.text("#news"), "Redone. bob, essay: from no mark to 3 / 5.");
+    assert_eq!(browser.text("#message"), "Redone. bob, essay: from no mark to 3 / 5.");
 
     mark(&desk, "out bob essay 1 --by lee").exits(0);
     browser.chord(CONTROL, "z");
     browser.shows(
-        "#news",
+        "#message",
         "Nothing was undone: it was marked again since. bob, essay stays at 1 / 5 by lee.",
     );
 
     browser.press(&["j"]);
     mark(&desk, "out cat essay 1 --by lee").exits(0);
-    browser.shows("#meanwhile", "This answer now has 1 / 5 by lee.");
+    browser.shows("#changed-notice", "This answer now has 1 / 5 by lee.");
     browser.press(&["5", ENTER]);
-    browser.shows("#news", "a conflict between 1 / 5 by lee and 5 / 5 by kim");
+    browser.shows("#message", "a conflict between 1 / 5 by lee and 5 / 5 by kim");
     browser.chord(CONTROL, "z");
-    browser.shows("#news", "another marker's mark still stands");
+    browser.shows("#message", "another marker's mark still applies");
     browser.chord(CONTROL, "y");
-    browser.shows("#news", "Redone, but there is a conflict.");
+    browser.shows("#message", "Redone, but there is a conflict.");
 
     browser.click("#queue button");
     desk.copy(desk.path("out"), "lee");
     mark(&desk, "lee ann essay 2 --by lee").exits(0);
     desk.run(&["merge-marks", "out", "lee"]).exits(0);
     browser.click("#withdraw");
-    browser.shows("#news", "another marker's mark still stands. ann, essay: still 2 / 5 by lee.");
+    browser
+        .shows("#message", "another marker's mark still applies. ann, essay: still 2 / 5 by lee.");
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_ruling_on_a_pair_or_a_group_is_made_once_and_can_be_taken_back() {
+fn a_decision_on_a_pair_or_group_is_saved_once_and_can_be_withdrawn() {
     let desk = compared_class();
     let (_server, _, browser) = page(&desk);
     browser.click("[data-view=pairs]");
@@ -57,20 +58,20 @@ fn a_ruling_on_a_pair_or_a_group_is_made_once_and_can_be_taken_back() {
     browser.double_click("#penalty-confirm");
     assert_eq!(stored_marks(&desk).len(), 2);
     browser.click("#undo");
-    browser.shows("#news", "from copying confirmed to no ruling");
+    browser.shows("#message", "from copying confirmed to no ruling");
     desk.grade();
     assert!(!desk.read("out/results.json").contains("copying, confirmed"));
-    browser.shows("#news", "The class was regraded");
+    browser.shows("#message", "The class was regraded");
 
     browser.click("[data-view=causes]");
     browser.press(&["9", TAB, "Forgiven"]);
-    browser.double_click("#rule");
+    browser.double_click("#apply");
     assert_eq!(scores(&desk, "code"), "10 9 9 5");
     browser.value("sessionStorage.clear()");
     browser.reload();
     browser.click("[data-view=causes]");
-    browser.shows("#rulings", "9 by kim: Forgiven");
-    browser.double_click("#rulings button");
+    browser.shows("#group-marks", "9 by kim: Forgiven");
+    browser.double_click("#group-marks button");
     browser.shows("#changes", "bob, code: from 9 / 10 to the automatic 0 / 10.");
     assert_eq!(scores(&desk, "code"), "10 0 0 5");
     assert_eq!(stored_marks(&desk).len(), 8);
@@ -78,7 +79,7 @@ fn a_ruling_on_a_pair_or_a_group_is_made_once_and_can_be_taken_back() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_mark_on_an_item_that_left_the_rubric_can_be_withdrawn() {
+fn a_mark_on_an_item_removed_from_the_rubric_can_be_withdrawn() {
     let desk = graded_class();
     mark(&desk, "out cat style -1").exits(0);
     desk.write("rubrics/a.toml", super::super::RUBRIC.replace("\"style\"", "\"layout\"")).grade();
@@ -86,6 +87,6 @@ fn a_mark_on_an_item_that_left_the_rubric_can_be_withdrawn() {
     browser.click("#item [value=style]");
     browser.click("#queue button:nth-child(3)");
     browser.click("#withdraw");
-    browser.shows("#news", "from a mark that is set aside to no mark");
+    browser.shows("#message", "from a mark that is set aside to no mark");
     assert!(!mark(&desk, "out --list").stdout.contains("style"));
 }
