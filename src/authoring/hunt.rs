@@ -60,7 +60,7 @@ fn passes(
     work: &Submission,
 ) -> Result<bool, GraderError> {
     let scope = Scope { give_up_after: Some(1), ..Scope::GRADE };
-    let cases = engine.suite(assignment, suite, work, scope).cases;
+    let cases = engine.run_suite(assignment, suite, work, scope).cases;
     for case in &cases {
         if let Status::GraderError(reason) = &case.outcome.status {
             return Err(GraderError(reason.clone()));

@@ -10,7 +10,8 @@ pub mod reference;
 pub mod search;
 pub mod wrong;
 
-use crate::course::{Assignment, Case, Course, Suite, suite};
+use crate::config::helpers;
+use crate::course::{Assignment, Case, Course, Suite};
 use crate::diag::Diagnostic;
 use crate::exec::{Engine, ProgramRunner};
 use crate::grading::Scope;
@@ -27,7 +28,7 @@ pub fn with_spare_suites(
     assignment: &Assignment,
 ) -> Result<Assignment, Diagnostic> {
     let mut whole = assignment.clone();
-    for name in suite::names(&assignment.helpers) {
+    for name in helpers::suite_names(&assignment.helpers) {
         // Any other TOML file is there for a case to read.
         let text = encoding::guess(&assignment.helpers[&format!("{name}.toml")]);
         let is_suite = text.contains("[[case]]") || text.contains("[generate]");

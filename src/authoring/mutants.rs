@@ -154,7 +154,7 @@ impl<'a> Tester<'a> {
         let scope = Scope { give_up_after: Some(1), ..Scope::TRUSTED };
         for wave in waves(&order, 1) {
             let part = with_cases(suite, wave.iter().map(|&case| suite.cases[case].clone()));
-            let results = self.engine.suite(&self.assignment, &part, work, scope).cases;
+            let results = self.engine.run_suite(&self.assignment, &part, work, scope).cases;
             for (&case, result) in wave.iter().zip(results) {
                 match result.outcome.verdict {
                     Verdict::CompileError => return Ok(Some(MutantStatus::Broken)),

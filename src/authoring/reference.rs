@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{automatic, graded, hold};
-use crate::course::{Assignment, Case, Kind, Suite};
+use crate::course::{Assignment, Case, Suite};
 use crate::exec::Engine;
 use crate::grading::answer;
 use crate::model::{Digest, End, GraderError, Outcome, Student, Submission, SuiteName, Verdict};
@@ -74,7 +74,7 @@ impl Round {
             let digest = |case: &Case| {
                 let seen = trial
                     .as_ref()
-                    .filter(|_| matches!(case.kind, Kind::Io))?
+                    .filter(|_| case.kind.runs_job_directly())?
                     .run(&case.job)
                     .ok()?;
                 matches!(seen.end, End::Exit(_)).then(|| Digest::of(&seen.stdout))

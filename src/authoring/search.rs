@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{waves, with_cases};
-use crate::course::{Assignment, Suite};
+use crate::course::{Assignment, Case, Suite};
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
 use crate::grading::Scope;
@@ -80,8 +80,12 @@ impl<'a> Search<'a> {
         work: &Submission,
         cases: &[GeneratedCase],
     ) -> Result<Option<Witness>, GraderError> {
-        let suite = with_cases(&self.suite, cases.iter().map(|made| made.case.clone()));
-        let results = self.engine.suite(self.assignment, &suite, work, self.scope).cases;
+        let named = |(at, made): (usize, &GeneratedCase)| Case {
+            name: at.to_string(),
+            ..made.case.clone()
+        };
+        let suite = with_cases(&self.suite, cases.iter().enumerate().map(named));
+        let results = self.engine.run_suite(self.assignment, &suite, work, self.scope).cases;
         let mut failed = Vec::new();
         for (made, result) in cases.iter().zip(results) {
             match result.outcome.status {

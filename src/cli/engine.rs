@@ -4,10 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::progress;
-use crate::course::{Assignment, Course, Kind};
+use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::exec::{self, Engine, Level};
 use crate::grading::{self, Scope};
+use crate::kinds::Readiness;
 use crate::model::text::one_line;
 
 /// What a shell reports of a process that Ctrl-C ended.
@@ -91,20 +92,18 @@ pub fn refuse_unready(assignment: &Assignment, hidden: bool) -> Result<(), Diagn
     for suite in &assignment.suites {
         for case in suite.cases.iter().filter(|case| hidden || !case.hidden) {
             let name = one_line(&case.name);
-            let problem = match case.kind {
-                _ if matches!(case.kind, Kind::Unrecorded) || case.awaits_value() => {
-                    Diagnostic::new(
-                        format!("the case `{name}` expects nothing"),
-                        format!(
-                            "give it a `stdout` or `returns`, or fill that in with `markwell record {id}`"
-                        ),
-                    )
-                }
-                Kind::Withheld => Diagnostic::new(
+            let problem = match case.kind.readiness() {
+                Readiness::Ready => continue,
+                Readiness::Unrecorded => Diagnostic::new(
+                    format!("the case `{name}` expects nothing"),
+                    format!(
+                        "give it a `stdout` or `returns`, or fill that in with `markwell record {id}`"
+                    ),
+                ),
+                Readiness::Withheld => Diagnostic::new(
                     "this is a student's kit, which lacks the hidden cases",
                     "use `markwell check` here, or give --course the whole course",
                 ),
-                _ => continue,
             };
             return Err(problem.in_file(format!("testcases/{id}/{}.toml", suite.name)));
         }

@@ -48,7 +48,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let assignment = course.load(&args.id)?;
     refuse_undescribed(&assignment)?;
     if args.accept.is_some() {
-        edit::testcases(&course, &args.id)?;
+        course.editable_testcases(&args.id)?;
     }
     let class = intake::class(&args.submissions, &assignment.rubric, None)?.submissions;
     let private = args.submissions.iter().map(PathBuf::as_path).collect();
@@ -74,7 +74,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     }
     let accepted = accepted(&args, &course, numbered(&catches).count())?;
     if !accepted.is_empty() {
-        add(&assignment, &edit::testcases(&course, &args.id)?, &catches, &accepted)?;
+        add(&assignment, &course.editable_testcases(&args.id)?, &catches, &accepted)?;
     }
     Ok(Exit::Done)
 }
@@ -195,7 +195,7 @@ fn add(
             .collect();
         if !cases.is_empty() {
             let path = folder.join(format!("{}.toml", suite.name));
-            edit::save_toml(
+            crate::course::edit::save_toml(
                 &path,
                 &draft::append(&draft::document(assignment, &suite.name)?, &cases)?,
             )?;

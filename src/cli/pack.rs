@@ -174,7 +174,12 @@ fn public_cases(assignment: &Assignment) -> usize {
         let cases = assignment.suites.iter().flat_map(|suite| &suite.cases);
         let hidden = cases.filter(|case| case.hidden);
         hidden
-            .map(|case| format!("{:?}", (Digest::of(&case.job.stdin), &case.job.args, &case.kind)))
+            .map(|case| {
+                format!(
+                    "{:?}",
+                    (Digest::of(&case.job.stdin), &case.job.args, case.kind.fingerprint())
+                )
+            })
             .collect()
     };
     let known: Vec<String> = carried.iter().flat_map(hidden).collect();

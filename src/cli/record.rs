@@ -35,7 +35,7 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let course = Course::open(global.course.as_deref())?;
     let assignment = authoring::with_spare_suites(&course, &course.load(&args.id)?)?;
-    let folder = edit::testcases(&course, &args.id)?;
+    let folder = course.editable_testcases(&args.id)?;
     let named =
         args.suites.iter().map(|name| course.suite(&assignment, name.trim_end_matches(".toml")));
     let named = named.collect::<Result<Vec<_>, _>>()?;
@@ -109,9 +109,12 @@ fn save(folder: &Path, recording: &Recording) -> std::io::Result<()> {
     if recording.filled + recording.overwritten == 0 {
         return Ok(());
     }
-    edit::save_toml(
+    crate::course::edit::save_toml(
         &folder.join(format!("{}.toml", recording.suite)),
         &recording.text.to_string(),
     )?;
-    recording.files.iter().try_for_each(|(file, bytes)| edit::save(&folder.join(file), bytes))
+    recording
+        .files
+        .iter()
+        .try_for_each(|(file, bytes)| crate::course::edit::save(&folder.join(file), bytes))
 }

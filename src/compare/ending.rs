@@ -1,18 +1,19 @@
 //! Judges how a run ended, whatever it printed.
 
 use super::crash;
-use crate::course::Case;
-use crate::model::{End, Evidence, Failure, Observation, Outcome, Verdict};
 
-/// The outcome of a run that passed a limit, crashed or gave the wrong exit status.
-pub fn ending(seen: &Observation, case: &Case) -> Option<Outcome> {
-    let limits = &case.job.limits;
+use crate::model::{End, Evidence, Failure, Limits, Observation, Verdict};
+
+/// The failure of a run that exceeded a limit, crashed or did not end with the status `exit`.
+pub fn abnormal_end(
+    seen: &Observation,
+    limits: &Limits,
+    exit: Option<i32>,
+) -> Option<(Verdict, Failure)> {
     let (verdict, failure) = match seen.end {
         End::Stopped => return None,
-        End::Exit(status) if case.expected.exit.is_none_or(|wanted| wanted == status) => {
-            return None;
-        }
-        End::Exit(status) => (Verdict::Error, wrong_exit(status, case.expected.exit, &seen.stderr)),
+        End::Exit(status) if exit.is_none_or(|expected| expected == status) => return None,
+        End::Exit(status) => (Verdict::Error, wrong_exit(status, exit, &seen.stderr)),
         End::Signal(signal) => (Verdict::Error, crash::of_signal(signal, &seen.stderr)),
         End::CpuLimit => {
             let seconds = limits.cpu.as_secs_f64();
@@ -46,12 +47,12 @@ pub fn ending(seen: &Observation, case: &Case) -> Option<Outcome> {
         [] => failure,
         _ => failure.show(Evidence::text(Evidence::ERRORS, &seen.stderr)),
     };
-    Some(Outcome::failed(verdict, failure))
+    Some((verdict, failure))
 }
 
-fn wrong_exit(status: i32, wanted: Option<i32>, stderr: &[u8]) -> Failure {
+fn wrong_exit(status: i32, expected: Option<i32>, stderr: &[u8]) -> Failure {
     crash::of_exit(status, stderr).unwrap_or_else(|| {
-        let advice = format!("The program must end with status {}.", wanted.unwrap_or_default());
+        let advice = format!("The program must end with status {}.", expected.unwrap_or_default());
         Failure::new(format!("exit status {status}")).advise(advice)
     })
 }

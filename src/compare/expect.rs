@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::helpers;
 use crate::config::table::Table;
 use crate::diag::Diagnostic;
-use crate::model::{Blob, Files, Program};
+use crate::model::{Blob, Files};
 
 /// Texts of which any one must match. There is at least one.
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub struct Expect(pub Vec<Alternative>);
 #[derive(Clone, Debug)]
 pub struct Alternative {
     pub text: Blob,
-    pub way: CompareOptions,
+    pub options: CompareOptions,
     /// `text`, compiled, where it is compared as a regular expression.
     pub pattern: Option<Regex>,
 }
@@ -51,7 +51,18 @@ pub struct CompareKeys {
     relative_tolerance: Option<f64>,
 }
 
+pub fn tolerance_error(table: &Table, key: &str) -> Diagnostic {
+    table.error(key, "a tolerance is 0 or more", "write a small number, such as 0.001")
+}
+
 impl CompareOptions {
+    /// The key of a tolerance that is negative or not finite.
+    pub fn invalid_tolerance(self) -> Option<&'static str> {
+        let is_invalid = |value: f64| !value.is_finite() || value < 0.0;
+        let all = [("tolerance", self.tolerance), ("relative_tolerance", self.relative_tolerance)];
+        all.into_iter().find(|(_, value)| value.is_some_and(is_invalid)).map(|(key, _)| key)
+    }
+
     pub fn with(self, keys: &CompareKeys) -> Self {
         Self {
             compare: keys.compare.unwrap_or(self.compare),
@@ -99,10 +110,11 @@ pub enum Compare {
     LastWords,
 }
 
-/// A program of the instructor's that judges output.
-#[derive(Clone, Debug)]
-pub struct Checker {
-    pub program: Program,
+impl Compare {
+    /// Whether the expected text is a pattern or a part, so that it can't be recorded.
+    pub fn is_partial(self) -> bool {
+        matches!(self, Self::Regex | Self::Contains)
+    }
 }
 
 /// Text as a course file gives it: a string, or a table that can say more.
@@ -124,7 +136,7 @@ pub struct TextKeys {
     /// A file beside the suite that holds the text.
     pub file: Option<String>,
     #[serde(flatten)]
-    pub way: CompareKeys,
+    pub options: CompareKeys,
 }
 
 /// Reads the texts of one table of a suite.
@@ -133,7 +145,7 @@ pub struct Texts<'a> {
     pub helpers: &'a Files,
     /// Keeps files as saved, where otherwise they are tidied.
     pub raw: bool,
-    pub way: CompareOptions,
+    pub options: CompareOptions,
 }
 
 impl Text {
@@ -167,33 +179,31 @@ impl Texts<'_> {
     }
 
     fn alternative(&self, key: &str, text: &Text) -> Result<Alternative, Diagnostic> {
-        let way = match text {
-            Text::Inline(_) => self.way,
-            Text::Table(keys) => self.way.with(&keys.way),
+        let options = match text {
+            Text::Inline(_) => self.options,
+            Text::Table(keys) => self.options.with(&keys.options),
         };
-        let tolerances = [way.tolerance, way.relative_tolerance];
-        if tolerances.iter().flatten().any(|value| !value.is_finite() || *value < 0.0) {
-            let help = "write a small number, such as 0.001";
-            return Err(self.table.error("tolerance", "a tolerance is 0 or more", help));
+        if options.invalid_tolerance().is_some() {
+            return Err(tolerance_error(self.table, "tolerance"));
         }
         let pattern = |text: &Blob| {
-            compile(text, way).map_err(|reason| {
+            compile(text, options).map_err(|reason| {
                 let help = "mend the pattern; look-around and back-references are not available";
                 self.table.error(key, format!("this is no regular expression: {reason}"), help)
             })
         };
         let text = self.bytes(key, text)?;
-        let pattern = matches!(way.compare, Compare::Regex | Compare::Search)
+        let pattern = matches!(options.compare, Compare::Regex | Compare::Search)
             .then(|| pattern(&text))
             .transpose()?;
-        Ok(Alternative { text, way, pattern })
+        Ok(Alternative { text, options, pattern })
     }
 }
 
 /// Compiles a pattern, which must cover the whole output unless it is one to search for.
-fn compile(pattern: &[u8], way: CompareOptions) -> Result<Regex, String> {
+fn compile(pattern: &[u8], options: CompareOptions) -> Result<Regex, String> {
     let pattern = str::from_utf8(pattern).map_err(|_| "it is not UTF-8")?;
-    let ignore_case = way.ignore_case || way.ignore_ascii_case;
+    let ignore_case = options.ignore_case || options.ignore_ascii_case;
     let build = |pattern: &str| {
         RegexBuilder::new(pattern).case_insensitive(ignore_case).build().map_err(|error| {
             let report = error.to_string();
@@ -202,5 +212,9 @@ fn compile(pattern: &[u8], way: CompareOptions) -> Result<Regex, String> {
     };
     // Alone first, since the wrapping could pair up stray brackets.
     let alone = build(pattern)?;
-    if way.compare == Compare::Search { Ok(alone) } else { build(&format!(r"\A(?:{pattern})\z")) }
+    if options.compare == Compare::Search {
+        Ok(alone)
+    } else {
+        build(&format!(r"\A(?:{pattern})\z"))
+    }
 }

@@ -8,8 +8,8 @@ pub mod difference;
 mod ending;
 pub mod expect;
 pub mod output;
-pub mod prompt;
+
 pub mod vpl_compare;
 
 pub use build::build_failure;
-pub use ending::ending;
+pub use ending::abnormal_end;

@@ -28,7 +28,7 @@ pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure>
             .show(Evidence::text(label, &*nearest.text))
             .show(Evidence::data(format!("Actual {subject}"), actual))
     };
-    Some(match nearest.way.compare {
+    Some(match nearest.options.compare {
         Compare::Regex => unmatched("Expected, as a pattern for the whole text"),
         Compare::Search => unmatched("Expected somewhere, as a pattern"),
         Compare::EndsWith => plain("the output ends differently", "Expected at the end"),
@@ -47,19 +47,19 @@ pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure>
 
 /// Where the two first part, as offsets in the expected and the actual text.
 fn mismatch(expected: &Alternative, actual: &[u8]) -> Option<(usize, usize)> {
-    let Alternative { text, way, pattern } = expected;
-    let (want, got) = (trim(text, way), trim(actual, way));
+    let Alternative { text, options, pattern } = expected;
+    let (want, got) = (trim(text, options), trim(actual, options));
     let at = match pattern {
         Some(pattern) => unless(pattern.is_match(got.1)),
-        None => parting(&fold(want.1, way), &fold(got.1, way), way),
+        None => parting(&fold(want.1, options), &fold(got.1, options), options),
     };
     at.map(|at| (want.0 + at.0, got.0 + at.1))
 }
 
-fn parting(want: &[u8], got: &[u8], way: &CompareOptions) -> Option<(usize, usize)> {
+fn parting(want: &[u8], got: &[u8], options: &CompareOptions) -> Option<(usize, usize)> {
     let unended = || got.strip_suffix(b"\n").filter(|_| !want.ends_with(b"\n")).unwrap_or(got);
-    let numbers = |a: &[u8], b: &[u8]| unless(same_but_for_numbers(a, b, way));
-    match way.compare {
+    let numbers = |a: &[u8], b: &[u8]| unless(same_but_for_numbers(a, b, options));
+    match options.compare {
         Compare::Exact | Compare::Regex | Compare::Search => bytes(want, got),
         Compare::OptionalFinalNewline => bytes(want, unended()),
         Compare::EndsWith => unless(unended().ends_with(want)),
@@ -81,17 +81,17 @@ fn unless(alike: bool) -> Option<(usize, usize)> {
     (!alike).then_some((0, 0))
 }
 
-fn trim<'a>(text: &'a [u8], way: &CompareOptions) -> Piece<'a> {
-    if way.trim {
+fn trim<'a>(text: &'a [u8], options: &CompareOptions) -> Piece<'a> {
+    if options.trim {
         (text.len() - text.trim_ascii_start().len(), text.trim_ascii())
     } else {
         (0, text)
     }
 }
 
-fn fold<'a>(text: &'a [u8], way: &CompareOptions) -> Cow<'a, [u8]> {
-    match (way.ignore_case, str::from_utf8(text)) {
-        (false, _) if !way.ignore_ascii_case => text.into(),
+fn fold<'a>(text: &'a [u8], options: &CompareOptions) -> Cow<'a, [u8]> {
+    match (options.ignore_case, str::from_utf8(text)) {
+        (false, _) if !options.ignore_ascii_case => text.into(),
         (true, Ok(text)) => text.to_lowercase().into_bytes().into(),
         _ => text.to_ascii_lowercase().into(),
     }
@@ -146,7 +146,7 @@ fn is_blank(byte: &u8) -> bool {
 }
 
 /// Two words that are alike outside their numbers, such as `x=0.5,` and `x=0.50,`.
-fn same_but_for_numbers(want: &[u8], got: &[u8], way: &CompareOptions) -> bool {
+fn same_but_for_numbers(want: &[u8], got: &[u8], options: &CompareOptions) -> bool {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
             .expect("it is valid")
@@ -155,12 +155,12 @@ fn same_but_for_numbers(want: &[u8], got: &[u8], way: &CompareOptions) -> bool {
         |word| NUMBER.find_iter(word).filter_map(|hit| str::from_utf8(hit.as_bytes()).ok());
     want == got
         || (NUMBER.split(want).eq(NUMBER.split(got))
-            && numbers(want).zip(numbers(got)).all(|(a, b)| close(a, b, way)))
+            && numbers(want).zip(numbers(got)).all(|(a, b)| close(a, b, options)))
 }
 
-fn close(want: &str, got: &str, way: &CompareOptions) -> bool {
+fn close(want: &str, got: &str, options: &CompareOptions) -> bool {
     let (Ok(a), Ok(b)) = (want.parse::<f64>(), got.parse::<f64>()) else { return false };
-    let allowed = match (way.tolerance, way.relative_tolerance) {
+    let allowed = match (options.tolerance, options.relative_tolerance) {
         (None, None) => DEFAULT_TOLERANCE,
         (absolute, relative) => absolute.unwrap_or(0.0).max(relative.unwrap_or(0.0) * a.abs()),
     };

@@ -6,33 +6,26 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Case, Expected, Kind};
-use crate::compare::expect::{Checker, Text, Texts};
+use crate::compare::expect::{Text, Texts};
 use crate::config::helpers;
 use crate::config::table::Table;
 use crate::diag::Diagnostic;
+use crate::kinds::keys::{CaseSource, one_of};
+use crate::kinds::{Case, KindReader};
 use crate::model::{Files, Job, Limits, Points};
 
 const MAX_SECONDS: f64 = 86_400.0;
 
 /// The keys that belong to one case alone.
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Keys {
+#[derive(Deserialize, JsonSchema)]
+pub struct CaseKeys {
     /// Unique in the suite. The default is "case N".
     name: Option<String>,
     /// The program's standard input.
     stdin: Option<String>,
     /// A file beside the suite that holds the standard input.
     stdin_file: Option<String>,
-    /// The expected standard output.
-    stdout: Option<String>,
-    /// A file beside the suite that holds the expected output.
-    stdout_file: Option<String>,
-    /// Several outputs, of which any one is right.
-    stdout_any: Option<Vec<Text>>,
-    /// Files that the program must write, by name, with what they must hold.
-    #[serde(default)]
-    expect_files: BTreeMap<String, Text>,
+
     /// In a student's kit: this stands for a hidden case.
     #[serde(default)]
     withheld: bool,
@@ -48,14 +41,10 @@ pub struct SharedKeys {
     files: BTreeMap<String, Text>,
     /// Take the bytes of helper files as saved, with any byte-order mark and CRLF.
     raw: Option<bool>,
-    /// The expected exit status, or "any". The default is 0.
-    exit: Option<ExitKey>,
-    /// An exit status that passes the case whatever the program printed.
-    or_exit: Option<u8>,
+
     /// Compare standard error as part of the output.
     merge_stderr: Option<bool>,
-    /// Run as on a terminal: input comes a line at a time, and carriage returns are dropped.
-    terminal: Option<bool>,
+
     /// The case's share of its item's marks. The default is 1.
     weight: Option<Points>,
     /// Students see neither the input nor the output.
@@ -76,34 +65,18 @@ pub struct SharedKeys {
     output_limit: Option<u32>,
     /// Processes and threads at once. The default is 128.
     processes: Option<u32>,
-    /// A program beside the suite that judges the output.
-    checker: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "an exit status, such as 1, or \"any\"")]
-enum ExitKey {
-    Status(u8),
-    Word(Any),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Any {
-    Any,
-}
-
-/// What a case inherits: a case, and what was named in making it.
+/// What a case inherits from its suite.
 #[derive(Clone)]
 pub struct Defaults {
     pub case: Case,
     raw: bool,
-    wall_named: bool,
-    compare_named: bool,
+    has_wall_timeout: bool,
 }
 
-impl Default for Defaults {
-    fn default() -> Self {
+impl Defaults {
+    pub fn read(suite: &Table, kinds: &KindReader, helpers: &Files) -> Result<Self, Diagnostic> {
         let case = Case {
             name: String::new(),
             weight: 1.into(),
@@ -111,36 +84,22 @@ impl Default for Defaults {
             hint: None,
             tags: Vec::new(),
             job: Job::default(),
-            expected: Expected { exit: Some(0), ..Expected::default() },
-            kind: Kind::Io,
+            kind: kinds.default_kind(),
         };
-        Self { case, raw: false, wall_named: false, compare_named: false }
+        Self { case, raw: false, has_wall_timeout: false }.with(suite, helpers)
     }
-}
 
-impl Defaults {
-    /// These defaults, with the [`SharedKeys`] of `table` laid over them.
-    pub fn with(&self, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+    /// These defaults, overridden by the [`SharedKeys`] of `table`.
+    fn with(&self, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
         let keys: SharedKeys = table.read()?;
         let mut next = self.clone();
         next.raw = keys.raw.unwrap_or(self.raw);
-        next.wall_named |= keys.wall_timeout.is_some();
-        next.compare_named |= table.has("compare");
-        let Case { weight, hidden, hint, tags, job, expected, .. } = &mut next.case;
-        job.limits = limits(table, &keys, job.limits, self.wall_named)?;
-        expected.way = expected.way.with(&table.read()?);
-        let texts = Texts { table, helpers, raw: next.raw, way: expected.way };
+        next.has_wall_timeout |= keys.wall_timeout.is_some();
+        let Case { weight, hidden, hint, tags, job, .. } = &mut next.case;
+        job.limits = limits(table, &keys, job.limits, self.has_wall_timeout)?;
+        let texts = Texts { table, helpers, raw: next.raw, options: Default::default() };
         for (name, text) in &keys.files {
             job.files.insert(helpers::relative(table, "files", name)?, texts.bytes("files", text)?);
-        }
-        match keys.exit {
-            Some(ExitKey::Status(status)) => expected.exit = Some(status.into()),
-            Some(ExitKey::Word(Any::Any)) => expected.exit = None,
-            None => {}
-        }
-        if let Some(path) = &keys.checker {
-            expected.checker =
-                Some(Checker { program: helpers::program(table, "checker", path, helpers)? });
         }
         if keys.weight.as_ref().is_some_and(Points::is_negative) {
             return Err(table.error("weight", "a weight can't be negative", "write 0 or more"));
@@ -149,9 +108,9 @@ impl Defaults {
             return Err(table.error("args", "an argument can't hold a NUL", "pass it in `stdin`"));
         }
         replace(weight, keys.weight);
-        replace(&mut expected.or_exit, keys.or_exit.map(|status| Some(status.into())));
+
         replace(&mut job.merge_stderr, keys.merge_stderr);
-        replace(&mut job.terminal, keys.terminal);
+
         replace(hidden, keys.hidden);
         replace(hint, keys.hint.map(Some));
         replace(tags, keys.tags);
@@ -159,73 +118,35 @@ impl Defaults {
         replace(&mut job.seed, keys.seed);
         Ok(next)
     }
-}
 
-/// Reads the case that is `number`th in its suite, as one that feeds the program.
-pub fn read(
-    table: &Table,
-    number: usize,
-    defaults: &Defaults,
-    helpers: &Files,
-) -> Result<Case, Diagnostic> {
-    let keys: Keys = table.read()?;
-    let Defaults { mut case, raw, compare_named, .. } = defaults.with(table, helpers)?;
-    let way = case.expected.way;
-    let texts = Texts { table, helpers, raw, way };
-    case.name = keys.name.unwrap_or_else(|| format!("case {number}"));
-
-    let inputs = [keys.stdin.map(Text::Inline), keys.stdin_file.map(Text::file)];
-    if let Some((key, text)) = one_of(table, ["stdin", "stdin_file"], inputs)? {
-        case.job.stdin = texts.bytes(key, &text)?;
-    }
-    let outputs = [
-        keys.stdout.map(|text| vec![Text::Inline(text)]),
-        keys.stdout_file.map(|path| vec![Text::file(path)]),
-        keys.stdout_any,
-    ];
-    if let Some((key, any)) = one_of(table, ["stdout", "stdout_file", "stdout_any"], outputs)? {
-        let tolerant = way.tolerance.or(way.relative_tolerance).is_some();
-        if tolerant && !compare_named && !table.has("call") && key != "stdout_any" {
-            let message = "a tolerance has no effect on output that is compared exactly";
-            return Err(table.error(key, message, "add `compare = \"numbers\"`"));
+    /// Reads the case that is `number`th in `suite`.
+    pub fn read_case(
+        &self,
+        table: &Table,
+        number: usize,
+        suite: &Table,
+        kinds: &KindReader,
+        helpers: &Files,
+    ) -> Result<Case, Diagnostic> {
+        let CaseKeys { name, stdin, stdin_file, withheld } = table.read()?;
+        let Self { mut case, raw, .. } = self.with(table, helpers)?;
+        case.name = name.unwrap_or_else(|| format!("case {number}"));
+        case.hidden |= withheld;
+        let inputs =
+            [("stdin", stdin.map(Text::Inline)), ("stdin_file", stdin_file.map(Text::file))];
+        if let Some((key, text)) = one_of(table, inputs)? {
+            let texts = Texts { table, helpers, raw, options: Default::default() };
+            case.job.stdin = texts.bytes(key, &text)?;
         }
-        case.expected.stdout = Some(texts.expect(key, &any)?);
+        case.kind =
+            kinds.read(&CaseSource { table, suite, helpers, raw, withheld }, &mut case.job)?;
+        Ok(case)
     }
-    for (name, text) in keys.expect_files {
-        let name = helpers::relative(table, "expect_files", &name)?;
-        case.expected.files.insert(name.clone(), texts.expect("expect_files", &[text])?);
-        case.job.collect.push(name);
-    }
-
-    let Expected { stdout, files, checker, or_exit, .. } = &case.expected;
-    let by_status = table.has("exit") || or_exit.is_some();
-    if keys.withheld {
-        (case.kind, case.hidden) = (Kind::Withheld, true);
-    } else if stdout.is_none() && files.is_empty() && checker.is_none() && !by_status {
-        case.kind = Kind::Unrecorded;
-    }
-    Ok(case)
 }
 
 fn replace<T>(slot: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *slot = value;
-    }
-}
-
-/// The one value that was given, with its key.
-fn one_of<T, const N: usize>(
-    table: &Table,
-    keys: [&'static str; N],
-    values: [Option<T>; N],
-) -> Result<Option<(&'static str, T)>, Diagnostic> {
-    let mut given = keys.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?)));
-    match (given.next(), given.next()) {
-        (Some((first, _)), Some((second, _))) => {
-            let message = format!("this case has both `{first}` and `{second}`");
-            Err(table.error(second, message, "keep one of them"))
-        }
-        (first, _) => Ok(first),
     }
 }
 

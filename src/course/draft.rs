@@ -3,8 +3,6 @@
 //! A case that Markwell makes goes through the same reader as one that was typed, so
 //! the text that is offered to an instructor is exactly the case that was run.
 
-use std::collections::BTreeMap;
-
 use toml::{Table, Value};
 use toml_edit::{DocumentMut, Item};
 
@@ -13,17 +11,6 @@ use super::{Assignment, Case, suite};
 use crate::config::table::Document;
 use crate::config::{emit, helpers};
 use crate::diag::Diagnostic;
-
-/// What the reference made of a case.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
-    Wrote {
-        stdout: Vec<u8>,
-        files: BTreeMap<String, Vec<u8>>,
-    },
-    /// A literal.
-    Returned(String),
-}
 
 /// A case that is in no file yet.
 #[derive(Clone, Debug)]
@@ -70,10 +57,10 @@ impl<'a> CaseTemplate<'a> {
         Ok(Self { assignment, suite, head })
     }
 
-    pub fn case(&self, draft: &Draft, name: &str, hidden: bool) -> Result<Case, Diagnostic> {
+    pub fn case(&self, draft: &Draft) -> Result<Case, Diagnostic> {
         let document = Document {
             name: format!("{} (a generated case)", self.head.name),
-            text: format!("{}\n{}", self.head.text, draft.toml(name, hidden)),
+            text: format!("{}\n{}", self.head.text, draft.toml("generated", false)),
         };
         Ok(suite::read(self.suite, &document, &self.assignment.helpers)?.cases.remove(0))
     }

@@ -1,20 +1,18 @@
 //! JSON Schemas of the course files, made from the structs that read them.
 
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use super::{case, generate, item, policy, rubric, suite, wrong};
-use crate::compare::expect;
-use crate::kinds::call::config as call;
-use crate::kinds::dialogue::config as dialogue;
+use super::{generate, item, policy, rubric, suite, wrong};
+use crate::kinds::keys::{KeySet, Level};
 use crate::rules::config as rule;
 
 pub fn rubric() -> Value {
-    let rule = || Object::default().keys::<rule::Keys>();
+    let rule = || Object::of::<rule::Keys>();
     let item = Object::default()
-        .keys::<item::Keys>()
+        .keys::<item::ItemKeys>()
         .table("rule", "A rule about the source, which decides the item.", rule())
         .table(
             "gate",
@@ -22,43 +20,36 @@ pub fn rubric() -> Value {
             rule(),
         );
     Object::default()
-        .keys::<rubric::Keys>()
+        .keys::<rubric::RubricKeys>()
         .list("item", "One thing that marks are for.", item)
-        .list(
-            "group",
-            "Items that share a floor or a cap.",
-            Object::default().keys::<rubric::GroupKeys>(),
-        )
-        .table(
-            "late",
-            "The due date, and what lateness costs.",
-            Object::default().keys::<policy::LateKeys>(),
-        )
+        .list("group", "Items that share a floor or a cap.", Object::of::<rubric::GroupKeys>())
+        .table("late", "The due date, and what lateness costs.", Object::of::<policy::LateKeys>())
         .file("Markwell rubric")
 }
 
 pub fn suite() -> Value {
-    let shared = |own: Object| {
-        let own = own.keys::<case::SharedKeys>().keys::<expect::CompareKeys>();
-        own.keys::<call::SharedKeys>().keys::<dialogue::SharedKeys>()
+    let at = |level| {
+        let add = |object: Object, set: KeySet| object.extend(set.schema);
+        suite::key_sets(level).into_iter().fold(Object::default(), add)
     };
-    let generate = Object::default().keys::<generate::Keys>();
-    let suite = Object::default().keys::<suite::Keys>().keys::<call::SuiteKeys>();
-    let case = Object::default().keys::<case::Keys>().keys::<call::Keys>();
-    shared(suite.keys::<dialogue::SuiteKeys>())
-        .table("generate", "What the suite's valid inputs look like.", generate)
-        .list("case", "One test.", shared(case.keys::<dialogue::CaseKeys>()))
+    at(Level::Suite)
+        .table(
+            "generate",
+            "What the suite's valid inputs look like.",
+            Object::of::<generate::GenerateKeys>(),
+        )
+        .list("case", "One test.", at(Level::Case))
         .file("Markwell suite")
 }
 
 pub fn wrong() -> Value {
-    let entry = Object::default().keys::<wrong::Keys>();
+    let entry = Object::of::<wrong::WrongKeys>();
     let description = "A submission that is known to be wrong: the reference, with some changes.";
     Object::default().list("wrong", description, entry).file("Markwell known-wrong submissions")
 }
 
 pub fn harmless() -> Value {
-    let entry = Object::default().keys::<wrong::Harmless>();
+    let entry = Object::of::<wrong::Harmless>();
     let description = "A planted fault that no valid input can show.";
     Object::default().list("harmless", description, entry).file("Markwell harmless faults")
 }
@@ -71,11 +62,15 @@ struct Object {
 }
 
 impl Object {
-    fn keys<T: JsonSchema>(mut self) -> Self {
-        // Many structs are called `Keys`, so none is referred to by name.
+    fn of<T: JsonSchema>() -> Self {
+        Self::default().extend(SchemaGenerator::into_root_schema_for::<T>)
+    }
+
+    fn extend(mut self, schema: fn(SchemaGenerator) -> Schema) -> Self {
+        // Several structs share a name, so none is referred to by name.
         let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
         let settings = settings.with_transform(RecursiveTransform(drop_null));
-        let schema = settings.into_generator().into_root_schema_for::<T>().to_value();
+        let schema = schema(settings.into_generator()).to_value();
         self.properties.extend(schema["properties"].as_object().cloned().unwrap_or_default());
         self.required.extend(schema["required"].as_array().cloned().unwrap_or_default());
         self
@@ -105,7 +100,7 @@ impl Object {
 }
 
 /// TOML has no null, so an editor should not offer one.
-fn drop_null(schema: &mut schemars::Schema) {
+fn drop_null(schema: &mut Schema) {
     let null = |value: &Value| value.is_null() || value == "null" || value["type"] == "null";
     for key in ["type", "anyOf", "enum"] {
         if let Some(Value::Array(choices)) = schema.get_mut(key) {

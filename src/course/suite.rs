@@ -5,20 +5,19 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::case::{self, Defaults, SharedKeys};
+use super::case::{CaseKeys, Defaults, SharedKeys};
 use super::{Suite, generate, support};
-use crate::compare::expect::CompareKeys;
+
 use crate::config::helpers;
-use crate::config::table::{Document, Table, keys};
+use crate::config::table::{Document, Table};
 use crate::diag::Diagnostic;
-use crate::kinds::call::config as call;
-use crate::kinds::dialogue::config as dialogue;
-use crate::kinds::dialogue::config::Dialogue;
-use crate::model::{FilePattern, Files, Language, Permission, Recipe};
+use crate::kinds::keys::{KeySet, Level};
+use crate::kinds::{self, KindReader};
+use crate::model::{Files, Language, Permission, Recipe};
 
 /// The keys that belong to a suite alone.
 #[derive(Deserialize, JsonSchema)]
-pub struct Keys {
+struct SuiteKeys {
     /// The file of the submission to run: a name, or a pattern such as "*.py".
     program: String,
     /// The language, where the extension doesn't tell.
@@ -62,59 +61,48 @@ enum Words {
     List(Vec<String>),
 }
 
-/// The names of all suites among an assignment's helper files.
-pub fn names(helpers: &Files) -> impl Iterator<Item = &str> {
-    let names = helpers.keys().filter_map(|path| path.strip_suffix(".toml"));
-    names.filter(|name| !name.contains('/') && !name.starts_with('.'))
+/// The keys that may be written at `level`: the common ones and those of every kind.
+pub fn key_sets(level: Level) -> Vec<KeySet> {
+    let mut sets = vec![
+        KeySet { file_keys: &["support"], ..KeySet::of::<SuiteKeys>(Level::Suite) },
+        KeySet { file_keys: &["stdin_file"], ..KeySet::of::<CaseKeys>(Level::Case) },
+        KeySet::of::<SharedKeys>(Level::Both),
+    ];
+    sets.extend(kinds::key_sets());
+    sets.retain(|set| set.level == level || set.level == Level::Both);
+    sets
 }
 
 pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, Diagnostic> {
     let root = document.root()?;
-    let shared = [
-        keys::<SharedKeys>(),
-        keys::<CompareKeys>(),
-        keys::<call::SharedKeys>(),
-        keys::<dialogue::SharedKeys>(),
-    ]
-    .concat();
-    root.only(&[
-        keys::<Keys>(),
-        &shared,
-        keys::<call::SuiteKeys>(),
-        keys::<dialogue::SuiteKeys>(),
-        &["case", "generate"],
-    ])?;
-    let own: Keys = root.read()?;
-    let defaults = Defaults::default().with(&root, helpers)?;
+    let known = |level| -> Vec<&str> {
+        key_sets(level).iter().flat_map(|set| set.names).copied().collect()
+    };
+    root.only(&[&known(Level::Suite), &["case", "generate"]])?;
+    let own: SuiteKeys = root.read()?;
+    let program = helpers::file_pattern(&root, "program", &own.program)?;
+    let support = support::read(&root, &own.support, helpers)?;
+    let (give_up_after, counterexample) = (own.give_up_after.map(usize::from), own.counterexample);
+    let mut recipe = recipe(&root, own)?;
+    let kinds = KindReader::new(&root, helpers, &mut recipe)?;
+    let defaults = Defaults::read(&root, &kinds, helpers)?;
     let generate = root.child("generate")?;
     let generate = generate.map(|table| generate::read(&table, &defaults.case, helpers));
     let mut suite = Suite {
         name: name.into(),
-        program: wanted(&root, "program", &own.program)?,
-        support: support::read(&root, &own.support, helpers)?,
-        give_up_after: own.give_up_after.map(usize::from),
-        counterexample: own.counterexample,
-        recipe: recipe(&root, own)?,
+        program,
+        support,
+        give_up_after,
+        counterexample,
+        recipe,
         blank: defaults.case.clone(),
-        calls: call::SuiteKeys::read(&root)?,
         generate: generate.transpose()?,
         cases: Vec::new(),
     };
-    let dialogue = Dialogue::of_suite(&root, helpers)?;
-    if dialogue.jes.is_some() {
-        suite.recipe.language = Some(Language::Python2);
-    }
-    let mut names = HashSet::new();
-    for (index, table) in root.children("case")?.iter().enumerate() {
-        table.only(&[
-            keys::<case::Keys>(),
-            &shared,
-            keys::<call::Keys>(),
-            keys::<dialogue::CaseKeys>(),
-        ])?;
-        let mut case = case::read(table, index + 1, &defaults, helpers)?;
-        call::read(table, &root, &suite, &mut case)?;
-        dialogue.claim(&mut case, table, helpers)?;
+    let (mut names, case_keys) = (HashSet::new(), known(Level::Case));
+    for (number, table) in (1..).zip(&root.children("case")?) {
+        table.only(&[&case_keys])?;
+        let case = defaults.read_case(table, number, &root, &kinds, helpers)?;
         if !names.insert(case.name.clone()) {
             let message = format!("two cases are named `{}`", case.name);
             return Err(table.error("name", message, "give each case a name of its own"));
@@ -128,13 +116,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     Ok(suite)
 }
 
-/// Checks a name or pattern for a file of the submission.
-pub fn wanted(table: &Table, key: &str, pattern: &str) -> Result<FilePattern, Diagnostic> {
-    let choices = pattern.split('|').map(|choice| helpers::relative(table, key, choice.trim()));
-    Ok(choices.collect::<Result<Vec<_>, _>>()?.join("|").into())
-}
-
-fn recipe(table: &Table, keys: Keys) -> Result<Recipe, Diagnostic> {
+fn recipe(table: &Table, keys: SuiteKeys) -> Result<Recipe, Diagnostic> {
     let command = |key, words: Option<Words>| match words {
         Some(Words::Line(line)) if needs_shell(line.trim()) => {
             let script = script(&line, key == "run");
@@ -173,7 +155,7 @@ fn language_of(program: &str) -> Option<Language> {
     Language::of_file(program.trim()).filter(|last| languages.all(|language| language == *last))
 }
 
-fn check_requirements(table: &Table, keys: &Keys) -> Result<(), Diagnostic> {
+fn check_requirements(table: &Table, keys: &SuiteKeys) -> Result<(), Diagnostic> {
     let is_name = |name: &str, more: &str| {
         name.chars().all(|c| c.is_ascii_alphanumeric() || more.contains(c))
             && name.starts_with(|c: char| c != '-' && c != '.')

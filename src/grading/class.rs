@@ -6,25 +6,11 @@ use rayon::prelude::*;
 
 use super::generate::counterexample;
 use super::{control, findings, submission};
-use crate::course::{Assignment, Case};
+use crate::course::Assignment;
 use crate::exec::cache_file::State;
 use crate::exec::{Engine, ProgramRunner};
+use crate::kinds::Scope;
 use crate::model::{ClassRun, Outcome, Submission, SubmissionResult};
-
-/// How much of an assignment to run, and on what terms.
-#[derive(Clone, Copy, Debug)]
-pub struct Scope {
-    pub hidden: bool,
-    /// Overrides each suite's own number of time limits to give up after.
-    pub give_up_after: Option<usize>,
-    /// The work is the instructor's own: the reference, or made from it.
-    pub trusted: bool,
-}
-
-impl Scope {
-    pub const GRADE: Self = Self { hidden: true, give_up_after: None, trusted: false };
-    pub const CHECK: Self = Self { hidden: false, give_up_after: Some(3), trusted: false };
-}
 
 impl Engine {
     /// Runs and judges every submission. `tick` is called once for each suite of each.
@@ -71,8 +57,11 @@ impl Engine {
         scope: Scope,
         tick: &(dyn Fn() + Sync),
     ) -> Vec<SubmissionResult> {
-        let judges =
-            assignment.suites.iter().flat_map(|suite| &suite.cases).filter_map(Case::judge);
+        let judges = assignment
+            .suites
+            .iter()
+            .flat_map(|suite| &suite.cases)
+            .filter_map(|case| case.kind.helper_program());
         let _built_once: Vec<ProgramRunner> =
             judges.map(|judge| self.trial(judge.clone())).collect();
         self.install(|| {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Scope;
 use super::answer::reference;
-use crate::course::{Assignment, Case, Kind, Suite};
+use crate::course::{Assignment, Suite};
 use crate::exec::Engine;
 use crate::model::text::{count, one_line};
 use crate::model::{
@@ -89,22 +89,17 @@ fn run_reference(
     scope: Scope,
     needed: &dyn Fn(usize) -> bool,
 ) -> Option<SuiteResult> {
-    // A function with no fixed name is found by all its cases, and an examiner decides all at once.
-    let judged_together = |case: &Case| match &case.kind {
-        Kind::Dialogue(dialogue) => dialogue.examiner.is_some(),
-        _ => suite.calls.any_name.is_some(),
-    };
     let needed: Vec<bool> = (0..suite.cases.len()).map(needed).collect();
     if !needed.contains(&true) {
         return None;
     }
     let cases = suite.cases.iter().zip(needed);
-    let cases = cases.filter(|(case, needed)| *needed || judged_together(case));
+    let cases = cases.filter(|(case, needed)| *needed || case.kind.needs_whole_group());
     let cases = cases.map(|(case, _)| case.clone()).collect();
     let part = Suite { cases, give_up_after: None, ..suite.clone() };
     // Where a student's own check gave up, the reference need not go on either.
     let scope = Scope { trusted: true, ..scope };
-    Some(engine.suite(assignment, &part, reference, scope))
+    Some(engine.run_suite(assignment, &part, reference, scope))
 }
 
 /// Sets aside the failures in `results` on which `control` could not run, and gives the warnings.

@@ -1,8 +1,7 @@
-//! Takes submissions through running and judging to records. It formats no output.
+//! Runs submissions and collects their results. It formats no output.
 //!
-//! An [`Engine`] examines each submission suite by suite. A suite whose file was found
-//! gets a [`SuiteContext`], on which each kind of case has its own module; they all run the
-//! program through a [`ProgramRunner`], which builds once and remembers what it saw.
+//! First [`generate::expand`] completes the list of cases. Then the engine runs each suite of each
+//! submission through [`crate::kinds`], and [`control`] checks the failures against the reference.
 
 pub mod answer;
 pub mod class;
@@ -13,5 +12,4 @@ mod program;
 pub mod submission;
 pub mod suite;
 
-pub use class::Scope;
-pub use suite::{SuiteContext, SuiteOutcome};
+pub use crate::kinds::Scope;

@@ -20,7 +20,7 @@ pub fn of(
     let trials = assignment.suites.iter().filter_map(|suite| engine.runner_for(suite, submission));
     let _trials: Vec<ProgramRunner> = trials.collect();
     let examine = |suite: &Suite| {
-        let result = engine.suite(assignment, suite, submission, scope);
+        let result = engine.run_suite(assignment, suite, submission, scope);
         tick();
         result
     };

@@ -1,11 +1,15 @@
 //! Whatever a file of cases holds, importing it gives a sound assignment or a plain refusal.
 
+use std::any::Any;
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::compare::expect::CompareOptions;
 use crate::compare::output;
 use crate::course::{Assignment, Course};
+use crate::kinds::Case;
+use crate::kinds::io::Expected;
 
 fn import(text: &str, format: Option<Format>) -> Option<(Draft, Assignment)> {
     let options = Options { format, program: "main.py".into(), marks: None, variation: None };
@@ -13,6 +17,10 @@ fn import(text: &str, format: Option<Format>) -> Option<(Draft, Assignment)> {
     let draft = finish(draft, Path::new("cases"), &options).ok()?;
     let loaded = Course::of_files(course_files(&draft, "a")).load("a");
     Some((draft, loaded.unwrap_or_else(|error| panic!("{error}\nfrom {text:?}"))))
+}
+
+fn expected(case: &Case) -> &Expected {
+    (&*case.kind as &dyn Any).downcast_ref().expect("imported cases compare output")
 }
 
 fn grammar() -> impl Strategy<Value = Option<Format>> {
@@ -38,8 +46,8 @@ proptest! {
             for (loaded, read) in assignment.suites[0].cases.iter().zip(draft.cases()) {
                 prop_assert_eq!(&loaded.job.stdin, &read.stdin);
                 prop_assert_eq!(&loaded.job.args, &read.args);
-                let outputs = loaded.expected.stdout.iter().flat_map(|expect| &expect.0);
-                let outputs: Vec<_> = outputs.map(|output| (&output.text, output.way)).collect();
+                let outputs = expected(loaded).stdout.iter().flat_map(|expect| &expect.0);
+                let outputs: Vec<_> = outputs.map(|output| (&output.text, output.options)).collect();
                 let way = |way| CompareOptions { after_last_input: read.after_last_input, ..way };
                 let wanted: Vec<_> = read.outputs.iter().map(|output| (&output.text, way(output.way))).collect();
                 prop_assert_eq!(outputs, wanted);
@@ -56,7 +64,7 @@ proptest! {
         let (_, assignment) = import(&written.collect::<String>(), format).unwrap();
         prop_assert_eq!(assignment.suites[0].cases.len(), cases.len());
         for (case, (input, right)) in assignment.suites[0].cases.iter().zip(&cases) {
-            let expect = case.expected.stdout.as_ref().unwrap();
+            let expect = expected(case).stdout.as_ref().unwrap();
             prop_assert_eq!(&*case.job.stdin, input.as_bytes());
             prop_assert!(output::compare(expect, "output", right.as_bytes()).is_none());
             let wrong = right.clone() + " ";

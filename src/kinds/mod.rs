@@ -1,5 +1,135 @@
-//! The kinds of test case.
+//! The kinds of test case. Each has a directory with its keys, and an implementation of
+//! [`CaseKind`] that runs, judges and records its cases. This is the only file that lists them.
 
 pub mod call;
+mod case_kind;
+mod context;
 pub mod dialogue;
+pub mod examiner;
 pub mod io;
+pub mod keys;
+pub mod record;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub use case_kind::{CaseKind, Readiness, Slot};
+use context::CaseRef;
+pub use context::{Scope, SuiteContext, SuiteOutcome};
+use keys::{CaseSource, KeySet};
+
+use crate::config::table::Table;
+use crate::diag::Diagnostic;
+use crate::model::{Files, Job, Points, Recipe};
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Unique in the suite. Results are matched to cases by it.
+    pub name: String,
+    pub weight: Points,
+    pub hidden: bool,
+    pub hint: Option<String>,
+    pub tags: Vec<String>,
+    /// Arguments, input, files and limits: all that the student's process may see.
+    pub job: Job,
+    pub kind: Kind,
+}
+
+impl Case {
+    /// A placeholder with this case's weight and tags.
+    pub fn withheld(&self, name: String) -> Self {
+        Self { name, hidden: true, kind: Kind::Withheld, ..self.clone() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Gives the program input and compares what it writes.
+    Io(Arc<io::Expected>),
+    /// Calls a function, or checks that the program demonstrates one.
+    Call(Arc<call::FunctionCase>),
+    /// Answers the program's prompts and checks the timeline.
+    Dialogue(Arc<dialogue::Dialogue>),
+    /// The instructor's own program runs dialogues and gives the verdict.
+    Examiner(Arc<examiner::Examiner>),
+    /// The placeholder for a hidden case in a student's kit.
+    Withheld,
+}
+
+impl Deref for Kind {
+    type Target = dyn CaseKind;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Io(spec) => &**spec,
+            Self::Call(spec) => &**spec,
+            Self::Dialogue(spec) => &**spec,
+            Self::Examiner(spec) => &**spec,
+            Self::Withheld => &case_kind::Withheld,
+        }
+    }
+}
+
+/// Runs `cases` as one group for each kind. A case that is not ready gets no outcome.
+pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
+    let (mut io, mut calls, mut dialogues, mut examined) = (vec![], vec![], vec![], vec![]);
+    let ready = cases.iter().filter(|case| case.kind.readiness() == Readiness::Ready);
+    for Case { name, job, kind, .. } in ready {
+        match kind {
+            Kind::Io(spec) => io.push(CaseRef { name, job, spec: &**spec }),
+            Kind::Call(spec) => calls.push(CaseRef { name, job, spec: &**spec }),
+            Kind::Dialogue(spec) => dialogues.push(CaseRef { name, job, spec: &**spec }),
+            Kind::Examiner(spec) => examined.push(CaseRef { name, job, spec: &**spec }),
+            Kind::Withheld => {}
+        }
+    }
+    (context.run_group(&io, io::run))
+        .merge(context.run_group(&calls, call::run))
+        .merge(context.run_group(&dialogues, dialogue::run))
+        .merge(context.run_group(&examined, examiner::run))
+}
+
+/// The keys that the kinds add to a suite file.
+pub fn key_sets() -> Vec<KeySet> {
+    [io::key_sets(), call::key_sets(), dialogue::key_sets(), examiner::key_sets()].concat()
+}
+
+/// Reads the kind of each case in one suite.
+pub struct KindReader {
+    io: io::Defaults,
+    call: call::Defaults,
+    dialogue: dialogue::Dialogue,
+    examiner: Option<Arc<examiner::Examiner>>,
+}
+
+impl KindReader {
+    /// Reads the suite's own keys. They may change its `recipe`.
+    pub fn new(suite: &Table, helpers: &Files, recipe: &mut Recipe) -> Result<Self, Diagnostic> {
+        let io = io::Defaults::default().with(suite, helpers)?;
+        let dialogue = dialogue::Dialogue::of_suite(suite, recipe)?;
+        let examiner = examiner::Examiner::read(suite, helpers, &dialogue)?.map(Arc::new);
+        Ok(Self { io, call: call::Defaults::read(suite, recipe)?, dialogue, examiner })
+    }
+
+    /// The kind of a case that sets no keys.
+    pub fn default_kind(&self) -> Kind {
+        Kind::Io(Arc::new(self.io.expected.clone()))
+    }
+
+    /// The first kind that the keys select. Most kinds also check what an `io` case checks.
+    pub fn read(&self, source: &CaseSource, job: &mut Job) -> Result<Kind, Diagnostic> {
+        let expected = self.io.read_case(source, job)?;
+        Ok(if let Some(case) = self.call.read_case(source, &expected)? {
+            Kind::Call(Arc::new(case))
+        } else if source.withheld {
+            Kind::Withheld
+        } else if let Some(examiner) = &self.examiner {
+            examiner::check_case(source.table)?;
+            Kind::Examiner(examiner.clone())
+        } else if let Some(dialogue) = self.dialogue.read_case(source, &expected)? {
+            Kind::Dialogue(Arc::new(dialogue))
+        } else {
+            Kind::Io(Arc::new(expected))
+        })
+    }
+}

@@ -60,8 +60,7 @@ pub struct Job {
     pub collect: Vec<String>,
     /// Sends standard error to the same place as standard output.
     pub merge_stderr: bool,
-    /// Input may come a line at a time and carriage returns are dropped, as in Moodle VPL.
-    pub terminal: bool,
+
     pub driver: Option<Driver>,
     pub limits: Limits,
     /// What Python's `random` starts from.

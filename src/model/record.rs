@@ -127,23 +127,39 @@ pub struct SuiteResult {
     /// nothing of any case, and the cases that it stopped have no failure of their own.
     #[serde(rename = "trouble")]
     pub suite_failure: Option<Failure>,
-    /// The function that the cases called, where it was found by its shape.
-    pub function: Option<String>,
-    /// Other functions that fit as well as that one.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub rivals: Vec<String>,
+    #[serde(flatten)]
+    pub details: SuiteDetails,
     pub cases: Vec<CaseResult>,
 }
 
 impl SuiteResult {
     /// The function that was tested, where the student could choose its name.
     pub fn function(&self) -> Option<&str> {
-        self.function.as_deref()
+        self.details.function.as_deref()
     }
 
     /// Other functions that the student could have meant.
     pub fn other_functions(&self) -> &[String] {
-        &self.rivals
+        &self.details.other_functions
+    }
+}
+
+/// What a kind of case found out about the program, besides the outcomes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SuiteDetails {
+    function: Option<String>,
+    #[serde(rename = "rivals", default, skip_serializing_if = "Vec::is_empty")]
+    other_functions: Vec<String>,
+}
+
+impl SuiteDetails {
+    pub fn of_function(function: String, other_functions: Vec<String>) -> Self {
+        Self { function: Some(function), other_functions }
+    }
+
+    /// These details, or `other` if these are empty.
+    pub fn or(self, other: Self) -> Self {
+        if self == Self::default() { other } else { self }
     }
 }
 

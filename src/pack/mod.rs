@@ -10,7 +10,7 @@ mod suite;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use toml::{Table, Value};
+use toml::Table;
 
 use crate::config::emit;
 use crate::config::table::Document;
@@ -32,8 +32,8 @@ fn course(
 ) -> Result<Files, Diagnostic> {
     let id = &assignment.id;
     let path = format!("rubrics/{id}.toml");
-    let mut rubric = parse(&Document::decode(&path, &assignment.rubric_file)?)?;
-    for item in tables(&mut rubric, "item") {
+    let mut rubric = suite::parse(&Document::decode(&path, &assignment.rubric_file)?)?;
+    for item in suite::tables(&mut rubric, "item") {
         item.retain(|key, _| !FOR_MARKERS.contains(&key));
     }
     let mut files = Files::from([(path, Blob::new(emit::document(&rubric)))]);
@@ -46,23 +46,12 @@ fn course(
     Ok(files)
 }
 
-fn parse(document: &Document) -> Result<Table, Diagnostic> {
-    document.text.parse().map_err(|error: toml::de::Error| {
-        Diagnostic::new(error.message(), "mend the TOML").in_file(&document.name)
-    })
-}
-
-/// The tables in the list under `key`.
-fn tables<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
-    let list = table.get_mut(key).and_then(Value::as_array_mut);
-    list.into_iter().flatten().filter_map(Value::as_table_mut)
-}
-
 /// The Debian and Ubuntu packages that the assignment's languages need.
 fn packages(assignment: &Assignment) -> Vec<&'static str> {
     let mut packages = Vec::new();
     for suite in &assignment.suites {
-        let judges = suite.cases.iter().filter_map(|case| case.judge()?.recipe.language);
+        let judges =
+            suite.cases.iter().filter_map(|case| case.kind.helper_program()?.recipe.language);
         let choices = suite.program.choices().filter_map(Language::of_file);
         let own: Vec<Language> =
             suite.recipe.language.map_or_else(|| choices.collect(), |it| vec![it]);

@@ -6,14 +6,14 @@ use toml::{Table, Value};
 
 use crate::config::{emit, helpers};
 use crate::course::generate::Source as Inputs;
+use crate::course::suite::key_sets;
 use crate::course::{Assignment, Case, Suite, draft};
 use crate::diag::Diagnostic;
+use crate::kinds::keys::Level;
 use crate::model::{Blob, Files, Program, Sharing, Source};
 
 /// All that a kit keeps of a suite's own keys when every case is hidden.
 const BARE: [&str; 4] = ["program", "language", "tools", "packages"];
-/// The keys whose values name a helper file, at any depth.
-const NAMING: [&str; 4] = ["stdin_file", "stdout_file", "file", "support"];
 
 /// The suite's file and its helpers, by their paths under `testcases/ID/`.
 pub fn files(
@@ -23,8 +23,8 @@ pub fn files(
     hidden: bool,
 ) -> Result<Files, Diagnostic> {
     let document = draft::document(assignment, &suite.name)?;
-    let mut head = super::parse(&document)?;
-    let typed: Vec<Table> = super::tables(&mut head, "case").map(|case| case.clone()).collect();
+    let mut head = parse(&document)?;
+    let typed: Vec<Table> = tables(&mut head, "case").map(|case| case.clone()).collect();
     head.retain(|key, _| !["case", "generate", "counterexample"].contains(&key));
     if let Some(support) = head.get_mut("support") {
         // In the bundle, a pattern could match other files than it does in the course.
@@ -47,10 +47,10 @@ pub fn files(
     let held_back = suite.cases.iter().filter(|case| !travels(case));
     let held_back: Vec<&Case> =
         held_back.chain(std::iter::repeat_n(&suite.blank, undrawn)).collect();
-    if head.contains_key("examiner") && !held_back.is_empty() {
-        let message = "this suite's examiner goes into the kit, and it decides hidden cases too";
-        let help = "move the hidden cases to a suite with an examiner in a folder of its own";
-        return Err(Diagnostic::new(message, help).in_file(&document.name));
+    if !cases.is_empty() && !held_back.is_empty() {
+        let checked =
+            suite.cases.iter().try_for_each(|case| case.kind.check_kit_with_hidden_cases());
+        checked.map_err(|error| error.in_file(&document.name))?;
     }
     let taken: BTreeSet<String> =
         cases.iter().filter_map(|keys| Some(keys.get("name")?.as_str()?.to_owned())).collect();
@@ -60,10 +60,14 @@ pub fn files(
     head.insert("case".to_owned(), cases.into());
 
     let mut files = Files::new();
-    gather_named(&head, &assignment.helpers, &mut files);
+    let sets = [Level::Suite, Level::Case].into_iter().flat_map(key_sets);
+    // `file` is the key by which any text names a helper file.
+    let file_keys: Vec<&str> =
+        sets.flat_map(|set| set.file_keys).copied().chain(["file"]).collect();
+    gather_named(&head, &file_keys, &assignment.helpers, &mut files);
     let judges = suite.cases.iter().filter(|case| travels(case));
     let judges = judges.chain(head.contains_key("checker").then_some(&suite.blank));
-    for judge in judges.filter_map(Case::judge) {
+    for judge in judges.filter_map(|case| case.kind.helper_program()) {
         files.extend(used_by(judge));
     }
     refuse_generators(assignment, &files).map_err(|error| error.in_file(&document.name))?;
@@ -98,7 +102,7 @@ fn tags_in_rubric(assignment: &Assignment) -> BTreeSet<&String> {
 }
 
 /// Adds the helper files that `table` names.
-fn gather_named(table: &Table, helpers: &Files, files: &mut Files) {
+fn gather_named(table: &Table, file_keys: &[&str], helpers: &Files, files: &mut Files) {
     for (key, value) in table {
         // The keys of these two are names of the program's files, and could be any word.
         let texts = value.as_table().filter(|_| ["files", "expect_files"].contains(&key.as_str()));
@@ -109,8 +113,8 @@ fn gather_named(table: &Table, helpers: &Files, files: &mut Files) {
         };
         for value in values {
             match value {
-                Value::Table(inner) => gather_named(inner, helpers, files),
-                Value::String(path) if NAMING.contains(&key.as_str()) => {
+                Value::Table(inner) => gather_named(inner, file_keys, helpers, files),
+                Value::String(path) if file_keys.contains(&key.as_str()) => {
                     let path = helpers::spelled(path);
                     files.extend(helpers::find(helpers, &path).map(|blob| (path, blob.clone())));
                 }
@@ -156,4 +160,19 @@ fn refuse_generators(assignment: &Assignment, files: &Files) -> Result<(), Diagn
         }
     }
     Ok(())
+}
+
+pub fn parse(document: &Document) -> Result<Table, Diagnostic> {
+    document.text.parse().map_err(|error: toml::de::Error| {
+        Diagnostic::new(error.message(), "mend the TOML").in_file(&document.name)
+    })
+}
+
+/// The tables in the list under `key`.
+pub fn tables<'a>(
+    table: &'a mut Table,
+    key: &str,
+) -> impl Iterator<Item = &'a mut Table> + use<'a> {
+    let list = table.get_mut(key).and_then(Value::as_array_mut);
+    list.into_iter().flatten().filter_map(Value::as_table_mut)
 }

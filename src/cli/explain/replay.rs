@@ -8,7 +8,7 @@ use anyhow::Context;
 use super::Args;
 use crate::cli::common::{Exit, Global};
 use crate::cli::engine::{self, Terms};
-use crate::course::{Case, Course, Kind, Suite};
+use crate::course::{Case, Course, Suite};
 use crate::diag::{Diagnostic, suggest};
 use crate::exec::Engine;
 use crate::grading::Scope;
@@ -45,7 +45,7 @@ pub fn replay(
             Diagnostic::new(format!("this course has no case `{title}`"), help)
         })?;
     let submission = restore(&args.dir, record)?;
-    let result = engine.suite(&assignment, &suite, &submission, Scope::GRADE);
+    let result = engine.run_suite(&assignment, &suite, &submission, Scope::GRADE);
     let outcome = &result.cases[place].outcome;
 
     let (now, then) = (verdict(outcome), verdict(&recorded.outcome));
@@ -53,7 +53,7 @@ pub fn replay(
         if now == then { "as recorded".to_owned() } else { format!("but the record has: {then}") };
     println!("{}: {now}, {against}", paint(STRONG, title));
     print!("{}", indent(&story(&result, outcome), 2));
-    if outcome.passed() && matches!(suite.cases[place].kind, Kind::Io) {
+    if outcome.passed() && suite.cases[place].kind.runs_job_directly() {
         let evidence = passing_run(&engine, &suite, &suite.cases[place], &submission);
         print!(
             "{}",
@@ -87,7 +87,7 @@ fn narrowed(suite: &Suite, name: &str) -> Option<(Suite, usize)> {
     let mut suite = suite.clone();
     let place = suite.cases.iter().position(|case| case.name == name)?;
     suite.cases[place].hidden = false;
-    if matches!(suite.cases[place].kind, Kind::Io) {
+    if suite.cases[place].kind.runs_job_directly() {
         return Some((Suite { cases: vec![suite.cases.swap_remove(place)], ..suite }, 0));
     }
     // Other kinds are judged together: all the calls decide which function is meant.

@@ -14,23 +14,25 @@ use serde::Deserialize;
 
 pub use draws::Draws;
 pub use fill::Template;
-pub use infer::{Inferred, infer};
+pub use infer::Inferred;
 
-use super::Case;
-use crate::compare::expect::Compare;
 use crate::config::helpers;
 use crate::config::table::Table;
 use crate::diag::Diagnostic;
+use crate::kinds::Case;
+pub use crate::kinds::Slot;
 use crate::model::{Files, Program};
 
 const MAX_CASES: usize = 1000;
 const MAX_PARTS: usize = 50;
+/// A longer case is not used as an example for inference.
+const MAX_EXAMPLE_BYTES: usize = 64 << 10;
 /// How many inputs are drawn on reading, so that most faults of a template get a line number.
 const TRIAL_DRAWS: u64 = 3;
 
 /// Describes the suite's inputs, with one of `stdin`, `args`, `call` and `generator`.
 #[derive(Deserialize, schemars::JsonSchema)]
-pub struct Keys {
+pub struct GenerateKeys {
     /// A template for standard input, such as "{2 of 1..100}\n".
     stdin: Option<String>,
     /// A template for the program's arguments, which are split at white space.
@@ -72,18 +74,9 @@ pub enum Source {
     Inferred(Inferred),
 }
 
-/// The key of a case that an input fills.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Slot {
-    Stdin,
-    Args,
-    Call,
-}
-
 /// Reads the table. `blank` is what the suite's own keys make of a case.
 pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate, Diagnostic> {
-    let keys: Keys = table.read_all()?;
+    let keys: GenerateKeys = table.read_all()?;
     if keys.cases > MAX_CASES {
         let help = format!("draw at most {MAX_CASES}; `markwell hunt` can try many more");
         return Err(table.error("cases", "too many generated cases", help));
@@ -109,14 +102,32 @@ pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate, Di
             return Err(table.error("", message, "write, say, `stdin = \"{2 of 1..100}\\n\"`"));
         }
     };
-    let partial = matches!(blank.expected.way.compare, Compare::Regex | Compare::Contains);
-    if partial && slot != Slot::Call && blank.expected.checker.is_none() {
+    if blank.kind.matches_partially() && slot != Slot::Call {
         let message =
             "the reference gives whole outputs, but this suite matches by pattern or part";
         return Err(table.error("", message, "move `compare` to the cases that need it"));
     }
     let hidden = keys.hidden != Some(false);
     Ok(Generate { source, slot, seed: keys.seed, cases: keys.cases, hidden })
+}
+
+/// Describes the inputs of `cases`, or returns `None` if they don't show a format.
+pub fn infer(cases: &[Case], blank: &Case, reference: &Files) -> Option<Generate> {
+    // An example differs from the suite's defaults only in `slot`.
+    let example = |slot, Case { job, kind, .. }: &Case| {
+        let is_plain = (slot == Slot::Stdin || job.stdin.is_empty())
+            && (slot == Slot::Args || job.args == blank.job.args)
+            && job.files == blank.job.files;
+        kind.example(slot, job, &blank.job).filter(|it| is_plain && it.len() <= MAX_EXAMPLE_BYTES)
+    };
+    let (slot, examples) = [Slot::Call, Slot::Args, Slot::Stdin]
+        .into_iter()
+        .filter(|slot| *slot == Slot::Call || !blank.kind.matches_partially())
+        .map(|slot| (slot, Vec::from_iter(cases.iter().filter_map(|case| example(slot, case)))))
+        .max_by_key(|(_, examples)| examples.len())?;
+    let source: String = reference.values().map(|file| String::from_utf8_lossy(file)).collect();
+    let source = Source::Inferred(Inferred::of(slot, &examples, &source)?);
+    Some(Generate { source, slot, seed: 0, cases: 0, hidden: true })
 }
 
 fn template(
@@ -135,7 +146,9 @@ fn template(
             _ => table.error(key, flaw.message, flaw.help),
         })?;
     for seed in 0..TRIAL_DRAWS {
-        template.draw(seed).map_err(|why| table.error(key, why, "change the template"))?;
+        template
+            .draw(seed)
+            .map_err(|why| table.error(key, why.to_string(), "change the template"))?;
     }
     Ok(template)
 }

@@ -15,9 +15,9 @@ use super::{CaseGenerator, GeneratedCase, MAX_SIZE};
 use crate::course::generate::{Generate, Slot, Source, infer};
 use crate::course::{Assignment, Case, Suite};
 use crate::exec::{Engine, ProgramRunner, RunError};
-use crate::grading::answer::{self, halted};
-use crate::grading::{Scope, SuiteContext};
-use crate::kinds::call;
+use crate::grading::Scope;
+use crate::grading::answer::{self, helper_error};
+use crate::kinds::record::RETURNED;
 use crate::model::{
     CaseInput, Counterexample, Digest, Evidence, Failure, GraderError, Outcome, Status, Submission,
     SubmissionResult, SuiteResult, Verdict, text,
@@ -80,14 +80,16 @@ fn add_for_suite(
         text::wanted_file(&suite.program),
         assignment.id
     );
-    let generate = suite.generate.clone().or_else(|| infer(suite, &assignment.reference));
+    let generate =
+        suite.generate.clone().or_else(|| infer(&suite.cases, &suite.blank, &assignment.reference));
     let generate = generate.with_context(|| {
         let file = format!("testcases/{}/{}.toml", assignment.id, suite.name);
         format!("the cases don't show what a valid input is; add a `[generate]` table to {file}")
     })?;
     let search = Search::new(engine, assignment, suite, &generate, &reference)?;
     let search_for = |(work, record): (&Submission, &mut SubmissionResult)| {
-        let function = record.suite(&suite.name).and_then(|result| result.function.clone());
+        let function =
+            record.suite(&suite.name).and_then(|result| result.function().map(str::to_owned));
         let Some(trial) = engine.runner_for(suite, work) else { return Ok(()) };
         record.counterexamples.extend(search.cached(&Subject { work, trial, function })?);
         Ok(())
@@ -148,8 +150,10 @@ impl<'a> Search<'a> {
         let hidden = cases.filter(|case| case.hidden).map(|case| input_key(generate.slot, case));
         let mut probe = suite.clone();
         // A function of any name is recognised by the suite's own cases.
-        probe.cases.retain(|case| suite.calls.any_name.is_some() && case.call().is_some());
-        (probe.calls.fallback, probe.give_up_after) = (None, None);
+        probe
+            .cases
+            .retain(|case| case.kind.needs_whole_group() && case.kind.normalized_call().is_some());
+        probe.give_up_after = None;
         let course = (&assignment.helpers, &assignment.reference, &assignment.rubric_file);
         let toolchains = engine.toolchains(assignment);
         Ok(Self {
@@ -177,7 +181,7 @@ impl<'a> Search<'a> {
             json.map_err(|error| RunError::GraderError(GraderError(error.to_string())))
         };
         let json = subject.trial.remember(&self.cache_key, find);
-        let json = json.map_err(|halt| halted(halt, &subject.trial.program().main))?;
+        let json = json.map_err(|halt| helper_error(halt, &subject.trial.program().main))?;
         Ok(serde_json::from_str(&json)?)
     }
 
@@ -255,31 +259,33 @@ impl<'a> Search<'a> {
     ) -> Result<(Option<String>, Option<Outcome>)> {
         let mut suite = self.suite.clone();
         suite.cases.push(case);
-        let mut result = self.engine.suite(self.assignment, &suite, work, scope);
+        let scope = Scope { fallback: false, ..scope };
+        let mut result = self.engine.run_suite(self.assignment, &suite, work, scope);
         match result.cases.pop().map(|case| case.outcome) {
             Some(Outcome { status: Status::GraderError(reason), .. }) => {
                 Err(GraderError(reason).into())
             }
-            outcome => Ok((result.function, outcome)),
+            outcome => Ok((result.function().map(str::to_owned), outcome)),
         }
     }
 
     fn describe(&self, subject: &Subject, witness: Witness) -> Result<Option<Counterexample>> {
         let Witness { made: GeneratedCase { draft, case, .. }, outcome } = witness;
         let Some(mut failure) = outcome.failure.map(|failure| *failure) else { return Ok(None) };
-        let stopped = |halt| halted(halt, &subject.trial.program().main);
-        let (input, label) = match self.slot {
-            Slot::Stdin => (CaseInput::Stdin(draft.input), "Input"),
-            Slot::Args => (CaseInput::Args(case.job.args.clone()), "Arguments"),
-            // As the student's own function received it, unless that is too long to be whole.
+        let stopped = |halt| helper_error(halt, &subject.trial.program().main);
+        let label = self.slot.label();
+        let input = match self.slot {
+            Slot::Stdin => CaseInput::Stdin(draft.input),
+            Slot::Args => CaseInput::Args(case.job.args.clone()),
+            // Show the call with the student's own function name, unless it was shortened.
             Slot::Call => {
-                let own = exhibit(&failure, "Call").filter(|_| subject.function.is_some());
+                let own = exhibit(&failure, label).filter(|_| subject.function.is_some());
                 let own = own.filter(|call| !call.contains('…'));
-                (CaseInput::Call(own.unwrap_or(draft.input.trim()).to_owned()), "Call")
+                CaseInput::Call(own.unwrap_or(draft.input.trim()).to_owned())
             }
         };
         let actual = match self.slot {
-            Slot::Call => self.returned(subject, &case, &failure).map_err(stopped)?.into_bytes(),
+            Slot::Call => self.returned(subject, &case, &failure).map_err(stopped)?,
             _ => subject.trial.run(&case.job).map_err(stopped)?.stdout,
         };
         failure
@@ -301,17 +307,17 @@ impl<'a> Search<'a> {
         subject: &Subject,
         case: &Case,
         failure: &Failure,
-    ) -> Result<String, RunError> {
-        if let Some(value) = exhibit(failure, "Returned") {
-            return Ok(value.to_owned());
+    ) -> Result<Vec<u8>, RunError> {
+        if let Some(value) = exhibit(failure, RETURNED) {
+            return Ok(value.into());
         }
-        if subject.function.is_some() {
-            return Ok(failure.cause.clone());
-        }
-        let Self { engine, assignment, suite, .. } = self;
-        let trial = subject.trial.clone();
-        let bench = SuiteContext { engine, assignment, suite, scope: Scope::GRADE, trial };
-        Ok(call::answer(&bench, case)?.unwrap_or_else(|_| failure.cause.clone()))
+        let context =
+            self.engine.suite_context(self.assignment, &self.suite, subject.work, Scope::GRADE);
+        let answer = match context.filter(|_| subject.function.is_none()) {
+            Some(context) => case.kind.answer(&context, &case.job)?.ok(),
+            None => None,
+        };
+        Ok(answer.map_or_else(|| failure.cause.clone().into_bytes(), |answer| answer.text))
     }
 }
 
@@ -340,14 +346,10 @@ fn pool(supply: &CaseGenerator, seed: u64) -> Result<Vec<(u32, u32)>> {
 
 /// The part of a case's input that `slot` fills, without regard to spacing or quoting.
 fn input_key(slot: Slot, case: &Case) -> String {
-    let text = match (slot, case.call()) {
-        (Slot::Stdin, _) => String::from_utf8_lossy(&case.job.stdin).into_owned(),
-        (Slot::Args, _) => case.job.args.join(" "),
-        (Slot::Call, None) => String::new(),
-        (Slot::Call, Some(call)) => match call.literal_arguments() {
-            Some(arguments) => arguments.iter().map(|value| format!("{value} ")).collect(),
-            None => call.expression.replace('"', "'").replace(char::is_whitespace, ""),
-        },
+    let text = match slot {
+        Slot::Stdin => String::from_utf8_lossy(&case.job.stdin).into_owned(),
+        Slot::Args => case.job.args.join(" "),
+        Slot::Call => case.kind.normalized_call().unwrap_or_default(),
     };
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -10,12 +10,13 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::Scope;
-use super::answer::{Oracle, halted, reference};
-use crate::course::draft::{Answer, CaseTemplate, Draft};
+use super::answer::{Oracle, helper_error, reference};
+use crate::course::draft::{CaseTemplate, Draft};
 use crate::course::generate::{Draws, Generate, Inferred, Source, Template};
-use crate::course::{Assignment, Case, Kind, Suite};
+use crate::course::{Assignment, Suite};
 use crate::diag::Diagnostic;
 use crate::exec::{Engine, ProgramRunner};
+use crate::kinds::Case;
 use crate::model::{End, Evidence, Failure, Job, Limits, Submission, text};
 
 /// The sizes that a generator program is given run from 1 to this.
@@ -31,8 +32,7 @@ pub fn expand(engine: &Engine, assignment: &mut Assignment, scope: Scope) -> Res
     let reference = reference(assignment);
     let generated = assignment.suites.iter().map(|suite| match &suite.generate {
         Some(generate) if generate.hidden && !scope.hidden => {
-            let withheld =
-                |name| Case { name, hidden: true, kind: Kind::Withheld, ..suite.blank.clone() };
+            let withheld = |name| suite.blank.withheld(name);
             Ok(names(suite).take(generate.cases).map(withheld).collect())
         }
         Some(generate) if suite.generates() => {
@@ -139,7 +139,8 @@ impl<'a> CaseGenerator<'a> {
         match &self.maker {
             Maker::Template(template) => {
                 let drawn = template.draw(seed.into());
-                let (text, draws) = drawn.map_err(|why| self.error(why, "change the template"))?;
+                let (text, draws) =
+                    drawn.map_err(|why| self.error(why.to_string(), "change the template"))?;
                 Ok(Input { text, origin: Origin::Draws(draws) })
             }
             Maker::Program(trial) => {
@@ -166,11 +167,10 @@ impl<'a> CaseGenerator<'a> {
 
     fn make(&self, input: Input) -> Result<Result<GeneratedCase, Failure>> {
         let mut draft = Draft { slot: self.generate.slot, input: input.text, expected: None };
-        let answer = self.oracle.answer(&self.mould.case(&draft, "generated", false)?)?;
-        let expected = answer.and_then(|answer| match answer {
-            Answer::Returned(literal) => Ok(literal),
-            Answer::Wrote { stdout, .. } => String::from_utf8(stdout)
-                .map_err(|_| Failure::new("printed bytes that are not UTF-8")),
+        let answer = self.oracle.answer(&self.mould.case(&draft)?)?;
+        let expected = answer.and_then(|answer| {
+            String::from_utf8(answer.text)
+                .map_err(|_| Failure::new("printed bytes that are not UTF-8"))
         });
         match expected {
             Ok(expected) => draft.expected = Some(expected),
@@ -179,7 +179,9 @@ impl<'a> CaseGenerator<'a> {
                 return Ok(Err(failure));
             }
         }
-        let case = self.mould.case(&draft, "generated", false)?;
+        // The name must differ from those of the suite's cases, which may run beside it.
+        let name = names(self.suite).next().unwrap_or_default();
+        let case = Case { name, ..self.mould.case(&draft)? };
         Ok(Ok(GeneratedCase { origin: input.origin, draft, case }))
     }
 
@@ -220,7 +222,7 @@ impl<'a> CaseGenerator<'a> {
         };
         let main = &generator.program().main;
         let run = |turn: u8| generator.remember(&(turn, &job), || generator.run_afresh(&job));
-        let seen = run(1).map_err(|halt| halted(halt, main))?;
+        let seen = run(1).map_err(|halt| helper_error(halt, main))?;
         let command = format!("`{main} {seed} {size}`");
         if seen.end != End::Exit(0) {
             let help = "it must print an input of up to 4 MiB and exit with 0 within 10 s";
@@ -230,7 +232,7 @@ impl<'a> CaseGenerator<'a> {
                 .into());
         }
         // Otherwise two gradings, or two shards of one, would mark on different cases.
-        if run(2).map_err(|halt| halted(halt, main))?.stdout != seen.stdout {
+        if run(2).map_err(|halt| helper_error(halt, main))?.stdout != seen.stdout {
             let help = "take all its chance from the seed, which is its first argument";
             return Err(self.error(format!("{command} printed two different inputs"), help).into());
         }

@@ -1,18 +1,23 @@
 //! Reads the keys of cases that call a Python function, or watch a demonstration of one.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use super::value::{MAX_DEPTH, Value, by_key};
 
+use crate::compare::expect::tolerance_error;
 use crate::config::table::{Table, keys};
-use crate::course::{Case, Kind, Suite};
 use crate::diag::Diagnostic;
-use crate::model::Language;
+use crate::kinds::context::CaseRef;
+use crate::kinds::io::Expected;
+use crate::kinds::keys::{CaseSource, KeySet, Level, reject};
+use crate::model::{Language, Recipe};
 
 /// How a suite treats the function that it tests.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[schemars(rename = "FunctionKeys")]
+
 pub struct SuiteKeys {
     /// Python statements that run first, in the program's own globals.
     #[serde(default)]
@@ -37,20 +42,16 @@ pub enum Fallback {
     OtherShape,
 }
 
-/// The keys that a case may set, and its suite may set for all of its cases.
 #[derive(Deserialize, JsonSchema)]
-#[schemars(rename = "SharedCallKeys")]
-pub struct SharedKeys {
+struct SharedKeys {
     /// A tuple will do for a list, and a list for a tuple.
     tuple_or_list: Option<bool>,
     /// The function must leave its arguments as they were.
     unchanged: Option<bool>,
 }
 
-/// The keys that belong to one case alone.
 #[derive(Deserialize, JsonSchema)]
-#[schemars(rename = "CallKeys")]
-pub struct Keys {
+struct CaseKeys {
     /// A Python expression that calls the student's code.
     call: Option<String>,
     /// Python statements that run just before the call.
@@ -78,7 +79,31 @@ enum Answer {
     List(Vec<Answer>),
 }
 
-/// One call, and what must come of it.
+pub fn key_sets() -> Vec<KeySet> {
+    vec![
+        KeySet::of::<SuiteKeys>(Level::Suite),
+        KeySet::of::<CaseKeys>(Level::Case),
+        KeySet::of::<SharedKeys>(Level::Both),
+    ]
+}
+
+pub type Case<'a> = CaseRef<'a, FunctionCase>;
+
+#[derive(Clone, Debug)]
+pub struct FunctionCase {
+    pub suite: Arc<SuiteKeys>,
+    /// What the run must print and write, besides passing `test`.
+    pub expected: Expected,
+    pub test: Test,
+}
+
+#[derive(Clone, Debug)]
+pub enum Test {
+    Call(Call),
+    Demo(Demo),
+}
+
+/// One call and its expected result.
 #[derive(Clone, Debug)]
 pub struct Call {
     pub prepare: String,
@@ -97,19 +122,6 @@ pub struct Demo {
     pub not_through: Vec<String>,
 }
 
-impl SuiteKeys {
-    pub fn read(root: &Table) -> Result<Self, Diagnostic> {
-        let own: Self = root.read()?;
-        if let Some(name) = &own.any_name {
-            check_name(root, "any_name", name)?;
-        } else if own.any_order {
-            let help = "add `any_name = \"NAME\"`, or remove `any_order`";
-            return Err(root.error("any_order", "`any_order` goes with `any_name`", help));
-        }
-        Ok(own)
-    }
-}
-
 impl Call {
     /// The arguments, where the call is of one function on literals alone.
     pub fn literal_arguments(&self) -> Option<Vec<Value>> {
@@ -122,83 +134,95 @@ impl Call {
     }
 }
 
-impl Case {
+impl FunctionCase {
     pub fn call(&self) -> Option<&Call> {
-        match &self.kind {
-            Kind::Call(call) => Some(call),
-            _ => None,
+        match &self.test {
+            Test::Call(call) => Some(call),
+            Test::Demo(_) => None,
         }
-    }
-
-    /// Whether this is a call that expects nothing yet: `markwell record` fills it in.
-    pub fn awaits_value(&self) -> bool {
-        let writes = self.expected.stdout.is_some() || !self.expected.files.is_empty();
-        self.call().is_some_and(|call| call.returns.is_none() && call.raises.is_none() && !writes)
     }
 }
 
-/// Gives `case` its kind, if its `table` has `call` or `demo`. `root` is the suite's table.
-pub fn read(table: &Table, root: &Table, suite: &Suite, case: &mut Case) -> Result<(), Diagnostic> {
-    let Some(kind) = kind(table, root, &suite.calls)? else { return Ok(()) };
-    if suite.recipe.language != Some(Language::Python) || suite.recipe.run.is_some() {
-        let help = "test a `.py` program with no `run` command, or feed it with `stdin`";
-        return Err(root.error("program", "functions can be called in Python 3 only", help));
-    }
-    let way = case.expected.way;
-    for (key, gap) in [("tolerance", way.tolerance), ("relative_tolerance", way.relative_tolerance)]
-    {
-        if gap.is_some_and(|gap| !gap.is_finite() || gap < 0.0) {
-            let place = if table.has(key) { table } else { root };
-            return Err(place.error(
-                key,
-                "a tolerance is 0 or more",
-                "write a small number, such as 0.001",
-            ));
-        }
-    }
-    case.kind = kind;
-    Ok(())
+/// What a case inherits from its suite.
+pub struct Defaults {
+    keys: Arc<SuiteKeys>,
+    has_harness: bool,
 }
 
-fn kind(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Kind>, Diagnostic> {
-    let own: Keys = table.read()?;
+impl Defaults {
+    pub fn read(suite: &Table, recipe: &Recipe) -> Result<Self, Diagnostic> {
+        let keys: SuiteKeys = suite.read()?;
+        if let Some(name) = &keys.any_name {
+            check_name(suite, "any_name", name)?;
+        } else if keys.any_order {
+            let help = "add `any_name = \"NAME\"`, or remove `any_order`";
+            return Err(suite.error("any_order", "`any_order` goes with `any_name`", help));
+        }
+        let has_harness = recipe.language == Some(Language::Python) && recipe.run.is_none();
+        Ok(Self { keys: Arc::new(keys), has_harness })
+    }
+
+    /// Reads a case, if it has `call` or `demo`.
+    pub fn read_case(
+        &self,
+        source: &CaseSource,
+        expected: &Expected,
+    ) -> Result<Option<FunctionCase>, Diagnostic> {
+        let CaseSource { table, suite, .. } = *source;
+        let Some(test) = read_test(table, suite, &self.keys)? else { return Ok(None) };
+        if !self.has_harness {
+            let help = "test a `.py` program with no `run` command, or give it input with `stdin`";
+            return Err(suite.error("program", "functions can be called in Python 3 only", help));
+        }
+        if let Some(key) = expected.options.invalid_tolerance() {
+            return Err(tolerance_error(if table.has(key) { table } else { suite }, key));
+        }
+        Ok(Some(FunctionCase { suite: self.keys.clone(), expected: expected.clone(), test }))
+    }
+}
+
+fn read_test(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Test>, Diagnostic> {
+    let reject = |table, keys: &[&[&str]], case: &str| {
+        reject(table, &keys.concat(), &format!("on a case with {case}"), "remove it")
+    };
+    let own: CaseKeys = table.read()?;
     match (own.call.clone(), own.demo.clone()) {
         (Some(expression), None) => {
-            refuse(table, &["inputs", "not_through"], "a case with `call`")?;
-            for table in [table, root] {
-                refuse(table, &["checker", "exit", "or_exit"], "a case with `call`")?;
-            }
-            let call = call(table, root, &expression, own)?;
+            let by_run = ["checker", "exit", "or_exit"];
+            reject(table, &[&["inputs", "not_through"], &by_run], "`call`")?;
+            reject(root, &[&by_run], "`call`")?;
+            let call = read_call(table, root, &expression, own)?;
             let uses = |name: &String| expression.contains(name) || call.prepare.contains(name);
             if let Some(name) = suite.any_name.as_ref().filter(|name| !uses(name)) {
                 let message = format!("this case does not call `{name}`, the suite's `any_name`");
                 return Err(table.error("call", message, "move it to a suite of its own"));
             }
-            Ok(Some(Kind::Call(Box::new(call))))
+            Ok(Some(Test::Call(call)))
         }
         (None, Some(function)) => {
             let others = ["prepare", "returns", "raises", "stdin", "stdin_file", "expect_files"];
             let outputs = ["stdout", "stdout_file", "stdout_any"];
-            for idle in [&others[..], &outputs, keys::<SharedKeys>()] {
-                refuse(table, idle, "a case with `demo`")?;
-            }
+            reject(table, &[&others, &outputs, keys::<SharedKeys>()], "`demo`")?;
             check_name(table, "demo", &function)?;
             let answers = own.inputs.into_iter().map(Value::from).collect();
-            Ok(Some(Kind::Demo(Box::new(Demo { function, answers, not_through: own.not_through }))))
+            Ok(Some(Test::Demo(Demo { function, answers, not_through: own.not_through })))
         }
         (Some(_), Some(_)) => {
             Err(table.error("demo", "this case has both `call` and `demo`", "make two cases"))
         }
         (None, None) => {
-            for idle in [keys::<Keys>(), keys::<SharedKeys>()] {
-                refuse(table, idle, "a case with no `call` or `demo`")?;
-            }
+            reject(table, &[keys::<CaseKeys>(), keys::<SharedKeys>()], "no `call` or `demo`")?;
             Ok(None)
         }
     }
 }
 
-fn call(table: &Table, root: &Table, expression: &str, own: Keys) -> Result<Call, Diagnostic> {
+fn read_call(
+    table: &Table,
+    root: &Table,
+    expression: &str,
+    own: CaseKeys,
+) -> Result<Call, Diagnostic> {
     if expression.trim().is_empty() {
         return Err(table.error("call", "this call is empty", "write one, as in \"area(3, 4)\""));
     }
@@ -222,13 +246,6 @@ fn call(table: &Table, root: &Table, expression: &str, own: Keys) -> Result<Call
         raises: own.raises,
         tuple_or_list: near.tuple_or_list.or(far.tuple_or_list).unwrap_or(false),
         unchanged: near.unchanged.or(far.unchanged).unwrap_or(false),
-    })
-}
-
-/// A key that is read and then ignored would mislead whoever wrote it.
-fn refuse(table: &Table, idle: &[&str], place: &str) -> Result<(), Diagnostic> {
-    idle.iter().find(|key| table.has(key)).map_or(Ok(()), |key| {
-        Err(table.error(key, format!("`{key}` has no effect on {place}"), "remove it"))
     })
 }
 

@@ -1,11 +1,11 @@
 //! Runs a file as a program, trying each way in which it might want its input typed.
 
+use super::config::Case;
 use super::config::{Demo, Value};
 use super::driver;
 use super::judge::{Report, demo as judge};
-use crate::course::Case;
 use crate::exec::RunError;
-use crate::grading::SuiteContext;
+use crate::kinds::context::SuiteContext;
 use crate::model::{End, Outcome};
 
 /// The names are those that `typist.py` knows, the most usual first.
@@ -32,21 +32,21 @@ pub struct Manner {
 
 /// The outcome of a `demo` case, whose function the student named `function`.
 pub fn outcome(
-    bench: &SuiteContext,
+    context: &SuiteContext,
     case: &Case,
     demo: &Demo,
     function: &str,
 ) -> Result<Outcome, RunError> {
     let demo = Demo { function: function.to_owned(), ..demo.clone() };
     let hopeless = |run: &Report| run.reply.text("docstring").is_none_or(str::is_empty);
-    let runs = explore(bench, case, &demo, |run| run.demonstrates() || hopeless(run))?;
+    let runs = explore(context, case, &demo, |run| run.demonstrates() || hopeless(run))?;
     let runs: Vec<Report> = runs.into_iter().map(|(_, run)| run).collect();
     Ok(judge::outcome(case, function, &runs).expect("there is always one run"))
 }
 
 /// Runs the file in one manner after another, until a run is `enough` or none can differ.
 pub fn explore(
-    bench: &SuiteContext,
+    context: &SuiteContext,
     case: &Case,
     demo: &Demo,
     enough: impl Fn(&Report) -> bool,
@@ -57,7 +57,7 @@ pub fn explore(
     for style in styles {
         for choice in [1, 2, 0] {
             let manner = Manner { style, choice };
-            let report = run(bench, case, demo, manner)?;
+            let report = run(context, case, demo, manner)?;
             waits += usize::from(matches!(report.seen.end, End::CpuLimit | End::WallLimit));
             let over = enough(&report) || !report.reply.has("typed") || waits > 1;
             let heeded = report.reply.has("heeded");
@@ -74,7 +74,7 @@ pub fn explore(
 }
 
 pub fn run(
-    bench: &SuiteContext,
+    context: &SuiteContext,
     case: &Case,
     demo: &Demo,
     manner: Manner,
@@ -89,5 +89,5 @@ pub fn run(
         ("style", manner.style.into()),
         ("choice", manner.choice.into()),
     ];
-    driver::ask(&bench.trial, &case.job, "demo", details)
+    driver::ask(&context.runner, case.job, "demo", details)
 }

@@ -4,25 +4,17 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::config::Call;
+use super::config::Case;
 use super::judge;
 use super::judge::Report;
-use super::loading::{self, Obstacles};
-use crate::course::Case;
+use super::loading::{self, Binding, Obstacles};
 use crate::exec::RunError;
-use crate::grading::SuiteContext;
+use crate::kinds::context::SuiteContext;
 use crate::model::Outcome;
-
-/// The student's function that stands for the suite's `any_name`; by default, none does.
-#[derive(Clone, Default)]
-pub struct Binding {
-    pub function: String,
-    /// For each of its parameters, the place of the case's argument; empty for the same order.
-    pub order: Vec<usize>,
-}
 
 /// What all the calls of one function showed.
 #[derive(Default)]
-pub struct Tried {
+pub struct CallResults {
     pub outcomes: Vec<Outcome>,
     /// These three are of the first case.
     pub resembles: bool,
@@ -32,45 +24,51 @@ pub struct Tried {
     pub swapped: bool,
 }
 
-impl Tried {
+impl CallResults {
     pub fn passes(&self) -> usize {
         self.outcomes.iter().filter(|outcome| outcome.passed()).count()
     }
 }
 
-/// Runs `cases`, which are all calls.
-pub fn all(bench: &SuiteContext, cases: &[&Case], binding: &Binding) -> Result<Tried, RunError> {
-    let Some(&first) = cases.first() else { return Ok(Tried::default()) };
+/// A case with the call that it makes.
+pub type CallCase<'a> = (&'a Case<'a>, &'a Call);
+
+pub fn run(
+    context: &SuiteContext,
+    cases: &[CallCase],
+    binding: &Binding,
+) -> Result<CallResults, RunError> {
+    let Some(&(first, first_call)) = cases.first() else { return Ok(CallResults::default()) };
     // The first case finds the statements that hang, so that the others need not wait for them.
     let mut obstacles = Obstacles::default();
-    let opening = loading::call(bench, first, call_of(first), binding, &mut obstacles)?;
+    let first_report = loading::call(context, first, first_call, binding, &mut obstacles)?;
     let only_swapped = AtomicBool::new(true);
-    let judge = |case: &Case, report: &Report| {
-        let outcome = judge::outcome(case, &as_bound(bench, call_of(case), binding), report);
-        if !outcome.passed() && !judge::swapped(case, call_of(case), report) {
+    let judge = |case: &Case, call: &Call, report: &Report| {
+        let outcome = judge::outcome(case, &as_bound(case, call, binding), report);
+        if !outcome.passed() && !judge::swapped(case, call, report) {
             only_swapped.store(false, Ordering::Relaxed);
         }
         outcome
     };
-    let outcomes = bench.each(cases, |case| {
+    let outcomes = context.run_each(cases, |&(case, call)| {
         if std::ptr::eq(case, first) {
-            return Ok(judge(case, &opening));
+            return Ok(judge(case, call, &first_report));
         }
-        let report = loading::call(bench, case, call_of(case), binding, &mut obstacles.clone())?;
-        Ok(judge(case, &report))
+        let report = loading::call(context, case, call, binding, &mut obstacles.clone())?;
+        Ok(judge(case, call, &report))
     })?;
-    Ok(Tried {
-        resembles: judge::resembles(call_of(first), &opening),
-        silent: opening.seen.stdout.is_empty(),
-        other_shape: judge::has_other_shape(call_of(first), &opening),
+    Ok(CallResults {
+        resembles: judge::resembles(first_call, &first_report),
+        silent: first_report.seen.stdout.is_empty(),
+        other_shape: judge::has_other_shape(first_call, &first_report),
         swapped: only_swapped.into_inner(),
         outcomes,
     })
 }
 
 /// The call as the student should read it: with their own function's name.
-fn as_bound<'a>(bench: &SuiteContext, call: &'a Call, binding: &Binding) -> Cow<'a, Call> {
-    let Some(stand_in) = &bench.suite.calls.any_name else { return Cow::Borrowed(call) };
+fn as_bound<'a>(case: &Case, call: &'a Call, binding: &Binding) -> Cow<'a, Call> {
+    let Some(stand_in) = &case.suite.any_name else { return Cow::Borrowed(call) };
     let name = judge::short(&binding.function);
     let rename = |code: &str| code.replace(&format!("{stand_in}("), &format!("{name}("));
     let reordered = call.literal_arguments().filter(|all| all.len() == binding.order.len());
@@ -82,8 +80,4 @@ fn as_bound<'a>(bench: &SuiteContext, call: &'a Call, binding: &Binding) -> Cow<
         None => rename(&call.expression),
     };
     Cow::Owned(Call { prepare: rename(&call.prepare), expression, ..call.clone() })
-}
-
-fn call_of(case: &Case) -> &Call {
-    case.call().expect("only calls are given to this module")
 }

@@ -5,12 +5,13 @@
 
 use std::collections::HashSet;
 
+use super::config::Case;
 use super::config::{Demo, Value};
 use super::demo::{self, Manner};
+use super::direct::CallCase;
 use super::judge::{Report, printed};
-use crate::course::Case;
 use crate::exec::RunError;
-use crate::grading::SuiteContext;
+use crate::kinds::context::SuiteContext;
 use crate::model::text::count;
 use crate::model::{Outcome, Status};
 
@@ -19,7 +20,7 @@ const MAX_FEEDS: usize = 40;
 /// A case that can be typed in.
 struct Feed<'a> {
     place: usize,
-    case: &'a Case,
+    case: &'a Case<'a>,
     typing: Demo,
     answer: &'a Value,
     /// The tested function, as the student named it.
@@ -27,8 +28,7 @@ struct Feed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    fn of(place: usize, case: &'a Case, function: Option<&'a str>) -> Option<Self> {
-        let call = case.call()?;
+    fn of(place: usize, (case, call): CallCase<'a>, function: Option<&'a str>) -> Option<Self> {
         let (answers, answer) = (call.literal_arguments()?, call.returns.as_ref()?);
         // Many programs read only whole numbers, and nothing at all is printed in many ways.
         let plain = |leaf: &&Value| match leaf {
@@ -48,26 +48,26 @@ impl<'a> Feed<'a> {
 }
 
 /// Leaves the failed `outcomes` of `cases` to a person, if the file works as a program.
-pub fn hear(
-    bench: &SuiteContext,
-    cases: &[&Case],
+pub fn run(
+    context: &SuiteContext,
+    cases: &[CallCase],
     function: Option<&str>,
     outcomes: &mut [Outcome],
 ) -> Result<(), RunError> {
     let mut feeds: Vec<Feed> =
-        cases.iter().enumerate().filter_map(|(at, case)| Feed::of(at, case, function)).collect();
+        cases.iter().enumerate().filter_map(|(at, case)| Feed::of(at, *case, function)).collect();
     // A wrong program shows itself soonest where its function failed.
     feeds.sort_by_key(|feed| outcomes[feed.place].passed());
     feeds.truncate(MAX_FEEDS);
     let Some(first) = feeds.first() else { return Ok(()) };
-    let runs = demo::explore(bench, first.case, &first.typing, |run| first.is_answered(run))?;
+    let runs = demo::explore(context, first.case, &first.typing, |run| first.is_answered(run))?;
     let Some((manner, run)) = runs.last().filter(|(_, run)| first.is_answered(run)) else {
         if let Some((_, run)) = runs.iter().find(|(_, run)| !run.reply.has("puzzled")) {
             note_crash(first, run, outcomes);
         }
         return Ok(());
     };
-    if !answers_all(bench, &feeds, *manner, outcomes)? {
+    if !answers_all(context, &feeds, *manner, outcomes)? {
         return Ok(());
     }
     let failed = outcomes.iter().filter(|outcome| !outcome.passed()).count();
@@ -78,11 +78,11 @@ pub fn hear(
         feeds.len(),
     );
     outcomes[first.place].evidence.extend(run.transcript());
-    leave_to_person(outcomes, &reason);
+    send_to_review(outcomes, &reason);
     Ok(())
 }
 
-pub fn leave_to_person(outcomes: &mut [Outcome], reason: &str) {
+pub fn send_to_review(outcomes: &mut [Outcome], reason: &str) {
     for outcome in outcomes.iter_mut().filter(|it| it.is_final_failure()) {
         outcome.status = Status::NeedsReview(reason.to_owned());
     }
@@ -98,14 +98,14 @@ fn note_crash(feed: &Feed, run: &Report, outcomes: &mut [Outcome]) {
 }
 
 fn answers_all(
-    bench: &SuiteContext,
+    context: &SuiteContext,
     feeds: &[Feed],
     manner: Manner,
     outcomes: &mut [Outcome],
 ) -> Result<bool, RunError> {
     let mut texts = Vec::new();
     for feed in feeds {
-        let run = demo::run(bench, feed.case, &feed.typing, manner)?;
+        let run = demo::run(context, feed.case, &feed.typing, manner)?;
         if !feed.is_answered(&run) {
             note_crash(feed, &run, outcomes);
             return Ok(false);

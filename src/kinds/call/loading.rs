@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::config::{Call, Value};
-use super::direct::Binding;
+
+use super::config::Case;
 use super::judge::Report;
 use super::{driver, judge};
-use crate::course::Case;
 use crate::exec::RunError;
-use crate::grading::SuiteContext;
+use crate::kinds::context::SuiteContext;
 use crate::model::{Files, Status, Verdict};
 use crate::syntax::names::is_python_builtin;
 
@@ -32,6 +32,14 @@ enum Mode {
     Needed,
 }
 
+/// The student's function that is called in place of the suite's `any_name`.
+#[derive(Clone, Default)]
+pub struct Binding {
+    pub function: String,
+    /// For each parameter, the index of the case's argument. Empty keeps the case's order.
+    pub order: Vec<usize>,
+}
+
 /// What hangs or ends the process in a file, so that later cases need not wait for it again.
 #[derive(Clone, Default)]
 pub struct Obstacles {
@@ -41,8 +49,8 @@ pub struct Obstacles {
 }
 
 struct Attempts<'a> {
-    bench: &'a SuiteContext<'a>,
-    case: &'a Case,
+    context: &'a SuiteContext<'a>,
+    case: &'a Case<'a>,
     call: &'a Call,
     binding: &'a Binding,
     obstacles: &'a mut Obstacles,
@@ -50,13 +58,13 @@ struct Attempts<'a> {
 
 /// The first run of `call` that passes, or else the one that shows the failure best.
 pub fn call(
-    bench: &SuiteContext,
+    context: &SuiteContext,
     case: &Case,
     call: &Call,
     binding: &Binding,
     obstacles: &mut Obstacles,
 ) -> Result<Report, RunError> {
-    let mut attempts = Attempts { bench, case, call, binding, obstacles };
+    let mut attempts = Attempts { context, case, call, binding, obstacles };
     if !attempts.obstacles.import {
         let imported = attempts.run(Mode::Import)?;
         if !imported.stopped_in_loading() {
@@ -71,9 +79,13 @@ pub fn call(
 }
 
 /// A run of the reference. Its demonstration must not change an answer that is recorded.
-pub fn call_reference(bench: &SuiteContext, case: &Case, call: &Call) -> Result<Report, RunError> {
+pub fn call_reference(
+    context: &SuiteContext,
+    case: &Case,
+    call: &Call,
+) -> Result<Report, RunError> {
     let (binding, obstacles) = (&Binding::default(), &mut Obstacles::default());
-    let mut attempts = Attempts { bench, case, call, binding, obstacles };
+    let mut attempts = Attempts { context, case, call, binding, obstacles };
     let first = attempts.run(Mode::NoDemo)?;
     attempts.retry(first, Mode::Import)
 }
@@ -100,8 +112,8 @@ impl Attempts<'_> {
 
     /// Leaves out the statements that take the process down, and adds to them.
     fn run(&mut self, mode: Mode) -> Result<Report, RunError> {
-        let Self { bench, case, call, binding, .. } = *self;
-        let suite = &bench.suite.calls;
+        let Self { context, case, call, binding, .. } = *self;
+        let suite = &case.suite;
         let name = match mode {
             Mode::Import => "import",
             Mode::NoDemoIfDifferent | Mode::NoDemo => "no demo",
@@ -117,12 +129,12 @@ impl Attempts<'_> {
                 ("stand_in", suite.any_name.as_deref().unwrap_or_default().into()),
                 ("function", binding.function.as_str().into()),
                 ("order", Value::List(binding.order.iter().copied().map(Value::from).collect())),
-                ("redefined", redefined_builtins(&bench.assignment.reference)),
+                ("redefined", redefined_builtins(context.reference)),
                 ("mode", name.into()),
                 ("only_if_different", Value::Bool(mode == Mode::NoDemoIfDifferent)),
                 ("skipped", Value::List(fatal.clone())),
             ];
-            let report = driver::ask(&bench.trial, &case.job, "call", details)?;
+            let report = driver::ask(&context.runner, case.job, "call", details)?;
             let may_repeat = mode != Mode::Import && !report.reply.has("same as import");
             match report.fatal_statement() {
                 Some(place) if may_repeat && fatal.len() < MAX_FATAL => fatal.push(place),

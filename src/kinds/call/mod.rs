@@ -1,4 +1,4 @@
-//! Runs the cases that call a Python function, or watch its demonstration.
+//! Cases that call a Python function, or check that the program demonstrates one.
 
 pub mod config;
 mod demo;
@@ -11,106 +11,139 @@ mod loading;
 mod shape;
 pub mod value;
 
-use direct::{Binding, Tried};
+use config::{Case, Demo, Fallback, Test};
+pub use config::{Defaults, FunctionCase, key_sets};
+use direct::{CallCase, CallResults};
+use judge::{CallResult, short};
+use loading::Binding;
+use shape::Choice;
+use toml_edit::TableLike;
 
-use super::call::config::{Demo, Fallback};
-use super::call::judge::{CallResult, short};
-use crate::course::{Case, Kind};
+use super::case_kind::{CaseKind, Readiness, Slot};
+use super::context::{CaseRef, SuiteContext, SuiteOutcome};
+use super::record::{Answer, CaseEdit, RETURNED, Recorded, no_answer};
 use crate::exec::RunError;
-use crate::grading::{SuiteContext, SuiteOutcome};
-use crate::model::{Failure, GraderError, Outcome, Status, Verdict};
+use crate::model::{
+    Evidence, Failure, GraderError, Job, Outcome, Program, Status, SuiteDetails, Verdict,
+};
 
-/// Whether [`examine`] takes this case.
-pub fn takes(case: &Case) -> bool {
-    matches!(case.kind, Kind::Call(_) | Kind::Demo(_)) && !case.awaits_value()
-}
-
-pub fn examine(bench: &SuiteContext, cases: &[&Case]) -> Result<SuiteOutcome, RunError> {
-    let keys = &bench.suite.calls;
-    let calls: Vec<&Case> = cases.iter().copied().filter(|case| case.call().is_some()).collect();
-    let mut examined = SuiteOutcome::default();
-    let mut tried = match (&keys.any_name, cases.first()) {
-        (Some(_), Some(any)) => match shape::find(bench, any, &calls)? {
-            Some(choice) => {
-                (examined.function, examined.rivals) = (Some(choice.function), choice.rivals);
-                choice.tried
-            }
-            None => {
-                let failure = Failure::new("the file defines no function");
-                examined.suite_failure =
-                    Some(failure.advise("Write one with `def`; it may have any name."));
-                let outcomes = vec![Outcome::of(Verdict::Error); calls.len()];
-                Tried { outcomes, other_shape: true, ..Tried::default() }
-            }
-        },
-        _ => direct::all(bench, &calls, &Binding::default())?,
+pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunError> {
+    let keys = &cases[0].suite;
+    let calls: Vec<CallCase> = cases.iter().filter_map(|case| Some((case, case.call()?))).collect();
+    let mut result = SuiteOutcome::default();
+    let (choice, mut called) = if keys.any_name.is_none() {
+        (None, direct::run(context, &calls, &Binding::default())?)
+    } else if let Some((choice, called)) = shape::find(context, &cases[0], &calls)? {
+        (Some(choice), called)
+    } else {
+        let failure = Failure::new("the file defines no function");
+        result.suite_failure = Some(failure.advise("Write one with `def`; it may have any name."));
+        let outcomes = vec![Outcome::of(Verdict::Error); calls.len()];
+        (None, CallResults { outcomes, other_shape: true, ..CallResults::default() })
     };
-    if tried.passes() < calls.len() {
-        reconsider(bench, &calls, examined.function.as_deref(), &mut tried)?;
+    // The program may work even though its calls fail. That needs manual review.
+    if called.passes() < calls.len() {
+        let applies = |when| when == Fallback::Wrong || called.other_shape;
+        if keys.any_order && called.swapped {
+            let reason = "the function returns the right two values, but the other way round";
+            fallback::send_to_review(&mut called.outcomes, reason);
+        } else if context.scope.fallback && keys.fallback.is_some_and(applies) {
+            let function = choice.as_ref().map(|choice| choice.function.as_str());
+            fallback::run(context, &calls, function, &mut called.outcomes)?;
+        }
     }
-    let mut called = tried.outcomes.into_iter();
+    result.outcomes.extend(calls.iter().map(|(case, _)| case.name.to_owned()).zip(called.outcomes));
     for case in cases {
-        let outcome = match &case.kind {
-            Kind::Demo(demo) => Some(demonstration(bench, case, demo, &examined)?),
-            _ => called.next(),
-        };
-        examined.outcomes.extend(outcome);
+        if let Test::Demo(demo) = &case.test {
+            let outcome = run_demo(context, case, demo, choice.as_ref())?;
+            result.outcomes.insert(case.name.to_owned(), outcome);
+        }
     }
-    Ok(examined)
-}
-
-/// What the reference's function returns for `case`, as a literal.
-pub fn answer(bench: &SuiteContext, case: &Case) -> Result<Result<String, Failure>, RunError> {
-    let Some(call) = case.call() else { return Ok(Err(Failure::new("this case calls nothing"))) };
-    let mut open = call.clone();
-    (open.returns, open.raises) = (None, None);
-    let report = loading::call_reference(bench, case, &open)?;
-    let outcome = judge::outcome(case, &open, &report);
-    Ok(match (outcome.status, outcome.failure, report.came()) {
-        (Status::GraderError(reason), ..) => return Err(GraderError(reason).into()),
-        (_, Some(failure), _) => Err(*failure),
-        (.., CallResult::Returned(value)) if value.is_literal() => Ok(value.to_string()),
-        _ => Err(Failure::new("returned an object that no literal can stand for")
-            .advise("Have the call turn it into plain data, as with `list(...)` or `str(...)`.")),
-    })
-}
-
-/// Sends failed calls to a person where the program may work all the same.
-fn reconsider(
-    bench: &SuiteContext,
-    calls: &[&Case],
-    function: Option<&str>,
-    tried: &mut Tried,
-) -> Result<(), RunError> {
-    let keys = &bench.suite.calls;
-    if keys.any_order && tried.swapped {
-        let reason = "the function returns the right two values, but the other way round";
-        fallback::leave_to_person(&mut tried.outcomes, reason);
-    } else if keys.fallback.is_some_and(|when| when == Fallback::Wrong || tried.other_shape) {
-        fallback::hear(bench, calls, function, &mut tried.outcomes)?;
+    if let Some(Choice { function, others }) = choice {
+        result.details = SuiteDetails::of_function(function, others);
     }
-    Ok(())
+    Ok(result)
 }
 
-fn demonstration(
-    bench: &SuiteContext,
+fn run_demo(
+    context: &SuiteContext,
     case: &Case,
     demo: &Demo,
-    found: &SuiteOutcome,
+    choice: Option<&Choice>,
 ) -> Result<Outcome, RunError> {
-    if bench.suite.calls.any_name.as_ref() != Some(&demo.function) {
-        return demo::outcome(bench, case, demo, &demo.function);
+    if case.suite.any_name.as_ref() != Some(&demo.function) {
+        return demo::outcome(context, case, demo, &demo.function);
     }
-    let Some(function) = &found.function else { return Ok(Outcome::of(Verdict::Error)) };
-    let mut outcome = demo::outcome(bench, case, demo, function)?;
-    for rival in &found.rivals {
-        if outcome.is_final_failure() && demo::outcome(bench, case, demo, rival)?.passed() {
+    let Some(Choice { function, others }) = choice else { return Ok(Outcome::of(Verdict::Error)) };
+    let mut outcome = demo::outcome(context, case, demo, function)?;
+    for other in others {
+        if outcome.is_final_failure() && demo::outcome(context, case, demo, other)?.passed() {
             let reason =
-                format!("the file demonstrates `{}`, not `{}`", short(rival), short(function));
+                format!("the file demonstrates `{}`, not `{}`", short(other), short(function));
             outcome = outcome.guessed(reason);
         }
     }
     Ok(outcome)
+}
+
+impl CaseKind for FunctionCase {
+    fn readiness(&self) -> Readiness {
+        let writes = self.expected.stdout.is_some() || !self.expected.files.is_empty();
+        let is_empty = self.call().is_some_and(|it| it.returns.is_none() && it.raises.is_none());
+        if is_empty && !writes { Readiness::Unrecorded } else { Readiness::Ready }
+    }
+
+    fn helper_program(&self) -> Option<&Program> {
+        self.expected.checker.as_ref()
+    }
+
+    /// A function with no fixed name is chosen by its results on all the calls.
+    fn needs_whole_group(&self) -> bool {
+        self.suite.any_name.is_some()
+    }
+
+    fn answer(&self, context: &SuiteContext, job: &Job) -> Result<Recorded, RunError> {
+        let Some(mut call) = self.call().cloned() else { return Ok(Err(no_answer())) };
+        (call.returns, call.raises) = (None, None);
+        let case = &CaseRef { name: "", job, spec: self };
+        let report = loading::call_reference(context, case, &call)?;
+        let outcome = judge::outcome(case, &call, &report);
+        Ok(match (outcome.status, outcome.failure, report.came()) {
+            (Status::GraderError(reason), ..) => return Err(GraderError(reason).into()),
+            (_, Some(failure), _) => Err(*failure),
+            (.., CallResult::Returned(value)) if value.is_literal() => {
+                Ok(Answer { text: value.to_string().into_bytes(), files: Default::default() })
+            }
+            _ => Err(Failure::new("returned an object that no literal can stand for").advise(
+                "Convert it to plain data in the call, as with `list(...)` or `str(...)`.",
+            )),
+        })
+    }
+
+    fn record(&self, table: &mut dyn TableLike, answer: Answer) -> Result<CaseEdit, Failure> {
+        if table.contains_key("raises") {
+            let failure = Failure::new("returns a value, where the case expects an exception");
+            return Err(failure.show(Evidence::text(RETURNED, answer.text)));
+        }
+        let mut edit = CaseEdit::default();
+        edit.set_text(table, "returns", answer.text).map(|()| edit)
+    }
+
+    fn example(&self, slot: Slot, _job: &Job, _default_job: &Job) -> Option<String> {
+        let call = self.call().filter(|call| call.prepare.is_empty() && call.returns.is_some())?;
+        (slot == Slot::Call && !self.expected.is_special).then(|| call.expression.clone())
+    }
+
+    fn normalized_call(&self) -> Option<String> {
+        self.call().map(|call| match call.literal_arguments() {
+            Some(arguments) => arguments.iter().map(|value| format!("{value} ")).collect(),
+            None => call.expression.replace('"', "'").replace(char::is_whitespace, ""),
+        })
+    }
+
+    fn fingerprint(&self) -> String {
+        format!("{:?}", self.test)
+    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Finds a function that has no fixed name, by what it takes and what it gives back.
 
 use super::config::Value;
-use super::direct::{self, Binding, Tried};
+use super::config::{Case, Test};
+use super::direct::{self, CallCase, CallResults};
 use super::driver;
 use super::judge::fault;
-use crate::course::{Case, Kind};
+use super::loading::Binding;
 use crate::exec::RunError;
-use crate::grading::SuiteContext;
+use crate::kinds::context::SuiteContext;
 use crate::model::GraderError;
 
 const MAX_CANDIDATES: usize = 12;
@@ -14,9 +15,8 @@ const MAX_CANDIDATES: usize = 12;
 /// The function that was meant, as far as can be told.
 pub struct Choice {
     pub function: String,
-    pub tried: Tried,
     /// Others that the student may have meant instead.
-    pub rivals: Vec<String>,
+    pub others: Vec<String>,
 }
 
 /// What the source says of a function, with the strongest sign of its being meant first.
@@ -35,7 +35,7 @@ struct Candidate {
     name: String,
     signs: Signs,
     helpers: Vec<String>,
-    tried: Tried,
+    tried: CallResults,
 }
 
 impl Candidate {
@@ -54,25 +54,29 @@ impl Candidate {
         };
         let helpers = helpers.iter().filter_map(Value::text).map(str::to_owned).collect();
         let signs = Signs { shown, fits, documented, called };
-        Some(Self { name: name.clone(), signs, helpers, tried: Tried::default() })
+        Some(Self { name: name.clone(), signs, helpers, tried: CallResults::default() })
     }
 
     /// Behaviour counts before any sign. Of two that return the answer, one that also
     /// prints is a demonstration of the other.
     fn merit(&self) -> impl Ord {
-        let Tried { resembles, silent, .. } = self.tried;
+        let CallResults { resembles, silent, .. } = self.tried;
         (self.tried.passes(), resembles, self.signs.shown, resembles && silent, self.signs)
     }
 }
 
 /// Tries `calls` on each function; `None` if the file has none. `any` is any case of the suite.
-pub fn find(bench: &SuiteContext, any: &Case, calls: &[&Case]) -> Result<Option<Choice>, RunError> {
-    let (mut candidates, arguments) = survey(bench, calls.first().unwrap_or(&any))?;
+pub fn find(
+    context: &SuiteContext,
+    any: &Case,
+    calls: &[CallCase],
+) -> Result<Option<(Choice, CallResults)>, RunError> {
+    let (mut candidates, arguments) = survey(context, calls.first().map_or(any, |(case, _)| case))?;
     candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.signs));
     let untried = candidates.iter().skip(MAX_CANDIDATES).any(|candidate| candidate.signs.fits);
     candidates.truncate(MAX_CANDIDATES);
     for candidate in candidates.iter_mut().filter(|candidate| candidate.signs.fits) {
-        candidate.tried = best_order(bench, calls, &candidate.name, arguments)?;
+        candidate.tried = best_order(context, calls, &candidate.name, arguments)?;
     }
     // Between equals, a function that uses the others is the whole answer, and a later one the last word.
     let best = candidates.iter().enumerate().max_by_key(|(_, it)| (it.merit(), it.helpers.len()));
@@ -82,30 +86,29 @@ pub fn find(bench: &SuiteContext, any: &Case, calls: &[&Case]) -> Result<Option<
         let tied = other.merit() == chosen.merit() && !chosen.helpers.contains(&other.name);
         tied || (other.signs.shown && !chosen.signs.shown)
     };
-    let rivals =
+    let others =
         candidates.iter().filter(|other| is_rival(other)).map(|other| other.name.clone()).collect();
     if !chosen.signs.fits {
         let binding = Binding { function: chosen.name.clone(), order: Vec::new() };
-        chosen.tried = direct::all(bench, calls, &binding)?;
+        chosen.tried = direct::run(context, calls, &binding)?;
     }
     if untried {
         let reason = format!("only {MAX_CANDIDATES} of the file's functions were tried");
         let outcomes = chosen.tried.outcomes.into_iter();
         chosen.tried.outcomes = outcomes.map(|outcome| outcome.guessed(&reason)).collect();
     }
-    Ok(Some(Choice { function: chosen.name, tried: chosen.tried, rivals }))
+    Ok(Some((Choice { function: chosen.name, others }, chosen.tried)))
 }
 
 /// The file's functions, and the number of arguments that `case` gives.
-fn survey(bench: &SuiteContext, case: &Case) -> Result<(Vec<Candidate>, usize), RunError> {
-    let stand_in = bench.suite.calls.any_name.as_deref().unwrap_or_default();
-    let code = match &case.kind {
-        Kind::Call(call) => format!("{}\n({}\n)", call.prepare, call.expression),
-        Kind::Demo(demo) => format!("{stand_in}({})", "0,".repeat(demo.answers.len())),
-        _ => String::new(),
+fn survey(context: &SuiteContext, case: &Case) -> Result<(Vec<Candidate>, usize), RunError> {
+    let stand_in = case.suite.any_name.as_deref().unwrap_or_default();
+    let code = match &case.test {
+        Test::Call(call) => format!("{}\n({}\n)", call.prepare, call.expression),
+        Test::Demo(demo) => format!("{stand_in}({})", "0,".repeat(demo.answers.len())),
     };
     let details = vec![("stand_in", stand_in.into()), ("case", Value::Str(code))];
-    let report = driver::ask(&bench.trial, &case.job, "survey", details)?;
+    let report = driver::ask(&context.runner, case.job, "survey", details)?;
     // No code of the student's has run, so whatever went wrong is not theirs.
     let Some([Value::List(arguments)]) = report.reply.first("surveyed") else {
         let reason =
@@ -117,13 +120,13 @@ fn survey(bench: &SuiteContext, case: &Case) -> Result<(Vec<Candidate>, usize), 
 
 /// The calls with the arguments in whichever allowed order passes most.
 fn best_order(
-    bench: &SuiteContext,
-    calls: &[&Case],
+    context: &SuiteContext,
+    calls: &[CallCase],
     name: &str,
     arguments: usize,
-) -> Result<Tried, RunError> {
+) -> Result<CallResults, RunError> {
     let attempt = |order: &[usize]| {
-        direct::all(bench, calls, &Binding { function: name.to_owned(), order: order.to_vec() })
+        direct::run(context, calls, &Binding { function: name.to_owned(), order: order.to_vec() })
     };
     let others: &[&[usize]] = match arguments {
         2 => &[&[1, 0]],
@@ -131,7 +134,7 @@ fn best_order(
         _ => &[],
     };
     let mut best = attempt(&[])?;
-    for order in others.iter().filter(|_| bench.suite.calls.any_order) {
+    for order in others.iter().filter(|_| calls.iter().any(|(case, _)| case.suite.any_order)) {
         if best.passes() == calls.len() || best.swapped {
             break;
         }

@@ -1,24 +1,19 @@
 //! Cases that hold a dialogue with a program: how to answer it, and what must happen.
 
-use std::sync::Arc;
-
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::expect::{Expect, Text, Texts};
-use crate::config::helpers;
+
 use crate::config::table::{Table, keys};
-use crate::course::{Case, Kind};
 use crate::diag::Diagnostic;
-use crate::model::{Files, Program};
+use crate::kinds::io::Expected;
+use crate::kinds::keys::{CaseSource, KeySet, Level, reject};
+use crate::model::{Language, Recipe};
 
-/// The only keys of a case that an examiner decides: it chooses how the program is run.
-const EXAMINED: &[&str] = &["name", "weight", "hidden", "hint", "tags", "withheld"];
-
-/// The dialogue keys of a suite.
 #[derive(Deserialize, JsonSchema)]
-pub struct SuiteKeys {
+struct SuiteKeys {
     /// Run the program in the headless JES, as Python 2.
     #[serde(default)]
     jes: bool,
@@ -26,11 +21,8 @@ pub struct SuiteKeys {
     entry: Option<String>,
     /// JES's `getPixels` gives at most this many, evenly spread. The default is all.
     max_pixels: Option<u32>,
-    /// A Python program beside the suite that plays the dialogues and decides every case.
-    examiner: Option<String>,
 }
 
-/// The dialogue keys that a case may set, and its suite may set for all of its cases.
 #[derive(Deserialize, JsonSchema)]
 pub struct SharedKeys {
     /// Rules for answering prompts. A case's own are tried before its suite's.
@@ -42,9 +34,8 @@ pub struct SharedKeys {
     random: Option<Vec<f64>>,
 }
 
-/// The dialogue keys of a case.
 #[derive(Deserialize, JsonSchema)]
-pub struct CaseKeys {
+struct CaseKeys {
     /// A dialogue of fixed wording, turn by turn.
     #[serde(default)]
     dialogue: Vec<TurnKeys>,
@@ -100,10 +91,19 @@ struct SignKeys {
     times: Option<usize>,
 }
 
+pub fn key_sets() -> Vec<KeySet> {
+    vec![
+        KeySet::of::<SuiteKeys>(Level::Suite),
+        KeySet::of::<CaseKeys>(Level::Case),
+        KeySet::of::<SharedKeys>(Level::Both),
+    ]
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Dialogue {
     pub jes: Option<Jes>,
-    pub examiner: Option<Arc<Program>>,
+    /// What the whole run must print and write.
+    pub expected: Expected,
     pub rules: Vec<Rule>,
     pub ignores_strays: bool,
     pub random: Vec<f64>,
@@ -150,55 +150,47 @@ pub enum Place {
 }
 
 impl Dialogue {
-    /// What a suite's own keys settle for all of its cases.
-    pub fn of_suite(root: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
-        let own: SuiteKeys = root.read()?;
-        if !own.jes {
-            refuse(root, &["entry", "max_pixels"], "outside JES", "add `jes = true`")?;
+    /// The defaults that a suite's keys give its cases. JES sets the language in `recipe`.
+    pub fn of_suite(suite: &Table, recipe: &mut Recipe) -> Result<Self, Diagnostic> {
+        let own: SuiteKeys = suite.read()?;
+        if own.jes {
+            recipe.language = Some(Language::Python2);
+        } else {
+            reject(suite, &["entry", "max_pixels"], "outside JES", "add `jes = true`")?;
         }
-        if own.examiner.is_some() {
-            refuse(root, keys::<SharedKeys>(), "beside an examiner", "remove it")?;
-        }
-        let examiner = own.examiner.map(|path| examiner(root, &path, helpers)).transpose()?;
         let jes = own.jes.then_some(Jes { entry: own.entry, max_pixels: own.max_pixels });
-        Self { jes, examiner, ..Self::default() }.with(root)
+        Self { jes, ..Self::default() }.with(suite)
     }
 
-    /// Makes `case` a dialogue, if its keys or its suite's ask for one.
-    pub fn claim(&self, case: &mut Case, table: &Table, helpers: &Files) -> Result<(), Diagnostic> {
+    /// Reads a case, if its keys or its suite's make it a dialogue.
+    pub fn read_case(
+        &self,
+        source: &CaseSource,
+        expected: &Expected,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let CaseSource { table, helpers, .. } = *source;
         let mut own = keys::<CaseKeys>().iter().chain(keys::<SharedKeys>());
-        let inherited = self.jes.is_some() || self.examiner.is_some() || !self.rules.is_empty();
-        let free = matches!(case.kind, Kind::Io | Kind::Unrecorded);
-        if !(free && (inherited || own.any(|key| table.has(key)))) {
-            return Ok(());
+        if self.jes.is_none() && self.rules.is_empty() && !own.any(|key| table.has(key)) {
+            return Ok(None);
         }
-        let dialogue = match self.examiner {
-            Some(_) => table.only(&[EXAMINED]).map(|()| self.clone())?,
-            None => self.of_case(case, table, helpers)?,
-        };
-        case.kind = Kind::Dialogue(Arc::new(dialogue));
-        Ok(())
-    }
-
-    fn of_case(&self, case: &Case, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
-        refuse(table, &["stdin", "stdin_file"], "in a dialogue", "type it with `answers`")?;
-        if case.expected.checker.is_some() {
+        reject(table, &["stdin", "stdin_file"], "in a dialogue", "type it with `answers`")?;
+        if expected.checker.is_some() {
             let help = "judge the dialogue with `expect`, or give the suite an `examiner`";
             return Err(table.error("checker", "a checker can't judge a dialogue", help));
         }
         let own: CaseKeys = table.read()?;
-        let mut dialogue = self.with(table)?;
-        let texts = Texts { table, helpers, raw: false, way: case.expected.way };
+        let mut dialogue = Self { expected: expected.clone(), ..self.with(table)? };
+        let texts = Texts { table, helpers, raw: false, options: expected.options };
         dialogue.turns = turns(table, own.dialogue, &texts)?;
         dialogue.expect = signs(table, "expect", own.expect)?;
         dialogue.never = signs(table, "never", own.never)?;
         let silent = dialogue.turns.iter().all(|turn| turn.prints.is_none());
         let signless = dialogue.expect.is_empty() && dialogue.never.is_empty();
-        if silent && signless && matches!(case.kind, Kind::Unrecorded) {
+        if silent && signless && expected.is_empty {
             let help = "add `expect`, `never`, `dialogue` or `stdout`";
             return Err(table.error("name", "this dialogue checks nothing", help));
         }
-        Ok(dialogue)
+        Ok(Some(dialogue))
     }
 
     /// This dialogue, with the [`SharedKeys`] of `table` laid over it.
@@ -217,20 +209,6 @@ impl Dialogue {
             ..self.clone()
         })
     }
-}
-
-fn refuse(table: &Table, idle: &[&str], place: &str, help: &str) -> Result<(), Diagnostic> {
-    match idle.iter().find(|key| table.has(key)) {
-        Some(key) => Err(table.error(key, format!("`{key}` has no effect {place}"), help)),
-        None => Ok(()),
-    }
-}
-
-fn examiner(table: &Table, path: &str, helpers: &Files) -> Result<Arc<Program>, Diagnostic> {
-    if !path.ends_with(".py") {
-        return Err(table.error("examiner", "an examiner is a Python file", "name a `.py` file"));
-    }
-    helpers::program(table, "examiner", path, helpers).map(Arc::new)
 }
 
 fn rule(table: &Table, keys: RuleKeys) -> Result<Rule, Diagnostic> {
@@ -252,7 +230,7 @@ fn one_line(table: &Table, line: &str) -> Result<(), Diagnostic> {
 
 fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, Diagnostic> {
     if !all.is_empty() {
-        refuse(table, &["answers", "stray"], "beside `dialogue`", "keep one of the two")?;
+        reject(table, &["answers", "stray"], "beside `dialogue`", "keep one of the two")?;
     }
     let last = all.len().saturating_sub(1);
     let turn = |(number, (keys, place)): (usize, (TurnKeys, Table))| {
@@ -271,7 +249,7 @@ fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, 
 fn signs(table: &Table, list: &str, all: Vec<SignKeys>) -> Result<Vec<Sign>, Diagnostic> {
     let sign = |(keys, table): (SignKeys, Table)| {
         if list == "never" {
-            refuse(&table, &["times"], "in `never`", "move this entry to `expect`")?;
+            reject(&table, &["times"], "in `never`", "move this entry to `expect`")?;
         }
         let places = [
             ("prints", Place::Prints, keys.prints),

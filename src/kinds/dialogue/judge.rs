@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::config::{Dialogue, Place, Sign};
-use crate::compare::{ending, output};
-use crate::course::Case;
+use crate::compare::output;
+use crate::kinds::context::CaseRef;
 use crate::kinds::io::judge as io;
 use crate::model::text::{self, count, one_line, printable};
 use crate::model::{End, Event, Evidence, Failure, Observation, Outcome, Status, Timeline};
@@ -46,7 +46,8 @@ pub fn progress(dialogue: &Dialogue, timeline: &[Event]) -> usize {
     dialogue.expect.iter().filter(|sign| !sightings(sign, timeline).is_empty()).count()
 }
 
-pub fn outcome(case: &Case, dialogue: &Dialogue, played: &DialogueRun) -> Outcome {
+pub fn outcome(case: &CaseRef<Dialogue>, played: &DialogueRun) -> Outcome {
+    let dialogue = case.spec;
     let DialogueRun { timeline, seen, doubt } = played;
     let objection = wrong_turn(dialogue, timeline)
         .or_else(|| forbidden(&dialogue.never, timeline))
@@ -54,14 +55,9 @@ pub fn outcome(case: &Case, dialogue: &Dialogue, played: &DialogueRun) -> Outcom
         .or_else(|| (seen.end == End::Stopped && !dialogue.turns.is_empty()).then(asked_too_much));
     let mut outcome = match doubt {
         Some(reason) => Outcome::not_run(Status::NeedsReview(reason.clone())),
-        None => io::outcome(case, seen, objection),
+        // The transcript shows the output, with the answers in place.
+        None => io::outcome_showing(&case.with(&case.expected), seen, objection, |_| None),
     };
-    if let (Some(failure), Some(_)) = (&mut outcome.failure, ending(seen, case)) {
-        // The transcript shows the same, with the answers in place.
-        failure
-            .evidence
-            .retain(|it| !matches!(it, Evidence::Text { label, .. } if label == "Output so far"));
-    }
     let shown = transcript("The dialogue", timeline);
     match &mut outcome.failure {
         Some(failure) => failure.evidence.push(shown),

@@ -1,52 +1,83 @@
-//! Runs the cases that feed a program and read what it writes.
+//! Cases that give a program input and compare what it writes.
 
+mod checker;
+mod config;
 pub mod judge;
 mod prompts;
+mod record;
 mod terminal;
 
 use std::cell::LazyCell;
 
-use crate::compare;
-use crate::compare::advice::InputHabits;
-use crate::compare::expect::Checker;
-use crate::course::Case;
-use crate::exec::RunError;
-use crate::grading::{SuiteContext, SuiteOutcome};
-use crate::model::{Failure, GraderError, Observation, Outcome, Status, text};
+pub use config::{Defaults, Expected, key_sets};
+use toml_edit::TableLike;
 
-pub fn examine(bench: &SuiteContext, cases: &[&Case]) -> Result<SuiteOutcome, RunError> {
-    let mut outcomes = bench.each(cases, |case| {
-        let seen = terminal::observe(bench, case)?;
-        let checker =
-            case.expected.checker.as_ref().filter(|_| compare::ending(&seen, case).is_none());
-        Ok(match checker.map(|checker| objection(bench, checker, case, &seen)).transpose() {
-            Ok(objection) => judge::outcome(case, &seen, objection.flatten()),
+use super::case_kind::{CaseKind, Readiness, Slot};
+use super::context::{CaseRef, SuiteContext, SuiteOutcome};
+use super::record::{Answer, CaseEdit, Recorded};
+use crate::compare::abnormal_end;
+use crate::compare::advice::InputHabits;
+use crate::exec::RunError;
+use crate::model::{Failure, GraderError, Job, Outcome, Program, Status};
+
+pub fn run(context: &SuiteContext, cases: &[CaseRef<Expected>]) -> Result<SuiteOutcome, RunError> {
+    let mut outcomes = context.run_each(cases, |case| {
+        let seen = terminal::observe(context, case)?;
+        Ok(match checker::check(context, case, &seen) {
+            Ok(failure) => judge::outcome(case, &seen, failure),
             Err(GraderError(reason)) => Outcome::not_run(Status::GraderError(reason)),
         })
     })?;
-    prompts::name(bench, cases, &mut outcomes)?;
-    let habits = LazyCell::new(|| InputHabits::of(bench.trial.program()));
+    prompts::explain_failures(context, cases, &mut outcomes)?;
+    let habits = LazyCell::new(|| InputHabits::of(context.runner.program()));
     for failure in outcomes.iter_mut().filter_map(|outcome| outcome.failure.as_mut()) {
         habits.explain(failure);
     }
-    Ok(SuiteOutcome { outcomes, ..SuiteOutcome::default() })
+    Ok(SuiteOutcome::of(cases, outcomes))
 }
 
-/// Asks the checker, in a run of its own that the student's program never meets.
-fn objection(
-    bench: &SuiteContext,
-    checker: &Checker,
-    case: &Case,
-    seen: &Observation,
-) -> Result<Option<Failure>, GraderError> {
-    let job = judge::checker_job(case, seen);
-    let toolchain = bench.engine.runner().toolchain(&checker.program.recipe)?.identity;
-    let check = || bench.engine.trial(checker.program.clone()).run_afresh(&job);
-    match bench.trial.remember(&("check", toolchain, &checker.program, &job), check) {
-        Ok(checked) => judge::objection(&checked, seen),
-        Err(RunError::GraderError(fault)) => Err(fault),
-        Err(RunError::Build(message)) => {
-            Err(GraderError(format!("the checker does not compile: {}", text::excerpt(&message))))
+impl CaseKind for Expected {
+    fn readiness(&self) -> Readiness {
+        if self.is_empty { Readiness::Unrecorded } else { Readiness::Ready }
+    }
+
+    fn helper_program(&self) -> Option<&Program> {
+        self.checker.as_ref()
+    }
+
+    fn runs_job_directly(&self) -> bool {
+        true
+    }
+
+    fn matches_partially(&self) -> bool {
+        self.options.compare.is_partial() && self.checker.is_none()
+    }
+
+    fn answer(&self, context: &SuiteContext, job: &Job) -> Result<Recorded, RunError> {
+        let seen = context.runner.run(job)?;
+        Ok(match abnormal_end(&seen, &job.limits, self.exit) {
+            Some((_, failure)) => Err(failure),
+            None => Ok(Answer { text: seen.stdout, files: seen.files }),
+        })
+    }
+
+    fn record(&self, table: &mut dyn TableLike, answer: Answer) -> Result<CaseEdit, Failure> {
+        record::update(self, table, answer)
+    }
+
+    fn example(&self, slot: Slot, job: &Job, default_job: &Job) -> Option<String> {
+        let is_word = |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
+        match slot {
+            _ if self.is_special || self.is_empty => None,
+            Slot::Stdin if !job.stdin.is_empty() => String::from_utf8(job.stdin.to_vec()).ok(),
+            Slot::Args if job.args != default_job.args && job.args.iter().all(is_word) => {
+                Some(job.args.join(" "))
+            }
+            _ => None,
         }
+    }
+
+    fn fingerprint(&self) -> String {
+        String::new()
     }
 }

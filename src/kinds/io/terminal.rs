@@ -2,30 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::course::Case;
+use super::config::Expected;
 use crate::exec::{Answer, Partner, RunError};
-use crate::grading::SuiteContext;
+use crate::kinds::context::{CaseRef, SuiteContext};
 use crate::model::{Blob, End, Job, Observation};
 
 /// Only so many lines at the end of the input are typed one by one, since each takes a wait.
 const TYPED_LINES: usize = 200;
 
 /// The run to judge. A case that fails with all its input at once is run again line by line.
-pub fn observe(bench: &SuiteContext, case: &Case) -> Result<Observation, RunError> {
+pub fn observe(context: &SuiteContext, case: &CaseRef<Expected>) -> Result<Observation, RunError> {
     let tidy = |mut seen: Observation| {
-        seen.stdout.retain(|&byte| byte != b'\r' || !case.job.terminal);
+        seen.stdout.retain(|&byte| byte != b'\r' || !case.terminal);
         seen
     };
     let passes = |seen: &Observation| super::judge::outcome(case, seen, None).passed();
-    let plain = tidy(bench.trial.run(&case.job)?);
-    let may_retry = (case.job.terminal || case.expected.way.after_last_input)
-        && case.expected.checker.is_none()
+    let plain = tidy(context.runner.run(case.job)?);
+    let may_retry = (case.terminal || case.options.after_last_input)
+        && case.checker.is_none()
         && matches!(plain.end, End::Exit(_) | End::Signal(_));
     if !may_retry || passes(&plain) {
         return Ok(plain);
     }
-    let Typed { whole, answer_start, .. } = typed(bench, &case.job)?;
-    let answer = answer_start.filter(|_| case.expected.way.after_last_input).and_then(|start| {
+    let Typed { whole, answer_start, .. } = run_typed(context, case.job)?;
+    let answer = answer_start.filter(|_| case.options.after_last_input).and_then(|start| {
         Some(Observation { stdout: whole.stdout.get(start..)?.to_vec(), ..whole.clone() })
     });
     Ok([whole].into_iter().chain(answer).map(tidy).find(passes).unwrap_or(plain))
@@ -50,16 +50,16 @@ impl Typed {
     }
 }
 
-pub fn typed(bench: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
-    bench.trial.remember(&("typed", job), || type_lines(bench, job))
+pub fn run_typed(context: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
+    context.runner.remember(&("typed", job), || type_lines(context, job))
 }
 
-fn type_lines(bench: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
+fn type_lines(context: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
     let mut lines: Vec<&[u8]> = job.stdin.split_inclusive(|&byte| byte == b'\n').collect();
     let at_once: Vec<&[u8]> = lines.drain(..lines.len().saturating_sub(TYPED_LINES)).collect();
     let start = Job { stdin: Blob::new(at_once.concat()), ..job.clone() };
     let mut typist = Typist { lines: &lines, printed: 0, answer_start: None, waits: Vec::new() };
-    let whole = bench.engine.runner().converse(bench.trial.built()?, &start, &mut typist)?;
+    let whole = context.engine.runner().converse(context.runner.built()?, &start, &mut typist)?;
     Ok(Typed { whole, answer_start: typist.answer_start, waits: typist.waits })
 }
 

@@ -4,7 +4,7 @@ use super::*;
 
 fn inferred(slot: Slot, examples: &[&str], source: &str) -> Option<Inferred> {
     let examples: Vec<String> = examples.iter().map(|it| (*it).to_owned()).collect();
-    Inferred::of(slot, &examples, Vocabulary(source))
+    Inferred::of(slot, &examples, source)
 }
 
 /// The different inputs of 300 draws, of which there must be many.
@@ -151,7 +151,7 @@ fn no_examples_cause_a_panic() {
         };
         let examples = [example(), example(), example()];
         let slot = [Slot::Stdin, Slot::Args, Slot::Call][round % 3];
-        if let Some(inferred) = Inferred::of(slot, &examples, Vocabulary("'a'")) {
+        if let Some(inferred) = Inferred::of(slot, &examples, "'a'") {
             assert_eq!(inferred.draw(7, 50), inferred.draw(7, 50));
         }
     }

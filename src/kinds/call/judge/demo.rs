@@ -2,8 +2,8 @@
 
 use super::report::{Raised, Report, short};
 use super::{fault, printed};
-use crate::compare::ending;
-use crate::course::Case;
+use crate::compare::abnormal_end;
+use crate::kinds::call::config::Case;
 use crate::kinds::call::config::Value;
 use crate::model::{End, Evidence, Failure, Outcome, Status, Verdict};
 
@@ -114,9 +114,11 @@ fn shortfall(case: &Case, name: &str, run: &Report) -> Outcome {
     if let Some(raised) = run.reply.first("raised").and_then(Raised::of) {
         failure = failure.show(Evidence::text("It stopped with", raised.traceback));
         verdict = Verdict::Error;
-    } else if let Some(stopped) = ending(&run.seen, case) {
-        failure.evidence.extend(stopped.failure.map(|why| Evidence::text("It stopped", why.cause)));
-        verdict = stopped.verdict;
+    } else if let Some((stopped, why)) =
+        abnormal_end(&run.seen, &case.job.limits, case.expected.exit)
+    {
+        failure = failure.show(Evidence::text("It stopped", why.cause));
+        verdict = stopped;
     }
     Outcome::failed(verdict, failure)
 }

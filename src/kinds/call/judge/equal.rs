@@ -8,7 +8,7 @@ use crate::model::Failure;
 #[derive(Clone, Copy, Default)]
 pub struct Tolerance {
     pub tuple_or_list: bool,
-    pub way: CompareOptions,
+    pub options: CompareOptions,
 }
 
 impl Tolerance {
@@ -42,8 +42,8 @@ impl Tolerance {
 
     /// The wider of the tolerances around `expected`, if there is one.
     fn allowed(self, expected: f64) -> Option<f64> {
-        let relative = self.way.relative_tolerance.map(|share| share * expected.abs());
-        let widest = self.way.tolerance.into_iter().chain(relative).reduce(f64::max);
+        let relative = self.options.relative_tolerance.map(|share| share * expected.abs());
+        let widest = self.options.tolerance.into_iter().chain(relative).reduce(f64::max);
         widest.filter(|gap| *gap > 0.0 && expected.is_finite())
     }
 
@@ -61,14 +61,14 @@ impl Tolerance {
 
     /// The cause, for values that are not equal. It holds nothing of either value.
     pub fn cause(self, expected: &Value, actual: &Value) -> Failure {
-        let rounded = CompareOptions { relative_tolerance: Some(1e-9), ..self.way };
+        let rounded = CompareOptions { relative_tolerance: Some(1e-9), ..self.options };
         let reversed =
             actual.sequence().map(|items| Value::List(items.iter().rev().cloned().collect()));
         let loose = Self { tuple_or_list: true, ..self };
         if loose.equal(expected, actual) {
             Failure::new("mixed up a tuple and a list")
                 .advise("The items are right, but `(1, 2)` is a tuple and `[1, 2]` is a list.")
-        } else if (Self { way: rounded, ..self }).equal(expected, actual) {
+        } else if (Self { options: rounded, ..self }).equal(expected, actual) {
             Failure::new("returned a number that differs in its last digits")
         } else if self.swapped(expected, actual) {
             Failure::new("returned the right values in the wrong order")
@@ -112,10 +112,10 @@ mod tests {
 
     #[test]
     fn a_tolerance_reaches_numbers_at_any_depth_and_nothing_else() {
-        let way = CompareOptions { tolerance: Some(0.1), ..CompareOptions::default() };
+        let options = CompareOptions { tolerance: Some(0.1), ..CompareOptions::default() };
         let passes = |expected, actual| {
             let (expected, actual) = pair(expected, actual);
-            Tolerance { tuple_or_list: false, way }.equal(&expected, &actual)
+            Tolerance { tuple_or_list: false, options }.equal(&expected, &actual)
         };
         assert!(passes("{'a': [1.0]}", "{'a': [1.1]}") && passes("3", "2.95"));
         assert!(

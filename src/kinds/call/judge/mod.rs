@@ -11,9 +11,11 @@ use report::Raised;
 pub use report::{CallResult, Report, short};
 
 use super::config::{Call, Value};
-use crate::compare::{difference, ending};
-use crate::course::Case;
+use crate::compare::{abnormal_end, difference};
+use crate::kinds::call::config::Case;
+use crate::kinds::case_kind::Slot;
 use crate::kinds::io::judge as io;
+use crate::kinds::record::RETURNED;
 use crate::model::{End, Evidence, Failure, Observation, Outcome, Status, Verdict, text};
 
 /// Values longer than this are shown around their first difference.
@@ -26,18 +28,22 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
     }
     let objection = objection(case, call, report);
     let verdict = objection.as_ref().map(|(verdict, _)| *verdict);
-    let mut outcome = io::outcome(case, &report.seen, objection.map(|(_, failure)| failure));
+    let mut outcome = io::outcome(
+        &case.with(&case.expected),
+        &report.seen,
+        objection.map(|(_, failure)| failure),
+    );
     if let Some(guess) = report.guess() {
         outcome = outcome.guessed(guess);
     }
     let Some(failure) = &mut outcome.failure else { return outcome };
-    if ending(&report.seen, case).is_none() {
+    if abnormal_end(&report.seen, &case.job.limits, case.expected.exit).is_none() {
         outcome.verdict = verdict.unwrap_or(outcome.verdict);
     } else if !report.function().is_empty() && report.reply.has("loaded") {
         failure.cause = format!("{} in `{}`", failure.cause, short(report.function()));
     }
     let code = format!("{}\n{}", call.prepare.trim_end(), call.expression);
-    failure.evidence.insert(0, Evidence::text("Call", code.trim_start()));
+    failure.evidence.insert(0, Evidence::text(Slot::Call.label(), code.trim_start()));
     if outcome.verdict == Verdict::Error {
         let left_out = report.reply.all("left out").filter_map(|fact| fact.first()?.text());
         failure.evidence.extend(
@@ -88,7 +94,7 @@ pub fn fault(report: &Report) -> Option<String> {
 }
 
 fn leeway(case: &Case, call: &Call) -> Tolerance {
-    Tolerance { tuple_or_list: call.tuple_or_list, way: case.expected.way }
+    Tolerance { tuple_or_list: call.tuple_or_list, options: case.expected.options }
 }
 
 fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Failure)> {
@@ -115,7 +121,7 @@ fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Fail
         (CallResult::Raised(raised), wanted) => Some(crash(report, &raised, wanted.as_deref())),
         (CallResult::Returned(actual), Some(class)) => {
             let failure = Failure::new(format!("did not raise {class}"));
-            Some(wrong(failure.show(Evidence::text("Returned", actual.to_string()))))
+            Some(wrong(failure.show(Evidence::text(RETURNED, actual.to_string()))))
         }
         (CallResult::Returned(actual), None) => {
             let leeway = leeway(case, call);
@@ -166,7 +172,7 @@ fn wrong_value(
     seen: &Observation,
 ) -> Failure {
     if !matches!(actual, Value::None) {
-        return both(leeway.cause(expected, actual), ["Expected", "Returned"], expected, actual);
+        return both(leeway.cause(expected, actual), ["Expected", RETURNED], expected, actual);
     }
     let printed = String::from_utf8_lossy(&seen.stdout);
     let failure = if printed.trim().is_empty() {
@@ -182,7 +188,7 @@ fn wrong_value(
         })
         .advise("`print` only shows a value. Use `return` to hand it to the caller.")
     };
-    let mut failure = both(failure, ["Expected", "Returned"], expected, actual);
+    let mut failure = both(failure, ["Expected", RETURNED], expected, actual);
     failure
         .evidence
         .extend((!seen.stdout.is_empty()).then(|| Evidence::text("Printed", &seen.stdout)));

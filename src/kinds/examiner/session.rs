@@ -1,32 +1,26 @@
-//! Lets an instructor's program examine a submission: it asks for dialogues, answers their
-//! prompts and gives each case its verdict. `python/markwell.py` is its side of the talk.
-//!
-//! It runs in a sandbox of its own, so the student's program never meets it.
+//! Serves the requests of a running examiner. The Python module `markwell` is the other side.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::thread;
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::channel::{Lines, Party, ProcessChannel};
-use super::config::Dialogue;
-use super::judge::{DialogueRun, transcript};
-use super::runner;
-use super::runner::{DialogueRunner, Reply, ScriptedRandom};
-use crate::course::Case;
-use crate::exec::{ProgramRunner, RunError};
-use crate::grading::{SuiteContext, SuiteOutcome};
-use crate::model::{
-    End, Event, Evidence, Failure, GraderError, Job, Language, Limits, Observation, Outcome,
-    Program, Status, Verdict, text,
-};
-use crate::{compare, document, syntax};
+use crate::kinds::dialogue::channel::{Lines, ProcessChannel};
 
-const CPU: Duration = Duration::from_secs(30);
-/// It spends most of this waiting for the student's program, and for a free core to run it on.
-const WALL: Duration = Duration::from_secs(3600);
+use crate::kinds::dialogue::judge::{DialogueRun, transcript};
+
+use crate::kinds::dialogue::runner::{DialogueRunner, Reply, ScriptedRandom};
+
+use crate::exec::RunError;
+
+use crate::model::{
+    End, Event, Evidence, Failure, GraderError, Language, Observation, Outcome, Program, Status,
+    Verdict, text,
+};
+use crate::{document, syntax};
+
 const MAX_RUNS: usize = 1000;
 
 #[derive(Deserialize)]
@@ -60,80 +54,15 @@ enum Finding {
 
 /// All that an examination found.
 #[derive(Default, Serialize, Deserialize)]
-struct Report {
-    outcomes: BTreeMap<String, Outcome>,
+pub struct Report {
+    pub outcomes: BTreeMap<String, Outcome>,
     /// Why the program does not compile, if the examiner tried to run it.
-    refusal: Option<Vec<u8>>,
-    cpu: Duration,
-}
-
-pub fn examine(
-    bench: &SuiteContext,
-    trial: &ProgramRunner,
-    examiner: &Program,
-    dialogue: &Dialogue,
-    cases: &[&Case],
-) -> Result<SuiteOutcome, RunError> {
-    let job = &cases[0].job;
-    let toolchain = bench.engine.runner().toolchain(&examiner.recipe)?.identity;
-    let key = ("examiner", runner::identity(), toolchain, examiner, job, &dialogue.jes);
-    let report: String = trial.remember(&key, || {
-        let examiner = bench.engine.trial(examiner.clone());
-        let built = examiner.built().map_err(|halt| match halt {
-            RunError::Build(words) => {
-                GraderError(format!("the examiner does not compile: {}", text::excerpt(&words)))
-            }
-            RunError::GraderError(fault) => fault,
-        })?;
-        let report = thread::scope(|threads| {
-            let line = ProcessChannel::open(
-                threads,
-                bench.engine.runner(),
-                built,
-                own_job(trial.program()),
-                Party::Examiner,
-            )?;
-            let mut stage =
-                DialogueRunner::new(threads, bench.engine, trial, job, dialogue.jes.as_ref());
-            Sitting::new(line, trial.program()).hold(&mut stage)
-        })?;
-        // Trouble of the machine must not be cached.
-        for outcome in report.outcomes.values() {
-            if let Status::GraderError(reason) = &outcome.status {
-                return Err(GraderError(reason.clone()).into());
-            }
-        }
-        Ok(json!(report).to_string())
-    })?;
-    let mut report: Report = serde_json::from_str(&report).map_err(super::damaged)?;
-    let share = u64::try_from(report.cpu.as_micros() / cases.len() as u128).unwrap_or(u64::MAX);
-    let mut outcome = |case: &&Case| match (report.outcomes.remove(&case.name), &report.refusal) {
-        (Some(outcome), _) => Outcome { cpu_micros: share, ..outcome },
-        (None, Some(_)) => Outcome::of(Verdict::CompileError),
-        (None, None) => Outcome::not_run(Status::GraderError(format!(
-            "the examiner gave no verdict on the case `{}`",
-            case.name
-        ))),
-    };
-    let outcomes = cases.iter().map(&mut outcome).collect();
-    let suite_failure =
-        report.refusal.map(|words| compare::build_failure(trial.program().recipe.language, &words));
-    Ok(SuiteOutcome { outcomes, suite_failure, ..SuiteOutcome::default() })
-}
-
-fn own_job(student: &Program) -> Job {
-    let files: BTreeMap<_, _> =
-        student.files.iter().map(|(path, blob)| (path, blob.digest().to_string())).collect();
-    let request = json!({ "program": student.main, "files": files });
-    Job {
-        driver: Some(runner::driver("markwell_examiner", &runner::EXAMINER, request)),
-        limits: Limits { wall: WALL, output: 16 << 20, ..Limits::with_cpu(CPU) },
-        ..Job::default()
-    }
+    pub refusal: Option<Vec<u8>>,
+    pub cpu: Duration,
 }
 
 /// One examination, while it lasts.
-struct Sitting<'a> {
+pub struct Sitting<'a> {
     line: ProcessChannel,
     lines: Lines,
     waiting: VecDeque<Order>,
@@ -144,12 +73,12 @@ struct Sitting<'a> {
 }
 
 impl<'a> Sitting<'a> {
-    fn new(line: ProcessChannel, student: &'a Program) -> Self {
+    pub fn new(line: ProcessChannel, student: &'a Program) -> Self {
         let (lines, waiting, runs, report) = Default::default();
         Self { line, lines, waiting, over: false, student, runs, report }
     }
 
-    fn hold(mut self, stage: &mut DialogueRunner) -> Result<Report, GraderError> {
+    pub fn serve(mut self, stage: &mut DialogueRunner) -> Result<Report, GraderError> {
         while let Some(order) = self.next()? {
             let response = match order {
                 Order::Play { label, chance } => self.play(stage, &label, &chance)?,

@@ -1,0 +1,113 @@
+//! What the rest of Markwell can ask of a case, whatever its kind.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use serde::Deserialize;
+use toml_edit::TableLike;
+
+use super::context::SuiteContext;
+use super::record::{Answer, CaseEdit, Recorded, no_answer};
+use crate::diag::Diagnostic;
+use crate::exec::RunError;
+use crate::model::{Failure, Job, Program};
+
+/// The defaults suit a kind that has no helper program and cannot be recorded or generated.
+pub trait CaseKind: Any + Debug + Send + Sync {
+    fn readiness(&self) -> Readiness {
+        Readiness::Ready
+    }
+
+    /// The instructor's program that gives the verdict. It is packed with the case.
+    fn helper_program(&self) -> Option<&Program> {
+        None
+    }
+
+    /// Whether the outcome may change when the other cases of its kind are left out.
+    fn needs_whole_group(&self) -> bool {
+        false
+    }
+
+    /// Whether the program must run from the submission's top folder, with no file moved.
+    fn keeps_folder_layout(&self) -> bool {
+        false
+    }
+
+    /// Whether a plain run of the case's job gives the output that is judged.
+    fn runs_job_directly(&self) -> bool {
+        false
+    }
+
+    /// Whether output is matched by a pattern or in part, so a whole output can't be expected.
+    fn matches_partially(&self) -> bool {
+        false
+    }
+
+    /// Runs the context's program, and returns what it gives in place of a verdict.
+    fn answer(&self, _context: &SuiteContext, _job: &Job) -> Result<Recorded, RunError> {
+        Ok(Err(no_answer()))
+    }
+
+    /// Edits the case's TOML `table` so that it expects `answer`.
+    fn record(&self, _table: &mut dyn TableLike, _answer: Answer) -> Result<CaseEdit, Failure> {
+        Ok(CaseEdit::default())
+    }
+
+    /// The input in `slot`, if the case is a usable example for inferring the input format.
+    fn example(&self, _slot: Slot, _job: &Job, _default_job: &Job) -> Option<String> {
+        None
+    }
+
+    /// The input in [`Slot::Call`], in a form that ignores spacing and quoting.
+    fn normalized_call(&self) -> Option<String> {
+        None
+    }
+
+    /// Tells apart cases that have the same job.
+    fn fingerprint(&self) -> String {
+        format!("{self:?}")
+    }
+
+    /// An error if a kit that holds this case would reveal the suite's hidden cases.
+    fn check_kit_with_hidden_cases(&self) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readiness {
+    Ready,
+    /// It expects nothing yet: `markwell record` fills it in.
+    Unrecorded,
+    /// It stands for a hidden case, of which a kit has only the weight and tags.
+    Withheld,
+}
+
+#[derive(Debug)]
+pub struct Withheld;
+
+impl CaseKind for Withheld {
+    fn readiness(&self) -> Readiness {
+        Readiness::Withheld
+    }
+}
+
+/// The key of a case that an input fills.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Slot {
+    Stdin,
+    Args,
+    Call,
+}
+
+impl Slot {
+    /// The label of the evidence that shows this input.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Stdin => "Input",
+            Self::Args => "Arguments",
+            Self::Call => "Call",
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What a kind is given to run its cases, and what it returns.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+
+use rayon::prelude::*;
+
+use crate::compare;
+use crate::exec::{Engine, ProgramRunner, RunError};
+use crate::model::{Failure, Files, Job, Outcome, Status, SuiteDetails, Verdict};
+
+/// How much of an assignment to run, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope {
+    pub hidden: bool,
+    /// Overrides each suite's `give_up_after`.
+    pub give_up_after: Option<usize>,
+    /// The program is the instructor's: the reference, or a mutant of it.
+    pub trusted: bool,
+    /// Allows the extra runs that can send a failure to manual review.
+    pub fallback: bool,
+}
+
+impl Scope {
+    pub const GRADE: Self =
+        Self { hidden: true, give_up_after: None, trusted: false, fallback: true };
+    pub const CHECK: Self = Self { hidden: false, give_up_after: Some(3), ..Self::GRADE };
+    pub const TRUSTED: Self = Self { trusted: true, ..Self::GRADE };
+}
+
+/// A case as its kind sees it. It dereferences to `spec`, the kind's own data.
+pub struct CaseRef<'a, K> {
+    pub name: &'a str,
+    pub job: &'a Job,
+    pub spec: &'a K,
+}
+
+impl<K> CaseRef<'_, K> {
+    /// The same case as another kind sees it.
+    pub fn with<'a, T>(&'a self, spec: &'a T) -> CaseRef<'a, T> {
+        CaseRef { name: self.name, job: self.job, spec }
+    }
+}
+
+impl<K> Deref for CaseRef<'_, K> {
+    type Target = K;
+
+    fn deref(&self) -> &K {
+        self.spec
+    }
+}
+
+/// The results of some or all cases of a suite.
+#[derive(Default)]
+pub struct SuiteOutcome {
+    /// By case name.
+    pub outcomes: HashMap<String, Outcome>,
+    pub details: SuiteDetails,
+    /// A failure that stopped every case, such as a compile error.
+    pub suite_failure: Option<Failure>,
+}
+
+impl SuiteOutcome {
+    /// `outcomes` are in the order of `cases`.
+    pub fn of<K>(cases: &[CaseRef<K>], outcomes: impl IntoIterator<Item = Outcome>) -> Self {
+        let outcomes = cases.iter().map(|case| case.name.to_owned()).zip(outcomes).collect();
+        Self { outcomes, ..Self::default() }
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        self.outcomes.extend(other.outcomes);
+        self.details = self.details.or(other.details);
+        self.suite_failure = self.suite_failure.or(other.suite_failure);
+        self
+    }
+}
+
+/// One submission's program for one suite.
+pub struct SuiteContext<'a> {
+    pub engine: &'a Engine,
+    pub runner: ProgramRunner<'a>,
+    /// The files of the reference solution.
+    pub reference: &'a Files,
+    /// With the suite's own `give_up_after` filled in.
+    pub scope: Scope,
+}
+
+impl SuiteContext<'_> {
+    /// Calls `run` unless there are no `cases`. Its error becomes the outcome of each of them.
+    pub fn run_group<K>(
+        &self,
+        cases: &[CaseRef<K>],
+        run: fn(&SuiteContext, &[CaseRef<K>]) -> Result<SuiteOutcome, RunError>,
+    ) -> SuiteOutcome {
+        let (outcome, suite_failure) = match (!cases.is_empty()).then(|| run(self, cases)) {
+            None => return SuiteOutcome::default(),
+            Some(Ok(outcome)) => return outcome,
+            Some(Err(RunError::GraderError(error))) => {
+                (Outcome::not_run(Status::GraderError(error.0)), None)
+            }
+            Some(Err(RunError::Build(message))) => {
+                let language = self.runner.program().recipe.language;
+                (
+                    Outcome::of(Verdict::CompileError),
+                    Some(compare::build_failure(language, &message)),
+                )
+            }
+        };
+        SuiteOutcome { suite_failure, ..SuiteOutcome::of(cases, std::iter::repeat(outcome)) }
+    }
+
+    /// Runs `cases` in parallel. Giving up depends only on their order, never on timing.
+    pub fn run_each<C: Sync>(
+        &self,
+        cases: &[C],
+        run: impl Fn(&C) -> Result<Outcome, RunError> + Sync,
+    ) -> Result<Vec<Outcome>, RunError> {
+        let run_all = |cases: &[C]| -> Result<Vec<Outcome>, RunError> {
+            cases.par_iter().with_max_len(1).map(&run).collect()
+        };
+        let Some(allowed) = self.scope.give_up_after else { return run_all(cases) };
+        let mut outcomes = Vec::new();
+        for batch in cases.chunks(self.engine.jobs) {
+            outcomes.extend(run_all(batch)?);
+            let mut timeouts =
+                (0..outcomes.len()).filter(|&at| outcomes[at].verdict == Verdict::TimeLimit);
+            if let Some(last) = timeouts.nth(allowed.saturating_sub(1)) {
+                outcomes.truncate(last + 1);
+                break;
+            }
+        }
+        outcomes.resize(cases.len(), Outcome::of(Verdict::NotRun));
+        Ok(outcomes)
+    }
+}

@@ -1,0 +1,37 @@
+//! Chooses the interpreter for a JES program.
+
+use super::config::Jes;
+use crate::exec::ProgramRunner;
+use crate::kinds::context::SuiteContext;
+use crate::model::{Blob, Language, Program, Recipe};
+
+/// A student's JES program runs on Python 2 or not at all. The instructor's own may run on
+/// Python 3, where Python 2 is absent or is Jython, which takes seconds to start.
+pub fn runner<'a>(context: &SuiteContext<'a>, jes: Option<&Jes>) -> ProgramRunner<'a> {
+    if jes.is_none() {
+        return context.runner.clone();
+    }
+    let (engine, program) = (context.engine, context.runner.program());
+    let toolchain = engine.runner().toolchain(&program.recipe).ok();
+    let on_jython = toolchain.as_ref().is_some_and(|found| found.version.starts_with("Jython"));
+    if context.scope.trusted && (on_jython || toolchain.is_none()) {
+        let recipe = Recipe { language: Some(Language::Python), ..program.recipe.clone() };
+        let modern = engine.trial(Program { recipe, ..program.clone() });
+        if modern.compiles() == Some(true) {
+            return modern;
+        }
+    }
+    if on_jython { engine.trial(in_ascii(program)) } else { context.runner.clone() }
+}
+
+/// Jython refuses the accents that CPython lets by in comments and strings.
+fn in_ascii(program: &Program) -> Program {
+    let mut program = program.clone();
+    if let Some(source) = program.files.get_mut(&program.main) {
+        let bytes = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
+        *source = Blob::new(
+            bytes.iter().map(|&byte| if byte.is_ascii() { byte } else { b'?' }).collect::<Vec<_>>(),
+        );
+    }
+    program
+}

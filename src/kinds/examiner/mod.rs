@@ -1,0 +1,157 @@
+//! Cases that an instructor's program decides: it asks for dialogues, answers their prompts and
+//! gives each case its verdict. It runs in its own sandbox, apart from the student's program.
+
+mod session;
+
+use std::collections::BTreeMap;
+use std::thread;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use session::{Report, Sitting};
+
+use super::case_kind::CaseKind;
+use super::context::{CaseRef, SuiteContext, SuiteOutcome};
+use super::dialogue::channel::{Party, ProcessChannel};
+use super::dialogue::config::{Dialogue, Jes, SharedKeys};
+use super::dialogue::runner::{self, DialogueRunner};
+use super::dialogue::{damaged_cache, jes};
+use super::keys::{KeySet, Level, reject};
+use crate::compare;
+use crate::config::helpers;
+use crate::config::table::{Table, keys};
+use crate::diag::Diagnostic;
+use crate::exec::{Engine, ProgramRunner, RunError};
+use crate::model::{Files, GraderError, Job, Limits, Outcome, Program, Status, Verdict, text};
+
+const CPU: Duration = Duration::from_secs(30);
+/// It spends most of this waiting for the student's program, and for a free core to run it on.
+const WALL: Duration = Duration::from_secs(3600);
+
+#[derive(Deserialize, JsonSchema)]
+struct SuiteKeys {
+    /// A Python program beside the suite that plays the dialogues and decides every case.
+    examiner: Option<String>,
+}
+
+pub fn key_sets() -> Vec<KeySet> {
+    vec![KeySet::of::<SuiteKeys>(Level::Suite)]
+}
+
+/// The examiner chooses how the program is run, so a case has only these keys.
+pub fn check_case(table: &Table) -> Result<(), Diagnostic> {
+    table.only(&[&["name", "weight", "hidden", "hint", "tags", "withheld"]])
+}
+
+#[derive(Debug)]
+pub struct Examiner {
+    program: Program,
+    jes: Option<Jes>,
+}
+
+impl Examiner {
+    /// The suite's examiner, if it has one.
+    pub fn read(
+        suite: &Table,
+        helpers: &Files,
+        dialogue: &Dialogue,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let Some(path) = suite.read::<SuiteKeys>()?.examiner else { return Ok(None) };
+        reject(suite, keys::<SharedKeys>(), "beside an examiner", "remove it")?;
+        if !path.ends_with(".py") {
+            return Err(suite.error(
+                "examiner",
+                "an examiner is a Python file",
+                "name a `.py` file",
+            ));
+        }
+        let program = helpers::program(suite, "examiner", &path, helpers)?;
+        Ok(Some(Self { program, jes: dialogue.jes.clone() }))
+    }
+
+    fn examine(
+        &self,
+        engine: &Engine,
+        student: &ProgramRunner,
+        job: &Job,
+    ) -> Result<Report, GraderError> {
+        let examiner = engine.trial(self.program.clone());
+        let built = examiner.built().map_err(|error| match error {
+            RunError::Build(message) => {
+                GraderError(format!("the examiner does not compile: {}", text::excerpt(&message)))
+            }
+            RunError::GraderError(error) => error,
+        })?;
+        let report = thread::scope(|threads| {
+            let own_job = examiner_job(student.program());
+            let channel =
+                ProcessChannel::open(threads, engine.runner(), built, own_job, Party::Examiner)?;
+            let mut dialogues =
+                DialogueRunner::new(threads, engine, student, job, self.jes.as_ref());
+            Sitting::new(channel, student.program()).serve(&mut dialogues)
+        })?;
+        // As an error, a problem of the machine stays out of the cache.
+        for outcome in report.outcomes.values() {
+            if let Status::GraderError(reason) = &outcome.status {
+                return Err(GraderError(reason.clone()));
+            }
+        }
+        Ok(report)
+    }
+}
+
+pub fn run(context: &SuiteContext, cases: &[CaseRef<Examiner>]) -> Result<SuiteOutcome, RunError> {
+    let CaseRef { job, spec: examiner, .. } = cases[0];
+    let student = jes::runner(context, examiner.jes.as_ref());
+    let toolchain = context.engine.runner().toolchain(&examiner.program.recipe)?.identity;
+    let key = ("examiner", runner::identity(), toolchain, &examiner.program, job, &examiner.jes);
+    let examine = || Ok(json!(examiner.examine(context.engine, &student, job)?).to_string());
+    let report: String = student.remember(&key, examine)?;
+    let mut report: Report = serde_json::from_str(&report).map_err(damaged_cache)?;
+    let share = u64::try_from(report.cpu.as_micros() / cases.len() as u128).unwrap_or(u64::MAX);
+    let outcomes = cases.iter().map(|case| match report.outcomes.remove(case.name) {
+        Some(outcome) => Outcome { cpu_micros: share, ..outcome },
+        None if report.refusal.is_some() => Outcome::of(Verdict::CompileError),
+        None => Outcome::not_run(Status::GraderError(format!(
+            "the examiner gave no verdict on the case `{}`",
+            case.name
+        ))),
+    });
+    let result = SuiteOutcome::of(cases, outcomes);
+    let language = student.program().recipe.language;
+    let suite_failure = report.refusal.map(|message| compare::build_failure(language, &message));
+    Ok(SuiteOutcome { suite_failure, ..result })
+}
+
+fn examiner_job(student: &Program) -> Job {
+    let files: BTreeMap<_, _> =
+        student.files.iter().map(|(path, blob)| (path, blob.digest().to_string())).collect();
+    let request = json!({ "program": student.main, "files": files });
+    Job {
+        driver: Some(runner::driver("markwell_examiner", &runner::EXAMINER, request)),
+        limits: Limits { wall: WALL, output: 16 << 20, ..Limits::with_cpu(CPU) },
+        ..Job::default()
+    }
+}
+
+impl CaseKind for Examiner {
+    fn helper_program(&self) -> Option<&Program> {
+        Some(&self.program)
+    }
+
+    fn needs_whole_group(&self) -> bool {
+        true
+    }
+
+    fn keeps_folder_layout(&self) -> bool {
+        self.jes.is_some()
+    }
+
+    fn check_kit_with_hidden_cases(&self) -> Result<(), Diagnostic> {
+        let message = "this suite's examiner goes into the kit, and it decides hidden cases too";
+        let help = "move the hidden cases to a suite with an examiner in a folder of its own";
+        Err(Diagnostic::new(message, help))
+    }
+}
