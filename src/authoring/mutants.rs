@@ -15,9 +15,11 @@ use crate::course::{Assignment, Suite};
 use crate::exec::Engine;
 use crate::grading::generate::shrink::Witness;
 use crate::grading::{Scope, answer};
+use crate::languages;
 use crate::model::{
-    Blob, Found, GraderError, Language, Student, Submission, SubmissionResult, SuiteName, Verdict,
+    Blob, Found, GraderError, LanguageId, Student, Submission, SubmissionResult, SuiteName, Verdict,
 };
+use crate::syntax::Grammar;
 
 /// A mutant that takes this many times the reference's CPU time, and at least
 /// [`LEAST_LIMIT`], is taken to loop for ever.
@@ -205,7 +207,7 @@ impl<'a> Tester<'a> {
     }
 }
 
-fn language_of(file: &str) -> Option<Language> {
-    Language::of_file(file)
-        .or_else(|| (file.ends_with(".h") || file.ends_with(".hpp")).then_some(Language::Cpp))
+fn language_of(file: &str) -> Option<LanguageId> {
+    let of_header = |grammar| languages::ALL.iter().find(|it| it.info().grammar == Some(grammar));
+    languages::id_of_file(file).or_else(|| of_header(Grammar::of_header(file)?)?.info().id)
 }

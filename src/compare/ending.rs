@@ -2,7 +2,7 @@
 
 use super::crash;
 
-use crate::model::{End, Evidence, Failure, Limits, Observation, Verdict};
+use crate::model::{End, Evidence, Failure, Limits, Observation, Role, Verdict};
 
 /// The failure of a run that exceeded a limit, crashed or did not end with the status `exit`.
 pub fn abnormal_end(
@@ -45,7 +45,7 @@ pub fn abnormal_end(
     };
     let failure = match seen.stderr.trim_ascii() {
         [] => failure,
-        _ => failure.show(Evidence::text(Evidence::ERRORS, &seen.stderr)),
+        _ => failure.show(Evidence::text(Role::ErrorOutput, &seen.stderr)),
     };
     Some((verdict, failure))
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::generate::Generate;
-pub use crate::kinds::Case;
+pub use crate::kinds::io::Expected;
+pub use crate::kinds::{Case, Kind};
 use crate::model::{Blob, FilePattern, Files, ItemId, Recipe, Rubric, SuiteName};
 use crate::rules::config::Rule;
 

@@ -11,16 +11,14 @@ use crate::rules::config as rule;
 
 pub fn rubric() -> Value {
     let rule = || Object::of::<rule::Keys>();
-    let item = Object::default()
-        .keys::<item::ItemKeys>()
+    let item = Object::of::<item::ItemKeys>()
         .table("rule", "A rule about the source, which decides the item.", rule())
         .table(
             "gate",
             "A rule about the source, which must hold for the item to earn anything.",
             rule(),
         );
-    Object::default()
-        .keys::<rubric::RubricKeys>()
+    Object::of::<rubric::RubricKeys>()
         .list("item", "One thing that marks are for.", item)
         .list("group", "Items that share a floor or a cap.", Object::of::<rubric::GroupKeys>())
         .table("late", "The due date, and what lateness costs.", Object::of::<policy::LateKeys>())
@@ -43,7 +41,7 @@ pub fn suite() -> Value {
 }
 
 pub fn wrong() -> Value {
-    let entry = Object::of::<wrong::WrongKeys>();
+    let entry = Object::of::<wrong::Wrong>();
     let description = "A submission that is known to be wrong: the reference, with some changes.";
     Object::default().list("wrong", description, entry).file("Markwell known-wrong submissions")
 }

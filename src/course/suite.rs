@@ -13,7 +13,8 @@ use crate::config::table::{Document, Table};
 use crate::diag::Diagnostic;
 use crate::kinds::keys::{KeySet, Level};
 use crate::kinds::{self, KindReader};
-use crate::model::{Files, Language, Permission, Recipe};
+use crate::languages;
+use crate::model::{FilePattern, Files, LanguageId, Permission, Recipe};
 
 /// The keys that belong to a suite alone.
 #[derive(Deserialize, JsonSchema)]
@@ -21,7 +22,7 @@ struct SuiteKeys {
     /// The file of the submission to run: a name, or a pattern such as "*.py".
     program: String,
     /// The language, where the extension doesn't tell.
-    language: Option<Language>,
+    language: Option<LanguageId>,
     /// Flags for the compiler, or for the interpreter where there is none.
     flags: Option<Words>,
     /// Patterns for further files to compile with the program.
@@ -83,7 +84,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     let program = helpers::file_pattern(&root, "program", &own.program)?;
     let support = support::read(&root, &own.support, helpers)?;
     let (give_up_after, counterexample) = (own.give_up_after.map(usize::from), own.counterexample);
-    let mut recipe = recipe(&root, own)?;
+    let mut recipe = recipe(&root, &program, own)?;
     let kinds = KindReader::new(&root, helpers, &mut recipe)?;
     let defaults = Defaults::read(&root, &kinds, helpers)?;
     let generate = root.child("generate")?;
@@ -116,7 +117,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     Ok(suite)
 }
 
-fn recipe(table: &Table, keys: SuiteKeys) -> Result<Recipe, Diagnostic> {
+fn recipe(table: &Table, program: &FilePattern, keys: SuiteKeys) -> Result<Recipe, Diagnostic> {
     let command = |key, words: Option<Words>| match words {
         Some(Words::Line(line)) if needs_shell(line.trim()) => {
             let script = script(&line, key == "run");
@@ -132,7 +133,7 @@ fn recipe(table: &Table, keys: SuiteKeys) -> Result<Recipe, Diagnostic> {
     };
     check_requirements(table, &keys)?;
     Ok(Recipe {
-        language: keys.language.or_else(|| language_of(&keys.program)),
+        language: keys.language.or_else(|| language_of(program)),
         flags: keys
             .flags
             .map(|words| split(table, "flags", words))
@@ -150,9 +151,9 @@ fn recipe(table: &Table, keys: SuiteKeys) -> Result<Recipe, Diagnostic> {
 }
 
 /// The language of `program`. With a choice of languages, each student's file decides.
-fn language_of(program: &str) -> Option<Language> {
-    let mut languages = program.split('|').filter_map(|choice| Language::of_file(choice.trim()));
-    Language::of_file(program.trim()).filter(|last| languages.all(|language| language == *last))
+fn language_of(program: &FilePattern) -> Option<LanguageId> {
+    let mut choices = program.choices().filter_map(languages::id_of_file);
+    languages::id_of_file(program).filter(|last| choices.all(|language| language == *last))
 }
 
 fn check_requirements(table: &Table, keys: &SuiteKeys) -> Result<(), Diagnostic> {

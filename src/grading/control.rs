@@ -11,7 +11,7 @@ use crate::course::{Assignment, Suite};
 use crate::exec::Engine;
 use crate::model::text::{count, one_line};
 use crate::model::{
-    Evidence, Failure, Outcome, Status, Submission, SubmissionResult, SuiteResult, Verdict,
+    Failure, Outcome, Role, Status, Submission, SubmissionResult, SuiteResult, Verdict,
 };
 
 /// How many cases a warning names before it counts the rest.
@@ -169,12 +169,8 @@ fn compare(id: &str, control: &SuiteResult, mut results: Vec<&mut SuiteResult>) 
 
 /// What the compiler or the program said about a failure.
 fn error_output(failure: &Failure) -> String {
-    let texts = failure.evidence.iter().filter_map(|exhibit| match exhibit {
-        Evidence::Text { label, text } if label.to_lowercase().contains("error") => Some(text),
-        Evidence::Text { label, text } if label == Evidence::MESSAGE => Some(text),
-        _ => None,
-    });
-    texts.map(|text| text.trim_end()).collect::<Vec<_>>().join("\n")
+    let texts = failure.texts(&[Role::ErrorOutput, Role::Traceback, Role::CompilerMessage]);
+    texts.map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
 
 /// The line of `output` that names the error. Indented lines quote the source, and are left out.

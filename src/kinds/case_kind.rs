@@ -100,14 +100,3 @@ pub enum Slot {
     Args,
     Call,
 }
-
-impl Slot {
-    /// The label of the evidence that shows this input.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Stdin => "Input",
-            Self::Args => "Arguments",
-            Self::Call => "Call",
-        }
-    }
-}

@@ -7,9 +7,6 @@ use toml_edit::{Item, TableLike, Value};
 use crate::config::emit;
 use crate::model::Failure;
 
-/// The label of the evidence that shows a returned value.
-pub const RETURNED: &str = "Returned";
-
 /// What a program gave for a case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {

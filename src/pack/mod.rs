@@ -16,7 +16,8 @@ use crate::config::emit;
 use crate::config::table::Document;
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
-use crate::model::{Blob, Files, Language};
+use crate::languages;
+use crate::model::{Blob, Files};
 
 /// By suite: the keys of each case that was generated for it.
 pub type Generated = BTreeMap<String, Vec<Table>>;
@@ -52,19 +53,12 @@ fn packages(assignment: &Assignment) -> Vec<&'static str> {
     for suite in &assignment.suites {
         let judges =
             suite.cases.iter().filter_map(|case| case.kind.helper_program()?.recipe.language);
-        let choices = suite.program.choices().filter_map(Language::of_file);
-        let own: Vec<Language> =
-            suite.recipe.language.map_or_else(|| choices.collect(), |it| vec![it]);
-        let python = (!suite.recipe.packages.is_empty()).then_some(Language::Python);
-        packages.extend(judges.chain(own).chain(python).map(|language| match language {
-            Language::Python => "python3",
-            // Recent releases of both have no CPython 2.7.
-            Language::Python2 => "jython",
-            Language::C | Language::Cpp => "build-essential",
-            Language::Java => "default-jdk-headless",
-            Language::JavaScript => "nodejs",
-            Language::Rust => "rustc",
-        }));
+        let choices = suite.program.choices().filter_map(languages::id_of_file);
+        let own: Vec<_> = suite.recipe.language.map_or_else(|| choices.collect(), |it| vec![it]);
+        let python = (!suite.recipe.packages.is_empty()).then_some(languages::SCRIPTING);
+        packages.extend(
+            judges.chain(own).chain(python).map(|id| languages::get(id).info().debian_package),
+        );
     }
     packages.sort_unstable();
     packages.dedup();
@@ -77,10 +71,9 @@ fn requirements(assignment: &Assignment) -> String {
     let recipes = || assignment.suites.iter().map(|suite| &suite.recipe);
     let tools = recipes().flat_map(|recipe| &recipe.tools).filter(|name| !name.contains('/'));
     let tools = tools.map(|name| (format!("command -v {name}"), name.to_lowercase()));
-    let packages = recipes().flat_map(|recipe| &recipe.packages).map(|name| {
-        let test = format!("{{ python3 -c 'import {name}' || python3 -m pip show {name}; }}");
-        (test, format!("python3-{}", name.to_lowercase().replace('_', "-")))
-    });
+    let packages = recipes()
+        .flat_map(|recipe| &recipe.packages)
+        .map(|name| languages::package_requirement(name));
     let install = |(test, package)| {
         format!(
             "{test} >/dev/null 2>&1 || {{ apt-get update -qq && apt-get install -y -qq {package}; }} \

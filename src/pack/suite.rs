@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use toml::{Table, Value};
 
+use crate::config::table::Document;
 use crate::config::{emit, helpers};
 use crate::course::generate::Source as Inputs;
 use crate::course::suite::key_sets;
 use crate::course::{Assignment, Case, Suite, draft};
 use crate::diag::Diagnostic;
 use crate::kinds::keys::Level;
+use crate::languages;
 use crate::model::{Blob, Files, Program, Sharing, Source};
 
 /// All that a kit keeps of a suite's own keys when every case is hidden.
@@ -138,14 +140,14 @@ fn used_by(judge: &Program) -> Files {
 }
 
 fn brings_in(source: &str, path: &str) -> bool {
-    const BRINGING: [&str; 6] = ["import", "from", "include", "require", "mod", "use"];
+    const BRINGING: [&str; 7] = ["import", "source", "from", "include", "require", "mod", "use"];
     let name = path.rsplit('/').next().unwrap_or(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let has = |line: &str, wanted: &str| {
         line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == wanted)
     };
-    let brings =
-        |line: &str| name.ends_with(".java") || BRINGING.iter().any(|verb| has(line, verb));
+    let by_class_name = languages::of_file(name).is_some_and(|it| it.info().finds_classes_by_name);
+    let brings = |line: &str| by_class_name || BRINGING.iter().any(|verb| has(line, verb));
     let is_comment = |line: &str| line.starts_with("# ") || line.starts_with("//");
     source.lines().map(str::trim).any(|line| !is_comment(line) && has(line, stem) && brings(line))
 }

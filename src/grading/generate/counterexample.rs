@@ -17,9 +17,9 @@ use crate::course::{Assignment, Case, Suite};
 use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::grading::Scope;
 use crate::grading::answer::{self, helper_error};
-use crate::kinds::record::RETURNED;
+
 use crate::model::{
-    CaseInput, Counterexample, Digest, Evidence, Failure, GraderError, Outcome, Status, Submission,
+    CaseInput, Counterexample, Digest, Failure, GraderError, Outcome, Role, Status, Submission,
     SubmissionResult, SuiteResult, Verdict, text,
 };
 
@@ -273,24 +273,22 @@ impl<'a> Search<'a> {
         let Witness { made: GeneratedCase { draft, case, .. }, outcome } = witness;
         let Some(mut failure) = outcome.failure.map(|failure| *failure) else { return Ok(None) };
         let stopped = |halt| helper_error(halt, &subject.trial.program().main);
-        let label = self.slot.label();
-        let input = match self.slot {
-            Slot::Stdin => CaseInput::Stdin(draft.input),
-            Slot::Args => CaseInput::Args(case.job.args.clone()),
+        let (input, role) = match self.slot {
+            Slot::Stdin => (CaseInput::Stdin(draft.input), Role::Input),
+            Slot::Args => (CaseInput::Args(case.job.args.clone()), Role::Arguments),
             // Show the call with the student's own function name, unless it was shortened.
             Slot::Call => {
-                let own = exhibit(&failure, label).filter(|_| subject.function.is_some());
+                let own =
+                    failure.texts(&[Role::Call]).next().filter(|_| subject.function.is_some());
                 let own = own.filter(|call| !call.contains('…'));
-                CaseInput::Call(own.unwrap_or(draft.input.trim()).to_owned())
+                (CaseInput::Call(own.unwrap_or(draft.input.trim()).to_owned()), Role::Call)
             }
         };
         let actual = match self.slot {
             Slot::Call => self.returned(subject, &case, &failure).map_err(stopped)?,
             _ => subject.trial.run(&case.job).map_err(stopped)?.stdout,
         };
-        failure
-            .evidence
-            .retain(|it| !matches!(it, Evidence::Text { label: own, .. } if own == label));
+        failure.remove(role);
         Ok(Some(Counterexample {
             suite: self.suite.name.clone(),
             input,
@@ -308,7 +306,7 @@ impl<'a> Search<'a> {
         case: &Case,
         failure: &Failure,
     ) -> Result<Vec<u8>, RunError> {
-        if let Some(value) = exhibit(failure, RETURNED) {
+        if let Some(value) = failure.texts(&[Role::Returned]).next() {
             return Ok(value.into());
         }
         let context =
@@ -352,13 +350,6 @@ fn input_key(slot: Slot, case: &Case) -> String {
         Slot::Call => case.kind.normalized_call().unwrap_or_default(),
     };
     text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn exhibit<'a>(failure: &'a Failure, wanted: &str) -> Option<&'a str> {
-    failure.evidence.iter().find_map(|exhibit| match exhibit {
-        Evidence::Text { label, text } if label == wanted => Some(text.as_str()),
-        _ => None,
-    })
 }
 
 fn cut(output: &[u8]) -> String {

@@ -17,7 +17,7 @@ use crate::course::{Assignment, Suite};
 use crate::diag::Diagnostic;
 use crate::exec::{Engine, ProgramRunner};
 use crate::kinds::Case;
-use crate::model::{End, Evidence, Failure, Job, Limits, Submission, text};
+use crate::model::{End, Evidence, Failure, Job, Limits, Role, Submission, text};
 
 /// The sizes that a generator program is given run from 1 to this.
 const MAX_SIZE: u32 = 100;
@@ -175,7 +175,7 @@ impl<'a> CaseGenerator<'a> {
         match expected {
             Ok(expected) => draft.expected = Some(expected),
             Err(mut failure) => {
-                failure.evidence.insert(0, Evidence::data("Input", &draft.input));
+                failure.evidence.insert(0, Evidence::data(Role::Input, &draft.input));
                 return Ok(Err(failure));
             }
         }

@@ -13,7 +13,8 @@ use crate::diag::Diagnostic;
 use crate::kinds::context::CaseRef;
 use crate::kinds::io::Expected;
 use crate::kinds::keys::{CaseSource, KeySet, Level, reject};
-use crate::model::{Language, Recipe};
+use crate::languages;
+use crate::model::Recipe;
 
 /// How a suite treats the function that it tests.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -158,7 +159,8 @@ impl Defaults {
             let help = "add `any_name = \"NAME\"`, or remove `any_order`";
             return Err(suite.error("any_order", "`any_order` goes with `any_name`", help));
         }
-        let has_harness = recipe.language == Some(Language::Python) && recipe.run.is_none();
+        let has_harness =
+            languages::get(recipe.language).info().has_call_harness && recipe.run.is_none();
         Ok(Self { keys: Arc::new(keys), has_harness })
     }
 

@@ -14,6 +14,7 @@ use super::judge::Report;
 use super::{driver, judge};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
+use crate::languages;
 use crate::model::{Files, Status, Verdict};
 use crate::syntax::names::is_python_builtin;
 
@@ -146,7 +147,8 @@ impl Attempts<'_> {
 
 /// The built-in names that the reference defines, and that students must so define too.
 fn redefined_builtins(reference: &Files) -> Value {
-    let sources = reference.iter().filter(|(path, _)| path.ends_with(".py"));
+    let is_source = |path| languages::of_file(path).is_some_and(|it| it.info().has_call_harness);
+    let sources = reference.iter().filter(|(path, _)| is_source(path));
     let found = sources.flat_map(|(_, source)| DEFINITION.captures_iter(source));
     let names = found.filter_map(|found| str::from_utf8(found.get(1)?.as_bytes()).ok());
     Value::List(names.filter(|name| is_python_builtin(name)).map(Value::from).collect())

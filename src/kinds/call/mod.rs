@@ -21,10 +21,10 @@ use toml_edit::TableLike;
 
 use super::case_kind::{CaseKind, Readiness, Slot};
 use super::context::{CaseRef, SuiteContext, SuiteOutcome};
-use super::record::{Answer, CaseEdit, RETURNED, Recorded, no_answer};
+use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::exec::RunError;
 use crate::model::{
-    Evidence, Failure, GraderError, Job, Outcome, Program, Status, SuiteDetails, Verdict,
+    Evidence, Failure, GraderError, Job, Outcome, Program, Role, Status, SuiteDetails, Verdict,
 };
 
 pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunError> {
@@ -123,7 +123,7 @@ impl CaseKind for FunctionCase {
     fn record(&self, table: &mut dyn TableLike, answer: Answer) -> Result<CaseEdit, Failure> {
         if table.contains_key("raises") {
             let failure = Failure::new("returns a value, where the case expects an exception");
-            return Err(failure.show(Evidence::text(RETURNED, answer.text)));
+            return Err(failure.show(Evidence::text(Role::Returned, answer.text)));
         }
         let mut edit = CaseEdit::default();
         edit.set_text(table, "returns", answer.text).map(|()| edit)

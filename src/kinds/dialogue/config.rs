@@ -10,7 +10,8 @@ use crate::config::table::{Table, keys};
 use crate::diag::Diagnostic;
 use crate::kinds::io::Expected;
 use crate::kinds::keys::{CaseSource, KeySet, Level, reject};
-use crate::model::{Language, Recipe};
+use crate::languages;
+use crate::model::Recipe;
 
 #[derive(Deserialize, JsonSchema)]
 struct SuiteKeys {
@@ -154,7 +155,7 @@ impl Dialogue {
     pub fn of_suite(suite: &Table, recipe: &mut Recipe) -> Result<Self, Diagnostic> {
         let own: SuiteKeys = suite.read()?;
         if own.jes {
-            recipe.language = Some(Language::Python2);
+            recipe.language = Some(languages::JES);
         } else {
             reject(suite, &["entry", "max_pixels"], "outside JES", "add `jes = true`")?;
         }

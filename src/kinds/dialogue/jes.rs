@@ -3,7 +3,8 @@
 use super::config::Jes;
 use crate::exec::ProgramRunner;
 use crate::kinds::context::SuiteContext;
-use crate::model::{Blob, Language, Program, Recipe};
+use crate::languages;
+use crate::model::{Blob, Program, Recipe};
 
 /// A student's JES program runs on Python 2 or not at all. The instructor's own may run on
 /// Python 3, where Python 2 is absent or is Jython, which takes seconds to start.
@@ -13,9 +14,9 @@ pub fn runner<'a>(context: &SuiteContext<'a>, jes: Option<&Jes>) -> ProgramRunne
     }
     let (engine, program) = (context.engine, context.runner.program());
     let toolchain = engine.runner().toolchain(&program.recipe).ok();
-    let on_jython = toolchain.as_ref().is_some_and(|found| found.version.starts_with("Jython"));
+    let on_jython = toolchain.as_ref().is_some_and(|found| found.tools.is_jython());
     if context.scope.trusted && (on_jython || toolchain.is_none()) {
-        let recipe = Recipe { language: Some(Language::Python), ..program.recipe.clone() };
+        let recipe = Recipe { language: Some(languages::SCRIPTING), ..program.recipe.clone() };
         let modern = engine.trial(Program { recipe, ..program.clone() });
         if modern.compiles() == Some(true) {
             return modern;

@@ -7,7 +7,7 @@ use crate::compare::output;
 use crate::kinds::context::CaseRef;
 use crate::kinds::io::judge as io;
 use crate::model::text::{self, count, one_line, printable};
-use crate::model::{End, Event, Evidence, Failure, Observation, Outcome, Status, Timeline};
+use crate::model::{End, Event, Evidence, Failure, Observation, Outcome, Role, Status, Timeline};
 
 /// A longer transcript loses its middle.
 const MAX_EVENTS: usize = 60;
@@ -55,12 +55,15 @@ pub fn outcome(case: &CaseRef<Dialogue>, played: &DialogueRun) -> Outcome {
         .or_else(|| (seen.end == End::Stopped && !dialogue.turns.is_empty()).then(asked_too_much));
     let mut outcome = match doubt {
         Some(reason) => Outcome::not_run(Status::NeedsReview(reason.clone())),
-        // The transcript shows the output, with the answers in place.
-        None => io::outcome_showing(&case.with(&case.expected), seen, objection, |_| None),
+        None => io::outcome(&case.with(&case.expected), seen, objection),
     };
     let shown = transcript("The dialogue", timeline);
     match &mut outcome.failure {
-        Some(failure) => failure.evidence.push(shown),
+        Some(failure) => {
+            // The transcript shows the same output, with the answers in place.
+            failure.remove(Role::PartialOutput);
+            failure.evidence.push(shown);
+        }
         None => outcome.evidence.push(shown),
     }
     outcome

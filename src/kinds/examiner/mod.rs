@@ -24,6 +24,7 @@ use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::Diagnostic;
 use crate::exec::{Engine, ProgramRunner, RunError};
+use crate::languages;
 use crate::model::{Files, GraderError, Job, Limits, Outcome, Program, Status, Verdict, text};
 
 const CPU: Duration = Duration::from_secs(30);
@@ -60,7 +61,7 @@ impl Examiner {
     ) -> Result<Option<Self>, Diagnostic> {
         let Some(path) = suite.read::<SuiteKeys>()?.examiner else { return Ok(None) };
         reject(suite, keys::<SharedKeys>(), "beside an examiner", "remove it")?;
-        if !path.ends_with(".py") {
+        if languages::id_of_file(&path) != Some(languages::SCRIPTING) {
             return Err(suite.error(
                 "examiner",
                 "an examiner is a Python file",

@@ -16,10 +16,10 @@ use crate::kinds::dialogue::runner::{DialogueRunner, Reply, ScriptedRandom};
 use crate::exec::RunError;
 
 use crate::model::{
-    End, Event, Evidence, Failure, GraderError, Language, Observation, Outcome, Program, Status,
-    Verdict, text,
+    End, Event, Evidence, Failure, GraderError, Observation, Outcome, Program, Status, Verdict,
+    text,
 };
-use crate::{document, syntax};
+use crate::{document, languages, syntax};
 
 const MAX_RUNS: usize = 1000;
 
@@ -82,9 +82,9 @@ impl<'a> Sitting<'a> {
         while let Some(order) = self.next()? {
             let response = match order {
                 Order::Play { label, chance } => self.play(stage, &label, &chance)?,
-                Order::Text { path } => {
-                    self.read(&path, |bytes| Ok(json!(document::text(&path, bytes)?)))
-                }
+                Order::Text { path } => self.read(&path, |bytes| {
+                    Ok(json!(document::text(&path, bytes).map_err(|error| error.to_string())?))
+                }),
                 Order::Comments { path } => self.read(&path, |bytes| self.comments(&path, bytes)),
                 Order::Rule(ruling) => {
                     self.report.outcomes.insert(ruling.case.clone(), self.outcome(ruling));
@@ -180,8 +180,10 @@ impl<'a> Sitting<'a> {
 
     fn comments(&self, path: &str, bytes: &[u8]) -> Result<Value, String> {
         let named = self.student.recipe.language.filter(|_| path == self.student.main);
-        let language = named.or(Language::of_file(path)).ok_or("its language is not known")?;
-        let comments = syntax::comments(&syntax::Tree::parse(language, bytes)?);
+        let language = named.or(languages::id_of_file(path)).ok_or("its language is not known")?;
+        let comments = syntax::comments(
+            &languages::get(language).parse(bytes).map_err(|error| error.to_string())?,
+        );
         Ok(comments
             .iter()
             .map(|comment| json!([comment.line, comment.text, comment.docstring]))

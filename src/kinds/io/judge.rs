@@ -2,27 +2,17 @@
 
 use super::config::Expected;
 use crate::compare::{abnormal_end, output};
-use crate::kinds::case_kind::Slot;
+
 use crate::kinds::context::CaseRef;
-use crate::model::{End, Evidence, Failure, Job, Observation, Outcome, Verdict};
+use crate::model::{End, Evidence, Failure, Job, Observation, Outcome, Role, Verdict};
 
 /// The outcome of `case`. `found` is a failure that a checker or another kind has found.
 pub fn outcome(case: &CaseRef<Expected>, seen: &Observation, found: Option<Failure>) -> Outcome {
-    outcome_showing(case, seen, found, partial_output)
-}
-
-/// Like [`outcome`], where `show_output` presents the output of a run that ended abnormally.
-pub fn outcome_showing(
-    case: &CaseRef<Expected>,
-    seen: &Observation,
-    found: Option<Failure>,
-    show_output: fn(&Observation) -> Option<Evidence>,
-) -> Outcome {
     let failure = if case.or_exit.is_some_and(|status| seen.end == End::Exit(status)) {
         None
     } else if let Some((verdict, mut failure)) = abnormal_end(seen, &case.job.limits, case.exit) {
         let expected = case.first_output().map(|text| Evidence::data("Expected output", &**text));
-        failure.evidence.splice(0..0, expected.into_iter().chain(show_output(seen)));
+        failure.evidence.splice(0..0, expected.into_iter().chain(partial_output(seen)));
         Some((verdict, failure))
     } else {
         let failure = found.or_else(|| wrong_output(case, seen)).or_else(|| wrong_file(case, seen));
@@ -43,7 +33,12 @@ fn wrong_output(expected: &Expected, seen: &Observation) -> Option<Failure> {
 
 fn wrong_file(expected: &Expected, seen: &Observation) -> Option<Failure> {
     expected.files.iter().find_map(|(name, expect)| match seen.files.get(name) {
-        Some(actual) => output::compare(expect, name, actual),
+        Some(actual) => output::compare(expect, name, actual).map(|mut failure| {
+            let files = [("Expected", &*expect.0[0].text), ("Actual", actual)];
+            let picture = |(side, bytes)| Evidence::picture(format!("{side} {name}"), bytes);
+            failure.evidence.extend(files.into_iter().filter_map(picture));
+            failure
+        }),
         None => Some(
             Failure::new("a file was not written")
                 .advise(format!("The program must leave `{name}` in its own folder.")),
@@ -56,9 +51,9 @@ fn partial_output(seen: &Observation) -> Option<Evidence> {
     let killed = !matches!(seen.end, End::Exit(_));
     let buffered = "(nothing; what the program printed may still have been in its output buffer)";
     if seen.stdout.is_empty() {
-        killed.then(|| Evidence::text("Output so far", buffered))
+        killed.then(|| Evidence::text(Role::PartialOutput, buffered))
     } else {
-        Some(Evidence::data("Output so far", &seen.stdout))
+        Some(Evidence::data(Role::PartialOutput, &seen.stdout))
     }
 }
 
@@ -66,8 +61,8 @@ fn partial_output(seen: &Observation) -> Option<Evidence> {
 pub fn inputs(job: &Job) -> Vec<Evidence> {
     let words = job.args.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
     let args = (!job.args.is_empty())
-        .then(|| Evidence::text(Slot::Args.label(), words.collect::<Vec<_>>().join(" ")));
-    let stdin = (!job.stdin.is_empty()).then(|| Evidence::data(Slot::Stdin.label(), &*job.stdin));
+        .then(|| Evidence::text(Role::Arguments, words.collect::<Vec<_>>().join(" ")));
+    let stdin = (!job.stdin.is_empty()).then(|| Evidence::data(Role::Input, &*job.stdin));
     let files = job.files.iter().take(3);
     let files = files.map(|(name, blob)| Evidence::data(format!("File {name}"), &**blob));
     args.into_iter().chain(stdin).chain(files).collect()

@@ -13,10 +13,10 @@ pub use report::{CallResult, Report, short};
 use super::config::{Call, Value};
 use crate::compare::{abnormal_end, difference};
 use crate::kinds::call::config::Case;
-use crate::kinds::case_kind::Slot;
+
 use crate::kinds::io::judge as io;
-use crate::kinds::record::RETURNED;
-use crate::model::{End, Evidence, Failure, Observation, Outcome, Status, Verdict, text};
+
+use crate::model::{End, Evidence, Failure, Observation, Outcome, Role, Status, Verdict, text};
 
 /// Values longer than this are shown around their first difference.
 const MAX_WHOLE: usize = 200;
@@ -43,7 +43,7 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
         failure.cause = format!("{} in `{}`", failure.cause, short(report.function()));
     }
     let code = format!("{}\n{}", call.prepare.trim_end(), call.expression);
-    failure.evidence.insert(0, Evidence::text(Slot::Call.label(), code.trim_start()));
+    failure.evidence.insert(0, Evidence::text(Role::Call, code.trim_start()));
     if outcome.verdict == Verdict::Error {
         let left_out = report.reply.all("left out").filter_map(|fact| fact.first()?.text());
         failure.evidence.extend(
@@ -121,7 +121,7 @@ fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Fail
         (CallResult::Raised(raised), wanted) => Some(crash(report, &raised, wanted.as_deref())),
         (CallResult::Returned(actual), Some(class)) => {
             let failure = Failure::new(format!("did not raise {class}"));
-            Some(wrong(failure.show(Evidence::text(RETURNED, actual.to_string()))))
+            Some(wrong(failure.show(Evidence::text(Role::Returned, actual.to_string()))))
         }
         (CallResult::Returned(actual), None) => {
             let leeway = leeway(case, call);
@@ -159,7 +159,7 @@ fn crash(report: &Report, raised: &Raised, wanted: Option<&str>) -> (Verdict, Fa
         _ => (Verdict::Error, Failure::new(format!("raised {class}"))),
     };
     let printed = &report.seen.stdout;
-    let mut failure = failure.show(Evidence::text("Error", raised.traceback));
+    let mut failure = failure.show(Evidence::text(Role::Traceback, raised.traceback));
     failure.evidence.extend((!printed.is_empty()).then(|| Evidence::text("Printed", printed)));
     (verdict, failure)
 }
@@ -172,7 +172,12 @@ fn wrong_value(
     seen: &Observation,
 ) -> Failure {
     if !matches!(actual, Value::None) {
-        return both(leeway.cause(expected, actual), ["Expected", RETURNED], expected, actual);
+        return both(
+            leeway.cause(expected, actual),
+            ("Expected", Role::Returned),
+            expected,
+            actual,
+        );
     }
     let printed = String::from_utf8_lossy(&seen.stdout);
     let failure = if printed.trim().is_empty() {
@@ -188,7 +193,7 @@ fn wrong_value(
         })
         .advise("`print` only shows a value. Use `return` to hand it to the caller.")
     };
-    let mut failure = both(failure, ["Expected", RETURNED], expected, actual);
+    let mut failure = both(failure, ("Expected", Role::Returned), expected, actual);
     failure
         .evidence
         .extend((!seen.stdout.is_empty()).then(|| Evidence::text("Printed", &seen.stdout)));
@@ -204,15 +209,20 @@ fn changed(report: &Report) -> Option<Failure> {
         return report.reply.has("before").then_some(failure);
     };
     let (before, after) = before.iter().zip(after).find(|(a, b)| a.order(b).is_ne())?;
-    Some(both(failure, ["Argument before", "Argument after"], before, after))
+    Some(both(failure, ("Argument before", "Argument after"), before, after))
 }
 
-fn both(failure: Failure, labels: [&str; 2], expected: &Value, actual: &Value) -> Failure {
+fn both(
+    failure: Failure,
+    labels: (&str, impl Into<String>),
+    expected: &Value,
+    actual: &Value,
+) -> Failure {
     let (expected, actual) = (expected.to_string(), actual.to_string());
     if expected.len().max(actual.len()) <= MAX_WHOLE {
         return failure
-            .show(Evidence::text(labels[0], expected))
-            .show(Evidence::text(labels[1], actual));
+            .show(Evidence::text(labels.0, expected))
+            .show(Evidence::text(labels.1, actual));
     }
     let (expected, actual) = (expected.as_bytes(), actual.as_bytes());
     let at = difference::first(expected, actual);
