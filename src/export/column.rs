@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Request;
+use super::upload::Request;
 use crate::diag::Diagnostic;
 use crate::intake::{Sheet, words};
 use crate::model::Points;
@@ -10,31 +10,32 @@ use crate::model::text::one_line;
 
 /// A column of a gradebook that holds grades.
 #[derive(Clone, Copy)]
-pub struct Assignment<'a> {
+pub struct GradeColumn<'a> {
     pub column: usize,
     pub title: &'a str,
     /// The LMS's number for it.
     pub id: Option<&'a str>,
-    /// As the gradebook spells it.
+    /// As written in the gradebook.
     pub maximum: &'a str,
 }
 
-/// The column that was asked for, or else the one with the assignment's title or id. A title that
-/// only resembles it is never taken, since the upload would overwrite another assignment's grades.
+/// The requested column, or else the one with the assignment's title or id. A title that is only
+/// similar is never used, because the upload would overwrite another assignment's grades.
 pub fn find<'a>(
     request: &Request,
     sheet: &Sheet,
-    all: &[Assignment<'a>],
-) -> Result<Assignment<'a>, Diagnostic> {
-    let Request { results, column: asked, .. } = *request;
-    let wanted = asked.unwrap_or(&results.rubric.title).trim();
-    let heading = |it: &Assignment| sheet.header.cell(Some(it.column));
-    let tests: [&dyn Fn(&Assignment) -> bool; 5] = [
-        &|it| heading(it) == wanted,
-        &|it| it.id.is_some() && it.id == asked,
-        &|it| it.title == wanted,
-        &|it| is_same_title(it.title, wanted) || is_same_title(heading(it), wanted),
-        &|it| asked.is_none() && is_same_title(it.title, &results.assignment),
+    all: impl Iterator<Item = GradeColumn<'a>>,
+) -> Result<GradeColumn<'a>, Diagnostic> {
+    let all: Vec<GradeColumn> = all.collect();
+    let Request { results, column: requested, .. } = *request;
+    let title = requested.unwrap_or(&results.rubric.title).trim();
+    let heading = |it: &GradeColumn| sheet.heading(it.column);
+    let tests: [&dyn Fn(&GradeColumn) -> bool; 5] = [
+        &|it| heading(it) == title,
+        &|it| it.id.is_some() && it.id == requested,
+        &|it| it.title == title,
+        &|it| is_same_title(it.title, title) || is_same_title(heading(it), title),
+        &|it| requested.is_none() && is_same_title(it.title, &results.assignment),
     ];
     let matches = tests.iter().map(|test| all.iter().filter(|it| test(it)).collect::<Vec<_>>());
     let (problem, choices) = match matches.into_iter().find(|found| !found.is_empty()) {
@@ -50,26 +51,26 @@ pub fn find<'a>(
             .to_owned(),
         false => format!("name one with --column: {}", choices.join(", ")),
     };
-    let message = format!("{problem} the title `{}`", one_line(wanted));
-    Err(sheet.error(&sheet.header, None, message, &help))
+    let message = format!("{problem} the title `{}`", one_line(title));
+    Err(sheet.header_error(message, &help))
 }
 
-/// Letter case, spacing and separators do not count, but the signs of `C++`, `C#` or `Lab 1*` do.
+/// Ignores letter case, spacing and separators, but not the symbols in `C++`, `C#` or `Lab 1*`.
 fn is_same_title(a: &str, b: &str) -> bool {
-    let signs = |title: &str| title.matches(['+', '#', '*']).collect::<String>();
-    !words(a).is_empty() && words(a) == words(b) && signs(a) == signs(b)
+    let symbols = |title: &str| title.matches(['+', '#', '*']).collect::<String>();
+    !words(a).is_empty() && words(a) == words(b) && symbols(a) == symbols(b)
 }
 
-/// A number as a gradebook writes it in any language, such as `7,50` or `1,000.00`.
-/// `1,000` could be one or a thousand, so it is not read.
+/// Parses a number in any locale, such as `7,50` or `1,000.00`. `1,000` could be one or a thousand,
+/// so it is rejected.
 pub fn number(cell: &str) -> Option<Points> {
     let text: String = cell.nfkc().filter(|c| !matches!(c, ' ' | '\'')).collect();
     if text.contains('/') {
         return None;
     }
     let Some(at) = text.rfind([',', '.']) else { return text.parse().ok() };
-    let (whole, mark, part) = (&text[..at], &text[at..=at], &text[at + 1..]);
-    if whole.contains(mark) || mark == "," && part.len() == 3 && !whole.contains('.') {
+    let (whole, separator, part) = (&text[..at], &text[at..=at], &text[at + 1..]);
+    if whole.contains(separator) || separator == "," && part.len() == 3 && !whole.contains('.') {
         return None;
     }
     format!("{}.{part}", whole.replace([',', '.'], "")).parse().ok()
@@ -80,17 +81,10 @@ mod tests {
     use super::number;
 
     #[test]
-    fn a_number_is_read_in_each_spelling_unless_it_is_ambiguous() {
+    fn numbers_parse_in_any_locale_unless_ambiguous() {
         let read = |cell| number(cell).map(|number| number.to_string());
-        for cell in [
-            "1250.5",
-            "1250,50",
-            "1,250.50",
-            "1.250,50",
-            "1\u{a0}250,5",
-            "1250.50000",
-            "１２５０．５",
-        ] {
+        let plain = ["1250.5", "1250,50", "1250.50000", "１２５０．５"];
+        for cell in plain.into_iter().chain(["1,250.50", "1.250,50", "1\u{a0}250,5"]) {
             assert_eq!(read(cell).as_deref(), Some("1250.5"), "{cell}");
         }
         for cell in ["", "-", "N/A", "1,250", "1.2.3", "8/10", "(read only)", "ten"] {

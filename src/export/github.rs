@@ -1,32 +1,32 @@
-//! What GitHub Actions shows of a check: annotations on the student's files, and a job summary.
+//! The output of a check in GitHub Actions: annotations on the student's files, and a job summary.
 
 use std::fmt::Write;
 
 use regex::Regex;
 
-use super::account::{self, Account};
+use super::student_report::{self, StudentReport};
 use crate::model::text::one_line;
-use crate::model::{Found, ItemGrade, ItemState, Results};
+use crate::model::{ItemGrade, ItemState, Results};
 
-/// A workflow command for each item that lost marks or was not graded. `folder` is
-/// where the submission's files lie in the repository.
+/// A workflow command for each item that lost marks or was not graded. `folder` is the submission's
+/// path in the repository.
 pub fn annotations(results: &Results, folder: &str) -> String {
     let mut text = String::new();
-    for account in accounts(results) {
+    for report in StudentReport::all(results) {
         let lost =
-            |line: &&ItemGrade| line.met == Some(false) || line.state == ItemState::NotGraded;
-        for line in account.student.grade.items.iter().filter(lost) {
-            let message = format!("{}\n\n{}", line.evidence, account.failures(line));
+            |item: &&ItemGrade| item.met == Some(false) || item.state == ItemState::NotGraded;
+        for item in report.student.grade.items.iter().filter(lost) {
+            let message = format!("{}\n\n{}", item.evidence, report.failures(item));
             let mut properties = Vec::new();
-            if let Some(file) = file_of(&account, line) {
+            if let Some(file) = file_of(&report, item) {
                 let path = [folder, file].join("/");
                 properties.push(("file", path.trim_start_matches('/').to_owned()));
                 properties.extend(line_in(file, &message).map(|number| ("line", number)));
             }
-            properties.push(("title", format!("{}: {}", line.title, account::marks(line))));
+            properties.push(("title", format!("{}: {}", item.title, student_report::marks(item))));
             text += &command("error", &properties, message.trim_end());
         }
-        text += &command("notice", &[("title", results.rubric.title.clone())], &account.headline());
+        text += &command("notice", &[("title", results.rubric.title.clone())], &report.headline());
     }
     text
 }
@@ -34,26 +34,26 @@ pub fn annotations(results: &Results, folder: &str) -> String {
 /// Markdown for the job's summary page.
 pub fn summary(results: &Results) -> String {
     let mut text = String::new();
-    for account in accounts(results) {
-        let grade = &account.student.grade;
-        let (title, headline) = (literal(&results.rubric.title), account.headline());
+    for report in StudentReport::all(results) {
+        let grade = &report.student.grade;
+        let (title, headline) = (escape(&results.rubric.title), report.headline());
         let _ = writeln!(text, "## {title}\n\n**{headline}**\n");
-        for note in &account.student.record.notes {
-            let _ = writeln!(text, "{}\n", literal(note));
+        for note in &report.student.record.notes {
+            let _ = writeln!(text, "{}\n", escape(note));
         }
         text += "| Item | Marks | Evidence |\n|---|---|---|\n";
-        for line in &grade.items {
+        for item in &grade.items {
             let (title, evidence) =
-                (literal(&line.title), literal(&line.evidence.replace('\n', " ")));
-            let _ = writeln!(text, "| {title} | {} | {evidence} |", account::marks(line));
+                (escape(&item.title), escape(&item.evidence.replace('\n', " ")));
+            let _ = writeln!(text, "| {title} | {} | {evidence} |", student_report::marks(item));
         }
         for step in crate::report::adjustments_shown(grade) {
-            let _ = writeln!(text, "| {} | {} | |", literal(&step.reason), step.marks);
+            let _ = writeln!(text, "| {} | {} | |", escape(&step.reason), step.marks);
         }
-        for line in &grade.items {
-            let failures = account.failures(line);
+        for item in &grade.items {
+            let failures = report.failures(item);
             if !failures.is_empty() {
-                let _ = write!(text, "\n### {}\n\n{}", literal(&line.title), fenced(&failures));
+                let _ = write!(text, "\n### {}\n\n{}", escape(&item.title), fenced(&failures));
             }
         }
         text += "\n";
@@ -63,26 +63,18 @@ pub fn summary(results: &Results) -> String {
 
 /// The lines that set a step's outputs.
 pub fn outputs(results: &Results) -> String {
-    let lines = accounts(results).map(|account| {
-        let score = account.score().map(ToString::to_string).unwrap_or_default();
-        format!("score={score}\nmax={}\n", account.max())
+    let lines = StudentReport::all(results).map(|report| {
+        let score = report.score().map(ToString::to_string).unwrap_or_default();
+        format!("score={score}\nmax={}\n", report.max())
     });
     lines.collect()
 }
 
-fn accounts(results: &Results) -> impl Iterator<Item = Account<'_>> {
-    results.students.iter().map(|student| Account::new(&results.rubric, student))
+fn file_of<'a>(report: &'a StudentReport, item: &ItemGrade) -> Option<&'a str> {
+    report.student.record.file_for(report.rubric.item(&item.id)?.file.as_ref()?)
 }
 
-fn file_of<'a>(account: &'a Account, line: &ItemGrade) -> Option<&'a str> {
-    let wanted = account.rubric.item(&line.id)?.file.as_ref()?;
-    match &account.student.record.parts.get(wanted)?.found {
-        Found::File(path) => Some(path),
-        _ => None,
-    }
-}
-
-/// The line of `file` that a compiler or a rule names first, or the first traceback last.
+/// The first line of `file` that the message mentions. In a traceback, it is the last one.
 fn line_in(file: &str, message: &str) -> Option<String> {
     let name = regex::escape(file.rsplit('/').next()?);
     let place = Regex::new(&format!(r#"\b{name}(", line | line |:)(\d+)"#)).ok()?;
@@ -101,8 +93,8 @@ fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {
     format!("::{name} {}::{}\n", properties.join(","), data(message))
 }
 
-/// Text that Markdown shows as it is, on one line.
-fn literal(text: &str) -> String {
+/// Escapes text for Markdown, on one line.
+fn escape(text: &str) -> String {
     let mut out = String::new();
     for c in one_line(text).chars() {
         let _ = match c {

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::account::{self, Account, Waiting};
+use super::student_report::{self, StudentReport, Waiting};
 use crate::model::text::one_line;
 use crate::model::{Adjustment, ItemGrade, Results};
 use crate::report::adjustments_shown;
 
-/// One student's `results.json`; for several, an object that has each one's under their id.
+/// One student's `results.json`. For several students, an object of them by id.
 pub fn write(results: &Results, waiting: Waiting, mut out: impl Write) -> io::Result<()> {
-    let one = |student| document(&Account::new(&results.rubric, student), waiting);
+    let one = |student| document(&StudentReport::new(&results.rubric, student), waiting);
     let value = match results.students.as_slice() {
         [student] => one(student),
         all => {
@@ -28,51 +28,45 @@ pub fn refusal(reason: &str) -> Value {
     json!({"output": format!("Not graded. Tell your instructor. {reason}"), "output_format": "text"})
 }
 
-/// Where there is no `score`, Gradescope reports an error and no zero.
-fn document(account: &Account, waiting: Waiting) -> Value {
-    let grade = &account.student.grade;
-    let items = grade.items.iter().map(|line| item(account, line));
+/// Without a `score`, Gradescope reports an error instead of giving a zero.
+fn document(report: &StudentReport, waiting: Waiting) -> Value {
+    let grade = &report.student.grade;
+    let items = grade.items.iter().map(|item| test(report, item));
     let tests: Vec<Value> = items.chain(adjustments_shown(grade).iter().map(adjustment)).collect();
-    let mut output = vec![account.headline()];
-    output.extend(account.student.record.notes.iter().map(one_line));
-    let mut document = json!({
-        "score": null,
+    let mut output = vec![report.headline()];
+    output.extend(report.student.record.notes.iter().map(one_line));
+    without_nulls(json!({
+        "score": report.grade(waiting).map(|score| score.to_json()),
         "output": output.join("\n"),
-        // The default format renders HTML, and these texts quote the student's.
+        // The default format renders HTML, and this text quotes student output.
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"status": grade.status.name(), "max": account.max().to_json()},
+        "extra_data": {"status": grade.status.name(), "max": report.max().to_json()},
         "tests": tests,
-    });
-    document["score"] = account.grade(waiting).map_or(Value::Null, |score| score.to_json());
-    without_nulls(document)
-}
-
-fn item(account: &Account, line: &ItemGrade) -> Value {
-    let name = match line.score {
-        Some(_) => line.title.clone(),
-        None => format!("{} ({})", line.title, account::marks(line)),
-    };
-    without_nulls(json!({
-        "name": name,
-        "score": line.score.as_ref().map(|score| score.to_json()),
-        "max_score": account.counted_max(line).to_json(),
-        "status": line.met.map(|met| if met { "passed" } else { "failed" }),
-        "output": format!("{}\n\n{}", line.evidence, account.failures(line)).trim_end(),
-        "visibility": "visible",
-        "extra_data": {"id": line.id},
     }))
 }
 
-fn adjustment(step: &Adjustment) -> Value {
-    json!({
-        "name": step.reason,
-        "score": step.marks.to_json(),
-        "max_score": 0,
+fn test(report: &StudentReport, item: &ItemGrade) -> Value {
+    let name = match item.score {
+        Some(_) => item.title.clone(),
+        None => format!("{} ({})", item.title, student_report::marks(item)),
+    };
+    without_nulls(json!({
+        "name": name,
+        "score": item.score.as_ref().map(|score| score.to_json()),
+        "max_score": report.counted_max(item).to_json(),
+        "status": item.met.map(|met| if met { "passed" } else { "failed" }),
+        "output": format!("{}\n\n{}", item.evidence, report.failures(item)).trim_end(),
         "visibility": "visible",
-    })
+        "extra_data": {"id": item.id},
+    }))
+}
+
+fn adjustment(adjustment: &Adjustment) -> Value {
+    let score = adjustment.marks.to_json();
+    json!({"name": adjustment.reason, "score": score, "max_score": 0, "visibility": "visible"})
 }
 
 fn without_nulls(mut object: Value) -> Value {

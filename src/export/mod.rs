@@ -1,6 +1,5 @@
 //! Writes results in the formats of other systems.
 
-mod account;
 pub mod blackboard;
 pub mod brightspace;
 pub mod canvas;
@@ -12,9 +11,10 @@ pub mod junit;
 pub mod moodle;
 mod placement;
 mod plan;
+mod student_report;
 mod upload;
 pub mod vpl;
 pub mod xlsx;
 
-pub use account::Waiting;
+pub use student_report::Waiting;
 pub use upload::{Request, Upload};

@@ -1,32 +1,32 @@
 //! Decides which cells of the assignment's column an upload sets.
 //!
-//! An upload has a row only for a cell that it sets. Some systems take a blank cell as "erase",
-//! and a copy of the template's cell would undo a change that was made after the download.
+//! An upload has a row only for a cell that it sets. Some systems treat a blank cell as "erase",
+//! and a copy of the template's cell would undo any change that was made after the download.
 
 use std::collections::BTreeMap;
 
 use super::column::number;
-use super::placement::{Place, Placement, has_manual_mark, has_work};
+use super::placement::{Placement, StudentRow, has_manual_mark, has_work};
 use super::upload::{Changes, Request, Upload};
 use crate::diag::Diagnostic;
 use crate::intake::label;
 use crate::model::text::one_line;
 use crate::model::{GradeStatus, Identity, Points, Student};
 
-/// What gradebooks show for a student who is excused from the assignment, or does not have it.
+/// What gradebooks show for a student who is excused from the assignment, or is not assigned it.
 const EXEMPT: [&str; 5] = ["ex", "excused", "exempt", "exempted", "n/a"];
 /// What Blackboard shows for work that has no grade yet.
 const UNGRADED: [&str; 3] = ["needs grading", "needs marking", "in progress"];
 
-pub struct Cell<'a> {
-    pub place: Place<'a>,
+pub struct GradeCell<'a> {
+    pub place: StudentRow<'a>,
     /// What the template has; `None` without one.
     current: Option<&'a str>,
     /// What the upload sets; `None` leaves the cell alone.
     pub mark: Option<Points>,
 }
 
-impl Cell<'_> {
+impl GradeCell<'_> {
     pub fn is_exempt(&self) -> bool {
         self.current.is_some_and(|cell| EXEMPT.iter().any(|word| cell.eq_ignore_ascii_case(word)))
     }
@@ -35,18 +35,18 @@ impl Cell<'_> {
         self.place.student.is_some_and(has_work)
     }
 
-    /// Whether the mark is the 0 of a student who submitted nothing, which no person has given.
+    /// Whether the mark is the automatic 0 of a student who submitted nothing.
     pub fn is_default_zero(&self) -> bool {
         self.place.student.is_some_and(|student| !has_work(student) && !has_manual_mark(student))
     }
 }
 
-pub struct Plan<'a> {
+pub struct UploadPlan<'a> {
     request: Request<'a>,
-    pub cells: Vec<Cell<'a>>,
+    pub cells: Vec<GradeCell<'a>>,
     pub unknown_teams: Vec<&'a Student>,
     /// What a full score becomes in the upload.
-    pub full: Points,
+    pub full_score: Points,
     /// The gradebook's maximum, where it is known.
     pub maximum: Option<Points>,
     pub warnings: Vec<String>,
@@ -55,18 +55,18 @@ pub struct Plan<'a> {
     left_out: BTreeMap<&'static str, Vec<String>>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> UploadPlan<'a> {
     pub fn without_template(request: Request<'a>) -> Self {
         let mut plan = Self::new(request, Placement::without_template(request.results), None, None);
         plan.warnings.push(format!(
             "without --template, the marks can't be scaled: they are out of {}, and they replace \
              any earlier grade or excusal of these students",
-            plan.full
+            plan.full_score
         ));
         plan
     }
 
-    /// For a `column` of the request's template, whose `maximum` is as the template spells it.
+    /// Plans for a `column` of the request's template. `maximum` is as written in the template.
     pub fn for_column(
         request: Request<'a>,
         column: usize,
@@ -74,24 +74,22 @@ impl<'a> Plan<'a> {
     ) -> Result<Self, Diagnostic> {
         let Some(sheet) = request.template else { return Ok(Self::without_template(request)) };
         let placement = Placement::in_template(request.results, sheet)?;
-        let theirs = number(maximum).filter(Points::is_positive);
-        let mut plan = Self::new(request, placement, Some(column), theirs);
-        let ours = request.max();
-        let reason = match &plan.maximum {
+        let lms_max = number(maximum).filter(Points::is_positive);
+        let mut plan = Self::new(request, placement, Some(column), lms_max);
+        let max = request.max();
+        let unscaled =
+            |why: &str| format!("{why}, so the marks were not scaled: they are out of {max}");
+        let warning = match &plan.maximum {
             _ if !request.may_scale => return Ok(plan),
-            None if maximum.is_empty() => "the template has no maximum for this column".to_owned(),
-            None => format!("the template's maximum is `{}`", one_line(maximum)),
-            Some(_) if !ours.is_positive() => "the rubric's total is 0".to_owned(),
-            Some(_) if plan.full == ours => return Ok(plan),
-            Some(theirs) => {
-                plan.warnings.push(format!(
-                    "the marks were scaled from {ours} to the template's {theirs}; --no-scale keeps them"
-                ));
-                return Ok(plan);
+            None if maximum.is_empty() => unscaled("the template has no maximum for this column"),
+            None => unscaled(&format!("the template's maximum is `{}`", one_line(maximum))),
+            Some(_) if !max.is_positive() => unscaled("the rubric's total is 0"),
+            Some(_) if plan.full_score == max => return Ok(plan),
+            Some(new) => {
+                format!("the marks were scaled from {max} to {new}; --no-scale keeps them")
             }
         };
-        plan.warnings
-            .push(format!("{reason}, so the marks were not scaled: they are out of {ours}"));
+        plan.warnings.push(warning);
         Ok(plan)
     }
 
@@ -101,15 +99,15 @@ impl<'a> Plan<'a> {
         column: Option<usize>,
         maximum: Option<Points>,
     ) -> Self {
-        let ours = request.max();
-        let scale = maximum.clone().filter(|theirs| {
-            request.may_scale && ours.is_positive() && theirs.round(2) != ours.round(2)
+        let rubric_max = request.max();
+        let scale = maximum.clone().filter(|lms_max| {
+            request.may_scale && rubric_max.is_positive() && lms_max.round(2) != rubric_max.round(2)
         });
         let total = |student: &Student| match &scale {
-            Some(scale) => (&student.grade.score * scale / &ours).round_below(scale, 2),
+            Some(scale) => (&student.grade.score * scale / &rubric_max).round_below(scale, 2),
             None => student.grade.score.clone(),
         };
-        let cell = |place: Place<'a>| Cell {
+        let cell = |place: StudentRow<'a>| GradeCell {
             current: place.row.map(|row| row.cell(column)),
             mark: place.student.filter(|it| it.grade.status == GradeStatus::Graded).map(total),
             place,
@@ -119,17 +117,17 @@ impl<'a> Plan<'a> {
             request,
             cells,
             unknown_teams,
-            full: scale.unwrap_or(ours),
+            full_score: scale.unwrap_or(rubric_max),
             maximum,
             warnings: Vec::new(),
             has_unplaced_work: unplaced.iter().any(|(student, _)| has_work(student)),
             left_out: BTreeMap::new(),
         };
         for (student, reason) in unplaced {
-            plan.report(Some(student), &student.record.who, reason);
+            plan.record_left_out(Some(student), &student.record.who, reason.reason());
         }
         if by_name > 0 {
-            plan.warnings.push(format!("rows found by name, as their ids differ: {by_name}"));
+            plan.warnings.push(format!("rows matched by name, as their ids differ: {by_name}"));
         }
         plan.protect_grades();
         plan
@@ -139,45 +137,43 @@ impl<'a> Plan<'a> {
     fn protect_grades(&mut self) {
         let no_result = self.cells.iter().filter(|cell| cell.place.student.is_none());
         for who in no_result.map(|cell| cell.place.who.clone()).collect::<Vec<_>>() {
-            self.report(None, &who, "they have no result");
+            self.record_left_out(None, &who, "they have no result");
         }
-        self.leave("they are excused, or do not have this assignment", Cell::is_exempt);
+        self.leave_out("they are excused, or were not given this assignment", GradeCell::is_exempt);
         if !self.unknown_teams.is_empty() {
             let reason = "they have no work, but could be in a group whose members are unknown";
-            self.leave(reason, Cell::is_default_zero);
+            self.leave_out(reason, GradeCell::is_default_zero);
         }
-        self.leave(
+        self.leave_out(
             "they submitted nothing, and only --template shows whether they have a grade",
             |cell| cell.is_default_zero() && cell.current.is_none(),
         );
-        self.leave("they submitted nothing, and their cell is not empty", |cell| {
+        self.leave_out("they submitted nothing, and their cell is not empty", |cell| {
             cell.is_default_zero() && cell.current.is_some_and(|cell| !["", "-"].contains(&cell))
         });
     }
 
-    /// For a system whose downloads can have a group's name, or a name that the gradebook spells
-    /// differently. Work with no row could then belong to anyone who seems to have none.
+    /// For systems where a download may have a group's name, or a name that differs from the
+    /// gradebook's. Work with no row could then belong to anyone who appears to have no work.
     pub fn protect_owners_of_unplaced_work(&mut self) {
         if self.has_unplaced_work {
-            self.leave(
-                "they have no work, but the work with no row could be theirs",
-                Cell::is_default_zero,
-            );
+            let reason = "they have no work, but the work with no row could be theirs";
+            self.leave_out(reason, GradeCell::is_default_zero);
         }
     }
 
-    /// Leaves alone each cell that passes the `test`, and names its student in a warning.
-    pub fn leave(&mut self, reason: &'static str, test: impl Fn(&Cell<'a>) -> bool) {
+    /// Leaves out each cell that passes `test`, and names its student in a warning.
+    pub fn leave_out(&mut self, reason: &'static str, test: impl Fn(&GradeCell<'a>) -> bool) {
         let mut left = Vec::new();
         for cell in self.cells.iter_mut().filter(|cell| cell.mark.is_some() && test(cell)) {
             cell.mark = None;
             left.push((cell.place.student, cell.place.who.clone()));
         }
-        left.into_iter().for_each(|(student, who)| self.report(student, &who, reason));
+        left.into_iter().for_each(|(student, who)| self.record_left_out(student, &who, reason));
     }
 
-    /// Warns of the students whose cell is set and passes the `test`.
-    pub fn warn_of(&mut self, warning: &str, test: impl Fn(&Cell<'a>) -> bool) {
+    /// Adds a warning that names the students whose cells are set and pass `test`.
+    pub fn warn_about(&mut self, warning: &str, test: impl Fn(&GradeCell<'a>) -> bool) {
         let found = self.to_set().filter(|(cell, _)| test(cell));
         let labels: Vec<String> = found.map(|(cell, _)| label(&cell.place.who)).collect();
         if !labels.is_empty() {
@@ -185,48 +181,45 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn report(&mut self, student: Option<&Student>, who: &Identity, reason: &'static str) {
-        if self.is_wanted(student) {
+    fn record_left_out(&mut self, student: Option<&Student>, who: &Identity, reason: &'static str) {
+        if self.is_selected(student) {
             self.left_out.entry(reason).or_default().push(label(who));
         }
     }
 
-    fn is_wanted(&self, student: Option<&Student>) -> bool {
+    fn is_selected(&self, student: Option<&Student>) -> bool {
         self.request.student.is_none_or(|id| student.is_some_and(|it| it.record.who.id == id))
     }
 
     /// The cells that the upload sets, each with its mark.
-    pub fn to_set(&self) -> impl Iterator<Item = (&Cell<'a>, &Points)> {
-        let wanted = self.cells.iter().filter(|cell| self.is_wanted(cell.place.student));
-        wanted.filter_map(|cell| Some((cell, cell.mark.as_ref()?)))
+    pub fn to_set(&self) -> impl Iterator<Item = (&GradeCell<'a>, &Points)> {
+        let selected = self.cells.iter().filter(|cell| self.is_selected(cell.place.student));
+        selected.filter_map(|cell| Some((cell, cell.mark.as_ref()?)))
     }
 
-    /// The upload for the column with this `heading`: the `top` rows, then a `row` for each mark.
+    /// Builds the upload for the column `heading`: the header `rows`, then a `row` for each mark.
     pub fn finish(
         self,
         heading: &str,
-        top: Vec<Vec<String>>,
-        row: impl Fn(&Place<'a>, String) -> Vec<String>,
+        mut rows: Vec<Vec<String>>,
+        row: impl Fn(&StudentRow<'a>, String) -> Vec<String>,
     ) -> Upload<'a> {
-        let mut changes = Changes { column: heading.to_owned(), ..Changes::default() };
-        let mut rows = top;
+        let (column, cells) = (heading.to_owned(), self.cells.len());
+        let mut changes = Changes { column, cells, ..Changes::default() };
         for (cell, mark) in self.to_set() {
             rows.push(row(&cell.place, mark.to_string()));
             match cell.current.map(str::to_lowercase).as_deref() {
                 None => changes.new_or_changed += 1,
-                Some(text) if ["", "-"].contains(&text) || UNGRADED.contains(&text) => {
-                    changes.new += 1
-                }
+                Some("" | "-") => changes.new += 1,
+                Some(text) if UNGRADED.contains(&text) => changes.new += 1,
                 Some(text) if number(text).is_some_and(|old| old.round(2) == mark.round(2)) => {}
                 Some(_) => changes.changed += 1,
             }
         }
-        changes.left_alone =
-            self.cells.len() - changes.new - changes.changed - changes.new_or_changed;
-        let left_out = self.left_out.iter();
         let mut warnings = self.warnings;
-        warnings
-            .extend(left_out.map(|(reason, who)| format!("left out {}: {reason}", who.join(", "))));
+        for (reason, students) in self.left_out {
+            warnings.push(format!("left out {}: {reason}", students.join(", ")));
+        }
         Upload { rows, quote_all: false, changes, warnings, pages: None }
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::feedback::Page;
-use crate::intake::{Column, Sheet};
+use crate::intake::{Column, Sheet, is_number};
 use crate::model::text::{count, one_line};
 use crate::model::{Points, Results};
 use crate::report::gradebook::inert;
@@ -11,7 +11,8 @@ use crate::report::gradebook::inert;
 /// What the instructor asked for.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    /// The whole class, even for one student: rows and groups are matched against everyone.
+    /// The whole class, even when exporting one student, because rows and groups are matched
+    /// against everyone.
     pub results: &'a Results,
     /// The instructor's own download of the gradebook.
     pub template: Option<&'a Sheet>,
@@ -26,6 +27,15 @@ impl Request<'_> {
     pub fn max(&self) -> Points {
         self.results.rubric.max.round(self.results.rubric.decimals)
     }
+
+    /// The column's heading when there is no template. `with_id` joins a title and a column's id.
+    pub fn heading(&self, with_id: fn(&str, &str) -> String) -> String {
+        let title = &self.results.rubric.title;
+        match self.column {
+            Some(id) if is_number(id) => inert(&with_id(title, id)),
+            requested => inert(requested.unwrap_or(title)),
+        }
+    }
 }
 
 pub struct Upload<'a> {
@@ -34,7 +44,7 @@ pub struct Upload<'a> {
     pub quote_all: bool,
     pub changes: Changes,
     pub warnings: Vec<String>,
-    /// The feedback pages that go with the table, where the LMS takes any.
+    /// The feedback pages that go with the table, if the LMS accepts any.
     pub pages: Option<Vec<Page<'a>>>,
 }
 
@@ -42,12 +52,11 @@ pub struct Upload<'a> {
 #[derive(Default)]
 pub struct Changes {
     pub column: String,
+    pub cells: usize,
     pub new: usize,
     pub changed: usize,
-    /// Those that are written without a template, which would say what they hold now.
+    /// Cells that are set without a template, so their current contents are unknown.
     pub new_or_changed: usize,
-    /// Those that are left out, or already hold the mark.
-    pub left_alone: usize,
 }
 
 impl Changes {
@@ -56,12 +65,9 @@ impl Changes {
             0 => format!("{} new, {} changed", self.new, self.changed),
             cells => format!("{cells} new or changed"),
         };
-        let cells = count(self.new + self.changed + self.new_or_changed + self.left_alone, "cell");
-        let column = one_line(&self.column);
-        format!(
-            "The upload sets the column `{column}`. Of {cells}: {written}, {} left alone.",
-            self.left_alone
-        )
+        let left = self.cells - self.new - self.changed - self.new_or_changed;
+        let (column, cells) = (one_line(&self.column), count(self.cells, "cell"));
+        format!("The upload sets the column `{column}`. Of {cells}: {written}, {left} left alone.")
     }
 }
 
@@ -76,15 +82,12 @@ impl Upload<'_> {
     }
 }
 
-/// A template's cell as it goes into the upload. A student's own words must not start a formula.
-pub fn copy(sheet: &Sheet, column: usize, cell: &str) -> String {
+/// Copies a template's cell into the upload. Text that a student controls is escaped, so that it
+/// can't become a formula.
+pub fn copy_cell(sheet: &Sheet, column: usize, cell: &str) -> String {
     use Column::{Email, FirstName, Group, LastName, Name, OnlineText};
     match Column::of(&sheet.header.cells[column]) {
         Some(Name | FirstName | LastName | Group | Email | OnlineText) => inert(cell),
         _ => cell.to_owned(),
     }
-}
-
-pub fn is_number(id: &str) -> bool {
-    !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -11,20 +11,18 @@ const MAX_COLUMN_PIXELS: u32 = 600;
 
 pub fn workbook(results: &Results) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
-    // A fixed date, so that equal marks give an equal file.
+    // A fixed date, so that the same marks always give the same file.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
     workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
     fill(workbook.add_worksheet().set_name("Marks")?, gradebook::rows(results))?;
-    let heading = ["id", "item", "score", "max", "decided by", "evidence"]
-        .map(|name| Cell::Text(name.into()));
+    let heading = ["id", "item", "score", "max", "decided by", "evidence"].map(text);
     let evidence = [heading.to_vec()].into_iter().chain(results.students.iter().flat_map(evidence));
     fill(workbook.add_worksheet().set_name("Evidence")?, evidence)?;
     workbook.save_to_buffer()
 }
 
 fn evidence(Student { record, grade }: &Student) -> Vec<Vec<Cell>> {
-    let (id, text) =
-        (|| Cell::Text(record.who.id.to_string()), |text: &str| Cell::Text(text.to_owned()));
+    let id = || text(&record.who.id);
     let items = grade.items.iter().map(|item| {
         let decider = match item.state {
             ItemState::Automatic => "machine",
@@ -33,26 +31,18 @@ fn evidence(Student { record, grade }: &Student) -> Vec<Vec<Cell>> {
             ItemState::NotGraded => "not graded",
         };
         let score = item.score.clone().map_or(Cell::Blank, Cell::Number);
-        vec![
-            id(),
-            text(&item.id),
-            score,
-            Cell::Number(item.max.clone()),
-            text(decider),
-            text(&item.evidence),
-        ]
+        let max = Cell::Number(item.max.clone());
+        vec![id(), text(&item.id), score, max, text(decider), text(&item.evidence)]
     });
     let adjustments = grade.adjustments.iter().map(|step| {
-        vec![
-            id(),
-            text("adjustment"),
-            Cell::Number(step.marks.clone()),
-            Cell::Blank,
-            Cell::Blank,
-            text(&step.reason),
-        ]
+        let marks = Cell::Number(step.marks.clone());
+        vec![id(), text("adjustment"), marks, Cell::Blank, Cell::Blank, text(&step.reason)]
     });
     items.chain(adjustments).collect()
+}
+
+fn text(text: &str) -> Cell {
+    Cell::Text(text.to_owned())
 }
 
 /// Text is written as a string, so that no name can become a formula.
@@ -61,11 +51,10 @@ fn fill(sheet: &mut Worksheet, rows: impl Iterator<Item = Vec<Cell>>) -> Result<
     for (row, cells) in (0..).zip(rows) {
         for (column, cell) in (0..).zip(cells) {
             match cell {
-                Cell::Text(text) => sheet.write_string(
-                    row,
-                    column,
-                    &text[..text.floor_char_boundary(MAX_CELL_BYTES)],
-                )?,
+                Cell::Text(mut text) => {
+                    text.truncate(text.floor_char_boundary(MAX_CELL_BYTES));
+                    sheet.write_string(row, column, text)?
+                }
                 Cell::Number(number) => sheet.write_number(row, column, number.to_f64())?,
                 Cell::Blank => sheet,
             };

@@ -1,18 +1,20 @@
-//! One attempt, read and matched against the wanted files.
+//! One attempt, after its files have been read and searched for the required ones.
 
 use std::collections::BTreeMap;
 
-use super::claim::claim;
-use super::gather::gather;
-use super::lms::{Handed, System, canvas};
-use super::name::{quote, split, stem_and_extension};
+use super::identity::{Lms, is_from};
+use super::lms::{RawAttempt, canvas};
+use super::locate::locate;
+use super::name::quote;
+use super::unpack::unpack;
 use super::work::Work;
-use crate::model::{FilePattern, Found, Identity, Rubric, When};
+use crate::model::path::{self, stem_and_extension};
+use crate::model::{FilePattern, Found, Identity, Rubric, When, has_wildcards};
 
 #[derive(Clone)]
 pub struct Attempt {
     pub who: Identity,
-    /// Which of the downloads it came in.
+    /// The index of the download that it came in.
     pub download: usize,
     pub when: When,
     pub work: Work,
@@ -20,49 +22,51 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn read(handed: Handed, system: System, download: usize, rubric: &Rubric) -> Self {
-        let wanted = &rubric.wanted;
-        let mut work = gather(&handed.entries, wanted);
-        work.notes.splice(..0, handed.notes);
-        if system == System::Canvas {
-            canvas::restore_names(&mut work, wanted);
+    pub fn read(raw: RawAttempt, download: usize, rubric: &Rubric) -> Self {
+        let mut work = unpack(&raw.entries, &rubric.wanted);
+        work.notes.splice(..0, raw.notes);
+        if is_from(&raw.who, Lms::Canvas) {
+            canvas::restore_names(&mut work, &rubric.wanted);
         }
-        if handed.lone {
-            name_lone_files(&mut work, rubric);
+        if raw.is_single_file {
+            rename_single_files(&mut work, rubric);
         }
-        let mut attempt =
-            Self { download, when: handed.when, ..Self::of(handed.who, work, rubric) };
-        if let Some(doubt) = handed.doubt {
-            attempt.found.values_mut().for_each(|found| *found = Found::NeedsReview(doubt.clone()));
+        let mut attempt = Self { download, when: raw.when, ..Self::of(raw.who, work, rubric) };
+        if let Some(why) = raw.ambiguity {
+            attempt.found.values_mut().for_each(|found| *found = Found::NeedsReview(why.clone()));
         }
         attempt
     }
 
     pub fn of(who: Identity, mut work: Work, rubric: &Rubric) -> Self {
         work.unwrap_folders(rubric);
-        let found = claim(&mut work, rubric);
+        let found = locate(&mut work, rubric);
         Self { who, download: 0, when: When::Unknown, work, found }
     }
 
     pub fn is_empty(&self) -> bool {
         self.work.files.is_empty()
-            && self.work.unread.is_empty()
-            && self.found.values().all(|found| *found == Found::Missing)
+            && self.work.unreadable.is_empty()
+            && self.lacks_all_required_files()
+    }
+
+    pub fn lacks_all_required_files(&self) -> bool {
+        self.found.values().all(|found| *found == Found::Missing)
     }
 }
 
-/// A file that is named for its student is the one wanted file of its kind, if there is one.
-pub fn name_lone_files(work: &mut Work, rubric: &Rubric) {
-    let wanted = &rubric.wanted;
+/// Renames each file that is named after its student to the required file with the same extension,
+/// if there is exactly one.
+pub fn rename_single_files(work: &mut Work, rubric: &Rubric) {
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let extension = stem_and_extension(&path).1;
-        let choices = wanted.iter().map(FilePattern::preferred);
-        let mut fitting =
+        let choices = rubric.wanted.iter().map(FilePattern::preferred);
+        let mut matching =
             choices.filter(|choice| stem_and_extension(choice).1.eq_ignore_ascii_case(extension));
-        if let (Some(choice), None) = (fitting.next(), fitting.next())
+        if let (Some(choice), None) = (matching.next(), matching.next())
             && !rubric.is_driver(choice)
-            && !choice.contains(['*', '?'])
-            && !work.files.contains_key(split(choice).1)
+            && !has_wildcards(choice)
+            && !work.files.contains_key(path::name(choice))
             && let Some(blob) = work.files.remove(&path)
         {
             work.notes.push(format!("{} was used as {}.", quote(&path), quote(choice)));

@@ -4,14 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::group;
+use super::identity::{GITHUB_LOGIN, LMS};
 use super::name::quote;
-use super::pairing::SYSTEM;
-use super::people::Person;
 use super::roster::Roster;
+use super::students::StudentWork;
 use crate::model::StudentId;
-
-/// The entry of `extra` that has a student's GitHub login.
-pub const LOGIN: &str = "github";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Owner<'a> {
@@ -21,56 +18,57 @@ enum Owner<'a> {
 }
 
 /// Gives each clone the id of its student, or the name of its team.
-pub fn rename(people: Vec<Person>, roster: &Roster) -> Vec<Person> {
+pub fn rename(students: Vec<StudentWork>, roster: &Roster) -> Vec<StudentWork> {
     let rows = || roster.students.iter().map(|row| &row.who);
-    let logins: BTreeMap<String, &str> =
-        rows().filter_map(|who| Some((who.extra.get(LOGIN)?.to_lowercase(), &*who.id))).collect();
+    let logins: BTreeMap<String, &str> = rows()
+        .filter_map(|who| Some((who.detail(GITHUB_LOGIN)?.to_lowercase(), &*who.id)))
+        .collect();
     if logins.is_empty() {
-        return people;
+        return students;
     }
     let teams: BTreeMap<String, &str> =
-        rows().filter_map(|who| who.extra.get("group")).map(|it| (group::key(it), &**it)).collect();
+        rows().filter_map(|who| who.detail("group")).map(|it| (group::key(it), it)).collect();
     let owner = |rest: &str| {
         let student = logins.get(rest).map(|id| Owner::Student(id));
         student.or_else(|| teams.get(&group::key(rest)).map(|team| Owner::Team(team)))
     };
     let ids: BTreeSet<&str> = rows().map(|who| &*who.id).collect();
-    let clone_name = |person: &Person| {
-        let is_clone = !person.who.extra.contains_key(SYSTEM) && !ids.contains(&*person.who.id);
-        is_clone.then(|| person.who.id.to_lowercase())
+    let clone_name = |student: &StudentWork| {
+        let is_clone = !student.who.extra.contains_key(LMS) && !ids.contains(&*student.who.id);
+        is_clone.then(|| student.who.id.to_lowercase())
     };
 
-    // Both the slug and a login may hold `-`, so the slug is the start that fits most clones.
-    let mut fits: BTreeMap<String, usize> = BTreeMap::new();
-    for name in people.iter().filter_map(clone_name) {
+    // Both the slug and a login may contain `-`, so take the prefix that matches the most clones.
+    let mut slug_counts: BTreeMap<String, usize> = BTreeMap::new();
+    for name in students.iter().filter_map(clone_name) {
         let starts = name.match_indices('-').map(|(at, _)| at + 1).chain([0]);
         for at in starts.filter(|at| owner(&name[*at..]).is_some()) {
-            *fits.entry(name[..at].to_owned()).or_default() += 1;
+            *slug_counts.entry(name[..at].to_owned()).or_default() += 1;
         }
     }
-    let best = fits.into_iter().max_by_key(|(slug, count)| (*count, Reverse(slug.len())));
-    let Some((slug, _)) = best else { return people };
+    let best = slug_counts.into_iter().max_by_key(|(slug, count)| (*count, Reverse(slug.len())));
+    let Some((slug, _)) = best else { return students };
 
-    let mut renamed: BTreeMap<StudentId, Person> = BTreeMap::new();
-    for mut person in people {
-        let found = clone_name(&person).and_then(|name| {
+    let mut renamed: BTreeMap<StudentId, StudentWork> = BTreeMap::new();
+    for mut student in students {
+        let found = clone_name(&student).and_then(|name| {
             let rest = name.strip_prefix(&slug)?;
             owner(rest).or_else(|| Some(Owner::Student(logins.get(without_counter(rest)?)?)))
         });
         match found {
             Some(Owner::Student(id)) => {
-                person.notes.push(format!("This is the repository {}.", quote(&person.who.id)));
-                person.who.id = id.into();
+                student.notes.push(format!("This is the repository {}.", quote(&student.who.id)));
+                student.who.id = id.into();
             }
-            Some(Owner::Team(team)) => person.who.name = Some(team.to_owned()),
+            Some(Owner::Team(team)) => student.who.name = Some(team.to_owned()),
             None => {}
         }
-        match renamed.get_mut(&person.who.id) {
+        match renamed.get_mut(&student.who.id) {
             Some(earlier) => {
-                earlier.attempts.extend(person.attempts);
-                earlier.notes.extend(person.notes);
+                earlier.attempts.extend(student.attempts);
+                earlier.notes.extend(student.notes);
             }
-            None => drop(renamed.insert(person.who.id.clone(), person)),
+            None => drop(renamed.insert(student.who.id.clone(), student)),
         }
     }
     renamed.into_values().collect()

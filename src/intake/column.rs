@@ -1,13 +1,16 @@
-//! What the columns of rosters and gradebooks are called.
+//! The column headings of rosters and gradebooks.
 //!
-//! Moodle heads its worksheet in the teacher's language: English, German, French and
-//! Spanish are known.
+//! Moodle writes its worksheet's headings in the teacher's language. English, German, French and
+//! Spanish are supported.
 
 use super::name::words;
 
+pub const LANGUAGE_HELP: &str = "switch Moodle's language to English, German, French or Spanish, \
+     download the worksheet again, and upload in that language too";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
-    /// The identifier that a download's names carry.
+    /// The identifier in a download's file names.
     Id,
     Login,
     /// The institution's number for the student.
@@ -25,15 +28,15 @@ pub enum Column {
     Section,
     /// Brightspace: the last column.
     EndOfLine,
-    /// Moodle, like those that follow.
+    /// This and the remaining columns are from Moodle's worksheet.
     Status,
     Grade,
     MaxGrade,
-    /// In place of the maximum, where grades are labels.
+    /// Replaces the maximum when grades are labels.
     Scale,
     /// Whether the grade can be changed.
     Editable,
-    /// The due date, in words that could mean the time of submission in another table.
+    /// The due date. In other tables, the same headings could mean the submission time.
     WorksheetDue,
     /// What the student typed as their submission.
     OnlineText,
@@ -41,7 +44,7 @@ pub enum Column {
     Comments,
 }
 
-/// Each heading in lower case, with its letters and digits alone.
+/// The headings in lower case, with only their letters and digits.
 const HEADINGS: &[(Column, &str)] = &[
     (Column::Id, "id identifier identifiant identificador kennung canvasuserid rosteridentifier"),
     (

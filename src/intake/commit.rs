@@ -1,4 +1,4 @@
-//! Takes the time of a git clone's last commit as its time of submission.
+//! Uses the time of a git clone's last commit as its submission time.
 
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -8,41 +8,38 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 use super::entry::Body;
-use super::lms::Handed;
+use super::identity::LMS;
+use super::lms::RawAttempt;
 use crate::diag::Diagnostic;
 use crate::model::When;
 
-/// Git waits for ever on a named pipe that stands in place of one of its files.
+/// Git blocks for ever if one of its files has been replaced by a named pipe.
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Sets the time of work that has none. Where there is no commit, lateness needs manual review.
-pub fn set_time(handed: &mut Handed) -> Result<(), Diagnostic> {
-    if handed.when != When::Unknown || !handed.entries.iter().any(|entry| entry.is_file()) {
+/// Sets the time of an attempt that is not from an LMS. Without a commit, lateness needs review.
+pub fn set_time(attempt: &mut RawAttempt) -> Result<(), Diagnostic> {
+    if attempt.who.extra.contains_key(LMS) || !attempt.entries.iter().any(|entry| entry.is_file()) {
         return Ok(());
     }
-    let time =
-        repository(handed).map(|folder| last_commit(&folder)).transpose().map_err(|error| {
-            Diagnostic::new(
-                format!("git can't be run: {error}"),
-                "install git, or drop --commit-times",
-            )
-        })?;
+    let time = repository(attempt).map(|folder| last_commit(&folder)).transpose();
+    let help = "install git, or remove --commit-times";
+    let time = time.map_err(|error| Diagnostic::new(format!("can't run git: {error}"), help))?;
     let (when, note) = match time.flatten() {
-        Some(at) => (When::At(at), "The time of submission is that of the last commit."),
-        None => (When::Late, "No git commit was found to give the time of submission."),
+        Some(at) => (When::At(at), "The last git commit gives the submission time."),
+        None => (When::Late, "No git commit was found, so the submission time is unknown."),
     };
-    handed.when = when;
-    handed.notes.push(note.to_owned());
+    attempt.when = when;
+    attempt.notes.push(note.to_owned());
     Ok(())
 }
 
 /// The `.git` folder at the top of the student's own folder.
-fn repository(handed: &Handed) -> Option<PathBuf> {
-    let top = handed.entries.iter().find_map(|entry| match &entry.body {
+fn repository(attempt: &RawAttempt) -> Option<PathBuf> {
+    let top = attempt.entries.iter().find_map(|entry| match &entry.body {
         Body::Disk(path) => path.ancestors().nth(entry.path.split('/').count()),
         _ => None,
     })?;
-    let is_own = handed.entries.iter().any(|entry| entry.path == ".git");
+    let is_own = attempt.entries.iter().any(|entry| entry.path == ".git");
     let folder = top.join(".git");
     (is_own && folder.symlink_metadata().ok()?.is_dir()).then_some(folder)
 }
@@ -62,6 +59,7 @@ fn last_commit(repository: &Path) -> io::Result<Option<Timestamp>> {
     let start = Instant::now();
     while git.try_wait()?.is_none() {
         if start.elapsed() > TIMEOUT {
+            log::debug!("git timed out in {}", repository.display());
             git.kill()?;
         }
         std::thread::sleep(Duration::from_millis(2));

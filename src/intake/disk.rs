@@ -1,52 +1,48 @@
-//! Lists a folder. A student's links are never followed: they could lead to the answers.
+//! Lists a folder. A student's links are never followed, because they could point to the answers.
 
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 
-use super::entry::{Body, Entry, fault};
-use super::name::{fits, is_clutter};
-use super::work::Unread;
+use super::entry::{Body, DirEntry};
+use super::name::is_ignored;
+use super::work::ReadError;
+use crate::model::glob_matches;
+use crate::results::ResultsDir;
 
-/// What `grade` writes, where its `--out` is the folder of submissions itself.
-const OUTPUT: [&str; 6] =
-    ["feedback", "marks", "index.html", "results.json", "gradebook*.csv", "similarity.json"];
-
-/// What the folder being listed is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Folder {
-    /// The instructor's, so links at its top are followed.
+pub enum FolderKind {
+    /// The instructor's folder of submissions. Links at its top level are followed.
     Class,
     Student,
 }
 
-pub fn list(root: &Path, folder: Folder) -> io::Result<Vec<Entry>> {
-    let (mut entries, holds_results) = (Vec::new(), folder == Folder::Class && is_results(root));
+pub fn list(root: &Path, kind: FolderKind) -> io::Result<Vec<DirEntry>> {
+    let is_results = |path: &Path| ResultsDir::new(path).is_initialized();
+    let is_class = kind == FolderKind::Class;
+    let (mut entries, holds_results) = (Vec::new(), is_class && is_results(root));
     for child in root.read_dir()? {
         let child = child?;
         let (path, name) = (child.path(), text(&child.file_name()));
-        let is_output = holds_results && OUTPUT.iter().any(|pattern| fits(pattern, &name));
-        if is_output || is_results(&path) || (folder == Folder::Class && name == "venv") {
-            entries.push(Entry { path: name, body: Body::Clutter });
+        // `--out` may be the folder of submissions itself.
+        let is_output =
+            holds_results && ResultsDir::OUTPUT.iter().any(|it| glob_matches(it, &name));
+        if is_output || is_results(&path) || (is_class && name == "venv") {
+            entries.push(DirEntry { path: name, body: Body::Ignored });
         } else {
-            walk(&path, name, folder == Folder::Class, &mut entries);
+            walk(&path, name, is_class, &mut entries);
         }
     }
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
 }
 
-/// A name as text. One that is not UTF-8 comes of unpacking an archive from another system.
+/// Decodes a file name. Archives unpacked from other systems can leave names that are not UTF-8.
 pub fn text(name: &OsStr) -> String {
     crate::encoding::guess(name.as_encoded_bytes()).into_owned()
 }
 
-/// Whether an earlier run wrote its results here.
-fn is_results(path: &Path) -> bool {
-    path.join(".markwell").is_dir()
-}
-
-fn walk(root: &Path, name: String, follow: bool, entries: &mut Vec<Entry>) {
+fn walk(root: &Path, name: String, follow: bool, entries: &mut Vec<DirEntry>) {
     let inner = |path: &Path| {
         let steps = path.strip_prefix(root).into_iter().flatten();
         steps.fold(name.clone(), |path, step| path + "/" + &text(step))
@@ -57,27 +53,27 @@ fn walk(root: &Path, name: String, follow: bool, entries: &mut Vec<Entry>) {
             Ok(found) => found,
             Err(error) => {
                 let path = inner(error.path().unwrap_or(root));
-                let error = error.into_io_error().unwrap_or_else(|| io::Error::other("a loop"));
-                entries.push(Entry { path, body: Body::Unread(fault(error)) });
+                let error = error.into_io_error().unwrap_or_else(|| io::Error::other("link loop"));
+                entries.push(DirEntry { path, body: Body::Unreadable(error.into()) });
                 continue;
             }
         };
         let (kind, followed) = (found.file_type(), follow && found.depth() == 0);
         let is_folder = kind.is_dir() || followed && root.is_dir();
-        let body = if is_clutter(&found.file_name().to_string_lossy()) {
+        let body = if is_ignored(&found.file_name().to_string_lossy()) {
             if is_folder {
                 walk.skip_current_dir();
             }
-            Body::Clutter
+            Body::Ignored
         } else if is_folder {
             Body::Folder
         } else if kind.is_file() || followed && root.is_file() {
             Body::Disk(found.path().to_owned())
         } else if kind.is_symlink() {
-            Body::Unread(Unread::link())
+            Body::Unreadable(ReadError::link())
         } else {
-            Body::Unread(Unread::special())
+            Body::Unreadable(ReadError::special())
         };
-        entries.push(Entry { path: inner(found.path()), body });
+        entries.push(DirEntry { path: inner(found.path()), body });
     }
 }

@@ -1,72 +1,63 @@
-//! Finds the student's work where the suite's `program` is the instructor's own driver.
+//! Finds the student's source file when the suite's `program` is the instructor's driver.
 
+use super::candidates::{drop_side_folders, drop_unless_all};
 use super::name::{self, list, quote};
-use super::rivals::{drop_side_folders, drop_unless_all};
-use super::work::{Unread, Work};
-use crate::model::{Found, Language, Provided, path};
+use super::work::{ReadError, Work};
+use crate::languages;
+use crate::model::{FilePattern, Found, Provided, path};
 
-/// The student's file that stands for the driver `entry`: one that the driver uses. The driver is
-/// built in its folder.
-pub fn claim(work: &mut Work, entry: &str, provided: &Provided) -> Found {
+/// Finds a student's file that the driver `entry` uses. The driver is built in that file's folder.
+pub fn locate(work: &mut Work, driver: &FilePattern, provided: &Provided) -> Found {
     let words = &provided.words;
-    let is_work =
-        |path: &&String| !provided.names.contains(path::name(path)) && is_of_language(path, entry);
-    let unread = work.unread.iter();
-    let mut unread =
-        unread.filter(|(path, why)| matches!(why, Unread::Archive(_)) || is_work(path));
-    let mut paths: Vec<String> = work.files.keys().filter(is_work).cloned().collect();
+    let is_candidate =
+        |path: &&String| !provided.names.contains(path::name(path)) && is_of_language(path, driver);
+    let unreadable = work.unreadable.iter();
+    let mut unreadable =
+        unreadable.filter(|(path, why)| matches!(why, ReadError::Archive(_)) || is_candidate(path));
+    let mut paths: Vec<String> = work.files.keys().filter(is_candidate).cloned().collect();
     let is_named = |path: &str| words.contains(path::stem(path));
     drop_unless_all(&mut paths, |path| !is_named(path));
     let copies = drop_side_folders(&mut paths);
-    drop_unless_all(&mut paths, |path| name::is_aside(path) || path::is_header(path));
+    drop_unless_all(&mut paths, |path| name::is_secondary(path) || languages::is_header(path));
     drop_unless_all(&mut paths, |path| work.source(path).contains("main("));
 
     let Some(found) = paths.iter().min_by_key(|path| path.matches('/').count()).cloned() else {
-        return match unread.next() {
-            Some((path, why)) => Found::NeedsReview(format!("{}.", why.describe(path))),
-            None if work.files.keys().any(|path| path::name(path) == path::name(entry)) => {
-                let reason = "is replaced by the suite's own, and there is no other source file";
-                Found::NeedsReview(format!("{} {reason}.", quote(entry)))
+        return match unreadable.next() {
+            Some((path, why)) => Found::NeedsReview(why.sentence(path)),
+            None if work.files.keys().any(|path| path::name(path) == path::name(driver)) => {
+                let reason =
+                    "is replaced by the instructor's copy, and there is no other source file";
+                Found::NeedsReview(format!("{} {reason}.", quote(driver)))
             }
             None => Found::Missing,
         };
     };
-    if let Some(doubt) = work.doubts.get(&found) {
-        return Found::NeedsReview(doubt.clone());
+    if let Some(ambiguity) = work.ambiguities.get(&found) {
+        return Found::NeedsReview(ambiguity.clone());
     }
-    let is_rival = |path: &&String| {
+    let conflicts = |path: &&String| {
         path::name(path) == path::name(&found)
             && !path.starts_with(path::folder(&found))
             && work.files[*path] != work.files[&found]
     };
-    let rivals: Vec<&String> = paths.iter().filter(is_rival).collect();
-    if !rivals.is_empty() {
-        let paths = list([&found].into_iter().chain(rivals));
-        return Found::NeedsReview(format!("More than one file could be the work: {paths}."));
+    let others: Vec<&String> = paths.iter().filter(conflicts).collect();
+    if !others.is_empty() {
+        let paths = list([&found].into_iter().chain(others));
+        return Found::NeedsReview(format!("More than one file could be the solution: {paths}."));
     }
+    let used = format!("{} was used as the solution", quote(&found));
     if !copies.is_empty() {
-        let guess = format!("{} was taken for the work, and not {}", quote(&found), list(copies));
-        work.guesses.insert(entry.to_owned(), guess);
+        work.guesses.insert(driver.clone(), format!("{used} instead of {}", list(copies)));
     } else if !is_named(&found) && !words.contains("*") {
-        let guess = format!(
-            "{} was taken for the work, though {} does not name it",
-            quote(&found),
-            quote(entry)
-        );
-        work.guesses.insert(entry.to_owned(), guess);
+        let guess = format!("{used}, although {} does not mention it", quote(driver));
+        work.guesses.insert(driver.clone(), guess);
     }
     Found::File(found)
 }
 
 /// Whether the driver could use the file. A script may drive a program in any language.
 fn is_of_language(path: &str, driver: &str) -> bool {
-    let is_c = |language| matches!(language, Some(Language::C | Language::Cpp));
-    match Language::of_file(driver) {
-        language if is_c(language) => is_c(Language::of_file(path)) || path::is_header(path),
-        Some(Language::Java) => Language::of_file(path) == Some(Language::Java),
-        _ => {
-            path::is_source(path)
-                || path::has_extension(path, &[path::stem_and_extension(driver).1])
-        }
-    }
+    let links = languages::of_file(driver).and_then(|language| language.links_with(path));
+    let extension = path::stem_and_extension(driver).1;
+    links.unwrap_or_else(|| languages::is_source(path) || path::has_extension(path, &[extension]))
 }

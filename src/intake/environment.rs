@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::entry::Entry;
-use super::name::fits;
-use crate::model::FilePattern;
-use crate::model::path;
+use super::entry::DirEntry;
+use crate::model::{FilePattern, glob_matches, has_wildcards, path};
 
 /// Files that only a virtual environment has, by their paths within it.
 const MARKERS: [&str; 4] =
@@ -29,8 +27,8 @@ const PARTS: [&str; 14] = [
     "tcl/",
 ];
 
-/// Takes the files of such folders out of `files`, and gives the folders' names.
-pub fn leave_out(files: &mut Vec<&Entry>, wanted: &[FilePattern]) -> BTreeSet<String> {
+/// Removes the files of such folders from `files`, and returns the folders' names.
+pub fn remove(files: &mut Vec<&DirEntry>, required: &[FilePattern]) -> BTreeSet<String> {
     let (mut shared, mut whole) = (BTreeSet::new(), BTreeSet::new());
     for &entry in files.iter() {
         let file = entry.path.as_str();
@@ -39,14 +37,14 @@ pub fn leave_out(files: &mut Vec<&Entry>, wanted: &[FilePattern]) -> BTreeSet<St
         whole.extend(path::strip_tail(file, "CACHEDIR.TAG"));
     }
     whole.retain(|folder| !folder.is_empty() && !shared.contains(folder));
-    // Beginners' editors save new files inside the environment.
-    let is_wanted = |file: &str| {
-        let mut choices = wanted.iter().flat_map(FilePattern::choices);
-        choices.any(|it| !it.contains(['*', '?']) && fits(path::name(it), path::name(file)))
+    // Some beginners' editors save new files inside the environment.
+    let is_required = |file: &str| {
+        let mut choices = required.iter().flat_map(FilePattern::choices);
+        choices.any(|it| !has_wildcards(it) && glob_matches(path::name(it), path::name(file)))
     };
     let is_part = |file: &str, folder: &str| {
         let rest = &file[folder.len()..];
-        let is_saved_there = || rest.matches('/').count() <= 1 && is_wanted(file);
+        let is_saved_there = || rest.matches('/').count() <= 1 && is_required(file);
         let is_in_part = shared.contains(folder) && PARTS.iter().any(|part| rest.starts_with(part));
         (whole.contains(folder) || is_in_part) && !is_saved_there()
     };

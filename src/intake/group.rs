@@ -1,21 +1,16 @@
-//! Tells work that is named for a group from a student's own, and finds the group's members.
+//! Distinguishes a group's work from an individual's, and finds the group's members.
 //!
-//! Canvas names a group's files for the group, with the id of one member. Moodle and VPL name
-//! them with the group's id, which can equal a student's id by chance.
+//! Canvas names a group's files after the group, with the id of one member. Moodle and VPL use the
+//! group's id, which can happen to equal a student's id.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::identity::{DOWNLOAD_NAME, GROUP_WORK, ID_KIND, Lms, is_from};
 use super::name::words;
-use super::pairing::{DOWNLOAD_NAME, ID_KIND, is_from, name_key};
-use super::roster::Origin;
+use super::pairing::name_key;
 use crate::model::Identity;
-
-/// The entry of `extra` that names the group whose work a student was graded on.
-pub const GROUP_WORK: &str = "group-work";
-/// The entry of `extra` that has Moodle's id of that group.
-pub const GROUP_ID: &str = "group-id";
 
 const GROUP_WORDS: [&str; 8] =
     ["group", "team", "gruppe", "groupe", "équipe", "grupo", "equipo", "gruppo"];
@@ -28,33 +23,33 @@ pub fn sounds_like_group(name: &str) -> bool {
     words(name).iter().any(|word| GROUP_WORDS.contains(&word.as_str()))
 }
 
-/// Whether the work is a group's, and the roster did not have that group. A known member has the
-/// group's name twice: from the roster, and from the work.
-pub fn lacks_members(who: &Identity) -> bool {
+/// Whether the work is from a group that is not on the roster. For a known member, the roster's
+/// group and the work's group are the same.
+pub fn has_unknown_members(who: &Identity) -> bool {
     who.extra.get(GROUP_WORK).is_some_and(|name| who.extra.get("group") != Some(name))
 }
 
 /// The name that a download gives to a piece of work.
 pub fn title(work: &Identity) -> &str {
-    work.extra.get(DOWNLOAD_NAME).map_or(work.name_or_id(), String::as_str)
+    work.detail(DOWNLOAD_NAME).unwrap_or(work.name_or_id())
 }
 
-/// What is left of a group's name in a file name. Moodle turns `&` into `amp;`.
+/// Normalizes a group's name for comparison with file names, where Moodle turns `&` into `amp;`.
 pub fn key(name: &str) -> String {
     words(&name.replace("amp;", "")).concat()
 }
 
 /// The rows of a roster or a gradebook, by id and by group.
-pub struct Directory<'a> {
+pub struct GroupIndex<'a> {
     rows: &'a [&'a Identity],
-    origin: Origin,
+    origin: Option<Lms>,
     by_id: BTreeMap<&'a str, &'a Identity>,
     /// By the key of their name: the groups, each with the indexes of its rows.
     groups: BTreeMap<String, BTreeMap<&'a str, Vec<usize>>>,
 }
 
-impl<'a> Directory<'a> {
-    pub fn new(rows: &'a [&'a Identity], origin: Origin) -> Self {
+impl<'a> GroupIndex<'a> {
+    pub fn new(rows: &'a [&'a Identity], origin: Option<Lms>) -> Self {
         let mut groups: BTreeMap<String, BTreeMap<&str, Vec<usize>>> = BTreeMap::new();
         for (index, row) in rows.iter().enumerate() {
             if let Some(group) = row.extra.get("group") {
@@ -66,32 +61,33 @@ impl<'a> Directory<'a> {
     }
 
     /// Moodle's worksheet lists groups only where students submit in groups.
-    pub fn is_team_worksheet(&self) -> bool {
-        self.origin == Origin::Moodle && !self.groups.is_empty()
+    fn is_team_worksheet(&self) -> bool {
+        self.origin == Some(Lms::Moodle) && !self.groups.is_empty()
     }
 
-    /// For the index of each work that is named for one group: the indexes of the members' rows.
+    /// Maps the index of each work that is named after one group to the indexes of its members'
+    /// rows.
     pub fn members(&self, works: &[&Identity]) -> BTreeMap<usize, Vec<usize>> {
         let names = self.rows.iter().flat_map(|row| [row.name_or_id(), &row.id]);
         let students: BTreeSet<String> = names.map(name_key).collect();
-        let is_student = |work: &Identity| match is_from(work, "moodle") {
+        let is_student = |work: &Identity| match is_from(work, Lms::Moodle) {
             true => self.name_of(&work.id).map(name_key) == Some(name_key(title(work))),
-            false => !is_from(work, "canvas") && students.contains(&name_key(title(work))),
+            false => !is_from(work, Lms::Canvas) && students.contains(&name_key(title(work))),
         };
         let found = works.iter().enumerate().filter(|(_, work)| !is_student(work));
         let mut found: BTreeMap<usize, Vec<usize>> =
             found.filter_map(|(index, work)| Some((index, self.group_of(work)?))).collect();
 
         // Two of Moodle's groups may have one name, and then the rows do not say which is which.
-        let mut claims: BTreeMap<usize, usize> = BTreeMap::new();
-        found.values().for_each(|rows| *claims.entry(rows[0]).or_default() += 1);
-        found.retain(|index, rows| claims[&rows[0]] == 1 || !is_from(works[*index], "moodle"));
+        let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
+        found.values().for_each(|rows| *counts.entry(rows[0]).or_default() += 1);
+        found.retain(|index, rows| counts[&rows[0]] == 1 || !is_from(works[*index], Lms::Moodle));
         found
     }
 
     fn group_of(&self, work: &Identity) -> Option<Vec<usize>> {
         let mut groups: Vec<_> = self.groups.get(&key(title(work)))?.iter().collect();
-        if is_from(work, "canvas") && self.by_id.contains_key(&*work.id) {
+        if is_from(work, Lms::Canvas) && self.by_id.contains_key(&*work.id) {
             groups.retain(|(_, rows)| rows.iter().any(|row| self.rows[*row].id == work.id));
         } else if groups.len() > 1 {
             groups.retain(|(name, _)| **name == title(work));
@@ -99,10 +95,13 @@ impl<'a> Directory<'a> {
         (groups.len() == 1).then(|| groups[0].1.clone())
     }
 
-    /// The indexes of the works whose id is a group's, so that no row may be found by it.
+    /// The indexes of the works that have a group's id, which must not be matched to a student's
+    /// row.
     pub fn with_group_ids(&self, works: &[&Identity]) -> BTreeSet<usize> {
         let of_moodle = |work: &Identity| {
-            is_from(work, "moodle") && !work.extra.contains_key(GROUP_WORK) && !is_hidden(work)
+            is_from(work, Lms::Moodle)
+                && !work.extra.contains_key(GROUP_WORK)
+                && !is_anonymous(work)
         };
         let shares_a_word = |work: &Identity| {
             let (own, listed) = (words(title(work)), words(self.name_of(&work.id)?));
@@ -113,15 +112,16 @@ impl<'a> Directory<'a> {
         let checked = works.iter().filter(|work| of_moodle(work));
         let agreeing: Vec<bool> = checked.filter_map(|work| shares_a_word(work)).collect();
         let none_agrees = !agreeing.is_empty() && !agreeing.contains(&true);
-        let is_group = |work: &Identity| match of_moodle(work) {
-            true if self.is_team_worksheet() => !self.names_its_participant(work),
-            true => {
+        let is_group = |work: &Identity| match self.is_team_worksheet() {
+            true => !self.names_its_participant(work),
+            false => {
                 none_agrees || sounds_like_group(title(work)) && shares_a_word(work) != Some(true)
             }
-            false => false,
         };
-        let is_known = |work: &Identity| work.extra.get(ID_KIND).is_some_and(|it| it == "group");
-        (0..works.len()).filter(|&at| is_known(works[at]) || is_group(works[at])).collect()
+        let has_group_id = |work: &Identity| {
+            work.detail(ID_KIND) == Some("group") || of_moodle(work) && is_group(work)
+        };
+        (0..works.len()).filter(|&at| has_group_id(works[at])).collect()
     }
 
     /// Before 4.1, Moodle gave each member a folder `GROUP-NAME` with their participant number.
@@ -139,11 +139,11 @@ impl<'a> Directory<'a> {
         let Some(name) = self.name_of(&work.id) else { return sounds_like_group(given) };
         let parts: Vec<String> = words(name).iter().map(|word| without_accents(word)).collect();
         let given = without_accents(&words(given).concat());
-        // An instructor's own roster may have a nickname, where Canvas's has the very same name.
+        // An instructor's roster may use a nickname. Canvas's own gradebook has the exact name.
         let is_near = |part: &String| given.starts_with(&**part) || given.ends_with(&**part);
         let is_alike =
-            self.origin != Origin::Canvas && !has_group_word() && parts.iter().any(is_near);
-        !is_alike && !is_made_of(&given, &parts)
+            self.origin != Some(Lms::Canvas) && !has_group_word() && parts.iter().any(is_near);
+        !is_alike && !is_concatenation(&given, &parts)
     }
 
     fn name_of(&self, id: &str) -> Option<&str> {
@@ -151,7 +151,7 @@ impl<'a> Directory<'a> {
     }
 }
 
-fn is_hidden(work: &Identity) -> bool {
+fn is_anonymous(work: &Identity) -> bool {
     words(title(work)).iter().any(|word| PARTICIPANT.contains(&word.as_str()))
 }
 
@@ -159,8 +159,8 @@ fn without_accents(word: &str) -> String {
     word.nfd().filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// Whether `text` is some of the `parts` in a row, of which the last of several may be cut short.
-fn is_made_of(text: &str, parts: &[String]) -> bool {
+/// Whether `text` is a concatenation of `parts`. The last of several may be truncated.
+fn is_concatenation(text: &str, parts: &[String]) -> bool {
     let mut reached = vec![false; text.len() + 1];
     reached[0] = true;
     for (at, _) in text.char_indices() {

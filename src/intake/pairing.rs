@@ -1,88 +1,75 @@
-//! Pairs the students of two lists, such as a download and a roster. It never guesses:
-//! a pair is made only on a key that one student on each side has.
+//! Pairs the students of two lists, such as a download and a roster. It never guesses: a pair needs
+//! a key that exactly one student on each side has.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::name::{composed, words};
-use super::roster::Origin;
+use super::identity::{GITHUB_LOGIN, ID_KIND, Lms, OTHER_IDS, ROSTER_ID, is_from};
+use super::name::{to_nfc, words};
 use crate::model::Identity;
 
-/// What a pair was made on.
+/// What two records were matched by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum MatchKey {
     Id,
     /// The id in another letter case, or without the zeros that spreadsheets drop.
     LooseId,
     /// A login, an e-mail address, a student number or an id from another download.
     Detail,
-    /// A login or an e-mail address alone.
+    /// Only a login or an e-mail address.
     Login,
-    /// The name, unless ids have paired others: then two ids are two students, and only
-    /// a folder that is named for its student is paired by name.
+    /// The name. If ids have paired other students, different ids mean different students, so this
+    /// then applies only to a folder that is named after its student.
     Name,
-    /// The name, whatever the ids say.
+    /// The name, regardless of the ids.
     UniqueName,
-    /// One of the student's ids, under the same name.
+    /// One of the student's ids together with the name.
     IdAndName,
 }
 
 #[derive(Default)]
 pub struct Pairing {
     /// By index on the left: the index on the right.
-    pub pairs: BTreeMap<usize, (usize, Key)>,
-    /// Those on the left and on the right who share a key, and were left unpaired.
+    pub pairs: BTreeMap<usize, (usize, MatchKey)>,
+    /// The students on each side who share a key, and so were left unpaired.
     pub ties: Vec<(Vec<usize>, Vec<usize>)>,
 }
 
-/// The entry of `extra` that says which system's id a student has.
-pub const SYSTEM: &str = "lms";
-/// The entry of `extra` that lists a student's participant numbers in other downloads.
-pub const OTHER_IDS: &str = "other-ids";
-/// The entry of `extra` that marks an id as no student's: it is `group` or `anonymous`.
-pub const ID_KIND: &str = "id-kind";
-/// The entry of `extra` that keeps the name in Canvas's file names, which may be a group's.
-pub const DOWNLOAD_NAME: &str = "download-name";
-
 /// Pairs students with the rows of a roster or a gradebook.
-pub fn pair_with_sheet(students: &[&Identity], rows: &[&Identity], origin: Origin) -> Pairing {
-    let any_from = |system| students.iter().any(|who| is_from(who, system));
+pub fn pair_with_sheet(students: &[&Identity], rows: &[&Identity], origin: Option<Lms>) -> Pairing {
+    let any_from = |lms| students.iter().any(|who| is_from(who, lms));
     let has_names = rows.iter().any(|who| who.name.is_some());
-    let keys: &[Key] = if origin == Origin::Brightspace && any_from("brightspace") && has_names {
-        // The user ids in Brightspace's downloads are in none of its gradebook's columns.
-        &[Key::Login, Key::IdAndName, Key::UniqueName]
-    } else if origin == Origin::Moodle && any_from("vpl")
-        || origin == Origin::Canvas && (any_from("vpl") || any_from("moodle"))
-    {
-        // The numbers of the download and those of the sheet are alike only by chance.
-        &[Key::Login, Key::IdAndName, Key::Name]
-    } else if students.iter().any(|who| who.extra.contains_key(OTHER_IDS)) {
-        // The sheet has the numbers of one download, which some students may not be in.
-        &[Key::IdAndName, Key::UniqueName, Key::Id]
-    } else {
-        &[Key::Id, Key::LooseId, Key::Detail, Key::Name]
-    };
+    let keys: &[MatchKey] =
+        if origin == Some(Lms::Brightspace) && any_from(Lms::Brightspace) && has_names {
+            // The user ids in Brightspace's downloads are in none of its gradebook's columns.
+            &[MatchKey::Login, MatchKey::IdAndName, MatchKey::UniqueName]
+        } else if origin == Some(Lms::Moodle) && any_from(Lms::Vpl)
+            || origin == Some(Lms::Canvas) && (any_from(Lms::Vpl) || any_from(Lms::Moodle))
+        {
+            // The download and the sheet number students differently, so equal ids are a coincidence.
+            &[MatchKey::Login, MatchKey::IdAndName, MatchKey::Name]
+        } else if students.iter().any(|who| who.extra.contains_key(OTHER_IDS)) {
+            // The sheet has the numbers of one download, which some students may not be in.
+            &[MatchKey::IdAndName, MatchKey::UniqueName, MatchKey::Id]
+        } else {
+            &[MatchKey::Id, MatchKey::LooseId, MatchKey::Detail, MatchKey::Name]
+        };
     pair(students, rows, keys)
 }
 
-/// Whether the id is from the download of a `system`, named in lower case.
-pub fn is_from(who: &Identity, system: &str) -> bool {
-    who.extra.get(SYSTEM).is_some_and(|own| own == system)
-}
-
 /// Pairs by each of `keys` in turn.
-fn pair(left: &[&Identity], right: &[&Identity], keys: &[Key]) -> Pairing {
+fn pair(left: &[&Identity], right: &[&Identity], keys: &[MatchKey]) -> Pairing {
     let mut pairing = Pairing::default();
     for &key in keys {
-        let by_id = pairing.pairs.values().any(|(_, key)| matches!(key, Key::Id | Key::LooseId));
+        let by_id =
+            pairing.pairs.values().any(|(_, key)| matches!(key, MatchKey::Id | MatchKey::LooseId));
         let taken: BTreeSet<usize> = pairing.pairs.values().map(|(index, _)| *index).collect();
         let mut shared: BTreeMap<String, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
-        for (index, who) in
-            left.iter().enumerate().filter(|(index, _)| !pairing.pairs.contains_key(index))
-        {
-            if key != Key::Name || !by_id || who.id == who.name_or_id() {
+        for (index, who) in left.iter().enumerate() {
+            let may_use_key = key != MatchKey::Name || !by_id || who.id == who.name_or_id();
+            if may_use_key && !pairing.pairs.contains_key(&index) {
                 values(who, key)
                     .into_iter()
-                    .for_each(|value| shared.entry(value).or_default().0.push(index));
+                    .for_each(|it| shared.entry(it).or_default().0.push(index));
             }
         }
         for (index, who) in right.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
@@ -124,34 +111,31 @@ pub fn name_key(name: &str) -> String {
     words.join(" ")
 }
 
-fn values(who: &Identity, key: Key) -> BTreeSet<String> {
+fn values(who: &Identity, key: MatchKey) -> BTreeSet<String> {
     if who.extra.contains_key(ID_KIND) {
         return BTreeSet::new();
     }
     let loose = |value: &str| {
         // VPL writes `_` for the dots of a login.
-        let value = composed(value.trim()).to_lowercase().replace('.', "_");
+        let value = to_nfc(value.trim()).to_lowercase().replace('.', "_");
         match value.bytes().all(|byte| byte.is_ascii_digit()) {
             true => format!("0{}", value.trim_start_matches('0')),
             false => value,
         }
     };
-    let details = |keys: &'static [&str]| {
-        keys.iter().filter_map(|key| who.extra.get(*key)).map(String::as_str)
-    };
+    let details = |keys: &'static [&str]| keys.iter().filter_map(|key| who.detail(key));
     let others = || details(&[OTHER_IDS]).flat_map(|ids| ids.split(' '));
-    let ids = || details(&["roster-id"]).chain(others()).chain([&*who.id]);
+    let ids = || details(&[ROSTER_ID]).chain(others()).chain([&*who.id]);
     let name = || name_key(who.name_or_id());
     let mut values: BTreeSet<String> = match key {
-        Key::Id => [who.id.to_string()].into(),
-        Key::LooseId => [loose(&who.id)].into(),
-        Key::Detail => details(&["login", "number", "email", super::classroom::LOGIN])
-            .chain(ids())
-            .map(loose)
-            .collect(),
-        Key::Login => details(&["login", "email"]).map(loose).collect(),
-        Key::Name | Key::UniqueName => [name()].into(),
-        Key::IdAndName => ids().map(|id| format!("{id} {}", name())).collect(),
+        MatchKey::Id => [who.id.to_string()].into(),
+        MatchKey::LooseId => [loose(&who.id)].into(),
+        MatchKey::Detail => {
+            details(&["login", "number", "email", GITHUB_LOGIN]).chain(ids()).map(loose).collect()
+        }
+        MatchKey::Login => details(&["login", "email"]).map(loose).collect(),
+        MatchKey::Name | MatchKey::UniqueName => [name()].into(),
+        MatchKey::IdAndName => ids().map(|id| format!("{id} {}", name())).collect(),
     };
     values.remove("");
     values
@@ -161,7 +145,7 @@ fn values(who: &Identity, key: Key) -> BTreeSet<String> {
 mod tests {
     use super::*;
 
-    const ALL: &[Key] = &[Key::Id, Key::LooseId, Key::Detail, Key::Name];
+    const ALL: &[MatchKey] = &[MatchKey::Id, MatchKey::LooseId, MatchKey::Detail, MatchKey::Name];
 
     fn paired(left: &[(&str, &str)], right: &[(&str, &str)]) -> (Vec<(usize, usize)>, usize) {
         let list = |people: &[(&str, &str)]| -> Vec<Identity> {
@@ -179,13 +163,13 @@ mod tests {
     }
 
     #[test]
-    fn lost_zeros_pair_only_where_one_student_fits() {
+    fn ids_without_leading_zeros_pair_only_if_unique() {
         assert_eq!(paired(&[("0012", "A")], &[("12", "B")]), (vec![(0, 0)], 0));
         assert_eq!(paired(&[("0012", "A"), ("012", "B")], &[("12", "C")]), (vec![], 1));
     }
 
     #[test]
-    fn a_name_pairs_only_where_ids_are_of_different_kinds() {
+    fn names_pair_only_if_no_ids_match() {
         assert_eq!(paired(&[("7", "Ann Lee")], &[("x", "LEE, Ann")]), (vec![(0, 0)], 0));
         assert_eq!(paired(&[("7", "Ann Lee")], &[("x", "Ann Lee"), ("y", "Ann Lee")]), (vec![], 1));
         assert_eq!(

@@ -1,4 +1,4 @@
-//! Reads a roster: who is in the class, when they handed in, and who has an extension.
+//! Reads a roster: who is in the class, when they submitted, and who has an extension.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,14 +6,15 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::column::Column;
-use super::name::{quote, words};
+use super::identity::{GITHUB_LOGIN, Lms};
+use super::name::{quote, to_nfc, words};
 use super::sheet::{Row, Sheet};
-use super::time::{self, Clock, Order};
+use super::time::{self, Clock, DateOrder};
 use super::worksheet::{self, Progress};
 use crate::diag::Diagnostic;
 use crate::model::{FilePattern, Identity, Rubric, StudentId};
 
-/// What a row of totals is called. Those of the second list could be logins as well.
+/// Labels of summary rows. Those in the second list could also be logins.
 const SUMMARIES: [&str; 2] = [
     "total totals grandtotal subtotal average averages overallaverage classaverage groupaverage \
      summe gesamt durchschnitt mittelwert totaux moyenne totales promedio",
@@ -21,50 +22,22 @@ const SUMMARIES: [&str; 2] = [
 ];
 
 pub struct Roster {
-    pub students: Vec<Enrolled>,
-    pub origin: Origin,
-}
-
-/// The system that made a table, where that changes what its ids and names mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Canvas,
-    /// A grading worksheet. Its ids are participant numbers, which mean nothing elsewhere.
-    Moodle,
-    Brightspace,
-    Other,
-}
-
-impl Origin {
-    pub fn of(sheet: &Sheet) -> Self {
-        let has = |kind| sheet.columns(kind).next().is_some();
-        let headed = |name: &str| sheet.header.cells.iter().any(|it| words(it).concat() == name);
-        if has(Column::GradeModified) {
-            Self::Moodle
-        } else if has(Column::EndOfLine) || headed("orgdefinedid") {
-            Self::Brightspace
-        } else if headed("canvasuserid")
-            || has(Column::Section) && (headed("student") || headed("sisloginid"))
-        {
-            Self::Canvas
-        } else {
-            Self::Other
-        }
-    }
+    pub students: Vec<RosterRow>,
+    pub origin: Option<Lms>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Enrolled {
+pub struct RosterRow {
     pub who: Identity,
     pub submitted: Option<Timestamp>,
-    /// By wanted file, from columns such as `submitted level1.py`.
+    /// By required file, from columns such as `submitted level1.py`.
     pub submitted_files: BTreeMap<FilePattern, Timestamp>,
     pub due: Option<Timestamp>,
-    /// What Moodle's worksheet says of the submission.
+    /// The submission's status in Moodle's worksheet.
     pub progress: Option<Progress>,
 }
 
-impl Enrolled {
+impl RosterRow {
     pub fn has_times(&self) -> bool {
         self.submitted.or(self.due).is_some() || !self.submitted_files.is_empty()
     }
@@ -73,43 +46,39 @@ impl Enrolled {
 pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
     let sheet = Sheet::open(path)?;
     let identities = identities(&sheet)?;
-    let times = Times::of(&sheet, rubric)?;
-    let summary = Summary::of(&sheet);
-    let mut students: BTreeMap<StudentId, Enrolled> = BTreeMap::new();
+    let times = TimeColumns::of(&sheet, rubric)?;
+    let summary = SummaryRows::of(&sheet);
+    let mut students: BTreeMap<StudentId, RosterRow> = BTreeMap::new();
     for (row, who) in sheet.rows.iter().zip(identities) {
         let Some(who) = who else {
             // In a worksheet, only a row with a participant's number is a student's.
             let is_added = times.is_worksheet && !row.cell(sheet.column(Column::Id)?).is_empty();
-            if is_added || is_canvas_heading(&sheet, row) || summary.is(row) {
+            if is_added || is_canvas_heading(&sheet, row) || summary.matches(row) {
                 continue;
             }
-            return Err(sheet.error(
-                row,
-                None,
-                "this row has no student id",
-                "give one, or remove the row",
-            ));
+            let help = "add the id, or remove the row";
+            return Err(sheet.error(row, None, "this row has no student id", help));
         };
-        let student = times.enrol(row, who)?;
+        let student = times.read_row(row, who)?;
         if students.get(&student.who.id).is_some_and(|earlier| *earlier != student) {
-            let message =
-                format!("{} is on an earlier row too, with other details", quote(&student.who.id));
+            let id = quote(&student.who.id);
+            let message = format!("{id} is also on an earlier row, with different details");
             return Err(sheet.error(row, None, message, "keep one row for each student"));
         }
         students.insert(student.who.id.clone(), student);
     }
-    Ok(Roster { students: students.into_values().collect(), origin: Origin::of(&sheet) })
+    Ok(Roster { students: students.into_values().collect(), origin: sheet.origin() })
 }
 
 /// Recognises the rows of totals or averages that people add to a table.
-struct Summary {
-    /// The columns that say who a student is.
+struct SummaryRows {
+    /// The columns that identify a student.
     personal: Vec<usize>,
-    /// Whether the ids are numbers, so that a short word is no id.
+    /// Whether the ids are numeric, in which case a word such as `max` can't be an id.
     numbered: bool,
 }
 
-impl Summary {
+impl SummaryRows {
     fn of(sheet: &Sheet) -> Self {
         let kinds =
             Column::KEYS.into_iter().chain([Column::Name, Column::FirstName, Column::LastName]);
@@ -119,7 +88,7 @@ impl Summary {
         Self { personal, numbered: numbers * 2 >= sheet.rows.len() }
     }
 
-    fn is(&self, row: &Row) -> bool {
+    fn matches(&self, row: &Row) -> bool {
         let has_id = !row.cell(self.personal.first().copied()).is_empty();
         let lists = &SUMMARIES[..if has_id && !self.numbered { 1 } else { 2 }];
         let is_label = |cell: &str| {
@@ -131,10 +100,8 @@ impl Summary {
         let filled: Vec<&str> = filled.filter(|cell| !cell.is_empty()).collect();
         match filled.split_first() {
             Some((first, rest)) => is_label(first) && rest.iter().all(|cell| is_figure(cell)),
-            None => row.cells.iter().all(|cell| {
-                is_label(cell)
-                    || cell.trim().replace(',', ".").parse::<f64>().is_ok()
-                    || cell.trim().is_empty()
+            None => row.cells.iter().map(|cell| cell.trim()).all(|cell| {
+                cell.is_empty() || is_label(cell) || cell.replace(',', ".").parse::<f64>().is_ok()
             }),
         }
     }
@@ -142,52 +109,43 @@ impl Summary {
 
 /// Whether it is one of the rows that Canvas puts between the header and the students.
 fn is_canvas_heading(sheet: &Sheet, row: &Row) -> bool {
-    let name = row.cell(sheet.columns(Column::Name).next());
-    sheet.columns(Column::Section).next().is_some()
+    let name = row.cell(sheet.first(Column::Name));
+    sheet.first(Column::Section).is_some()
         && (name.is_empty() || name.eq_ignore_ascii_case("Points Possible"))
 }
 
-/// Whom each row is about: nobody, where it has no id or holds totals.
+/// The student in each row, or `None` for a row with no id or a summary row.
 pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
-    let first = |kind| sheet.columns(kind).next();
-    let keys = [
-        sheet.column(Column::Id)?,
-        first(Column::Login),
-        first(Column::Number),
-        first(Column::Email),
-        first(Column::GitHub),
-    ];
+    let first = |kind| sheet.first(kind);
+    sheet.column(Column::Id)?; // Fails if there are two id columns.
+    let keys = Column::KEYS.map(first);
     let [name, given, family, group, section] =
         [Column::Name, Column::FirstName, Column::LastName, Column::Group, Column::Section]
             .map(first);
-    let is_worksheet = Origin::of(sheet) == Origin::Moodle;
-    if !is_worksheet && worksheet::has_its_shape(sheet) {
-        return Err(worksheet::unknown_language().in_file(sheet.path().display()));
+    let is_worksheet = sheet.origin() == Some(Lms::Moodle);
+    if !is_worksheet && worksheet::looks_like_worksheet(sheet) {
+        return Err(worksheet::unknown_language().in_file(sheet.path.display()));
     }
-    let summary = Summary::of(sheet);
+    let summary = SummaryRows::of(sheet);
 
     let identify = |row: &Row| {
-        if summary.is(row) {
+        if summary.matches(row) {
             return Ok(None);
         }
         let name = match row.cell(name) {
             "" => format!("{} {}", row.cell(given), row.cell(family)),
             whole => whole.to_owned(),
         };
-        let name = super::name::composed(&name).split_whitespace().collect::<Vec<_>>().join(" ");
-        let values = keys.map(|column| key(row.cell(column)));
+        let name = to_nfc(&name).split_whitespace().collect::<Vec<_>>().join(" ");
+        let values = keys.map(|column| clean_id(row.cell(column)));
         let Some(index) = values.iter().position(|value| !value.is_empty()) else {
             return Ok(None);
         };
         let mut id = values[index];
         if is_rounded(id) {
             let message = format!("a spreadsheet has rounded the id {}", quote(id));
-            return Err(sheet.error(
-                row,
-                keys[index],
-                message,
-                "download it again, and open the column as text",
-            ));
+            let help = "download it again, and open the column as text";
+            return Err(sheet.error(row, keys[index], message, help));
         }
         if index == 0 && (is_worksheet || id.starts_with("Participant ")) {
             let Some(number) = worksheet::number(id) else { return Ok(None) };
@@ -197,7 +155,7 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
             ("login", values[1]),
             ("number", values[2]),
             ("email", values[3]),
-            (super::classroom::LOGIN, values[4].trim_start_matches('@')),
+            (GITHUB_LOGIN, values[4].trim_start_matches('@')),
             ("group", row.cell(group)),
             ("section", row.cell(section)),
         ];
@@ -211,27 +169,25 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
     sheet.rows.iter().map(identify).collect()
 }
 
-/// An identifier without what keeps it text in a spreadsheet, or what made it a number.
-fn key(cell: &str) -> &str {
+/// Strips the markers that keep an id as text in a spreadsheet, and the `.0` of a numeric cell.
+fn clean_id(cell: &str) -> &str {
     let quoted = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    let key = quoted.unwrap_or(cell).trim_start_matches(['\'', '#']);
-    key.strip_suffix(".0")
-        .filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()))
-        .unwrap_or(key)
+    let id = quoted.unwrap_or(cell).trim_start_matches(['\'', '#']);
+    id.strip_suffix(".0").filter(|whole| whole.chars().all(|c| c.is_ascii_digit())).unwrap_or(id)
 }
 
-/// As `2.02E+11` is.
+/// Whether the id is in scientific notation, like `2.02E+11`.
 fn is_rounded(id: &str) -> bool {
     id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// The columns that hold times.
-struct Times<'a> {
+struct TimeColumns<'a> {
     sheet: &'a Sheet,
     rubric: &'a Rubric,
     clock: Clock,
-    /// One date such as 31/01/2020 settles all the others.
-    order: Option<Order>,
+    /// A single unambiguous date, such as 31/01/2020, decides the order for the whole file.
+    order: Option<DateOrder>,
     submitted: Option<usize>,
     files: Vec<(&'a FilePattern, usize)>,
     due: Option<usize>,
@@ -239,98 +195,65 @@ struct Times<'a> {
     is_worksheet: bool,
 }
 
-impl<'a> Times<'a> {
+impl<'a> TimeColumns<'a> {
     fn of(sheet: &'a Sheet, rubric: &'a Rubric) -> Result<Self, Diagnostic> {
         let (submitted, due) = (sheet.column(Column::Submitted)?, sheet.column(Column::Due)?);
-        let is_worksheet = Origin::of(sheet) == Origin::Moodle;
-        let due = due.or(sheet.columns(Column::WorksheetDue).next().filter(|_| is_worksheet));
-        let headed = |wanted: &'a FilePattern| {
-            let heading = words(&format!("submitted {wanted}")).concat();
-            Some((
-                wanted,
-                sheet.header.cells.iter().position(|cell| words(cell).concat() == heading)?,
-            ))
-        };
+        let is_worksheet = sheet.origin() == Some(Lms::Moodle);
+        let due = due.or(sheet.first(Column::WorksheetDue).filter(|_| is_worksheet));
+        let headed = |file| Some((file, sheet.find(&format!("submitted {file}"))?));
         let files: Vec<_> = rubric.wanted.iter().filter_map(headed).collect();
 
         let mut order = None;
-        for column in
-            [submitted, due].into_iter().chain(files.iter().map(|(_, column)| Some(*column)))
-        {
+        for column in [submitted, due].into_iter().chain(files.iter().map(|it| Some(it.1))) {
             for row in &sheet.rows {
                 let shown = time::order_shown(row.cell(column));
                 if shown.is_some_and(|shown| *order.get_or_insert(shown) != shown) {
-                    let message =
-                        "the dates are ambiguous: some start with the day, some with the month";
-                    return Err(sheet.error(
-                        row,
-                        column,
-                        message,
-                        "write the year first, as in 2026-10-31 23:59",
-                    ));
+                    let message = "some dates start with the day, and others with the month";
+                    let help = "write the year first, as in 2026-10-31 23:59";
+                    return Err(sheet.error(row, column, message, help));
                 }
             }
         }
-        let status = sheet.columns(Column::Status).next();
-        Ok(Self {
-            sheet,
-            rubric,
-            clock: Clock::of(rubric),
-            order,
-            submitted,
-            files,
-            due,
-            status,
-            is_worksheet,
-        })
+        let (clock, status) = (Clock::of(rubric), sheet.first(Column::Status));
+        Ok(Self { sheet, rubric, clock, order, submitted, files, due, status, is_worksheet })
     }
 
-    fn enrol(&self, row: &Row, who: Identity) -> Result<Enrolled, Diagnostic> {
+    fn read_row(&self, row: &Row, who: Identity) -> Result<RosterRow, Diagnostic> {
         let status = row.cell(self.status);
         let due = match worksheet::extension(status, self.is_worksheet) {
             Some(text) => self.read(row, self.status, text)?,
             None => self.read(row, self.due, row.cell(self.due))?,
         };
-        let due = due.map(|reading| reading.at);
+        let due = due.map(|parsed| parsed.at);
         let mut submitted_files = BTreeMap::new();
-        for (wanted, column) in &self.files {
-            submitted_files
-                .extend(self.submitted(row, Some(*column), due)?.map(|at| ((*wanted).clone(), at)));
+        for &(file, column) in &self.files {
+            let at = self.submitted(row, Some(column), due)?;
+            submitted_files.extend(at.map(|at| (file.clone(), at)));
         }
-        Ok(Enrolled {
-            who,
-            submitted: self.submitted(row, self.submitted, due)?,
-            submitted_files,
-            due,
-            progress: worksheet::progress(status).filter(|_| self.is_worksheet),
-        })
+        let submitted = self.submitted(row, self.submitted, due)?;
+        let progress = worksheet::progress(status).filter(|_| self.is_worksheet);
+        Ok(RosterRow { who, submitted, submitted_files, due, progress })
     }
 
-    /// A bare date will do only where the whole of a day is equally late.
+    /// A date without a time is accepted only if lateness is the same throughout that day.
     fn submitted(
         &self,
         row: &Row,
         column: Option<usize>,
         due: Option<Timestamp>,
     ) -> Result<Option<Timestamp>, Diagnostic> {
-        let reading = self.read(row, column, row.cell(column))?;
+        let parsed = self.read(row, column, row.cell(column))?;
         let splits_days = self.rubric.deadline.as_ref().is_some_and(|deadline| {
             deadline.grace_minutes > 0
                 || !self.clock.show(due.unwrap_or(deadline.due)).ends_with("23:59")
         });
-        if splits_days && reading.is_some_and(|reading| !reading.has_clock) {
-            let message = format!(
-                "{} is ambiguous: lateness depends on the time of day",
-                quote(row.cell(column))
-            );
-            return Err(self.sheet.error(
-                row,
-                column,
-                message,
-                "add the time, as in 2026-10-31 18:30",
-            ));
+        if splits_days && parsed.is_some_and(|parsed| !parsed.has_clock) {
+            let date = quote(row.cell(column));
+            let message = format!("{date} is ambiguous: lateness depends on the time of day");
+            let help = "add the time, as in 2026-10-31 18:30";
+            return Err(self.sheet.error(row, column, message, help));
         }
-        Ok(reading.map(|reading| reading.at))
+        Ok(parsed.map(|parsed| parsed.at))
     }
 
     fn read(
@@ -338,18 +261,15 @@ impl<'a> Times<'a> {
         row: &Row,
         column: Option<usize>,
         text: &str,
-    ) -> Result<Option<time::Reading>, Diagnostic> {
+    ) -> Result<Option<time::ParsedTime>, Diagnostic> {
         if ["", "-", "–", "—", "n/a", "na", "none", "null"].contains(&&*text.to_lowercase()) {
             return Ok(None);
         }
         match self.clock.read(text, self.order) {
-            Ok(reading) => Ok(Some(reading)),
+            Ok(parsed) => Ok(Some(parsed)),
             // With no deadline, no mark depends on it.
             Err(_) if self.rubric.deadline.is_none() => Ok(None),
-            Err(bad) => {
-                let (message, help) = bad.explain(text.trim());
-                Err(self.sheet.error(row, column, message, help))
-            }
+            Err(error) => Err(self.sheet.error(row, column, error.message(text), error.help())),
         }
     }
 }

@@ -1,29 +1,31 @@
-//! Reads a table as spreadsheets save it: a workbook, or text with any separator or encoding.
+//! Reads a table from a workbook, or from text with any common separator and encoding.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::column::Column;
-use super::{workbook, worksheet};
+use super::column::{Column, LANGUAGE_HELP};
+use super::identity::Lms;
+use super::name::words;
+use super::workbook;
 use crate::diag::Diagnostic;
 use crate::encoding;
 use crate::model::text::one_line;
 
 const MAX_BYTES: u64 = 32 << 20;
-/// How far down the header may be.
+/// How many rows are searched for the header.
 const MAX_TITLE_ROWS: usize = 50;
 
 pub struct Sheet {
-    path: PathBuf,
+    pub path: PathBuf,
     text: String,
     pub header: Row,
-    /// The rows below the header that hold anything, each as wide as the header.
+    /// The non-empty rows below the header, padded to the header's width.
     pub rows: Vec<Row>,
 }
 
 #[derive(Clone)]
 pub struct Row {
-    /// As they are in the file, so that a template can be written back.
+    /// Unmodified, so that a template can be written back.
     pub cells: Vec<String>,
     /// Where the row starts in the text.
     start: usize,
@@ -39,16 +41,14 @@ impl Row {
 
 impl Sheet {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let error = |message: &str, help| Diagnostic::new(message, help).in_file(path.display());
+        let error =
+            |message: &str, help: &str| Diagnostic::new(message, help).in_file(path.display());
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|cause| error(&format!("can't be read: {cause}"), "check the path"))?;
         if bytes.len() as u64 > MAX_BYTES {
-            return Err(error(
-                "a table may be 32 MiB at most",
-                "leave out the columns that are not needed",
-            ));
+            return Err(error("this table is larger than 32 MiB", "remove unneeded columns"));
         }
         if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             let message = "this is an .xls workbook, or one with a password";
@@ -56,7 +56,8 @@ impl Sheet {
         }
         let texts = match bytes.starts_with(b"PK\x03\x04") {
             true => workbook::sheets(&bytes).map_err(|cause| {
-                let message = format!("can't be read as an .xlsx workbook: {}", one_line(cause));
+                let message =
+                    format!("can't be read as an .xlsx workbook: {}", one_line(cause.to_string()));
                 error(&message, "save the sheet as CSV")
             })?,
             false => vec![encoding::guess(&bytes).into_owned()],
@@ -64,12 +65,10 @@ impl Sheet {
         let mut tables = texts.iter().filter_map(|text| Self::parse(path, text).transpose());
         let Some(first) = tables.next() else {
             let help = format!(
-                "give the LMS's own gradebook download, or a table with a column headed `id`; \
-                 for a Moodle worksheet, {}",
-                worksheet::LANGUAGE_HELP
+                "pass the LMS's gradebook download, or a table with an `id` column; for a Moodle \
+                 worksheet, {LANGUAGE_HELP}"
             );
-            let error = Diagnostic::new("no column of student ids was found", help);
-            return Err(error.in_file(path.display()));
+            return Err(error("no column of student ids was found", &help));
         };
         if tables.next().is_some() {
             let message = "this workbook is ambiguous: more than one sheet has student ids";
@@ -81,22 +80,19 @@ impl Sheet {
     /// `None` if the text has no column of ids.
     fn parse(path: &Path, text: &str) -> Result<Option<Self>, Diagnostic> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let readings = [b'\t', b';', b','].into_iter().filter_map(|separator| {
-            let (text, open_quote) = tighten(&text, separator.into());
+        let parses = [b'\t', b';', b','].into_iter().filter_map(|separator| {
+            let (text, open_quote) = trim_before_quotes(&text, separator.into());
             let top = rows(&text, separator).take(MAX_TITLE_ROWS).enumerate();
-            let scores = top.map(|(index, row)| (likeness(&row), std::cmp::Reverse(index)));
+            let scores = top.map(|(index, row)| (known_headings(&row), std::cmp::Reverse(index)));
             let (score, index) = scores.max().filter(|(score, _)| *score > 0)?;
             Some((score, index.0, separator, text, open_quote))
         });
-        let Some((_, index, separator, text, open_quote)) =
-            readings.max_by_key(|reading| reading.0)
-        else {
-            return Ok(None);
-        };
+        let best = parses.max_by_key(|parse| parse.0);
+        let Some((_, index, separator, text, open_quote)) = best else { return Ok(None) };
         if let Some(at) = open_quote {
-            let diagnostic =
+            let error =
                 Diagnostic::new("this quotation mark is never closed", "close or remove it");
-            return Err(diagnostic.at(path.display(), &text, at..at + 1));
+            return Err(error.at(path.display(), &text, at..at + 1));
         }
         let mut below = rows(&text, separator).skip(index).collect::<Vec<_>>().into_iter();
         let header = below.next().expect("the header was found among these rows");
@@ -107,18 +103,12 @@ impl Sheet {
         Ok(Some(sheet))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     fn push(&mut self, mut row: Row) -> Result<(), Diagnostic> {
         let width = self.header.cells.len();
-        let Some(last) = (0..row.cells.len()).rfind(|&index| !row.cell(Some(index)).is_empty())
-        else {
-            return Ok(());
-        };
+        let last = (0..row.cells.len()).rfind(|&index| !row.cell(Some(index)).is_empty());
+        let Some(last) = last else { return Ok(()) };
         if last >= width {
-            let help = "put a value that holds the separator in quotation marks";
+            let help = "put quotation marks around a value that contains the separator";
             return Err(self.error(
                 &row,
                 Some(last),
@@ -133,26 +123,59 @@ impl Sheet {
         Ok(())
     }
 
-    /// Every column of a kind, from the left.
+    /// Every column of a kind, from left to right.
     pub fn columns(&self, kind: Column) -> impl Iterator<Item = usize> {
-        let headings = self.header.cells.iter().enumerate();
-        headings
-            .filter(move |(_, heading)| Column::of(heading) == Some(kind))
-            .map(|(index, _)| index)
+        self.headings().filter(move |(_, it)| Column::of(it) == Some(kind)).map(|(at, _)| at)
     }
 
-    /// The one column of a kind, if there is any.
+    pub fn first(&self, kind: Column) -> Option<usize> {
+        self.columns(kind).next()
+    }
+
+    /// The first column with this heading, ignoring letter case, spaces and punctuation.
+    pub fn find(&self, heading: &str) -> Option<usize> {
+        let heading = words(heading).concat();
+        self.header.cells.iter().position(|cell| words(cell).concat() == heading)
+    }
+
+    pub fn headings(&self) -> impl Iterator<Item = (usize, &str)> {
+        (0..self.header.cells.len()).map(|column| (column, self.heading(column)))
+    }
+
+    pub fn heading(&self, column: usize) -> &str {
+        self.header.cell(Some(column))
+    }
+
+    /// The system that exported the table, where that changes what its ids and names mean.
+    /// Moodle's ids are participant numbers, which mean nothing outside the assignment.
+    pub fn origin(&self) -> Option<Lms> {
+        let has = |kind| self.first(kind).is_some();
+        let headed = |heading| self.find(heading).is_some();
+        if has(Column::GradeModified) {
+            Some(Lms::Moodle)
+        } else if has(Column::EndOfLine) || headed("orgdefinedid") {
+            Some(Lms::Brightspace)
+        } else {
+            let is_gradebook = has(Column::Section) && (headed("student") || headed("sisloginid"));
+            (is_gradebook || headed("canvasuserid")).then_some(Lms::Canvas)
+        }
+    }
+
+    /// The column of a kind, if there is one. More than one is an error.
     pub fn column(&self, kind: Column) -> Result<Option<usize>, Diagnostic> {
         let mut columns = self.columns(kind);
         match (columns.next(), columns.next()) {
             (Some(first), Some(second)) => {
-                let [a, b] = [first, second].map(|column| self.header.cell(Some(column)));
-                let message =
-                    format!("the columns `{a}` and `{b}` are ambiguous: they mean the same");
+                let [a, b] = [first, second].map(|column| self.heading(column));
+                let message = format!("the columns `{a}` and `{b}` have the same meaning");
                 Err(self.error(&self.header, Some(second), message, "remove or rename one of them"))
             }
             (first, _) => Ok(first),
         }
+    }
+
+    pub fn header_error(&self, message: impl Into<String>, help: &str) -> Diagnostic {
+        self.error(&self.header, None, message, help)
     }
 
     /// An error that points at a cell, or else at its row.
@@ -178,7 +201,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
     let reader =
         builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    // Text in memory, read flexibly, has no way to fail.
+    // Reading from memory in flexible mode can't fail.
     reader.into_records().flatten().map(|record| Row {
         start: record.position().map_or(0, |position| position.byte() as usize),
         cells: record.iter().map(String::from).collect(),
@@ -186,14 +209,14 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 }
 
 /// How many headings of the row are known; 0 unless one of them identifies students.
-fn likeness(row: &Row) -> usize {
+fn known_headings(row: &Row) -> usize {
     let known: Vec<Column> = row.cells.iter().filter_map(|cell| Column::of(cell)).collect();
     if known.iter().any(|column| Column::KEYS.contains(column)) { known.len() } else { 0 }
 }
 
-/// Removes the spaces between a separator and an opening quotation mark, which would make
-/// the mark plain text. Also gives the place of a mark that is never closed.
-fn tighten(text: &str, separator: char) -> (String, Option<usize>) {
+/// Removes spaces before an opening quotation mark, which would make the CSV reader treat it as
+/// text. Also returns the position of a quotation mark that is never closed.
+fn trim_before_quotes(text: &str, separator: char) -> (String, Option<usize>) {
     let mut out = String::with_capacity(text.len());
     let (mut open, mut chars) = (None, text.chars().peekable());
     while let Some(c) = chars.next() {

@@ -1,4 +1,4 @@
-//! Reads times as LMSs and spreadsheets spell them, and refuses those that can be read two ways.
+//! Parses times as LMSs and spreadsheets write them, and rejects ambiguous ones.
 
 use std::sync::LazyLock;
 
@@ -7,6 +7,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
+use super::name::{quote, to_nfc};
 use crate::model::Rubric;
 
 /// English, German, French, Spanish, Portuguese, Italian and Dutch.
@@ -28,53 +29,47 @@ const MONTHS: [&str; 12] = [
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     let clock =
         r"([0-9]{1,2})[:h]([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?\s*(?:([ap])\.?\s?m\b\.?)?";
-    Regex::new(&format!("(?i){clock}")).expect("the pattern is sound")
+    Regex::new(&format!("(?i){clock}")).expect("the pattern is valid")
 });
 
 /// Which comes first in a date such as 05/06/2020.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum DateOrder {
     DayFirst,
     MonthFirst,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BadTime {
-    NoTime,
-    /// Both the day and the month could come first.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TimeError {
+    #[error("is not a valid time")]
+    Invalid,
+    #[error("is ambiguous: the day or the month could come first")]
     Ambiguous,
-    /// An abbreviation that is not the rubric's zone's; they are not unique.
+    /// Abbreviations are not unique, so only those of the rubric's zone are accepted.
+    #[error("is ambiguous: {} is not the rubric's time zone", quote(.0))]
     UnknownZone(String),
     /// Lateness counts, and neither the time nor the rubric names a zone.
+    #[error("has no time zone")]
     NoZone,
 }
 
-impl BadTime {
-    /// What is wrong with `text`, and the mend.
-    pub fn explain(&self, text: &str) -> (String, &'static str) {
-        let text = super::name::quote(text);
+impl TimeError {
+    pub fn message(&self, text: &str) -> String {
+        format!("{} {self}", quote(text.trim()))
+    }
+
+    pub fn help(&self) -> &'static str {
         match self {
-            Self::NoTime => (format!("{text} is no time"), "write it as in 2026-10-31 23:59"),
-            Self::Ambiguous => (
-                format!("{text} is ambiguous: the day or the month could come first"),
-                "write the year first, as in 2026-10-31 23:59",
-            ),
-            Self::UnknownZone(zone) => (
-                format!("{text} is ambiguous: {zone} is not the rubric's time zone"),
-                "give an offset, as in 2026-10-31 23:59 -04:00",
-            ),
-            Self::NoZone => (
-                format!("{text} is in no time zone"),
-                "add a line such as `zone = \"Europe/Paris\"` at the top of the rubric",
-            ),
+            Self::Invalid | Self::Ambiguous => "write the year first, as in 2026-10-31 23:59",
+            Self::UnknownZone(_) => "add an offset, as in 2026-10-31 23:59 -04:00",
+            Self::NoZone => "add a line such as `zone = \"Europe/Paris\"` at the top of the rubric",
         }
     }
 }
 
-/// A time that was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reading {
-    /// For a bare date, its last minute.
+pub struct ParsedTime {
+    /// For a date without a time, the last minute of that day.
     pub at: Timestamp,
     pub has_clock: bool,
 }
@@ -100,75 +95,74 @@ impl Clock {
     }
 
     /// Reads `2020-05-06-23-41-09`, as in the names of downloaded files.
-    pub fn read_stamp(&self, stamp: &str) -> Result<Timestamp, BadTime> {
-        self.local(DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp).map_err(|_| BadTime::NoTime)?)
+    pub fn read_stamp(&self, stamp: &str) -> Result<Timestamp, TimeError> {
+        self.local(DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp).map_err(|_| TimeError::Invalid)?)
     }
 
-    pub fn read(&self, text: &str, order: Option<Order>) -> Result<Reading, BadTime> {
+    /// Reads a time in any format, where nothing else shows the order of day and month.
+    pub fn read_single(&self, text: &str) -> Result<Timestamp, TimeError> {
+        Ok(self.read(text, None)?.at)
+    }
+
+    pub fn read(&self, text: &str, order: Option<DateOrder>) -> Result<ParsedTime, TimeError> {
         let text = text.trim();
         if let Some(time) = serial(text) {
-            return Ok(Reading { at: self.local(time)?, has_clock: text.contains(['.', ',']) });
+            return Ok(ParsedTime { at: self.local(time)?, has_clock: text.contains(['.', ',']) });
         }
         let Some(clock) = CLOCK.captures(text) else {
             let at = self.local(date(text, order)?.at(23, 59, 0, 0))?;
-            return Ok(Reading { at, has_clock: false });
+            return Ok(ParsedTime { at, has_clock: false });
         };
         let (before, after) =
             (&text[..clock.get_match().start()], &text[clock.get_match().end()..]);
         let (day, zone) = if before.is_empty() { (after, "") } else { (before, after) };
         let number = |group| clock.get(group).map_or(Ok(0), |digits| digits.as_str().parse::<i8>());
         let (Ok(hour), Ok(minute), Ok(second)) = (number(1), number(2), number(3)) else {
-            return Err(BadTime::NoTime);
+            return Err(TimeError::Invalid);
         };
         let half = clock.get(4).map(|half| half.as_str().eq_ignore_ascii_case("p"));
-        let hour = match half
-            .or(["下午", "午後", "오후"].iter().any(|pm| day.contains(pm)).then_some(true))
-        {
+        let says = |words: [&str; 3]| words.iter().any(|word| day.contains(word));
+        let hour = match half.or(says(["下午", "午後", "오후"]).then_some(true)) {
             Some(afternoon) if hour <= 12 => hour % 12 + if afternoon { 12 } else { 0 },
-            None if hour == 12 && ["上午", "午前", "오전"].iter().any(|am| day.contains(am)) => {
-                0
-            }
+            None if hour == 12 && says(["上午", "午前", "오전"]) => 0,
             _ => hour,
         };
-        let time = Time::new(hour, minute, second, 0).map_err(|_| BadTime::NoTime)?;
+        let time = Time::new(hour, minute, second, 0).map_err(|_| TimeError::Invalid)?;
         let at = self.zoned(date(day, order)?.to_datetime(time), zone.trim())?;
-        Ok(Reading { at, has_clock: true })
+        Ok(ParsedTime { at, has_clock: true })
     }
 
-    fn local(&self, time: DateTime) -> Result<Timestamp, BadTime> {
+    fn local(&self, time: DateTime) -> Result<Timestamp, TimeError> {
         if self.lacks_zone {
-            return Err(BadTime::NoZone);
+            return Err(TimeError::NoZone);
         }
-        self.zone.to_timestamp(time).map_err(|_| BadTime::NoTime)
+        self.zone.to_timestamp(time).map_err(|_| TimeError::Invalid)
     }
 
-    fn zoned(&self, time: DateTime, zone: &str) -> Result<Timestamp, BadTime> {
+    fn zoned(&self, time: DateTime, zone: &str) -> Result<Timestamp, TimeError> {
         let zone = zone.trim_start_matches("o'clock").trim_start_matches("Uhr").trim();
         let named =
             || TimeZone::get(zone.trim_matches(['[', ']'])).ok().filter(|_| zone.contains('/'));
         if let Some(fixed) = offset(zone).map(TimeZone::fixed).or_else(named) {
-            return fixed.to_timestamp(time).map_err(|_| BadTime::NoTime);
+            return fixed.to_timestamp(time).map_err(|_| TimeError::Invalid);
         }
         let at = self.local(time)?;
-        // In the hour that a change of clocks repeats, the abbreviation tells which is meant.
+        // In the hour that repeats when clocks go back, the abbreviation tells which time is meant.
         let later = self.zone.to_ambiguous_timestamp(time).later().unwrap_or(at);
-        let fits = |at: &Timestamp| {
+        let matches = |at: &Timestamp| {
             zone.is_empty() || self.zone.to_offset_info(*at).abbreviation() == zone
         };
-        [at, later]
-            .into_iter()
-            .find(fits)
-            .ok_or_else(|| BadTime::UnknownZone(super::name::quote(zone)))
+        [at, later].into_iter().find(matches).ok_or_else(|| TimeError::UnknownZone(zone.to_owned()))
     }
 }
 
-/// The order that a date proves, as 31/01/2020 does.
-pub fn order_shown(text: &str) -> Option<Order> {
+/// The order of day and month, if the date is unambiguous, like 31/01/2020.
+pub fn order_shown(text: &str) -> Option<DateOrder> {
     let day = CLOCK.replace(text, " ");
     match numbers(&day)[..] {
         _ if !day.contains(['/', '-']) || month_named(&day).is_some() => None,
-        [(13..=31, _), (..=12, _), _, ..] => Some(Order::DayFirst),
-        [(..=12, _), (13..=31, _), _, ..] => Some(Order::MonthFirst),
+        [(13..=31, _), (..=12, _), _, ..] => Some(DateOrder::DayFirst),
+        [(..=12, _), (13..=31, _), _, ..] => Some(DateOrder::MonthFirst),
         _ => None,
     }
 }
@@ -187,38 +181,38 @@ fn offset(zone: &str) -> Option<Offset> {
     Offset::from_seconds(minutes * 60).ok()
 }
 
-/// A spreadsheet's count of days, where a cell lost its format.
+/// Parses a spreadsheet's serial date, which appears when a cell loses its format.
 fn serial(text: &str) -> Option<DateTime> {
-    let days = text
-        .replace(',', ".")
-        .parse::<f64>()
-        .ok()
-        .filter(|days| (36_526.0..73_051.0).contains(days))?;
+    let days: f64 = text.replace(',', ".").parse().ok()?;
+    let days = Some(days).filter(|days| (36_526.0..73_051.0).contains(days))?;
     let seconds = if days.fract() == 0.0 && !text.contains(['.', ',']) { 86_340.0 } else { 0.0 };
     let since = SignedDuration::from_secs((days * 86_400.0 + seconds).round() as i64);
     jiff::civil::date(1899, 12, 30).at(0, 0, 0, 0).checked_add(since).ok()
 }
 
-fn date(text: &str, order: Option<Order>) -> Result<Date, BadTime> {
+fn date(text: &str, order: Option<DateOrder>) -> Result<Date, TimeError> {
     let (year, month, day) = match (month_named(text), &numbers(text)[..]) {
         (Some(month), &[(year, 4), (day, _)] | &[(day, _), (year, 2 | 4)]) => (year, month, day),
         (_, &[(year, 4), (month, _), (day, _)]) => (year, month, day),
-        (_, &[(_, ..=2), _, (_, 2)]) if text.contains('-') => return Err(BadTime::Ambiguous),
+        (_, &[(_, ..=2), _, (_, 2)]) if text.contains('-') => return Err(TimeError::Ambiguous),
         (_, &[(first, _), (second, _), (year, 2 | 4)]) => {
             let dotted = !text.contains(['/', '-']) && text.contains('.');
-            let evident = (dotted || first == second).then_some(Order::DayFirst);
+            let evident = (dotted || first == second).then_some(DateOrder::DayFirst);
             match evident.or(order).or_else(|| order_shown(text)) {
-                Some(Order::DayFirst) => (year, second, first),
-                Some(Order::MonthFirst) => (year, first, second),
-                None if first.max(second) <= 12 => return Err(BadTime::Ambiguous),
-                None => return Err(BadTime::NoTime),
+                Some(DateOrder::DayFirst) => (year, second, first),
+                Some(DateOrder::MonthFirst) => (year, first, second),
+                None if first.max(second) <= 12 => return Err(TimeError::Ambiguous),
+                None => return Err(TimeError::Invalid),
             }
         }
-        _ => return Err(BadTime::NoTime),
+        _ => return Err(TimeError::Invalid),
     };
     let small = |number: i16| i8::try_from(number).unwrap_or(0);
     let year = if year < 100 { year + 2000 } else { year };
-    Date::new(year, small(month), small(day)).ok().filter(|_| year >= 1970).ok_or(BadTime::NoTime)
+    Date::new(year, small(month), small(day))
+        .ok()
+        .filter(|_| year >= 1970)
+        .ok_or(TimeError::Invalid)
 }
 
 /// Each run of digits: its value and its width.
@@ -227,9 +221,9 @@ fn numbers(text: &str) -> Vec<(i16, usize)> {
     runs.map(|run| (run.parse().unwrap_or(i16::MAX), run.len())).collect()
 }
 
-/// The last word that names a month: a weekday before it may look like one, as `mar.` does.
+/// The last word that names a month. An earlier weekday, such as `mar.`, may look like one.
 fn month_named(text: &str) -> Option<i16> {
-    let text = super::name::composed(text).to_lowercase();
+    let text = to_nfc(text).to_lowercase();
     let words = text.rsplit(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() >= 3);
     words.into_iter().find_map(|word| {
         let starts = |names: &&str| names.split(' ').any(|name| name.starts_with(word));
@@ -249,7 +243,7 @@ mod tests {
     }
 
     #[test]
-    fn one_minute_in_many_spellings() {
+    fn many_formats_give_the_same_time() {
         let clock = clock("Asia/Hong_Kong");
         for text in [
             "2020-05-16 23:41",
@@ -271,31 +265,31 @@ mod tests {
             "23:41 16 May 2020",
             "43967.98681",
         ] {
-            let read = clock.read(text, None).map(|reading| clock.show(reading.at));
+            let read = clock.read(text, None).map(|parsed| clock.show(parsed.at));
             assert_eq!(read.as_deref(), Ok("2020-05-16 23:41"), "{text}");
         }
     }
 
     #[test]
-    fn what_can_be_read_two_ways_is_refused() {
+    fn ambiguous_times_are_rejected() {
         let clock = clock("America/New_York");
-        let read = |text, order| clock.read(text, order).map(|reading| reading.at.to_string());
-        assert_eq!(read("05/06/2020 10:00", None), Err(BadTime::Ambiguous));
-        assert_eq!(read("20-05-06 10:00", None), Err(BadTime::Ambiguous));
+        let read = |text, order| clock.read(text, order).map(|parsed| parsed.at.to_string());
+        assert_eq!(read("05/06/2020 10:00", None), Err(TimeError::Ambiguous));
+        assert_eq!(read("20-05-06 10:00", None), Err(TimeError::Ambiguous));
         assert_eq!(
-            read("05/06/2020 12:00 AM", Some(Order::DayFirst)).unwrap(),
+            read("05/06/2020 12:00 AM", Some(DateOrder::DayFirst)).unwrap(),
             "2020-06-05T04:00:00Z"
         );
-        assert_eq!(read("2020-05-06 10:00 CST", None), Err(BadTime::UnknownZone("`CST`".into())));
+        assert_eq!(read("2020-05-06 10:00 CST", None), Err(TimeError::UnknownZone("CST".into())));
         assert_eq!(read("2026-11-01 01:30 EST", None).unwrap(), "2026-11-01T06:30:00Z");
-        assert_eq!(read("2020-02-30 10:00", None), Err(BadTime::NoTime));
+        assert_eq!(read("2020-02-30 10:00", None), Err(TimeError::Invalid));
     }
 
     proptest! {
         #![proptest_config(crate::model::seeded())]
 
         #[test]
-        fn no_text_is_a_crash(text in "([0-9]{1,5}|[-/.:, +TZ]|May|pm|\\PC){0,14}") {
+        fn parsing_never_panics(text in "([0-9]{1,5}|[-/.:, +TZ]|May|pm|\\PC){0,14}") {
             let _ = (clock("UTC").read(&text, order_shown(&text)), clock("UTC").read_stamp(&text));
         }
     }

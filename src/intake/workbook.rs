@@ -5,16 +5,25 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetVisible, Xlsx};
 
-/// The most that a workbook may hold when it is unpacked.
+/// The limit on a workbook's uncompressed size.
 const MAX_UNPACKED: u64 = 128 << 20;
-/// The most bytes of CSV that its sheets may give, with the commas of empty cells.
+/// The limit on the CSV text of all sheets, including the commas of empty cells.
 const MAX_TEXT: usize = 32 << 20;
-const TOO_LARGE: &str = "it holds more than a table of 32 MiB";
 
-/// The text of each visible sheet, or why the workbook can't be read.
-pub fn sheets(bytes: &[u8]) -> Result<Vec<String>, String> {
-    refuse_oversized(bytes).map_err(|error| error.to_string())?;
-    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
+#[derive(Debug, thiserror::Error)]
+pub enum WorkbookError {
+    #[error("it holds more than 32 MiB of data")]
+    TooLarge,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Xlsx(#[from] calamine::XlsxError),
+}
+
+/// The CSV text of each visible sheet.
+pub fn sheets(bytes: &[u8]) -> Result<Vec<String>, WorkbookError> {
+    check_unpacked_size(bytes)?;
+    let mut book = Xlsx::new(Cursor::new(bytes))?;
     let visible = book.sheets_metadata().iter().filter(|it| it.visible == SheetVisible::Visible);
     let names: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
     let (mut sheets, mut size) = (Vec::new(), 0);
@@ -22,30 +31,31 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<String>, String> {
         // A chart has a sheet of its own, with no cells.
         let Ok(mut reader) = book.worksheet_cells_reader(&name) else { continue };
         let mut cells = BTreeMap::new();
-        while let Some(cell) = reader.next_cell().map_err(|error| error.to_string())? {
+        while let Some(cell) = reader.next_cell()? {
             let value = text(cell.get_value());
             size += value.len();
             if size > MAX_TEXT {
-                return Err(TOO_LARGE.to_owned());
+                return Err(WorkbookError::TooLarge);
             }
             cells.extend((!value.is_empty()).then(|| (cell.get_position(), value)));
         }
-        sheets.push(csv(&cells, &mut size).ok_or(TOO_LARGE)?);
+        sheets.push(csv(&cells, &mut size).ok_or(WorkbookError::TooLarge)?);
     }
     Ok(sheets)
 }
 
-fn refuse_oversized(bytes: &[u8]) -> io::Result<()> {
+fn check_unpacked_size(bytes: &[u8]) -> io::Result<()> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
-    let mut room = MAX_UNPACKED;
+    let mut remaining = MAX_UNPACKED;
     for index in 0..archive.len() {
-        let size = io::copy(&mut archive.by_index(index)?.take(room + 1), &mut io::sink())?;
-        room = room.checked_sub(size).ok_or_else(|| io::Error::other(TOO_LARGE))?;
+        let size = io::copy(&mut archive.by_index(index)?.take(remaining + 1), &mut io::sink())?;
+        remaining =
+            remaining.checked_sub(size).ok_or_else(|| io::Error::other(WorkbookError::TooLarge))?;
     }
     Ok(())
 }
 
-/// A line for each row, so that the line in a message is the row's number.
+/// Writes one line for each row, so that line numbers in messages equal row numbers.
 fn csv(cells: &BTreeMap<(u32, u32), String>, size: &mut usize) -> Option<String> {
     let (mut text, mut row, mut column) = (String::new(), 0, 0);
     for (&(down, across), value) in cells {

@@ -1,21 +1,18 @@
-//! What is particular to Moodle's grading worksheet: its status column and its languages.
+//! Recognises Moodle's grading worksheet and reads its status column.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::column::LANGUAGE_HELP;
 use super::name::words;
 use super::sheet::Sheet;
 use crate::diag::Diagnostic;
 
-/// How an English Moodle tells of an extension, inside the status.
+/// The text that introduces an extension in an English status.
 const EXTENSION: &str = "Extension granted until:";
 
-pub const LANGUAGE_HELP: &str = "switch Moodle's language to English, German, French or Spanish, \
-     download the worksheet again, and upload in that language too";
-
-/// How far a student has come with their submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     Draft,
@@ -33,12 +30,12 @@ const STATUSES: [(Progress, [&str; 4]); 3] = [
 
 pub fn progress(status: &str) -> Option<Progress> {
     let status = words(status).join(" ");
-    let fits = |starts: &[&str]| starts.iter().any(|start| status.starts_with(start));
-    STATUSES.iter().find(|(_, starts)| fits(starts)).map(|(progress, _)| *progress)
+    let matches = |starts: &[&str]| starts.iter().any(|start| status.starts_with(start));
+    STATUSES.iter().find(|(_, starts)| matches(starts)).map(|(progress, _)| *progress)
 }
 
 /// The time of an extension. It is the only date that Moodle puts in a status, so in a worksheet
-/// the words before it do not matter.
+/// the text before it can be in any language.
 pub fn extension(status: &str, is_worksheet: bool) -> Option<&str> {
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\b20[0-9]{2}\b|[0-9]:[0-9]{2}").expect("the pattern is valid")
@@ -59,9 +56,10 @@ pub fn number(identifier: &str) -> Option<&str> {
     (!number.is_empty() && number.chars().all(is_digit)).then_some(number)
 }
 
-/// Whether a sheet has the shape of a worksheet, whatever its language: a first column of one word
-/// with a number, and a pair of headings such as `Last modified (submission)` and `(grade)`.
-pub fn has_its_shape(sheet: &Sheet) -> bool {
+/// Whether a sheet looks like a worksheet in any language: its first column has one word and a
+/// number, and two headings differ only in brackets, like `Last modified (submission)` and
+/// `(grade)`.
+pub fn looks_like_worksheet(sheet: &Sheet) -> bool {
     let numbered = sheet.rows.iter().map(|row| row.cell(Some(0)));
     let labels: BTreeSet<&str> = numbered.filter_map(|id| id.strip_suffix(number(id)?)).collect();
     let stems = sheet.header.cells.iter().filter_map(|heading| {
@@ -75,7 +73,7 @@ pub fn has_its_shape(sheet: &Sheet) -> bool {
 }
 
 pub fn unknown_language() -> Diagnostic {
-    let message = "this is a Moodle grading worksheet in a language that Markwell can't read";
+    let message = "this is a Moodle grading worksheet in an unsupported language";
     Diagnostic::new(message, LANGUAGE_HELP)
 }
 

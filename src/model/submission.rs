@@ -1,4 +1,4 @@
-//! One student's work, as intake hands it on.
+//! One student's submission, as intake passes it to grading.
 
 use std::collections::BTreeMap;
 
@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{FilePattern, Files, StudentId};
 
-/// Who handed the work in.
+/// The student who submitted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     pub id: StudentId,
     pub name: Option<String>,
-    /// What else the download or roster said, such as `email` or `login`, kept for exports.
+    /// Other details from the download or the roster, such as `email` or `login`, kept for exports.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub extra: BTreeMap<String, String>,
 }
@@ -21,36 +21,44 @@ impl Identity {
     pub fn name_or_id(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
     }
+
+    pub fn detail(&self, key: &str) -> Option<&str> {
+        self.extra.get(key).map(String::as_str)
+    }
+
+    pub fn set_detail(&mut self, key: &str, value: &str) {
+        self.extra.insert(key.to_owned(), value.to_owned());
+    }
 }
 
-/// When a piece of work came in.
+/// When a file was submitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum When {
-    /// Nothing says; it counts as on time.
+    /// No time is known, so it counts as on time.
     #[default]
     Unknown,
     At(Timestamp),
-    /// The download says "late" and gives no time.
+    /// The download flags it as late but gives no time.
     Late,
 }
 
-/// What stands for a file that the assignment wants.
+/// The result of looking for a required file in a submission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Found {
-    /// This key of the submission's files.
+    /// The path of the matching file, as a key of the submission's files.
     File(String),
     Missing,
-    /// A person must look, for this reason.
+    /// It needs manual review, for this reason.
     #[serde(rename = "unsure")]
     NeedsReview(String),
-    /// The machine could not read it, for this reason.
+    /// The grader could not read it, for this reason.
     #[serde(rename = "fault")]
     GraderError(String),
 }
 
-/// One wanted file of a submission.
+/// One required file of a submission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
     pub found: Found,
@@ -60,15 +68,15 @@ pub struct Part {
     pub guess: Option<String>,
 }
 
-/// The files of the attempts that count, with wrapper folders and stray names mended.
+/// The files of the attempts that count, with wrapper folders removed and misnamed files renamed.
 #[derive(Clone, Debug, Default)]
 pub struct Submission {
     pub who: Identity,
     pub files: Files,
-    /// An entry for each name or pattern in the rubric's `wanted`.
+    /// An entry for each of the rubric's required files.
     pub parts: BTreeMap<FilePattern, Part>,
-    /// This student's own due time, where the roster grants one.
+    /// This student's due time, if the roster grants an extension.
     pub due: Option<Timestamp>,
-    /// Every rescue and every file set aside, in words that the student may read.
+    /// What intake renamed, unpacked or ignored. The student may read these.
     pub notes: Vec<String>,
 }

@@ -6,31 +6,31 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Context, Sorted, Top};
-use crate::diag::Diagnostic;
+use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
+use crate::intake::time::Clock;
 
 /// The time is the first part with a year in it, so the name before it may hold ` - ` too.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let date = r"[^ ]+ [^ ]+ (?:[^ ]+ ){0,2}?[0-9]{4},?";
     let clock = r"([0-9]{1,2})[:_h]?([0-9]{2})(\s?[AaPp]\.?[Mm]\.?)?";
     let name = format!(r"(?s)^([0-9]+)-([0-9]+) - (.+?) ?- ({date})\s{clock}(?: - (.*[^.].*))?$");
-    Regex::new(&name).expect("the pattern is sound")
+    Regex::new(&name).expect("the pattern is valid")
 });
 
-pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic> {
-    let mut sorted = Sorted::default();
+pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
+    let mut parsed = ParsedDownload::default();
     let mut named = Vec::new();
     for top in tops {
-        let starts_well =
+        let may_match =
             top.name.starts_with(|c: char| c.is_ascii_digit()) && top.name.contains(" - ");
-        match starts_well.then(|| NAME.captures(&top.name)).flatten() {
+        match may_match.then(|| NAME.captures(&top.name)).flatten() {
             Some(parts) => named.push((top, parts)),
             // Brightspace's own list of the students' comments.
             None if top.name == "index.html" => {}
-            None => sorted.strays.push(top.name.clone()),
+            None => parsed.unmatched.push(top.name.clone()),
         }
     }
-    // The assignment's number is the one that all share.
+    // The two numbers may come in either order. The assignment's is the one that all files share.
     let distinct =
         |group| named.iter().map(|(_, parts)| &parts[group]).collect::<BTreeSet<&str>>().len();
     let user = if distinct(1) == 1 && distinct(3) > 1 && distinct(2) > 1 { 2 } else { 1 };
@@ -40,16 +40,12 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
         let time = format!("{} {}:{}{}", part(4), part(5), part(6), part(7));
         let (login, name) =
             part(3).split_once(" - ").map_or((None, part(3)), |(login, name)| (Some(login), name));
-        let handed = sorted.attempt(part(user), Some(name), &time);
-        if handed.entries.is_empty() {
-            handed.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
-            handed.time(
-                &time,
-                context.clock.read(&time, None).map(|reading| reading.at),
-                context,
-            )?;
+        let attempt = parsed.attempt(part(user), Some(name), &time);
+        if attempt.entries.is_empty() {
+            attempt.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
+            attempt.set_time(&time, Clock::read_single, context)?;
         }
-        handed.entries.extend(top.entries(if part(8).is_empty() { &top.name } else { part(8) }));
+        attempt.entries.extend(top.entries(if part(8).is_empty() { &top.name } else { part(8) }));
     }
-    Ok(sorted)
+    Ok(parsed)
 }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::super::name::{quote, split, stem_and_extension};
-use super::super::pairing::{DOWNLOAD_NAME, ID_KIND};
-use super::super::work::Work;
-use super::{Context, Sorted, Top, is_number};
-use crate::diag::Diagnostic;
+use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
+use crate::intake::identity::{DOWNLOAD_NAME, ID_KIND};
+use crate::intake::name::{is_number, quote};
+use crate::intake::work::Work;
+use crate::languages;
 use crate::model::{FilePattern, Unit, When};
 
-/// One way to split a name.
-#[derive(Clone)]
-struct Split {
+/// One way to split a file name into its fields.
+
+struct NameFields {
     /// A student's or a group's; `None` where grading is anonymous.
     name: Option<String>,
     late: bool,
@@ -20,23 +20,24 @@ struct Split {
     file: String,
 }
 
-pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic> {
-    let mut sorted = Sorted::default();
-    let splits: Vec<Vec<Split>> = tops.iter().map(|top| splits(&top.name)).collect();
-    // Folders come of unpacking students' archives, but folders alone are not from Canvas.
+pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
+    let mut parsed = ParsedDownload::default();
+    let splits: Vec<Vec<NameFields>> = tops.iter().map(|top| splits(&top.name)).collect();
+    // Unpacking students' archives leaves folders, but Canvas itself never produces only folders.
     if !tops.iter().zip(&splits).any(|(top, splits)| top.file.is_some() && !splits.is_empty()) {
-        return Ok(sorted);
+        return Ok(parsed);
     }
-    let sure = || splits.iter().filter(|splits| splits.len() == 1).flatten();
+    let unambiguous = || splits.iter().filter(|splits| splits.len() == 1).flatten();
     let users: BTreeSet<&str> =
-        sure().map(|split| &*split.user).chain(context.ids.iter().copied()).collect();
+        unambiguous().map(|split| &*split.user).chain(context.ids.iter().copied()).collect();
     let user_widths: BTreeSet<usize> = users.iter().map(|user| user.len()).collect();
-    let attachment_widths: BTreeSet<usize> = sure().map(|split| split.attachment.len()).collect();
+    let attachment_widths: BTreeSet<usize> =
+        unambiguous().map(|split| split.attachment.len()).collect();
 
     for (top, splits) in tops.iter().zip(&splits) {
-        // Both the name and the file may hold numbers. The rest of the class shows which are ids.
-        let mut splits: Vec<&Split> = splits.iter().collect();
-        let tests: [&dyn Fn(&Split) -> bool; 5] = [
+        // Both the name and the file may contain numbers. The other files show which are the ids.
+        let mut splits: Vec<&NameFields> = splits.iter().collect();
+        let tests: [&dyn Fn(&NameFields) -> bool; 5] = [
             &|split| split.late,
             &|split| !split.user.starts_with('0') && !split.attachment.starts_with('0'),
             &|split| attachment_widths.contains(&split.attachment.len()),
@@ -49,34 +50,36 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
             }
         }
         let Some(split) = splits.first() else {
-            sorted.strays.push(top.name.clone());
+            parsed.unmatched.push(top.name.clone());
             continue;
         };
-        let apart = split.late && context.rubric.unit == Unit::File;
-        let handed =
-            sorted.attempt(&split.user, split.name.as_deref(), if apart { "late" } else { "" });
-        let (key, value) = match &split.name {
-            Some(name) => (DOWNLOAD_NAME, name.as_str()),
-            None => (ID_KIND, "anonymous"),
-        };
-        handed.who.extra.insert(key.to_owned(), value.to_owned());
-        handed.entries.extend(top.entries(&split.file));
+        let is_separate = split.late && context.rubric.unit == Unit::File;
+        let attempt = parsed.attempt(
+            &split.user,
+            split.name.as_deref(),
+            if is_separate { "late" } else { "" },
+        );
+        match &split.name {
+            Some(name) => attempt.who.set_detail(DOWNLOAD_NAME, name),
+            None => attempt.who.set_detail(ID_KIND, "anonymous"),
+        }
+        attempt.entries.extend(top.entries(&split.file));
         if split.late {
-            handed.when = When::Late;
+            attempt.when = When::Late;
         }
         if let Some(other) = splits.get(1) {
             let (name, a, b) = (quote(&top.name), &split.user, &other.user);
-            handed.doubt = Some(format!(
-                "{name} could belong to user {a} or to user {b}; a roster would tell."
+            attempt.ambiguity = Some(format!(
+                "{name} could belong to user {a} or to user {b}. A roster would resolve this."
             ));
         }
     }
-    Ok(sorted)
+    Ok(parsed)
 }
 
-fn splits(name: &str) -> Vec<Split> {
-    let steps: Vec<&str> = name.split('_').collect();
-    let is_late = |step: &str| step.eq_ignore_ascii_case("late");
+fn splits(name: &str) -> Vec<NameFields> {
+    let fields: Vec<&str> = name.split('_').collect();
+    let is_late = |field: &str| field.eq_ignore_ascii_case("late");
     let split = |name: &[&str], late, user: &str, rest: &[&str]| {
         let (attachment, file) = match rest {
             [page @ ("text.html" | "link.html")] => ("", (*page).to_owned()),
@@ -85,45 +88,52 @@ fn splits(name: &str) -> Vec<Split> {
         };
         let name = (!name.is_empty()).then(|| name.join("_"));
         let (user, attachment) = (user.to_owned(), attachment.to_owned());
-        (!matches!(&*file, "" | "." | "..")).then_some(Split { name, late, user, attachment, file })
+        (!matches!(&*file, "" | "." | "..")).then_some(NameFields {
+            name,
+            late,
+            user,
+            attachment,
+            file,
+        })
     };
-    let anonymous = match &steps[..] {
+    let anonymous = match &fields[..] {
         ["anon", user, rest @ ..] if !is_late(user) => split(&[], false, user, rest),
         [late, "anon", user, rest @ ..] if is_late(late) => split(&[], true, user, rest),
         _ => None,
     };
-    let named = (1..steps.len()).filter(|&at| is_number(steps[at])).filter_map(|at| {
-        let late = at > 1 && is_late(steps[at - 1]);
-        split(&steps[..at - usize::from(late)], late, steps[at], &steps[at + 1..])
+    let named = (1..fields.len()).filter(|&at| is_number(fields[at])).filter_map(|at| {
+        let late = at > 1 && is_late(fields[at - 1]);
+        split(&fields[..at - usize::from(late)], late, fields[at], &fields[at + 1..])
     });
     anonymous.map_or_else(|| named.collect(), |split| vec![split])
 }
 
-/// Takes off the `-2` that Canvas adds to a name that it has seen before, where the result
-/// is a wanted file, a Java class, or a file that the student's other files ask for.
-pub fn restore_names(work: &mut Work, wanted: &[FilePattern]) {
-    let is_wanted = |path: &str| {
-        wanted.iter().flat_map(FilePattern::choices).any(|choice| choice.eq_ignore_ascii_case(path))
+/// Removes the `-2` that Canvas adds to a repeated name, if the result is a required file, the
+/// source of a class, or a file that the student's other files refer to.
+pub fn restore_names(work: &mut Work, required: &[FilePattern]) {
+    let is_required = |path: &str| {
+        required
+            .iter()
+            .flat_map(FilePattern::choices)
+            .any(|choice| choice.eq_ignore_ascii_case(path))
     };
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
-        let Some(plain) = without_suffix(&path).filter(|_| !is_wanted(&path)) else { continue };
-        let asked_for = |name: &str| {
+        let Some(plain) = without_suffix(&path).filter(|_| !is_required(&path)) else { continue };
+        let is_referenced = |name: &str| {
             let mut others = work.files.keys().filter(|other| **other != path);
             others.any(|other| work.imports(other, name) || work.source(other).contains(name))
         };
-        // No Java class has a `-` in its name.
-        let is_class = stem_and_extension(&path).1.eq_ignore_ascii_case("java");
-        if is_wanted(&plain) || is_class || (asked_for(&plain) && !asked_for(&path)) {
+        // A class name can't contain `-`.
+        let is_class = languages::of_file(&path).is_some_and(|it| it.info().finds_classes_by_name);
+        if is_required(&plain) || is_class || (is_referenced(&plain) && !is_referenced(&path)) {
             let blob = work.files[&path].clone();
             if work.clashes(&plain, &blob) {
-                let doubt = format!("{} and {} were both handed in.", quote(&plain), quote(&path));
-                work.doubts.insert(plain, doubt);
+                let ambiguity =
+                    format!("{} and {} were both submitted.", quote(&plain), quote(&path));
+                work.ambiguities.insert(plain, ambiguity);
             } else {
-                work.notes.push(format!(
-                    "{} was used as {}: Canvas added the ending.",
-                    quote(&path),
-                    quote(&plain)
-                ));
+                let (old, new) = (quote(&path), quote(&plain));
+                work.notes.push(format!("{old} was used as {new}: Canvas added the suffix."));
                 work.files.remove(&path);
                 work.files.insert(plain, blob);
             }
@@ -131,15 +141,12 @@ pub fn restore_names(work: &mut Work, wanted: &[FilePattern]) {
     }
 }
 
-/// `a-1.tar.gz` as `a.tar.gz`. After `-7`, Canvas adds a UUID.
+/// Turns `a-1.tar.gz` into `a.tar.gz`. After `-7`, Canvas adds a UUID instead of a number.
 fn without_suffix(path: &str) -> Option<String> {
     let (stem, tail) = path.split_at(path.find('.').unwrap_or(path.len()));
     let is_uuid = |text: &str| text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
-    let uuid = stem
-        .len()
-        .checked_sub(37)
-        .and_then(|at| stem.split_at_checked(at))
-        .filter(|(_, end)| is_uuid(end));
+    let uuid = stem.len().checked_sub(37).and_then(|at| stem.split_at_checked(at));
+    let uuid = uuid.filter(|(_, end)| is_uuid(end));
     let (plain, _) = uuid.or_else(|| stem.rsplit_once('-').filter(|(_, end)| is_number(end)))?;
-    (!plain.is_empty() && split(path).0.is_empty()).then(|| format!("{plain}{tail}"))
+    (!plain.is_empty() && !path.contains('/')).then(|| format!("{plain}{tail}"))
 }

@@ -1,20 +1,21 @@
-//! Gradescope: a folder for each submission, and one YAML file that says whose and when.
+//! Gradescope: a folder for each submission, and a YAML file with the submitters and times.
 
 use std::collections::BTreeMap;
 
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::super::name::{list, quote};
-use super::{Context, Sorted, Top};
+use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
 use crate::diag::Diagnostic;
+use crate::intake::name::{list, quote};
+use crate::intake::time::Clock;
 
 const METADATA: &str = "submission_metadata.yml";
 
-pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic> {
-    let mut sorted = Sorted::default();
+pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
+    let mut parsed = ParsedDownload::default();
     let Some(file) = tops.iter().find(|top| top.name == METADATA).and_then(|top| top.file.as_ref())
     else {
-        return Ok(sorted);
+        return Ok(parsed);
     };
     let error = |cause: &str| {
         let message = format!("`{METADATA}` can't be read: {cause}");
@@ -25,53 +26,50 @@ pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic
     let metadata =
         documents.first().and_then(Yaml::as_hash).ok_or_else(|| error("it lists no submission"))?;
 
-    let mut unclaimed: BTreeMap<&str, &Top> = tops.iter().map(|top| (&*top.name, top)).collect();
-    unclaimed.remove(METADATA);
+    let mut unlisted: BTreeMap<&str, &TopLevelEntry> =
+        tops.iter().map(|top| (&*top.name, top)).collect();
+    unlisted.remove(METADATA);
     for (key, submission) in metadata {
         let key = text(key).unwrap_or_default();
         let submitters = field(submission, "submitters").as_vec().map_or(&[][..], Vec::as_slice);
-        let Some(top) = (!submitters.is_empty()).then(|| unclaimed.remove(&*key)) else { continue };
+        let Some(top) = (!submitters.is_empty()).then(|| unlisted.remove(&*key)) else { continue };
         let names: Vec<String> =
             submitters.iter().filter_map(|who| text(field(who, "name"))).collect();
         for submitter in submitters {
             let [name, number, email] =
                 ["name", "sid", "email"].map(|key| text(field(submitter, key)));
             let id = number.as_ref().or(email.as_ref()).or(name.as_ref()).unwrap_or(&key);
-            let handed = sorted.attempt(id, name.as_deref(), &key);
-            handed.who.extra.extend(email.clone().map(|email| ("email".to_owned(), email)));
+            let attempt = parsed.attempt(id, name.as_deref(), &key);
+            attempt.who.extra.extend(email.clone().map(|email| ("email".to_owned(), email)));
             match top {
-                Some(top) => handed.entries = top.entries(&top.name),
+                Some(top) => attempt.entries = top.entries(&top.name),
                 None => {
-                    handed.doubt =
-                        Some(format!("The download lists {} and does not hold it.", quote(&key)))
+                    attempt.ambiguity =
+                        Some(format!("The download lists {} but lacks it.", quote(&key)))
                 }
             }
             if let Some(time) = text(field(submission, "created_at")) {
-                handed.time(
-                    &time,
-                    context.clock.read(&time, None).map(|reading| reading.at),
-                    context,
-                )?;
+                attempt.set_time(&time, Clock::read_single, context)?;
             }
             if submitters.len() > 1 {
-                handed.notes.push(format!("This is the work of a group: {}.", list(&names)));
+                attempt.notes.push(format!("This is the work of a group: {}.", list(&names)));
             }
         }
     }
-    // Work with no submitter is still somebody's, so it is graded under the folder's name.
-    for (name, top) in unclaimed {
+    // Work with no listed submitter is still graded, under the folder's name.
+    for (name, top) in unlisted {
         if top.file.is_some() {
-            sorted.strays.push(name.to_owned());
+            parsed.unmatched.push(name.to_owned());
         } else {
-            sorted.warnings.push(format!("`{METADATA}` does not say whose {} is", quote(name)));
-            sorted.attempt(name, None, "").entries = top.entries(name);
+            parsed.warnings.push(format!("`{METADATA}` lists no student for {}", quote(name)));
+            parsed.attempt(name, None, "").entries = top.entries(name);
         }
     }
-    Ok(sorted)
+    Ok(parsed)
 }
 
-/// Where a quoted text ends in a line break, Ruby puts the closing mark at the start of a line,
-/// which strict YAML forbids. Spaces before it are no part of the text.
+/// When a quoted string ends in a line break, Ruby puts the closing quote at the start of a line,
+/// which strict YAML forbids. Indenting it does not change the string.
 fn indent_closing_quotes(yaml: &str) -> String {
     let mut text = String::with_capacity(yaml.len());
     let mut last_length = 0;

@@ -1,34 +1,32 @@
 //! Moodle's Assignment: `<name>_<participant id>_assignsubmission_<plugin>`, as a folder or
-//! as the start of each file's name. The times are in the grading worksheet alone.
+//! as the start of each file's name. Only the grading worksheet has the times.
 //!
 //! Where students submit in groups, the name and the id are the group's, and the default group
 //! has no id.
 
-use super::super::pairing::ID_KIND;
-use super::{Context, Sorted, Top, is_number};
-use crate::diag::Diagnostic;
+use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
+use crate::intake::identity::ID_KIND;
+use crate::intake::name::is_number;
 
-pub(super) fn sort(tops: &[Top], _: &Context) -> Result<Sorted, Diagnostic> {
-    let mut sorted = Sorted::default();
+pub fn parse(tops: &[TopLevelEntry], _: &Context) -> ParseResult {
+    let mut parsed = ParsedDownload::default();
     for top in tops {
         match split(&top.name) {
             Some((name, id, file)) => {
                 let file = if matches!(file, "" | "." | "..") { &top.name } else { file };
-                let handed = sorted.attempt(id.unwrap_or(name), Some(name), "");
-                handed.entries.extend(top.entries(file));
+                let attempt = parsed.attempt(id.unwrap_or(name), Some(name), "");
+                attempt.entries.extend(top.entries(file));
             }
-            None => sorted.strays.push(top.name.clone()),
+            None => parsed.unmatched.push(top.name.clone()),
         }
     }
-    if sorted.handed.keys().any(|(id, _)| !is_number(id)) {
-        for handed in sorted.handed.values_mut() {
-            handed.who.extra.insert(ID_KIND.to_owned(), "group".to_owned());
-        }
+    if parsed.attempts.keys().any(|(id, _)| !is_number(id)) {
+        parsed.attempts.values_mut().for_each(|attempt| attempt.who.set_detail(ID_KIND, "group"));
     }
-    Ok(sorted)
+    Ok(parsed)
 }
 
-/// The name, the id and the file. Moodle takes every `_` out of a name.
+/// Splits into the name, the id and the file. Moodle removes every `_` from a student's name.
 fn split(name: &str) -> Option<(&str, Option<&str>, &str)> {
     let (who, rest) = name.split_once("_assignsubmission_")?;
     let (name, id) = match who.rsplit_once('_') {

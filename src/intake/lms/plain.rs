@@ -1,102 +1,88 @@
-//! A class that no LMS named: a folder, an archive or a single file for each student.
+//! A class that does not come from an LMS: a folder, an archive or a single file for each student.
 
-use super::super::archive;
-use super::super::entry::Body;
-use super::super::name::{self, is_paperwork, quote, stem_and_extension};
-use super::super::work::Unread;
-use super::{Context, Sorted, Top, tops};
+use super::{Context, ParseResult, ParsedDownload, TopLevelEntry, top_level};
 use crate::diag::Diagnostic;
-use crate::model::FilePattern;
+use crate::intake::archive;
+use crate::intake::entry::Body;
+use crate::intake::name::{is_non_code, quote};
+use crate::intake::work::ReadError;
+use crate::model::path::{self, stem_and_extension};
+use crate::model::{FilePattern, glob_matches};
 
-pub(super) fn sort(all: Vec<Top>, packed: bool, context: &Context) -> Result<Sorted, Diagnostic> {
+pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseResult {
     let choices: Vec<&str> = context.rubric.wanted.iter().map(FilePattern::preferred).collect();
-    let is_wanted = |top: &Top| {
+    let is_required = |top: &TopLevelEntry| {
         top.file.is_some() && choices.iter().any(|choice| choice.eq_ignore_ascii_case(&top.name))
     };
 
-    // One folder around everything is a student's, unless it plainly holds a class.
-    if let [Top { name, inside, file: None }] = &all[..] {
-        let inner = tops(inside.clone()).0;
+    // A single top-level folder is one student's, unless it clearly contains a class.
+    if let [TopLevelEntry { name, inside, file: None }] = &all[..] {
+        let inner = top_level(inside.clone()).0;
         let students = inner.iter().filter(|top| holds_work(top, &choices)).count();
         if students >= if packed { 2 } else { 3 }
-            && !inner.iter().any(is_wanted)
+            && !inner.iter().any(is_required)
             && !context.ids.contains(&**name)
         {
-            let mut sorted = sort(inner, packed, context)?;
+            let mut parsed = parse(inner, packed, context)?;
             if !packed {
-                sorted
-                    .warnings
-                    .push(format!("the folder {} was taken to hold the class", quote(name)));
+                parsed.warnings.push(format!("treated {} as the class folder", quote(name)));
             }
-            return Ok(sorted);
+            return Ok(parsed);
         }
     }
 
-    let mut sorted = Sorted::default();
-    let only_files = all.iter().all(|top| top.file.is_some() && !is_bare_archive(top));
+    let mut parsed = ParsedDownload::default();
+    let only_files = all.iter().all(|top| top.file.is_some() && !top.is_archive());
     for top in &all {
         let (stem, extension) = stem_and_extension(&top.name);
-        let of_wanted_kind =
-            choices.iter().map(|choice| stem_and_extension(choice).1).any(|wanted| {
-                wanted.eq_ignore_ascii_case(extension)
-                    || (only_files && wanted == "*" && !extension.eq_ignore_ascii_case("csv"))
-            });
-        let is_unlisted = top
-            .file
-            .as_ref()
-            .is_some_and(|file| matches!(file.body, Body::Unread(Unread::GraderError(_))));
+        let any_will_do = only_files && !extension.eq_ignore_ascii_case("csv");
+        let mut extensions = choices.iter().map(|choice| stem_and_extension(choice).1);
+        let has_required_extension =
+            extensions.any(|it| it.eq_ignore_ascii_case(extension) || it == "*" && any_will_do);
+        let body = top.file.as_ref().map(|file| &file.body);
+        let is_unlisted = matches!(body, Some(Body::Unreadable(ReadError::GraderError(_))));
         if top.file.is_none() || is_unlisted {
-            sorted.attempt(&top.name, None, "").entries.extend(top.entries(&top.name));
+            parsed.attempt(&top.name, None, "").entries.extend(top.entries(&top.name));
         } else if let Some(id) = archive::stem(&top.name) {
-            sorted.attempt(id, None, &top.name).entries = top.entries(&top.name);
-        } else if let Some((id, file)) =
-            choices.iter().find_map(|choice| prefixed(&top.name, choice))
-        {
-            sorted.attempt(id, None, "files").entries.extend(top.entries(file));
+            parsed.attempt(id, None, &top.name).entries = top.entries(&top.name);
+        } else if let Some((id, file)) = choices.iter().find_map(|it| prefixed(&top.name, it)) {
+            parsed.attempt(id, None, "files").entries.extend(top.entries(file));
         } else if context.ids.contains(stem)
-            || (of_wanted_kind && !is_wanted(top) && !is_paperwork(&top.name))
+            || (has_required_extension && !is_required(top) && !is_non_code(&top.name))
         {
-            let handed = sorted.attempt(stem, None, "files");
-            handed.entries.extend(top.entries(&top.name));
-            handed.lone = true;
+            let attempt = parsed.attempt(stem, None, "files");
+            attempt.entries.extend(top.entries(&top.name));
+            attempt.is_single_file = true;
         } else {
-            sorted.strays.push(top.name.clone());
+            parsed.unmatched.push(top.name.clone());
         }
     }
-    if let Some(top) = all
-        .iter()
-        .find(|top| is_wanted(top))
-        .filter(|_| !all.iter().any(|top| holds_work(top, &choices)))
+    if let Some(top) = all.iter().find(|top| is_required(top))
+        && !all.iter().any(|top| holds_work(top, &choices))
     {
         let message =
-            format!("this holds {}, so it is one submission and not a class", quote(&top.name));
-        return Err(Diagnostic::new(
-            message,
-            "give the folder that holds a folder for each student, or use `markwell check`",
-        ));
+            format!("this contains {}, so it is one submission, not a class", quote(&top.name));
+        let help = "pass the folder that has one folder for each student, or use `markwell check`";
+        return Err(Diagnostic::new(message, help));
     }
-    Ok(sorted)
+    Ok(parsed)
 }
 
-pub(super) fn is_bare_archive(top: &Top) -> bool {
-    top.file.is_some() && archive::stem(&top.name).is_some()
-}
-
-/// Whether it is an archive, or a folder with a wanted file in it.
-fn holds_work(top: &Top, choices: &[&str]) -> bool {
+/// Whether it is an archive, or a folder that contains an archive or a required file.
+fn holds_work(top: &TopLevelEntry, choices: &[&str]) -> bool {
     let is_work = |path: &str| {
-        let own = name::split(path).1;
+        let own = path::name(path);
         archive::stem(own).is_some()
-            || choices.iter().any(|choice| name::fits(name::split(choice).1, own))
+            || choices.iter().any(|choice| glob_matches(path::name(choice), own))
     };
-    is_bare_archive(top) || top.inside.iter().any(|entry| is_work(&entry.path))
+    top.is_archive() || top.inside.iter().any(|entry| is_work(&entry.path))
 }
 
-/// The student and the file, from a name such as `ann_level1.py`.
+/// Splits a name such as `ann_level1.py` into the student and the file.
 fn prefixed<'a>(name: &'a str, choice: &str) -> Option<(&'a str, &'a str)> {
     let mut splits =
         name.match_indices(['_', '-', ' ']).map(|(at, _)| (&name[..at], &name[at + 1..]));
     let (id, file) =
-        splits.find(|(_, file)| !choice.starts_with('*') && name::fits(choice, file))?;
+        splits.find(|(_, file)| !choice.starts_with('*') && glob_matches(choice, file))?;
     Some((id.trim_end_matches(['_', '-', ' ']), file)).filter(|(id, _)| !id.is_empty())
 }

@@ -3,12 +3,15 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Blob, Points, Unit};
+use crate::intake::entry::Body;
+use crate::intake::identity::LMS;
+use crate::intake::time::Clock;
+use crate::model::{Attempt, Blob, Points, Rubric, Unit, When};
 
 const PERSON: &str = "[\\p{L}][\\p{L}'.-]{0,8}( [\\p{L}]{1,8}){0,2}";
 const FILE: &str = "[\\p{L}][\\p{L}0-9 _()-]{0,12}\\.py";
 
-fn sorted(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
+fn parse_paths(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
     let rubric = Rubric {
         title: String::new(),
         max: Points::zero(),
@@ -24,16 +27,18 @@ fn sorted(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
         copying_penalty: Points::zero(),
         provided: Default::default(),
     };
-    let entry = |path: &String| Entry { path: path.clone(), body: Body::Loaded(Blob::default()) };
-    let context = Context { rubric: &rubric, clock: Clock::of(&rubric), ids: BTreeSet::new() };
-    sort(paths.iter().map(entry).collect(), false, &context)
+    let entry =
+        |path: &String| DirEntry { path: path.clone(), body: Body::Loaded(Blob::default()) };
+    let context = Context { rubric: &rubric, clock: Clock::of(&rubric), ids: Default::default() };
+    parse(paths.iter().map(entry).collect(), false, &context)
 }
 
 /// The system, the id, the file and the time that one path is read as.
-fn read(path: String) -> (System, String, String, When) {
-    let downloads = sorted(&[path]).unwrap();
-    let handed = &downloads[0].handed[0];
-    (downloads[0].system, handed.who.id.to_string(), handed.entries[0].path.clone(), handed.when)
+fn read(path: String) -> (String, String, String, When) {
+    let downloads = parse_paths(&[path]).unwrap();
+    let attempt = &downloads[0].attempts[0];
+    let who = &attempt.who;
+    (who.extra[LMS].clone(), who.id.to_string(), attempt.entries[0].path.clone(), attempt.when)
 }
 
 proptest! {
@@ -45,27 +50,27 @@ proptest! {
         let stamp = format!("2020-05-06-{hour:02}-{minute:02}-00");
         let clock = format!("{}{minute:02} {}", (hour + 11) % 12 + 1, if hour < 12 { "AM" } else { "PM" });
         let squashed = person.replace([' ', '\'', '.', '-'], "").to_lowercase();
-        for (path, system, when) in [
-            (format!("{squashed}_LATE_{id}_880412_{file}"), System::Canvas, When::Late),
-            (format!("{person}_{id}_assignsubmission_file/{file}"), System::Moodle, When::Unknown),
-            (format!("{person}_{id}_assignsubmission_file_/{file}"), System::Moodle, When::Unknown),
-            (format!("{person}_{id}_assignsubmission_file_{file}"), System::Moodle, When::Unknown),
-            (format!("{person} {id} a@b_c/{stamp}/{file}"), System::Vpl, at),
-            (format!("Lab_1 a_{id}_attempt_{stamp}_{file}"), System::Blackboard, at),
-            (format!("{id}-99310 - {person} - May 6, 2020 {clock} - {file}"), System::Brightspace, at),
-            (format!("{id}-99310 - {person} - May 6, 2020 {clock}/{file}"), System::Brightspace, at),
+        for (path, lms, when) in [
+            (format!("{squashed}_LATE_{id}_880412_{file}"), Lms::Canvas, When::Late),
+            (format!("{person}_{id}_assignsubmission_file/{file}"), Lms::Moodle, When::Unknown),
+            (format!("{person}_{id}_assignsubmission_file_/{file}"), Lms::Moodle, When::Unknown),
+            (format!("{person}_{id}_assignsubmission_file_{file}"), Lms::Moodle, When::Unknown),
+            (format!("{person} {id} a@b_c/{stamp}/{file}"), Lms::Vpl, at),
+            (format!("Lab_1 a_{id}_attempt_{stamp}_{file}"), Lms::Blackboard, at),
+            (format!("{id}-99310 - {person} - May 6, 2020 {clock} - {file}"), Lms::Brightspace, at),
+            (format!("{id}-99310 - {person} - May 6, 2020 {clock}/{file}"), Lms::Brightspace, at),
         ] {
-            prop_assert_eq!(read(path.clone()), (system, id.to_string(), file.clone(), when), "{}", path);
+            prop_assert_eq!(read(path.clone()), (lms.key().to_owned(), id.to_string(), file.clone(), when), "{}", path);
         }
     }
 
     #[test]
-    fn any_name_is_handed_on_safely_or_named_in_a_warning(
+    fn any_name_gives_a_safe_path_or_a_warning(
         name in "(_|_LATE_|anon|[0-9]{1,4}|_assignsubmission_file|_attempt_|2020-05-06-23-41-09|\
                  1-2 - | - |May 6, 2020 1141 PM|\\.|\\.py|\\.zip|[^/\\pC]){1,9}",
     ) {
-        let download = sorted(std::slice::from_ref(&name)).unwrap().remove(0);
-        let paths: Vec<&str> = download.handed.iter().flat_map(|handed| &handed.entries).map(|entry| &*entry.path).collect();
+        let download = parse_paths(std::slice::from_ref(&name)).unwrap().remove(0);
+        let paths: Vec<&str> = download.attempts.iter().flat_map(|attempt| &attempt.entries).map(|entry| &*entry.path).collect();
         prop_assert!(paths.len() == 1 || !download.warnings.is_empty());
         prop_assert!(paths.iter().all(|path| !matches!(*path, "" | "." | "..")));
     }
@@ -74,16 +79,16 @@ proptest! {
 #[test]
 fn the_class_shows_which_numbers_in_a_canvas_name_are_ids() {
     let paths = ["ann_5121_880412_a.py", "team_2_5122_880413_a.py", "bo_5123_880414_2020_1_a.py"];
-    let handed = sorted(&paths.map(String::from)).unwrap().remove(0).handed;
-    let read: Vec<_> = handed
+    let attempt = parse_paths(&paths.map(String::from)).unwrap().remove(0).attempts;
+    let read: Vec<_> = attempt
         .iter()
-        .map(|one| (&*one.who.id, &*one.entries[0].path, one.doubt.is_some()))
+        .map(|one| (&*one.who.id, &*one.entries[0].path, one.ambiguity.is_some()))
         .collect();
     assert_eq!(
         read,
         [("5121", "a.py", false), ("5122", "a.py", false), ("5123", "2020_1_a.py", false)]
     );
 
-    let alone = sorted(&["team_2_5122_880413_a.py".to_owned()]).unwrap().remove(0).handed;
-    assert!(alone[0].doubt.as_ref().unwrap().contains("user 2 or to user 5122"));
+    let alone = parse_paths(&["team_2_5122_880413_a.py".to_owned()]).unwrap().remove(0).attempts;
+    assert!(alone[0].ambiguity.as_ref().unwrap().contains("user 2 or to user 5122"));
 }

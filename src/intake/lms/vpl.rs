@@ -3,36 +3,42 @@
 
 use jiff::fmt::temporal::Pieces;
 
-use super::super::name::quote;
-use super::super::pairing::ID_KIND;
-use super::{Context, Sorted, Top, is_number, is_stamp};
+use super::{Context, ParseResult, ParsedDownload, TopLevelEntry, is_stamp};
 use crate::diag::Diagnostic;
+use crate::intake::identity::ID_KIND;
+use crate::intake::name::{is_number, quote};
+use crate::intake::time::Clock;
 
-pub(super) fn sort(tops: &[Top], context: &Context) -> Result<Sorted, Diagnostic> {
-    let mut sorted = Sorted::default();
-    // A student's own folders may be named for times, so every folder must look the part.
-    let has_attempts = |top: &Top| top.inside.iter().any(|entry| is_stamp(entry.top().0));
+pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
+    let mut parsed = ParsedDownload::default();
+    // A student's own folders may be named after times too, so other folders count as unmatched.
+    let has_attempts =
+        |top: &TopLevelEntry| top.inside.iter().any(|entry| is_stamp(entry.split_first().0));
     if !tops.iter().any(has_attempts) {
-        return Ok(sorted);
+        return Ok(parsed);
     }
     for top in tops {
         match (&top.file, &*top.name) {
-            (Some(report), "Report.txt") => {
-                sorted.warnings.extend(other_zone(&report.text(), context))
+            (Some(file), "Report.txt") => {
+                parsed.warnings.extend(zone_warning(&file.text(), context))
             }
-            (Some(_), "Errors.txt") => sorted
+            (Some(_), "Errors.txt") => parsed
                 .warnings
-                .push("VPL had trouble making the download: see its `Errors.txt`".to_owned()),
+                .push("VPL reported errors in the download's `Errors.txt`".to_owned()),
             (None, _) if has_attempts(top) || top.inside.is_empty() => {
-                student(top, &mut sorted, context)?
+                parse_student(top, &mut parsed, context)?
             }
-            _ => sorted.strays.push(top.name.clone()),
+            _ => parsed.unmatched.push(top.name.clone()),
         }
     }
-    Ok(sorted)
+    Ok(parsed)
 }
 
-fn student(top: &Top, sorted: &mut Sorted, context: &Context) -> Result<(), Diagnostic> {
+fn parse_student(
+    top: &TopLevelEntry,
+    parsed: &mut ParsedDownload,
+    context: &Context,
+) -> Result<(), Diagnostic> {
     let (name, id, login) = match top.name.rsplitn(3, ' ').collect::<Vec<_>>()[..] {
         [id, "Group", name] if is_number(id) => (name, id, None),
         [login, id, name] if is_number(id) => (name, id, Some(login)),
@@ -40,35 +46,36 @@ fn student(top: &Top, sorted: &mut Sorted, context: &Context) -> Result<(), Diag
     };
     let kind = (login.is_none() && id != name).then(|| (ID_KIND.to_owned(), "group".to_owned()));
     if top.inside.is_empty() {
-        sorted.attempt(id, Some(name), "").who.extra.extend(kind.clone());
+        parsed.attempt(id, Some(name), "").who.extra.extend(kind.clone());
     }
     for entry in &top.inside {
-        let (stamp, path) = entry.top();
+        let (stamp, path) = entry.split_first();
         if is_stamp(stamp) {
-            let handed = sorted.attempt(id, Some(name), stamp);
-            if handed.entries.is_empty() {
-                handed.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
-                handed.who.extra.extend(kind.clone());
-                handed.time(stamp, context.clock.read_stamp(stamp), context)?;
+            let attempt = parsed.attempt(id, Some(name), stamp);
+            if attempt.entries.is_empty() {
+                attempt.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
+                attempt.who.extra.extend(kind.clone());
+                attempt.set_time(stamp, Clock::read_stamp, context)?;
             }
-            handed.entries.extend((!path.is_empty()).then(|| entry.at(path)));
+            attempt.entries.extend((!path.is_empty()).then(|| entry.with_path(path)));
         // A `.ceg` folder holds VPL's own compilation, execution and grade.
         } else if entry.is_file() && !stamp.strip_suffix(".ceg").is_some_and(is_stamp) {
             let path = quote(format!("{}/{}", top.name, entry.path));
-            sorted.warnings.push(format!("{path} belongs to no attempt, and was not graded"));
+            parsed.warnings.push(format!("{path} belongs to no attempt, and was not graded"));
         }
     }
     Ok(())
 }
 
-/// The report's date is from the clock that named the folders, and it has an offset.
-fn other_zone(report: &str, context: &Context) -> Option<String> {
+/// Warns if VPL's zone is not the rubric's. Unlike the folder names, the report's date has an
+/// offset.
+fn zone_warning(report: &str, context: &Context) -> Option<String> {
     context.rubric.deadline.as_ref()?;
     let (at, offset) = report.split_whitespace().find_map(|word| {
         Some((word.parse().ok()?, Pieces::parse(word).ok()?.to_numeric_offset()?))
     })?;
     let own = context.clock.zone.to_offset(at);
     (own != offset).then(|| {
-        format!("VPL's clock is at UTC{offset} and the rubric's zone at UTC{own}; its times were read in the rubric's zone")
+        format!("VPL uses UTC{offset}, but its times were read in the rubric's zone, UTC{own}")
     })
 }

@@ -1,4 +1,4 @@
-//! Students' own archives: nested, of each kind, and harmful to nobody else.
+//! Students' own archives: nested ones, every format, and bad ones that must not affect others.
 
 use std::io::{Cursor, Write};
 
@@ -33,26 +33,26 @@ fn archives_inside_archives_are_opened() {
 }
 
 #[test]
-fn a_bad_archive_waits_for_a_person_with_its_reason_and_spares_the_class() {
-    let sound = zip(&[("main.py", RIGHT)]);
-    let crowd: Vec<_> = (0..5001).map(|number| (format!("{number}.py"), "")).collect();
-    // The directory claims a gibibyte, and is believed.
-    let mut vast = sound.clone();
-    let directory = vast.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
-    (&mut vast[directory + 24..]).write_all(&(1_u32 << 30).to_le_bytes()).unwrap();
+fn a_bad_archive_needs_review_and_does_not_affect_the_class() {
+    let valid = zip(&[("main.py", RIGHT)]);
+    let many: Vec<_> = (0..5001).map(|number| (format!("{number}.py"), "")).collect();
+    // The zip directory declares a size of 1 GiB, which is enough to reject it.
+    let mut huge = valid.clone();
+    let directory = huge.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+    (&mut huge[directory + 24..]).write_all(&(1_u32 << 30).to_le_bytes()).unwrap();
     let bad = [
-        ("crowd.zip", zip(&crowd), "5,000 files"),
-        ("cut.zip", sound[..sound.len() / 2].to_vec(), "damaged"),
-        ("deep.zip", (0..5).fold(sound.clone(), |inner, _| zip(&[("a.zip", inner)])), "depth"),
+        ("count.zip", zip(&many), "5,000 files"),
+        ("cut.zip", valid[..valid.len() / 2].to_vec(), "damaged"),
+        ("deep.zip", (0..5).fold(valid.clone(), |inner, _| zip(&[("a.zip", inner)])), "depth"),
         ("escape.zip", zip(&[("../../main.py", RIGHT)]), "outside"),
         ("link.tar.gz", tar_gz("main.py", b"", tar::EntryType::Symlink), "link"),
-        ("vast.zip", vast, "256 MiB"),
+        ("very-large.zip", huge, "256 MiB"),
     ];
     let desk = desk_with("");
-    desk.write("class/sound.zip", &sound);
+    desk.write("class/valid.zip", &valid);
     bad.iter().fold(&desk, |desk, (name, bytes, _)| desk.write(&format!("class/{name}"), bytes));
     grade(&desk, &["class"]).exits(0);
-    assert_eq!(marks(&desk), "crowd=? cut=? deep=? escape=? link=? sound=10 vast=?");
+    assert_eq!(marks(&desk), "count=? cut=? deep=? escape=? link=? valid=10 very-large=?");
     for (name, _, reason) in bad {
         let notes = notes(&desk, name.split('.').next().unwrap());
         assert!(notes.contains(reason), "{notes}");
@@ -61,7 +61,7 @@ fn a_bad_archive_waits_for_a_person_with_its_reason_and_spares_the_class() {
 }
 
 #[test]
-fn a_damaged_download_is_a_wrong_call() {
+fn a_damaged_download_exits_with_2() {
     let desk = desk_with("");
     desk.write("all.zip", "PK\x03\x04");
     grade(&desk, &["all.zip"]).exits(2).says("all.zip").says("damaged");

@@ -1,4 +1,4 @@
-//! GitHub Classroom's clones meet its roster, and commit times count only when asked for.
+//! GitHub Classroom's clones are matched with its roster, and commit times count only when asked for.
 
 use std::process::Command;
 

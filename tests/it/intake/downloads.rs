@@ -4,7 +4,7 @@ use super::{RIGHT, WRONG, desk_with, grade, marks, notes};
 use crate::support::{Desk, item, student, zip};
 
 #[track_caller]
-fn gives(keys: &str, files: &[(&str, &str)], wanted: &str) -> Desk {
+fn assert_marks(keys: &str, files: &[(&str, &str)], expected: &str) -> Desk {
     let desk = desk_with(keys);
     desk.write("all.zip", zip(files));
     for (name, contents) in files {
@@ -12,26 +12,26 @@ fn gives(keys: &str, files: &[(&str, &str)], wanted: &str) -> Desk {
     }
     for download in ["all.zip", "all"] {
         grade(&desk, &[download]).exits(0);
-        assert_eq!(marks(&desk), wanted, "{download}");
+        assert_eq!(marks(&desk), expected, "{download}");
     }
     desk
 }
 
 #[test]
-fn canvas_says_late_without_a_time_so_a_person_is_asked() {
+fn canvas_late_flag_without_a_time_needs_review() {
     let files = [
         ("oneann_11_901_main.py", RIGHT),
         ("two_b_LATE_12_902_main-1.py", RIGHT),
         ("王小明_13_903_Main.PY", WRONG),
         ("fourdee_14_text.html", "<p>print('ok')</p>"),
     ];
-    let desk = gives("", &files, "11=10 12=? 13=0 14=?");
+    let desk = assert_marks("", &files, "11=10 12=? 13=0 14=?");
     desk.run(&["mark", "out", "12", "late-days", "2"]).exits(0);
     assert!(marks(&desk).contains("12=8"));
 }
 
 #[test]
-fn canvas_loses_its_own_suffix_and_keeps_the_students() {
+fn only_the_suffix_that_canvas_added_is_removed() {
     let desk = desk_with("");
     let item_of = |id: &str| format!("[[item]]\nid = '{id}'\nmarks = 5\nsuite = '{id}'\n");
     let late = "[late]\ndue = '2026-10-31 23:59'\nper_day = 10";
@@ -53,18 +53,18 @@ fn canvas_loses_its_own_suffix_and_keeps_the_students() {
     let results = desk.json("out/results.json");
     assert_eq!(item(student(&results, "12"), "bingo")["score"], 5);
     assert_eq!(item(student(&results, "12"), "late-days")["state"], "waiting");
-    assert!(notes(&desk, "12").contains("Canvas added the ending"));
+    assert!(notes(&desk, "12").contains("Canvas added the suffix"));
     assert_eq!((marks(&desk), notes(&desk, "13")), ("12=? 13=5".to_owned(), "[]".to_owned()));
 }
 
 #[test]
-fn moodle_in_each_of_its_three_layouts() {
+fn all_three_moodle_layouts_are_read() {
     let files = [
         ("Ann One_71_assignsubmission_file/main.py", RIGHT),
         ("Bö Two_72_assignsubmission_file_/work/main.py", RIGHT),
         ("Cy Three_73_assignsubmission_file_main.py", WRONG),
     ];
-    gives("", &files, "71=10 72=10 73=0");
+    assert_marks("", &files, "71=10 72=10 73=0");
 }
 
 #[test]
@@ -75,13 +75,13 @@ fn vpl_counts_the_attempt_that_the_rubric_names() {
         ("One Ann 51 ann/2026-11-01-10-00-00/main.py", RIGHT),
         ("Two Bo 52 bo/2026-10-31-23-59-59/main.py", RIGHT),
     ];
-    let desk = gives("", &files, "51=9 52=10");
-    assert!(notes(&desk, "51").contains("was set aside"));
-    gives("attempt = 'first'", &files, "51=0 52=10");
+    let desk = assert_marks("", &files, "51=9 52=10");
+    assert!(notes(&desk, "51").contains("does not count"));
+    assert_marks("attempt = 'first'", &files, "51=0 52=10");
 }
 
 #[test]
-fn blackboard_takes_the_true_name_from_the_receipt() {
+fn blackboard_takes_the_original_name_from_the_receipt() {
     let stored = "Lab_1_a_one_attempt_2026-11-02-08-00-00_ma.py";
     let receipt = format!(
         "Name: Ann One (a_one)\n\nFiles:\n\tOriginal filename: main.py\n\tFilename: {stored}\n"
@@ -91,18 +91,18 @@ fn blackboard_takes_the_true_name_from_the_receipt() {
         ("Lab_1_a_one_attempt_2026-11-02-08-00-00.txt", &receipt),
         ("Lab_1_btwo_attempt_2026-10-02-08-00-00_main.py", RIGHT),
     ];
-    gives("", &files, "a_one=8 btwo=10");
+    assert_marks("", &files, "a_one=8 btwo=10");
 }
 
 #[test]
-fn brightspace_compares_times_and_not_their_spelling() {
+fn brightspace_times_are_compared_as_times_not_text() {
     let files = [
         ("61-99 - Ann One - Oct 31, 2026 930 AM - main.py", WRONG),
         ("61-99 - Ann One - Oct 31, 2026 1141 PM - main.py", RIGHT),
         ("62-99 - Bo Two - Nov 1, 2026 120 AM/main.py", RIGHT),
         ("index.html", ""),
     ];
-    gives("", &files, "61=10 62=9");
+    assert_marks("", &files, "61=10 62=9");
 }
 
 #[test]
@@ -116,11 +116,11 @@ fn gradescope_gives_a_groups_work_to_each_member() {
         ("export/submission_1/main.py", RIGHT),
         ("export/submission_2/main.py", RIGHT),
     ];
-    gives("", &files, "007=10 008=10 009=9");
+    assert_marks("", &files, "007=10 008=10 009=9");
 }
 
 #[test]
-fn plain_folders_are_tidied_and_a_choice_goes_to_a_person() {
+fn plain_folders_are_normalized_and_ambiguous_files_need_review() {
     let files = [
         ("copied/Main (1).py", RIGHT),
         ("checkout/.git/config", ""),
@@ -132,7 +132,7 @@ fn plain_folders_are_tidied_and_a_choice_goes_to_a_person() {
         ("two/main (1).py", RIGHT),
         ("two/main (2).py", WRONG),
     ];
-    let desk = gives("", &files, "checkout=10 copied=10 lone=10 mac=10 other-name=? two=?");
+    let desk = assert_marks("", &files, "checkout=10 copied=10 lone=10 mac=10 other-name=? two=?");
     assert!(notes(&desk, "copied").contains("`Main (1).py` was used as `main.py`"));
 }
 
@@ -155,7 +155,7 @@ fn downloads_for_each_part_merge_by_student() {
 }
 
 #[test]
-fn canvas_loses_its_suffix_on_every_java_class() {
+fn canvas_suffix_is_removed_from_every_java_class() {
     let desk = Desk::with_suite("program = 'Main.java'\n[[case]]\nstdout = ''");
     desk.write("class/ann_11_901_Main-1.java", "class Main { Dog dog; }");
     desk.write("class/ann_11_902_Dog-1.java", "public class Dog {}");
@@ -169,5 +169,9 @@ fn gradescope_may_close_a_quoted_text_at_the_start_of_a_line() {
     let metadata = "submission_1:\n  :results:\n    tests:\n    - output: 'Test failed\n\n'\n      name: \"a\n\n\"\n  \
                     :submitters:\n  - :name: Ann\n    :sid: '007'\n  \
                     :created_at: 2026-11-01 04:00:00.000000000 Z\n";
-    gives("", &[("submission_metadata.yml", metadata), ("submission_1/main.py", RIGHT)], "007=9");
+    assert_marks(
+        "",
+        &[("submission_metadata.yml", metadata), ("submission_1/main.py", RIGHT)],
+        "007=9",
+    );
 }

@@ -1,4 +1,4 @@
-//! Every format gives the same mark, leaves a waiting student without one, and keeps names as text.
+//! Every format gives the same mark, gives none to a student who needs review, and keeps names as text.
 
 use std::fs::File;
 
@@ -9,7 +9,8 @@ use crate::support::{Desk, as_people_save};
 
 const FORMULA: &str = "=1+1";
 
-/// Student 11 passes a case worth 1 and adds a debug line in the one worth 9. Student 12 waits.
+/// Student 11 passes a case worth 1 and adds a debug line in the one worth 9. Student 12 needs
+/// manual review.
 fn graded() -> Desk {
     let cases = "case = [{ stdout = \"ok\\n\" }, { stdin = 'x', stdout = \"ok\\n\", weight = 9 }]";
     let desk = Desk::with_suite(&format!("program = 'main.py'\n{cases}"));
@@ -30,7 +31,7 @@ fn export(desk: &Desk, format: &str, more: &[&str]) -> String {
 }
 
 #[test]
-fn tables_have_one_of_ten_and_a_blank() {
+fn tables_have_final_marks_only() {
     let desk = graded();
     let text = export(&desk, "csv", &[]);
     assert!(text.contains("11,'=1+1,graded,1,10,") && text.contains("12,Bo,needs-review,,10,"));
@@ -54,7 +55,7 @@ fn tables_have_one_of_ten_and_a_blank() {
 }
 
 #[test]
-fn reports_have_one_of_ten_the_debug_line_and_a_blank() {
+fn reports_have_final_marks_and_escaped_output() {
     let desk = graded();
     let gradescope: serde_json::Value =
         serde_json::from_str(&export(&desk, "gradescope", &[])).unwrap();
@@ -157,7 +158,7 @@ fn only_an_unchanged_export_is_overwritten() {
 }
 
 #[test]
-fn a_manual_mark_that_is_not_in_force_is_named() {
+fn a_manual_mark_that_no_longer_applies_gives_a_warning() {
     let desk = graded();
     desk.run(&["mark", "out", "11", "main", "7"]).exits(0);
     desk.write("class/11/main.py", "print('other work')").grade();

@@ -80,7 +80,7 @@ fn moodle_groups_work_with_the_worksheet_as_roster_or_only_as_template() {
 }
 
 #[test]
-fn a_moodle_groups_id_is_never_taken_for_a_participants() {
+fn a_moodle_groups_id_is_never_used_as_a_participant_number() {
     let desk = with_files(&[("Team 1_41_assignsubmission_file/main.py", RIGHT)]);
     let without_groups = WORKSHEET.replace(",Group,", ",Other,");
     grade(&desk, &["class"]).exits(0);

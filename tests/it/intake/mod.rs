@@ -32,7 +32,7 @@ fn grade(desk: &Desk, more: &[&str]) -> Ran {
     desk.run(&[&["grade", "a", "--out", "out"], more].concat())
 }
 
-/// Each student as `ID=SCORE`, with `?` for the score of one who waits for a person.
+/// Each student as `ID=SCORE`, with `?` for the score of one who needs manual review.
 fn marks(desk: &Desk) -> String {
     let results = desk.json("out/results.json");
     let mark = |student: &Value| match student["status"].as_str().unwrap() {

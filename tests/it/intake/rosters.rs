@@ -1,4 +1,4 @@
-//! A roster gives the same marks however it was saved, or its ambiguity is named.
+//! A roster gives the same marks however it was saved, and an ambiguous one is an error.
 
 use super::{RIGHT, desk_with, grade, marks};
 use crate::support::{Desk, Ran, as_people_save};
@@ -19,7 +19,7 @@ fn with_roster(roster: impl AsRef<[u8]>) -> (Desk, Ran) {
 
 #[test]
 fn each_way_of_saving_gives_the_same_marks() {
-    let spelt = |first: &str, second: &str, due: &str| {
+    let with_times = |first: &str, second: &str, due: &str| {
         PLAIN
             .replace("2026-11-02 09:00", first)
             .replace("2026-11-13 09:00", second)
@@ -33,9 +33,9 @@ fn each_way_of_saving_gives_the_same_marks() {
         format!("Autumn term,,,\n,,,\n{PLAIN},,,\n"),
         PLAIN.replace("id,name,submitted,due", " ID ,Name,SUBMITTED,Due Date"),
         PLAIN.replace("007", "7").replace("008", "8"),
-        spelt("02/11/2026 09:00", "13/11/2026 09:00", "13/11/2026 12:00"),
-        spelt("11/2/26 9:00 AM", "11/13/26 9:00 AM", "11/13/26 12:00 PM"),
-        spelt("2026-11-02T14:00:00Z", "13 Nov 2026 09:00", "13.11.2026 12:00"),
+        with_times("02/11/2026 09:00", "13/11/2026 09:00", "13/11/2026 12:00"),
+        with_times("11/2/26 9:00 AM", "11/13/26 9:00 AM", "11/13/26 12:00 PM"),
+        with_times("2026-11-02T14:00:00Z", "13 Nov 2026 09:00", "13.11.2026 12:00"),
     ];
     let western = encoding_rs::WINDOWS_1252.encode(PLAIN).0.into_owned();
     let saved = texts.map(Vec::from).into_iter().chain(as_people_save(PLAIN)).chain([western]);
@@ -48,11 +48,11 @@ fn each_way_of_saving_gives_the_same_marks() {
 }
 
 #[test]
-fn an_ambiguity_is_named_with_its_place() {
+fn errors_give_the_file_and_position() {
     for (roster, words) in [
         ("id,submitted\n007,02/11/2026 09:00\n", "the day or the month could come first"),
         ("id,name\n007,Ann\n,Bo\n", "has no student id"),
-        ("id,due\n007,soon\n", "is no time"),
+        ("id,due\n007,soon\n", "is not a valid time"),
         ("id,name\n2.02E+11,Ann\n", "has rounded the id"),
         ("id,due\n007,2026-11-05\n007,2026-11-06\n", "on an earlier row"),
         ("id,name\n007,\"Ann\n", "never closed"),
@@ -62,7 +62,7 @@ fn an_ambiguity_is_named_with_its_place() {
 }
 
 #[test]
-fn a_student_who_is_not_on_it_is_graded_and_named() {
+fn a_student_not_on_the_roster_is_graded_with_a_warning() {
     let (desk, ran) = with_roster("id\n007\n");
     ran.exits(0).says("008 is not on the roster");
     assert_eq!(marks(&desk), "007=10 008=10");
@@ -105,7 +105,7 @@ fn a_workbook_gives_the_same_marks() {
 }
 
 #[test]
-fn a_row_of_totals_is_no_student() {
+fn a_row_of_totals_is_skipped() {
     for row in ["Total,2", ",Average", "Overall average,"] {
         let (desk, ran) = with_roster(format!("id,name\n007,Ann\n008,Bo\n{row}\n"));
         ran.exits(0);

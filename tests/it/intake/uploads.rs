@@ -22,7 +22,7 @@ fn canvas(heading: &str, maximum: &str, cells: [&str; 5]) -> String {
 }
 
 #[test]
-fn canvas_keeps_every_grade_that_was_not_decided() {
+fn canvas_upload_changes_only_final_marks() {
     let desk = graded();
     let top = "Student,ID,Section,Lab 1 (8)\n    Points Possible,,,10\n";
     for (cells, rows, summary) in [
@@ -46,7 +46,7 @@ fn canvas_keeps_every_grade_that_was_not_decided() {
 }
 
 #[test]
-fn a_column_is_taken_only_by_its_whole_title() {
+fn a_column_is_matched_only_by_its_whole_title() {
     let desk = graded();
     for heading in ["Essay (8)", "Lab 1 prelab (8)", "Lab 1.5 (8)", "Lab 10 (8)", "Lab 1+ (8)"] {
         let template = canvas(heading, "10", [""; 5]);
@@ -108,7 +108,7 @@ fn blackboard_and_brightspace_get_their_own_layouts() {
 }
 
 #[test]
-fn a_bonus_reaches_each_system_as_far_as_it_allows() {
+fn a_bonus_is_uploaded_as_far_as_each_system_allows() {
     let desk = graded();
     let bonus = "[[item]]\nid = 'extra'\nmarks = 2\nsuite = 'main'\nbonus = true\n";
     desk.write("rubrics/a.toml", desk.read("rubrics/a.toml") + bonus).grade();
@@ -130,7 +130,7 @@ fn a_bonus_reaches_each_system_as_far_as_it_allows() {
 }
 
 #[test]
-fn work_under_another_name_keeps_a_zero_out_of_brightspace() {
+fn brightspace_gets_no_zero_while_work_is_unmatched() {
     let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
     for owner in ["61-99 - Ann One", "62-99 - Bob Two"] {
         desk.write(&format!("class/{owner} - Oct 9, 2026 304 PM - main.py"), RIGHT);

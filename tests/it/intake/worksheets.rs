@@ -1,4 +1,4 @@
-//! Moodle's worksheet gives extensions and drafts in each language that is accepted.
+//! Moodle's worksheet gives extensions and drafts in each supported language.
 
 use super::{RIGHT, desk_with, grade, marks, upload};
 use crate::support::{Desk, Ran};
@@ -60,7 +60,7 @@ fn an_unknown_language_stops_the_command() {
 }
 
 #[test]
-fn drafts_are_named_and_work_that_was_not_downloaded_gets_no_zero() {
+fn drafts_give_a_warning_and_work_that_was_not_downloaded_gets_no_zero() {
     let text = format!(
         "{ENGLISH}Participant 41;Ann One;Draft (not submitted);;2026-10-01 09:00;-\n\
          Participant 42;Bo Two;Submitted for grading;;2026-10-01 09:00;-\n\

@@ -11,7 +11,7 @@ impl Lms for Canvas {
     const FORMAT: &str = "canvas";
     const HAS_GROUPS: bool = true;
 
-    /// A group has one member in the zip, who is not excused if that can be helped.
+    /// A group has one member in the zip, preferably one who is not excused.
     fn prefix(course: &Course, index: usize) -> Option<String> {
         let student = &course.students[index];
         let (first, last) = student.first_and_last_name();

@@ -8,7 +8,7 @@ use crate::support::Desk;
 pub struct Blackboard;
 pub struct Brightspace;
 
-/// `is_own` tells this assignment's heading from the other's, and gives `None` for no assignment's.
+/// `is_own` says whether a heading is this assignment's, or `None` if it is not a grade column.
 fn import(course: &mut Course, desk: &Desk, is_own: impl Fn(&str) -> Option<bool>) {
     let (header, rows) = table(desk);
     let login = header.iter().position(|it| it == "Username").unwrap();

@@ -1,5 +1,5 @@
 //! Makes random courses, grades their downloads, and applies each upload by a model of the LMS's
-//! own import rules. No grade may change but those that were decided.
+//! own import rules. Only grades with a final mark may change.
 
 mod canvas;
 mod closed;
@@ -121,21 +121,21 @@ fn table(desk: &Desk) -> (Vec<String>, Vec<Vec<String>>) {
 }
 
 #[test]
-fn canvas_changes_only_decided_grades() {
+fn canvas_changes_only_final_grades() {
     (0..COURSES).for_each(round_trip::<canvas::Canvas>);
 }
 
 #[test]
-fn moodle_changes_only_decided_grades() {
+fn moodle_changes_only_final_grades() {
     (0..COURSES).for_each(round_trip::<moodle::Moodle>);
 }
 
 #[test]
-fn blackboard_changes_only_decided_grades() {
+fn blackboard_changes_only_final_grades() {
     (0..COURSES / 3).for_each(round_trip::<closed::Blackboard>);
 }
 
 #[test]
-fn brightspace_changes_only_decided_grades() {
+fn brightspace_changes_only_final_grades() {
     (0..COURSES / 3).for_each(round_trip::<closed::Brightspace>);
 }
