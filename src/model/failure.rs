@@ -57,6 +57,7 @@ pub enum Evidence {
         label: String,
         timeline: Timeline,
     },
+    Artifact(Artifact),
 }
 
 impl Evidence {
@@ -75,12 +76,13 @@ impl Evidence {
     }
 
     /// `None` unless `bytes` are a picture that is small enough to store.
-    pub fn picture(_label: impl Into<String>, _bytes: &[u8]) -> Option<Self> {
-        None
+    pub fn picture(label: impl Into<String>, bytes: &[u8]) -> Option<Self> {
+        media_type(bytes).filter(|media| media.starts_with("image/"))?;
+        Artifact::new(label.into(), bytes).map(Self::Artifact)
     }
 
     pub fn artifact(&self) -> Option<&Artifact> {
-        None
+        if let Self::Artifact(artifact) = self { Some(artifact) } else { None }
     }
 
     fn text_for(&self, role: Role) -> Option<&str> {
