@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, ParsedDownload, RawAttempt, TopLevelEntry, is_stamp};
+use super::{Context, ParseResult, ParsedDownload, RawAttempt, TopLevelEntry, is_stamp};
 use crate::intake::entry::{Body, DirEntry};
 use crate::intake::time::Clock;
 use crate::model::Blob;
