@@ -1,23 +1,28 @@
-//! Replaces a file whole or not at all.
+//! Atomic file writes.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-/// Writes `bytes` to `path`, making its folder. A reader sees the old file or the new.
+/// Writes `bytes` to `path`, creating its folder. A reader sees the whole old or new file.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_with(path, |file| file.write_all(bytes))
 }
 
-/// Like [`write`], for contents that are better not held in memory.
+/// Like [`write`], for contents that are too large to hold in memory.
 pub fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let named = |error: io::Error| {
+    let with_path = |error: io::Error| {
         io::Error::new(error.kind(), format!("can't write {}: {error}", path.display()))
     };
-    replace(path, fill).map_err(named)
+    replace(path, fill).map_err(with_path)
+}
+
+/// Whether `path` is a device or a pipe, such as /dev/stdout.
+pub fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev") && !path.starts_with("/dev/shm") || path.exists() && !path.is_file()
 }
 
 fn replace(
@@ -36,9 +41,9 @@ fn replace(
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let draft =
+    let temporary =
         tempfile::Builder::new().prefix(".draft").make_in(folder, |path| File::create_new(path))?;
-    finish(draft.as_file())?;
-    draft.persist(path)?;
+    finish(temporary.as_file())?;
+    temporary.persist(path)?;
     Ok(())
 }

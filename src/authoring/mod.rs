@@ -70,7 +70,7 @@ fn scored(rubric: &Rubric, record: SubmissionResult) -> Result<Student, GraderEr
     match grade.items.iter().find(|line| line.state == ItemState::NotGraded) {
         Some(line) => Err(GraderError(format!(
             "`{}`: {}",
-            line.id,
+            line.target,
             line.private.first().unwrap_or(&line.evidence)
         ))),
         None => Ok(Student { record, grade }),

@@ -17,7 +17,7 @@ pub fn surprises(
     let student = graded(engine, assignment, &work)?;
     let lines = automatic(&assignment.rubric, &student);
     let mut surprises: Vec<String> =
-        lines.filter_map(|line| surprise(line, wrong.items.get(line.id.as_str()))).collect();
+        lines.filter_map(|line| surprise(line, wrong.items.get(&*line.target.id()))).collect();
     let total = &student.grade.score;
     if let Some(declared) = wrong.score.as_ref().filter(|declared| *declared != total) {
         surprises.push(format!("The total is {total}, but {declared} is declared."));
@@ -39,6 +39,7 @@ fn surprise(line: &ItemGrade, declared: Option<&Earns>) -> Option<String> {
         (Some(score), _) => format!("earns {score}"),
         (None, _) => "waits for a person".to_owned(),
     };
-    (!holds)
-        .then(|| format!("`{}` {found}, but {declared} is declared. {}", line.id, line.evidence))
+    (!holds).then(|| {
+        format!("`{}` {found}, but {declared} is declared. {}", line.target, line.evidence)
+    })
 }

@@ -15,7 +15,7 @@ use crate::grading::Scope;
 use crate::model::{Digest, GradeStatus, Results, Submission, text};
 use crate::report::json;
 use crate::report::terminal::{self, Detail};
-use crate::results::view;
+use crate::results::StudentView;
 use crate::{intake, score};
 
 /// How often `--watch` looks for a change.
@@ -69,25 +69,21 @@ fn examine(engine: &Engine, assignment: &Assignment, submission: Submission) -> 
     let run = engine.examine(assignment, &[submission], Scope::CHECK, &|| bar.inc(1));
     bar.finish_and_clear();
     run.warnings.iter().map(text::printable).for_each(warn);
-    view::for_author(score::class(run, &[]))
+    score::class(run, &[])
 }
 
 fn show(results: &Results, args: &Args) -> anyhow::Result<()> {
+    let view = StudentView::of(&results.students[0]);
     if args.json {
         let mut text = Vec::new();
-        json::write(results, &mut text)?;
+        json::write_for_student(results, &view, &mut text)?;
         print!("{}", String::from_utf8_lossy(&text));
     } else {
         if args.watch && std::io::stdout().is_terminal() {
             let _ = write!(anstream::AutoStream::always(std::io::stdout()), "\x1b[2J\x1b[H");
         }
         let detail = if args.all { Detail::EveryFailure } else { Detail::FirstFailures };
-        for student in &results.students {
-            print!(
-                "{}",
-                terminal::submission(&results.rubric, &view::StudentView::of(student), detail)
-            );
-        }
+        print!("{}", terminal::feedback(&results.rubric, &view, detail));
     }
     Ok(())
 }

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser, ValueParser, ValueParserFactory};
+
 use crate::diag::Diagnostic;
 use crate::report::terminal::{OPEN, paint};
+use crate::results::ResultsDir;
 
 /// The options that every command takes.
 #[derive(clap::Args)]
@@ -14,6 +17,14 @@ pub struct Global {
     /// Log what Markwell does to standard error, including errors that it recovers from
     #[arg(long, short, global = true, display_order = 101)]
     pub verbose: bool,
+}
+
+impl ValueParserFactory for ResultsDir {
+    type Parser = ValueParser;
+
+    fn value_parser() -> ValueParser {
+        PathBufValueParser::new().map(Self::new).into()
+    }
 }
 
 /// How a command ended. A [`Diagnostic`] ends it with `BadInput`, any other error with `NotGraded`.

@@ -1,18 +1,17 @@
 //! `markwell demo`: grades the small class that the binary carries.
 
-use std::path::PathBuf;
-
 use anstream::eprintln;
 use anyhow::Context;
 use include_dir::{Dir, include_dir};
 
 use super::common::{Exit, Global};
 use super::engine::{self, Terms};
-use super::{grade, publish};
+use super::grade;
 use crate::atomic;
 use crate::course::{Course, carried};
 use crate::intake::{self, Class};
 use crate::model::Files;
+use crate::results::ResultsDir;
 
 /// Holds `ID/STUDENT/FILE`, where `ID` is an assignment of the built-in course.
 static CLASSES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
@@ -21,7 +20,7 @@ static CLASSES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
 pub struct Args {
     /// The folder for the results, and for a copy of the class
     #[arg(long, value_name = "DIR", default_value = "markwell-demo")]
-    out: PathBuf,
+    out: ResultsDir,
     #[command(flatten)]
     engine: engine::Args,
 }
@@ -31,8 +30,8 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let id = folder.path().to_string_lossy();
     let course = Course::built_in();
     let assignment = course.load(&id)?;
-    publish::claim(&args.out, &id)?;
-    let copy = args.out.join("class");
+    args.out.claim(&id)?;
+    let copy = args.out.path().join("class");
     let mut class = Class { submissions: Vec::new(), warnings: Vec::new() };
     for student in folder.dirs() {
         let name = student.path().file_name().unwrap_or_default().to_string_lossy();

@@ -4,15 +4,6 @@ use std::io::{self, IsTerminal};
 
 use anstream::eprint;
 
-pub use crate::course::edit::{save, save_toml};
-
-pub fn testcases(
-    course: &crate::course::Course,
-    id: &str,
-) -> Result<std::path::PathBuf, crate::diag::Diagnostic> {
-    course.editable_testcases(id)
-}
-
 /// Asks a yes/no question. Without a terminal, the answer is no.
 pub fn agrees(question: &str) -> bool {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {

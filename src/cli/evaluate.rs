@@ -64,7 +64,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let students = graded?.students;
     // VPL shows both streams to the student.
     if matches!(args.platform, Platform::Gradescope) {
-        publish::tell_faults(&students);
+        publish::print_grader_errors(&students);
     }
     Ok(if students[0].grade.status == GradeStatus::NotGraded {
         Exit::NotGraded

@@ -1,30 +1,28 @@
 //! `markwell export`: writes the marks as they now stand for a spreadsheet or an LMS.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 
 use super::common::{Exit, Global, warn};
-use crate::diag::{Diagnostic, suggest};
+use super::publish::RENDERERS;
+use crate::atomic::is_stream;
+use crate::diag::Diagnostic;
 use crate::export::feedback::{self, Page};
 use crate::export::{
     Request, Upload, Waiting, blackboard, brightspace, canvas, gradescope, junit, moodle, vpl, xlsx,
 };
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
-use crate::model::{FileEntry, GradeStatus, Results};
-use crate::report::{gradebook, html};
-use crate::results::{self, written};
-use crate::{atomic, score};
-
-const OTHER_NAME: &str = "give --to another name";
+use crate::model::{GradeStatus, Results};
+use crate::report::gradebook;
+use crate::results::ResultsDir;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The results folder that `grade` wrote
-    dir: PathBuf,
+    dir: ResultsDir,
     /// What to write
     #[arg(long, value_name = "F")]
     format: Format,
@@ -79,10 +77,10 @@ struct Export {
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     refuse_misuse(&args)?;
-    let run = results::run::load(&args.dir)?;
-    let marks = results::marks::load_for(&args.dir, &run.assignment)?;
-    let mut results = score::class(run, &marks);
-    refuse_unknown_student(&args, &results)?;
+    let class = args.dir.load()?;
+    args.student.as_ref().map(|id| class.student(id)).transpose()?;
+    let absent_students = class.absent_students_warning();
+    let mut results = class.into_results();
     let upload = match args.format {
         Format::Canvas => Some(for_lms(&args, &results, canvas::upload)?),
         Format::Moodle => Some(for_lms(&args, &results, moodle::upload)?),
@@ -98,12 +96,16 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
         }
     };
 
-    files.iter().try_for_each(|(path, contents)| refuse_overwrite(&args, path, contents))?;
+    let is_gradebook = args.format == Format::Csv && args.student.is_none();
     for (path, contents) in &files {
-        save(&args.dir, path, contents).map_err(unwritable)?;
+        args.dir.check_export(path, contents, args.template.as_deref(), is_gradebook)?;
+    }
+    for (path, contents) in &files {
+        args.dir.write_export(path, contents).map_err(unwritable)?;
     }
 
-    for warning in warnings.into_iter().chain(unused_marks(&results)).chain(unfinished(&results)) {
+    let warnings = warnings.into_iter().chain(unused_marks(&results)).chain(absent_students);
+    for warning in warnings.chain(unfinished(&results)) {
         warn(one_line(warning));
     }
     let done = results
@@ -171,10 +173,7 @@ fn report(args: &Args, results: &Results) -> anyhow::Result<Vec<u8>> {
 }
 
 fn zip(args: &Args, results: &Results, pages: &[Page]) -> io::Result<Vec<u8>> {
-    let contents = |file: &FileEntry| results::run::file(&args.dir, file.digest).ok();
-    feedback::archive(pages, |student| {
-        html::feedback(results, &results::StudentView::of(student), &contents)
-    })
+    feedback::archive(pages, |view| (RENDERERS.feedback)(results, view, &args.dir))
 }
 
 fn refuse_misuse(args: &Args) -> Result<(), Diagnostic> {
@@ -191,72 +190,15 @@ fn refuse_misuse(args: &Args) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Lets `contents` replace only an earlier export, as it was written.
-fn refuse_overwrite(args: &Args, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
-    written::refuse_input(path, args.template.as_deref(), OTHER_NAME)?;
-    let refuse = |message, help| Err(Diagnostic::new(message, help).in_file(path.display()));
-    let gradebook =
-        (args.format != Format::Csv || args.student.is_some()).then_some("gradebook.csv");
-    let reports = ["marks", "feedback", "results.json", "index.html"].into_iter().chain(gradebook);
-    let kept = reports.map(|name| args.dir.join(name)).chain([results::workings(&args.dir)]);
-    if let Some(real) = real_path(path)
-        && kept.filter_map(|path| real_path(&path)).any(|kept| real.starts_with(kept))
-    {
-        return refuse("the results folder needs this file", OTHER_NAME);
-    }
-    let is_same = || fs::read(path).is_ok_and(|old| old == contents);
-    let is_ours = || written::is_replaceable(&args.dir, path) || written::is_export(path);
-    if !is_stream(path) && !is_ours() && !is_same() {
-        let message =
-            "this file would be overwritten, and it is not an unchanged export of Markwell";
-        return refuse(message, "give --to another name, or remove the file");
-    }
-    Ok(())
-}
-
-fn save(dir: &Path, path: &Path, contents: &[u8]) -> io::Result<()> {
-    if is_stream(path) {
-        return File::options().append(true).open(path)?.write_all(contents);
-    }
-    if !written::has_list(dir) {
-        // An older release kept no list, and its gradebook must not pass for an edited one.
-        let _ = fs::read(dir.join("gradebook.csv")).and_then(|old| written::remember(dir, &old));
-    }
-    // Either list may be read-only. If both are, the next export to this file is refused.
-    let _ = written::remember(dir, contents);
-    let _ = written::remember_export(contents);
-    atomic::write(path, contents)
-}
-
-/// The path without links, also where the file itself does not exist yet.
-fn real_path(path: &Path) -> Option<PathBuf> {
-    let in_folder =
-        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder)
-}
-
-fn refuse_unknown_student(args: &Args, results: &Results) -> Result<(), Diagnostic> {
-    let ids = || results.students.iter().map(|student| student.record.who.id.as_str());
-    match &args.student {
-        Some(id) if !ids().any(|known| known == id) => {
-            let message = format!("there is no student `{}`", one_line(id));
-            Err(Diagnostic::new(message, suggest(id, ids())))
-        }
-        _ => Ok(()),
-    }
-}
-
 /// Warnings of the manual marks that are kept but not in force.
 fn unused_marks(results: &Results) -> impl Iterator<Item = String> {
-    let set_aside = results.students.iter().flat_map(|student| {
+    results.students.iter().flat_map(|student| {
         let items = student.grade.items.iter();
         items.filter(|item| item.mark.is_none() && !item.set_aside.is_empty()).map(|item| {
             let who = intake::label(&student.record.who);
-            format!("{who} has a manual mark for `{}` that is not in force: review it", item.id)
+            format!("{who} has a manual mark for `{}` that is not in force: review it", item.target)
         })
-    });
-    let orphaned = results.warnings.iter().filter(|warning| warning.contains("manual mark"));
-    set_aside.chain(orphaned.cloned())
+    })
 }
 
 /// A warning for each student whose total is not final.
@@ -276,10 +218,6 @@ fn feedback_path(worksheet: &Path) -> PathBuf {
     let mut name = worksheet.file_stem().unwrap_or_default().to_owned();
     name.push("-feedback.zip");
     worksheet.with_file_name(name)
-}
-
-fn is_stream(path: &Path) -> bool {
-    path.starts_with("/dev") && !path.starts_with("/dev/shm") || path.exists() && !path.is_file()
 }
 
 fn unwritable(error: io::Error) -> Diagnostic {

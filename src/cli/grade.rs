@@ -1,18 +1,17 @@
 //! `markwell grade`: a class, from its download to its reports.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::common::{Exit, Global, warn};
 use super::engine::{self, Terms};
-use super::{overwrite, progress, publish, slurm};
+use super::{progress, publish, slurm};
 use crate::course::{Assignment, Course};
-use crate::diag::Diagnostic;
 use crate::exec::Engine;
 use crate::grading::Scope;
 use crate::intake::{self, Class};
-use crate::model::{Blob, ClassRun, Found, Rubric, Submission};
-
-use crate::score::late::{self, Lateness};
+use crate::model::{Blob, ClassRun};
+use crate::results::ResultsDir;
+use crate::score;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +31,7 @@ pub struct Work {
     submissions: Vec<PathBuf>,
     /// The folder for the results; grading into it again keeps people's marks
     #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
+    pub out: ResultsDir,
     /// The LMS's gradebook download, or a CSV or .xlsx table with `id` and optionally `name`, `submitted`, `due`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -67,15 +66,15 @@ impl Work {
             self.roster.as_deref(),
             self.commit_times,
         )?;
-        refuse_stale_deadline(&assignment, &class.submissions)?;
-        let inputs: Vec<_> =
-            self.submissions.iter().chain(&self.roster).map(PathBuf::as_path).collect();
-        overwrite::refuse(
-            &self.out,
-            class.submissions.iter().map(|one| one.who.id.as_str()),
-            &inputs,
-        )?;
+        score::check_deadline(&assignment.id, &assignment.rubric, &class.submissions)?
+            .inspect(|it| warn(it));
+        let students = class.submissions.iter().map(|it| it.who.id.as_str());
+        self.out.check_overwrites(students, &self.inputs())?;
         Ok((course, assignment, class))
+    }
+
+    fn inputs(&self) -> Vec<&Path> {
+        self.submissions.iter().chain(&self.roster).map(PathBuf::as_path).collect()
     }
 
     /// An engine for this work, and the assignment made ready to grade with.
@@ -84,11 +83,10 @@ impl Work {
         course: &Course,
         assignment: Assignment,
     ) -> anyhow::Result<(Engine, Assignment)> {
-        let private = self.submissions.iter().chain([&self.out]).chain(&self.roster);
         let terms = Terms {
-            private: private.map(PathBuf::as_path).collect(),
+            private: [self.inputs(), vec![self.out.path()]].concat(),
             strangers: true,
-            cache: Some(crate::results::ResultsDir::new(&self.out).cache()),
+            cache: Some(self.out.cache()),
             reuse: !self.no_cache,
         };
         let engine = self.engine.start(course, terms)?;
@@ -100,16 +98,16 @@ impl Work {
     pub fn shard_command(&self, global: &Global) -> Vec<String> {
         let Self { id, submissions, out, roster, commit_times, no_cache, engine } = self;
         let engine::Args { jobs, no_sandbox, cold } = engine;
-        let path = |path: &PathBuf| match path.to_string_lossy() {
+        let path = |path: &Path| match path.to_string_lossy() {
             text if text.starts_with('-') => format!("./{text}"),
             text => text.into_owned(),
         };
         let mut words = vec!["shard".to_owned(), id.clone()];
-        words.extend(submissions.iter().map(path));
+        words.extend(submissions.iter().map(|it| path(it)));
         let options = [
-            ("--out", Some(path(out))),
-            ("--course", global.course.as_ref().map(path)),
-            ("--roster", roster.as_ref().map(path)),
+            ("--out", Some(path(out.path()))),
+            ("--course", global.course.as_deref().map(path)),
+            ("--roster", roster.as_deref().map(path)),
             ("--jobs", jobs.map(|jobs| jobs.to_string())),
         ];
         let options =
@@ -131,9 +129,9 @@ pub fn into_folder(
     engine: &Engine,
     assignment: &Assignment,
     class: Class,
-    out: &std::path::Path,
+    out: &ResultsDir,
 ) -> anyhow::Result<Exit> {
-    publish::claim(out, &assignment.id)?;
+    out.claim(&assignment.id)?;
     publish::finish(out, examine(engine, assignment, &class), &files(assignment, &class))
 }
 
@@ -149,41 +147,4 @@ pub fn examine(engine: &Engine, assignment: &Assignment, class: &Class) -> Class
 pub fn files<'a>(assignment: &'a Assignment, class: &'a Class) -> Vec<&'a Blob> {
     let files = class.submissions.iter().flat_map(|submission| submission.files.values());
     files.chain(assignment.reference.values()).collect()
-}
-
-/// A class in which lateness leaves everyone with nothing has last term's due date. One student
-/// alone may really be that late, so there it is a warning.
-pub fn refuse_stale_deadline(
-    assignment: &Assignment,
-    class: &[Submission],
-) -> Result<(), Diagnostic> {
-    let rubric = &assignment.rubric;
-    let Some(deadline) = &rubric.deadline else { return Ok(()) };
-    let students =
-        class.iter().filter(|submission| forfeits(rubric, submission).next().is_some()).count();
-    let mut losses = class.iter().flat_map(|submission| forfeits(rubric, submission));
-    if students == 0 || !losses.all(|forfeit| forfeit) {
-        return Ok(());
-    }
-    let due = deadline
-        .due
-        .to_zoned_datetime(late::zone(rubric))
-        .strftime("%Y-%m-%d %H:%M (%Q)")
-        .to_string();
-    if students == 1 {
-        warn(format!("lateness leaves the only submission with nothing: the work was due {due}"));
-        return Ok(());
-    }
-    let message =
-        format!("lateness would leave every student with nothing: the work was due {due}");
-    let help = "set `due` under `[late]` to this term's date, or give each student a `due` in the \
-                roster; to change a built-in assignment, copy it with `markwell new ID --from ID`";
-    Err(Diagnostic::new(message, help).in_file(format!("rubrics/{}.toml", assignment.id)))
-}
-
-/// For each part that was handed in, whether lateness takes all of it.
-fn forfeits(rubric: &Rubric, submission: &Submission) -> impl Iterator<Item = bool> {
-    let parts = submission.parts.values().filter(|part| part.found != Found::Missing);
-    let lateness = parts.map(|part| Lateness::by_time(rubric, submission.due, part.when));
-    lateness.map(|lateness| lateness.is_some_and(|lateness| lateness.loss(rubric) == 1.into()))
 }

@@ -1,6 +1,5 @@
 //! `markwell mark`: a person's mark from the shell, for one student or for a group.
 
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anstream::{eprintln, println};
@@ -10,10 +9,11 @@ use super::common::{Exit, Global};
 use super::publish;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{GradeStatus, ItemState, ManualMark, Source, Student, joined_comments};
+use crate::model::{GradeStatus, ItemState, ManualMark, MarkTarget, Source, Student};
 use crate::report::html::student::ruling;
 use crate::report::terminal::listed;
-use crate::review::{Entry, Misfit, ScoredClass, causes, spell};
+use crate::results::{ResultsDir, ScoredClass};
+use crate::review::{Entry, causes};
 
 /// How many ids a line of `--list` names.
 const NAMED: usize = 8;
@@ -25,13 +25,13 @@ const NAMED: usize = 8;
                             markwell mark --list <DIR>")]
 pub struct Args {
     /// The folder that `grade` wrote
-    dir: PathBuf,
+    dir: ResultsDir,
     /// The student's id
     #[arg(required_unless_present = "list")]
     student: Option<String>,
     /// An item's id; or `late-days`; or `copied:OTHER`, to rule on a pair
     #[arg(required_unless_present = "list")]
-    item: Option<String>,
+    item: Option<MarkTarget>,
     /// What the item adds, such as 7, 2.5, 10/3, or 4/5 for 4 out of 5; 0 or less for a deduction
     #[arg(required_unless_present_any = ["list", "withdraw", "confirm"], allow_hyphen_values = true)]
     marks: Option<String>,
@@ -75,80 +75,48 @@ impl Marker {
 }
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    let mut class = ScoredClass::open(&args.dir)?;
-    let (Some(student), Some(item)) = (&args.student, &args.item) else {
+    let mut class = args.dir.load()?;
+    let (Some(student), Some(target)) = (&args.student, &args.item) else {
         list(&class);
         return Ok(Exit::Done);
     };
     let (marks, comment) = (args.marks.as_deref(), args.comment.as_deref());
     let by = &args.marker.name()?;
-    let entry = Entry { student, item, marks, comment, deductions: &[], by, seen: None };
-    let mut drafts = if args.confirm { confirmed(&class, entry)? } else { entry.draft(&class)? };
-    if args.withdraw && class.unreplaced(student, item).iter().all(|mark| mark.is_withdrawal()) {
-        println!("{} {}: there is no mark to withdraw", one_line(student), one_line(item));
-        return republish(&args.dir);
+    let entry = Entry { student, target, marks, comment, deductions: &[], by, seen: None };
+    let mut drafts = if args.confirm { entry.confirm(&class)? } else { entry.draft(&class)? };
+    if args.withdraw && class.unreplaced(student, target).iter().all(|mark| mark.is_withdrawal()) {
+        println!("{} {target}: there is no mark to withdraw", one_line(student));
+        return publish::republish(&args.dir);
     }
     if args.same_cause {
-        for other in causes::companions(&class, student, item)? {
+        for other in causes::companions(&class, student, target)? {
             drafts.extend(Entry { student: &other.record.who.id, ..entry }.draft(&class)?);
         }
     }
-    if overrides_machine(&class, student, item) && marks.is_some() && drafts[0].comment.is_none() {
+    if overrides_machine(&class, student, target) && marks.is_some() && drafts[0].comment.is_none()
+    {
         eprintln!(
             "warning: this overrides an automatic mark with no reason; give one with --comment"
         );
     }
 
     class.store(&drafts.clone().into()).context("the mark was not saved")?;
-    class.catch_up()?;
+    class.refresh()?;
     for mark in &drafts {
         acknowledge(&class, mark);
     }
-    republish(&args.dir)
+    publish::republish(&args.dir)
 }
 
-/// The stale mark on the entry's item, given again on the work as it is now.
-fn confirmed(class: &ScoredClass, entry: Entry) -> Result<Vec<ManualMark>, Diagnostic> {
-    let mut marks = class.unreplaced(entry.student, entry.item);
-    marks.retain(|mark| mark.marks.is_some());
-    let subject = format!("{} {}", one_line(entry.student), one_line(entry.item));
-    let refuse = |why: &str| {
-        let help = "give a new mark, or take this one back with --withdraw";
-        Err(Diagnostic::new(format!("the mark on {subject} cannot be confirmed: {why}"), help))
-    };
-    let Some(last @ ManualMark { marks: Some(value), .. }) = marks.last() else {
-        let help = "`markwell mark DIR --list` shows the marks that are set aside";
-        return Err(Diagnostic::new(format!("there is no mark on {subject}"), help));
-    };
-    if marks.iter().any(|mark| mark.marks != last.marks) {
-        return refuse("markers gave different marks");
-    }
-    if let Some(misfit) = class.misfit(last).filter(|misfit| *misfit != Misfit::Stale) {
-        return refuse(misfit.words());
-    }
-    let most = class.results().rubric.item(entry.item).map(|item| item.range().1);
-    let (value, comments) = (spell(value, &most.unwrap_or_default()), joined_comments(&marks));
-    let applied = last.tally.iter().flat_map(|tally| &tally.deductions);
-    let deductions: Vec<String> = applied.map(|it| it.key.clone()).collect();
-    let comment = entry.comment.or(comments.as_deref());
-    Entry { marks: Some(&value), comment, deductions: &deductions, ..entry }.draft(class)
-}
-
-fn overrides_machine(class: &ScoredClass, student: &str, item: &str) -> bool {
-    let source = class.results().rubric.item(item).map(|item| &item.source);
-    let grade = class.find(student).and_then(|student| student.grade.item(item));
+fn overrides_machine(class: &ScoredClass, student: &str, target: &MarkTarget) -> bool {
+    let source = target.item(class.rubric()).map(|item| &item.source);
+    let grade = class.find(student).and_then(|student| student.grade.line(target));
     let decided = grade.is_some_and(|it| it.state == ItemState::Automatic);
     decided && !matches!(source, Some(Source::Person { .. }))
 }
 
-/// Rewrites the reports after marks were stored.
-pub fn republish(dir: &Path) -> anyhow::Result<Exit> {
-    publish::refresh(dir).context("the marks are saved, but the reports were not rewritten")?;
-    Ok(Exit::Done)
-}
-
 fn acknowledge(class: &ScoredClass, mark: &ManualMark) {
-    let (id, item) = (one_line(&mark.student), one_line(&mark.item));
+    let (id, item) = (one_line(&mark.student), &mark.target);
     let given = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
     let student = class.find(&mark.student);
     let total = student.map(|Student { grade, .. }| {
@@ -160,7 +128,7 @@ fn acknowledge(class: &ScoredClass, mark: &ManualMark) {
     for old in replaced.filter(|old| old.marks.is_some()) {
         println!("  replaces {}", ruling(old, &class.results().rubric));
     }
-    if student.is_some_and(|student| !class.conflict(student, &mark.item).is_empty()) {
+    if student.is_some_and(|student| !class.conflict(student, &mark.target).is_empty()) {
         eprintln!(
             "warning: another marker gave {id} a different mark just now; mark again to settle it"
         );
@@ -168,24 +136,24 @@ fn acknowledge(class: &ScoredClass, mark: &ManualMark) {
 }
 
 fn list(class: &ScoredClass) {
-    let mut waiting: Vec<(&str, Vec<&Student>)> = Vec::new();
+    let mut waiting: Vec<(&MarkTarget, Vec<&Student>)> = Vec::new();
     for student in &class.results().students {
         for item in student.grade.items.iter().filter(|item| item.score.is_none()) {
-            match waiting.iter_mut().find(|(id, _)| item.id == *id) {
+            match waiting.iter_mut().find(|(id, _)| item.target == **id) {
                 Some((_, students)) => students.push(student),
-                None => waiting.push((&item.id, vec![student])),
+                None => waiting.push((&item.target, vec![student])),
             }
         }
     }
     println!("{}", if waiting.is_empty() { "Nothing waits for a person." } else { "Waiting:" });
     for (item, students) in waiting {
-        println!("  {}, {}: {}", one_line(item), count(students.len(), "student"), ids(&students));
+        println!("  {item}, {}: {}", count(students.len(), "student"), ids(&students));
     }
-    for (place, (mark, misfit)) in class.set_aside().into_iter().enumerate() {
+    for (place, (mark, mismatch)) in class.set_aside().into_iter().enumerate() {
         if place == 0 {
             println!("\nSet aside (give a new mark, or use --confirm or --withdraw):");
         }
-        println!("  {} {}: {}", one_line(&mark.student), one_line(&mark.item), misfit.words());
+        println!("  {} {}: {}", one_line(&mark.student), mark.target, mismatch.reason());
         println!("      {}", ruling(mark, &class.results().rubric));
     }
     let groups = causes::groups(class);

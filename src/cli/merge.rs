@@ -17,11 +17,11 @@ pub struct Args {
     shards: Vec<PathBuf>,
     /// The folder for the results; merging into it again keeps the manual marks
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    out: ResultsDir,
 }
 
 pub fn run(Args { shards, out }: Args, global: &Global) -> anyhow::Result<Exit> {
-    let roots = if shards.is_empty() { vec![ResultsDir::new(&out).shards()] } else { shards };
+    let roots = if shards.is_empty() { vec![out.shards()] } else { shards };
     let files = shard::find(&roots, warn);
     let newest = merge::newest(&files).ok_or_else(|| {
         let help = "give the files that `markwell shard` wrote, or their folder";

@@ -20,7 +20,6 @@ mod mark;
 mod merge;
 mod merge_marks;
 mod new;
-mod overwrite;
 mod pack;
 mod progress;
 mod publish;

@@ -1,7 +1,6 @@
 //! `markwell review`: serves the marking page until it is stopped.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
 
 use anstream::{eprintln, println};
 
@@ -9,13 +8,13 @@ use super::common::{Exit, Global};
 use super::mark::Marker;
 use super::publish;
 use crate::diag::Diagnostic;
-use crate::results::drafts;
-use crate::review::{Publisher, ScoredClass, Server, Settings};
+use crate::results::ResultsDir;
+use crate::review::{Publisher, Server, Settings};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder that `grade` wrote
-    dir: PathBuf,
+    dir: ResultsDir,
     /// The port on 127.0.0.1 to listen on [default: the one you had last, or any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -28,12 +27,12 @@ pub struct Args {
 
 pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let Args { dir, port, hide_names, marker } = args;
-    let class = ScoredClass::open(&dir)?;
+    let class = dir.load()?;
     let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
     let listener = listen(port, &settings)?;
 
     let publisher = Publisher::start(move || {
-        publish::refresh(&dir).map(drop).map_err(|error| {
+        dir.republish(&publish::RENDERERS).map_err(|error| {
             error.downcast_ref().map_or_else(|| format!("{error:#}"), Diagnostic::sentences)
         })
     })?;
@@ -54,14 +53,17 @@ fn listen(
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match port {
         Some(port) => bind(port),
-        None => bind(drafts::last_port(dir, by).unwrap_or(0)).or_else(|_| bind(0)),
+        None => bind(dir.last_port(by).unwrap_or(0)).or_else(|_| bind(0)),
     };
     let listener = listener.map_err(|error| {
         let help = "choose another --port, or leave it out to take a free one";
         Diagnostic::new(format!("can't listen on port {}: {error}", port.unwrap_or(0)), help)
     })?;
-    // A folder that is read-only can still be looked at.
-    let _ = listener.local_addr().and_then(|address| drafts::keep_port(dir, by, address.port()));
+    // A read-only folder can still be viewed.
+    if let Err(error) = listener.local_addr().and_then(|address| dir.save_port(by, address.port()))
+    {
+        log::warn!("can't save the port: {error}");
+    }
     Ok(listener)
 }
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anstream::println;
 
 use super::common::{Exit, Global};
-pub use crate::course::write_schemas as write_all;
 use crate::course::{SCHEMAS, write_schemas};
 
 #[derive(clap::Args)]

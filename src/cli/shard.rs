@@ -8,7 +8,6 @@ use super::{grade, publish};
 use crate::cluster::ShardIndex;
 use crate::cluster::shard::{self, Manifest, ShardFile};
 use crate::model::text::count;
-use crate::results::ResultsDir;
 use crate::score;
 
 #[derive(clap::Args)]
@@ -25,13 +24,13 @@ pub fn run(Args { work, shard: index }: Args, global: &Global) -> anyhow::Result
     let inputs = (shard::course_digest(&assignment), shard::class_digest(&class.submissions));
     class.submissions = index.select(class.submissions);
     let (engine, assignment) = work.start(&course, assignment)?;
-    publish::claim(&work.out, &assignment.id)?;
+    work.out.claim(&assignment.id)?;
     let run = grade::examine(&engine, &assignment, &class);
     let results = score::class(run.clone(), &[]);
     let manifest = Manifest::new(index, inputs, &results, work.shard_command(global));
-    let file = ShardFile { path: shard::path(&ResultsDir::new(&work.out), index), manifest };
+    let file = ShardFile { path: shard::path(&work.out, index), manifest };
     file.save(&run, &grade::files(&assignment, &class))?;
     println!("Shard {index}: {} in {}", count(run.records.len(), "student"), file.path.display());
-    publish::tell_faults(&results.students);
+    publish::print_grader_errors(&results.students);
     Ok(if file.manifest.not_graded > 0 { Exit::NotGraded } else { Exit::Done })
 }

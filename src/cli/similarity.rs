@@ -1,7 +1,7 @@
 //! `markwell similarity`: pairs of submissions that look copied.
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use globset::{GlobBuilder, GlobSet};
 
@@ -9,11 +9,12 @@ use super::common::{Exit, Global, warn};
 use super::{progress, publish};
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
+use crate::intake;
 use crate::model::text::{count, one_line};
-use crate::model::{COPIED, Files, Submission};
+use crate::model::{Files, Submission};
 use crate::report::terminal::{BAD, listed, paint};
+use crate::results::ResultsDir;
 use crate::similarity::{Comparison, Input, Listing, MAX_PARTNERS, Ranked, Ranking};
-use crate::{intake, results};
 
 /// The most ids that a message names, and the most files that it lists.
 const MAX_NAMED: usize = 20;
@@ -36,7 +37,7 @@ pub struct Args {
     closest: usize,
     /// Store the pairs in this results folder, for `markwell review`
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    out: Option<ResultsDir>,
     /// Code that every student was given, besides testcases/ID/starter/; may be repeated
     #[arg(long, value_name = "PATH")]
     starter: Vec<PathBuf>,
@@ -62,7 +63,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         submissions.extend(earlier(download, &args.earlier, &assignment)?);
     }
     if let Some(out) = &args.out {
-        publish::claim(out, &assignment.id)?;
+        out.claim(&assignment.id)?;
     }
 
     let input = Input { submissions: &submissions, current, starters: &starters, ignore: &ignore };
@@ -79,7 +80,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let mut stdout = BufWriter::new(anstream::stdout().lock());
     let written = match args.json {
         true => write_json(&comparison, &ranking, &mut stdout),
-        false => write_text(&comparison, &ranking, &input, args.out.as_deref(), &mut stdout),
+        false => write_text(&comparison, &ranking, &input, args.out.as_ref(), &mut stdout),
     };
     match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -132,16 +133,19 @@ fn earlier(
     Ok(class.submissions)
 }
 
-fn save(out: &Path, id: &str, comparison: &Comparison, ranking: &Ranking) -> anyhow::Result<()> {
-    let marks = results::marks::load_for(out, id)?;
-    let ruled = marks.iter().filter_map(|mark| {
-        Some((mark.student.as_str(), mark.item.strip_prefix(COPIED)?.strip_prefix(':')?))
-    });
-    let record = comparison.record(id, &ranking.pairs, &ruled.collect::<Vec<_>>());
+fn save(
+    out: &ResultsDir,
+    id: &str,
+    comparison: &Comparison,
+    ranking: &Ranking,
+) -> anyhow::Result<()> {
+    let decided = out.decided_pairs(id)?;
+    let decided: Vec<_> = decided.iter().map(|[a, b]| (a.as_str(), b.as_str())).collect();
+    let record = comparison.record(id, &ranking.pairs, &decided);
     if record.pairs.len() < ranking.flagged {
         warn(format!("the review page has only the first {}", count(record.pairs.len(), "pair")));
     }
-    Ok(results::pairs::save(out, &record)?)
+    Ok(out.save_similarity(&record)?)
 }
 
 /// Says what was not compared, or is not listed.
@@ -186,7 +190,7 @@ fn write_text(
     comparison: &Comparison,
     ranking: &Ranking,
     input: &Input,
-    out: Option<&Path>,
+    out: Option<&ResultsDir>,
     to: &mut impl Write,
 ) -> io::Result<()> {
     let width = |side: fn(_) -> usize| {
@@ -228,10 +232,7 @@ fn write_text(
     };
     writeln!(to, "Compared {compared}{earlier}: {} flagged.", count(ranking.flagged, "pair"))?;
     match out {
-        Some(out) => {
-            let folder = out.to_string_lossy();
-            writeln!(to, "Next: markwell review {}", shlex::try_quote(&folder).unwrap_or_default())
-        }
+        Some(out) => writeln!(to, "{}", publish::review_hint(out)),
         None if ranking.flagged > 0 => {
             writeln!(to, "A flag is no proof. To see pairs side by side, add `--out RESULTS`.")
         }

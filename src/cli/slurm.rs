@@ -1,6 +1,5 @@
 //! `markwell grade --slurm`: grades the shards on a cluster, and merges them.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::eprintln;
@@ -29,28 +28,17 @@ pub struct Args {
     sbatch: Vec<String>,
 }
 
-pub fn run(
-    args: Args,
-    work: &super::grade::Work,
-    global: &super::common::Global,
-) -> anyhow::Result<Exit> {
-    let (_, assignment, class) = work.read(global)?;
-    let students = class.submissions.len();
-    drop(class);
-    submit(args, &assignment, students, &work.out, &work.shard_command(global))
-}
-
 /// `command` holds the arguments of `markwell shard`, without `--shard`.
 pub fn submit(
     args: Args,
     assignment: &Assignment,
     students: usize,
-    out: &Path,
+    out: &ResultsDir,
     command: &[String],
 ) -> anyhow::Result<Exit> {
-    publish::claim(out, &assignment.id)?;
+    out.claim(&assignment.id)?;
     let tasks = dispatch::task_count(students, args.tasks.map(usize::from));
-    let dir = ResultsDir::new(out);
+    let dir = out.clone();
     let array = JobArray::prepare(&dir, &assignment.id, command, tasks, args.sbatch)?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst))?;
     let mut bar = indicatif::ProgressBar::hidden();

@@ -10,7 +10,6 @@ use serde_bytes::ByteBuf;
 
 use crate::atomic;
 use crate::model::Digest;
-use crate::results::workings;
 
 pub type Entries = HashMap<Digest, ByteBuf>;
 
@@ -27,10 +26,6 @@ pub enum State {
 }
 
 const WORST_FIRST: [State; 3] = [State::Suspect, State::Unchecked, State::Checked];
-
-pub fn folder(dir: &Path) -> PathBuf {
-    workings(dir).join("cache")
-}
 
 pub fn load(path: &Path) -> (Entries, State) {
     let read = |state| Some((fs::read(in_state(path, state)).ok()?, state));

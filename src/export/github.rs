@@ -71,7 +71,7 @@ pub fn outputs(results: &Results) -> String {
 }
 
 fn file_of<'a>(report: &'a StudentReport, item: &ItemGrade) -> Option<&'a str> {
-    report.student.record.file_for(report.rubric.item(&item.id)?.file.as_ref()?)
+    report.student.record.file_for(item.target.item(report.rubric)?.file.as_ref()?)
 }
 
 /// The first line of `file` that the message mentions. In a traceback, it is the last one.

@@ -60,7 +60,7 @@ fn test(report: &StudentReport, item: &ItemGrade) -> Value {
         "status": item.met.map(|met| if met { "passed" } else { "failed" }),
         "output": format!("{}\n\n{}", item.evidence, report.failures(item)).trim_end(),
         "visibility": "visible",
-        "extra_data": {"id": item.id},
+        "extra_data": {"id": item.target},
     }))
 }
 

@@ -24,7 +24,7 @@ fn tests_of(report: &StudentReport) -> TestSuite {
     tests.add_properties(report.score().map(|score| Property::new("score", score.to_string())));
     tests.add_property(Property::new("max", report.max().to_string()));
     for item in &grade.items {
-        tests.add_property((format!("item.{}", item.id), student_report::marks(item)));
+        tests.add_property((format!("item.{}", item.target.id()), student_report::marks(item)));
     }
     tests.set_system_out(report.headline());
 

@@ -47,7 +47,7 @@ impl<'a> StudentReport<'a> {
 
     /// What an item adds to the maximum: nothing, for a bonus.
     pub fn counted_max(&self, item: &ItemGrade) -> Points {
-        let is_bonus = self.rubric.item(&item.id).is_some_and(|item| item.bonus);
+        let is_bonus = item.target.item(self.rubric).is_some_and(|item| item.bonus);
         if is_bonus { Points::zero() } else { item.max.clone() }
     }
 
@@ -88,7 +88,7 @@ impl<'a> StudentReport<'a> {
 
     /// The suite and the cases that decide an item, if any do.
     pub fn cases(&self, item: &ItemGrade) -> Option<(&SuiteResult, Vec<&CaseResult>)> {
-        let Source::Cases { suite, tag, .. } = &self.rubric.item(&item.id)?.source else {
+        let Source::Cases { suite, tag, .. } = &item.target.item(self.rubric)?.source else {
             return None;
         };
         let (shown, all) =

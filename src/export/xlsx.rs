@@ -32,7 +32,7 @@ fn evidence(Student { record, grade }: &Student) -> Vec<Vec<Cell>> {
         };
         let score = item.score.clone().map_or(Cell::Blank, Cell::Number);
         let max = Cell::Number(item.max.clone());
-        vec![id(), text(&item.id), score, max, text(decider), text(&item.evidence)]
+        vec![id(), text(&item.target.id()), score, max, text(decider), text(&item.evidence)]
     });
     let adjustments = grade.adjustments.iter().map(|step| {
         let marks = Cell::Number(step.marks.clone());

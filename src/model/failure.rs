@@ -1,14 +1,14 @@
-//! Why a case failed, ready to show. All text here is already cut to size and
-//! free of control characters; a renderer has only its own format to escape.
+//! Why a case failed, ready to display. All text here is already truncated and free of control
+//! characters, so a renderer only has to escape for its own format.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blob, Digest, Timeline, text};
+use super::{Artifact, Timeline, media_type, text};
 
-/// The reason for a lost case, with what shows it.
+/// The reason why a case failed, with its evidence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
-    /// A short phrase, equal for all who made the same mistake: "extra line feed at the end".
+    /// A short phrase that is the same for the same mistake: "extra line feed at the end".
     pub cause: String,
     /// A sentence or two for a beginner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -27,8 +27,8 @@ impl Failure {
         self
     }
 
-    pub fn show(mut self, exhibit: Evidence) -> Self {
-        self.evidence.push(exhibit);
+    pub fn show(mut self, evidence: Evidence) -> Self {
+        self.evidence.push(evidence);
         self
     }
 
@@ -43,7 +43,7 @@ impl Failure {
     }
 }
 
-/// Something to look at.
+/// Something that a report shows to explain an outcome.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Evidence {
@@ -61,16 +61,12 @@ pub enum Evidence {
 }
 
 impl Evidence {
-    /// The labels of what a program wrote to standard error, and of a compiler's words.
-    pub const ERRORS: &str = "Error output";
-    pub const MESSAGE: &str = "Message";
-
-    /// Prose or code, such as a traceback, with its middle cut if it is long.
+    /// Prose or code, such as a traceback. The middle of a long text is cut out.
     pub fn text(label: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
         Self::Text { label: label.into(), text: text::excerpt(bytes.as_ref()) }
     }
 
-    /// Input or output, whose spaces and line ends matter and so are drawn.
+    /// Input or output, with spaces and line ends made visible.
     pub fn data(label: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
         Self::Text { label: label.into(), text: text::visible_excerpt(bytes.as_ref()) }
     }
@@ -131,64 +127,19 @@ impl From<Role> for String {
     }
 }
 
-/// A file that a run produced, such as a picture. Saving the run stores its contents by digest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Artifact {
-    pub label: String,
-    pub digest: Digest,
-    pub size: u64,
-    #[serde(skip)]
-    contents: Option<Blob>,
-}
-
-impl Artifact {
-    /// Artifacts stay in memory until the run is saved, and pages embed them.
-    const MAX_BYTES: usize = 2 << 20;
-
-    /// `None` if `bytes` are too large to store.
-    pub fn new(label: String, bytes: &[u8]) -> Option<Self> {
-        let blob = (bytes.len() <= Self::MAX_BYTES).then(|| Blob::new(bytes.to_vec()))?;
-        let label = text::one_line(label);
-        Some(Self { label, digest: blob.digest(), size: blob.len() as u64, contents: Some(blob) })
-    }
-
-    /// `None` in a run that was loaded from disk.
-    pub fn contents(&self) -> Option<&Blob> {
-        self.contents.as_ref()
-    }
-}
-
-/// The media type of a picture or sound that is safe to show in a browser, judged by its first
-/// bytes and never by its name. SVG is excluded because it can contain scripts.
-pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
-    let has = |at: usize, text: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(text));
-    Some(match bytes {
-        _ if has(0, b"\x89PNG\r\n\x1a\n") => "image/png",
-        _ if has(0, b"\xff\xd8\xff") => "image/jpeg",
-        _ if has(0, b"GIF87a") || has(0, b"GIF89a") => "image/gif",
-        _ if has(0, b"RIFF") && has(8, b"WEBP") => "image/webp",
-        _ if has(0, b"BM") && has(15, b"\0\0\0") => "image/bmp",
-        _ if has(0, b"RIFF") && has(8, b"WAVE") => "audio/wav",
-        _ if has(0, b"OggS\0") => "audio/ogg",
-        _ if has(0, b"fLaC\0") => "audio/flac",
-        [b'I', b'D', b'3', 2..=4, ..] | [0xff, 0xf2 | 0xf3 | 0xfa | 0xfb, ..] => "audio/mpeg",
-        _ => return None,
-    })
-}
-
-/// Expected and actual text around the place where they first part.
+/// Expected and actual text around their first difference.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
     /// What was compared: "output", or a file's name.
     pub subject: String,
-    /// The first difference in the actual text, from 1.
+    /// The position of the first difference in the actual text, counted from 1.
     pub line: usize,
     pub column: usize,
     pub expected: Vec<Row>,
     pub actual: Vec<Row>,
 }
 
-/// One line of a [`Difference`], with spaces and its line end drawn.
+/// One line of a [`Difference`], with spaces and the line end made visible.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     /// `None` for a remark such as "(12 more lines)".

@@ -1,12 +1,12 @@
-//! Marks with their reasons. Every figure is already rounded: reports only print them.
+//! Grades with their evidence. Every number is already rounded, so reports only print them.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::{
-    CaseResult, FileEntry, Item, ItemId, LineComment, ManualMark, Points, Rubric, Source,
-    SubmissionResult,
+    CaseResult, FileEntry, Item, LineComment, ManualMark, MarkTarget, Points, Rubric, Source,
+    Status, SubmissionResult,
 };
 
 /// A scored class. The fields that it shares with [`super::ClassRun`] mean the same.
@@ -28,27 +28,38 @@ pub struct Student {
 }
 
 impl Student {
-    /// Whether a case or an item is known to have failed, even one that is worth nothing.
+    /// Whether any case or item has failed, even one that is worth no marks.
     pub fn fell_short(&self) -> bool {
-        self.fell_short_outside(&[])
+        self.has_failure_outside(&[])
     }
 
-    /// Like [`Self::fell_short`], but a bonus item is optional, and so are its cases.
+    /// Like [`Self::fell_short`], but ignores bonus items and their cases.
     pub fn missed_a_requirement(&self, rubric: &Rubric) -> bool {
         let bonus: Vec<&Item> = rubric.items.iter().filter(|item| item.bonus).collect();
-        self.fell_short_outside(&bonus)
+        self.has_failure_outside(&bonus)
     }
 
-    fn fell_short_outside(&self, optional: &[&Item]) -> bool {
+    /// The reasons why cases or rules were not graded.
+    pub fn grader_errors(&self) -> impl Iterator<Item = &str> {
+        let cases = self.record.suites.iter().flat_map(|suite| &suite.cases);
+        let rules = self.record.findings.values().chain(self.record.gates.values());
+        let statuses = cases.map(|case| &case.outcome.status).chain(rules.map(|it| &it.status));
+        statuses.filter_map(|status| match status {
+            Status::GraderError(reason) => Some(reason.as_str()),
+            _ => None,
+        })
+    }
+
+    fn has_failure_outside(&self, optional: &[&Item]) -> bool {
         let is_optional = |name: &str, case: &CaseResult| {
             optional.iter().any(|item| {
                 matches!(&item.source, Source::Cases { suite, tag, .. }
                     if suite == name && tag.as_ref().is_none_or(|tag| case.tags.contains(tag)))
             })
         };
-        let failed = |case: &&CaseResult| case.outcome.status.is_final() && !case.outcome.passed();
+        let failed = |case: &&CaseResult| case.outcome.is_final_failure();
         let mut unmet = self.grade.items.iter().filter(|line| line.met == Some(false));
-        unmet.any(|line| optional.iter().all(|item| item.id != line.id))
+        unmet.any(|line| optional.iter().all(|item| item.id != *line.target.id()))
             || self.record.suites.iter().any(|suite| {
                 suite.cases.iter().filter(failed).any(|case| !is_optional(&suite.name, case))
             })
@@ -64,7 +75,7 @@ pub enum GradeStatus {
 }
 
 impl GradeStatus {
-    /// As the results spell it.
+    /// The name in `results.json`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Graded => "graded",
@@ -81,55 +92,81 @@ pub struct Grade {
     pub score: Points,
     /// Given once the grade is complete.
     pub letter: Option<String>,
-    /// The marks that ride on withheld cases.
+    /// The marks that depend on withheld cases.
     pub withheld: Points,
-    /// The rubric's items in order, then `late-days` where a person is asked for it or gave it.
+    /// The rubric's items in order, then any entries for late days, copying and removed items.
     pub items: Vec<ItemGrade>,
-    /// What was done to the sum of the items, in order: floors, lateness, copying.
+    /// The changes to the sum of the items, in order: floors, lateness, copying.
     pub adjustments: Vec<Adjustment>,
     /// The most days by which any part was late.
     pub late_days: u32,
-    /// What markers wrote on lines of the files, by file and line.
+    /// Sorted by file and line.
     pub line_comments: Vec<LineComment>,
 }
 
 impl Grade {
     pub fn item(&self, id: &str) -> Option<&ItemGrade> {
-        self.items.iter().find(|item| item.id == id)
+        self.items.iter().find(|item| item.target.id() == id)
+    }
+
+    pub fn line(&self, target: &MarkTarget) -> Option<&ItemGrade> {
+        self.items.iter().find(|item| item.target == *target)
     }
 }
 
 /// Who decided an item, if anyone has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ItemState {
     Automatic,
     ByPerson,
+    #[default]
     Waiting,
     NotGraded,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ItemGrade {
-    pub id: ItemId,
+    pub target: MarkTarget,
     pub title: String,
     pub max: Points,
     pub state: ItemState,
-    /// What the item adds; `None`, like `met`, while it waits or was not graded.
+    /// What the item adds. `None`, like `met`, if it needs review or was not graded.
     pub score: Option<Points>,
     pub met: Option<bool>,
-    /// The part of `max` that rides on withheld cases.
+    /// The part of `max` that depends on withheld cases.
     pub withheld: Points,
-    /// For anyone: it holds nothing of a hidden case.
+    /// Safe for students: it contains nothing from a hidden case.
     pub evidence: String,
-    /// More evidence, for the instructor alone.
+    pub details: EvidenceDetails,
+    /// More evidence, for the instructor only.
     pub private: Vec<String>,
-    /// What the machine gave, where a person's mark stands in its place.
+    /// The automatic score, if a manual mark overrides it.
     pub automatic: Option<Points>,
-    /// The person's mark that is in force.
+    /// The manual mark that applies.
     pub mark: Option<ManualMark>,
-    /// Marks that are kept but not in force: stale, in conflict or out of range.
+    /// Manual marks that are kept but do not apply: stale, in conflict or out of range.
     pub set_aside: Vec<ManualMark>,
+}
+
+/// The lines of an item's evidence that a report can omit if it shows the failures in full.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EvidenceDetails {
+    pub suite_failure: Option<String>,
+    pub cases: Vec<String>,
+}
+
+impl ItemGrade {
+    /// The evidence without its details. A line about a case stays if it is the only line.
+    pub fn summary(&self) -> Vec<&str> {
+        let EvidenceDetails { suite_failure, cases } = &self.details;
+        let mut lines: Vec<&str> = self.evidence.lines().collect();
+        lines.retain(|line| suite_failure.as_deref() != Some(line));
+        if lines.len() > 1 {
+            lines.retain(|line| cases.iter().all(|case| case.lines().next() != Some(line)));
+        }
+        lines
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,11 +1,11 @@
 //! What a student may be told about why a hidden case failed.
 //!
-//! A cause can repeat the case's input, since a program chooses the name of its exception and
-//! an examiner words its own causes. So only the fixed phrases listed here are shown.
+//! A cause can leak the case's input: a program can choose the name of its exception, and an
+//! examiner writes its own causes. So only the fixed phrases listed here are shown.
 
 use super::CaseResult;
 
-/// Causes that quote nothing of the input, the expected output or the program.
+/// Causes that contain nothing from the input, the expected output or the program.
 const FIXED_CAUSES: &[&str] = &[
     // Output.
     "no output",
@@ -63,7 +63,7 @@ const FIXED_CAUSES: &[&str] = &[
     "asked for more input than there is",
 ];
 
-/// The common exceptions that Python, Java and JavaScript define themselves.
+/// Common built-in exceptions of Python, Java and JavaScript.
 const STANDARD_EXCEPTIONS: &[&str] = &[
     "ArithmeticException",
     "ArrayIndexOutOfBoundsException",
@@ -96,8 +96,8 @@ const STANDARD_EXCEPTIONS: &[&str] = &[
 ];
 
 impl CaseResult {
-    /// The cause of failure that the student may read. For a hidden case, that is the verdict
-    /// unless the cause is known to give nothing away.
+    /// The cause of failure that the student may see. For a hidden case, this is the verdict unless
+    /// the cause is known to be safe.
     pub fn public_cause(&self) -> Option<&str> {
         let cause = self.outcome.failure.as_ref()?.cause.as_str();
         if !self.hidden {

@@ -1,66 +1,46 @@
-//! What a person enters while marking: a mark on one item, a reusable deduction, and a
-//! comment on a line.
+//! What a marker enters: marks, reusable deductions and comments on lines.
 
 use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, FileEntry, Points, StudentId};
+use super::{Digest, FileEntry, ItemId, MarkTarget, Points, StudentId};
 
-/// The item under which a person says how many days late the work was.
-pub const LATE_DAYS: &str = "late-days";
-
-/// The item `copied:OTHER` is 1 where a person confirmed copying with the student
-/// `OTHER`, and 0 where they dismissed it.
-pub const COPIED: &str = "copied";
-
-/// Whether a rubric item with this id would be mistaken for late days or a copying decision.
-pub fn is_reserved_item_id(id: &str) -> bool {
-    id == LATE_DAYS || copied_from(id).is_some()
-}
-
-/// The other student of the item `copied:OTHER`.
-pub fn copied_from(item: &str) -> Option<&str> {
-    item.strip_prefix(COPIED)?.strip_prefix(':')
-}
-
-/// The file and the line of the item `line:DIGEST:NUMBER`. A mark on such an item has a
-/// comment and no number.
-pub fn commented_line(item: &str) -> Option<(&str, usize)> {
-    let (digest, number) = item.strip_prefix("line:")?.split_once(':')?;
-    Some((digest, number.parse().ok().filter(|number| *number > 0)?))
-}
-
-/// Marks are only ever added: a change of mind is a new mark that replaces older ones.
+/// Marks are append-only: a correction is a new mark that replaces older ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ManualMark {
     /// Unique among all copies of the results.
     pub id: String,
     pub student: StudentId,
-    pub item: String,
+    #[serde(rename = "item")]
+    pub target: MarkTarget,
     /// `None` withdraws the marks that this one replaces.
     pub marks: Option<Points>,
     pub comment: Option<String>,
     pub by: String,
     pub at: Timestamp,
-    /// The work that was marked, from `score::work`. Other work makes the mark stale.
+    /// The digest of the marked work, from `score::work`. If it changes, the mark is stale.
     pub work: Digest,
-    /// The ids of the marks that the marker saw and overruled. Two marks that
-    /// nothing replaces, and that differ, are a conflict.
+    /// The ids of the marks that the marker saw and replaced. Two different marks that are both
+    /// unreplaced are a conflict.
     pub replaces: Vec<String>,
     /// The deductions that `marks` comes from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tally: Option<Tally>,
-    /// Set where Undo made this mark as a copy of an earlier one.
+    /// Set if Undo made this mark as a copy of an earlier one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub restored: Option<Restored>,
 }
 
 impl ManualMark {
-    /// Whether it only takes other marks back.
+    /// Whether this only withdraws other marks.
     pub fn is_withdrawal(&self) -> bool {
-        self.marks.is_none() && (self.comment.is_none() || commented_line(&self.item).is_none())
+        self.marks.is_none() && (self.comment.is_none() || !self.target.is_line())
+    }
+
+    pub fn deductions(&self) -> impl Iterator<Item = &AppliedDeduction> {
+        self.tally.iter().flat_map(|tally| &tally.deductions)
     }
 
     /// The id of the mark as it was first given, before any Undo copied it.
@@ -69,7 +49,7 @@ impl ManualMark {
     }
 }
 
-/// Those of `marks` that no other of them replaces.
+/// The marks that are not replaced by another one in `marks`.
 pub fn unreplaced<'a>(marks: impl Iterator<Item = &'a ManualMark> + Clone) -> Vec<&'a ManualMark> {
     let replaced: HashSet<&String> = marks.clone().flat_map(|mark| &mark.replaces).collect();
     marks.filter(|mark| !replaced.contains(&mark.id)).collect()
@@ -82,7 +62,7 @@ pub fn unreplaced_with_value<'a>(
     unreplaced(marks).into_iter().filter(|mark| mark.marks.is_some()).collect()
 }
 
-/// The different comments of `marks`, one a line.
+/// The distinct comments of `marks`, one per line.
 pub fn joined_comments(marks: &[&ManualMark]) -> Option<String> {
     let mut seen = HashSet::new();
     let comments = marks.iter().filter_map(|mark| mark.comment.as_deref());
@@ -98,7 +78,7 @@ pub struct Restored {
     pub by: String,
 }
 
-/// How a mark follows from deductions, so that it changes when one of them is edited.
+/// How a mark is calculated from deductions, so that editing one updates the mark.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     /// The item's range when the mark was given. Deductions are taken from `most`.
@@ -115,13 +95,13 @@ pub struct AppliedDeduction {
     /// `None` once the deduction has been removed.
     pub cost: Option<Points>,
     pub text: String,
-    /// Markers who did not see one another's edits gave it different costs.
+    /// Two markers independently gave it different costs.
     #[serde(skip)]
     pub disputed: bool,
 }
 
 impl Tally {
-    /// The mark, before it is held to the range.
+    /// The mark before it is clamped to the range.
     pub fn sum(&self) -> Points {
         let costs: Points = self.deductions.iter().filter_map(|it| it.cost.as_ref()).sum();
         &self.most - &costs + &self.adjustment
@@ -151,8 +131,8 @@ impl Tally {
 pub struct Deduction {
     pub id: String,
     pub key: String,
-    pub item: String,
-    /// What it takes off. `None` removes the deduction.
+    pub item: ItemId,
+    /// The marks to subtract. `None` removes the deduction.
     pub cost: Option<Points>,
     pub text: String,
     pub by: String,
@@ -195,15 +175,15 @@ impl Deductions {
         versions.iter().filter(|it| !replaced.contains(&it.id)).collect()
     }
 
-    /// A deduction as it now stands.
-    pub fn present(&self, key: &str) -> Option<AppliedDeduction> {
-        let standing = self.current(key);
-        let Deduction { cost, text, .. } = standing.last()?;
-        let disputed = standing.iter().any(|other| other.cost != *cost);
+    /// The cost and text of a deduction's current version.
+    pub fn latest(&self, key: &str) -> Option<AppliedDeduction> {
+        let current = self.current(key);
+        let Deduction { cost, text, .. } = current.last()?;
+        let disputed = current.iter().any(|other| other.cost != *cost);
         Some(AppliedDeduction { key: key.into(), cost: cost.clone(), text: text.clone(), disputed })
     }
 
-    /// Brings marks up to date with their deductions. Replaced marks keep their values.
+    /// Recalculates marks from the latest deductions. Replaced marks keep their values.
     pub fn apply(&self, marks: &mut [ManualMark]) {
         if self.0.is_empty() {
             return;
@@ -212,8 +192,8 @@ impl Deductions {
         for mark in marks.iter_mut().filter(|mark| !replaced.contains(&mark.id)) {
             let Some(tally) = &mut mark.tally else { continue };
             for applied in &mut tally.deductions {
-                if let Some(present) = self.present(&applied.key) {
-                    *applied = present;
+                if let Some(latest) = self.latest(&applied.key) {
+                    *applied = latest;
                 }
             }
             mark.marks = Some(tally.marks());
@@ -254,7 +234,7 @@ mod tests {
 
         /// Clocks differ between markers, so only `replaces` may decide which edit is last.
         #[test]
-        fn a_mark_follows_the_last_edit_of_each_deduction_and_stays_in_range(
+        fn a_mark_uses_the_last_edit_of_each_deduction_and_stays_in_range(
             edits in prop::collection::vec((0..3_usize, prop::option::of(0..16_i64)), 1..12),
         ) {
             let (mut deductions, mut last) = (Deductions::default(), BTreeMap::new());

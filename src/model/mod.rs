@@ -1,9 +1,10 @@
 //! Plain data that the stages pass to one another. Nothing here does I/O.
 //!
-//! A [`Submission`] is run as [`Job`]s. Each [`Observation`] is judged to give an [`Outcome`], and
-//! a student's outcomes make a [`SubmissionResult`]. A [`Rubric`] turns that and any
-//! [`ManualMark`]s into a [`Grade`].
+//! In pipeline order: a [`Submission`] is run as [`Job`]s, each [`Observation`] is judged to give
+//! an [`Outcome`], a student's outcomes make a [`SubmissionResult`], and a [`Rubric`] turns that
+//! and the [`ManualMark`]s into a [`Grade`].
 
+mod artifact;
 mod blob;
 mod failure;
 mod grade;
@@ -21,9 +22,11 @@ mod record;
 mod refusal;
 mod rubric;
 mod submission;
+mod target;
 pub mod text;
 mod timeline;
 
+pub use artifact::*;
 pub use blob::*;
 pub use failure::*;
 pub use grade::*;
@@ -38,9 +41,10 @@ pub use record::*;
 pub use refusal::*;
 pub use rubric::*;
 pub use submission::*;
+pub use target::*;
 pub use timeline::*;
 
-/// Property tests that are quick, and the same on every run.
+/// Settings that make property tests quick and deterministic.
 #[cfg(test)]
 pub fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

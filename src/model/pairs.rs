@@ -1,4 +1,4 @@
-//! Submissions that look alike: evidence for a person, which changes no mark by itself.
+//! Similar submissions. A pair changes no mark until a marker confirms it.
 
 use std::collections::BTreeMap;
 
@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::StudentId;
 
-/// One comparison of a class, with all that is needed to show it.
+/// One comparison of a class, with everything needed to display it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Similarity {
     pub assignment: String,
     /// Highest score first.
     pub pairs: Vec<Pair>,
-    /// Submissions that flagged pairs link to one another, the largest group first.
+    /// Groups of submissions that are connected by flagged pairs, largest first.
     pub groups: Vec<Vec<StudentId>>,
-    /// The work behind each id that `pairs` names.
+    /// The files of each student in `pairs`.
     pub works: BTreeMap<StudentId, Work>,
     /// Files that were compared in part, or not at all.
     pub problems: Vec<Problem>,
@@ -32,7 +32,7 @@ pub struct Pair {
     pub matches: Vec<Match>,
 }
 
-/// A stretch of one side that the other has too.
+/// A section that both sides have.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Match {
     pub a: Lines,

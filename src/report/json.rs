@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::model::{
-    CaseInput, CaseResult, Counterexample, GradeStatus, ItemGrade, ItemState, ManualMark, Points,
-    Results, Status, Student, SuiteResult, Verdict,
+    CaseInput, CaseResult, Counterexample, GradeStatus, ItemGrade, ItemState, ManualMark,
+    MarkTarget, Points, Results, Status, Student, SuiteResult, Verdict,
 };
 use crate::results::StudentView;
 
@@ -90,7 +90,7 @@ struct AdjustmentJson<'a> {
 
 #[derive(Serialize)]
 struct ItemJson<'a> {
-    id: &'a str,
+    id: &'a MarkTarget,
     title: &'a str,
     max: Value,
     score: Option<Value>,
@@ -163,7 +163,7 @@ impl<'a> ItemJson<'a> {
     fn new(item: &'a ItemGrade) -> Self {
         let sentences = item.evidence.lines().chain(item.private.iter().map(String::as_str));
         Self {
-            id: &item.id,
+            id: &item.target,
             title: &item.title,
             max: item.max.to_json(),
             score: item.score.as_ref().map(Points::to_json),

@@ -44,7 +44,7 @@ fn case_summary(cases: &[&CaseResult]) -> String {
 }
 
 fn is_bonus(item: &ItemGrade, rubric: &Rubric) -> bool {
-    rubric.item(&item.id).is_some_and(|item| item.bonus)
+    item.target.item(rubric).is_some_and(|item| item.bonus)
 }
 
 fn bonus_suffix(is_bonus: bool) -> &'static str {
@@ -53,7 +53,7 @@ fn bonus_suffix(is_bonus: bool) -> &'static str {
 
 /// An optional manual item that has no mark is neither met nor failed.
 fn is_unapplied(item: &ItemGrade, rubric: &Rubric) -> bool {
-    let source = rubric.item(&item.id).map(|item| &item.source);
+    let source = item.target.item(rubric).map(|item| &item.source);
     item.state == ItemState::Automatic && source == Some(&Source::Person { optional: true })
 }
 

@@ -17,15 +17,15 @@ pub fn evidence(record: &SubmissionResult) -> impl Iterator<Item = &Evidence> {
 
 /// The contents of the artifacts that this process produced. A loaded run has only digests.
 pub fn contents(run: &ClassRun) -> impl Iterator<Item = &Blob> {
-    artifacts(run).filter_map(Artifact::contents)
+    all(run).filter_map(Artifact::contents)
 }
 
 /// The digest of every file that `run` refers to: submitted, reference and artifacts.
 pub fn digests(run: &ClassRun) -> BTreeSet<Digest> {
     let files = run.records.iter().flat_map(|record| &record.files).chain(&run.reference);
-    files.map(|file| file.digest).chain(artifacts(run).map(|artifact| artifact.digest)).collect()
+    files.map(|file| file.digest).chain(all(run).map(|artifact| artifact.digest)).collect()
 }
 
-fn artifacts(run: &ClassRun) -> impl Iterator<Item = &Artifact> {
+pub(super) fn all(run: &ClassRun) -> impl Iterator<Item = &Artifact> {
     run.records.iter().flat_map(evidence).filter_map(Evidence::artifact)
 }

@@ -1,68 +1,45 @@
-//! The scored class of a results folder, kept in step with regrades and other markers.
+//! The scored class of a results folder, kept up to date with regrades and other markers.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::marks::MarkBatch;
+use super::marks::{LoadedMarks, MarkReader};
+use super::{MarkBatch, ResultsDir};
 use crate::diag::{self, Diagnostic};
 use crate::model::pairs::Similarity;
 use crate::model::text::one_line;
 use crate::model::{
-    Deductions, Digest, LATE_DAYS, ManualMark, Results, Student, StudentId, commented_line,
-    copied_from, unreplaced, unreplaced_with_value,
+    Deductions, Digest, ManualMark, MarkTarget, Results, Rubric, Student, StudentId, unreplaced,
+    unreplaced_with_value,
 };
-use crate::{results, score};
+use crate::score::{self, Mismatch};
 
 pub struct ScoredClass {
-    dir: PathBuf,
+    dir: ResultsDir,
     stamp: Option<(SystemTime, u64)>,
-    reader: results::marks::Reader,
+    reader: MarkReader,
     /// By student, oldest first, and up to date with `deductions`.
     marks: BTreeMap<StudentId, Vec<ManualMark>>,
     deductions: Deductions,
     results: Results,
     regrades: u64,
-    /// Goes up with each change that is taken in.
+    /// Increases with each change that is loaded.
     revision: u64,
     /// For each student of `results`, the revision at which they were last scored.
     scored_at: Vec<u64>,
 }
 
-/// Why a mark that nothing replaces is not in force.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Misfit {
-    NoStudent,
-    NoItem,
-    OutOfRange,
-    Stale,
-}
-
-impl Misfit {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::NoStudent => "these results have no such student",
-            Self::NoItem => "the rubric has no such item",
-            Self::OutOfRange => "it is out of the item's present range",
-            Self::Stale => "it was given on other work",
-        }
-    }
-}
-
-impl ScoredClass {
-    pub fn open(dir: &Path) -> Result<Self, Diagnostic> {
-        // Taken first, so that a regrade which lands during the reading is read again.
-        let stamp = results::run::stamp(dir);
-        let run = results::run::load(dir)?;
-        let mut reader = results::marks::Reader::new(dir, &run.assignment);
-        let MarkBatch { marks: mut all, deductions: versions } = reader.fresh()?;
-        let mut deductions = Deductions::default();
-        versions.into_iter().for_each(|version| deductions.add(version));
-        deductions.apply(&mut all);
-        let results = score::class(run, &all);
-        let mut class = Self {
-            dir: dir.into(),
+impl ResultsDir {
+    /// Loads the run and the marks, and scores the class.
+    pub fn load(&self) -> Result<ScoredClass, Diagnostic> {
+        // Read the stamp first, so that a regrade during loading is noticed later.
+        let stamp = self.run_stamp();
+        let run = self.load_run()?;
+        let LoadedMarks { marks, deductions, reader } = self.load_marks(&run.assignment)?;
+        let results = score::class(run, &marks);
+        let mut class = ScoredClass {
+            dir: self.clone(),
             stamp,
             reader,
             marks: BTreeMap::new(),
@@ -72,41 +49,42 @@ impl ScoredClass {
             regrades: 0,
             revision: 0,
         };
-        class.file_away(all);
+        class.insert(marks);
         Ok(class)
     }
+}
 
-    /// Takes in what has reached the folder since the last call. New marks rescore only
-    /// their own students, which keeps marking quick in a large class.
-    pub fn catch_up(&mut self) -> Result<(), Diagnostic> {
-        if results::run::stamp(&self.dir) != self.stamp {
+impl ScoredClass {
+    /// Loads what has changed in the folder. New marks rescore only their own students, which
+    /// keeps marking fast in a large class.
+    pub fn refresh(&mut self) -> Result<(), Diagnostic> {
+        if self.dir.run_stamp() != self.stamp {
             let (regrades, revision) = (self.regrades + 1, self.revision + 1);
-            *self = Self { regrades, revision, ..Self::open(&self.dir)? };
+            *self = Self { regrades, revision, ..self.dir.load()? };
             self.scored_at.fill(revision);
             return Ok(());
         }
-        let MarkBatch { marks, deductions } = self.reader.fresh()?;
+        let MarkBatch { marks, deductions } = self.reader.read_new()?;
         let mut changed: BTreeSet<StudentId> =
             marks.iter().map(|mark| mark.student.clone()).collect();
         if !deductions.is_empty() {
-            changed
-                .extend(self.marks().filter(|it| it.tally.is_some()).map(|it| it.student.clone()));
+            let affected = self.marks().filter(|mark| mark.tally.is_some());
+            changed.extend(affected.map(|mark| mark.student.clone()));
         }
         if changed.is_empty() && deductions.is_empty() {
             return Ok(());
         }
         self.revision += 1;
-        self.file_away(marks);
+        self.insert(marks);
         deductions.into_iter().for_each(|version| self.deductions.add(version));
         for id in &changed {
             self.deductions.apply(self.marks.entry(id.clone()).or_default());
         }
-        let Results { rubric, students, .. } = &mut self.results;
         // The marks of a student who has left may be set aside for a classmate with the same work.
-        let present: HashSet<&StudentId> = students.iter().map(|it| &it.record.who.id).collect();
-        let absent = self.marks.values().flatten().filter(|it| !present.contains(&it.student));
-        let absent = unreplaced_with_value(absent);
-        let everyone = changed.iter().any(|id| !present.contains(id));
+        let absent = absent_marks(&self.results, &self.marks);
+        let present = self.results.students.iter().filter(|it| changed.contains(&it.record.who.id));
+        let everyone = present.count() < changed.len();
+        let Results { rubric, students, .. } = &mut self.results;
         let students = students.iter_mut().zip(&mut self.scored_at);
         for (student, scored_at) in
             students.filter(|(it, _)| everyone || changed.contains(&it.record.who.id))
@@ -119,19 +97,27 @@ impl ScoredClass {
         Ok(())
     }
 
-    fn file_away(&mut self, marks: Vec<ManualMark>) {
+    fn insert(&mut self, marks: Vec<ManualMark>) {
         for mark in marks {
             self.marks.entry(mark.student.clone()).or_default().push(mark);
         }
     }
 
-    /// Puts `batch` on the disk. The next [`Self::catch_up`] takes it in.
+    /// Writes `batch` to disk. The next [`Self::refresh`] loads it.
     pub fn store(&self, batch: &MarkBatch) -> io::Result<()> {
-        results::marks::append(&self.dir, &self.results.assignment, batch)
+        self.dir.append_marks(&self.results.assignment, batch)
     }
 
     pub fn results(&self) -> &Results {
         &self.results
+    }
+
+    pub fn into_results(self) -> Results {
+        self.results
+    }
+
+    pub fn rubric(&self) -> &Rubric {
+        &self.results.rubric
     }
 
     pub fn deductions(&self) -> &Deductions {
@@ -140,11 +126,11 @@ impl ScoredClass {
 
     /// The last comparison of this class; empty if there was none.
     pub fn similarity(&self) -> Result<Similarity, Diagnostic> {
-        let stored = results::pairs::load(&self.dir)?;
+        let stored = Some(self.dir.load_similarity()?);
         Ok(stored.filter(|found| found.assignment == self.results.assignment).unwrap_or_default())
     }
 
-    /// How many regrades have been taken in since the ledger was opened.
+    /// How many regrades [`Self::refresh`] has loaded.
     pub fn regrades(&self) -> u64 {
         self.regrades
     }
@@ -159,7 +145,7 @@ impl ScoredClass {
         students.filter(move |(_, at)| Some(**at) > revision).map(|(student, _)| student)
     }
 
-    /// Every mark, replaced ones too.
+    /// Every mark, including replaced ones.
     pub fn marks(&self) -> impl Iterator<Item = &ManualMark> + Clone {
         self.marks.values().flatten()
     }
@@ -168,16 +154,15 @@ impl ScoredClass {
         self.results.students.iter().find(|student| student.record.who.id == id)
     }
 
-    /// Like [`Self::find`], for an id that a person typed.
+    /// Like [`Self::find`], with a suggestion for a mistyped id.
     pub fn student(&self, id: &str) -> Result<&Student, Diagnostic> {
         self.find(id).ok_or_else(|| {
             let people = || self.results.students.iter().map(|student| &student.record.who);
-            let wanted = id.to_lowercase();
-            let named = |name: &String| !id.is_empty() && name.to_lowercase().contains(&wanted);
+            let typed = id.to_lowercase();
+            let named = |name: &String| !id.is_empty() && name.to_lowercase().contains(&typed);
             let help = match people().find(|who| who.name.as_ref().is_some_and(named)) {
                 Some(who) => {
-                    let name = one_line(who.name.as_deref().unwrap_or_default());
-                    format!("did you mean `{}`, the id of {name}?", one_line(&who.id))
+                    one_line(format!("did you mean `{}`, the id of {}?", who.id, who.name_or_id()))
                 }
                 None => diag::suggest(id, people().map(|who| who.id.as_str())),
             };
@@ -185,57 +170,58 @@ impl ScoredClass {
         })
     }
 
-    /// Whether a mark on `item` can count under the present rubric.
-    fn has_item(&self, item: &str) -> bool {
-        let special = copied_from(item).is_some() || commented_line(item).is_some();
-        special || item == LATE_DAYS || self.results.rubric.item(item).is_some()
-    }
-
     /// Every mark that a student was given, oldest first.
     pub fn history(&self, student: &str) -> &[ManualMark] {
         self.marks.get(student).map_or(&[], Vec::as_slice)
     }
 
-    /// The marks on an item that nothing replaces: those that a new mark overrules.
-    pub fn unreplaced(&self, student: &str, item: &str) -> Vec<&ManualMark> {
-        unreplaced(self.history(student).iter().filter(|mark| mark.item == item))
+    /// The marks that a new mark on `target` would replace.
+    pub fn unreplaced(&self, student: &str, target: &MarkTarget) -> Vec<&ManualMark> {
+        unreplaced(self.history(student).iter().filter(|mark| mark.target == *target))
     }
 
-    /// The standing marks that fit the item and the work as they are now, withdrawals aside.
-    pub fn current(&self, student: &Student, item: &str) -> Vec<&ManualMark> {
-        let mut marks = self.unreplaced(&student.record.who.id, item);
-        marks.retain(|mark| !mark.is_withdrawal() && self.misfit_for(student, mark).is_none());
+    /// The unreplaced marks that match the current rubric and work, except withdrawals.
+    pub fn current(&self, student: &Student, target: &MarkTarget) -> Vec<&ManualMark> {
+        let mut marks = self.unreplaced(&student.record.who.id, target);
+        let mismatch = |mark| Mismatch::of(self.rubric(), &student.record, mark);
+        marks.retain(|mark| !mark.is_withdrawal() && mismatch(mark).is_none());
         marks
     }
 
-    /// The current marks on an item if they disagree, and else none.
-    pub fn conflict(&self, student: &Student, item: &str) -> Vec<&ManualMark> {
-        let marks = self.current(student, item);
-        if marks.iter().all(|mark| mark.marks == marks[0].marks) { Vec::new() } else { marks }
+    /// The current marks on `target` if they disagree, and otherwise none.
+    pub fn conflict(&self, student: &Student, target: &MarkTarget) -> Vec<&ManualMark> {
+        Some(self.current(student, target)).filter(|it| score::disagree(it)).unwrap_or_default()
     }
 
-    pub fn misfit(&self, mark: &ManualMark) -> Option<Misfit> {
-        self.find(&mark.student).map_or(Some(Misfit::NoStudent), |it| self.misfit_for(it, mark))
+    pub fn mismatch(&self, mark: &ManualMark) -> Option<Mismatch> {
+        let Some(student) = self.find(&mark.student) else { return Some(Mismatch::NoStudent) };
+        Mismatch::of(self.rubric(), &student.record, mark)
     }
 
-    fn misfit_for(&self, student: &Student, mark: &ManualMark) -> Option<Misfit> {
-        let range = self.results.rubric.item(&mark.item).map(|item| item.range());
-        match (range, &mark.marks) {
-            _ if !self.has_item(&mark.item) => Some(Misfit::NoItem),
-            (Some((least, most)), Some(marks)) if *marks < least || *marks > most => {
-                Some(Misfit::OutOfRange)
-            }
-            _ => (self.work(student, &mark.item) != mark.work).then_some(Misfit::Stale),
-        }
+    /// The unreplaced marks that do not match the results, except line comments.
+    pub fn set_aside(&self) -> Vec<(&ManualMark, Mismatch)> {
+        let marks = unreplaced_with_value(self.marks()).into_iter();
+        marks.filter_map(|mark| Some((mark, self.mismatch(mark)?))).collect()
     }
 
-    /// The standing marks that are kept but not in force, conflicts and line comments aside.
-    pub fn set_aside(&self) -> Vec<(&ManualMark, Misfit)> {
-        let current = unreplaced_with_value(self.marks()).into_iter();
-        current.filter_map(|mark| Some((mark, self.misfit(mark)?))).collect()
+    /// Every target on which a student was ever marked.
+    pub fn targets(&self, student: &str) -> BTreeSet<&MarkTarget> {
+        self.history(student).iter().map(|mark| &mark.target).collect()
     }
 
-    pub fn work(&self, student: &Student, item: &str) -> Digest {
-        score::work(&self.results.rubric, &student.record, item)
+    /// Names the students who have marks but have left the class.
+    pub fn absent_students_warning(&self) -> Option<String> {
+        score::absent_students_warning(&absent_marks(&self.results, &self.marks))
     }
+
+    pub fn work(&self, student: &Student, target: &MarkTarget) -> Digest {
+        score::work(self.rubric(), &student.record, target)
+    }
+}
+
+fn absent_marks<'a>(
+    results: &Results,
+    marks: &'a BTreeMap<StudentId, Vec<ManualMark>>,
+) -> Vec<&'a ManualMark> {
+    score::absent_marks(results.students.iter().map(|it| &it.record), marks.values().flatten())
 }

@@ -1,8 +1,7 @@
-//! Keeps people's marks: one file in `marks/` for each act of marking, never changed again.
+//! Stores manual marks. Each save adds one file to `marks/`, which is never changed.
 //!
-//! A file gets its name only once all of it is on the disk. So a kill or a full disk
-//! leaves no half mark, two markers never write to one file, and copies of the folder
-//! merge by plain union.
+//! A file gets its name only after it is completely on disk. So a crash or a full disk leaves no
+//! partial mark, two markers never write to one file, and merging copies is a set union.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -13,11 +12,13 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::ResultsDir;
+use super::dir::MARKS;
+use super::format::{self, Versioned};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
-use crate::model::{Deduction, Deductions, ManualMark, commented_line};
+use crate::model::{Deduction, Deductions, ManualMark, MarkTarget, StudentId};
 
-const FOLDER: &str = "marks";
 const FORMAT: u32 = 2;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -34,10 +35,21 @@ impl MarkBatch {
         self.marks.is_empty() && self.deductions.is_empty()
     }
 
-    /// The oldest format that holds it whole, so that markers can mix versions where possible.
+    pub fn extend(&mut self, other: Self) {
+        self.marks.extend(other.marks);
+        self.deductions.extend(other.deductions);
+    }
+
+    /// Drops the entries whose ids are in `known`, and adds the other ids to it.
+    pub(super) fn without(mut self, known: &mut HashSet<String>) -> Self {
+        self.marks.retain(|mark| known.insert(mark.id.clone()));
+        self.deductions.retain(|version| known.insert(version.id.clone()));
+        self
+    }
+
+    /// The oldest format that can store this, so that markers can mix versions where possible.
     fn format(&self) -> u32 {
-        let is_plain =
-            |mark: &ManualMark| mark.tally.is_none() && commented_line(&mark.item).is_none();
+        let is_plain = |mark: &ManualMark| mark.tally.is_none() && !mark.target.is_line();
         if self.deductions.is_empty() && self.marks.iter().all(is_plain) { 1 } else { FORMAT }
     }
 }
@@ -49,89 +61,90 @@ impl From<Vec<ManualMark>> for MarkBatch {
 }
 
 #[derive(Serialize)]
-struct Stored<'a> {
-    format: u32,
+struct MarksFile<'a> {
     assignment: &'a str,
     #[serde(flatten)]
     batch: &'a MarkBatch,
 }
 
 #[derive(Deserialize)]
-struct Header {
-    format: u32,
+struct Heading {
     /// The first release did not write it.
     assignment: Option<String>,
 }
 
-/// Every mark ever given in the results folder `dir`, replaced ones too, oldest first and
-/// up to date with their deductions. Marks of another assignment are refused.
-pub fn load_for(dir: &Path, assignment: &str) -> Result<Vec<ManualMark>, Diagnostic> {
-    let MarkBatch { mut marks, deductions: versions } = Reader::new(dir, assignment).fresh()?;
-    let mut deductions = Deductions::default();
-    versions.into_iter().for_each(|version| deductions.add(version));
-    deductions.apply(&mut marks);
-    Ok(marks)
+pub(super) struct LoadedMarks {
+    /// Every mark, including replaced ones, oldest first and with the latest deductions applied.
+    pub marks: Vec<ManualMark>,
+    pub deductions: Deductions,
+    pub reader: MarkReader,
 }
 
-/// Adds `batch`, all or none. When this returns, it outlasts a loss of power.
-pub fn append(dir: &Path, assignment: &str, batch: &MarkBatch) -> io::Result<()> {
-    let folder = dir.join(FOLDER);
-    fs::create_dir_all(&folder)?;
-    let mut bytes =
-        serde_json::to_vec_pretty(&Stored { format: batch.format(), assignment, batch })?;
-    bytes.push(b'\n');
-    // A temporary file would be private to its owner, and markers share the folder.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".draft-")
-        .make_in(&folder, |path| fs::File::create_new(path))?;
-    draft.write_all(&bytes)?;
-    draft.as_file().sync_all()?;
-    let name = format!("{}-{}.json", Timestamp::now().strftime("%Y%m%dT%H%M%SZ"), unique_id());
-    draft.persist(folder.join(name))?;
-    sync_folder(&folder)?;
-    sync_folder(dir)
+impl ResultsDir {
+    /// Fails if the folder has marks of another assignment.
+    pub(super) fn load_marks(&self, assignment: &str) -> Result<LoadedMarks, Diagnostic> {
+        let (mut reader, mut deductions) =
+            (MarkReader::new(self, assignment), Deductions::default());
+        let MarkBatch { mut marks, deductions: versions } = reader.read_new()?;
+        versions.into_iter().for_each(|version| deductions.add(version));
+        deductions.apply(&mut marks);
+        Ok(LoadedMarks { marks, deductions, reader })
+    }
+
+    /// The pairs of students on which a marker has ever made a copying decision.
+    pub fn decided_pairs(&self, assignment: &str) -> Result<Vec<[StudentId; 2]>, Diagnostic> {
+        let pair = |mark: ManualMark| match mark.target {
+            MarkTarget::Copied(other) => Some([mark.student, other]),
+            _ => None,
+        };
+        Ok(self.load_marks(assignment)?.marks.into_iter().filter_map(pair).collect())
+    }
+
+    /// Adds `batch` atomically. Once this returns, the marks survive a power failure.
+    pub(super) fn append_marks(&self, assignment: &str, batch: &MarkBatch) -> io::Result<()> {
+        let folder = self.join(MARKS);
+        fs::create_dir_all(&folder)?;
+        let contents = MarksFile { assignment, batch };
+        let mut bytes = serde_json::to_vec_pretty(&Versioned { format: batch.format(), contents })?;
+        bytes.push(b'\n');
+        // By default only its owner can read a temporary file, but markers share the folder.
+        let mut file = tempfile::Builder::new()
+            .prefix(".draft-")
+            .make_in(&folder, |path| fs::File::create_new(path))?;
+        file.write_all(&bytes)?;
+        file.as_file().sync_all()?;
+        let name = format!("{}-{}.json", Timestamp::now().strftime("%Y%m%dT%H%M%SZ"), unique_id());
+        file.persist(folder.join(name))?;
+        sync_folder(&folder)?;
+        sync_folder(self.path())
+    }
 }
 
-/// 128 random bits as text, which no other copy of the results will choose.
+/// 128 random bits as text, so that it is unique across all copies of the results.
 pub fn unique_id() -> String {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).expect("the system has a source of random numbers");
     format!("{:032x}", u128::from_le_bytes(bytes))
 }
 
-/// Follows a results folder while others mark in it, reading each file once.
-pub struct Reader {
-    folder: PathBuf,
+/// Reads each file of marks once, while other markers may be adding more.
+#[derive(Default)]
+pub(super) struct MarkReader {
+    pub folder: PathBuf,
+    /// Whether any file read so far names its assignment.
+    pub saw_assignment: bool,
     assignment: String,
     files: HashSet<OsString>,
     ids: HashSet<String>,
-    named: bool,
 }
 
-impl Reader {
-    pub fn new(dir: &Path, assignment: &str) -> Self {
-        Self {
-            folder: dir.join(FOLDER),
-            assignment: assignment.to_owned(),
-            files: HashSet::new(),
-            ids: HashSet::new(),
-            named: false,
-        }
+impl MarkReader {
+    pub fn new(dir: &ResultsDir, assignment: &str) -> Self {
+        Self { folder: dir.join(MARKS), assignment: assignment.to_owned(), ..Self::default() }
     }
 
-    /// For a folder that has a `marks/` folder or is one, under any name.
-    pub fn loose(folder: &Path, assignment: &str) -> Self {
-        let inner = Self::new(folder, assignment);
-        if inner.folder.is_dir() { inner } else { Self { folder: folder.into(), ..inner } }
-    }
-
-    /// Whether any file read so far names its assignment.
-    pub fn is_named(&self) -> bool {
-        self.named
-    }
-
-    /// What no earlier call gave, as it was stored, oldest first.
-    pub fn fresh(&mut self) -> Result<MarkBatch, Diagnostic> {
+    /// The marks that no earlier call returned, as they were stored, oldest first.
+    pub fn read_new(&mut self) -> Result<MarkBatch, Diagnostic> {
         let names = self.unread().map_err(|error| unreadable(&self.folder, &error))?;
         let mut all = MarkBatch::default();
         for name in &names {
@@ -143,14 +156,12 @@ impl Reader {
                 let help = "keep each assignment's marks in its own results folder";
                 return Err(Diagnostic::new(why, help).in_file(path.display()));
             }
-            self.named |= assignment.is_some();
-            all.marks.extend(batch.marks);
-            all.deductions.extend(batch.deductions);
+            self.saw_assignment |= assignment.is_some();
+            all.extend(batch);
         }
         self.files.extend(names);
         // A merge or a file-syncing service may bring the same mark under a second name.
-        all.marks.retain(|mark| self.ids.insert(mark.id.clone()));
-        all.deductions.retain(|version| self.ids.insert(version.id.clone()));
+        all = all.without(&mut self.ids);
         all.marks.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
         Ok(all)
     }
@@ -173,33 +184,28 @@ impl Reader {
     }
 }
 
-/// A file that can't be read stops everything: to pass over it would lose a mark in silence.
+/// An unreadable file is an error, because skipping it would silently lose a mark.
 fn read(path: &Path) -> Result<(Option<String>, MarkBatch), Diagnostic> {
-    let refuse = |why: String, help: &str| Diagnostic::new(why, help).in_file(path.display());
-    let damaged = |why: String| {
-        let help = "restore it from a copy, or move it out of the folder and give its marks again";
-        refuse(format!("this file of marks is damaged: {why}"), help)
+    let help = "restore it from a copy, or move it out of the folder and give its marks again";
+    let damaged = |why: &str| {
+        Diagnostic::new(format!("this file is damaged: {why}"), help).in_file(path.display())
     };
     if fs::metadata(path).map_err(|error| unreadable(path, &error))?.len() > MAX_FILE_BYTES {
-        return Err(damaged(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(damaged(&format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
     }
     let bytes = fs::read(path).map_err(|error| unreadable(path, &error))?;
-    let text = crate::encoding::unicode(&bytes).map_err(|_| damaged("it is not text".into()))?;
-    let Header { format, assignment } =
-        serde_json::from_str(&text).map_err(|why| damaged(why.to_string()))?;
-    if format > FORMAT {
-        let why = format!("has format {format}, and this Markwell reads up to format {FORMAT}");
-        return Err(refuse(why, "use a newer Markwell"));
-    }
-    Ok((assignment, serde_json::from_str(&text).map_err(|why| damaged(why.to_string()))?))
+    let text = crate::encoding::unicode(&bytes).map_err(|_| damaged("it is not text"))?;
+    let Heading { assignment } = format::parse(text.as_bytes(), FORMAT)
+        .map_err(|error| error.diagnostic(help).in_file(path.display()))?;
+    Ok((assignment, serde_json::from_str(&text).map_err(|why| damaged(&why.to_string()))?))
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot be read: {error}"), "make it readable; it holds people's marks")
+    Diagnostic::new(format!("cannot be read: {error}"), "make it readable; it holds manual marks")
         .in_file(path.display())
 }
 
-/// Makes a new name durable, where the system can: Windows and some network shares can't.
+/// Makes a new file name durable. Windows and some network shares don't support this.
 fn sync_folder(folder: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, Unsupported};
     if cfg!(windows) {

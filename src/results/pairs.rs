@@ -1,50 +1,30 @@
-//! Keeps the last comparison of a class in its results folder, for the review page.
+//! Stores the last similarity comparison, for the marking page.
 
-use std::path::Path;
 use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
-
+use super::ResultsDir;
+use super::dir::SIMILARITY;
+use super::format::{self, Versioned};
 use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::model::pairs::Similarity;
 
-const FILE: &str = "similarity.json";
 const FORMAT: u32 = 1;
 
-#[derive(Serialize)]
-struct Stored<'a> {
-    format: u32,
-    #[serde(flatten)]
-    similarity: &'a Similarity,
-}
-
-#[derive(Deserialize)]
-struct Header {
-    format: u32,
-}
-
-pub fn save(dir: &Path, similarity: &Similarity) -> io::Result<()> {
-    let bytes = serde_json::to_vec(&Stored { format: FORMAT, similarity })?;
-    fs::create_dir_all(dir)?;
-    atomic::write(&dir.join(FILE), &bytes)
-}
-
-/// `None` where the class has not been compared.
-pub fn load(dir: &Path) -> Result<Option<Similarity>, Diagnostic> {
-    let path = dir.join(FILE);
-    let refuse = |why: String, help: &str| Diagnostic::new(why, help).in_file(path.display());
-    let again = "run `markwell similarity` again with `--out`";
-    let bytes = match fs::read(&path) {
-        Ok(bytes) => bytes,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(refuse(format!("cannot be read: {error}"), again)),
-    };
-    let damaged = |error| refuse(format!("is damaged: {error}"), again);
-    let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if format > FORMAT {
-        let why = format!("has format {format}, and this Markwell reads up to format {FORMAT}");
-        return Err(refuse(why, "use a newer Markwell"));
+impl ResultsDir {
+    pub fn save_similarity(&self, contents: &Similarity) -> io::Result<()> {
+        let bytes = serde_json::to_vec(&Versioned { format: FORMAT, contents })?;
+        atomic::write(&self.join(SIMILARITY), &bytes)
     }
-    serde_json::from_slice(&bytes).map(Some).map_err(damaged)
+
+    /// Empty if the class has not been compared.
+    pub(super) fn load_similarity(&self) -> Result<Similarity, Diagnostic> {
+        let (path, help) = (self.join(SIMILARITY), "run `markwell similarity` again with `--out`");
+        let loaded = match fs::read(&path) {
+            Ok(bytes) => format::parse(&bytes, FORMAT).map_err(|error| error.diagnostic(help)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Similarity::default()),
+            Err(error) => Err(Diagnostic::new(format!("cannot be read: {error}"), help)),
+        };
+        loaded.map_err(|error| error.in_file(path.display()))
+    }
 }

@@ -1,100 +1,109 @@
-//! The last run of a results folder, and the files that it saw.
+//! Stores the last run, and the files and artifacts that it refers to.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use anyhow::Context;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::workings;
+use super::format::{self, FormatError, Versioned};
+use super::{ResultsDir, artifacts};
 use crate::atomic;
 use crate::diag::Diagnostic;
-use crate::model::{Blob, ClassRun, Digest};
+use crate::model::text::one_line;
+use crate::model::{Blob, ClassRun, Digest, FileEntry, Submission, SubmissionResult};
 
 /// Format 2 only adds fields to format 1, such as bonus items and the cutoff. A release that
-/// ignored them would give other marks.
+/// ignored them would calculate different marks.
 const FORMAT: u32 = 2;
+/// Format 3 adds artifacts, which earlier releases can't parse. Only a run that has one uses it.
+const LATEST_FORMAT: u32 = 3;
+const REPAIR: &str = "grade again; manual marks are stored separately";
 
 #[derive(Serialize, Deserialize)]
-struct Stored<R> {
-    format: u32,
+struct RunFile<R> {
     run: R,
 }
 
-/// Stores `run` with the contents of the files that it lists. Files of earlier runs
-/// stay, since a stale mark is about them.
-pub fn save(dir: &Path, run: &ClassRun, files: &[&Blob]) -> io::Result<()> {
-    files.par_iter().try_for_each(|blob| {
-        let path = file_path(dir, blob.digest());
-        let whole = fs::metadata(&path).is_ok_and(|stored| stored.len() == blob.len() as u64);
-        if whole { Ok(()) } else { atomic::write(&path, blob) }
-    })?;
-    atomic::write_with(&path(dir), |file| {
-        serde_json::to_writer(&mut *file, &Stored { format: FORMAT, run })?;
-        file.flush()?;
-        file.get_ref().sync_all()
-    })
-}
+impl ResultsDir {
+    /// The files of earlier runs are kept, because stale marks refer to them.
+    pub(super) fn save_run(&self, run: &ClassRun, files: &[&Blob]) -> io::Result<()> {
+        let blobs: Vec<&Blob> = files.iter().copied().chain(artifacts::contents(run)).collect();
+        blobs.par_iter().try_for_each(|blob| {
+            let path = self.stored_file(blob.digest());
+            let exists = fs::metadata(&path).is_ok_and(|stored| stored.len() == blob.len() as u64);
+            if exists { Ok(()) } else { atomic::write(&path, blob) }
+        })?;
+        atomic::write_with(&self.run_file(), |file| {
+            let format = if artifacts::all(run).next().is_some() { LATEST_FORMAT } else { FORMAT };
+            serde_json::to_writer(&mut *file, &Versioned { format, contents: RunFile { run } })?;
+            file.flush()?;
+            file.get_ref().sync_all()
+        })
+    }
 
-pub fn load(dir: &Path) -> Result<ClassRun, Diagnostic> {
-    let path = path(dir);
-    let bytes = fs::read(&path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
-            let help = "name the folder that `markwell grade` wrote with --out";
-            Diagnostic::new("there are no results here", help).in_file(dir.display())
-        }
-        _ => Diagnostic::new(error.to_string(), "check that it is yours to read")
-            .in_file(path.display()),
-    })?;
-    let stored = serde_json::from_slice::<Stored<ClassRun>>(&bytes);
-    let problem = match stored {
-        Ok(Stored { format: 1..=FORMAT, run }) => return Ok(run),
-        Ok(_) => newer(),
-        Err(error) => match serde_json::from_slice::<Stored<serde::de::IgnoredAny>>(&bytes) {
-            Ok(other) if other.format > FORMAT => newer(),
-            _ => {
-                let help = "grade again; people's marks are kept elsewhere";
-                Diagnostic::new(format!("this file is damaged: {error}"), help)
+    pub(super) fn load_run(&self) -> Result<ClassRun, Diagnostic> {
+        let path = self.run_file();
+        let bytes = fs::read(&path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+                let help = "name the folder that `markwell grade` wrote with --out";
+                Diagnostic::new("there are no results here", help).in_file(self.path().display())
             }
-        },
-    };
-    Err(problem.in_file(path.display()))
-}
-
-/// The assignment of the stored run, if there is one that can be read.
-pub fn assignment(dir: &Path) -> Result<Option<String>, Diagnostic> {
-    #[derive(Deserialize)]
-    struct Heading {
-        assignment: Option<String>,
+            _ => {
+                Diagnostic::new(error.to_string(), "check its permissions").in_file(path.display())
+            }
+        })?;
+        let file = format::parse::<RunFile<_>>(&bytes, LATEST_FORMAT);
+        Ok(file.map_err(|error| error.diagnostic(REPAIR).in_file(path.display()))?.run)
     }
-    let bytes = fs::read(path(dir)).unwrap_or_default();
-    match serde_json::from_slice::<Stored<Heading>>(&bytes) {
-        Ok(stored) if stored.format > FORMAT => Err(newer().in_file(dir.display())),
-        stored => Ok(stored.ok().and_then(|stored| stored.run.assignment)),
+
+    /// The assignment of the stored run. `None` if there is no run or it is damaged.
+    pub(super) fn assignment(&self) -> Result<Option<String>, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Heading {
+            assignment: String,
+        }
+        let bytes = fs::read(self.run_file()).unwrap_or_default();
+        match format::parse::<RunFile<Heading>>(&bytes, LATEST_FORMAT) {
+            Ok(file) => Ok(Some(file.run.assignment)),
+            Err(FormatError::Damaged(_)) => Ok(None),
+            Err(error) => Err(error.diagnostic(REPAIR).in_file(self.run_file().display())),
+        }
     }
-}
 
-/// Something that changes whenever a run is saved; `None` where there is no run.
-pub fn stamp(dir: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = fs::metadata(path(dir)).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
-}
+    /// A value that changes whenever a run is saved.
+    pub(super) fn run_stamp(&self) -> Option<(SystemTime, u64)> {
+        let metadata = fs::metadata(self.run_file()).ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
 
-/// The contents of a file that some run listed.
-pub fn file(dir: &Path, digest: Digest) -> io::Result<Vec<u8>> {
-    fs::read(file_path(dir, digest))
-}
+    /// Reads a submitted file, a reference file or an artifact.
+    pub fn read_file(&self, digest: Digest) -> io::Result<Vec<u8>> {
+        fs::read(self.stored_file(digest))
+    }
 
-fn newer() -> Diagnostic {
-    Diagnostic::new("a newer Markwell wrote these results", "open them with that version")
-}
+    /// The submission that `record` was graded from.
+    pub fn load_submission(&self, record: &SubmissionResult) -> anyhow::Result<Submission> {
+        let read = |file: &FileEntry| {
+            let blob = self.contents(file).map(Blob::new).filter(|it| it.digest() == file.digest);
+            let damaged =
+                || format!("the stored copy of {} is damaged; grade again", one_line(&file.path));
+            Ok((file.path.clone(), blob.with_context(damaged)?))
+        };
+        let files = record.files.iter().map(read).collect::<anyhow::Result<_>>()?;
+        Ok(Submission {
+            who: record.who.clone(),
+            files,
+            parts: record.parts.clone(),
+            ..Submission::default()
+        })
+    }
 
-fn path(dir: &Path) -> PathBuf {
-    workings(dir).join("run.json")
-}
-
-fn file_path(dir: &Path, digest: Digest) -> PathBuf {
-    workings(dir).join("files").join(digest.to_string())
+    /// Like [`Self::read_file`], for a page that can be shown without the file.
+    pub fn contents(&self, file: &FileEntry) -> Option<Vec<u8>> {
+        let log = |error: &io::Error| log::warn!("can't read stored file {}: {error}", file.digest);
+        self.read_file(file.digest).inspect_err(log).ok()
+    }
 }

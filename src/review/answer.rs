@@ -10,8 +10,8 @@ use super::queue::Basis;
 use super::{ScoredClass, history};
 use crate::model::text::wanted_file;
 use crate::model::{
-    FileEntry, Found, Item, ItemState, LATE_DAYS, Results, Rubric, Show, Source, Student,
-    SubmissionResult, When, commented_line, unreplaced,
+    FileEntry, Found, Item, ItemState, MarkTarget, Results, Rubric, Show, Source, Student,
+    SubmissionResult, When, unreplaced,
 };
 use crate::report::html::cases::{self, Selection};
 use crate::report::html::evidence;
@@ -21,17 +21,23 @@ use crate::report::html::student::{self, Reader};
 const OPEN_FILES: usize = 4;
 
 /// The evidence, the history of marks, and the cases behind the item.
-pub fn evidence(class: &ScoredClass, student: &Student, id: &str, hide_names: bool) -> Markup {
+pub fn evidence(
+    class: &ScoredClass,
+    student: &Student,
+    target: &MarkTarget,
+    hide_names: bool,
+) -> Markup {
     let rubric = &class.results().rubric;
     let record = &student.record;
-    let given: Vec<_> = class.history(&record.who.id).iter().filter(|it| it.item == id).collect();
-    let told = student.grade.item(id).map_or("", |grade| &grade.evidence);
+    let given: Vec<_> =
+        class.history(&record.who.id).iter().filter(|it| it.target == *target).collect();
+    let told = student.grade.line(target).map_or("", |grade| &grade.evidence);
     let notes: Vec<_> = record.notes.iter().filter(|note| !told.contains(*note)).collect();
     html! {
-        @if let Some(grade) = student.grade.item(id) {
+        @if let Some(grade) = student.grade.line(target) {
             (student::evidence(grade, rubric, Reader::Instructor))
         }
-        @if id == LATE_DAYS { (times(record, rubric)) }
+        @if *target == MarkTarget::LateDays { (times(record, rubric)) }
         // They name downloads and stray files, of which the anonymizer knows nothing.
         @if !notes.is_empty() && !hide_names {
             ul.notice { @for note in notes { li { (evidence::prose(note)) } } }
@@ -43,31 +49,29 @@ pub fn evidence(class: &ScoredClass, student: &Student, id: &str, hide_names: bo
             }
         }
         (outdated_comments(class, student))
-        @if let Some(item) = rubric.item(id) { (runs(item, record)) }
+        @if let Some(item) = target.item(rubric) { (runs(item, record)) }
     }
 }
 
 /// The machine's mark, from which deductions are taken where there is one.
-pub fn automatic(student: &Student, id: &str) -> Option<f64> {
-    let grade = student.grade.item(id)?;
+pub fn automatic(student: &Student, target: &MarkTarget) -> Option<f64> {
+    let grade = student.grade.line(target)?;
     let marks = if grade.state == ItemState::Automatic { &grade.score } else { &grade.automatic };
     marks.as_ref().map(|marks| marks.to_f64())
 }
 
 /// The lines that have, or once had, a comment.
 pub fn line_comments<'a>(class: &'a ScoredClass, student: &'a Student) -> Vec<Basis<'a>> {
-    let items = class.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
-    let items: BTreeSet<&str> = items.filter(|item| commented_line(item).is_some()).collect();
-    items.into_iter().map(|item| Basis::of(class, student, item)).collect()
+    let lines = class.targets(&student.record.who.id).into_iter().filter(|it| it.is_line());
+    lines.map(|target| Basis::of(class, student, target)).collect()
 }
 
 /// Comments on a file that the student has since changed have no line to stand at.
 fn outdated_comments(class: &ScoredClass, student: &Student) -> Markup {
     let current = unreplaced(class.history(&student.record.who.id).iter()).into_iter();
-    let outdated = current.filter(|mark| class.work(student, &mark.item) != mark.work);
-    let comments: Vec<_> = outdated
-        .filter_map(|mark| Some((commented_line(&mark.item)?.1, mark.comment.as_ref()?)))
-        .collect();
+    let outdated = current.filter(|mark| class.work(student, &mark.target) != mark.work);
+    let comments: Vec<_> =
+        outdated.filter_map(|mark| mark.target.line_number().zip(mark.comment.as_ref())).collect();
     html! {
         @if !comments.is_empty() {
             details.history {
@@ -113,14 +117,15 @@ fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
 }
 
 /// The student's files, with those that the item is about first and open.
-pub fn files(rubric: &Rubric, record: &SubmissionResult, id: &str) -> Vec<Listed> {
+pub fn files(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> Vec<Listed> {
+    let id = &*target.id();
     let part = rubric.item(id).and_then(|item| record.parts.get(wanted(item, record)?));
     let findings = record.findings.get(id).into_iter().chain(record.gates.get(id));
     let citations: Vec<_> = findings.flat_map(|finding| &finding.citations).collect();
     let mut listed = list(&record.files, |index, file| match part.map(|part| &part.found) {
         Some(Found::File(path)) => *path == file.path,
         Some(Found::Missing) => false,
-        _ => id != LATE_DAYS && index < OPEN_FILES,
+        _ => *target != MarkTarget::LateDays && index < OPEN_FILES,
     });
     for Listed { file, cited, .. } in &mut listed {
         cited.extend(citations.iter().filter(|it| it.file == file.path).map(|it| it.line));

@@ -13,7 +13,9 @@ use super::ScoredClass;
 use super::queue::Basis;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{CaseResult, Digest, Item, Source, Status, Student, SubmissionResult};
+use crate::model::{
+    CaseResult, Digest, Item, MarkTarget, Source, Status, Student, SubmissionResult,
+};
 use crate::report::html::cases::Selection;
 use crate::report::html::statistics;
 use crate::report::html::student::Score;
@@ -121,7 +123,7 @@ fn groups_of<'a>(class: &'a ScoredClass, item: &'a Item) -> impl Iterator<Item =
 pub fn members<'a>(class: &'a ScoredClass, item: &'a Item, key: Digest) -> Vec<Member<'a>> {
     let member = |student: &'a Student| {
         let score = Score::of(student.grade.item(&item.id)?, &class.results().rubric);
-        Some(Member { basis: Basis::of(class, student, &item.id), score })
+        Some(Member { basis: Basis::of(class, student, &MarkTarget::parse(&item.id)), score })
     };
     let group = groups_of(class, item).find(|group| group.key == key);
     group.into_iter().flat_map(|group| group.students).filter_map(member).collect()
@@ -131,15 +133,15 @@ pub fn members<'a>(class: &'a ScoredClass, item: &'a Item, key: Digest) -> Vec<M
 pub fn companions<'a>(
     class: &'a ScoredClass,
     id: &str,
-    item: &str,
+    target: &MarkTarget,
 ) -> Result<Vec<&'a Student>, Diagnostic> {
     let is_own = |student: &&Student| student.record.who.id == id;
-    let found = class.results().rubric.item(item).into_iter();
+    let found = target.item(class.rubric()).into_iter();
     let mut groups = found.flat_map(|item| groups_of(class, item));
     let Some(group) = groups.find(|group| group.students.iter().any(is_own)) else {
-        let why = format!("the machine found no fault in `{}` of {}", one_line(item), one_line(id));
+        let why = format!("the machine found no fault in `{target}` of {}", one_line(id));
         return Err(Diagnostic::new(why, "`markwell mark DIR --list` shows the groups"));
     };
-    let open = |student: &&Student| !is_own(student) && class.current(student, item).is_empty();
+    let open = |student: &&Student| !is_own(student) && class.current(student, target).is_empty();
     Ok(group.students.into_iter().filter(open).collect())
 }

@@ -9,16 +9,16 @@ use serde::Serialize;
 
 use super::{ScoredClass, deductions};
 use crate::model::text::{count, one_line};
-use crate::model::{Effect, LATE_DAYS, ManualMark, Points, Student, commented_line, copied_from};
-use crate::results::marks::MarkBatch;
+use crate::model::{Effect, ManualMark, MarkTarget, Points, Student};
+use crate::results::MarkBatch;
 
-/// A student's id and an item's.
-pub type Subject = (String, String);
+/// A student's id and a mark's target.
+pub type Subject = (String, MarkTarget);
 
 #[derive(Serialize)]
 pub struct Change {
     student: String,
-    item: String,
+    item: MarkTarget,
     before: String,
     now: String,
     /// The student's total now, such as "7 / 10".
@@ -72,20 +72,20 @@ impl Snapshot {
     }
 }
 
-fn has_other_penalty(class: &ScoredClass, student: &Student, item: &str) -> bool {
-    let others = class.history(&student.record.who.id).iter().map(|mark| mark.item.as_str());
-    others.filter(|other| *other != item && copied_from(other).is_some()).any(|other| {
+fn has_other_penalty(class: &ScoredClass, student: &Student, item: &MarkTarget) -> bool {
+    let others = class.targets(&student.record.who.id).into_iter();
+    others.filter(|other| *other != item && other.is_copied()).any(|other| {
         let current = class.current(student, other);
         !current.is_empty() && current.iter().all(|mark| mark.marks == Some(1.into()))
     })
 }
 
 pub fn subject(mark: &ManualMark) -> Subject {
-    (mark.student.to_string(), mark.item.clone())
+    (mark.student.to_string(), mark.target.clone())
 }
 
 /// What stands on an item, as a noun phrase. It names any marker but `me`.
-pub fn state(class: &ScoredClass, student: &str, item: &str, me: &str) -> String {
+pub fn state(class: &ScoredClass, student: &str, item: &MarkTarget, me: &str) -> String {
     let Some(student) = class.find(student) else { return "no mark".to_owned() };
     let conflict = class.conflict(student, item);
     if !conflict.is_empty() {
@@ -98,18 +98,18 @@ pub fn state(class: &ScoredClass, student: &str, item: &str, me: &str) -> String
     let markers: BTreeSet<String> = current.iter().map(|mark| one_line(&mark.by)).collect();
     let by = (current.iter().any(|mark| mark.by != me))
         .then(|| format!(" by {}", Vec::from_iter(markers).join(" and ")));
-    let waits = student.grade.item(item).is_some_and(|grade| grade.score.is_none());
+    let waits = student.grade.line(item).is_some_and(|grade| grade.score.is_none());
     let waits = if waits { ", which still needs review" } else { "" };
     format!("{}{}{waits}", value(class, last), by.unwrap_or_default())
 }
 
-fn unmarked(class: &ScoredClass, student: &Student, item: &str) -> String {
+fn unmarked(class: &ScoredClass, student: &Student, item: &MarkTarget) -> String {
     let current = class.unreplaced(&student.record.who.id, item);
-    let automatic = student.grade.item(item).filter(|grade| grade.max.is_positive());
+    let automatic = student.grade.line(item).filter(|grade| grade.max.is_positive());
     match automatic.and_then(|grade| Some((grade.score.as_ref()?, &grade.max))) {
         _ if current.iter().any(|it| it.marks.is_some()) => "a mark that is set aside".to_owned(),
-        _ if copied_from(item).is_some() => "no ruling".to_owned(),
-        _ if commented_line(item).is_some() => "no comment".to_owned(),
+        _ if item.is_copied() => "no ruling".to_owned(),
+        _ if item.is_line() => "no comment".to_owned(),
         Some((score, max)) => format!("the automatic {score} / {max}"),
         None => "no mark".to_owned(),
     }
@@ -119,11 +119,13 @@ fn unmarked(class: &ScoredClass, student: &Student, item: &str) -> String {
 fn value(class: &ScoredClass, mark: &ManualMark) -> String {
     let Some(marks) = &mark.marks else { return "a comment".to_owned() };
     let either = |no: &str, yes: &str| if *marks == Points::zero() { no } else { yes }.to_owned();
-    match class.results().rubric.item(&mark.item).map(|item| &item.effect) {
+    match mark.target.item(class.rubric()).map(|item| &item.effect) {
         Some(Effect::Adds(most)) => format!("{marks} / {most}"),
         Some(Effect::Deducts(_)) => marks.to_string(),
         Some(Effect::Caps(_)) => either("0 (not met)", "1 (met)"),
-        None if mark.item == LATE_DAYS => format!("{} late", count(marks.to_f64() as usize, "day")),
+        None if mark.target == MarkTarget::LateDays => {
+            format!("{} late", count(marks.to_f64() as usize, "day"))
+        }
         None => either("dismissed", "copying confirmed"),
     }
 }

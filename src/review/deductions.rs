@@ -9,7 +9,7 @@ use super::scale::{Scale, spell};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
 use crate::model::{AppliedDeduction, Deduction, Effect, Item, ManualMark, unreplaced};
-use crate::results::marks::unique_id;
+use crate::results::unique_id;
 
 #[derive(Serialize)]
 pub struct Offered<'a> {
@@ -53,7 +53,7 @@ pub fn holders<'a>(class: &'a ScoredClass, key: &str) -> Vec<&'a ManualMark> {
 }
 
 fn has(mark: &ManualMark, key: &str) -> bool {
-    mark.tally.iter().flat_map(|tally| &tally.deductions).any(|it| it.key == key)
+    mark.deductions().any(|it| it.key == key)
 }
 
 pub fn offered<'a>(class: &'a ScoredClass, item: &str) -> Vec<Offered<'a>> {
@@ -61,7 +61,7 @@ pub fn offered<'a>(class: &'a ScoredClass, item: &str) -> Vec<Offered<'a>> {
     let most = results.rubric.item(item).map(|item| item.range().1).unwrap_or_default();
     let in_force = || results.students.iter().filter_map(|it| it.grade.item(item)?.mark.as_ref());
     let offer = |(key, number): (&'a str, usize)| {
-        let AppliedDeduction { cost, text, disputed, .. } = deductions.present(key)?;
+        let AppliedDeduction { cost, text, disputed, .. } = deductions.latest(key)?;
         let cost = cost.or_else(|| disputed.then(Default::default))?;
         Some(Offered {
             key,
@@ -108,7 +108,7 @@ impl Edit {
         let key = self.key.clone().unwrap_or_else(unique_id);
         Ok(Deduction {
             id: unique_id(),
-            item: item.id.to_string(),
+            item: item.id.clone(),
             cost: self.cost.as_ref().map(read).transpose()?,
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             by: by.to_owned(),

@@ -5,10 +5,7 @@ use jiff::Timestamp;
 use super::scale::Scale;
 use super::{ScoredClass, deductions};
 use crate::diag::{self, Diagnostic};
-use crate::model::text::one_line;
-use crate::model::{
-    COPIED, Digest, LATE_DAYS, ManualMark, Points, Tally, commented_line, copied_from,
-};
+use crate::model::{Digest, ManualMark, MarkTarget, Points, Tally};
 use crate::results;
 
 const MAX_COMMENT_CHARS: usize = 10_000;
@@ -19,7 +16,7 @@ const PLACES_SHOWN: u8 = 6;
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub student: &'a str,
-    pub item: &'a str,
+    pub target: &'a MarkTarget,
     /// `None` withdraws the mark.
     pub marks: Option<&'a str>,
     pub comment: Option<&'a str>,
@@ -28,11 +25,6 @@ pub struct Entry<'a> {
     pub by: &'a str,
     /// The ids of the marks that the marker had on screen; `None` overrules all that stand.
     pub seen: Option<&'a [String]>,
-}
-
-/// The item that holds a ruling on copying between a student and `other`.
-pub fn copied(other: &str) -> String {
-    format!("{COPIED}:{other}")
 }
 
 /// A comment as it is stored; `None` if it is blank.
@@ -50,9 +42,9 @@ impl Entry<'_> {
     pub fn draft(&self, class: &ScoredClass) -> Result<Vec<ManualMark>, Diagnostic> {
         let (marks, tally) = self.value(class)?;
         let mut drafts =
-            vec![ManualMark { marks, tally, ..self.mark(class, self.student, self.item)? }];
-        if let Some(other) = copied_from(self.item) {
-            let (item, marks) = (copied(self.student), drafts[0].marks.clone());
+            vec![ManualMark { marks, tally, ..self.mark(class, self.student, self.target)? }];
+        if let MarkTarget::Copied(other) = self.target {
+            let (item, marks) = (MarkTarget::Copied(self.student.into()), drafts[0].marks.clone());
             let left_over = marks.is_none() && !class.unreplaced(other, &item).is_empty();
             if class.find(other).is_some() || left_over {
                 drafts.push(ManualMark { marks, ..self.mark(class, other, &item)? });
@@ -63,22 +55,22 @@ impl Entry<'_> {
 
     fn value(&self, class: &ScoredClass) -> Result<(Option<Points>, Option<Tally>), Diagnostic> {
         // A mark can be withdrawn even when its student or its item no longer exists.
-        if self.marks.is_none() && !class.unreplaced(self.student, self.item).is_empty() {
+        if self.marks.is_none() && !class.unreplaced(self.student, self.target).is_empty() {
             return Ok((None, None));
         }
         let student = class.student(self.student)?;
-        if commented_line(self.item).is_some() && self.marks.is_none() {
-            if class.work(student, self.item) == Digest::default() {
+        if self.target.is_line() && self.marks.is_none() {
+            if class.work(student, self.target) == Digest::default() {
                 return Err(Diagnostic::new("the student has no such file", "reload the page"));
             }
             return Ok((None, None));
         }
-        let scale = match copied_from(self.item) {
-            Some(other) => self.copying_scale(class, other)?,
-            None => self.scale(class)?,
+        let scale = match self.target {
+            MarkTarget::Copied(other) => self.copying_scale(class, other)?,
+            _ => self.scale(class)?,
         };
         let Some(text) = self.marks else { return Ok((None, None)) };
-        let marks = scale.read(self.item, text)?;
+        let marks = scale.read(&self.target.id(), text)?;
         if self.deductions.is_empty() {
             return Ok((Some(marks), None));
         }
@@ -93,15 +85,15 @@ impl Entry<'_> {
         scale: Scale,
         marks: &Points,
     ) -> Result<Tally, Diagnostic> {
-        let known = class.deductions().keys(self.item);
-        let item = class.results().rubric.item(self.item);
+        let known = class.deductions().keys(&self.target.id());
+        let item = self.target.item(class.rubric());
         if item.is_none_or(|item| !deductions::are_allowed(item))
             || !self.deductions.iter().all(|key| known.contains(&key.as_str()))
         {
             return Err(Diagnostic::new("the item has no such deduction", "reload the page"));
         }
         let chosen = known.into_iter().filter(|key| self.deductions.iter().any(|it| it == key));
-        let deductions = chosen.filter_map(|key| class.deductions().present(key)).collect();
+        let deductions = chosen.filter_map(|key| class.deductions().latest(key)).collect();
         let Scale { least, most, .. } = scale;
         let mut tally = Tally { least, most, deductions, adjustment: Points::zero() };
         if tally.marks().round(PLACES_SHOWN) != marks.round(PLACES_SHOWN) {
@@ -112,20 +104,20 @@ impl Entry<'_> {
 
     fn scale(&self, class: &ScoredClass) -> Result<Scale, Diagnostic> {
         let rubric = &class.results().rubric;
-        match rubric.item(self.item) {
+        match self.target.item(rubric) {
             Some(item) => Ok(Scale::of_item(item)),
-            None if self.item == LATE_DAYS && rubric.deadline.is_some() => {
+            None if *self.target == MarkTarget::LateDays && rubric.deadline.is_some() => {
                 Ok(Scale::of_late_days())
             }
-            None if self.item == LATE_DAYS => Err(Diagnostic::new(
+            None if *self.target == MarkTarget::LateDays => Err(Diagnostic::new(
                 "the rubric sets no penalty for lateness",
                 "give it a [late] table and grade again",
             )),
             None => {
-                let late = rubric.deadline.as_ref().map(|_| LATE_DAYS);
-                let known = rubric.items.iter().map(|item| item.id.as_str()).chain(late);
-                let message = format!("there is no item `{}`", one_line(self.item));
-                Err(Diagnostic::new(message, diag::suggest(self.item, known)))
+                let late = rubric.deadline.as_ref().map(|_| MarkTarget::LateDays.id());
+                let known = rubric.items.iter().map(|item| item.id.as_str()).chain(late.as_deref());
+                let message = format!("there is no item `{}`", self.target);
+                Err(Diagnostic::new(message, diag::suggest(&self.target.id(), known)))
             }
         }
     }
@@ -136,7 +128,7 @@ impl Entry<'_> {
             return Err(Diagnostic::new("a pair needs two students", "name the other one"));
         }
         let known = class.find(other).is_some()
-            || !class.unreplaced(self.student, self.item).is_empty()
+            || !class.unreplaced(self.student, self.target).is_empty()
             || class.similarity()?.works.contains_key(other);
         if !known {
             class.student(other)?;
@@ -149,13 +141,13 @@ impl Entry<'_> {
         &self,
         class: &ScoredClass,
         student: &str,
-        item: &str,
+        item: &MarkTarget,
     ) -> Result<ManualMark, Diagnostic> {
         let current = class.unreplaced(student, item).into_iter().map(|mark| mark.id.clone());
         Ok(ManualMark {
-            id: results::marks::unique_id(),
+            id: results::unique_id(),
             student: student.into(),
-            item: item.to_owned(),
+            target: item.clone(),
             comment: clean_comment(self.comment)?,
             by: self.by.to_owned(),
             at: Timestamp::now(),

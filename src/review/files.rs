@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::io;
-use std::path::PathBuf;
 
 use maud::{Markup, html};
 use parking_lot::Mutex;
@@ -14,7 +13,8 @@ use super::code::{lines, shown_part};
 use crate::model::media_type;
 use crate::model::text::{count, one_line};
 use crate::model::{Digest, FileEntry, SubmissionResult};
-use crate::{document, encoding, results};
+use crate::results::ResultsDir;
+use crate::{document, encoding};
 
 const MAX_LISTED: usize = 200;
 const DOCUMENTS_KEPT: usize = 16;
@@ -51,18 +51,18 @@ pub fn owner_key(record: &SubmissionResult) -> Digest {
 
 /// The stored files of a results folder.
 pub struct Shelf {
-    dir: PathBuf,
+    dir: ResultsDir,
     /// The last documents read. The page asks ahead for the next answer, so a PDF is ready.
     documents: Mutex<VecDeque<(Digest, Result<String, String>)>>,
 }
 
 impl Shelf {
-    pub fn new(dir: PathBuf) -> Self {
+    pub fn new(dir: ResultsDir) -> Self {
         Self { dir, documents: Mutex::default() }
     }
 
     pub fn bytes(&self, digest: Digest) -> io::Result<Vec<u8>> {
-        results::run::file(&self.dir, digest)
+        self.dir.read_file(digest)
     }
 
     pub fn list(&self, files: &[Listed], viewer: &Viewer) -> Markup {

@@ -1,11 +1,12 @@
-//! Marking by a person: the ledger that every marking command goes through, and the local
-//! web page on top of it. Nothing here runs a student's code.
+//! Manual marking: the checks on what a marker enters, and the local marking page.
+//! Nothing here runs a student's code.
 
 mod anonymize;
 mod answer;
 pub mod causes;
 mod changes;
 mod code;
+mod confirm;
 mod deductions;
 mod download;
 mod entry;
@@ -22,8 +23,7 @@ mod scale;
 mod server;
 mod undo;
 
-pub use crate::results::class::{Misfit, ScoredClass};
+use crate::results::ScoredClass;
 pub use entry::Entry;
 pub use publisher::Publisher;
-pub use scale::spell;
 pub use server::{Server, Settings};

@@ -54,7 +54,7 @@ static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
 
 /// Every element with `data-personal` is emptied when names are hidden or shown.
 pub fn page(title: &str, settings: &Settings) -> String {
-    let dir = std::path::absolute(&settings.dir).unwrap_or_default();
+    let dir = std::path::absolute(settings.dir.path()).unwrap_or_default();
     let scope = Digest::of_value(&(dir.to_string_lossy(), &settings.by));
     let body = html! {
         header #top .row {

@@ -4,12 +4,11 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::anonymize::Anonymizer;
-use super::entry::copied;
 use super::queue::Basis;
 use super::{ScoredClass, code, history};
 use crate::model::pairs::{Lines, Match, Pair, Similarity, Work};
 use crate::model::text::one_line;
-use crate::model::{Identity, Points, Student, StudentId};
+use crate::model::{Identity, MarkTarget, Points, Student, StudentId};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
@@ -50,7 +49,7 @@ pub fn listing<'a>(
     hide_names: bool,
 ) -> Listing<'a> {
     let row = |pair: &'a Pair| {
-        let ruling = ruling(class, class.find(&pair.a)?, &copied(&pair.b));
+        let ruling = ruling(class, class.find(&pair.a)?, &MarkTarget::Copied(pair.b.clone()));
         Some(Row { a: &pair.a, b: &pair.b, score: pair.score, flagged: pair.flagged, ruling })
     };
     let problems = similarity.problems.iter().map(|problem| Problem {
@@ -69,7 +68,7 @@ pub fn listing<'a>(
     }
 }
 
-fn ruling(class: &ScoredClass, student: &Student, item: &str) -> Option<&'static str> {
+fn ruling(class: &ScoredClass, student: &Student, item: &MarkTarget) -> Option<&'static str> {
     if !class.conflict(student, item).is_empty() {
         return Some("conflict");
     }
@@ -82,13 +81,16 @@ pub fn comparison<'a>(
     class: &'a ScoredClass,
     similarity: &Similarity,
     a: &'a Student,
-    item: &'a str,
+    item: &MarkTarget,
     hide_names: bool,
 ) -> Option<Comparison<'a>> {
     let id = &a.record.who.id;
-    let pair = similarity.pairs.iter().find(|pair| pair.a == *id && copied(&pair.b) == item)?;
+    let pair = similarity
+        .pairs
+        .iter()
+        .find(|pair| pair.a == *id && MarkTarget::Copied(pair.b.clone()) == *item)?;
     let (left, right) = (similarity.works.get(id)?, similarity.works.get(&pair.b)?);
-    let marks = class.history(id).iter().filter(|mark| mark.item == item);
+    let marks = class.history(id).iter().filter(|mark| mark.target == *item);
     let anonymizer =
         if hide_names { anonymizer(class, a, &pair.b, right) } else { Anonymizer::default() };
     let side = |work, own| side(work, &pair.matches, own, &anonymizer).0;
@@ -97,7 +99,8 @@ pub fn comparison<'a>(
         sides: [side(left, |it| &it.a), side(right, |it| &it.b)],
         parts: pair.matches.len(),
         history: marks.map(line).collect(),
-        basis: Basis::of(class, a, item).with(&class.unreplaced(&pair.b, &copied(id))),
+        basis: Basis::of(class, a, item)
+            .with(&class.unreplaced(&pair.b, &MarkTarget::Copied(id.clone()))),
     })
 }
 

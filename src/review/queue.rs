@@ -10,8 +10,7 @@ use super::deductions::{self, Offered};
 use super::scale::{Scale, spell};
 use crate::model::text::{count, one_line};
 use crate::model::{
-    Digest, ItemState, LATE_DAYS, ManualMark, Points, Results, Source, Student, copied_from,
-    joined_comments,
+    Digest, ItemState, ManualMark, MarkTarget, Points, Results, Source, Student, joined_comments,
 };
 use crate::report::html::student::{Score, name};
 
@@ -84,7 +83,7 @@ pub struct Given<'a> {
 #[derive(Serialize)]
 pub struct Basis<'a> {
     student: &'a str,
-    item: &'a str,
+    item: MarkTarget,
     work: Digest,
     seen: Vec<&'a str>,
     given: Option<Given<'a>>,
@@ -98,7 +97,7 @@ impl<'a> Given<'a> {
     /// `marks` agree. The comments of all their markers are kept.
     fn of(class: &ScoredClass, marks: &[&'a ManualMark]) -> Option<Self> {
         let last = marks.last()?;
-        let most = class.results().rubric.item(&last.item).map(|item| item.range().1);
+        let most = last.target.item(class.rubric()).map(|item| item.range().1);
         let tally = marks.iter().rev().find_map(|mark| mark.tally.as_ref());
         let applied = tally.iter().flat_map(|tally| &tally.deductions);
         Some(Self {
@@ -110,14 +109,14 @@ impl<'a> Given<'a> {
 }
 
 impl<'a> Basis<'a> {
-    pub fn of(class: &'a ScoredClass, student: &'a Student, item: &'a str) -> Self {
+    pub fn of(class: &'a ScoredClass, student: &'a Student, item: &MarkTarget) -> Self {
         let id = &student.record.who.id;
         let unreplaced = class.unreplaced(id, item);
         let agreed = class.conflict(student, item).is_empty();
         let current = class.current(student, item);
         Self {
             student: id,
-            item,
+            item: item.clone(),
             work: class.work(student, item),
             seen: unreplaced.iter().map(|mark| mark.id.as_str()).collect(),
             stands: unreplaced.iter().any(|mark| !mark.is_withdrawal()),
@@ -156,29 +155,24 @@ pub fn overview(results: &Results) -> Overview {
         }
     });
     let late = results.rubric.deadline.as_ref().map(|_| Question {
-        id: LATE_DAYS.to_owned(),
+        id: MarkTarget::LateDays.into(),
         title: "Days late".to_owned(),
         scale: Scale::of_late_days().words,
-        waiting: waiting(LATE_DAYS),
+        waiting: waiting(&MarkTarget::LateDays.id()),
         ..Question::default()
     });
     let lines = results.students.iter().flat_map(|student| &student.grade.items);
-    let removed: BTreeMap<&str, &str> = (lines.filter(|line| is_removed(results, &line.id)))
-        .map(|line| (line.id.as_str(), line.title.as_str()))
-        .collect();
+    let removed = lines.filter(|line| line.target.range(&results.rubric).is_none());
+    let removed: BTreeMap<_, &str> = removed.map(|it| (it.target.id(), &*it.title)).collect();
     let removed = removed.into_iter().map(|(id, title)| Question {
-        id: id.to_owned(),
+        id: id.to_string(),
         title: title.to_owned(),
         scale: "none, as the rubric no longer has this item".to_owned(),
-        waiting: waiting(id),
+        waiting: waiting(&id),
         removed: true,
         ..Question::default()
     });
     Overview { items: items.chain(late).chain(removed).collect(), students: people(results) }
-}
-
-fn is_removed(results: &Results, item: &str) -> bool {
-    item != LATE_DAYS && copied_from(item).is_none() && results.rubric.item(item).is_none()
 }
 
 fn people(results: &Results) -> Vec<Person> {
@@ -196,7 +190,7 @@ fn people(results: &Results) -> Vec<Person> {
 /// With `after`, it leaves out the rows that are as they were at that revision.
 pub fn queue<'a>(
     class: &'a ScoredClass,
-    item: &str,
+    item: &MarkTarget,
     after: Option<u64>,
     hide_names: bool,
 ) -> Queue<'a> {
@@ -204,18 +198,18 @@ pub fn queue<'a>(
         revision: class.revision(),
         rows: class.changed_after(after).map(|student| row(class, student, item)).collect(),
         comments: comments(class, item, hide_names),
-        deductions: deductions::offered(class, item),
+        deductions: deductions::offered(class, &item.id()),
     }
 }
 
-fn row<'a>(class: &ScoredClass, student: &'a Student, item: &str) -> Row<'a> {
-    let grade = student.grade.item(item);
+fn row<'a>(class: &ScoredClass, student: &'a Student, item: &MarkTarget) -> Row<'a> {
+    let grade = student.grade.line(item);
     let said = |words: &str, tone| Score { words: words.to_owned(), tone };
     let score = match (grade, student.grade.late_days as usize) {
         _ if !class.conflict(student, item).is_empty() => said("conflict", "wait"),
         (Some(grade), _) if grade.state == ItemState::Waiting => said("waiting", "wait"),
-        (None, _) if item != LATE_DAYS => said("no mark", "plain"),
-        (Some(grade), _) if item != LATE_DAYS || grade.score.is_none() => {
+        (None, _) if *item != MarkTarget::LateDays => said("no mark", "plain"),
+        (Some(grade), _) if *item != MarkTarget::LateDays || grade.score.is_none() => {
             Score::of(grade, &class.results().rubric)
         }
         (_, 0) => said("on time", "good"),
@@ -227,8 +221,8 @@ fn row<'a>(class: &ScoredClass, student: &'a Student, item: &str) -> Row<'a> {
 
 /// Each comment ever given on an item, with the mark that it first went with. Replaced marks
 /// count too, so that no later change moves a comment's key or its mark.
-fn comments<'a>(class: &'a ScoredClass, item: &str, hide_names: bool) -> Vec<Given<'a>> {
-    let mut marks: Vec<&ManualMark> = class.marks().filter(|it| it.item == item).collect();
+fn comments<'a>(class: &'a ScoredClass, item: &MarkTarget, hide_names: bool) -> Vec<Given<'a>> {
+    let mut marks: Vec<&ManualMark> = class.marks().filter(|it| it.target == *item).collect();
     marks.sort_by_key(|mark| (mark.restored.is_some(), mark.at));
     let mut known = HashSet::new();
     marks.retain(|it| it.marks.is_some() && it.comment.as_ref().is_some_and(|it| known.insert(it)));

@@ -16,10 +16,9 @@ use super::anonymize::Anonymizer;
 use super::files::{Viewer, owner_key};
 use super::queue::{self, Basis};
 use super::server::Session;
-use super::{answer, causes, changes, download, entry, page, pairs, saving};
+use super::{answer, causes, changes, download, page, pairs, saving};
 use crate::diag::Diagnostic;
-use crate::model::Digest;
-use crate::results;
+use crate::model::{Digest, MarkTarget};
 
 /// Room for one ruling on thousands of students.
 const MAX_REQUEST_BYTES: usize = 16 << 20;
@@ -100,7 +99,7 @@ pub fn reply(value: impl serde::Serialize) -> Reply {
 #[serde(default)]
 struct Subject {
     student: String,
-    item: String,
+    item: MarkTarget,
     other: String,
     digest: Digest,
     path: String,
@@ -148,7 +147,7 @@ fn status(session: &Session, _: Subject) -> Reply {
 }
 
 fn drafts(session: &Session, _: Subject) -> Reply {
-    let drafts = results::drafts::load(&session.settings.dir, &session.settings.by);
+    let drafts = session.settings.dir.load_drafts(&session.settings.by);
     reply(drafts.map_err(|error| {
         Diagnostic::new(format!("your drafts cannot be read: {error}"), "make them readable")
     })?)
@@ -181,7 +180,7 @@ fn one_answer(session: &Session, Subject { student: id, item, hide, .. }: Subjec
 }
 
 fn reference(session: &Session, subject: Subject) -> Reply {
-    let files = answer::reference(session.class()?.results(), &subject.item);
+    let files = answer::reference(session.class()?.results(), &subject.item.id());
     reply(session.shelf.list(&files, &Viewer::default()).0)
 }
 
@@ -198,7 +197,7 @@ fn groups(session: &Session, subject: Subject) -> Reply {
 
 fn members(session: &Session, subject: Subject) -> Reply {
     let class = session.class()?;
-    let item = class.results().rubric.item(&subject.item).ok_or_else(gone)?;
+    let item = subject.item.item(class.rubric()).ok_or_else(gone)?;
     reply(causes::members(&class, item, subject.digest))
 }
 
@@ -209,7 +208,8 @@ fn pair_list(session: &Session, subject: Subject) -> Reply {
 
 fn one_pair(session: &Session, subject: Subject) -> Reply {
     let class = session.class()?;
-    let (student, item) = (class.student(&subject.student)?, entry::copied(&subject.other));
+    let (student, item) =
+        (class.student(&subject.student)?, MarkTarget::Copied(subject.other.into()));
     let similarity = class.similarity()?;
     reply(pairs::comparison(&class, &similarity, student, &item, subject.hide).ok_or_else(gone)?)
 }

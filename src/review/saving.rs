@@ -1,4 +1,4 @@
-//! The requests that store something. Each answers only once it is on the disk.
+//! The requests that store something. Each replies only after the data is on disk.
 
 use std::collections::BTreeMap;
 
@@ -12,15 +12,14 @@ use super::routes::{Refusal, Reply, reply};
 use super::server::Session;
 use super::undo::{self, Reversal};
 use super::{Entry, ScoredClass};
-use crate::model::{Digest, ManualMark};
-use crate::results;
-use crate::results::marks::MarkBatch;
+use crate::model::{Digest, ManualMark, MarkTarget};
+use crate::results::MarkBatch;
 
-/// A [`super::queue::Basis`] that has come back with a mark.
+/// A new mark, with the [`super::queue::Basis`] that the marker saw.
 #[derive(Deserialize)]
-pub struct Ruling {
+pub struct MarkRequest {
     student: String,
-    item: String,
+    item: MarkTarget,
     work: Digest,
     seen: Vec<String>,
     marks: Option<String>,
@@ -32,18 +31,18 @@ pub struct Ruling {
     versions: Vec<String>,
 }
 
-/// Stores all of the rulings or none.
-pub fn marks(session: &Session, rulings: Vec<Ruling>) -> Reply {
+/// Stores all of the marks or none.
+pub fn marks(session: &Session, requests: Vec<MarkRequest>) -> Reply {
     let mut class = session.class()?;
-    let drafts = rulings.iter().map(|ruling| draft(&class, ruling, &session.settings.by));
+    let drafts = requests.iter().map(|request| draft(&class, request, &session.settings.by));
     let marks = drafts.collect::<Result<Vec<_>, _>>()?.concat();
     reply(commit(session, &mut class, &marks.into())?)
 }
 
-fn draft(class: &ScoredClass, ruling: &Ruling, by: &str) -> Result<Vec<ManualMark>, Refusal> {
-    let Ruling { student, item, work, seen, marks, comment, deductions, versions } = ruling;
+fn draft(class: &ScoredClass, request: &MarkRequest, by: &str) -> Result<Vec<ManualMark>, Refusal> {
+    let MarkRequest { student, item, work, seen, marks, comment, deductions, versions } = request;
     if class.work(class.student(student)?, item) != *work {
-        return Err(outdated("a regrade has brought in new work. Look at it first"));
+        return Err(outdated("a regrade has changed this work. Look at it first"));
     }
     if deductions::changed_since(class, deductions, versions) {
         return Err(outdated(
@@ -51,7 +50,8 @@ fn draft(class: &ScoredClass, ruling: &Ruling, by: &str) -> Result<Vec<ManualMar
         ));
     }
     let (marks, comment) = (marks.as_deref(), comment.as_deref());
-    Ok(Entry { student, item, marks, comment, deductions, by, seen: Some(seen) }.draft(class)?)
+    Ok(Entry { student, target: item, marks, comment, deductions, by, seen: Some(seen) }
+        .draft(class)?)
 }
 
 pub fn deduction(session: &Session, edit: Edit) -> Reply {
@@ -66,7 +66,7 @@ pub fn deduction(session: &Session, edit: Edit) -> Reply {
     reply(report)
 }
 
-/// Reverses the action that stored `ids`. Reversing the ids of the reply does it again.
+/// Reverses the action that stored `ids`. To redo it, reverse the ids in the reply.
 pub fn undo(session: &Session, ids: Vec<String>) -> Reply {
     let (mut class, by) = (session.class()?, &session.settings.by);
     let Reversal { batch, skipped, edited_since } = undo::reverse(&class, &ids, by)?;
@@ -79,8 +79,10 @@ pub fn undo(session: &Session, ids: Vec<String>) -> Reply {
 pub fn drafts(session: &Session, drafts: BTreeMap<String, Value>) -> Reply {
     let settings = &session.settings;
     for (key, value) in &drafts {
-        results::drafts::save(&settings.dir, &settings.by, key, value)
-            .map_err(|error| unwritten("What you typed", &error))?;
+        settings
+            .dir
+            .save_draft(&settings.by, key, value)
+            .map_err(|error| not_saved("What you typed", &error))?;
     }
     reply(drafts.len())
 }
@@ -89,9 +91,9 @@ fn commit(session: &Session, class: &mut ScoredClass, batch: &MarkBatch) -> Resu
     let by = &session.settings.by;
     let before = Snapshot::of_batch(class, batch, by);
     if !batch.is_empty() {
-        class.store(batch).map_err(|error| unwritten("The mark", &error))?;
+        class.store(batch).map_err(|error| not_saved("The mark", &error))?;
         session.publisher.notify();
-        class.catch_up()?;
+        class.refresh()?;
     }
     let marks = batch.marks.iter().map(|mark| &mark.id);
     let ids: Vec<&String> = marks.chain(batch.deductions.iter().map(|it| &it.id)).collect();
@@ -104,6 +106,6 @@ fn outdated(why: &str) -> Refusal {
     Refusal(StatusCode::CONFLICT, format!("Nothing was saved: {why}."))
 }
 
-fn unwritten(what: &str, error: &std::io::Error) -> Refusal {
+fn not_saved(what: &str, error: &std::io::Error) -> Refusal {
     Refusal(StatusCode::INSUFFICIENT_STORAGE, format!("{what} was not saved: {error}."))
 }

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::net::TcpListener;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -11,10 +10,10 @@ use super::files::Shelf;
 use super::publisher::Publisher;
 use super::{ScoredClass, guard, routes};
 use crate::diag::Diagnostic;
-use crate::results;
+use crate::results::{ResultsDir, unique_id};
 
 pub struct Settings {
-    pub dir: PathBuf,
+    pub dir: ResultsDir,
     /// The marker's name, stored with each mark.
     pub by: String,
     pub hide_names: bool,
@@ -28,10 +27,10 @@ pub(super) struct Session {
 }
 
 impl Session {
-    /// The ledger, as the folder stands now.
+    /// The class, with the latest changes to the folder loaded.
     pub fn class(&self) -> Result<MutexGuard<'_, ScoredClass>, Diagnostic> {
         let mut class = self.class.lock();
-        class.catch_up()?;
+        class.refresh()?;
         Ok(class)
     }
 }
@@ -49,13 +48,13 @@ impl Server {
         settings: Settings,
         publisher: Publisher,
     ) -> Self {
-        // An earlier sitting may have been killed before it had published its last marks.
+        // An earlier server may have been killed before it published its last marks.
         if class.marks().next().is_some() {
             publisher.notify();
         }
         let shelf = Shelf::new(settings.dir.clone());
         let session = Session { settings, shelf, publisher, class: Mutex::new(class) };
-        Self { listener, token: results::marks::unique_id().into(), session: Arc::new(session) }
+        Self { listener, token: unique_id().into(), session: Arc::new(session) }
     }
 
     /// The address to open, with its secret.

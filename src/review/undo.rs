@@ -12,7 +12,7 @@ use super::ScoredClass;
 use super::changes::{Subject, subject};
 use crate::diag::Diagnostic;
 use crate::model::{Deduction, ManualMark, Restored};
-use crate::results::marks::{MarkBatch, unique_id};
+use crate::results::{MarkBatch, unique_id};
 
 #[derive(Default)]
 pub struct Reversal {
@@ -57,18 +57,18 @@ fn earlier_marks(
     targets: &[&ManualMark],
     by: &str,
 ) -> Option<Vec<ManualMark>> {
-    let ManualMark { student, item, work, .. } = targets[0];
+    let ManualMark { student, target, work, .. } = targets[0];
     let history = class.history(student);
     let is_target = |mark: &&ManualMark| targets.iter().any(|it| it.origin() == mark.origin());
     let (own, others): (Vec<_>, Vec<_>) =
-        class.unreplaced(student, item).into_iter().partition(is_target);
+        class.unreplaced(student, target).into_iter().partition(is_target);
     if own.is_empty() {
         return None;
     }
     let withdrawal = || ManualMark {
         id: unique_id(),
         student: student.clone(),
-        item: item.clone(),
+        target: target.clone(),
         by: by.to_owned(),
         at: Timestamp::now(),
         work: *work,

@@ -1,25 +1,26 @@
-//! What share of an item its cases earn, and the words that show it.
+//! The fraction of an item that its cases earn, and the evidence for it.
 
 use crate::model::text::{count, one_line, sentence, series};
 use crate::model::{
-    CaseResult, Evidence, Failure, Outcome, Points, Sharing, Status, SuiteResult, Verdict,
+    CaseResult, Evidence, EvidenceDetails, Failure, Outcome, Points, Sharing, Status, SuiteResult,
+    Verdict,
 };
 
 /// How many causes the evidence lists, and how many cases it names for each.
-const LISTED: usize = 3;
+const MAX_LISTED: usize = 3;
 
 /// The cases of one item.
 pub struct Cases<'a> {
     suite: &'a SuiteResult,
-    pub chosen: Vec<&'a CaseResult>,
+    pub selected: Vec<&'a CaseResult>,
 }
 
 impl<'a> Cases<'a> {
     pub fn of(suite: &'a SuiteResult, tag: Option<&String>) -> Self {
-        Self { suite, chosen: suite.cases.iter().filter(|case| has(case, tag)).collect() }
+        Self { suite, selected: suite.cases.iter().filter(|case| has_tag(case, tag)).collect() }
     }
 
-    /// From 0 to 1: the part of `marks` that is earned if just the cases that `pass` do.
+    /// The fraction of `marks` that is earned if exactly the cases that satisfy `pass` pass.
     pub fn share(
         &self,
         sharing: &Sharing,
@@ -28,8 +29,8 @@ impl<'a> Cases<'a> {
     ) -> Points {
         let weigh = |tag: Option<&String>, passed_only: bool| -> Points {
             let counts =
-                |case: &CaseResult| has(case, tag) && (!passed_only || pass(&case.outcome));
-            self.chosen.iter().filter(|case| counts(case)).map(|case| &case.weight).sum()
+                |case: &CaseResult| has_tag(case, tag) && (!passed_only || pass(&case.outcome));
+            self.selected.iter().filter(|case| counts(case)).map(|case| &case.weight).sum()
         };
         let fraction = |tag| match weigh(tag, false) {
             whole if whole.is_zero() => whole,
@@ -40,7 +41,7 @@ impl<'a> Cases<'a> {
                 && !pass(&case.outcome)
         };
         match sharing {
-            Sharing::Subtract if self.chosen.iter().any(never_ran) => Points::zero(),
+            Sharing::Subtract if self.selected.iter().any(never_ran) => Points::zero(),
             Sharing::Subtract if marks.is_positive() => {
                 let lost = weigh(None, false) - &weigh(None, true);
                 (marks - &lost).max(Points::zero()) / marks
@@ -56,33 +57,40 @@ impl<'a> Cases<'a> {
         }
     }
 
-    /// What anyone may read, one sentence on each line: the failures, and then the count.
-    /// Only visible cases are named. `file` is the program that was run.
-    pub fn evidence(&self, file: &str) -> String {
+    /// The evidence for students, one sentence per line: the failures, then the count. Only visible
+    /// cases are named. `file` is the program that was run.
+    pub fn evidence(&self, file: &str) -> (String, EvidenceDetails) {
         let failed = self.ran().any(|case| !case.outcome.passed());
         let suite_failure = self.suite.suite_failure.as_ref().filter(|_| failed);
-        let mut lines: Vec<String> = suite_failure.iter().map(|it| summary(file, it)).collect();
-        lines.extend(self.named_failures(false));
+        let suite_failure = suite_failure.map(|it| summary(file, it));
+        let mut cases = self.named_failures(false);
+        let mut lines: Vec<String> = suite_failure.iter().chain(&cases).cloned().collect();
+        cases.truncate(MAX_LISTED);
         let hidden = self.ran().filter(|case| case.hidden && case.outcome.status.is_final());
         let hidden = hidden.filter_map(|case| Some((case, ("failed", case.public_cause()?))));
         lines.extend(sentences(hidden, "hidden case", |cases| count(cases.len(), "hidden case")));
-        // What passed is of little interest beside a failure.
+        // If any case failed, show only the remarks on failed cases.
         let remarks = self.remarks(false).filter(|(case, _)| case.outcome.passed() != failed);
-        let room = LISTED.saturating_sub(lines.len());
+        let room = MAX_LISTED.saturating_sub(lines.len());
         let mut remarks: Vec<String> = remarks.map(|(_, text)| text).collect();
         remarks.dedup();
-        lines.extend(remarks.into_iter().take(room));
-        // A sentence about the only case says it all.
-        if self.chosen.len() > 1 || lines.is_empty() {
-            lines.insert(if failed { lines.len() } else { 0 }, self.tally());
+        remarks.truncate(room);
+        if !failed && self.selected.len() > 1 {
+            cases.extend_from_slice(&remarks);
         }
-        lines.join("\n")
+        lines.extend(remarks);
+        // A count adds nothing to a sentence about the only case.
+        if self.selected.len() > 1 || lines.is_empty() {
+            lines.insert(if failed { lines.len() } else { 0 }, self.count_sentence());
+        }
+        (lines.join("\n"), EvidenceDetails { suite_failure, cases })
     }
 
-    /// What only the instructor may read: the hidden cases by name.
+    /// The evidence for the instructor only, which names the hidden cases.
     pub fn hidden_evidence(&self) -> Vec<String> {
         let mut lines = self.named_failures(true);
-        lines.extend(self.remarks(true).take(LISTED.saturating_sub(lines.len())).map(|it| it.1));
+        lines
+            .extend(self.remarks(true).take(MAX_LISTED.saturating_sub(lines.len())).map(|it| it.1));
         lines
     }
 
@@ -98,7 +106,7 @@ impl<'a> Cases<'a> {
     fn remarks(&self, hidden: bool) -> impl Iterator<Item = (&'a CaseResult, String)> {
         self.ran().filter(move |case| case.hidden == hidden).filter_map(move |case| {
             let remark = case.outcome.remark.as_ref()?;
-            let text = if case.outcome.passed() && self.chosen.len() > 1 {
+            let text = if case.outcome.passed() && self.selected.len() > 1 {
                 format!("{} passed: {remark}", named(noun(hidden), &[case]))
             } else {
                 remark.clone()
@@ -107,7 +115,7 @@ impl<'a> Cases<'a> {
         })
     }
 
-    fn tally(&self) -> String {
+    fn count_sentence(&self) -> String {
         let tally = |hidden: bool| {
             let cases = || self.ran().filter(|case| case.hidden == hidden);
             (cases().filter(|case| case.outcome.passed()).count(), cases().count())
@@ -127,7 +135,7 @@ impl<'a> Cases<'a> {
                  ({visible_passed} of {visible} visible, {hidden_passed} of {hidden} hidden)."
             )),
         };
-        let withheld = Some(self.chosen.len() - ran).filter(|withheld| *withheld > 0);
+        let withheld = Some(self.selected.len() - ran).filter(|withheld| *withheld > 0);
         let withheld =
             withheld.map(|cases| format!("Grading adds {}.", count(cases, "hidden case")));
         let verb = if undecided == 1 { "is" } else { "are" };
@@ -137,11 +145,11 @@ impl<'a> Cases<'a> {
     }
 
     fn ran(&self) -> impl Iterator<Item = &'a CaseResult> {
-        self.chosen.iter().copied().filter(|case| case.outcome.status != Status::Withheld)
+        self.selected.iter().copied().filter(|case| case.outcome.status != Status::Withheld)
     }
 }
 
-fn has(case: &CaseResult, tag: Option<&String>) -> bool {
+fn has_tag(case: &CaseResult, tag: Option<&String>) -> bool {
     tag.is_none_or(|tag| case.tags.contains(tag))
 }
 
@@ -151,13 +159,13 @@ fn noun(hidden: bool) -> &'static str {
 
 /// "The case “a”", "The cases “a”, “b”, “c” and 4 more".
 fn named(noun: &str, cases: &[&CaseResult]) -> String {
-    let names = cases.iter().take(LISTED).map(|case| format!("“{}”", one_line(&case.name)));
-    let rest = (cases.len() > LISTED).then(|| format!("{} more", cases.len() - LISTED));
+    let names = cases.iter().take(MAX_LISTED).map(|case| format!("“{}”", one_line(&case.name)));
+    let rest = (cases.len() > MAX_LISTED).then(|| format!("{} more", cases.len() - MAX_LISTED));
     let names: Vec<String> = names.chain(rest).collect();
     format!("The {noun}{} {}", if cases.len() == 1 { "" } else { "s" }, series(&names, "and"))
 }
 
-/// A sentence for each of the commonest causes. Each case comes with a verb and its cause.
+/// A sentence for each of the most common causes. Each case comes with a verb and its cause.
 fn sentences<'a>(
     cases: impl Iterator<Item = (&'a CaseResult, (&'a str, &'a str))>,
     noun: &str,
@@ -171,7 +179,7 @@ fn sentences<'a>(
         }
     }
     groups.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
-    let (listed, rest) = groups.split_at(groups.len().min(LISTED));
+    let (listed, rest) = groups.split_at(groups.len().min(MAX_LISTED));
     let listed = listed.iter().map(|((verb, cause), cases)| {
         format!("{} {verb}: {}.", subject(cases), cause.trim_end_matches('.'))
     });
@@ -180,9 +188,9 @@ fn sentences<'a>(
     listed.chain(rest).collect()
 }
 
-/// A suite's trouble in one sentence, with the lines of a compiler's message that place it.
+/// A suite failure in one sentence, with the lines of the compiler's message that locate it.
 fn summary(program: &str, suite_failure: &Failure) -> String {
-    let message = suite_failure.evidence.iter().find_map(|exhibit| match exhibit {
+    let message = suite_failure.evidence.iter().find_map(|evidence| match evidence {
         Evidence::Text { text, .. } => Some(text.as_str()),
         _ => None,
     });

@@ -1,22 +1,22 @@
-//! What the machine makes of one item, before any person has had a say.
+//! The automatic assessment of one item, before manual marks are applied.
 
 use super::cases::Cases;
 use crate::model::text::{one_line, sentence, wanted_file};
 use crate::model::{
-    Effect, Found, Item, Outcome, Points, RuleResult, Sharing, Source, Status, SubmissionResult,
-    Verdict,
+    Effect, EvidenceDetails, Found, Item, Outcome, Points, RuleResult, Sharing, Source, Status,
+    SubmissionResult, Verdict,
 };
 
 const NEEDS_REVIEW: &str = "This item needs manual review.";
 const BROKE_A_RULE: &str = "This item earns no marks, because the work breaks a rule.";
 
-/// How far an item is met, from 0 to 1, or why that is not known.
+/// The fraction of an item that is met, or why that is not known.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Share {
-    /// `sure` is earned; `most` would be if every withheld case passed.
+    /// `possible` is what would be earned if every withheld case passed.
     Known {
-        sure: Points,
-        most: Points,
+        earned: Points,
+        possible: Points,
     },
     Waiting,
     NotGraded,
@@ -24,14 +24,15 @@ pub enum Share {
 
 pub struct Assessment {
     pub share: Share,
-    /// One sentence on each line, with what lost marks first.
+    /// One sentence per line, failures first.
     pub evidence: String,
+    pub details: EvidenceDetails,
     pub private: Vec<String>,
 }
 
 impl Share {
     pub fn exactly(share: Points) -> Self {
-        Self::Known { sure: share.clone(), most: share }
+        Self::Known { earned: share.clone(), possible: share }
     }
 
     fn whole(met: bool) -> Self {
@@ -41,10 +42,11 @@ impl Share {
 
 impl Assessment {
     fn new(share: Share, evidence: impl Into<String>) -> Self {
-        Self { share, evidence: evidence.into(), private: Vec::new() }
+        let (details, private) = Default::default();
+        Self { share, evidence: evidence.into(), details, private }
     }
 
-    /// With nothing to judge, no marks are earned, and none are taken off either.
+    /// Absent work earns no marks and gets no deduction.
     fn absent(item: &Item, evidence: String) -> Self {
         Self::new(Share::whole(!matches!(item.effect, Effect::Adds(_))), evidence)
     }
@@ -62,12 +64,12 @@ impl Assessment {
 pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
     let assessment = match (found(item, record), &item.source) {
         (Found::Missing, _) => {
-            return Assessment::absent(item, not_handed_in(item.file.as_deref()));
+            return Assessment::absent(item, missing_file_message(item.file.as_deref()));
         }
-        (_, Source::Person { optional }) => by_person(item, record, *optional),
+        (_, Source::Person { optional }) => manual(item, record, *optional),
         (Found::NeedsReview(reason), _) => return Assessment::waiting(&reason),
         (Found::GraderError(reason), _) => return Assessment::not_graded(&reason),
-        (Found::File(_), Source::Rule) => by_finding(item, record.findings.get(&item.id)),
+        (Found::File(_), Source::Rule) => by_rule(item, record.findings.get(&item.id)),
         (Found::File(_), Source::Cases { suite, tag, sharing }) => match record.suite(suite) {
             Some(suite) => {
                 let file = record.file_for(&suite.program);
@@ -83,15 +85,15 @@ pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
     }
 }
 
-fn not_handed_in(wanted: Option<&str>) -> String {
-    match wanted.map(|wanted| (wanted_file(wanted), wanted.contains(['*', '?', '|']))) {
+fn missing_file_message(pattern: Option<&str>) -> String {
+    match pattern.map(|pattern| (wanted_file(pattern), pattern.contains(['*', '?', '|']))) {
         None => "Nothing was handed in.".to_owned(),
         Some((name, false)) => format!("{name} was not handed in."),
         Some((kind, true)) => format!("This item needs {kind}, and none was handed in."),
     }
 }
 
-/// The item's file; for an item about no one file, whether there is any work at all.
+/// The item's file. For an item with no file, whether anything was submitted.
 fn found(item: &Item, record: &SubmissionResult) -> Found {
     let nothing = || {
         record.files.is_empty() && record.parts.values().all(|part| part.found == Found::Missing)
@@ -103,76 +105,78 @@ fn found(item: &Item, record: &SubmissionResult) -> Found {
     }
 }
 
-fn by_person(item: &Item, record: &SubmissionResult, optional: bool) -> Assessment {
+fn manual(item: &Item, record: &SubmissionResult, optional: bool) -> Assessment {
     let mut assessment = match found(item, record) {
         _ if optional => Assessment::absent(item, "A marker has not applied this item.".into()),
         Found::NeedsReview(reason) | Found::GraderError(reason) => Assessment::waiting(&reason),
         _ => Assessment::new(Share::Waiting, NEEDS_REVIEW),
     };
-    let gathered = record.findings.get(&item.id).map(cited).unwrap_or_default();
-    assessment.private.extend(gathered.lines().map(str::to_owned));
+    let notes = record.findings.get(&item.id).map(cited).unwrap_or_default();
+    assessment.private.extend(notes.lines().map(str::to_owned));
     assessment
 }
 
-fn by_finding(item: &Item, finding: Option<&RuleResult>) -> Assessment {
-    let Some(finding) = finding else { return Assessment::not_graded("its rule was not applied") };
-    match &finding.status {
+fn by_rule(item: &Item, result: Option<&RuleResult>) -> Assessment {
+    let Some(result) = result else { return Assessment::not_graded("its rule was not applied") };
+    match &result.status {
         Status::GraderError(reason) => Assessment::not_graded(reason),
         Status::NeedsReview(reason) => {
-            let reason = (!finding.summary.contains(reason.as_str())).then(|| sentence(reason));
-            let lines = [NEEDS_REVIEW.to_owned(), reason.unwrap_or_default(), cited(finding)];
+            let reason = (!result.summary.contains(reason.as_str())).then(|| sentence(reason));
+            let lines = [NEEDS_REVIEW.to_owned(), reason.unwrap_or_default(), cited(result)];
             Assessment::new(Share::Waiting, joined(lines))
         }
-        _ if finding.absent => Assessment::absent(item, cited(finding)),
-        _ => Assessment::new(Share::whole(finding.met), cited(finding)),
+        _ if result.absent => Assessment::absent(item, cited(result)),
+        _ => Assessment::new(Share::whole(result.met), cited(result)),
     }
 }
 
 fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assessment {
-    let outcomes = || cases.chosen.iter().map(|case| &case.outcome);
-    let fault = |hidden: bool| {
-        cases.chosen.iter().find_map(|case| match &case.outcome.status {
+    let outcomes = || cases.selected.iter().map(|case| &case.outcome);
+    let grader_error = |hidden: bool| {
+        cases.selected.iter().find_map(|case| match &case.outcome.status {
             Status::GraderError(reason) if case.hidden == hidden => Some(reason),
             _ => None,
         })
     };
-    if let Some(reason) = fault(false) {
+    if let Some(reason) = grader_error(false) {
         return Assessment::not_graded(reason);
     }
-    if let Some(reason) = fault(true) {
-        // A fault may quote a checker that choked on a hidden case.
+    if let Some(reason) = grader_error(true) {
+        // The error message of a checker may quote the hidden case.
         let mut assessment = Assessment::not_graded("the grader or its machine had an error");
         assessment.private.push(reason.clone());
         return assessment;
     }
+    let (evidence, details) = cases.evidence(file);
     if outcomes().all(|outcome| outcome.verdict == Verdict::Missing && outcome.status.is_final()) {
-        return Assessment::absent(item, cases.evidence(file));
+        return Assessment { details, ..Assessment::absent(item, evidence) };
     }
     let (Effect::Adds(marks) | Effect::Deducts(marks) | Effect::Caps(marks)) = &item.effect;
     let share = |pass: &dyn Fn(&Outcome) -> bool| cases.share(sharing, marks, pass);
-    let hoped = |outcome: &Outcome| outcome.passed() || outcome.status == Status::Withheld;
-    let sure = share(&Outcome::passed);
-    let open = outcomes().any(|outcome| !outcome.status.is_final());
-    let most = if open { share(&hoped) } else { sure.clone() };
+    let passed_or_withheld =
+        |outcome: &Outcome| outcome.passed() || outcome.status == Status::Withheld;
+    let earned = share(&Outcome::passed);
+    let undecided = outcomes().any(|outcome| !outcome.status.is_final());
+    let possible = if undecided { share(&passed_or_withheld) } else { earned.clone() };
+    let known = Share::Known { earned, possible: possible.clone() };
     let mut assessment =
-        Assessment::new(Share::Known { sure, most: most.clone() }, cases.evidence(file));
-    assessment.private = cases.hidden_evidence();
-    // A doubt matters only where settling it could move the mark.
-    if open && share(&|outcome| outcome.passed() || !outcome.status.is_final()) != most {
+        Assessment { share: known, evidence, details, private: cases.hidden_evidence() };
+    // An undecided case needs review only if deciding it could change the mark.
+    if undecided && share(&|outcome| outcome.passed() || !outcome.status.is_final()) != possible {
         assessment.share = Share::Waiting;
-        add_doubts(&mut assessment, cases);
+        add_review_reasons(&mut assessment, cases);
     }
     assessment
 }
 
 /// Puts the reasons for manual review before the rest of the evidence.
-fn add_doubts(assessment: &mut Assessment, cases: &Cases) {
-    let mut told: Vec<&String> = Vec::new();
+fn add_review_reasons(assessment: &mut Assessment, cases: &Cases) {
+    let mut shown: Vec<&String> = Vec::new();
     let mut lines = vec![NEEDS_REVIEW.to_owned()];
-    for case in &cases.chosen {
+    for case in &cases.selected {
         let Status::NeedsReview(reason) = &case.outcome.status else { continue };
-        if told.len() < 3 && !told.contains(&reason) {
-            told.push(reason);
+        if shown.len() < 3 && !shown.contains(&reason) {
+            shown.push(reason);
             if case.hidden { &mut assessment.private } else { &mut lines }.push(sentence(reason));
         }
     }
@@ -194,15 +198,15 @@ fn gated(assessment: Assessment, gate: &RuleResult) -> Assessment {
     };
     let rest = assessment.evidence.lines().filter(|line| *line != NEEDS_REVIEW);
     let evidence = joined([gated.evidence].into_iter().chain(rest.map(str::to_owned)));
-    Assessment { share: gated.share, evidence, private: assessment.private }
+    Assessment { share: gated.share, evidence, ..assessment }
 }
 
-/// A finding's summary, with the first lines that it cites.
-fn cited(finding: &RuleResult) -> String {
-    let citations = finding.citations.iter().take(3);
+/// A rule's summary, with the first source lines that it cites.
+fn cited(result: &RuleResult) -> String {
+    let citations = result.citations.iter().take(3);
     let citations =
         citations.map(|at| format!("See {} line {}: `{}`", one_line(&at.file), at.line, at.text));
-    joined([finding.summary.clone()].into_iter().chain(citations))
+    joined([result.summary.clone()].into_iter().chain(citations))
 }
 
 fn joined(lines: impl IntoIterator<Item = String>) -> String {

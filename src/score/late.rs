@@ -5,13 +5,13 @@ use jiff::{SignedDuration, Span, Timestamp};
 
 use crate::model::{Deadline, Points, Rubric, When};
 
-/// The rubric's zone. The machine's own plays no part.
+/// The rubric's time zone. The machine's time zone is never used.
 pub fn zone(rubric: &Rubric) -> TimeZone {
     rubric.zone.as_deref().and_then(|name| TimeZone::get(name).ok()).unwrap_or(TimeZone::UTC)
 }
 
-/// The days started after the due time, which is `own_due` for a student with an
-/// extension. `None` where the work is late and nothing says by how much.
+/// The number of days started after the due time, which is `own_due` for a student with an
+/// extension. `None` if the work is late but its time is unknown.
 pub fn days(rubric: &Rubric, own_due: Option<Timestamp>, when: When) -> Option<u32> {
     let Some(deadline) = &rubric.deadline else { return Some(0) };
     let at = match when {
@@ -26,7 +26,7 @@ pub fn days(rubric: &Rubric, own_due: Option<Timestamp>, when: When) -> Option<u
         return Some(0);
     };
 
-    // A calendar day may have 23 or 25 hours, so estimate and then step on.
+    // A calendar day may have 23 or 25 hours, so estimate and then count up.
     let start = first_late.to_zoned_datetime(zone(rubric));
     let started = |days: i64| {
         let end = Span::new().try_days(days).and_then(|span| start.checked_add(span));
@@ -51,7 +51,7 @@ pub struct Lateness {
 }
 
 impl Lateness {
-    /// By the clock; `None` as for [`days`]. An extension past the cutoff moves the cutoff too.
+    /// From the submission time; `None` as for [`days`]. An extension can move the cutoff too.
     pub fn by_time(rubric: &Rubric, own_due: Option<Timestamp>, when: When) -> Option<Self> {
         let after_cutoff = match (&rubric.deadline, when) {
             (Some(deadline @ Deadline { cutoff: Some(cutoff), .. }), When::At(at)) => {
@@ -63,7 +63,7 @@ impl Lateness {
         Some(Self { days: days(rubric, own_due, when)?, after_cutoff })
     }
 
-    /// By a person's count of days, which passes the cutoff if that day begins after it.
+    /// From a marker's number of days. A day that begins after the cutoff counts as after it.
     pub fn by_days(rubric: &Rubric, own_due: Option<Timestamp>, given: u32) -> Self {
         let last_day = rubric.deadline.as_ref().and_then(|deadline| {
             let last =
@@ -73,7 +73,7 @@ impl Lateness {
         Self { days: given, after_cutoff: last_day.is_some_and(|last| given > last) }
     }
 
-    /// The part of the earned mark, from 0 to 1, that this costs.
+    /// The fraction of the earned mark that this costs.
     pub fn loss(self, rubric: &Rubric) -> Points {
         if self.after_cutoff {
             return 1.into();

@@ -1,62 +1,57 @@
-//! One line of a grade: the machine's assessment, with a person's mark laid over it.
+//! Combines an item's automatic assessment with its manual marks.
 
 use super::item::{Assessment, Share};
-use super::rulings::ResolvedMarks;
-use crate::model::{Effect, Item, ItemGrade, ItemState, Points, Source};
+use super::resolve::ResolvedMarks;
+use crate::model::{Effect, Item, ItemGrade, ItemState, MarkTarget, Points, Source};
 
 /// An item's grade before rounding. A cap's line adds nothing until the cap is applied.
-pub fn line(item: &Item, assessment: Assessment, rulings: ResolvedMarks) -> ItemGrade {
-    let Assessment { share, evidence, mut private } = assessment;
-    private.extend(rulings.reasons);
+pub fn line(item: &Item, assessment: Assessment, resolved: ResolvedMarks) -> ItemGrade {
+    let Assessment { share, evidence, details, mut private } = assessment;
+    private.extend(resolved.reasons);
     let mut line = ItemGrade {
-        id: item.id.clone(),
+        target: MarkTarget::parse(&item.id),
         title: item.title.clone(),
         max: item.max(),
         state: if share == Share::NotGraded { ItemState::NotGraded } else { ItemState::Waiting },
-        score: None,
-        met: None,
-        withheld: Points::zero(),
         evidence,
+        details,
         private,
-        automatic: None,
-        mark: None,
-        set_aside: rulings.set_aside,
+        set_aside: resolved.set_aside,
+        ..ItemGrade::default()
     };
-    if rulings.conflict {
+    if resolved.conflict {
         line.state = ItemState::Waiting;
         line.evidence.insert_str(0, "Two markers disagree, so this needs manual review.\n");
         return line;
     }
-    if rulings.in_force.is_none() && !line.set_aside.is_empty() {
-        line.evidence.insert_str(
-            0,
-            "An earlier manual mark may no longer apply, so this needs manual review.\n",
-        );
+    if resolved.applied.is_none() && !line.set_aside.is_empty() {
+        let note = "An earlier manual mark may no longer apply, so this needs manual review.\n";
+        line.evidence.insert_str(0, note);
         return line;
     }
-    if let Share::Known { sure, most } = share {
+    if let Share::Known { earned, possible } = share {
         line.state = ItemState::Automatic;
-        line.met = Some(most == 1.into());
+        line.met = Some(possible == 1.into());
         line.score = Some(match &item.effect {
-            Effect::Adds(marks) => marks * &sure,
-            Effect::Deducts(marks) => marks * &most - marks,
+            Effect::Adds(marks) => marks * &earned,
+            Effect::Deducts(marks) => marks * &possible - marks,
             Effect::Caps(_) => Points::zero(),
         });
-        line.withheld = (most - &sure) * &line.max;
+        line.withheld = (possible - &earned) * &line.max;
     }
-    if let Some((value, mark)) = rulings.in_force {
+    if let Some((value, mark)) = resolved.applied {
         // Each deduction is a line of its own.
-        let has_deductions = mark.tally.as_ref().is_some_and(|it| !it.deductions.is_empty());
+        let has_deductions = mark.deductions().next().is_some();
         let separator = if has_deductions { ".\n" } else { ": " };
         let comment = mark.comment.as_deref().map(|text| format!("{separator}{}", text.trim()));
-        let machine = std::mem::replace(
+        let automatic = std::mem::replace(
             &mut line.evidence,
             format!("Marked by a person{}", comment.as_deref().unwrap_or(".")),
         );
         line.private
             .insert(0, format!("By {}, {}.", mark.by, mark.at.strftime("%Y-%m-%d %H:%M UTC")));
         if !matches!(item.source, Source::Person { .. }) {
-            line.private.insert(1, format!("The machine found: {machine}"));
+            line.private.insert(1, format!("Automatic result: {automatic}"));
             line.automatic = line.score.take();
         }
         line.state = ItemState::ByPerson;

@@ -1,35 +1,35 @@
-//! Turns records and people's marks into grades. It reads no clock and no file.
+//! Turns submission results and manual marks into grades. It reads no clock and no file.
 //!
-//! The order is fixed: each item (with its gate, then a person's mark), each group's
-//! caps and floor, caps on the total, a floor of 0, lateness, copying, and then the
-//! one rounding.
+//! The order is fixed: each item (its gate, then any manual mark), each group's caps and floor,
+//! caps on the total, a floor of 0, lateness, copying, and finally rounding.
 
 mod cases;
+mod deadline;
 mod item;
 pub mod late;
 mod line;
 mod orphans;
 mod penalty;
-mod rulings;
+mod resolve;
 mod total;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::model::{ClassRun, ManualMark, Results, Student, unreplaced_with_value};
+use crate::model::{ClassRun, ManualMark, Results, Student};
 
-pub use rulings::work;
+pub use deadline::check_deadline;
+pub use orphans::{absent_marks, absent_students_warning};
+pub use resolve::{Mismatch, disagree, work};
 pub use total::{grade, grade_in_class};
 
 /// Scores every student of a run.
 pub fn class(run: ClassRun, marks: &[ManualMark]) -> Results {
     let ClassRun { assignment, rubric, sandbox, toolchains, reference, mut warnings, records } =
         run;
-    let present: HashSet<&str> = records.iter().map(|record| record.who.id.as_str()).collect();
-    let absent = marks.iter().filter(|mark| !present.contains(mark.student.as_str()));
-    let absent = unreplaced_with_value(absent);
-    warnings.extend(orphans::warnings(&absent));
+    let absent = absent_marks(records.iter(), marks.iter());
+    warnings.extend(absent_students_warning(&absent));
     let mut by_student: HashMap<&str, Vec<&ManualMark>> = HashMap::new();
     for mark in marks {
         by_student.entry(&mark.student).or_default().push(mark);

@@ -1,89 +1,83 @@
 //! Manual marks whose item has left the rubric, or whose student has left the class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::rulings::{self, ResolvedMarks};
+use super::resolve::{self, ResolvedMarks};
 use crate::model::text::{count, one_line};
 use crate::model::{
-    COPIED, ItemGrade, ItemState, LATE_DAYS, ManualMark, Points, Rubric, SubmissionResult,
-    unreplaced_with_value,
+    ItemGrade, ManualMark, MarkTarget, Rubric, SubmissionResult, unreplaced_with_value,
 };
 
 /// A line that needs manual review for each item that has a mark but is not in the rubric.
-pub fn of_removed_items(rubric: &Rubric, marks: &[&ManualMark]) -> Vec<ItemGrade> {
-    let known = |id: &str| {
-        let ruling = id.strip_prefix(COPIED).is_some_and(|rest| rest.starts_with(':'));
-        ruling || id == LATE_DAYS || rubric.item(id).is_some()
-    };
-    let unknown = marks.iter().copied().filter(|mark| !known(&mark.item));
-    let mut by_item: BTreeMap<&String, Vec<ManualMark>> = BTreeMap::new();
+pub fn removed_items(rubric: &Rubric, marks: &[&ManualMark]) -> Vec<ItemGrade> {
+    let unknown = marks.iter().copied().filter(|mark| mark.target.range(rubric).is_none());
+    let mut by_item: BTreeMap<_, Vec<ManualMark>> = BTreeMap::new();
     for mark in unreplaced_with_value(unknown) {
-        by_item.entry(&mark.item).or_default().push(mark.clone());
+        by_item.entry(mark.target.id()).or_default().push(mark.clone());
     }
-    let line = |(id, set_aside): (&String, Vec<ManualMark>)| {
-        ItemGrade {
-        id: id.into(),
+    let help =
+        "Put the item back in the rubric, or move the mark to another item and withdraw it here.";
+    let lines = by_item.into_iter().map(|(id, set_aside)| ItemGrade {
         title: format!("{id} (no longer in the rubric)"),
-        max: Points::zero(),
-        state: ItemState::Waiting,
-        score: None,
-        met: None,
-        withheld: Points::zero(),
+        target: set_aside[0].target.clone(),
         evidence: "This item has a manual mark, but is no longer in the rubric.".to_owned(),
-        private: vec![
-            "Put the item back in the rubric, or move the mark to another item and withdraw it here."
-                .to_owned(),
-        ],
-        automatic: None,
-        mark: None,
+        private: vec![help.to_owned()],
         set_aside,
-    }
-    };
-    by_item.into_iter().map(line).collect()
+        ..ItemGrade::default()
+    });
+    lines.collect()
 }
 
-/// Sets aside, for an item with no mark of its own, the marks that were given to this same work
-/// under the id of a student who is no longer in the class. The folder may have been renamed.
-pub fn add_of_same_work(
+/// If `target` has no mark, sets aside any that was given to the same work under the id of a
+/// student who left the class. The student's folder may only have been renamed.
+pub fn set_aside_same_work(
     rubric: &Rubric,
     record: &SubmissionResult,
-    item: &str,
-    of_absent_students: &[&ManualMark],
-    rulings: &mut ResolvedMarks,
+    target: &MarkTarget,
+    absent_marks: &[&ManualMark],
+    resolved: &mut ResolvedMarks,
 ) {
-    let mut marks = of_absent_students.iter().filter(|mark| mark.item == item).peekable();
-    if marks.peek().is_none() || rulings.in_force.is_some() || record.files.is_empty() {
+    let mut marks = absent_marks.iter().filter(|mark| mark.target == *target).peekable();
+    if marks.peek().is_none() || resolved.applied.is_some() || record.files.is_empty() {
         return;
     }
-    let work = rulings::work(rubric, record, item);
+    let work = resolve::work(rubric, record, target);
     for mark in marks.filter(|mark| mark.work == work) {
-        rulings.reasons.push(format!(
+        resolved.reasons.push(format!(
             "{} gave this same work {} under the id {}, which is no longer in the class.",
             mark.by,
             mark.marks.clone().unwrap_or_default(),
             one_line(&mark.student)
         ));
-        rulings.set_aside.push((*mark).clone());
+        resolved.set_aside.push((*mark).clone());
     }
 }
 
+/// The unreplaced marks of students who are not in `class`.
+pub fn absent_marks<'a, 'b>(
+    class: impl Iterator<Item = &'b SubmissionResult>,
+    marks: impl Iterator<Item = &'a ManualMark> + Clone,
+) -> Vec<&'a ManualMark> {
+    let present: HashSet<&str> = class.map(|record| record.who.id.as_str()).collect();
+    unreplaced_with_value(marks.filter(|mark| !present.contains(mark.student.as_str())))
+}
+
 /// A warning that names the students who have marks but are not in the class.
-pub fn warnings(of_absent_students: &[&ManualMark]) -> Vec<String> {
-    const NAMED: usize = 10;
-    let mut ids: Vec<String> =
-        of_absent_students.iter().map(|mark| one_line(&mark.student)).collect();
+pub fn absent_students_warning(absent_marks: &[&ManualMark]) -> Option<String> {
+    const MAX_IDS: usize = 10;
+    let mut ids: Vec<String> = absent_marks.iter().map(|mark| one_line(&mark.student)).collect();
     ids.sort();
     ids.dedup();
     if ids.is_empty() {
-        return Vec::new();
+        return None;
     }
-    let rest = ids.len().saturating_sub(NAMED);
-    ids.truncate(NAMED);
+    let rest = ids.len().saturating_sub(MAX_IDS);
+    ids.truncate(MAX_IDS);
     ids.extend((rest > 0).then(|| format!("and {rest} more")));
-    vec![format!(
+    Some(format!(
         "these results leave out {} of students who are not in the class: {}. Grade those \
          students too, or withdraw their marks",
-        count(of_absent_students.len(), "manual mark"),
+        count(absent_marks.len(), "manual mark"),
         ids.join(", ")
-    )]
+    ))
 }

@@ -1,4 +1,4 @@
-//! Properties that every grade has, over rubrics and outcomes drawn from a fixed seed.
+//! Properties of every grade, tested on generated rubrics and outcomes.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -12,14 +12,14 @@ use crate::model::{
 
 /// An item with a suite of its own: for each case, a weight and whether it passes.
 #[derive(Clone, Debug)]
-struct Drawn {
+struct TestItem {
     effect: Effect,
     sharing: Sharing,
     grouped: bool,
     cases: Vec<(i64, bool)>,
 }
 
-fn items() -> impl Strategy<Value = Vec<Drawn>> {
+fn items() -> impl Strategy<Value = Vec<TestItem>> {
     let thirds = || (1..60i64).prop_map(|n| Points::from(n) / &3.into());
     let effect = prop_oneof![
         4 => thirds().prop_map(Effect::Adds),
@@ -30,27 +30,27 @@ fn items() -> impl Strategy<Value = Vec<Drawn>> {
         prop_oneof![Just(Sharing::ByWeight), Just(Sharing::AllOrNothing), Just(Sharing::Subtract)];
     let cases = vec((1..100_000i64, prop::bool::weighted(0.8)), 1..5);
     let item = (effect, sharing, any::<bool>(), cases)
-        .prop_map(|(effect, sharing, grouped, cases)| Drawn { effect, sharing, grouped, cases });
+        .prop_map(|(effect, sharing, grouped, cases)| TestItem { effect, sharing, grouped, cases });
     vec(item, 1..6)
 }
 
-fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
-    let item = |(index, drawn): (usize, &Drawn)| Item {
+fn rubric(specs: &[TestItem], decimals: u8) -> Rubric {
+    let item = |(index, specs): (usize, &TestItem)| Item {
         id: index.to_string().into(),
         title: String::new(),
-        group: drawn.grouped.then(|| "group".to_owned()),
-        effect: drawn.effect.clone(),
+        group: specs.grouped.then(|| "group".to_owned()),
+        effect: specs.effect.clone(),
         bonus: false,
         source: Source::Cases {
             suite: index.to_string().into(),
             tag: None,
-            sharing: drawn.sharing.clone(),
+            sharing: specs.sharing.clone(),
         },
         file: Some("work".into()),
         marking_points: Vec::new(),
         show: Vec::new(),
     };
-    let items: Vec<Item> = drawn.iter().enumerate().map(item).collect();
+    let items: Vec<Item> = specs.iter().enumerate().map(item).collect();
     let due = "2026-10-31T23:59-04:00".parse().unwrap();
     Rubric {
         title: String::new(),
@@ -73,7 +73,7 @@ fn rubric(drawn: &[Drawn], decimals: u8) -> Rubric {
     }
 }
 
-fn record(drawn: &[Drawn]) -> SubmissionResult {
+fn record(specs: &[TestItem]) -> SubmissionResult {
     let case = |&(weight, passes): &(i64, bool)| CaseResult {
         name: String::new(),
         hidden: false,
@@ -82,94 +82,94 @@ fn record(drawn: &[Drawn]) -> SubmissionResult {
         hint: None,
         outcome: Outcome::of(if passes { Verdict::Pass } else { Verdict::WrongOutput }),
     };
-    let suite = |(index, drawn): (usize, &Drawn)| SuiteResult {
+    let suite = |(index, specs): (usize, &TestItem)| SuiteResult {
         name: index.to_string().into(),
-        cases: drawn.cases.iter().map(case).collect(),
+        cases: specs.cases.iter().map(case).collect(),
         ..SuiteResult::default()
     };
     let part = Part { found: Found::File("work".into()), when: When::Unknown, guess: None };
     SubmissionResult {
         files: vec![FileEntry { path: "work".into(), digest: Default::default(), size: 0 }],
         parts: [("work".into(), part)].into(),
-        suites: drawn.iter().enumerate().map(suite).collect(),
+        suites: specs.iter().enumerate().map(suite).collect(),
         ..SubmissionResult::default()
     }
 }
 
-fn score(drawn: &[Drawn], decimals: u8) -> Points {
-    grade(&rubric(drawn, decimals), &record(drawn), &[]).score
+fn score(specs: &[TestItem], decimals: u8) -> Points {
+    grade(&rubric(specs, decimals), &record(specs), &[]).score
 }
 
 proptest! {
     #![proptest_config(crate::model::seeded())]
 
     #[test]
-    fn a_score_lies_between_nothing_and_the_total(drawn in items(), decimals in 0..4u8) {
-        let score = score(&drawn, decimals);
+    fn a_score_lies_between_zero_and_the_total(specs in items(), decimals in 0..4u8) {
+        let score = score(&specs, decimals);
         prop_assert!(!score.is_negative());
-        prop_assert!(score <= rubric(&drawn, decimals).max.round(decimals));
+        prop_assert!(score <= rubric(&specs, decimals).max.round(decimals));
     }
 
     #[test]
-    fn passing_one_more_case_never_costs(mut drawn in items(), pick in any::<prop::sample::Index>()) {
-        let before = score(&drawn, 2);
-        let item = pick.get_mut(&mut drawn);
+    fn passing_one_more_case_never_lowers_the_score(mut specs in items(), pick in any::<prop::sample::Index>()) {
+        let before = score(&specs, 2);
+        let item = pick.get_mut(&mut specs);
         pick.get_mut(&mut item.cases).1 = true;
-        prop_assert!(score(&drawn, 2) >= before);
+        prop_assert!(score(&specs, 2) >= before);
     }
 
     #[test]
-    fn full_marks_mean_that_every_earning_case_passed(drawn in items(), decimals in 1..4u8) {
-        let max = rubric(&drawn, decimals).max.round(decimals);
-        let fails = |item: &&Drawn| item.cases.iter().any(|case| !case.1);
-        if drawn.iter().filter(fails).any(|item| matches!(item.effect, Effect::Adds(_))) {
-            prop_assert!(score(&drawn, decimals) < max);
-        } else if !drawn.iter().any(|item| fails(&item)) {
-            prop_assert_eq!(score(&drawn, decimals), max);
+    fn full_marks_mean_that_every_earning_case_passed(specs in items(), decimals in 1..4u8) {
+        let max = rubric(&specs, decimals).max.round(decimals);
+        let fails = |item: &&TestItem| item.cases.iter().any(|case| !case.1);
+        if specs.iter().filter(fails).any(|item| matches!(item.effect, Effect::Adds(_))) {
+            prop_assert!(score(&specs, decimals) < max);
+        } else if !specs.iter().any(|item| fails(&item)) {
+            prop_assert_eq!(score(&specs, decimals), max);
         }
     }
 
     #[test]
-    fn the_order_of_items_plays_no_part(mut drawn in items()) {
-        let before = score(&drawn, 2);
-        drawn.reverse();
-        prop_assert_eq!(score(&drawn, 2), before);
+    fn the_order_of_items_does_not_matter(mut specs in items()) {
+        let before = score(&specs, 2);
+        specs.reverse();
+        prop_assert_eq!(score(&specs, 2), before);
     }
 
     #[test]
-    fn a_fault_is_never_a_mark(drawn in items(), pick in any::<prop::sample::Index>()) {
-        let mut record = record(&drawn);
-        let index = pick.index(drawn.len());
+    fn a_grader_error_gives_no_score(specs in items(), pick in any::<prop::sample::Index>()) {
+        let mut record = record(&specs);
+        let index = pick.index(specs.len());
         record.suites[index].cases[0].outcome = Outcome::not_run(Status::GraderError("no disk".into()));
-        let grade = grade(&rubric(&drawn, 2), &record, &[]);
+        let grade = grade(&rubric(&specs, 2), &record, &[]);
         prop_assert_eq!(grade.status, GradeStatus::NotGraded);
         prop_assert_eq!((&grade.items[index].score, grade.items[index].met), (&None, None));
     }
 
     #[test]
-    fn a_bonus_adds_to_the_score_and_never_to_the_total(drawn in items(), pick in any::<prop::sample::Index>()) {
-        let plain = rubric(&drawn, 2);
+    fn a_bonus_adds_to_the_score_and_never_to_the_total(specs in items(), pick in any::<prop::sample::Index>()) {
+        let plain = rubric(&specs, 2);
         let mut with_bonus = plain.clone();
         let item = pick.get_mut(&mut with_bonus.items);
         item.bonus = true;
         let bonus = item.max();
         with_bonus.max = with_bonus.items.iter().map(Item::share_of_total).sum();
         prop_assert_eq!(&with_bonus.max + &bonus, plain.max.clone());
-        let [before, after] = [&plain, &with_bonus].map(|rubric| grade(rubric, &record(&drawn), &[]).score);
+        let [before, after] = [&plain, &with_bonus].map(|rubric| grade(rubric, &record(&specs), &[]).score);
         // Each of them is kept one step below a total that it would reach only by rounding.
         let step = Points::from(1) / &100.into();
         prop_assert!(&before - &after <= step && &after - &before <= step);
     }
 
     #[test]
-    fn later_work_never_earns_more_and_none_after_the_cutoff(drawn in items(), cutoff in 0..200i64, first in -50..250i64, gap in 0..50i64) {
-        let mut rubric = rubric(&drawn, 2);
+    fn later_work_never_earns_more_and_none_after_the_cutoff(specs in items(), cutoff in 0..200i64, first in -50..250i64, gap in 0..50i64) {
+        let mut rubric = rubric(&specs, 2);
         let deadline = rubric.deadline.as_mut().unwrap();
         let due = deadline.due;
         let after = |hours| due + jiff::SignedDuration::from_hours(hours);
         deadline.cutoff = Some(after(cutoff));
         let score = |hours| {
-            let mut record = record(&drawn);
+            let mut record = record(&specs);
             record.parts.get_mut("work").unwrap().when = When::At(after(hours));
             grade(&rubric, &record, &[]).score
         };
@@ -178,7 +178,7 @@ proptest! {
     }
 
     #[test]
-    fn each_started_day_counts_once_across_a_change_of_clocks(day in 1..28i8, hour in 0..24i8, minute in 0..60i8) {
+    fn each_started_day_counts_once_across_daylight_saving(day in 1..28i8, hour in 0..24i8, minute in 0..60i8) {
         let rubric = rubric(&[], 2);
         let time = jiff::civil::date(2026, 11, day).at(hour, minute, 59, 0);
         let at = late::zone(&rubric).to_timestamp(time).unwrap();

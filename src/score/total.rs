@@ -1,49 +1,50 @@
-//! Adds a student's items up, exactly, and rounds once.
+//! Sums a student's items in exact fractions, and rounds once.
 
-use super::{item, line, orphans, penalty, rulings};
+use super::{item, line, orphans, penalty, resolve};
 use crate::model::{
-    Adjustment, Effect, Grade, GradeStatus, Item, ItemGrade, ItemState, ManualMark, Points, Rubric,
-    Show, SubmissionResult,
+    Adjustment, Effect, Grade, GradeStatus, Item, ItemGrade, ItemState, ManualMark, MarkTarget,
+    Points, Rubric, Show, SubmissionResult,
 };
 
-/// Scores one student. `marks` are all that people have given that student.
+/// Scores one student. `marks` are all of that student's manual marks.
 pub fn grade(rubric: &Rubric, record: &SubmissionResult, marks: &[&ManualMark]) -> Grade {
     grade_in_class(rubric, record, marks, &[])
 }
 
-/// Like [`grade`], also given the standing marks of students who are no longer in the class.
+/// Like [`grade`]. `absent_marks` are the unreplaced marks of students who left the class.
 pub fn grade_in_class(
     rubric: &Rubric,
     record: &SubmissionResult,
     marks: &[&ManualMark],
-    of_absent_students: &[&ManualMark],
+    absent_marks: &[&ManualMark],
 ) -> Grade {
     let line = |item: &Item| {
-        let mut rulings = rulings::on(rubric, record, marks, &item.id, item.range());
-        orphans::add_of_same_work(rubric, record, &item.id, of_absent_students, &mut rulings);
-        line::line(item, item::assess(item, record), rulings)
+        let target = MarkTarget::parse(&item.id);
+        let mut resolved = resolve::resolve(rubric, record, marks, &target);
+        orphans::set_aside_same_work(rubric, record, &target, absent_marks, &mut resolved);
+        line::line(item, item::assess(item, record), resolved)
     };
     let mut lines: Vec<ItemGrade> = rubric.items.iter().map(line).collect();
-    tell_behaviour(rubric, &mut lines);
+    describe_behaviour(rubric, &mut lines);
 
     let mut adjustments = Vec::new();
     let mut total = sum(rubric, &mut lines, &mut adjustments);
     let (late, late_days) = penalty::lateness(rubric, record, marks, &lines, &total);
-    let mut take = |penalty: penalty::Penalty, total: &mut Points| {
+    let mut apply = |penalty: penalty::Penalty, total: &mut Points| {
         *total = &*total + &penalty.adjustment.iter().map(|step| &step.marks).sum();
         adjustments.extend(penalty.adjustment);
         lines.extend(penalty.lines);
     };
-    take(late, &mut total);
-    take(penalty::copying(rubric, record, marks, &total), &mut total);
-    lines.extend(orphans::of_removed_items(rubric, marks));
-    let line_comments = rulings::line_comments(record, marks);
+    apply(late, &mut total);
+    apply(penalty::copying(rubric, record, marks, &total), &mut total);
+    lines.extend(orphans::removed_items(rubric, marks));
+    let line_comments = resolve::line_comments(record, marks);
     Grade { line_comments, ..rounded(rubric, &total, lines, adjustments, late_days) }
 }
 
 /// The items' sum after caps and floors.
 fn sum(rubric: &Rubric, lines: &mut [ItemGrade], adjustments: &mut Vec<Adjustment>) -> Points {
-    let mut lift = |sum: Points, floor: Option<&Points>, what: &str| match floor {
+    let mut apply_floor = |sum: Points, floor: Option<&Points>, what: &str| match floor {
         Some(floor) if sum < *floor => {
             let reason = format!("{what} does not go below {floor}");
             adjustments.push(Adjustment { reason, marks: floor - &sum });
@@ -54,12 +55,12 @@ fn sum(rubric: &Rubric, lines: &mut [ItemGrade], adjustments: &mut Vec<Adjustmen
     let mut grouped = Points::zero();
     for group in &rubric.groups {
         let sum = capped(rubric, lines, Some(&group.id), Points::zero());
-        grouped = grouped + &lift(sum, group.floor.as_ref(), &group.title);
+        grouped = grouped + &apply_floor(sum, group.floor.as_ref(), &group.title);
     }
-    lift(capped(rubric, lines, None, grouped), Some(&Points::zero()), "the total")
+    apply_floor(capped(rubric, lines, None, grouped), Some(&Points::zero()), "the total")
 }
 
-/// Adds the lines of `group` to `start`. Each unmet cap's line takes what is over it.
+/// Adds the lines of `group` to `start`. The line of each unmet cap subtracts the excess.
 fn capped(
     rubric: &Rubric,
     lines: &mut [ItemGrade],
@@ -81,8 +82,8 @@ fn capped(
     sum
 }
 
-/// Tells the marker of an item that asks for it what the machine saw the work do.
-fn tell_behaviour(rubric: &Rubric, lines: &mut [ItemGrade]) {
+/// For items that show behaviour, tells the marker which automatic items were met.
+fn describe_behaviour(rubric: &Rubric, lines: &mut [ItemGrade]) {
     let asks = |item: &Item| item.show.contains(&Show::Behaviour);
     if !rubric.items.iter().any(asks) {
         return;
@@ -95,9 +96,9 @@ fn tell_behaviour(rubric: &Rubric, lines: &mut [ItemGrade]) {
         let titles: Vec<&str> = seen.map(|line| line.title.as_str()).collect();
         (!titles.is_empty()).then(|| format!("{label}: {}.", titles.join("; ")))
     };
-    let told = [list("These items are not met", false), list("These items are met", true)];
+    let notes = [list("These items are not met", false), list("These items are met", true)];
     for (_, line) in rubric.items.iter().zip(lines).filter(|(item, _)| asks(item)) {
-        line.private.extend(told.iter().flatten().cloned());
+        line.private.extend(notes.iter().flatten().cloned());
     }
 }
 
@@ -116,7 +117,7 @@ fn rounded(
     let score = total.round_below(&(&rubric.max - &withheld), places);
     let withheld = rubric.max.round(places) - &(&rubric.max - &withheld).round(places);
     for line in &mut items {
-        // An item keeps two places even where totals are whole, so that the sum can be followed.
+        // Items keep two places even if totals are whole, so that a reader can check the sum.
         let (places, seen) = (places.max(2), &line.max - &line.withheld);
         line.score = line.score.take().map(|score| score.round_below(&seen, places));
         line.automatic = line.automatic.take().map(|score| score.round_below(&seen, places));

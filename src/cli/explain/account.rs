@@ -2,14 +2,15 @@
 
 use crate::model::text::{count, one_line, printable, wanted_file};
 use crate::model::{
-    Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, commented_line,
-    unreplaced,
+    Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, unreplaced,
 };
 use crate::report::adjustments_shown;
 use crate::report::html::statistics::cause;
 use crate::report::html::student::{Score, name, time};
 use crate::report::terminal::{FAINT, STRONG, counterexample, indent, listed, paint, table};
-use crate::review::{Misfit, ScoredClass, history};
+use crate::results::ScoredClass;
+use crate::review::history;
+use crate::score::Mismatch;
 
 /// How many cases are named under one cause.
 const NAMED: usize = 6;
@@ -60,9 +61,9 @@ fn work(results: &Results, record: &SubmissionResult) -> String {
 fn items(results: &Results, grade: &Grade) -> String {
     let mut text = String::new();
     for item in &grade.items {
-        let title = (item.id != *item.title).then(|| format!(" ({})", one_line(&item.title)));
-        let (id, score) =
-            (one_line(&item.id), paint(STRONG, Score::of(item, &results.rubric).words));
+        let title =
+            (item.target.id() != item.title).then(|| format!(" ({})", one_line(&item.title)));
+        let (id, score) = (&item.target, paint(STRONG, Score::of(item, &results.rubric).words));
         text += &format!("{id}{}: {score}\n", title.unwrap_or_default());
         for line in [&item.evidence].into_iter().chain(&item.private) {
             text += &indent(&printable(line), 4);
@@ -75,18 +76,20 @@ fn items(results: &Results, grade: &Grade) -> String {
 
 fn marks_given(class: &ScoredClass, student: &Student) -> String {
     let id = &student.record.who.id;
-    let marks = class.history(id).iter().filter(|mark| commented_line(&mark.item).is_none());
+    let marks = class.history(id).iter().filter(|mark| !mark.target.is_line());
     let rows = marks.map(|mark| {
-        let stands = class.unreplaced(id, &mark.item).contains(&mark);
-        let note = match class.misfit(mark) {
+        let stands = class.unreplaced(id, &mark.target).contains(&mark);
+        let note = match class.mismatch(mark) {
             _ if !stands => " [replaced]".to_owned(),
             _ if mark.is_withdrawal() => String::new(),
-            Some(Misfit::Stale) => " [stale]".to_owned(),
-            Some(misfit) => format!(" [{}]", misfit.words()),
-            None if class.conflict(student, &mark.item).contains(&mark) => " [in conflict]".into(),
+            Some(Mismatch::Stale) => " [stale]".to_owned(),
+            Some(mismatch) => format!(" [{}]", mismatch.reason()),
+            None if class.conflict(student, &mark.target).contains(&mark) => {
+                " [in conflict]".into()
+            }
             None => String::new(),
         };
-        vec![one_line(&mark.item), history::mark(mark, &class.results().rubric) + &note]
+        vec![mark.target.to_string(), history::mark(mark, &class.results().rubric) + &note]
     });
     table(&rows.collect::<Vec<_>>())
 }
@@ -105,7 +108,7 @@ fn edits(class: &ScoredClass, student: &Student) -> String {
 fn line_comments(class: &ScoredClass, student: &Student) -> String {
     let marks = unreplaced(class.history(&student.record.who.id).iter());
     let rows = marks.into_iter().filter_map(|mark| {
-        let (_, line) = commented_line(&mark.item)?;
+        let line = mark.target.line_number()?;
         let place = match student.record.files.iter().find(|file| file.digest == mark.work) {
             Some(file) => format!("{}:{line}", one_line(&file.path)),
             None => format!("line {line} of an earlier file"),

@@ -3,18 +3,16 @@
 mod account;
 mod replay;
 
-use std::path::PathBuf;
-
 use anstream::print;
 
 use super::common::{Exit, Global};
 use super::engine;
-use crate::review::ScoredClass;
+use crate::results::ResultsDir;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder that `grade` wrote
-    dir: PathBuf,
+    dir: ResultsDir,
     /// The student's id
     student: String,
     /// Run this case again on the stored work; the suite may be left out where it is clear
@@ -25,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
-    let class = ScoredClass::open(&args.dir)?;
+    let class = args.dir.load()?;
     let student = class.student(&args.student)?;
     match &args.case {
         Some(case) => replay::replay(&args, global, class.results(), &student.record, case),

@@ -1,9 +1,6 @@
 //! Runs one case again on the work as it was graded, and compares the verdict with the record.
 
-use std::path::Path;
-
 use anstream::{print, println};
-use anyhow::Context;
 
 use super::Args;
 use crate::cli::common::{Exit, Global};
@@ -14,11 +11,9 @@ use crate::exec::Engine;
 use crate::grading::Scope;
 use crate::model::text::{one_line, printable};
 use crate::model::{
-    Blob, CaseResult, Evidence, FileEntry, Outcome, Results, Status, Submission, SubmissionResult,
-    SuiteResult,
+    CaseResult, Evidence, Outcome, Results, Status, Submission, SubmissionResult, SuiteResult,
 };
 use crate::report::terminal::{self, STRONG, indent, paint};
-use crate::results;
 
 pub fn replay(
     args: &Args,
@@ -33,7 +28,7 @@ pub fn replay(
     let assignment = course.load(&results.assignment)?;
     // An empty cache makes the run fresh, and lets a passing run be looked at afterwards.
     let cache = tempfile::tempdir()?;
-    let private = vec![args.dir.as_path(), cache.path()];
+    let private = vec![args.dir.path(), cache.path()];
     let terms = Terms { private, strangers: true, cache: Some(cache.path().into()), reuse: true };
     let engine = args.engine.start(&course, terms)?;
     let assignment = engine::complete(assignment, &engine)?;
@@ -44,7 +39,7 @@ pub fn replay(
             let help = "give --course the course that the class was graded with";
             Diagnostic::new(format!("this course has no case `{title}`"), help)
         })?;
-    let submission = restore(&args.dir, record)?;
+    let submission = args.dir.load_submission(record)?;
     let result = engine.run_suite(&assignment, &suite, &submission, Scope::GRADE);
     let outcome = &result.cases[place].outcome;
 
@@ -92,22 +87,6 @@ fn narrowed(suite: &Suite, name: &str) -> Option<(Suite, usize)> {
     }
     // Other kinds are judged together: all the calls decide which function is meant.
     Some((suite, place))
-}
-
-fn restore(dir: &Path, record: &SubmissionResult) -> anyhow::Result<Submission> {
-    let read = |file: &FileEntry| {
-        let blob = results::run::file(dir, file.digest).map(Blob::new).ok();
-        let lost =
-            || format!("the stored copy of {} is damaged; grade again", one_line(&file.path));
-        let blob = blob.filter(|blob| blob.digest() == file.digest).with_context(lost)?;
-        Ok((file.path.clone(), blob))
-    };
-    Ok(Submission {
-        who: record.who.clone(),
-        files: record.files.iter().map(read).collect::<anyhow::Result<_>>()?,
-        parts: record.parts.clone(),
-        ..Submission::default()
-    })
 }
 
 fn verdict(outcome: &Outcome) -> &'static str {

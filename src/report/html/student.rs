@@ -86,7 +86,7 @@ pub(super) fn status(status: GradeStatus) -> Markup {
 }
 
 fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -> Markup {
-    let group_of = |item: &ItemGrade| rubric.item(&item.id).and_then(|item| item.group.as_ref());
+    let group_of = |item: &ItemGrade| item.target.item(rubric).and_then(|item| item.group.as_ref());
     html! {
         table.items {
             @for members in grade.items.chunk_by(|a, b| group_of(a) == group_of(b)) {
@@ -136,7 +136,7 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
 
 fn link_to_cases(item: &ItemGrade, rubric: &Rubric, record: &SubmissionResult) -> Markup {
     html! {
-        @if let Some(Source::Cases { suite, tag, .. }) = rubric.item(&item.id).map(|it| &it.source) {
+        @if let Some(Source::Cases { suite, tag, .. }) = item.target.item(rubric).map(|it| &it.source) {
             @if let Some(suite) = record.suite(suite).filter(|it| record.file_for(&it.program).is_some()) {
                 (cases::link(suite, record, tag.as_deref(), item.met == Some(true)))
             }

@@ -42,7 +42,8 @@ pub fn class(results: &Results) -> String {
 fn row(Student { record, grade }: &Student, rubric: &Rubric) -> Vec<String> {
     let ids = |include: &dyn Fn(&ItemGrade) -> bool| {
         let items = grade.items.iter().filter(|item| include(item));
-        listed(items.map(|item| item.id.as_str()), 4)
+        let ids: Vec<_> = items.map(|item| item.target.id()).collect();
+        listed(ids.iter().map(|id| &**id), 4)
     };
     let style = match grade.status {
         GradeStatus::Graded if grade.score >= rubric.max.round(rubric.decimals) => GOOD,

@@ -34,12 +34,12 @@ type Version<'a> = (&'a Results, &'a Student);
 
 fn student_change((before, old): Version, (after, new): Version) -> Option<String> {
     let mut lines = Vec::new();
-    for item @ ItemGrade { id, .. } in &new.grade.items {
-        let old_item = old.grade.item(id);
+    for item @ ItemGrade { target, .. } in &new.grade.items {
+        let old_item = old.grade.line(target);
         if old_item.is_some_and(|old| (&old.score, old.state) == (&item.score, item.state)) {
             continue;
         }
-        let reason = if before.rubric.item(id) != after.rubric.item(id) {
+        let reason = if target.item(&before.rubric) != target.item(&after.rubric) {
             "the rubric changed"
         } else if old.record.files != new.record.files {
             "the work changed"
@@ -51,10 +51,11 @@ fn student_change((before, old): Version, (after, new): Version) -> Option<Strin
         let note = if item.set_aside.is_empty() { "" } else { " A manual mark no longer applies." };
         let (from, to) = (old_item.map_or("none".to_owned(), score_text), score_text(item));
         let evidence = item.evidence.replace('\n', " ");
-        lines.push(one_line(format!("{id}: {from} → {to}, because {reason}. {evidence}{note}")));
+        lines
+            .push(one_line(format!("{target}: {from} → {to}, because {reason}. {evidence}{note}")));
     }
-    let removed = old.grade.items.iter().filter(|item| new.grade.item(&item.id).is_none());
-    lines.extend(removed.map(|item| one_line(format!("{}: no longer an item", item.id))));
+    let removed = old.grade.items.iter().filter(|item| new.grade.line(&item.target).is_none());
+    lines.extend(removed.map(|item| one_line(format!("{}: no longer an item", item.target))));
     if old.grade.adjustments != new.grade.adjustments {
         let each = new.grade.adjustments.iter().map(|it| format!("{}: {}", it.reason, it.marks));
         let text = each.collect::<Vec<_>>().join("; ");

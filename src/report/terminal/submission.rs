@@ -134,7 +134,7 @@ fn error_text(failure: &Failure) -> Option<&str> {
 
 /// The item with its marks, and an extra row for each extra sentence of evidence.
 fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
-    let source = rubric.item(&item.id).map(|item| &item.source);
+    let source = item.target.item(rubric).map(|item| &item.source);
     if is_unapplied(item, rubric) {
         return Vec::new();
     }
@@ -162,15 +162,9 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
         }
     };
     let unmarked = matches!(source, Some(Source::Person { .. })) && item.score.is_none();
-    let mut lines: Vec<&str> = item.evidence.lines().collect();
-    if unmarked || item.state == ItemState::NotGraded {
-        lines.clear();
-    }
     // A suite's error and its single cases are shown in full above the table.
-    lines.retain(|line| !line.starts_with("Testing of "));
-    if lines.len() > 1 {
-        lines.retain(|line| !line.starts_with("The case"));
-    }
+    let lines =
+        if unmarked || item.state == ItemState::NotGraded { Vec::new() } else { item.summary() };
     let mut evidence = lines.into_iter().map(|line| paint(FAINT, one_line(line)));
     let title = format!("{icon} {}{}", one_line(&item.title), bonus_suffix(is_bonus(item, rubric)));
     let mut rows = vec![vec![title, marks, evidence.next().unwrap_or_default()]];
