@@ -209,5 +209,5 @@ impl<'a> Tester<'a> {
 
 fn language_of(file: &str) -> Option<LanguageId> {
     let of_header = |grammar| languages::ALL.iter().find(|it| it.info().grammar == Some(grammar));
-    languages::id_of_file(file).or_else(|| of_header(Grammar::of_header(file)?)?.info().id)
+    languages::id_of_file(file).or_else(|| Some(of_header(Grammar::of_header(file)?)?.info().id))
 }

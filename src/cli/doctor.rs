@@ -1,26 +1,12 @@
-//! `markwell doctor`: what is in force on this machine, and how to mend what is lacking.
+//! `markwell doctor`: what works on this machine, and how to fix what does not.
 
 use anstream::println;
 
 use super::common::{Exit, Global};
-use crate::exec::{Build, Level, Options, Runner};
-use crate::model::{Blob, End, Files, GraderError, Job, Language, Program, Recipe, text};
+use crate::exec::{Level, Options, RunError, Runner};
+use crate::languages::{self, Info};
+use crate::model::{End, GraderError, Job, text};
 use crate::sandbox;
-
-/// A program in each language that prints `ok`.
-const TRIALS: [(Language, &str, &str); 7] = [
-    (Language::Python, "trial.py", "print('ok')"),
-    (Language::Python2, "trial.py", "print 'ok'"),
-    (Language::C, "trial.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }"),
-    (Language::Cpp, "trial.cpp", "#include <cstdio>\nint main() { std::puts(\"ok\"); }"),
-    (
-        Language::Java,
-        "Trial.java",
-        "class Trial { public static void main(String[] a) { System.out.println(\"ok\"); } }",
-    ),
-    (Language::JavaScript, "trial.js", "console.log('ok')"),
-    (Language::Rust, "trial.rs", "fn main() { println!(\"ok\"); }"),
-];
 
 #[derive(clap::Args)]
 pub struct Args {}
@@ -34,22 +20,20 @@ pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
         low.iter().for_each(|limit| println!("  {limit}"));
     }
     println!("\nToolchains, each tried in that sandbox:");
-    let findings = std::thread::scope(|scope| {
-        let threads = TRIALS.map(|trial| {
-            let runner = &runner;
-            scope.spawn(move || try_language(runner, trial))
-        });
-        threads.map(|thread| thread.join().expect("a trial does not panic"))
+    std::thread::scope(|scope| {
+        let runner = &runner;
+        let start = |info| (info, scope.spawn(move || try_language(runner, info)));
+        for (info, thread) in Vec::from_iter(languages::infos().map(start)) {
+            let result = thread.join().expect("trying a language does not panic");
+            let line = result.unwrap_or_else(|error| format!("lacking: {error}"));
+            println!("  {:<11} {}", info.name, line.replace('\n', "\n              "));
+        }
     });
-    for ((language, ..), finding) in TRIALS.iter().zip(findings) {
-        let line = finding.unwrap_or_else(|fault| format!("lacking: {fault}"));
-        println!("  {:<11} {}", language.name(), line.replace('\n', "\n              "));
-    }
     Ok(Exit::Done)
 }
 
 fn show_sandbox(level: Level) {
-    let promise = match level {
+    let description = match level {
         Level::Full => {
             "Namespaces, Landlock and seccomp. A program sees its own files and the toolchain,\n  \
              no network and no other process."
@@ -71,7 +55,7 @@ fn show_sandbox(level: Level) {
              --no-sandbox."
         }
     };
-    println!("Sandbox level: {}\n  {promise}", level.name());
+    println!("Sandbox level: {}\n  {description}", level.name());
     for stronger in Level::ALL.into_iter().filter(|&other| other > level) {
         let why = sandbox::probe(stronger).err().map(|error| error.to_string());
         let why = why.unwrap_or_else(|| "it works, but MARKWELL_SANDBOX rules it out".to_owned());
@@ -102,25 +86,21 @@ fn help() -> String {
     }
 }
 
-fn try_language(
-    runner: &Runner,
-    (language, main, source): (Language, &str, &'static str),
-) -> Result<String, GraderError> {
-    let recipe = Recipe { language: Some(language), ..Recipe::default() };
-    let toolchain = runner.toolchain(&recipe)?;
+fn try_language(runner: &Runner, language: &Info) -> Result<String, GraderError> {
+    let program = language.hello_program();
+    let toolchain = runner.toolchain(&program.recipe)?;
     let found = format!("{} at {}", toolchain.version, toolchain.tools.main.display());
     let broken =
-        |words: &[u8]| GraderError(format!("{found} does not work: {}", text::excerpt(words)));
-    let files = Files::from([(main.to_owned(), Blob::new(source))]);
-    let built = match runner.build(&Program { files, main: main.to_owned(), recipe })? {
-        Build::Ready(built) => built,
-        Build::Failed(words) => return Err(broken(&words)),
-    };
+        |output: &[u8]| GraderError(format!("{found} does not work: {}", text::excerpt(output)));
+    let built = runner.build(&program).map_err(|error| match error {
+        RunError::Build(output) => broken(&output),
+        RunError::GraderError(error) => error,
+    })?;
     let ran = runner.run(&built, &Job::default())?;
     if ran.end != End::Exit(0) || ran.stdout != b"ok\n" {
         return Err(broken(&ran.stderr));
     }
-    Ok(match toolchain.stays_cold.get() {
+    Ok(match toolchain.warm_error.get() {
         Some(why) => format!("{found}\nslow, since each case starts a new interpreter: {why}"),
         None => found,
     })

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anstream::{print, println};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use include_dir::{Dir, include_dir};
 
 use super::common::{Exit, Global};
 use crate::atomic;
 use crate::course::{self, Course, carried};
 use crate::diag::Diagnostic;
+use crate::languages::{self, Info};
 use crate::model::text::one_line;
 use crate::report::terminal::{indent, table};
 
@@ -23,9 +25,10 @@ pub struct Args {
     /// The assignment's id, such as lab1
     id: String,
     /// The language that students write
-    #[arg(long, short, alias = "lang", value_enum, ignore_case = true, default_value = "python")]
-    language: Starter,
-    /// Test Python functions by calling them, instead of feeding a program
+    #[arg(long, short, alias = "lang", value_parser = language_parser(), ignore_case = true)]
+    #[arg(default_value = languages::SCRIPTING.0)]
+    language: &'static Info,
+    /// Test functions by calling them, instead of feeding a program
     #[arg(long)]
     functions: bool,
     /// Start from a copy of this built-in assignment
@@ -33,15 +36,13 @@ pub struct Args {
     from: Option<String>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Starter {
-    Python,
-    C,
-    #[value(alias = "c++")]
-    Cpp,
-    Java,
-    Javascript,
-    Rust,
+/// Accepts the languages that have a starter.
+fn language_parser() -> impl TypedValueParser<Value = &'static Info> {
+    let offered = || languages::infos().filter(|info| info.starter.is_some());
+    let value = |info: &Info| PossibleValue::new(info.id.0).aliases(info.aliases);
+    PossibleValuesParser::new(offered().map(value)).map(move |key| {
+        offered().find(|info| value(info).matches(&key, true)).expect("the key was validated")
+    })
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
@@ -112,20 +113,12 @@ fn start(args: &Args, root: &Path) -> anyhow::Result<Vec<Vec<String>>> {
 
 /// The folder of the starter's suite, and the name of its solution.
 fn starter(args: &Args) -> Result<(&'static str, &'static str), Diagnostic> {
-    let program = match (args.language, args.functions) {
-        (Starter::Python, true) => return Ok(("function", "passes.py")),
-        (_, true) => {
-            let help = "leave out --functions, and give the suite a `support` file that calls them";
-            return Err(Diagnostic::new("only Python functions can be called directly", help));
-        }
-        (Starter::Python, _) => "main.py",
-        (Starter::C, _) => "main.c",
-        (Starter::Cpp, _) => "main.cpp",
-        (Starter::Java, _) => "Main.java",
-        (Starter::Javascript, _) => "main.js",
-        (Starter::Rust, _) => "main.rs",
-    };
-    Ok(("program", program))
+    let Info { starter, function_starter, name, .. } = *args.language;
+    let (kind, program) =
+        if args.functions { ("function", function_starter) } else { ("program", starter) };
+    let help = "leave out --functions, and give the suite a `support` file that calls them";
+    let error = || Diagnostic::new(format!("{name} functions can't be called directly"), help);
+    Ok((kind, program.ok_or_else(error)?))
 }
 
 fn refuse_taken(root: &Path, id: &str) -> Result<(), Diagnostic> {

@@ -133,7 +133,7 @@ fn recipe(table: &Table, program: &FilePattern, keys: SuiteKeys) -> Result<Recip
     };
     check_requirements(table, &keys)?;
     Ok(Recipe {
-        language: keys.language.or_else(|| language_of(program)),
+        language: keys.language.or_else(|| language_of(program, keys.run.is_some())),
         flags: keys
             .flags
             .map(|words| split(table, "flags", words))
@@ -151,9 +151,9 @@ fn recipe(table: &Table, program: &FilePattern, keys: SuiteKeys) -> Result<Recip
 }
 
 /// The language of `program`. With a choice of languages, each student's file decides.
-fn language_of(program: &FilePattern) -> Option<LanguageId> {
+fn language_of(program: &FilePattern, has_run: bool) -> Option<LanguageId> {
     let mut choices = program.choices().filter_map(languages::id_of_file);
-    languages::id_of_file(program).filter(|last| choices.all(|language| language == *last))
+    languages::infer(program, has_run).filter(|last| choices.all(|language| language == *last))
 }
 
 fn check_requirements(table: &Table, keys: &SuiteKeys) -> Result<(), Diagnostic> {

@@ -1,12 +1,11 @@
 //! Lets only as many programs run at once as the machine has processes for, and lets one run alone.
 
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::pool::lock;
+use parking_lot::{Condvar, Mutex};
 
 /// A dialogue may wait for another that its own partner holds open, so it goes ahead after this.
-const PATIENCE: Duration = Duration::from_secs(60);
+const MAX_DIALOGUE_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Admission {
     /// How many processes and threads all programs together may have.
@@ -45,17 +44,16 @@ impl Admission {
     pub fn admit(&self, processes: u64, kind: Kind) -> Ticket<'_> {
         let alone = kind == Kind::Alone;
         let processes = if alone { self.total } else { processes.min(self.total) };
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.exclusive += usize::from(alone);
         let must_wait = |state: &mut State| {
             state.reserved + processes > self.total || (kind == Kind::Usual && state.exclusive > 0)
         };
-        let mut state = if kind == Kind::Dialogue {
-            let waited = self.changed.wait_timeout_while(state, PATIENCE, must_wait);
-            waited.unwrap_or_else(PoisonError::into_inner).0
+        if kind == Kind::Dialogue {
+            self.changed.wait_while_for(&mut state, must_wait, MAX_DIALOGUE_WAIT);
         } else {
-            self.changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner)
-        };
+            self.changed.wait_while(&mut state, must_wait);
+        }
         state.reserved += processes;
         Ticket { admission: self, processes, alone }
     }
@@ -63,7 +61,7 @@ impl Admission {
 
 impl Drop for Ticket<'_> {
     fn drop(&mut self) {
-        let mut state = lock(&self.admission.state);
+        let mut state = self.admission.state.lock();
         state.reserved -= self.processes;
         state.exclusive -= usize::from(self.alone);
         self.admission.changed.notify_all();

@@ -126,7 +126,9 @@ impl ProgramCache {
     }
 
     pub fn insert(&self, key: Digest, value: &impl Serialize) {
-        let Ok(bytes) = postcard::to_stdvec(value) else { return };
+        let Ok(bytes) = postcard::to_stdvec(value) else {
+            return log::warn!("a result could not be encoded, so it is not cached");
+        };
         let mut contents = self.contents.lock();
         contents.new.insert(key);
         if contents.entries.get(&key).is_some_and(|stored| **stored == bytes) {

@@ -6,33 +6,33 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::Built;
+use crate::languages::{Executable, is_source};
 use crate::model::{Files, Job, Program, path};
 
 /// The most that is copied into the working folder, in bytes and in files.
-const MOST_BYTES: usize = 32 << 20;
-const MOST_FILES: usize = 2_000;
+const MAX_BYTES: usize = 32 << 20;
+const MAX_FILES: usize = 2_000;
 /// How far up files are taken from, and how much code is searched for their names.
-const MOST_LEVELS: usize = 10;
-const MOST_CODE_BYTES: usize = 256 << 10;
+const MAX_LEVELS: usize = 10;
+const MAX_CODE_BYTES: usize = 256 << 10;
 
 /// Copies into the working folder the data files of the main file's folder and those above it,
 /// each under its path from there. Nothing in `files` is replaced.
 pub fn copy_to_working_folder(program: &Program, files: &mut Files) {
-    let (home, own) = (&program.recipe.layout.folder, path::folder(&program.main));
-    if own.is_empty() {
+    let (working, main_folder) = (&program.recipe.layout.folder, path::folder(&program.main));
+    if main_folder.is_empty() {
         return;
     }
     let mut code = String::from_utf8_lossy(&program.files[&program.main]).into_owned();
-    for (_, source) in program.files.iter().filter(|(name, _)| path::is_source(name)) {
-        if code.len() < MOST_CODE_BYTES {
+    for (_, source) in program.files.iter().filter(|(name, _)| is_source(name)) {
+        if code.len() < MAX_CODE_BYTES {
             code += &String::from_utf8_lossy(source);
         }
     }
-    code.truncate(code.floor_char_boundary(MOST_CODE_BYTES));
+    code.truncate(code.floor_char_boundary(MAX_CODE_BYTES));
     let (mut bytes, mut count) = (0, 0);
-    for base in path::ancestors(own).filter(|base| base != home).take(MOST_LEVELS) {
-        let data = program.files.iter().filter(|(name, _)| !path::is_source(name));
+    for base in path::ancestors(main_folder).filter(|base| base != working).take(MAX_LEVELS) {
+        let data = program.files.iter().filter(|(name, _)| !is_source(name));
         let data = data.filter_map(|(name, blob)| Some((name, name.strip_prefix(base)?, blob)));
         let mut data: Vec<_> = data.collect();
         // What the code names goes first, in case there is too much.
@@ -40,13 +40,13 @@ pub fn copy_to_working_folder(program: &Program, files: &mut Files) {
         for (name, rest, contents) in data {
             let first = rest.split('/').next().unwrap_or(rest);
             // A file that the program can reach already needs a second path only if that is used.
-            let is_at_hand = name.starts_with(home) && base.len() < home.len();
-            let is_paperwork = first.to_lowercase().starts_with("readme");
-            let target = format!("{home}{rest}");
-            if ((is_at_hand || is_paperwork) && !code.contains(first)) || is_taken(files, &target) {
+            let is_reachable = name.starts_with(working) && base.len() < working.len();
+            let is_readme = first.to_lowercase().starts_with("readme");
+            let target = format!("{working}{rest}");
+            if ((is_reachable || is_readme) && !code.contains(first)) || is_taken(files, &target) {
                 continue;
             }
-            if bytes + contents.len() <= MOST_BYTES && count < MOST_FILES {
+            if bytes + contents.len() <= MAX_BYTES && count < MAX_FILES {
                 (bytes, count) = (bytes + contents.len(), count + 1);
                 files.insert(target, contents.clone());
             }
@@ -62,21 +62,25 @@ fn is_taken(files: &Files, name: &str) -> bool {
 
 /// The job with its paths taken from the working folder. Its files also go one folder up, and
 /// replace the student's copies of them beside and above the main file.
-pub fn in_working_folder<'a>(built: &Built, job: &'a Job) -> Cow<'a, Job> {
-    let (home, own) = (&built.recipe.layout.folder, path::folder(&built.main));
-    if own.is_empty() || (job.files.is_empty() && job.collect.is_empty()) {
+pub fn in_working_folder<'a>(built: &Executable, job: &'a Job) -> Cow<'a, Job> {
+    let (working, main_folder) = (&built.recipe.layout.folder, path::folder(&built.main));
+    if main_folder.is_empty() || (job.files.is_empty() && job.collect.is_empty()) {
         return Cow::Borrowed(job);
     }
     let mut files = Files::new();
     for (name, contents) in &job.files {
-        let copies = path::ancestors(own).map(|folder| format!("{folder}{name}"));
+        let copies = path::ancestors(main_folder).map(|folder| format!("{folder}{name}"));
         let copies = copies.filter(|copy| *copy != built.main && built.files.contains_key(copy));
-        let above = path::parent(home).map(|above| format!("{above}{name}"));
-        let above = above.filter(|copy| !built.main.starts_with(copy) && !copy.starts_with(home));
+        let above = path::parent(working).map(|above| format!("{above}{name}"));
+        let above =
+            above.filter(|copy| !built.main.starts_with(copy) && !copy.starts_with(working));
         files.extend(
-            copies.chain(above).chain([format!("{home}{name}")]).map(|it| (it, contents.clone())),
+            copies
+                .chain(above)
+                .chain([format!("{working}{name}")])
+                .map(|it| (it, contents.clone())),
         );
     }
-    let collect = job.collect.iter().map(|name| format!("{home}{name}")).collect();
+    let collect = job.collect.iter().map(|name| format!("{working}{name}")).collect();
     Cow::Owned(Job { files, collect, ..job.clone() })
 }

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::cache::Cache;
-use super::program_runner::{ProgramRunner, Shared};
-use crate::exec::{self, Runner};
+use super::build::{Built, RunError};
+use super::cache::{Cache, ProgramCache};
+use super::runner::{self, Runner};
 use crate::model::{Digest, GraderError, Program};
+use crate::sandbox;
 
 /// Rayon runs stolen tasks on the current stack, so workers need a large one.
 const STACK_BYTES: usize = 64 << 20;
@@ -21,7 +22,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// Kills every running program. Their partial results are never cached.
 pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::SeqCst);
-    exec::stop_all();
+    sandbox::stop_all();
 }
 
 /// After an interrupt, blocks the calling thread until the process exits.
@@ -32,8 +33,8 @@ pub fn stop_if_interrupted() {
 }
 
 pub struct Options {
-    pub run: exec::Options,
-    /// The cache folder. Without one, a result is kept only while its [`ProgramRunner`] exists.
+    pub run: runner::Options,
+    /// The cache folder. Without one, a result is kept only while its program is in use.
     pub cache: Option<PathBuf>,
     /// Whether to use results that earlier commands cached.
     pub reuse: bool,
@@ -46,16 +47,23 @@ pub struct Engine {
     pub cold: bool,
     pub cache: Arc<Cache>,
     /// The programs in use, so that two suites of one program build it once.
-    live: Mutex<HashMap<Digest, Weak<Shared>>>,
+    live: Mutex<HashMap<Digest, Weak<LiveProgram>>>,
+}
+
+/// The state that all runners of one program share.
+pub(super) struct LiveProgram {
+    pub program: Program,
+    pub digest: Digest,
+    pub build: OnceLock<Result<Built, RunError>>,
+    pub cache: OnceLock<ProgramCache>,
 }
 
 impl Engine {
     pub fn new(options: Options) -> Result<Self, GraderError> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let jobs = Some(options.run.jobs).filter(|jobs| *jobs > 0).unwrap_or(cores);
         let cold = options.run.cold;
         let runner = Runner::new(options.run)?;
-        let pool = ThreadPoolBuilder::new().num_threads(runner.threads()).stack_size(STACK_BYTES);
+        let (jobs, threads) = (runner.pool.jobs, runner.pool.threads);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         let pool = pool.build().map_err(|error| {
             GraderError(format!("can't start the worker threads ({error}); try a lower --jobs"))
         })?;
@@ -72,15 +80,20 @@ impl Engine {
         self.pool.install(work)
     }
 
-    pub fn trial(&self, program: Program) -> ProgramRunner<'_> {
+    pub(super) fn live_program(&self, program: Program) -> Arc<LiveProgram> {
         let digest = Digest::of_value(&program);
         let mut live = self.live.lock();
         if let Some(shared) = live.get(&digest).and_then(Weak::upgrade) {
-            return ProgramRunner::new(self, shared);
+            return shared;
         }
         live.retain(|_, shared| shared.strong_count() > 0);
-        let shared = Arc::new(Shared::new(program, digest));
+        let shared = Arc::new(LiveProgram {
+            program,
+            digest,
+            build: OnceLock::new(),
+            cache: OnceLock::new(),
+        });
         live.insert(digest, Arc::downgrade(&shared));
-        ProgramRunner::new(self, shared)
+        shared
     }
 }

@@ -1,15 +1,15 @@
-//! Tells trouble of the machine from a program's own failure.
+//! Separates failures that the machine caused from a program's own.
 //!
-//! A run that looks troubled is repeated once, under conditions that remove or reveal the cause.
-//! A program can print anything, so its words count only with what the machine itself shows.
+//! A suspect run is repeated once, under conditions that remove or reveal the cause. A program can
+//! print anything, so its error messages count only if the state of the machine confirms them.
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::pool::lock;
-use super::{Level, Runner};
+use parking_lot::Mutex;
+
+use super::pool::Pool;
 use crate::model::{End, GraderError, Limits, Refusal};
-use crate::sandbox::{self, Capture, Conditions, OPEN_FILES, SCRATCH_BYTES, space, ulimits};
+use crate::sandbox::{self, Capture, Conditions, Level, OPEN_FILES, SCRATCH_BYTES, space, ulimits};
 
 const NO_SPACE: &[&str] = &["No space left on device", "Disk quota exceeded", "ENOSPC", "EDQUOT"];
 const NO_THREAD: &[&str] = &[
@@ -34,7 +34,7 @@ const NO_MEMORY: &[&str] = &[
 const KILLED: &[&str] = &["Killed", "Terminated", "SIGKILL", "SIGTERM", "BrokenProcessPool"];
 const DENIED: &[&str] = &["Permission denied", "PermissionError", "EACCES", "getpwuid", "getgrgid"];
 
-/// A longer run is not repeated on its own words alone, so that none can hold up a class.
+/// A longer run is not repeated for its messages alone, so that it can't delay a whole class.
 const QUICK: Duration = Duration::from_secs(2);
 
 /// The way in which a command is run.
@@ -46,17 +46,17 @@ pub struct Attempt {
     pub alone: bool,
 }
 
-/// Runs a command, twice if need be. An error means that the machine decided the run.
-/// `T` is whatever else the caller takes from the cell.
-pub fn settle<T>(
-    runner: &Runner,
+/// Runs a command, twice if needed. An error means that the machine caused its result.
+/// `T` is whatever else the caller takes from the sandbox.
+pub fn run_checked<T>(
+    pool: &Pool,
     first: Attempt,
     repeatable: bool,
     mut run: impl FnMut(Attempt) -> Result<(Capture, T), GraderError>,
 ) -> Result<(Capture, T), GraderError> {
     let mut started = Instant::now();
     let mut result = run(first);
-    let second = repeatable.then(|| second_attempt(runner, first, &result, started)).flatten();
+    let second = repeatable.then(|| second_attempt(pool, first, &result, started)).flatten();
     if let Some(second) = second {
         let signal = result.ok().and_then(|(capture, _)| capture.stray_signal);
         started = Instant::now();
@@ -71,12 +71,12 @@ pub fn settle<T>(
         }
     }
     let (mut capture, rest) = result?;
-    conclude(runner, &mut capture, &first.limits, started)?;
+    conclude(pool, &mut capture, &first.limits, started)?;
     Ok((capture, rest))
 }
 
 fn second_attempt<T>(
-    runner: &Runner,
+    pool: &Pool,
     first: Attempt,
     result: &Result<(Capture, T), GraderError>,
     started: Instant,
@@ -84,13 +84,13 @@ fn second_attempt<T>(
     let alone = Attempt { alone: true, ..first };
     let capture = match result {
         Ok((capture, _)) => capture,
-        // A run that was starved of time would hold up all others.
+        // A run that was starved of time would delay all others.
         Err(_) => return (started.elapsed() < 15 * QUICK).then_some(alone),
     };
-    let (words, failed) = (Words::of(capture), capture.end != End::Exit(0));
+    let (messages, failed) = (Messages::of(capture), capture.end != End::Exit(0));
     let mut traced = first;
     traced.conditions.trace_signals = true;
-    let short = words.has(NO_SPACE) || words.could_not_start();
+    let lacks_resource = messages.has(NO_SPACE) || messages.could_not_start();
     let quick = capture.cpu < QUICK && !is_timeout(capture.end);
     let shell_status = matches!(capture.end, End::Exit(129..=131 | 137 | 143 | 152));
     if capture.shortage.is_some() {
@@ -101,32 +101,33 @@ fn second_attempt<T>(
         *cpu = (*cpu).min(capture.cpu * 2 + QUICK / 2);
         *wall = (*wall).min(started.elapsed() * 2 + QUICK / 2);
         Some(traced)
-    } else if (short && quick) || memory_ran_out(capture, started) {
+    } else if (lacks_resource && quick) || memory_ran_out(capture, started) {
         Some(alone)
-    } else if shell_status || (failed && words.has(KILLED)) {
+    } else if shell_status || (failed && messages.has(KILLED)) {
         Some(traced)
     } else {
         let conditions = Conditions { redirect_paths: true, ..first.conditions };
-        let helps = runner.level.shares_paths() && conditions != first.conditions;
-        (helps && words.has(DENIED)).then_some(Attempt { conditions, ..first })
+        let helps = pool.level.shares_paths() && conditions != first.conditions;
+        (helps && messages.has(DENIED)).then_some(Attempt { conditions, ..first })
     }
 }
 
-/// Fails if the machine certainly decided the run, and notes it if it may have.
+/// Fails if the machine certainly caused the result, and records it if it may have.
 fn conclude(
-    runner: &Runner,
+    pool: &Pool,
     capture: &mut Capture,
     limits: &Limits,
     started: Instant,
 ) -> Result<(), GraderError> {
-    let words = Words::of(capture);
-    if let Some(why) = capture.shortage.take().or_else(|| shortage(runner, capture, limits, &words))
+    let messages = Messages::of(capture);
+    if let Some(why) =
+        capture.shortage.take().or_else(|| shortage(pool, capture, limits, &messages))
     {
         return Err(GraderError(why));
-    } else if let Some(signal) = capture.stray_signal.or_else(|| killed_child(capture, &words)) {
+    } else if let Some(signal) = capture.stray_signal.or_else(|| killed_child(capture, &messages)) {
         return Err(killed(signal, limits));
     }
-    let spare = runner.pool.spare_processes().filter(|&spare| spare < limits.processes);
+    let spare = pool.spare_processes.filter(|&spare| spare < limits.processes);
     let capped = |spare| capture.interference.refused.contains(&Refusal::Processes(spare));
     if spare.is_some_and(|spare| !capture.supervised || capped(spare)) {
         capture.interference.machine_error = Some(few_processes(limits));
@@ -134,66 +135,75 @@ fn conclude(
         let why = "the machine ran out of memory; grade again, with a lower --jobs";
         capture.interference.machine_error = Some(why.to_owned());
     }
-    capture.interference.refused.extend(refusals(runner.level, capture, limits, &words));
+    capture.interference.refused.extend(refusals(pool.level, capture, limits, &messages));
     Ok(())
 }
 
 /// The signal that a shell, `make` or GCC says ended its child, unless the program sent one.
-fn killed_child(capture: &Capture, words: &Words) -> Option<i32> {
+fn killed_child(capture: &Capture, messages: &Messages) -> Option<i32> {
     let End::Exit(status @ 1..) = capture.end else { return None };
     let reported = |&(signal, name): &(i32, &str)| {
-        (status == 128 + signal && words.has(&[name]))
-            || words.has(&[&format!("{name} signal terminated program"), &format!("] {name}\n")])
+        (status == 128 + signal && messages.has(&[name]))
+            || messages.has(&[&format!("{name} signal terminated program"), &format!("] {name}\n")])
     };
     let found = [(9, "Killed"), (15, "Terminated")].into_iter().find(reported);
     found.filter(|_| !capture.sent_signals).map(|(signal, _)| signal)
 }
 
-/// What the program complained of, if the machine does lack it.
-fn shortage(runner: &Runner, capture: &Capture, limits: &Limits, words: &Words) -> Option<String> {
-    let on_disk = !runner.level.has_namespaces() && !capture.interference.wrote_too_much;
+/// The resource that the program reported as missing, if the machine really lacks it.
+fn shortage(
+    pool: &Pool,
+    capture: &Capture,
+    limits: &Limits,
+    messages: &Messages,
+) -> Option<String> {
+    let on_disk = !pool.level.has_namespaces() && !capture.interference.wrote_too_much;
     let temp = std::env::temp_dir();
     let fix = "set TMPDIR to another folder";
-    let spare = || runner.pool.spare_processes().map_or_else(sandbox::spare_processes, u64::from);
+    let spare = || pool.spare_processes.map_or_else(sandbox::spare_processes, u64::from);
     // Memory that the program did use is within its own limit or beyond it, on any machine.
     let reserved = matches!(capture.end, End::Exit(1..) | End::Signal(_))
         && capture.memory < limits.memory / 10 * 9;
-    if on_disk && words.has(NO_SPACE) && space::try_temporary_folder().is_err() {
+    if on_disk && messages.has(NO_SPACE) && space::try_temporary_folder().is_err() {
         Some(format!("the temporary folder {} is full; free some space, or {fix}", temp.display()))
-    } else if on_disk && words.has(DENIED) && space::forbids_programs(&temp) {
+    } else if on_disk && messages.has(DENIED) && space::forbids_programs(&temp) {
         Some(format!("programs can't run in the temporary folder {}; {fix}", temp.display()))
-    } else if words.could_not_start() && spare() < limits.processes.into() {
+    } else if messages.could_not_start() && spare() < limits.processes.into() {
         Some(few_processes(limits))
-    } else if reserved && (words.has(NO_MEMORY) || words.could_not_start()) {
+    } else if reserved && (messages.has(NO_MEMORY) || messages.could_not_start()) {
         ulimits::on_memory()
     } else {
         None
     }
 }
 
-/// What the kernel refused on the sandbox's behalf, which only the program's words show.
-fn refusals(level: Level, capture: &Capture, limits: &Limits, words: &Words) -> Vec<Refusal> {
+/// What the kernel refused for the sandbox. Only the program's messages show it.
+fn refusals(level: Level, capture: &Capture, limits: &Limits, messages: &Messages) -> Vec<Refusal> {
     let outside = |line: &str| {
         let absolute = line.starts_with('/') || ["'/", " /"].iter().any(|it| line.contains(it));
         absolute && line.to_lowercase().contains("permission denied")
     };
-    let denied = level == Level::Landlock && words.0.lines().any(outside);
+    let denied = level == Level::Landlock && messages.0.lines().any(outside);
     let hidden = |line: &str| {
         line.contains("No such file")
             && ["/etc/", "/var/", "/sys/"].iter().any(|it| line.contains(it))
     };
     let unmounted = level.has_namespaces()
-        && (words.has(&["Read-only file system", "EROFS"]) || words.0.lines().any(hidden));
-    let terminal = level > Level::User && words.has(&["openpty", "forkpty", "pty devices", "ptmx"]);
-    let blind = level.shares_paths() && !capture.supervised && words.has(DENIED);
+        && (messages.has(&["Read-only file system", "EROFS"]) || messages.0.lines().any(hidden));
+    let terminal =
+        level > Level::User && messages.has(&["openpty", "forkpty", "pty devices", "ptmx"]);
+    let untraced = level.shares_paths() && !capture.supervised && messages.has(DENIED);
     let limited = cfg!(target_os = "linux") && capture.end != End::Exit(0);
     let found = [
         (denied || unmounted, Refusal::OutsideFolder),
         (terminal, Refusal::Feature("a pseudo-terminal".into())),
-        (blind, Refusal::AtThisLevel("a file or a socket".into())),
-        (limited && words.could_not_start(), Refusal::Processes(limits.processes)),
-        (limited && words.has(&["Too many open files", "EMFILE"]), Refusal::OpenFiles(OPEN_FILES)),
-        (limited && words.has(&["File too large", "EFBIG"]), Refusal::Space(SCRATCH_BYTES)),
+        (untraced, Refusal::AtThisLevel("a file or a socket".into())),
+        (limited && messages.could_not_start(), Refusal::Processes(limits.processes)),
+        (
+            limited && messages.has(&["Too many open files", "EMFILE"]),
+            Refusal::OpenFiles(OPEN_FILES),
+        ),
+        (limited && messages.has(&["File too large", "EFBIG"]), Refusal::Space(SCRATCH_BYTES)),
     ];
     found.into_iter().filter_map(|(seen, refusal)| seen.then_some(refusal)).collect()
 }
@@ -223,7 +233,7 @@ pub fn is_timeout(end: End) -> bool {
 static MEMORY_KILLS: Mutex<(u64, Option<Instant>)> = Mutex::new((0, None));
 
 pub fn note_starting_state() {
-    lock(&MEMORY_KILLS).0 = sandbox::memory_kills();
+    MEMORY_KILLS.lock().0 = sandbox::memory_kills();
 }
 
 /// Whether the kernel may have killed one of the program's processes for lack of memory.
@@ -232,7 +242,7 @@ fn memory_ran_out(capture: &Capture, started: Instant) -> bool {
     if capture.end == End::Exit(0) && capture.memory < 64 << 20 {
         return false;
     }
-    let mut known = lock(&MEMORY_KILLS);
+    let mut known = MEMORY_KILLS.lock();
     let count = sandbox::memory_kills();
     if count > known.0 {
         *known = (count, Some(Instant::now()));
@@ -240,10 +250,10 @@ fn memory_ran_out(capture: &Capture, started: Instant) -> bool {
     known.1 >= Some(started) && capture.end != End::MemoryLimit
 }
 
-/// The ends of a run's streams, where complaints are.
-pub struct Words(String);
+/// The start and the end of each of a run's streams, where error messages are.
+pub struct Messages(String);
 
-impl Words {
+impl Messages {
     pub fn of(capture: &Capture) -> Self {
         const PART: usize = 4096;
         let ends = |bytes: &[u8]| {

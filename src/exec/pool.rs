@@ -1,79 +1,106 @@
-//! Shares out the cores, and keeps cells open between jobs.
+//! Shares out the cores, and keeps sandboxes open between jobs.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Condvar, Mutex};
 
 use super::admission::{Admission, Kind, Ticket};
-use super::{Level, Toolchain};
-use crate::model::{Digest, Permission};
-use crate::sandbox::{self, Plan, Sandbox};
+use super::toolchain::Toolchain;
+use crate::languages::Server;
+use crate::model::{Digest, GraderError, Permission, Recipe};
+use crate::sandbox::{self, Conditions, Level, Plan, Sandbox};
 
-/// A cell's own processes.
-const PER_CELL: u64 = 3;
+/// The processes that a sandbox itself uses.
+const PER_SANDBOX: u64 = 3;
 /// With fewer spare processes than this, each program's are counted as it starts them.
 const FEW: u64 = 2048;
 
-/// What a cell is fit for.
+/// Jobs can use the same sandbox if their keys are equal.
 #[derive(Clone, PartialEq, Eq)]
 pub struct PoolKey {
     pub toolchain: Digest,
-    pub server: Option<crate::languages::python::warm::Server>,
+    pub warm: Option<WarmStart>,
     pub allow: BTreeSet<Permission>,
 }
 
+/// A server, and the settings that its forks inherit.
+#[derive(Clone, PartialEq, Eq)]
+pub struct WarmStart {
+    pub server: Server,
+    pub processes: u32,
+    pub heap: Option<u64>,
+    pub conditions: Conditions,
+}
+
 pub struct Pool {
-    level: Level,
+    pub level: Level,
+    /// How many programs may compute at once.
+    pub jobs: usize,
+    /// How many threads should run jobs. The extra ones take over the cores of programs that sleep.
+    pub threads: usize,
     private: Vec<PathBuf>,
     /// The least recently used comes first.
     idle: Mutex<Vec<Idle>>,
-    most_idle: usize,
+    max_idle: usize,
     admission: Admission,
-    spare_processes: Option<u32>,
+    /// How many processes and threads a program can have, if the machine has few to spare.
+    pub spare_processes: Option<u32>,
     free_cores: Mutex<usize>,
     core_freed: Condvar,
 }
 
 struct Idle {
-    purpose: PoolKey,
+    key: PoolKey,
     /// The program whose files it holds.
-    tenant: Digest,
-    cell: Box<dyn Sandbox>,
+    program: Digest,
+    sandbox: Box<dyn Sandbox>,
 }
 
 impl Pool {
-    pub fn new(level: Level, jobs: usize, threads: usize, private: &[PathBuf]) -> Self {
+    pub fn new(level: Level, jobs: usize, private: &[PathBuf]) -> Self {
+        let threads = jobs + (3 * jobs).min(24);
         let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let home = std::env::home_dir();
         let spare = sandbox::spare_processes().min(u32::MAX.into());
-        let most_idle = if spare < FEW { 2 } else { 6 * jobs + 4 };
+        let max_idle = if spare < FEW { 2 } else { 6 * jobs + 4 };
         // Each of our threads may start another, for a dialogue.
-        let ours = 2 * threads as u64 + 4 + most_idle as u64 * PER_CELL;
-        let total = spare.saturating_sub(ours).max(PER_CELL + 1);
+        let ours = 2 * threads as u64 + 4 + max_idle as u64 * PER_SANDBOX;
+        let total = spare.saturating_sub(ours).max(PER_SANDBOX + 1);
         Self {
             level,
+            jobs,
+            threads,
             private: private.iter().chain(&home).filter_map(real).collect(),
             idle: Mutex::default(),
-            most_idle,
+            max_idle,
             admission: Admission::new(total),
-            spare_processes: (spare < FEW).then_some((total - PER_CELL) as u32),
+            spare_processes: (spare < FEW).then_some((total - PER_SANDBOX) as u32),
             free_cores: Mutex::new(jobs),
             core_freed: Condvar::new(),
         }
     }
 
-    /// How many processes and threads a program can have, if the machine has few to spare.
-    pub fn spare_processes(&self) -> Option<u32> {
-        self.spare_processes
+    /// The key of a cold sandbox for this recipe, if the level supports what the recipe allows.
+    pub fn key(&self, toolchain: &Toolchain, recipe: &Recipe) -> Result<PoolKey, GraderError> {
+        if !recipe.allow.is_empty() && !self.level.has_namespaces() {
+            return Err(GraderError(format!(
+                "the suite's `allow` needs the sandbox level `full` or `namespaces`: at `{}`, a \
+                 program would share the machine's network and IPC; see `markwell doctor`",
+                self.level.name()
+            )));
+        }
+        Ok(PoolKey { toolchain: toolchain.identity, warm: None, allow: recipe.allow.clone() })
     }
 
     /// Waits until the machine has room for a run. Call it before [`Self::core`].
     pub fn admit(&self, processes: u32, kind: Kind) -> Ticket<'_> {
-        let ticket = self.admission.admit(u64::from(processes) + PER_CELL, kind);
+        let ticket = self.admission.admit(u64::from(processes) + PER_SANDBOX, kind);
         if kind == Kind::Alone {
-            // Idle cells hold files and processes too.
-            let idle = std::mem::take(&mut *lock(&self.idle));
+            // Idle sandboxes hold files and processes too.
+            let idle = std::mem::take(&mut *self.idle.lock());
             drop(idle);
         }
         ticket
@@ -81,31 +108,32 @@ impl Pool {
 
     /// Waits for a turn to compute.
     pub fn core(&self) -> Core<'_> {
-        let free = self.core_freed.wait_while(lock(&self.free_cores), |free| *free == 0);
-        *free.unwrap_or_else(PoisonError::into_inner) -= 1;
+        let mut free = self.free_cores.lock();
+        self.core_freed.wait_while(&mut free, |free| *free == 0);
+        *free -= 1;
         Core { pool: self, held: true.into() }
     }
 
-    /// An idle cell; for choice, one that already holds the tenant's files.
-    pub fn take(&self, purpose: &PoolKey, tenant: Digest) -> Option<Box<dyn Sandbox>> {
-        let mut idle = lock(&self.idle);
-        let fitting = idle.iter().enumerate().filter(|(_, idle)| idle.purpose == *purpose);
-        let (index, _) = fitting.max_by_key(|(_, idle)| idle.tenant == tenant)?;
-        Some(idle.remove(index).cell)
+    /// An idle sandbox, preferably one that already holds the program's files.
+    pub fn take(&self, key: &PoolKey, program: Digest) -> Option<Box<dyn Sandbox>> {
+        let mut idle = self.idle.lock();
+        let matching = idle.iter().enumerate().filter(|(_, idle)| idle.key == *key);
+        let (index, _) = matching.max_by_key(|(_, idle)| idle.program == program)?;
+        Some(idle.remove(index).sandbox)
     }
 
-    pub fn open(&self, toolchain: &Toolchain, purpose: &PoolKey) -> io::Result<Box<dyn Sandbox>> {
+    pub fn open(&self, toolchain: &Toolchain, key: &PoolKey) -> io::Result<Box<dyn Sandbox>> {
         let (readable, private) = (toolchain.readable.clone(), self.private.clone());
-        let (allow, spare_processes) = (purpose.allow.clone(), self.spare_processes);
+        let (allow, spare_processes) = (key.allow.clone(), self.spare_processes);
         sandbox::open(&Plan { level: self.level, readable, private, allow, spare_processes })
     }
 
-    pub fn give_back(&self, purpose: PoolKey, tenant: Digest, cell: Box<dyn Sandbox>) {
-        if cell.is_reusable() {
-            let mut idle = lock(&self.idle);
-            idle.push(Idle { purpose, tenant, cell });
-            let oldest = (idle.len() > self.most_idle).then(|| idle.remove(0));
-            // Closing a cell takes a while, so the lock goes first.
+    pub fn give_back(&self, key: PoolKey, program: Digest, sandbox: Box<dyn Sandbox>) {
+        if sandbox.is_reusable() {
+            let mut idle = self.idle.lock();
+            idle.push(Idle { key, program, sandbox });
+            let oldest = (idle.len() > self.max_idle).then(|| idle.remove(0));
+            // Closing a sandbox takes a while, so the lock is released first.
             drop(idle);
             drop(oldest);
         }
@@ -113,11 +141,11 @@ impl Pool {
 }
 
 impl Drop for Pool {
-    /// The kernel takes a while over each cell, so they are closed side by side.
+    /// The kernel takes a while to close a sandbox, so they are closed in parallel.
     fn drop(&mut self) {
-        let cells = std::mem::take(&mut *lock(&self.idle));
+        let sandboxes = std::mem::take(&mut *self.idle.lock());
         std::thread::scope(|scope| {
-            for idle in cells {
+            for idle in sandboxes {
                 let _ = std::thread::Builder::new().spawn_scoped(scope, move || drop(idle));
             }
         });
@@ -127,13 +155,13 @@ impl Drop for Pool {
 /// The right to keep one core busy.
 pub struct Core<'a> {
     pool: &'a Pool,
-    held: std::cell::Cell<bool>,
+    held: Cell<bool>,
 }
 
 impl Core<'_> {
     pub fn release(&self) {
         if self.held.replace(false) {
-            *lock(&self.pool.free_cores) += 1;
+            *self.pool.free_cores.lock() += 1;
             self.pool.core_freed.notify_one();
         }
     }
@@ -143,8 +171,4 @@ impl Drop for Core<'_> {
     fn drop(&mut self) {
         self.release();
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,68 +1,42 @@
 //! Runs one program. It is built at most once, and the result of each job is cached.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::build::{Built, RunError};
 use super::cache::ProgramCache;
-use super::engine::{Engine, stop_if_interrupted};
-use super::{Build, Built};
-use crate::model::{Digest, End, GraderError, Job, Observation, Program};
+use super::engine::{Engine, LiveProgram, stop_if_interrupted};
+use crate::model::{Digest, End, Job, Observation, Program};
 
 /// How much is kept of output that exceeded its limit. Only its start is ever shown.
 const TRUNCATED_OUTPUT_BYTES: usize = 16 << 10;
-
-/// Why no job of a program can run.
-#[derive(Clone, Debug)]
-pub enum RunError {
-    /// The program does not compile; this is the compiler's output.
-    Build(Vec<u8>),
-    GraderError(GraderError),
-}
-
-impl From<GraderError> for RunError {
-    fn from(error: GraderError) -> Self {
-        Self::GraderError(error)
-    }
-}
 
 /// A handle for running jobs with one program.
 #[derive(Clone)]
 pub struct ProgramRunner<'a> {
     engine: &'a Engine,
-    shared: Arc<Shared>,
+    shared: Arc<LiveProgram>,
 }
 
-/// The state that all runners of one program share.
-pub struct Shared {
-    program: Program,
-    digest: Digest,
-    build: OnceLock<Result<Built, RunError>>,
-    cache: OnceLock<ProgramCache>,
-}
-
-impl Shared {
-    pub fn new(program: Program, digest: Digest) -> Self {
-        Self { program, digest, build: OnceLock::new(), cache: OnceLock::new() }
+impl Engine {
+    pub fn program_runner(&self, program: Program) -> ProgramRunner<'_> {
+        ProgramRunner { engine: self, shared: self.live_program(program) }
     }
 }
 
-impl<'a> ProgramRunner<'a> {
-    pub fn new(engine: &'a Engine, shared: Arc<Shared>) -> Self {
-        Self { engine, shared }
-    }
-
+impl ProgramRunner<'_> {
     pub fn program(&self) -> &Program {
         &self.shared.program
     }
 
     pub fn run(&self, job: &Job) -> Result<Observation, RunError> {
-        self.remember(&("run", job), || self.run_afresh(job))
+        self.remember(&("run", job), || self.run_uncached(job))
     }
 
     /// Runs `job` without reading or writing the cache.
-    pub fn run_afresh(&self, job: &Job) -> Result<Observation, RunError> {
+    pub fn run_uncached(&self, job: &Job) -> Result<Observation, RunError> {
         let mut observation = self.engine.runner().run(self.built()?, job)?;
         stop_if_interrupted();
         if observation.end == End::OutputLimit {
@@ -78,9 +52,11 @@ impl<'a> ProgramRunner<'a> {
             if let Some(Some(message)) = self.load::<Option<Vec<u8>>>(key) {
                 return Err(RunError::Build(message));
             }
-            let (built, message) = match self.engine.runner().build(self.program())? {
-                Build::Ready(built) => (Ok(built), None),
-                Build::Failed(message) => (Err(RunError::Build(message.clone())), Some(message)),
+            let built = self.engine.runner().build(self.program());
+            let message = match &built {
+                Ok(_) => None,
+                Err(RunError::Build(message)) => Some(message),
+                Err(RunError::GraderError(_)) => return built,
             };
             // A suite's own command may have failed because an unlisted tool is missing.
             if message.is_none() || self.program().recipe.build.is_none() {
@@ -132,12 +108,8 @@ impl<'a> ProgramRunner<'a> {
             let runner = self.engine.runner();
             let toolchain = runner.toolchain(&self.program().recipe).ok();
             let toolchain = toolchain.map(|toolchain| toolchain.identity);
-            self.engine.cache.open(&(
-                runner.level(),
-                self.engine.cold,
-                toolchain,
-                self.shared.digest,
-            ))
+            let Engine { cache, cold, .. } = self.engine;
+            cache.open(&(runner.level(), cold, toolchain, self.shared.digest))
         })
     }
 }

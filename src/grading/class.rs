@@ -63,7 +63,7 @@ impl Engine {
             .flat_map(|suite| &suite.cases)
             .filter_map(|case| case.kind.helper_program());
         let _built_once: Vec<ProgramRunner> =
-            judges.map(|judge| self.trial(judge.clone())).collect();
+            judges.map(|judge| self.program_runner(judge.clone())).collect();
         self.install(|| {
             let pace = findings::ReferenceTimings::of_reference(self, assignment, scope);
             let record =

@@ -179,7 +179,7 @@ impl Reading<'_> {
             None if grammar.is_some_and(Grammar::compiles_single_files) => {
                 let recipe = Recipe { language, ..Recipe::default() };
                 self.engine
-                    .trial(Program { files: files.clone(), main: path.to_owned(), recipe })
+                    .program_runner(Program { files: files.clone(), main: path.to_owned(), recipe })
                     .compiles()
             }
             None => None,

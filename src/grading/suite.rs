@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use crate::course::{Assignment, Suite};
-use crate::exec::{self, Engine};
+use crate::exec::Engine;
 use crate::kinds::{self, Case, Readiness, Scope, SuiteContext, SuiteOutcome};
+use crate::languages;
 use crate::model::text::{count, wanted_file};
 use crate::model::{CaseResult, Failure, Found, Outcome, Status, Submission, SuiteResult, Verdict};
 
@@ -38,7 +39,9 @@ impl Engine {
         let mut guess = submission.parts.get(&suite.program).and_then(|part| part.guess.clone());
         let mut found = match self.suite_context(assignment, suite, submission, scope) {
             Some(context) => {
-                guess = guess.or_else(|| exec::build_guess(context.runner.program()));
+                let program = context.runner.program();
+                guess =
+                    guess.or_else(|| languages::get(program.recipe.language).build_guess(program));
                 let mut found = self.install(|| kinds::run(&context, &cases));
                 found.suite_failure = found.suite_failure.take().or(gave_up(&found, context.scope));
                 found

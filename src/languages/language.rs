@@ -1,64 +1,224 @@
-//! The trait that every language implements.
+//! The trait that every language implements. The defaults suit a simple interpreted language.
 
-use crate::model::{LanguageId, path};
+use std::path::Path;
+use std::time::Duration;
+
+use super::build::{BuildResult, Builder};
+use super::command::{Args, Environment};
+use super::file_types::is_build_file;
+use super::run::{Executable, Run, RunJob};
+use super::tools::{Packages, Tools};
+use crate::encoding;
+use crate::model::{Blob, End, Failure, GraderError, LanguageId, Layout, Program, Recipe, path};
 use crate::syntax::{Grammar, ParseError, Tree};
 
 /// The fixed facts about a language. Start from [`Info::DEFAULT`].
 pub struct Info {
-    /// Its key is the value of `language` in a suite.
-    pub id: Option<LanguageId>,
+    /// The value of `language` in a suite, and other spellings of it.
+    pub id: LanguageId,
+    pub aliases: &'static [&'static str],
     /// The name that messages use.
     pub name: &'static str,
     /// In lower case, without the dot.
     pub extensions: &'static [&'static str],
     pub grammar: Option<Grammar>,
+    /// The file name and the source of a program that prints `ok`.
+    pub hello_world: (&'static str, &'static str),
+    /// The files in `starters/solutions` that `new` and `new --functions` start from.
+    pub starter: Option<&'static str>,
+    pub function_starter: Option<&'static str>,
+    /// The Debian and Ubuntu package that an evaluator installs.
+    pub debian_package: &'static str,
+    /// The usual command names.
+    pub compilers: &'static [&'static str],
+    pub interpreters: &'static [&'static str],
+    /// The command that imports a suite's `packages`, if they are for this language.
+    pub package_interpreter: Option<&'static str>,
+    /// Set for every program, since a script may start a program in any language.
+    pub environment: &'static [(&'static str, &'static str)],
+    pub profile: Profile,
+    /// What the runtime prints when an allocation fails.
+    pub out_of_memory: &'static [&'static str],
     /// Whether a compiler builds the program, which then starts at a `main` function.
     pub is_compiled: bool,
+    /// Whether a linker joins the source files, so that they share one namespace.
+    pub is_linked: bool,
     /// Whether a file uses another by naming its class, without an import.
     pub finds_classes_by_name: bool,
+    /// Whether a file loads another by its path. They are then laid out like data files.
+    pub loads_files_by_path: bool,
+    /// Whether a suite with its own `run` gets this language only by naming it in `language`.
+    pub yields_to_run: bool,
     /// Whether a job's [`crate::model::Driver`] can run the program.
     pub runs_drivers: bool,
     /// Whether `call` cases work.
     pub has_call_harness: bool,
-    /// The Debian and Ubuntu package that an evaluator installs.
-    pub debian_package: &'static str,
-    /// The usual command names, for reading the test commands of other platforms.
-    pub compilers: &'static [&'static str],
-    pub interpreters: &'static [&'static str],
     /// Files that the language's tools look for, and that are never the program.
     pub tool_files: &'static [&'static str],
     /// Text that shows a file to be a unit test.
     pub test_markers: &'static [&'static str],
+    /// Code that uses the terminal instead of the standard streams.
+    pub terminal_call: Option<&'static str>,
 }
 
 impl Info {
     pub const DEFAULT: Self = Self {
-        id: None,
+        id: LanguageId(""),
+        aliases: &[],
         name: "",
         extensions: &[],
         grammar: None,
-        is_compiled: false,
-        finds_classes_by_name: false,
-        runs_drivers: false,
-        has_call_harness: false,
+        hello_world: ("", ""),
+        starter: None,
+        function_starter: None,
         debian_package: "",
         compilers: &[],
         interpreters: &[],
+        package_interpreter: None,
+        environment: &[],
+        profile: Profile::DEFAULT,
+        out_of_memory: &[],
+        is_compiled: false,
+        is_linked: false,
+        finds_classes_by_name: false,
+        loads_files_by_path: false,
+        yields_to_run: false,
+        runs_drivers: false,
+        has_call_harness: false,
         tool_files: &[],
         test_markers: &[],
+        terminal_call: None,
     };
 
     pub fn has_extension(&self, file: &str) -> bool {
         path::has_extension(file, self.extensions)
     }
+
+    pub fn hello_program(&self) -> Program {
+        let (main, source) = self.hello_world;
+        let recipe = Recipe { language: Some(self.id), ..Recipe::default() };
+        Program { files: [(main.to_owned(), Blob::new(source))].into(), main: main.into(), recipe }
+    }
+
+    pub(super) fn not_installed(&self, package: &str) -> GraderError {
+        GraderError(format!(
+            "no toolchain for {} was found: install {package}, and put it on PATH",
+            self.name
+        ))
+    }
+}
+
+/// How a language's runtime behaves in every run.
+#[derive(Clone, Copy)]
+pub struct Profile {
+    /// What the runtime uses for itself. It is added to the limits of a case.
+    pub startup_time: Duration,
+    pub extra_memory: u64,
+    /// Whether output to a pipe is buffered, and so is lost when the program is killed.
+    pub buffers_output: bool,
+    /// Whether it opens a network socket only to find out if it can.
+    pub probes_network: bool,
+}
+
+impl Profile {
+    pub const DEFAULT: Self = Self {
+        startup_time: Duration::ZERO,
+        extra_memory: 0,
+        buffers_output: false,
+        probes_network: false,
+    };
+}
+
+/// A way of reading input that works at a keyboard, but not with a case's input.
+pub struct InputMistake {
+    /// The advice is given if the error output has all of these.
+    pub signs: &'static [&'static str],
+    pub advice: &'static str,
 }
 
 pub trait Language: Sync {
     fn info(&self) -> &Info;
 
-    fn parse(&self, source: &[u8]) -> Result<Tree, ParseError> {
-        let Info { grammar, name, .. } = self.info();
-        Tree::new(grammar.ok_or(ParseError::NoGrammar(name))?, source)
+    /// Finds the compiler or the interpreter on this machine.
+    fn find_tools(&self) -> Result<Tools, GraderError>;
+
+    /// Finds a command of this language that a suite's `build`, `run` or `tools` names.
+    fn find_command(&self, _name: &str) -> Option<Tools> {
+        None
+    }
+
+    /// Inspects the program in a script's `#!` line, if it is this language's interpreter.
+    fn inspect_interpreter(&self, _program: &Path) -> Option<Tools> {
+        None
+    }
+
+    /// Finds a suite's `packages`, if the language has a [`Info::package_interpreter`].
+    fn find_packages(&self, _interpreter: &Path, _: &[String]) -> Result<Packages, GraderError> {
+        Ok(Packages::default())
+    }
+
+    /// A shell test for one of those packages, and the Debian package that usually provides it.
+    fn package_requirement(&self, _name: &str) -> Option<(String, String)> {
+        None
+    }
+
+    fn profile(&self, _tools: &Tools) -> Profile {
+        self.info().profile
+    }
+
+    /// The command that compiles a program or checks its syntax, if there is one.
+    fn build_command(&self, _: &Program, _: &Builder) -> Result<Option<Args>, GraderError> {
+        Ok(None)
+    }
+
+    /// Builds a program. Override it if that takes more than one command.
+    fn build(&self, program: &Program, builder: &Builder) -> BuildResult {
+        builder.compile(program, || self.build_command(program, builder))
+    }
+
+    /// The last step of a build. It may attach a [`Runtime`](super::run::Runtime), and run jobs.
+    /// Returns an error message if the program turns out to be invalid.
+    fn prepare(
+        &self,
+        _executable: &mut Executable,
+        _tools: &Tools,
+        _run: RunJob,
+    ) -> Result<Option<Vec<u8>>, GraderError> {
+        Ok(None)
+    }
+
+    /// The command that starts a program, without the job's arguments. `temp` is the folder for
+    /// temporary files. `None` means that the suite has to give `run`.
+    fn run_command(&self, run: &Run, _temp: &Path) -> Option<Args> {
+        Some(Args::new(&run.tools.main).args(&run.executable.recipe.flags).arg(run.main()))
+    }
+
+    /// Sets the variables that follow from `layout`. `work` is the top of the program's files.
+    fn set_layout_variables(&self, _env: &mut Environment, _layout: &Layout, _work: &Path) {}
+
+    /// Corrects the working folder, before the support files are added.
+    fn adjust_working_folder(&self, _program: &mut Program) {}
+
+    /// Completes the layout, once all files are in place.
+    fn resolve_imports(&self, _program: &mut Program) {}
+
+    /// The source as the tools need it, if an editor saved it in another encoding.
+    fn decode(&self, source: &[u8], _recipe: &Recipe) -> Option<Blob> {
+        let text = encoding::guess(source);
+        (text.as_bytes() != source).then(|| Blob::new(text.into_owned()))
+    }
+
+    /// The file that would be imported instead of the support file `name`, if both existed.
+    fn shadowing_file(&self, _name: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether the student's file `{folder}{name}` is a copy of the support file `name`.
+    /// `is_near` says that the folder is the working folder, or contains the main file.
+    fn is_support_copy(&self, _: &Program, _folder: &str, name: &str, is_near: bool) -> bool {
+        let Info { extensions, is_linked, loads_files_by_path, .. } = *self.info();
+        let has_modules = !(extensions.is_empty() || is_linked || loads_files_by_path);
+        is_near || !(has_modules || is_build_file(name))
     }
 
     /// Whether a program in this language can be built together with `file`. `None` for a
@@ -70,5 +230,33 @@ pub trait Language: Sync {
     /// The source file that one of [`Info::interpreters`] runs, if `target` is not a file name.
     fn source_of(&self, _target: &str) -> Option<String> {
         None
+    }
+
+    /// Describes a choice between files that the build had to guess.
+    fn build_guess(&self, _program: &Program) -> Option<String> {
+        None
+    }
+
+    /// Recognises a build error. Every language is asked, since `build` may run any compiler.
+    fn explain_build_error(&self, _output: &str) -> Option<Failure> {
+        None
+    }
+
+    /// Recognises a crash. Every language is asked, since `run` may start any runtime.
+    fn explain_crash(&self, _end: End, _stderr: &str) -> Option<Failure> {
+        None
+    }
+
+    fn ran_out_of_memory(&self, stderr: &str) -> bool {
+        self.info().out_of_memory.iter().any(|message| stderr.contains(message))
+    }
+
+    fn input_mistake(&self, _sources: &[&Blob]) -> Option<InputMistake> {
+        None
+    }
+
+    fn parse(&self, source: &[u8]) -> Result<Tree, ParseError> {
+        let Info { grammar, name, .. } = self.info();
+        Tree::new(grammar.ok_or(ParseError::NoGrammar(name))?, source)
     }
 }

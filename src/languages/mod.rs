@@ -1,9 +1,30 @@
-//! The built-in languages.
+//! All that depends on a program's language: one trait, one module per language, one registry.
+//!
+//! To add a language, implement [`Language`](language::Language) in a new file and list it in
+//! [`ALL`]. Student code never runs from here: a language describes commands, and `exec` runs them
+//! in the sandbox.
 
+mod build;
+mod c;
+pub mod command;
+pub mod custom;
+mod exception;
+pub mod file_types;
+mod java;
+mod jvm;
 mod language;
-pub mod python;
+mod node;
+mod python;
 mod registry;
+mod run;
+mod rust;
+pub mod scan;
+pub mod tools;
 
+pub use build::{BuildResult, Builder, Compiled, Locals};
+pub use file_types::{is_build_file, is_build_product, is_header, is_makefile};
+pub use jvm::{NETWORK_ERROR_SIGNS, STARTUP_NOTICE};
+pub use language::{Info, InputMistake, Profile};
+pub use python::{PYTHON2 as JES, PYTHON3 as SCRIPTING};
 pub use registry::*;
-
-pub use crate::model::path::{is_build_file, is_header, is_source};
+pub use run::{Executable, Run, Runtime, Server};

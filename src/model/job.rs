@@ -27,6 +27,12 @@ impl Limits {
         let wall = cpu * 3 + Duration::from_secs(1);
         Self { cpu, wall, memory: 512 << 20, output: 1 << 20, processes: 128 }
     }
+
+    /// Far more than a normal build needs.
+    pub fn for_build() -> Self {
+        let usual = Self::with_cpu(Duration::from_secs(60));
+        Self { memory: 2 << 30, output: 16 << 20, processes: 256, ..usual }
+    }
 }
 
 impl Default for Limits {
@@ -35,7 +41,7 @@ impl Default for Limits {
     }
 }
 
-/// Python code of ours that runs in place of a Python program, and loads it in its own way.
+/// Our own code that runs instead of a program, and loads the program itself.
 ///
 /// `source` is a module with `main(program_path, request, reply)`, where `request`
 /// is bytes and `reply` an unbuffered binary file. It shares a process with the
@@ -54,16 +60,15 @@ pub struct Driver {
 pub struct Job {
     pub args: Vec<String>,
     pub stdin: Blob,
-    /// Laid over the program's own files.
+    /// Added to the program's own files, replacing any of the same name.
     pub files: Files,
     /// Files to read back once the program has ended.
     pub collect: Vec<String>,
     /// Sends standard error to the same place as standard output.
     pub merge_stderr: bool,
-
     pub driver: Option<Driver>,
     pub limits: Limits,
-    /// What Python's `random` starts from.
+    /// The seed for the runtime's random numbers, where it can be set.
     pub seed: u64,
 }
 
@@ -76,7 +81,7 @@ pub enum End {
     WallLimit,
     MemoryLimit,
     OutputLimit,
-    /// The other side of a dialogue had heard enough.
+    /// The other side of a dialogue ended the run.
     Stopped,
 }
 
@@ -100,7 +105,7 @@ impl Default for End {
     }
 }
 
-/// Everything that a run showed.
+/// Everything that was observed in a run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
     pub end: End,
@@ -129,7 +134,7 @@ impl Observation {
     }
 }
 
-/// A failure of ours or of the machine, with its mend. It never becomes a zero.
+/// A failure of Markwell or of the machine, with how to fix it. It never gives a mark of zero.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct GraderError(pub String);
@@ -139,7 +144,7 @@ mod tests {
     use super::End;
 
     #[test]
-    fn a_windows_crash_is_a_signal() {
+    fn windows_crash_becomes_a_signal() {
         let codes = [0xC000_0005_u32 as i32, 0xC000_0409_u32 as i32, -1, 3];
         let ends = [End::Signal(11), End::Signal(6), End::Exit(-1), End::Exit(3)];
         assert_eq!(codes.map(End::of_windows_status), ends);

@@ -2,80 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Files;
+use super::{Blob, Files, path};
 
-/// A language that Markwell builds and runs without being told how.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    Python,
-    Python2,
-    C,
-    #[serde(alias = "c++")]
-    Cpp,
-    Java,
-    JavaScript,
-    Rust,
-}
-
-pub type LanguageId = Language;
-
-impl Language {
-    /// The language that a file's extension stands for.
-    pub fn of_file(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "py" => Self::Python,
-            "c" => Self::C,
-            "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
-            "java" => Self::Java,
-            "js" | "mjs" | "cjs" => Self::JavaScript,
-            "rs" => Self::Rust,
-            _ => return None,
-        })
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Python => "Python 3",
-            Self::Python2 => "Python 2",
-            Self::C => "C",
-            Self::Cpp => "C++",
-            Self::Java => "Java",
-            Self::JavaScript => "JavaScript",
-            Self::Rust => "Rust",
-        }
-    }
-}
+/// The key of a built-in language, as in a suite's `language`. The `languages` module defines the
+/// keys, and parses them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct LanguageId(pub &'static str);
 
 /// How a program is built and started.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Recipe {
     /// `None` for a language that only `build` and `run` describe.
-    pub language: Option<Language>,
-    /// For the compiler, or for the interpreter where there is none.
+    pub language: Option<LanguageId>,
+    /// For the compiler, or for the interpreter if there is no compiler.
     pub flags: Vec<String>,
-    /// Patterns for further files to compile with the main one.
+    /// Patterns for more files to compile with the main one.
     pub sources: Vec<String>,
     /// Commands that replace the language's own. `{program}` stands for the main file.
     pub build: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
     /// Programs that must be installed, besides the language's own.
     pub tools: Vec<String>,
-    /// Python packages that must be installed.
+    /// Library packages that must be installed.
     pub packages: Vec<String>,
     /// Environment variables for the build and the run.
     pub env: BTreeMap<String, String>,
@@ -84,39 +35,33 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// The words of `build` and `run` as one text. It is empty if the recipe has neither.
+    /// `build` and `run`, if the recipe has them.
+    pub fn commands(&self) -> impl Iterator<Item = &Vec<String>> {
+        self.build.iter().chain(&self.run)
+    }
+
+    /// The words of both commands as one text.
     pub fn command_text(&self) -> String {
-        let words = [&self.build, &self.run].into_iter().flatten().flatten();
-        words.map(String::as_str).collect::<Vec<_>>().join(" ")
+        self.commands().flatten().map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 }
 
-/// How one program's files are arranged. Every path is from the top of its files.
+/// How one program's files are arranged. Every path is relative to the top of its files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Layout {
     /// The working folder of the build and the run: empty, or ending in `/`.
     pub folder: String,
     /// The files that came from the suite.
     pub support: BTreeSet<String>,
-    /// Folders for Python to import from.
+    /// More folders in which imports are looked up.
     pub import_path: Vec<String>,
-    /// The dotted name of a Python main file that is part of a package.
+    /// The module name to start the main file by, if it is part of a package.
     pub module: Option<String>,
 }
 
 /// Something that the sandbox refuses unless the suite allows it.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Permission {
@@ -133,4 +78,29 @@ pub struct Program {
     /// The key in `files` of the file to start from.
     pub main: String,
     pub recipe: Recipe,
+}
+
+impl Program {
+    /// Moves the files that are under the folder `from`, and that `select` accepts, to `to`.
+    pub fn move_files(&mut self, from: &str, to: &str, select: impl Fn(&str) -> bool) {
+        let target = |name: &str| format!("{to}{}", &name[from.len()..]);
+        let moved: Files =
+            self.files.extract_if(.., |name, _| name.starts_with(from) && select(name)).collect();
+        if moved.contains_key(&self.main) {
+            self.main = target(&self.main);
+        }
+        for (name, contents) in moved {
+            self.add_file(target(&name), contents);
+        }
+    }
+
+    /// Adds a file, replacing any file or folder that is in its way.
+    pub fn add_file(&mut self, name: String, contents: Blob) {
+        for folder in path::ancestors(path::folder(&name)) {
+            self.files.remove(folder.trim_end_matches('/'));
+        }
+        // `0` is the character after `/`.
+        self.files.extract_if(format!("{name}/")..format!("{name}0"), |_, _| true).for_each(drop);
+        self.files.insert(name, contents);
+    }
 }

@@ -55,9 +55,10 @@ fn packages(assignment: &Assignment) -> Vec<&'static str> {
             suite.cases.iter().filter_map(|case| case.kind.helper_program()?.recipe.language);
         let choices = suite.program.choices().filter_map(languages::id_of_file);
         let own: Vec<_> = suite.recipe.language.map_or_else(|| choices.collect(), |it| vec![it]);
-        let python = (!suite.recipe.packages.is_empty()).then_some(languages::SCRIPTING);
+        let importer = languages::package_language(suite.recipe.language).info().id;
+        let importer = (!suite.recipe.packages.is_empty()).then_some(importer);
         packages.extend(
-            judges.chain(own).chain(python).map(|id| languages::get(id).info().debian_package),
+            judges.chain(own).chain(importer).map(|id| languages::get(id).info().debian_package),
         );
     }
     packages.sort_unstable();
@@ -71,9 +72,10 @@ fn requirements(assignment: &Assignment) -> String {
     let recipes = || assignment.suites.iter().map(|suite| &suite.recipe);
     let tools = recipes().flat_map(|recipe| &recipe.tools).filter(|name| !name.contains('/'));
     let tools = tools.map(|name| (format!("command -v {name}"), name.to_lowercase()));
-    let packages = recipes()
-        .flat_map(|recipe| &recipe.packages)
-        .map(|name| languages::package_requirement(name));
+    let packages = recipes().flat_map(|recipe| {
+        let language = languages::package_language(recipe.language);
+        recipe.packages.iter().filter_map(|name| language.package_requirement(name))
+    });
     let install = |(test, package)| {
         format!(
             "{test} >/dev/null 2>&1 || {{ apt-get update -qq && apt-get install -y -qq {package}; }} \

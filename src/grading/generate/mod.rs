@@ -111,7 +111,9 @@ impl<'a> CaseGenerator<'a> {
             oracle: Oracle::new(engine, assignment, suite, reference)?,
             maker: match &generate.source {
                 Source::Template(template) => Maker::Template(template),
-                Source::Generator(program) => Maker::Program(engine.trial(program.clone())),
+                Source::Generator(program) => {
+                    Maker::Program(engine.program_runner(program.clone()))
+                }
                 Source::Inferred(inferred) => Maker::Inferred(inferred),
             },
         })
@@ -221,7 +223,7 @@ impl<'a> CaseGenerator<'a> {
             ..Job::default()
         };
         let main = &generator.program().main;
-        let run = |turn: u8| generator.remember(&(turn, &job), || generator.run_afresh(&job));
+        let run = |turn: u8| generator.remember(&(turn, &job), || generator.run_uncached(&job));
         let seen = run(1).map_err(|halt| helper_error(halt, main))?;
         let command = format!("`{main} {seed} {size}`");
         if seen.end != End::Exit(0) {

@@ -1,19 +1,12 @@
 //! Removes what earlier builds and runs left among a student's files.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::course::Suite;
-use crate::model::{Language, Program, path};
-
-/// The targets of a rule that has a recipe.
-static MAKE_RULE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^([\w./ -]+):(?:[^=\n].*)?\n\t").expect("the pattern is valid")
-});
-static OUTPUT_OPTION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\s-o\s*([\w./-]+)").expect("the pattern is valid"));
+use crate::languages::{self, file_types};
+use crate::model::{Program, path};
 
 /// A file that a case expects must be written by that run.
 pub fn remove_expected_files(program: &mut Program, suite: &Suite) {
@@ -26,27 +19,23 @@ pub fn remove_expected_files(program: &mut Program, suite: &Suite) {
     }
 }
 
-/// Leaves a build nothing that it could take for its own result. Support files stay.
+/// Removes files that a build could mistake for its own output. Support files stay.
 pub fn remove_build_products(program: &mut Program) {
     let recipe = &program.recipe;
     let commands = recipe.command_text();
-    let is_compiled = matches!(
-        recipe.language,
-        Some(Language::C | Language::Cpp | Language::Java | Language::Rust)
-    );
-    let builds = is_compiled
+    let builds = languages::get(recipe.language).info().is_compiled
         || recipe.build.is_some()
         || commands.split_whitespace().any(|word| word == "make");
     let targets = if builds && !commands.is_empty() { targets(program) } else { BTreeSet::new() };
     let is_stale = |name: &str, contents: &[u8]| {
-        if path::is_source(name) || path::is_build_file(name) {
+        if languages::is_source(name) || languages::is_build_file(name) {
             false
         } else if builds || !commands.is_empty() {
-            path::is_build_product(name, contents)
+            languages::is_build_product(name, contents)
                 || targets.contains(name)
                 || (builds && !commands.is_empty() && is_tool_state(program, name, contents))
         } else {
-            path::has_extension(name, &["pyc", "pyo"])
+            file_types::is_bytecode_cache(name)
         }
     };
     let stale: Vec<String> = (program.files.iter())
@@ -61,19 +50,21 @@ pub fn remove_build_products(program: &mut Program) {
 
 /// The paths that the commands and the makefiles say they write.
 fn targets(program: &Program) -> BTreeSet<String> {
-    let home = &program.recipe.layout.folder;
-    let mut scripts = vec![(home.as_str(), program.recipe.command_text())];
-    let mut targets = BTreeSet::from([format!("{home}a.out")]);
+    let working_folder = &program.recipe.layout.folder;
+    let mut scripts = vec![(working_folder.as_str(), program.recipe.command_text())];
+    let mut targets = BTreeSet::from([format!("{working_folder}a.out")]);
     for (name, contents) in &program.files {
-        if path::is_makefile(name) {
+        if languages::is_makefile(name) {
             scripts.push((path::folder(name), String::from_utf8_lossy(contents).into_owned()));
-        } else if path::is_source(name) && !path::is_header(name) {
+        } else if languages::is_source(name) && !languages::is_header(name) {
             // Make's built-in rules build `a` from `a.c`.
             targets.insert(format!("{}{}", path::folder(name), path::stem(name)));
         }
     }
+    let make_rule = regex!(r"(?m)^([\w./ -]+):(?:[^=\n].*)?\n\t");
+    let output_option = regex!(r"\s-o\s*([\w./-]+)");
     for (folder, script) in scripts {
-        for found in MAKE_RULE.captures_iter(&script).chain(OUTPUT_OPTION.captures_iter(&script)) {
+        for found in make_rule.captures_iter(&script).chain(output_option.captures_iter(&script)) {
             let names = found[1].split_whitespace().map(|name| name.trim_start_matches("./"));
             targets.extend(names.map(|name| format!("{folder}{name}")));
         }

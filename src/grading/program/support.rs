@@ -1,13 +1,13 @@
-//! Gives a program the suite's support files, in place of any copies that the student handed in.
+//! Gives a program the suite's support files, replacing any copies that the student submitted.
 
 use std::collections::BTreeMap;
 
-use super::place;
 use crate::course::Suite;
-use crate::model::{Language, Program, path};
+use crate::languages::{self, custom};
+use crate::model::{Program, path};
 
 /// The most that is also put one folder up, in bytes.
-const MOST_BYTES_ABOVE: usize = 32 << 20;
+const MAX_BYTES_ABOVE: usize = 32 << 20;
 
 pub fn overlay(program: &mut Program, suite: &Suite) {
     let folder = program.recipe.layout.folder.clone();
@@ -18,24 +18,23 @@ pub fn overlay(program: &mut Program, suite: &Suite) {
     replace_copies(program, suite);
     // A program in `src/` may look for them in the project's folder.
     let size: usize = suite.support.values().map(|contents| contents.len()).sum();
-    let above = path::parent(&folder).filter(|_| size <= MOST_BYTES_ABOVE);
+    let above = path::parent(&folder).filter(|_| size <= MAX_BYTES_ABOVE);
     for (name, contents) in &suite.support {
-        let is_data = Language::of_file(name).is_none() && !path::is_build_file(name);
+        let is_data = languages::of_source(name).is_none() && !languages::is_build_file(name);
         let copy = above.filter(|_| is_data).map(|above| format!("{above}{name}"));
         let is_clear =
             |copy: &String| !program.main.starts_with(copy) && !copy.starts_with(&folder);
         if let Some(copy) = copy.filter(is_clear) {
-            place(&mut program.files, copy, contents.clone());
+            program.add_file(copy, contents.clone());
         }
         let target = format!("{folder}{name}");
-        if let Some(package) = target.strip_suffix(".py") {
-            // Python would import this in place of the module.
-            program.files.remove(&format!("{package}/__init__.py"));
-        } else if path::is_makefile(name) {
+        if let Some(file) = languages::of_file(name).and_then(|it| it.shadowing_file(&target)) {
+            program.files.remove(&file);
+        } else if languages::is_makefile(name) {
             let is_beside = |own: &str| path::folder(own) == path::folder(&target);
-            program.files.retain(|own, _| !(path::is_makefile(own) && is_beside(own)));
+            program.files.retain(|own, _| !(languages::is_makefile(own) && is_beside(own)));
         }
-        place(&mut program.files, target.clone(), contents.clone());
+        program.add_file(target.clone(), contents.clone());
         program.recipe.layout.support.insert(target);
     }
 }
@@ -53,20 +52,22 @@ fn replace_copies(program: &mut Program, suite: &Suite) {
     };
     let copies: Vec<(String, &String)> = program.files.keys().filter_map(original).collect();
     for (copy, name) in copies {
-        // A second copy of a C file would be compiled twice, and Java finds classes by name.
-        match Language::of_file(name) {
-            Some(Language::C | Language::Cpp | Language::Java) => program.files.remove(&copy),
+        // A second copy would be linked twice, or would declare its classes twice.
+        match languages::of_file(name).map(|it| it.info()) {
+            Some(info) if info.is_linked || info.finds_classes_by_name => {
+                program.files.remove(&copy)
+            }
             _ => program.files.insert(copy, suite.support[name].clone()),
         };
     }
 }
 
-/// Has a C or C++ driver compiled with the student's file, where `sources` names no other.
+/// Links a support driver with the student's file, if `sources` names no other.
 fn link_with_driver(program: &mut Program, suite: &Suite, student: &str) {
     let driver = String::from_utf8_lossy(&suite.support[suite.program.as_str()]);
     let is_included = driver.contains(&format!("{}\"", path::name(student)));
-    let is_c = matches!(Language::of_file(student), Some(Language::C | Language::Cpp));
-    if is_c && !is_included && program.recipe.sources.is_empty() {
+    let is_linked = languages::of_file(student).is_some_and(|it| it.info().is_linked);
+    if is_linked && !is_included && program.recipe.sources.is_empty() {
         program.recipe.sources.push(globset::escape(student));
     }
 }
@@ -77,16 +78,13 @@ fn is_copy(program: &Program, own: &str, name: &str, is_unique: bool) -> bool {
     let (lower_own, lower_name) = (own.to_ascii_lowercase(), name.to_ascii_lowercase());
     let base = match path::strip_tail(&lower_own, &lower_name) {
         Some(base) => &own[..base.len()],
-        None => return is_unique && path::is_header(name),
+        None => return is_unique && languages::is_header(name),
     };
     let is_near_main = program.main.starts_with(base) || program.recipe.layout.folder == base;
-    match Language::of_file(name) {
-        // Each package has its own names.
-        Some(Language::Python) => {
-            is_near_main && path::name(name) != "__init__.py"
-                || !program.files.contains_key(&format!("{base}__init__.py"))
-        }
-        Some(Language::Java | Language::JavaScript | Language::Rust) => is_near_main,
-        _ => is_near_main || !path::is_build_file(name),
-    }
+    languages::of_file(name).unwrap_or(&custom::Custom).is_support_copy(
+        program,
+        base,
+        name,
+        is_near_main,
+    )
 }

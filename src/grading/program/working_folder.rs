@@ -2,10 +2,9 @@
 
 use regex::Regex;
 
-use super::move_files;
 use crate::course::Suite;
-use crate::encoding;
 use crate::model::{Program, path};
+use crate::{encoding, languages};
 
 pub fn choose(program: &mut Program, suite: &Suite) {
     let own = path::folder(&program.main).to_owned();
@@ -16,9 +15,10 @@ pub fn choose(program: &mut Program, suite: &Suite) {
         Some(above) => above.to_owned(),
         None => {
             // An upload loses its folders, and the suite's commands may depend on them.
-            let is_known = |name: &str| path::is_source(name) && !name[own.len()..].contains('/');
+            let is_known =
+                |name: &str| languages::is_source(name) && !name[own.len()..].contains('/');
             let main = program.main.clone();
-            move_files(program, &own, &format!("{own}{expected}"), |name| {
+            program.move_files(&own, &format!("{own}{expected}"), |name| {
                 name == main || is_known(name)
             });
             own
@@ -31,7 +31,7 @@ fn instructions(suite: &Suite) -> String {
     let mut text = suite.recipe.command_text();
     if !text.is_empty() {
         for (name, contents) in &suite.support {
-            if path::is_build_file(name) || path::has_extension(name, &["sh", "mk"]) {
+            if languages::is_build_file(name) || path::has_extension(name, &["sh", "mk"]) {
                 text = text + "\n" + &encoding::guess(contents);
             }
         }
@@ -62,7 +62,7 @@ fn expected_folder(program: &Program, suite: &Suite, instructions: &str) -> Stri
         let pattern = Regex::new(&pattern).ok()?;
         pattern.captures_iter(instructions).map(|found| found[1].to_owned()).min_by_key(String::len)
     };
-    // A pattern that the suite's own files fit may be for those alone.
+    // A pattern that the suite's own files match may be for those alone.
     let is_for_support = |folder: &String| {
         !folder.is_empty() && suite.support.keys().any(|name| name.starts_with(folder))
     };
@@ -88,9 +88,12 @@ fn project_folder<'a>(program: &'a Program, suite: &Suite, instructions: &str) -
 
     let tools = ["make", "gmake", "cmake", "mvn", "gradle", "ant", "cargo", "meson"];
     let needs_build_file = tools.iter().any(|tool| words.contains(tool))
-        && !suite.support.keys().any(|name| path::is_build_file(name));
+        && !suite.support.keys().any(|name| languages::is_build_file(name));
     let has_build_file = |folder: &&str| {
-        program.files.keys().any(|name| path::folder(name) == *folder && path::is_build_file(name))
+        program
+            .files
+            .keys()
+            .any(|name| path::folder(name) == *folder && languages::is_build_file(name))
     };
     let with_build_file = path::ancestors(own).filter(|_| needs_build_file).find(has_build_file);
     with_build_file.or(above_named).unwrap_or(own)

@@ -17,12 +17,12 @@ pub fn runner<'a>(context: &SuiteContext<'a>, jes: Option<&Jes>) -> ProgramRunne
     let on_jython = toolchain.as_ref().is_some_and(|found| found.tools.is_jython());
     if context.scope.trusted && (on_jython || toolchain.is_none()) {
         let recipe = Recipe { language: Some(languages::SCRIPTING), ..program.recipe.clone() };
-        let modern = engine.trial(Program { recipe, ..program.clone() });
+        let modern = engine.program_runner(Program { recipe, ..program.clone() });
         if modern.compiles() == Some(true) {
             return modern;
         }
     }
-    if on_jython { engine.trial(in_ascii(program)) } else { context.runner.clone() }
+    if on_jython { engine.program_runner(in_ascii(program)) } else { context.runner.clone() }
 }
 
 /// Jython refuses the accents that CPython lets by in comments and strings.

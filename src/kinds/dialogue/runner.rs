@@ -15,7 +15,7 @@ use super::config::Jes;
 use super::judge::{DialogueRun, printed};
 use crate::exec::{Answer, Engine, ProgramRunner, RunError};
 use crate::model::{
-    Blob, Digest, Driver, End, Event, GraderError, Job, Language, Observation, Timeline, text,
+    Blob, Digest, Driver, End, Event, GraderError, Job, Observation, Timeline, text,
 };
 
 /// A program that asks more often than this is taken to ask for ever.
@@ -140,7 +140,7 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
         player: Player,
     ) -> Result<DialogueRun, RunError> {
         let recipe = &self.trial.program().recipe;
-        let python = matches!(recipe.language, Some(Language::Python | Language::Python2));
+        let python = crate::languages::get(recipe.language).info().runs_drivers;
         let driver = (python && recipe.run.is_none())
             .then(|| driver("markwell_plain", &PLAIN, json!(chance)));
         let line = self.open(Job { driver, ..self.job.clone() })?;

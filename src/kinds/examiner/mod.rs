@@ -78,7 +78,7 @@ impl Examiner {
         student: &ProgramRunner,
         job: &Job,
     ) -> Result<Report, GraderError> {
-        let examiner = engine.trial(self.program.clone());
+        let examiner = engine.program_runner(self.program.clone());
         let built = examiner.built().map_err(|error| match error {
             RunError::Build(message) => {
                 GraderError(format!("the examiner does not compile: {}", text::excerpt(&message)))

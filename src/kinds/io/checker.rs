@@ -18,7 +18,7 @@ pub fn check(
     let Some(checker) = case.checker.as_ref().filter(ended_normally) else { return Ok(None) };
     let job = checker_job(case, seen);
     let toolchain = context.engine.runner().toolchain(&checker.recipe)?.identity;
-    let run = || context.engine.trial(checker.clone()).run_afresh(&job);
+    let run = || context.engine.program_runner(checker.clone()).run_uncached(&job);
     match context.runner.remember(&("check", toolchain, checker, &job), run) {
         Ok(checked) => verdict(&checked, seen),
         Err(RunError::GraderError(error)) => Err(error),

@@ -1,173 +1,189 @@
-//! Runs Python, cold or warm. A cold `python3 file.py` defines what is right; a warm
-//! run is a fork of a waiting interpreter, and is used only where it gives the same.
+//! Runs Python, cold or warm. A cold `python3 file.py` defines what is correct. A warm run is a
+//! fork of a waiting interpreter, and is used only where it gives the same result.
 
-use std::ffi::OsString;
-use std::io;
 use std::path::Path;
+use std::sync::LazyLock;
 
-use crate::exec::{Built, Toolchain, commands};
-use crate::model::{Blob, Driver, Files, Job, Language};
-use crate::runtime::{self, Value};
-use crate::sandbox::{Command, Conditions, Sandbox};
+use regex::bytes::{Regex, regex};
 
-/// Where that code lies within the folder for temporary files.
-const KIT: &str = ".markwell";
+use crate::languages::command::{Args, Environment};
+use crate::languages::jvm;
+use crate::languages::run::{Executable, Needs, Run, Runtime, Server};
+use crate::languages::tools::Tools;
+use crate::model::{Blob, Driver, Files, Job};
+use crate::runtime::{self, Value, wire};
 
-/// Loaded ahead, up to the last rank from which a program imports. Each module makes every fork
-/// dearer, and each choice of them needs its own server. None starts a thread or an exit hook.
-pub const COMMON_MODULES: [&[&str]; 4] = [
+/// The folder of our Python code, within the folder for temporary files.
+const HOST_FOLDER: &str = ".markwell";
+
+/// A server loads these groups up to the last one that the program imports from. Each module makes
+/// every fork slower, and each choice needs its own server. None starts a thread or an exit hook.
+const PRELOAD_GROUPS: [&[&str]; 4] = [
     &["__future__", "bisect", "heapq", "itertools", "math", "operator"],
     &["collections", "copy", "datetime", "functools"],
     &["enum", "json", "random", "re", "string", "typing"],
     &["dataclasses", "fractions"],
 ];
 
+static IMPORTS_FROM_GROUP: LazyLock<[Regex; PRELOAD_GROUPS.len()]> = LazyLock::new(|| {
+    PRELOAD_GROUPS.map(|group| {
+        let import = r"(?m-u)^[ \t]*(from|import)[ \t]([\w \t,.]*[ \t,])?";
+        Regex::new(&format!(r"{import}({})\b", group.join("|"))).expect("the pattern is valid")
+    })
+});
+
 /// What the build learned about a Python program.
-#[derive(Clone, Debug, Default)]
-pub struct Traits {
-    /// The main file, compiled; or empty, if each run must compile it. With none, it runs cold.
+#[derive(Clone)]
+pub struct PythonRuntime {
+    /// The compiled main file; empty if each run must compile it. With `None`, it runs cold.
     pub code: Option<Blob>,
-    /// How many ranks of [`COMMON_MODULES`] to load ahead.
-    pub ranks: usize,
+    /// How many of the [`PRELOAD_GROUPS`] to load.
+    pub preloaded: usize,
     pub may_use_threads: bool,
-    /// It raises its recursion limit or starts other programs, so the usual stack may not do.
     pub may_need_stack: bool,
     pub may_need_shared_paths: bool,
 }
 
-/// All that sets one warm interpreter apart from another.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Server {
-    driver: Option<(&'static str, Blob)>,
-    pub ranks: usize,
-    dialogue: bool,
-    processes: u32,
-    heap: Option<u64>,
-    conditions: Conditions,
+impl PythonRuntime {
+    pub fn for_program(executable: &Executable) -> Self {
+        let has = |pattern| mentions(executable, pattern);
+        // With other modules preloaded, this submodule would work without its own import.
+        let needs_own_import = || has(regex!(r"collections\.abc"));
+        let last_group = IMPORTS_FROM_GROUP.iter().rposition(has);
+        let shared_paths =
+            regex!(r"(?-u)multiprocessing|ProcessPool|ctypes|/dev/shm|/tmp|\b(pwd|grp|getpass)\b");
+        Self {
+            code: None,
+            preloaded: last_group.filter(|_| !needs_own_import()).map_or(0, |last| last + 1),
+            may_use_threads: has(regex!("[Tt]hread|concurrent|multiprocessing|asyncio")),
+            may_need_stack: sources(executable).any(|source| may_need_stack(source)),
+            may_need_shared_paths: has(shared_paths) || has(starts_programs()),
+        }
+    }
 }
 
-impl Server {
-    /// The server that can stand in for a cold run of this job, if there is one.
-    pub fn for_job(
-        built: &Built,
-        job: &Job,
-        dialogue: bool,
-        conditions: Conditions,
-    ) -> Option<Self> {
-        let (recipe, traits) = (&built.recipe, built.python.as_ref()?);
-        let version = &built.toolchain.tools.version;
-        let minor = version.strip_prefix("CPython 3.").and_then(|rest| rest.split('.').next());
-        let modern = minor.and_then(|minor| minor.parse::<u32>().ok()) >= Some(8);
-        let able = match job.driver {
-            Some(_) => modern || version.starts_with("CPython 2.7."),
-            None => modern && traits.code.is_some() && !job.files.contains_key(&built.main),
+impl Runtime for PythonRuntime {
+    fn needs(&self, Run { tools, job, .. }: &Run) -> Needs {
+        let large_stack =
+            self.may_need_stack || job.driver.iter().any(|it| may_need_stack(&it.request));
+        // Thread stacks count towards the heap limit although they are barely used, so they get
+        // extra room. No room would be enough for a large stack, or for another runtime.
+        let stacks = if self.may_use_threads { u64::from(job.limits.processes) + 8 } else { 8 };
+        let heap_limit = (!large_stack && !tools.is_jython())
+            .then(|| job.limits.memory.saturating_add(stacks * (8 << 20)));
+        Needs { large_stack, shared_paths: self.may_need_shared_paths, heap_limit }
+    }
+
+    fn temp_files(&self, job: &Job) -> Files {
+        let driver = job.driver.iter();
+        host_files(driver.flat_map(|it| [("driver", &it.source), ("request", &it.request)]))
+    }
+
+    fn set_variables(&self, env: &mut Environment, run: &Run, temp: &Path) {
+        if run.tools.is_jython() && !run.executable.recipe.env.contains_key(jvm::OPTIONS_VARIABLE) {
+            let (flags, heap) = (jvm::FLAGS.join(" "), (run.job.limits.memory >> 10) + 65536);
+            env.set(jvm::OPTIONS_VARIABLE, format!("{flags} -XX:TieredStopAtLevel=1 -Xmx{heap}k"));
+        }
+        set_host_variables(env, temp, run.job.seed, run.unbuffered);
+    }
+
+    fn driver_command(&self, run: &Run, driver: &Driver, temp: &Path) -> Args {
+        let python = Args::new(&run.tools.main).args(&run.executable.recipe.flags);
+        python
+            .arg(temp.join(HOST_FOLDER).join("markwell_drive.py"))
+            .args([driver.name, &run.main()])
+    }
+
+    fn server(&self, run: &Run) -> Option<Server> {
+        let Run { executable, tools, job, unbuffered } = *run;
+        let minor = tools.version.strip_prefix("CPython 3.").and_then(|it| it.split('.').next());
+        let is_recent = minor.and_then(|minor| minor.parse::<u32>().ok()) >= Some(8);
+        let can_fork = match job.driver {
+            Some(_) => is_recent || tools.version.starts_with("CPython 2.7."),
+            None => is_recent && self.code.is_some() && !job.files.contains_key(&executable.main),
         };
-        let plain = recipe.flags.is_empty() && recipe.run.is_none() && !built.needs_cold_start();
-        (able && plain).then(|| Self {
+        can_fork.then(|| Server {
             driver: job.driver.as_ref().map(|driver| (driver.name, driver.source.clone())),
-            ranks: if job.driver.is_some() || shadows(built, job) { 0 } else { traits.ranks },
-            dialogue,
-            processes: job.limits.processes,
-            heap: heap(built, job),
-            conditions,
+            preloaded: if job.driver.is_some() || shadows_library(run) {
+                0
+            } else {
+                self.preloaded
+            },
+            unbuffered,
         })
     }
 
-    pub fn start(&self, cell: &mut dyn Sandbox, toolchain: &Toolchain) -> io::Result<()> {
-        let mut files = kit();
-        let mut words =
-            vec![toolchain.tools.main.clone().into(), script(cell, "markwell_serve.py")];
-        if let Some((name, source)) = &self.driver {
-            files.insert(format!("{KIT}/driver"), source.clone());
-            words.extend(["driver", name].map(OsString::from));
-        } else {
-            words.push("program".into());
-            words.extend(COMMON_MODULES[..self.ranks].concat().into_iter().map(OsString::from));
-        }
-        let mut env = commands::environment(cell, toolchain);
-        env.extend(environment(cell, 0, self.dialogue));
-        cell.temp().reset(&files)?;
-        let command = Command { words, env, processes: self.processes, heap: self.heap };
-        cell.serve(&command, self.conditions)
+    fn server_command(
+        &self,
+        server: &Server,
+        tools: &Tools,
+        env: &mut Environment,
+        temp: &Path,
+    ) -> (Args, Files) {
+        set_host_variables(env, temp, 0, server.unbuffered);
+        let serve = Args::new(&tools.main).arg(temp.join(HOST_FOLDER).join("markwell_serve.py"));
+        let command = match &server.driver {
+            Some((name, _)) => serve.args(["driver", name]),
+            None => serve.arg("program").args(PRELOAD_GROUPS[..server.preloaded].concat()),
+        };
+        (command, host_files(server.driver.iter().map(|(_, source)| ("driver", source))))
+    }
+
+    fn fork_request(&self, run: &Run) -> Vec<u8> {
+        let payload = run.job.driver.as_ref().map(|it| &it.request).or(self.code.as_ref());
+        let texts = [run.job.seed.to_string(), run.main()].into_iter().chain(run.job.args.clone());
+        let payload = payload.map_or_else(Vec::new, |blob| blob.to_vec());
+        let fields = [payload].into_iter().chain(texts.map(String::into_bytes));
+        wire::encode(&Value::List(fields.map(Value::Bytes).collect()))
     }
 }
 
-/// What a server's child is told: a list of byte strings, in the format of Python's `marshal`.
-pub fn request(built: &Built, job: &Job) -> Vec<u8> {
-    let code = built.python.as_ref().and_then(|traits| traits.code.as_ref());
-    let payload = job.driver.as_ref().map(|driver| &driver.request).or(code);
-    let (seed, main) = (job.seed.to_string(), commands::operand(&built.main));
-    let mut fields = vec![payload.map_or(&[][..], |blob| blob), seed.as_bytes(), main.as_bytes()];
-    fields.extend(job.args.iter().map(String::as_bytes));
-    runtime::wire::encode(&Value::List(
-        fields.into_iter().map(|it| Value::Bytes(it.into())).collect(),
-    ))
+/// A program that looks at the frames below its own, or at the collector, would see the server.
+pub fn introspects(executable: &Executable) -> bool {
+    let pattern = regex!(
+        r"(?x-u) _getframe | f_back | (print|extract|format|walk)_stack | stack_?(info|level)
+        | set(trace|profile) | orig_argv | (import|from)\s[\w\x20,]*\b(inspect|gc|weakref)\b"
+    );
+    mentions(executable, pattern)
 }
 
-/// The temporary files that a cold run starts with.
-pub fn cold_files(driver: Option<&Driver>) -> Files {
-    let mut files = kit();
-    if let Some(driver) = driver {
-        files.insert(format!("{KIT}/driver"), driver.source.clone());
-        files.insert(format!("{KIT}/request"), driver.request.clone());
+fn starts_programs() -> &'static Regex {
+    regex!(r"(?-u)subprocess|\b(system|popen|exec[lv]p?e?|posix_spawnp?)\(")
+}
+
+fn may_need_stack(code: &[u8]) -> bool {
+    regex!("setrecursionlimit").is_match(code) || starts_programs().is_match(code)
+}
+
+fn sources(executable: &Executable) -> impl Iterator<Item = &Blob> {
+    let is_source = |name: &str| name == executable.main || name.ends_with(".py");
+    executable.files.iter().filter(move |(name, _)| is_source(name)).map(|(_, source)| source)
+}
+
+fn mentions(executable: &Executable, pattern: &Regex) -> bool {
+    sources(executable).any(|source| pattern.is_match(source))
+}
+
+/// The host scripts, and `extra` files beside them.
+fn host_files<'a>(extra: impl Iterator<Item = (&'static str, &'a Blob)>) -> Files {
+    let files = runtime::host_scripts().chain(extra.map(|(name, blob)| (name, blob.clone())));
+    files.map(|(name, blob)| (format!("{HOST_FOLDER}/{name}"), blob)).collect()
+}
+
+fn set_host_variables(env: &mut Environment, temp: &Path, seed: u64, unbuffered: bool) {
+    env.set("PYTHONPATH", temp.join(HOST_FOLDER));
+    env.set("MARKWELL_SEED", seed.to_string());
+    if unbuffered {
+        env.set("PYTHONUNBUFFERED", "1");
     }
-    files
 }
 
-/// What comes before the program's name when a driver runs cold.
-pub fn driver_words(cell: &dyn Sandbox, driver: &Driver) -> [OsString; 2] {
-    [script(cell, "markwell_drive.py"), driver.name.into()]
-}
-
-pub fn environment(cell: &dyn Sandbox, seed: u64, dialogue: bool) -> Vec<(String, OsString)> {
-    let mut env = vec![
-        ("PYTHONPATH", cell.temp().inside.join(KIT).into()),
-        ("MARKWELL_SEED", seed.to_string().into()),
-    ];
-    env.extend(dialogue.then(|| ("PYTHONUNBUFFERED", "1".into())));
-    env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-/// The size at which CPython gets a `MemoryError`. Threads' stacks count towards it
-/// though they are barely touched, so a program that may start many is given room.
-/// With a large stack, or for other runtimes that it starts, no room would be enough.
-pub fn heap(built: &Built, job: &Job) -> Option<u64> {
-    let traits = built.python.as_ref().filter(|_| !may_need_stack(built, job));
-    let traits = traits.filter(|_| !built.toolchain.tools.is_jython())?;
-    let stacks = if traits.may_use_threads { u64::from(job.limits.processes) + 8 } else { 8 };
-    Some(job.limits.memory.saturating_add(stacks * (8 << 20)))
-}
-
-/// Whether a program may need more than the usual stack. Only Python's source can rule it out.
-pub fn may_need_stack(built: &Built, job: &Job) -> bool {
-    let in_case = || job.driver.as_ref().is_some_and(|it| super::check::DEEP.is_match(&it.request));
-    built.python.as_ref().is_none_or(|traits| traits.may_need_stack || in_case())
-}
-
-/// Whether it may use `/dev/shm`, `/tmp` or `/etc/passwd`.
-pub fn may_need_shared_paths(built: &Built) -> bool {
-    built.python.as_ref().is_none_or(|traits| traits.may_need_shared_paths)
-}
-
-pub fn is_python(language: Option<Language>) -> bool {
-    matches!(language, Some(Language::Python | Language::Python2))
-}
-
-fn kit() -> Files {
-    runtime::host_scripts().map(|(name, text)| (format!("{KIT}/{name}"), text)).collect()
-}
-
-fn script(cell: &dyn Sandbox, name: &str) -> OsString {
-    cell.temp().inside.join(KIT).join(name).into()
-}
-
-/// Whether a file of the program's would be imported in place of one of the library's.
-fn shadows(built: &Built, job: &Job) -> bool {
-    let modules = &built.toolchain.tools.modules;
-    let parts = built.files.keys().chain(job.files.keys()).flat_map(|name| name.split('/'));
+/// Whether one of the program's files would be imported instead of a library module.
+fn shadows_library(Run { executable, tools, job, .. }: &Run) -> bool {
+    let parts = executable.files.keys().chain(job.files.keys()).flat_map(|name| name.split('/'));
     parts.filter_map(|part| Path::new(part).file_stem()?.to_str()).any(|stem| {
         let with_suffix = format!("{stem}.");
-        let next = modules.range(with_suffix.clone()..).next();
-        modules.contains(stem) || next.is_some_and(|name| name.starts_with(&with_suffix))
+        let next = tools.modules.range(with_suffix.clone()..).next();
+        tools.modules.contains(stem) || next.is_some_and(|name| name.starts_with(&with_suffix))
     })
 }

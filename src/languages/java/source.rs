@@ -1,29 +1,17 @@
 //! What one Java file declares and mentions. The file need not be valid.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
-use crate::exec::code::{is_word_character, without_comments, words};
+use crate::languages::scan::{is_word_character, without_comments, words};
 use crate::model::path;
-
-static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bpackage\s+([\w$.\s]+);"));
-static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bimport\s+(?:static\s+)?([\w$.*]+)"));
-/// A brace, the end of a statement, `public`, or the declaration of a type with its name.
-static STRUCTURE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"[{};]|\bpublic\b|\.\s*class\b|\b(?:class|interface|enum|record)\s+([\w$]+)")
-});
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 pub struct Source<'a> {
     pub path: &'a str,
     /// Empty for the default package.
     pub package: String,
-    /// The name that `javac` wants the file to have, without `.java`.
+    /// The name that `javac` requires the file to have, without `.java`.
     pub name: String,
     /// Its top-level types.
     pub types: Vec<String>,
@@ -37,10 +25,14 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn read(path: &'a str, bytes: &[u8]) -> Self {
         let code = String::from_utf8_lossy(&without_comments(bytes)).into_owned();
-        let package = PACKAGE.captures(&code).map(|it| words(&it[1]).collect::<Vec<_>>().join("."));
+        let package = regex!(r"\bpackage\s+([\w$.\s]+);").captures(&code);
+        let package = package.map(|it| words(&it[1]).collect::<Vec<_>>().join("."));
         let (mut types, mut declared, mut public) = (Vec::new(), BTreeSet::new(), None);
         let (mut depth, mut is_public) = (0_usize, false);
-        for found in STRUCTURE.captures_iter(&code) {
+        // A brace, the end of a statement, `public`, or the declaration of a type with its name.
+        let structure =
+            regex!(r"[{};]|\bpublic\b|\.\s*class\b|\b(?:class|interface|enum|record)\s+([\w$]+)");
+        for found in structure.captures_iter(&code) {
             match (&found[0], found.get(1).map(|name| name.as_str().to_owned())) {
                 (_, Some(name)) => {
                     if depth == 0 {
@@ -65,13 +57,14 @@ impl<'a> Source<'a> {
         if types.is_empty() {
             types.push(name.clone());
         }
+        let import = regex!(r"\bimport\s+(?:static\s+)?([\w$.*]+)");
         Self {
             path,
             package: package.unwrap_or_default(),
             name,
             types,
             declared,
-            imports: IMPORT.captures_iter(&code).map(|found| found[1].to_owned()).collect(),
+            imports: import.captures_iter(&code).map(|found| found[1].to_owned()).collect(),
             words: words(&code).map(String::from).collect(),
             code,
         }
@@ -82,7 +75,7 @@ impl<'a> Source<'a> {
         words(&self.package).map(|step| format!("{step}/")).collect()
     }
 
-    /// The folder that its package starts in, or its own folder where the two don't match.
+    /// The folder that its package starts in, or its own folder if the two don't match.
     pub fn root(&self) -> &'a str {
         let folder = path::folder(self.path);
         path::strip_tail(folder, &self.package_folder()).unwrap_or(folder)
@@ -110,7 +103,7 @@ mod tests {
     use super::Source;
 
     #[test]
-    fn a_file_is_known_by_its_declarations() {
+    fn declarations_and_uses_are_read() {
         let text = "/* package no; */ package uni . lab; import java.util.List;
             class Dog { public class Tail {} Object kind = Dog.class; Cat cat; List list; }
             @Deprecated public final class Zoo { String text = \"class Fake {\"; }";

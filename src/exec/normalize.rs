@@ -1,21 +1,20 @@
-//! Takes out of a program's output what differs between cells and between systems.
+//! Removes from a program's output what differs between sandboxes and between systems.
 
 use std::path::MAIN_SEPARATOR;
 
-use super::{Answer, Partner};
-use crate::sandbox::Sandbox;
+use crate::languages::STARTUP_NOTICE;
+use crate::sandbox::{Answer, Partner, Sandbox};
 
-/// Messages read the same whichever cell they came from.
-pub fn without_paths(message: Vec<u8>, cell: &dyn Sandbox) -> Vec<u8> {
+/// Makes a message the same in every sandbox.
+pub fn without_paths(message: Vec<u8>, sandbox: &dyn Sandbox) -> Vec<u8> {
     if message.is_empty() {
         return message;
     }
-    let work = format!("{}{MAIN_SEPARATOR}", cell.work().inside.display());
+    let work = format!("{}{MAIN_SEPARATOR}", sandbox.work().inside.display());
     let message = replace(&message, work.as_bytes(), b"");
-    let message = replace(&message, cell.temp().inside.as_os_str().as_encoded_bytes(), b"/tmp");
-    // The JVM under Jython announces the options that it was given.
-    let announcement = |line: &&[u8]| line.starts_with(b"Picked up JAVA_TOOL_OPTIONS");
-    let lines = message.split_inclusive(|&byte| byte == b'\n').skip_while(announcement);
+    let message = replace(&message, sandbox.temp().inside.as_os_str().as_encoded_bytes(), b"/tmp");
+    let lines = message.split_inclusive(|&byte| byte == b'\n');
+    let lines = lines.skip_while(|line| line.starts_with(STARTUP_NOTICE));
     plain_line_ends(lines.flatten().copied().collect())
 }
 

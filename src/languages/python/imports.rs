@@ -3,49 +3,28 @@
 //! Only imports count. An `__init__.py` or a folder that nothing imports changes nothing.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
-use super::move_files;
 use crate::encoding;
-use crate::model::{Language, Program, path};
+use crate::languages::language::Info;
+use crate::model::{Program, path};
 
-/// The name of a package whose own folder was not handed in.
+/// The name for a package whose own folder was not submitted.
 const UNNAMED: &str = "submission";
 
-/// No more import statements of one file are followed.
-const MOST_IMPORTS: usize = 500;
-
-static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?m)(?:^|^\xef\xbb\xbf|[;:])[ \t]*(?:from[ \t]*(\.*)[ \t]*([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[\w.,* \t]+)",
-    )
-});
-static ENCODING_DECLARATION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\A(?:.*\n)?[ \t]*#.*coding[:=]"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?-u){text}")).expect("the pattern is valid")
-}
-
-/// Whether source is in UTF-16 or a code page, and does not say so as Python requires.
-pub fn lacks_encoding(source: &[u8]) -> bool {
-    let is_utf8 = str::from_utf8(source).is_ok() && !source.contains(&0);
-    !is_utf8 && !ENCODING_DECLARATION.is_match(source)
-}
+/// How many import statements of one file are followed.
+const MAX_IMPORTS: usize = 500;
 
 /// Moves the working folder up to the one that holds the main file's package.
-pub fn start_above_package(program: &mut Program) {
-    let mut imports = Imports::of(program);
-    if let Some((folder, name)) = imports.lost_package.take() {
+pub fn start_above_package(program: &mut Program, python: &Info) {
+    let mut imports = Imports::of(program, python);
+    if let Some((folder, name)) = imports.missing_package.take() {
         let package = format!("{folder}{name}/");
-        move_files(program, &folder, &package, |_| true);
-        let home = &mut program.recipe.layout.folder;
-        if let Some(rest) = home.strip_prefix(&folder).filter(|rest| !rest.is_empty()) {
-            *home = format!("{package}{rest}");
+        program.move_files(&folder, &package, |_| true);
+        let working_folder = &mut program.recipe.layout.folder;
+        if let Some(rest) = working_folder.strip_prefix(&folder).filter(|rest| !rest.is_empty()) {
+            *working_folder = format!("{package}{rest}");
         }
-        imports = Imports::of(program);
+        imports = Imports::of(program, python);
     }
     let layout = &mut program.recipe.layout;
     if let Some(root) = imports.root.filter(|root| layout.folder.starts_with(root)) {
@@ -54,12 +33,12 @@ pub fn start_above_package(program: &mut Program) {
 }
 
 /// Fills in the module name and the import path.
-pub fn resolve_imports(program: &mut Program) {
-    let Imports { root, mut folders, .. } = Imports::of(program);
+pub fn resolve(program: &mut Program, python: &Info) {
+    let Imports { root, mut folders, .. } = Imports::of(program, python);
     let layout = &mut program.recipe.layout;
     let module = root.and_then(|root| {
-        let steps = program.main.strip_prefix(&root)?.strip_suffix(".py")?;
-        let module = (!steps.contains('.')).then(|| steps.replace('/', "."));
+        let parts = program.main.strip_prefix(&root)?.strip_suffix(".py")?;
+        let module = (!parts.contains('.')).then(|| parts.replace('/', "."));
         layout.import_path.push(root);
         module
     });
@@ -73,7 +52,7 @@ pub fn resolve_imports(program: &mut Program) {
 struct Import {
     /// The number of leading dots.
     level: usize,
-    /// With `/` between its steps.
+    /// With `/` between its parts.
     module: String,
     names: Vec<String>,
 }
@@ -85,18 +64,18 @@ struct Imports {
     /// The other folders in which an absolute import was found.
     folders: BTreeSet<String>,
     /// A folder whose files belong in a package, and the name of that package.
-    lost_package: Option<(String, String)>,
+    missing_package: Option<(String, String)>,
 }
 
 impl Imports {
-    fn of(program: &Program) -> Self {
+    fn of(program: &Program, python: &Info) -> Self {
         let mut imports = Self::default();
         let mut seen = BTreeSet::from([program.main.clone()]);
         let mut unread = vec![program.main.clone()];
         while let Some(file) = unread.pop() {
             for import in program.files.get(&file).map(|source| read(source)).unwrap_or_default() {
                 let found = match import.level {
-                    0 => imports.absolute(program, &file, &import),
+                    0 => imports.absolute(program, &file, &import, python),
                     _ => imports.relative(program, &file, &import),
                 };
                 unread.extend(found.into_iter().filter(|name| seen.insert(name.clone())));
@@ -105,16 +84,20 @@ impl Imports {
         imports
     }
 
-    fn absolute(&mut self, program: &Program, file: &str, import: &Import) -> Vec<String> {
-        let own = path::folder(&program.main);
+    fn absolute(
+        &mut self,
+        program: &Program,
+        file: &str,
+        import: &Import,
+        python: &Info,
+    ) -> Vec<String> {
+        let main_folder = path::folder(&program.main);
         let top = import.module.split('/').next().unwrap_or_default();
-        let language = program.recipe.language.unwrap_or(Language::Python);
-        let is_standard =
-            crate::languages::get(language).info().grammar.is_some_and(|it| it.is_standard(top));
-        for base in path::ancestors(own).take(if is_standard { 1 } else { usize::MAX }) {
+        let is_standard = python.grammar.is_some_and(|grammar| grammar.is_standard(top));
+        for base in path::ancestors(main_folder).take(if is_standard { 1 } else { usize::MAX }) {
             let found = modules(program, base, import);
             if found.iter().any(|name| name != file) {
-                if own.starts_with(&format!("{base}{top}/")) {
+                if main_folder.starts_with(&format!("{base}{top}/")) {
                     self.raise_root(base);
                 } else {
                     self.folders.insert(base.to_owned());
@@ -124,7 +107,7 @@ impl Imports {
         }
         let is_installed = is_standard || program.recipe.packages.iter().any(|name| name == top);
         if !is_installed && names_own_folder(program, file, import) {
-            self.lost_package = Some((own.to_owned(), top.to_owned()));
+            self.missing_package = Some((main_folder.to_owned(), top.to_owned()));
         }
         Vec::new()
     }
@@ -136,7 +119,7 @@ impl Imports {
             match path::parent(package) {
                 Some(root) if !package[root.len()..].contains('.') => self.raise_root(root),
                 _ => {
-                    self.lost_package.get_or_insert((package.to_owned(), UNNAMED.to_owned()));
+                    self.missing_package.get_or_insert((package.to_owned(), UNNAMED.to_owned()));
                 }
             }
         }
@@ -150,18 +133,18 @@ impl Imports {
     }
 }
 
-/// Whether the import reads as `from PACKAGE.neighbour import name`, in a folder that is a package.
+/// Whether the import has the form `from PACKAGE.sibling import name`, in a folder that is a package.
 fn names_own_folder(program: &Program, file: &str, import: &Import) -> bool {
-    let own = path::folder(&program.main);
+    let main_folder = path::folder(&program.main);
     let Some((_, inner)) = import.module.split_once('/') else { return false };
-    let neighbour = format!("{own}{inner}.py");
+    let sibling = format!("{main_folder}{inner}.py");
     let has_names = |source: &[u8]| {
         let source = encoding::guess(source);
         import.names.iter().all(|name| name == "*" || source.contains(name))
     };
-    neighbour != file
-        && program.files.contains_key(&format!("{own}__init__.py"))
-        && program.files.get(&neighbour).is_some_and(|source| has_names(source))
+    sibling != file
+        && program.files.contains_key(&format!("{main_folder}__init__.py"))
+        && program.files.get(&sibling).is_some_and(|source| has_names(source))
 }
 
 /// The program's files that an import loads when it is looked up in `base`.
@@ -178,7 +161,10 @@ fn modules(program: &Program, base: &str, import: &Import) -> Vec<String> {
 
 fn read(source: &[u8]) -> Vec<Import> {
     let mut imports = Vec::new();
-    for found in IMPORT.captures_iter(source).take(MOST_IMPORTS) {
+    let statement = regex::bytes::regex!(
+        r"(?m-u)(?:^|^\xef\xbb\xbf|[;:])[ \t]*(?:from[ \t]*(\.*)[ \t]*([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[\w.,* \t]+)"
+    );
+    for found in statement.captures_iter(source).take(MAX_IMPORTS) {
         let text =
             |group| String::from_utf8_lossy(found.get(group).map_or(&[], |it| it.as_bytes()));
         let list = text(3);

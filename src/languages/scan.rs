@@ -1,4 +1,4 @@
-//! Reads just enough of C, C++ and Java source to decide how to build it.
+//! A minimal scanner for C, C++ and Java source: enough to decide how to build it.
 
 /// The source with its comments and literals blanked out. Every other byte keeps its offset.
 pub fn without_comments(source: &[u8]) -> Vec<u8> {
@@ -9,8 +9,8 @@ pub fn without_comments(source: &[u8]) -> Vec<u8> {
         let in_number = at > 0 && source[at - 1].is_ascii_digit();
         let length = match rest {
             [b'/', b'/', ..] => rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => through(rest, 2, b"*/"),
-            [b'"', b'"', b'"', ..] => through(rest, 3, b"\"\"\""),
+            [b'/', b'*', ..] => length_through(rest, 2, b"*/"),
+            [b'"', b'"', b'"', ..] => length_through(rest, 3, b"\"\"\""),
             [b'\'', ..] if in_number => 0,
             [b'"' | b'\'', ..] => literal_length(rest),
             _ => 0,
@@ -25,7 +25,7 @@ pub fn without_comments(source: &[u8]) -> Vec<u8> {
 }
 
 /// The length up to the end of the first `closer` from `start` on.
-fn through(text: &[u8], start: usize, closer: &[u8]) -> usize {
+fn length_through(text: &[u8], start: usize, closer: &[u8]) -> usize {
     let found = text[start..].windows(closer.len()).position(|window| window == closer);
     found.map_or(text.len(), |at| start + at + closer.len())
 }
@@ -60,7 +60,7 @@ mod tests {
     use super::without_comments;
 
     #[test]
-    fn only_code_is_left() {
+    fn comments_and_literals_are_blanked() {
         let code = without_comments(b"a/* b */ \"c\\\"//\" d '\"' 1'000 // e\nf");
         assert_eq!(code.split(u8::is_ascii_whitespace).collect::<Vec<_>>().concat(), b"ad1'000f");
     }
@@ -69,7 +69,7 @@ mod tests {
         #![proptest_config(crate::model::seeded())]
 
         #[test]
-        fn offsets_and_lines_stay(source in "[a1/*\"'\\\\\n ]{0,30}") {
+        fn offsets_and_lines_are_kept(source in "[a1/*\"'\\\\\n ]{0,30}") {
             let code = without_comments(source.as_bytes());
             prop_assert_eq!(code.len(), source.len());
             prop_assert!(code.iter().zip(source.bytes()).all(|(new, old)| *new == old || (*new == b' ' && old != b'\n')));
