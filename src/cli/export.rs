@@ -173,7 +173,7 @@ fn report(args: &Args, results: &Results) -> anyhow::Result<Vec<u8>> {
 }
 
 fn zip(args: &Args, results: &Results, pages: &[Page]) -> io::Result<Vec<u8>> {
-    feedback::archive(pages, |view| (RENDERERS.feedback)(results, view, &args.dir))
+    feedback::archive(pages, |view| (RENDERERS.feedback)(&results.rubric, view, &args.dir))
 }
 
 fn refuse_misuse(args: &Args) -> Result<(), Diagnostic> {

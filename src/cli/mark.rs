@@ -10,7 +10,7 @@ use super::publish;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
 use crate::model::{GradeStatus, ItemState, ManualMark, MarkTarget, Source, Student};
-use crate::report::html::student::ruling;
+use crate::report::history;
 use crate::report::terminal::listed;
 use crate::results::{ResultsDir, ScoredClass};
 use crate::review::{Entry, causes};
@@ -83,14 +83,14 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let (marks, comment) = (args.marks.as_deref(), args.comment.as_deref());
     let by = &args.marker.name()?;
     let entry = Entry { student, target, marks, comment, deductions: &[], by, seen: None };
-    let mut drafts = if args.confirm { entry.confirm(&class)? } else { entry.draft(&class)? };
+    let mut drafts = if args.confirm { entry.confirm(&class)? } else { entry.to_marks(&class)? };
     if args.withdraw && class.unreplaced(student, target).iter().all(|mark| mark.is_withdrawal()) {
         println!("{} {target}: there is no mark to withdraw", one_line(student));
         return publish::republish(&args.dir);
     }
     if args.same_cause {
-        for other in causes::companions(&class, student, target)? {
-            drafts.extend(Entry { student: &other.record.who.id, ..entry }.draft(&class)?);
+        for other in causes::unmarked_in_group(&class, student, target)? {
+            drafts.extend(Entry { student: &other.record.who.id, ..entry }.to_marks(&class)?);
         }
     }
     if overrides_machine(&class, student, target) && marks.is_some() && drafts[0].comment.is_none()
@@ -126,7 +126,7 @@ fn acknowledge(class: &ScoredClass, mark: &ManualMark) {
     println!("{id} {item}: {given}{}", total.unwrap_or_default());
     let replaced = class.history(&mark.student).iter().filter(|it| mark.replaces.contains(&it.id));
     for old in replaced.filter(|old| old.marks.is_some()) {
-        println!("  replaces {}", ruling(old, &class.results().rubric));
+        println!("  replaces {}", history::summary(old, &class.results().rubric));
     }
     if student.is_some_and(|student| !class.conflict(student, &mark.target).is_empty()) {
         eprintln!(
@@ -154,7 +154,7 @@ fn list(class: &ScoredClass) {
             println!("\nSet aside (give a new mark, or use --confirm or --withdraw):");
         }
         println!("  {} {}: {}", one_line(&mark.student), mark.target, mismatch.reason());
-        println!("      {}", ruling(mark, &class.results().rubric));
+        println!("      {}", history::summary(mark, &class.results().rubric));
     }
     let groups = causes::groups(class);
     for (place, group) in groups.iter().filter(|group| group.students.len() > 1).enumerate() {

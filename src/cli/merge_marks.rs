@@ -10,9 +10,8 @@ use super::common::{Exit, Global};
 use super::publish;
 use crate::model::text::{count, one_line};
 use crate::model::{ManualMark, Points, unreplaced};
-use crate::report::html::student::ruling;
+use crate::report::history;
 use crate::results::{MarkBatch, ResultsDir, ScoredClass};
-use crate::review::history;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,7 +74,9 @@ fn show_conflicts(class: &ScoredClass) {
             if !marks.is_empty() {
                 conflicts += 1;
                 println!("conflict: {} {item}", one_line(id));
-                marks.iter().for_each(|mark| println!("  {}", ruling(mark, &results.rubric)));
+                marks
+                    .iter()
+                    .for_each(|mark| println!("  {}", history::summary(mark, &results.rubric)));
             }
         }
     }

@@ -16,8 +16,8 @@ use crate::results::{Renderers, ResultsDir};
 pub const RENDERERS: Renderers = Renderers {
     json: |results, out| json::write(results, out),
     gradebook: |results, out| gradebook::write(results, out),
-    index: |results, dir| html::index(results, &|file| dir.contents(file)),
-    feedback: |results, view, dir| html::feedback(results, view, &|file| dir.contents(file)),
+    index: html::index,
+    feedback: html::feedback,
     warning: warn,
 };
 
@@ -29,7 +29,7 @@ pub fn finish(dir: &ResultsDir, mut run: ClassRun, files: &[&Blob]) -> anyhow::R
     let (previous, results) = dir.publish(run, files, &RENDERERS)?;
 
     results.warnings.iter().map(printable).for_each(warn);
-    let changes = previous.map(|previous| terminal::moved(&previous, &results));
+    let changes = previous.map(|previous| terminal::regrade(&previous, &results));
     print!("{}{}", terminal::class(&results), changes.unwrap_or_default());
     println!("Report: {}", dir.index_page().display());
     let any = |status| results.students.iter().any(|student| student.grade.status == status);

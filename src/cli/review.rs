@@ -9,7 +9,7 @@ use super::mark::Marker;
 use super::publish;
 use crate::diag::Diagnostic;
 use crate::results::ResultsDir;
-use crate::review::{Publisher, Server, Settings};
+use crate::review::{Publisher, Session, Settings, serve};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,18 +31,13 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
     let listener = listen(port, &settings)?;
 
-    let publisher = Publisher::start(move || {
-        dir.republish(&publish::RENDERERS).map_err(|error| {
-            error.downcast_ref().map_or_else(|| format!("{error:#}"), Diagnostic::sentences)
-        })
-    })?;
+    let publisher = Publisher::start(dir, publish::RENDERERS)?;
     let last = publisher.clone();
     ctrlc::set_handler(move || std::process::exit(finish(&last) as i32))?;
 
     eprintln!("Marking as {}. Open this address in a browser; Ctrl-C stops.", settings.by);
-    let server = Server::new(listener, class, settings, publisher);
-    println!("{}", server.address()?);
-    server.serve()?;
+    let session = Session::new(class, settings, publisher);
+    serve(listener, session, |address| println!("{address}"))?;
     Ok(Exit::Done)
 }
 

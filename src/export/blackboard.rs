@@ -8,7 +8,7 @@ use super::plan::UploadPlan;
 use super::upload::{Request, Upload, copy_cell};
 use crate::diag::Diagnostic;
 use crate::intake::{Column, Sheet, is_number};
-use crate::report::gradebook::inert;
+use crate::report::gradebook::escape_formula;
 
 /// Parts of a heading which show that the column is calculated, or does not display points.
 const NO_POINTS: [&str; 5] = ["up to", "Percentage", "Letter", "Text", "Complete"];
@@ -30,7 +30,7 @@ fn without_template(request: Request) -> Upload {
         plan.warnings.push(warning.to_owned());
     }
     plan.finish(&heading, vec![vec!["Username".to_owned(), heading.clone()]], |place, mark| {
-        vec![inert(place.who.detail("login").unwrap_or(&place.who.id)), mark]
+        vec![escape_formula(place.who.detail("login").unwrap_or(&place.who.id)), mark]
     })
 }
 

@@ -9,7 +9,7 @@ use super::upload::{Request, Upload};
 use crate::diag::Diagnostic;
 use crate::intake::{Column, Lms, is_from};
 use crate::model::Identity;
-use crate::report::gradebook::inert;
+use crate::report::gradebook::escape_formula;
 
 const POINTS_GRADE: &str = " Points Grade";
 const END_OF_LINE: &str = "End-of-Line Indicator";
@@ -32,7 +32,7 @@ pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
     warn_about_bonus(&mut plan);
     let headings = kept.iter().chain([&column]).map(|&at| heading(at)).chain([END_OF_LINE]);
     Ok(plan.finish(heading(column), vec![headings.map(String::from).collect()], |place, mark| {
-        let cell = |&at| inert(place.text(Some(at)));
+        let cell = |&at| escape_formula(place.text(Some(at)));
         kept.iter().map(cell).chain([mark, "#".to_owned()]).collect()
     }))
 }
@@ -48,7 +48,7 @@ fn without_template(request: Request) -> Result<Upload, Diagnostic> {
     warn_about_bonus(&mut plan);
     let title = request.column.unwrap_or(&request.results.rubric.title);
     let suffix = if title.contains(POINTS_GRADE) { "" } else { POINTS_GRADE };
-    let heading = inert(&format!("{title}{suffix}"));
+    let heading = escape_formula(&format!("{title}{suffix}"));
     let top = vec![["OrgDefinedId", "Username", &heading, END_OF_LINE].map(String::from).to_vec()];
     Ok(plan.finish(&heading, top, |place, mark| {
         // As in Brightspace's own export, `#` keeps a spreadsheet from treating an id as a number.

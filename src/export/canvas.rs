@@ -13,7 +13,7 @@ use super::upload::{Request, Upload};
 use crate::diag::Diagnostic;
 use crate::intake::identity::ROSTER_ID;
 use crate::intake::{Column, Lms, is_from, is_number, label, words};
-use crate::report::gradebook::inert;
+use crate::report::gradebook::escape_formula;
 
 const POINTS_POSSIBLE: &str = "Points Possible";
 
@@ -69,7 +69,7 @@ pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
     Ok(plan.finish(&heading, top, |place @ StudentRow { who, .. }, mark| {
         let copy = |(name, column): (&&str, &usize)| match *name {
             "ID" if is_number(&who.id) => who.id.to_string(),
-            _ => inert(place.text(Some(*column))),
+            _ => escape_formula(place.text(Some(*column))),
         };
         student_row(names.iter().zip(&kept).map(copy).collect(), mark)
     }))
@@ -95,7 +95,7 @@ fn without_template(request: Request) -> Upload {
             Some(id).filter(|id| is_number(id) || !id.starts_with(|c: char| c.is_ascii_digit()));
         let cells =
             [who.name.as_deref().or(Some(id)), user, extra("number"), login, extra("section")];
-        student_row(cells.map(|cell| inert(cell.unwrap_or_default())).to_vec(), mark)
+        student_row(cells.map(|cell| escape_formula(cell.unwrap_or_default())).to_vec(), mark)
     })
 }
 

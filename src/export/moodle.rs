@@ -16,7 +16,7 @@ use crate::intake::worksheet::{self, Progress};
 use crate::intake::{Column, LANGUAGE_HELP, Lms, Sheet, is_from, is_number, label, words};
 use crate::model::{Identity, Student};
 use crate::report::adjustments_shown;
-use crate::report::gradebook::inert;
+use crate::report::gradebook::escape_formula;
 
 /// The prefix of our comments. Any other comment is the teacher's, and is kept.
 const COMMENT_START: &str = "Marks: ";
@@ -81,7 +81,7 @@ fn without_template(request: Request) -> Upload {
     let upload = plan.finish("Grade", top, |StudentRow { who, student, .. }, mark| {
         vec![
             format!("Participant {}", participant(who).unwrap_or_default()),
-            inert(who.name.as_deref().unwrap_or_default()),
+            escape_formula(who.name.as_deref().unwrap_or_default()),
             mark,
             request.max().to_string(),
             "-".to_owned(),

@@ -6,7 +6,7 @@ use super::feedback::Page;
 use crate::intake::{Column, Sheet, is_number};
 use crate::model::text::{count, one_line};
 use crate::model::{Points, Results};
-use crate::report::gradebook::inert;
+use crate::report::gradebook::escape_formula;
 
 /// What the instructor asked for.
 #[derive(Clone, Copy)]
@@ -32,8 +32,8 @@ impl Request<'_> {
     pub fn heading(&self, with_id: fn(&str, &str) -> String) -> String {
         let title = &self.results.rubric.title;
         match self.column {
-            Some(id) if is_number(id) => inert(&with_id(title, id)),
-            requested => inert(requested.unwrap_or(title)),
+            Some(id) if is_number(id) => escape_formula(&with_id(title, id)),
+            requested => escape_formula(requested.unwrap_or(title)),
         }
     }
 }
@@ -87,7 +87,7 @@ impl Upload<'_> {
 pub fn copy_cell(sheet: &Sheet, column: usize, cell: &str) -> String {
     use Column::{Email, FirstName, Group, LastName, Name, OnlineText};
     match Column::of(&sheet.header.cells[column]) {
-        Some(Name | FirstName | LastName | Group | Email | OnlineText) => inert(cell),
+        Some(Name | FirstName | LastName | Group | Email | OnlineText) => escape_formula(cell),
         _ => cell.to_owned(),
     }
 }

@@ -122,4 +122,12 @@ impl Status {
     pub fn is_final(&self) -> bool {
         *self == Self::Final
     }
+
+    /// Why the result needs manual review or was not graded.
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::NeedsReview(reason) | Self::GraderError(reason) => Some(reason),
+            Self::Final | Self::Withheld => None,
+        }
+    }
 }

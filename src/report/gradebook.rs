@@ -49,7 +49,7 @@ pub fn write(results: &Results, out: impl Write) -> io::Result<()> {
     let mut sheet = csv::Writer::from_writer(out);
     for row in rows(results) {
         sheet.write_record(row.into_iter().map(|cell| match cell {
-            Cell::Text(text) => inert(&text),
+            Cell::Text(text) => escape_formula(&text),
             Cell::Number(number) => number.to_string(),
             Cell::Blank => String::new(),
         }))?;
@@ -58,7 +58,7 @@ pub fn write(results: &Results, out: impl Write) -> io::Result<()> {
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
-pub fn inert(text: &str) -> String {
+pub fn escape_formula(text: &str) -> String {
     let signs = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let risky = text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(signs);
     format!("{}{text}", if risky { "'" } else { "" })

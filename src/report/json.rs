@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::model::{
-    CaseInput, CaseResult, Counterexample, GradeStatus, ItemGrade, ItemState, ManualMark,
-    MarkTarget, Points, Results, Status, Student, SuiteResult, Verdict,
+    Adjustment, CaseInput, CaseResult, Counterexample, GradeStatus, ItemGrade, ItemState,
+    ManualMark, MarkTarget, Points, Results, Status, Student, SuiteResult, Verdict,
 };
 use crate::results::StudentView;
 
@@ -64,7 +64,7 @@ struct StudentJson<'a> {
     letter: Option<&'a str>,
     hidden_marks: Value,
     late_days: u32,
-    adjustments: Vec<AdjustmentJson<'a>>,
+    adjustments: Vec<Value>,
     notes: &'a [String],
     items: Vec<ItemJson<'a>>,
     cases: Vec<CaseJson<'a>>,
@@ -83,12 +83,6 @@ struct CounterexampleJson<'a> {
 }
 
 #[derive(Serialize)]
-struct AdjustmentJson<'a> {
-    reason: &'a str,
-    marks: Value,
-}
-
-#[derive(Serialize)]
 struct ItemJson<'a> {
     id: &'a MarkTarget,
     title: &'a str,
@@ -100,17 +94,9 @@ struct ItemJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     automatic: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    mark: Option<MarkJson<'a>>,
+    mark: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    set_aside: Vec<MarkJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct MarkJson<'a> {
-    marks: Option<Value>,
-    by: &'a str,
-    at: jiff::Timestamp,
-    comment: Option<&'a str>,
+    set_aside: Vec<Value>,
 }
 
 #[derive(Serialize)]
@@ -128,7 +114,8 @@ struct CaseJson<'a> {
 
 impl<'a> StudentJson<'a> {
     fn new(Student { record, grade }: &'a Student) -> Self {
-        let adjustments = grade.adjustments.iter();
+        let adjustment =
+            |it: &Adjustment| json!({"reason": it.reason, "marks": it.marks.to_json()});
         let cases = record.suites.iter().flat_map(|suite| {
             let ran = suite.cases.iter().filter(|case| case.outcome.status != Status::Withheld);
             ran.map(move |case| CaseJson::new(suite, case))
@@ -141,9 +128,7 @@ impl<'a> StudentJson<'a> {
             letter: grade.letter.as_deref(),
             hidden_marks: grade.withheld.to_json(),
             late_days: grade.late_days,
-            adjustments: adjustments
-                .map(|it| AdjustmentJson { reason: &it.reason, marks: it.marks.to_json() })
-                .collect(),
+            adjustments: grade.adjustments.iter().map(adjustment).collect(),
             notes: &record.notes,
             items: grade.items.iter().map(ItemJson::new).collect(),
             cases: cases.collect(),
@@ -171,30 +156,23 @@ impl<'a> ItemJson<'a> {
             state: item.state,
             evidence: sentences.collect::<Vec<_>>().join(" "),
             automatic: item.automatic.as_ref().map(Points::to_json),
-            mark: item.mark.as_ref().map(MarkJson::new),
-            set_aside: item.set_aside.iter().map(MarkJson::new).collect(),
+            mark: item.mark.as_ref().map(mark_json),
+            set_aside: item.set_aside.iter().map(mark_json).collect(),
         }
     }
 }
 
-impl<'a> MarkJson<'a> {
-    fn new(mark: &'a ManualMark) -> Self {
-        let marks = mark.marks.as_ref().map(Points::to_json);
-        Self { marks, by: &mark.by, at: mark.at, comment: mark.comment.as_deref() }
-    }
+fn mark_json(ManualMark { marks, by, at, comment, .. }: &ManualMark) -> Value {
+    json!({"marks": marks.as_ref().map(Points::to_json), "by": by, "at": at, "comment": comment})
 }
 
 impl<'a> CaseJson<'a> {
     fn new(suite: &'a SuiteResult, case: &'a CaseResult) -> Self {
         let outcome = &case.outcome;
-        let undecided = match &outcome.status {
-            Status::NeedsReview(reason) | Status::GraderError(reason) => Some(reason.as_str()),
-            Status::Final | Status::Withheld => None,
-        };
         let suite_failure = suite.suite_failure.as_ref().filter(|_| !outcome.passed());
         let cause =
             outcome.failure.as_deref().or(suite_failure).map(|failure| failure.cause.as_str());
-        let (suite, verdict) = (&suite.name, outcome.verdict);
+        let (suite, verdict, undecided) = (&suite.name, outcome.verdict, outcome.status.reason());
         Self { suite, name: &case.name, verdict, hidden: case.hidden, cause, undecided }
     }
 }

@@ -1,14 +1,13 @@
 //! Renders results as text, HTML, JSON and CSV. Nothing here computes a mark.
 
 pub mod gradebook;
+pub mod history;
 pub mod html;
 pub mod json;
 pub mod terminal;
 
 use crate::model::text::{count, sentence};
-use crate::model::{
-    Adjustment, CaseResult, Digest, Grade, ItemGrade, ItemState, Points, Rubric, Source,
-};
+use crate::model::{Adjustment, CaseResult, Grade, ItemGrade, ItemState, Points, Rubric, Source};
 
 const ABOUT_HIDDEN_CASES: &str = "A hidden case is a test that counts like any other, but its \
     input and expected output are not shown. It checks that a program solves the whole problem, \
@@ -72,46 +71,4 @@ fn signed(marks: &Points) -> String {
 
 fn adjustment_title(adjustment: &Adjustment) -> String {
     sentence(&adjustment.reason).trim_end_matches('.').to_owned()
-}
-
-/// Leaves room, within any file system's 255 bytes, for a digest and the extension.
-const LONGEST_STEM: usize = 200;
-
-/// Where a student's page lies in a results folder. An id may be any text, so what a
-/// path can't hold is written as `%XX`, and no two ids share a file.
-pub fn feedback_path(id: &str) -> String {
-    let device = id.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let reserved = ["CON", "PRN", "AUX", "NUL"].contains(&device.as_str())
-        || (device.len() == 4
-            && ["COM", "LPT"].contains(&device.trim_end_matches(char::is_numeric)));
-    let mut stem = String::new();
-    for (at, c) in id.char_indices() {
-        let unsafe_start = at == 0 && (reserved || c == '.');
-        if unsafe_start || c.is_control() || r#"/\:*?"<>|%"#.contains(c) {
-            stem.extend(c.to_string().bytes().map(|byte| format!("%{byte:02X}")));
-        } else {
-            stem.push(c);
-        }
-    }
-    if stem.len() > LONGEST_STEM || stem.is_empty() {
-        stem.truncate(stem.floor_char_boundary(LONGEST_STEM));
-        stem += &format!("%-{:.16}", Digest::of(id.as_bytes()).to_string());
-    }
-    format!("feedback/{stem}.html")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::feedback_path;
-
-    #[test]
-    fn an_id_never_leaves_the_folder_or_meets_another() {
-        assert_eq!(feedback_path("Zoë 李"), "feedback/Zoë 李.html");
-        assert_eq!(feedback_path("../a"), "feedback/%2E.%2Fa.html");
-        assert_eq!(feedback_path("con"), "feedback/%63on.html");
-        assert_ne!(feedback_path("a/b"), feedback_path("a%2Fb"));
-        let long = "é".repeat(300);
-        assert!(feedback_path(&long).len() < 255);
-        assert_ne!(feedback_path(&long), feedback_path(&format!("{long}x")));
-    }
 }

@@ -10,7 +10,7 @@ use super::overwrite::is_foreign;
 use super::{ResultsDir, StudentView, feedback_path};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
-use crate::model::{Blob, ClassRun, Results, Student};
+use crate::model::{Blob, ClassRun, Results, Rubric, Student};
 use crate::{atomic, score};
 
 /// Supplied by the caller, so that this module does not depend on `report`.
@@ -18,7 +18,7 @@ pub struct Renderers {
     pub json: fn(&Results, &mut dyn io::Write) -> io::Result<()>,
     pub gradebook: fn(&Results, &mut Vec<u8>) -> io::Result<()>,
     pub index: fn(&Results, &ResultsDir) -> String,
-    pub feedback: fn(&Results, &StudentView, &ResultsDir) -> String,
+    pub feedback: fn(&Rubric, &StudentView, &ResultsDir) -> String,
     pub warning: fn(String),
 }
 
@@ -66,7 +66,7 @@ impl ResultsDir {
     fn write_reports(&self, results: &Results, render: &Renderers) -> io::Result<()> {
         let write_feedback = |student: &Student| {
             let path = self.join(feedback_path(&student.record.who.id));
-            let page = (render.feedback)(results, &StudentView::of(student), self);
+            let page = (render.feedback)(&results.rubric, &StudentView::of(student), self);
             let unchanged = fs::read(&path).is_ok_and(|old| old == page.as_bytes());
             if unchanged { Ok(()) } else { atomic::write(&path, page.as_bytes()) }
         };

@@ -14,7 +14,7 @@ use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::model::{Identity, SubmissionResult};
+use crate::model::{Identity, SubmissionResult, path};
 
 /// It is a valid identifier, so code stays readable.
 const REPLACEMENT: &str = "ANONYMOUS";
@@ -103,8 +103,8 @@ impl Anonymizer {
         paths: impl Iterator<Item = &'a str>,
     ) {
         for path in paths {
-            let name = base_name(path);
-            let required = record.parts.keys().any(|pattern| base_name(pattern) == name);
+            let name = path::name(path);
+            let required = record.parts.keys().any(|pattern| path::name(pattern) == name);
             if !required && !self.files.iter().any(|(original, _)| original == name) {
                 let extension = name.rsplit_once('.').map(|(_, extension)| extension);
                 let extension =
@@ -122,10 +122,8 @@ impl Anonymizer {
 
     /// The name to show for a file.
     pub fn path<'a>(&'a self, path: &'a str) -> &'a str {
-        self.files
-            .iter()
-            .find(|(original, _)| original == path)
-            .map_or(path, |(_, replacement)| replacement)
+        let renamed = self.files.iter().find(|(original, _)| original == path);
+        renamed.map_or(path, |(_, replacement)| replacement)
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -213,10 +211,6 @@ impl Anonymizer {
             Cow::Owned(changed) => html! { (changed) }.0,
         }
     }
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn is_number(word: &str) -> bool {

@@ -1,51 +1,87 @@
 //! What a marker sees of one item: a student's evidence and files, and the reference's files.
 
-use std::collections::BTreeSet;
-
-use globset::GlobBuilder;
 use maud::{Markup, html};
+use serde_json::json;
 
-use super::files::Listed;
-use super::queue::Basis;
-use super::{ScoredClass, history};
+use super::api::{Params, Reply, reply};
+use super::basis::Basis;
+use super::changes;
+use super::files::{ListedFile, Viewer};
+use super::session::Session;
 use crate::model::text::wanted_file;
 use crate::model::{
-    FileEntry, Found, Item, ItemState, MarkTarget, Results, Rubric, Show, Source, Student,
+    FileEntry, FilePattern, Found, Item, ItemState, MarkTarget, Rubric, Show, Student,
     SubmissionResult, When, unreplaced,
 };
+use crate::report::history;
 use crate::report::html::cases::{self, Selection};
 use crate::report::html::evidence;
 use crate::report::html::student::{self, Reader};
+use crate::results::ScoredClass;
 
-/// Where no one file is the answer, this many start open.
+/// If an item is not about one particular file, this many files start open.
 const OPEN_FILES: usize = 4;
 
-/// The evidence, the history of marks, and the cases behind the item.
-pub fn evidence(
+pub fn answer(session: &Session, Params { student: id, item, hide_names, .. }: Params) -> Reply {
+    let class = session.class()?;
+    let student = class.student(&id)?;
+    let viewer = Viewer::of(&student.record, hide_names);
+    // The page subtracts deductions from the automatic mark, if there is one.
+    let automatic = student.grade.line(&item).and_then(|grade| match grade.state {
+        ItemState::Automatic => grade.score.as_ref(),
+        _ => grade.automatic.as_ref(),
+    });
+    // The lines that have, or once had, a comment.
+    let lines = class.targets(&id).into_iter().filter(|target| target.is_line());
+    let mut answer = json!({
+        "basis": Basis::of(&class, student, &item),
+        "evidence": viewer.anonymizer.markup(evidence(&class, student, &item, hide_names)).0,
+        "state": changes::state(&class, &id, &item, &session.settings.by),
+        "automatic": automatic.map(|marks| marks.to_f64()),
+        "lines": Vec::from_iter(lines.map(|line| Basis::of(&class, student, line))),
+    });
+    let files = files(class.rubric(), &student.record, &item);
+    // Reading a PDF is slow, and must not delay saving a mark.
+    drop(class);
+    answer["files"] = session.files.list(&files, &viewer).0.into();
+    reply(answer)
+}
+
+/// The reference solution's files, with those that the item is about first and open.
+pub fn reference(session: &Session, params: Params) -> Reply {
+    let class = session.class()?;
+    let Some(item) = params.item.item(class.rubric()) else { return reply("") };
+    let pattern = class.results().students.iter().find_map(|it| item_file(item, &it.record));
+    let files = list(&class.results().reference, |index, file| {
+        pattern.map_or(index < OPEN_FILES, |pattern| pattern.is_match(&file.path))
+    });
+    drop(class);
+    reply(session.files.list(&files, &Viewer::default()).0)
+}
+
+/// The evidence, the history of marks, and the item's cases.
+fn evidence(
     class: &ScoredClass,
     student: &Student,
     target: &MarkTarget,
-    hide_names: bool,
+    anonymous: bool,
 ) -> Markup {
-    let rubric = &class.results().rubric;
-    let record = &student.record;
-    let given: Vec<_> =
-        class.history(&record.who.id).iter().filter(|it| it.target == *target).collect();
-    let told = student.grade.line(target).map_or("", |grade| &grade.evidence);
-    let notes: Vec<_> = record.notes.iter().filter(|note| !told.contains(*note)).collect();
+    let (rubric, record, grade) = (class.rubric(), &student.record, student.grade.line(target));
+    let marks =
+        Vec::from_iter(class.history(&record.who.id).iter().filter(|it| it.target == *target));
+    let is_new = |note: &&String| !grade.map_or("", |grade| &grade.evidence).contains(*note);
+    let notes: Vec<_> = record.notes.iter().filter(is_new).collect();
     html! {
-        @if let Some(grade) = student.grade.line(target) {
-            (student::evidence(grade, rubric, Reader::Instructor))
-        }
+        @if let Some(grade) = grade { (student::evidence(grade, rubric, Reader::Instructor)) }
         @if *target == MarkTarget::LateDays { (times(record, rubric)) }
-        // They name downloads and stray files, of which the anonymizer knows nothing.
-        @if !notes.is_empty() && !hide_names {
+        // Notes name downloads and extra files, which the anonymizer does not know.
+        @if !notes.is_empty() && !anonymous {
             ul.notice { @for note in notes { li { (evidence::prose(note)) } } }
         }
-        @if !given.is_empty() {
+        @if !marks.is_empty() {
             details.history {
                 summary { "History of marks" }
-                ol { @for mark in given { li { (history::mark(mark, rubric)) } } }
+                ol { @for mark in marks { li { (history::mark(mark, rubric)) } } }
             }
         }
         (outdated_comments(class, student))
@@ -53,20 +89,7 @@ pub fn evidence(
     }
 }
 
-/// The machine's mark, from which deductions are taken where there is one.
-pub fn automatic(student: &Student, target: &MarkTarget) -> Option<f64> {
-    let grade = student.grade.line(target)?;
-    let marks = if grade.state == ItemState::Automatic { &grade.score } else { &grade.automatic };
-    marks.as_ref().map(|marks| marks.to_f64())
-}
-
-/// The lines that have, or once had, a comment.
-pub fn line_comments<'a>(class: &'a ScoredClass, student: &'a Student) -> Vec<Basis<'a>> {
-    let lines = class.targets(&student.record.who.id).into_iter().filter(|it| it.is_line());
-    lines.map(|target| Basis::of(class, student, target)).collect()
-}
-
-/// Comments on a file that the student has since changed have no line to stand at.
+/// The comments on files that have changed since, which cannot be shown at their lines.
 fn outdated_comments(class: &ScoredClass, student: &Student) -> Markup {
     let current = unreplaced(class.history(&student.record.who.id).iter()).into_iter();
     let outdated = current.filter(|mark| class.work(student, &mark.target) != mark.work);
@@ -84,10 +107,8 @@ fn outdated_comments(class: &ScoredClass, student: &Student) -> Markup {
 
 fn runs(item: &Item, record: &SubmissionResult) -> Markup {
     html! {
-        @if let Source::Cases { suite, tag, .. } = &item.source {
-            @if let Some(suite) = record.suite(suite) {
-                (cases::suite(suite, record, Selection { tag: tag.as_deref(), ..Selection::ALL }))
-            }
+        @if let Some((suite, selection)) = Selection::of_item(item, record) {
+            (cases::suite(suite, record, selection))
         } @else if item.show.contains(&Show::Behaviour) && !record.suites.is_empty() {
             details.history {
                 summary { "What the program did" }
@@ -101,12 +122,12 @@ fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
     let due = record.due.or(rubric.deadline.as_ref().map(|deadline| deadline.due));
     html! {
         ul.times {
-            @if let Some(due) = due { li { "Due " (student::time(due, rubric)) } }
-            @for (wanted, part) in &record.parts {
+            @if let Some(due) = due { li { "Due " (history::time(due, rubric)) } }
+            @for (pattern, part) in &record.parts {
                 li {
-                    (evidence::prose(&wanted_file(wanted))) ": "
+                    (evidence::prose(&wanted_file(pattern))) ": "
                     @match part.when {
-                        When::At(at) => (student::time(at, rubric)),
+                        When::At(at) => (history::time(at, rubric)),
                         When::Late => "late, with no time given",
                         When::Unknown => "no time given",
                     }
@@ -117,9 +138,9 @@ fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
 }
 
 /// The student's files, with those that the item is about first and open.
-pub fn files(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> Vec<Listed> {
+fn files(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> Vec<ListedFile> {
     let id = &*target.id();
-    let part = rubric.item(id).and_then(|item| record.parts.get(wanted(item, record)?));
+    let part = rubric.item(id).and_then(|item| record.parts.get(item_file(item, record)?));
     let findings = record.findings.get(id).into_iter().chain(record.gates.get(id));
     let citations: Vec<_> = findings.flat_map(|finding| &finding.citations).collect();
     let mut listed = list(&record.files, |index, file| match part.map(|part| &part.found) {
@@ -127,42 +148,21 @@ pub fn files(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) ->
         Some(Found::Missing) => false,
         _ => *target != MarkTarget::LateDays && index < OPEN_FILES,
     });
-    for Listed { file, cited, .. } in &mut listed {
+    for ListedFile { file, cited, .. } in &mut listed {
         cited.extend(citations.iter().filter(|it| it.file == file.path).map(|it| it.line));
     }
     listed
 }
 
-/// The reference's files, likewise.
-pub fn reference(results: &Results, id: &str) -> Vec<Listed> {
-    let Some(item) = results.rubric.item(id) else { return Vec::new() };
-    let pattern = results.students.iter().find_map(|student| wanted(item, &student.record));
-    list(&results.reference, |index, file| match pattern {
-        Some(pattern) => fits(pattern, &file.path),
-        None => index < OPEN_FILES,
-    })
+/// The required file that an item is about.
+fn item_file<'a>(item: &'a Item, record: &'a SubmissionResult) -> Option<&'a FilePattern> {
+    item.file.as_ref().or_else(|| Some(&Selection::of_item(item, record)?.0.program))
 }
 
-/// The entry of the rubric's `wanted` that an item is about.
-fn wanted<'a>(item: &'a Item, record: &'a SubmissionResult) -> Option<&'a str> {
-    match &item.source {
-        Source::Cases { suite, .. } if item.file.is_none() => Some(&record.suite(suite)?.program),
-        _ => item.file.as_deref(),
-    }
-}
-
-fn fits(wanted: &str, path: &str) -> bool {
-    let globs = wanted.split('|').map(|it| GlobBuilder::new(it).case_insensitive(true).build());
-    wanted == path || globs.flatten().any(|glob| glob.compile_matcher().is_match(path))
-}
-
-fn list(files: &[FileEntry], open: impl Fn(usize, &FileEntry) -> bool) -> Vec<Listed> {
-    let entry = |(index, file): (usize, &FileEntry)| Listed {
-        open: open(index, file),
-        file: file.clone(),
-        cited: BTreeSet::new(),
-    };
-    let mut listed: Vec<Listed> = files.iter().enumerate().map(entry).collect();
+fn list(files: &[FileEntry], open: impl Fn(usize, &FileEntry) -> bool) -> Vec<ListedFile> {
+    let entry =
+        |(index, file)| ListedFile { open: open(index, file), file: file.clone(), cited: vec![] };
+    let mut listed: Vec<_> = files.iter().enumerate().map(entry).collect();
     listed.sort_by_key(|listed| !listed.open);
     listed
 }

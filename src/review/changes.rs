@@ -1,66 +1,63 @@
 //! Reports what a batch of marks changed, as read back from the results folder.
 //!
-//! The page's messages are made from this report and never from what was typed, so they
-//! stay true when another marker acts at the same time.
+//! The page's messages come from this report and never from what was typed, so they
+//! are correct even when another marker acts at the same time.
 
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::{ScoredClass, deductions};
 use crate::model::text::{count, one_line};
-use crate::model::{Effect, ManualMark, MarkTarget, Points, Student};
-use crate::results::MarkBatch;
+use crate::model::{Effect, ManualMark, MarkTarget, Points, Student, StudentId, unreplaced};
+use crate::results::{MarkBatch, ScoredClass};
 
-/// A student's id and a mark's target.
-pub type Subject = (String, MarkTarget);
+/// What one mark is about.
+pub type Subject = (StudentId, MarkTarget);
 
 #[derive(Serialize)]
 pub struct Change {
-    student: String,
+    student: StudentId,
     item: MarkTarget,
     before: String,
     now: String,
     /// The student's total now, such as "7 / 10".
     total: Option<String>,
     pub conflict: bool,
-    /// A mark that this batch did not write is in force too.
+    /// A mark that this batch did not write also applies.
     others: bool,
     /// Copying is confirmed for the student in another pair.
     other_penalty: bool,
 }
 
-/// How the subjects of a batch stood before it was stored.
-pub struct Snapshot(Vec<(Subject, String)>);
+/// The state of each subject of a batch, before the batch is stored.
+pub struct Snapshot(Vec<(String, Subject)>);
 
 impl Snapshot {
-    /// Covers those whom `batch` marks, and everyone who has a deduction that it edits.
+    /// Covers the marks in `batch`, and every mark that has a deduction that it edits.
     pub fn of_batch(class: &ScoredClass, batch: &MarkBatch, me: &str) -> Self {
-        let edited = batch.deductions.iter().flat_map(|it| deductions::holders(class, &it.key));
+        let edited = batch.deductions.iter().flat_map(|version| {
+            let marks = unreplaced(class.marks()).into_iter();
+            marks.filter(|mark| mark.deductions().any(|it| it.key == version.key))
+        });
         Self::of(class, batch.marks.iter().chain(edited).map(subject), me)
     }
 
     pub fn of(class: &ScoredClass, subjects: impl IntoIterator<Item = Subject>, me: &str) -> Self {
-        let mut known = HashSet::new();
-        let distinct = subjects.into_iter().filter(|it| known.insert(it.clone()));
-        let with_state = |subject: Subject| {
-            let state = state(class, &subject.0, &subject.1, me);
-            (subject, state)
-        };
-        Self(distinct.map(with_state).collect())
+        let mut seen = HashSet::new();
+        let distinct = subjects.into_iter().filter(|it| seen.insert(it.clone()));
+        Self(distinct.map(|it| (state(class, &it.0, &it.1, me), it)).collect())
     }
 
     /// `written` are the ids of the marks that were stored since the snapshot.
     pub fn changes(self, class: &ScoredClass, written: &[&String], me: &str) -> Vec<Change> {
         let written: HashSet<&String> = written.iter().copied().collect();
-        let change = |((student, item), before): (Subject, String)| {
+        let change = |(before, (student, item)): (String, Subject)| {
             let found = class.find(&student);
             let current = found.map(|it| class.current(it, &item)).unwrap_or_default();
-            let max = &class.results().rubric.max;
             Change {
                 before,
                 now: state(class, &student, &item, me),
-                total: found.map(|it| format!("{} / {max}", it.grade.score)),
+                total: found.map(|it| format!("{} / {}", it.grade.score, class.rubric().max)),
                 conflict: found.is_some_and(|it| !class.conflict(it, &item).is_empty()),
                 others: current.iter().any(|mark| !written.contains(&mark.id)),
                 other_penalty: found.is_some_and(|it| has_other_penalty(class, it, &item)),
@@ -81,10 +78,10 @@ fn has_other_penalty(class: &ScoredClass, student: &Student, item: &MarkTarget) 
 }
 
 pub fn subject(mark: &ManualMark) -> Subject {
-    (mark.student.to_string(), mark.target.clone())
+    (mark.student.clone(), mark.target.clone())
 }
 
-/// What stands on an item, as a noun phrase. It names any marker but `me`.
+/// Describes the marks on an item in a noun phrase, which names every marker except `me`.
 pub fn state(class: &ScoredClass, student: &str, item: &MarkTarget, me: &str) -> String {
     let Some(student) = class.find(student) else { return "no mark".to_owned() };
     let conflict = class.conflict(student, item);
@@ -98,9 +95,9 @@ pub fn state(class: &ScoredClass, student: &str, item: &MarkTarget, me: &str) ->
     let markers: BTreeSet<String> = current.iter().map(|mark| one_line(&mark.by)).collect();
     let by = (current.iter().any(|mark| mark.by != me))
         .then(|| format!(" by {}", Vec::from_iter(markers).join(" and ")));
-    let waits = student.grade.line(item).is_some_and(|grade| grade.score.is_none());
-    let waits = if waits { ", which still needs review" } else { "" };
-    format!("{}{}{waits}", value(class, last), by.unwrap_or_default())
+    let pending = student.grade.line(item).is_some_and(|grade| grade.score.is_none());
+    let note = if pending { ", which still needs review" } else { "" };
+    format!("{}{}{note}", value(class, last), by.unwrap_or_default())
 }
 
 fn unmarked(class: &ScoredClass, student: &Student, item: &MarkTarget) -> String {
@@ -108,19 +105,19 @@ fn unmarked(class: &ScoredClass, student: &Student, item: &MarkTarget) -> String
     let automatic = student.grade.line(item).filter(|grade| grade.max.is_positive());
     match automatic.and_then(|grade| Some((grade.score.as_ref()?, &grade.max))) {
         _ if current.iter().any(|it| it.marks.is_some()) => "a mark that is set aside".to_owned(),
-        _ if item.is_copied() => "no ruling".to_owned(),
+        _ if item.is_copied() => "no decision".to_owned(),
         _ if item.is_line() => "no comment".to_owned(),
         Some((score, max)) => format!("the automatic {score} / {max}"),
         None => "no mark".to_owned(),
     }
 }
 
-/// The stored value, which is not rounded as the reports round it.
+/// The stored value, without the rounding that reports apply.
 fn value(class: &ScoredClass, mark: &ManualMark) -> String {
     let Some(marks) = &mark.marks else { return "a comment".to_owned() };
     let either = |no: &str, yes: &str| if *marks == Points::zero() { no } else { yes }.to_owned();
     match mark.target.item(class.rubric()).map(|item| &item.effect) {
-        Some(Effect::Adds(most)) => format!("{marks} / {most}"),
+        Some(Effect::Adds(max)) => format!("{marks} / {max}"),
         Some(Effect::Deducts(_)) => marks.to_string(),
         Some(Effect::Caps(_)) => either("0 (not met)", "1 (met)"),
         None if mark.target == MarkTarget::LateDays => {

@@ -16,16 +16,16 @@ const MAX_COLOURED_BYTES: usize = 32 << 10;
 /// The class that colours a byte of the text.
 type Colour = Option<&'static str>;
 
-/// More of `text` than [`lines`] shows, but not so much that other work on it is slow.
-pub fn shown_part(text: &str) -> &str {
+/// Keeps more of `text` than [`lines`] shows, but little enough to anonymize quickly.
+pub fn truncate(text: &str) -> &str {
     &text[..text.floor_char_boundary(2 * MAX_TEXT_BYTES)]
 }
 
-/// `part` says which marked part, if any, the line with a number is in.
+/// `part` maps a line number to the highlighted part that it is in, if any.
 pub fn lines(path: &str, text: &str, part: impl Fn(usize) -> Option<usize>) -> Markup {
     let start = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
     let shown = with_line_feeds(start);
-    let cut = start.len() < text.len() || shown.lines().nth(MAX_LINES).is_some();
+    let truncated = start.len() < text.len() || shown.lines().nth(MAX_LINES).is_some();
     let colours = colours(path, &shown).unwrap_or_default();
     let rows = shown.lines().scan(0, |offset, line| {
         let own = colours.get(*offset..*offset + line.len());
@@ -38,7 +38,7 @@ pub fn lines(path: &str, text: &str, part: impl Fn(usize) -> Option<usize>) -> M
                 span data-line=(number) data-part=[part(number)] { (row) }
             }
         }
-        @if cut { p.notice { "This is only the start of a long file." } }
+        @if truncated { p.notice { "This is only the start of a long file." } }
     }
 }
 
@@ -83,18 +83,18 @@ mod tests {
 
     #[test]
     fn colour_follows_a_string_across_lines_and_leaves_markup_as_text() {
-        let drawn = lines("a.py", "if 1: '''é\r\n<b>''' # <i>", |line| (line == 2).then_some(0)).0;
+        let markup = lines("a.py", "if 1: '''é\r\n<b>''' # <i>", |line| (line == 2).then_some(0)).0;
         let expected = "<pre><span data-line=\"1\"><span class=\"keyword\">if</span> \
             <span class=\"literal\">1</span>: <span class=\"string\">'''é</span></span>\
             <span data-line=\"2\" data-part=\"0\"><span class=\"string\">&lt;b&gt;'''</span> \
             <span class=\"comment\"># &lt;i&gt;</span></span></pre>";
-        assert_eq!(drawn, expected);
+        assert_eq!(markup, expected);
     }
 
     #[test]
-    fn a_long_file_says_that_it_is_cut() {
-        let drawn = lines("a.txt", &"x\n".repeat(3001), |_| None).0;
-        assert!(drawn.contains("\"3000\"") && !drawn.contains("\"3001\""));
-        assert!(drawn.contains("only the start"));
+    fn a_long_file_says_that_it_is_truncated() {
+        let markup = lines("a.txt", &"x\n".repeat(3001), |_| None).0;
+        assert!(markup.contains("\"3000\"") && !markup.contains("\"3001\""));
+        assert!(markup.contains("only the start"));
     }
 }

@@ -2,17 +2,18 @@
 
 use jiff::Timestamp;
 
-use super::scale::Scale;
-use super::{ScoredClass, deductions};
+use super::scale::{Scale, format_mark, takes_deductions};
 use crate::diag::{self, Diagnostic};
-use crate::model::{Digest, ManualMark, MarkTarget, Points, Tally};
-use crate::results;
+use crate::model::text::one_line;
+use crate::model::{Digest, ManualMark, MarkTarget, Points, Rubric, Tally, joined_comments};
+use crate::results::{ScoredClass, unique_id};
+use crate::score::{Mismatch, disagree};
 
 const MAX_COMMENT_CHARS: usize = 10_000;
-/// The page shows a mark to this many places, and sends back what it showed.
+/// The page shows a mark to this many decimal places, and sends back what it showed.
 const PLACES_SHOWN: u8 = 6;
 
-/// One ruling, as it was typed.
+/// One manual mark, as it was typed.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub student: &'a str,
@@ -20,10 +21,10 @@ pub struct Entry<'a> {
     /// `None` withdraws the mark.
     pub marks: Option<&'a str>,
     pub comment: Option<&'a str>,
-    /// The keys of the deductions that explain `marks`.
+    /// The keys of the deductions that `marks` comes from.
     pub deductions: &'a [String],
     pub by: &'a str,
-    /// The ids of the marks that the marker had on screen; `None` overrules all that stand.
+    /// The ids of the marks that the marker had on screen; `None` replaces all marks.
     pub seen: Option<&'a [String]>,
 }
 
@@ -31,26 +32,50 @@ pub struct Entry<'a> {
 pub(super) fn clean_comment(comment: Option<&str>) -> Result<Option<String>, Diagnostic> {
     let comment = comment.map(str::trim).filter(|comment| !comment.is_empty());
     if comment.is_some_and(|comment| comment.chars().count() > MAX_COMMENT_CHARS) {
-        let help = format!("keep it to {MAX_COMMENT_CHARS} characters");
+        let help = format!("use at most {MAX_COMMENT_CHARS} characters");
         return Err(Diagnostic::new("the comment is too long", help));
     }
     Ok(comment.map(|comment| comment.replace("\r\n", "\n")))
 }
 
 impl Entry<'_> {
-    /// One mark, or for a ruling on copying one for each side.
-    pub fn draft(&self, class: &ScoredClass) -> Result<Vec<ManualMark>, Diagnostic> {
+    /// One mark, or for a decision on copying one for each of the two students.
+    pub fn to_marks(self, class: &ScoredClass) -> Result<Vec<ManualMark>, Diagnostic> {
         let (marks, tally) = self.value(class)?;
-        let mut drafts =
-            vec![ManualMark { marks, tally, ..self.mark(class, self.student, self.target)? }];
-        if let MarkTarget::Copied(other) = self.target {
-            let (item, marks) = (MarkTarget::Copied(self.student.into()), drafts[0].marks.clone());
-            let left_over = marks.is_none() && !class.unreplaced(other, &item).is_empty();
-            if class.find(other).is_some() || left_over {
-                drafts.push(ManualMark { marks, ..self.mark(class, other, &item)? });
+        let mut all = vec![ManualMark { tally, ..self.mark(class, marks.clone())? }];
+        if let MarkTarget::Copied(student) = self.target {
+            let target = &MarkTarget::Copied(self.student.into());
+            let withdraws = marks.is_none() && !class.unreplaced(student, target).is_empty();
+            if class.find(student).is_some() || withdraws {
+                all.push(Entry { student, target, ..self }.mark(class, marks)?);
             }
         }
-        Ok(drafts)
+        Ok(all)
+    }
+
+    /// Gives a stale mark again, with its value and deductions, on the current work.
+    pub fn confirm(self, class: &ScoredClass) -> Result<Vec<ManualMark>, Diagnostic> {
+        let mut marks = class.unreplaced(self.student, self.target);
+        marks.retain(|mark| mark.marks.is_some());
+        let subject = format!("{} {}", one_line(self.student), self.target);
+        let Some(last @ ManualMark { marks: Some(value), .. }) = marks.last() else {
+            let help = "`markwell mark DIR --list` shows the marks that are set aside";
+            return Err(Diagnostic::new(format!("there is no mark on {subject}"), help));
+        };
+        let mismatch = class.mismatch(last).filter(|it| *it != Mismatch::Stale);
+        let conflict = disagree(&marks).then_some("markers gave different marks");
+        if let Some(reason) = conflict.or(mismatch.map(|it| it.reason())) {
+            let message = format!("the mark on {subject} cannot be confirmed: {reason}");
+            return Err(Diagnostic::new(
+                message,
+                "give a new mark, or remove this one with --withdraw",
+            ));
+        }
+        let (_, max) = self.target.item(class.rubric()).map(|it| it.range()).unwrap_or_default();
+        let (value, comments) = (format_mark(value, &max), joined_comments(&marks));
+        let deductions: Vec<String> = last.deductions().map(|it| it.key.clone()).collect();
+        let comment = self.comment.or(comments.as_deref());
+        Entry { marks: Some(&value), comment, deductions: &deductions, ..self }.to_marks(class)
     }
 
     fn value(&self, class: &ScoredClass) -> Result<(Option<Points>, Option<Tally>), Diagnostic> {
@@ -65,12 +90,13 @@ impl Entry<'_> {
             }
             return Ok((None, None));
         }
-        let scale = match self.target {
-            MarkTarget::Copied(other) => self.copying_scale(class, other)?,
-            _ => self.scale(class)?,
-        };
+        if let MarkTarget::Copied(other) = self.target {
+            self.check_pair(class, other)?;
+        }
+        let rubric = class.rubric();
+        let scale = Scale::of(self.target, rubric).ok_or_else(|| self.unknown_target(rubric))?;
         let Some(text) = self.marks else { return Ok((None, None)) };
-        let marks = scale.read(&self.target.id(), text)?;
+        let marks = scale.parse(&self.target.id(), text)?;
         if self.deductions.is_empty() {
             return Ok((Some(marks), None));
         }
@@ -78,81 +104,64 @@ impl Entry<'_> {
         Ok((Some(tally.marks()), Some(tally)))
     }
 
-    /// The mark that was typed wins: what the deductions do not explain is an adjustment.
+    /// If the deductions do not add up to the typed mark, the difference is an adjustment.
     fn tally(
         &self,
         class: &ScoredClass,
         scale: Scale,
-        marks: &Points,
+        typed: &Points,
     ) -> Result<Tally, Diagnostic> {
         let known = class.deductions().keys(&self.target.id());
-        let item = self.target.item(class.rubric());
-        if item.is_none_or(|item| !deductions::are_allowed(item))
+        if !self.target.item(class.rubric()).is_some_and(takes_deductions)
             || !self.deductions.iter().all(|key| known.contains(&key.as_str()))
         {
             return Err(Diagnostic::new("the item has no such deduction", "reload the page"));
         }
         let chosen = known.into_iter().filter(|key| self.deductions.iter().any(|it| it == key));
         let deductions = chosen.filter_map(|key| class.deductions().latest(key)).collect();
-        let Scale { least, most, .. } = scale;
+        let Scale { min: least, max: most, .. } = scale;
         let mut tally = Tally { least, most, deductions, adjustment: Points::zero() };
-        if tally.marks().round(PLACES_SHOWN) != marks.round(PLACES_SHOWN) {
-            tally.adjustment = marks - &tally.sum();
+        if tally.marks().round(PLACES_SHOWN) != typed.round(PLACES_SHOWN) {
+            tally.adjustment = typed - &tally.sum();
         }
         Ok(tally)
     }
 
-    fn scale(&self, class: &ScoredClass) -> Result<Scale, Diagnostic> {
-        let rubric = &class.results().rubric;
-        match self.target.item(rubric) {
-            Some(item) => Ok(Scale::of_item(item)),
-            None if *self.target == MarkTarget::LateDays && rubric.deadline.is_some() => {
-                Ok(Scale::of_late_days())
-            }
-            None if *self.target == MarkTarget::LateDays => Err(Diagnostic::new(
-                "the rubric sets no penalty for lateness",
-                "give it a [late] table and grade again",
-            )),
-            None => {
-                let late = rubric.deadline.as_ref().map(|_| MarkTarget::LateDays.id());
-                let known = rubric.items.iter().map(|item| item.id.as_str()).chain(late.as_deref());
-                let message = format!("there is no item `{}`", self.target);
-                Err(Diagnostic::new(message, diag::suggest(&self.target.id(), known)))
-            }
+    fn unknown_target(&self, rubric: &Rubric) -> Diagnostic {
+        if *self.target == MarkTarget::LateDays {
+            let help = "give it a [late] table and grade again";
+            return Diagnostic::new("the rubric sets no penalty for lateness", help);
         }
+        let late = rubric.deadline.as_ref().map(|_| MarkTarget::LateDays.id());
+        let known = rubric.items.iter().map(|item| item.id.as_str()).chain(late.as_deref());
+        let message = format!("there is no item `{}`", self.target);
+        Diagnostic::new(message, diag::suggest(&self.target.id(), known))
     }
 
-    /// The other side is a classmate, or work from an earlier year that was compared or ruled on.
-    fn copying_scale(&self, class: &ScoredClass, other: &str) -> Result<Scale, Diagnostic> {
+    /// `other` must be a classmate, or earlier work that was compared or already has a decision.
+    fn check_pair(&self, class: &ScoredClass, other: &str) -> Result<(), Diagnostic> {
         if other == self.student {
             return Err(Diagnostic::new("a pair needs two students", "name the other one"));
         }
         let known = class.find(other).is_some()
             || !class.unreplaced(self.student, self.target).is_empty()
             || class.similarity()?.works.contains_key(other);
-        if !known {
-            class.student(other)?;
-        }
-        Ok(Scale::of_copying())
+        if known { Ok(()) } else { class.student(other).map(drop) }
     }
 
-    /// A mark with no value yet.
-    fn mark(
-        &self,
-        class: &ScoredClass,
-        student: &str,
-        item: &MarkTarget,
-    ) -> Result<ManualMark, Diagnostic> {
-        let current = class.unreplaced(student, item).into_iter().map(|mark| mark.id.clone());
+    fn mark(&self, class: &ScoredClass, marks: Option<Points>) -> Result<ManualMark, Diagnostic> {
+        let Self { student, target, seen, .. } = *self;
+        let current = class.unreplaced(student, target).into_iter().map(|mark| mark.id.clone());
         Ok(ManualMark {
-            id: results::unique_id(),
+            id: unique_id(),
             student: student.into(),
-            target: item.clone(),
+            target: target.clone(),
+            marks,
             comment: clean_comment(self.comment)?,
             by: self.by.to_owned(),
             at: Timestamp::now(),
-            work: class.find(student).map(|it| class.work(it, item)).unwrap_or_default(),
-            replaces: current.filter(|id| self.seen.is_none_or(|it| it.contains(id))).collect(),
+            work: class.find(student).map(|it| class.work(it, target)).unwrap_or_default(),
+            replaces: current.filter(|id| seen.is_none_or(|seen| seen.contains(id))).collect(),
             ..ManualMark::default()
         })
     }

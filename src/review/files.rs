@@ -1,30 +1,30 @@
-//! Shows a stored file as text, or as a picture or sound that its bytes prove it to be.
-//! A student's markup is only ever text here.
+//! Renders a stored file as text, or as a picture or sound if its bytes have such a format.
+//! A student's markup is always shown as text.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, VecDeque};
-use std::io;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 use maud::{Markup, html};
 use parking_lot::Mutex;
 
 use super::anonymize::Anonymizer;
-use super::code::{lines, shown_part};
-use crate::model::media_type;
+use super::code::{lines, truncate};
+use crate::document::{self, DocumentError};
+use crate::encoding;
 use crate::model::text::{count, one_line};
-use crate::model::{Digest, FileEntry, SubmissionResult};
+use crate::model::{Digest, FileEntry, SubmissionResult, media_type, path};
 use crate::results::ResultsDir;
-use crate::{document, encoding};
 
 const MAX_LISTED: usize = 200;
-const DOCUMENTS_KEPT: usize = 16;
+const CACHED_DOCUMENTS: usize = 16;
 
-/// A file in a list, which is read only once it is open.
-pub struct Listed {
+/// A file in a list, which is read only when it is opened.
+pub struct ListedFile {
     pub file: FileEntry,
     pub open: bool,
-    /// The lines that the evidence points at.
-    pub cited: BTreeSet<usize>,
+    /// The lines that the evidence cites.
+    pub cited: Vec<usize>,
 }
 
 /// How one student's files are shown. The default shows them as they are.
@@ -44,32 +44,30 @@ impl Viewer {
     }
 }
 
-/// Stands for a student in a link, where the browser would show an id.
+/// Identifies a student in a link without revealing the id.
 pub fn owner_key(record: &SubmissionResult) -> Digest {
     Digest::of(record.who.id.as_bytes())
 }
 
+type DocumentText = Arc<Result<String, DocumentError>>;
+
 /// The stored files of a results folder.
-pub struct Shelf {
+pub struct FileStore {
     dir: ResultsDir,
-    /// The last documents read. The page asks ahead for the next answer, so a PDF is ready.
-    documents: Mutex<VecDeque<(Digest, Result<String, String>)>>,
+    /// The most recent documents. The page prefetches the next answer, so its PDF is ready.
+    documents: Mutex<VecDeque<(Digest, DocumentText)>>,
 }
 
-impl Shelf {
+impl FileStore {
     pub fn new(dir: ResultsDir) -> Self {
         Self { dir, documents: Mutex::default() }
     }
 
-    pub fn bytes(&self, digest: Digest) -> io::Result<Vec<u8>> {
-        self.dir.read_file(digest)
-    }
-
-    pub fn list(&self, files: &[Listed], viewer: &Viewer) -> Markup {
+    pub fn list(&self, files: &[ListedFile], viewer: &Viewer) -> Markup {
         html! {
-            @for Listed { file, open, cited } in files.iter().take(MAX_LISTED) {
+            @for ListedFile { file, open, cited } in files.iter().take(MAX_LISTED) {
                 @let path = viewer.anonymizer.path(&file.path);
-                details.file open[*open] data-digest=(file.digest) data-path=(path)
+                details.file.card open[*open] data-digest=(file.digest) data-path=(path)
                     data-owner=[viewer.owner] {
                     summary { code { (one_line(path)) } " " small { (size(file.size)) } }
                     @if *open { (self.view(path, file.digest, cited, viewer)) }
@@ -81,48 +79,41 @@ impl Shelf {
         }
     }
 
-    pub fn view(
-        &self,
-        path: &str,
-        digest: Digest,
-        cited: &BTreeSet<usize>,
-        viewer: &Viewer,
-    ) -> Markup {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let bytes = match self.bytes(digest) {
+    pub fn view(&self, path: &str, digest: Digest, cited: &[usize], viewer: &Viewer) -> Markup {
+        let name = path::name(path);
+        let bytes = match self.dir.read_file(digest) {
             Ok(bytes) => bytes,
             Err(error) => return html! { p.notice { "The stored copy cannot be read: " (error) } },
         };
-        let link =
-            |saved_as: &str| html! { a data-download=(digest) download=(saved_as) { "Download" } };
+        let link = |name: &str| html! { a data-download=(digest) download=(name) { "Download" } };
         let hidden = viewer.owner.is_some();
         html! {
             div.contents {
                 @match media_type(&bytes) {
                     Some(kind) if kind.starts_with("image/") => {
-                        img data-file=(digest) alt="A picture that was handed in" loading="lazy";
+                        img data-file=(digest) alt="A submitted picture" loading="lazy";
                         (link(name))
                     },
                     Some(_) => { audio data-file=(digest) controls preload="none" {} (link(name)) },
-                    None if is_plain(&bytes) => {
+                    None if is_plain_text(&bytes) => {
                         @let text = encoding::guess(&bytes);
                         @let part = |line| cited.contains(&line).then_some(0);
-                        div.source { (lines(name, &viewer.anonymizer.text(shown_part(&text)), part)) }
+                        div.source { (lines(name, &viewer.anonymizer.text(truncate(&text)), part)) }
                         (link(name))
                     },
-                    None => @match self.document(name, digest, &bytes) {
+                    None => @match &*self.document(name, digest, &bytes) {
                         Ok(text) => {
                             div.prose {
                                 p.quiet {
-                                    "This is the text alone. For the layout and any drawings, "
+                                    "This is only the text. For the layout and any drawings, "
                                     @if hidden { "show names and " } "download the file."
                                 }
-                                (lines(name, &viewer.anonymizer.text(shown_part(&text)), |_| None))
+                                (lines(name, &viewer.anonymizer.text(truncate(text)), |_| None))
                             }
                             @if hidden { (link(&format!("{name}.txt"))) } @else { (link(name)) }
                         },
-                        Err(why) => {
-                            p.notice { "This file cannot be shown here: " (viewer.anonymizer.text(&why)) }
+                        Err(error) => {
+                            p.notice { "This file cannot be shown here: " (viewer.anonymizer.text(&error.to_string())) }
                             @if hidden { p.quiet { "Show names to download it." } } @else { (link(name)) }
                         },
                     },
@@ -131,21 +122,17 @@ impl Shelf {
         }
     }
 
-    /// What a download holds. While names are hidden, that is text without them, or a picture
-    /// or sound; any other file can't be downloaded.
-    pub fn download(
-        &self,
-        name: &str,
-        digest: Digest,
-        bytes: Vec<u8>,
-        viewer: &Viewer,
-    ) -> Option<Vec<u8>> {
+    /// The contents of a download. While names are hidden, text is anonymized, pictures and sounds
+    /// are unchanged, and other files can't be downloaded.
+    pub fn download(&self, name: &str, digest: Digest, viewer: &Viewer) -> Option<Vec<u8>> {
+        let log = |error: &_| log::warn!("can't read stored file {digest}: {error}");
+        let bytes = self.dir.read_file(digest).inspect_err(log).ok()?;
         if viewer.owner.is_none() || media_type(&bytes).is_some() {
             return Some(bytes);
         }
-        if !is_plain(&bytes) {
-            let text = self.document(name, digest, &bytes).ok()?;
-            return Some(viewer.anonymizer.text(&text).into_owned().into_bytes());
+        if !is_plain_text(&bytes) {
+            let text = self.document(name, digest, &bytes);
+            return Some(viewer.anonymizer.text(text.as_deref().ok()?).as_bytes().to_vec());
         }
         match viewer.anonymizer.text(&encoding::guess(&bytes)) {
             Cow::Owned(changed) => Some(changed.into_bytes()),
@@ -153,22 +140,21 @@ impl Shelf {
         }
     }
 
-    fn document(&self, name: &str, digest: Digest, bytes: &[u8]) -> Result<String, String> {
-        let kept = || self.documents.lock();
-        if let Some((_, text)) = kept().iter().find(|(known, _)| *known == digest) {
+    fn document(&self, name: &str, digest: Digest, bytes: &[u8]) -> DocumentText {
+        if let Some((_, text)) = self.documents.lock().iter().find(|(key, _)| *key == digest) {
             return text.clone();
         }
-        let text = document::text(name, bytes).map_err(|error| error.to_string());
-        let mut kept = kept();
-        kept.push_front((digest, text.clone()));
-        kept.truncate(DOCUMENTS_KEPT);
+        let text = Arc::new(document::read_text(name, bytes));
+        let mut cache = self.documents.lock();
+        cache.push_front((digest, text.clone()));
+        cache.truncate(CACHED_DOCUMENTS);
         text
     }
 }
 
-fn is_plain(bytes: &[u8]) -> bool {
+fn is_plain_text(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(4096)];
-    let document = [&b"%PDF-"[..], b"{\\rtf"].iter().any(|sign| start.starts_with(sign));
+    let document = [&b"%PDF-"[..], b"{\\rtf"].iter().any(|magic| start.starts_with(magic));
     let text = !start.contains(&0) || encoding::unicode(bytes).is_ok_and(|it| !it.contains('\0'));
     text && !document
 }

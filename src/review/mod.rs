@@ -3,27 +3,27 @@
 
 mod anonymize;
 mod answer;
+mod api;
+mod basis;
 pub mod causes;
 mod changes;
 mod code;
-mod confirm;
 mod deductions;
 mod download;
 mod entry;
 mod files;
 mod guard;
-pub mod history;
 mod page;
 mod pairs;
 mod publisher;
 mod queue;
-mod routes;
 mod saving;
 mod scale;
 mod server;
+mod session;
 mod undo;
 
-use crate::results::ScoredClass;
 pub use entry::Entry;
 pub use publisher::Publisher;
-pub use server::{Server, Settings};
+pub use server::serve;
+pub use session::{Session, Settings};

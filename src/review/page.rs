@@ -2,9 +2,12 @@
 
 use std::sync::LazyLock;
 
+use axum::http::header::CONTENT_SECURITY_POLICY;
+use axum::response::{Html, IntoResponse};
 use maud::{Markup, html};
 
-use super::Settings;
+use super::api::{Params, Reply};
+use super::session::Session;
 use crate::model::Digest;
 use crate::report::html::template::Template;
 
@@ -53,13 +56,14 @@ static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
 });
 
 /// Every element with `data-personal` is emptied when names are hidden or shown.
-pub fn page(title: &str, settings: &Settings) -> String {
+pub fn page(session: &Session, _: Params) -> Reply {
+    let (title, settings) = (session.class()?.rubric().title.clone(), &session.settings);
     let dir = std::path::absolute(settings.dir.path()).unwrap_or_default();
     let scope = Digest::of_value(&(dir.to_string_lossy(), &settings.by));
     let body = html! {
         header #top .row {
             h1 { (title) }
-            nav aria-label="Views" {
+            nav.row aria-label="Views" {
                 button type="button" data-view="answers" { "Answers" }
                 button type="button" data-view="causes" { "Causes" }
                 button type="button" data-view="pairs" { "Similarity" }
@@ -73,12 +77,13 @@ pub fn page(title: &str, settings: &Settings) -> String {
             button #redo type="button" disabled { "Redo" }
             button #show-keys type="button" { "Keys " kbd { "?" } }
         }
-        p #alert .bad role="alert" hidden {}
+        p #alert .notice.bad role="alert" hidden {}
         main data-scope=(scope) { (answers()) (causes()) (pairs()) }
         div #status role="status" { p #message {} ul #changes tabindex="0" {} }
         (deduction()) (penalty()) (keys())
     };
-    TEMPLATE.render(&format!("Marking: {title}"), &body)
+    let page = TEMPLATE.render(&format!("Marking: {title}"), &body);
+    Ok(([(CONTENT_SECURITY_POLICY, "frame-ancestors 'none'")], Html(page)).into_response())
 }
 
 fn answers() -> Markup {
@@ -101,7 +106,7 @@ fn answers() -> Markup {
             }
             section #answer .pane tabindex="0" aria-labelledby="who" {
                 p #question .overline {}
-                header { h2 #who aria-live="polite" data-personal {} span #score {} }
+                header.row { h2 #who aria-live="polite" data-personal {} span #score {} }
                 div #evidence data-personal {}
                 div #old-comments data-personal {}
                 div #files data-personal {}
@@ -137,7 +142,7 @@ fn causes() -> Markup {
         div #causes .view hidden {
             div.side { nav #groups .list aria-label="Groups" data-personal {} }
             section #example-pane .pane tabindex="0" aria-labelledby="cause" {
-                header { h2 #cause data-personal {} }
+                header.row { h2 #cause data-personal {} }
                 p #example-of .overline data-personal {}
                 div #example data-personal {}
             }
@@ -202,11 +207,11 @@ fn pairs() -> Markup {
                         button #next-part type="button" { "Next match " kbd { "p" } }
                     }
                     p.error role="alert" {}
-                    ol #pair-history .quiet data-personal {}
+                    ol #pair-history .caption data-personal {}
                 }
                 @for side in ["left", "right"] {
                     section.pane id=(side) tabindex="0" aria-labelledby={ (side) "-name" } {
-                        header { h2 id={ (side) "-name" } data-personal {} }
+                        header.row { h2 id={ (side) "-name" } data-personal {} }
                         div data-personal {}
                     }
                 }
@@ -230,7 +235,7 @@ fn deduction() -> Markup {
             div.row {
                 button #deduction-save .primary.default type="button" { "Save " kbd { "Ctrl+Enter" } }
                 button #deduction-cancel type="button" { "Cancel" }
-                button #deduction-remove .danger type="button" { "Remove from everyone" }
+                button #deduction-remove .danger.end type="button" { "Remove from everyone" }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Rewrites the results, the gradebook and the pages while the marker carries on.
+//! Rewrites the results, the gradebook and the pages in the background.
 //!
 //! A mark is safe once it is stored, so the marker never waits for this. It has a low
 //! priority, because a large class would otherwise take every core from the browser.
@@ -9,12 +9,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 
-/// A burst of marks is published once, after this long without another...
+use crate::diag::Diagnostic;
+use crate::results::{Renderers, ResultsDir};
+
+/// A series of marks is published once, when there has been no new mark for this long.
 const PAUSE: Duration = Duration::from_millis(400);
-/// ...or this long after its first, for a marker who never pauses.
-const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// The longest delay for a marker who never pauses.
+const MAX_DELAY: Duration = Duration::from_secs(5);
 
 enum Message {
     Changed,
@@ -25,36 +28,32 @@ enum Message {
 #[derive(Clone)]
 pub struct Publisher {
     messages: Sender<Message>,
-    error: Arc<Mutex<Option<String>>>,
+    error: Arc<Mutex<Option<anyhow::Error>>>,
 }
 
 impl Publisher {
-    pub fn start(
-        publish: impl Fn() -> Result<(), String> + Send + Sync + 'static,
-    ) -> Result<Self, ThreadPoolBuildError> {
+    pub fn start(dir: ResultsDir, renderers: Renderers) -> anyhow::Result<Self> {
         let pool = ThreadPoolBuilder::new().start_handler(|_| lower_priority()).build()?;
         let (messages, inbox) = mpsc::channel();
         let error = Arc::new(Mutex::new(None));
-        let outcome = Arc::clone(&error);
+        let last_error = Arc::clone(&error);
         thread::spawn(move || {
-            for message in &inbox {
-                if let Message::Changed = message {
-                    let flush = await_pause(&inbox);
-                    let failure = pool.install(&publish).err();
-                    *outcome.lock() = failure;
-                    drop(flush);
-                }
+            for _ in inbox.iter().filter(|message| matches!(message, Message::Changed)) {
+                let flush = await_pause(&inbox);
+                let result = pool.install(|| dir.republish(&renderers));
+                *last_error.lock() = result.err();
+                drop(flush);
             }
         });
         Ok(Self { messages, error })
     }
 
     pub fn notify(&self) {
-        // The thread ends only with the process.
+        // This cannot fail, because the thread runs until the process ends.
         let _ = self.messages.send(Message::Changed);
     }
 
-    /// Returns when every change so far has been published, or has failed to be.
+    /// Returns when every change so far is published, or publishing has failed.
     pub fn flush(&self) {
         let (done, wait) = mpsc::channel();
         let _ = self.messages.send(Message::Flush(done));
@@ -63,20 +62,24 @@ impl Publisher {
 
     /// Why the last attempt failed, if it did.
     pub fn error(&self) -> Option<String> {
-        self.error.lock().clone()
+        self.error.lock().as_ref().map(|error| {
+            error.downcast_ref().map_or_else(|| format!("{error:#}"), Diagnostic::sentences)
+        })
     }
 }
 
-/// Only on Linux does `nice` apply to one thread. If it fails, the page is slower but still right.
+/// `nice` applies to a single thread only on Linux. Without it the page is only slower.
 fn lower_priority() {
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10);
+    if let Err(error) = rustix::process::nice(10) {
+        log::debug!("can't lower the priority of publishing: {error}");
+    }
 }
 
-/// Gives the request to flush that cut the wait short, if one did.
+/// Returns the flush request that ended the wait early, if there was one.
 fn await_pause(inbox: &Receiver<Message>) -> Option<Sender<()>> {
     let start = Instant::now();
-    while start.elapsed() < LONGEST_WAIT {
+    while start.elapsed() < MAX_DELAY {
         if let Message::Flush(done) = inbox.recv_timeout(PAUSE).ok()? {
             return Some(done);
         }

@@ -1,63 +1,91 @@
-//! What the page lists: the items with their progress, and one item across all students.
+//! The page's lists: the items with their progress, and one item across all students.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::ScoredClass;
 use super::anonymize::Anonymizer;
-use super::deductions::{self, Offered};
-use super::scale::{Scale, spell};
+use super::api::{Params, Reply, reply};
+use super::basis::SavedMark;
+use super::deductions;
+use super::scale::{Scale, takes_deductions};
+use super::session::Session;
 use crate::model::text::{count, one_line};
-use crate::model::{
-    Digest, ItemState, ManualMark, MarkTarget, Points, Results, Source, Student, joined_comments,
-};
+use crate::model::{Digest, ItemState, ManualMark, MarkTarget, Results, Source, Student};
 use crate::report::html::student::{Score, name};
+use crate::results::ScoredClass;
 
-const COMMENTS_OFFERED: usize = 200;
+const MAX_REUSABLE_COMMENTS: usize = 200;
 
-#[derive(Serialize)]
-pub struct Overview {
-    items: Vec<Question>,
-    students: Vec<Person>,
+/// The page polls this to notice regrades and other markers.
+pub fn status(session: &Session, _: Params) -> Reply {
+    let class = session.class()?;
+    reply(json!({
+        "regrades": class.regrades(),
+        "marks": class.marks().count(),
+        "deductions": class.deductions().all().count(),
+        "trouble": session.publisher.error(),
+    }))
 }
 
-/// An item as a marker meets it.
-#[derive(Default, Serialize)]
-struct Question {
-    id: String,
-    title: String,
-    /// The title of its group.
-    group: Option<String>,
-    /// The best and the worst mark, and all that it takes in words.
-    best: Points,
-    worst: Points,
-    scale: String,
-    points: Vec<String>,
-    /// Whether the machine marks it, so that a person's mark needs a reason.
-    automatic: bool,
-    waiting: usize,
-    takes_deductions: bool,
-    /// The rubric no longer has it, so its marks can only be withdrawn.
-    removed: bool,
+/// Everything that can be marked, and every student.
+pub fn overview(session: &Session, _: Params) -> Reply {
+    let class = session.class()?;
+    let results @ Results { rubric, students, .. } = class.results();
+    let items = rubric.items.iter().map(|item| (MarkTarget::parse(&item.id), item.title.as_str()));
+    let late = rubric.deadline.as_ref().map(|_| (MarkTarget::LateDays, "Days late"));
+    // Marks on an item that was removed from the rubric can still be withdrawn.
+    let grades = students.iter().flat_map(|student| &student.grade.items);
+    let removed = grades.filter(|grade| grade.target.range(rubric).is_none());
+    let removed: BTreeMap<_, &str> = removed.map(|it| (it.target.clone(), &*it.title)).collect();
+    let items = items.chain(late).chain(removed).map(|(id, title)| describe(results, &id, title));
+    reply(json!({"items": Value::from_iter(items), "students": people(results)}))
 }
 
-#[derive(Serialize)]
-struct Person {
-    id: String,
-    name: String,
-    /// Stands for the student while names are hidden. Its order says nothing of the name.
-    alias: usize,
+fn describe(Results { rubric, students, .. }: &Results, target: &MarkTarget, title: &str) -> Value {
+    let (item, scale) = (target.item(rubric), Scale::of(target, rubric));
+    let (worst, best) = item.map(|item| item.range()).unwrap_or_default();
+    let group = item.and_then(|item| item.group.as_ref());
+    let grades = students.iter().filter_map(|student| student.grade.line(target));
+    json!({
+        "id": target,
+        "title": title,
+        "group": rubric.groups.iter().find(|it| Some(&it.id) == group).map(|it| &it.title),
+        "best": best,
+        "worst": worst,
+        "scale": scale.as_ref().map_or("none, because the item was removed", |it| &it.description),
+        "points": item.map_or(&[][..], |item| &item.marking_points),
+        // A manual mark on an automatic item needs a reason.
+        "automatic": item.is_some_and(|item| !matches!(item.source, Source::Person { .. })),
+        "waiting": grades.filter(|grade| grade.score.is_none()).count(),
+        "takes_deductions": item.is_some_and(takes_deductions),
+        "removed": scale.is_none(),
+    })
 }
 
-#[derive(Serialize)]
-pub struct Queue<'a> {
-    /// The page sends it back to ask for only the rows that have changed.
-    revision: u64,
-    rows: Vec<Row<'a>>,
-    /// In order of first use, so that each keeps its key while more are added.
-    comments: Vec<Given<'a>>,
-    deductions: Vec<Offered<'a>>,
+/// `alias` is shown while names are hidden. Its order is unrelated to the names.
+fn people(results: &Results) -> Value {
+    let people = results.students.iter().map(|student| &student.record.who);
+    let shuffled: BTreeMap<_, _> =
+        people.map(|who| (Digest::of_value(&(&results.assignment, &who.id)), who)).collect();
+    let people = shuffled.into_values().zip(1..).map(|(who, alias)| {
+        let id = who.name.as_ref().map(|_| format!(" ({})", one_line(&who.id)));
+        json!({"id": who.id, "name": name(who) + &id.unwrap_or_default(), "alias": alias})
+    });
+    people.collect()
+}
+
+/// One item's rows, comments and deductions. With `after`, only the rows changed since then.
+pub fn queue(session: &Session, Params { item, after, hide_names, .. }: Params) -> Reply {
+    let class = session.class()?;
+    let rows = class.changed_after(after).map(|student| Row::of(&class, student, &item));
+    reply(json!({
+        "revision": class.revision(),
+        "rows": Vec::from_iter(rows),
+        "comments": comments(&class, &item, hide_names),
+        "deductions": deductions::list(&class, &item.id()),
+    }))
 }
 
 #[derive(Serialize)]
@@ -68,174 +96,41 @@ struct Row<'a> {
     score: Score,
 }
 
-/// A person's mark, ready to be entered again.
-#[derive(Serialize)]
-pub struct Given<'a> {
-    marks: Option<String>,
-    comment: Option<String>,
-    /// The keys of its deductions.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    deductions: Vec<&'a str>,
-}
-
-/// What a new mark is entered against. The page sends it back, so that a mark
-/// never covers work, or overrules a mark, that the marker has not seen.
-#[derive(Serialize)]
-pub struct Basis<'a> {
-    student: &'a str,
-    item: MarkTarget,
-    work: Digest,
-    seen: Vec<&'a str>,
-    given: Option<Given<'a>>,
-    /// The markers whose marks fit the present work, whether they agree or not.
-    by: Vec<&'a str>,
-    /// Whether there is a mark to withdraw, in force or not.
-    stands: bool,
-}
-
-impl<'a> Given<'a> {
-    /// `marks` agree. The comments of all their markers are kept.
-    fn of(class: &ScoredClass, marks: &[&'a ManualMark]) -> Option<Self> {
-        let last = marks.last()?;
-        let most = last.target.item(class.rubric()).map(|item| item.range().1);
-        let tally = marks.iter().rev().find_map(|mark| mark.tally.as_ref());
-        let applied = tally.iter().flat_map(|tally| &tally.deductions);
-        Some(Self {
-            marks: last.marks.as_ref().map(|marks| spell(marks, &most.unwrap_or_default())),
-            comment: joined_comments(marks),
-            deductions: applied.filter(|it| it.cost.is_some()).map(|it| it.key.as_str()).collect(),
-        })
+impl<'a> Row<'a> {
+    fn of(class: &ScoredClass, student: &'a Student, target: &MarkTarget) -> Self {
+        let (grade, is_days) = (student.grade.line(target), *target == MarkTarget::LateDays);
+        let label = |text: &str, tone| Score { text: text.to_owned(), tone };
+        let score = match (grade, student.grade.late_days as usize) {
+            _ if !class.conflict(student, target).is_empty() => label("conflict", "wait"),
+            (Some(grade), _) if !is_days || grade.score.is_none() => {
+                Score::of(grade, class.rubric())
+            }
+            _ if !is_days => label("no mark", "plain"),
+            (_, 0) => label("on time", "good"),
+            (_, days) => label(&format!("{} late", count(days, "day")), "part"),
+        };
+        let state = grade.map_or(ItemState::Automatic, |grade| grade.state);
+        Self { student: &student.record.who.id, state, score }
     }
 }
 
-impl<'a> Basis<'a> {
-    pub fn of(class: &'a ScoredClass, student: &'a Student, item: &MarkTarget) -> Self {
-        let id = &student.record.who.id;
-        let unreplaced = class.unreplaced(id, item);
-        let agreed = class.conflict(student, item).is_empty();
-        let current = class.current(student, item);
-        Self {
-            student: id,
-            item: item.clone(),
-            work: class.work(student, item),
-            seen: unreplaced.iter().map(|mark| mark.id.as_str()).collect(),
-            stands: unreplaced.iter().any(|mark| !mark.is_withdrawal()),
-            given: Given::of(class, &current).filter(|_| agreed),
-            by: current.iter().map(|mark| mark.by.as_str()).collect(),
-        }
-    }
-
-    /// Adds the marks that a ruling on copying also overrules: those of the other side.
-    pub fn with(mut self, marks: &[&'a ManualMark]) -> Self {
-        self.seen.extend(marks.iter().map(|mark| mark.id.as_str()));
-        self
-    }
-}
-
-pub fn overview(results: &Results) -> Overview {
-    let waiting = |item: &str| {
-        let grades = results.students.iter().filter_map(|student| student.grade.item(item));
-        grades.filter(|grade| grade.score.is_none()).count()
-    };
-    let items = results.rubric.items.iter().map(|item| {
-        let Scale { least, most, words, .. } = Scale::of_item(item);
-        let mut groups = results.rubric.groups.iter();
-        Question {
-            id: item.id.to_string(),
-            title: item.title.clone(),
-            group: groups.find(|it| item.group.as_ref() == Some(&it.id)).map(|it| it.title.clone()),
-            best: most,
-            worst: least,
-            scale: words,
-            points: item.marking_points.clone(),
-            automatic: !matches!(item.source, Source::Person { .. }),
-            waiting: waiting(&item.id),
-            takes_deductions: deductions::are_allowed(item),
-            removed: false,
-        }
-    });
-    let late = results.rubric.deadline.as_ref().map(|_| Question {
-        id: MarkTarget::LateDays.into(),
-        title: "Days late".to_owned(),
-        scale: Scale::of_late_days().words,
-        waiting: waiting(&MarkTarget::LateDays.id()),
-        ..Question::default()
-    });
-    let lines = results.students.iter().flat_map(|student| &student.grade.items);
-    let removed = lines.filter(|line| line.target.range(&results.rubric).is_none());
-    let removed: BTreeMap<_, &str> = removed.map(|it| (it.target.id(), &*it.title)).collect();
-    let removed = removed.into_iter().map(|(id, title)| Question {
-        id: id.to_string(),
-        title: title.to_owned(),
-        scale: "none, as the rubric no longer has this item".to_owned(),
-        waiting: waiting(&id),
-        removed: true,
-        ..Question::default()
-    });
-    Overview { items: items.chain(late).chain(removed).collect(), students: people(results) }
-}
-
-fn people(results: &Results) -> Vec<Person> {
-    let shuffled: BTreeMap<Digest, &Student> = (results.students.iter())
-        .map(|student| (Digest::of_value(&(&results.assignment, &student.record.who.id)), student))
-        .collect();
-    let person = |(student, alias): (&Student, usize)| {
-        let who = &student.record.who;
-        let id = who.name.as_ref().map(|_| format!(" ({})", one_line(&who.id)));
-        Person { id: who.id.to_string(), name: name(who) + &id.unwrap_or_default(), alias }
-    };
-    shuffled.into_values().zip(1..).map(person).collect()
-}
-
-/// With `after`, it leaves out the rows that are as they were at that revision.
-pub fn queue<'a>(
-    class: &'a ScoredClass,
-    item: &MarkTarget,
-    after: Option<u64>,
-    hide_names: bool,
-) -> Queue<'a> {
-    Queue {
-        revision: class.revision(),
-        rows: class.changed_after(after).map(|student| row(class, student, item)).collect(),
-        comments: comments(class, item, hide_names),
-        deductions: deductions::offered(class, &item.id()),
-    }
-}
-
-fn row<'a>(class: &ScoredClass, student: &'a Student, item: &MarkTarget) -> Row<'a> {
-    let grade = student.grade.line(item);
-    let said = |words: &str, tone| Score { words: words.to_owned(), tone };
-    let score = match (grade, student.grade.late_days as usize) {
-        _ if !class.conflict(student, item).is_empty() => said("conflict", "wait"),
-        (Some(grade), _) if grade.state == ItemState::Waiting => said("waiting", "wait"),
-        (None, _) if *item != MarkTarget::LateDays => said("no mark", "plain"),
-        (Some(grade), _) if *item != MarkTarget::LateDays || grade.score.is_none() => {
-            Score::of(grade, &class.results().rubric)
-        }
-        (_, 0) => said("on time", "good"),
-        (_, days) => said(&format!("{} late", count(days, "day")), "part"),
-    };
-    let state = grade.map_or(ItemState::Automatic, |grade| grade.state);
-    Row { student: &student.record.who.id, state, score }
-}
-
-/// Each comment ever given on an item, with the mark that it first went with. Replaced marks
-/// count too, so that no later change moves a comment's key or its mark.
-fn comments<'a>(class: &'a ScoredClass, item: &MarkTarget, hide_names: bool) -> Vec<Given<'a>> {
+/// Each comment ever given on an item, in order of first use and with its first mark. Replaced
+/// marks count too, so that a later change never alters a comment's shortcut or its mark.
+fn comments<'a>(class: &'a ScoredClass, item: &MarkTarget, hide_names: bool) -> Vec<SavedMark<'a>> {
     let mut marks: Vec<&ManualMark> = class.marks().filter(|it| it.target == *item).collect();
     marks.sort_by_key(|mark| (mark.restored.is_some(), mark.at));
-    let mut known = HashSet::new();
-    marks.retain(|it| it.marks.is_some() && it.comment.as_ref().is_some_and(|it| known.insert(it)));
-    let offer = |mark: &'a ManualMark| {
-        let Given { marks, comment, .. } = Given::of(class, &[mark])?;
+    let mut seen = HashSet::new();
+    marks.retain(|it| it.marks.is_some() && it.comment.as_ref().is_some_and(|it| seen.insert(it)));
+    let reusable = |mark: &'a ManualMark| {
+        let SavedMark { marks, comment, .. } = SavedMark::of(class, &[mark])?;
         let student = hide_names.then(|| class.find(&mark.student)).flatten();
         let anonymizer = student.map(|it| Anonymizer::of(&it.record)).unwrap_or_default();
-        Some(Given {
+        Some(SavedMark {
             // A mark that comes from deductions does not belong to the comment.
             marks: marks.filter(|_| mark.tally.is_none()),
             comment: comment.filter(|comment| anonymizer.text(comment) == *comment),
             deductions: Vec::new(),
         })
     };
-    marks.into_iter().take(COMMENTS_OFFERED).filter_map(offer).collect()
+    marks.into_iter().take(MAX_REUSABLE_COMMENTS).filter_map(reusable).collect()
 }

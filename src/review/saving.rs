@@ -1,4 +1,4 @@
-//! The requests that store something. Each replies only after the data is on disk.
+//! Saves marks, deductions and drafts. Each handler replies only after the data is on disk.
 
 use std::collections::BTreeMap;
 
@@ -6,19 +6,20 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::api::{ApiError, Params, Reply, reply};
 use super::changes::Snapshot;
 use super::deductions::{self, Edit};
-use super::routes::{Refusal, Reply, reply};
-use super::server::Session;
+use super::entry::Entry;
+use super::session::Session;
 use super::undo::{self, Reversal};
-use super::{Entry, ScoredClass};
-use crate::model::{Digest, ManualMark, MarkTarget};
-use crate::results::MarkBatch;
+use crate::diag::Diagnostic;
+use crate::model::{Digest, ManualMark, MarkTarget, StudentId};
+use crate::results::{MarkBatch, ScoredClass};
 
-/// A new mark, with the [`super::queue::Basis`] that the marker saw.
+/// A new mark, with the [`super::basis::Basis`] that the marker saw.
 #[derive(Deserialize)]
 pub struct MarkRequest {
-    student: String,
+    student: StudentId,
     item: MarkTarget,
     work: Digest,
     seen: Vec<String>,
@@ -34,32 +35,34 @@ pub struct MarkRequest {
 /// Stores all of the marks or none.
 pub fn marks(session: &Session, requests: Vec<MarkRequest>) -> Reply {
     let mut class = session.class()?;
-    let drafts = requests.iter().map(|request| draft(&class, request, &session.settings.by));
-    let marks = drafts.collect::<Result<Vec<_>, _>>()?.concat();
+    let marks = requests.iter().map(|request| check(&class, request, &session.settings.by));
+    let marks = marks.collect::<Result<Vec<_>, _>>()?.concat();
     reply(commit(session, &mut class, &marks.into())?)
 }
 
-fn draft(class: &ScoredClass, request: &MarkRequest, by: &str) -> Result<Vec<ManualMark>, Refusal> {
+fn check(
+    class: &ScoredClass,
+    request: &MarkRequest,
+    by: &str,
+) -> Result<Vec<ManualMark>, ApiError> {
     let MarkRequest { student, item, work, seen, marks, comment, deductions, versions } = request;
     if class.work(class.student(student)?, item) != *work {
-        return Err(outdated("a regrade has changed this work. Look at it first"));
+        return Err(outdated("a regrade changed this work. Check it first"));
     }
     if deductions::changed_since(class, deductions, versions) {
-        return Err(outdated(
-            "another marker has edited a deduction. Check the mark and save again",
-        ));
+        return Err(outdated("another marker edited a deduction. Check the mark and save again"));
     }
     let (marks, comment) = (marks.as_deref(), comment.as_deref());
-    Ok(Entry { student, target: item, marks, comment, deductions, by, seen: Some(seen) }
-        .draft(class)?)
+    let entry = Entry { student, target: item, marks, comment, deductions, by, seen: Some(seen) };
+    Ok(entry.to_marks(class)?)
 }
 
 pub fn deduction(session: &Session, edit: Edit) -> Reply {
     let mut class = session.class()?;
-    if edit.is_outdated(&class) {
-        return Err(outdated("another marker has edited this deduction. Check it and save again"));
+    if deductions::changed_since(&class, edit.key.as_slice(), &edit.seen) {
+        return Err(outdated("another marker edited this deduction. Check it and save again"));
     }
-    let version = edit.version(&class, &session.settings.by)?;
+    let version = edit.to_version(&class, &session.settings.by)?;
     let batch = MarkBatch { deductions: vec![version], ..MarkBatch::default() };
     let mut report = commit(session, &mut class, &batch)?;
     report["key"] = batch.deductions[0].key.as_str().into();
@@ -76,18 +79,23 @@ pub fn undo(session: &Session, ids: Vec<String>) -> Reply {
     reply(report)
 }
 
-pub fn drafts(session: &Session, drafts: BTreeMap<String, Value>) -> Reply {
-    let settings = &session.settings;
-    for (key, value) in &drafts {
-        settings
-            .dir
-            .save_draft(&settings.by, key, value)
-            .map_err(|error| not_saved("What you typed", &error))?;
-    }
+pub fn load_drafts(Session { settings, .. }: &Session, _: Params) -> Reply {
+    reply(settings.dir.load_drafts(&settings.by).map_err(|error| {
+        Diagnostic::new(format!("your drafts cannot be read: {error}"), "make them readable")
+    })?)
+}
+
+pub fn save_drafts(Session { settings, .. }: &Session, drafts: BTreeMap<String, Value>) -> Reply {
+    let save = |(key, value): (&String, _)| settings.dir.save_draft(&settings.by, key, value);
+    drafts.iter().try_for_each(save).map_err(|error| not_saved("What you typed", &error))?;
     reply(drafts.len())
 }
 
-fn commit(session: &Session, class: &mut ScoredClass, batch: &MarkBatch) -> Result<Value, Refusal> {
+fn commit(
+    session: &Session,
+    class: &mut ScoredClass,
+    batch: &MarkBatch,
+) -> Result<Value, ApiError> {
     let by = &session.settings.by;
     let before = Snapshot::of_batch(class, batch, by);
     if !batch.is_empty() {
@@ -102,10 +110,10 @@ fn commit(session: &Session, class: &mut ScoredClass, batch: &MarkBatch) -> Resu
     Ok(json!({"ids": ids, "conflicts": conflicts, "changes": changes}))
 }
 
-fn outdated(why: &str) -> Refusal {
-    Refusal(StatusCode::CONFLICT, format!("Nothing was saved: {why}."))
+fn outdated(reason: &str) -> ApiError {
+    ApiError(StatusCode::CONFLICT, format!("Nothing was saved: {reason}."))
 }
 
-fn not_saved(what: &str, error: &std::io::Error) -> Refusal {
-    Refusal(StatusCode::INSUFFICIENT_STORAGE, format!("{what} was not saved: {error}."))
+fn not_saved(what: &str, error: &std::io::Error) -> ApiError {
+    ApiError(StatusCode::INSUFFICIENT_STORAGE, format!("{what} was not saved: {error}."))
 }

@@ -1,74 +1,79 @@
-//! Starts the web server, and holds what its requests share.
+//! The marking page's web server and its routes.
 
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
 
-use parking_lot::{Mutex, MutexGuard};
+use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
+use axum::{Json, Router};
+use serde::de::DeserializeOwned;
 
-use super::files::Shelf;
-use super::publisher::Publisher;
-use super::{ScoredClass, guard, routes};
-use crate::diag::Diagnostic;
-use crate::results::{ResultsDir, unique_id};
+use super::api::{ApiError, Params, Reply};
+use super::session::Session;
+use super::{answer, causes, download, guard, page, pairs, queue, saving};
+use crate::results::unique_id;
 
-pub struct Settings {
-    pub dir: ResultsDir,
-    /// The marker's name, stored with each mark.
-    pub by: String,
-    pub hide_names: bool,
+/// Enough for one mark on thousands of students.
+const MAX_REQUEST_BYTES: usize = 16 << 20;
+
+type Handler<T> = fn(&Session, T) -> Reply;
+
+/// Passes the page's secret address to `on_start`, and then serves until the process ends.
+pub fn serve(listener: TcpListener, session: Session, on_start: fn(String)) -> io::Result<()> {
+    let token: Arc<str> = unique_id().into();
+    on_start(format!("http://{}/?token={token}", listener.local_addr()?));
+    let guard = axum::middleware::from_fn_with_state(token, guard::guard);
+    let router = router().with_state(Arc::new(session)).layer(guard);
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime
+        .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })
 }
 
-pub(super) struct Session {
-    pub settings: Settings,
-    pub shelf: Shelf,
-    pub publisher: Publisher,
-    class: Mutex<ScoredClass>,
+fn router() -> Router<Arc<Session>> {
+    let file = |State(session), Query(params), headers| {
+        run_blocking(session, (params, headers), download::file)
+    };
+    Router::new()
+        .route("/", read(page::page))
+        .route("/file", get(file))
+        .route("/api/view", read(download::view))
+        .route("/api/status", read(queue::status))
+        .route("/api/overview", read(queue::overview))
+        .route("/api/queue", read(queue::queue))
+        .route("/api/answer", read(answer::answer))
+        .route("/api/reference", read(answer::reference))
+        .route("/api/groups", read(causes::list))
+        .route("/api/members", read(causes::members))
+        .route("/api/pairs", read(pairs::list))
+        .route("/api/pair", read(pairs::compare))
+        .route("/api/marks", write(saving::marks))
+        .route("/api/deduction", write(saving::deduction))
+        .route("/api/undo", write(saving::undo))
+        .route("/api/drafts", read(saving::load_drafts).merge(write(saving::save_drafts)))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
 }
 
-impl Session {
-    /// The class, with the latest changes to the folder loaded.
-    pub fn class(&self) -> Result<MutexGuard<'_, ScoredClass>, Diagnostic> {
-        let mut class = self.class.lock();
-        class.refresh()?;
-        Ok(class)
-    }
+fn read(handler: Handler<Params>) -> MethodRouter<Arc<Session>> {
+    get(move |State(session), Query(params)| run_blocking(session, params, handler))
 }
 
-pub struct Server {
-    listener: TcpListener,
-    token: Arc<str>,
+fn write<T: DeserializeOwned + Send + 'static>(handler: Handler<T>) -> MethodRouter<Arc<Session>> {
+    post(move |State(session), Json(body)| run_blocking(session, body, handler))
+}
+
+/// Handlers read and write files, so they must not run on the thread that serves connections.
+async fn run_blocking<T: Send + 'static>(
     session: Arc<Session>,
-}
-
-impl Server {
-    pub fn new(
-        listener: TcpListener,
-        class: ScoredClass,
-        settings: Settings,
-        publisher: Publisher,
-    ) -> Self {
-        // An earlier server may have been killed before it published its last marks.
-        if class.marks().next().is_some() {
-            publisher.notify();
-        }
-        let shelf = Shelf::new(settings.dir.clone());
-        let session = Session { settings, shelf, publisher, class: Mutex::new(class) };
-        Self { listener, token: unique_id().into(), session: Arc::new(session) }
-    }
-
-    /// The address to open, with its secret.
-    pub fn address(&self) -> io::Result<String> {
-        Ok(format!("http://{}/?token={}", self.listener.local_addr()?, self.token))
-    }
-
-    /// Answers requests until the process ends.
-    pub fn serve(self) -> io::Result<()> {
-        let guard = axum::middleware::from_fn_with_state(self.token, guard::guard);
-        let router = routes::router(self.session).layer(guard);
-        self.listener.set_nonblocking(true)?;
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
-        })
+    input: T,
+    handler: Handler<T>,
+) -> Response {
+    match tokio::task::spawn_blocking(move || handler(&session, input)).await {
+        Ok(Ok(response)) => response,
+        Ok(Err(ApiError(status, message))) => (status, message).into_response(),
+        Err(panic) => (StatusCode::INTERNAL_SERVER_ERROR, panic.to_string()).into_response(),
     }
 }

@@ -1,36 +1,34 @@
-//! Works out the marks that reverse earlier ones. Redo is the reversal of a reversal.
+//! Computes the marks that reverse earlier ones. Redo reverses an Undo.
 //!
-//! Nothing stored is ever changed: Undo writes copies of what its target replaced. It leaves
-//! alone whatever has been changed since, and never brings back a mark that another
-//! marker has overruled too.
+//! Stored marks never change: Undo writes copies of the marks that its target replaced. It skips
+//! anything that was changed since, and never restores a mark that another marker also replaced.
 
 use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::ScoredClass;
 use super::changes::{Subject, subject};
 use crate::diag::Diagnostic;
 use crate::model::{Deduction, ManualMark, Restored};
-use crate::results::{MarkBatch, unique_id};
+use crate::results::{MarkBatch, ScoredClass, unique_id};
 
 #[derive(Default)]
 pub struct Reversal {
     pub batch: MarkBatch,
-    /// What was marked again since, and so stays as it is.
+    /// What was not reversed, because it was marked again since.
     pub skipped: Vec<Subject>,
-    /// Whether a deduction was edited again since, and so stays as it is.
+    /// Whether a deduction was not reversed, because it was edited again since.
     pub edited_since: bool,
 }
 
 /// `ids` are those of the marks and deductions that one action stored.
 pub fn reverse(class: &ScoredClass, ids: &[String], by: &str) -> Result<Reversal, Diagnostic> {
-    let wanted: HashSet<&String> = ids.iter().collect();
+    let ids: HashSet<&String> = ids.iter().collect();
     let mut targets: BTreeMap<Subject, Vec<&ManualMark>> = BTreeMap::new();
-    for mark in class.marks().filter(|mark| wanted.contains(&mark.id)) {
+    for mark in class.marks().filter(|mark| ids.contains(&mark.id)) {
         targets.entry(subject(mark)).or_default().push(mark);
     }
-    let versions = class.deductions().all().filter(|version| wanted.contains(&version.id));
+    let versions = class.deductions().all().filter(|version| ids.contains(&version.id));
     let versions: Vec<&Deduction> = versions.collect();
     if targets.is_empty() && versions.is_empty() {
         return Err(Diagnostic::new("that change is not in these results", "reload the page"));
@@ -51,7 +49,7 @@ pub fn reverse(class: &ScoredClass, ids: &[String], by: &str) -> Result<Reversal
     Ok(reversal)
 }
 
-/// `targets` are on one item of one student. `None` if they no longer stand.
+/// `targets` are on one item of one student. `None` if they were all replaced.
 fn earlier_marks(
     class: &ScoredClass,
     targets: &[&ManualMark],
@@ -80,15 +78,16 @@ fn earlier_marks(
         let restored = Some(Restored { id: earlier.origin().to_owned(), by: by.to_owned() });
         ManualMark { id, at, replaces, restored, ..earlier.clone() }
     };
-    let overruled = ancestors(history, others);
-    let replaced =
-        history.iter().filter(|it| targets.iter().any(|own| own.replaces.contains(&it.id)));
-    let copies: Vec<ManualMark> =
-        replaced.filter(|it| !overruled.contains(&it.id)).map(copy).collect();
+    let replaced_by_others = ancestors(history, others);
+    let restores = |it: &&ManualMark| {
+        targets.iter().any(|own| own.replaces.contains(&it.id))
+            && !replaced_by_others.contains(&it.id)
+    };
+    let copies: Vec<ManualMark> = history.iter().filter(restores).map(copy).collect();
     Some(if copies.is_empty() { vec![withdrawal()] } else { copies })
 }
 
-/// The ids of all that `marks` replace, directly or not.
+/// The ids of all the marks that `marks` replace, directly or indirectly.
 fn ancestors<'a>(history: &'a [ManualMark], mut marks: Vec<&'a ManualMark>) -> HashSet<&'a String> {
     let mut found = HashSet::new();
     while let Some(mark) = marks.pop() {
@@ -99,7 +98,7 @@ fn ancestors<'a>(history: &'a [ManualMark], mut marks: Vec<&'a ManualMark>) -> H
     found
 }
 
-/// `None` if the deduction no longer reads as `target` does.
+/// `None` if the deduction's cost or text has changed since `target`.
 fn earlier_version(class: &ScoredClass, target: &Deduction, by: &str) -> Option<Deduction> {
     let current = class.deductions().current(&target.key);
     if current.iter().any(|it| (&it.cost, &it.text) != (&target.cost, &target.text)) {

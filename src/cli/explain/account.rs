@@ -5,11 +5,11 @@ use crate::model::{
     Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, unreplaced,
 };
 use crate::report::adjustments_shown;
+use crate::report::history::{self, time};
 use crate::report::html::statistics::cause;
-use crate::report::html::student::{Score, name, time};
+use crate::report::html::student::{Score, name};
 use crate::report::terminal::{FAINT, STRONG, counterexample, indent, listed, paint, table};
 use crate::results::ScoredClass;
-use crate::review::history;
 use crate::score::Mismatch;
 
 /// How many cases are named under one cause.
@@ -63,7 +63,7 @@ fn items(results: &Results, grade: &Grade) -> String {
     for item in &grade.items {
         let title =
             (item.target.id() != item.title).then(|| format!(" ({})", one_line(&item.title)));
-        let (id, score) = (&item.target, paint(STRONG, Score::of(item, &results.rubric).words));
+        let (id, score) = (&item.target, paint(STRONG, Score::of(item, &results.rubric).text));
         text += &format!("{id}{}: {score}\n", title.unwrap_or_default());
         for line in [&item.evidence].into_iter().chain(&item.private) {
             text += &indent(&printable(line), 4);

@@ -52,7 +52,7 @@ pub fn replay(
         let evidence = passing_run(&engine, &suite, &suite.cases[place], &submission);
         print!(
             "{}",
-            indent(&evidence.iter().flatten().map(terminal::exhibit).collect::<String>(), 2)
+            indent(&evidence.iter().flatten().map(terminal::evidence).collect::<String>(), 2)
         );
     }
     Ok(if matches!(outcome.status, Status::GraderError(_)) { Exit::NotGraded } else { Exit::Done })
@@ -108,7 +108,7 @@ fn story(suite: &SuiteResult, outcome: &Outcome) -> String {
         cause if cause == verdict(outcome) => terminal::failure(failure),
         cause => format!("{cause}\n{}", terminal::failure(failure)),
     });
-    remarks.chain(failures).chain(outcome.evidence.iter().map(terminal::exhibit)).collect()
+    remarks.chain(failures).chain(outcome.evidence.iter().map(terminal::evidence)).collect()
 }
 
 /// The input and output of a passed case that feeds the program; grading keeps neither.

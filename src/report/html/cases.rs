@@ -8,7 +8,8 @@ use super::evidence::{self, prose};
 use super::statistics::group;
 use crate::model::text::{count, one_line, sentence};
 use crate::model::{
-    CaseResult, Counterexample, Evidence, Status, SubmissionResult, SuiteResult, Verdict,
+    CaseResult, Counterexample, Evidence, Item, ItemGrade, Rubric, Source, Status,
+    SubmissionResult, SuiteResult, Verdict,
 };
 use crate::report::{ABOUT_COUNTEREXAMPLE, case_summary};
 
@@ -26,12 +27,21 @@ pub struct Selection<'a> {
     pub show_hidden: bool,
 }
 
-impl Selection<'_> {
-    pub const ALL: Selection<'static> =
-        Selection { tag: None, budget: usize::MAX, show_hidden: true };
+impl<'a> Selection<'a> {
+    pub const ALL: Self = Self { tag: None, budget: usize::MAX, show_hidden: true };
 
-    pub fn takes(&self, case: &CaseResult) -> bool {
-        self.tag.is_none_or(|tag| case.tags.iter().any(|it| it == tag))
+    /// The suite that grades `item`, and the item's cases in it.
+    pub fn of_item(
+        item: &'a Item,
+        record: &'a SubmissionResult,
+    ) -> Option<(&'a SuiteResult, Self)> {
+        let Source::Cases { suite, tag, .. } = &item.source else { return None };
+        Some((record.suite(suite)?, Self { tag: tag.as_deref(), ..Self::ALL }))
+    }
+
+    pub fn cases(self, suite: &SuiteResult) -> impl Iterator<Item = &CaseResult> {
+        let has_tag = |case: &CaseResult, tag| case.tags.iter().any(|it| it == tag);
+        suite.cases.iter().filter(move |case| self.tag.is_none_or(|tag| has_tag(case, tag)))
     }
 }
 
@@ -70,20 +80,20 @@ impl<'a> Heading<'a> {
 }
 
 pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selection) -> Markup {
-    let mut cases: Vec<_> = suite.cases.iter().filter(|case| selection.takes(case)).collect();
+    let mut cases: Vec<_> = selection.cases(suite).collect();
     cases.sort_by_key(|case| (case.outcome.passed(), case.hidden));
     let passed = cases.iter().filter(|case| case.outcome.passed()).count();
     let groups = group(cases.iter().map(|case| (Heading::of(case), *case)));
     let mut renderer = CaseRenderer { suite, record, selection };
     html! {
-        section.suite id=(suite_anchor(suite, record)) {
+        section.suite.card id=(suite_anchor(suite, record)) {
             header.row {
                 h3 { (suite.name) }
                 @if let Some(file) = record.file_for(&suite.program) { code { (one_line(file)) } }
                 @if let Some(function) = suite.function() {
                     span { "function " code { (one_line(function)) } }
                 }
-                span.quiet { (case_summary(&cases)) }
+                span.quiet.end { (case_summary(&cases)) }
             }
             @if let Some(failure) = &suite.suite_failure {
                 div.suite-failure { strong { (prose(&failure.cause)) } (evidence::failure(failure, record)) }
@@ -98,29 +108,26 @@ pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selectio
     }
 }
 
-/// A link to the cases with `tag`, if they add anything to an item's evidence.
-pub fn link(
-    suite: &SuiteResult,
-    record: &SubmissionResult,
-    tag: Option<&str>,
-    met: bool,
-) -> Markup {
-    let selection = Selection { tag, ..Selection::ALL };
-    let detailed = || suite.cases.iter().filter(|case| selection.takes(case) && has_details(case));
+/// A link to an item's cases, if they add anything to its evidence.
+pub fn link(item: &ItemGrade, rubric: &Rubric, record: &SubmissionResult) -> Option<Markup> {
+    let (suite, selection) = Selection::of_item(item.target.item(rubric)?, record)?;
+    record.file_for(&suite.program)?;
+    let met = item.met == Some(true);
+    let detailed = || selection.cases(suite).filter(|case| has_details(case));
     let failed = detailed().find(|case| !case.outcome.passed());
     let case = failed.or_else(|| detailed().find(|case| met && has_transcript(case)));
     let (anchor, text) = match case {
         Some(case) if has_transcript(case) => {
             (case_anchor(suite, record, case), "See the transcript")
         }
-        _ if met => return html! {},
+        _ if met => return None,
         _ if record.counterexample(&suite.name).is_some() => {
             (suite_anchor(suite, record), "See an input that fails")
         }
         Some(case) => (case_anchor(suite, record, case), "See the cases"),
         None => (suite_anchor(suite, record), "See the cases"),
     };
-    html! { a.jump href={ "#" (anchor) } { (text) } }
+    Some(html! { a.jump href={ "#" (anchor) } { (text) } })
 }
 
 fn suite_anchor(suite: &SuiteResult, record: &SubmissionResult) -> String {

@@ -11,10 +11,11 @@ use rayon::prelude::*;
 use super::evidence::prose;
 use super::student::{self, Reader};
 use super::template::Template;
-use super::{Contents, charts, media, statistics};
+use super::{charts, media, statistics};
 use crate::model::text::{count, one_line};
 use crate::model::{Adjustment, Grade, ItemState, Points, Results, Student};
 use crate::report::{adjustment_title, adjustments_shown, bonus_suffix, signed};
+use crate::results::ResultsDir;
 
 /// The bytes of pictures and sounds that the report may hold.
 const MEDIA_BUDGET: u64 = 16 << 20;
@@ -32,7 +33,7 @@ static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
 });
 
 /// The instructor's report, hidden cases included.
-pub fn index(results: &Results, contents: &Contents) -> String {
+pub fn index(results: &Results, dir: &ResultsDir) -> String {
     let records = results.students.iter().map(|student| &student.record);
     let body = html! {
         main.grid.report {
@@ -49,7 +50,7 @@ pub fn index(results: &Results, contents: &Contents) -> String {
         }
         (drawer())
         @for detail in details(results) { (detail) }
-        (media::embed(records, contents, MEDIA_BUDGET))
+        (media::embed(records, dir, MEDIA_BUDGET))
     };
     TEMPLATE.render(&format!("{}: class report", results.rubric.title), &body)
 }
@@ -176,7 +177,7 @@ fn data_table(title: &str, shown: usize, head: &Markup, rows: &Markup) -> Markup
     let noun = title.to_lowercase();
     html! {
         section.card.data-table id=(noun) data-rows=(shown) {
-            header {
+            header.row {
                 h2 { (title) }
                 p.selection hidden { span {} " " button type="button" { "Clear" } }
                 input type="search" placeholder="Filter" aria-label={ "Filter the " (noun) };
@@ -184,7 +185,7 @@ fn data_table(title: &str, shown: usize, head: &Markup, rows: &Markup) -> Markup
             div.scroll tabindex="0" role="region" aria-label=(title) {
                 table { thead { tr { (head) } } tbody { (rows) } }
             }
-            footer { span role="status" {} button type="button" hidden { "Show all" } }
+            footer.row { span role="status" {} button type="button" hidden { "Show all" } }
         }
     }
 }
@@ -196,10 +197,10 @@ fn column(name: &str, numeric: bool) -> Markup {
 fn drawer() -> Markup {
     html! {
         dialog #drawer aria-label="One student's marks" {
-            nav {
+            nav.row {
                 button #previous type="button" { "Previous " kbd { "k" } }
                 button #next type="button" { "Next " kbd { "j" } }
-                button #close type="button" autofocus { "Close " kbd { "Esc" } }
+                button #close .end type="button" autofocus { "Close " kbd { "Esc" } }
             }
             div #detail {}
         }

@@ -2,17 +2,17 @@
 
 use maud::{Markup, html};
 
-use super::Contents;
 use crate::encoding;
+use crate::model::LineComment;
 use crate::model::text::{one_line, printable};
-use crate::model::{LineComment, Student};
+use crate::results::{ResultsDir, StudentView};
 
 /// How many lines are shown on each side of a commented one.
 const CONTEXT: usize = 3;
 const MAX_LINE_BYTES: usize = 500;
 
 /// Empty if the student has no line comments.
-pub fn section(student: &Student, contents: &Contents) -> Markup {
+pub fn section(student: &StudentView, dir: &ResultsDir) -> Markup {
     let comments = &student.grade.line_comments;
     html! {
         @if !comments.is_empty() { h2 { "Comments on your files" } }
@@ -20,7 +20,7 @@ pub fn section(student: &Student, contents: &Contents) -> Markup {
             @let file = &on_file[0].file;
             section.commented {
                 h3 { code { (one_line(&file.path)) } }
-                (excerpts(&encoding::guess(&contents(file).unwrap_or_default()), on_file))
+                (excerpts(&encoding::guess(&dir.contents(file).unwrap_or_default()), on_file))
             }
         }
     }

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
-use super::Contents;
 use crate::model::{Event, Evidence, FileEntry, SubmissionResult, media_type};
-use crate::results::artifacts;
+use crate::results::{ResultsDir, artifacts};
 
 /// The largest file that a page embeds.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -18,7 +17,7 @@ pub const EMBEDDED_SOURCES: &str = "img-src data:; media-src data:";
 /// Embeds the pictures and sounds of the records' evidence, up to `budget` bytes of files.
 pub fn embed<'a>(
     records: impl Iterator<Item = &'a SubmissionResult>,
-    contents: &Contents,
+    dir: &ResultsDir,
     mut budget: u64,
 ) -> Markup {
     let mut seen = HashSet::new();
@@ -27,7 +26,7 @@ pub fn embed<'a>(
         if file.size > MAX_FILE_BYTES.min(budget) || !seen.insert(file.digest) {
             continue;
         }
-        let Some(bytes) = contents(&file) else { continue };
+        let Some(bytes) = dir.contents(&file) else { continue };
         let Some(media_type) = media_type(&bytes) else { continue };
         budget -= file.size;
         let block = html! {

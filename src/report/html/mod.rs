@@ -16,8 +16,3 @@ pub mod template;
 
 pub use class_report::index;
 pub use feedback::feedback;
-
-use crate::model::FileEntry;
-
-/// Loads a submitted file; `None` if it can't be read.
-pub type Contents<'a> = dyn Fn(&FileEntry) -> Option<Vec<u8>> + Sync + 'a;

@@ -38,9 +38,7 @@ pub fn histogram(totals: &[f64], max: f64) -> [usize; BINS] {
 
 /// How many students met an item in full, and for how many it is decided.
 pub fn met(results: &Results, item: &Item) -> (usize, usize) {
-    let grades = results.students.iter().flat_map(|student| &student.grade.items);
-    let decided =
-        grades.filter(|grade| item.id == *grade.target.id()).filter_map(|grade| grade.met);
+    let decided = results.students.iter().filter_map(|student| student.grade.item(&item.id)?.met);
     decided.fold((0, 0), |(met, all), is_met| (met + usize::from(is_met), all + 1))
 }
 

@@ -1,19 +1,15 @@
 //! Renders one student's grade: the total, each item with its evidence, and the cases.
 
-use jiff::Timestamp;
 use maud::{Markup, html};
 use serde::Serialize;
 
 use super::cases::{self, Selection};
 use super::evidence::prose;
 use crate::model::text::one_line;
-use crate::model::{
-    GradeStatus, Identity, ItemGrade, ItemState, ManualMark, Rubric, Source, Student,
-    SubmissionResult,
-};
+use crate::model::{GradeStatus, Identity, ItemGrade, ItemState, Rubric, Student};
 use crate::report::{
-    ABOUT_HIDDEN_CASES, adjustment_title, adjustments_shown, is_bonus, is_unapplied, score_text,
-    signed,
+    ABOUT_HIDDEN_CASES, adjustment_title, adjustments_shown, history, is_bonus, is_unapplied,
+    score_text, signed,
 };
 
 /// Who will read the page.
@@ -26,14 +22,6 @@ pub enum Reader {
 /// The name, or the id where there is no name.
 pub fn name(who: &Identity) -> String {
     one_line(who.name_or_id())
-}
-
-/// A time in the rubric's zone, or else in UTC.
-pub fn time(at: Timestamp, rubric: &Rubric) -> String {
-    match rubric.zone.as_deref().and_then(|zone| at.in_tz(zone).ok()) {
-        Some(local) => local.strftime("%Y-%m-%d %H:%M %Z").to_string(),
-        None => at.strftime("%Y-%m-%d %H:%M UTC").to_string(),
-    }
 }
 
 /// The total, the items and the cases. The evidence may take `budget` bytes of markup.
@@ -66,7 +54,7 @@ fn banner(Student { record, grade }: &Student, rubric: &Rubric) -> Markup {
                 h1 { (name(&record.who)) }
                 @if record.who.name.is_some() { p.quiet { (one_line(&record.who.id)) } }
             }
-            p.total {
+            p.total.quiet.end {
                 strong { (grade.score) } " / " (rubric.max)
                 @if let Some(letter) = &grade.letter { " " span.letter { (letter) } }
                 @if grade.status != GradeStatus::Graded { br; "so far " (status(grade.status)) }
@@ -101,11 +89,11 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
                                 b { (item.title) }
                                 @if is_bonus(item, rubric) { " " span.badge.plain { "bonus" } }
                                 (evidence(item, rubric, reader))
-                                (link_to_cases(item, rubric, record))
+                                (cases::link(item, rubric, record).unwrap_or_default())
                             }
                             @let score = Score::of(item, rubric);
                             td {
-                                span class={ "score " (score.tone) } { (score.words) }
+                                span class={ "score " (score.tone) } { (score.text) }
                                 @if item.score.is_none() && item.max.is_positive() {
                                     br; small { "worth " (item.max) }
                                 }
@@ -134,21 +122,12 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
     }
 }
 
-fn link_to_cases(item: &ItemGrade, rubric: &Rubric, record: &SubmissionResult) -> Markup {
-    html! {
-        @if let Some(Source::Cases { suite, tag, .. }) = item.target.item(rubric).map(|it| &it.source) {
-            @if let Some(suite) = record.suite(suite).filter(|it| record.file_for(&it.program).is_some()) {
-                (cases::link(suite, record, tag.as_deref(), item.met == Some(true)))
-            }
-        }
-    }
-}
-
 /// How an item's score is shown.
 #[derive(Serialize)]
 pub struct Score {
     /// What the item adds to the total, or why it has no score.
-    pub words: String,
+    #[serde(rename = "words")]
+    pub text: String,
     /// The CSS class that colours it.
     pub tone: &'static str,
 }
@@ -156,7 +135,7 @@ pub struct Score {
 impl Score {
     pub fn of(item: &ItemGrade, rubric: &Rubric) -> Self {
         let tone = tone(item, rubric);
-        let words = match &item.score {
+        let text = match &item.score {
             None => score_text(item),
             Some(_) if is_unapplied(item, rubric) => "not applied".to_owned(),
             Some(score) if is_bonus(item, rubric) => format!("+{score} of {}", item.max),
@@ -165,7 +144,7 @@ impl Score {
             Some(_) if item.met == Some(false) => "not met".to_owned(),
             Some(_) => "met".to_owned(),
         };
-        Self { words, tone }
+        Self { text, tone }
     }
 }
 
@@ -182,8 +161,8 @@ pub(super) fn tone(item: &ItemGrade, rubric: &Rubric) -> &'static str {
 
 /// The reasons for an item's score.
 pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
-    let unused = item.set_aside.iter().map(|it| format!("Not applied: {}", ruling(it, rubric)));
-    let private: Vec<String> = item.private.iter().cloned().chain(unused).collect();
+    let unused = |mark| format!("Not applied: {}", history::summary(mark, rubric));
+    let private = [item.private.clone(), item.set_aside.iter().map(unused).collect()].concat();
     html! {
         @if item.state == ItemState::ByPerson {
             // A marker's comment keeps its own line breaks.
@@ -195,12 +174,4 @@ pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
             ul.evidence.private { @for line in &private { li { (prose(line)) } } }
         }
     }
-}
-
-/// A manual mark in one line: what, who, when and why.
-pub fn ruling(mark: &ManualMark, rubric: &Rubric) -> String {
-    let what = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
-    let why = mark.comment.as_ref().map(|comment| format!(": {}", one_line(comment)));
-    let (who, when) = (one_line(&mark.by), time(mark.at, rubric));
-    format!("{what} by {who}, {when}{}", why.unwrap_or_default())
 }

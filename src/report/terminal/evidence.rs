@@ -13,16 +13,16 @@ const TRANSCRIPT_LINES: usize = 40;
 /// A failure's evidence and advice. The caller prints the cause.
 pub fn failure(failure: &Failure) -> String {
     let advice = failure.advice.iter().map(|advice| indent(&printable(advice), 0));
-    failure.evidence.iter().map(exhibit).chain(advice).collect()
+    failure.evidence.iter().map(evidence).chain(advice).collect()
 }
 
 pub fn counterexample(example: &Counterexample) -> String {
-    let (cause, input) = (one_line(&example.failure.cause), exhibit(&example.input.exhibit()));
+    let (cause, input) = (one_line(&example.failure.cause), evidence(&example.input.exhibit()));
     let details = failure(&example.failure);
     format!("An input that fails: {cause}\n{ABOUT_COUNTEREXAMPLE}\n{input}{details}")
 }
 
-pub fn exhibit(evidence: &Evidence) -> String {
+pub fn evidence(evidence: &Evidence) -> String {
     match evidence {
         Evidence::Text { label, text } => labelled(label, text),
         Evidence::Difference(difference) => diff(difference),

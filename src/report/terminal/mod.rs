@@ -12,8 +12,8 @@ use unicode_width::UnicodeWidthStr;
 use crate::model::{Grade, GradeStatus};
 
 pub use class::class;
-pub use evidence::{counterexample, exhibit, failure};
-pub use regrade::moved;
+pub use evidence::{counterexample, evidence, failure};
+pub use regrade::regrade;
 pub use submission::{Detail, feedback, submission};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();

@@ -7,7 +7,7 @@ use crate::model::text::{count, one_line};
 use crate::model::{ItemGrade, Results, Student};
 use crate::report::score_text;
 
-pub fn moved(before: &Results, after: &Results) -> String {
+pub fn regrade(before: &Results, after: &Results) -> String {
     let mut earlier: BTreeMap<_, _> =
         before.students.iter().map(|it| (&it.record.who.id, it)).collect();
     let mut entries = Vec::new();
@@ -51,8 +51,8 @@ fn student_change((before, old): Version, (after, new): Version) -> Option<Strin
         let note = if item.set_aside.is_empty() { "" } else { " A manual mark no longer applies." };
         let (from, to) = (old_item.map_or("none".to_owned(), score_text), score_text(item));
         let evidence = item.evidence.replace('\n', " ");
-        lines
-            .push(one_line(format!("{target}: {from} → {to}, because {reason}. {evidence}{note}")));
+        let line = format!("{target}: {from} → {to}, because {reason}. {evidence}{note}");
+        lines.push(one_line(line));
     }
     let removed = old.grade.items.iter().filter(|item| new.grade.line(&item.target).is_none());
     lines.extend(removed.map(|item| one_line(format!("{}: no longer an item", item.target))));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::evidence::{exhibit, failure};
+use super::evidence::{evidence, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
 use crate::model::text::{one_line, printable, sentence, wanted_file};
 use crate::model::{
@@ -109,7 +109,7 @@ impl<'a> SuiteRenderer<'a> {
             None => heading + "\n",
         };
         *detailed += usize::from(text.lines().count() > 1 || !outcome.evidence.is_empty());
-        let evidence = outcome.evidence.iter().map(|it| indent(&exhibit(it), 2));
+        let evidence = outcome.evidence.iter().map(|it| indent(&evidence(it), 2));
         let remark = outcome.remark.iter().map(|remark| indent(&one_line(sentence(remark)), 2));
         text + &remark.chain(evidence).chain(hint).collect::<String>()
     }

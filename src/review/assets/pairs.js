@@ -1,7 +1,7 @@
 // The view of similar submissions side by side, where a marker confirms or dismisses a pair.
 
 const DECISION_TONES = { confirmed: "bad", dismissed: "good", conflict: "wait" };
-const PART_COLOURS = 4;
+const PART_TONES = ["part", "wait", "good", "bad"];
 
 const pairs = {
   /** In the order of the list: group by group, then the pairs that were not flagged. */
@@ -73,7 +73,7 @@ const pairs = {
     const { sides, parts, history, basis } = this.comparison;
     byId("pair-text").textContent =
       `${this.percent(pair)} similar, with ${plural(parts, "matching part")}. ` +
-      `Confirming takes ${this.penalty}% off the total of each of the two who is in this class.`;
+      `Confirming takes ${this.penalty}% off the total of each student from this class.`;
     byId("pair-history").replaceChildren(...history.map((line) => element("li", {}, line)));
     byId("reopen").disabled = !basis.stands;
     byId("confirm").disabled = basis.given?.marks === "1";
@@ -103,7 +103,7 @@ const pairs = {
     pane.querySelector("h2").textContent = session.name(id);
     setMarkup(pane.lastElementChild, markup);
     for (const line of pane.querySelectorAll("[data-part]")) {
-      line.dataset.colour = line.dataset.part % PART_COLOURS;
+      line.classList.add(PART_TONES[line.dataset.part % PART_TONES.length]);
     }
   },
 

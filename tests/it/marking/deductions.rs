@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::http::{Reply, Site, review, serve};
 use super::{graded_class, scores};
 
-fn offered(site: &Site) -> Vec<Value> {
+fn listed(site: &Site) -> Vec<Value> {
     site.json("/api/queue?item=essay")["deductions"].as_array().unwrap().clone()
 }
 
@@ -20,20 +20,20 @@ fn edit(site: &Site, deduction: &Value, cost: Option<&str>) -> Reply {
 }
 
 fn apply(site: &Site, student: &str, marks: &str, deductions: &[Value]) -> Reply {
-    let mut ruling = site.answer(student, "essay")["basis"].take();
-    ruling["marks"] = marks.into();
-    ruling["deductions"] = deductions.iter().map(|it| it["key"].clone()).collect();
-    ruling["versions"] = deductions.iter().map(|it| it["seen"][0].clone()).collect();
-    site.try_post("marks", &json!([ruling]))
+    let mut request = site.answer(student, "essay")["basis"].take();
+    request["marks"] = marks.into();
+    request["deductions"] = deductions.iter().map(|it| it["key"].clone()).collect();
+    request["versions"] = deductions.iter().map(|it| it["seen"][0].clone()).collect();
+    site.try_post("marks", &json!([request]))
 }
 
 #[test]
-fn an_edit_moves_every_mark_that_has_the_deduction_and_keeps_it_in_range() {
+fn an_edit_updates_every_mark_that_has_the_deduction_and_keeps_it_in_range() {
     let desk = graded_class();
     let (_server, site) = review(&desk, "kim");
     add(&site, "1", "Vague");
     add(&site, "-2", "Wrong");
-    let both = offered(&site);
+    let both = listed(&site);
     apply(&site, "ann", "2", &both);
     apply(&site, "bob", "4.5", &both[..1]);
     apply(&site, "cat", "4", &[]);
@@ -47,24 +47,24 @@ fn an_edit_moves_every_mark_that_has_the_deduction_and_keeps_it_in_range() {
 
     assert_eq!(apply(&site, "dan", "4", &both[..1]).status, 409);
     assert_eq!(edit(&site, &both[0], Some("3")).status, 409);
-    edit(&site, &offered(&site)[0], None);
+    edit(&site, &listed(&site)[0], None);
     assert_eq!(scores(&desk, "essay"), "3 5 4 null");
-    assert_eq!(offered(&site)[0]["number"], 2);
+    assert_eq!(listed(&site)[0]["number"], 2);
 }
 
 #[test]
 fn a_deduction_needs_a_reason_and_a_cost_in_range() {
     let desk = graded_class();
     let (_server, site) = review(&desk, "kim");
-    for (cost, text, words) in [
+    for (cost, text, message) in [
         ("6", "Wrong", "6 is out of range. `essay` takes deductions of 0 to 5."),
         ("half", "Wrong", "is not a number"),
         ("1", " ", "The deduction has no text."),
     ] {
         let reply = add(&site, cost, text);
-        assert!(reply.status == 422 && reply.body.contains(words), "{reply:?}");
+        assert!(reply.status == 422 && reply.body.contains(message), "{reply:?}");
     }
-    assert!(offered(&site).is_empty());
+    assert!(listed(&site).is_empty());
 }
 
 #[test]
@@ -74,16 +74,16 @@ fn edits_in_two_copies_merge_and_different_costs_need_review() {
     add(&kim, "1", "Vague");
     desk.copy(desk.path("out"), "lee");
     let (_other, lee) = serve(&mut desk.command(&["review", "lee", "--by", "lee"]));
-    apply(&kim, "ann", "4", &offered(&kim));
-    edit(&lee, &offered(&lee)[0], Some("2"));
+    apply(&kim, "ann", "4", &listed(&kim));
+    edit(&lee, &listed(&lee)[0], Some("2"));
     let merge = || desk.run(&["merge-marks", "out", "lee"]).exits(0);
     merge().says("ann essay: 4 became 3");
 
-    edit(&kim, &offered(&kim)[0], Some("3"));
-    edit(&lee, &offered(&lee)[0], Some("4"));
+    edit(&kim, &listed(&kim)[0], Some("3"));
+    edit(&lee, &listed(&lee)[0], Some("4"));
     merge().says("conflict: a deduction of essay");
     assert_eq!(scores(&desk, "essay"), "null null null null");
-    edit(&kim, &offered(&kim)[0], Some("2.5"));
+    edit(&kim, &listed(&kim)[0], Some("2.5"));
     assert_eq!(scores(&desk, "essay"), "2.5 null null null");
 }
 

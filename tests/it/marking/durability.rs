@@ -1,4 +1,4 @@
-//! A person's marks outlast regrades, kills, full disks, other markers and new releases.
+//! Manual marks survive regrades, kills, full disks, other markers and new releases.
 
 use std::process::Stdio;
 use std::thread;
@@ -48,7 +48,7 @@ fn a_student_who_is_left_out_of_one_regrade_keeps_their_marks() {
 }
 
 #[test]
-fn markers_at_once_lose_nothing_and_leave_the_reports_current() {
+fn concurrent_markers_lose_nothing_and_leave_the_reports_current() {
     let desk = graded_class();
     let ids = ["ann", "bob", "cat", "dan"];
     thread::scope(|scope| {
@@ -79,7 +79,7 @@ fn a_hundred_kills_of_the_marking_page_lose_no_acknowledged_mark() {
     let mut acknowledged = Vec::new();
     for round in 0..KILLS {
         let (server, site) = review(&desk, "kim");
-        // The first mark sets the pace, so that kills land inside later ones on any machine.
+        // The first mark measures the speed, so that kills happen during later ones on any machine.
         let answer = site.answer("ann", "essay");
         let start = Instant::now();
         assert_eq!(site.give(&answer, "3", &round.to_string()).unwrap().status, 200);
@@ -103,12 +103,12 @@ fn mark_until_killed(site: &Site, answer: &serde_json::Value, round: u32) -> Vec
 }
 
 #[test]
-fn a_hundred_kills_of_the_command_lose_no_acknowledged_mark_and_tear_no_report() {
+fn a_hundred_kills_of_the_command_lose_no_acknowledged_mark_and_corrupt_no_report() {
     let desk = graded_class();
     let mut random = fastrand::Rng::with_seed(7);
     let mut acknowledged = Vec::new();
     // The window widens after a kill that came before the mark, and narrows after one that
-    // came too late, so it comes to cover the command's whole life on any machine.
+    // came too late, so it adapts to the command's whole run time on any machine.
     let mut window = Duration::from_millis(20);
     for round in 0..KILLS {
         let comment = round.to_string();
@@ -133,13 +133,13 @@ fn a_hundred_kills_of_the_command_lose_no_acknowledged_mark_and_tear_no_report()
     assert_all_stored(&desk, &acknowledged);
 }
 
-/// A limit on the size of files stands in for the disk: a write stops part way, with an error.
+/// A limit on the size of files simulates a full disk: a write stops part way, with an error.
 #[cfg(unix)]
 #[test]
 fn a_full_disk_refuses_the_new_mark_and_keeps_the_old() {
     let desk = graded_class();
     mark(&desk, "out ann essay 4").exits(0);
-    let cramped = |args: &[&str]| {
+    let limited = |args: &[&str]| {
         let mut command = std::process::Command::new("sh");
         command.args([
             "-c",
@@ -150,10 +150,10 @@ fn a_full_disk_refuses_the_new_mark_and_keeps_the_old() {
         command.args(args).current_dir(desk.path("."));
         command
     };
-    let run = |args: &[&str]| crate::support::Ran::of(&mut cramped(args));
+    let run = |args: &[&str]| crate::support::Ran::of(&mut limited(args));
     let long = "x".repeat(5000);
     run(&["mark", "out", "ann", "essay", "1", "--comment", &long]).exits(3).says("was not saved");
-    let (_server, site) = super::http::serve(&mut cramped(&["review", "out"]));
+    let (_server, site) = super::http::serve(&mut limited(&["review", "out"]));
     let reply = site.give(&site.answer("ann", "essay"), "1", &long).unwrap();
     assert!(reply.status == 507 && reply.body.contains("was not saved"), "{reply:?}");
     run(&["mark", "out", "bob", "essay", "2"]).exits(3).says("the marks are saved, but");
@@ -163,18 +163,18 @@ fn a_full_disk_refuses_the_new_mark_and_keeps_the_old() {
 }
 
 #[test]
-fn a_file_of_marks_that_cannot_be_read_stops_the_work_and_is_named() {
+fn a_file_of_marks_that_cannot_be_read_stops_commands_with_its_name() {
     let desk = graded_class();
-    desk.write("out/marks/torn.json", "{\"format\": 1, \"marks\": [");
-    mark(&desk, "out ann essay 4").exits(2).says("torn.json").says("restore it from a copy");
-    desk.run(&["grade", "a", "class", "--out", "out"]).exits(2).says("torn.json");
-    desk.write("out/marks/torn.json", "{\"format\": 3, \"rulings\": 0}");
+    desk.write("out/marks/truncated.json", "{\"format\": 1, \"marks\": [");
+    mark(&desk, "out ann essay 4").exits(2).says("truncated.json").says("restore it from a copy");
+    desk.run(&["grade", "a", "class", "--out", "out"]).exits(2).says("truncated.json");
+    desk.write("out/marks/truncated.json", "{\"format\": 3, \"rulings\": 0}");
     mark(&desk, "out ann essay 4").exits(2).says("use a newer Markwell");
 }
 
 /// The fixture also pins the digest of the work: a change to that would make old marks stale.
 #[test]
-fn marks_stored_in_format_1_are_in_force() {
+fn marks_stored_in_format_1_still_apply() {
     let desk = graded_class();
     desk.copy(repository("tests/it/marking/data/marks-format-1"), "out/marks").grade();
     assert_eq!(score(&desk, "ann", "essay"), 3.33);
@@ -185,7 +185,7 @@ fn marks_stored_in_format_1_are_in_force() {
 }
 
 #[test]
-fn marks_stored_in_format_2_are_in_force() {
+fn marks_stored_in_format_2_still_apply() {
     let desk = graded_class();
     desk.copy(repository("tests/it/marking/data/marks-format-2"), "out/marks").grade();
     assert_eq!(super::scores(&desk, "essay"), "2.5 3.5 4 null");

@@ -4,12 +4,12 @@ use super::{SUITE, graded_class, mark};
 use crate::support::Desk;
 
 #[test]
-fn the_account_has_each_item_each_mark_given_and_each_case_lost() {
+fn explain_lists_each_item_manual_mark_and_failed_case() {
     let desk = graded_class();
     mark(&desk, "out dan essay 2 --by kim --comment Thin").exits(0);
     mark(&desk, "out dan essay 3 --by lee --comment Appealed").exits(0);
-    let account = desk.run(&["explain", "out", "dan"]).exits(0);
-    account.says("8 / 15").says("5 / 10").says("2 by kim").says("3 by lee").says("double/large");
+    let output = desk.run(&["explain", "out", "dan"]).exits(0);
+    output.says("8 / 15").says("5 / 10").says("2 by kim").says("3 by lee").says("double/large");
 }
 
 #[test]

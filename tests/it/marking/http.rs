@@ -1,4 +1,4 @@
-//! A running `markwell review`, and enough HTTP to talk to it with any headers.
+//! A running `markwell review`, and a minimal HTTP client that can send any headers.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use crate::support::Desk;
 
-/// How long anything may take on a loaded machine before a test calls it stuck.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// How long anything may take on a loaded machine before the test fails.
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Debug)]
 pub struct Reply {
@@ -31,7 +31,7 @@ pub fn send(host: &str, line: &str, headers: &[&str], body: &str) -> io::Result<
     }
     let mut stream = TcpStream::connect(host)?;
     // The slowest request starts Firefox, which takes minutes on a loaded machine.
-    stream.set_read_timeout(Some(5 * PATIENCE))?;
+    stream.set_read_timeout(Some(5 * TIMEOUT))?;
     stream.write_all((request + body).as_bytes())?;
 
     let (mut reader, mut head) = (BufReader::new(stream), String::new());
@@ -51,14 +51,14 @@ pub fn send(host: &str, line: &str, headers: &[&str], body: &str) -> io::Result<
 /// Waits until `condition` holds.
 #[track_caller]
 pub fn eventually(what: &str, condition: impl FnMut() -> bool) {
-    assert!(wait_for(condition), "it never came true that {what}");
+    assert!(wait_for(condition), "timed out waiting until {what}");
 }
 
-/// Whether `condition` came to hold.
+/// Whether `condition` became true before the timeout.
 pub fn wait_for(mut condition: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
     while !condition() {
-        if start.elapsed() > PATIENCE {
+        if start.elapsed() > TIMEOUT {
             return false;
         }
         std::thread::sleep(Duration::from_millis(20));
@@ -134,14 +134,14 @@ impl Site {
     /// Gives a mark on an `answer` that was fetched earlier, as the page does.
     pub fn give(&self, answer: &Value, marks: &str, comment: &str) -> io::Result<Reply> {
         let line = format!("POST /api/marks?token={}", self.token);
-        send(&self.host, &line, &[], &ruling(answer, marks, comment))
+        send(&self.host, &line, &[], &mark_request(answer, marks, comment))
     }
 }
 
 /// The body of a request that gives one mark.
-pub fn ruling(answer: &Value, marks: &str, comment: &str) -> String {
-    let mut ruling = answer["basis"].clone();
-    ruling["marks"] = marks.into();
-    ruling["comment"] = comment.into();
-    json!([ruling]).to_string()
+pub fn mark_request(answer: &Value, marks: &str, comment: &str) -> String {
+    let mut mark = answer["basis"].clone();
+    mark["marks"] = marks.into();
+    mark["comment"] = comment.into();
+    json!([mark]).to_string()
 }

@@ -11,10 +11,10 @@ fn class_with_copies() -> Desk {
 }
 
 #[test]
-fn copies_merge_once_and_a_correction_is_no_conflict() {
+fn copies_merge_once_and_a_correction_is_not_a_conflict() {
     let desk = class_with_copies();
-    for words in ["kim ann essay 4", "kim dan essay 2", "lee bob essay 3", "lee ann essay 4"] {
-        mark(&desk, words).exits(0);
+    for args in ["kim ann essay 4", "kim dan essay 2", "lee bob essay 3", "lee ann essay 4"] {
+        mark(&desk, args).exits(0);
     }
     let merge = || desk.run(&["merge-marks", "out", "kim", "lee/marks"]).exits(0);
     assert_eq!(merge().stdout, "kim: 2 new marks\nlee/marks: 2 new marks\n");
@@ -24,7 +24,7 @@ fn copies_merge_once_and_a_correction_is_no_conflict() {
 }
 
 #[test]
-fn a_conflict_shows_both_marks_and_waits_until_a_person_settles_it() {
+fn a_conflict_shows_both_marks_and_needs_manual_review_until_it_is_resolved() {
     let desk = class_with_copies();
     mark(&desk, "kim ann essay 4 --by kim --comment Clear").exits(0);
     mark(&desk, "lee ann essay 2 --by lee").exits(0);
@@ -48,7 +48,7 @@ fn a_mark_on_older_work_is_kept_with_a_warning() {
 }
 
 #[test]
-fn one_wrong_copy_stops_the_whole_merge() {
+fn one_invalid_copy_stops_the_whole_merge() {
     let desk = class_with_copies();
     mark(&desk, "kim ann essay 4").exits(0);
     desk.write("rubrics/b.toml", RUBRIC).write("testcases/b/double.toml", SUITE);
@@ -64,8 +64,8 @@ fn marks_of_another_assignment_are_refused_by_every_command() {
     desk.write("rubrics/b.toml", RUBRIC).write("testcases/b/double.toml", SUITE);
     desk.run(&["grade", "b", "class", "--out", "other"]).exits(0);
     mark(&desk, "other ann essay 4").exits(0);
-    let refusal = "these are marks of `b`, not of `a`";
-    desk.run(&["merge-marks", "out", "other/marks"]).exits(2).says(refusal);
+    let message = "these are marks of `b`, not of `a`";
+    desk.run(&["merge-marks", "out", "other/marks"]).exits(2).says(message);
     assert!(stored_marks(&desk).is_empty());
 
     desk.copy(desk.path("other/marks"), "out/marks").copy(desk.path("other/marks"), "new/marks");
@@ -76,7 +76,7 @@ fn marks_of_another_assignment_are_refused_by_every_command() {
         "grade a class --out out",
         "grade a class --out new",
     ] {
-        desk.run(&command.split(' ').collect::<Vec<_>>()).exits(2).says(refusal);
+        desk.run(&command.split(' ').collect::<Vec<_>>()).exits(2).says(message);
     }
     assert!(score(&desk, "ann", "essay").is_null());
 }

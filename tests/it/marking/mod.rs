@@ -1,4 +1,4 @@
-//! Marking by a person, and the pages that show the marks.
+//! Manual marking, and the pages that show the marks.
 
 mod browser;
 mod deductions;
@@ -61,7 +61,7 @@ const SQUARES: &str = "print(int(input()) ** 2, end='')\n";
 fn graded_class() -> Desk {
     let desk = course();
     for (id, code) in [("ann", RIGHT), ("bob", LINE_FEED), ("cat", LINE_FEED), ("dan", SQUARES)] {
-        hand_in(&desk, id, code);
+        submit(&desk, id, code);
     }
     desk.grade();
     desk
@@ -74,14 +74,14 @@ fn course() -> Desk {
     desk
 }
 
-fn hand_in(desk: &Desk, id: &str, code: &str) {
+fn submit(desk: &Desk, id: &str, code: &str) {
     desk.write(&format!("class/{id}/double.py"), code);
     desk.write(&format!("class/{id}/essay.txt"), format!("An essay of {} letters.\n", id.len()));
 }
 
-/// Runs `markwell mark` with these words, which hold no spaces of their own.
-fn mark(desk: &Desk, words: &str) -> Ran {
-    desk.run(&["mark"].into_iter().chain(words.split(' ')).collect::<Vec<_>>())
+/// Runs `markwell mark` with these space-separated arguments.
+fn mark(desk: &Desk, args: &str) -> Ran {
+    desk.run(&["mark"].into_iter().chain(args.split(' ')).collect::<Vec<_>>())
 }
 
 /// An item's score in `out/results.json`.
@@ -95,11 +95,11 @@ fn scores(desk: &Desk, item: &str) -> String {
     ["ann", "bob", "cat", "dan"].map(|id| score(desk, id, item).to_string()).join(" ")
 }
 
-/// Every mark in `out/marks`, read without Markwell's help.
+/// Every mark in `out/marks`, read directly from the files.
 fn stored_marks(desk: &Desk) -> Vec<Value> {
     let Ok(entries) = std::fs::read_dir(desk.path("out/marks")) else { return Vec::new() };
     let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let acts = names.filter(|name| !name.starts_with('.'));
-    let acts = acts.map(|name| desk.json(&format!("out/marks/{name}")));
-    acts.flat_map(|act| act["marks"].as_array().unwrap().clone()).collect()
+    let batches = names.filter(|name| !name.starts_with('.'));
+    let batches = batches.map(|name| desk.json(&format!("out/marks/{name}")));
+    batches.flat_map(|batch| batch["marks"].as_array().unwrap().clone()).collect()
 }

@@ -1,16 +1,12 @@
-//! What the class report and the feedback pages hold, and what they must not.
+//! What the class report and the feedback pages contain, and what they must not.
 
-use super::{course, graded_class, hand_in, mark};
+use super::{course, graded_class, mark, submit};
 
 #[test]
 fn a_feedback_page_has_nothing_of_a_hidden_case_a_classmate_or_the_marking_points() {
     let desk = graded_class();
-    hand_in(&desk, "eve", "raise ValueError('read ' + input())\n");
-    hand_in(
-        &desk,
-        "fay",
-        "import sys\nline = input()\nprint(line)\nprint(line, file=sys.stderr)\n",
-    );
+    submit(&desk, "eve", "raise ValueError('read ' + input())\n");
+    submit(&desk, "fay", "import sys\nline = input()\nprint(line)\nprint(line, file=sys.stderr)\n");
     desk.grade();
     mark(&desk, "out dan code 6 --comment Close").exits(0);
     for id in ["bob", "dan", "eve", "fay"] {
@@ -35,7 +31,7 @@ fn the_report_has_the_histogram_and_each_cases_failure_rate() {
 #[test]
 fn pages_load_nothing_from_elsewhere_and_keep_students_markup_as_text() {
     let desk = course();
-    hand_in(&desk, "ann", "print('</script><img src=//marks.example>')\n");
+    submit(&desk, "ann", "print('</script><img src=//marks.example>')\n");
     desk.grade();
     mark(&desk, "out ann essay 1 --comment <img> --by <img>").exits(0);
     for page in ["out/index.html", "out/feedback/ann.html"].map(|path| desk.read(path)) {

@@ -1,16 +1,16 @@
-//! The marking page's server: who may use it, what it sends, and what it refuses to store.
+//! The marking page's server: access control, what it sends, and what it refuses to store.
 
 use serde_json::{Value, json};
 
-use super::http::{eventually, review, ruling, send};
-use super::{RIGHT, course, graded_class, hand_in, mark, score, stored_marks};
+use super::http::{eventually, mark_request, review, send};
+use super::{RIGHT, course, graded_class, mark, score, stored_marks, submit};
 
 #[test]
 fn only_the_printed_address_from_its_own_page_is_served() {
     let desk = graded_class();
     let (_server, site) = review(&desk, "kim");
     assert!(site.host.starts_with("127.0.0.1:"));
-    let body = ruling(&site.answer("ann", "essay"), "4", "");
+    let body = mark_request(&site.answer("ann", "essay"), "4", "");
     let statuses = |token: &str, headers: &[&str]| {
         [("GET /", ""), ("GET /api/overview", ""), ("POST /api/marks", &body)].map(
             |(line, body)| {
@@ -37,7 +37,7 @@ fn only_the_printed_address_from_its_own_page_is_served() {
 #[test]
 fn a_students_markup_is_shown_as_text_and_served_as_a_download() {
     let desk = course();
-    hand_in(&desk, "ann", RIGHT);
+    submit(&desk, "ann", RIGHT);
     let markup = "<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>";
     desk.write("class/ann/essay.txt", markup).write("class/ann/drawing.svg", markup).grade();
     let (_server, site) = review(&desk, "kim");
@@ -63,8 +63,8 @@ fn a_mark_on_the_page_reaches_the_reports() {
     assert_eq!(site.give(&answer, "6", "").unwrap().status, 422);
     assert_eq!(site.give(&answer, "4", "Clear").unwrap().status, 200);
     eventually("the results have the mark", || score(&desk, "ann", "essay") == 4);
-    let offered = &site.json("/api/queue?item=essay")["comments"];
-    assert_eq!(*offered, json!([{"marks": "4", "comment": "Clear"}]));
+    let reusable = &site.json("/api/queue?item=essay")["comments"];
+    assert_eq!(*reusable, json!([{"marks": "4", "comment": "Clear"}]));
 }
 
 #[cfg(unix)]
@@ -80,20 +80,20 @@ fn stopping_the_server_first_brings_the_reports_up_to_date() {
 }
 
 #[test]
-fn a_mark_never_overrules_one_that_its_marker_did_not_see() {
+fn a_mark_never_replaces_one_that_its_marker_did_not_see() {
     let desk = graded_class();
     let (_server, site) = review(&desk, "kim");
     let on_screen = site.answer("ann", "essay");
     mark(&desk, "out ann essay 2 --by lee").exits(0);
     assert!(site.give(&on_screen, "4", "").unwrap().body.contains("\"conflicts\":1"));
-    eventually("the item waits", || score(&desk, "ann", "essay").is_null());
+    eventually("the item needs manual review", || score(&desk, "ann", "essay").is_null());
 
     site.give(&site.answer("ann", "essay"), "3", "").unwrap();
-    eventually("the conflict is settled", || score(&desk, "ann", "essay") == 3);
+    eventually("the conflict is resolved", || score(&desk, "ann", "essay") == 3);
 }
 
 #[test]
-fn a_mark_never_covers_work_that_its_marker_did_not_see() {
+fn a_mark_never_applies_to_work_that_its_marker_did_not_see() {
     let desk = graded_class();
     let (_server, site) = review(&desk, "kim");
     let on_screen = site.answer("ann", "essay");
@@ -104,7 +104,7 @@ fn a_mark_never_covers_work_that_its_marker_did_not_see() {
 }
 
 #[test]
-fn a_port_in_use_is_a_wrong_call() {
+fn a_port_in_use_is_a_usage_error() {
     let desk = graded_class();
     let (_server, site) = review(&desk, "kim");
     let port = site.host.split_once(':').unwrap().1;
@@ -112,16 +112,16 @@ fn a_port_in_use_is_a_wrong_call() {
 }
 
 #[test]
-fn a_reusable_comment_keeps_its_place_and_its_mark() {
+fn a_reusable_comment_keeps_its_position_and_its_mark() {
     let desk = graded_class();
-    for words in [
+    for args in [
         "out ann essay 3 --comment Short",
         "out bob essay 4 --comment Clear",
         "out cat essay 1 --comment Short",
         "out ann essay 5",
         "out cat essay --withdraw",
     ] {
-        mark(&desk, words).exits(0);
+        mark(&desk, args).exits(0);
     }
     let (_server, site) = review(&desk, "kim");
     let expected = json!([{"marks": "3", "comment": "Short"}, {"marks": "4", "comment": "Clear"}]);
@@ -145,7 +145,7 @@ fn the_list_sends_only_the_rows_that_changed_and_all_after_a_regrade() {
     assert_eq!(changed(), "ann 4 / 5, cat 2 / 5");
     assert_eq!(changed(), "");
     desk.write("class/ann/essay.txt", "Rewritten.").grade();
-    assert_eq!(changed(), "ann waiting, bob waiting, cat 2 / 5, dan waiting");
+    assert_eq!(changed(), "ann manual review, bob manual review, cat 2 / 5, dan manual review");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{RIGHT, RUBRIC, course, graded_class, hand_in, mark, score, stored_marks};
+use super::{RIGHT, RUBRIC, course, graded_class, mark, score, stored_marks, submit};
 use crate::support::{Desk, item, student};
 
 fn total(desk: &Desk, id: &str) -> Value {
@@ -27,9 +27,9 @@ fn a_mark_reaches_every_report_and_is_stored_with_who_when_and_why() {
 }
 
 #[test]
-fn a_wrong_call_names_the_mend_and_stores_nothing() {
+fn a_usage_error_gives_help_and_stores_nothing() {
     let desk = graded_class();
-    for (words, mend) in [
+    for (args, help) in [
         ("out ann essay 5.01", "`essay` takes 0 to 5"),
         ("out ann essay -1", "`essay` takes 0 to 5"),
         ("out ann style 1", "-2 to 0, as it is a deduction"),
@@ -41,10 +41,10 @@ fn a_wrong_call_names_the_mend_and_stores_nothing() {
         ("out ann copied:ann 1", "a pair needs two students"),
         ("out ann copied:zed 1", "there is no student `zed`"),
         ("out ann essay", "<MARKS>"),
-        ("out ann code 5 --same-cause", "found no fault"),
+        ("out ann code 5 --same-cause", "found no failure"),
         ("class ann essay 3", "there are no results here"),
     ] {
-        mark(&desk, words).exits(2).says(mend);
+        mark(&desk, args).exits(2).says(help);
     }
     let essay = "x".repeat(10_001);
     mark(&desk, &format!("out ann essay 3 --comment {essay}")).exits(2).says("10000 characters");
@@ -61,8 +61,8 @@ fn a_slash_before_the_full_marks_means_out_of() {
 #[test]
 fn a_mark_that_is_set_aside_is_listed_and_can_be_confirmed_or_withdrawn() {
     let desk = graded_class();
-    for words in ["out ann essay 4 --comment Clear", "out bob essay 3", "out cat style -1"] {
-        mark(&desk, words).exits(0);
+    for args in ["out ann essay 4 --comment Clear", "out bob essay 3", "out cat style -1"] {
+        mark(&desk, args).exits(0);
     }
     desk.write("class/ann/essay.txt", "Rewritten.");
     desk.write("rubrics/a.toml", RUBRIC.replace("\"style\"", "\"layout\""));
@@ -84,7 +84,7 @@ fn a_mark_that_is_set_aside_is_listed_and_can_be_confirmed_or_withdrawn() {
 }
 
 #[test]
-fn an_override_stands_until_it_is_withdrawn() {
+fn an_override_applies_until_it_is_withdrawn() {
     let desk = graded_class();
     mark(&desk, "out dan code 8").exits(0).says("with no reason");
     mark(&desk, "out dan style -1/2 --comment -untidy").exits(0);
@@ -98,10 +98,10 @@ fn an_override_stands_until_it_is_withdrawn() {
 }
 
 #[test]
-fn one_ruling_covers_a_cause_and_spares_those_already_marked() {
+fn one_mark_applies_to_a_group_except_students_already_marked() {
     let desk = graded_class();
-    hand_in(&desk, "eve", super::LINE_FEED);
-    hand_in(&desk, "fay", "print(int(input()) ** 2)\n");
+    submit(&desk, "eve", super::LINE_FEED);
+    submit(&desk, "fay", "print(int(input()) ** 2)\n");
     desk.grade();
     mark(&desk, "out --list")
         .exits(0)
@@ -115,7 +115,7 @@ fn one_ruling_covers_a_cause_and_spares_those_already_marked() {
 }
 
 #[test]
-fn confirmed_copying_costs_both_sides_until_it_is_undone_from_either() {
+fn confirmed_copying_penalizes_both_students_until_it_is_withdrawn_for_either() {
     let desk = graded_class();
     mark(&desk, "out ann copied:dan 1").exits(0);
     assert_eq!([total(&desk, "ann"), total(&desk, "dan")], [0, 0]);
@@ -124,11 +124,11 @@ fn confirmed_copying_costs_both_sides_until_it_is_undone_from_either() {
 }
 
 #[test]
-fn a_person_says_how_late_the_work_was() {
+fn a_marker_sets_the_days_late() {
     let desk = course();
     let late = "\n[late]\ndue = \"2026-01-01T00:00Z\"\nper_day = 10\n";
     desk.write("rubrics/a.toml", format!("{RUBRIC}{late}"));
-    hand_in(&desk, "ann", RIGHT);
+    submit(&desk, "ann", RIGHT);
     desk.grade();
     mark(&desk, "out ann late-days 1.5").exits(2).says("whole days");
     mark(&desk, "out ann late-days 2").exits(0);
@@ -136,7 +136,7 @@ fn a_person_says_how_late_the_work_was() {
 }
 
 #[test]
-fn a_mark_outside_a_new_range_waits_for_a_person() {
+fn a_mark_outside_a_new_range_needs_manual_review() {
     let desk = graded_class();
     mark(&desk, "out ann essay 5").exits(0);
     desk.write("rubrics/a.toml", RUBRIC.replace("marks = 5", "marks = 4"));
@@ -144,10 +144,10 @@ fn a_mark_outside_a_new_range_waits_for_a_person() {
 }
 
 #[test]
-fn wrong_output_on_other_cases_is_another_group() {
+fn wrong_output_on_different_cases_is_a_different_group() {
     let desk = graded_class();
-    hand_in(&desk, "eve", "print(int(input()) ** 3, end='')\n");
-    hand_in(&desk, "fay", "print(4, end='')\n");
+    submit(&desk, "eve", "print(int(input()) ** 3, end='')\n");
+    submit(&desk, "fay", "print(4, end='')\n");
     desk.grade();
     mark(&desk, "out dan code 6 --same-cause --comment Close").exits(0);
     assert_eq!(["dan", "eve", "fay"].map(|id| score(&desk, id, "code")), [6, 0, 6]);

@@ -1,15 +1,15 @@
-//! What Undo stores and reports, above all when other markers have acted since.
+//! What Undo stores and reports, especially when other markers have acted since.
 
 use serde_json::{Value, json};
 
 use super::http::{Site, review};
 use super::{graded_class, mark, scores, stored_marks};
 
-/// Gives a mark on an essay as it now stands, and returns the report.
+/// Gives a mark on an essay in its current state, and returns the report.
 fn give(site: &Site, student: &str, marks: Option<&str>) -> Value {
-    let mut ruling = site.answer(student, "essay")["basis"].take();
-    ruling["marks"] = marks.into();
-    site.post("marks", &json!([ruling]))
+    let mut request = site.answer(student, "essay")["basis"].take();
+    request["marks"] = marks.into();
+    site.post("marks", &json!([request]))
 }
 
 fn undo(site: &Site, report: &Value) -> Value {
@@ -17,7 +17,7 @@ fn undo(site: &Site, report: &Value) -> Value {
 }
 
 #[test]
-fn any_run_of_marks_undos_and_redos_gives_what_an_editor_would() {
+fn random_marks_undos_and_redos_behave_like_an_undo_stack() {
     let desk = graded_class();
     let (_server, site) = review(&desk, "kim");
     let mut random = fastrand::Rng::with_seed(14);
@@ -45,7 +45,7 @@ fn any_run_of_marks_undos_and_redos_gives_what_an_editor_would() {
 }
 
 #[test]
-fn undo_brings_back_another_markers_mark_under_their_name() {
+fn undo_restores_another_markers_mark_under_their_name() {
     let desk = graded_class();
     mark(&desk, "out ann essay 2 --by lee --comment Thin").exits(0);
     let (_server, site) = review(&desk, "kim");
@@ -69,7 +69,7 @@ fn undo_leaves_a_later_mark_alone() {
 }
 
 #[test]
-fn undo_does_not_revive_a_mark_that_another_marker_overruled_too() {
+fn undo_does_not_restore_a_mark_that_another_marker_also_replaced() {
     let desk = graded_class();
     mark(&desk, "out ann essay 1 --by head").exits(0);
     desk.copy(desk.path("out"), "lee");

@@ -26,28 +26,29 @@ impl Browser {
         // CI runs as root, where Chromium's own sandbox refuses to start.
         let args =
             ["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1400,900"];
-        let wishes = json!({"goog:chromeOptions": {"args": args}, "goog:loggingPrefs": {"browser": "SEVERE"}});
-        Self::with_driver("chromedriver", "successfully on port ", &wishes)
+        let capabilities = json!({"goog:chromeOptions": {"args": args}, "goog:loggingPrefs": {"browser": "SEVERE"}});
+        Self::with_driver("chromedriver", "successfully on port ", &capabilities)
     }
 
     pub fn firefox() -> Self {
         let binary = ["firefox-esr", "firefox"].into_iter().find_map(|it| which::which(it).ok());
         let args = ["-headless", "-width", "1400", "-height", "900"];
         let options = json!({"binary": binary.expect("Firefox is installed"), "args": args});
-        let wishes = json!({"moz:firefoxOptions": options});
-        Self::with_driver("geckodriver", "Listening on 127.0.0.1:", &wishes)
+        let capabilities = json!({"moz:firefoxOptions": options});
+        Self::with_driver("geckodriver", "Listening on 127.0.0.1:", &capabilities)
     }
 
-    /// The driver prints its port after `sign`.
-    fn with_driver(name: &str, sign: &str, wishes: &Value) -> Self {
+    /// The driver prints its port after `prefix`.
+    fn with_driver(name: &str, prefix: &str, capabilities: &Value) -> Self {
         let driver = Command::new(name).arg("--port=0").stdout(Stdio::piped()).spawn();
         let mut driver = Process(driver.unwrap_or_else(|why| panic!("{name} can't start: {why}")));
         let lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines();
         let port = lines
             .map(Result::unwrap)
-            .find_map(|line| Some(line.split_once(sign)?.1.trim_end_matches('.').to_owned()));
+            .find_map(|line| Some(line.split_once(prefix)?.1.trim_end_matches('.').to_owned()));
         let host = format!("127.0.0.1:{}", port.expect("the driver starts"));
-        let session = call(&host, "/session", &json!({"capabilities": {"alwaysMatch": wishes}}));
+        let session =
+            call(&host, "/session", &json!({"capabilities": {"alwaysMatch": capabilities}}));
         Self { host, session: session["sessionId"].as_str().unwrap().to_owned(), _driver: driver }
     }
 
@@ -58,7 +59,7 @@ impl Browser {
 
     pub fn open(&self, address: &str) {
         self.post("url", &json!({"url": address}));
-        self.settle();
+        self.wait_until_idle();
     }
 
     /// The value of a JavaScript expression in the page.
@@ -94,7 +95,7 @@ impl Browser {
 
     pub fn reload(&self) {
         self.post("refresh", &json!({}));
-        self.settle();
+        self.wait_until_idle();
     }
 
     /// Sets the size of the page itself. Chromium only.
@@ -124,7 +125,7 @@ impl Browser {
             "actions",
             &json!({"actions": [{"type": "pointer", "id": "m", "actions": actions}]}),
         );
-        self.settle();
+        self.wait_until_idle();
     }
 
     /// The page finishes with the first click before the second comes. Chromium only, as
@@ -139,19 +140,19 @@ impl Browser {
                     &json!({"cmd": "Input.dispatchMouseEvent", "params": event}),
                 );
             }
-            self.settle();
+            self.wait_until_idle();
         }
     }
 
     pub fn chord(&self, modifier: &str, key: &str) {
         let strokes =
             [("keyDown", modifier), ("keyDown", key), ("keyUp", key), ("keyUp", modifier)];
-        self.strike(&strokes.map(|(kind, key)| json!({"type": kind, "value": key})));
+        self.send_keys(&strokes.map(|(kind, key)| json!({"type": kind, "value": key})));
     }
 
-    fn strike(&self, strokes: &[Value]) {
+    fn send_keys(&self, strokes: &[Value]) {
         self.post("actions", &json!({"actions": [{"type": "key", "id": "k", "actions": strokes}]}));
-        self.settle();
+        self.wait_until_idle();
     }
 
     #[track_caller]
@@ -159,14 +160,14 @@ impl Browser {
         let found = self.post("element", &json!({"using": "css selector", "value": selector}));
         let id = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
         self.post(&format!("element/{id}/click"), &json!({}));
-        self.settle();
+        self.wait_until_idle();
     }
 
-    /// Types each of `runs`, and lets the page answer one before the next.
+    /// Types each of `runs`, and waits for the page after each.
     pub fn press(&self, runs: &[&str]) {
         for keys in runs {
             let stroke = |key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
-            self.strike(&keys.chars().flat_map(stroke).collect::<Vec<_>>());
+            self.send_keys(&keys.chars().flat_map(stroke).collect::<Vec<_>>());
         }
     }
 
@@ -175,7 +176,7 @@ impl Browser {
         self.post("se/log", &json!({"type": "browser"}))
     }
 
-    fn settle(&self) {
+    fn wait_until_idle(&self) {
         eventually("the page is idle", || self.value("'busy' in document.body.dataset") == false);
     }
 }

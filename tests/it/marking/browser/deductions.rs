@@ -24,8 +24,8 @@ fn deductions_add_up_and_an_edit_lists_the_marks_that_it_changed() {
     browser.press(&["2", ENTER, "Too vague", ENTER]);
     assert_eq!(scores(&desk, "essay"), "3.5 4 4.5 null");
     browser.chord(CONTROL, ENTER);
-    let moved = "ann, essay: from 3.5 / 5 to 2.5 / 5.|bob, essay: from 4 / 5 to 3 / 5.";
-    assert_eq!(browser.text("#changes li"), moved);
+    let changed = "ann, essay: from 3.5 / 5 to 2.5 / 5.|bob, essay: from 4 / 5 to 3 / 5.";
+    assert_eq!(browser.text("#changes li"), changed);
     assert_eq!(browser.field("#mark-value"), "3", "the draft follows the edit too");
     assert_eq!(scores(&desk, "essay"), "2.5 3 4.5 null");
     assert!(desk.read("out/feedback/ann.html").contains("Too vague (-2)\nMisspelt (-0.5)"));

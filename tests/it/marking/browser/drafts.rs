@@ -2,7 +2,7 @@
 
 use super::super::http::{eventually, review};
 use super::super::webdriver::{CONTROL, ENTER, ESCAPE, TAB};
-use super::super::{LINE_FEED, graded_class, hand_in, mark, scores, stored_marks};
+use super::super::{LINE_FEED, graded_class, mark, scores, stored_marks, submit};
 use super::{compared_class, page};
 
 #[test]
@@ -74,7 +74,7 @@ fn a_regrade_keeps_the_draft_and_changed_work_needs_a_second_save() {
 #[ignore = "needs Chromium"]
 fn a_group_keeps_its_unselected_students_and_shows_another_markers_mark() {
     let desk = graded_class();
-    hand_in(&desk, "eve", LINE_FEED);
+    submit(&desk, "eve", LINE_FEED);
     desk.grade();
     let (_server, _, browser) = page(&desk);
     browser.click("[data-view=causes]");

@@ -2,14 +2,14 @@
 
 use super::super::http::eventually;
 use super::super::webdriver::{ALT, CONTROL, ENTER};
-use super::super::{RIGHT, course, hand_in, mark, score};
+use super::super::{RIGHT, course, mark, score, submit};
 use super::page;
 
 #[test]
 #[ignore = "needs Chromium"]
 fn a_long_list_keeps_the_current_student_in_view_and_shows_every_markers_marks() {
     let desk = course();
-    (100..220).for_each(|number| hand_in(&desk, &format!("s{number}"), RIGHT));
+    (100..220).for_each(|number| submit(&desk, &format!("s{number}"), RIGHT));
     desk.grade();
     let (_server, _, browser) = page(&desk);
     browser.press(&["1", ENTER]);
@@ -17,7 +17,7 @@ fn a_long_list_keeps_the_current_student_in_view_and_shows_every_markers_marks()
     browser.shows("#progress-text", "2 of 120");
     browser.click("#queue > :last-child > :last-child");
     browser.press(&["3", ENTER]);
-    browser.shows("#queue > :last-child .badge", "waiting|✓ 2 / 5|✓ 3 / 5");
+    browser.shows("#queue > :last-child .badge", "manual review|✓ 2 / 5|✓ 3 / 5");
 
     for width in [1400, 640] {
         browser.resize(width, 800);
@@ -28,7 +28,7 @@ fn a_long_list_keeps_the_current_student_in_view_and_shows_every_markers_marks()
     browser.press(&["n"]);
     assert_eq!(browser.text("#who"), "s101");
     eventually("the second row is in view", || browser.is_in_view("#queue [aria-current]"));
-    browser.shows("#queue .badge", "✓ 1 / 5|waiting");
+    browser.shows("#queue .badge", "✓ 1 / 5|manual review");
     eventually("the reports have the mark", || score(&desk, "s219", "essay") == 3);
 }
 
@@ -38,7 +38,7 @@ fn the_end_of_a_long_file_can_be_read_and_commented_on() {
     let desk = course();
     let essay: String = (1..=500).map(|number| format!("Line {number}\n")).collect();
     for id in ["ann", "bob"] {
-        hand_in(&desk, id, RIGHT);
+        submit(&desk, id, RIGHT);
         desk.write(&format!("class/{id}/essay.txt"), &essay);
     }
     desk.grade();

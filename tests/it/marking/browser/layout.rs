@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::super::http::eventually;
 use super::super::webdriver::{Browser, ENTER, ESCAPE, PAGE_DOWN};
-use super::super::{course, graded_class, hand_in};
+use super::super::{course, graded_class, submit};
 use super::page;
 use crate::support::Ran;
 
@@ -126,7 +126,7 @@ fn large_pictures_and_sounds_fit_play_and_cover_nothing() {
     let (picture, sound) = (photograph(), recording());
     for id in ["quincy", "ursula"] {
         let scene = format!("show(makePicture('{id}.png'))\nplay(makeSound('{id}.wav'))\n");
-        hand_in(&desk, id, &format!("print 'I am {id}'\n{}", scene.repeat(4)));
+        submit(&desk, id, &format!("print 'I am {id}'\n{}", scene.repeat(4)));
         desk.write(&format!("class/{id}/{id}.png"), &picture);
         desk.write(&format!("class/{id}/{id}.wav"), &sound);
     }

@@ -10,7 +10,7 @@ mod undo;
 
 use super::http::{Process, Site, eventually, review};
 use super::webdriver::{ALT, Browser, CONTROL, ENTER, ESCAPE, TAB};
-use super::{LINE_FEED, graded_class, hand_in, scores};
+use super::{LINE_FEED, graded_class, scores, submit};
 use crate::support::Desk;
 
 /// The marking page of `out` in Chromium, for the marker Kim.
@@ -82,7 +82,7 @@ fn mark_a_class(browser: &Browser) {
     browser.click("#penalty-confirm");
     browser.shows("#message", "copying confirmed");
     browser.click("#undo");
-    browser.shows("#message", "from copying confirmed to no ruling");
+    browser.shows("#message", "from copying confirmed to no decision");
 
     desk.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
     assert_eq!([scores(&desk, "essay"), scores(&desk, "code")], ["3 3 5 2", "10 9 9 7"]);
@@ -98,7 +98,7 @@ fn mark_a_class(browser: &Browser) {
 fn a_students_markup_never_runs() {
     let desk = graded_class();
     let markup = "<img src=x onerror=\"document.title='ran'\"><b>bold</b>";
-    hand_in(&desk, "abe", &format!("print('''{markup}''')\n"));
+    submit(&desk, "abe", &format!("print('''{markup}''')\n"));
     desk.write("class/abe/essay.txt", markup).write("class/abe/abe.html", markup).grade();
     let (_server, _, browser) = page(&desk);
     browser.shows("#files", markup);
@@ -118,7 +118,7 @@ fn a_students_markup_never_runs() {
 #[ignore = "needs Chromium"]
 fn the_report_sorts_filters_and_opens_a_student() {
     let desk = graded_class();
-    hand_in(&desk, "eve", LINE_FEED);
+    submit(&desk, "eve", LINE_FEED);
     desk.grade();
     let browser = Browser::start();
     browser.open(&format!("file://{}", desk.path("out/index.html").display()));

@@ -58,7 +58,7 @@ fn a_decision_on_a_pair_or_group_is_saved_once_and_can_be_withdrawn() {
     browser.double_click("#penalty-confirm");
     assert_eq!(stored_marks(&desk).len(), 2);
     browser.click("#undo");
-    browser.shows("#message", "from copying confirmed to no ruling");
+    browser.shows("#message", "from copying confirmed to no decision");
     desk.grade();
     assert!(!desk.read("out/results.json").contains("copying, confirmed"));
     browser.shows("#message", "The class was regraded");
