@@ -60,7 +60,7 @@ pub fn file(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Blo
     })
 }
 
-/// A checker, examiner or generator, with the source files and headers in its folder.
+/// One of the instructor's programs, such as a checker, with the source files and headers in its folder.
 pub fn program(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<Program> {
     let source = file(table, key, path, helpers)?;
     let main = relative(table, key, path)?;

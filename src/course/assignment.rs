@@ -1,10 +1,9 @@
-//! A validated assignment, whole and in memory.
+//! A validated assignment, with all its files in memory.
 
 use std::collections::BTreeMap;
 
 use super::generate::Generate;
-pub use crate::kinds::io::Expected;
-pub use crate::kinds::{Case, Kind};
+pub use crate::kinds::Case;
 use crate::model::{Blob, FilePattern, Files, ItemId, Recipe, Rubric, SuiteName};
 use crate::rules::config::Rule;
 
@@ -28,18 +27,17 @@ pub struct Assignment {
 #[derive(Clone, Debug)]
 pub struct Suite {
     pub name: SuiteName,
-    /// The entry of the rubric's `wanted` to run.
+    /// The required file to run.
     pub program: FilePattern,
     pub recipe: Recipe,
-    /// The instructor's files that are laid over the submission before it is built.
+    /// The instructor's files that are added to the submission before it is built.
     pub support: Files,
-    /// In grading, the number of time limits after which the other cases are not run.
+    /// In grading, the number of timeouts after which the other cases are not run.
     pub give_up_after: Option<usize>,
     /// Whether a student who fails only hidden cases is shown a generated failing input.
     pub counterexample: bool,
-    /// What the suite's own keys make of a case that sets none: the pattern for generated ones.
+    /// A case with only the suite's defaults. Generated cases start from it.
     pub blank: Case,
-
     pub generate: Option<Generate>,
     pub cases: Vec<Case>,
 }
@@ -50,7 +48,7 @@ impl Suite {
         self.cases.iter().any(|case| case.kind.keeps_folder_layout())
     }
 
-    /// Whether the suite gains generated cases before it is run.
+    /// Whether generated cases are added to the suite before it is run.
     pub fn generates(&self) -> bool {
         self.generate.as_ref().is_some_and(|generate| generate.cases > 0)
     }

@@ -1,4 +1,4 @@
-//! Reads one `[[case]]`: what every kind of case has in common.
+//! Reads one `[[case]]`: the keys that every kind of case has.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -9,24 +9,25 @@ use serde::Deserialize;
 use crate::compare::expect::{Text, Texts};
 use crate::config::helpers;
 use crate::config::table::Table;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::kinds::keys::{CaseSource, one_of};
 use crate::kinds::{Case, KindReader};
 use crate::model::{Files, Job, Limits, Points};
 
 const MAX_SECONDS: f64 = 86_400.0;
+/// In MiB for memory, and in KiB for output.
+const MAX_SIZE: f64 = 1_048_576.0;
 
-/// The keys that belong to one case alone.
+/// The keys that only a case may set.
 #[derive(Deserialize, JsonSchema)]
 pub struct CaseKeys {
     /// Unique in the suite. The default is "case N".
     name: Option<String>,
     /// The program's standard input.
     stdin: Option<String>,
-    /// A file beside the suite that holds the standard input.
+    /// A file beside the suite that contains the standard input.
     stdin_file: Option<String>,
-
-    /// In a student's kit: this stands for a hidden case.
+    /// In a student's kit: this is a placeholder for a hidden case.
     #[serde(default)]
     withheld: bool,
 }
@@ -39,31 +40,29 @@ pub struct SharedKeys {
     /// Files to put in the program's folder, by name.
     #[serde(default)]
     files: BTreeMap<String, Text>,
-    /// Take the bytes of helper files as saved, with any byte-order mark and CRLF.
+    /// Use the exact bytes of helper files, with any byte-order mark and CRLF.
     raw: Option<bool>,
-
     /// Compare standard error as part of the output.
     merge_stderr: Option<bool>,
-
     /// The case's share of its item's marks. The default is 1.
     weight: Option<Points>,
     /// Students see neither the input nor the output.
     hidden: Option<bool>,
     /// Shown to a student who fails the case, even a hidden one.
     hint: Option<String>,
-    /// Labels by which a rubric item picks cases.
+    /// Labels that a rubric item can use to select cases.
     tags: Option<Vec<String>>,
-    /// What Python's `random` starts from. The default is 0.
+    /// The seed for the program's random numbers, in languages that support it. The default is 0.
     seed: Option<u64>,
     /// CPU seconds. The default is 2.
     timeout: Option<f64>,
-    /// Seconds on the clock. The default is three times `timeout`, plus 1.
+    /// Wall-clock seconds. The default is three times `timeout`, plus 1.
     wall_timeout: Option<f64>,
     /// MiB of memory. The default is 512.
     memory: Option<u32>,
     /// KiB of output. The default is 1024.
     output_limit: Option<u32>,
-    /// Processes and threads at once. The default is 128.
+    /// The maximum number of processes and threads. The default is 128.
     processes: Option<u32>,
 }
 
@@ -76,7 +75,7 @@ pub struct Defaults {
 }
 
 impl Defaults {
-    pub fn read(suite: &Table, kinds: &KindReader, helpers: &Files) -> Result<Self, Diagnostic> {
+    pub fn read(suite: &Table, kinds: &KindReader, helpers: &Files) -> Result<Self> {
         let case = Case {
             name: String::new(),
             weight: 1.into(),
@@ -90,13 +89,14 @@ impl Defaults {
     }
 
     /// These defaults, overridden by the [`SharedKeys`] of `table`.
-    fn with(&self, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+    fn with(&self, table: &Table, helpers: &Files) -> Result<Self> {
         let keys: SharedKeys = table.read()?;
         let mut next = self.clone();
         next.raw = keys.raw.unwrap_or(self.raw);
         next.has_wall_timeout |= keys.wall_timeout.is_some();
         let Case { weight, hidden, hint, tags, job, .. } = &mut next.case;
-        job.limits = limits(table, &keys, job.limits, self.has_wall_timeout)?;
+        keys.check_limits(table)?;
+        keys.set_limits(&mut job.limits, self.has_wall_timeout);
         let texts = Texts { table, helpers, raw: next.raw, options: Default::default() };
         for (name, text) in &keys.files {
             job.files.insert(helpers::relative(table, "files", name)?, texts.bytes("files", text)?);
@@ -105,12 +105,10 @@ impl Defaults {
             return Err(table.error("weight", "a weight can't be negative", "write 0 or more"));
         }
         if keys.args.iter().flatten().any(|argument| argument.contains('\0')) {
-            return Err(table.error("args", "an argument can't hold a NUL", "pass it in `stdin`"));
+            return Err(table.error("args", "an argument has a NUL character", "use `stdin`"));
         }
         replace(weight, keys.weight);
-
         replace(&mut job.merge_stderr, keys.merge_stderr);
-
         replace(hidden, keys.hidden);
         replace(hint, keys.hint.map(Some));
         replace(tags, keys.tags);
@@ -119,7 +117,7 @@ impl Defaults {
         Ok(next)
     }
 
-    /// Reads the case that is `number`th in `suite`.
+    /// Reads a case. `number` is its position in `suite`, counted from 1.
     pub fn read_case(
         &self,
         table: &Table,
@@ -127,7 +125,7 @@ impl Defaults {
         suite: &Table,
         kinds: &KindReader,
         helpers: &Files,
-    ) -> Result<Case, Diagnostic> {
+    ) -> Result<Case> {
         let CaseKeys { name, stdin, stdin_file, withheld } = table.read()?;
         let Self { mut case, raw, .. } = self.with(table, helpers)?;
         case.name = name.unwrap_or_else(|| format!("case {number}"));
@@ -150,43 +148,30 @@ fn replace<T>(slot: &mut T, value: Option<T>) {
     }
 }
 
-fn limits(
-    table: &Table,
-    keys: &SharedKeys,
-    mut limits: Limits,
-    keep_wall: bool,
-) -> Result<Limits, Diagnostic> {
-    let seconds = |key, value: f64| {
-        if (0.001..=MAX_SECONDS).contains(&value) {
-            return Ok(Duration::from_secs_f64(value));
+impl SharedKeys {
+    fn check_limits(&self, table: &Table) -> Result<()> {
+        for (key, value, low, high, unit) in [
+            ("timeout", self.timeout, 0.001, MAX_SECONDS, "seconds"),
+            ("wall_timeout", self.wall_timeout, 0.001, MAX_SECONDS, "seconds"),
+            ("memory", self.memory.map(f64::from), 1.0, MAX_SIZE, "MiB"),
+            ("output_limit", self.output_limit.map(f64::from), 1.0, MAX_SIZE, "KiB"),
+            ("processes", self.processes.map(f64::from), 1.0, 4096.0, "processes"),
+        ] {
+            if value.is_some_and(|value| !(low..=high).contains(&value)) {
+                let help = format!("write a number of {unit} from {low} to {high}");
+                return Err(table.error(key, format!("`{key}` is out of range"), help));
+            }
         }
-        let help = format!("write a number of seconds from 0.001 to {MAX_SECONDS}");
-        Err(table.error(key, format!("`{key}` is out of range"), help))
-    };
-    let amount = |key, value: u32, unit, most: u32| {
-        if (1..=most).contains(&value) {
-            return Ok(value);
-        }
-        let help = format!("write a number of {unit} from 1 to {most}");
-        Err(table.error(key, format!("`{key}` is out of range"), help))
-    };
-    if let Some(value) = keys.timeout {
-        limits.cpu = seconds("timeout", value)?;
-        if !keep_wall {
-            limits.wall = Limits::with_cpu(limits.cpu).wall;
-        }
+        Ok(())
     }
-    if let Some(value) = keys.wall_timeout {
-        limits.wall = seconds("wall_timeout", value)?;
+
+    fn set_limits(&self, limits: &mut Limits, keep_wall: bool) {
+        let cpu = self.timeout.map(Duration::from_secs_f64);
+        let implied_wall = cpu.filter(|_| !keep_wall).map(|cpu| Limits::with_cpu(cpu).wall);
+        replace(&mut limits.cpu, cpu);
+        replace(&mut limits.wall, self.wall_timeout.map(Duration::from_secs_f64).or(implied_wall));
+        replace(&mut limits.memory, self.memory.map(|mib| u64::from(mib) << 20));
+        replace(&mut limits.output, self.output_limit.map(|kib| u64::from(kib) << 10));
+        replace(&mut limits.processes, self.processes);
     }
-    if let Some(value) = keys.memory {
-        limits.memory = u64::from(amount("memory", value, "MiB", 1 << 20)?) << 20;
-    }
-    if let Some(value) = keys.output_limit {
-        limits.output = u64::from(amount("output_limit", value, "KiB", 1 << 20)?) << 10;
-    }
-    if let Some(value) = keys.processes {
-        limits.processes = amount("processes", value, "processes", 4096)?;
-    }
-    Ok(limits)
 }

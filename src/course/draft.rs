@@ -1,7 +1,7 @@
-//! Writes cases as TOML, and reads them back under their suite's keys.
+//! Writes generated cases as TOML, and reads them back with their suite's defaults.
 //!
-//! A case that Markwell makes goes through the same reader as one that was typed, so
-//! the text that is offered to an instructor is exactly the case that was run.
+//! A generated case goes through the same reader as a written one, so the text that an instructor
+//! is offered is exactly the case that was run.
 
 use toml::{Table, Value};
 use toml_edit::{DocumentMut, Item};
@@ -10,14 +10,14 @@ use super::generate::Slot;
 use super::{Assignment, Case, suite};
 use crate::config::table::Document;
 use crate::config::{emit, helpers};
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 
-/// A case that is in no file yet.
+/// A case that is not saved in a suite file yet.
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub slot: Slot,
     pub input: String,
-    /// The output or the returned value, once the reference has given it.
+    /// The output or the returned value, after the reference has run.
     pub expected: Option<String>,
 }
 
@@ -40,7 +40,7 @@ impl Draft {
     }
 }
 
-/// A suite's file with its cases taken out.
+/// A suite's file without its cases.
 pub struct CaseTemplate<'a> {
     assignment: &'a Assignment,
     suite: &'a str,
@@ -48,7 +48,7 @@ pub struct CaseTemplate<'a> {
 }
 
 impl<'a> CaseTemplate<'a> {
-    pub fn new(assignment: &'a Assignment, suite: &'a str) -> Result<Self, Diagnostic> {
+    pub fn new(assignment: &'a Assignment, suite: &'a str) -> Result<Self> {
         let mut head = document(assignment, suite)?;
         let mut tables = editable(&head)?;
         tables.remove("case");
@@ -57,7 +57,7 @@ impl<'a> CaseTemplate<'a> {
         Ok(Self { assignment, suite, head })
     }
 
-    pub fn case(&self, draft: &Draft) -> Result<Case, Diagnostic> {
+    pub fn case(&self, draft: &Draft) -> Result<Case> {
         let document = Document {
             name: format!("{} (a generated case)", self.head.name),
             text: format!("{}\n{}", self.head.text, draft.toml("generated", false)),
@@ -67,25 +67,25 @@ impl<'a> CaseTemplate<'a> {
 }
 
 /// The file of a suite, named by its path in the course.
-pub fn document(assignment: &Assignment, suite: &str) -> Result<Document, Diagnostic> {
+pub fn document(assignment: &Assignment, suite: &str) -> Result<Document> {
     let file = format!("{suite}.toml");
     let bytes = helpers::find(&assignment.helpers, &file).cloned().unwrap_or_default();
     Document::decode(format!("testcases/{}/{file}", assignment.id), &bytes)
 }
 
-/// A form of the file that can be changed and still keep its comments and layout.
-pub fn editable(document: &Document) -> Result<DocumentMut, Diagnostic> {
+/// Parses the file for editing, which keeps its comments and layout.
+pub fn editable(document: &Document) -> Result<DocumentMut> {
     document.text.parse().map_err(|error: toml_edit::TomlError| {
-        let diagnostic = Diagnostic::new(error.message(), "mend the TOML");
+        let diagnostic = Diagnostic::new(error.message(), "fix the TOML here");
         diagnostic.at(&document.name, &document.text, error.span().unwrap_or(0..0))
     })
 }
 
-/// The text of a suite's file with `cases`, from [`Draft::toml`], after its own.
-pub fn append(suite: &Document, cases: &[String]) -> Result<String, Diagnostic> {
+/// Appends `cases`, from [`Draft::toml`], to the text of a suite's file.
+pub fn append(suite: &Document, cases: &[String]) -> Result<String> {
     let mut tables = editable(suite)?;
     let mut text = suite.text.clone();
-    // A list that is written in one piece can't be added to further down.
+    // TOML does not allow `[[case]]` after an inline `case = [...]`.
     if tables.get("case").is_some_and(Item::is_array) {
         let list = tables.remove("case").and_then(|list| list.into_array_of_tables().ok());
         tables.extend(list.map(|list| ("case", Item::ArrayOfTables(list))));

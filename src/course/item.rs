@@ -7,6 +7,7 @@ use super::{Suite, policy};
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::{Result, suggest};
+use crate::kinds::keys::reject;
 use crate::model::{self, Effect, Item, Points, Sharing, Show, Source, Tier};
 
 #[derive(Deserialize, JsonSchema)]
@@ -63,8 +64,6 @@ struct TierKeys {
     /// The percentage of the cases, by weight, that must pass. The default is 100.
     percent: Option<Points>,
 }
-
-pub type Keys = ItemKeys;
 
 impl ItemKeys {
     pub(super) fn read(table: &Table) -> Result<Self> {
@@ -123,30 +122,23 @@ impl ItemKeys {
     }
 
     fn source(&self, table: &Table, suite: Option<&Suite>, effect: &Effect) -> Result<Source> {
-        let (source, unused_keys): (_, &[&str]) = match (suite, table.has("rule"), self.manual) {
+        const SUITE_KEYS: &[&str] = &["tag", "all_or_nothing", "subtract", "tiers"];
+        let (source, unused_keys) = match (suite, table.has("rule"), self.manual) {
             (Some(suite), false, false) => {
                 check_tag(table, "tag", suite, [self.tag.as_ref(), None])?;
                 let sharing = self.sharing(table, suite, effect)?;
                 let (suite, tag) = (suite.name.clone(), self.tag.clone());
-                (Source::Cases { suite, tag, sharing }, &["optional", "file"])
+                (Source::Cases { suite, tag, sharing }, vec!["optional", "file"])
             }
-            (None, true, false) => {
-                (Source::Rule, &["optional", "tag", "all_or_nothing", "subtract", "tiers"])
-            }
-            (None, false, true) => (
-                Source::Person { optional: self.optional },
-                &["tag", "all_or_nothing", "subtract", "tiers"],
-            ),
+            (None, true, false) => (Source::Rule, [&["optional"], SUITE_KEYS].concat()),
+            (None, false, true) => (Source::Person { optional: self.optional }, SUITE_KEYS.into()),
             _ => {
                 let message = "an item needs exactly one of `suite`, `rule` and `manual`";
                 let help = "write `suite = \"NAME\"`, `rule = { ... }` or `manual = true`";
                 return Err(table.error("id", message, help));
             }
         };
-        match unused_keys.iter().find(|key| table.has(key)) {
-            Some(key) => Err(table.error(key, format!("`{key}` has no effect here"), "remove it")),
-            None => Ok(source),
-        }
+        reject(table, &unused_keys, "here", "remove it").map(|()| source)
     }
 
     fn sharing(&self, table: &Table, suite: &Suite, effect: &Effect) -> Result<Sharing> {
@@ -161,11 +153,10 @@ impl ItemKeys {
             }
         }
         let best = self.tiers.iter().map(|tier| &tier.marks).max();
-        let fits =
+        let is_best =
             matches!(effect, Effect::Adds(marks) if marks.is_positive() && Some(marks) == best);
-        if !fits || self.tiers.iter().any(|tier| tier.marks.is_negative()) {
-            let help =
-                "the top tier must equal the item's positive `marks`, and none may be negative";
+        if !is_best || self.tiers.iter().any(|tier| tier.marks.is_negative()) {
+            let help = "the top tier must equal the positive `marks`, and none may be negative";
             return Err(table.error("tiers", "the tiers don't match the item's marks", help));
         }
         let tier = |keys: &TierKeys| {

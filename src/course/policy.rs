@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::Date;
 use jiff::tz::{self, TimeZone};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Value;
 
 use crate::config::table::Table;
 use crate::diag::{Result, suggest};
@@ -17,12 +18,12 @@ pub struct LateKeys {
     /// When the work is due, as in "2026-10-31 23:59". All of that minute counts as on time.
     /// The default is the `cutoff`.
     #[schemars(with = "Option<String>")]
-    due: Option<toml::Value>,
+    due: Option<Value>,
     /// The percentage of the earned mark lost for each started day. Optional with a `cutoff`.
     per_day: Option<Points>,
     /// The time after which work earns 0, in the same format as `due`.
     #[schemars(with = "Option<String>")]
-    cutoff: Option<toml::Value>,
+    cutoff: Option<Value>,
     /// Extra minutes after the due time that still count as on time.
     #[serde(default)]
     grace: u32,
@@ -39,8 +40,7 @@ pub fn zone(table: &Table, name: &str) -> Result<TimeZone> {
 
 pub fn deadline(table: &Table, zone: Option<&TimeZone>) -> Result<Deadline> {
     let keys: LateKeys = table.read_all()?;
-    let read =
-        |key, value: Option<toml::Value>| value.map(|it| time(table, key, &it, zone)).transpose();
+    let read = |key, value: Option<Value>| value.map(|it| time(table, key, &it, zone)).transpose();
     let cutoff = read("cutoff", keys.cutoff)?;
     let Some(due) = read("due", keys.due)?.or(cutoff) else {
         let help = "add it, as in `due = \"2026-10-31 23:59\"`";
@@ -58,12 +58,7 @@ pub fn deadline(table: &Table, zone: Option<&TimeZone>) -> Result<Deadline> {
     Ok(Deadline { due, grace_minutes: keys.grace, per_day, cutoff })
 }
 
-fn time(
-    table: &Table,
-    key: &str,
-    value: &toml::Value,
-    zone: Option<&TimeZone>,
-) -> Result<Timestamp> {
+fn time(table: &Table, key: &str, value: &Value, zone: Option<&TimeZone>) -> Result<Timestamp> {
     let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
     let invalid = || {
         let help = "write the year first, as in \"2026-10-31 23:59\"";
@@ -72,19 +67,13 @@ fn time(
     if let Ok(instant) = text.parse() {
         return Ok(instant);
     }
-    let time = local_time(&text).ok_or_else(invalid)?;
+    // A date without a time means 23:59.
+    let end_of_day = || text.parse::<Date>().map(|day| day.at(23, 59, 0, 0));
+    let time = if text.contains(':') { text.parse() } else { end_of_day() };
+    let time = time.map_err(|_| invalid())?;
     let help = "add a line such as `zone = \"Europe/Paris\"` at the top of the rubric";
     let zone = zone.ok_or_else(|| table.error(key, "this time has no time zone", help))?;
     zone.to_timestamp(time).map_err(|_| invalid())
-}
-
-/// A date without a time means 23:59.
-fn local_time(text: &str) -> Option<DateTime> {
-    if text.contains(':') {
-        text.parse().ok()
-    } else {
-        text.parse::<Date>().ok().map(|day| day.at(23, 59, 0, 0))
-    }
 }
 
 pub fn percentage(table: &Table, key: &str, value: Points) -> Result<Points> {

@@ -47,8 +47,6 @@ pub struct GroupKeys {
     floor: Option<Points>,
 }
 
-pub type Keys = RubricKeys;
-
 /// Loads a suite by name. Returns `None` if there is no such file.
 type LoadSuite<'a> = &'a dyn Fn(&str) -> Result<Option<Suite>>;
 
@@ -73,18 +71,15 @@ fn without_items(root: &Table, keys: RubricKeys) -> Result<Rubric> {
     let copying_penalty = keys.copying_penalty.unwrap_or_else(|| 100.into());
     Ok(Rubric {
         title: keys.title,
-        max: Points::zero(),
         decimals,
-        items: Vec::new(),
         groups: groups(root)?,
         letters: policy::letters(root, keys.letters)?,
-        wanted: Vec::new(),
         zone: keys.zone,
         attempt: keys.attempt,
         unit: keys.per,
         deadline: deadline.transpose()?,
-        provided: Default::default(),
         copying_penalty: policy::percentage(root, "copying_penalty", copying_penalty)?,
+        ..Rubric::default()
     })
 }
 
@@ -150,7 +145,7 @@ impl<'a> RubricReader<'a> {
         Err(table.error("group", format!("there is no group `{id}`"), help))
     }
 
-    /// Reads the rule under `key`, and works out which file it checks.
+    /// Reads the rule under `key`, and determines which file it checks.
     fn rule(&mut self, parent: &Table, key: &str, item: &Item) -> Result<Option<Rule>> {
         let Some(table) = parent.child(key)? else { return Ok(None) };
         let mut rule = rule::read(&table)?;
@@ -176,9 +171,7 @@ impl<'a> RubricReader<'a> {
         let suite = (self.load)(name)?.ok_or_else(|| {
             let help = match helpers::suite_names(self.helpers).next() {
                 Some(_) => suggest(name, helpers::suite_names(self.helpers)),
-                None => {
-                    format!("create `{name}.toml` in the assignment's testcases folder")
-                }
+                None => format!("create `{name}.toml` in the assignment's testcases folder"),
             };
             table.error(key, format!("there is no suite file `{name}.toml`"), help)
         })?;

@@ -1,4 +1,7 @@
-//! JSON Schemas of the course files, made from the structs that read them.
+//! JSON Schemas of the course files, generated from the structs that read them.
+
+use std::io;
+use std::path::Path;
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -6,53 +9,55 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::{generate, item, policy, rubric, suite, wrong};
+use crate::atomic;
 use crate::kinds::keys::{KeySet, Level};
 use crate::rules::config as rule;
 
-pub fn rubric() -> Value {
-    let rule = || Object::of::<rule::Keys>();
+type Builder = fn() -> Value;
+
+pub const SCHEMAS: [(&str, Builder); 4] =
+    [("rubric", rubric), ("suite", suite), ("wrong", wrong), ("harmless", harmless)];
+
+pub fn write_schemas(folder: &Path) -> io::Result<()> {
+    SCHEMAS.iter().try_for_each(|(name, build)| {
+        atomic::write(&folder.join(format!("{name}.json")), format!("{:#}\n", build()).as_bytes())
+    })
+}
+
+fn rubric() -> Value {
+    let rule = Object::of::<rule::Keys>;
     let item = Object::of::<item::ItemKeys>()
-        .table("rule", "A rule about the source, which decides the item.", rule())
-        .table(
-            "gate",
-            "A rule about the source, which must hold for the item to earn anything.",
-            rule(),
-        );
+        .table("rule", "A source rule that decides the item.", rule())
+        .table("gate", "A source rule that must pass, or the item earns nothing.", rule());
     Object::of::<rubric::RubricKeys>()
-        .list("item", "One thing that marks are for.", item)
+        .list("item", "One requirement that earns or loses marks.", item)
         .list("group", "Items that share a floor or a cap.", Object::of::<rubric::GroupKeys>())
-        .table("late", "The due date, and what lateness costs.", Object::of::<policy::LateKeys>())
+        .table("late", "The due date and the late penalty.", Object::of::<policy::LateKeys>())
         .file("Markwell rubric")
 }
 
-pub fn suite() -> Value {
-    let at = |level| {
-        let add = |object: Object, set: KeySet| object.extend(set.schema);
-        suite::key_sets(level).into_iter().fold(Object::default(), add)
-    };
+fn suite() -> Value {
+    let add = |object: Object, set: KeySet| object.extend(set.schema);
+    let at = |level| suite::key_sets(level).into_iter().fold(Object::default(), add);
     at(Level::Suite)
-        .table(
-            "generate",
-            "What the suite's valid inputs look like.",
-            Object::of::<generate::GenerateKeys>(),
-        )
-        .list("case", "One test.", at(Level::Case))
+        .table("generate", "The format of valid inputs.", Object::of::<generate::GenerateKeys>())
+        .list("case", "One test case.", at(Level::Case))
         .file("Markwell suite")
 }
 
-pub fn wrong() -> Value {
+fn wrong() -> Value {
     let entry = Object::of::<wrong::Wrong>();
     let description = "A submission that is known to be wrong: the reference, with some changes.";
     Object::default().list("wrong", description, entry).file("Markwell known-wrong submissions")
 }
 
-pub fn harmless() -> Value {
+fn harmless() -> Value {
     let entry = Object::of::<wrong::Harmless>();
-    let description = "A planted fault that no valid input can show.";
-    Object::default().list("harmless", description, entry).file("Markwell harmless faults")
+    let description = "A mutant that no valid input can detect.";
+    Object::default().list("harmless", description, entry).file("Markwell harmless mutants")
 }
 
-/// One table of a file. As in reading, several structs may each bring some of its keys.
+/// The schema of one TOML table. Its keys may come from several structs.
 #[derive(Default)]
 struct Object {
     properties: Map<String, Value>,
@@ -65,7 +70,7 @@ impl Object {
     }
 
     fn extend(mut self, schema: fn(SchemaGenerator) -> Schema) -> Self {
-        // Several structs share a name, so none is referred to by name.
+        // Subschemas are inlined, because structs in different modules may have the same name.
         let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
         let settings = settings.with_transform(RecursiveTransform(drop_null));
         let schema = schema(settings.into_generator()).to_value();
@@ -91,9 +96,11 @@ impl Object {
         schema
     }
 
-    fn described(self, how: &str, words: &str) -> Value {
-        let Self { properties, required } = self;
-        json!({how: words, "type": "object", "properties": properties, "required": required, "additionalProperties": false})
+    fn described(self, field: &str, text: &str) -> Value {
+        json!({
+            field: text, "type": "object", "properties": self.properties,
+            "required": self.required, "additionalProperties": false,
+        })
     }
 }
 

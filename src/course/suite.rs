@@ -7,46 +7,45 @@ use serde::Deserialize;
 
 use super::case::{CaseKeys, Defaults, SharedKeys};
 use super::{Suite, generate, support};
-
 use crate::config::helpers;
 use crate::config::table::{Document, Table};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::kinds::keys::{KeySet, Level};
 use crate::kinds::{self, KindReader};
 use crate::languages;
 use crate::model::{FilePattern, Files, LanguageId, Permission, Recipe};
 
-/// The keys that belong to a suite alone.
+/// The keys that only a suite may set.
 #[derive(Deserialize, JsonSchema)]
 struct SuiteKeys {
     /// The file of the submission to run: a name, or a pattern such as "*.py".
     program: String,
-    /// The language, where the extension doesn't tell.
+    /// The language. By default, the file's extension decides it.
     language: Option<LanguageId>,
-    /// Flags for the compiler, or for the interpreter where there is none.
+    /// Flags for the compiler, or for the interpreter if there is no compiler.
     flags: Option<Words>,
-    /// Patterns for further files to compile with the program.
+    /// Patterns for more files to compile with the program.
     #[serde(default)]
     sources: Vec<String>,
-    /// A command that builds the program. `{program}` stands for its file.
+    /// A command that builds the program. `{program}` is replaced by its file.
     build: Option<Words>,
     /// A command that runs it.
     run: Option<Words>,
     /// Files, folders or patterns beside the suite, to add to the submission before it is built.
     #[serde(default)]
     support: Vec<String>,
-    /// In grading, give up on the suite after this many time limits.
+    /// In grading, skip the rest of the suite after this many timeouts.
     give_up_after: Option<std::num::NonZeroUsize>,
     /// Programs that the suite needs. Without one of them, it is not graded.
     #[serde(default)]
     tools: Vec<String>,
-    /// Python packages that the suite needs. Without one of them, it is not graded.
+    /// Library packages that the suite needs. Without one of them, it is not graded.
     #[serde(default)]
     packages: Vec<String>,
     /// Environment variables for the build and the run.
     #[serde(default)]
     env: BTreeMap<String, String>,
-    /// What the sandbox lets the program's own processes use to reach one another.
+    /// How the program's own processes may communicate in the sandbox.
     #[serde(default)]
     allow: BTreeSet<Permission>,
     /// Show a generated failing input to a student who fails only hidden cases.
@@ -56,7 +55,7 @@ struct SuiteKeys {
 
 /// A command or flags: a list, or one string that is split as a shell would split it.
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a list of words, or one string of them")]
+#[serde(untagged, expecting = "a list of strings, or one string")]
 enum Words {
     Line(String),
     List(Vec<String>),
@@ -74,11 +73,9 @@ pub fn key_sets(level: Level) -> Vec<KeySet> {
     sets
 }
 
-pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, Diagnostic> {
+pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
     let root = document.root()?;
-    let known = |level| -> Vec<&str> {
-        key_sets(level).iter().flat_map(|set| set.names).copied().collect()
-    };
+    let known = |level| Vec::from_iter(key_sets(level).iter().flat_map(|set| set.names).copied());
     root.only(&[&known(Level::Suite), &["case", "generate"]])?;
     let own: SuiteKeys = root.read()?;
     let program = helpers::file_pattern(&root, "program", &own.program)?;
@@ -106,7 +103,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
         let case = defaults.read_case(table, number, &root, &kinds, helpers)?;
         if !names.insert(case.name.clone()) {
             let message = format!("two cases are named `{}`", case.name);
-            return Err(table.error("name", message, "give each case a name of its own"));
+            return Err(table.error("name", message, "give each case a unique name"));
         }
         suite.cases.push(case);
     }
@@ -117,31 +114,15 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite, D
     Ok(suite)
 }
 
-fn recipe(table: &Table, program: &FilePattern, keys: SuiteKeys) -> Result<Recipe, Diagnostic> {
-    let command = |key, words: Option<Words>| match words {
-        Some(Words::Line(line)) if needs_shell(line.trim()) => {
-            let script = script(&line, key == "run");
-            Ok(Some(["sh", "-c", &script, "{program}"].map(String::from).to_vec()))
-        }
-        Some(words) => match split(table, key, words)? {
-            words if words.is_empty() => {
-                Err(table.error(key, "this command is empty", "name a program, or drop the key"))
-            }
-            words => Ok(Some(words)),
-        },
-        None => Ok(None),
-    };
+fn recipe(table: &Table, program: &FilePattern, keys: SuiteKeys) -> Result<Recipe> {
     check_requirements(table, &keys)?;
+    let flags = keys.flags.map(|words| words.split(table, "flags")).transpose()?;
     Ok(Recipe {
         language: keys.language.or_else(|| language_of(program, keys.run.is_some())),
-        flags: keys
-            .flags
-            .map(|words| split(table, "flags", words))
-            .transpose()?
-            .unwrap_or_default(),
+        flags: flags.unwrap_or_default(),
         sources: keys.sources,
-        build: command("build", keys.build)?,
-        run: command("run", keys.run)?,
+        build: keys.build.map(|words| words.command(table, "build", false)).transpose()?,
+        run: keys.run.map(|words| words.command(table, "run", true)).transpose()?,
         tools: keys.tools,
         packages: keys.packages,
         env: keys.env,
@@ -156,7 +137,7 @@ fn language_of(program: &FilePattern, has_run: bool) -> Option<LanguageId> {
     languages::infer(program, has_run).filter(|last| choices.all(|language| language == *last))
 }
 
-fn check_requirements(table: &Table, keys: &SuiteKeys) -> Result<(), Diagnostic> {
+fn check_requirements(table: &Table, keys: &SuiteKeys) -> Result<()> {
     let is_name = |name: &str, more: &str| {
         name.chars().all(|c| c.is_ascii_alphanumeric() || more.contains(c))
             && name.starts_with(|c: char| c != '-' && c != '.')
@@ -164,19 +145,15 @@ fn check_requirements(table: &Table, keys: &SuiteKeys) -> Result<(), Diagnostic>
     let is_tool = |name: &str| is_name(name, "_.+-") || name.starts_with('/');
     if let Some(name) = keys.tools.iter().find(|name| !is_tool(name)) {
         let help = "write the command alone, as in `tools = [\"valgrind\"]`, or its absolute path";
-        return Err(table.error("tools", format!("`{name}` is not the name of a program"), help));
+        return Err(table.error("tools", format!("invalid program name `{name}`"), help));
     }
     if let Some(name) = keys.packages.iter().find(|name| !is_name(name, "_.-")) {
         let help = "write the name alone, with no version, as in `packages = [\"pandas\"]`";
-        return Err(table.error(
-            "packages",
-            format!("`{name}` is not the name of a package"),
-            help,
-        ));
+        return Err(table.error("packages", format!("invalid package name `{name}`"), help));
     }
     for (name, value) in &keys.env {
         let (message, help) = if name.is_empty() || name.contains(['=', '\0']) {
-            ("is not the name of a variable", "write it as in `env = { NAME = \"value\" }`")
+            ("is not a valid variable name", "write it as in `env = { NAME = \"value\" }`")
         } else if name == "PWD" || name.starts_with("MARKWELL_") {
             ("is set by Markwell", "choose another name")
         } else if value.contains('\0') {
@@ -196,7 +173,7 @@ fn needs_shell(line: &str) -> bool {
 }
 
 /// The script for `sh`. With `takes_args`, a case's arguments go to its last command, unless the
-/// script places them itself or ends in a way that allows none.
+/// script already uses them or nothing can follow its last word.
 fn script(text: &str, takes_args: bool) -> String {
     let mut lines: Vec<&str> = text.lines().collect();
     while lines.last().is_some_and(|line| line.trim().is_empty() || line.trim().starts_with('#')) {
@@ -204,18 +181,30 @@ fn script(text: &str, takes_args: bool) -> String {
     }
     let script = lines.join("\n").trim_end().trim_end_matches(';').replace("{program}", "\"$0\"");
     let last_word = script.rsplit([' ', '\t', '\n', ';']).next().unwrap_or_default();
-    let is_closed = ["fi", "done", "esac", "}"].contains(&last_word)
+    let is_complete = ["fi", "done", "esac", "}"].contains(&last_word)
         || last_word.ends_with('&')
         || (last_word.ends_with(')') && !script.contains("$("))
         || script.contains("<<");
-    if takes_args && !is_closed && !script.contains("$@") { script + " \"$@\"" } else { script }
+    if takes_args && !is_complete && !script.contains("$@") { script + " \"$@\"" } else { script }
 }
 
-fn split(table: &Table, key: &str, words: Words) -> Result<Vec<String>, Diagnostic> {
-    match words {
-        Words::List(list) => Ok(list),
-        Words::Line(line) => shlex::split(&line).ok_or_else(|| {
-            table.error(key, "a quote is not closed", "close it, or write the words as a list")
-        }),
+impl Words {
+    fn command(self, table: &Table, key: &str, takes_args: bool) -> Result<Vec<String>> {
+        let words = match self {
+            Self::Line(line) if needs_shell(line.trim()) => {
+                ["sh", "-c", &script(&line, takes_args), "{program}"].map(String::from).to_vec()
+            }
+            other => other.split(table, key)?,
+        };
+        let empty = || table.error(key, "this command is empty", "name a program, or remove it");
+        Some(words).filter(|words| !words.is_empty()).ok_or_else(empty)
+    }
+
+    fn split(self, table: &Table, key: &str) -> Result<Vec<String>> {
+        let unclosed = || table.error(key, "a quote is not closed", "close it, or write a list");
+        match self {
+            Self::List(list) => Ok(list),
+            Self::Line(line) => shlex::split(&line).ok_or_else(unclosed),
+        }
     }
 }

@@ -65,9 +65,6 @@ pub enum State {
     Review,
 }
 
-pub type Keys = Wrong;
-pub type WrongKeys = Wrong;
-
 /// A mutant that no valid input can detect.
 #[derive(Deserialize, schemars::JsonSchema)]
 pub struct Harmless {

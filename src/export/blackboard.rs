@@ -6,14 +6,14 @@
 use super::column::{self, GradeColumn};
 use super::plan::UploadPlan;
 use super::upload::{Request, Upload, copy_cell};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::intake::{Column, Sheet, is_number};
 use crate::report::gradebook::escape_formula;
 
 /// Parts of a heading which show that the column is calculated, or does not display points.
 const NO_POINTS: [&str; 5] = ["up to", "Percentage", "Letter", "Text", "Complete"];
 
-pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
+pub fn upload(request: Request) -> Result<Upload> {
     let upload = match request.template {
         Some(sheet) => from_template(request, sheet)?,
         None => without_template(request),
@@ -34,7 +34,7 @@ fn without_template(request: Request) -> Upload {
     })
 }
 
-fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a>, Diagnostic> {
+fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a>> {
     let heading = |column| sheet.heading(column);
     if sheet.first(Column::Login).is_none() {
         let message = "this is not a Blackboard gradebook: it has no `Username` column";

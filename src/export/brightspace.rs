@@ -6,7 +6,7 @@
 use super::column::{self, GradeColumn};
 use super::plan::{GradeCell, UploadPlan};
 use super::upload::{Request, Upload};
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::intake::{Column, Lms, is_from};
 use crate::model::Identity;
 use crate::report::gradebook::escape_formula;
@@ -14,7 +14,7 @@ use crate::report::gradebook::escape_formula;
 const POINTS_GRADE: &str = " Points Grade";
 const END_OF_LINE: &str = "End-of-Line Indicator";
 
-pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
+pub fn upload(request: Request) -> Result<Upload> {
     let Some(sheet) = request.template else { return without_template(request) };
     let heading = |column| sheet.heading(column);
     let kinds = [Column::Number, Column::Login];
@@ -37,7 +37,7 @@ pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
     }))
 }
 
-fn without_template(request: Request) -> Result<Upload, Diagnostic> {
+fn without_template(request: Request) -> Result<Upload> {
     let mut plan = UploadPlan::without_template(request);
     let has_no_key = |cell: &GradeCell| keys(&cell.place.who) == [None, None];
     if plan.cells.iter().all(has_no_key) {

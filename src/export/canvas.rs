@@ -10,7 +10,7 @@ use super::column::{self, GradeColumn};
 use super::placement::StudentRow;
 use super::plan::{GradeCell, UploadPlan};
 use super::upload::{Request, Upload};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::intake::identity::ROSTER_ID;
 use crate::intake::{Column, Lms, is_from, is_number, label, words};
 use crate::report::gradebook::escape_formula;
@@ -30,7 +30,7 @@ const STUDENT_COLUMNS: [&str; 9] = [
     "Section",
 ];
 
-pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
+pub fn upload(request: Request) -> Result<Upload> {
     let Some(sheet) = request.template else { return Ok(without_template(request)) };
 
     let (names, kept): (Vec<&str>, Vec<usize>) =
@@ -44,10 +44,8 @@ pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
 
     let is_points = |cell: &String| words(cell) == words(POINTS_POSSIBLE);
     let id_column = sheet.first(Column::Id);
-    let points = sheet
-        .rows
-        .iter()
-        .find(|row| row.cell(id_column).is_empty() && row.cells.iter().any(is_points));
+    let mut without_id = sheet.rows.iter().filter(|row| row.cell(id_column).is_empty());
+    let points = without_id.find(|row| row.cells.iter().any(is_points));
     let columns = sheet.headings().filter(|(at, _)| !kept.contains(at)).map(|(column, heading)| {
         let (title, id) = title_and_id(heading);
         GradeColumn { column, title, id, maximum: points.map_or("", |row| row.cell(Some(column))) }

@@ -3,12 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::upload::Request;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::intake::{Sheet, words};
 use crate::model::Points;
 use crate::model::text::one_line;
 
-/// A column of a gradebook that holds grades.
+/// A column of a gradebook that contains grades.
 #[derive(Clone, Copy)]
 pub struct GradeColumn<'a> {
     pub column: usize,
@@ -25,7 +25,7 @@ pub fn find<'a>(
     request: &Request,
     sheet: &Sheet,
     all: impl Iterator<Item = GradeColumn<'a>>,
-) -> Result<GradeColumn<'a>, Diagnostic> {
+) -> Result<GradeColumn<'a>> {
     let all: Vec<GradeColumn> = all.collect();
     let Request { results, column: requested, .. } = *request;
     let title = requested.unwrap_or(&results.rubric.title).trim();

@@ -54,21 +54,19 @@ fn is_explained_by_cases(report: &StudentReport, item: &ItemGrade) -> bool {
 }
 
 fn case_status(suite: &SuiteResult, case: &CaseResult) -> TestCaseStatus {
-    let outcome = &case.outcome;
-    match (&outcome.status, outcome.failure.as_deref(), &suite.suite_failure) {
-        (Status::Withheld, ..) => skipped("hidden; it is run in grading"),
-        (Status::NeedsReview(_), ..) => skipped("needs manual review"),
-        (Status::GraderError(reason), ..) => failed(NonSuccessKind::Error, reason),
+    let (outcome, failure) = (&case.outcome, case.outcome.failure.as_deref());
+    match &outcome.status {
+        Status::Withheld => skipped("hidden; it is run in grading"),
+        Status::NeedsReview(_) => skipped("needs manual review"),
+        Status::GraderError(reason) => failed(NonSuccessKind::Error, reason),
         _ if outcome.verdict == Verdict::Pass => TestCaseStatus::success(),
-        (_, failure, suite_failure) => {
-            let cause = failure.or(suite_failure.as_ref()).map(|failure| failure.cause.as_str());
-            let mut status =
-                failed(NonSuccessKind::Failure, cause.unwrap_or(outcome.verdict.words()));
-            status.set_type(outcome.verdict.words().replace(' ', "-"));
-            status.set_description(match (failure, suite_failure) {
-                (None, Some(suite_failure)) => student_report::plain(suite_failure),
-                _ => student_report::explain(case),
-            });
+        _ => {
+            let (verdict, of_suite) = (outcome.verdict.words(), suite.suite_failure.as_ref());
+            let cause = failure.or(of_suite).map_or(verdict, |failure| &failure.cause);
+            let mut status = failed(NonSuccessKind::Failure, cause);
+            status.set_type(verdict.replace(' ', "-"));
+            let details = of_suite.filter(|_| failure.is_none()).map(student_report::failure_text);
+            status.set_description(details.unwrap_or_else(|| student_report::explain(case)));
             status
         }
     }

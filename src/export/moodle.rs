@@ -10,9 +10,9 @@ use super::feedback::Page;
 use super::placement::{StudentRow, Team};
 use super::plan::{GradeCell, UploadPlan};
 use super::upload::{Request, Upload, copy_cell};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::intake::identity::ROSTER_ID;
-use crate::intake::worksheet::{self, Progress};
+use crate::intake::worksheet::{self, SubmissionStatus};
 use crate::intake::{Column, LANGUAGE_HELP, Lms, Sheet, is_from, is_number, label, words};
 use crate::model::{Identity, Student};
 use crate::report::adjustments_shown;
@@ -25,7 +25,7 @@ const ENGLISH_HEADINGS: &str =
     "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments";
 
 /// The rows of the instructor's own worksheet, with the grades and comments filled in.
-pub fn upload(request: Request) -> Result<Upload, Diagnostic> {
+pub fn upload(request: Request) -> Result<Upload> {
     let Some(sheet) = request.template else { return Ok(without_template(request)) };
     let Some(grade) = sheet.column(Column::Grade)? else {
         let help = format!("pass the file from Download grading worksheet; {LANGUAGE_HELP}");
@@ -112,10 +112,13 @@ fn apply_statuses(plan: &mut UploadPlan, sheet: &Sheet, grade: usize) {
     let reason = "Moodle has work of theirs that was not graded; download all submissions again";
     plan.leave_out(reason, |cell| {
         cell.is_default_zero()
-            && matches!(progress(cell), Some(Progress::Submitted | Progress::Reopened))
+            && matches!(
+                progress(cell),
+                Some(SubmissionStatus::Submitted | SubmissionStatus::Reopened)
+            )
     });
     plan.warn_about("these marks are for drafts, which were never submitted", |cell| {
-        cell.has_work() && progress(cell) == Some(Progress::Draft)
+        cell.has_work() && progress(cell) == Some(SubmissionStatus::Draft)
     });
     if words(sheet.heading(grade)) != ["grade"] {
         plan.warn_about(

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::intake::group::{self, GroupIndex};
 use crate::intake::identity::{GROUP_ID, GROUP_WORK, ID_KIND};
 use crate::intake::{self, Lms, MatchKey, Row, Sheet, is_from, label};
@@ -92,7 +92,7 @@ impl<'a> Placement<'a> {
     }
 
     /// One row for each student in the template.
-    pub fn in_template(results: &'a Results, sheet: &'a Sheet) -> Result<Self, Diagnostic> {
+    pub fn in_template(results: &'a Results, sheet: &'a Sheet) -> Result<Self> {
         let listed = sheet.rows.iter().zip(intake::identities(sheet)?);
         let (rows, listed): (Vec<&Row>, Vec<Identity>) =
             listed.filter_map(|(row, who)| Some((row, who?))).unzip();
@@ -157,7 +157,7 @@ impl<'a> Placement<'a> {
         }
     }
 
-    fn reject_other_class(self, sheet: &Sheet) -> Result<Self, Diagnostic> {
+    fn reject_other_class(self, sheet: &Sheet) -> Result<Self> {
         let none_placed = self.places.iter().all(|place| place.student.is_none());
         let mut unplaced = self.unplaced.iter().filter(|(_, why)| *why != Unplaced::Anonymous);
         let Some((student, reason)) = unplaced.next().filter(|_| none_placed) else {

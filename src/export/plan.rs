@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use super::column::number;
 use super::placement::{Placement, StudentRow, has_manual_mark, has_work};
 use super::upload::{Changes, Request, Upload};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::intake::label;
 use crate::model::text::one_line;
-use crate::model::{GradeStatus, Identity, Points, Student};
+use crate::model::{GradeStatus, Points, Student};
 
 /// What gradebooks show for a student who is excused from the assignment, or is not assigned it.
 const EXEMPT: [&str; 5] = ["ex", "excused", "exempt", "exempted", "n/a"];
@@ -51,8 +51,8 @@ pub struct UploadPlan<'a> {
     pub maximum: Option<Points>,
     pub warnings: Vec<String>,
     has_unplaced_work: bool,
-    /// By reason: the students who are left out.
-    left_out: BTreeMap<&'static str, Vec<String>>,
+    /// The students who are left out: the reason, their result and their label.
+    left_out: Vec<(&'static str, Option<&'a Student>, String)>,
 }
 
 impl<'a> UploadPlan<'a> {
@@ -67,11 +67,7 @@ impl<'a> UploadPlan<'a> {
     }
 
     /// Plans for a `column` of the request's template. `maximum` is as written in the template.
-    pub fn for_column(
-        request: Request<'a>,
-        column: usize,
-        maximum: &str,
-    ) -> Result<Self, Diagnostic> {
+    pub fn for_column(request: Request<'a>, column: usize, maximum: &str) -> Result<Self> {
         let Some(sheet) = request.template else { return Ok(Self::without_template(request)) };
         let placement = Placement::in_template(request.results, sheet)?;
         let lms_max = number(maximum).filter(Points::is_positive);
@@ -112,20 +108,21 @@ impl<'a> UploadPlan<'a> {
             mark: place.student.filter(|it| it.grade.status == GradeStatus::Graded).map(total),
             place,
         };
-        let cells = places.into_iter().map(cell).collect();
+        let has_unplaced_work = unplaced.iter().any(|(student, _)| has_work(student));
+        let no_row = unplaced.iter().map(|&(it, why)| (why.reason(), Some(it), &it.record.who));
+        let no_result = places.iter().filter(|place| place.student.is_none());
+        let no_result = no_result.map(|place| ("they have no result", None, &place.who));
+        let left_out = no_row.chain(no_result).map(|(why, it, who)| (why, it, label(who)));
         let mut plan = Self {
             request,
-            cells,
+            left_out: left_out.collect(),
+            cells: places.into_iter().map(cell).collect(),
             unknown_teams,
             full_score: scale.unwrap_or(rubric_max),
             maximum,
             warnings: Vec::new(),
-            has_unplaced_work: unplaced.iter().any(|(student, _)| has_work(student)),
-            left_out: BTreeMap::new(),
+            has_unplaced_work,
         };
-        for (student, reason) in unplaced {
-            plan.record_left_out(Some(student), &student.record.who, reason.reason());
-        }
         if by_name > 0 {
             plan.warnings.push(format!("rows matched by name, as their ids differ: {by_name}"));
         }
@@ -133,12 +130,8 @@ impl<'a> UploadPlan<'a> {
         plan
     }
 
-    /// The rules that hold for every system.
+    /// The rules that apply to every system.
     fn protect_grades(&mut self) {
-        let no_result = self.cells.iter().filter(|cell| cell.place.student.is_none());
-        for who in no_result.map(|cell| cell.place.who.clone()).collect::<Vec<_>>() {
-            self.record_left_out(None, &who, "they have no result");
-        }
         self.leave_out("they are excused, or were not given this assignment", GradeCell::is_exempt);
         if !self.unknown_teams.is_empty() {
             let reason = "they have no work, but could be in a group whose members are unknown";
@@ -164,12 +157,10 @@ impl<'a> UploadPlan<'a> {
 
     /// Leaves out each cell that passes `test`, and names its student in a warning.
     pub fn leave_out(&mut self, reason: &'static str, test: impl Fn(&GradeCell<'a>) -> bool) {
-        let mut left = Vec::new();
         for cell in self.cells.iter_mut().filter(|cell| cell.mark.is_some() && test(cell)) {
             cell.mark = None;
-            left.push((cell.place.student, cell.place.who.clone()));
+            self.left_out.push((reason, cell.place.student, label(&cell.place.who)));
         }
-        left.into_iter().for_each(|(student, who)| self.record_left_out(student, &who, reason));
     }
 
     /// Adds a warning that names the students whose cells are set and pass `test`.
@@ -178,12 +169,6 @@ impl<'a> UploadPlan<'a> {
         let labels: Vec<String> = found.map(|(cell, _)| label(&cell.place.who)).collect();
         if !labels.is_empty() {
             self.warnings.push(format!("{warning}: {}", labels.join(", ")));
-        }
-    }
-
-    fn record_left_out(&mut self, student: Option<&Student>, who: &Identity, reason: &'static str) {
-        if self.is_selected(student) {
-            self.left_out.entry(reason).or_default().push(label(who));
         }
     }
 
@@ -216,8 +201,12 @@ impl<'a> UploadPlan<'a> {
                 Some(_) => changes.changed += 1,
             }
         }
-        let mut warnings = self.warnings;
-        for (reason, students) in self.left_out {
+        let mut left_out: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (reason, _, label) in self.left_out.iter().filter(|it| self.is_selected(it.1)) {
+            left_out.entry(reason).or_default().push(label);
+        }
+        let mut warnings = self.warnings.clone();
+        for (reason, students) in left_out {
             warnings.push(format!("left out {}: {reason}", students.join(", ")));
         }
         Upload { rows, quote_all: false, changes, warnings, pages: None }

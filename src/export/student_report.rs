@@ -103,7 +103,7 @@ impl<'a> StudentReport<'a> {
         let Some((suite, mut failed)) = self.cases(item).filter(|_| item.met != Some(true)) else {
             return String::new();
         };
-        let mut blocks: Vec<String> = suite.suite_failure.iter().map(plain).collect();
+        let mut blocks: Vec<String> = suite.suite_failure.iter().map(failure_text).collect();
         failed.retain(|case| case.outcome.failure.is_some() && !case.hidden || case.hint.is_some());
         failed.sort_by_key(|case| case.hidden);
         let block = |case: &&CaseResult| format!("{}: {}", one_line(&case.name), explain(case));
@@ -118,11 +118,11 @@ impl<'a> StudentReport<'a> {
 pub fn explain(case: &CaseResult) -> String {
     let verdict = || case.outcome.verdict.words().to_owned();
     let hint = case.hint.as_ref().map(|hint| format!("\nHint: {}", printable(hint)));
-    case.outcome.failure.as_deref().map_or_else(verdict, plain) + &hint.unwrap_or_default()
+    case.outcome.failure.as_deref().map_or_else(verdict, failure_text) + &hint.unwrap_or_default()
 }
 
 /// A failure as the terminal shows it, without colour.
-pub fn plain(failure: &Failure) -> String {
+pub fn failure_text(failure: &Failure) -> String {
     let rendered = format!("{}\n{}", one_line(&failure.cause), terminal::failure(failure));
     strip_str(&rendered).to_string().trim_end().to_owned()
 }

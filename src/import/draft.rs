@@ -80,17 +80,15 @@ pub struct DraftCase {
     pub memory: Option<i64>,
     /// KiB.
     pub output_limit: Option<i64>,
-    pub merge_stderr: bool,
-    pub terminal: bool,
-    /// Also accept output that is correct from the last line of input onwards.
-    pub after_last_input: bool,
+    /// Sets `merge_stderr`, `terminal` and `after_last_input`.
+    pub runs_as_in_vpl: bool,
 }
 
 /// An expected output, and how it is compared.
 #[derive(Clone, Debug)]
 pub struct Output {
     pub text: Blob,
-    pub way: CompareOptions,
+    pub options: CompareOptions,
 }
 
 /// How the exit status affects the verdict.

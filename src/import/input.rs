@@ -118,7 +118,7 @@ impl CaseFolder {
                 entries += 1;
                 if entries > MAX_ENTRIES || prefix.matches('/').count() > MAX_DEPTH {
                     let message = format!("more than {MAX_ENTRIES} files or {MAX_DEPTH} levels");
-                    return Err(folder.error("", message, "give only the folder of the cases"));
+                    return Err(folder.error("", message, "pass only the folder of the cases"));
                 } else if name.starts_with('.') || name == "__MACOSX" {
                     continue;
                 } else if entry.path().is_dir() {
@@ -186,7 +186,7 @@ fn read_limited(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
     let limit = mebibytes << 20;
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
-        return Err(error("not a regular file", "give a file or a folder"));
+        return Err(error("not a regular file", "pass a file or a folder"));
     }
     if metadata.len() > limit {
         return Err(error(&format!("larger than {mebibytes} MiB"), "split or shorten it"));

@@ -1,6 +1,6 @@
 //! Turns another grader's cases into an assignment. Nothing is run.
 //!
-//! Each reader makes a [`Draft`], and [`write`] turns that into course files. Whatever a
+//! Each reader makes a [`Draft`], and [`write`] turns that into course files. Anything that a
 //! reader can't convert is listed in the draft, so that nothing is dropped silently.
 
 mod classroom;
@@ -62,7 +62,7 @@ fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft> {
     Ok(draft)
 }
 
-const EXPECTED: &str = "give a VPL vpl_evaluate.cases, a GitHub Classroom autograding.json or \
+const EXPECTED: &str = "pass a VPL vpl_evaluate.cases, a GitHub Classroom autograding.json or \
     workflow, or a folder of .in files with their .out or .ans files";
 
 fn from_text(text: &Text, options: &Options) -> Result<Draft> {
@@ -70,7 +70,7 @@ fn from_text(text: &Text, options: &Options) -> Result<Draft> {
         Some(Format::Vpl(grammar)) => vpl::read(text, Some(grammar), options),
         Some(Format::Classroom) => classroom::read(text, options),
         Some(Format::Kattis | Format::Pairs) => {
-            Err(text.error("this format needs a folder", "give the folder of the cases"))
+            Err(text.error("this format needs a folder", "pass the folder of the cases"))
         }
         None if classroom::recognises(text) => classroom::read(text, options),
         None => vpl::read(text, None, options),
@@ -84,7 +84,7 @@ fn from_folder(path: &Path, options: &Options) -> Result<Draft> {
         None if kattis::recognises(&folder) => kattis::read(&folder, options),
         None | Some(Format::Pairs) => pairs::read(&folder, options),
         Some(Format::Vpl(_) | Format::Classroom) => {
-            let error = Diagnostic::new("this format needs a file", "give the file of the cases");
+            let error = Diagnostic::new("this format needs a file", "pass the file of the cases");
             Err(error.in_file(path.display()))
         }
     }

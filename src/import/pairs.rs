@@ -25,7 +25,7 @@ impl Pair<'_> {
         Ok(DraftCase {
             name: name.to_owned(),
             stdin: folder.data(self.input)?,
-            outputs: vec![Output { text, way: Default::default() }],
+            outputs: vec![Output { text, options: Default::default() }],
             output_limit: (limit_kib > 1024).then_some(limit_kib),
             ..DraftCase::default()
         })

@@ -1,4 +1,4 @@
-//! Whatever a file of cases holds, importing it gives a sound assignment or a plain refusal.
+//! Importing any file of cases gives a valid assignment or an error.
 
 use std::any::Any;
 
@@ -48,9 +48,9 @@ proptest! {
                 prop_assert_eq!(&loaded.job.args, &read.args);
                 let outputs = expected(loaded).stdout.iter().flat_map(|expect| &expect.0);
                 let outputs: Vec<_> = outputs.map(|output| (&output.text, output.options)).collect();
-                let way = |way| CompareOptions { after_last_input: read.after_last_input, ..way };
-                let wanted: Vec<_> = read.outputs.iter().map(|output| (&output.text, way(output.way))).collect();
-                prop_assert_eq!(outputs, wanted);
+                let full = |options| CompareOptions { after_last_input: read.runs_as_in_vpl, ..options };
+                let written: Vec<_> = read.outputs.iter().map(|output| (&output.text, full(output.options))).collect();
+                prop_assert_eq!(outputs, written);
             }
         }
     }
@@ -73,7 +73,7 @@ proptest! {
     }
 
     #[test]
-    fn any_classroom_test_is_imported_or_refused(
+    fn any_classroom_test_is_imported_or_left_out(
         run in r#"((gcc|python3|java|echo|\./a|a\.c|a\.py|-O2|&&|;|\||'|"|\\|é|\.\./a\.py) ?){0,7}"#,
         output in r"[a.*+?()\[\]{}|^$\\,1dw-]{0,8}",
         comparison in "exact|included|regex",

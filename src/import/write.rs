@@ -1,7 +1,6 @@
 //! Turns a draft into the files of a course.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use toml::{Table, Value};
 
@@ -15,23 +14,8 @@ use crate::model::{Blob, Files, Points, Sharing};
 const MAX_INLINE_BYTES: usize = 1024;
 
 /// Keys that move to the top of the suite if all its cases have the same value.
-const SHARED_KEYS: [&str; 15] = [
-    "compare",
-    "trim",
-    "ignore_case",
-    "ignore_ascii_case",
-    "tolerance",
-    "relative_tolerance",
-    "exit",
-    "merge_stderr",
-    "terminal",
-    "after_last_input",
-    "timeout",
-    "wall_timeout",
-    "memory",
-    "output_limit",
-    "hidden",
-];
+const SHARED_KEYS: &str = "compare trim ignore_case ignore_ascii_case tolerance relative_tolerance \
+    exit merge_stderr terminal after_last_input timeout wall_timeout memory output_limit hidden";
 
 /// The files of the assignment `id`, by path in the course folder.
 pub fn course_files(draft: &Draft, id: &str) -> Files {
@@ -57,13 +41,9 @@ pub fn course_files(draft: &Draft, id: &str) -> Files {
 
 /// The import's warnings and notes, as comments for the top of the rubric.
 fn header_comment(draft: &Draft) -> String {
-    let mut text = format!("# Imported from {}.\n", draft.origin);
-    for (label, lines) in [("Left out", &draft.left_out), ("Note", &draft.notes)] {
-        for line in lines {
-            let _ = writeln!(text, "# {label}: {}", one_line(line));
-        }
-    }
-    text + "\n"
+    let left_out = draft.left_out.iter().map(|line| format!("# Left out: {}\n", one_line(line)));
+    let notes = draft.notes.iter().map(|line| format!("# Note: {}\n", one_line(line)));
+    format!("# Imported from {}.\n{}\n", draft.origin, String::from_iter(left_out.chain(notes)))
 }
 
 fn item(part: &Part, name: &str) -> Table {
@@ -99,7 +79,7 @@ impl SuiteWriter<'_> {
         set(&mut suite, "raw", flag(self.raw));
         // A case with no expected output needs its own `exit` key, or it counts as unrecorded.
         let by_status = part.cases.iter().any(|case| case.outputs.is_empty());
-        for key in SHARED_KEYS.into_iter().filter(|key| *key != "exit" || !by_status) {
+        for key in SHARED_KEYS.split(' ').filter(|key| *key != "exit" || !by_status) {
             let first = cases[0].get(key).cloned();
             if cases.iter().all(|case| case.get(key) == first.as_ref()) {
                 cases.iter_mut().for_each(|case| case.retain(|name, _| name != key));
@@ -114,11 +94,8 @@ impl SuiteWriter<'_> {
         let mut table = Table::new();
         set(&mut table, "name", Some(name));
         set(&mut table, "hidden", flag(case.hidden));
-        set(
-            &mut table,
-            "weight",
-            case.weight.as_ref().filter(|_| self.has_weights).map(emit::points),
-        );
+        let weight = case.weight.as_ref().filter(|_| self.has_weights);
+        set(&mut table, "weight", weight.map(emit::points));
         set(&mut table, "args", (!case.args.is_empty()).then(|| case.args.clone()));
         if !case.stdin.is_empty() {
             self.text(&mut table, ["stdin", "stdin_file"], &case.stdin, &format!("{number}.in"));
@@ -138,9 +115,9 @@ impl SuiteWriter<'_> {
         if let ExitRule::PassesWith(status) = case.exit {
             set(&mut table, "or_exit", Some(status));
         }
-        set(&mut table, "merge_stderr", flag(case.merge_stderr));
-        set(&mut table, "terminal", flag(case.terminal));
-        set(&mut table, "after_last_input", flag(case.after_last_input));
+        for key in ["merge_stderr", "terminal", "after_last_input"] {
+            set(&mut table, key, flag(case.runs_as_in_vpl));
+        }
         for (key, seconds) in [("timeout", case.timeout), ("wall_timeout", case.wall_timeout)] {
             set(&mut table, key, seconds.map(|seconds| seconds.clamp(0.001, 86_400.0)));
         }
@@ -153,12 +130,12 @@ impl SuiteWriter<'_> {
     fn outputs(&mut self, table: &mut Table, case: &DraftCase, number: usize) {
         if let [only] = case.outputs.as_slice() {
             self.text(table, ["stdout", "stdout_file"], &only.text, &format!("{number}.out"));
-            return set_comparison(table, only.way);
+            return set_comparison(table, only.options);
         }
         let mut any = Vec::new();
         for (index, output) in (1..).zip(&case.outputs) {
             let mut entry = self.entry(&output.text, &format!("{number}-{index}.out"));
-            set_comparison(&mut entry, output.way);
+            set_comparison(&mut entry, output.options);
             any.push(entry);
         }
         set(table, "stdout_any", (!any.is_empty()).then_some(any));

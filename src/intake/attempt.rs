@@ -14,7 +14,7 @@ use crate::model::{FilePattern, Found, Identity, Rubric, When, has_wildcards};
 #[derive(Clone)]
 pub struct Attempt {
     pub who: Identity,
-    /// The index of the download that it came in.
+    /// The index of the download that contains it.
     pub download: usize,
     pub when: When,
     pub work: Work,

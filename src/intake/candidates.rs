@@ -6,8 +6,8 @@ use super::work::Work;
 use crate::languages;
 use crate::model::path;
 
-/// Folders that hold something other than the program itself.
-const SIDE_FOLDERS: [&str; 5] = ["test", "tests", "examples", "doc", "docs"];
+/// Folders that contain something other than the program itself.
+const SECONDARY_FOLDERS: [&str; 5] = ["test", "tests", "examples", "doc", "docs"];
 
 /// With more files than this, none are compared with each other, because the cost is quadratic.
 pub const MAX_CANDIDATES: usize = 100;
@@ -21,7 +21,7 @@ pub fn drop_unless_all(paths: &mut Vec<String>, should_drop: impl Fn(&str) -> bo
 }
 
 /// Drops the files in folders of earlier versions, build output, tests or examples.
-pub fn drop_side_folders(paths: &mut Vec<String>) -> Vec<String> {
+pub fn drop_secondary_folders(paths: &mut Vec<String>) -> Vec<String> {
     let shared = path::ancestors(paths.first().map_or("", |first| path::folder(first)))
         .find(|folder| paths.iter().all(|path| path.starts_with(folder)))
         .map_or(0, str::len);
@@ -29,7 +29,7 @@ pub fn drop_side_folders(paths: &mut Vec<String>) -> Vec<String> {
         let folder = path::folder(&file[shared..]);
         path::is_backup(folder)
             || path::is_output_folder(folder)
-            || folder.to_lowercase().split('/').any(|step| SIDE_FOLDERS.contains(&step))
+            || folder.to_lowercase().split('/').any(|it| SECONDARY_FOLDERS.contains(&it))
     });
     // A student may have continued working in a copy.
     dropped.retain(|file| {

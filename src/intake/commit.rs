@@ -10,14 +10,14 @@ use jiff::Timestamp;
 use super::entry::Body;
 use super::identity::LMS;
 use super::lms::RawAttempt;
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::model::When;
 
 /// Git blocks for ever if one of its files has been replaced by a named pipe.
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Sets the time of an attempt that is not from an LMS. Without a commit, lateness needs review.
-pub fn set_time(attempt: &mut RawAttempt) -> Result<(), Diagnostic> {
+pub fn set_time(attempt: &mut RawAttempt) -> Result<()> {
     if attempt.who.extra.contains_key(LMS) || !attempt.entries.iter().any(|entry| entry.is_file()) {
         return Ok(());
     }

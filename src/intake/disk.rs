@@ -44,8 +44,8 @@ pub fn text(name: &OsStr) -> String {
 
 fn walk(root: &Path, name: String, follow: bool, entries: &mut Vec<DirEntry>) {
     let inner = |path: &Path| {
-        let steps = path.strip_prefix(root).into_iter().flatten();
-        steps.fold(name.clone(), |path, step| path + "/" + &text(step))
+        let components = path.strip_prefix(root).into_iter().flatten();
+        components.fold(name.clone(), |path, next| path + "/" + &text(next))
     };
     let mut walk = walkdir::WalkDir::new(root).follow_root_links(follow).into_iter();
     while let Some(found) = walk.next() {

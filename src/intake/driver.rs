@@ -1,6 +1,6 @@
 //! Finds the student's source file when the suite's `program` is the instructor's driver.
 
-use super::candidates::{drop_side_folders, drop_unless_all};
+use super::candidates::{drop_secondary_folders, drop_unless_all};
 use super::name::{self, list, quote};
 use super::work::{ReadError, Work};
 use crate::languages;
@@ -17,7 +17,7 @@ pub fn locate(work: &mut Work, driver: &FilePattern, provided: &Provided) -> Fou
     let mut paths: Vec<String> = work.files.keys().filter(is_candidate).cloned().collect();
     let is_named = |path: &str| words.contains(path::stem(path));
     drop_unless_all(&mut paths, |path| !is_named(path));
-    let copies = drop_side_folders(&mut paths);
+    let copies = drop_secondary_folders(&mut paths);
     drop_unless_all(&mut paths, |path| name::is_secondary(path) || languages::is_header(path));
     drop_unless_all(&mut paths, |path| work.source(path).contains("main("));
 

@@ -19,7 +19,7 @@ const GROUP_WORDS: [&str; 8] =
 const PARTICIPANT: [&str; 3] = ["participant", "participante", "teilnehmer"];
 
 /// Whether it has a word such as `team`, as in `Team 4` or `lab-1-group-red`.
-pub fn sounds_like_group(name: &str) -> bool {
+pub fn looks_like_group(name: &str) -> bool {
     words(name).iter().any(|word| GROUP_WORDS.contains(&word.as_str()))
 }
 
@@ -115,7 +115,7 @@ impl<'a> GroupIndex<'a> {
         let is_group = |work: &Identity| match self.is_team_worksheet() {
             true => !self.names_its_participant(work),
             false => {
-                none_agrees || sounds_like_group(title(work)) && shares_a_word(work) != Some(true)
+                none_agrees || looks_like_group(title(work)) && shares_a_word(work) != Some(true)
             }
         };
         let has_group_id = |work: &Identity| {
@@ -136,7 +136,7 @@ impl<'a> GroupIndex<'a> {
     pub fn is_canvas_group(&self, work: &Identity) -> bool {
         let Some(given) = work.extra.get(DOWNLOAD_NAME) else { return false };
         let has_group_word = || GROUP_WORDS.iter().any(|word| given.contains(word));
-        let Some(name) = self.name_of(&work.id) else { return sounds_like_group(given) };
+        let Some(name) = self.name_of(&work.id) else { return looks_like_group(given) };
         let parts: Vec<String> = words(name).iter().map(|word| without_accents(word)).collect();
         let given = without_accents(&words(given).concat());
         // An instructor's roster may use a nickname. Canvas's own gradebook has the exact name.

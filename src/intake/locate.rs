@@ -137,7 +137,7 @@ impl Locator<'_> {
 
     /// Chooses among the candidate `paths` and records the result. Returns false if there are none.
     fn choose(&mut self, entry: &FilePattern, choice: &str, mut paths: Vec<String>) -> bool {
-        let mut alternatives = candidates::drop_side_folders(&mut paths);
+        let mut alternatives = candidates::drop_secondary_folders(&mut paths);
         if has_wildcards(choice) {
             alternatives.extend(candidates::drop_helpers(self.work, &mut paths));
         }
@@ -149,13 +149,13 @@ impl Locator<'_> {
             let outside = self.unassigned().filter(|it| !it.starts_with(backup));
             alternatives.extend(outside.filter(|it| has_extension(it, choice)).cloned());
         }
-        // The order of the choices does not tell which language the student meant to submit.
+        // The order of the choices does not show which language the student meant to submit.
         let language = languages::id_of_file(choice);
         let differs =
             |other: &&str| languages::id_of_file(other).zip(language).is_some_and(|(a, b)| a != b);
         for other in entry.choices().filter(differs) {
             let mut both = [vec![path.clone()], self.by_exact_name(entry, other)].concat();
-            candidates::drop_side_folders(&mut both);
+            candidates::drop_secondary_folders(&mut both);
             alternatives.extend(both.into_iter().filter(|other| *other != path));
         }
         if !alternatives.is_empty() {
@@ -187,11 +187,11 @@ impl Locator<'_> {
             return path;
         }
         self.work.notes.push(note);
-        // If several required files share the name, only the folder tells which one this is.
+        // If several required files share the name, only the folder shows which one this is.
         let preferred = self.rubric.wanted.iter().map(|it| path::name(it.preferred()));
         let is_shared = preferred.filter(|it| *it == required_name).count() > 1;
         if is_shared && path::strip_tail(&path, choice).is_none()
-            || name != required_name && !self.differs_in_case_alone(&path, choice)
+            || name != required_name && !self.differs_only_in_case(&path, choice)
         {
             let guess = format!("{} was assumed to be {}", quote(&path), quote(choice));
             self.work.guesses.insert(entry.clone(), guess);
@@ -210,17 +210,13 @@ impl Locator<'_> {
     }
 
     /// Whether the names differ only in letter case, and no code depends on the student's spelling.
-    fn differs_in_case_alone(&self, path: &str, choice: &str) -> bool {
+    fn differs_only_in_case(&self, path: &str, choice: &str) -> bool {
         let (own, stem) = (path::name(path), path::stem(path));
         let spelling = if stem == path::stem(choice) { own } else { stem };
         let is_code = |it: &&String| languages::is_source(it) || languages::is_build_file(it);
+        let mut code = self.work.files.keys().filter(is_code);
         own.eq_ignore_ascii_case(path::name(choice))
-            && !self
-                .work
-                .files
-                .keys()
-                .filter(is_code)
-                .any(|file| self.work.source(file).contains(spelling))
+            && !code.any(|file| self.work.source(file).contains(spelling))
     }
 
     /// The result for a required file that nothing matched.
@@ -254,13 +250,13 @@ impl Locator<'_> {
         let extension = stem_and_extension(path).1.to_lowercase();
         let required = stem_and_extension(choice).1;
         let any_kind = required.is_empty() || has_wildcards(required);
-        let may_hold_code = match extension.as_str() {
+        let may_contain_code = match extension.as_str() {
             "" | "txt" | "html" => !name::is_non_code(path),
             other => other == "ipynb",
         };
         let kind_matches = match any_kind {
             true => !NEVER_AN_ANSWER.contains(&extension.as_str()),
-            false => has_extension(path, choice) || may_hold_code,
+            false => has_extension(path, choice) || may_contain_code,
         };
         name_match(path, choice).is_some()
             || (kind_matches && !self.resembles_another(path, choice))

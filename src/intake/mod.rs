@@ -39,7 +39,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::model::{Files, Identity, Rubric, Submission, path};
 use attempt::Attempt;
 pub use column::{Column, LANGUAGE_HELP};
@@ -64,11 +64,7 @@ pub struct Class {
 }
 
 /// Reads a class from its downloads.
-pub fn class(
-    downloads: &[PathBuf],
-    rubric: &Rubric,
-    roster: Option<&Path>,
-) -> Result<Class, Diagnostic> {
+pub fn class(downloads: &[PathBuf], rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
     read_class(downloads, rubric, roster, false)
 }
 
@@ -79,7 +75,7 @@ pub fn class_to_grade(
     rubric: &Rubric,
     roster: Option<&Path>,
     commit_times: bool,
-) -> Result<Class, Diagnostic> {
+) -> Result<Class> {
     let has_deadline = rubric.deadline.is_some();
     let mut class = read_class(downloads, rubric, roster, commit_times && has_deadline)?;
     class.warnings.extend(warnings::missing_times(&class.submissions).filter(|_| has_deadline));
@@ -91,7 +87,7 @@ fn read_class(
     rubric: &Rubric,
     roster_path: Option<&Path>,
     commit_times: bool,
-) -> Result<Class, Diagnostic> {
+) -> Result<Class> {
     let roster = roster_path.map(|path| roster::read(path, rubric)).transpose()?;
     let rows = || roster.iter().flat_map(|roster| &roster.students);
     let ids = rows().map(|row| &*row.who.id).collect();
@@ -128,8 +124,8 @@ fn read_class(
 }
 
 /// Reads one student's file, folder or archive. It has no time, so it is never late.
-pub fn single(path: &Path, rubric: &Rubric) -> Result<Submission, Diagnostic> {
-    let unreadable = |error| unreadable(path, &error);
+pub fn single(path: &Path, rubric: &Rubric) -> Result<Submission> {
+    let unreadable = |error| Diagnostic::unreadable(path, error);
     let absolute = path.canonicalize().map_err(unreadable)?;
     let name = disk::text(path.file_name().or(absolute.file_name()).unwrap_or_default());
     let (id, entries) = if absolute.is_dir() {
@@ -159,12 +155,13 @@ fn of_work(id: &str, work: Work, rubric: &Rubric) -> Submission {
     AttemptSelector::new(rubric, &[]).submission(student)
 }
 
-fn open(path: &Path, context: &Context) -> Result<Vec<Download>, Diagnostic> {
+fn open(path: &Path, context: &Context) -> Result<Vec<Download>> {
     let help = "pass the LMS's download, or a folder with one folder for each student";
     let error = |message: &str| Diagnostic::new(message, help).in_file(path.display());
-    let is_folder = path.metadata().map_err(|error| unreadable(path, &error))?.is_dir();
+    let unreadable = |error| Diagnostic::unreadable(path, error);
+    let is_folder = path.metadata().map_err(unreadable)?.is_dir();
     let entries = if is_folder {
-        disk::list(path, FolderKind::Class).map_err(|error| unreadable(path, &error))?
+        disk::list(path, FolderKind::Class).map_err(unreadable)?
     } else {
         let file =
             DirEntry { path: disk::text(path.as_os_str()), body: Body::Disk(path.to_owned()) };
@@ -178,8 +175,4 @@ fn open(path: &Path, context: &Context) -> Result<Vec<Download>, Diagnostic> {
         return Err(error("no submissions were found here"));
     }
     Ok(downloads)
-}
-
-fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
-    Diagnostic::new(format!("can't be read: {error}"), "check the path").in_file(path.display())
 }

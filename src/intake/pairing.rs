@@ -67,9 +67,9 @@ fn pair(left: &[&Identity], right: &[&Identity], keys: &[MatchKey]) -> Pairing {
         for (index, who) in left.iter().enumerate() {
             let may_use_key = key != MatchKey::Name || !by_id || who.id == who.name_or_id();
             if may_use_key && !pairing.pairs.contains_key(&index) {
-                values(who, key)
-                    .into_iter()
-                    .for_each(|it| shared.entry(it).or_default().0.push(index));
+                for value in values(who, key) {
+                    shared.entry(value).or_default().0.push(index);
+                }
             }
         }
         for (index, who) in right.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {

@@ -10,8 +10,8 @@ use super::name::{list, quote};
 use super::pairing::{MatchKey, Pairing, pair_with_sheet};
 use super::roster::{Roster, RosterRow};
 use super::students::StudentWork;
-use super::worksheet::{self, Progress};
-use crate::diag::Diagnostic;
+use super::worksheet::{self, SubmissionStatus};
+use crate::diag::{Diagnostic, Result};
 use crate::model::{Identity, StudentId};
 
 /// With fewer submissions than this, it may be a coincidence that none is on the roster.
@@ -22,7 +22,7 @@ pub fn with_roster(
     students: Vec<StudentWork>,
     roster: &Roster,
     warnings: &mut Vec<String>,
-) -> Result<Vec<StudentWork>, Diagnostic> {
+) -> Result<Vec<StudentWork>> {
     reject_unknown_worksheet(&students, roster)?;
     let rows: Vec<_> = roster.students.iter().map(|row| &row.who).collect();
     let groups = GroupIndex::new(&rows, roster.origin);
@@ -39,13 +39,11 @@ pub fn with_roster(
     }
 
     let unmatched: Vec<_> = (0..students.len()).filter(|at| !pairs.contains_key(at)).collect();
-    let unmatched_work = UnmatchedWork::of(&students, &unmatched, roster);
-    let mut unused_rows: BTreeMap<usize, Option<String>> =
-        roster.students.iter().map(|row| unmatched_work.ambiguity(row)).enumerate().collect();
+    let mut unused_rows = review_reasons(&students, &unmatched, roster);
     for (&index, &(row, key)) in &pairs {
         unused_rows.remove(&row);
         attach(&mut students[index], &roster.students[row], key);
-        if roster.students[row].progress == Some(Progress::Draft) {
+        if roster.students[row].progress == Some(SubmissionStatus::Draft) {
             let label = label(&students[index].who);
             warnings.push(format!("{label} has only a draft in Moodle, which was graded"));
         }
@@ -82,7 +80,7 @@ pub fn with_roster(
 }
 
 /// Ids such as `Deelnemer 41` for participant 41 indicate a worksheet in an unsupported language.
-fn reject_unknown_worksheet(students: &[StudentWork], roster: &Roster) -> Result<(), Diagnostic> {
+fn reject_unknown_worksheet(students: &[StudentWork], roster: &Roster) -> Result<()> {
     let participants = students.iter().filter(|student| is_from(&student.who, Lms::Moodle));
     let participants: BTreeSet<&str> = participants.map(|student| &*student.who.id).collect();
     let is_labelled = |id: &str| {
@@ -90,10 +88,8 @@ fn reject_unknown_worksheet(students: &[StudentWork], roster: &Roster) -> Result
         number.is_some_and(|number| participants.contains(number))
     };
     let labelled = roster.students.iter().filter(|row| is_labelled(&row.who.id)).count();
-    match labelled > 0 && labelled * 2 >= participants.len() {
-        true => Err(worksheet::unknown_language()),
-        false => Ok(()),
-    }
+    let is_worksheet = labelled > 0 && labelled * 2 >= participants.len();
+    if is_worksheet { Err(worksheet::unknown_language()) } else { Ok(()) }
 }
 
 fn attach(student: &mut StudentWork, row: &RosterRow, key: MatchKey) {
@@ -156,52 +152,43 @@ fn distribute_group_work(
     by_id.into_values().collect()
 }
 
-/// Unmatched work that could belong to a student who appears to have submitted nothing.
-struct UnmatchedWork {
-    /// There is work of a group whose members are unknown.
-    group: bool,
-    anonymous: bool,
-    /// There is a clone whose login is not on Classroom's roster.
-    clone: bool,
-}
-
-impl UnmatchedWork {
-    /// `unmatched` has the indexes of the students who are not on the roster.
-    fn of(students: &[StudentWork], unmatched: &[usize], roster: &Roster) -> Self {
-        let unmatched = || unmatched.iter().map(|index| &students[*index].who);
-        let any_id = |kind| unmatched().any(|who| who.detail(ID_KIND) == Some(kind));
-        // If no Moodle folder matches a participant number, the numbers are group ids.
-        let none_paired = unmatched().count() == students.len();
-        let has_login = |row: &RosterRow| row.who.extra.contains_key(GITHUB_LOGIN);
-        Self {
-            group: any_id("group")
-                || none_paired && unmatched().any(|who| is_from(who, Lms::Moodle))
-                || students.iter().any(|student| group::has_unknown_members(&student.who))
-                || unmatched().any(|who| group::sounds_like_group(group::title(who))),
-            anonymous: any_id("anonymous"),
-            clone: unmatched().next().is_some() && roster.students.iter().any(has_login),
-        }
-    }
-
-    /// Why a student with no work needs manual review instead of getting 0.
-    fn ambiguity(&self, row: &RosterRow) -> Option<String> {
+/// For each roster row: why its student would need manual review instead of getting 0, if no work
+/// is found for them. `unmatched` has the indexes of the students who are not on the roster.
+fn review_reasons(
+    students: &[StudentWork],
+    unmatched: &[usize],
+    roster: &Roster,
+) -> BTreeMap<usize, Option<String>> {
+    // If no Moodle folder matches a participant number, the numbers are group ids.
+    let none_paired = unmatched.len() == students.len();
+    let unmatched = || unmatched.iter().map(|index| &students[*index].who);
+    let any_id = |kind| unmatched().any(|who| who.detail(ID_KIND) == Some(kind));
+    let has_unknown_group = any_id("group")
+        || none_paired && unmatched().any(|who| is_from(who, Lms::Moodle))
+        || students.iter().any(|student| group::has_unknown_members(&student.who))
+        || unmatched().any(|who| group::looks_like_group(group::title(who)));
+    let is_anonymous = any_id("anonymous");
+    let has_login = |row: &RosterRow| row.who.extra.contains_key(GITHUB_LOGIN);
+    let has_unknown_clone = unmatched().next().is_some() && roster.students.iter().any(has_login);
+    let reason = |row: &RosterRow| {
         let why = match row.progress {
-            _ if self.group => {
+            _ if has_unknown_group => {
                 "the download has work from groups whose members are unknown; pass a roster with \
                  the group names in a `group` column"
             }
-            _ if self.anonymous => "the download is anonymous; download again once names are shown",
-            _ if self.clone && !row.who.extra.contains_key(GITHUB_LOGIN) => {
+            _ if is_anonymous => "the download is anonymous; download again once names are shown",
+            _ if has_unknown_clone && !has_login(row) => {
                 "a repository has no student; add this student's GitHub login to the roster"
             }
-            Some(Progress::Submitted) => {
+            Some(SubmissionStatus::Submitted) => {
                 "Moodle's worksheet shows a submission; download all submissions again"
             }
-            Some(Progress::Reopened) => {
+            Some(SubmissionStatus::Reopened) => {
                 "the submission was reopened, and Moodle does not download earlier attempts"
             }
-            Some(Progress::Draft) | None => return None,
+            Some(SubmissionStatus::Draft) | None => return None,
         };
         Some(format!("No work was found under this student's name, but {why}."))
-    }
+    };
+    roster.students.iter().map(reason).enumerate().collect()
 }

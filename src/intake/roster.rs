@@ -10,8 +10,8 @@ use super::identity::{GITHUB_LOGIN, Lms};
 use super::name::{quote, to_nfc, words};
 use super::sheet::{Row, Sheet};
 use super::time::{self, Clock, DateOrder};
-use super::worksheet::{self, Progress};
-use crate::diag::Diagnostic;
+use super::worksheet::{self, SubmissionStatus};
+use crate::diag::Result;
 use crate::model::{FilePattern, Identity, Rubric, StudentId};
 
 /// Labels of summary rows. Those in the second list could also be logins.
@@ -34,7 +34,7 @@ pub struct RosterRow {
     pub submitted_files: BTreeMap<FilePattern, Timestamp>,
     pub due: Option<Timestamp>,
     /// The submission's status in Moodle's worksheet.
-    pub progress: Option<Progress>,
+    pub progress: Option<SubmissionStatus>,
 }
 
 impl RosterRow {
@@ -43,7 +43,7 @@ impl RosterRow {
     }
 }
 
-pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster, Diagnostic> {
+pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster> {
     let sheet = Sheet::open(path)?;
     let identities = identities(&sheet)?;
     let times = TimeColumns::of(&sheet, rubric)?;
@@ -95,11 +95,11 @@ impl SummaryRows {
             let cell = words(cell).concat();
             lists.iter().flat_map(|list| list.split(' ')).any(|label| label == cell)
         };
-        let is_figure = |cell: &str| !cell.contains(char::is_alphabetic);
+        let is_numeric = |cell: &str| !cell.contains(char::is_alphabetic);
         let filled = self.personal.iter().map(|column| row.cell(Some(*column)));
         let filled: Vec<&str> = filled.filter(|cell| !cell.is_empty()).collect();
         match filled.split_first() {
-            Some((first, rest)) => is_label(first) && rest.iter().all(|cell| is_figure(cell)),
+            Some((first, rest)) => is_label(first) && rest.iter().all(|cell| is_numeric(cell)),
             None => row.cells.iter().map(|cell| cell.trim()).all(|cell| {
                 cell.is_empty() || is_label(cell) || cell.replace(',', ".").parse::<f64>().is_ok()
             }),
@@ -115,7 +115,7 @@ fn is_canvas_heading(sheet: &Sheet, row: &Row) -> bool {
 }
 
 /// The student in each row, or `None` for a row with no id or a summary row.
-pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>, Diagnostic> {
+pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>> {
     let first = |kind| sheet.first(kind);
     sheet.column(Column::Id)?; // Fails if there are two id columns.
     let keys = Column::KEYS.map(first);
@@ -181,7 +181,7 @@ fn is_rounded(id: &str) -> bool {
     id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }
 
-/// The columns that hold times.
+/// The columns that contain times.
 struct TimeColumns<'a> {
     sheet: &'a Sheet,
     rubric: &'a Rubric,
@@ -196,18 +196,18 @@ struct TimeColumns<'a> {
 }
 
 impl<'a> TimeColumns<'a> {
-    fn of(sheet: &'a Sheet, rubric: &'a Rubric) -> Result<Self, Diagnostic> {
+    fn of(sheet: &'a Sheet, rubric: &'a Rubric) -> Result<Self> {
         let (submitted, due) = (sheet.column(Column::Submitted)?, sheet.column(Column::Due)?);
         let is_worksheet = sheet.origin() == Some(Lms::Moodle);
         let due = due.or(sheet.first(Column::WorksheetDue).filter(|_| is_worksheet));
-        let headed = |file| Some((file, sheet.find(&format!("submitted {file}"))?));
-        let files: Vec<_> = rubric.wanted.iter().filter_map(headed).collect();
+        let column_of = |file| Some((file, sheet.find(&format!("submitted {file}"))?));
+        let files: Vec<_> = rubric.wanted.iter().filter_map(column_of).collect();
 
         let mut order = None;
         for column in [submitted, due].into_iter().chain(files.iter().map(|it| Some(it.1))) {
             for row in &sheet.rows {
-                let shown = time::order_shown(row.cell(column));
-                if shown.is_some_and(|shown| *order.get_or_insert(shown) != shown) {
+                let evident = time::date_order(row.cell(column));
+                if evident.is_some_and(|evident| *order.get_or_insert(evident) != evident) {
                     let message = "some dates start with the day, and others with the month";
                     let help = "write the year first, as in 2026-10-31 23:59";
                     return Err(sheet.error(row, column, message, help));
@@ -218,7 +218,7 @@ impl<'a> TimeColumns<'a> {
         Ok(Self { sheet, rubric, clock, order, submitted, files, due, status, is_worksheet })
     }
 
-    fn read_row(&self, row: &Row, who: Identity) -> Result<RosterRow, Diagnostic> {
+    fn read_row(&self, row: &Row, who: Identity) -> Result<RosterRow> {
         let status = row.cell(self.status);
         let due = match worksheet::extension(status, self.is_worksheet) {
             Some(text) => self.read(row, self.status, text)?,
@@ -241,13 +241,13 @@ impl<'a> TimeColumns<'a> {
         row: &Row,
         column: Option<usize>,
         due: Option<Timestamp>,
-    ) -> Result<Option<Timestamp>, Diagnostic> {
+    ) -> Result<Option<Timestamp>> {
         let parsed = self.read(row, column, row.cell(column))?;
-        let splits_days = self.rubric.deadline.as_ref().is_some_and(|deadline| {
+        let needs_time = self.rubric.deadline.as_ref().is_some_and(|deadline| {
             deadline.grace_minutes > 0
                 || !self.clock.show(due.unwrap_or(deadline.due)).ends_with("23:59")
         });
-        if splits_days && parsed.is_some_and(|parsed| !parsed.has_clock) {
+        if needs_time && parsed.is_some_and(|parsed| !parsed.has_time) {
             let date = quote(row.cell(column));
             let message = format!("{date} is ambiguous: lateness depends on the time of day");
             let help = "add the time, as in 2026-10-31 18:30";
@@ -261,14 +261,17 @@ impl<'a> TimeColumns<'a> {
         row: &Row,
         column: Option<usize>,
         text: &str,
-    ) -> Result<Option<time::ParsedTime>, Diagnostic> {
+    ) -> Result<Option<time::ParsedTime>> {
         if ["", "-", "–", "—", "n/a", "na", "none", "null"].contains(&&*text.to_lowercase()) {
             return Ok(None);
         }
         match self.clock.read(text, self.order) {
             Ok(parsed) => Ok(Some(parsed)),
             // With no deadline, no mark depends on it.
-            Err(_) if self.rubric.deadline.is_none() => Ok(None),
+            Err(error) if self.rubric.deadline.is_none() => {
+                log::debug!("ignored a time in the roster: {}", error.message(text));
+                Ok(None)
+            }
             Err(error) => Err(self.sheet.error(row, column, error.message(text), error.help())),
         }
     }

@@ -96,7 +96,9 @@ impl<'a> AttemptSelector<'a> {
             candidates.retain(|index| self.counts(attempts, *index));
         }
         let mut tied = candidates.clone();
-        tied.retain(|a| !candidates.iter().any(|b| self.beats(&attempts[*b], &attempts[*a])));
+        tied.retain(|a| {
+            !candidates.iter().any(|b| self.takes_precedence(&attempts[*b], &attempts[*a]))
+        });
         // Among identical files, one that was not late counts.
         let Some(&best) = tied.iter().min_by_key(|at| attempts[**at].when == When::Late) else {
             return unresolved(Vec::new(), Found::Missing);
@@ -117,10 +119,12 @@ impl<'a> AttemptSelector<'a> {
     /// Whether no other attempt in the same download takes precedence over this one.
     fn counts(&self, attempts: &[Attempt], index: usize) -> bool {
         let own = &attempts[index];
-        !attempts.iter().any(|other| other.download == own.download && self.beats(other, own))
+        !attempts
+            .iter()
+            .any(|other| other.download == own.download && self.takes_precedence(other, own))
     }
 
-    fn beats(&self, a: &Attempt, b: &Attempt) -> bool {
+    fn takes_precedence(&self, a: &Attempt, b: &Attempt) -> bool {
         match (a.when, b.when, self.rubric.attempt) {
             (When::At(a), When::At(b), model::Attempt::First) => a < b,
             (When::At(a), When::At(b), model::Attempt::Last) => a > b,

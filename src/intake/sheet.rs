@@ -7,7 +7,7 @@ use super::column::{Column, LANGUAGE_HELP};
 use super::identity::Lms;
 use super::name::words;
 use super::workbook;
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::encoding;
 use crate::model::text::one_line;
 
@@ -40,13 +40,12 @@ impl Row {
 }
 
 impl Sheet {
-    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let error =
-            |message: &str, help: &str| Diagnostic::new(message, help).in_file(path.display());
+    pub fn open(path: &Path) -> Result<Self> {
+        let error = |text: &str, help: &str| Diagnostic::new(text, help).in_file(path.display());
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| error(&format!("can't be read: {cause}"), "check the path"))?;
+            .map_err(|cause| Diagnostic::unreadable(path, cause))?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(error("this table is larger than 32 MiB", "remove unneeded columns"));
         }
@@ -56,9 +55,11 @@ impl Sheet {
         }
         let texts = match bytes.starts_with(b"PK\x03\x04") {
             true => workbook::sheets(&bytes).map_err(|cause| {
-                let message =
-                    format!("can't be read as an .xlsx workbook: {}", one_line(cause.to_string()));
-                error(&message, "save the sheet as CSV")
+                let cause = one_line(cause.to_string());
+                error(
+                    &format!("can't be read as an .xlsx workbook: {cause}"),
+                    "save the sheet as CSV",
+                )
             })?,
             false => vec![encoding::guess(&bytes).into_owned()],
         };
@@ -78,7 +79,7 @@ impl Sheet {
     }
 
     /// `None` if the text has no column of ids.
-    fn parse(path: &Path, text: &str) -> Result<Option<Self>, Diagnostic> {
+    fn parse(path: &Path, text: &str) -> Result<Option<Self>> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let parses = [b'\t', b';', b','].into_iter().filter_map(|separator| {
             let (text, open_quote) = trim_before_quotes(&text, separator.into());
@@ -103,18 +104,14 @@ impl Sheet {
         Ok(Some(sheet))
     }
 
-    fn push(&mut self, mut row: Row) -> Result<(), Diagnostic> {
+    fn push(&mut self, mut row: Row) -> Result<()> {
         let width = self.header.cells.len();
         let last = (0..row.cells.len()).rfind(|&index| !row.cell(Some(index)).is_empty());
         let Some(last) = last else { return Ok(()) };
         if last >= width {
             let help = "put quotation marks around a value that contains the separator";
-            return Err(self.error(
-                &row,
-                Some(last),
-                "this row has more cells than the header",
-                help,
-            ));
+            let message = "this row has more cells than the header";
+            return Err(self.error(&row, Some(last), message, help));
         }
         if !row.cell(Some(0)).starts_with("```") {
             row.cells.resize(width, String::new());
@@ -150,19 +147,20 @@ impl Sheet {
     /// Moodle's ids are participant numbers, which mean nothing outside the assignment.
     pub fn origin(&self) -> Option<Lms> {
         let has = |kind| self.first(kind).is_some();
-        let headed = |heading| self.find(heading).is_some();
+        let has_heading = |heading| self.find(heading).is_some();
         if has(Column::GradeModified) {
             Some(Lms::Moodle)
-        } else if has(Column::EndOfLine) || headed("orgdefinedid") {
+        } else if has(Column::EndOfLine) || has_heading("orgdefinedid") {
             Some(Lms::Brightspace)
         } else {
-            let is_gradebook = has(Column::Section) && (headed("student") || headed("sisloginid"));
-            (is_gradebook || headed("canvasuserid")).then_some(Lms::Canvas)
+            let is_gradebook =
+                has(Column::Section) && (has_heading("student") || has_heading("sisloginid"));
+            (is_gradebook || has_heading("canvasuserid")).then_some(Lms::Canvas)
         }
     }
 
     /// The column of a kind, if there is one. More than one is an error.
-    pub fn column(&self, kind: Column) -> Result<Option<usize>, Diagnostic> {
+    pub fn column(&self, kind: Column) -> Result<Option<usize>> {
         let mut columns = self.columns(kind);
         match (columns.next(), columns.next()) {
             (Some(first), Some(second)) => {

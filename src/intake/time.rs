@@ -26,7 +26,7 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre dezembro dicembre",
 ];
 
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
+static TIME_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
     let clock =
         r"([0-9]{1,2})[:h]([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?\s*(?:([ap])\.?\s?m\b\.?)?";
     Regex::new(&format!("(?i){clock}")).expect("the pattern is valid")
@@ -71,7 +71,7 @@ impl TimeError {
 pub struct ParsedTime {
     /// For a date without a time, the last minute of that day.
     pub at: Timestamp,
-    pub has_clock: bool,
+    pub has_time: bool,
 }
 
 /// The rubric's zone, in which times without one are read and all times are shown.
@@ -107,11 +107,11 @@ impl Clock {
     pub fn read(&self, text: &str, order: Option<DateOrder>) -> Result<ParsedTime, TimeError> {
         let text = text.trim();
         if let Some(time) = serial(text) {
-            return Ok(ParsedTime { at: self.local(time)?, has_clock: text.contains(['.', ',']) });
+            return Ok(ParsedTime { at: self.local(time)?, has_time: text.contains(['.', ',']) });
         }
-        let Some(clock) = CLOCK.captures(text) else {
+        let Some(clock) = TIME_OF_DAY.captures(text) else {
             let at = self.local(date(text, order)?.at(23, 59, 0, 0))?;
-            return Ok(ParsedTime { at, has_clock: false });
+            return Ok(ParsedTime { at, has_time: false });
         };
         let (before, after) =
             (&text[..clock.get_match().start()], &text[clock.get_match().end()..]);
@@ -121,15 +121,15 @@ impl Clock {
             return Err(TimeError::Invalid);
         };
         let half = clock.get(4).map(|half| half.as_str().eq_ignore_ascii_case("p"));
-        let says = |words: [&str; 3]| words.iter().any(|word| day.contains(word));
-        let hour = match half.or(says(["下午", "午後", "오후"]).then_some(true)) {
+        let has_any = |words: [&str; 3]| words.iter().any(|word| day.contains(word));
+        let hour = match half.or(has_any(["下午", "午後", "오후"]).then_some(true)) {
             Some(afternoon) if hour <= 12 => hour % 12 + if afternoon { 12 } else { 0 },
-            None if hour == 12 && says(["上午", "午前", "오전"]) => 0,
+            None if hour == 12 && has_any(["上午", "午前", "오전"]) => 0,
             _ => hour,
         };
         let time = Time::new(hour, minute, second, 0).map_err(|_| TimeError::Invalid)?;
         let at = self.zoned(date(day, order)?.to_datetime(time), zone.trim())?;
-        Ok(ParsedTime { at, has_clock: true })
+        Ok(ParsedTime { at, has_time: true })
     }
 
     fn local(&self, time: DateTime) -> Result<Timestamp, TimeError> {
@@ -147,7 +147,7 @@ impl Clock {
             return fixed.to_timestamp(time).map_err(|_| TimeError::Invalid);
         }
         let at = self.local(time)?;
-        // In the hour that repeats when clocks go back, the abbreviation tells which time is meant.
+        // In the hour that repeats when clocks go back, the abbreviation shows which time is meant.
         let later = self.zone.to_ambiguous_timestamp(time).later().unwrap_or(at);
         let matches = |at: &Timestamp| {
             zone.is_empty() || self.zone.to_offset_info(*at).abbreviation() == zone
@@ -157,10 +157,10 @@ impl Clock {
 }
 
 /// The order of day and month, if the date is unambiguous, like 31/01/2020.
-pub fn order_shown(text: &str) -> Option<DateOrder> {
-    let day = CLOCK.replace(text, " ");
+pub fn date_order(text: &str) -> Option<DateOrder> {
+    let day = TIME_OF_DAY.replace(text, " ");
     match numbers(&day)[..] {
-        _ if !day.contains(['/', '-']) || month_named(&day).is_some() => None,
+        _ if !day.contains(['/', '-']) || named_month(&day).is_some() => None,
         [(13..=31, _), (..=12, _), _, ..] => Some(DateOrder::DayFirst),
         [(..=12, _), (13..=31, _), _, ..] => Some(DateOrder::MonthFirst),
         _ => None,
@@ -191,14 +191,14 @@ fn serial(text: &str) -> Option<DateTime> {
 }
 
 fn date(text: &str, order: Option<DateOrder>) -> Result<Date, TimeError> {
-    let (year, month, day) = match (month_named(text), &numbers(text)[..]) {
+    let (year, month, day) = match (named_month(text), &numbers(text)[..]) {
         (Some(month), &[(year, 4), (day, _)] | &[(day, _), (year, 2 | 4)]) => (year, month, day),
         (_, &[(year, 4), (month, _), (day, _)]) => (year, month, day),
         (_, &[(_, ..=2), _, (_, 2)]) if text.contains('-') => return Err(TimeError::Ambiguous),
         (_, &[(first, _), (second, _), (year, 2 | 4)]) => {
             let dotted = !text.contains(['/', '-']) && text.contains('.');
             let evident = (dotted || first == second).then_some(DateOrder::DayFirst);
-            match evident.or(order).or_else(|| order_shown(text)) {
+            match evident.or(order).or_else(|| date_order(text)) {
                 Some(DateOrder::DayFirst) => (year, second, first),
                 Some(DateOrder::MonthFirst) => (year, first, second),
                 None if first.max(second) <= 12 => return Err(TimeError::Ambiguous),
@@ -222,7 +222,7 @@ fn numbers(text: &str) -> Vec<(i16, usize)> {
 }
 
 /// The last word that names a month. An earlier weekday, such as `mar.`, may look like one.
-fn month_named(text: &str) -> Option<i16> {
+fn named_month(text: &str) -> Option<i16> {
     let text = to_nfc(text).to_lowercase();
     let words = text.rsplit(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() >= 3);
     words.into_iter().find_map(|word| {
@@ -290,7 +290,7 @@ mod tests {
 
         #[test]
         fn parsing_never_panics(text in "([0-9]{1,5}|[-/.:, +TZ]|May|pm|\\PC){0,14}") {
-            let _ = (clock("UTC").read(&text, order_shown(&text)), clock("UTC").read_stamp(&text));
+            let _ = (clock("UTC").read(&text, date_order(&text)), clock("UTC").read_stamp(&text));
         }
     }
 }

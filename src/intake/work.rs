@@ -152,20 +152,23 @@ impl Work {
     /// Whether the file at `importer` imports, includes or uses a class of the one at `path`.
     pub fn imports(&self, importer: &str, path: &str) -> bool {
         let module = path::stem(path);
-        let names_it = |line: &str| {
+        let is_import_line = |line: &str| {
             let imports =
                 ["import ", "from ", "#include"].iter().any(|start| line.starts_with(start));
             (imports || line.contains("require(")) && identifiers(line).any(|word| word == module)
         };
         importer != path
             && (self.uses_class(importer, path)
-                || self.source(importer).lines().any(|line| names_it(line.trim_start())))
+                || self.source(importer).lines().any(|line| is_import_line(line.trim_start())))
     }
 
     /// Whether `importer` mentions the class that the file at `path` is named after.
     fn uses_class(&self, importer: &str, path: &str) -> bool {
-        let by_name =
-            |path| languages::of_file(path).is_some_and(|it| it.info().finds_classes_by_name);
+        let by_name = |path| {
+            let info = languages::of_file(path).map(|language| language.info());
+            let extension = path::stem_and_extension(path).1;
+            info.is_some_and(|it| it.finds_classes_by_name && it.extensions.contains(&extension))
+        };
         by_name(path)
             && by_name(importer)
             && identifiers(&self.source(importer)).any(|it| it == path::stem(path))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+use calamine::{Data, DataRef, Reader, SheetVisible, Xlsx};
 
 /// The limit on a workbook's uncompressed size.
 const MAX_UNPACKED: u64 = 128 << 20;
@@ -12,7 +12,7 @@ const MAX_TEXT: usize = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WorkbookError {
-    #[error("it holds more than 32 MiB of data")]
+    #[error("it contains more than 32 MiB of data")]
     TooLarge,
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -74,13 +74,6 @@ fn csv(cells: &BTreeMap<(u32, u32), String>, size: &mut usize) -> Option<String>
 
 fn text(value: &DataRef) -> String {
     match value {
-        DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) => number.to_string(),
-        DataRef::Bool(flag) => flag.to_string(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            text.clone()
-        }
-        DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::DateTime(time) if time.is_datetime() && (1.0..1e6).contains(&time.as_f64()) => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
             let date = format!("{year:04}-{month:02}-{day:02}");
@@ -89,8 +82,6 @@ fn text(value: &DataRef) -> String {
                 false => format!("{date} {hour:02}:{minute:02}:{second:02}"),
             }
         }
-        DataRef::DateTime(time) => time.as_f64().to_string(),
-        DataRef::Error(error) => error.to_string(),
-        DataRef::Empty => String::new(),
+        other => Data::from(other.clone()).to_string(),
     }
 }

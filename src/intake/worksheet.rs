@@ -14,7 +14,7 @@ use crate::diag::Diagnostic;
 const EXTENSION: &str = "Extension granted until:";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum SubmissionStatus {
     Draft,
     Submitted,
     /// A teacher allowed another attempt, and Moodle downloads only that one.
@@ -22,13 +22,13 @@ pub enum Progress {
 }
 
 /// How each status starts, in English, German, French and Spanish.
-const STATUSES: [(Progress, [&str; 4]); 3] = [
-    (Progress::Draft, ["draft", "entwurf", "brouillon", "borrador"]),
-    (Progress::Submitted, ["submitted", "zur bewertung abgegeben", "remis", "enviado"]),
-    (Progress::Reopened, ["reopened", "erneut geöffnet", "rouvert", "reabierto"]),
+const STATUSES: [(SubmissionStatus, [&str; 4]); 3] = [
+    (SubmissionStatus::Draft, ["draft", "entwurf", "brouillon", "borrador"]),
+    (SubmissionStatus::Submitted, ["submitted", "zur bewertung abgegeben", "remis", "enviado"]),
+    (SubmissionStatus::Reopened, ["reopened", "erneut geöffnet", "rouvert", "reabierto"]),
 ];
 
-pub fn progress(status: &str) -> Option<Progress> {
+pub fn progress(status: &str) -> Option<SubmissionStatus> {
     let status = words(status).join(" ");
     let matches = |starts: &[&str]| starts.iter().any(|start| status.starts_with(start));
     STATUSES.iter().find(|(_, starts)| matches(starts)).map(|(progress, _)| *progress)

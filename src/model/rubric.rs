@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{FilePattern, ItemId, Points, SuiteName};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rubric {
     pub title: String,
     /// The sum of the items that add marks, without the bonus items.

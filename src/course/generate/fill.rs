@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::Draws;
+use super::draws::Draws;
 use crate::model::text;
 
 const MAX_BYTES: usize = 4 << 20;
@@ -36,12 +36,8 @@ pub(super) enum Expr {
     Set { name: String, silent: bool, value: Box<Expr> },
 }
 
-#[derive(Debug)]
-pub(super) enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-}
+/// Returns `None` on overflow.
+pub(super) type Operator = fn(i64, i64) -> Option<i64>;
 
 /// Why a template could not be filled in.
 #[derive(Debug, thiserror::Error)]
@@ -70,8 +66,8 @@ type Result<T> = std::result::Result<T, DrawError>;
 
 impl Template {
     /// The input for `seed`, with the draws that made it.
-    pub fn draw(&self, seed: u64) -> std::result::Result<(String, Draws), String> {
-        self.fill(Draws::default(), Some(Rng::with_seed(seed))).map_err(|error| error.to_string())
+    pub fn draw(&self, seed: u64) -> Result<(String, Draws)> {
+        self.fill(Draws::default(), Some(Rng::with_seed(seed)))
     }
 
     /// The input for `draws`, after each one is clamped to its range.
@@ -152,12 +148,7 @@ impl<'a> Filler<'a> {
             Expr::Arithmetic(left, operator, right) => {
                 let left = self.number(left, draws.child(0))?;
                 let right = self.number(right, draws.child(1))?;
-                let result = match operator {
-                    Operator::Add => left.checked_add(right),
-                    Operator::Subtract => left.checked_sub(right),
-                    Operator::Multiply => left.checked_mul(right),
-                };
-                Ok(result.ok_or(DrawError::Overflow)?.to_string())
+                Ok(operator(left, right).ok_or(DrawError::Overflow)?.to_string())
             }
             Expr::Repeat { count, item, different, by } => {
                 let count = self.number(count, draws.child(0))?;

@@ -1,7 +1,6 @@
 //! The `[generate]` table of a suite: a description of its valid inputs.
 //!
-//! This module makes inputs from templates. Running a generator program, and asking the
-//! reference for the answers, is the pipeline's job.
+//! This module makes inputs from templates. `grading` runs generator programs and the reference.
 
 mod draws;
 mod fill;
@@ -18,7 +17,7 @@ pub use infer::Inferred;
 
 use crate::config::helpers;
 use crate::config::table::Table;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::kinds::Case;
 pub use crate::kinds::Slot;
 use crate::model::{Files, Program};
@@ -27,8 +26,8 @@ const MAX_CASES: usize = 1000;
 const MAX_PARTS: usize = 50;
 /// A longer case is not used as an example for inference.
 const MAX_EXAMPLE_BYTES: usize = 64 << 10;
-/// How many inputs are drawn on reading, so that most faults of a template get a line number.
-const TRIAL_DRAWS: u64 = 3;
+/// How many inputs are drawn on reading, so that most template errors get a line number.
+const TEST_DRAWS: u64 = 3;
 
 /// Describes the suite's inputs, with one of `stdin`, `args`, `call` and `generator`.
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -39,20 +38,20 @@ pub struct GenerateKeys {
     args: Option<String>,
     /// A template for a call, such as "total([{0..5 of 1..9 by ', '}])".
     call: Option<String>,
-    /// A program beside the suite that is given a seed and a size, and prints one input.
+    /// A program beside the suite that receives a seed and a size, and prints one input.
     generator: Option<String>,
     /// What the generator prints. The default is "stdin".
     prints: Option<Slot>,
-    /// Further templates, which a hole uses by name.
+    /// More templates, which a placeholder can use by name.
     #[serde(default)]
     parts: BTreeMap<String, String>,
     /// The same seed always gives the same inputs.
     #[serde(default)]
     seed: u64,
-    /// How many cases to add to the suite. With 0, the inputs serve the hunt and the mutants.
+    /// How many cases to add to the suite. With 0, the inputs are used only by `hunt` and `verify`.
     #[serde(default)]
     cases: usize,
-    /// Whether the added cases are hidden, as they are unless this is false.
+    /// Whether the added cases are hidden. The default is true.
     hidden: Option<bool>,
 }
 
@@ -70,41 +69,39 @@ pub struct Generate {
 pub enum Source {
     Template(Template),
     Generator(Program),
-    /// The suite has no `[generate]` table, and its cases stand in for one.
+    /// The suite has no `[generate]` table, so the format is inferred from its cases.
     Inferred(Inferred),
 }
 
-/// Reads the table. `blank` is what the suite's own keys make of a case.
-pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate, Diagnostic> {
+/// Reads the table. `blank` is a case with only the suite's defaults.
+pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate> {
     let keys: GenerateKeys = table.read_all()?;
     if keys.cases > MAX_CASES {
-        let help = format!("draw at most {MAX_CASES}; `markwell hunt` can try many more");
+        let help = format!("generate at most {MAX_CASES}; `markwell hunt` can try many more");
         return Err(table.error("cases", "too many generated cases", help));
     }
     let drawn = |key, text| template(table, key, text, &keys.parts).map(Source::Template);
     let (slot, source) = match (&keys.stdin, &keys.args, &keys.call, &keys.generator) {
         (.., None) if keys.prints.is_some() => {
-            return Err(table.error("prints", "`prints` is about a `generator`", "remove it"));
+            return Err(table.error("prints", "`prints` needs a `generator`", "remove it"));
         }
         (Some(text), None, None, None) => (Slot::Stdin, drawn("stdin", text)?),
         (None, Some(text), None, None) => (Slot::Args, drawn("args", text)?),
         (None, None, Some(text), None) => (Slot::Call, drawn("call", text)?),
         (None, None, None, Some(_)) if !keys.parts.is_empty() => {
-            return Err(table.error("parts", "a generator has no use for `parts`", "remove them"));
+            return Err(table.error("parts", "a generator does not use `parts`", "remove them"));
         }
         (None, None, None, Some(path)) => {
             let program = helpers::program(table, "generator", path, helpers)?;
             (keys.prints.unwrap_or(Slot::Stdin), Source::Generator(program))
         }
         _ => {
-            let message =
-                "`[generate]` takes exactly one of `stdin`, `args`, `call` and `generator`";
-            return Err(table.error("", message, "write, say, `stdin = \"{2 of 1..100}\\n\"`"));
+            let message = "this needs exactly one of `stdin`, `args`, `call` and `generator`";
+            return Err(table.error("", message, "for example, `stdin = \"{2 of 1..100}\\n\"`"));
         }
     };
     if blank.kind.matches_partially() && slot != Slot::Call {
-        let message =
-            "the reference gives whole outputs, but this suite matches by pattern or part";
+        let message = "generated cases compare the whole output, not a pattern or a part";
         return Err(table.error("", message, "move `compare` to the cases that need it"));
     }
     let hidden = keys.hidden != Some(false);
@@ -135,21 +132,18 @@ fn template(
     key: &str,
     text: &str,
     parts: &BTreeMap<String, String>,
-) -> Result<Template, Diagnostic> {
+) -> Result<Template> {
     if parts.len() > MAX_PARTS {
         return Err(table.error("parts", "too many parts", format!("use at most {MAX_PARTS}")));
     }
     let parts_table = table.child("parts")?;
-    let template =
-        parse::template(text, parts).map_err(|flaw| match (&flaw.part, &parts_table) {
-            (Some(part), Some(parts)) => parts.error(part, flaw.message, flaw.help),
-            _ => table.error(key, flaw.message, flaw.help),
-        })?;
-    for seed in 0..TRIAL_DRAWS {
-        template
-            .draw(seed)
-            .map_err(|why| table.error(key, why.to_string(), "change the template"))?;
-    }
+    let template = parse::template(text, parts).map_err(|error| {
+        let in_part = parts_table.as_ref().zip(error.part.as_deref());
+        let (table, key) = in_part.unwrap_or((table, key));
+        table.error(key, &error.message, &error.help)
+    })?;
+    let tested = (0..TEST_DRAWS).try_for_each(|seed| template.draw(seed).map(drop));
+    tested.map_err(|error| table.error(key, error.to_string(), "change the template"))?;
     Ok(template)
 }
 

@@ -12,7 +12,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::fill::{Expr, Operator, Template};
+use super::fill::{Expr, Template};
 use crate::diag::suggest;
 use crate::model::text;
 
@@ -67,10 +67,7 @@ fn check_names(names: &BTreeMap<Option<String>, Names>) -> Result<()> {
             return error(format!("`{name}` is not a part or a variable"), help);
         }
         if let Some(name) = set.iter().find(|name| names.contains_key(&Some((*name).clone()))) {
-            return error(
-                format!("`{name}` is already the name of a part"),
-                "choose another name".to_owned(),
-            );
+            return error(format!("`{name}` is already a part"), "choose another name".into());
         }
     }
     Ok(())
@@ -171,11 +168,11 @@ impl<'a> TemplateParser<'a> {
     fn sum(&mut self) -> Result<Expr> {
         let mut sum = self.product()?;
         loop {
-            let operator = match () {
-                () if self.eat("+") => Operator::Add,
-                () if self.eat("-") => Operator::Subtract,
-                () => return Ok(sum),
-            };
+            let is_add = self.eat("+");
+            if !is_add && !self.eat("-") {
+                return Ok(sum);
+            }
+            let operator = if is_add { i64::checked_add } else { i64::checked_sub };
             sum = Expr::Arithmetic(sum.into(), operator, self.product()?.into());
         }
     }
@@ -183,7 +180,7 @@ impl<'a> TemplateParser<'a> {
     fn product(&mut self) -> Result<Expr> {
         let mut product = self.atom()?;
         while self.eat("*") {
-            product = Expr::Arithmetic(product.into(), Operator::Multiply, self.atom()?.into());
+            product = Expr::Arithmetic(product.into(), i64::checked_mul, self.atom()?.into());
         }
         Ok(product)
     }
@@ -197,7 +194,7 @@ impl<'a> TemplateParser<'a> {
         if self.eat("-") {
             return Ok(match self.atom()? {
                 Expr::Number(number) => Expr::Number(-number),
-                other => Expr::Arithmetic(Expr::Number(0).into(), Operator::Subtract, other.into()),
+                other => Expr::Arithmetic(Expr::Number(0).into(), i64::checked_sub, other.into()),
             });
         }
         if self.eat("(") {
@@ -268,11 +265,7 @@ impl<'a> TemplateParser<'a> {
     }
 
     fn error(&self, message: &str, help: &str) -> TemplateError {
-        TemplateError {
-            part: self.part.clone(),
-            message: message.to_owned(),
-            help: help.to_owned(),
-        }
+        TemplateError { part: self.part.clone(), message: message.into(), help: help.into() }
     }
 }
 

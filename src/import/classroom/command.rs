@@ -1,4 +1,4 @@
-//! Works out, from a test's shell commands, which file it runs and how. Nothing is run.
+//! Finds out from a test's shell commands which file it runs, and how. Nothing is run.
 
 use std::collections::BTreeMap;
 

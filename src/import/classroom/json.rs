@@ -46,7 +46,7 @@ pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest
         let points = entry.points.unwrap_or_default();
         if points.is_negative() {
             let message = format!("the test `{name}` has {points} points");
-            return Err(text.error(message, "give it 0 or more"));
+            return Err(text.error(message, "write 0 or more"));
         }
         tests.push(ClassroomTest {
             name,

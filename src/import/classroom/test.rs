@@ -70,7 +70,7 @@ impl ClassroomTest {
             _ if output.trim().is_empty() => return Ok(None),
             _ => (output.trim().to_owned(), Compare::Contains),
         };
-        let way = CompareOptions { trim: true, ..comparing(compare) };
-        Ok(Some(Output { text: Blob::new(text), way }))
+        let options = CompareOptions { trim: true, ..comparing(compare) };
+        Ok(Some(Output { text: Blob::new(text), options }))
     }
 }

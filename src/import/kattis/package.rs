@@ -79,11 +79,9 @@ impl<'a> Package<'a> {
             .find(|path| path.ends_with("/problem.en.md") || path.ends_with("/problem.md"));
         draft.statement = statement.map(|path| self.folder.data(path)).transpose()?;
         if self.has_validator() {
-            draft.left_out.push(
-                "the package's own output validator: answers are compared word by word instead, \
-                 which may fail a correct program. Give the suite a `checker` before you grade"
-                    .to_owned(),
-            );
+            let reason = "the package's own output validator: answers are compared word by word \
+                          instead, which may fail a correct program. Add a `checker` to the suite";
+            draft.left_out.push(reason.to_owned());
         }
         let rest = self.folder.under("").filter(|&path| Some(path) != statement);
         let mut folders: Vec<&str> =
@@ -121,7 +119,7 @@ impl<'a> Package<'a> {
         let mut case = pair.case(self.folder, name)?;
         let path = self.folder.root.join(pair.stem);
         for answer in &mut case.outputs {
-            answer.way =
+            answer.options =
                 flags::parse(&flags, &answer.text).map_err(|it| it.in_file(path.display()))?;
         }
         let provided = format!("{}.files/", pair.stem);

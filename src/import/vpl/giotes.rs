@@ -49,11 +49,7 @@ pub fn read(text: &str) -> ParsedFile {
             "case" => {
                 if let Some(defaults) = &defaults {
                     if !parsed.end_case(&mut entry, defaults) {
-                        parsed.skip(
-                            number,
-                            line,
-                            "the defaults are too large; the rest is skipped",
-                        );
+                        parsed.skip(number, line, "the defaults are too large; stopped here");
                         return parsed;
                     }
                     marker = "";

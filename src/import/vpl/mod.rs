@@ -71,7 +71,7 @@ fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Grammar {
     if has_defaults || classic.entries.iter().any(|entry| entry.input.starts_with(' ')) {
         let reason = "the classic one sends a space after `input =` to the program";
         let help = "if the activity used GIOTES, add `--from vpl-giotes`";
-        notes.push(format!("the file fits both grammars, and {reason}; {help}"));
+        notes.push(format!("the file is valid in both grammars, and {reason}; {help}"));
     }
     Grammar::Classic
 }
@@ -154,9 +154,7 @@ impl VplCase {
             hidden,
             hint,
             timeout: self.time_limit,
-            merge_stderr: true,
-            terminal: true,
-            after_last_input: true,
+            runs_as_in_vpl: true,
             ..DraftCase::default()
         })
     }

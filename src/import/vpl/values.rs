@@ -23,13 +23,13 @@ pub enum SkipReason {
     Pattern(#[from] PatternError),
 }
 
-/// Interprets an `output` value as VPL does: as the first that fits of exact text, a regular
-/// expression, numbers and words.
+/// Interprets an `output` value as VPL does: as exact text, a regular expression, numbers or
+/// words, whichever matches first.
 pub fn expected(value: &str, note: &mut dyn FnMut(&str)) -> Result<Output, SkipReason> {
     let value = value.trim_ascii();
     let quoted = |start| value.strip_prefix(start).and_then(|rest: &str| rest.strip_suffix('"'));
     let slashed = value.strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
-    let (text, way) = if let Some(text) = quoted("\"") {
+    let (text, options) = if let Some(text) = quoted("\"") {
         let is_whole = text.is_empty() || text.ends_with('\n');
         let compare = if is_whole { Compare::Exact } else { Compare::OptionalFinalNewline };
         (text.to_owned(), comparing(compare))
@@ -52,7 +52,7 @@ pub fn expected(value: &str, note: &mut dyn FnMut(&str)) -> Result<Output, SkipR
     } else {
         (value.to_owned(), ignoring_ascii_case(comparing(Compare::LastWords), value.as_bytes()))
     };
-    let matches_anything = match way.compare {
+    let matches_anything = match options.compare {
         Compare::LastNumbers => text.is_empty(),
         Compare::LastWords => text.chars().all(|c| c.is_ascii() && !c.is_ascii_alphanumeric()),
         _ => false,
@@ -60,7 +60,7 @@ pub fn expected(value: &str, note: &mut dyn FnMut(&str)) -> Result<Output, SkipR
     if matches_anything {
         note("its output has no word or number, so any output passes; put it in double quotes");
     }
-    Ok(Output { text: Blob::new(text), way })
+    Ok(Output { text: Blob::new(text), options })
 }
 
 fn is_numbers(value: &str) -> bool {

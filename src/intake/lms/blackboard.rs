@@ -11,7 +11,7 @@ use crate::model::text::one_line;
 const STAMP_LENGTH: usize = "2020-05-06-23-41-09".len();
 
 struct NameFields<'a> {
-    /// The assignment and the login, either of which may hold `_`.
+    /// The assignment and the login, either of which may contain `_`.
     head: &'a str,
     stamp: &'a str,
     /// `None` for the receipt.
@@ -20,13 +20,7 @@ struct NameFields<'a> {
 
 pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
     let mut parsed = ParsedDownload::default();
-    let mut named = Vec::new();
-    for top in tops {
-        match split(&top.name) {
-            Some(split) => named.push((top, split)),
-            None => parsed.unmatched.push(top.name.clone()),
-        }
-    }
+    let named = parsed.split_names(tops, split);
     let receipts = named.iter().filter(|(_, split)| split.file.is_none());
     let receipts: BTreeMap<(&str, &str), String> = receipts
         .filter_map(|(top, split)| Some(((split.head, split.stamp), top.file.as_ref()?.text())))
@@ -49,10 +43,9 @@ pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
         if attempt.entries.is_empty() {
             attempt.set_time(stamp, Clock::read_stamp, context)?;
         }
+        let original = original_name(receipt, &top.name);
         match file {
-            Some(file) => attempt
-                .entries
-                .extend(top.entries(original_name(receipt, &top.name).unwrap_or(file))),
+            Some(file) => attempt.entries.extend(top.entries(original.unwrap_or(file))),
             None => add_typed_text(receipt, attempt),
         }
     }
@@ -98,7 +91,7 @@ fn value(line: &str) -> Option<&str> {
     line.split_once([':', '：']).map(|(_, value)| value.trim())
 }
 
-/// Keeps what the student typed into the form, which only the receipt holds.
+/// Keeps what the student typed into the form, which is only in the receipt.
 fn add_typed_text(receipt: &str, attempt: &mut RawAttempt) {
     let receipt = receipt.replace("\r\n", "\n");
     let between = |start, end| {

@@ -9,7 +9,7 @@ use regex::Regex;
 use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
 use crate::intake::time::Clock;
 
-/// The time is the first part with a year in it, so the name before it may hold ` - ` too.
+/// The time is the first part with a year in it, so the name before it may contain ` - ` too.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let date = r"[^ ]+ [^ ]+ (?:[^ ]+ ){0,2}?[0-9]{4},?";
     let clock = r"([0-9]{1,2})[:_h]?([0-9]{2})(\s?[AaPp]\.?[Mm]\.?)?";
@@ -19,17 +19,10 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
     let mut parsed = ParsedDownload::default();
-    let mut named = Vec::new();
-    for top in tops {
-        let may_match =
-            top.name.starts_with(|c: char| c.is_ascii_digit()) && top.name.contains(" - ");
-        match may_match.then(|| NAME.captures(&top.name)).flatten() {
-            Some(parts) => named.push((top, parts)),
-            // Brightspace's own list of the students' comments.
-            None if top.name == "index.html" => {}
-            None => parsed.unmatched.push(top.name.clone()),
-        }
-    }
+    let may_match = |name: &str| name.starts_with(char::is_numeric) && name.contains(" - ");
+    let named = parsed.split_names(tops, |name| may_match(name).then(|| NAME.captures(name))?);
+    // This is Brightspace's own list of the students' comments.
+    parsed.unmatched.retain(|name| name != "index.html");
     // The two numbers may come in either order. The assignment's is the one that all files share.
     let distinct =
         |group| named.iter().map(|(_, parts)| &parts[group]).collect::<BTreeSet<&str>>().len();

@@ -10,7 +10,6 @@ use crate::languages;
 use crate::model::{FilePattern, Unit, When};
 
 /// One way to split a file name into its fields.
-
 struct NameFields {
     /// A student's or a group's; `None` where grading is anonymous.
     name: Option<String>,
@@ -53,12 +52,8 @@ pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
             parsed.unmatched.push(top.name.clone());
             continue;
         };
-        let is_separate = split.late && context.rubric.unit == Unit::File;
-        let attempt = parsed.attempt(
-            &split.user,
-            split.name.as_deref(),
-            if is_separate { "late" } else { "" },
-        );
+        let label = if split.late && context.rubric.unit == Unit::File { "late" } else { "" };
+        let attempt = parsed.attempt(&split.user, split.name.as_deref(), label);
         match &split.name {
             Some(name) => attempt.who.set_detail(DOWNLOAD_NAME, name),
             None => attempt.who.set_detail(ID_KIND, "anonymous"),
@@ -88,13 +83,8 @@ fn splits(name: &str) -> Vec<NameFields> {
         };
         let name = (!name.is_empty()).then(|| name.join("_"));
         let (user, attachment) = (user.to_owned(), attachment.to_owned());
-        (!matches!(&*file, "" | "." | "..")).then_some(NameFields {
-            name,
-            late,
-            user,
-            attachment,
-            file,
-        })
+        let is_valid = !matches!(&*file, "" | "." | "..");
+        is_valid.then_some(NameFields { name, late, user, attachment, file })
     };
     let anonymous = match &fields[..] {
         ["anon", user, rest @ ..] if !is_late(user) => split(&[], false, user, rest),
@@ -111,12 +101,8 @@ fn splits(name: &str) -> Vec<NameFields> {
 /// Removes the `-2` that Canvas adds to a repeated name, if the result is a required file, the
 /// source of a class, or a file that the student's other files refer to.
 pub fn restore_names(work: &mut Work, required: &[FilePattern]) {
-    let is_required = |path: &str| {
-        required
-            .iter()
-            .flat_map(FilePattern::choices)
-            .any(|choice| choice.eq_ignore_ascii_case(path))
-    };
+    let choices = || required.iter().flat_map(FilePattern::choices);
+    let is_required = |path: &str| choices().any(|choice| choice.eq_ignore_ascii_case(path));
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let Some(plain) = without_suffix(&path).filter(|_| !is_required(&path)) else { continue };
         let is_referenced = |name: &str| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::intake::archive;
 use crate::intake::entry::{Body, DirEntry};
 use crate::intake::identity::{LMS, Lms};
@@ -26,7 +26,7 @@ pub struct RawAttempt {
     pub who: Identity,
     pub when: When,
     pub entries: Vec<DirEntry>,
-    /// It is a single file named after the student, so its name does not tell what it is.
+    /// It is a single file named after the student, so it may have to be renamed.
     pub is_single_file: bool,
     /// Why it needs manual review before it is graded.
     pub ambiguity: Option<String>,
@@ -66,9 +66,25 @@ pub struct ParsedDownload {
     pub warnings: Vec<String>,
 }
 
-pub type ParseResult = Result<ParsedDownload, Diagnostic>;
+pub type ParseResult = Result<ParsedDownload>;
 
 impl ParsedDownload {
+    /// Pairs each entry with the fields of its name. Those that `split` rejects are unmatched.
+    pub fn split_names<'a, T>(
+        &mut self,
+        tops: &'a [TopLevelEntry],
+        split: impl Fn(&'a str) -> Option<T>,
+    ) -> Vec<(&'a TopLevelEntry, T)> {
+        let mut named = Vec::new();
+        for top in tops {
+            match split(&top.name) {
+                Some(fields) => named.push((top, fields)),
+                None => self.unmatched.push(top.name.clone()),
+            }
+        }
+        named
+    }
+
     pub fn attempt(&mut self, id: &str, name: Option<&str>, label: &str) -> &mut RawAttempt {
         self.attempts.entry((id.to_owned(), label.to_owned())).or_insert_with(|| {
             let name = name.map(|name| to_nfc(name.trim())).filter(|name| !name.is_empty());
@@ -104,7 +120,7 @@ impl RawAttempt {
         text: &str,
         parse: fn(&Clock, &str) -> Result<Timestamp, TimeError>,
         context: &Context,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<()> {
         self.when = match parse(&context.clock, text) {
             Ok(at) => When::At(at),
             Err(error @ TimeError::NoZone) => {

@@ -43,10 +43,7 @@ pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
             attempt.who.extra.extend(email.clone().map(|email| ("email".to_owned(), email)));
             match top {
                 Some(top) => attempt.entries = top.entries(&top.name),
-                None => {
-                    attempt.ambiguity =
-                        Some(format!("The download lists {} but lacks it.", quote(&key)))
-                }
+                None => attempt.ambiguity = Some(format!("The download lacks {}.", quote(&key))),
             }
             if let Some(time) = text(field(submission, "created_at")) {
                 attempt.set_time(&time, Clock::read_single, context)?;

@@ -13,7 +13,7 @@ use super::archive;
 use super::entry::{Budget, DirEntry};
 use super::identity::Lms;
 use super::name::list;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 pub use download::{Context, Download, RawAttempt};
 use download::{ParseResult, ParsedDownload, TopLevelEntry, is_stamp, top_level};
 
@@ -21,11 +21,7 @@ use download::{ParseResult, ParsedDownload, TopLevelEntry, is_stamp, top_level};
 const MAX_PARTS: usize = 20;
 
 /// Parses the entries of a folder or an archive, which may contain several downloads.
-pub fn parse(
-    entries: Vec<DirEntry>,
-    packed: bool,
-    context: &Context,
-) -> Result<Vec<Download>, Diagnostic> {
+pub fn parse(entries: Vec<DirEntry>, packed: bool, context: &Context) -> Result<Vec<Download>> {
     let (tops, hidden) = top_level(entries);
     let mut downloads = recognise(&tops, context)?;
     if downloads.is_empty() {
@@ -40,7 +36,7 @@ pub fn parse(
 type Parser = fn(&[TopLevelEntry], &Context) -> ParseResult;
 
 /// Finds LMS downloads here or one level down. The result is empty if other work is mixed in.
-fn recognise(tops: &[TopLevelEntry], context: &Context) -> Result<Vec<Download>, Diagnostic> {
+fn recognise(tops: &[TopLevelEntry], context: &Context) -> Result<Vec<Download>> {
     let parsers: [(Lms, Parser); 6] = [
         (Lms::Gradescope, gradescope::parse),
         (Lms::Moodle, moodle::parse),

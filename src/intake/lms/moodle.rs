@@ -10,15 +10,9 @@ use crate::intake::name::is_number;
 
 pub fn parse(tops: &[TopLevelEntry], _: &Context) -> ParseResult {
     let mut parsed = ParsedDownload::default();
-    for top in tops {
-        match split(&top.name) {
-            Some((name, id, file)) => {
-                let file = if matches!(file, "" | "." | "..") { &top.name } else { file };
-                let attempt = parsed.attempt(id.unwrap_or(name), Some(name), "");
-                attempt.entries.extend(top.entries(file));
-            }
-            None => parsed.unmatched.push(top.name.clone()),
-        }
+    for (top, (name, id, file)) in parsed.split_names(tops, split) {
+        let file = if matches!(file, "" | "." | "..") { &top.name } else { file };
+        parsed.attempt(id.unwrap_or(name), Some(name), "").entries.extend(top.entries(file));
     }
     if parsed.attempts.keys().any(|(id, _)| !is_number(id)) {
         parsed.attempts.values_mut().for_each(|attempt| attempt.who.set_detail(ID_KIND, "group"));

@@ -18,7 +18,7 @@ pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseR
     // A single top-level folder is one student's, unless it clearly contains a class.
     if let [TopLevelEntry { name, inside, file: None }] = &all[..] {
         let inner = top_level(inside.clone()).0;
-        let students = inner.iter().filter(|top| holds_work(top, &choices)).count();
+        let students = inner.iter().filter(|top| contains_work(top, &choices)).count();
         if students >= if packed { 2 } else { 3 }
             && !inner.iter().any(is_required)
             && !context.ids.contains(&**name)
@@ -35,10 +35,10 @@ pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseR
     let only_files = all.iter().all(|top| top.file.is_some() && !top.is_archive());
     for top in &all {
         let (stem, extension) = stem_and_extension(&top.name);
-        let any_will_do = only_files && !extension.eq_ignore_ascii_case("csv");
+        let accepts_any = only_files && !extension.eq_ignore_ascii_case("csv");
         let mut extensions = choices.iter().map(|choice| stem_and_extension(choice).1);
         let has_required_extension =
-            extensions.any(|it| it.eq_ignore_ascii_case(extension) || it == "*" && any_will_do);
+            extensions.any(|it| it.eq_ignore_ascii_case(extension) || it == "*" && accepts_any);
         let body = top.file.as_ref().map(|file| &file.body);
         let is_unlisted = matches!(body, Some(Body::Unreadable(ReadError::GraderError(_))));
         if top.file.is_none() || is_unlisted {
@@ -58,7 +58,7 @@ pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseR
         }
     }
     if let Some(top) = all.iter().find(|top| is_required(top))
-        && !all.iter().any(|top| holds_work(top, &choices))
+        && !all.iter().any(|top| contains_work(top, &choices))
     {
         let message =
             format!("this contains {}, so it is one submission, not a class", quote(&top.name));
@@ -69,7 +69,7 @@ pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseR
 }
 
 /// Whether it is an archive, or a folder that contains an archive or a required file.
-fn holds_work(top: &TopLevelEntry, choices: &[&str]) -> bool {
+fn contains_work(top: &TopLevelEntry, choices: &[&str]) -> bool {
     let is_work = |path: &str| {
         let own = path::name(path);
         archive::stem(own).is_some()

@@ -6,27 +6,13 @@ use super::*;
 use crate::intake::entry::Body;
 use crate::intake::identity::LMS;
 use crate::intake::time::Clock;
-use crate::model::{Attempt, Blob, Points, Rubric, Unit, When};
+use crate::model::{Blob, Rubric, When};
 
 const PERSON: &str = "[\\p{L}][\\p{L}'.-]{0,8}( [\\p{L}]{1,8}){0,2}";
 const FILE: &str = "[\\p{L}][\\p{L}0-9 _()-]{0,12}\\.py";
 
-fn parse_paths(paths: &[String]) -> Result<Vec<Download>, Diagnostic> {
-    let rubric = Rubric {
-        title: String::new(),
-        max: Points::zero(),
-        decimals: 2,
-        items: Vec::new(),
-        groups: Vec::new(),
-        letters: Vec::new(),
-        wanted: vec!["main.py".into()],
-        zone: None,
-        attempt: Attempt::Last,
-        unit: Unit::Submission,
-        deadline: None,
-        copying_penalty: Points::zero(),
-        provided: Default::default(),
-    };
+fn parse_paths(paths: &[String]) -> Result<Vec<Download>> {
+    let rubric = Rubric { wanted: vec!["main.py".into()], ..Rubric::default() };
     let entry =
         |path: &String| DirEntry { path: path.clone(), body: Body::Loaded(Blob::default()) };
     let context = Context { rubric: &rubric, clock: Clock::of(&rubric), ids: Default::default() };

@@ -4,7 +4,7 @@
 use jiff::fmt::temporal::Pieces;
 
 use super::{Context, ParseResult, ParsedDownload, TopLevelEntry, is_stamp};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::intake::identity::ID_KIND;
 use crate::intake::name::{is_number, quote};
 use crate::intake::time::Clock;
@@ -38,7 +38,7 @@ fn parse_student(
     top: &TopLevelEntry,
     parsed: &mut ParsedDownload,
     context: &Context,
-) -> Result<(), Diagnostic> {
+) -> Result<()> {
     let (name, id, login) = match top.name.rsplitn(3, ' ').collect::<Vec<_>>()[..] {
         [id, "Group", name] if is_number(id) => (name, id, None),
         [login, id, name] if is_number(id) => (name, id, Some(login)),
@@ -58,7 +58,7 @@ fn parse_student(
                 attempt.set_time(stamp, Clock::read_stamp, context)?;
             }
             attempt.entries.extend((!path.is_empty()).then(|| entry.with_path(path)));
-        // A `.ceg` folder holds VPL's own compilation, execution and grade.
+        // A `.ceg` folder contains VPL's own compilation, execution and grade.
         } else if entry.is_file() && !stamp.strip_suffix(".ceg").is_some_and(is_stamp) {
             let path = quote(format!("{}/{}", top.name, entry.path));
             parsed.warnings.push(format!("{path} belongs to no attempt, and was not graded"));

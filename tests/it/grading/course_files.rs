@@ -1,11 +1,11 @@
-//! A bad course file is refused with the place of the error and its fix.
+//! A bad course file gives an error with its position and a fix.
 
 use super::printing;
 use crate::support::{Desk, student};
 
 #[test]
 fn a_bad_suite_gets_its_line_column_and_fix() {
-    for (body, place, mend) in [
+    for (body, place, help) in [
         ("[[case]]\nstdot = 'x'\n", "main.toml:3:1", "did you mean `stdout`?"),
         ("[[case]]\nstdout = 5\n", "main.toml:3:10", "help:"),
         ("[[case]]\nstdout = 'x\n", "main.toml:3:", "help:"),
@@ -17,20 +17,20 @@ fn a_bad_suite_gets_its_line_column_and_fix() {
         (
             "[[case]]\nname = 'a'\nstdout = ''\n[[case]]\nname = 'a'\nstdout = ''\n",
             "main.toml:6:",
-            "name of its own",
+            "a unique name",
         ),
         ("[[case]]\nstdout\u{a0}= 'x'\n", "main.toml:3:", "no-break space"),
         ("[[case]]\nstdin = 'x'\n", "main.toml", "markwell record a"),
     ] {
         let desk = Desk::with_suite(&format!("program = 'main.py'\n{body}"));
-        desk.write("work/main.py", "").run(&["check", "a", "work"]).exits(2).says(place).says(mend);
+        desk.write("work/main.py", "").run(&["check", "a", "work"]).exits(2).says(place).says(help);
     }
 }
 
 #[test]
 fn a_bad_rubric_gets_its_line_column_and_fix() {
     let item = "[[item]]\nid = 'x'\nmarks = 10\nsuite = 'main'\n";
-    for (body, place, mend) in [
+    for (body, place, help) in [
         (format!("total = 11\n{item}"), "a.toml:2:", "the items add up to 10"),
         (item.replace("'main'", "'mian'"), "a.toml:5:", "did you mean `main`?"),
         (item.replace("marks", "mark"), "a.toml:4:1", "did you mean `marks`?"),
@@ -43,7 +43,7 @@ fn a_bad_rubric_gets_its_line_column_and_fix() {
             .run(&["list"])
             .exits(2)
             .says(place)
-            .says(mend);
+            .says(help);
     }
 }
 

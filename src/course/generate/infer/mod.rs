@@ -1,8 +1,8 @@
-//! Infers the form of a suite's inputs from its cases, where it has no `[generate]` table.
+//! Infers the format of a suite's inputs from its cases, if it has no `[generate]` table.
 //!
 //! An inferred input has the layout of the cases, stays within the range of each of their values,
-//! and keeps every relation between two values that all the cases keep. A layout that is not
-//! understood is refused. Such inputs serve only as counterexamples, never as marked cases.
+//! and keeps every relation between two values that is true in all cases. An unknown layout gives
+//! no inputs. Inferred inputs are used only as counterexamples, and never affect marks.
 
 mod field;
 mod node;
@@ -15,10 +15,10 @@ use field::{Field, History};
 use node::Vocabulary;
 use shape::Shape;
 
-/// How often a draw starts again because its values could not keep their relations.
+/// How many times a draw restarts when no values satisfy the relations.
 const RESTARTS: usize = 100;
 
-/// The form of a suite's inputs.
+/// The format of a suite's inputs.
 #[derive(Clone, Debug)]
 pub struct Inferred {
     shape: Shape,
@@ -31,12 +31,12 @@ impl Inferred {
     /// `source` is the text of the reference, whose words may be commands in the input.
     pub fn of(slot: Slot, examples: &[String], source: &str) -> Option<Self> {
         let vocabulary = Vocabulary(source);
-        let readings = match slot {
+        let parses = match slot {
             Slot::Stdin => vec![node::of_lines(examples, vocabulary), node::of_prose(examples)],
             Slot::Args => vec![node::of_arguments(examples, vocabulary)],
             Slot::Call => vec![examples.iter().filter_map(|call| node::of_call(call)).collect()],
         };
-        let ((shape, mut fields), nodes) = readings
+        let ((shape, mut fields), nodes) = parses
             .into_iter()
             .find_map(|nodes| Some((shape::common(&nodes, vocabulary)?, nodes)))?;
         for node in &nodes {

@@ -39,7 +39,7 @@ pub enum Shape {
 /// The part of a list whose length varies.
 #[derive(Clone, Debug)]
 pub struct Repeat {
-    /// The field that holds the number of repetitions.
+    /// The field that has the number of repetitions.
     times: usize,
     body: Vec<Shape>,
     /// The fields of `body`.
@@ -155,14 +155,10 @@ fn are_separate_layouts(groups: &BTreeMap<usize, Vec<&List>>, layout: Option<Lay
 /// The layout of lists in which an earlier number counts the repetitions.
 fn counted(rows: &[&[Node]]) -> Option<Layout> {
     let shortest = rows.iter().map(|row| row.len()).min()?;
-    let layouts = (1..=shortest.min(MAX_COUNTED_HEAD)).flat_map(|head| {
-        let tails = 0..=(shortest - head).min(MAX_PLAIN_HEAD);
-        tails
-            .flat_map(move |tail| (1..=MAX_STRIDE).map(move |stride| Layout { head, stride, tail }))
-    });
-    let mut layouts: Vec<Layout> = layouts.collect();
-    layouts.sort_by_key(|layout| layout.tail);
-    layouts.into_iter().find(|&Layout { head, stride, tail }| {
+    let heads = |tail| 1..=shortest.saturating_sub(tail).min(MAX_COUNTED_HEAD);
+    let ends = (0..=MAX_PLAIN_HEAD).flat_map(|tail| heads(tail).map(move |head| (head, tail)));
+    let strides = |(head, tail)| (1..=MAX_STRIDE).map(move |stride| Layout { head, stride, tail });
+    ends.flat_map(strides).find(|&Layout { head, stride, tail }| {
         // The count is in the last item of the head: the line or the word before the list.
         let counts: Vec<Vec<i128>> = rows.iter().map(|row| row[head - 1].numbers()).collect();
         let fits = |at: usize| {
@@ -189,11 +185,10 @@ fn uncounted(rows: &[&[Node]]) -> Option<Layout> {
 /// Whether the items can come in any order. Commands can, and so can lines of words. Lines of
 /// numbers must be equally long, or else one of them may be a count for the next.
 fn are_interchangeable<'a>(items: impl Iterator<Item = &'a Node>) -> bool {
+    let is_text = |item: &Node| matches!(item, Node::Text(_));
     let mut kinds = items.map(|item| match item {
         Node::List(List { command: Some(_), .. }) => "command".to_owned(),
-        Node::List(list) if list.items.iter().all(|it| matches!(it, Node::Text(_))) => {
-            "words".to_owned()
-        }
+        Node::List(list) if list.items.iter().all(is_text) => "words".to_owned(),
         Node::List(list) => list.items.iter().map(Node::kind).collect(),
         other => other.kind(),
     });

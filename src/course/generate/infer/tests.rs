@@ -55,12 +55,12 @@ fn a_matrix_has_the_stated_size() {
 }
 
 #[test]
-fn a_list_stays_sorted_and_holds_what_is_sought() {
+fn a_list_stays_sorted_and_contains_the_search_key() {
     let examples = ["find([1, 4, 9], 4)", "find([-5, 0, 2, 30, 31], -5)", "find([8], 8)"];
     for call in drawn(Slot::Call, &examples, "") {
         let numbers = numbers(&call);
-        let (sought, list) = numbers.split_last().unwrap();
-        assert!(list.is_sorted_by(|a, b| a < b) && list.contains(sought), "{call}");
+        let (key, list) = numbers.split_last().unwrap();
+        assert!(list.is_sorted_by(|a, b| a < b) && list.contains(key), "{call}");
     }
 }
 
@@ -106,7 +106,7 @@ fn a_line_of_prose_is_one_text() {
 }
 
 #[test]
-fn a_layout_that_is_not_understood_is_refused() {
+fn an_unknown_layout_gives_no_inputs() {
     let blocks = ["2\n1 2\n3\n4 5 6\n1\n7\n", "4\n1 2 3 4\n", "3\n9 9 9\n2\n5 5\n"];
     assert!(inferred(Slot::Stdin, &blocks, "").is_none());
     assert!(inferred(Slot::Stdin, &["7 + 2\n", "3 * 4 - 5 + 6\n"], "").is_none());
@@ -114,35 +114,9 @@ fn a_layout_that_is_not_understood_is_refused() {
 }
 
 #[test]
-fn no_examples_cause_a_panic() {
-    let pieces = [
-        "1",
-        "-2",
-        "007",
-        "3.5",
-        "0",
-        " ",
-        " ",
-        "\n",
-        "\n",
-        ",",
-        ", ",
-        "a",
-        "é",
-        "'",
-        "\"",
-        "(",
-        ")",
-        "[",
-        "]",
-        "{",
-        "}",
-        "-",
-        ".",
-        "f(",
-        "[]",
-        "999999999999999999999999",
-    ];
+fn random_examples_never_panic() {
+    let pieces = "1|-2|007|3.5|0| | |\n|\n|,|, |a|é|'|\"|(|)|[|]|{|}|-|.|f(|[]";
+    let pieces: Vec<&str> = pieces.split('|').chain(["999999999999999999999999"]).collect();
     let mut rng = Rng::with_seed(1);
     for round in 0..900 {
         let mut example = || {

@@ -1,4 +1,4 @@
-//! A course as an LMS holds it: one assignment, and a second column that must stay as it is.
+//! A course as an LMS stores it: one assignment, and a second column that must stay as it is.
 
 use fastrand::Rng;
 
@@ -114,7 +114,7 @@ impl Course {
         }
     }
 
-    /// A teacher goes on working in the LMS after downloading the gradebook.
+    /// A teacher continues working in the LMS after downloading the gradebook.
     pub fn edit_after_download(&mut self, random: &mut Rng) {
         for student in &mut self.students {
             student.other_column = Grade::Score(random.u8(..5).into());
