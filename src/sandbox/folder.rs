@@ -12,6 +12,9 @@ use crate::model::{Blob, Files};
 /// Folders nested deeper than this are neither read back nor opened by path.
 const MAX_DEPTH: usize = 24;
 
+/// The files that still have to be written, by name.
+type Missing<'a> = BTreeMap<&'a str, &'a Blob>;
+
 pub struct Folder {
     /// Its path as Markwell sees it.
     pub(super) host: PathBuf,
@@ -34,9 +37,9 @@ impl Folder {
     /// Makes the folder contain exactly `files`. A file that is already correct is kept, because
     /// reading it is much cheaper than writing it again.
     pub fn reset(&self, files: &Files) -> io::Result<()> {
-        let mut absent = files.iter().map(|(name, blob)| (name.as_str(), blob)).collect();
-        self.prune(&self.host, "", &mut absent)?;
-        absent.into_iter().try_for_each(|(name, blob)| self.write(name, blob))
+        let mut missing = files.iter().map(|(name, blob)| (name.as_str(), blob)).collect();
+        self.prune(&self.host, "", &mut missing)?;
+        missing.into_iter().try_for_each(|(name, blob)| self.write(name, blob))
     }
 
     /// Sets the modification time of a file that [`Self::reset`] has just put there.
@@ -78,19 +81,14 @@ impl Folder {
         Ok(Some(files))
     }
 
-    /// Removes every entry that is not in `absent`, and takes the correct files out of `absent`.
-    fn prune(
-        &self,
-        folder: &Path,
-        prefix: &str,
-        absent: &mut BTreeMap<&str, &Blob>,
-    ) -> io::Result<()> {
+    /// Removes every entry that is not in `missing`, and takes the correct files out of `missing`.
+    fn prune(&self, folder: &Path, prefix: &str, missing: &mut Missing) -> io::Result<()> {
         let metadata = fs::symlink_metadata(folder)?;
         if !metadata.is_dir() {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        if !has_usual_mode(&metadata) {
-            set_usual_mode(folder)?;
+        if !has_default_mode(&metadata) {
+            set_default_mode(folder)?;
         }
         for entry in fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()? {
             if prefix.is_empty() && self.reserved.contains(&entry.file_name()) {
@@ -99,13 +97,11 @@ impl Folder {
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
             let (path, metadata) = (entry.path(), entry.metadata()?);
             let within = format!("{name}/");
-            if metadata.is_dir() && absent.keys().any(|requested| requested.starts_with(&within)) {
-                self.prune(&path, &within, absent)?;
-            } else if absent
-                .get(name.as_str())
-                .is_some_and(|blob| has_contents(&path, &metadata, blob))
-            {
-                absent.remove(name.as_str());
+            let is_correct = |blob: &&Blob| has_contents(&path, &metadata, blob);
+            if metadata.is_dir() && missing.keys().any(|requested| requested.starts_with(&within)) {
+                self.prune(&path, &within, missing)?;
+            } else if missing.get(name.as_str()).is_some_and(is_correct) {
+                missing.remove(name.as_str());
             } else {
                 remove(&path)?;
             }
@@ -128,7 +124,7 @@ impl Folder {
 
     /// Submissions have no file modes, so every file is made executable.
     fn set_mode_and_owner(&self, path: &Path) -> io::Result<()> {
-        set_usual_mode(path)?;
+        set_default_mode(path)?;
         match self.owner {
             #[cfg(unix)]
             Some(id) => std::os::unix::fs::lchown(path, Some(id), Some(id)),
@@ -139,13 +135,11 @@ impl Folder {
 
 /// The components of a relative path. It is an error if the path leaves its folder.
 fn parts(name: &str) -> io::Result<Vec<&std::ffi::OsStr>> {
-    let steps = Path::new(name).components().filter(|step| *step != Component::CurDir);
-    steps
-        .map(|step| match step {
-            Component::Normal(part) => Ok(part),
-            _ => Err(io::Error::other(format!("{name:?} is outside the program's folder"))),
-        })
-        .collect()
+    let check = |step| match step {
+        Component::Normal(part) => Ok(part),
+        _ => Err(io::Error::other(format!("{name:?} is outside the program's folder"))),
+    };
+    Path::new(name).components().filter(|step| *step != Component::CurDir).map(check).collect()
 }
 
 fn has_contents(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
@@ -158,26 +152,17 @@ fn has_contents(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
     };
     metadata.is_file()
         && metadata.len() == bytes.len() as u64
-        && has_usual_mode(metadata)
+        && has_default_mode(metadata)
         && File::open(path).is_ok_and(same)
 }
 
 /// The regular files beneath `root`, with their sizes.
 pub(super) fn regular_files(root: &Path) -> impl Iterator<Item = (PathBuf, u64)> {
-    let mut folders = vec![(root.to_owned(), 0)];
-    let mut files = Vec::new();
-    while let Some((folder, depth)) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            match entry.metadata() {
-                Ok(data) if data.is_file() => files.push((entry.path(), data.len())),
-                Ok(data) if data.is_dir() && depth < MAX_DEPTH => {
-                    folders.push((entry.path(), depth + 1));
-                }
-                _ => {}
-            }
-        }
-    }
-    files.into_iter()
+    let entries = walkdir::WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH + 1);
+    entries.into_iter().flatten().filter_map(|entry| {
+        let size = entry.metadata().ok().filter(Metadata::is_file)?.len();
+        Some((entry.into_path(), size))
+    })
 }
 
 /// Removes a file or a tree, however deep it is and whatever its modes.
@@ -186,15 +171,15 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
         return fs::remove_file(path);
     }
     // Each folder is moved to the top before it is emptied, so that no path gets too long.
-    set_usual_mode(path)?;
+    set_default_mode(path)?;
     let mut pending = vec![path.to_owned()];
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
             if entry.file_type()?.is_dir() {
-                let lifted = path.join(format!("{:032x}", fastrand::u128(..)));
-                set_usual_mode(&entry.path())?;
-                fs::rename(entry.path(), &lifted)?;
-                pending.push(lifted);
+                let moved = path.join(format!("{:032x}", fastrand::u128(..)));
+                set_default_mode(&entry.path())?;
+                fs::rename(entry.path(), &moved)?;
+                pending.push(moved);
             } else {
                 fs::remove_file(entry.path())?;
             }
@@ -207,24 +192,24 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn has_usual_mode(metadata: &Metadata) -> bool {
+fn has_default_mode(metadata: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
     metadata.mode() & 0o7777 == 0o755 && (metadata.is_dir() || metadata.nlink() == 1)
 }
 
 #[cfg(unix)]
-pub(super) fn set_usual_mode(path: &Path) -> io::Result<()> {
+pub(super) fn set_default_mode(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
 }
 
 #[cfg(windows)]
-fn has_usual_mode(metadata: &Metadata) -> bool {
+fn has_default_mode(metadata: &Metadata) -> bool {
     !metadata.permissions().readonly()
 }
 
 #[cfg(windows)]
 #[expect(clippy::permissions_set_readonly_false, reason = "the lint is about Unix")]
-fn set_usual_mode(path: &Path) -> io::Result<()> {
+fn set_default_mode(path: &Path) -> io::Result<()> {
     let mut permissions = fs::metadata(path)?.permissions();
     permissions.set_readonly(false);
     fs::set_permissions(path, permissions)

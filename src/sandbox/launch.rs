@@ -1,4 +1,4 @@
-//! The description of a run, and the record of what it did.
+//! The input of a run, and its result.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -17,7 +17,7 @@ const STDERR_KEPT: usize = 16 << 10;
 /// A command line with its whole environment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Command {
-    /// The first is an absolute path, or relative to the folder that the command starts in.
+    /// The executable, as an absolute path or relative to the start folder, and its arguments.
     pub words: Vec<OsString>,
     pub env: Vec<(String, OsString)>,
     /// The most processes and threads that may exist at once.
@@ -55,7 +55,7 @@ pub enum Start<'a> {
     Fork(&'a [u8]),
 }
 
-/// One run.
+/// The input of one run.
 pub struct Launch<'a> {
     pub start: Start<'a>,
     pub limits: Limits,
@@ -83,7 +83,7 @@ pub trait Partner {
     }
 }
 
-/// What a [`Partner`] does about a waiting program.
+/// A [`Partner`]'s response to a program that waits for input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     Type(Vec<u8>),
@@ -91,7 +91,7 @@ pub enum Answer {
     Stop,
 }
 
-/// What was observed in a run.
+/// The result of one run.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Capture {
     pub end: End,
@@ -112,10 +112,11 @@ pub struct Capture {
     pub supervised: bool,
 }
 
-/// Whether users, job schedulers or the kernel send this signal to end a process: `SIGHUP`,
-/// `SIGINT`, `SIGQUIT`, `SIGKILL`, `SIGTERM` and `SIGXCPU`.
-pub(super) fn may_come_from_outside(signal: i32) -> bool {
-    cfg!(unix) && matches!(signal, 1 | 2 | 3 | 9 | 15 | 24)
+/// The signal that ended a run, if users, job schedulers or the kernel also send it to end a
+/// process: `SIGHUP`, `SIGINT`, `SIGQUIT`, `SIGKILL`, `SIGTERM` or `SIGXCPU`.
+pub(super) fn possibly_external_signal(end: End) -> Option<i32> {
+    let End::Signal(signal @ (1 | 2 | 3 | 9 | 15 | 24)) = end else { return None };
+    cfg!(unix).then_some(signal)
 }
 
 /// The streams that a program writes, in the order of their descriptors.
@@ -131,13 +132,14 @@ impl Stream {
 }
 
 /// Collects a running program's output up to its limit, and tracks how much a partner has seen.
+#[derive(Default)]
 pub(super) struct Recorder {
     streams: [Vec<u8>; 3],
     consumed: [usize; 3],
     limit: usize,
     dialogue: bool,
     /// How many bytes were dropped from the middle of standard error.
-    cut: usize,
+    dropped: usize,
     /// The program has signalled that it waits for input, and has had no answer yet.
     pub awaits_input: bool,
     pub overflowed: bool,
@@ -145,15 +147,8 @@ pub(super) struct Recorder {
 
 impl Recorder {
     pub fn new(launch: &Launch<'_>) -> Self {
-        Self {
-            streams: Default::default(),
-            consumed: [0; 3],
-            limit: usize::try_from(launch.limits.output).unwrap_or(usize::MAX),
-            dialogue: launch.partner.is_some(),
-            cut: 0,
-            awaits_input: false,
-            overflowed: false,
-        }
+        let limit = usize::try_from(launch.limits.output).unwrap_or(usize::MAX);
+        Self { limit, dialogue: launch.partner.is_some(), ..Self::default() }
     }
 
     pub fn add(&mut self, stream: Stream, bytes: &[u8]) {
@@ -167,17 +162,16 @@ impl Recorder {
         if stream != Stream::Stderr {
             self.overflowed |= kept.len() > self.limit;
             kept.truncate(self.limit);
-        } else if kept.len() > 2 * STDERR_KEPT && (kept.len() > self.limit || self.cut > 0) {
+        } else if kept.len() > 2 * STDERR_KEPT && (kept.len() > self.limit || self.dropped > 0) {
             // Standard error is not compared, and the reason for a crash is at its end.
-            self.cut += kept.drain(STDERR_KEPT..kept.len() - STDERR_KEPT).len();
+            self.dropped += kept.drain(STDERR_KEPT..kept.len() - STDERR_KEPT).len();
         }
     }
 
     /// Passes the new output to the partner, and returns its answer.
-    pub fn consult(&mut self, partner: &mut dyn Partner) -> Answer {
-        let unseen =
-            |stream: Stream| &self.streams[stream as usize][self.consumed[stream as usize]..];
-        let answer = partner.answer(unseen(Stream::Stdout), unseen(Stream::Reply));
+    pub fn ask(&mut self, partner: &mut dyn Partner) -> Answer {
+        let [stdout, _, reply] = [0, 1, 2].map(|at| &self.streams[at][self.consumed[at]..]);
+        let answer = partner.answer(stdout, reply);
         self.consumed = self.streams.each_ref().map(Vec::len);
         self.awaits_input = false;
         answer
@@ -187,9 +181,9 @@ impl Recorder {
     /// the program exited before it was stopped.
     pub fn finish(self, mut capture: Capture) -> Capture {
         let [stdout, mut stderr, reply] = self.streams;
-        if self.cut > 0 {
-            let remark = format!("\n[{} bytes left out]\n", self.cut);
-            stderr.splice(STDERR_KEPT..STDERR_KEPT, remark.into_bytes());
+        if self.dropped > 0 {
+            let notice = format!("\n[{} bytes left out]\n", self.dropped);
+            stderr.splice(STDERR_KEPT..STDERR_KEPT, notice.into_bytes());
         }
         capture.interference.wrote_too_much = capture.end == End::OutputLimit && !self.overflowed;
         let end = if self.overflowed { End::OutputLimit } else { capture.end };

@@ -38,9 +38,8 @@ pub fn probe(level: Level) -> io::Result<()> {
     if level == Level::None { Ok(()) } else { os::probe(level) }
 }
 
-/// Closes standard input and, on Linux, hides this process's memory and descriptors from other
-/// processes of the same user. This protects a course that is held in memory from programs at level
-/// `none`.
+/// Closes standard input and, on Linux, hides this process's memory and descriptors from the user's
+/// other processes. This protects a course that is held in memory from programs at level `none`.
 pub fn keep_to_itself() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;

@@ -17,4 +17,4 @@ pub fn below(_limits: &Limits) -> Vec<String> {
     Vec::new()
 }
 
-pub(super) fn review(_capture: &mut Capture, _limits: &Limits, _wanted: u64) {}
+pub(super) fn record_effects(_capture: &mut Capture, _limits: &Limits, _requested: u64) {}

@@ -85,8 +85,6 @@ pub fn stop_all() {
 
 fn remove(path: &Path) {
     // The supervisor may have removed it already, or the sandbox may have no folder.
-    if let Some(error) = folder::remove(path).err().filter(|e| e.kind() != io::ErrorKind::NotFound)
-    {
-        log::warn!("cannot remove {}: {error}", path.display());
-    }
+    let error = folder::remove(path).err().filter(|error| error.kind() != io::ErrorKind::NotFound);
+    error.inspect(|error| log::warn!("cannot remove {}: {error}", path.display()));
 }

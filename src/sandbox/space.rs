@@ -12,7 +12,7 @@ const FULL: u64 = 256 << 10;
 /// A program could fill this much and free it again between two samples.
 const LOW: u64 = 32 << 20;
 /// With this much free at the start, the files are not listed to look for changes.
-const AMPLE: u64 = 4 * SCRATCH_BYTES;
+const PLENTY: u64 = 4 * SCRATCH_BYTES;
 
 /// The free space before, during and after one run.
 pub(super) struct SpaceMonitor<'a> {
@@ -25,7 +25,7 @@ pub(super) struct SpaceMonitor<'a> {
 impl<'a> SpaceMonitor<'a> {
     pub fn watch(folder: &'a Path) -> Self {
         let free = free(folder).unwrap_or(u64::MAX);
-        let listing = (free < AMPLE).then(|| list(folder));
+        let listing = (free < PLENTY).then(|| list(folder));
         Self { folder, at_start: free, lowest: free, listing }
     }
 

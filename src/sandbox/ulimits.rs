@@ -48,17 +48,19 @@ pub(super) fn hard(resource: Resource) -> u64 {
 pub fn raise() {
     use Resource::{As, Cpu, Data, Fsize, Nofile, Nproc};
     for resource in [As, Cpu, Data, Fsize, Nofile, Nproc] {
-        let most = getrlimit(resource).maximum;
-        let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
+        let max = getrlimit(resource).maximum;
+        if let Err(error) = setrlimit(resource, Rlimit { current: max, maximum: max }) {
+            log::debug!("cannot raise the soft limit {resource:?}: {error}");
+        }
     }
     // SAFETY: `SIG_IGN` installs no handler.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
 /// Permanently lowers a limit of the calling process, unless it is lower already.
-pub(super) fn lower(resource: Resource, most: u64) {
-    let most = Some(most.min(hard(resource)));
-    let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
+pub(super) fn lower(resource: Resource, max: u64) {
+    let max = Some(max.min(hard(resource)));
+    let _ = setrlimit(resource, Rlimit { current: max, maximum: max });
 }
 
 /// The stack size that a program can have here. The C library gives every thread a stack of that
@@ -95,8 +97,8 @@ pub fn on_cpu(limits: &Limits) -> Option<String> {
     (HARD.cpu <= limits.cpu.as_secs() + 1).then(|| too_low("CPU time", 't', HARD.cpu))
 }
 
-/// The limits that can affect any run without leaving a sign.
-fn silent(limits: &Limits) -> Vec<String> {
+/// The limits whose effect on a run cannot be detected.
+fn undetectable(limits: &Limits) -> Vec<String> {
     let Hard { memory: (memory, _), file_size, open_files, .. } = *HARD;
     let found = [
         on_memory().filter(|_| memory < limits.memory.saturating_add(MAPPED)),
@@ -109,23 +111,25 @@ fn silent(limits: &Limits) -> Vec<String> {
 /// Every hard limit that is below what a run with these limits may use.
 pub fn below(limits: &Limits) -> Vec<String> {
     let stack = (HARD.stack < limits.memory && cfg!(target_os = "linux")).then(low_stack);
-    silent(limits).into_iter().chain(stack).chain(on_cpu(limits)).collect()
+    undetectable(limits).into_iter().chain(stack).chain(on_cpu(limits)).collect()
 }
 
 /// Records in a capture how the hard limits may have affected it. `requested` is a stack size.
-pub(super) fn review(capture: &mut Capture, limits: &Limits, requested: u64) {
+pub(super) fn record_effects(capture: &mut Capture, limits: &Limits, requested: u64) {
     let given = stack(requested, limits.processes);
     // Under the usual limits of macOS and of `ulimit -v`, only a filled stack counts.
-    let cut = HARD.stack < if cfg!(target_os = "linux") { requested } else { USUAL_STACK };
+    let reduced = HARD.stack < if cfg!(target_os = "linux") { requested } else { USUAL_STACK };
     let filled = given < requested && capture.memory >= given / 10 * 9;
-    let said = |words: &str| String::from_utf8_lossy(&capture.stderr).contains(words);
+    let printed = |words: &str| String::from_utf8_lossy(&capture.stderr).contains(words);
     let overflowed = matches!(capture.end, End::Signal(libc::SIGSEGV) | End::Exit(139));
-    if (cut || filled) && (overflowed || said("stack-overflow") || said("Segmentation fault")) {
+    if (reduced || filled)
+        && (overflowed || printed("stack-overflow") || printed("Segmentation fault"))
+    {
         capture.shortage = on_memory().filter(|_| given < HARD.stack).or_else(|| Some(low_stack()));
     }
-    let silent = silent(limits);
-    if !silent.is_empty() {
-        let why = Some(silent.join("; "));
+    let undetectable = undetectable(limits);
+    if !undetectable.is_empty() {
+        let why = Some(undetectable.join("; "));
         if capture.interference.wrote_too_much && HARD.file_size < SCRATCH_BYTES {
             capture.shortage = why;
         } else {

@@ -4,7 +4,7 @@
 //! A call on a process is allowed only if the target belongs to the program. The supervisor makes
 //! calls on files and sockets itself, because a program could change a path after it was checked.
 
-mod caller;
+mod call;
 mod files;
 mod sockets;
 
@@ -16,15 +16,19 @@ use libc::{EACCES, EAGAIN, ENOSYS, EPERM};
 use rustix::event::{PollFd, PollFlags};
 
 use super::confine::Confinement;
-use super::filter::{self, ABSENT, FORBIDDEN, IPC, ON_A_PROCESS, SIGNALLING};
+use super::filter::{self, UNAVAILABLE, FORBIDDEN, IPC, ON_A_PROCESS, SIGNALLING};
 use super::sys::{self, checked};
 use super::tree::{self, Process};
 use super::wire::Channel;
 use crate::model::Refusal;
-use caller::{Caller, Decision};
+use call::{Call, Decision};
 
-/// The seccomp notification descriptor of a server's filter.
-pub struct Broker(pub OwnedFd);
+pub struct Broker<'a> {
+    /// The seccomp notification descriptor of the server's filter.
+    pub listener: OwnedFd,
+    pub sandbox: &'a Confinement,
+    pub server: i32,
+}
 
 /// What the broker records during one run.
 #[derive(Default)]
@@ -38,58 +42,47 @@ pub struct CallNotes {
     postponed: Vec<libc::seccomp_notif>,
 }
 
-impl Broker {
+impl Broker<'_> {
     /// Answers one call. A signal or the caller's exit may have cancelled it.
-    pub fn answer(&self, sandbox: &Confinement, server: i32, notes: &mut CallNotes) {
+    pub fn answer(&self, notes: &mut CallNotes) {
         // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel requires it zeroed.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         if self.request(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call).is_ok() {
-            self.respond(call, sandbox, server, notes);
+            self.respond(call, notes);
         }
     }
 
     /// Answers calls until there is a message on `channel`.
-    pub fn answer_until(
-        &self,
-        channel: &Channel,
-        sandbox: &Confinement,
-        server: i32,
-    ) -> io::Result<()> {
+    pub fn answer_until(&self, channel: &Channel) -> io::Result<()> {
         loop {
-            let mut watched = [&channel.0, &self.0].map(|it| PollFd::new(it, PollFlags::IN));
+            let mut watched = [&channel.0, &self.listener].map(|it| PollFd::new(it, PollFlags::IN));
             sys::wait_for(&mut watched, None)?;
             if !watched[0].revents().is_empty() {
                 return Ok(());
             } else if watched[1].revents().contains(PollFlags::IN) {
-                self.answer(sandbox, server, &mut CallNotes::default());
+                self.answer(&mut CallNotes::default());
             }
         }
     }
 
-    pub fn retry_postponed(&self, sandbox: &Confinement, server: i32, notes: &mut CallNotes) {
+    pub fn retry_postponed(&self, notes: &mut CallNotes) {
         for mut call in std::mem::take(&mut notes.postponed) {
             if self.request(libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &mut call.id).is_ok() {
-                self.respond(call, sandbox, server, notes);
+                self.respond(call, notes);
             }
         }
     }
 
     /// Whether a program waits for an answer.
     pub fn has_pending_call(&self) -> bool {
-        let mut state = [PollFd::new(&self.0, PollFlags::IN)];
-        let _ = sys::wait_for(&mut state, Some(std::time::Duration::ZERO));
-        state[0].revents().contains(PollFlags::IN)
+        sys::input_events(&self.listener).contains(PollFlags::IN)
     }
 
-    fn respond(
-        &self,
-        call: libc::seccomp_notif,
-        sandbox: &Confinement,
-        server: i32,
-        notes: &mut CallNotes,
-    ) {
+    fn respond(&self, call: libc::seccomp_notif, notes: &mut CallNotes) {
         let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
-        let decision = decide(&call, sandbox, server, notes).and_then(|decision| match decision {
+        let (thread, number, args) = (call.pid as i32, call.data.nr.into(), call.data.args);
+        let pending = Call { thread, number, args, sandbox: self.sandbox };
+        let decision = decide(pending, self.server, notes).and_then(|decision| match decision {
             Decision::ReturnFile(file, closes) => {
                 self.add_descriptor(call.id, &file, closes).map(Decision::Return)
             }
@@ -112,8 +105,8 @@ impl Broker {
 
     /// Installs a descriptor in the caller, and returns its number there.
     fn add_descriptor(&self, id: u64, file: &OwnedFd, closes: bool) -> io::Result<i64> {
-        let (srcfd, newfd_flags) =
-            (file.as_raw_fd() as u32, u32::from(closes) * libc::O_CLOEXEC as u32);
+        let srcfd = file.as_raw_fd() as u32;
+        let newfd_flags = if closes { libc::O_CLOEXEC as u32 } else { 0 };
         let mut add_fd = libc::seccomp_notif_addfd { id, flags: 0, srcfd, newfd: 0, newfd_flags };
         self.request(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut add_fd).map(i64::from)
     }
@@ -121,22 +114,17 @@ impl Broker {
     fn request<T>(&self, request: libc::Ioctl, data: &mut T) -> io::Result<i32> {
         // SAFETY: `data` is valid and exclusive during the call, and each caller in this file
         // passes the structure that its request names.
-        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), request, std::ptr::from_mut(data)) })
+        checked(unsafe { libc::ioctl(self.listener.as_raw_fd(), request, &raw mut *data) })
     }
 }
 
-fn decide(
-    call: &libc::seccomp_notif,
-    sandbox: &Confinement,
-    server: i32,
-    notes: &mut CallNotes,
-) -> io::Result<Decision> {
-    let (caller, number, args) = (Caller(call.pid as i32), call.data.nr.into(), call.data.args);
+fn decide(call: Call, server: i32, notes: &mut CallNotes) -> io::Result<Decision> {
+    let Call { thread, number, args, .. } = call;
     let named = |calls: &[(libc::c_long, &str)], error| {
         let (_, name) = calls.iter().find(|(call, _)| *call == number)?;
         Some(Decision::Refuse(Refusal::Feature(name.replace("SYS_", "the system call ")), error))
     };
-    if let Some(decision) = named(FORBIDDEN, EPERM).or_else(|| named(ABSENT, ENOSYS)) {
+    if let Some(decision) = named(FORBIDDEN, EPERM).or_else(|| named(UNAVAILABLE, ENOSYS)) {
         return Ok(decision);
     }
     let if_own = |own| match own {
@@ -146,18 +134,18 @@ fn decide(
     Ok(match number {
         _ if IPC.contains(&number) => Decision::Refuse(Refusal::Ipc, ENOSYS),
         _ if SIGNALLING.contains(&number) => {
-            let own = is_own(caller.0, args[0] as i32, server)?;
+            let own = is_own(thread, args[0] as i32, server)?;
             let to_thread = matches!(number, libc::SYS_tgkill | libc::SYS_rt_tgsigqueueinfo);
             notes.signals.extend(own.then_some(args[1 + usize::from(to_thread)] as i32 & 0x7F));
             if_own(own)
         }
-        _ if ON_A_PROCESS.contains(&number) => if_own(is_own(caller.0, args[0] as i32, server)?),
-        libc::SYS_setpriority => if_own(is_own(caller.0, args[1] as i32, server)?),
-        libc::SYS_fcntl => if_own(is_own(caller.0, args[2] as i32, server)?),
+        _ if ON_A_PROCESS.contains(&number) => if_own(is_own(thread, args[0] as i32, server)?),
+        libc::SYS_setpriority => if_own(is_own(thread, args[1] as i32, server)?),
+        libc::SYS_fcntl => if_own(is_own(thread, args[2] as i32, server)?),
         _ if filter::is_forking(number) => {
             let tasks = || tree::tasks(&tree::programs(Some(server)));
-            match notes.max_processes.filter(|&most| caller.0 != server && tasks() >= most) {
-                Some(most) => Decision::Refuse(Refusal::Processes(most), EAGAIN),
+            match notes.max_processes.filter(|&max| thread != server && tasks() >= max) {
+                Some(max) => Decision::Refuse(Refusal::Processes(max), EAGAIN),
                 None => Decision::Allow,
             }
         }
@@ -165,10 +153,10 @@ fn decide(
             Decision::Refuse(Refusal::AtThisLevel("a Unix socket of this type".into()), EACCES)
         }
         libc::SYS_socket => Decision::Refuse(Refusal::Network, EACCES),
-        libc::SYS_bind => sockets::bind(sandbox, caller, args)?,
-        libc::SYS_listen => sockets::listen(caller, args)?,
-        libc::SYS_connect => sockets::connect(sandbox, caller, args)?,
-        _ => files::decide(sandbox, caller, number, args, &mut notes.refused)?,
+        libc::SYS_bind => sockets::bind(call)?,
+        libc::SYS_listen => sockets::listen(call)?,
+        libc::SYS_connect => sockets::connect(call)?,
+        _ => files::decide(call, &mut notes.refused)?,
     })
 }
 

@@ -51,8 +51,8 @@ impl Confinement {
                 .map_err(at("dropping privileges"))?;
             let landlock = matches!(self.level, Level::Full | Level::Landlock);
             let version = if landlock { self.restrict_files()? } else { 0 };
-            let (has_namespaces, guard_files) =
-                (self.level.has_namespaces(), self.level == Level::Landlock);
+            let has_namespaces = self.level.has_namespaces();
+            let guard_files = self.level == Level::Landlock;
             let unscoped = guard_files && version < SCOPES_SIGNALS;
             let options = FilterOptions {
                 has_namespaces,
@@ -104,8 +104,7 @@ impl Confinement {
             // The server; or the server, the supervisor and the process that reaps the supervisor.
             (true, Some(_)) => 1,
             (true, None) => 3,
-            // The supervisor counts. This limit only stops a fork bomb from growing faster than
-            // that.
+            // The supervisor counts them. This limit only stops a fork bomb between its samples.
             (false, _) => machine::threads_on_machine() + 4096,
         };
         let limits = [
@@ -115,11 +114,10 @@ impl Confinement {
             (Resource::Nofile, Some(OPEN_FILES)),
             (Resource::Core, Some(0)),
         ];
-        for (resource, most) in limits {
-            most.into_iter().for_each(|most| ulimits::lower(resource, most));
+        for (resource, max) in limits {
+            max.into_iter().for_each(|max| ulimits::lower(resource, max));
         }
-        // Every thread reserves a stack of this size, and the kernel refuses one that exceeds its
-        // memory.
+        // Each thread reserves a stack of this size. The kernel refuses one larger than its memory.
         let machine = rustix::system::sysinfo();
         let installed = machine.totalram.saturating_mul(machine.mem_unit.into());
         let stack = bounds.conditions.stack.min(installed / 2);
@@ -129,9 +127,8 @@ impl Confinement {
     /// Applies Landlock, and returns its version.
     fn restrict_files(&self) -> io::Result<i64> {
         // SAFETY: with this flag and a null pointer, the call only returns the ABI version.
-        let version =
-            unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1) };
-        checked(version).map_err(at("checking for Landlock"))?;
+        let result = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1) };
+        let version = checked(result).map_err(at("checking for Landlock"))?;
         let mut readable: Vec<&Path> = self.view.roots.iter().map(PathBuf::as_path).collect();
         let mut writable = vec![self.work.as_path(), &self.temp];
         writable.extend(DEVICES.map(Path::new));

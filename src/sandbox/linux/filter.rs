@@ -8,7 +8,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 
-use super::sys::checked;
+use super::sys::{checked, legacy};
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xC000_003E;
@@ -16,7 +16,7 @@ const ARCHITECTURE: u32 = 0xC000_003E;
 const ARCHITECTURE: u32 = 0xC000_00B7;
 
 /// Calls from this number up (Linux 5.1) fail with `ENOSYS` unless listed, so that a new kernel
-/// cannot add a way out. They include `io_uring`, `clone3` and the newer ways to mount and signal.
+/// cannot add a way to escape. They include `io_uring`, `clone3` and the newer ways to mount and signal.
 const FIRST_RECENT: u32 = 424;
 const ALLOWED_RECENT: [c_long; 3] = [SYS_close_range, SYS_faccessat2, SYS_epoll_pwait2];
 
@@ -54,10 +54,10 @@ pub const FORBIDDEN: &[(c_long, &str)] = named![
 const INSPECTING: [c_int; 4] = [16, 17, 12, 0x4204];
 
 /// Calls that keep data after a case has ended, or hold memory that no process is charged for.
-pub const ABSENT: &[(c_long, &str)] =
+pub const UNAVAILABLE: &[(c_long, &str)] =
     named![SYS_add_key, SYS_request_key, SYS_keyctl, SYS_memfd_create];
 
-/// These do the same, unless the sandbox is recreated for each run.
+/// IPC objects also outlive a case, unless the sandbox is recreated for each run.
 pub const IPC: &[c_long] = &[
     SYS_shmget,
     SYS_shmat,
@@ -74,8 +74,7 @@ pub const IPC: &[c_long] = &[
     SYS_mq_unlink,
 ];
 
-/// Landlock does not control extended attributes, and preallocated space is not counted in a file's
-/// size.
+/// Landlock does not control extended attributes, and a file's size omits preallocated space.
 const UNSUPPORTED: &[c_long] = &[
     SYS_setxattr,
     SYS_lsetxattr,
@@ -98,27 +97,15 @@ pub const ON_A_PROCESS: &[c_long] = &[
 pub const SIGNALLING: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
-#[cfg(target_arch = "x86_64")]
-mod older {
-    use libc::*;
-    pub const CHMOD: &[c_long] = &[SYS_chmod];
-    pub const OPEN: &[c_long] = &[SYS_open];
-    pub const NAMING: &[c_long] = &[SYS_link, SYS_unlink, SYS_mkdir, SYS_mknod];
-    pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
-    pub const METADATA: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-mod older {
-    pub const CHMOD: &[libc::c_long] = &[];
-    pub const OPEN: &[libc::c_long] = &[];
-    pub const NAMING: &[libc::c_long] = &[];
-    pub const FORK: &[libc::c_long] = &[];
-    pub const METADATA: &[libc::c_long] = &[];
-}
+const OLD_CHMOD: &[c_long] = legacy![SYS_chmod];
+const OLD_OPEN: &[c_long] = legacy![SYS_open];
+const OLD_NAMING: &[c_long] = legacy![SYS_link, SYS_unlink, SYS_mkdir, SYS_mknod];
+const OLD_FORK: &[c_long] = legacy![SYS_fork, SYS_vfork];
+const OLD_CHOWN: &[c_long] = legacy![SYS_chown, SYS_lchown];
+const OLD_UTIME: &[c_long] = legacy![SYS_utime, SYS_utimes, SYS_futimesat];
 
 pub fn is_forking(call: c_long) -> bool {
-    call == SYS_clone || older::FORK.contains(&call)
+    call == SYS_clone || OLD_FORK.contains(&call)
 }
 
 #[derive(Clone, Copy)]
@@ -139,7 +126,7 @@ pub struct FilterOptions {
     pub ipc: bool,
 }
 
-/// Which uses of a call a rule is about. Arguments are counted from 0.
+/// A rule's condition on the arguments of a call. They are counted from 0.
 #[derive(Clone, Copy)]
 enum When {
     Always,
@@ -180,7 +167,7 @@ fn rules(options: FilterOptions) -> Vec<(c_long, When, u32)> {
     rules.add(&ALLOWED_RECENT, Always, SECCOMP_RET_ALLOW);
     rules.on_processes();
     FORBIDDEN.iter().for_each(|&(call, _)| rules.notify(&[call], Always, fail(EPERM)));
-    ABSENT.iter().for_each(|&(call, _)| rules.notify(&[call], Always, fail(ENOSYS)));
+    UNAVAILABLE.iter().for_each(|&(call, _)| rules.notify(&[call], Always, fail(ENOSYS)));
     if !options.ipc {
         rules.notify(IPC, Always, fail(ENOSYS));
     }
@@ -192,7 +179,7 @@ fn rules(options: FilterOptions) -> Vec<(c_long, When, u32)> {
     }
     if options.redirect_paths {
         let modern = [SYS_openat, SYS_linkat, SYS_unlinkat, SYS_mkdirat, SYS_mknodat];
-        rules.notify(&[&modern, older::OPEN, older::NAMING].concat(), Always, SECCOMP_RET_ALLOW);
+        rules.notify(&[&modern, OLD_OPEN, OLD_NAMING].concat(), Always, SECCOMP_RET_ALLOW);
     }
     rules.list
 }
@@ -232,7 +219,7 @@ impl Rules {
         // the next program.
         self.add(&[SYS_clone], IsNot(0, (CLONE_NEWUSER | CLONE_PARENT) as u32, 0), fail(EPERM));
         if self.options.count_processes {
-            self.notify(&[&[SYS_clone], older::FORK].concat(), Always, SECCOMP_RET_ALLOW);
+            self.notify(&[&[SYS_clone], OLD_FORK].concat(), Always, SECCOMP_RET_ALLOW);
         }
     }
 
@@ -249,8 +236,7 @@ impl Rules {
                 self.add(&[SYS_ioctl], Is(1, !0xF, row), SECCOMP_RET_ALLOW);
             }
         }
-        // Only the requests for terminals and pipes, whose type is `T`. Others set owners and
-        // flags.
+        // Allow only requests for terminals and pipes (type `T`). Others set owners and flags.
         self.add(&[SYS_ioctl], IsNot(1, 0xFF00, 0x5400), fail(ENOTTY));
     }
 
@@ -265,26 +251,22 @@ impl Rules {
         self.add(&[SYS_socket, SYS_socketpair], IsNot(0, ALL, AF_UNIX), fail(EACCES));
         if !self.options.has_namespaces {
             // A datagram socket can send to any name, even if it is one of a pair.
-            self.notify(
-                &[SYS_socket, SYS_socketpair],
-                IsNot(1, 0xF & !4, SOCK_STREAM),
-                fail(EACCES),
-            );
+            let datagram = IsNot(1, 0xF & !4, SOCK_STREAM);
+            self.notify(&[SYS_socket, SYS_socketpair], datagram, fail(EACCES));
             self.notify(&[SYS_bind, SYS_listen, SYS_connect], Always, fail(EACCES));
         }
     }
 
     fn on_files(&mut self) {
-        // These succeed and do nothing, because ordinary programs copy a file's owner with the
-        // file.
+        // These succeed and do nothing, because ordinary programs copy a file with its owner.
         self.add(&[SYS_fchown, SYS_fchownat], Always, fail(0));
-        self.add(older::METADATA, Always, fail(0));
+        self.add(&[OLD_CHOWN, OLD_UTIME].concat(), Always, fail(0));
         self.notify(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], Always, fail(0));
-        self.notify(older::CHMOD, Always, fail(0));
+        self.notify(OLD_CHMOD, Always, fail(0));
         if self.options.guard_truncation {
             self.add(&[SYS_truncate], Always, fail(EPERM));
         }
-        for (calls, flags) in [(&[SYS_openat][..], 2), (older::OPEN, 1)] {
+        for (calls, flags) in [(&[SYS_openat][..], 2), (OLD_OPEN, 1)] {
             for mode in [O_RDONLY, 3] {
                 self.add(calls, Is(flags, 3 | O_TRUNC as u32, mode | O_TRUNC), fail(EACCES));
             }

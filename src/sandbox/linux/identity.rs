@@ -21,14 +21,14 @@ pub fn choose(level: Level, supervisor: u32) -> io::Result<Option<u32>> {
         | CapabilitySet::FOWNER
         | CapabilitySet::SETPCAP
         | CapabilitySet::DAC_OVERRIDE;
-    let able = geteuid().is_root() && thread::capabilities(None)?.effective.contains(required);
-    // No account has the first. The second is for containers, which often have 65,536 ids.
+    let privileged = geteuid().is_root() && thread::capabilities(None)?.effective.contains(required);
+    // No real account has the first id. The second is for containers, which often have 65,536 ids.
     let candidates = [2_000_000_000 + supervisor, 30_000 + supervisor % 30_000];
     let exists = |id: &u32| {
         let within = |range: &Range<u64>| range.contains(&u64::from(*id));
         ["uid_map", "gid_map"].iter().all(|map| ranges(map).iter().any(within))
     };
-    let id = candidates.into_iter().filter(|_| able && level != Level::None).find(exists);
+    let id = candidates.into_iter().filter(|_| privileged && level != Level::None).find(exists);
     if level == Level::User && id.is_none() {
         return Err(io::Error::other("only root can give programs a user id of their own"));
     }
@@ -64,7 +64,7 @@ fn ranges(map: &str) -> Vec<Range<u64>> {
 }
 
 /// The files of `/etc` that name only the program's own user and host.
-pub fn files_of_etc(owner: Option<u32>, home: &Path) -> [(&'static str, String); 3] {
+pub fn etc_files(owner: Option<u32>, home: &Path) -> [(&'static str, String); 3] {
     let (user, group) = owner.map_or((getuid().as_raw(), getgid().as_raw()), |id| (id, id));
     [
         ("passwd", format!("student:x:{user}:{group}::{}:/bin/sh\n", home.display())),

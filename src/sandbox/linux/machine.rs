@@ -25,10 +25,7 @@ pub fn spare_processes() -> u64 {
 
 /// How often the kernel has killed a process for lack of memory, if it reports that.
 pub fn memory_kills() -> u64 {
-    let count = |text: String| {
-        text.lines().find_map(|line| line.strip_prefix("oom_kill "))?.parse::<u64>().ok()
-    };
-    tree::read("/proc/vmstat").and_then(count).unwrap_or(0)
+    tree::number_after("/proc/vmstat", "oom_kill ").unwrap_or(0)
 }
 
 pub(super) fn threads_on_machine() -> u64 {
@@ -44,7 +41,7 @@ fn threads_of_user() -> u64 {
         let data = std::fs::metadata(format!("/proc/{pid}/task")).ok()?;
         (data.uid() == user.as_raw()).then(|| data.nlink().saturating_sub(2))
     };
-    if user.is_root() { 0 } else { tree::numbered("/proc").into_iter().filter_map(threads).sum() }
+    if user.is_root() { 0 } else { tree::ids_in("/proc").into_iter().filter_map(threads).sum() }
 }
 
 /// The folders of the control groups that may limit our processes, in either version.

@@ -4,21 +4,20 @@ use super::tree::{self, Process};
 
 /// Whether the processes hold more than `limit` bytes among them.
 pub fn exceeds(processes: &[Process], limit: u64) -> bool {
-    let unclear = processes.iter().any(|process| process.resident == 0 && !process.dead);
-    if !unclear && processes.iter().map(|process| process.resident).sum::<u64>() <= limit {
+    let unknown = processes.iter().any(|process| process.resident == 0 && !process.zombie);
+    if !unknown && processes.iter().map(|process| process.resident).sum::<u64>() <= limit {
         return false;
     }
-    let distinct: Vec<_> = processes.iter().filter(|it| !borrows_memory(it, processes)).collect();
-    let first: Vec<_> = distinct.iter().map(|process| share(process)).collect();
-    // If a process ends during a pass, its shared pages are counted again for those that are read
-    // later. It has no memory in a second pass, so the smaller of the two values counts no page
-    // twice.
-    let lesser = || distinct.iter().zip(&first).map(|(process, &first)| share(process).min(first));
-    first.iter().sum::<u64>() > limit && lesser().sum::<u64>() > limit
+    let distinct: Vec<_> = processes.iter().filter(|it| !is_vfork_child(it, processes)).collect();
+    let first: Vec<_> = distinct.iter().map(|process| pss_bytes(process)).collect();
+    // If a process ends during a pass, its shared pages are counted again for those read later. It
+    // has no memory in a second pass, so the minimum of the two passes counts no page twice.
+    let min = || distinct.iter().zip(&first).map(|(process, &first)| pss_bytes(process).min(first));
+    first.iter().sum::<u64>() > limit && min().sum::<u64>() > limit
 }
 
 /// Whether it runs in its parent's address space, as between `vfork` and `exec`.
-fn borrows_memory(process: &Process, all: &[Process]) -> bool {
+fn is_vfork_child(process: &Process, all: &[Process]) -> bool {
     const KCMP_VM: i32 = 1;
     let Some(parent) = all.iter().find(|other| other.pid == process.parent) else { return false };
     // SAFETY: `KCMP_VM` takes only integers, and changes nothing.
@@ -32,19 +31,15 @@ fn borrows_memory(process: &Process, all: &[Process]) -> bool {
 
 /// Its proportional set size (PSS). A process whose main thread has ended shows its memory only
 /// through the other threads.
-fn share(process: &Process) -> u64 {
-    let proportional = |thread: &i32| {
-        let text = tree::read(&format!("/proc/{thread}/smaps_rollup"))?;
-        let kib = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-        kib.split_whitespace().next()?.parse::<u64>().ok()
-    };
+fn pss_bytes(process: &Process) -> u64 {
+    let pss = |thread| tree::number_after(&format!("/proc/{thread}/smaps_rollup"), "Pss:");
     // It may have ended, or may keep its maps from being read.
     let resident = || Process::read(process.pid).map_or(0, |now| now.resident);
-    process.threads.iter().find_map(proportional).map_or_else(resident, |kib| kib << 10)
+    process.threads.iter().find_map(pss).map_or_else(resident, |kib| kib << 10)
 }
 
 /// The bytes in the System V objects of this IPC namespace, which may belong to no process.
-pub fn in_ipc_objects() -> u64 {
+pub fn in_ipc() -> u64 {
     // The kernel's own record of a message or a semaphore takes about 64 bytes.
     let columns =
         [("shm", "rss", 1), ("msg", "cbytes", 1), ("msg", "qnum", 64), ("sem", "nsems", 64)];

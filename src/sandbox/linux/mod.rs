@@ -5,7 +5,7 @@
 //!   whatever the program leaves running. It never runs a student's code.
 //! - The **server** is the supervisor's child. It is confined once, permanently, and starts each
 //!   program: by `exec`, or by forking if it is a warm interpreter.
-//! - The **program** inherits that confinement, so a case pays nothing for the set-up.
+//! - The **program** inherits that confinement, so the set-up adds no time to a case.
 //!
 //! This file is Markwell's side. It sends the supervisor instructions and new pipes over a socket.
 //! The supervisor cleans up when that socket closes, which happens however Markwell exits.
@@ -42,6 +42,7 @@ use super::scratch::{self, Scratch};
 use super::space::SpaceMonitor;
 use super::{Capture, Command, Conditions, Folder, Launch, Level, Plan, Sandbox, Start, ulimits};
 use crate::model::{End, Refusal};
+use crate::sandbox::{SCRATCH_BYTES, USUAL_STACK};
 use sys::at;
 use wire::{Bounds, Channel, Event, Instruction, Setup};
 
@@ -73,11 +74,9 @@ pub fn can_serve(level: Level) -> bool {
 
 pub fn probe(level: Level) -> io::Result<()> {
     let (readable, private, allow) = Default::default();
-    let mut sandbox =
-        LinuxSandbox::open(&Plan { level, readable, private, allow, spare_processes: None })?;
-    let conditions =
-        Conditions { stack: super::USUAL_STACK, trace_signals: false, redirect_paths: false };
-    sandbox.start_server(None, Bounds { processes: 1, heap: None, conditions })
+    let plan = Plan { level, readable, private, allow, spare_processes: None };
+    let conditions = Conditions { stack: USUAL_STACK, trace_signals: false, redirect_paths: false };
+    LinuxSandbox::open(&plan)?.start_server(None, Bounds { processes: 1, heap: None, conditions })
 }
 
 struct LinuxSandbox {
@@ -86,7 +85,7 @@ struct LinuxSandbox {
     temp: Folder,
     /// What the running server was started with.
     bounds: Option<Bounds>,
-    broken: bool,
+    must_discard: bool,
     /// Sockets and IPC objects outlive their processes, so each run needs new namespaces.
     single_use: bool,
     /// The sandbox's own file system, if it has namespaces. We reach its folders through this.
@@ -119,8 +118,8 @@ impl LinuxSandbox {
             (Event::Ready, None, Some(volume)) => folders_in(volume, owner)?,
             _ => return Err(wire::bad_message()),
         };
-        let (bounds, broken, single_use) = (None, false, !plan.allow.is_empty());
-        Ok(Self { supervisor, work, temp, bounds, broken, single_use, volume, scratch })
+        let (bounds, must_discard, single_use) = (None, false, !plan.allow.is_empty());
+        Ok(Self { supervisor, work, temp, bounds, must_discard, single_use, volume, scratch })
     }
 
     fn start_server(&mut self, interpreter: Option<Command>, bounds: Bounds) -> io::Result<()> {
@@ -144,7 +143,7 @@ impl Sandbox for LinuxSandbox {
     }
 
     fn execute(&mut self, launch: Launch<'_>) -> io::Result<Capture> {
-        self.broken = true;
+        self.must_discard = true;
         let (limits, conditions) = (launch.limits, launch.conditions);
         let encoded;
         let request = match launch.start {
@@ -167,24 +166,24 @@ impl Sandbox for LinuxSandbox {
         }
         let uses_much_space = match (space, &self.volume) {
             (Some(space), _) => space.finish(&mut capture),
-            (None, Some(volume)) => review_volume(volume, &mut capture)?,
+            (None, Some(volume)) => check_volume(volume, &mut capture)?,
             (None, None) => false,
         };
-        ulimits::review(&mut capture, &limits, conditions.stack);
-        self.broken = uses_much_space || self.single_use;
+        ulimits::record_effects(&mut capture, &limits, conditions.stack);
+        self.must_discard = uses_much_space || self.single_use;
         Ok(capture)
     }
 
     fn is_reusable(&self) -> bool {
-        !self.broken
+        !self.must_discard
     }
 }
 
 /// Records whether the program filled its file system. Returns whether that uses much memory.
-fn review_volume(volume: &OwnedFd, capture: &mut Capture) -> io::Result<bool> {
+fn check_volume(volume: &OwnedFd, capture: &mut Capture) -> io::Result<bool> {
     let state = rustix::fs::fstatvfs(volume)?;
     if state.f_bavail == 0 && capture.end != End::OutputLimit {
-        capture.interference.refused.insert(Refusal::Space(super::SCRATCH_BYTES));
+        capture.interference.refused.insert(Refusal::Space(SCRATCH_BYTES));
     }
     Ok(state.f_bavail < state.f_blocks / 4 * 3)
 }

@@ -1,6 +1,6 @@
 //! The supervisor's side of one run: it measures the program until it ends or must be killed.
 //!
-//! Wall time is counted as CPU time plus the time for which the whole program chose to sleep.
+//! Wall time is counted as CPU time plus the time for which the whole program slept voluntarily.
 //! Waiting for a core, a disk or Markwell is not counted, so load cannot change a verdict.
 
 use std::io;
@@ -19,7 +19,7 @@ use super::tree::{self, Process};
 use super::waiting::{self, Wait};
 use super::wire::{self, Channel, Event, Instruction};
 use crate::model::{End, Interference, Limits, Permission, Refusal};
-use crate::sandbox::launch::may_come_from_outside;
+use crate::sandbox::launch::possibly_external_signal;
 use crate::sandbox::reaping::{self, Reaped};
 use crate::sandbox::{Capture, SCRATCH_BYTES, SCRATCH_FILES, folder};
 
@@ -72,7 +72,7 @@ pub fn run(
 
 struct Monitor<'a> {
     sandbox: &'a Confinement,
-    server: &'a Server,
+    server: &'a Server<'a>,
     limits: Limits,
     dialogue: bool,
     input: &'a OwnedFd,
@@ -81,8 +81,9 @@ struct Monitor<'a> {
     last_sample: Instant,
     samples: u32,
     tick: Duration,
-    /// All the sleep that counts as wall time, and the time since the program was last active.
+    /// The sleep that counts as wall time.
     slept: Duration,
+    /// The time since the program was last active.
     quiet: Duration,
     released_core: bool,
     /// The turn of the dialogue for which Markwell awaits [`Event::Waiting`].
@@ -98,13 +99,11 @@ struct Monitor<'a> {
 impl Monitor<'_> {
     fn until_report(&mut self, channel: &Channel) -> io::Result<()> {
         loop {
-            let listener = self.server.broker.as_ref().map(|broker| &broker.0);
+            let listener = self.server.broker.as_ref().map(|broker| &broker.listener);
             let sources = [&self.server.channel.0, &channel.0].into_iter().chain(listener);
             let mut watched: Vec<_> = sources.map(|it| PollFd::new(it, PollFlags::IN)).collect();
-            sys::wait_for(
-                &mut watched,
-                Some(self.tick.saturating_sub(self.last_sample.elapsed())),
-            )?;
+            let until_sample = self.tick.saturating_sub(self.last_sample.elapsed());
+            sys::wait_for(&mut watched, Some(until_sample))?;
             let ready = |index: usize| !watched[index].revents().is_empty();
             if ready(0) {
                 return Ok(());
@@ -119,7 +118,7 @@ impl Monitor<'_> {
                 }
             }
             if let Some(broker) = self.server.broker.as_ref().filter(|_| ready(2)) {
-                broker.answer(self.sandbox, self.server.pid, &mut self.notes);
+                broker.answer(&mut self.notes);
             }
             if self.last_sample.elapsed() >= self.tick {
                 self.sample(channel)?;
@@ -143,10 +142,10 @@ impl Monitor<'_> {
         let processes = tree::programs(Some(self.server.pid));
         let live = processes.iter().map(|process| process.cpu);
         let cpu: Duration = live.chain(self.orphans.iter().map(|orphan| orphan.cpu)).sum();
-        let mut asleep = processes.iter().any(|it| !it.dead) && !processes.iter().any(|it| it.busy);
+        let mut asleep = processes.iter().any(|it| !it.zombie) && !processes.iter().any(|it| it.busy);
         if let Some(broker) = &self.server.broker {
             asleep &= !broker.has_pending_call();
-            broker.retry_postponed(self.sandbox, self.server.pid, &mut self.notes);
+            broker.retry_postponed(&mut self.notes);
         }
         self.quiet = if asleep { self.quiet + gap } else { Duration::ZERO };
         let wants_input = drained && self.wants_input(&processes, asleep);
@@ -156,49 +155,45 @@ impl Monitor<'_> {
         let unread = self.outputs.iter().any(|pipe| ioctl_fionread(pipe).is_ok_and(|n| n > 0));
         if asleep && !wants_input && !unread {
             self.slept += gap;
-            if self.quiet > RELEASE_CORE_AFTER && !std::mem::replace(&mut self.released_core, true)
-            {
+            if self.quiet > RELEASE_CORE_AFTER && !self.released_core {
+                self.released_core = true;
                 channel.send(&Event::Asleep, &[])?;
             }
         }
         if let Some(end) = self.forced.or_else(|| self.exceeded_limit(&processes, cpu)) {
             self.force(end);
         } else if self.started.elapsed() > self.limits.wall * 20 + Duration::from_secs(120) {
-            return Err(io::Error::other("the machine gave it too little time; grade again"));
+            return Err(io::Error::other("the machine was too busy to run it; grade again"));
         }
         Ok(())
     }
 
     /// Whether the program waits for input that Markwell has yet to write.
     fn wants_input(&self, processes: &[Process], asleep: bool) -> bool {
-        let mut state = [PollFd::new(self.input, PollFlags::IN)];
-        let _ = sys::wait_for(&mut state, Some(Duration::ZERO));
         // Any event means that there is input, or that the input is closed.
-        if !state[0].revents().is_empty() {
+        if !sys::input_events(self.input).is_empty() {
             return false;
         }
-        match if self.dialogue { waiting::of(processes, self.input) } else { Wait::Reading } {
+        match if self.dialogue { waiting::detect(processes, self.input) } else { Wait::Reading } {
             Wait::Reading => true,
             Wait::Polling => asleep && self.quiet > TICK / 4,
-            Wait::Perhaps => self.quiet > QUIET,
+            Wait::Maybe => self.quiet > QUIET,
             Wait::No => false,
         }
     }
 
     fn exceeded_limit(&mut self, processes: &[Process], cpu: Duration) -> Option<End> {
-        let Limits { memory, processes: most, .. } = self.limits;
+        let Limits { memory, processes: max, .. } = self.limits;
         let has_ipc = self.sandbox.allow.contains(&Permission::Ipc);
         if cpu > self.limits.cpu {
             Some(End::CpuLimit)
-        } else if memory::exceeds(processes, memory)
-            || (has_ipc && memory::in_ipc_objects() > memory)
-        {
+        } else if memory::exceeds(processes, memory) || (has_ipc && memory::in_ipc() > memory) {
             Some(End::MemoryLimit)
         } else if (self.slept + cpu).min(self.started.elapsed()) > self.limits.wall {
             self.stopped = processes.iter().any(|process| process.stopped);
             Some(End::WallLimit)
-        } else if tree::tasks(processes) > most && !self.sandbox.counts_processes() {
-            self.notes.refused.insert(Refusal::Processes(most));
+        } else if tree::tasks(processes) > max && !self.sandbox.counts_processes() {
+            self.notes.refused.insert(Refusal::Processes(max));
             Some(End::Signal(libc::SIGKILL))
         } else {
             (self.samples.is_multiple_of(4) && self.fills_disk()).then_some(End::OutputLimit)
@@ -230,12 +225,8 @@ impl Monitor<'_> {
             None if cpu > self.limits.cpu => End::CpuLimit,
             None => leader.end,
         };
-        let signal = match end {
-            End::Signal(signal) if self.forced.is_none() && may_come_from_outside(signal) => {
-                Some(signal)
-            }
-            _ => self.stopped.then_some(libc::SIGSTOP),
-        };
+        let signal = possibly_external_signal(end).filter(|_| self.forced.is_none());
+        let signal = signal.or(self.stopped.then_some(libc::SIGSTOP));
         let stopping = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
         let same = |a, b| a == b || (stopping.contains(&a) && stopping.contains(&b));
         let CallNotes { refused, signals, .. } = self.notes;

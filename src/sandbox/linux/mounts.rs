@@ -36,7 +36,7 @@ const VOLUME: &str = "/volume";
 pub fn enter(view: &View, owner: Option<u32>, queues: bool) -> io::Result<OwnedFd> {
     make_temporary_root().map_err(at("making a new root"))?;
     let volume = scratch_space(owner).map_err(at("making the scratch space"))?;
-    let covers = mount_toolchain(view)?;
+    let overlays = mount_toolchain(view)?;
     make_dev_and_etc(owner).map_err(at("making /dev and /etc"))?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC | MountFlags::RDONLY;
     fs::create_dir(under(NEW, "/proc"))?;
@@ -47,7 +47,7 @@ pub fn enter(view: &View, owner: Option<u32>, queues: bool) -> io::Result<OwnedF
         let mounted = mount("mqueue", dest, "mqueue", flags - MountFlags::RDONLY, None);
         mounted.map_err(at("mounting /dev/mqueue"))?;
     }
-    covers.iter().map(PathBuf::as_path).chain([NEW.as_ref()]).try_for_each(make_read_only)?;
+    overlays.iter().map(PathBuf::as_path).chain([NEW.as_ref()]).try_for_each(make_read_only)?;
     chdir(NEW)?;
     pivot_root(".", ".")?;
     unmount(".", UnmountFlags::DETACH)?;
@@ -77,14 +77,14 @@ fn scratch_space(owner: Option<u32>) -> io::Result<OwnedFd> {
 /// Mounts the toolchain. If part of it is inside the scratch space, such as a virtual environment
 /// in `/tmp`, its top folder there gets a separate tmpfs. Returns those folders.
 fn mount_toolchain(view: &View) -> io::Result<BTreeSet<PathBuf>> {
-    let cover = |path: &PathBuf| {
+    let overlay = |path: &PathBuf| {
         let is_scratch = |it: &Path| [WORK, TEMP, SHARED_MEMORY].map(Path::new).contains(&it);
         let mut folders = path.ancestors().skip(1);
         folders.find(|folder| folder.parent().is_some_and(is_scratch)).map(|it| under(NEW, it))
     };
-    let covers: BTreeSet<_> =
-        view.roots.iter().chain(view.links.keys()).filter_map(cover).collect();
-    covers.iter().try_for_each(|folder| tmpfs(folder, ""))?;
+    let overlays: BTreeSet<_> =
+        view.roots.iter().chain(view.links.keys()).filter_map(overlay).collect();
+    overlays.iter().try_for_each(|folder| tmpfs(folder, ""))?;
     for (link, target) in &view.links {
         let dest = under(NEW, link);
         dest.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -95,7 +95,7 @@ fn mount_toolchain(view: &View) -> io::Result<BTreeSet<PathBuf>> {
         let mounted = bind(&under(OLD, root), &dest).and_then(|()| make_read_only(&dest));
         mounted.map_err(at(format!("mounting {}", root.display())))?;
     }
-    Ok(covers)
+    Ok(overlays)
 }
 
 fn make_dev_and_etc(owner: Option<u32>) -> io::Result<()> {
@@ -105,7 +105,7 @@ fn make_dev_and_etc(owner: Option<u32>) -> io::Result<()> {
     }
     let etc = under(NEW, "/etc");
     fs::create_dir_all(&etc)?;
-    let files = identity::files_of_etc(owner, TEMP.as_ref());
+    let files = identity::etc_files(owner, TEMP.as_ref());
     files.into_iter().try_for_each(|(name, text)| fs::write(etc.join(name), text))
 }
 

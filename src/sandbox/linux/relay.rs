@@ -49,8 +49,7 @@ pub fn run(
             theirs.push(writer);
         }
     }
-    let instruction =
-        Instruction::Run { limits: launch.limits, dialogue: launch.partner.is_some() };
+    let run = Instruction::Run { limits: launch.limits, dialogue: launch.partner.is_some() };
     let mut relay = Relay {
         channel,
         recorder: Recorder::new(&launch),
@@ -63,8 +62,8 @@ pub fn run(
         stopping: false,
         launch,
     };
-    relay.feed();
-    channel.send(&instruction, &theirs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
+    relay.write_input();
+    channel.send(&run, &theirs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
     drop(theirs);
     relay.run(space)
 }
@@ -94,19 +93,17 @@ struct Relay<'a, 'b> {
 impl Relay<'_, '_> {
     fn run(mut self, mut space: Option<&mut SpaceMonitor>) -> io::Result<Capture> {
         loop {
-            let typed = self.input.is_some() && self.sent == self.unsent.len();
-            if typed && !std::mem::replace(&mut self.listening, true) {
+            let all_sent = self.input.is_some() && self.sent == self.unsent.len();
+            if all_sent && !std::mem::replace(&mut self.listening, true) {
                 self.channel.send(&Instruction::Listen(self.turn), &[])?;
             }
             let event = self.next_event(space.is_some().then_some(SAMPLE_EVERY))?;
             space.iter_mut().for_each(|space| space.sample());
-            self.feed();
+            self.write_input();
             self.read_output()?;
             match event {
                 Some(Event::Ended(capture)) => return Ok(self.recorder.finish(*capture)),
-                Some(Event::StartFailed(number)) => {
-                    return Err(io::Error::from_raw_os_error(number));
-                }
+                Some(Event::StartFailed(errno)) => return Err(io::Error::from_raw_os_error(errno)),
                 Some(Event::Failed(why)) => return Err(io::Error::other(why)),
                 Some(Event::Asleep) => (self.launch.on_sleep)(),
                 _ => {}
@@ -135,7 +132,7 @@ impl Relay<'_, '_> {
     }
 
     /// Writes as much input as fits, and ends the input when no more is to come.
-    fn feed(&mut self) {
+    fn write_input(&mut self) {
         let Some(pipe) = &self.input else { return };
         if self.sent < self.unsent.len() {
             match rustix::io::write(pipe, &self.unsent[self.sent..]) {
@@ -180,7 +177,7 @@ impl Relay<'_, '_> {
         let open = self.input.is_some() && !self.stopping;
         let Some(partner) = self.launch.partner.as_mut().filter(|_| open) else { return Ok(()) };
         (self.turn, self.listening) = (self.turn + 1, false);
-        match self.recorder.consult(&mut **partner) {
+        match self.recorder.ask(&mut **partner) {
             Answer::Type(text) => {
                 self.unsent = Cow::Owned([&self.unsent[self.sent..], &text].concat());
                 self.sent = 0;
@@ -188,7 +185,7 @@ impl Relay<'_, '_> {
             Answer::EndOfInput => self.launch.partner = None,
             Answer::Stop => return self.stop(),
         }
-        self.feed();
+        self.write_input();
         Ok(())
     }
 

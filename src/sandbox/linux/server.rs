@@ -10,7 +10,6 @@ use std::io::{self, Read, Seek, Write};
 use std::mem::ManuallyDrop;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::time::Duration;
 
 use rustix::io::fcntl_dupfd_cloexec;
@@ -26,16 +25,16 @@ use crate::sandbox::reaping::{self, Reaped};
 const REPLY: i32 = 3;
 const CONTROL: i32 = 5;
 
-pub struct Server {
+pub struct Server<'a> {
     pub pid: i32,
     pub channel: Channel,
-    pub broker: Option<Broker>,
+    pub broker: Option<Broker<'a>>,
     pub bounds: Bounds,
 }
 
-impl Server {
+impl<'a> Server<'a> {
     pub fn start(
-        sandbox: &Confinement,
+        sandbox: &'a Confinement,
         interpreter: Option<&Command>,
         bounds: Bounds,
     ) -> io::Result<Self> {
@@ -46,26 +45,25 @@ impl Server {
         if pid == 0 {
             let Err(error) = run_server(sandbox, interpreter, bounds, &theirs, errors.as_fd());
             let _ = write!(io::stderr(), "{error}");
-            // SAFETY: `_exit` has no preconditions. It skips the supervisor's destructors, which
-            // must not run in the child.
+            // SAFETY: it has no preconditions. The supervisor's destructors must not run here.
             unsafe { libc::_exit(1) };
         }
         drop((theirs, errors));
         let expect =
             |expected: &[u8]| channel.receive_with(|message| (message == expected).then_some(()));
         let started = expect(b"confined").and_then(|((), mut listener)| {
-            let broker = listener.pop().map(Broker);
+            let broker = listener.pop().map(|listener| Broker { listener, sandbox, server: pid });
             // An interpreter may need the broker while it is starting.
-            broker.iter().try_for_each(|broker| broker.answer_until(&channel, sandbox, pid))?;
+            broker.iter().try_for_each(|broker| broker.answer_until(&channel))?;
             expect(b"ready").map(|_| broker)
         });
         match started {
             Ok(broker) => Ok(Self { pid, broker, channel, bounds }),
             Err(error) => {
                 tree::kill_and_reap(None);
-                let mut words = String::new();
-                let _ = error_reader.read_to_string(&mut words);
-                Err(words.lines().last().map_or(error, io::Error::other))
+                let mut text = String::new();
+                let _ = error_reader.read_to_string(&mut text);
+                Err(text.lines().last().map_or(error, io::Error::other))
             }
         }
     }
@@ -114,7 +112,7 @@ fn run_server(
     channel.send_bytes(b"confined", listener.as_ref().map(AsFd::as_fd).as_slice())?;
     drop(listener);
     if let Some(command) = interpreter {
-        return Err(at(Path::new(&command.words[0]).display())(prepare(command).exec()));
+        return Err(at(command.words[0].display())(prepare(command).exec()));
     }
     for private in REPLY..=CONTROL {
         close_on_exec(private)?;
@@ -137,8 +135,7 @@ fn spawn(channel: &Channel) -> io::Result<io::Result<Reaped>> {
     let (mut request_file, mut bytes) = (File::from(next()?), Vec::new());
     request_file.rewind()?;
     request_file.read_to_end(&mut bytes)?;
-    let (command, reply): (Command, bool) =
-        postcard::from_bytes(&bytes).map_err(io::Error::other)?;
+    let (command, reply) = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
     let mut process = prepare(&command);
     process.stdin(next()?).stdout(next()?).stderr(next()?).process_group(0);
     if reply {

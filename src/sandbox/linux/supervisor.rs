@@ -1,9 +1,9 @@
-//! The supervisor process: it sets up a sandbox, then follows instructions until Markwell
-//! disconnects.
+//! The supervisor process: it sets up a sandbox and follows instructions until disconnected.
 
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use rustix::fs::Mode;
@@ -37,7 +37,7 @@ pub fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// Takes the socket that came as standard input, and closes whatever else was inherited.
+/// Takes the socket from standard input, and closes all other inherited descriptors.
 fn take_channel() -> io::Result<Channel> {
     // SAFETY: the process has just started, so nothing owns a descriptor above the standard three.
     unsafe { close_from(3) };
@@ -85,9 +85,7 @@ fn enter_namespaces(channel: &Channel) -> io::Result<()> {
     // SAFETY: there is one thread, and the table of descriptors is not unshared.
     unsafe { unshare_unsafe(UnshareFlags::NEWUSER) }.map_err(at("making a user namespace"))?;
     channel.send(&Event::Unshared, &[])?;
-    let (Instruction::Mapped, _) = channel.receive()? else {
-        return Err(wire::bad_message());
-    };
+    let (Instruction::Mapped, _) = channel.receive()? else { return Err(wire::bad_message()) };
     // SAFETY: there is still one thread, and `others` does not include `FILES`.
     unsafe { unshare_unsafe(others) }.map_err(at("making namespaces"))?;
     // SAFETY: there is one thread, so the child inherits no held lock.
@@ -123,14 +121,11 @@ fn serve(channel: &Channel, sandbox: &Confinement) -> io::Result<std::convert::I
             }
             (Instruction::Run { limits, dialogue }, descriptors) => {
                 let server = server.as_ref().ok_or_else(wire::bad_message)?;
-                let outcome =
-                    monitor::run(channel, sandbox, server, limits, dialogue, &descriptors);
+                let event = monitor::run(channel, sandbox, server, limits, dialogue, &descriptors);
                 if let (Level::User, Some(owner)) = (sandbox.level, sandbox.owner) {
-                    COMMON_FOLDERS
-                        .iter()
-                        .for_each(|folder| remove_files_of(folder.as_ref(), owner));
+                    remove_files_of(owner);
                 }
-                channel.send(&outcome?, &[])?;
+                channel.send(&event?, &[])?;
             }
             // These were sent before Markwell learned that the last program had ended.
             (Instruction::Listen(_) | Instruction::Stop, _) => {}
@@ -139,9 +134,8 @@ fn serve(channel: &Channel, sandbox: &Confinement) -> io::Result<std::convert::I
     }
 }
 
-fn remove_files_of(common: &Path, owner: u32) {
-    use std::os::unix::fs::MetadataExt;
-    for entry in std::fs::read_dir(common).into_iter().flatten().flatten() {
+fn remove_files_of(owner: u32) {
+    for entry in COMMON_FOLDERS.iter().flat_map(std::fs::read_dir).flatten().flatten() {
         if entry.metadata().is_ok_and(|data| data.uid() == owner) {
             let _ = folder::remove(&entry.path());
         }

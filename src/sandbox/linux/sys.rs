@@ -1,10 +1,17 @@
 //! Small wrappers for system calls and their errors.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::time::Duration;
 
-use rustix::event::{PollFd, Timespec, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
+
+/// A slice of older system calls, which ARM64 does not have. It is empty there.
+macro_rules! legacy {
+    ($($call:ident),*) => { &[$(#[cfg(target_arch = "x86_64")] libc::$call),*] };
+}
+pub(super) use legacy;
 
 /// Adds to an error the name of the step that failed.
 pub fn at<E: Into<io::Error>>(step: impl std::fmt::Display) -> impl FnOnce(E) -> io::Error {
@@ -23,6 +30,13 @@ pub fn wait_for(descriptors: &mut [PollFd], time: Option<Duration>) -> io::Resul
         Ok(_) | Err(Errno::INTR) => Ok(()),
         Err(error) => Err(error.into()),
     }
+}
+
+/// What `poll` reports now for reading a descriptor.
+pub fn input_events(descriptor: &OwnedFd) -> PollFlags {
+    let mut state = [PollFd::new(descriptor, PollFlags::IN)];
+    let _ = wait_for(&mut state, Some(Duration::ZERO));
+    state[0].revents()
 }
 
 /// Closes every descriptor from `first` up.

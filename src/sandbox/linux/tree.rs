@@ -25,7 +25,7 @@ pub struct Process {
     pub cpu: Duration,
     /// Some thread runs, or waits for a core or a disk.
     pub busy: bool,
-    pub dead: bool,
+    pub zombie: bool,
     /// Some thread waits and can't be interrupted.
     pub blocked: bool,
     /// A signal has stopped it.
@@ -42,13 +42,13 @@ impl Process {
         // Fields are numbered as in proc(5).
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         let ticks: u64 = (14..=17).map(number).sum::<Option<_>>()?;
-        let alone = number(20)? <= 1;
-        let threads = if alone { vec![pid] } else { numbered(&format!("/proc/{pid}/task")) };
+        let single = number(20)? <= 1;
+        let threads = if single { vec![pid] } else { ids_in(&format!("/proc/{pid}/task")) };
         let state = |thread: &i32| {
             stat_fields(&read(&format!("/proc/{pid}/task/{thread}/stat"))?)?[0].chars().next()
         };
         let states: String =
-            if alone { fields[0].into() } else { threads.iter().filter_map(state).collect() };
+            if single { fields[0].into() } else { threads.iter().filter_map(state).collect() };
         Some(Self {
             pid,
             parent: number(4)? as i32,
@@ -58,7 +58,7 @@ impl Process {
             blocked: states.contains('D'),
             stopped: fields[0] == "T",
             mapped: number(23)?,
-            dead: alone && fields[0] == "Z",
+            zombie: single && fields[0] == "Z",
             resident: number(24)? * page_size() as u64,
             threads,
         })
@@ -68,20 +68,20 @@ impl Process {
 /// Every descendant but the server. Parents come before their children.
 pub fn programs(server: Option<i32>) -> Vec<Process> {
     let own = std::process::id() as i32;
-    let mut unread = children(own, &[own]);
+    let mut pending = children(own, &[own]);
     let mut found = Vec::new();
-    while let Some(pid) = unread.pop() {
+    while let Some(pid) = pending.pop() {
         if Some(pid) == server {
-            unread.extend(children(pid, &[pid]));
+            pending.extend(children(pid, &[pid]));
         } else if let Some(process) = Process::read(pid) {
-            unread.extend(children(pid, &process.threads));
+            pending.extend(children(pid, &process.threads));
             found.push(process);
         }
     }
     found
 }
 
-/// How many processes and threads these are.
+/// The total number of threads.
 pub fn tasks(processes: &[Process]) -> u32 {
     processes.iter().map(|process| process.threads.len() as u32).sum()
 }
@@ -119,7 +119,7 @@ fn signal(pid: i32, signal: Signal) {
 fn children(pid: i32, threads: &[i32]) -> Vec<i32> {
     if !*LISTS_CHILDREN {
         let is_child = |&other: &i32| Process::read(other).is_some_and(|it| it.parent == pid);
-        return numbered("/proc").into_iter().filter(is_child).collect();
+        return ids_in("/proc").into_iter().filter(is_child).collect();
     }
     let list = |thread| read(&format!("/proc/{pid}/task/{thread}/children"));
     let lists: String = threads.iter().filter_map(list).collect();
@@ -131,7 +131,14 @@ fn stat_fields(text: &str) -> Option<Vec<&str>> {
     Some(text.rsplit_once(") ")?.1.split(' ').collect())
 }
 
-pub fn numbered(folder: &str) -> Vec<i32> {
+/// The number after `label`, in the first line of a file that starts with it.
+pub fn number_after(path: &str, label: &str) -> Option<u64> {
+    let text = read(path)?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+/// The process or thread ids in a folder of `/proc`.
+pub fn ids_in(folder: &str) -> Vec<i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }

@@ -1,4 +1,4 @@
-//! Works out which of the machine's files a program may read.
+//! Decides which of the machine's files a program may read.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -60,21 +60,21 @@ impl View {
         };
         let system = SYSTEM.into_iter().chain([OPENSSL]).map(PathBuf::from);
         let settings = entries("/etc".as_ref()).filter(is_setting);
-        Self::leading_to(system.chain(settings).chain(plan.readable.clone()), &plan.private)
+        Self::of_paths(system.chain(settings).chain(plan.readable.clone()), &plan.private)
     }
 
-    fn leading_to(requested: impl Iterator<Item = PathBuf>, private: &[PathBuf]) -> Self {
+    fn of_paths(requested: impl Iterator<Item = PathBuf>, private: &[PathBuf]) -> Self {
         let mut view = Self::default();
-        let mut unsorted: Vec<_> = requested.filter_map(|path| view.follow(&path)).collect();
+        let mut pending: Vec<_> = requested.filter_map(|path| view.resolve(&path)).collect();
         let mut roots = BTreeSet::new();
-        while let Some(path) = unsorted.pop() {
+        while let Some(path) = pending.pop() {
             if let Ok(target) = fs::read_link(&path) {
                 view.links.insert(path, target);
             } else if !private.iter().any(|secret| secret.starts_with(&path)) {
                 roots.insert(path);
             } else if !private.contains(&path) && path.parent().is_some() {
                 // Landlock cannot exclude a subfolder, so the entries are granted one by one.
-                unsorted.extend(entries(&path));
+                pending.extend(entries(&path));
             }
         }
         for root in roots {
@@ -87,7 +87,7 @@ impl View {
     }
 
     /// The canonical path, if it exists. Each link on the way is recorded.
-    fn follow(&mut self, path: &Path) -> Option<PathBuf> {
+    fn resolve(&mut self, path: &Path) -> Option<PathBuf> {
         let mut path = path.to_owned();
         'again: for _ in 0..MAX_LINKS {
             let (mut real, mut steps) = (PathBuf::new(), path.components());
@@ -118,17 +118,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_private_folder_is_cut_out_of_a_toolchain_and_links_are_kept() {
+    fn a_private_folder_is_excluded_from_a_toolchain_and_links_are_kept() {
         let folder = tempfile::tempdir().unwrap();
         let top = folder.path().canonicalize().unwrap();
         for name in ["real/bin", "real/src/course/cases", "real/src/other", "home/venv"] {
             fs::create_dir_all(top.join(name)).unwrap();
         }
         std::os::unix::fs::symlink("real", top.join("alias")).unwrap();
-        let requested =
-            ["alias", "alias/bin", "home", "home/venv", "absent"].map(|it| top.join(it));
+        let paths = ["alias", "alias/bin", "home", "home/venv", "absent"].map(|it| top.join(it));
         let private = [top.join("real/src/course"), top.join("home")];
-        let view = View::leading_to(requested.into_iter(), &private);
+        let view = View::of_paths(paths.into_iter(), &private);
         assert_eq!(view.roots, ["home/venv", "real/bin", "real/src/other"].map(|it| top.join(it)));
         assert_eq!(view.links, BTreeMap::from([(top.join("alias"), "real".into())]));
     }

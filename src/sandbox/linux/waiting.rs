@@ -1,8 +1,9 @@
-//! Tells whether a program waits for input, from the system call that each thread sleeps in.
+//! Detects whether a program waits for input, from the system call that each thread sleeps in.
 
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 
+use super::sys::legacy;
 use super::tree::{self, Process};
 
 /// In order of increasing certainty.
@@ -10,25 +11,19 @@ use super::tree::{self, Process};
 pub enum Wait {
     No,
     /// It waits for something unknown, or it has also set a timer.
-    Perhaps,
+    Maybe,
     /// An event loop watches the input and has no timer. Another thread may still wake it.
     Polling,
     Reading,
 }
 
-#[cfg(target_arch = "x86_64")]
-const OLDER_EPOLL: i64 = libc::SYS_epoll_wait;
-#[cfg(target_arch = "x86_64")]
-const OLDER_POLLS: [i64; 2] = [libc::SYS_poll, libc::SYS_select];
-#[cfg(not(target_arch = "x86_64"))]
-const OLDER_EPOLL: i64 = libc::SYS_epoll_pwait;
-#[cfg(not(target_arch = "x86_64"))]
-const OLDER_POLLS: [i64; 0] = [];
+const OLD_EPOLL: &[i64] = legacy![SYS_epoll_wait];
+const OLD_POLLS: &[i64] = legacy![SYS_poll, SYS_select];
 
-pub fn of(processes: &[Process], input: &OwnedFd) -> Wait {
-    let Ok(pipe) = rustix::fs::fstat(input) else { return Wait::Perhaps };
-    let threads = processes.iter().filter(|it| !it.dead).flat_map(|process| &process.threads);
-    let wait = |&thread| of_thread(thread, (pipe.st_dev, pipe.st_ino)).unwrap_or(Wait::Perhaps);
+pub fn detect(processes: &[Process], input: &OwnedFd) -> Wait {
+    let Ok(pipe) = rustix::fs::fstat(input) else { return Wait::Maybe };
+    let threads = processes.iter().filter(|it| !it.zombie).flat_map(|process| &process.threads);
+    let wait = |&thread| of_thread(thread, (pipe.st_dev, pipe.st_ino)).unwrap_or(Wait::Maybe);
     threads.map(wait).max().unwrap_or(Wait::No)
 }
 
@@ -45,17 +40,17 @@ fn of_thread(thread: i32, pipe: (u64, u64)) -> Option<Wait> {
             let file = std::fs::metadata(format!("/proc/{thread}/fd/{first}")).ok()?;
             if (file.dev(), file.ino()) == pipe { Wait::Reading } else { Wait::No }
         }
-        _ if call == libc::SYS_epoll_pwait || call == OLDER_EPOLL => {
+        _ if call == libc::SYS_epoll_pwait || OLD_EPOLL.contains(&call) => {
             let watched = tree::read(&format!("/proc/{thread}/fdinfo/{first}"))?;
             let endless = (*arguments.get(3)? as i32) < 0;
             match watched.contains(&format!(" ino:{:x} ", pipe.1)) {
                 true if endless => Wait::Polling,
-                true => Wait::Perhaps,
+                true => Wait::Maybe,
                 false => Wait::No,
             }
         }
-        libc::SYS_ppoll | libc::SYS_pselect6 | libc::SYS_epoll_pwait2 => Wait::Perhaps,
-        _ if OLDER_POLLS.contains(&call) => Wait::Perhaps,
+        libc::SYS_ppoll | libc::SYS_pselect6 | libc::SYS_epoll_pwait2 => Wait::Maybe,
+        _ if OLD_POLLS.contains(&call) => Wait::Maybe,
         _ => Wait::No,
     })
 }

@@ -54,7 +54,7 @@ pub enum Instruction {
         interpreter: Option<Command>,
         bounds: Bounds,
     },
-    /// Comes with the descriptors of the request, the three standard streams and any reply.
+    /// Sent with the descriptors of the request, the three standard streams and any reply.
     Run {
         limits: Limits,
         dialogue: bool,
@@ -109,7 +109,7 @@ impl Channel {
         Ok(())
     }
 
-    /// The next message as `parse` reads it, with the descriptors that came along.
+    /// The next message as `parse` reads it, with its descriptors.
     pub fn receive_with<T>(
         &self,
         parse: impl FnOnce(&[u8]) -> Option<T>,

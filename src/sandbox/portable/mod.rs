@@ -6,6 +6,7 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+mod usage;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -14,29 +15,16 @@ use std::process::{ChildStdin, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
-use super::launch::{Recorder, Stream, may_come_from_outside};
+use super::launch::{Recorder, Stream, possibly_external_signal};
 use super::scratch::{self, Scratch};
 use super::space::SpaceMonitor;
 use super::{Answer, Capture, Command, Folder, Launch, Plan, Sandbox, Start, ulimits};
-use crate::model::{End, Limits};
+use crate::model::End;
+use usage::Usage;
 
 /// A blocked read is not visible here, so this long without output or CPU use counts as waiting.
 const QUIET: Duration = Duration::from_millis(400);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
-
-/// What a process tree has used so far.
-#[derive(Clone, Copy, Default)]
-struct Usage {
-    cpu: Duration,
-    memory: u64,
-}
-
-impl Usage {
-    fn exceeded_limit(self, limits: &Limits) -> Option<End> {
-        let memory = (self.memory > limits.memory).then_some(End::MemoryLimit);
-        memory.or((self.cpu > limits.cpu).then_some(End::CpuLimit))
-    }
-}
 
 pub fn open(_plan: &Plan) -> io::Result<Box<dyn Sandbox>> {
     let scratch = Scratch::new()?;
@@ -65,9 +53,8 @@ impl PortableSandbox {
         process.env_clear().envs(command.env.iter().cloned()).stdin(Stdio::piped());
         let stdout = File::create(self.stream_path(Stream::Stdout))?;
         let stderr = File::create(self.stream_path(Stream::Stderr))?;
-        process
-            .stderr(if launch.merge_stderr { stdout.try_clone()? } else { stderr })
-            .stdout(stdout);
+        process.stderr(if launch.merge_stderr { stdout.try_clone()? } else { stderr });
+        process.stdout(stdout);
         File::create(self.stream_path(Stream::Reply))?;
         if launch.reply {
             process.env("MARKWELL_REPLY", self.stream_path(Stream::Reply));
@@ -91,11 +78,11 @@ impl Sandbox for PortableSandbox {
         };
         let process = self.prepare(command, &launch)?;
         let files = Stream::ALL.iter().map(|&stream| File::open(self.stream_path(stream)));
-        let mut output =
-            Output { files: files.collect::<io::Result<_>>()?, recorder: Recorder::new(&launch) };
+        let files = files.collect::<io::Result<_>>()?;
+        let mut output = Output { files, recorder: Recorder::new(&launch) };
         let mut space = SpaceMonitor::watch(self.scratch.path());
         let (limits, stack) = (launch.limits, launch.conditions.stack);
-        let (mut tree, stdin) = os::Tree::spawn(process, &limits, stack)?;
+        let (mut tree, stdin) = os::Tree::spawn(process, &launch)?;
         self.scratch.on_stop(Some(Box::new(tree.stopper())));
         let watched = spawn_input_writer(stdin)
             .and_then(|input| watch(&mut tree, input, &mut output, &mut space, launch));
@@ -110,15 +97,15 @@ impl Sandbox for PortableSandbox {
         let Usage { cpu, memory } = usage;
         let mut capture =
             output.recorder.finish(Capture { end, cpu, memory, ..Capture::default() });
-        if let End::Signal(signal) = capture.end {
-            capture.stray_signal = may_come_from_outside(signal).then_some(signal);
-        }
+        capture.stray_signal = possibly_external_signal(capture.end);
         // Output is lost if its files can't grow, so check that a write still works.
         fs::write(self.scratch.path().join("probe"), [1; 8192])?;
         self.uses_much_space = space.finish(&mut capture);
-        ulimits::review(&mut capture, &limits, stack);
+        ulimits::record_effects(&mut capture, &limits, stack);
         for stream in Stream::ALL {
-            let _ = fs::remove_file(self.stream_path(stream));
+            if let Err(error) = fs::remove_file(self.stream_path(stream)) {
+                log::debug!("cannot remove a program's output file: {error}");
+            }
         }
         Ok(capture)
     }
@@ -179,8 +166,7 @@ fn watch(
         }
         space.sample();
         let (usage, grew) = (tree.usage(), output.read_output()?);
-        // Time counts as idle only while the program uses no CPU, so machine load has little
-        // effect.
+        // Only time without CPU use counts as idle, so machine load has little effect.
         let slept = if usage.cpu > cpu { Duration::ZERO } else { before.elapsed() };
         (idle, cpu) = (idle + slept, usage.cpu);
         quiet = if grew || slept.is_zero() { Duration::ZERO } else { quiet + slept };
@@ -194,14 +180,14 @@ fn watch(
         }
         let waits = output.recorder.awaits_input || quiet > QUIET;
         if let (true, Some(sender), Some(partner)) = (waits, &input, launch.partner.as_mut()) {
-            match output.recorder.consult(&mut **partner) {
+            match output.recorder.ask(&mut **partner) {
                 Answer::Type(text) => drop(sender.send(text)),
                 Answer::EndOfInput => input = None,
                 Answer::Stop => return Ok(Some(End::Stopped)),
             }
             idle = idle.saturating_sub(std::mem::take(&mut quiet));
             pause = LONGEST_PAUSE / 32;
-        } else if quiet > QUIET && os::SEES_USAGE {
+        } else if quiet > QUIET && os::HAS_LIVE_USAGE {
             (launch.on_sleep)();
         }
     }

@@ -7,31 +7,28 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
 
-use super::Usage;
-use crate::model::{End, Limits};
-use crate::sandbox::{OPEN_FILES, SCRATCH_BYTES, reaping, ulimits};
+use super::usage::Usage;
+use crate::model::End;
+use crate::sandbox::{Launch, OPEN_FILES, SCRATCH_BYTES, reaping, ulimits};
 
 /// Whether [`Tree::usage`] works while the program is running.
-pub const SEES_USAGE: bool = cfg!(target_os = "macos");
+pub const HAS_LIVE_USAGE: bool = cfg!(target_os = "macos");
 
 pub struct Tree(Pid);
 
 impl Tree {
-    pub fn spawn(
-        mut command: Command,
-        limits: &Limits,
-        stack: u64,
-    ) -> io::Result<(Self, ChildStdin)> {
+    pub fn spawn(mut command: Command, launch: &Launch<'_>) -> io::Result<(Self, ChildStdin)> {
+        let limits = launch.limits;
         // The kernel's own limits apply even if Markwell is killed.
-        let backstops = [
+        let rlimits = [
             (Resource::Cpu, limits.cpu.as_secs() + 2),
             (Resource::Fsize, SCRATCH_BYTES.max(limits.output + 1)),
             (Resource::Nofile, OPEN_FILES),
             (Resource::Core, 0),
         ];
-        let stack = ulimits::stack(stack, limits.processes);
+        let stack = ulimits::stack(launch.conditions.stack, limits.processes);
         let restrict = move || {
-            backstops.into_iter().for_each(|(resource, most)| ulimits::lower(resource, most));
+            rlimits.into_iter().for_each(|(resource, max)| ulimits::lower(resource, max));
             ulimits::set_stack(stack);
             // SAFETY: `SIG_DFL` installs no handler.
             unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };

@@ -25,11 +25,12 @@ use windows_sys::Win32::System::Threading::{
     WaitForSingleObject,
 };
 
-use super::Usage;
+use super::usage::Usage;
 use crate::model::{End, Limits};
+use crate::sandbox::Launch;
 
 /// Whether [`Tree::usage`] works while the program is running.
-pub const SEES_USAGE: bool = true;
+pub const HAS_LIVE_USAGE: bool = true;
 
 pub struct Tree {
     job: Arc<OwnedHandle>,
@@ -38,12 +39,8 @@ pub struct Tree {
 
 impl Tree {
     /// The program starts suspended, so that it cannot start a process outside the job.
-    pub fn spawn(
-        mut command: Command,
-        limits: &Limits,
-        _stack: u64,
-    ) -> io::Result<(Self, ChildStdin)> {
-        let job = Arc::new(new_job(limits)?);
+    pub fn spawn(mut command: Command, launch: &Launch<'_>) -> io::Result<(Self, ChildStdin)> {
+        let job = Arc::new(new_job(&launch.limits)?);
         let flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP;
         let mut child = command.creation_flags(flags).spawn()?;
         // SAFETY: `job` and `child` keep both handles open.
@@ -68,12 +65,12 @@ impl Tree {
     pub fn exits_within(&mut self, pause: Duration) -> io::Result<bool> {
         let milliseconds = pause.as_millis().max(1) as u32;
         // SAFETY: `self.child` keeps the handle open.
-        Ok(unsafe { WaitForSingleObject(self.child.as_raw_handle(), milliseconds) }
-            == WAIT_OBJECT_0)
+        let state = unsafe { WaitForSingleObject(self.child.as_raw_handle(), milliseconds) };
+        Ok(state == WAIT_OBJECT_0)
     }
 
     pub fn usage(&self) -> Usage {
-        let times = self.accounts();
+        let times = self.accounting();
         let limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
             self.query(JobObjectExtendedLimitInformation);
         let cpu = Duration::from_nanos((times.TotalUserTime + times.TotalKernelTime) as u64 * 100);
@@ -84,13 +81,13 @@ impl Tree {
     pub fn finish(mut self) -> io::Result<(End, Usage)> {
         self.stopper()();
         let status = self.child.wait()?;
-        for _ in (0..500).take_while(|_| self.accounts().ActiveProcesses > 0) {
+        for _ in (0..500).take_while(|_| self.accounting().ActiveProcesses > 0) {
             std::thread::sleep(Duration::from_millis(2));
         }
         Ok((End::of_windows_status(status.code().unwrap_or(1)), self.usage()))
     }
 
-    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
+    fn accounting(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
         self.query(JobObjectBasicAccountingInformation)
     }
 
@@ -120,8 +117,7 @@ fn new_job(limits: &Limits) -> io::Result<OwnedHandle> {
     settings.JobMemoryLimit =
         usize::try_from(limits.memory.saturating_mul(2)).unwrap_or(usize::MAX);
     let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&settings) as u32);
-    // SAFETY: the handle is open, and `settings` is the structure of `size` bytes that `class`
-    // names.
+    // SAFETY: the handle is open, and `settings` has the type and size that `class` requires.
     succeeded(unsafe {
         SetInformationJobObject(job.as_raw_handle(), class, (&raw const settings).cast(), size)
     })?;

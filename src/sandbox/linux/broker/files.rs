@@ -1,8 +1,7 @@
 //! The calls on files that the supervisor makes for a program at a level without namespaces.
 //!
 //! Landlock does not control modes and times, and it can't give a program its own `/tmp`,
-//! `/dev/shm` or `/etc/passwd`, as namespaces do. Landlock still checks every call that is allowed
-//! here.
+//! `/dev/shm` or `/etc/passwd`, as namespaces do. It still checks every call that is allowed here.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
@@ -16,31 +15,25 @@ use rustix::fs::{AtFlags, CWD, MemfdFlags, Mode, OFlags, Timespec, Timestamps};
 
 use super::super::confine::Confinement;
 use super::super::{identity, mounts};
-use super::caller::{Caller, Decision};
+use super::call::{Call, Decision};
 use crate::model::Refusal;
 use crate::sandbox::Level;
 
-pub fn decide(
-    sandbox: &Confinement,
-    caller: Caller,
-    number: c_long,
-    args: [u64; 6],
-    refused: &mut BTreeSet<Refusal>,
-) -> io::Result<Decision> {
-    let (number, [folder, name, third, fourth]) = at_form(number, args);
+pub fn decide(call: Call, refused: &mut BTreeSet<Refusal>) -> io::Result<Decision> {
+    let sandbox = call.sandbox;
+    let (number, [folder, name, third, fourth]) = at_form(call.number, call.args);
     let folder = folder as i32;
     // A path that can't be read is left to the kernel.
     let mut private = |address, writes: bool| {
-        let path = caller.path(address).ok().filter(|path| !sandbox.temp.starts_with(path))?;
-        refused
-            .extend((writes && sandbox.level == Level::Landlock).then(|| in_tmp(&path)).flatten());
+        let path = call.path(address).ok().filter(|path| !sandbox.temp.starts_with(path))?;
+        refused.extend(in_tmp(&path).filter(|_| writes && sandbox.level == Level::Landlock));
         private_path(sandbox, &path)
     };
     let done = |result: io::Result<()>| result.map(|()| Decision::Return(0));
     match number {
-        libc::SYS_fchmod => chmod(sandbox, caller, folder, None, name),
-        libc::SYS_fchmodat => chmod(sandbox, caller, folder, Some(&caller.path(name)?), third),
-        libc::SYS_utimensat => set_times(sandbox, caller, folder, [name, third, fourth]),
+        libc::SYS_fchmod => chmod(call, folder, None, name),
+        libc::SYS_fchmodat => chmod(call, folder, Some(&call.path(name)?), third),
+        libc::SYS_utimensat => set_times(call, folder, [name, third, fourth]),
         libc::SYS_openat => {
             let flags = OFlags::from_bits_truncate(third as u32);
             let creates = flags.contains(OFlags::CREATE);
@@ -49,9 +42,7 @@ pub fn decide(
                 open(sandbox, &sandbox.temp, flags, 0o600)?
             } else if let Some(path) = private(name, creates).filter(|it| creates || it.exists()) {
                 open(sandbox, &path, flags | OFlags::NOFOLLOW, fourth as u32)?
-            } else if let Some(text) =
-                caller.path(name).ok().and_then(|it| virtual_etc_file(sandbox, &it))
-            {
+            } else if let Some(text) = call.path(name).ok().and_then(|it| etc_file(sandbox, &it)) {
                 sealed_file(&text)?
             } else {
                 return Ok(Decision::Allow);
@@ -119,9 +110,9 @@ fn open(sandbox: &Confinement, path: &Path, flags: OFlags, mode: u32) -> io::Res
 }
 
 /// The text of a file such as `/etc/passwd`, as the program would see it with namespaces.
-fn virtual_etc_file(sandbox: &Confinement, path: &Path) -> Option<String> {
+fn etc_file(sandbox: &Confinement, path: &Path) -> Option<String> {
     let name = path.strip_prefix("/etc").ok().filter(|it| it.iter().count() == 1)?;
-    let files = identity::files_of_etc(sandbox.owner, &sandbox.temp);
+    let files = identity::etc_files(sandbox.owner, &sandbox.temp);
     files.into_iter().find(|(file, _)| name == Path::new(file)).map(|(_, text)| text)
 }
 
@@ -135,14 +126,8 @@ fn sealed_file(text: &str) -> io::Result<OwnedFd> {
     Ok(file.into())
 }
 
-fn chmod(
-    sandbox: &Confinement,
-    caller: Caller,
-    descriptor: i32,
-    name: Option<&Path>,
-    mode: u64,
-) -> io::Result<Decision> {
-    let Some(file) = caller.own_file(sandbox, descriptor, name, OFlags::empty())? else {
+fn chmod(call: Call, descriptor: i32, name: Option<&Path>, mode: u64) -> io::Result<Decision> {
+    let Some(file) = call.own_file(descriptor, name, OFlags::empty())? else {
         return Ok(Decision::Refuse(Refusal::OutsideFolder, EPERM));
     };
     fs::set_permissions(file.path(), Permissions::from_mode(mode as u32 & 0o777))?;
@@ -150,25 +135,20 @@ fn chmod(
 }
 
 /// For a file that is not the program's own, this succeeds and does nothing.
-fn set_times(
-    sandbox: &Confinement,
-    caller: Caller,
-    descriptor: i32,
-    [name, times, flags]: [u64; 3],
-) -> io::Result<Decision> {
-    let name = (name != 0).then(|| caller.path(name)).transpose()?;
+fn set_times(call: Call, descriptor: i32, [name, times, flags]: [u64; 3]) -> io::Result<Decision> {
+    let name = (name != 0).then(|| call.path(name)).transpose()?;
     let follows = flags as i32 & libc::AT_SYMLINK_NOFOLLOW == 0;
     let flags = if follows { OFlags::empty() } else { OFlags::NOFOLLOW };
     let mut numbers = [0, rustix::fs::UTIME_NOW, 0, rustix::fs::UTIME_NOW].map(i64::to_ne_bytes);
     if times != 0 {
-        caller.read(times, numbers.as_flattened_mut())?;
+        call.read(times, numbers.as_flattened_mut())?;
     }
     let [a, b, c, d] = numbers.map(i64::from_ne_bytes);
     let times = Timestamps {
         last_access: Timespec { tv_sec: a, tv_nsec: b },
         last_modification: Timespec { tv_sec: c, tv_nsec: d },
     };
-    if let Some(file) = caller.own_file(sandbox, descriptor, name.as_deref(), flags)? {
+    if let Some(file) = call.own_file(descriptor, name.as_deref(), flags)? {
         // The path names exactly the open file, even if that is a link.
         rustix::fs::utimensat(CWD, file.path(), &times, AtFlags::empty())?;
     }

@@ -14,8 +14,7 @@ use rustix::fs::{OFlags, fcntl_getfl, fcntl_setfl};
 use rustix::io::Errno;
 use rustix::net::{self, SocketAddrUnix};
 
-use super::super::confine::Confinement;
-use super::caller::{Caller, Decision};
+use super::call::{Call, Decision};
 use super::files;
 use crate::model::Refusal;
 
@@ -28,28 +27,28 @@ fn abstract_name() -> Decision {
 }
 
 /// This only records why the call would fail. [`listen`] does the security check.
-pub fn bind(sandbox: &Confinement, caller: Caller, args: [u64; 6]) -> io::Result<Decision> {
-    let Some(path) = address(caller, args)? else { return Ok(abstract_name()) };
-    let refusal = files::in_tmp(&path).filter(|_| !path.starts_with(&sandbox.temp));
+pub fn bind(call: Call) -> io::Result<Decision> {
+    let Some(path) = address(call)? else { return Ok(abstract_name()) };
+    let refusal = files::in_tmp(&path).filter(|_| !path.starts_with(&call.sandbox.temp));
     Ok(refusal.map_or(Decision::Allow, |what| Decision::Refuse(what, EACCES)))
 }
 
-pub fn listen(caller: Caller, args: [u64; 6]) -> io::Result<Decision> {
-    with_socket(caller, args, |socket| {
+pub fn listen(call: Call) -> io::Result<Decision> {
+    with_socket(call, |socket| {
         if SocketAddrUnix::try_from(net::getsockname(&socket)?)?.abstract_name().is_some() {
             return Ok(abstract_name());
         }
-        net::listen(&socket, args[1] as i32)?;
+        net::listen(&socket, call.args[1] as i32)?;
         Ok(Decision::Return(0))
     })
 }
 
-pub fn connect(sandbox: &Confinement, caller: Caller, args: [u64; 6]) -> io::Result<Decision> {
-    let Some(path) = address(caller, args)? else { return Ok(abstract_name()) };
+pub fn connect(call: Call) -> io::Result<Decision> {
+    let Some(path) = address(call)? else { return Ok(abstract_name()) };
     // With namespaces, the machine's sockets don't exist. The C library asks for some.
-    let file = caller.own_file(sandbox, libc::AT_FDCWD, Some(&path), OFlags::empty())?;
+    let file = call.own_file(libc::AT_FDCWD, Some(&path), OFlags::empty())?;
     let target = file.ok_or(Errno::NOENT)?;
-    with_socket(caller, args, |socket| {
+    with_socket(call, |socket| {
         let flags = fcntl_getfl(&socket)?;
         fcntl_setfl(&socket, flags | OFlags::NONBLOCK)?;
         let connected = net::connect(&socket, &SocketAddrUnix::new(target.path())?);
@@ -61,12 +60,8 @@ pub fn connect(sandbox: &Confinement, caller: Caller, args: [u64; 6]) -> io::Res
     })
 }
 
-fn with_socket(
-    caller: Caller,
-    args: [u64; 6],
-    act: impl FnOnce(OwnedFd) -> io::Result<Decision>,
-) -> io::Result<Decision> {
-    match caller.descriptor(args[0] as i32) {
+fn with_socket(call: Call, act: impl Fn(OwnedFd) -> io::Result<Decision>) -> io::Result<Decision> {
+    match call.descriptor(call.args[0] as i32) {
         Ok(socket) => act(socket),
         Err(error) if error.raw_os_error() == Some(libc::EBADF) => Err(error),
         Err(_) => Ok(unsupported("a named Unix socket")),
@@ -74,10 +69,11 @@ fn with_socket(
 }
 
 /// The path in a call's address, or `None` for an abstract name.
-fn address(caller: Caller, [_, pointer, length, ..]: [u64; 6]) -> io::Result<Option<PathBuf>> {
+fn address(call: Call) -> io::Result<Option<PathBuf>> {
+    let [_, pointer, length, ..] = call.args;
     let mut bytes = [0; size_of::<libc::sockaddr_un>()];
     let bytes = bytes.get_mut(..length as u32 as usize).ok_or(Errno::INVAL)?;
-    caller.read(pointer, bytes)?;
+    call.read(pointer, bytes)?;
     let name = bytes.get(size_of::<libc::sa_family_t>()..).ok_or(Errno::INVAL)?;
     let name = name.split(|&byte| byte == 0).next().filter(|name| !name.is_empty());
     Ok(name.map(|name| OsStr::from_bytes(name).into()))

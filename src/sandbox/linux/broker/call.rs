@@ -1,4 +1,4 @@
-//! The thread that waits in a system call: its arguments, and the decision that it gets.
+//! A system call that waits for the broker: access to its arguments, and the possible decisions.
 
 use std::ffi::{CStr, OsStr};
 use std::fs::{self, File};
@@ -26,9 +26,13 @@ pub enum Decision {
     Postpone,
 }
 
-/// A thread's id.
 #[derive(Clone, Copy)]
-pub struct Caller(pub i32);
+pub struct Call<'a> {
+    pub thread: i32,
+    pub number: libc::c_long,
+    pub args: [u64; 6],
+    pub sandbox: &'a Confinement,
+}
 
 /// An open file in the sandbox's own folders. Renaming or replacing its path does not change it.
 pub struct OwnFile(OwnedFd);
@@ -39,10 +43,10 @@ impl OwnFile {
     }
 }
 
-impl Caller {
-    /// Fills the buffer, or as much of it as is mapped.
+impl Call<'_> {
+    /// Reads the caller's memory, as far as it is mapped.
     pub fn read(self, address: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        File::open(format!("/proc/{}/mem", self.0))?.read_at(buffer, address)
+        File::open(format!("/proc/{}/mem", self.thread))?.read_at(buffer, address)
     }
 
     pub fn path(self, address: u64) -> io::Result<PathBuf> {
@@ -55,29 +59,26 @@ impl Caller {
     /// The file that a descriptor, a path or both name, unless it is outside the sandbox's folders.
     pub fn own_file(
         self,
-        sandbox: &Confinement,
         descriptor: i32,
         name: Option<&Path>,
         flags: OFlags,
     ) -> io::Result<Option<OwnFile>> {
         let mut path = PathBuf::from(match descriptor {
-            libc::AT_FDCWD => format!("/proc/{}/cwd", self.0),
-            number => format!("/proc/{}/fd/{number}", self.0),
+            libc::AT_FDCWD => format!("/proc/{}/cwd", self.thread),
+            number => format!("/proc/{}/fd/{number}", self.thread),
         });
         path.extend(name);
         let flags = flags | OFlags::PATH | OFlags::CLOEXEC;
         let file = OwnFile(rustix::fs::open(&path, flags, Mode::empty())?);
         let real = fs::read_link(file.path())?;
-        Ok((real.starts_with(&sandbox.work) || real.starts_with(&sandbox.temp)).then_some(file))
+        let inside = real.starts_with(&self.sandbox.work) || real.starts_with(&self.sandbox.temp);
+        Ok(inside.then_some(file))
     }
 
-    /// A copy of one of its descriptors. Old kernels and some containers don't allow this.
+    /// A copy of a descriptor of the caller. Old kernels and some containers don't allow this.
     pub fn descriptor(self, number: i32) -> io::Result<OwnedFd> {
-        let process = |text: String| {
-            let id = text.lines().find_map(|line| line.strip_prefix("Tgid:"))?;
-            Pid::from_raw(id.trim().parse().ok()?)
-        };
-        let process = tree::read(&format!("/proc/{}/status", self.0)).and_then(process);
+        let process = tree::number_after(&format!("/proc/{}/status", self.thread), "Tgid:");
+        let process = process.and_then(|id| Pid::from_raw(id as i32));
         let handle = pidfd_open(process.ok_or(io::ErrorKind::NotFound)?, PidfdFlags::empty())?;
         Ok(pidfd_getfd(handle, number, PidfdGetfdFlags::empty())?)
     }
