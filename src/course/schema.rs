@@ -25,7 +25,7 @@ pub fn write_schemas(folder: &Path) -> io::Result<()> {
 }
 
 fn rubric() -> Value {
-    let rule = Object::of::<rule::Keys>;
+    let rule = Object::of::<rule::RuleKeys>;
     let item = Object::of::<item::ItemKeys>()
         .table("rule", "A source rule that decides the item.", rule())
         .table("gate", "A source rule that must pass, or the item earns nothing.", rule());

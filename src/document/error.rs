@@ -8,23 +8,23 @@ pub const MAX_TEXT_BYTES: usize = 8 << 20;
 pub enum DocumentError {
     #[error("it is larger than {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
-    #[error("it holds more than {} MiB of text", MAX_TEXT_BYTES >> 20)]
+    #[error("it contains more than {} MiB of text", MAX_TEXT_BYTES >> 20)]
     TooMuchText,
     #[error("it is damaged")]
     Damaged,
-    #[error("it is damaged, or is not what its name says")]
+    #[error("it is damaged, or has the wrong extension")]
     WrongExtension,
     #[error("it is in Word's old format, or needs a password")]
     OldWordFormat,
     #[error("it is an archive, or an unknown kind of document")]
     UnknownArchive,
-    #[error("it holds no readable text")]
+    #[error("it contains no readable text")]
     NotText,
-    #[error("it holds pictures and no text")]
+    #[error("it contains pictures and no text")]
     OnlyPictures,
     #[error("it has no text, so it may be a scan")]
     Scan,
-    #[error("it is damaged, needs a password, or is too much work to read")]
+    #[error("it is damaged, needs a password, or takes too long to read")]
     UnreadablePdf,
     #[error("the PDF reader could not be run ({0})")]
     PdfReader(String),

@@ -14,13 +14,8 @@ pub use pdf::helper;
 use crate::encoding;
 use error::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
 
-/// Temporary: serves callers that keep the error as a string.
-pub fn text(name: &str, bytes: &[u8]) -> Result<String, String> {
-    read_text(name, bytes).map_err(|error| error.to_string())
-}
-
 /// The text of a document, with a line feed after each line.
-pub fn read_text(name: &str, bytes: &[u8]) -> Result<String, DocumentError> {
+pub fn text(name: &str, bytes: &[u8]) -> Result<String, DocumentError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(DocumentError::TooLarge);
     }
@@ -30,9 +25,9 @@ pub fn read_text(name: &str, bytes: &[u8]) -> Result<String, DocumentError> {
     let is_pdf = bytes.starts_with(b"%PDF-")
         || (named(&[".pdf"]) && bytes.windows(5).take(1024).any(|mark| mark == b"%PDF-"));
     let text = match bytes {
-        _ if is_pdf => tidy(&pdf::text(bytes)?),
-        [b'P', b'K', 3, 4, ..] => tidy(&office::text(bytes)?),
-        [b'{', b'\\', b'r', b't', b'f', ..] => tidy(&rtf::text(bytes)?),
+        _ if is_pdf => normalize(&pdf::text(bytes)?),
+        [b'P', b'K', 3, 4, ..] => normalize(&office::text(bytes)?),
+        [b'{', b'\\', b'r', b't', b'f', ..] => normalize(&rtf::text(bytes)?),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => return Err(DocumentError::OldWordFormat),
         _ if named(&[".pdf", ".docx", ".odt"]) => return Err(DocumentError::WrongExtension),
         _ => encoding::guess(bytes).replace("\r\n", "\n").replace('\r', "\n"),
@@ -44,7 +39,7 @@ pub fn read_text(name: &str, bytes: &[u8]) -> Result<String, DocumentError> {
 }
 
 /// Removes ligatures and special spaces that would hide a word from a search.
-fn tidy(text: &str) -> String {
+fn normalize(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -87,19 +82,16 @@ mod tests {
             (encoding_rs::GBK.encode(chinese).0.into_owned(), chinese),
             (encoding_rs::WINDOWS_1251.encode(russian).0.into_owned(), russian),
         ] {
-            assert_eq!(read_text("README.md", &bytes).as_deref(), Ok(expected));
+            assert_eq!(text("README.md", &bytes).as_deref(), Ok(expected));
         }
     }
 
     #[test]
     fn an_unreadable_file_is_an_error_and_never_blank() {
         let picture = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0";
-        assert_eq!(read_text("README.txt", picture), Err(DocumentError::NotText));
-        assert_eq!(
-            read_text("README.doc", b"\xd0\xcf\x11\xe0\xa1"),
-            Err(DocumentError::OldWordFormat)
-        );
-        assert_eq!(read_text("README.docx", b"PK\x03\x04cut"), Err(DocumentError::Damaged));
-        assert_eq!(read_text("README.pdf", b""), Err(DocumentError::WrongExtension));
+        assert_eq!(text("README.txt", picture), Err(DocumentError::NotText));
+        assert_eq!(text("README.doc", b"\xd0\xcf\x11\xe0\xa1"), Err(DocumentError::OldWordFormat));
+        assert_eq!(text("README.docx", b"PK\x03\x04cut"), Err(DocumentError::Damaged));
+        assert_eq!(text("README.pdf", b""), Err(DocumentError::WrongExtension));
     }
 }

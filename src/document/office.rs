@@ -34,7 +34,7 @@ pub fn text(bytes: &[u8]) -> Result<String, DocumentError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let names: Vec<String> = archive.file_names().flatten().map(String::from).collect();
     // A name and a student number are often in the page's header.
-    let starts: &[&str] = if names.iter().any(|name| name.starts_with("word/document")) {
+    let prefixes: &[&str] = if names.iter().any(|name| name.starts_with("word/document")) {
         &["word/header", "word/document", "word/footnotes", "word/footer"]
     } else if names.iter().any(|name| name == "content.xml") {
         &["styles.xml", "content.xml"]
@@ -43,8 +43,8 @@ pub fn text(bytes: &[u8]) -> Result<String, DocumentError> {
     };
 
     let (mut text, mut left) = (String::new(), MAX_XML_BYTES);
-    for start in starts {
-        for name in names.iter().filter(|name| name.starts_with(start) && name.ends_with(".xml")) {
+    for prefix in prefixes {
+        for name in names.iter().filter(|name| name.starts_with(prefix) && name.ends_with(".xml")) {
             let mut xml = Vec::new();
             let part = archive.by_name(name).map_err(damaged)?;
             part.take(left).read_to_end(&mut xml).map_err(damaged)?;
@@ -126,7 +126,7 @@ mod tests {
 
     use super::*;
 
-    fn packed(parts: &[(&str, &str)]) -> Vec<u8> {
+    fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, xml) in parts {
             zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -141,7 +141,7 @@ mod tests {
             <w:del><w:r><w:delText>gone</w:delText></w:r></w:del><w:r><w:t>n@x.org &amp; &#233;</w:t></w:r></w:p>\n\
             <w:tbl><w:tr><w:tc><w:p><w:r><w:tab/><w:t>cell</w:t></w:r></w:p></w:tc></w:tr></w:tbl></w:body>";
         let header = "<w:hdr><w:p><w:r><w:t>Ann Lee</w:t></w:r></w:p></w:hdr>";
-        let docx = packed(&[("word/document.xml", body), ("word/header1.xml", header)]);
+        let docx = zipped(&[("word/document.xml", body), ("word/header1.xml", header)]);
         assert_eq!(text(&docx).unwrap(), "Ann Lee\nann@x.org & é\n\tcell\n");
     }
 
@@ -149,12 +149,12 @@ mod tests {
     fn an_odt_keeps_its_indentation() {
         let body = "<office:text><text:tracked-changes><text:p>gone</text:p></text:tracked-changes>\
             <text:h>Q1</text:h><text:p><text:s text:c=\"4\"/>mo<text:span>ve</text:span></text:p></office:text>";
-        assert_eq!(text(&packed(&[("content.xml", body)])).unwrap(), "Q1\n    move\n");
+        assert_eq!(text(&zipped(&[("content.xml", body)])).unwrap(), "Q1\n    move\n");
     }
 
     #[test]
     fn a_pasted_picture_is_not_a_blank_page() {
-        let docx = packed(&[("word/document.xml", "<w:p/>"), ("word/media/image1.png", "")]);
+        let docx = zipped(&[("word/document.xml", "<w:p/>"), ("word/media/image1.png", "")]);
         assert_eq!(text(&docx), Err(DocumentError::OnlyPictures));
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::error::{DocumentError, MAX_TEXT_BYTES};
 
-/// The first argument of the helper.
+/// The argument that makes this executable the helper process.
 const FLAG: &str = "--read-pdf";
 /// The only time limit on systems with no CPU limit, and a fallback on the others.
 const WALL_TIME: Duration = Duration::from_secs(60);
@@ -34,9 +34,8 @@ fn run_helper(bytes: &[u8]) -> io::Result<Option<String>> {
         if started.elapsed() > WALL_TIME {
             child.kill()?;
         }
-        std::thread::sleep(
-            (started.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(100)),
-        );
+        let pause = started.elapsed() / 8;
+        std::thread::sleep(pause.clamp(Duration::from_millis(1), Duration::from_millis(100)));
     };
     let mut text = Vec::new();
     output.rewind()?;
@@ -47,6 +46,7 @@ fn run_helper(bytes: &[u8]) -> io::Result<Option<String>> {
 /// Runs as the helper, if this process was started as one.
 pub fn helper() -> Option<ExitCode> {
     std::env::args_os().nth(1).filter(|first| first == FLAG)?;
+    #[cfg(unix)]
     limit_self();
     let mut bytes = Vec::new();
     let read = io::stdin().read_to_end(&mut bytes).ok();
@@ -69,6 +69,3 @@ fn limit_self() {
         let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
 }
-
-#[cfg(not(unix))]
-fn limit_self() {}

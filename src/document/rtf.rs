@@ -53,7 +53,7 @@ pub fn text(bytes: &[u8]) -> Result<String, DocumentError> {
         has_pictures: false,
     };
     reader.read().ok_or(DocumentError::Damaged)?;
-    reader.put("");
+    reader.append("");
     let text = String::from_utf16_lossy(&reader.units);
     if reader.has_pictures && text.trim().is_empty() {
         return Err(DocumentError::OnlyPictures);
@@ -78,7 +78,7 @@ impl<'a> RtfReader<'a> {
     }
 
     fn control(&mut self) -> Option<()> {
-        let word = self.run(|_, byte| byte.is_ascii_alphabetic());
+        let word = self.take_while(|_, byte| byte.is_ascii_alphabetic());
         if word.is_empty() {
             match *self.rest.split_off_first()? {
                 b'\'' => {
@@ -86,31 +86,31 @@ impl<'a> RtfReader<'a> {
                     self.byte(u8::from_str_radix(digits, 16).ok()?);
                 }
                 b'*' => self.group.visible = false,
-                b'\n' | b'\r' => self.put("\n"),
-                b'~' => self.put(" "),
-                b'_' => self.put("-"),
+                b'\n' | b'\r' => self.append("\n"),
+                b'~' => self.append(" "),
+                b'_' => self.append("-"),
                 byte @ (b'\\' | b'{' | b'}') => self.byte(byte),
                 _ => {}
             }
             return Some(());
         }
-        let digits = self.run(|at, byte| byte.is_ascii_digit() || (at == 0 && byte == b'-'));
+        let digits = self.take_while(|at, byte| byte.is_ascii_digit() || (at == 0 && byte == b'-'));
         let number = digits.parse::<i32>().ok();
         self.rest = self.rest.strip_prefix(b" ").unwrap_or(self.rest);
         self.has_pictures |= matches!(word, "pict" | "NeXTGraphic");
         match (word, number) {
             ("deleted", Some(0)) => self.group.visible = true,
             _ if INVISIBLE.contains(&word) => self.group.visible = false,
-            ("par" | "line" | "row" | "sect" | "page", _) => self.put("\n"),
-            ("tab" | "cell", _) => self.put("\t"),
-            ("emdash" | "endash" | "bullet", _) => self.put("-"),
-            ("lquote" | "rquote", _) => self.put("'"),
-            ("ldblquote" | "rdblquote", _) => self.put("\""),
+            ("par" | "line" | "row" | "sect" | "page", _) => self.append("\n"),
+            ("tab" | "cell", _) => self.append("\t"),
+            ("emdash" | "endash" | "bullet", _) => self.append("-"),
+            ("lquote" | "rquote", _) => self.append("'"),
+            ("ldblquote" | "rdblquote", _) => self.append("\""),
             ("ansicpg", Some(page)) => self.code_page = code_page(page).unwrap_or(self.code_page),
             ("uc", Some(count)) => self.group.fallbacks = count.try_into().ok()?,
             ("bin", Some(length)) => self.rest = self.rest.get(length.try_into().ok()?..)?,
             ("u", Some(unit)) => {
-                self.put("");
+                self.append("");
                 // Units above 32767 are written as negative numbers.
                 self.units.extend(self.group.visible.then_some(unit as u16));
                 self.to_skip = self.group.fallbacks;
@@ -120,11 +120,14 @@ impl<'a> RtfReader<'a> {
         Some(())
     }
 
-    /// Takes the ASCII bytes that `fits` allows, given each one's place in the run.
-    fn run(&mut self, fits: impl Fn(usize, u8) -> bool) -> &'a str {
+    /// Takes ASCII bytes while `accepts` is true for their index and value.
+    fn take_while(&mut self, accepts: impl Fn(usize, u8) -> bool) -> &'a str {
         let length =
-            self.rest.iter().enumerate().take_while(|(at, byte)| fits(*at, **byte)).count();
-        self.rest.split_off(..length).and_then(|run| str::from_utf8(run).ok()).unwrap_or_default()
+            self.rest.iter().enumerate().take_while(|(at, byte)| accepts(*at, **byte)).count();
+        self.rest
+            .split_off(..length)
+            .and_then(|take_while| str::from_utf8(take_while).ok())
+            .unwrap_or_default()
     }
 
     fn byte(&mut self, byte: u8) {
@@ -135,9 +138,10 @@ impl<'a> RtfReader<'a> {
         }
     }
 
-    fn put(&mut self, text: &str) {
-        self.units
-            .extend(self.code_page.decode_without_bom_handling(&self.pending).0.encode_utf16());
+    /// Decodes the pending bytes, and then appends `text`.
+    fn append(&mut self, text: &str) {
+        let (decoded, _) = self.code_page.decode_without_bom_handling(&self.pending);
+        self.units.extend(decoded.encode_utf16());
         self.pending.clear();
         self.units.extend(text.encode_utf16().filter(|_| self.group.visible));
     }

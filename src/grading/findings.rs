@@ -12,7 +12,7 @@ use crate::model::{
     SuiteResult,
 };
 use crate::rules::Subject;
-use crate::rules::config::{Rule, Test};
+use crate::rules::config::{Condition, Rule};
 use crate::syntax::Grammar;
 use crate::{intake, rules};
 
@@ -91,7 +91,7 @@ impl Reading<'_> {
         }
         for (id, rule) in &self.assignment.gates {
             // A missing file contains nothing forbidden, but it cannot show what is required.
-            if rule.tests.iter().any(|test| matches!(test, Test::Requires(_))) {
+            if rule.conditions.iter().any(|it| matches!(it, Condition::Requires(_))) {
                 gates.entry(id.clone()).or_insert_with(|| {
                     let reason = "the file that its rule reads was not handed in".to_owned();
                     RuleResult { status: Status::NeedsReview(reason), ..RuleResult::default() }

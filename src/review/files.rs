@@ -144,7 +144,7 @@ impl FileStore {
         if let Some((_, text)) = self.documents.lock().iter().find(|(key, _)| *key == digest) {
             return text.clone();
         }
-        let text = Arc::new(document::read_text(name, bytes));
+        let text = Arc::new(document::text(name, bytes));
         let mut cache = self.documents.lock();
         cache.push_front((digest, text.clone()));
         cache.truncate(CACHED_DOCUMENTS);

@@ -14,7 +14,7 @@ use crate::languages;
 use crate::model::FilePattern;
 use crate::syntax::{Construct, Grammar};
 
-/// A rule's keys. Every test that it sets must hold.
+/// A rule's keys. All of its conditions must be met.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Rule", deny_unknown_fields)]
 pub struct RuleKeys {
@@ -28,9 +28,9 @@ pub struct RuleKeys {
     helpers: Option<bool>,
     /// Functions that are marked separately, and so are never checked.
     except: Option<List<String>>,
-    /// Constructs that must all be there.
+    /// Constructs that must all be used.
     requires: Option<List<Construct>>,
-    /// Constructs of which none may be there.
+    /// Constructs that must not be used.
     forbids: Option<List<Construct>>,
     /// What must be called: `area`, `math.sqrt`, or a method such as `.append`.
     requires_calls: Option<List<String>>,
@@ -42,8 +42,7 @@ pub struct RuleKeys {
     requires_imports: Option<List<String>>,
     /// Modules, packages or headers that may not be imported.
     forbids_imports: Option<List<String>>,
-    /// All that may be imported besides the submission's own files. `stdlib` stands
-    /// for the language's standard library.
+    /// The only imports allowed besides the submission's files. `stdlib` is the standard library.
     only_imports: Option<List<String>>,
 }
 
@@ -55,17 +54,16 @@ pub struct Rule {
     pub function_of: Option<String>,
     pub helpers: bool,
     pub except: Vec<String>,
-    pub tests: Vec<Test>,
+    pub conditions: Vec<Condition>,
 }
 
-/// One condition of a rule.
 #[derive(Clone, Debug)]
-pub enum Test {
+pub enum Condition {
     Requires(Query),
     Forbids(Query),
 }
 
-/// What a test looks for.
+/// What a condition looks for.
 #[derive(Clone, Debug)]
 pub enum Query {
     Construct(Construct),
@@ -77,7 +75,6 @@ pub enum Query {
     ImportExcept(Vec<String>),
 }
 
-pub type Keys = RuleKeys;
 pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
     let keys: RuleKeys = table.read_all()?;
     check_scope(table, &keys)?;
@@ -96,11 +93,13 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
     if keys.only_imports.is_some() {
         forbidden.push(Query::ImportExcept(names("only_imports", keys.only_imports)?.collect()));
     }
-    let tests: Vec<Test> =
-        required.map(Test::Requires).chain(forbidden.into_iter().map(Test::Forbids)).collect();
-    if tests.is_empty() {
-        let help = "add a test, such as `requires = \"while\"` or `forbids_calls = \"max\"`";
-        return Err(table.error("", "this rule has no tests", help));
+    let conditions: Vec<Condition> = required
+        .map(Condition::Requires)
+        .chain(forbidden.into_iter().map(Condition::Forbids))
+        .collect();
+    if conditions.is_empty() {
+        let help = "add a condition, such as `requires = \"while\"` or `forbids_calls = \"max\"`";
+        return Err(table.error("", "this rule has no conditions", help));
     }
     Ok(Rule {
         file: keys.file.map(FilePattern::from),
@@ -108,7 +107,7 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
         function_of: keys.function_of,
         helpers: keys.helpers.unwrap_or(true),
         except: names("except", keys.except)?.collect(),
-        tests,
+        conditions,
     })
 }
 
@@ -117,18 +116,16 @@ fn check_scope(table: &Table, keys: &RuleKeys) -> Result<(), Diagnostic> {
     if let Some(language) = language
         && !language.info().grammar.is_some_and(Grammar::supports_rules)
     {
-        let message = format!("rules do not read {}", language.info().name);
-        let help = format!("they read {}; make this item `manual = true`", Grammar::RULE_LANGUAGES);
+        let message = format!("rules do not support {}", language.info().name);
+        let help =
+            format!("they support {}; make this item `manual = true`", Grammar::RULE_LANGUAGES);
         return Err(table.error("file", message, help));
     }
     match (&keys.function, &keys.function_of) {
         (Some(_), Some(_)) => {
-            let help = "keep `function` for a fixed name, or `function_of` for a free one";
-            Err(table.error(
-                "function_of",
-                "a rule can't have both `function` and `function_of`",
-                help,
-            ))
+            let help = "keep `function` for a fixed name, or `function_of` if any name is allowed";
+            let message = "a rule can't have both `function` and `function_of`";
+            Err(table.error("function_of", message, help))
         }
         (None, None) if keys.helpers.is_some() => {
             let help = "add `function = \"NAME\"`, or remove `helpers`";
@@ -144,7 +141,7 @@ fn checked_names(
     key: &str,
     list: Option<List<String>>,
 ) -> Result<Vec<String>, Diagnostic> {
-    let (marks, help) = match key {
+    let (symbols, help) = match key {
         "function" | "except" => ("_.", "write the name alone, as in \"area\" or \"Shape.area\""),
         _ if key.ends_with("imports") => {
             ("_./+-", "write one name in each string, as in [\"os.path\", \"stdio.h\"]")
@@ -154,9 +151,9 @@ fn checked_names(
     let check = |written: String| {
         let name = written.replace("::", ".");
         let stem = name.strip_suffix(".*").filter(|_| key != "function").unwrap_or(&name);
-        let valid = stem.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
+        let valid = stem.chars().all(|c| c.is_alphanumeric() || symbols.contains(c));
         if !valid || stem.is_empty() || stem.ends_with('.') {
-            return Err(table.error(key, format!("`{written}` is not a name"), help));
+            return Err(table.error(key, format!("`{written}` is not a valid name"), help));
         }
         if key.ends_with("calls") && ["for", "while", "if", "goto", "lambda"].contains(&stem) {
             let help = format!("write `{} = \"{stem}\"`", key.trim_end_matches("_calls"));

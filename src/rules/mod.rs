@@ -1,8 +1,7 @@
 //! Checks source rules, which are about how a program is written.
 //!
-//! [`scope`] collects the code that a rule applies to, [`search`] finds what each test looks for,
-//! and [`wording`] describes the result. If the source cannot show the answer, the result needs
-//! manual review.
+//! [`scope`] collects the code that a rule applies to, [`search`] checks each condition in it,
+//! and [`wording`] describes the result. An uncertain result needs manual review.
 
 pub mod config;
 mod recursion;
@@ -15,18 +14,17 @@ mod wording;
 
 pub use style::style;
 
-use scope::{Location, Scope};
-
 use crate::languages;
-use crate::model::text::{boundary, one_line};
-use crate::model::{Files, LanguageId, RuleResult, SourceLine, Status};
-use crate::rules::config::{Query, Rule, Test};
+use crate::model::text::one_line;
+use crate::model::{Files, LanguageId, RuleResult, Status};
 use crate::syntax::outline::Gap;
 use crate::syntax::project::Project;
 use crate::syntax::{Grammar, ParseError, work};
+use config::{Condition, Query, Rule};
+use scope::{Location, Scope};
+use wording::citation;
 
 const MAX_CITATIONS: usize = 10;
-const MAX_CITED_BYTES: usize = 120;
 
 /// What a rule is applied to.
 pub struct Subject<'a> {
@@ -37,11 +35,11 @@ pub struct Subject<'a> {
     pub language: Option<LanguageId>,
     /// What the rule's `function_of` found.
     pub function: Option<&'a str>,
-    /// Asks the real toolchain; `None` if that is not possible.
+    /// Whether the real toolchain accepts the file; `None` if that cannot be tested.
     pub compiles: &'a dyn Fn() -> Option<bool>,
 }
 
-/// Whether a test is met. A rule's result is the minimum over its tests.
+/// Whether a condition is met. A rule's result is the minimum over its conditions.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Holds {
     No,
@@ -49,8 +47,9 @@ enum Holds {
     Yes,
 }
 
-struct TestResult<'a> {
-    /// The function that was looked for, if the test found that it is not called.
+/// The result for one condition.
+struct Check<'a> {
+    /// The function that was looked for, if it is not called.
     absent_call: Option<&'a str>,
     holds: Holds,
     /// Without its full stop.
@@ -84,7 +83,10 @@ fn analyse(rule: &Rule, subject: &Subject, project: &Project) -> RuleResult {
     let function = rule.function.as_deref().or(subject.function);
     let scope = match function {
         None if rule.function_of.is_some() => {
-            return absent(format!("{} has no function that fits.", one_line(path)));
+            return absent(format!(
+                "{} has no function that matches the required one.",
+                one_line(path)
+            ));
         }
         None => Scope::of_file(project, rule),
         Some(name) => match Scope::of_function(project, rule, name) {
@@ -93,50 +95,47 @@ fn analyse(rule: &Rule, subject: &Subject, project: &Project) -> RuleResult {
         },
     };
     let title = function.map_or_else(|| one_line(path), |name| format!("`{}`", one_line(name)));
-    let results = rule.tests.iter().map(|test| run_test(test, &scope, &title, subject));
+    let results = rule.conditions.iter().map(|condition| check(condition, &scope, &title, subject));
     combine(project, &title, results.collect())
 }
 
-fn run_test<'a>(test: &'a Test, scope: &Scope, title: &str, subject: &Subject) -> TestResult<'a> {
-    let (Test::Requires(query) | Test::Forbids(query)) = test;
-    let required = matches!(test, Test::Requires(_));
-    let (sure, possible): (Vec<_>, Vec<_>) =
+fn check<'a>(condition: &'a Condition, scope: &Scope, title: &str, subject: &Subject) -> Check<'a> {
+    let (Condition::Requires(query) | Condition::Forbids(query)) = condition;
+    let required = matches!(condition, Condition::Requires(_));
+    let (certain, possible): (Vec<_>, Vec<_>) =
         search::find(scope, query, required).into_iter().partition(|hit| hit.certain);
     let lines = |hits: &[search::Hit]| hits.iter().map(|hit| hit.at).collect();
-    let mut absent_call = None;
-    let (holds, sentence, lines) = if !sure.is_empty() {
+    let (holds, sentence, lines) = if !certain.is_empty() {
         let holds = if required { Holds::Yes } else { Holds::No };
-        (holds, wording::found(title, test, &sure), lines(&sure))
+        (holds, wording::found(title, condition, &certain), lines(&certain))
     } else if !possible.is_empty() {
         (Holds::Maybe, wording::possible(title, query, &possible), lines(&possible))
     } else if let Some((gap, at)) = gap(scope, query, subject) {
         (Holds::Maybe, wording::uncertain(title, query, gap, at.line), vec![at])
     } else {
-        if let Query::Call(name) = query {
-            absent_call = Some(name.as_str());
-        }
         let (holds, heading) =
             if required { (Holds::No, scope.heading()) } else { (Holds::Yes, None) };
-        (holds, wording::lacking(title, query), Vec::from_iter(heading))
+        (holds, wording::not_found(title, query), Vec::from_iter(heading))
     };
-    TestResult { absent_call, holds, sentence, lines }
+    let absent_call = match query {
+        Query::Call(name) if certain.is_empty() && holds != Holds::Maybe => Some(name.as_str()),
+        _ => None,
+    };
+    Check { absent_call, holds, sentence, lines }
 }
 
 /// The first place that could hide `query`.
 fn gap(scope: &Scope, query: &Query, subject: &Subject) -> Option<(Gap, Location)> {
-    let mut gaps = search::gaps(scope, query);
+    let gaps = search::gaps(scope, query);
     // A real syntax error must not send every rule to manual review, so the keywords decide. If the
     // compiler accepts the file, the grammar is at fault, and the keywords are not enough.
-    if gaps.iter().any(|(gap, _)| *gap == Gap::KeywordsOnly)
+    let keywords_decide = gaps.iter().any(|(gap, _)| *gap == Gap::KeywordsOnly)
         && !search::is_about_imports(query)
-        && (subject.compiles)() == Some(false)
-    {
-        gaps.retain(|(gap, _)| *gap != Gap::KeywordsOnly);
-    }
-    gaps.into_iter().next()
+        && (subject.compiles)() == Some(false);
+    gaps.into_iter().find(|(gap, _)| !(keywords_decide && *gap == Gap::KeywordsOnly))
 }
 
-fn combine(project: &Project, title: &str, mut results: Vec<TestResult>) -> RuleResult {
+fn combine(project: &Project, title: &str, mut results: Vec<Check>) -> RuleResult {
     let holds = results.iter().map(|result| result.holds).min().unwrap_or(Holds::Yes);
     results.retain(|result| result.holds == holds);
     let mut lines: Vec<Location> = Vec::new();
@@ -172,26 +171,17 @@ fn no_such_function(project: &Project, name: &str) -> RuleResult {
     let main = &project.sources[0];
     let (path, outline) = (one_line(main.path), &main.outline);
     let last = name.rsplit('.').next().unwrap_or_default();
-    let lacks = format!("{path} has no function `{}`", one_line(name));
-    if let Some(near) = outline.functions.iter().find(|f| search::is_misspelt(&f.name, last)) {
-        let citations = vec![citation(main.path, near.line, outline.line(near.line))];
-        let reason = format!("{lacks}, but it has `{}`", one_line(&near.name));
-        return RuleResult { citations, ..needs_review(reason) };
-    }
-    match outline.first_unreadable_line().filter(|_| outline.has_word(last)) {
-        Some(line) => RuleResult {
-            citations: vec![citation(main.path, line, outline.line(line))],
-            ..needs_review(format!("{lacks} that can be read, because line {line} does not parse"))
-        },
-        None => absent(lacks + "."),
-    }
-}
-
-fn citation(file: &str, line: usize, text: &str) -> SourceLine {
-    let text = text.trim().as_bytes();
-    let end = boundary(text, MAX_CITED_BYTES);
-    let text = one_line(&text[..end]) + if end < text.len() { "…" } else { "" };
-    SourceLine { file: file.to_owned(), line, text }
+    let missing = format!("{path} has no function `{}`", one_line(name));
+    let similar = outline.functions.iter().find(|it| search::is_misspelt(&it.name, last));
+    let (line, reason) = match (similar, outline.first_error_line()) {
+        (Some(similar), _) => (similar.line, format!(", but it has `{}`", one_line(&similar.name))),
+        (None, Some(line)) if outline.has_word(last) => {
+            (line, format!(" that can be read, because line {line} does not parse"))
+        }
+        _ => return absent(missing + "."),
+    };
+    let citations = vec![citation(main.path, line, outline.line(line))];
+    RuleResult { citations, ..needs_review(missing + &reason) }
 }
 
 fn needs_review(reason: String) -> RuleResult {

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::config::Rule;
-use crate::syntax::outline::{Fact, Gap, Import, Kind, package};
+use crate::syntax::outline::{Fact, Gap, Import, Kind, Target, Use, package};
 use crate::syntax::project::{Callee, FunctionId, Project, Region};
 use crate::syntax::{Construct, work};
+
+type ByRegion<T> = BTreeMap<Region, Vec<T>>;
 
 /// A line of one of the project's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +44,7 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn of_file(project: &'a Project, rule: &'a Rule) -> Self {
         let mut scope = Self { project, rule, roots: None, items: Vec::new() };
-        scope.gather(vec![Region { source: 0, index: None }]);
+        scope.collect_items(vec![Region { source: 0, index: None }]);
         scope
     }
 
@@ -82,7 +84,7 @@ impl<'a> Scope<'a> {
         }
         let regions = roots.iter().map(|&id| id.into()).collect();
         let mut scope = Self { project, rule, roots: Some(roots), items };
-        scope.gather(regions);
+        scope.collect_items(regions);
         Some(scope)
     }
 
@@ -96,10 +98,10 @@ impl<'a> Scope<'a> {
         self.rule.except.iter().any(|name| self.project.function(id).has_name(name))
     }
 
-    fn gather(&mut self, start: Vec<Region>) {
+    fn collect_items(&mut self, start: Vec<Region>) {
         let project = self.project;
-        let mut facts: BTreeMap<Region, Vec<&Fact>> = BTreeMap::new();
-        let mut inner: BTreeMap<Region, Vec<FunctionId>> = BTreeMap::new();
+        let mut facts: ByRegion<&Fact> = BTreeMap::new();
+        let mut inner: ByRegion<FunctionId> = BTreeMap::new();
         for (source, file) in project.sources.iter().enumerate() {
             for fact in &file.outline.facts {
                 facts.entry(Region { source, index: fact.owner }).or_default().push(fact);
@@ -112,7 +114,7 @@ impl<'a> Scope<'a> {
         // Each region that is reached, with whether that is certain.
         let mut reached: BTreeMap<Region, bool> = BTreeMap::new();
         let mut pending: Vec<(Region, bool)> = start.into_iter().map(|at| (at, true)).collect();
-        let mut items: BTreeMap<Region, Vec<Item>> = BTreeMap::new();
+        let mut items: ByRegion<Item> = BTreeMap::new();
         while let Some((region, certain)) = pending.pop() {
             if reached.get(&region).is_some_and(|&before| before >= certain) {
                 continue;
@@ -139,11 +141,7 @@ impl<'a> Scope<'a> {
 
     /// Adds the top-level imports of each file that contains, or is imported by, the scope's code.
     /// Where modules are found by use, a function's scope includes only the modules that it uses.
-    fn add_imports(
-        &mut self,
-        reached: &BTreeMap<Region, bool>,
-        facts: &BTreeMap<Region, Vec<&'a Fact>>,
-    ) {
+    fn add_imports(&mut self, reached: &BTreeMap<Region, bool>, facts: &ByRegion<&'a Fact>) {
         let project = self.project;
         let only_used = project.grammar.imports_by_use() && self.roots.is_some();
         let imported = |item: &Item| match item.kind {
@@ -162,7 +160,11 @@ impl<'a> Scope<'a> {
             }
             let regions = reached.keys().filter(|region| region.source == source);
             let inside = regions.filter_map(|region| facts.get(region)).flatten();
-            let used: HashSet<_> = inside.filter_map(|fact| fact.used_package()).collect();
+            let used_package = |fact: &&'a Fact| match &fact.kind {
+                Kind::Use(Use { target: Target::Imported(path), .. }) => Some(package(path)),
+                _ => None,
+            };
+            let used: HashSet<_> = inside.filter_map(used_package).collect();
             for &fact in facts.get(&top).into_iter().flatten() {
                 let counts = match &fact.kind {
                     Kind::Import(import) => !only_used || used.contains(package(&import.module)),

@@ -1,4 +1,4 @@
-//! Finds what a test looks for in a scope, and the places that could hide it.
+//! Finds what a condition looks for in a scope, and the places that could hide it.
 
 use super::config::Query;
 use super::recursion;
@@ -43,18 +43,16 @@ fn hit(scope: &Scope, item: &Item, query: &Query, required: bool) -> Option<Hit>
                 Callee::Own(id) => {
                     (matches_own(scope, pattern, id, required)?, project.function(id).name.clone())
                 }
-                Callee::Library { ref path, method } => (
-                    grammar.matches_library_call(pattern, path, method)?,
-                    display_name(path, method),
-                ),
+                Callee::Library { ref path, method } => {
+                    (grammar.matches_call(pattern, path, method)?, display_name(path, method))
+                }
             };
             // Passing a function as a value is a use, but it does not prove a required call.
             (certain && (*called || !required), Some(name))
         }
         (Query::BuiltinExcept(allowed), ItemKind::Use { callee, called }) => {
             let Callee::Library { path, method } = callee else { return None };
-            let allows =
-                |name: &String| grammar.matches_library_call(name, path, *method).is_some();
+            let allows = |name: &String| grammar.matches_call(name, path, *method).is_some();
             let is_function = *called || grammar.is_function_value(path);
             (is_function && !allowed.iter().any(allows)).then_some(())?;
             (true, Some(display_name(path, *method)))
@@ -142,7 +140,7 @@ pub fn gaps(scope: &Scope, query: &Query) -> Vec<(Gap, Location)> {
     found.collect()
 }
 
-/// A word that a file must contain to have `query`, however badly it parses.
+/// A word that must be in a file for `query` to match. This holds even with syntax errors.
 fn required_word(query: &Query) -> Option<&str> {
     match query {
         Query::Construct(Construct::For | Construct::ForStatement | Construct::Comprehension) => {

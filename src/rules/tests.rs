@@ -21,11 +21,9 @@ fn apply(keys: &str, files: &[(&str, &[u8])], language: Option<LanguageId>) -> R
     let rule = config::read(&document.root().unwrap()).unwrap();
     let (path, main) = files[0];
     let files = files.iter().map(|(path, text)| (path.to_string(), Blob::new(text.to_vec())));
-    let compiles = || Some(!main.ends_with(b"# refused"));
-    judge(
-        &rule,
-        &Subject { files: &files.collect(), path, language, function: None, compiles: &compiles },
-    )
+    let compiles = || Some(!main.ends_with(b"# invalid"));
+    let files = &files.collect();
+    judge(&rule, &Subject { files, path, language, function: None, compiles: &compiles })
 }
 
 fn outcome(result: &RuleResult) -> Expected {
@@ -64,11 +62,8 @@ fn words_that_only_look_like_a_builtin_are_allowed() {
         "def f():\n xs = eval(input('list: '))\n return xs[0]",
         "def f():\n text = input()\n return eval('[' + text + ']')",
     ];
-    check(
-        "a.py",
-        "function = 'f'; forbids = 'for'; forbids_calls = 'max'",
-        &rows.map(|r| (r, Met)),
-    );
+    let keys = "function = 'f'; forbids = 'for'; forbids_calls = 'max'";
+    check("a.py", keys, &rows.map(|source| (source, Met)));
 }
 
 #[test]
@@ -198,7 +193,7 @@ fn a_rule_follows_the_students_own_modules() {
 }
 
 #[test]
-fn python_2_is_read() {
+fn rules_apply_to_python_2() {
     let source = b"import Tkinter\ndef f(x):\n  try:\n    print 'a', `x`\n  except IOError, e:\n    exec 'y'";
     let read =
         |keys| outcome(&apply(keys, &[("a.py", source)], serde_json::from_str("\"python2\"").ok()));
@@ -207,20 +202,20 @@ fn python_2_is_read() {
 }
 
 #[test]
-fn a_syntax_error_leaves_the_rest_readable() {
+fn a_syntax_error_does_not_affect_other_functions() {
     let keys = "function = 'f'; requires = ['while', 'docstring']; forbids = 'for'";
     let rows = [
-        ("def g(x:\n for y in x: pass\ndef f(x):\n 'Doc'\n while x: pass\n# refused", Met),
-        ("def f(x)\n 'Look for it'\n while x\n  x = (1\n# refused", Met),
-        ("def f(x):\n 'Doc'\n while x\n  for y in x: pass\n# refused", Unmet(4)),
-        ("def f(x):\n    'Doc'\n    x = 1\n  while x: pass\n# refused", Met),
+        ("def g(x:\n for y in x: pass\ndef f(x):\n 'Doc'\n while x: pass\n# invalid", Met),
+        ("def f(x)\n 'Look for it'\n while x\n  x = (1\n# invalid", Met),
+        ("def f(x):\n 'Doc'\n while x\n  for y in x: pass\n# invalid", Unmet(4)),
+        ("def f(x):\n    'Doc'\n    x = 1\n  while x: pass\n# invalid", Met),
         ("def f(x):\n 'Look for it'\n while x $ y: pass", NeedsReview),
     ];
     check("a.py", keys, &rows);
 }
 
 #[test]
-fn c_is_read() {
+fn rules_apply_to_c() {
     let rows = [
         ("int f(char *s) { /* strlen(s) for */ int strlen = 0; return strlen; }", Met),
         ("int strlen(char *s) { return 0; }\nint f(char *s) { return strlen(s); }", Met),
@@ -237,7 +232,7 @@ fn c_is_read() {
 }
 
 #[test]
-fn cpp_is_read() {
+fn rules_apply_to_cpp() {
     let rows = [
         ("void f(V &v) { std::sort(v.begin(), v.end()); }", Unmet(1)),
         ("using namespace std;\nvoid f(V &v) { sort(v.begin(), v.end()); }", Unmet(2)),
@@ -252,7 +247,7 @@ fn cpp_is_read() {
 }
 
 #[test]
-fn java_is_read() {
+fn rules_apply_to_java() {
     let rows = [
         ("class A { int f(int a) {\nreturn Math.max(a, 1); } }", Unmet(2)),
         (
@@ -281,7 +276,7 @@ fn java_is_read() {
 }
 
 #[test]
-fn a_result_reads_as_a_sentence_and_quotes_its_line() {
+fn a_result_is_a_sentence_and_quotes_its_line() {
     let source = "\u{feff}def f(s):\r\n    return len(s), s.count('\x1b')\r\n";
     let found =
         apply("function = 'f'; only_builtins = 'append'", &[("a.py", source.as_bytes())], None);
@@ -386,15 +381,13 @@ fn too_much_work_goes_to_manual_review() {
     let continued = format!("x = 1\n{}\ny = 2\n", "\\\n".repeat(20_000));
     for source in [every_function, continued] {
         let found = apply("forbids_calls = 'max'", &[("a.py", source.as_bytes())], None);
-        assert!(
-            outcome(&found) == NeedsReview && found.summary.contains("too much work"),
-            "{found:?}"
-        );
+        assert_eq!(outcome(&found), NeedsReview);
+        assert!(found.summary.contains("too much work"), "{found:?}");
     }
 }
 
 #[test]
-fn absent_calls_are_one_sentence_with_no_pattern() {
+fn missing_calls_are_listed_in_one_sentence() {
     let found = apply("forbids_calls = ['sorted', 'heapq.*']", &[("a.py", b"")], None);
     assert_eq!(found.summary, "a.py does not call `sorted` or anything from `heapq`.");
 }

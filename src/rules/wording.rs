@@ -1,35 +1,44 @@
-//! The sentences of a rule's result, each without its full stop.
+//! The text of a rule's result: its sentences, each without the full stop, and its quoted lines.
 
-use super::config::{Query, Test};
+use super::config::{Condition, Query};
 use super::search::{Hit, STDLIB};
-use crate::model::text::{one_line, series};
+use crate::model::SourceLine;
+use crate::model::text::{boundary, one_line, series};
 use crate::syntax::Construct;
 use crate::syntax::outline::Gap;
 
 /// The most names that one sentence lists.
 const MAX_NAMES: usize = 6;
+const MAX_CITED_BYTES: usize = 120;
+
+pub fn citation(file: &str, line: usize, text: &str) -> SourceLine {
+    let text = text.trim().as_bytes();
+    let end = boundary(text, MAX_CITED_BYTES);
+    let text = one_line(&text[..end]) + if end < text.len() { "…" } else { "" };
+    SourceLine { file: file.to_owned(), line, text }
+}
 
 pub fn no_calls<'a>(title: &str, names: impl Iterator<Item = &'a str>) -> String {
     format!("{title} does not call {}", series(&Vec::from_iter(names.map(pattern)), "or"))
 }
 
-pub fn found(title: &str, test: &Test, hits: &[Hit]) -> String {
-    match test {
-        Test::Requires(query) => format!("{title} {}", does(query, hits)),
-        Test::Forbids(query @ Query::ImportExcept(allowed)) if allowed == &[STDLIB] => {
-            format!("{title} {}, from outside the standard library", does(query, hits))
+pub fn found(title: &str, condition: &Condition, hits: &[Hit]) -> String {
+    let (Condition::Requires(query) | Condition::Forbids(query)) = condition;
+    let problem = match query {
+        _ if matches!(condition, Condition::Requires(_)) => String::new(),
+        Query::ImportExcept(allowed) if allowed == &[STDLIB] => {
+            ", from outside the standard library".to_owned()
         }
-        Test::Forbids(query @ (Query::BuiltinExcept(allowed) | Query::ImportExcept(allowed)))
-            if !allowed.is_empty() =>
-        {
-            format!("{title} {}, and only {} may be used", does(query, hits), list(allowed))
+        Query::BuiltinExcept(allowed) | Query::ImportExcept(allowed) if !allowed.is_empty() => {
+            format!(", and only {} may be used", list(allowed))
         }
-        Test::Forbids(query) => format!("{title} {}, which is not allowed", does(query, hits)),
-    }
+        _ => ", which is not allowed".to_owned(),
+    };
+    format!("{title} {}{problem}", predicate(query, hits))
 }
 
 pub fn possible(title: &str, query: &Query, hits: &[Hit]) -> String {
-    format!("The source does not show whether {title} {}", does(query, hits))
+    format!("It is unclear from the source whether {title} {}", predicate(query, hits))
 }
 
 pub fn uncertain(title: &str, query: &Query, gap: Gap, line: usize) -> String {
@@ -40,25 +49,27 @@ pub fn uncertain(title: &str, query: &Query, gap: Gap, line: usize) -> String {
         Gap::DynamicName => format!("line {line} looks up a name at run time"),
         Gap::DynamicImport => format!("line {line} chooses a module at run time"),
     };
-    format!("{}, since {cause}", possible(title, query, &[]))
+    format!("{}, because {cause}", possible(title, query, &[]))
 }
 
-pub fn lacking(title: &str, query: &Query) -> String {
-    let but = |allowed: &[String]| match allowed {
+pub fn not_found(title: &str, query: &Query) -> String {
+    let except = |allowed: &[String]| match allowed {
         [] => String::new(),
-        _ => format!(" but {}", list(allowed)),
+        _ => format!(" except {}", list(allowed)),
     };
     match query {
         Query::Construct(Construct::Docstring) => format!("{title} has no docstring"),
         Query::Construct(construct) => format!("{title} uses no {}", noun(*construct)),
         Query::Call(name) => no_calls(title, [name.as_str()].into_iter()),
         Query::Import(name) => format!("{title} does not import `{name}`"),
-        Query::BuiltinExcept(allowed) => format!("{title} uses nothing built in{}", but(allowed)),
-        Query::ImportExcept(allowed) => format!("{title} imports nothing{}", but(allowed)),
+        Query::BuiltinExcept(allowed) => {
+            format!("{title} uses no built-in functions{}", except(allowed))
+        }
+        Query::ImportExcept(allowed) => format!("{title} imports nothing{}", except(allowed)),
     }
 }
 
-fn does(query: &Query, hits: &[Hit]) -> String {
+fn predicate(query: &Query, hits: &[Hit]) -> String {
     let mut names: Vec<String> = Vec::new();
     for name in hits.iter().filter_map(|hit| hit.name.as_ref()) {
         if names.len() < MAX_NAMES && !names.contains(name) {

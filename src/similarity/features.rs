@@ -7,11 +7,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::work::File;
+use super::files::File;
 use crate::syntax::tokens::{Detail, Passage, Token};
 
 /// The tokens in a run. The two ends of a statement count as tokens.
-const RUN: usize = 4;
+const RUN_TOKENS: usize = 4;
 
 /// How many files are distinguished. Any further files count as part of the last one.
 pub const MAX_FILES: usize = u32::BITS as usize;
@@ -25,7 +25,7 @@ impl FeatureSet {
         let mut found = Vec::new();
         for (at, file) in files.iter().enumerate() {
             let bit = 1 << at.min(MAX_FILES - 1);
-            each(&file.passages, |key| found.push((key, bit)));
+            for_each_key(&file.passages, |key| found.push((key, bit)));
         }
         found.sort_unstable();
         let same = found.chunk_by(|a, b| a.0 == b.0);
@@ -43,7 +43,7 @@ pub fn is_vocabulary(key: u32) -> bool {
 }
 
 /// Calls `found` with the key of every feature of one file.
-pub fn each(passages: &[Passage], mut found: impl FnMut(u32)) {
+pub fn for_each_key(passages: &[Passage], mut found: impl FnMut(u32)) {
     let mut uses: HashMap<u64, u64> = HashMap::new();
     for passage in passages {
         let mut last_use: HashMap<u64, u64> = HashMap::new();
@@ -53,9 +53,9 @@ pub fn each(passages: &[Passage], mut found: impl FnMut(u32)) {
                 let word = match token.detail {
                     Detail::Name(name) => {
                         let kind = |at: usize| statement.get(at).map_or(0, |token| token.kind);
-                        let setting = mix([kind(at.wrapping_sub(1)), kind(at + 1)]);
-                        if let Some(before) = last_use.insert(name, setting) {
-                            found(structure([before, setting]));
+                        let context = mix([kind(at.wrapping_sub(1)), kind(at + 1)]);
+                        if let Some(before) = last_use.insert(name, context) {
+                            found(structure([before, context]));
                         }
                         continue;
                     }
@@ -75,8 +75,9 @@ pub fn each(passages: &[Passage], mut found: impl FnMut(u32)) {
 /// The key of each run of a statement. A name is identified by its first position in the run,
 /// so `a * a` equals `b * b`, but not `a * b`.
 pub fn runs(statement: &[Token]) -> impl Iterator<Item = u32> {
-    (0..(statement.len() + 3).saturating_sub(RUN).max(1)).map(move |start| {
-        let run: [_; RUN] = std::array::from_fn(|at| statement.get((start + at).wrapping_sub(1)));
+    (0..(statement.len() + 3).saturating_sub(RUN_TOKENS).max(1)).map(move |start| {
+        let run: [_; RUN_TOKENS] =
+            std::array::from_fn(|at| statement.get((start + at).wrapping_sub(1)));
         let first = |name| run.iter().position(|token| token.is_some_and(|t| t.detail == name));
         structure(run.map(|token| match token {
             Some(Token { detail: name @ Detail::Name(_), kind, .. }) => {

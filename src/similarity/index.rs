@@ -68,8 +68,8 @@ impl Index {
     /// What `a` has in common with each submission after it. The other entries are zero.
     pub fn row(&self, a: usize) -> Vec<Amount> {
         let mut row = vec![Amount::default(); self.totals.len()];
-        for &(place, _) in &self.held[a] {
-            let Shared { holders, amount, .. } = &self.shared[place as usize];
+        for &(position, _) in &self.held[a] {
+            let Shared { holders, amount, .. } = &self.shared[position as usize];
             let holders = &self.holders[holders.start as usize..holders.end as usize];
             for &b in &holders[holders.partition_point(|&b| b as usize <= a)..] {
                 row[b as usize] += *amount;
@@ -81,11 +81,12 @@ impl Index {
     /// What each file of `a` has in common with all of `b`.
     pub fn by_file(&self, a: usize, b: usize) -> [Amount; MAX_FILES] {
         let mut amounts = [Amount::default(); MAX_FILES];
-        let mut others = self.held[b].iter().map(|(place, _)| place).peekable();
-        for (place, files) in &self.held[a] {
-            while others.next_if(|other| *other < place).is_some() {}
-            if others.peek() == Some(&place) {
-                bits(*files).for_each(|file| amounts[file] += self.shared[*place as usize].amount);
+        let mut others = self.held[b].iter().map(|(position, _)| position).peekable();
+        for (position, files) in &self.held[a] {
+            while others.next_if(|other| *other < position).is_some() {}
+            if others.peek() == Some(&position) {
+                bits(*files)
+                    .for_each(|file| amounts[file] += self.shared[*position as usize].amount);
             }
         }
         amounts
@@ -94,7 +95,7 @@ impl Index {
     /// Whether sharing this feature is evidence of copying: false if most of the class has it.
     pub fn is_evidence(&self, key: u32) -> bool {
         let found = self.shared.binary_search_by_key(&key, |shared| shared.key);
-        found.ok().is_none_or(|place| self.shared[place].amount.evidence > 0)
+        found.ok().is_none_or(|position| self.shared[position].amount.evidence > 0)
     }
 }
 

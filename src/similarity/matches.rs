@@ -7,13 +7,13 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::features::{mix, runs};
-use super::work::File;
+use super::files::File;
 use crate::model::pairs::{Lines, Match};
 
 /// The fewest tokens in a match.
-const SHORTEST: usize = 10;
-/// The most places that are tried for one start, which bounds the work on repetitive files.
-const MAX_PLACES: usize = 8;
+const MIN_TOKENS: usize = 10;
+/// The most positions that are tried for one start, which bounds the work on repetitive files.
+const MAX_POSITIONS: usize = 8;
 /// A match is split where it skips more lines than this, for example over a nested function.
 const MAX_GAP: usize = 3;
 
@@ -26,12 +26,10 @@ struct Slot {
     rare: bool,
 }
 
-pub fn find(
-    a: &[File],
-    b: &[File],
-    starter: &HashSet<u32>,
-    is_rare: &dyn Fn(u32) -> bool,
-) -> Vec<Match> {
+/// Says whether sharing a feature is evidence of copying.
+type IsRare<'a> = &'a dyn Fn(u32) -> bool;
+
+pub fn find(a: &[File], b: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> Vec<Match> {
     let (mut left, mut right) = (slots(a, starter, is_rare), slots(b, starter, is_rare));
     let mut found = Vec::new();
     for (Reverse(length), start, other) in common_runs(&left, &right) {
@@ -39,7 +37,7 @@ pub fn find(
         let pairs: Vec<(usize, usize)> = (start..start + length).zip(other..).collect();
         let free = pairs.split(|&(x, y)| left[x].kind.is_none() || right[y].kind.is_none());
         let is_significant = |part: &&[(usize, usize)]| {
-            part.len() >= SHORTEST && part.iter().any(|&(x, _)| left[x].rare)
+            part.len() >= MIN_TOKENS && part.iter().any(|&(x, _)| left[x].rare)
         };
         for part in free.filter(is_significant).collect::<Vec<_>>() {
             let near = |slots: &[Slot], x: usize, y: usize| {
@@ -59,7 +57,7 @@ pub fn find(
     found
 }
 
-fn slots(files: &[File], starter: &HashSet<u32>, is_rare: &dyn Fn(u32) -> bool) -> Vec<Slot> {
+fn slots(files: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> Vec<Slot> {
     let mut slots = Vec::new();
     for (file, passages) in files.iter().map(|file| &file.passages).enumerate() {
         let boundary = Slot { kind: None, file, line: 0, rare: false };
@@ -81,31 +79,28 @@ fn slots(files: &[File], starter: &HashSet<u32>, is_rare: &dyn Fn(u32) -> bool) 
     slots
 }
 
-/// Each maximal sequence of equal tokens, the longest first: its length,
-/// and where it starts on each side.
+/// Each maximal sequence of equal tokens, longest first: its length and its start on each side.
 fn common_runs(left: &[Slot], right: &[Slot]) -> Vec<(Reverse<usize>, usize, usize)> {
     let key = |window: &[Slot]| {
-        window
-            .iter()
-            .all(|slot| slot.kind.is_some())
-            .then(|| mix(window.iter().flat_map(|c| c.kind)))
+        let complete = window.iter().all(|slot| slot.kind.is_some());
+        complete.then(|| mix(window.iter().flat_map(|slot| slot.kind)))
     };
-    let mut places: HashMap<u64, Vec<usize>> = HashMap::new();
-    for (at, window) in right.windows(SHORTEST).enumerate() {
+    let mut positions: HashMap<u64, Vec<usize>> = HashMap::new();
+    for (at, window) in right.windows(MIN_TOKENS).enumerate() {
         if let Some(key) = key(window) {
-            places.entry(key).or_default().push(at);
+            positions.entry(key).or_default().push(at);
         }
     }
     let equal = |(x, y): &(&Slot, &Slot)| x.kind.is_some() && x.kind == y.kind;
     let mut found = Vec::new();
     let mut reach = 0;
-    for (start, window) in left.windows(SHORTEST).enumerate() {
-        // Well inside a long match there is nothing better to find.
-        if start + 20 * SHORTEST < reach {
+    for (start, window) in left.windows(MIN_TOKENS).enumerate() {
+        // A start far inside a long match cannot give a better one.
+        if start + 20 * MIN_TOKENS < reach {
             continue;
         }
-        let others = key(window).and_then(|key| places.get(&key)).into_iter().flatten();
-        for &other in others.take(MAX_PLACES) {
+        let others = key(window).and_then(|key| positions.get(&key)).into_iter().flatten();
+        for &other in others.take(MAX_POSITIONS) {
             if start == 0 || other == 0 || !equal(&(&left[start - 1], &right[other - 1])) {
                 let length = left[start..].iter().zip(&right[other..]).take_while(equal).count();
                 found.push((Reverse(length), start, other));

@@ -1,16 +1,16 @@
 //! Finds submissions that look copied. It builds and runs nothing, and changes no mark.
 //!
-//! [`work`] selects and reads each submission's files, [`features`] extracts the small patterns
+//! [`files`] selects and reads each submission's files, [`features`] extracts the small patterns
 //! that two programs can share, and [`index`] records who has each. [`weights`] and [`score`] rate
 //! a pair by how rare its shared features are, and [`matches`] finds the lines to show.
 
 mod features;
+mod files;
 mod index;
 mod matches;
 mod rank;
 mod score;
 mod weights;
-mod work;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -26,7 +26,7 @@ use index::Index;
 
 /// A class with N times this much text keeps about 1/N of its features. That limits the index to a
 /// few hundred MiB, and large programs have more features than they need.
-const BYTES_IN_FULL: usize = 48 << 20;
+const SAMPLING_BYTES: usize = 48 << 20;
 
 /// The most pairs that are stored with their text.
 const MAX_STORED: usize = 1000;
@@ -53,17 +53,17 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Reads every submission, calling `tick` after each.
-    pub fn new(input: &'a Input<'a>, tick: &(dyn Fn() + Sync)) -> Self {
+    /// Reads every submission, calling `progress` after each.
+    pub fn new(input: &'a Input<'a>, progress: &(dyn Fn() + Sync)) -> Self {
         let mut starter = HashSet::new();
-        for passages in input.starters.iter().flat_map(work::starter_passages) {
-            features::each(&passages, |key| starter.extend([key]));
+        for passages in input.starters.iter().flat_map(files::starter_passages) {
+            features::for_each_key(&passages, |key| starter.extend([key]));
         }
-        let bytes: usize = input.submissions.iter().map(|one| work::size(one, input.ignore)).sum();
-        let stride = 1 + (bytes / BYTES_IN_FULL) as u32;
+        let bytes: usize = input.submissions.iter().map(|one| files::size(one, input.ignore)).sum();
+        let stride = 1 + (bytes / SAMPLING_BYTES) as u32;
         let read = input.submissions.par_iter().map(|submission| {
-            let (files, problems) = work::read(submission, input.ignore);
-            tick();
+            let (files, problems) = files::read(submission, input.ignore);
+            progress();
             ((FeatureSet::of(&files, &starter, stride), files.is_empty()), problems)
         });
         let ((sets, empty), problems): ((Vec<_>, Vec<_>), Vec<Vec<_>>) = read.collect();
@@ -80,12 +80,12 @@ impl<'a> Comparison<'a> {
         &self.input.submissions[submission].who.id
     }
 
-    /// Scores every pair with a student of this class in it, calling `tick` after each student.
-    pub fn rank(&self, listing: Listing, tick: &(dyn Fn() + Sync)) -> Ranking {
-        rank::rank(&self.index, self.input.current, listing, tick)
+    /// Scores every pair with a student of this class in it, calling `progress` after each student.
+    pub fn rank(&self, listing: Listing, progress: &(dyn Fn() + Sync)) -> Ranking {
+        rank::rank(&self.index, self.input.current, listing, progress)
     }
 
-    /// The ids that flagged pairs link to one another, the largest group first.
+    /// The groups of ids that flagged pairs connect, the largest group first.
     pub fn groups(&self, pairs: &[Ranked]) -> Vec<Vec<StudentId>> {
         let groups = rank::groups(pairs, self.input.submissions.len()).into_iter();
         groups.map(|group| group.into_iter().map(|at| self.id(at).to_owned()).collect()).collect()
@@ -100,16 +100,16 @@ impl<'a> Comparison<'a> {
         reviewed: &[(&str, &str)],
     ) -> Similarity {
         let submissions = self.input.submissions;
-        let places: BTreeMap<&str, usize> =
+        let positions: BTreeMap<&str, usize> =
             (0..submissions.len()).map(|at| (self.id(at).as_str(), at)).collect();
         let reviewed = reviewed.iter().filter_map(|(a, b)| {
-            let (a, b) = (*places.get(a)?, *places.get(b)?);
-            (a != b).then(|| rank::one(&self.index, a.min(b), a.max(b)))
+            let (a, b) = (*positions.get(a)?, *positions.get(b)?);
+            (a != b).then(|| rank::score_pair(&self.index, a.min(b), a.max(b)))
         });
         let shown: BTreeSet<Ranked> =
             pairs.iter().copied().take(MAX_STORED).chain(reviewed).collect();
         let named: BTreeSet<usize> = shown.iter().flat_map(|pair| [pair.a(), pair.b()]).collect();
-        let read = |at: usize| (at, work::read(&submissions[at], self.input.ignore).0);
+        let read = |at: usize| (at, files::read(&submissions[at], self.input.ignore).0);
         let texts: BTreeMap<usize, _> = named.into_par_iter().map(read).collect();
         let is_rare = |key| self.index.is_evidence(key) && !self.starter.contains(&key);
         let pair = |pair: &Ranked| Pair {
@@ -120,7 +120,7 @@ impl<'a> Comparison<'a> {
             matches: matches::find(&texts[&pair.a()], &texts[&pair.b()], &self.starter, &is_rare),
         };
         let stored = shown.par_iter().map(pair).collect();
-        let work = |(at, files): (usize, Vec<work::File>)| {
+        let work = |(at, files): (usize, Vec<files::File>)| {
             let files = files.into_iter().map(|file| (file.path, file.text)).collect();
             (self.id(at).to_owned(), Work { earlier: at >= self.input.current, files })
         };

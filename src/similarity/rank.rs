@@ -1,4 +1,4 @@
-//! Scores all pairs, one student at a time, and keeps those that are asked for.
+//! Scores all pairs, one student at a time, and keeps those to be listed.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ pub const MAX_PARTNERS: usize = 50;
 
 /// Scores are rounded to four decimal places.
 const STEPS: u64 = 10_000;
-const PLACE_BITS: u32 = 24;
+const INDEX_BITS: u32 = 24;
 const ROWS_AT_ONCE: usize = 128;
 
 /// A pair and its score in eight bytes, which sort with the highest score first.
@@ -36,20 +36,20 @@ pub struct Ranking {
 
 impl Ranked {
     fn new(a: usize, b: usize, score: f64) -> Self {
-        let short = STEPS - (score * STEPS as f64).round() as u64;
-        Self((short << PLACE_BITS | a as u64) << PLACE_BITS | b as u64)
+        let inverted = STEPS - (score * STEPS as f64).round() as u64;
+        Self((inverted << INDEX_BITS | a as u64) << INDEX_BITS | b as u64)
     }
 
     pub fn a(self) -> usize {
-        Self(self.0 >> PLACE_BITS).b()
+        Self(self.0 >> INDEX_BITS).b()
     }
 
     pub fn b(self) -> usize {
-        (self.0 % (1 << PLACE_BITS)) as usize
+        (self.0 % (1 << INDEX_BITS)) as usize
     }
 
     pub fn score(self) -> f64 {
-        (STEPS - (self.0 >> (2 * PLACE_BITS))) as f64 / STEPS as f64
+        (STEPS - (self.0 >> (2 * INDEX_BITS))) as f64 / STEPS as f64
     }
 
     pub fn is_flagged(self) -> bool {
@@ -58,21 +58,26 @@ impl Ranked {
 }
 
 /// `a` must come before `b`.
-pub fn one(index: &Index, a: usize, b: usize) -> Ranked {
+pub fn score_pair(index: &Index, a: usize, b: usize) -> Ranked {
     Ranked::new(a, b, score(index, a, b, index.row(a)[b]))
 }
 
 /// Ranks the pairs that have one of the first `current` submissions in them.
-pub fn rank(index: &Index, current: usize, listing: Listing, tick: &(dyn Fn() + Sync)) -> Ranking {
+pub fn rank(
+    index: &Index,
+    current: usize,
+    listing: Listing,
+    progress: &(dyn Fn() + Sync),
+) -> Ranking {
     let size = index.totals.len();
     let row = |a: usize| {
         let shared = index.row(a);
         let pairs = (a + 1..size).map(|b| Ranked::new(a, b, score(index, a, b, shared[b])));
         let mut pairs: Vec<Ranked> = pairs.collect();
         let flagged = pairs.iter().filter(|pair| pair.is_flagged()).count();
-        shorten(&mut pairs, listing, MAX_PARTNERS);
+        truncate_list(&mut pairs, listing, MAX_PARTNERS);
         pairs.shrink_to_fit();
-        tick();
+        progress();
         (pairs, flagged)
     };
     let mut ranking = Ranking { pairs: Vec::new(), flagged: 0 };
@@ -85,26 +90,26 @@ pub fn rank(index: &Index, current: usize, listing: Listing, tick: &(dyn Fn() + 
             ranking.pairs.extend(pairs);
             ranking.flagged += flagged;
         }
-        shorten(&mut ranking.pairs, listing, usize::MAX);
+        truncate_list(&mut ranking.pairs, listing, usize::MAX);
     }
     ranking.pairs.par_sort_unstable();
     ranking
 }
 
-fn shorten(pairs: &mut Vec<Ranked>, listing: Listing, most_flagged: usize) {
-    let Listing::FlaggedAnd(most_others) = listing else { return };
-    let alike = pairs.drain(..).filter(|pair| pair.score() > 0.0);
-    let (flagged, others): (Vec<_>, Vec<_>) = alike.partition(|pair| pair.is_flagged());
-    for (mut list, most) in [(flagged, most_flagged), (others, most_others)] {
-        if list.len() > most {
-            list.select_nth_unstable(most);
-            list.truncate(most);
+fn truncate_list(pairs: &mut Vec<Ranked>, listing: Listing, max_flagged: usize) {
+    let Listing::FlaggedAnd(max_others) = listing else { return };
+    let similar = pairs.drain(..).filter(|pair| pair.score() > 0.0);
+    let (flagged, others): (Vec<_>, Vec<_>) = similar.partition(|pair| pair.is_flagged());
+    for (mut list, max) in [(flagged, max_flagged), (others, max_others)] {
+        if list.len() > max {
+            list.select_nth_unstable(max);
+            list.truncate(max);
         }
         pairs.extend(list);
     }
 }
 
-/// The submissions that flagged pairs link to one another, the largest group first.
+/// The groups of submissions that flagged pairs connect, the largest group first.
 pub fn groups(pairs: &[Ranked], size: usize) -> Vec<Vec<usize>> {
     let mut roots: Vec<usize> = (0..size).collect();
     for pair in pairs.iter().take_while(|pair| pair.is_flagged()) {

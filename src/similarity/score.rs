@@ -14,10 +14,9 @@ const WHOLE_SHARE: f64 = 0.6;
 const FILE_SHARE: f64 = 0.75;
 const FILE_EVIDENCE: f64 = 1.5;
 
-/// No side counts as having less than this, or two unchanged copies of the starter code would
-/// match.
-const LEAST_STRUCTURE: f64 = 8.0;
-const LEAST_VOCABULARY: f64 = 1.0;
+/// The minimum size of a side. Without it, two unchanged copies of the starter code would match.
+const MIN_STRUCTURE: f64 = 8.0;
+const MIN_VOCABULARY: f64 = 1.0;
 
 /// A pair's score, from what it shares. It is above one half if, and only if, it is flagged.
 ///
@@ -25,7 +24,7 @@ const LEAST_VOCABULARY: f64 = 1.0;
 /// twice as much, since any copies among them have been rewritten.
 pub fn score(index: &Index, a: usize, b: usize, shared: Amount) -> f64 {
     let (one, other) = (&index.totals[a].whole, &index.totals[b].whole);
-    let structure = share(shared.structure, one.structure.min(other.structure), LEAST_STRUCTURE);
+    let structure = share(shared.structure, one.structure.min(other.structure), MIN_STRUCTURE);
     let evidence = f64::from(shared.evidence) / index.scale.needed;
     let copied_file = |a, b| has_copied_file(index, &index.totals[a], &index.by_file(a, b));
     if evidence >= 1.0 && structure >= WHOLE_SHARE
@@ -35,22 +34,22 @@ pub fn score(index: &Index, a: usize, b: usize, shared: Amount) -> f64 {
     }
     // Mostly the share of the smaller side, so that padding a copy helps little. The larger side
     // counts too, or a nearly empty file would be similar to all others.
-    let overlap = |shared, one: u32, other: u32, least| {
-        let of_smaller = share(shared, one.min(other), least);
-        (of_smaller.powi(3) * share(shared, one.max(other), least)).sqrt().sqrt()
+    let overlap = |shared, one: u32, other: u32, min| {
+        let of_smaller = share(shared, one.min(other), min);
+        (of_smaller.powi(3) * share(shared, one.max(other), min)).sqrt().sqrt()
     };
-    let structure = overlap(shared.structure, one.structure, other.structure, LEAST_STRUCTURE);
-    let vocabulary = overlap(shared.vocabulary, one.vocabulary, other.vocabulary, LEAST_VOCABULARY);
+    let structure = overlap(shared.structure, one.structure, other.structure, MIN_STRUCTURE);
+    let vocabulary = overlap(shared.vocabulary, one.vocabulary, other.vocabulary, MIN_VOCABULARY);
     0.5 * (structure * vocabulary * vocabulary).cbrt()
 }
 
 fn has_copied_file(index: &Index, total: &Total, shared: &[Amount]) -> bool {
     total.files.iter().zip(shared).any(|(&weight, shared)| {
         f64::from(shared.evidence) >= FILE_EVIDENCE * index.scale.needed
-            && share(shared.structure, weight, LEAST_STRUCTURE) >= FILE_SHARE
+            && share(shared.structure, weight, MIN_STRUCTURE) >= FILE_SHARE
     })
 }
 
-fn share(part: u32, whole: u32, least: f64) -> f64 {
-    f64::from(part) / f64::from(whole).max(least * UNIT)
+fn share(part: u32, whole: u32, min: f64) -> f64 {
+    f64::from(part) / f64::from(whole).max(min * UNIT)
 }

@@ -8,10 +8,9 @@ pub const UNIT: f64 = 256.0;
 
 /// The evidence needed for a flag, in features that only the pair has: about five lines of code. It
 /// grows with the class, because more pairs can then match by chance.
-const LEAST_EVIDENCE: f64 = 20.0;
+const MIN_EVIDENCE: f64 = 20.0;
 const EVIDENCE_PER_LOG: f64 = 6.0;
-/// The threshold stops growing at this class size, since features also weigh less in a larger
-/// class.
+/// The threshold stops growing at this class size, since larger classes also lower the weights.
 const LARGE_CLASS: f64 = 1000.0;
 
 /// A sum over features.
@@ -39,18 +38,14 @@ pub struct Scale {
 impl Scale {
     pub fn new(size: usize) -> Self {
         let size = size.max(2) as f64;
-        let needed = LEAST_EVIDENCE.max(EVIDENCE_PER_LOG * size.min(LARGE_CLASS).ln());
+        let needed = MIN_EVIDENCE.max(EVIDENCE_PER_LOG * size.min(LARGE_CLASS).ln());
         Self { size, needed: UNIT * needed }
     }
 
     /// The amount of `times` features that `holders` submissions have.
     pub fn structure(&self, holders: usize, times: u32) -> Amount {
-        let evidence = Self::surprise(holders, self.size / 2.0);
-        Amount {
-            structure: times * self.weight(holders),
-            vocabulary: 0,
-            evidence: times * evidence,
-        }
+        let evidence = times * Self::rarity(holders, self.size / 2.0);
+        Amount { structure: times * self.weight(holders), vocabulary: 0, evidence }
     }
 
     pub fn vocabulary(&self, holders: usize) -> Amount {
@@ -58,12 +53,12 @@ impl Scale {
     }
 
     fn weight(&self, holders: usize) -> u32 {
-        Self::surprise(holders, self.size - 1.0).max(1)
+        Self::rarity(holders, self.size - 1.0).max(1)
     }
 
-    /// How surprising it is that a pair has a feature, given how many others do: from `UNIT`
-    /// where none does, down to 0 where `common` do. Adding 0.5 keeps the logarithm finite.
-    fn surprise(holders: usize, common: f64) -> u32 {
+    /// The rarity of a feature that a pair shares: `UNIT` if no other submission has it, down to 0
+    /// if `common` others do. Adding 0.5 keeps the logarithm finite.
+    fn rarity(holders: usize, common: f64) -> u32 {
         let information = |others: f64| (common / (others + 0.5)).ln();
         let share = information(holders.saturating_sub(2) as f64) / information(0.0);
         (UNIT * share.max(0.0)).round() as u32

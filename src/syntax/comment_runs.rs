@@ -1,4 +1,4 @@
-//! Shows the parser a long run of comment lines as one comment.
+//! Joins a long run of comment lines into one comment before parsing.
 //!
 //! At each comment, the Python and JavaScript grammars look ahead over all that follow it, which
 //! takes quadratic time. Joining the lines changes no byte offset. It is also harmless where the

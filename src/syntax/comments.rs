@@ -20,7 +20,8 @@ pub fn comments(tree: &Tree) -> Vec<Comment> {
     let mut found = Vec::new();
     for step in Walk::new(tree.root()) {
         let (line, text) = (tree.line(step.node), tree.text(step.node));
-        let comment = |(text, line)| Comment { line, text: unmarked(text), docstring: false };
+        let comment =
+            |(text, line)| Comment { line, text: without_markers(text), docstring: false };
         match step.kind {
             "comment" | "block_comment" if text.starts_with("/*") => {
                 found.push(comment((text, line)))
@@ -40,7 +41,7 @@ pub fn comments(tree: &Tree) -> Vec<Comment> {
     found
 }
 
-fn unmarked(comment: &str) -> String {
+fn without_markers(comment: &str) -> String {
     match comment.strip_prefix("/*") {
         Some(block) => block.trim_end_matches('/').trim_matches('*').to_owned(),
         None => comment.trim_start_matches(['#', '/']).trim().to_owned(),

@@ -45,7 +45,7 @@ pub enum Construct {
 }
 
 impl Construct {
-    /// Whether `found`, which is what an outline records, is a case of this construct.
+    /// Whether a construct that was `found` in the source counts as this one.
     pub fn includes(self, found: Self) -> bool {
         match self {
             Self::For => matches!(found, Self::ForStatement | Self::Comprehension),
@@ -53,6 +53,37 @@ impl Construct {
             Self::Loop => Self::For.includes(found) || Self::While.includes(found),
             _ => self == found,
         }
+    }
+
+    /// The construct that a named node is, in any grammar that supports rules.
+    pub(super) fn of_node(kind: &str) -> Option<Self> {
+        Some(match kind {
+            "for_statement" | "for_range_loop" | "enhanced_for_statement" => Self::ForStatement,
+            "for_in_clause" => Self::Comprehension,
+            "while_statement" => Self::While,
+            "do_statement" => Self::DoWhile,
+            "if_statement" | "if_clause" => Self::If,
+            "conditional_expression" | "ternary_expression" => Self::If,
+            "switch_statement" | "switch_expression" | "match_statement" => Self::Switch,
+            "break_statement" => Self::Break,
+            "continue_statement" => Self::Continue,
+            "goto_statement" => Self::Goto,
+            "return_statement" => Self::Return,
+            "try_statement" | "try_with_resources_statement" => Self::Try,
+            "raise_statement" | "throw_statement" => Self::Raise,
+            "assert_statement" => Self::Assert,
+            "with_statement" => Self::With,
+            "yield" | "yield_statement" | "co_yield_statement" => Self::Yield,
+            "lambda" | "lambda_expression" => Self::Lambda,
+            "function_definition" => Self::Function,
+            "method_declaration" | "constructor_declaration" => Self::Function,
+            "class_definition" | "class_specifier" | "class_declaration" => Self::Class,
+            "struct_specifier" | "record_declaration" => Self::Class,
+            "interface_declaration" | "enum_declaration" => Self::Class,
+            "global_statement" => Self::Global,
+            "slice" => Self::Slice,
+            _ => return None,
+        })
     }
 
     /// The construct that a keyword starts, for code that has no syntax tree.

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::braces::function_name;
-use super::tree::{Step, Tree, Walk};
+use super::braces::declarations::function_name;
+use super::tree::{Step, Tree, walk_with};
 
-/// The fewest lines of code, and the fewest tokens, that make a repeated block.
+/// The minimum size of a repeated block, in lines of code and in tokens.
 const BLOCK_LINES: usize = 4;
 const BLOCK_TOKENS: usize = 24;
 
@@ -14,7 +14,7 @@ pub struct Measures {
     /// Lines that hold code.
     pub lines: usize,
     pub longest: Option<Longest>,
-    /// The most branches and loops around one line, and the first such line.
+    /// The deepest nesting of branches and loops, and the first line at that depth.
     pub deepest: Option<(usize, usize)>,
     pub repeats: Vec<Repeat>,
 }
@@ -42,34 +42,28 @@ pub fn measure(tree: &Tree) -> Measures {
     let mut lines: Vec<Line> = Vec::new();
     let mut functions = Vec::new();
     let mut deepest: Option<(usize, usize)> = None;
-    let mut depths: Vec<usize> = Vec::new();
-    let mut walk = Walk::new(tree.root());
-    while let Some(step) = walk.next() {
+    walk_with(tree, |step, depth: &mut usize| {
         let (node, line) = (step.node, tree.line(step.node));
-        depths.truncate(step.depth);
-        let depth = depths.last().copied().unwrap_or(0) + usize::from(nests(&step));
-        depths.push(depth);
-        if depth > deepest.map_or(0, |(most, _)| most) {
-            deepest = Some((depth, line));
+        *depth += usize::from(adds_nesting(step));
+        if *depth > deepest.map_or(0, |(max, _)| max) {
+            deepest = Some((*depth, line));
         }
         if is_function(step.kind) {
             functions.push((function_name(tree, node), line, tree.last_line(node)));
         }
-        let literal = ["string", "integer", "float", "number", "_literal"]
-            .iter()
-            .any(|kind| node.is_named() && step.kind.ends_with(kind));
-        if literal || node.child_count() == 0 {
-            walk.skip_children();
-            let is_docstring = literal && step.parent_kind == "expression_statement";
-            if !node.is_extra() && !is_docstring && !node.byte_range().is_empty() {
-                if lines.last().is_none_or(|(last, _)| *last != line) {
-                    lines.push((line, Vec::new()));
-                }
-                let last = lines.len() - 1;
-                lines[last].1.push(if literal { step.kind } else { tree.text(node) });
+        let literals = ["string", "integer", "float", "number", "_literal"];
+        let literal = node.is_named() && literals.iter().any(|kind| step.kind.ends_with(kind));
+        let is_token = literal || node.child_count() == 0;
+        let is_docstring = literal && step.parent_kind == "expression_statement";
+        if is_token && !node.is_extra() && !is_docstring && !node.byte_range().is_empty() {
+            let token = if literal { step.kind } else { tree.text(node) };
+            match lines.last_mut() {
+                Some((last, tokens)) if *last == line => tokens.push(token),
+                _ => lines.push((line, vec![token])),
             }
         }
-    }
+        !is_token
+    });
     let before = |line: usize| lines.partition_point(|(number, _)| *number < line);
     let functions = functions.into_iter().rev().map(|(name, line, last)| Longest {
         name: name.unwrap_or_default().to_owned(),
@@ -91,7 +85,7 @@ pub(super) fn is_function(kind: &str) -> bool {
     )
 }
 
-fn nests(step: &Step) -> bool {
+fn adds_nesting(step: &Step) -> bool {
     match step.kind {
         // `else if` goes no deeper than its `if`.
         "if_statement" => step.parent_kind != "else_clause" && step.field != "alternative",

@@ -1,10 +1,8 @@
-//! Reads source code without running it: syntax trees, and the facts and tokens extracted from
-//! them.
+//! Reads source code without running it: syntax trees, and the facts and tokens in them.
 //!
 //! Nothing here recurses over a tree, so no depth of nesting can overflow the stack.
 
 mod braces;
-pub mod bridge;
 mod comment_runs;
 mod comments;
 mod construct;

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::tree::Tree;
 
 /// Subtrees that never run, or that only reserve memory.
-const INERT: [&str; 7] = [
+const SKIPPED: [&str; 7] = [
     "type",
     "array_declarator",
     "import_statement",
@@ -48,18 +48,18 @@ pub struct Mutation {
 
 /// Every mutation of a file, in source order, with the name of the innermost function around it.
 pub fn mutations(tree: &Tree) -> Vec<(Mutation, Option<String>)> {
-    let (mut found, mut seen, mut inert_until) = (Vec::new(), HashSet::new(), 0);
+    let (mut found, mut seen, mut skip_until) = (Vec::new(), HashSet::new(), 0);
     for node in tree.nodes() {
-        if node.is_named() && INERT.contains(&node.kind()) {
-            inert_until = inert_until.max(node.end_byte());
+        if node.is_named() && SKIPPED.contains(&node.kind()) {
+            skip_until = skip_until.max(node.end_byte());
         }
-        if node.start_byte() < inert_until {
+        if node.start_byte() < skip_until {
             continue;
         }
         for replacement in replacements(tree, node) {
             let span = node.byte_range();
             if seen.insert((span.clone(), replacement.clone())) {
-                found.push((Mutation { span, replacement }, function_around(tree, node)));
+                found.push((Mutation { span, replacement }, function_name(tree, node)));
             }
         }
     }
@@ -71,10 +71,9 @@ fn replacements(tree: &Tree, node: Node) -> Vec<String> {
     let python = tree.grammar().is_python();
     let text = tree.text(node);
     let is_field = |name| parent.child_by_field_name(name) == Some(node);
+    let is_operator = !node.is_named() && OPERATIONS.contains(&parent.kind());
     let mut found: Vec<String> = match node.kind() {
-        kind if !node.is_named() && OPERATIONS.contains(&parent.kind()) => {
-            owned(operators(kind, python))
-        }
+        kind if is_operator => owned(operators(kind, python)),
         kind if NUMBERS.contains(&kind) => neighbours(text),
         "true" | "false" if node.is_named() => owned(opposite(text)),
         "identifier" if is_field("function") => owned(opposite(text)),
@@ -90,7 +89,7 @@ fn replacements(tree: &Tree, node: Node) -> Vec<String> {
     if python && is_end_of_range(tree, node, parent) {
         found.push(format!("{text} - 1"));
     }
-    if is_field("condition") && is_bare_test(node) {
+    if is_field("condition") && is_bare_condition(node) {
         found.push(match python {
             true => format!("not {text}"),
             false if text.starts_with('(') => format!("(!{text})"),
@@ -159,9 +158,7 @@ fn neighbours(literal: &str) -> Vec<String> {
         Ok(0) if !octal => owned(&["1"]),
         Ok(number) if !octal => vec![(number + 1).to_string(), (number - 1).to_string()],
         Ok(_) => Vec::new(),
-        Err(_) => {
-            literal.parse::<f64>().iter().map(|number| format!("{:?}", number + 1.0)).collect()
-        }
+        Err(_) => literal.parse::<f64>().iter().map(|it| format!("{:?}", it + 1.0)).collect(),
     }
 }
 
@@ -211,7 +208,7 @@ fn is_end_of_range(tree: &Tree, node: Node, parent: Node) -> bool {
 }
 
 /// A condition with no operator, which no other mutation would negate.
-fn is_bare_test(condition: Node) -> bool {
+fn is_bare_condition(condition: Node) -> bool {
     let inner = match condition.kind() {
         "parenthesized_expression" | "condition_clause" => condition.named_child(0),
         _ => Some(condition),
@@ -227,7 +224,7 @@ fn enclosing_function(node: Node) -> Option<Node> {
     ancestors.find(|ancestor| kinds.contains(&ancestor.kind()))
 }
 
-fn function_around(tree: &Tree, node: Node) -> Option<String> {
+fn function_name(tree: &Tree, node: Node) -> Option<String> {
     let function = enclosing_function(node)?;
     // C wraps a function's name in one declarator for its parameters and one for each `*`.
     let declarators =

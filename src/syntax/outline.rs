@@ -39,7 +39,7 @@ pub struct Function {
     /// The function that it is written inside.
     pub within: Option<usize>,
     pub docstring: Option<usize>,
-    /// The fewest and the most arguments, in the languages that distinguish overloads by them.
+    /// The minimum and maximum number of arguments, in languages that have overloading.
     pub arity: Option<(usize, usize)>,
 }
 
@@ -59,13 +59,13 @@ pub enum Kind {
     Gap(Gap),
 }
 
-/// A mention of something that can be called.
+/// A reference to something that can be called.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Use {
     pub target: Target,
     /// False where it is only passed on or stored, as in `key=max`.
     pub called: bool,
-    /// False where the same words could mean something else.
+    /// False where the name could also refer to something else.
     pub certain: bool,
 }
 
@@ -121,15 +121,19 @@ pub enum Gap {
     DynamicCode,
     /// A function is looked up by a name that is computed at run time.
     DynamicName,
-    /// A module is imported by such a name.
+    /// A module is imported by a name that is computed at run time.
     DynamicImport,
 }
 
 impl Outline {
-    /// The outline of an unreadable file, which may contain anything.
-    pub(super) fn unreadable() -> Self {
-        let fact = Fact { owner: None, line: 1, kind: Kind::Gap(Gap::UnreadableFile) };
-        Self { facts: vec![fact], ..Self::default() }
+    pub(super) fn add_fact(&mut self, owner: Option<usize>, line: usize, kind: Kind) {
+        self.facts.push(Fact { owner, line, kind });
+    }
+
+    /// Returns the function's index.
+    pub(super) fn add_function(&mut self, function: Function) -> usize {
+        self.functions.push(function);
+        self.functions.len() - 1
     }
 
     /// What a name may refer to through Python's `from ... import *`.
@@ -140,29 +144,18 @@ impl Outline {
 
     /// Whether a word is anywhere in the file, even in a comment.
     pub fn has_word(&self, word: &str) -> bool {
-        let apart = |c: char| !c.is_alphanumeric() && c != '_';
-        self.lines.iter().any(|line| line.split(apart).any(|found| found == word))
+        let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+        self.lines.iter().any(|line| line.split(is_separator).any(|found| found == word))
     }
 
-    pub fn first_unreadable_line(&self) -> Option<usize> {
-        let broken =
-            |fact: &&Fact| matches!(fact.kind, Kind::Gap(Gap::SyntaxError | Gap::KeywordsOnly));
-        self.facts.iter().find(broken).map(|fact| fact.line)
+    pub fn first_error_line(&self) -> Option<usize> {
+        let broken = |kind: &Kind| matches!(kind, Kind::Gap(Gap::SyntaxError | Gap::KeywordsOnly));
+        self.facts.iter().find(|fact| broken(&fact.kind)).map(|fact| fact.line)
     }
 
     /// The text of a line, counted from 1.
     pub fn line(&self, number: usize) -> &str {
         self.lines.get(number.wrapping_sub(1)).map_or("", String::as_str)
-    }
-}
-
-impl Fact {
-    /// The top-level package of the imported name that this uses, if it uses one.
-    pub fn used_package(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::Use(Use { target: Target::Imported(path), .. }) => Some(package(path)),
-            _ => None,
-        }
     }
 }
 

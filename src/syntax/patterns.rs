@@ -6,23 +6,22 @@ use super::outline::{Import, join};
 
 impl Grammar {
     /// `Some(certain)` if `pattern` matches the library function or method at `path`.
-    pub fn matches_library_call(self, pattern: &str, path: &str, method: bool) -> Option<bool> {
+    pub fn matches_call(self, pattern: &str, path: &str, method: bool) -> Option<bool> {
         let last = path.rsplit('.').next().unwrap_or_default();
-        let ends_with =
-            |long: &str, short: &str| format!(".{long}").ends_with(&format!(".{short}"));
+        // Either name may leave out its leading packages or namespaces.
+        let ends_with = |name: &str, end: &str| format!(".{name}").ends_with(&format!(".{end}"));
+        let same = |a: &str, b: &str| ends_with(a, b) || ends_with(b, a);
         let matches = match pattern.rsplit_once('.') {
             None => last == pattern,
             Some(("", name)) => method && last == name,
             Some((owner, "*")) if self.is_python() => path.starts_with(&format!("{owner}.")),
-            Some((owner, "*")) => path
-                .rsplit_once('.')
-                .is_some_and(|(of, _)| ends_with(of, owner) || ends_with(owner, of)),
+            Some((owner, "*")) => path.rsplit_once('.').is_some_and(|(of, _)| same(of, owner)),
             Some((owner, name)) if self.is_python() => {
                 path == pattern || method && last == name && is_python_builtin(owner)
             }
             // The object's type is not known.
             Some((_, name)) if method && path == name => return Some(false),
-            Some(_) => ends_with(path, pattern) || ends_with(pattern, path),
+            Some(_) => same(path, pattern),
         };
         matches.then_some(true)
     }

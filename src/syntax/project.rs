@@ -1,10 +1,9 @@
-//! Joins the files of a submission: which function a name means, and which file an
-//! import means.
+//! Resolves names to functions, and imports to files, across the files of a submission.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::grammar::Grammar;
-use super::outline::{Function, Import, Kind, Named, Outline, Receiver, Target, join};
+use super::outline::{Fact, Function, Gap, Import, Kind, Named, Outline, Receiver, Target, join};
 use super::tree::{ParseError, Tree};
 use super::{braces, python, work};
 use crate::model::Files;
@@ -12,7 +11,7 @@ use crate::model::Files;
 /// The most files that are read for one rule.
 const MAX_FILES: usize = 200;
 
-/// The file that a rule names, and the others that its program may be made of.
+/// The file that a rule names, and the other files that may belong to its program.
 pub struct Project<'a> {
     pub grammar: Grammar,
     /// The named file comes first.
@@ -87,9 +86,14 @@ impl<'a> Project<'a> {
         if self.source_at(path).is_some() {
             return;
         }
-        let read = || read_outline(self.grammar, &self.files[path]).ok();
-        let outline = (self.sources.len() < MAX_FILES).then(read).flatten();
-        self.sources.push(Source::new(path, outline.unwrap_or_else(Outline::unreadable)));
+        let file = self.files.get(path).filter(|_| self.sources.len() < MAX_FILES);
+        let read = file.map_or(Err(ParseError::TooMuchWork), |it| read_outline(self.grammar, it));
+        let outline = read.unwrap_or_else(|error| {
+            log::debug!("rules cannot read {path}, because {error}");
+            let fact = Fact { owner: None, line: 1, kind: Kind::Gap(Gap::UnreadableFile) };
+            Outline { facts: vec![fact], ..Outline::default() }
+        });
+        self.sources.push(Source::new(path, outline));
     }
 
     pub fn function(&self, id: FunctionId) -> &Function {
@@ -109,7 +113,7 @@ impl<'a> Project<'a> {
     /// The submission's files that an import brings in.
     pub fn imported_files(&self, from: usize, import: &Import) -> Vec<&'a str> {
         work::spend(1 + import.members.len() + self.files.len() / 16);
-        let ending = |name: &str| {
+        let by_file_name = |name: &str| {
             let fits = |path: &&String| path.rsplit('/').next() == name.rsplit('/').next();
             self.files.keys().find(fits).map(String::as_str)
         };
@@ -128,7 +132,7 @@ impl<'a> Project<'a> {
                 };
                 self.sources.iter().filter(declares).map(|source| source.path).collect()
             }
-            _ => Vec::from_iter(ending(&import.module)),
+            _ => Vec::from_iter(by_file_name(&import.module)),
         }
     }
 
@@ -155,7 +159,7 @@ impl<'a> Project<'a> {
                 Target::Own(index) => Callee::Own(FunctionId { source, index }),
                 Target::Builtin(path) => Callee::Library { path, method: false },
                 Target::Method(name) => {
-                    found.extend(self.method_of_any(source, name));
+                    found.extend(self.resolve_method(source, name));
                     continue;
                 }
                 Target::Named(named) => return self.named(from, &named),
@@ -176,10 +180,11 @@ impl<'a> Project<'a> {
 
     /// What a dotted name refers to, if it leads into one of the submission's modules.
     fn exported(&self, from: usize, path: &str) -> Option<Vec<(usize, Target)>> {
-        let cuts = path.rmatch_indices('.').map(|(at, _)| (&path[..at], &path[at + 1..]));
-        let (source, name) = [(path, "")].into_iter().chain(cuts).find_map(|(module, name)| {
-            Some((self.source_at(self.module_file(from, module)?)?, name))
-        })?;
+        let splits = path.rmatch_indices('.').map(|(at, _)| (&path[..at], &path[at + 1..]));
+        let (source, name) =
+            [(path, "")].into_iter().chain(splits).find_map(|(module, name)| {
+                Some((self.source_at(self.module_file(from, module)?)?, name))
+            })?;
         let outline = &self.sources[source].outline;
         let targets = match (outline.exports.get(name), name.rsplit_once('.')) {
             (Some(export), _) => export.targets.clone(),
@@ -191,7 +196,7 @@ impl<'a> Project<'a> {
     }
 
     /// A Python method that its own file does not define may be defined in another file.
-    fn method_of_any(&self, source: usize, name: String) -> Vec<(Callee, bool)> {
+    fn resolve_method(&self, source: usize, name: String) -> Vec<(Callee, bool)> {
         let mut own = self.functions_named(&name);
         own.retain(|&id| id.source != source && self.function(id).class.is_some());
         let library = own.is_empty() || super::names::is_python_method(&name);
@@ -210,11 +215,12 @@ impl<'a> Project<'a> {
         let is_own_class = |class: &str| outlines().any(|outline| outline.classes.contains(class));
         let is_variable = || outlines().any(|outline| outline.variables.contains(name));
         let class_of = |id: FunctionId| self.function(id).class.as_deref();
-        let here = from.index.and_then(|index| class_of(FunctionId { source: from.source, index }));
+        let caller_class =
+            from.index.and_then(|index| class_of(FunctionId { source: from.source, index }));
         let mut own = self.functions_named(name);
         own.retain(|&id| {
             let fits = self.function(id).arity.zip(*arity);
-            fits.is_none_or(|((fewest, most), given)| (fewest..=most).contains(&given))
+            fits.is_none_or(|((min, max), given)| (min..=max).contains(&given))
         });
         let library = |path: String, method| Some(Callee::Library { path, method });
         let (class, otherwise) = match receiver {
@@ -222,13 +228,13 @@ impl<'a> Project<'a> {
             Receiver::None if is_own_class(name) => (Some(name.as_str()), None),
             Receiver::None => {
                 let free = |id: &FunctionId| !class_of(*id).is_some_and(is_own_class);
-                if here.is_none() && self.grammar != Grammar::Java {
+                if caller_class.is_none() && self.grammar != Grammar::Java {
                     own.retain(free);
                 }
-                (here, library(self.unqualified(from.source, name), false))
+                (caller_class, library(self.full_name(from.source, name), false))
             }
             Receiver::Object(Some(class)) if class == "super" => {
-                own.retain(|&id| class_of(id) != here);
+                own.retain(|&id| class_of(id) != caller_class);
                 (None, library(name.clone(), true))
             }
             Receiver::Object(None) => {
@@ -256,7 +262,7 @@ impl<'a> Project<'a> {
     }
 
     /// The full name of a library function that is called without a qualifier.
-    fn unqualified(&self, source: usize, name: &str) -> String {
+    fn full_name(&self, source: usize, name: &str) -> String {
         let imports = &self.sources[source].imports;
         let of_class = |import: &Import| match import.module.rsplit('.').next()? {
             last if last == name => Some(import.module.clone()),

@@ -1,7 +1,6 @@
 //! Parses a file with tree-sitter, and walks the result.
 //!
-//! The grammars accept much that a compiler rejects, so a tree with no error is no
-//! proof that the file compiles.
+//! The grammars accept much that a compiler rejects, so a file without errors may not compile.
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
@@ -15,11 +14,11 @@ use crate::encoding;
 /// The largest file that is parsed.
 pub const MAX_BYTES: usize = 1 << 20;
 
-/// The parser gets the source in pieces of this size, so that its reading can be counted.
-const PIECE_BYTES: usize = 256;
-/// How many times it may read the whole source, in addition to a fixed number of pieces.
-const MAX_READINGS: usize = 48;
-const SPARE_PIECES: usize = 4096;
+/// The parser gets the source in chunks of this size, so that its reading can be counted.
+const CHUNK_BYTES: usize = 256;
+/// How many times it may read the whole source, in addition to a fixed number of chunks.
+const MAX_PASSES: usize = 48;
+const EXTRA_CHUNKS: usize = 4096;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -28,11 +27,11 @@ thread_local! {
 /// Why a source file cannot be analysed. The text is a clause that follows "because".
 #[derive(Debug, thiserror::Error)]
 pub enum ParseError {
-    #[error("its language is not known")]
+    #[error("its language is unknown")]
     UnknownLanguage,
-    #[error("Markwell does not read {0} source")]
+    #[error("Markwell cannot parse {0}")]
     NoGrammar(&'static str),
-    #[error("rules do not read {0}")]
+    #[error("rules do not support {0}")]
     NoRules(&'static str),
     #[error("it is missing")]
     Missing,
@@ -56,30 +55,30 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// A file with syntax errors still gives a tree.
+    /// Accepts any common encoding and line ending. A file with syntax errors still gives a tree.
     pub fn new(grammar: Grammar, bytes: &[u8]) -> Result<Self, ParseError> {
-        Self::parse_part(grammar, decode(bytes)?, 0)
+        if bytes.len() > MAX_BYTES {
+            return Err(ParseError::TooLarge);
+        }
+        Self::part(grammar, encoding::guess(bytes).replace("\r\n", "\n").replace('\r', "\n"), 0)
     }
 
-    pub(super) fn parse_part(
-        grammar: Grammar,
-        source: String,
-        lines_before: usize,
-    ) -> Result<Self, ParseError> {
+    /// Parses a part of a file, which starts after `skip` lines.
+    pub(super) fn part(grammar: Grammar, source: String, skip: usize) -> Result<Self, ParseError> {
         work::allow_for(source.len());
         // Recovery from errors, and looking ahead, can take very long. Counting steps and
-        // pieces read, and not time, gives the same outcome on every machine.
-        let mut allowance = 1000 + source.len() / 4;
-        let pieces_left = Cell::new(SPARE_PIECES + MAX_READINGS * source.len() / PIECE_BYTES);
+        // chunks, instead of time, gives the same outcome on every machine.
+        let mut steps_left = 1000 + source.len() / 4;
+        let chunks_left = Cell::new(EXTRA_CHUNKS + MAX_PASSES * source.len() / CHUNK_BYTES);
         let mut spend = |_: &ParseState| {
-            allowance = allowance.saturating_sub(1);
-            if allowance == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            steps_left = steps_left.saturating_sub(1);
+            if steps_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let bytes = comment_runs::joined(grammar, &source);
         let mut read = |at: usize, _| {
-            pieces_left.set(pieces_left.get().saturating_sub(1));
-            let rest = bytes.get(at..).filter(|_| pieces_left.get() > 0).unwrap_or_default();
-            &rest[..rest.len().min(PIECE_BYTES)]
+            chunks_left.set(chunks_left.get().saturating_sub(1));
+            let rest = bytes.get(at..).filter(|_| chunks_left.get() > 0).unwrap_or_default();
+            &rest[..rest.len().min(CHUNK_BYTES)]
         };
         let tree = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&grammar.tree_sitter()).ok()?;
@@ -87,11 +86,11 @@ impl Tree {
             parser.parse_with_options(&mut read, None, Some(options))
         });
         let tree = tree.ok_or(ParseError::TooManyErrors)?;
-        if pieces_left.get() == 0 {
+        if chunks_left.get() == 0 {
             return Err(ParseError::TooMuchWork);
         }
         let line_ends = source.match_indices('\n').map(|(at, _)| at).collect();
-        Ok(Self { grammar, source, tree, lines_before, line_ends })
+        Ok(Self { grammar, source, tree, lines_before: skip, line_ends })
     }
 
     pub fn grammar(&self) -> Grammar {
@@ -139,21 +138,12 @@ impl Tree {
     }
 }
 
-/// Decodes a file from any common encoding, and converts every line end to a line feed.
-fn decode(bytes: &[u8]) -> Result<String, ParseError> {
-    if bytes.len() > MAX_BYTES {
-        return Err(ParseError::TooLarge);
-    }
-    let text = encoding::guess(bytes);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 pub(super) fn children(node: Node) -> Vec<Node> {
     work::spend(1 + node.child_count() as usize);
     node.children(&mut node.walk()).collect()
 }
 
-/// The children that carry meaning: no punctuation, keywords or comments.
+/// The named children, which excludes punctuation and keywords, without comments.
 pub(super) fn parts(node: Node) -> Vec<Node> {
     work::spend(1 + node.child_count() as usize);
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
@@ -205,6 +195,21 @@ impl<'t> Walk<'t> {
             self.cursor.goto_parent();
         }
         false
+    }
+}
+
+/// Like [`Walk`], with a state that each node inherits from its parent and may change.
+/// `visit` returns whether to visit the node's children.
+pub(super) fn walk_with<'t, S: Copy + Default>(
+    tree: &'t Tree,
+    mut visit: impl FnMut(&Step<'t>, &mut S) -> bool,
+) {
+    let (mut walk, mut states) = (Walk::new(tree.root()), Vec::new());
+    while let Some(step) = walk.next() {
+        states.truncate(step.depth);
+        let mut state = states.last().copied().unwrap_or_default();
+        walk.descend = visit(&step, &mut state);
+        states.push(state);
     }
 }
 

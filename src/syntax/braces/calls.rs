@@ -1,4 +1,4 @@
-//! What an expression of C, C++ or Java calls or names.
+//! Finds the function that an expression of C, C++ or Java refers to.
 
 use tree_sitter::Node;
 
@@ -7,7 +7,7 @@ use crate::syntax::outline::{Import, Kind, Named, Receiver, Target, Use};
 use crate::syntax::tree::parts;
 use crate::syntax::work;
 
-/// Longer text is an expression, not a name.
+/// The longest qualified name, in bytes. Longer text is treated as an expression.
 const MAX_NAME: usize = 200;
 
 /// A name or type with dots between its parts and no template arguments.

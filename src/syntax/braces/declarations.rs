@@ -8,20 +8,18 @@ use tree_sitter::Node;
 
 use super::calls::dotted;
 use super::{Collector, Context, is_comment};
-
-use crate::syntax::outline::{Fact, Function, Kind, Named, Receiver, Target, Use};
+use crate::syntax::outline::{Function, Kind, Named, Receiver, Target, Use};
 use crate::syntax::tree::{Step, Tree, parts};
 use crate::syntax::{Construct, Grammar, work};
 
-/// A word of a macro's body, and whether a bracket follows. Strings and comments match with no
-/// word.
+/// A word of a macro's body, and any bracket after it. Strings and comments capture nothing.
 static MACRO_WORD: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#""(?:[^"\\]|\\.)*"|//.*|/\*.*?\*/|([A-Za-z_][A-Za-z_0-9]*)[ \t]*(\()?"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
 
 /// A declarator and those inside it, ending with the name: `*f(int)`, `f(int)`, `f`.
-fn layers(declarator: Node) -> Vec<Node> {
+fn nested(declarator: Node) -> Vec<Node> {
     let inner = |node: &Node<'_>| node.kind().ends_with("declarator");
     std::iter::successors(Some(declarator), |node| {
         let field = |name| node.child_by_field_name(name);
@@ -32,8 +30,8 @@ fn layers(declarator: Node) -> Vec<Node> {
 }
 
 /// The name of a function or method, as it is written.
-pub(in crate::syntax) fn function_name<'t>(tree: &'t Tree, function: Node) -> Option<&'t str> {
-    let declared = || layers(function.child_by_field_name("declarator")?).pop();
+pub fn function_name<'t>(tree: &'t Tree, function: Node) -> Option<&'t str> {
+    let declared = || nested(function.child_by_field_name("declarator")?).pop();
     function.child_by_field_name("name").or_else(declared).map(|name| tree.text(name))
 }
 
@@ -53,7 +51,7 @@ impl<'t> Collector<'t> {
             self.tree.last_line(*comment) + 2 >= self.tree.line(heading)
                 && self.tree.text(*comment).contains(char::is_alphabetic)
         });
-        self.add_function(Function {
+        self.outline.add_function(Function {
             name,
             class: words.next().or(context.class).map(str::to_owned),
             line: self.tree.line(node),
@@ -64,15 +62,15 @@ impl<'t> Collector<'t> {
     }
 
     fn arity(&self, function: Node) -> Option<(usize, usize)> {
-        let declarators = function.child_by_field_name("declarator").map(layers);
-        let mut holders = std::iter::once(function).chain(declarators.into_iter().flatten());
-        let list = holders.find_map(|node| node.child_by_field_name("parameters"))?;
+        let declarators = function.child_by_field_name("declarator").map(nested);
+        let mut nodes = std::iter::once(function).chain(declarators.into_iter().flatten());
+        let list = nodes.find_map(|node| node.child_by_field_name("parameters"))?;
         let mut parameters = parts(list);
         parameters.retain(|&parameter| self.tree.text(parameter) != "void");
         let optional = |node: &&Node| node.kind() == "optional_parameter_declaration";
-        let fewest = parameters.len() - parameters.iter().filter(optional).count();
+        let min = parameters.len() - parameters.iter().filter(optional).count();
         let fixed = self.tree.grammar() != Grammar::C && !self.tree.text(list).contains("...");
-        fixed.then_some((fewest, parameters.len()))
+        fixed.then_some((min, parameters.len()))
     }
 
     pub fn declare_variables(&mut self, step: &Step<'t>, context: Context<'t>) {
@@ -97,18 +95,18 @@ impl<'t> Collector<'t> {
         let class = written.filter(|name| !inferred.contains(&name.as_str()));
         let constant = parts(node).iter().any(|part| self.tree.text(*part).starts_with("const"));
         for declarator in node.children_by_field_name(field, &mut node.walk()) {
-            let layers = layers(declarator);
-            let [.., name] = layers[..] else { continue };
-            if matches!(layers[..], [.., last, _] if last.kind() == "function_declarator") {
+            let nested = nested(declarator);
+            let [.., name] = nested[..] else { continue };
+            if matches!(nested[..], [.., last, _] if last.kind() == "function_declarator") {
                 continue;
             }
             self.variables.insert((context.owner, self.tree.text(name)), class.clone());
             if context.owner.is_none() && !step.kind.contains("parameter") {
                 self.outline.variables.insert(self.tree.text(name).to_owned());
             }
-            let pointer = layers.iter().any(|layer| layer.kind() == "pointer_declarator");
-            let changes = pointer || !constant;
-            if step.kind == "declaration" && context.owner.is_none() && changes {
+            let pointer = nested.iter().any(|layer| layer.kind() == "pointer_declarator");
+            let mutable = pointer || !constant;
+            if step.kind == "declaration" && context.owner.is_none() && mutable {
                 self.note(context, node, Kind::Construct(Construct::Global));
             }
         }
@@ -117,10 +115,10 @@ impl<'t> Collector<'t> {
     /// An alias of a student's type counts as the student's type too.
     pub fn alias(&mut self, node: Node) {
         let field = |name| node.child_by_field_name(name);
-        let Some(meant) = field("type") else { return };
-        let is_own = meant.child_by_field_name("body").is_some()
-            || self.outline.classes.contains(self.tree.text(meant));
-        let name = field("name").or_else(|| layers(field("declarator")?).pop());
+        let Some(target) = field("type") else { return };
+        let is_own = target.child_by_field_name("body").is_some()
+            || self.outline.classes.contains(self.tree.text(target));
+        let name = field("name").or_else(|| nested(field("declarator")?).pop());
         self.outline.classes.extend(name.filter(|_| is_own).map(|n| self.tree.text(n).to_owned()));
     }
 
@@ -131,7 +129,7 @@ impl<'t> Collector<'t> {
         let parameters: HashSet<&str> = parameters.split([',', '(', ')']).map(str::trim).collect();
         let line = self.tree.line(node);
         let function = Function { name: name.to_owned(), line, ..Function::default() };
-        let owner = Some(self.add_function(function));
+        let owner = Some(self.outline.add_function(function));
         let runs_once = body.replace(' ', "").ends_with("while(0)");
         for found in MACRO_WORD.captures_iter(body) {
             let Some(word) = found.get(1).map(|word| word.as_str()) else { continue };
@@ -149,7 +147,7 @@ impl<'t> Collector<'t> {
                     Kind::Use(Use { target: Target::Named(named), called, certain: true })
                 }
             };
-            self.outline.facts.push(Fact { owner, line, kind });
+            self.outline.add_fact(owner, line, kind);
         }
     }
 }

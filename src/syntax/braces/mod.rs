@@ -5,18 +5,15 @@
 //! that uses it, and `#if 0` is skipped.
 
 mod calls;
-mod declarations;
+pub(super) mod declarations;
 
 use std::collections::{BTreeSet, HashMap};
 
 use tree_sitter::Node;
 
-pub(super) use declarations::function_name;
-
-use super::outline::{Fact, Function, Gap, Import, Kind, Outline};
-use super::tree::{Step, Tree, Walk, children, parts};
-use super::work;
-use crate::syntax::{Construct, Grammar};
+use super::outline::{Gap, Import, Kind, Outline};
+use super::tree::{Step, Tree, Walk, children, parts, walk_with};
+use super::{Construct, Grammar, work};
 
 /// The state that applies to a node and its descendants.
 #[derive(Clone, Copy, Default)]
@@ -46,63 +43,27 @@ pub(super) fn outline(tree: &Tree) -> Outline {
         mentions: Vec::new(),
         types: BTreeSet::new(),
     };
-    let mut contexts: Vec<Context> = Vec::new();
-    let mut walk = Walk::new(tree.root());
-    while let Some(step) = walk.next() {
-        contexts.truncate(step.depth);
-        let mut context = contexts.last().copied().unwrap_or_default();
+    walk_with(tree, |step, context: &mut Context| {
         if step.node.is_error() || step.node.is_missing() && step.kind != ";" {
-            collector.note(context, step.node, Kind::Gap(Gap::SyntaxError));
+            collector.note(*context, step.node, Kind::Gap(Gap::SyntaxError));
         }
-        let switched_off = context.is_if_zero && step.field != "alternative";
+        let disabled = context.is_if_zero && step.field != "alternative";
         let condition = || step.node.child_by_field_name("condition").map(|it| tree.text(it));
         context.is_if_zero = step.kind == "preproc_if" && condition() == Some("0");
-        if switched_off || !step.node.is_named() || !collector.visit(&step, &mut context) {
-            walk.skip_children();
-        }
-        contexts.push(context);
-    }
+        !disabled && step.node.is_named() && collector.visit(step, context)
+    });
     collector.finish()
 }
 
-fn construct(step: &Step) -> Option<Construct> {
-    let has_body = || step.node.child_by_field_name("body").is_some();
-    Some(match step.kind {
-        "for_statement" | "for_range_loop" | "enhanced_for_statement" => Construct::ForStatement,
-        "while_statement" => Construct::While,
-        "do_statement" => Construct::DoWhile,
-        "if_statement" | "conditional_expression" | "ternary_expression" => Construct::If,
-        "switch_statement" | "switch_expression" => Construct::Switch,
-        "break_statement" => Construct::Break,
-        "continue_statement" => Construct::Continue,
-        "goto_statement" => Construct::Goto,
-        "return_statement" => Construct::Return,
-        "try_statement" | "try_with_resources_statement" => Construct::Try,
-        "throw_statement" => Construct::Raise,
-        "assert_statement" => Construct::Assert,
-        "yield_statement" | "co_yield_statement" => Construct::Yield,
-        "lambda_expression" => Construct::Lambda,
-        "function_definition" | "method_declaration" | "constructor_declaration" if has_body() => {
-            Construct::Function
-        }
-        "class_specifier"
-        | "struct_specifier"
-        | "class_declaration"
-        | "record_declaration"
-        | "interface_declaration"
-        | "enum_declaration"
-            if has_body() =>
-        {
-            Construct::Class
-        }
-        _ => return None,
-    })
-}
-
 impl<'t> Collector<'t> {
-    /// Returns whether to look below the node.
+    /// Returns whether to visit the node's children.
     fn visit(&mut self, step: &Step<'t>, context: &mut Context<'t>) -> bool {
-        let (node, construct) = (step.node, construct(step));
+        let node = step.node;
+        // A function or class without a body is only declared.
+        let construct = Construct::of_node(step.kind).filter(|construct| {
+            !matches!(construct, Construct::Function | Construct::Class)
+                || node.child_by_field_name("body").is_some()
+        });
         if let Some(construct) = construct {
             self.note(*context, node, Kind::Construct(construct));
         }
@@ -155,12 +116,7 @@ impl<'t> Collector<'t> {
     }
 
     fn note(&mut self, context: Context, node: Node, kind: Kind) {
-        self.outline.facts.push(Fact { owner: context.owner, line: self.tree.line(node), kind });
-    }
-
-    fn add_function(&mut self, function: Function) -> usize {
-        self.outline.functions.push(function);
-        self.outline.functions.len() - 1
+        self.outline.add_fact(context.owner, self.tree.line(node), kind);
     }
 
     fn include(&mut self, node: Node, context: Context) {

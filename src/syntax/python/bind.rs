@@ -36,10 +36,10 @@ impl Collector<'_> {
         };
         let Some(target) = target else { return };
         let (targets, sources) = (parts(target), source.map(parts).unwrap_or_default());
-        let side_by_side = target.kind() == "pattern_list"
+        let pairwise = target.kind() == "pattern_list"
             && source.is_some_and(|source| source.kind() == "expression_list")
             && targets.len() == sources.len();
-        if side_by_side {
+        if pairwise {
             for (&target, &value) in targets.iter().zip(&sources) {
                 let value = self.value(value, context);
                 self.bind_pattern(target, source.unwrap_or(target), &value, context);
@@ -56,13 +56,15 @@ impl Collector<'_> {
     }
 
     fn value(&self, source: Node, context: Context) -> Value {
-        if expression::typed(self.tree, source).is_some_and(|variables| variables.is_empty()) {
-            return Value::Inert;
+        if expression::input_variables(self.tree, source)
+            .is_some_and(|variables| variables.is_empty())
+        {
+            return Value::Harmless;
         }
         let place = self.place(source, context);
-        let carry =
+        let alias =
             |(path, at, through_call)| Alias { path, place: Place { at, ..place }, through_call };
-        Value::Alias(expression::alias_paths(self.tree, source).into_iter().map(carry).collect())
+        Value::Alias(expression::alias_paths(self.tree, source).into_iter().map(alias).collect())
     }
 
     fn bind_pattern(&mut self, pattern: Node, after: Node, value: &Value, context: Context) {
@@ -88,13 +90,8 @@ impl Collector<'_> {
         let parameters = function.child_by_field_name("parameters").map(parts);
         for parameter in parameters.unwrap_or_default() {
             let pattern = parameter.child_by_field_name("name").unwrap_or(parameter);
-            let value = match parameter.child_by_field_name("value") {
-                Some(default) => match self.value(default, outer) {
-                    Value::Inert => Value::Data,
-                    value => value,
-                },
-                None => Value::Data,
-            };
+            let default = parameter.child_by_field_name("value").map(|it| self.value(it, outer));
+            let value = default.filter(|it| !matches!(it, Value::Harmless)).unwrap_or(Value::Data);
             self.bind_pattern(pattern, pattern, &value, Context { scope: inner, ..outer });
         }
     }
@@ -103,8 +100,8 @@ impl Collector<'_> {
     fn bind_captures(&mut self, clause: Node, context: Context) {
         let patterns = parts(clause).into_iter().filter(|part| part.kind() == "case_pattern");
         for step in patterns.flat_map(Walk::new) {
-            let lone = step.kind == "dotted_name" && step.node.named_child_count() == 1;
-            let captures = lone && step.parent_kind != "class_pattern"
+            let single = step.kind == "dotted_name" && step.node.named_child_count() == 1;
+            let captures = single && step.parent_kind != "class_pattern"
                 || step.kind == "identifier" && step.parent_kind != "dotted_name";
             if captures {
                 self.bind_pattern(step.node, step.node, &Value::Data, context);
@@ -115,9 +112,12 @@ impl Collector<'_> {
     /// A `global` or `nonlocal` statement.
     pub fn declare_outer(&mut self, statement: Node, context: Context) {
         let outer = self.module.scopes[context.scope].parent;
-        let home = outer.filter(|_| statement.kind() == "nonlocal_statement").unwrap_or(GLOBAL);
+        let declared_in =
+            outer.filter(|_| statement.kind() == "nonlocal_statement").unwrap_or(GLOBAL);
         for name in parts(statement) {
-            self.module.scopes[context.scope].nonlocals.insert(ident(self.tree.text(name)), home);
+            self.module.scopes[context.scope]
+                .nonlocals
+                .insert(ident(self.tree.text(name)), declared_in);
         }
     }
 
@@ -127,18 +127,17 @@ impl Collector<'_> {
             "future_import_statement" => Some("__future__".to_owned()),
             _ => statement.child_by_field_name("module_name").map(dotted),
         };
-        let entries: Vec<(String, Option<String>)> = statement
-            .children_by_field_name("name", &mut statement.walk())
-            .map(|entry| {
-                let name = dotted(entry.child_by_field_name("name").unwrap_or(entry));
-                (name, field_name(self.tree, entry, "alias"))
-            })
-            .collect();
+        let read = |entry: Node| {
+            let name = dotted(entry.child_by_field_name("name").unwrap_or(entry));
+            (name, field_name(self.tree, entry, "alias"))
+        };
+        let entries: Vec<_> =
+            statement.children_by_field_name("name", &mut statement.walk()).map(read).collect();
         let Some(module) = from else {
             for (module, alias) in entries {
                 let top = package(&module);
-                let meaning = Value::Import(alias.as_ref().map_or(top, |_| &module).to_owned());
-                self.bind(alias.unwrap_or_else(|| top.to_owned()), statement, meaning, context);
+                let value = Value::Import(alias.as_ref().map_or(top, |_| &module).to_owned());
+                self.bind(alias.unwrap_or_else(|| top.to_owned()), statement, value, context);
                 self.note(context, statement, Kind::Import(Import::of(module)));
             }
             return;
@@ -148,8 +147,8 @@ impl Collector<'_> {
         }
         let members = entries.iter().map(|(name, _)| name.clone()).collect();
         for (name, alias) in entries {
-            let meaning = Value::Import(join(&module, &name));
-            self.bind(alias.unwrap_or(name), statement, meaning, context);
+            let value = Value::Import(join(&module, &name));
+            self.bind(alias.unwrap_or(name), statement, value, context);
         }
         self.note(context, statement, Kind::Import(Import { module, members }));
     }

@@ -34,17 +34,17 @@ pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, ParseError> {
     let mut texts: Vec<(usize, String)> = Vec::new();
     let mut open_quotes = None;
     for (index, line) in tree.source().split_inclusive('\n').enumerate() {
-        let at_margin = open_quotes.is_none()
+        let unindented = open_quotes.is_none()
             && line.starts_with(|c: char| !c.is_whitespace() && !"#)]}".contains(c));
         match texts.last_mut() {
-            Some((_, text)) if !at_margin || !is_definition(line) && !is_definition(text) => {
+            Some((_, text)) if !unindented || !is_definition(line) && !is_definition(text) => {
                 text.push_str(line);
             }
             _ => texts.push((index, line.to_owned())),
         }
         open_quotes = quotes_after(line, open_quotes);
     }
-    let parse = |(before, text)| Tree::parse_part(tree.grammar(), text, before);
+    let parse = |(before, text)| Tree::part(tree.grammar(), text, before);
     texts.into_iter().map(parse).collect()
 }
 
@@ -70,7 +70,7 @@ pub(super) fn add_by_keywords(module: &mut Module, name: String, block: &Tree) {
         }
         let Some(word) = found.name("word").map(|word| ident(word.as_str())) else { continue };
         if let Some(construct) = Construct::of_keyword(&word) {
-            module.note(owner, line, Kind::Construct(construct));
+            module.outline.add_fact(owner, line, Kind::Construct(construct));
         } else if found.name("call").is_some() && (line > start || word != name) {
             let path = match found.name("dot") {
                 Some(_) => Path { root: Root::Other, attributes: vec![word] },
@@ -80,8 +80,9 @@ pub(super) fn add_by_keywords(module: &mut Module, name: String, block: &Tree) {
             module.mentions.push(Mention { path, place, owner, argument: Some(Argument::Other) });
         }
     }
-    module.note(owner, block.first_error().unwrap_or(start), Kind::Gap(Gap::KeywordsOnly));
-    module.note(None, start, Kind::Construct(Construct::Function));
+    let error_line = block.first_error().unwrap_or(start);
+    module.outline.add_fact(owner, error_line, Kind::Gap(Gap::KeywordsOnly));
+    module.outline.add_fact(None, start, Kind::Construct(Construct::Function));
     let function = Function { name: name.clone(), line: start, docstring, ..Function::default() };
     module.outline.functions.push(function);
     let value = Value::Function(index);
@@ -97,9 +98,8 @@ fn is_definition(text: &str) -> bool {
 fn quotes_after(mut line: &str, mut open: Option<&'static str>) -> Option<&'static str> {
     loop {
         work::scan(line);
-        let wanted = ["\"\"\"", "'''"].into_iter().filter(|mark| open.is_none_or(|o| o == *mark));
-        let Some((at, mark)) = wanted.filter_map(|mark| Some((line.find(mark)?, mark))).min()
-        else {
+        let marks = ["\"\"\"", "'''"].into_iter().filter(|mark| open.is_none_or(|o| o == *mark));
+        let Some((at, mark)) = marks.filter_map(|mark| Some((line.find(mark)?, mark))).min() else {
             return open;
         };
         if open.is_none() && line[..at].contains('#') {

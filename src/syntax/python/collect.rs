@@ -5,16 +5,14 @@ use std::collections::HashSet;
 use tree_sitter::Node;
 
 use super::expression::{self, access, field_name, position};
-use super::module::{
-    Argument, GLOBAL, Mention, Module, Path, Place, Root, Scope, ScopeKind, Value,
-};
+use super::module::{Argument, Mention, Module, Path, Place, Root, Scope, ScopeKind, Value};
 use crate::syntax::comments::bare_string;
 use crate::syntax::outline::{Function, Gap, Kind};
-use crate::syntax::tree::{Step, Tree, Walk, parts};
+use crate::syntax::tree::{Step, Tree, parts, walk_with};
 use crate::syntax::{Construct, Grammar, work};
 
 /// The state that applies to a node, and that its descendants inherit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Context {
     pub scope: usize,
     pub owner: Option<usize>,
@@ -36,24 +34,15 @@ pub(super) struct Collector<'a> {
 
 pub(super) fn add(module: &mut Module, tree: &Tree) {
     let mut collector = Collector { module, tree, handled: HashSet::new(), chained: None };
-    let top =
-        Context { scope: GLOBAL, owner: None, in_loop: false, conditional: false, inner: None };
-    let mut contexts: Vec<Context> = Vec::new();
-    let mut walk = Walk::new(tree.root());
-    while let Some(step) = walk.next() {
-        contexts.truncate(step.depth);
-        let mut context = contexts.last().copied().unwrap_or(top);
+    walk_with(tree, |step, context: &mut Context| {
         if let Some(inner) = context.inner.take().filter(|_| step.field == "body") {
-            context = Context { scope: inner, owner: context.owner, ..top };
+            *context = Context { scope: inner, owner: context.owner, ..Context::default() };
         }
         if step.node.is_error() || step.node.is_missing() {
-            collector.note(context, step.node, Kind::Gap(Gap::SyntaxError));
+            collector.note(*context, step.node, Kind::Gap(Gap::SyntaxError));
         }
-        if !step.node.is_named() || !collector.visit(&step, &mut context) {
-            walk.skip_children();
-        }
-        contexts.push(context);
-    }
+        step.node.is_named() && collector.visit(step, context)
+    });
 }
 
 /// The line of the string that opens a module or a function's body.
@@ -65,35 +54,11 @@ pub(super) fn docstring(tree: &Tree, body: Node) -> Option<usize> {
     (plain && !bare_string(tree, first)?.trim().is_empty()).then(|| tree.line(first))
 }
 
-fn construct(kind: &str) -> Option<Construct> {
-    Some(match kind {
-        "for_statement" => Construct::ForStatement,
-        "for_in_clause" => Construct::Comprehension,
-        "while_statement" => Construct::While,
-        "if_statement" | "conditional_expression" | "if_clause" => Construct::If,
-        "match_statement" => Construct::Switch,
-        "break_statement" => Construct::Break,
-        "continue_statement" => Construct::Continue,
-        "return_statement" => Construct::Return,
-        "try_statement" => Construct::Try,
-        "raise_statement" => Construct::Raise,
-        "assert_statement" => Construct::Assert,
-        "with_statement" => Construct::With,
-        "yield" => Construct::Yield,
-        "lambda" => Construct::Lambda,
-        "function_definition" => Construct::Function,
-        "class_definition" => Construct::Class,
-        "global_statement" => Construct::Global,
-        "slice" => Construct::Slice,
-        _ => return None,
-    })
-}
-
 impl Collector<'_> {
-    /// Returns whether to look below the node.
+    /// Returns whether to visit the node's children.
     fn visit(&mut self, step: &Step, context: &mut Context) -> bool {
         let node = step.node;
-        if let Some(construct) = construct(step.kind) {
+        if let Some(construct) = Construct::of_node(step.kind) {
             self.note(*context, node, Kind::Construct(construct));
         }
         match step.kind {
@@ -134,7 +99,7 @@ impl Collector<'_> {
     }
 
     pub fn note(&mut self, context: Context, node: Node, kind: Kind) {
-        self.module.note(context.owner, self.tree.line(node), kind);
+        self.module.outline.add_fact(context.owner, self.tree.line(node), kind);
     }
 
     fn open(&mut self, kind: ScopeKind, parent: usize) -> usize {
@@ -143,14 +108,13 @@ impl Collector<'_> {
     }
 
     fn function(&mut self, node: Node, context: &mut Context) {
-        let index = self.module.outline.functions.len();
         let name = field_name(self.tree, node, "name");
         let body = node.child_by_field_name("body").filter(|_| name.is_some());
         let class = match &self.module.scopes[context.scope].kind {
             ScopeKind::Class(class, _) => Some(class.clone()),
             _ => None,
         };
-        self.module.outline.functions.push(Function {
+        let index = self.module.outline.add_function(Function {
             name: name.clone().unwrap_or_default(),
             class,
             line: self.tree.line(node),
@@ -203,10 +167,10 @@ impl Collector<'_> {
         if self.handled.contains(&node.id()) {
             return;
         }
-        let (path, links) = expression::path(self.tree, node);
-        self.handled.extend(links.iter().map(Node::id));
+        let (path, chain) = expression::path(self.tree, node);
+        self.handled.extend(chain.iter().map(Node::id));
         // `table[key](x)` calls something that `table` holds.
-        if let (Root::Other, [], Some(last)) = (&path.root, &path.attributes[..], links.last())
+        if let (Root::Other, [], Some(last)) = (&path.root, &path.attributes[..], chain.last())
             && let Some(table) = last.child_by_field_name("value")
             && matches!(table.kind(), "identifier" | "attribute")
         {
@@ -240,6 +204,6 @@ impl Collector<'_> {
                 self.note(context, node, Kind::Gap(Gap::DynamicCode));
             }
         }
-        self.module.quotes_import |= text.contains("__import") || text.contains("import_module");
+        self.module.import_in_string |= text.contains("__import") || text.contains("import_module");
     }
 }

@@ -24,11 +24,8 @@ pub(super) fn field_name(tree: &Tree, node: Node, field: &str) -> Option<String>
 }
 
 pub(super) fn arguments(call: Node) -> Vec<Node> {
-    let list = call.child_by_field_name("arguments");
-    list.map_or_else(Vec::new, |list| match list.kind() {
-        "argument_list" => parts(list),
-        _ => vec![list],
-    })
+    let Some(list) = call.child_by_field_name("arguments") else { return Vec::new() };
+    if list.kind() == "argument_list" { parts(list) } else { vec![list] }
 }
 
 /// The last component of the called name.
@@ -57,10 +54,10 @@ pub(super) fn access<'t>(tree: &Tree, node: Node<'t>) -> Option<(Node<'t>, Strin
 
 /// An expression as a path, with the nodes from it down to its root.
 pub(super) fn path<'t>(tree: &Tree, mut node: Node<'t>) -> (Path, Vec<Node<'t>>) {
-    let (mut attributes, mut links) = (Vec::new(), Vec::new());
+    let (mut attributes, mut chain) = (Vec::new(), Vec::new());
     loop {
         work::spend(1);
-        links.push(node);
+        chain.push(node);
         if let Some((object, attribute)) = access(tree, node) {
             attributes.push(attribute);
             node = object;
@@ -70,7 +67,7 @@ pub(super) fn path<'t>(tree: &Tree, mut node: Node<'t>) -> (Path, Vec<Node<'t>>)
             node = inner;
         } else {
             attributes.reverse();
-            return (Path { root: root(tree, node), attributes }, links);
+            return (Path { root: root(tree, node), attributes }, chain);
         }
     }
 }
@@ -94,10 +91,7 @@ fn root(tree: &Tree, node: Node) -> Root {
 
 /// The argument that says what `eval`, `getattr` and similar functions will access.
 pub(super) fn argument(tree: &Tree, call: Node) -> Argument {
-    let index = match callee(tree, call).as_deref() {
-        Some("getattr") => 1,
-        _ => 0,
-    };
+    let index = if callee(tree, call).as_deref() == Some("getattr") { 1 } else { 0 };
     let Some(&given) = arguments(call).get(index) else { return Argument::Other };
     let given = match given.kind() {
         "keyword_argument" => given.child_by_field_name("value").unwrap_or(given),
@@ -105,16 +99,16 @@ pub(super) fn argument(tree: &Tree, call: Node) -> Argument {
     };
     match string_text(tree, given) {
         Some(text) => Argument::Text(text),
-        None => typed(tree, given).map_or(Argument::Other, Argument::Typed),
+        None => input_variables(tree, given).map_or(Argument::Other, Argument::Input),
     }
 }
 
 /// The variables of an expression that is otherwise only user input and punctuation.
-pub(super) fn typed(tree: &Tree, expression: Node) -> Option<Vec<String>> {
-    const LONGEST: usize = 64;
+pub(super) fn input_variables(tree: &Tree, expression: Node) -> Option<Vec<String>> {
+    const MAX_NODES: usize = 64;
     let mut variables = Vec::new();
     let mut walk = Walk::new(expression);
-    for _ in 0..LONGEST {
+    for _ in 0..MAX_NODES {
         let Some(step) = walk.next() else { return Some(variables) };
         match step.kind {
             "call" if reads_input(tree, step.node) => walk.skip_children(),
@@ -128,12 +122,11 @@ pub(super) fn typed(tree: &Tree, expression: Node) -> Option<Vec<String>> {
     None
 }
 
-pub(super) fn reads_input(tree: &Tree, call: Node) -> bool {
+fn reads_input(tree: &Tree, call: Node) -> bool {
     matches!(callee(tree, call).as_deref(), Some("input" | "raw_input" | "readline"))
 }
 
-/// The paths that an expression may evaluate to or contain, each with whether it went
-/// into a call on the way.
+/// The paths that an expression may evaluate to or contain, and whether each is inside a call.
 pub(super) fn alias_paths(tree: &Tree, expression: Node) -> Vec<(Path, Position, bool)> {
     let mut found = Vec::new();
     let mut pending = vec![(expression, false)];

@@ -1,8 +1,7 @@
 //! Outlines Python 2 and 3.
 //!
-//! [`collect`] records the scopes, the names that each binds and every mention of a
-//! name. [`resolve`] then applies Python's scoping rules to find what each mention means,
-//! so that a variable called `max` is not the built-in, and an alias of it is.
+//! [`collect`] records scopes, bindings and mentions of names. [`resolve`] then applies Python's
+//! scoping rules, so that a variable called `max` is not the built-in, and an alias of it is.
 
 mod bind;
 mod blocks;

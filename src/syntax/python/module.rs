@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::syntax::outline::{Fact, Kind, Outline};
+use crate::syntax::outline::Outline;
 
-/// The index of the module scope.
+/// The index of the module scope. A default context starts in it.
 pub const GLOBAL: usize = 0;
 
 /// A file's outline while its names are not yet resolved.
@@ -18,7 +18,7 @@ pub struct Module {
     /// The attributes that the file assigns to, which are data and not methods.
     pub fields: HashSet<String>,
     /// Whether a string names a function that imports, and so could make `eval` import.
-    pub quotes_import: bool,
+    pub import_in_string: bool,
 }
 
 #[derive(Default)]
@@ -59,8 +59,8 @@ pub enum Value {
     Import(String),
     /// An expression that may be, or contain, the values of these paths.
     Alias(Rc<[Alias]>),
-    /// User input, or a literal with no letters. Neither can hide the student's code.
-    Inert,
+    /// User input, or a literal with no letters. Passing it to `eval` hides no code of the student.
+    Harmless,
     Data,
 }
 
@@ -69,7 +69,7 @@ pub enum Value {
 pub struct Alias {
     pub path: Path,
     pub place: Place,
-    /// It went into a call, as in `partial(max)`, and so may not be in the result.
+    /// It is an argument of a call, as in `partial(max)`, and so may not be in the result.
     pub through_call: bool,
 }
 
@@ -109,20 +109,16 @@ pub struct Mention {
     pub argument: Option<Argument>,
 }
 
-/// What a call is given, as far as that matters to `eval` and similar functions.
+/// The argument of a call, as far as it matters for `eval` and similar functions.
 pub enum Argument {
     /// A string literal.
     Text(String),
     /// User input, and the variables that are combined with it.
-    Typed(Vec<String>),
+    Input(Vec<String>),
     Other,
 }
 
 impl Module {
-    pub fn note(&mut self, owner: Option<usize>, line: usize, kind: Kind) {
-        self.outline.facts.push(Fact { owner, line, kind });
-    }
-
     pub fn bind(&mut self, scope: usize, name: String, binding: Binding) {
         let scope = self.scopes[scope].nonlocals.get(&name).copied().unwrap_or(scope);
         self.scopes[scope].bindings.entry(name).or_default().push(binding);

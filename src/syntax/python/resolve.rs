@@ -1,11 +1,9 @@
-//! Works out what each mention of a name means, by Python's scoping rules.
+//! Finds what each mention of a name means, by Python's scoping rules.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use super::module::{
-    Argument, Binding, GLOBAL, Mention, Module, Path, Place, Root, ScopeKind, Value,
-};
+use super::module::*;
 use crate::syntax::names::{is_python_builtin, is_python_method};
 use crate::syntax::outline::{Export, Fact, Gap, Import, Kind, Outline, Target, Use, join};
 use crate::syntax::work;
@@ -23,8 +21,8 @@ pub(super) fn finish(mut module: Module) -> Outline {
             methods.entry(&function.name).or_default().push(index);
         }
     }
-    let resolver =
-        Resolver { module: &module, methods, known: RefCell::default(), data: RefCell::default() };
+    let (cache, summaries) = Default::default();
+    let resolver = Resolver { module: &module, methods, cache, summaries };
     // In the order of the file, so that each alias finds the answer for the one before it.
     let mut globals = Vec::from_iter(&module.scopes[GLOBAL].bindings);
     globals.sort_by_key(|(name, bindings)| (bindings.first().map(|first| first.from), *name));
@@ -47,8 +45,8 @@ struct Resolver<'a> {
     /// The functions of the file's classes, by name.
     methods: HashMap<&'a str, Vec<usize>>,
     /// The result of each finished search.
-    known: RefCell<HashMap<Start<'a>, Vec<Use>>>,
-    data: RefCell<HashMap<(usize, &'a str), Data>>,
+    cache: RefCell<HashMap<Start<'a>, Vec<Use>>>,
+    summaries: RefCell<HashMap<(usize, &'a str), Summary>>,
 }
 
 /// Where a search starts: a variable, the attributes taken from it, and whether that is called.
@@ -65,21 +63,20 @@ struct Variable<'a> {
 
 /// What is true of all bindings of a name.
 #[derive(Clone, Copy)]
-struct Data {
-    inert: bool,
+struct Summary {
+    harmless: bool,
     /// None is a definition, an import or a parameter.
     assigned: bool,
 }
 
-/// The search for all that one mention may mean.
+/// The search for the possible targets of one mention.
 #[derive(Default)]
 struct Search<'a> {
     called: bool,
     found: Vec<Use>,
     /// Paths yet to follow.
     pending: Vec<(Path, Place)>,
-    /// What was followed, each with the attribute taken from it. This ends cycles such as
-    /// `a = b; b = a`.
+    /// Each visited variable with its first attribute. This ends cycles such as `a = b; b = a`.
     seen: HashSet<(Variable<'a>, Option<String>)>,
     start: Option<Start<'a>>,
 }
@@ -89,13 +86,18 @@ impl Search<'_> {
         work::spend(work::RESULT);
         self.found.push(Use { target, called: self.called, certain });
     }
+
+    /// Adds a function of this file as a certain target, if there is one.
+    fn add_own(&mut self, function: Option<usize>) {
+        function.into_iter().for_each(|index| self.add(Target::Own(index), true));
+    }
 }
 
 impl<'a> Resolver<'a> {
     fn facts(&self, mention: &Mention) -> Vec<Fact> {
         let mut kinds = Vec::new();
         for found in self.resolve(mention.path.clone(), mention.place, mention.argument.is_some()) {
-            kinds.extend(self.hidden(&found.target, mention));
+            kinds.extend(self.dynamic_facts(&found.target, mention));
             kinds.push(Kind::Use(found));
         }
         let fact = |kind| Fact { owner: mention.owner, line: mention.place.at.0, kind };
@@ -103,49 +105,45 @@ impl<'a> Resolver<'a> {
     }
 
     /// What a use of `eval`, `getattr` or a similar function imports or hides.
-    fn hidden(&self, target: &Target, mention: &Mention) -> Vec<Kind> {
+    fn dynamic_facts(&self, target: &Target, mention: &Mention) -> Vec<Kind> {
         let (Target::Builtin(name) | Target::Imported(name)) = target else { return Vec::new() };
-        let text = match &mention.argument {
-            Some(Argument::Text(text)) => Some(text),
-            _ => None,
-        };
-        let gaps: &[Gap] = match (name.as_str(), text) {
-            ("__import__" | "importlib.import_module" | "importlib.__import__", Some(module)) => {
-                return vec![Kind::Import(Import::of(module.clone()))];
-            }
-            ("__import__" | "importlib.import_module" | "importlib.__import__", None)
-            | ("importlib.util.module_from_spec" | "runpy.run_module" | "imp.load_module", _) => {
-                &[Gap::DynamicImport]
-            }
-            ("eval" | "exec", _) if self.is_inert(mention) => &[],
-            ("exec", Some(code)) if !code.contains("import") => &[Gap::DynamicCode],
-            ("eval", _) if !self.module.quotes_import => &[Gap::DynamicCode],
-            ("eval" | "exec" | "execfile", _) => &[Gap::DynamicCode, Gap::DynamicImport],
-            ("getattr", None) | ("globals" | "locals" | "vars" | "operator.methodcaller", _) => {
-                &[Gap::DynamicName]
-            }
-            ("builtins" | "__dict__" | "sys.modules", _) => &[Gap::DynamicName],
+        let text =
+            if let Some(Argument::Text(text)) = &mention.argument { Some(text) } else { None };
+        let gaps: &[Gap] = match name.as_str() {
+            "__import__" | "importlib.import_module" | "importlib.__import__" => match text {
+                Some(module) => return vec![Kind::Import(Import::of(module.clone()))],
+                None => &[Gap::DynamicImport],
+            },
+            "importlib.util.module_from_spec" => &[Gap::DynamicImport],
+            "runpy.run_module" | "imp.load_module" => &[Gap::DynamicImport],
+            "eval" | "exec" if self.is_harmless(mention) => &[],
+            "exec" if text.is_some_and(|code| !code.contains("import")) => &[Gap::DynamicCode],
+            "eval" if !self.module.import_in_string => &[Gap::DynamicCode],
+            "eval" | "exec" | "execfile" => &[Gap::DynamicCode, Gap::DynamicImport],
+            "getattr" if text.is_none() => &[Gap::DynamicName],
+            "globals" | "locals" | "vars" | "operator.methodcaller" => &[Gap::DynamicName],
+            "builtins" | "__dict__" | "sys.modules" => &[Gap::DynamicName],
             _ => &[],
         };
         gaps.iter().copied().map(Kind::Gap).collect()
     }
 
     /// `eval(input())` is how many beginners read a list, and it hides none of their code.
-    fn is_inert(&self, mention: &Mention) -> bool {
-        let inert = |name: &String| self.data(name, mention.place.scope).is_some_and(|it| it.inert);
+    fn is_harmless(&self, mention: &Mention) -> bool {
+        let harmless = |name: &str| Some(self.summary(name, mention.place.scope)?.harmless);
         match &mention.argument {
-            Some(Argument::Typed(variables)) => variables.iter().all(inert),
+            Some(Argument::Input(names)) => names.iter().all(|name| harmless(name) == Some(true)),
             Some(Argument::Text(text)) => !text.contains(char::is_alphabetic),
             _ => false,
         }
     }
 
-    fn data(&self, name: &str, start: usize) -> Option<Data> {
+    fn summary(&self, name: &str, start: usize) -> Option<Summary> {
         let (scope, name, bindings) = self.lookup(name, start)?;
         let all = |test: fn(&Value) -> bool| bindings.iter().all(|binding| test(&binding.value));
-        Some(*self.data.borrow_mut().entry((scope, name)).or_insert_with(|| Data {
-            inert: all(|value| matches!(value, Value::Inert)),
-            assigned: all(|value| matches!(value, Value::Alias(_) | Value::Inert)),
+        Some(*self.summaries.borrow_mut().entry((scope, name)).or_insert_with(|| Summary {
+            harmless: all(|value| matches!(value, Value::Harmless)),
+            assigned: all(|value| matches!(value, Value::Alias(_) | Value::Harmless)),
         }))
     }
 
@@ -160,11 +158,7 @@ impl<'a> Resolver<'a> {
                 }
                 Root::Name(name) => self.name(name, attributes, place, &mut search),
                 Root::Module(module) => imported(module, attributes, &mut search),
-                Root::Lambda(at) => {
-                    if let Some(&index) = self.module.lambdas.get(at) {
-                        search.add(Target::Own(index), true);
-                    }
-                }
+                Root::Lambda(at) => search.add_own(self.module.lambdas.get(at).copied()),
                 Root::Result(name) => self.result(name, attributes, place, &mut search),
                 Root::Literal => self.library_method(attributes, true, &mut search),
                 Root::Other => self.any_object(attributes, &mut search),
@@ -172,7 +166,7 @@ impl<'a> Resolver<'a> {
         }
         let mut distinct = HashSet::new();
         search.found.retain(|found| distinct.insert(found.clone()));
-        self.known.borrow_mut().extend(search.start.map(|start| (start, search.found.clone())));
+        self.cache.borrow_mut().extend(search.start.map(|start| (start, search.found.clone())));
         search.found
     }
 
@@ -197,9 +191,9 @@ impl<'a> Resolver<'a> {
         let here = scope == place.scope && !place.in_loop;
         let has_run = |binding: &&Binding| !here || binding.from <= place.at;
         let ordered = bindings.len() <= MAX_ORDERED;
-        let early = bindings.iter().take(MAX_ORDERED).filter(has_run).count();
+        let earlier = bindings.iter().take(MAX_ORDERED).filter(has_run).count();
         let called = search.called && attributes.is_empty();
-        if early == 0 {
+        if earlier == 0 {
             // In a function that would be an error, unless it means to call the built-in.
             let in_function = self.module.scopes[scope].kind != ScopeKind::Module;
             return match in_function && !called {
@@ -208,12 +202,12 @@ impl<'a> Resolver<'a> {
             };
         }
         let variable =
-            Variable { scope, name, bound: if ordered { early } else { bindings.len() } };
+            Variable { scope, name, bound: if ordered { earlier } else { bindings.len() } };
         if !search.seen.insert((variable, attributes.first().cloned())) {
             return;
         }
         let key = (variable, attributes.to_vec(), search.called);
-        if let Some(known) = self.known.borrow().get(&key) {
+        if let Some(known) = self.cache.borrow().get(&key) {
             return known.iter().for_each(|found| search.add(found.target.clone(), found.certain));
         }
         search.start.get_or_insert(key);
@@ -224,8 +218,7 @@ impl<'a> Resolver<'a> {
         if let Some(last) = bindings.iter().rposition(defines) {
             bindings.drain(..last);
         }
-        // After a top-level `max, at = ...`, a call `max(xs)` in a function may still mean the
-        // built-in.
+        // After a top-level `max, at = ...`, `max(xs)` in a function may still mean the built-in.
         if called && scope == GLOBAL && bindings.iter().all(|b| self.is_plain_data(&b.value)) {
             self.unbound(name, attributes, search);
         }
@@ -241,11 +234,11 @@ impl<'a> Resolver<'a> {
                 _ if alias.through_call => true,
                 Root::Lambda(_) | Root::Module(_) => false,
                 Root::Name(name) => {
-                    self.data(name, alias.place.scope).is_some_and(|it| it.assigned)
+                    self.summary(name, alias.place.scope).is_some_and(|it| it.assigned)
                 }
                 _ => true,
             }),
-            Value::Inert | Value::Data => true,
+            Value::Harmless | Value::Data => true,
             Value::Function(_) | Value::Class(_) | Value::Import(_) => false,
         }
     }
@@ -266,12 +259,9 @@ impl<'a> Resolver<'a> {
 
     fn value(&self, value: &Value, attributes: &[String], search: &mut Search) {
         match value {
-            Value::Function(index) if attributes.is_empty() => {
-                search.add(Target::Own(*index), true)
-            }
+            Value::Function(index) if attributes.is_empty() => search.add_own(Some(*index)),
             Value::Class(class) if attributes.is_empty() => {
-                let start = self.method(*class, "__init__").filter(|_| search.called);
-                start.into_iter().for_each(|index| search.add(Target::Own(index), true));
+                search.add_own(self.method(*class, "__init__").filter(|_| search.called));
             }
             Value::Class(class) => self.member(*class, attributes, search),
             Value::Import(module) => imported(module, attributes, search),
@@ -288,7 +278,7 @@ impl<'a> Resolver<'a> {
                     self.any_object(attributes, search);
                 }
             }
-            Value::Inert => self.library_method(attributes, true, search),
+            Value::Harmless => self.library_method(attributes, true, search),
             Value::Function(_) | Value::Data => self.any_object(attributes, search),
         }
     }

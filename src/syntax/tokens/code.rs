@@ -7,6 +7,9 @@ use super::token::{Statement, Token};
 use crate::syntax::measure::is_function;
 use crate::syntax::tree::{Step, Tree, Walk, parts};
 
+const LAMBDAS: [&str; 3] = ["lambda", "arrow_function", "lambda_expression"];
+const CLAUSES: [&str; 4] = ["else_clause", "elif_clause", "except_clause", "catch_clause"];
+
 /// A statement with the facts that decide whether it is dead code.
 #[derive(Default)]
 pub struct Parsed {
@@ -22,22 +25,20 @@ pub struct Parsed {
 pub fn read(tree: &Tree, names: &Names) -> Vec<Parsed> {
     let mut statements = vec![Parsed::default()];
     let mut passages = 0;
-    // For each ancestor: the statement that it is in, and whether its block has been left.
+    // For each ancestor: the statement that it is in, and whether a jump has ended its block.
     let mut open: Vec<(usize, bool)> = Vec::new();
     let mut walk = Walk::new(tree.root());
     while let Some(step) = walk.next() {
         open.truncate(step.depth);
-        let (mut at, left) = open.last().copied().unwrap_or_default();
+        let (mut at, jumped) = open.last().copied().unwrap_or_default();
         let parent = walk.ancestors().next().map(|parent| parent.node);
-        if left && !is_entry_point(step.kind)
-            || is_noise(&step)
-            || is_never_run(tree, &step, parent)
-        {
+        let unreachable = jumped && !is_entry_point(step.kind);
+        if unreachable || is_ignored(&step) || is_never_run(tree, &step, parent) {
             walk.skip_children();
             continue;
         }
-        if let Some((_, left)) = open.last_mut().filter(|_| is_block(step.parent_kind)) {
-            *left = is_jump(step.kind) || *left && is_function(step.kind);
+        if let Some((_, jumped)) = open.last_mut().filter(|_| is_block(step.parent_kind)) {
+            *jumped = is_jump(step.kind) || *jumped && is_function(step.kind);
         }
         if starts_statement(&step, &walk) {
             statements[at].has_body = true;
@@ -52,8 +53,7 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<Parsed> {
             current.passage = passages;
         }
         current.has_body |= is_block(step.kind);
-        current.has_lambda |=
-            matches!(step.kind, "lambda" | "arrow_function" | "lambda_expression");
+        current.has_lambda |= LAMBDAS.contains(&step.kind);
         open.push((at, false));
         let (text, line) = (tree.text(step.node), tree.line(step.node));
         if is_string(step.kind) && step.node.is_named() {
@@ -61,9 +61,8 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<Parsed> {
         } else if is_string(step.parent_kind) && !is_interpolation(step.kind) {
             walk.skip_children();
         } else if step.node.child_count() == 0 && !is_punctuation(text, step.parent_kind) {
-            let chosen = names.is_chosen(&step, &walk, text);
-            let token =
-                if chosen { Token::name(text, line) } else { Token::word(text.trim(), line) };
+            let own = names.is_user_defined(&step, &walk, text);
+            let token = if own { Token::name(text, line) } else { Token::word(text.trim(), line) };
             current.tokens.push(token);
         }
     }
@@ -110,10 +109,7 @@ fn starts_statement(step: &Step, walk: &Walk) -> bool {
         && !is_block(step.kind)
         && (is_block(step.parent_kind)
             || is_function(step.kind)
-            || matches!(
-                step.kind,
-                "else_clause" | "elif_clause" | "except_clause" | "catch_clause"
-            )
+            || CLAUSES.contains(&step.kind)
             || (step.kind.ends_with("_statement") || is_declaration(step.parent_kind) && declares)
                 && !in_heading())
 }
@@ -125,8 +121,8 @@ fn starts_passage(step: &Step) -> bool {
             && step.parent_kind == "variable_declarator"
 }
 
-/// What can be added or taken away without changing what a program does.
-fn is_noise(step: &Step) -> bool {
+/// Whether a node can be added or removed without changing what the program does.
+fn is_ignored(step: &Step) -> bool {
     let is_bare_string = || {
         step.kind == "expression_statement"
             && matches!(parts(step.node)[..], [only] if is_string(only.kind()))

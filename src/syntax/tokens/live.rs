@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use super::code::Parsed;
 use super::token::{Detail, hash};
 
-/// A longer assignment is real work, such as an answer that the cases read, and not padding.
+/// A longer assignment is never treated as padding. It may be an answer that the cases read.
 const MAX_DEAD_TOKENS: usize = 24;
 
 static ASSIGNS: LazyLock<[u64; 9]> =

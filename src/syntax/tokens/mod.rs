@@ -19,9 +19,8 @@ use super::Tree;
 pub fn of_code(tree: &Tree, names: &Names) -> Vec<Passage> {
     let statements = code::read(tree, names);
     let live = live::mark(&statements);
-    passages(
-        statements.into_iter().zip(live).filter(|(_, live)| *live).map(|(statement, _)| statement),
-    )
+    let kept = statements.into_iter().zip(live).filter(|(_, live)| *live);
+    passages(kept.map(|(statement, _)| statement))
 }
 
 /// Like [`of_code`], with the statements that nothing uses yet, as in starter code.

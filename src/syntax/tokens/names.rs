@@ -21,7 +21,7 @@ enum Role {
     Variable,
     Called,
     /// A member, a type or a keyword argument.
-    Selected,
+    Member,
 }
 
 impl Names {
@@ -38,16 +38,16 @@ impl Names {
     }
 
     /// Whether the last step of a walk is a name that the student could have changed.
-    pub(super) fn is_chosen(&self, step: &Step, walk: &Walk, text: &str) -> bool {
+    pub(super) fn is_user_defined(&self, step: &Step, walk: &Walk, text: &str) -> bool {
         let declared = || self.members.contains(&hash(text));
         let variable = || self.variables.contains(&hash(text));
         match role(step, walk) {
             Some(Role::Declared | Role::Variable) => true,
             Some(Role::Called) => declared() || variable() && !is_python_builtin(text),
-            Some(Role::Selected) if step.parent_kind == "keyword_argument" => {
+            Some(Role::Member) if step.parent_kind == "keyword_argument" => {
                 variable() && !["key", "end", "sep", "start", "reverse"].contains(&text)
             }
-            Some(Role::Selected) => declared(),
+            Some(Role::Member) => declared(),
             None => false,
         }
     }
@@ -63,12 +63,12 @@ fn role(step: &Step, walk: &Walk) -> Option<Role> {
     let in_field = || walk.ancestors().take(2).any(|outer| outer.kind == "field_declaration");
     Some(match step.field {
         "attribute" | "property" if is_assigned => Role::Declared,
-        "attribute" | "property" | "field" => Role::Selected,
-        "name" if matches!(parent, "method_invocation" | "keyword_argument") => Role::Selected,
+        "attribute" | "property" | "field" => Role::Member,
+        "name" if matches!(parent, "method_invocation" | "keyword_argument") => Role::Member,
         "name" | "function" if matches!(parent, "qualified_identifier" | "template_function") => {
             Role::Called
         }
-        "name" if parent == "template_type" => Role::Selected,
+        "name" if parent == "template_type" => Role::Member,
         "name" | "declarator" if in_field() => Role::Declared,
         "name" if parent.ends_with("parameter") || parent == "variable_declarator" => {
             Role::Variable
@@ -78,7 +78,7 @@ fn role(step: &Step, walk: &Walk) -> Option<Role> {
             Role::Declared
         }
         "function" | "constructor" => Role::Called,
-        _ if matches!(step.kind, "type_identifier" | "namespace_identifier") => Role::Selected,
+        _ if matches!(step.kind, "type_identifier" | "namespace_identifier") => Role::Member,
         _ => Role::Variable,
     })
 }

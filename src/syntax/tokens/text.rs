@@ -14,11 +14,11 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Words before the name of a variable or function that is being defined.
-const INTRODUCERS: [&str; 8] =
+const DEFINING_WORDS: [&str; 8] =
     ["set", "let", "var", "def", "fn", "function", "procedure", "algorithm"];
 
-/// Words that follow those in a sentence, and are not names.
-const FILLERS: [&str; 8] = ["the", "of", "to", "that", "is", "it", "up", "for"];
+/// Words that may follow a defining word in a sentence, and are not names.
+const STOP_WORDS: [&str; 8] = ["the", "of", "to", "that", "is", "it", "up", "for"];
 
 /// The whole text is one statement, so that line breaks do not matter. Letter case and most
 /// punctuation are dropped, and what is assigned to, or defined, counts as a name.
@@ -29,11 +29,11 @@ pub fn of_text(text: &str) -> Vec<Passage> {
     for pair in lines.iter().flat_map(|line| line.windows(2)) {
         match (pair[0], pair[1]) {
             (name, "=") => names.insert(name),
-            (word, name) if INTRODUCERS.contains(&word) => names.insert(name),
+            (word, name) if DEFINING_WORDS.contains(&word) => names.insert(name),
             _ => false,
         };
     }
-    names.retain(|name| name.starts_with(char::is_alphabetic) && !FILLERS.contains(name));
+    names.retain(|name| name.starts_with(char::is_alphabetic) && !STOP_WORDS.contains(name));
     let numbered =
         lines.iter().zip(1..).flat_map(|(words, line)| words.iter().map(move |w| (w, line)));
     let token = |(word, line): (&&str, usize)| {

@@ -38,8 +38,7 @@ enum Parsed {
     Text(String),
 }
 
-/// All source files, and any other file that the assignment requires. If there are none of these,
-/// all documents.
+/// All source files and all files that the assignment requires, or else all documents.
 fn selected<'s>(submission: &'s Submission, ignore: &GlobSet) -> Vec<(&'s String, &'s Blob)> {
     let found = || submission.parts.values().map(|part| &part.found);
     let is_required =
@@ -105,7 +104,10 @@ pub fn read(submission: &Submission, ignore: &GlobSet) -> (Vec<File>, Vec<Proble
 
 /// The passages of starter code, both with and without its dead code.
 pub fn starter_passages(files: &Files) -> Vec<Vec<Passage>> {
-    let parsed: Vec<_> = files.iter().filter_map(|(path, bytes)| parse(path, bytes).ok()).collect();
+    let read = |(path, bytes): (&String, &Blob)| {
+        parse(path, bytes).inspect_err(|why| log::debug!("starter file {path} skipped: {why}")).ok()
+    };
+    let parsed: Vec<_> = files.iter().filter_map(read).collect();
     let trees = parsed.iter().filter_map(|file| match file {
         Parsed::Code(tree) => Some(tree),
         Parsed::Text(_) => None,
@@ -136,7 +138,7 @@ fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, Skipped> {
     if let Some(grammar) = grammar(path) {
         return Ok(Parsed::Code(Tree::new(grammar, bytes)?));
     }
-    match document::read_text(path, bytes)? {
+    match document::text(path, bytes)? {
         text if text.len() > MAX_BYTES => Err(Skipped::FileTooLarge),
         text => Ok(Parsed::Text(text)),
     }
