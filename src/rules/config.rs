@@ -79,19 +79,21 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
     let keys: RuleKeys = table.read_all()?;
     check_scope(table, &keys)?;
     let constructs = |list: Option<List<Construct>>| entries(list).map(Query::Construct);
-    let names = |key, list| checked_names(table, key, list).map(Vec::into_iter);
+    let names = |key, kind, list| checked_names(table, key, kind, entries(list));
+    let calls = |key, list| names(key, Name::Call, list).map(Vec::into_iter);
+    let imports = |key, list| names(key, Name::Import, list).map(Vec::into_iter);
     let required = constructs(keys.requires)
-        .chain(names("requires_calls", keys.requires_calls)?.map(Query::Call))
-        .chain(names("requires_imports", keys.requires_imports)?.map(Query::Import));
+        .chain(calls("requires_calls", keys.requires_calls)?.map(Query::Call))
+        .chain(imports("requires_imports", keys.requires_imports)?.map(Query::Import));
     let mut forbidden: Vec<Query> = constructs(keys.forbids)
-        .chain(names("forbids_calls", keys.forbids_calls)?.map(Query::Call))
-        .chain(names("forbids_imports", keys.forbids_imports)?.map(Query::Import))
+        .chain(calls("forbids_calls", keys.forbids_calls)?.map(Query::Call))
+        .chain(imports("forbids_imports", keys.forbids_imports)?.map(Query::Import))
         .collect();
     if keys.only_builtins.is_some() {
-        forbidden.push(Query::BuiltinExcept(names("only_builtins", keys.only_builtins)?.collect()));
+        forbidden.push(Query::BuiltinExcept(calls("only_builtins", keys.only_builtins)?.collect()));
     }
     if keys.only_imports.is_some() {
-        forbidden.push(Query::ImportExcept(names("only_imports", keys.only_imports)?.collect()));
+        forbidden.push(Query::ImportExcept(imports("only_imports", keys.only_imports)?.collect()));
     }
     let conditions: Vec<Condition> = required
         .map(Condition::Requires)
@@ -103,10 +105,10 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
     }
     Ok(Rule {
         file: keys.file.map(FilePattern::from),
-        function: names("function", keys.function.map(|name| List(vec![name])))?.next(),
+        function: checked_names(table, "function", Name::Function, keys.function)?.pop(),
         function_of: keys.function_of,
         helpers: keys.helpers.unwrap_or(true),
-        except: names("except", keys.except)?.collect(),
+        except: names("except", Name::Excepted, keys.except)?,
         conditions,
     })
 }
@@ -117,8 +119,7 @@ fn check_scope(table: &Table, keys: &RuleKeys) -> Result<(), Diagnostic> {
         && !language.info().grammar.is_some_and(Grammar::supports_rules)
     {
         let message = format!("rules do not support {}", language.info().name);
-        let help =
-            format!("they support {}; make this item `manual = true`", Grammar::RULE_LANGUAGES);
+        let help = format!("use `manual = true`; rules support {}", Grammar::RULE_LANGUAGES);
         return Err(table.error("file", message, help));
     }
     match (&keys.function, &keys.function_of) {
@@ -135,33 +136,44 @@ fn check_scope(table: &Table, keys: &RuleKeys) -> Result<(), Diagnostic> {
     }
 }
 
+/// What a name in a rule refers to.
+#[derive(Clone, Copy, PartialEq)]
+enum Name {
+    Function,
+    Excepted,
+    Call,
+    Import,
+}
+
 /// Rejects names that can never match, which would silently pass or fail every student.
 fn checked_names(
     table: &Table,
     key: &str,
-    list: Option<List<String>>,
+    kind: Name,
+    names: impl IntoIterator<Item = String>,
 ) -> Result<Vec<String>, Diagnostic> {
-    let (symbols, help) = match key {
-        "function" | "except" => ("_.", "write the name alone, as in \"area\" or \"Shape.area\""),
-        _ if key.ends_with("imports") => {
-            ("_./+-", "write one name in each string, as in [\"os.path\", \"stdio.h\"]")
-        }
-        _ => ("_.", "write one name in each string, as in [\"max\", \".sort\", \"heapq.*\"]"),
+    let help = match kind {
+        Name::Function | Name::Excepted => r#"write the name alone, as in "area" or "Shape.area""#,
+        Name::Call => r#"write one name in each string, as in ["max", ".sort", "heapq.*"]"#,
+        Name::Import => r#"write one name in each string, as in ["os.path", "stdio.h"]"#,
     };
+    let symbols = if kind == Name::Import { "_./+-" } else { "_." };
     let check = |written: String| {
         let name = written.replace("::", ".");
-        let stem = name.strip_suffix(".*").filter(|_| key != "function").unwrap_or(&name);
+        let stem = name.strip_suffix(".*").filter(|_| kind != Name::Function).unwrap_or(&name);
         let valid = stem.chars().all(|c| c.is_alphanumeric() || symbols.contains(c));
         if !valid || stem.is_empty() || stem.ends_with('.') {
             return Err(table.error(key, format!("`{written}` is not a valid name"), help));
         }
-        if key.ends_with("calls") && ["for", "while", "if", "goto", "lambda"].contains(&stem) {
-            let help = format!("write `{} = \"{stem}\"`", key.trim_end_matches("_calls"));
+        if let Some(construct_key) = key.strip_suffix("_calls")
+            && ["for", "while", "if", "goto", "lambda"].contains(&stem)
+        {
+            let help = format!("write `{construct_key} = \"{stem}\"`");
             return Err(table.error(key, format!("`{stem}` is a construct, not a call"), help));
         }
-        Ok(if key.ends_with("imports") { stem.to_owned() } else { name })
+        Ok(if kind == Name::Import { stem.to_owned() } else { name })
     };
-    entries(list).map(check).collect()
+    names.into_iter().map(check).collect()
 }
 
 fn entries<T>(list: Option<List<T>>) -> impl Iterator<Item = T> {

@@ -83,10 +83,7 @@ fn analyse(rule: &Rule, subject: &Subject, project: &Project) -> RuleResult {
     let function = rule.function.as_deref().or(subject.function);
     let scope = match function {
         None if rule.function_of.is_some() => {
-            return absent(format!(
-                "{} has no function that matches the required one.",
-                one_line(path)
-            ));
+            return absent(format!("{} has no matching function.", one_line(path)));
         }
         None => Scope::of_file(project, rule),
         Some(name) => match Scope::of_function(project, rule, name) {

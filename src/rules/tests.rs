@@ -195,8 +195,8 @@ fn a_rule_follows_the_students_own_modules() {
 #[test]
 fn rules_apply_to_python_2() {
     let source = b"import Tkinter\ndef f(x):\n  try:\n    print 'a', `x`\n  except IOError, e:\n    exec 'y'";
-    let read =
-        |keys| outcome(&apply(keys, &[("a.py", source)], serde_json::from_str("\"python2\"").ok()));
+    let python2 = serde_json::from_str("\"python2\"").ok();
+    let read = |keys| outcome(&apply(keys, &[("a.py", source)], python2));
     assert_eq!(read("forbids_calls = 'print'"), Unmet(4));
     assert_eq!(read("requires = 'try'; requires_imports = 'Tkinter'"), Met);
 }

@@ -63,7 +63,7 @@ pub fn not_found(title: &str, query: &Query) -> String {
         Query::Call(name) => no_calls(title, [name.as_str()].into_iter()),
         Query::Import(name) => format!("{title} does not import `{name}`"),
         Query::BuiltinExcept(allowed) => {
-            format!("{title} uses no built-in functions{}", except(allowed))
+            format!("{title} uses no built-ins{}", except(allowed))
         }
         Query::ImportExcept(allowed) => format!("{title} imports nothing{}", except(allowed)),
     }

@@ -160,7 +160,7 @@ fn has_contents(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
 pub(super) fn regular_files(root: &Path) -> impl Iterator<Item = (PathBuf, u64)> {
     let entries = walkdir::WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH + 1);
     entries.into_iter().flatten().filter_map(|entry| {
-        let size = entry.metadata().ok().filter(Metadata::is_file)?.len();
+        let size = entry.metadata().ok().filter(|data| data.is_file())?.len();
         Some((entry.into_path(), size))
     })
 }

@@ -10,8 +10,8 @@ use std::collections::{HashMap, HashSet};
 use super::files::File;
 use crate::syntax::tokens::{Detail, Passage, Token};
 
-/// The tokens in a run. The two ends of a statement count as tokens.
-const RUN_TOKENS: usize = 4;
+/// The number of tokens in a run. The two ends of a statement count as tokens.
+const RUN: usize = 4;
 
 /// How many files are distinguished. Any further files count as part of the last one.
 pub const MAX_FILES: usize = u32::BITS as usize;
@@ -75,9 +75,8 @@ pub fn for_each_key(passages: &[Passage], mut found: impl FnMut(u32)) {
 /// The key of each run of a statement. A name is identified by its first position in the run,
 /// so `a * a` equals `b * b`, but not `a * b`.
 pub fn runs(statement: &[Token]) -> impl Iterator<Item = u32> {
-    (0..(statement.len() + 3).saturating_sub(RUN_TOKENS).max(1)).map(move |start| {
-        let run: [_; RUN_TOKENS] =
-            std::array::from_fn(|at| statement.get((start + at).wrapping_sub(1)));
+    (0..(statement.len() + 3).saturating_sub(RUN).max(1)).map(move |start| {
+        let run: [_; RUN] = std::array::from_fn(|at| statement.get((start + at).wrapping_sub(1)));
         let first = |name| run.iter().position(|token| token.is_some_and(|t| t.detail == name));
         structure(run.map(|token| match token {
             Some(Token { detail: name @ Detail::Name(_), kind, .. }) => {

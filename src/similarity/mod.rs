@@ -53,8 +53,8 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Reads every submission, calling `progress` after each.
-    pub fn new(input: &'a Input<'a>, progress: &(dyn Fn() + Sync)) -> Self {
+    /// Reads every submission, calling `tick` after each.
+    pub fn new(input: &'a Input<'a>, tick: &(dyn Fn() + Sync)) -> Self {
         let mut starter = HashSet::new();
         for passages in input.starters.iter().flat_map(files::starter_passages) {
             features::for_each_key(&passages, |key| starter.extend([key]));
@@ -63,7 +63,7 @@ impl<'a> Comparison<'a> {
         let stride = 1 + (bytes / SAMPLING_BYTES) as u32;
         let read = input.submissions.par_iter().map(|submission| {
             let (files, problems) = files::read(submission, input.ignore);
-            progress();
+            tick();
             ((FeatureSet::of(&files, &starter, stride), files.is_empty()), problems)
         });
         let ((sets, empty), problems): ((Vec<_>, Vec<_>), Vec<Vec<_>>) = read.collect();
@@ -80,9 +80,9 @@ impl<'a> Comparison<'a> {
         &self.input.submissions[submission].who.id
     }
 
-    /// Scores every pair with a student of this class in it, calling `progress` after each student.
-    pub fn rank(&self, listing: Listing, progress: &(dyn Fn() + Sync)) -> Ranking {
-        rank::rank(&self.index, self.input.current, listing, progress)
+    /// Scores every pair with a student of this class in it, calling `tick` after each student.
+    pub fn rank(&self, listing: Listing, tick: &(dyn Fn() + Sync)) -> Ranking {
+        rank::rank(&self.index, self.input.current, listing, tick)
     }
 
     /// The groups of ids that flagged pairs connect, the largest group first.

@@ -63,12 +63,7 @@ pub fn score_pair(index: &Index, a: usize, b: usize) -> Ranked {
 }
 
 /// Ranks the pairs that have one of the first `current` submissions in them.
-pub fn rank(
-    index: &Index,
-    current: usize,
-    listing: Listing,
-    progress: &(dyn Fn() + Sync),
-) -> Ranking {
+pub fn rank(index: &Index, current: usize, listing: Listing, tick: &(dyn Fn() + Sync)) -> Ranking {
     let size = index.totals.len();
     let row = |a: usize| {
         let shared = index.row(a);
@@ -77,7 +72,7 @@ pub fn rank(
         let flagged = pairs.iter().filter(|pair| pair.is_flagged()).count();
         truncate_list(&mut pairs, listing, MAX_PARTNERS);
         pairs.shrink_to_fit();
-        progress();
+        tick();
         (pairs, flagged)
     };
     let mut ranking = Ranking { pairs: Vec::new(), flagged: 0 };

@@ -180,11 +180,10 @@ impl<'a> Project<'a> {
 
     /// What a dotted name refers to, if it leads into one of the submission's modules.
     fn exported(&self, from: usize, path: &str) -> Option<Vec<(usize, Target)>> {
-        let splits = path.rmatch_indices('.').map(|(at, _)| (&path[..at], &path[at + 1..]));
-        let (source, name) =
-            [(path, "")].into_iter().chain(splits).find_map(|(module, name)| {
-                Some((self.source_at(self.module_file(from, module)?)?, name))
-            })?;
+        let cuts = path.rmatch_indices('.').map(|(at, _)| (&path[..at], &path[at + 1..]));
+        let (source, name) = [(path, "")].into_iter().chain(cuts).find_map(|(module, name)| {
+            Some((self.source_at(self.module_file(from, module)?)?, name))
+        })?;
         let outline = &self.sources[source].outline;
         let targets = match (outline.exports.get(name), name.rsplit_once('.')) {
             (Some(export), _) => export.targets.clone(),
@@ -215,7 +214,7 @@ impl<'a> Project<'a> {
         let is_own_class = |class: &str| outlines().any(|outline| outline.classes.contains(class));
         let is_variable = || outlines().any(|outline| outline.variables.contains(name));
         let class_of = |id: FunctionId| self.function(id).class.as_deref();
-        let caller_class =
+        let enclosing =
             from.index.and_then(|index| class_of(FunctionId { source: from.source, index }));
         let mut own = self.functions_named(name);
         own.retain(|&id| {
@@ -228,13 +227,13 @@ impl<'a> Project<'a> {
             Receiver::None if is_own_class(name) => (Some(name.as_str()), None),
             Receiver::None => {
                 let free = |id: &FunctionId| !class_of(*id).is_some_and(is_own_class);
-                if caller_class.is_none() && self.grammar != Grammar::Java {
+                if enclosing.is_none() && self.grammar != Grammar::Java {
                     own.retain(free);
                 }
-                (caller_class, library(self.full_name(from.source, name), false))
+                (enclosing, library(self.full_name(from.source, name), false))
             }
             Receiver::Object(Some(class)) if class == "super" => {
-                own.retain(|&id| class_of(id) != caller_class);
+                own.retain(|&id| class_of(id) != enclosing);
                 (None, library(name.clone(), true))
             }
             Receiver::Object(None) => {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::support::{Desk, repository, student};
 
-/// Independent solutions to one task: the students of the game's own tests.
+/// Independent solutions to one task: the sample programs of the `rps` tests.
 fn class() -> Desk {
     let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = ''");
     for name in [
@@ -77,7 +77,7 @@ fn a_disguised_copy_with_a_bom_and_a_broken_file_is_the_only_flag() {
 }
 
 #[test]
-fn starter_code_counts_for_nothing_however_it_is_trimmed() {
+fn starter_code_is_ignored_even_if_parts_are_removed() {
     let desk = class();
     let trimmed = original().replace("SIZE = 5\n", "");
     desk.write("class/original/main.py", format!("{trimmed}print(sorted(input())[::2])\n"));
@@ -106,7 +106,7 @@ fn an_earlier_year_is_compared_with_this_one_and_not_with_itself() {
 }
 
 #[test]
-fn a_copy_is_found_in_each_language_and_in_pseudocode() {
+fn a_copy_is_found_in_each_language_and_in_text() {
     let body = "int t = 0; for (int i = 1; i < n; i += 2) { if (v[i] % 3 == 1 && v[i - 1] > t) t = v[i] * v[i] - 4; \
                 else while (t > 90) t = t / 7 + v[t % n]; } \
                 int lo = 0, hi = n - 1; while (lo <= hi) { int mid = (lo + hi) / 2; \
@@ -117,14 +117,17 @@ fn a_copy_is_found_in_each_language_and_in_pseudocode() {
         ("a.cpp", format!("int f(std::vector<int> v, int n) {{ {body} }}")),
         ("A.java", format!("class A {{ int f(int[] v, int n) {{ {body} }} }}")),
         ("a.js", format!("function f(v, n) {{ {} }}", body.replace("int ", "let "))),
-        ("a.txt", pseudocode),
+        ("a.txt", pseudocode.clone()),
+        // Source files without a grammar are compared as text.
+        ("a.rs", pseudocode.clone()),
+        ("a.R", pseudocode),
     ];
     for (name, source) in programs {
         let desk = class();
         let copy = source.replace("mid", "m").replace("lo ", "a ").replace("; ", ";\n/* next */\n");
         desk.write(&format!("class/x/{name}"), &source).write(
             &format!("class/y/{name}"),
-            if name == "a.txt" { source.to_uppercase() } else { copy },
+            if ["a.txt", "a.rs", "a.R"].contains(&name) { source.to_uppercase() } else { copy },
         );
         assert_eq!(flagged(&pairs(&desk, &[])), ["x y"], "{name}");
     }

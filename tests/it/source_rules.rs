@@ -3,7 +3,7 @@
 use crate::support::{Desk, item, repository, student};
 
 #[test]
-fn a_rule_has_each_effect_and_cites_its_line() {
+fn a_rule_can_add_deduct_cap_or_gate_and_cites_its_line() {
     let desk = Desk::with_suite("program = 'm.py'\n[[case]]\ncall = 'top([1, 2])'\nreturns = '2'");
     let rubric = r#"
         title = "A"
@@ -11,14 +11,14 @@ fn a_rule_has_each_effect_and_cites_its_line() {
             { id = "works", marks = 8, suite = "main", gate = { forbids_imports = "heapq" } },
             { id = "while", marks = 2, file = "m.py", rule = { function = "top", requires = "while" } },
             { id = "own", marks = -3, file = "m.py", rule = { forbids = "for", forbids_calls = "max" } },
-            { id = "told", cap = 4, file = "m.py", rule = { function = "top", requires = "docstring" } },
+            { id = "docstring", cap = 4, file = "m.py", rule = { function = "top", requires = "docstring" } },
         ]"#;
     let head = "def top(xs):\n    'look for max(xs)'\n";
     let body = "    max = xs.pop()\n    while xs:\n        max = sorted([max, xs.pop()])[1]\n    return max\n";
     let students = [
         ("honest", format!("{head}{body}"), 10),
         ("alias", format!("{head}    m = max; return m(xs)\n"), 5),
-        ("silent", format!("def top(xs):\n{body}"), 4),
+        ("undocumented", format!("def top(xs):\n{body}"), 4),
         ("importer", format!("import heapq\n{head}{body}"), 2),
     ];
     desk.write("rubrics/a.toml", rubric);
@@ -47,7 +47,7 @@ fn a_bingo_level_that_imports_a_package_earns_nothing_and_says_why() {
 }
 
 #[test]
-fn a_gate_whose_function_is_absent_gives_no_final_marks() {
+fn a_gate_with_a_missing_function_needs_manual_review() {
     let desk = Desk::with_suite("program = 'm.py'\n[[case]]\nstdout = \"24\\n\"");
     let gate = "gate = { function = 'fact', requires = 'recursion' }\n";
     desk.write("rubrics/a.toml", desk.read("rubrics/a.toml") + gate);

@@ -95,8 +95,8 @@ impl Sandbox for PortableSandbox {
         output.read_output()?;
         let end = usage.exceeded_limit(&limits).or(forced).unwrap_or(end);
         let Usage { cpu, memory } = usage;
-        let mut capture =
-            output.recorder.finish(Capture { end, cpu, memory, ..Capture::default() });
+        let measured = Capture { end, cpu, memory, ..Capture::default() };
+        let mut capture = output.recorder.finish(measured);
         capture.stray_signal = possibly_external_signal(capture.end);
         // Output is lost if its files can't grow, so check that a write still works.
         fs::write(self.scratch.path().join("probe"), [1; 8192])?;

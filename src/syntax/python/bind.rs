@@ -112,12 +112,9 @@ impl Collector<'_> {
     /// A `global` or `nonlocal` statement.
     pub fn declare_outer(&mut self, statement: Node, context: Context) {
         let outer = self.module.scopes[context.scope].parent;
-        let declared_in =
-            outer.filter(|_| statement.kind() == "nonlocal_statement").unwrap_or(GLOBAL);
+        let scope = outer.filter(|_| statement.kind() == "nonlocal_statement").unwrap_or(GLOBAL);
         for name in parts(statement) {
-            self.module.scopes[context.scope]
-                .nonlocals
-                .insert(ident(self.tree.text(name)), declared_in);
+            self.module.scopes[context.scope].nonlocals.insert(ident(self.tree.text(name)), scope);
         }
     }
 
