@@ -1,7 +1,7 @@
 """The warm interpreter: it forks a child for each job, and the child becomes the program.
 
-    markwell_serve.py program [MODULE...]    runs programs, with these modules loaded ahead
-    markwell_serve.py driver NAME            runs the driver; this works on Python 2 as well
+    markwell_serve.py program [MODULE...]    runs programs, with these modules preloaded
+    markwell_serve.py driver PACKAGE         runs its drivers; this also works on Python 2
 
 Only a child reads a job's request, so no case is ever in the memory that later ones inherit.
 Every page that a child touches is copied, so it does as little as it can. The protocol is
@@ -11,7 +11,7 @@ described in `sandbox/linux/server.rs`.
 # ruff: noqa: E402
 
 # The globals that the interpreter gives to any script.
-PRISTINE = dict(globals(), __doc__=None)
+INITIAL_GLOBALS = dict(globals(), __doc__=None)
 
 import atexit
 import gc
@@ -27,9 +27,9 @@ if MYPY:
 
 REPLY, REQUEST, CONTROL = 3, 4, 5
 PYTHON2 = sys.version_info[0] == 2
-DRIVEN = sys.argv[1] == "driver"
+RUNS_DRIVER = sys.argv[1] == "driver"
 
-# A program may replace any of these where they live.
+# Saved here, because a program may replace the originals.
 modules, exit_now, tracked = sys.modules, os._exit, gc.get_objects
 own_streams = (sys.stdout, sys.stderr)
 globals().update((it.__name__, it) for it in (hasattr, int, len, map, set, type))
@@ -37,7 +37,7 @@ globals().update((it.__name__, it) for it in (hasattr, int, len, map, set, type)
 
 def connect():
     # type: () -> tuple[Callable[[], int], Callable[[], None]]
-    """Functions that give the next descriptor from the warden, and that close the line to it."""
+    """Functions that receive a descriptor from the supervisor, and that close its socket."""
     if PYTHON2:
         receive = __import__("_multiprocessing").recvfd
         return lambda: receive(CONTROL), lambda: os.close(CONTROL)
@@ -46,15 +46,15 @@ def connect():
 
     if not known:
         del modules["_socket"]
-    line, space = _socket.socket(fileno=CONTROL), _socket.CMSG_LEN(4)
-    return lambda: int.from_bytes(line.recvmsg(1, space)[1][0][2], sys.byteorder), line.close
+    control, size = _socket.socket(fileno=CONTROL), _socket.CMSG_LEN(4)
+    return lambda: int.from_bytes(control.recvmsg(1, size)[1][0][2], sys.byteorder), control.close
 
 
 def serve():
     # type: () -> list[bytes]
     """Returns in each child, with the job's streams in place and the fields of its request."""
     receive, disconnect = connect()
-    places = (REQUEST, 0, 1, 2, REPLY) if DRIVEN else (REQUEST, 0, 1, 2)
+    targets = (REQUEST, 0, 1, 2, REPLY) if RUNS_DRIVER else (REQUEST, 0, 1, 2)
     # `wait4` needs it, and a student may have a module of that name.
     __import__("resource")
     gc.collect()
@@ -62,9 +62,9 @@ def serve():
         gc.freeze()
     os.write(CONTROL, b"ready")
     while True:
-        for place in places:
+        for target in targets:
             descriptor = receive()
-            os.dup2(descriptor, place)
+            os.dup2(descriptor, target)
             os.close(descriptor)
         size = os.lseek(REQUEST, 0, os.SEEK_CUR)
         os.lseek(REQUEST, 0, os.SEEK_SET)
@@ -75,17 +75,17 @@ def serve():
         os.write(CONTROL, b"%d %d %d" % (status, (used[0] + used[1]) * 1e6, used[2]))
     os.setpgid(0, 0)
     request = os.read(REQUEST, size)
-    os.closerange(REQUEST if DRIVEN else REPLY, CONTROL)
+    os.closerange(REQUEST if RUNS_DRIVER else REPLY, CONTROL)
     disconnect()
     del modules["resource"]
     return marshal.loads(request)  # type: ignore[no-any-return]
 
 
-def room():
+def stack_left():
     # type: () -> int
     """How many more calls can nest."""
     try:
-        return room() + 1
+        return stack_left() + 1
     except RecursionError:
         return 0
 
@@ -103,14 +103,16 @@ def hide_depth(depth):
     setrecursionlimit(get())
 
 
-def stage(compiled, argv):
+def prepare_program(compiled, argv):
     # type: (bytes, list[str]) -> Any
-    """Sets the scene as `python PROGRAM` would, and gives the program's code."""
-    whole = HERE + argv[0]
-    path = whole if sys.version_info >= (3, 9) else argv[0]
+    """Sets up `sys` as `python PROGRAM` would, and returns the program's code."""
+    absolute = HERE + argv[0]
+    path = absolute if sys.version_info >= (3, 9) else argv[0]
     sys.argv = argv
-    sys.path[0] = whole.rpartition("/")[0] if argv[0][0] != "." else os.path.realpath(whole + "/..")
-    space["__file__"] = space["__loader__"].path = path
+    sys.path[0] = (
+        absolute.rpartition("/")[0] if argv[0][0] != "." else os.path.realpath(absolute + "/..")
+    )
+    namespace["__file__"] = namespace["__loader__"].path = path
     if not compiled:
         with open(path, "rb") as file:
             return compile(file.read(), path, "exec", dont_inherit=True)
@@ -121,7 +123,7 @@ def stage(compiled, argv):
 
 def flush(streams):
     # type: (Any) -> bool
-    """Whether all that was written to these streams got out."""
+    """Whether every stream could be flushed."""
     try:
         for stream in streams:
             stream.flush()
@@ -140,7 +142,7 @@ def report(error):
     sys.excepthook(type(error), error, trace)
 
 
-def leave_quickly(status):
+def exit_if_safe(status):
     # type: (Any) -> None
     """Ends the process, unless the interpreter's own shutdown could make any difference:
     by waiting for a thread, calling a hook, or finalising an object such as an open file."""
@@ -149,7 +151,7 @@ def leave_quickly(status):
     plain = type(status) is int and 0 <= status < 256 and (sys.stdout, sys.stderr) == own_streams
     quiet = len(modules) == module_count and hook_count() == hooks and not thread_count()
     if plain and quiet:
-        for kind in set(map(type, tracked())) - INERT:
+        for kind in set(map(type, tracked())) - WITHOUT_FINALIZER:
             if hasattr(kind, "__del__"):
                 break
         else:
@@ -160,8 +162,8 @@ def leave_quickly(status):
 
 def drive(request, argv):
     # type: (bytes, list[str]) -> None
-    """This call stands where a cold run has `markwell_drive.main`."""
-    markwell_drive.call(driver, argv, request, reply)
+    """Takes the place of a cold run's `markwell_drive.main`, so the stack is equally deep."""
+    markwell_drive.call(argv, marshal.loads(request), reply)
 
 
 if not PYTHON2:
@@ -170,44 +172,44 @@ if not PYTHON2:
 
     rename_code = _imp._fix_co_filename  # type: ignore[attr-defined]
     hook_count, thread_count = atexit._ncallbacks, _thread._count
-    INERT = {dict, list, set, tuple, type, type(room), type(len), type(sys)}
+    WITHOUT_FINALIZER = {dict, list, set, tuple, type, type(stack_left), type(len), type(sys)}
 HERE = os.getcwd() + "/"
-if DRIVEN:
+if RUNS_DRIVER:
     import markwell_drive
 
-    driver = markwell_drive.load(sys.argv[2])
+    markwell_drive.load_package(sys.argv[2])
     reply = os.fdopen(REPLY, "ab", 0)
 else:
     for name in sys.argv[2:]:
         __import__(name)
-    space = {"room": room}  # type: dict[str, Any]
-    exec("room = room()", space)
-    hide_depth(room() - space["room"])
-    itself, modules["__main__"] = modules["__main__"], type(sys)("__main__")
-    space = vars(modules["__main__"])
-    # A program's files are written when its globals go, which nothing here may hold up.
-    atexit.register(vars(itself).pop, "space")
-    space.update(PRISTINE)
+    namespace = {"stack_left": stack_left}  # type: dict[str, Any]
+    exec("stack_left = stack_left()", namespace)
+    hide_depth(stack_left() - namespace["stack_left"])
+    server_module, modules["__main__"] = modules["__main__"], type(sys)("__main__")
+    namespace = vars(modules["__main__"])
+    # A program's open files are flushed when its globals are freed, so keep no reference.
+    atexit.register(vars(server_module).pop, "namespace")
+    namespace.update(INITIAL_GLOBALS)
 
 fields = serve()
 # From here on, this is a child.
 arguments = [field if PYTHON2 else field.decode() for field in fields[2:]]  # type: list[Any]
-sitecustomize.hook.plant(int(fields[1]))
+sitecustomize.hook.set_seed(int(fields[1]))
 module_count, hooks = len(modules), 0 if PYTHON2 else hook_count()
 try:
-    if DRIVEN:
+    if RUNS_DRIVER:
         drive(fields[0], arguments)
     else:
-        exec(stage(fields[0], arguments), space)
-except SystemExit as leaving:
-    leave_quickly(0 if leaving.code is None else leaving.code)
+        exec(prepare_program(fields[0], arguments), namespace)
+except SystemExit as system_exit:
+    exit_if_safe(0 if system_exit.code is None else system_exit.code)
     raise
 except BaseException as error:
-    if DRIVEN:
+    if RUNS_DRIVER:
         raise
     report(error)
-    leave_quickly(None if type(error) is KeyboardInterrupt else 1)
+    exit_if_safe(None if type(error) is KeyboardInterrupt else 1)
     # The interpreter chooses the status, and has nothing more to print.
     sys.excepthook = lambda *_: None
     raise
-leave_quickly(0)
+exit_if_safe(0)

@@ -11,7 +11,7 @@ if MYPY:
     from typing import Any  # noqa: F401
 
 
-class Hook(object):  # noqa: UP004
+class SeedHook(object):
     """An import hook that lets the usual machinery load `random`, then seeds it."""
 
     def __init__(self, seed):
@@ -19,7 +19,7 @@ class Hook(object):  # noqa: UP004
         self.seed = seed
         self.busy = False
 
-    def plant(self, seed):
+    def set_seed(self, seed):
         # type: (int) -> None
         """Seeds `random` now if it is loaded, and otherwise when it is."""
         self.seed = seed
@@ -49,11 +49,11 @@ class Hook(object):  # noqa: UP004
         spec = module.__spec__
         module.__loader__ = spec.loader = spec.loader_state
         spec.loader.exec_module(module)
-        self.plant(self.seed)
+        self.set_seed(self.seed)
 
     def find_module(self, name, path=None):
         # type: (str, Any) -> Any
-        """Python 2's way to ask."""
+        """Python 2 calls this and `load_module` instead."""
         return self if name == "random" and not self.busy else None
 
     def load_module(self, name):
@@ -63,16 +63,16 @@ class Hook(object):  # noqa: UP004
             module = __import__(name)
         finally:
             self.busy = False
-        self.plant(self.seed)
+        self.set_seed(self.seed)
         return module
 
 
-# The program sees no trace of how this file was found.
-kit, _, more = os.environ.pop("PYTHONPATH", "").partition(os.pathsep)
-if more:
-    os.environ["PYTHONPATH"] = more
-sys.path[:] = [entry for entry in sys.path if entry != kit]
+# Hides from the program how this file was found.
+own_folder, _, rest = os.environ.pop("PYTHONPATH", "").partition(os.pathsep)
+if rest:
+    os.environ["PYTHONPATH"] = rest
+sys.path[:] = [entry for entry in sys.path if entry != own_folder]
 
-hook = Hook(int(os.environ.pop("MARKWELL_SEED", "0")))
-hook.plant(hook.seed)
+hook = SeedHook(int(os.environ.pop("MARKWELL_SEED", "0")))
+hook.set_seed(hook.seed)
 sys.meta_path.insert(0, hook)

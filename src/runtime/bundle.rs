@@ -1,10 +1,25 @@
-//! Embeds the top-level `runtime/` folder.
+//! Embeds the top-level `runtime/` folder. Each of its folders with an `__init__.py` is a package
+//! that `host/markwell_drive.py` imports from memory, so no student's file can shadow it.
 
-use include_dir::{Dir, include_dir};
+use std::sync::LazyLock;
 
+use include_dir::{Dir, File, include_dir};
+
+use super::value::Value;
+use super::wire;
 use crate::model::{Blob, Digest, Driver};
 
 static RUNTIME: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/runtime");
+
+/// A dictionary of every package's files, by path.
+static PACKAGES: LazyLock<Blob> = LazyLock::new(|| {
+    let entry = |file: &File| {
+        let path = file.path().to_string_lossy().replace('\\', "/");
+        (Value::Str(path), Value::Bytes(file.contents().to_vec()))
+    };
+    let packages = RUNTIME.dirs().filter(|dir| dir.contains(dir.path().join("__init__.py")));
+    Blob::new(wire::encode(&Value::Dict(packages.flat_map(Dir::files).map(entry).collect())))
+});
 
 /// The scripts that the interpreter itself starts, by file name.
 pub fn host_scripts() -> impl Iterator<Item = (&'static str, Blob)> {
@@ -14,11 +29,22 @@ pub fn host_scripts() -> impl Iterator<Item = (&'static str, Blob)> {
 
 /// Changes with any runtime file, so it belongs in the cache key of every Python run.
 pub fn identity() -> Digest {
-    Digest::of_value(&Vec::from_iter(host_scripts()))
+    static IDENTITY: LazyLock<Digest> =
+        LazyLock::new(|| Digest::of_value(&(Vec::from_iter(host_scripts()), &*PACKAGES)));
+    *IDENTITY
+}
+
+/// Calls `main(program_path, request, reply)` in `module`. The modules of one package share a
+/// warm interpreter.
+pub fn driver(module: &'static str, request: impl Into<Value>) -> Driver {
+    Driver {
+        name: module.split_once('.').map_or(module, |(package, _)| package),
+        source: PACKAGES.clone(),
+        request: Blob::new(wire::encode(&Value::Tuple(vec![module.into(), request.into()]))),
+    }
 }
 
 /// The driver that compiles a program without running it.
 pub fn syntax_check() -> Driver {
-    let source = Blob::new(include_str!("../../runtime/host/markwell_check.py"));
-    Driver { name: "markwell_check", source, request: Blob::default() }
+    driver("markwell_check", Value::None)
 }

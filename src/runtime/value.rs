@@ -60,6 +60,13 @@ impl Value {
     pub fn order(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Float(a), Self::Float(b)) => float_order(*a, *b),
+            (Self::Float(_), Self::Int(_)) => other.order(self).reverse(),
+            // Exact, so that `2**53 + 1` differs from the float nearest to it.
+            (Self::Int(int), Self::Float(real)) => match BigInt::from_f64(real.floor()) {
+                Some(floor) => int.cmp(&floor).then(float_order(real.floor(), *real)),
+                None => float_order(0.0, *real),
+            },
             (Self::Str(a), Self::Str(b)) | (Self::Other(a), Self::Other(b)) => a.cmp(b),
             (Self::Bytes(a), Self::Bytes(b)) => a.cmp(b),
             (Self::List(a), Self::List(b))
@@ -117,12 +124,12 @@ impl Value {
         }
     }
 
-    fn number(&self) -> Option<(Real, f64)> {
+    /// A number's real part, as an int or a float, and its imaginary part.
+    fn number(&self) -> Option<(Self, f64)> {
         Some(match self {
-            Self::Bool(truth) => (Real::Float(u8::from(*truth).into()), 0.0),
-            Self::Int(int) => (Real::Int(int.clone()), 0.0),
-            Self::Float(real) => (Real::Float(*real), 0.0),
-            Self::Complex(real, imaginary) => (Real::Float(*real), *imaginary),
+            Self::Bool(truth) => (Self::Float(u8::from(*truth).into()), 0.0),
+            Self::Int(_) | Self::Float(_) => (self.clone(), 0.0),
+            Self::Complex(real, imaginary) => (Self::Float(*real), *imaginary),
             _ => return None,
         })
     }
@@ -142,26 +149,6 @@ pub fn by_key(entries: &[(Value, Value)]) -> Vec<&(Value, Value)> {
 fn lexicographic<T>(a: &[T], b: &[T], order: impl Fn(&T, &T) -> Ordering) -> Ordering {
     let first = a.iter().zip(b).map(|(a, b)| order(a, b)).find(|order| order.is_ne());
     first.unwrap_or(a.len().cmp(&b.len()))
-}
-
-enum Real {
-    Int(BigInt),
-    Float(f64),
-}
-
-impl Real {
-    /// Exact, so that `2**53 + 1` differs from the float nearest to it.
-    fn order(&self, other: &Self) -> Ordering {
-        match (self, other) {
-            (Self::Int(a), Self::Int(b)) => a.cmp(b),
-            (Self::Float(a), Self::Float(b)) => float_order(*a, *b),
-            (Self::Float(_), Self::Int(_)) => other.order(self).reverse(),
-            (Self::Int(int), Self::Float(real)) => match BigInt::from_f64(real.floor()) {
-                Some(floor) => int.cmp(&floor).then(float_order(real.floor(), *real)),
-                None => float_order(0.0, *real),
-            },
-        }
-    }
 }
 
 fn float_order(a: f64, b: f64) -> Ordering {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use super::value::{MAX_DEPTH, Value, by_key};
+pub use crate::runtime::value::{Value, by_key};
 
 use crate::compare::expect::tolerance_error;
 use crate::config::table::{Table, keys};

@@ -2,13 +2,13 @@
 
 use super::config::Case;
 use super::config::{Demo, Value};
-use super::driver;
+use super::driver::{self, Task};
 use super::judge::{Report, demo as judge};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::model::{End, Outcome};
 
-/// The names are those that `typist.py` knows, the most usual first.
+/// The names are those that `auto_input.py` knows, the most usual first.
 const LIST_STYLES: [&str; 7] = [
     "commas",
     "spaces",
@@ -60,12 +60,12 @@ pub fn explore(
             let report = run(context, case, demo, manner)?;
             waits += usize::from(matches!(report.seen.end, End::CpuLimit | End::WallLimit));
             let over = enough(&report) || !report.reply.has("typed") || waits > 1;
-            let heeded = report.reply.has("heeded");
+            let answered = report.answered_side_prompt();
             runs.push((manner, report));
             if over {
                 return Ok(runs);
             }
-            if !heeded {
+            if !answered {
                 break;
             }
         }
@@ -89,5 +89,5 @@ pub fn run(
         ("style", manner.style.into()),
         ("choice", manner.choice.into()),
     ];
-    driver::ask(&context.runner, case.job, "demo", details)
+    driver::run(&context.runner, case.job, Task::Demo, details)
 }

@@ -62,7 +62,7 @@ pub fn run(
     let Some(first) = feeds.first() else { return Ok(()) };
     let runs = demo::explore(context, first.case, &first.typing, |run| first.is_answered(run))?;
     let Some((manner, run)) = runs.last().filter(|(_, run)| first.is_answered(run)) else {
-        if let Some((_, run)) = runs.iter().find(|(_, run)| !run.reply.has("puzzled")) {
+        if let Some((_, run)) = runs.iter().find(|(_, run)| !run.rejected_input()) {
             note_crash(first, run, outcomes);
         }
         return Ok(());

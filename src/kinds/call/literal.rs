@@ -15,11 +15,11 @@ impl Value {
         if text.len() > MAX_BYTES {
             return Err(format!("it is longer than {} MiB", MAX_BYTES >> 20));
         }
-        let mut reader = Reader { rest: text, depth: 0 };
-        if reader.at("") {
+        let mut parser = LiteralParser { rest: text, depth: 0 };
+        if parser.at("") {
             return Err("it is empty".to_owned());
         }
-        reader.group("")
+        parser.group("")
     }
 
     /// Whether the value's text can be read back by [`Value::parse`].
@@ -28,12 +28,12 @@ impl Value {
     }
 }
 
-struct Reader<'a> {
+struct LiteralParser<'a> {
     rest: &'a str,
     depth: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LiteralParser<'a> {
     /// Whether `token` comes next; the empty token is the end.
     fn at(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_ascii_start();
@@ -44,11 +44,7 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        let found = self.at(token);
-        if found {
-            self.take(token.len());
-        }
-        found
+        self.at(token) && self.take(token.len()) == token
     }
 
     fn take(&mut self, length: usize) -> &'a str {
@@ -61,12 +57,12 @@ impl<'a> Reader<'a> {
         let next: String = self.rest.chars().take(12).collect();
         Err(match next.as_str() {
             "" => "it ends before a bracket is closed or a value is given".to_owned(),
-            _ => format!("`{}` does not belong there", next.escape_debug()),
+            _ => format!("`{}` is unexpected", next.escape_debug()),
         })
     }
 
-    /// Things with commas between them, up to `close`; and whether there was any comma.
-    fn series<T>(
+    /// Comma-separated items up to `close`, and whether there was a comma.
+    fn list<T>(
         &mut self,
         close: &str,
         mut one: impl FnMut(&mut Self) -> Parsed<T>,
@@ -85,7 +81,7 @@ impl<'a> Reader<'a> {
 
     /// A tuple, or one value in brackets.
     fn group(&mut self, close: &str) -> Parsed<Value> {
-        let (mut items, comma) = self.series(close, Self::value)?;
+        let (mut items, comma) = self.list(close, Self::value)?;
         Ok(if items.len() == 1 && !comma { items.remove(0) } else { Value::Tuple(items) })
     }
 
@@ -95,7 +91,7 @@ impl<'a> Reader<'a> {
         }
         self.depth += 1;
         let value = if self.eat("[") {
-            self.series("]", Self::value).map(|(items, _)| Value::List(items))
+            self.list("]", Self::value).map(|(items, _)| Value::List(items))
         } else if self.eat("(") {
             self.group(")")
         } else if self.eat("{") {
@@ -112,9 +108,9 @@ impl<'a> Reader<'a> {
     }
 
     fn braces(&mut self) -> Parsed<Value> {
-        let (entries, _) = self.series("}", |reader| {
-            let key = hashable(reader.value()?)?;
-            Ok((key, if reader.eat(":") { Some(reader.value()?) } else { None }))
+        let (entries, _) = self.list("}", |parser| {
+            let key = hashable(parser.value()?)?;
+            Ok((key, if parser.eat(":") { Some(parser.value()?) } else { None }))
         })?;
         let (keys, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         let values: Vec<Value> = values.into_iter().flatten().collect();
@@ -133,7 +129,7 @@ impl<'a> Reader<'a> {
             "True" => Ok(Value::Bool(true)),
             "False" => Ok(Value::Bool(false)),
             name @ ("set" | "frozenset" | "float" | "complex") if self.eat("(") => {
-                construct(name, self.series(")", Self::value)?.0)
+                construct(name, self.list(")", Self::value)?.0)
             }
             name => Err(format!("`{name}` is a name, where a value is needed")),
         }
@@ -147,14 +143,14 @@ impl<'a> Reader<'a> {
         }
         match (first.real(), self.signed()?) {
             (Some(real), Value::Complex(_, imaginary)) => Ok(Value::Complex(real, imaginary)),
-            _ => Err("it holds arithmetic, which is not worked out".to_owned()),
+            _ => Err("arithmetic is not allowed".to_owned()),
         }
     }
 
     fn signed(&mut self) -> Parsed<Value> {
         let negative = !self.eat("+") && self.eat("-");
         Ok(match (negative, if self.at("float") { self.word()? } else { self.number()? }) {
-            (true, Value::Int(whole)) => Value::Int(-whole),
+            (true, Value::Int(int)) => Value::Int(-int),
             (true, Value::Float(real)) => Value::Float(-real),
             (true, Value::Complex(real, imaginary)) => Value::Complex(real, -imaginary),
             (_, number) => number,
@@ -182,7 +178,8 @@ impl<'a> Reader<'a> {
         if radix == 10 && text.len() > MAX_DIGITS {
             return Err(format!("a number has more than {MAX_DIGITS} digits"));
         }
-        spelled(&text.replace('_', ""), radix).ok_or_else(|| format!("`{text}` is not a number"))
+        parse_number(&text.replace('_', ""), radix)
+            .ok_or_else(|| format!("`{text}` is not a number"))
     }
 
     /// The letters before the quote, if a string comes next.
@@ -194,7 +191,7 @@ impl<'a> Reader<'a> {
         known.iter().any(|known| known.eq_ignore_ascii_case(prefix)).then_some(prefix)
     }
 
-    /// Strings side by side, which are one.
+    /// Adjacent strings, joined into one.
     fn strings(&mut self) -> Parsed<Value> {
         let (mut text, mut binary) = (String::new(), None);
         while let Some(prefix) = self.string_prefix() {
@@ -205,7 +202,7 @@ impl<'a> Reader<'a> {
             self.take(prefix.len());
             let body = self.quoted()?;
             if bytes && !body.is_ascii() {
-                return Err("bytes hold a letter that is not ASCII".to_owned());
+                return Err("bytes may contain only ASCII characters".to_owned());
             }
             text += &if prefix.contains(['r', 'R']) { body.into() } else { unescape(body, bytes)? };
         }
@@ -215,14 +212,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// What lies between the next quote and its mate.
+    /// The text between the next quote and its closing quote.
     fn quoted(&mut self) -> Parsed<&'a str> {
         let triple = self.rest.starts_with("'''") || self.rest.starts_with("\"\"\"");
-        let mark = self.take(if triple { 3 } else { 1 });
+        let delimiter = self.take(if triple { 3 } else { 1 });
         let mut escaped = false;
         for (at, c) in self.rest.char_indices() {
-            if !escaped && self.rest[at..].starts_with(mark) {
-                return Ok(&self.take(at + mark.len())[..at]);
+            if !escaped && self.rest[at..].starts_with(delimiter) {
+                return Ok(&self.take(at + delimiter.len())[..at]);
             }
             if !escaped && !triple && c == '\n' {
                 return Err("a string runs past the end of its line (for `\\n`, TOML's \
@@ -235,7 +232,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn spelled(text: &str, radix: u32) -> Option<Value> {
+fn parse_number(text: &str, radix: u32) -> Option<Value> {
     let float = |text: &str| {
         let numeric = text.starts_with(|c: char| c.is_ascii_digit() || c == '.');
         text.parse().ok().filter(|_| numeric)
@@ -252,7 +249,7 @@ fn spelled(text: &str, radix: u32) -> Option<Value> {
 }
 
 fn construct(name: &str, arguments: Vec<Value>) -> Parsed<Value> {
-    let made = match (name, arguments.as_slice()) {
+    let value = match (name, arguments.as_slice()) {
         ("float", [Value::Str(text)]) => text.trim().parse().ok().map(Value::Float),
         ("complex", [a, b]) => a.real().zip(b.real()).map(|(a, b)| Value::Complex(a, b)),
         ("float" | "complex", _) => None,
@@ -263,7 +260,7 @@ fn construct(name: &str, arguments: Vec<Value>) -> Parsed<Value> {
         }
         _ => None,
     };
-    made.ok_or_else(|| format!("`{name}` is given something that it cannot take here"))
+    value.ok_or_else(|| format!("`{name}` has an invalid argument"))
 }
 
 fn hashable(value: Value) -> Parsed<Value> {
@@ -274,11 +271,8 @@ fn hashable(value: Value) -> Parsed<Value> {
             _ => true,
         }
     }
-    if can_hash(&value) {
-        Ok(value)
-    } else {
-        Err(format!("{} that can change is a key, or a member of a set", value.kind()))
-    }
+    let error = || format!("{} can't be a key or a set member: it is unhashable", value.kind());
+    if can_hash(&value) { Ok(value) } else { Err(error()) }
 }
 
 fn unescape(body: &str, bytes: bool) -> Parsed<String> {
@@ -286,40 +280,33 @@ fn unescape(body: &str, bytes: bool) -> Parsed<String> {
     let mut rest = body;
     while let Some((plain, escape)) = rest.split_once('\\') {
         text.push_str(plain);
-        let (used, meaning) = escape_meaning(escape, bytes)?;
-        text.extend(meaning);
+        let (used, character) = parse_escape(escape, bytes)?;
+        text.extend(character);
         rest = &escape[used..];
     }
     Ok(text + rest)
 }
 
-/// How many bytes after a backslash belong to it, and what they stand for.
-fn escape_meaning(escape: &str, bytes: bool) -> Parsed<(usize, Option<char>)> {
+/// How many bytes after a backslash belong to it, and the character that they mean.
+fn parse_escape(escape: &str, bytes: bool) -> Parsed<(usize, Option<char>)> {
     let coded = |start: usize, end: usize, radix: u32| {
         let digits = escape.get(start..end).filter(|text| text.chars().all(|c| c.is_digit(radix)));
         let code = digits.and_then(|digits| u32::from_str_radix(digits, radix).ok());
         let found = code.and_then(char::from_u32).map(|c| (end, Some(c)));
-        found.ok_or_else(|| "an escape in a string stands for no character".to_owned())
+        found.ok_or_else(|| "a string has an invalid escape sequence".to_owned())
     };
-    let simple = match escape.bytes().next() {
-        Some(b'\n') => return Ok((1, None)),
-        Some(b'x') => return coded(1, 3, 16),
-        Some(b'u') if !bytes => return coded(1, 5, 16),
-        Some(b'U') if !bytes => return coded(1, 9, 16),
-        Some(b'N') if !bytes => return Err("`\\N{...}` is not read; `\\u` is".to_owned()),
+    match escape.bytes().next() {
+        Some(b'\n') => Ok((1, None)),
+        Some(b'x') => coded(1, 3, 16),
+        Some(b'u') if !bytes => coded(1, 5, 16),
+        Some(b'U') if !bytes => coded(1, 9, 16),
+        Some(b'N') if !bytes => Err("`\\N{...}` is not supported; use `\\u`".to_owned()),
         Some(b'0'..=b'7') => {
-            let octal = |byte: &u8| matches!(byte, b'0'..=b'7');
-            return coded(0, escape.bytes().take(3).take_while(octal).count(), 8);
+            coded(0, escape.chars().take(3).take_while(|c| c.is_digit(8)).count(), 8)
         }
-        Some(byte @ (b'\\' | b'\'' | b'"')) => char::from(byte),
-        Some(b'a') => '\x07',
-        Some(b'b') => '\x08',
-        Some(b'f') => '\x0c',
-        Some(b'n') => '\n',
-        Some(b'r') => '\r',
-        Some(b't') => '\t',
-        Some(b'v') => '\x0b',
-        _ => return Ok((0, Some('\\'))),
-    };
-    Ok((1, Some(simple)))
+        letter => Ok(match letter.and_then(|it| r#"\'"abfnrtv"#.find(char::from(it))) {
+            Some(index) => (1, "\\'\"\x07\x08\x0c\n\r\t\x0b".chars().nth(index)),
+            None => (0, Some('\\')),
+        }),
+    }
 }

@@ -10,8 +10,9 @@ use regex::bytes::Regex;
 use super::config::{Call, Value};
 
 use super::config::Case;
+use super::driver::{self, Task};
+use super::judge;
 use super::judge::Report;
-use super::{driver, judge};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::languages;
@@ -135,7 +136,7 @@ impl Attempts<'_> {
                 ("only_if_different", Value::Bool(mode == Mode::NoDemoIfDifferent)),
                 ("skipped", Value::List(fatal.clone())),
             ];
-            let report = driver::ask(&context.runner, case.job, "call", details)?;
+            let report = driver::run(&context.runner, case.job, Task::Call, details)?;
             let may_repeat = mode != Mode::Import && !report.reply.has("same as import");
             match report.fatal_statement() {
                 Some(place) if may_repeat && fatal.len() < MAX_FATAL => fatal.push(place),

@@ -9,7 +9,6 @@ pub mod judge;
 pub mod literal;
 mod loading;
 mod shape;
-pub mod value;
 
 use config::{Case, Demo, Fallback, Test};
 pub use config::{Defaults, FunctionCase, key_sets};
@@ -108,7 +107,7 @@ impl CaseKind for FunctionCase {
         let case = &CaseRef { name: "", job, spec: self };
         let report = loading::call_reference(context, case, &call)?;
         let outcome = judge::outcome(case, &call, &report);
-        Ok(match (outcome.status, outcome.failure, report.came()) {
+        Ok(match (outcome.status, outcome.failure, report.result()) {
             (Status::GraderError(reason), ..) => return Err(GraderError(reason).into()),
             (_, Some(failure), _) => Err(*failure),
             (.., CallResult::Returned(value)) if value.is_literal() => {

@@ -3,7 +3,7 @@
 use super::config::Value;
 use super::config::{Case, Test};
 use super::direct::{self, CallCase, CallResults};
-use super::driver;
+use super::driver::{self, Task};
 use super::judge::fault;
 use super::loading::Binding;
 use crate::exec::RunError;
@@ -108,7 +108,7 @@ fn survey(context: &SuiteContext, case: &Case) -> Result<(Vec<Candidate>, usize)
         Test::Demo(demo) => format!("{stand_in}({})", "0,".repeat(demo.answers.len())),
     };
     let details = vec![("stand_in", stand_in.into()), ("case", Value::Str(code))];
-    let report = driver::ask(&context.runner, case.job, "survey", details)?;
+    let report = driver::run(&context.runner, case.job, Task::Survey, details)?;
     // No code of the student's has run, so whatever went wrong is not theirs.
     let Some([Value::List(arguments)]) = report.reply.first("surveyed") else {
         let reason =

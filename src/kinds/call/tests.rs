@@ -83,8 +83,8 @@ fn what_is_no_literal_is_refused_with_its_cause() {
         ("1 + 2", "arithmetic"),
         ("[1, 2", "ends before"),
         ("'open", "never closed"),
-        ("{[1]: 2}", "can change"),
-        ("1 2", "does not belong"),
+        ("{[1]: 2}", "unhashable"),
+        ("1 2", "is unexpected"),
         (&deep, "nests more than"),
     ] {
         let why = Value::parse(text).unwrap_err();

@@ -1,32 +1,36 @@
-//! A running program that is talked to step by step.
+//! A connection to a running program.
 //!
-//! The runner calls back whenever a program waits. A thread of its own turns that inside out,
-//! so that one loop can stand between an examiner and the program that it examines.
+//! The runner uses a callback when a program waits for input. Each program gets a thread that turns
+//! those callbacks into messages, so one loop can serve both an examiner and a student's program.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::Scope;
 
+use serde_json::Value as Json;
+
 use crate::exec::engine::stop_if_interrupted;
 use crate::exec::{Answer, Built, Partner, Runner};
 use crate::model::{GraderError, Job, Observation};
+use crate::runtime::wire;
 
 /// Dropping it ends the program when it next waits.
 pub struct ProcessChannel {
-    heard: Receiver<Result<OutputChunk, GraderError>>,
+    chunks: Receiver<Result<OutputChunk, GraderError>>,
     answers: Sender<Answer>,
 }
 
-/// What a program has written since it was last heard.
+/// What a program has written since the previous chunk.
 pub struct OutputChunk {
     pub stdout: Vec<u8>,
-    pub reply: Vec<u8>,
+    /// What its driver sent. An invalid message is `Null`.
+    pub messages: Vec<Json>,
     /// The whole run, once it has ended. Until then the program waits for an answer.
     pub ended: Option<Observation>,
 }
 
-/// Whose program is on the line.
+/// Whose program is running.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Party {
+pub enum Role {
     Student,
     Examiner,
 }
@@ -37,83 +41,78 @@ impl ProcessChannel {
         runner: &'s Runner,
         built: &'s Built,
         job: Job,
-        party: Party,
+        role: Role,
     ) -> Result<Self, GraderError> {
-        let (news, heard) = mpsc::channel();
-        let (answers, orders) = mpsc::channel();
+        let (sender, chunks) = mpsc::channel();
+        let (answers, receiver) = mpsc::channel();
         let converse = move || {
-            let mut relay = Relay { news, orders, party, stdout: 0, reply: 0 };
-            let last = runner.converse(built, &job, &mut relay).map(|seen| OutputChunk {
-                stdout: seen.stdout.get(relay.stdout..).unwrap_or_default().to_vec(),
-                reply: seen.reply.get(relay.reply..).unwrap_or_default().to_vec(),
-                ended: Some(seen),
+            let mut relay = Relay { sender, receiver, role, sent: (0, 0), partial: Vec::new() };
+            let last = runner.converse(built, &job, &mut relay).map(|run| {
+                let stdout = run.stdout.get(relay.sent.0..).unwrap_or_default();
+                let chunk = relay.chunk(stdout, run.reply.get(relay.sent.1..).unwrap_or_default());
+                OutputChunk { ended: Some(run), ..chunk }
             });
-            let _ = relay.news.send(last);
+            // Fails only if the channel was dropped, and then nobody needs the result.
+            let _ = relay.sender.send(last);
         };
         std::thread::Builder::new().spawn_scoped(threads, converse).map_err(|error| {
-            GraderError(format!(
-                "can't start a thread for a dialogue ({error}); try a lower --jobs"
-            ))
+            GraderError(format!("can't start a dialogue's thread ({error}); try a lower --jobs"))
         })?;
-        Ok(Self { heard, answers })
+        Ok(Self { chunks, answers })
     }
 
-    pub fn listen(&self) -> Result<OutputChunk, GraderError> {
-        let heard = self.heard.recv();
+    pub fn receive(&self) -> Result<OutputChunk, GraderError> {
+        let chunk = self.chunks.recv();
         stop_if_interrupted();
-        heard.unwrap_or_else(|_| Err(GraderError("a dialogue broke off".to_owned())))
+        chunk.map_err(|_| GraderError("a dialogue's thread ended unexpectedly".to_owned()))?
     }
 
-    /// A program that has ended meanwhile says so when it is next heard.
-    pub fn tell(&self, answer: Answer) {
+    /// If the program has already ended, the next chunk reports that.
+    pub fn answer(&self, answer: Answer) {
         let _ = self.answers.send(answer);
     }
 
-    pub fn say(&self, text: &str) {
-        self.tell(Answer::Type(format!("{text}\n").into_bytes()));
+    /// Sends a message to one of Markwell's drivers.
+    pub fn send(&self, message: Json) {
+        self.answer(Answer::Type(wire::encode_line(message)));
     }
 
-    /// Lets a program go on that only seemed to wait.
-    pub fn pass(&self) {
-        self.tell(Answer::Type(Vec::new()));
+    /// Resumes a program that only seemed to wait for input.
+    pub fn resume(&self) {
+        self.answer(Answer::Type(Vec::new()));
     }
 }
 
 struct Relay {
-    news: Sender<Result<OutputChunk, GraderError>>,
-    orders: Receiver<Answer>,
-    party: Party,
-    /// How many bytes of each stream were passed on.
-    stdout: usize,
-    reply: usize,
+    sender: Sender<Result<OutputChunk, GraderError>>,
+    receiver: Receiver<Answer>,
+    role: Role,
+    /// How many bytes of the output and of the reply were passed on.
+    sent: (usize, usize),
+    /// The start of a message whose end has not arrived.
+    partial: Vec<u8>,
+}
+
+impl Relay {
+    fn chunk(&mut self, stdout: &[u8], reply: &[u8]) -> OutputChunk {
+        self.sent = (self.sent.0 + stdout.len(), self.sent.1 + reply.len());
+        self.partial.extend_from_slice(reply);
+        let mut lines = self.partial.split(|&byte| byte == b'\n');
+        let rest = lines.next_back().unwrap_or_default().to_vec();
+        let messages = lines.map(|line| wire::decode_line(line).unwrap_or_default()).collect();
+        self.partial = rest;
+        OutputChunk { stdout: stdout.to_vec(), messages, ended: None }
+    }
 }
 
 impl Partner for Relay {
     fn answer(&mut self, stdout: &[u8], reply: &[u8]) -> Answer {
-        self.stdout += stdout.len();
-        self.reply += reply.len();
-        let _ = self.news.send(Ok(OutputChunk {
-            stdout: stdout.to_vec(),
-            reply: reply.to_vec(),
-            ended: None,
-        }));
-        self.orders.recv().unwrap_or(Answer::Stop)
+        let chunk = self.chunk(stdout, reply);
+        let _ = self.sender.send(Ok(chunk));
+        self.receiver.recv().unwrap_or(Answer::Stop)
     }
 
     fn runs_programs(&self) -> bool {
-        self.party == Party::Examiner
-    }
-}
-
-/// Gathers a stream, and gives it out in whole lines.
-#[derive(Default)]
-pub struct Lines(Vec<u8>);
-
-impl Lines {
-    pub fn add(&mut self, bytes: &[u8]) -> Vec<String> {
-        self.0.extend_from_slice(bytes);
-        let whole = self.0.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-        let whole: Vec<u8> = self.0.drain(..whole).collect();
-        String::from_utf8_lossy(&whole).lines().map(str::to_owned).collect()
+        self.role == Role::Examiner
     }
 }

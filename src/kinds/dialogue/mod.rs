@@ -70,7 +70,7 @@ fn play_once(
     let dialogue = case.spec;
     let key = (
         "dialogue",
-        runner::identity(),
+        crate::runtime::identity(),
         case.job,
         &dialogue.jes,
         &dialogue.random,

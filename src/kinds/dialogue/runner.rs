@@ -1,59 +1,26 @@
-//! Plays dialogues with one program, and writes down their timelines.
+//! Plays dialogues with one program, and records their timelines.
 //!
-//! An ordinary program is started afresh for each. A JES program's dialogues share one
+//! An ordinary program is restarted for each. A JES program's dialogues share one
 //! interpreter for as long as they can, since Jython takes seconds to start.
 
-use std::sync::LazyLock;
 use std::thread::Scope;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::channel::{Lines, Party, ProcessChannel};
+use super::channel::{ProcessChannel, Role};
 use super::config::Jes;
 use super::judge::{DialogueRun, printed};
 use crate::exec::{Answer, Engine, ProgramRunner, RunError};
-use crate::model::{
-    Blob, Digest, Driver, End, Event, GraderError, Job, Observation, Timeline, text,
-};
+use crate::model::{End, Event, GraderError, Job, Observation, Timeline, text};
+use crate::{languages, runtime};
 
-/// A program that asks more often than this is taken to ask for ever.
+/// A program that asks more often than this is assumed to be in an endless loop.
 const MAX_ANSWERS: usize = 500;
 
 /// Room for the events of all the dialogues that one interpreter plays.
 const JES_REPLY_BYTES: u64 = 64 << 20;
-
-/// One driver's source: the loader, and then each module, after those that it imports.
-macro_rules! driver {
-    ($($name:literal)*) => {
-        LazyLock::new(|| bundle(&[$(($name, include_str!(concat!("../../../runtime/dialogue/", $name, ".py")))),*]))
-    };
-}
-
-static PLAIN: LazyLock<Blob> = driver!("markwell_chance" "markwell_plain");
-static JES: LazyLock<Blob> = driver!(
-    "markwell_chance" "markwell_link" "jes_files" "jes_colors" "jes_java" "jes_formats"
-    "jes_pictures" "jes_sounds" "jes_turtles" "jes_dialogs" "jes_entry" "jes" "markwell_session"
-);
-pub static EXAMINER: LazyLock<Blob> = driver!("markwell" "markwell_examine");
-
-fn bundle(modules: &[(&str, &str)]) -> Blob {
-    // A JSON string of ASCII is a string literal in both Pythons.
-    let calls = modules
-        .iter()
-        .map(|(name, source)| format!("install({}, {})\n", json!(name), json!(source)));
-    Blob::new(
-        include_str!("../../../runtime/dialogue/loader.py").to_owned() + &calls.collect::<String>(),
-    )
-}
-
-/// Changes with the drivers, and so belongs in the key of whatever they gave.
-pub fn identity() -> Digest {
-    static IDENTITY: LazyLock<Digest> =
-        LazyLock::new(|| Digest::of_value(&[&*PLAIN, &*JES, &*EXAMINER]));
-    *IDENTITY
-}
 
 /// What a Python program's random numbers will be.
 #[derive(Serialize, Deserialize)]
@@ -70,29 +37,29 @@ pub enum Reply {
 }
 
 /// Chooses the reply to the prompt that ends a timeline.
-pub type Player<'p> = &'p mut dyn FnMut(&[Event]) -> Result<Reply, GraderError>;
+pub type Responder<'p> = &'p mut dyn FnMut(&[Event]) -> Result<Reply, GraderError>;
 
 pub struct DialogueRunner<'s, 'e> {
     threads: &'s Scope<'s, 'e>,
     engine: &'s Engine,
-    trial: &'s ProgramRunner<'s>,
+    program: &'s ProgramRunner<'s>,
     job: &'s Job,
     jes: Option<&'s Jes>,
     /// A JES interpreter that waits for its next dialogue.
     idle: Option<ProcessChannel>,
 }
 
-/// The JES driver's last line of a dialogue. Like its events, a program could forge it.
+/// The JES driver's last message in a dialogue. Like its events, a program could forge it.
 #[derive(Deserialize)]
-struct Ending {
-    how: How,
+struct JesEnding {
+    how: EndKind,
     detail: String,
-    cpu: f32,
+    millis: u64,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum How {
+enum EndKind {
     Exit,
     Error,
     Stopped,
@@ -106,61 +73,53 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
     pub fn new(
         threads: &'s Scope<'s, 'e>,
         engine: &'s Engine,
-        trial: &'s ProgramRunner<'s>,
+        program: &'s ProgramRunner<'s>,
         job: &'s Job,
         jes: Option<&'s Jes>,
     ) -> Self {
-        Self { threads, engine, trial, job, jes, idle: None }
+        Self { threads, engine, program, job, jes, idle: None }
     }
 
     pub fn play(
         &mut self,
-        chance: &ScriptedRandom,
-        player: Player,
+        random: &ScriptedRandom,
+        responder: Responder,
     ) -> Result<DialogueRun, RunError> {
         match self.jes {
-            Some(jes) => self.play_in_jes(jes, chance, player),
-            None => self.play_plainly(chance, player),
+            Some(jes) => self.play_in_jes(jes, random, responder),
+            None => self.play_in_new_process(random, responder),
         }
     }
 
     fn open(&self, job: Job) -> Result<ProcessChannel, RunError> {
-        Ok(ProcessChannel::open(
-            self.threads,
-            self.engine.runner(),
-            self.trial.built()?,
-            job,
-            Party::Student,
-        )?)
+        let built = self.program.built()?;
+        Ok(ProcessChannel::open(self.threads, self.engine.runner(), built, job, Role::Student)?)
     }
 
-    fn play_plainly(
+    fn play_in_new_process(
         &self,
-        chance: &ScriptedRandom,
-        player: Player,
+        random: &ScriptedRandom,
+        responder: Responder,
     ) -> Result<DialogueRun, RunError> {
-        let recipe = &self.trial.program().recipe;
-        let python = crate::languages::get(recipe.language).info().runs_drivers;
-        let driver = (python && recipe.run.is_none())
-            .then(|| driver("markwell_plain", &PLAIN, json!(chance)));
-        let line = self.open(Job { driver, ..self.job.clone() })?;
+        let recipe = &self.program.program().recipe;
+        let scripted = languages::get(recipe.language).info().runs_drivers && recipe.run.is_none();
+        let driver = scripted.then(|| runtime::driver("markwell_dialogue", json!(random)));
+        let channel = self.open(Job { driver, ..self.job.clone() })?;
         let mut timeline = Timeline::new();
         loop {
-            let heard = line.listen()?;
-            let mut text = String::from_utf8_lossy(&heard.stdout).into_owned();
-            let prompt = heard
-                .ended
-                .is_none()
-                .then(|| text.split_off(text.rfind('\n').map_or(0, |at| at + 1)));
+            let chunk = channel.receive()?;
+            let mut text = String::from_utf8_lossy(&chunk.stdout).into_owned();
+            let last_line = text.rfind('\n').map_or(0, |at| at + 1);
+            let prompt = chunk.ended.is_none().then(|| text.split_off(last_line));
             timeline.extend((!text.is_empty()).then_some(Event::Text { text }));
             timeline.extend(prompt.map(|text| Event::Prompt { text, via: "stdin".to_owned() }));
-            if let Some(seen) = heard.ended {
-                return Ok(played(timeline, seen));
+            if let Some(seen) = chunk.ended {
+                return Ok(dialogue_run(timeline, seen));
             }
-            match reply(&mut timeline, player)? {
-                Reply::Say { text, .. } => line.say(&text),
-                Reply::EndOfInput => line.tell(Answer::EndOfInput),
-                Reply::Stop => line.tell(Answer::Stop),
+            match reply(&mut timeline, responder)? {
+                Reply::Say { text, .. } => channel.answer(Answer::Type((text + "\n").into_bytes())),
+                Reply::EndOfInput => channel.answer(Answer::EndOfInput),
+                Reply::Stop => channel.answer(Answer::Stop),
             }
         }
     }
@@ -168,56 +127,55 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
     fn play_in_jes(
         &mut self,
         jes: &Jes,
-        chance: &ScriptedRandom,
-        player: Player,
+        random: &ScriptedRandom,
+        responder: Responder,
     ) -> Result<DialogueRun, RunError> {
-        let chance = json!(chance).to_string();
-        let line = match self.idle.take() {
-            Some(line) => {
-                line.say(&chance);
-                line
+        let channel = match self.idle.take() {
+            Some(channel) => {
+                channel.send(json!(random));
+                channel
             }
-            None => self.open(self.jes_job(jes, chance))?,
+            None => self.open(self.jes_job(jes, random))?,
         };
-        let (mut timeline, mut lines, mut ending) = (Timeline::new(), Lines::default(), None);
+        let (mut timeline, mut ending) = (Timeline::new(), None);
         let whole_run = loop {
-            let heard = line.listen()?;
+            let chunk = channel.receive()?;
             let (mut asks, mut ready) = (false, false);
-            for text in lines.add(&heard.reply) {
-                (asks, ready) = (text == "?", text == ".");
-                timeline.extend(serde_json::from_str::<Event>(&text));
-                ending = ending.or_else(|| serde_json::from_str::<Ending>(&text).ok());
+            for message in chunk.messages {
+                (asks, ready) = (message == "ask", message == "ready");
+                timeline.extend(Event::deserialize(&message));
+                ending = ending.or_else(|| JesEnding::deserialize(&message).ok());
             }
-            if heard.ended.is_some() {
-                break heard.ended;
+            if chunk.ended.is_some() {
+                break chunk.ended;
             } else if ready {
-                self.idle = Some(line);
+                self.idle = Some(channel);
                 break None;
             }
-            match asks.then(|| reply(&mut timeline, player)).transpose()? {
-                Some(Reply::Say { text, .. }) => line.say(&format!("={text}")),
-                Some(Reply::EndOfInput | Reply::Stop) => line.say("!"),
-                None => line.pass(),
+            match asks.then(|| reply(&mut timeline, responder)).transpose()? {
+                Some(Reply::Say { text, .. }) => channel.send(json!(text)),
+                Some(Reply::EndOfInput | Reply::Stop) => channel.send(json!(null)),
+                None => channel.resume(),
             }
         };
-        Ok(concluded(timeline, ending, whole_run)?)
+        Ok(jes_dialogue_run(timeline, ending, whole_run)?)
     }
 
-    /// The driver holds each dialogue to the case's limits, and retires once it has used one
-    /// dialogue's time. The limits on the whole run are there for a program that gets round it.
-    fn jes_job(&self, jes: &Jes, chance: String) -> Job {
+    /// The driver applies the case's limits to each dialogue, and exits once it has used one
+    /// dialogue's CPU time. The limits on the whole run stop a program that bypasses the driver.
+    fn jes_job(&self, jes: &Jes, random: &ScriptedRandom) -> Job {
         let mut job = self.job.clone();
-        let program = self.trial.program();
         let request = json!({
-            "files": program.files.keys().chain(job.files.keys()).collect::<Vec<_>>(),
+            "files": self.program.program().files.keys().chain(job.files.keys()).collect::<Vec<_>>(),
+            "random": random,
             "entry": jes.entry,
             "max_pixels": jes.max_pixels,
             "cpu": job.limits.cpu.as_secs_f64(),
             "output": job.limits.output,
             "last": !job.collect.is_empty(),
         });
-        job.driver = Some(driver("markwell_jes", &JES, request));
-        job.stdin = Blob::new(chance + "\n");
+        job.driver = Some(runtime::driver("markwell_jes.driver", request));
+        job.stdin = Default::default();
         job.limits.cpu = job.limits.cpu * 12 + Duration::from_secs(10);
         job.limits.wall = job.limits.wall.max(job.limits.cpu * 3);
         job.limits.output = job.limits.output.max(JES_REPLY_BYTES);
@@ -225,13 +183,9 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
     }
 }
 
-pub fn driver(name: &'static str, source: &Blob, request: serde_json::Value) -> Driver {
-    Driver { name, source: source.clone(), request: Blob::new(request.to_string()) }
-}
-
-/// Asks the player, and notes its answer.
-fn reply(timeline: &mut Timeline, player: Player) -> Result<Reply, GraderError> {
-    let reply = if answers(timeline) < MAX_ANSWERS { player(timeline)? } else { Reply::Stop };
+/// Asks the responder, and records its answer.
+fn reply(timeline: &mut Timeline, responder: Responder) -> Result<Reply, GraderError> {
+    let reply = if asks_endlessly(timeline) { Reply::Stop } else { responder(timeline)? };
     timeline.push(match &reply {
         Reply::Say { text, rule } => Event::Answer { text: text.clone(), rule: rule.clone() },
         Reply::EndOfInput => Event::Note { text: "the input ends here".to_owned() },
@@ -240,50 +194,48 @@ fn reply(timeline: &mut Timeline, player: Player) -> Result<Reply, GraderError> 
     Ok(reply)
 }
 
-fn answers(timeline: &[Event]) -> usize {
-    timeline.iter().filter(|event| matches!(event, Event::Answer { .. })).count()
+fn asks_endlessly(timeline: &[Event]) -> bool {
+    timeline.iter().filter(|event| matches!(event, Event::Answer { .. })).count() >= MAX_ANSWERS
 }
 
-fn played(timeline: Timeline, seen: Observation) -> DialogueRun {
-    let endless = seen.end == End::Stopped && answers(&timeline) >= MAX_ANSWERS;
-    let doubt =
-        endless.then(|| format!("the program was still asking after {MAX_ANSWERS} answers"));
+fn dialogue_run(timeline: Timeline, seen: Observation) -> DialogueRun {
+    let doubt = (seen.end == End::Stopped && asks_endlessly(&timeline))
+        .then(|| format!("the program was still asking after {MAX_ANSWERS} answers"));
     DialogueRun { timeline, seen, doubt }
 }
 
-/// One dialogue in JES, told as if it had been a run of its own.
-fn concluded(
+/// Converts one JES dialogue to the result of a separate run.
+fn jes_dialogue_run(
     timeline: Timeline,
-    ending: Option<Ending>,
+    ending: Option<JesEnding>,
     whole_run: Option<Observation>,
 ) -> Result<DialogueRun, GraderError> {
     let mut seen = whole_run.unwrap_or_default();
     let started = !std::mem::take(&mut seen.reply).is_empty();
     seen.stdout = printed(&timeline).into_bytes();
-    let Some(Ending { how, detail, cpu }) = ending else {
-        let said = text::excerpt(&seen.stderr);
-        return match started {
-            true => Ok(played(timeline, seen)),
-            false => {
-                Err(GraderError(format!("the headless JES did not start ({:?}): {said}", seen.end)))
-            }
-        };
+    let Some(JesEnding { how, detail, millis }) = ending else {
+        if started {
+            return Ok(dialogue_run(timeline, seen));
+        }
+        let (end, stderr) = (seen.end, text::excerpt(&seen.stderr));
+        return Err(GraderError(format!("the headless JES did not start ({end:?}): {stderr}")));
     };
-    seen.cpu = Duration::try_from_secs_f32(cpu).unwrap_or_default();
+    seen.cpu = Duration::from_millis(millis);
     seen.stderr = detail.clone().into_bytes();
     seen.end = match how {
-        How::Exit => End::Exit(0),
-        How::Error | How::Unsupported => End::Exit(1),
-        How::Stopped => End::Stopped,
-        How::TimeLimit => End::CpuLimit,
-        How::MemoryLimit => End::MemoryLimit,
-        How::OutputLimit => End::OutputLimit,
+        EndKind::Exit => End::Exit(0),
+        EndKind::Error | EndKind::Unsupported => End::Exit(1),
+        EndKind::Stopped => End::Stopped,
+        EndKind::TimeLimit => End::CpuLimit,
+        EndKind::MemoryLimit => End::MemoryLimit,
+        EndKind::OutputLimit => End::OutputLimit,
     };
-    let mut played = played(timeline, seen);
-    if matches!(how, How::Unsupported) {
-        let lack = text::excerpt(detail.trim_end().lines().last().unwrap_or_default().as_bytes());
-        played.doubt =
-            Some(format!("the program needs something that the headless JES lacks: {lack}"));
+    let mut run = dialogue_run(timeline, seen);
+    if matches!(how, EndKind::Unsupported) {
+        let last_line = detail.trim_end().lines().last().unwrap_or_default();
+        let missing = text::excerpt(last_line.as_bytes());
+        run.doubt =
+            Some(format!("the program needs something that the headless JES lacks: {missing}"));
     }
-    Ok(played)
+    Ok(run)
 }

@@ -1,4 +1,4 @@
-//! Answers a program as a case's rules, or its fixed turns, say.
+//! Answers a program's prompts from a case's rules or its fixed turns.
 
 use std::sync::LazyLock;
 
@@ -9,21 +9,30 @@ use super::config::{Dialogue, Rule, Say};
 use super::judge::{Guess, printed, question};
 use super::runner::Reply;
 use crate::model::{Event, text};
+use crate::runtime::prompts;
 
-/// Questions that any program may ask on the side: an id, the question, and a harmless answer.
-static STRAYS: LazyLock<[(&str, Regex, &str); 4]> = LazyLock::new(|| {
-    [
-        ("again", r"\b(play|go|run|try|start)\w* (it )?again\s*[?(\[]|\banother\b.*[?(\[]|\brematch", "n"),
-        ("pause", r"^\W*(please )?(press|hit)\W+(the )?(enter|return|any key)\b|[.!?]\s+(press|hit)\W+(enter|return|any key)\b", ""),
-        ("name", r"\b(your|'s|a|the|player|enter) name\b|^\W*name\W*$|\bcall you\b", "Ada"),
-        ("ready", r"\bready\b.*\by(es)?\b", "y"),
-    ]
-    .map(|(id, asks, say)| (id, Regex::new(&format!("(?im){asks}")).expect("the pattern is valid"), say))
-});
+/// A question that any program may ask besides those that the case is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SidePrompt {
+    Again,
+    Pause,
+    Name,
+    Ready,
+}
+
+/// Each one's kind in the table of prompts, and a harmless answer. The first that matches is used.
+const SIDE_PROMPTS: [(SidePrompt, &str, &str); 4] = [
+    (SidePrompt::Again, "again", "n"),
+    (SidePrompt::Pause, "pause", ""),
+    (SidePrompt::Name, "name", "Ada"),
+    (SidePrompt::Ready, "ready", "y"),
+];
+static PATTERNS: LazyLock<[Regex; 4]> =
+    LazyLock::new(|| SIDE_PROMPTS.map(|(_, kind, _)| prompts::pattern(kind)));
 
 /// Where the answer comes from when no rule's `asks` matches the prompt itself.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-enum Source {
+enum AnswerSource {
     /// A rule whose `asks` matches a line printed since the last answer.
     EarlierLine,
     /// A rule with no `asks`.
@@ -34,15 +43,15 @@ enum Source {
 /// One way of matching answers to prompts.
 #[derive(Clone, Copy, Serialize)]
 pub struct Strategy {
-    order: [Source; 3],
+    order: [AnswerSource; 3],
     /// "Play again?" gets a yes for as long as the case has answers left.
     continues: bool,
 }
 
 impl Strategy {
-    /// The instructor's answers come first. The others are for a case that fails with them.
+    /// The first prefers the instructor's answers. The others are tried if the case fails.
     pub const ALL: [Self; 5] = {
-        use Source::{BuiltIn, Default, EarlierLine};
+        use AnswerSource::{BuiltIn, Default, EarlierLine};
         [
             Self { order: [EarlierLine, Default, BuiltIn], continues: false },
             Self { order: [BuiltIn, EarlierLine, Default], continues: false },
@@ -58,9 +67,9 @@ pub struct Script<'a> {
     strategy: Strategy,
     /// How often each rule has answered.
     used: Vec<usize>,
-    /// Why the dialogue was broken off, if no rule fitted a prompt.
+    /// Why the dialogue was stopped, if no rule matched a prompt.
     pub doubt: Option<String>,
-    /// The first answer that the case's rules did not settle.
+    /// The first answer that the case's rules did not determine.
     pub guess: Option<Guess>,
 }
 
@@ -69,14 +78,14 @@ impl<'a> Script<'a> {
         Self { dialogue, strategy, used: vec![0; dialogue.rules.len()], doubt: None, guess: None }
     }
 
-    /// Equal for scripts that answer alike.
+    /// Equal for scripts that give the same answers.
     pub fn identity(&self) -> impl Serialize + use<> {
         let Dialogue { rules, ignores_strays, turns, .. } = self.dialogue;
         let turns: Vec<_> = turns.iter().map(|turn| &turn.say).collect();
         (format!("{rules:?} {ignores_strays} {turns:?}"), self.strategy)
     }
 
-    /// Whether this script would reply to every prompt of `timeline` as was done there.
+    /// Whether this script would reply to every prompt of `timeline` with the same answer.
     pub fn repeats(mut self, timeline: &[Event]) -> bool {
         timeline.windows(2).enumerate().all(|(at, pair)| {
             let [Event::Prompt { .. }, next] = pair else { return true };
@@ -91,9 +100,8 @@ impl<'a> Script<'a> {
     pub fn answer(&mut self, timeline: &[Event]) -> Reply {
         let is_answer = |event: &Event| matches!(event, Event::Answer { .. });
         if !self.dialogue.turns.is_empty() {
-            let turn =
-                self.dialogue.turns.get(timeline.iter().filter(|event| is_answer(event)).count());
-            let line = turn.and_then(|turn| turn.say.clone());
+            let answers = timeline.iter().filter(|event| is_answer(event)).count();
+            let line = self.dialogue.turns.get(answers).and_then(|turn| turn.say.clone());
             return line.map_or(Reply::EndOfInput, |text| Reply::Say { text, rule: None });
         }
         let asked = question(timeline).unwrap_or_default();
@@ -105,32 +113,31 @@ impl<'a> Script<'a> {
         let mut earlier = recent.lines().rev().map(|line| self.rules_for(Some(line)));
         let earlier = earlier.find(|rules| !rules.is_empty()).unwrap_or_default();
         let default = self.rules_for(None);
-        // A line above the prompt may be no part of the question, as in a menu.
-        let ambiguous = !default.is_empty() || self.stray(asked).is_some();
-        let mut spent = false;
+        let side_prompt = PATTERNS.iter().position(|pattern| pattern.is_match(asked));
+        let side_prompt = side_prompt.filter(|_| !self.dialogue.ignores_strays);
+        // A line above the prompt may not be part of the question, as in a menu.
+        let ambiguous = !default.is_empty() || side_prompt.is_some();
+        let mut exhausted = false;
         for source in self.strategy.order {
-            let rules = if source == Source::Default { &default } else { &earlier };
-            if source == Source::BuiltIn {
-                if let Some((id, text)) = self.stray(asked) {
-                    let closes = id == "pause" || id == "again" && !self.has_answers_left();
-                    self.note_guess(timeline, &text, closes);
-                    return Reply::Say { text, rule: Some(format!("stray: {id}")) };
+            let rules = if source == AnswerSource::Default { &default } else { &earlier };
+            if source == AnswerSource::BuiltIn {
+                if let Some(index) = side_prompt {
+                    return self.built_in_answer(timeline, index);
                 }
-            } else if !spent && !rules.is_empty() {
-                let reply = self.by_rule(rules);
-                if let Some(Reply::Say { text, .. }) = &reply
-                    && source == Source::EarlierLine
+            } else if !exhausted && !rules.is_empty() {
+                let Some(reply) = self.by_rule(rules) else {
+                    exhausted = true;
+                    continue;
+                };
+                if let (Reply::Say { text, .. }, AnswerSource::EarlierLine) = (&reply, source)
                     && ambiguous
                 {
-                    self.note_guess(timeline, text, false);
+                    self.record_guess(timeline, text, false);
                 }
-                match reply {
-                    Some(reply) => return reply,
-                    None => spent = true,
-                }
+                return reply;
             }
         }
-        if !spent {
+        if !exhausted {
             let asked = text::excerpt(asked.as_bytes());
             self.doubt = Some(format!("no rule of this case answers the prompt `{asked}`"));
         }
@@ -167,28 +174,25 @@ impl<'a> Script<'a> {
         })
     }
 
-    /// The id and the answer of the built-in question that `asked` looks like.
-    fn stray(&self, asked: &str) -> Option<(&'static str, String)> {
-        let mut strays = STRAYS.iter().filter(|_| !self.dialogue.ignores_strays);
-        let &(id, _, say) = strays.find(|(_, asks, _)| asks.is_match(asked))?;
-        let goes_on = id == "again" && self.strategy.continues && self.has_answers_left();
-        let spelt_out =
-            ["yes/no", "yes or no"].iter().any(|form| asked.to_lowercase().contains(form));
-        let text = match if goes_on { "y" } else { say } {
-            "n" if spelt_out => "no",
-            "y" if spelt_out => "yes",
+    fn built_in_answer(&mut self, timeline: &[Event], index: usize) -> Reply {
+        let (prompt, kind, answer) = SIDE_PROMPTS[index];
+        let (again, unfinished) = (prompt == SidePrompt::Again, self.has_answers_left());
+        let asked = question(timeline).unwrap_or_default().to_lowercase();
+        let full_words = asked.contains("yes/no") || asked.contains("yes or no");
+        let text = match if again && unfinished && self.strategy.continues { "y" } else { answer } {
+            "n" if full_words => "no",
+            "y" if full_words => "yes",
             other => other,
         };
-        Some((id, text.to_owned()))
+        self.record_guess(timeline, text, prompt == SidePrompt::Pause || again && !unfinished);
+        Reply::Say { text: text.to_owned(), rule: Some(format!("stray: {kind}")) }
     }
 
-    fn note_guess(&mut self, timeline: &[Event], answer: &str, closes: bool) {
+    fn record_guess(&mut self, timeline: &[Event], answer: &str, closes: bool) {
         let guess = self.guess.get_or_insert_with(|| {
             let asked = text::excerpt(question(timeline).unwrap_or_default().trim().as_bytes());
-            let reason = format!(
-                "Markwell guessed the answer `{}` for the prompt `{asked}`",
-                text::one_line(answer)
-            );
+            let answer = text::one_line(answer);
+            let reason = format!("Markwell guessed the answer `{answer}` for the prompt `{asked}`");
             Guess { reason, at: timeline.len(), closes }
         });
         guess.closes &= closes;

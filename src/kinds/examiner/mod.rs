@@ -14,18 +14,18 @@ use session::{Report, Sitting};
 
 use super::case_kind::CaseKind;
 use super::context::{CaseRef, SuiteContext, SuiteOutcome};
-use super::dialogue::channel::{Party, ProcessChannel};
+use super::dialogue::channel::{ProcessChannel, Role};
 use super::dialogue::config::{Dialogue, Jes, SharedKeys};
-use super::dialogue::runner::{self, DialogueRunner};
+use super::dialogue::runner::DialogueRunner;
 use super::dialogue::{damaged_cache, jes};
 use super::keys::{KeySet, Level, reject};
-use crate::compare;
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::Diagnostic;
 use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::languages;
 use crate::model::{Files, GraderError, Job, Limits, Outcome, Program, Status, Verdict, text};
+use crate::{compare, runtime};
 
 const CPU: Duration = Duration::from_secs(30);
 /// It spends most of this waiting for the student's program, and for a free core to run it on.
@@ -88,7 +88,7 @@ impl Examiner {
         let report = thread::scope(|threads| {
             let own_job = examiner_job(student.program());
             let channel =
-                ProcessChannel::open(threads, engine.runner(), built, own_job, Party::Examiner)?;
+                ProcessChannel::open(threads, engine.runner(), built, own_job, Role::Examiner)?;
             let mut dialogues =
                 DialogueRunner::new(threads, engine, student, job, self.jes.as_ref());
             Sitting::new(channel, student.program()).serve(&mut dialogues)
@@ -107,7 +107,7 @@ pub fn run(context: &SuiteContext, cases: &[CaseRef<Examiner>]) -> Result<SuiteO
     let CaseRef { job, spec: examiner, .. } = cases[0];
     let student = jes::runner(context, examiner.jes.as_ref());
     let toolchain = context.engine.runner().toolchain(&examiner.program.recipe)?.identity;
-    let key = ("examiner", runner::identity(), toolchain, &examiner.program, job, &examiner.jes);
+    let key = ("examiner", runtime::identity(), toolchain, &examiner.program, job, &examiner.jes);
     let examine = || Ok(json!(examiner.examine(context.engine, &student, job)?).to_string());
     let report: String = student.remember(&key, examine)?;
     let mut report: Report = serde_json::from_str(&report).map_err(damaged_cache)?;
@@ -131,7 +131,7 @@ fn examiner_job(student: &Program) -> Job {
         student.files.iter().map(|(path, blob)| (path, blob.digest().to_string())).collect();
     let request = json!({ "program": student.main, "files": files });
     Job {
-        driver: Some(runner::driver("markwell_examiner", &runner::EXAMINER, request)),
+        driver: Some(runtime::driver("markwell._driver", request)),
         limits: Limits { wall: WALL, output: 16 << 20, ..Limits::with_cpu(CPU) },
         ..Job::default()
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::kinds::dialogue::channel::{Lines, ProcessChannel};
+use crate::kinds::dialogue::channel::ProcessChannel;
 
 use crate::kinds::dialogue::judge::{DialogueRun, transcript};
 
@@ -64,7 +64,6 @@ pub struct Report {
 /// One examination, while it lasts.
 pub struct Sitting<'a> {
     line: ProcessChannel,
-    lines: Lines,
     waiting: VecDeque<Order>,
     over: bool,
     student: &'a Program,
@@ -74,8 +73,8 @@ pub struct Sitting<'a> {
 
 impl<'a> Sitting<'a> {
     pub fn new(line: ProcessChannel, student: &'a Program) -> Self {
-        let (lines, waiting, runs, report) = Default::default();
-        Self { line, lines, waiting, over: false, student, runs, report }
+        let (waiting, runs, report) = Default::default();
+        Self { line, waiting, over: false, student, runs, report }
     }
 
     pub fn serve(mut self, stage: &mut DialogueRunner) -> Result<Report, GraderError> {
@@ -92,7 +91,7 @@ impl<'a> Sitting<'a> {
                 }
                 Order::Say { .. } => return Err(out_of_turn()),
             };
-            self.line.say(&response.to_string());
+            self.line.send(response);
         }
         Ok(self.report)
     }
@@ -100,11 +99,11 @@ impl<'a> Sitting<'a> {
     /// The examiner's next order, or `None` once it has finished.
     fn next(&mut self) -> Result<Option<Order>, GraderError> {
         while self.waiting.is_empty() && !self.over {
-            let heard = self.line.listen()?;
-            for line in self.lines.add(&heard.reply) {
+            let heard = self.line.receive()?;
+            for message in heard.messages {
                 let unreadable =
                     |error| GraderError(format!("the examiner passed a wrong value: {error}"));
-                self.waiting.push_back(serde_json::from_str(&line).map_err(unreadable)?);
+                self.waiting.push_back(serde_json::from_value(message).map_err(unreadable)?);
             }
             match heard.ended {
                 Some(seen) if seen.end == End::Exit(0) => self.over = true,
@@ -116,7 +115,7 @@ impl<'a> Sitting<'a> {
                     )));
                 }
                 None if self.waiting.iter().all(|order| matches!(order, Order::Rule(_))) => {
-                    self.line.pass()
+                    self.line.resume()
                 }
                 None => {}
             }
@@ -137,7 +136,7 @@ impl<'a> Sitting<'a> {
         }
         let mut told = 0;
         let played = stage.play(chance, &mut |timeline| {
-            self.line.say(&json!({ "events": timeline[told..] }).to_string());
+            self.line.send(json!({ "events": timeline[told..] }));
             told = timeline.len();
             match self.next()? {
                 Some(Order::Say { text: Some(text) }) => Ok(Reply::Say { text, rule: None }),

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from menus import GESTURES, NAMES, ROCK, gestures_in, keys_in, lists_letters, names_all_gestures
-from plays import DRAWS, Passage, Play, failed, passed, quoted, unsure
-from questions import has_words, last_line, said
-from results import FOUL, RESULT_NAMES, SECOND, TIE, read, seated, sentences, true_result
-from table import PAIRS, Table, bare, fresh_text
+from plays import DRAWS, Play, Segment, failed, passed, quoted, unsure
+from questions import has_words, last_line, screen_text
+from results import FOUL, RESULT_NAMES, SECOND, TIE, read, sentences, true_result, with_placeholders
+from table import PAIRS, OutcomeTable, bare, fresh_text
 
 MENU, MENU_IN_PROMPT = "the gestures are listed", "the list is in the prompt"
 READ = "a gesture is one small letter"
@@ -21,7 +21,7 @@ MEDIA_CALL = re.compile(r"pic|image|img|sound|snd|show|play\w*\(|addtext|\.(jpg|
 
 
 def is_menu(text: str) -> bool:
-    """Whether the text offers the three gestures, as a title or the rules do not."""
+    """Whether the text offers the three gestures, unlike a title or the rules."""
     lines = [line for line in text.lower().splitlines() if not NOT_A_LIST.search(line)]
     blocks = (" ".join(lines[at : at + 4]) for at in range(len(lines)))
     offers = (names_all_gestures(it) and INVITES.search(it) for it in blocks)
@@ -42,11 +42,11 @@ def judge_menu(game: Play) -> None:
     letters = [prompt for prompt in prompts if lists_letters(prompt)]
     drawn = " ".join(caption for event in shown for caption in event.captions)
     near = asks[0].above if asks else ""
-    if is_menu(said(shown)) or lists_letters(near):
+    if is_menu(screen_text(shown)) or lists_letters(near):
         passed(MENU, "they are printed")
     elif letters or keys_in(drawn):
         unsure(MENU, f"only {quoted(letters or [drawn])} lists the gestures", game)
-    elif names_all_gestures(near) and len(near) < len(said(shown)):
+    elif names_all_gestures(near) and len(near) < len(screen_text(shown)):
         unsure(MENU, "the gestures are named above the prompt, perhaps not as a menu", game)
     else:
         advice = "Show the three gestures, and what to type for each."
@@ -58,11 +58,11 @@ def judge_menu(game: Play) -> None:
         failed(MENU_IN_PROMPT, "the menu is not in the prompt", game, advice=advice)
 
 
-def judge_reading(table: Table, lacks_second: bool) -> None:
+def judge_reading(table: OutcomeTable, lacks_second: bool) -> None:
     keys = [key for keys in table.keys for key in keys]
     game = table.rounds[1].play
     is_stub = table.from_menu and not any(
-        it.broke or table.reading(it).sentences for it in table.rounds
+        it.crashed or table.reading(it).sentences for it in table.rounds
     )
     if not (table.is_understood or (is_stub and not table.refused_keys())):
         unsure(READ, "nothing that was typed as a gesture had an effect", game)
@@ -75,7 +75,7 @@ def judge_reading(table: Table, lacks_second: bool) -> None:
         passed(READ, f"it takes {', '.join(table.keys[0])}", game)
 
 
-def judge_outcomes(table: Table) -> None:
+def judge_outcomes(table: OutcomeTable) -> None:
     for pair, case in OUTCOMES.items():
         if pair in table.cells:
             judge_outcome(table, pair, case)
@@ -84,11 +84,11 @@ def judge_outcomes(table: Table) -> None:
             unsure(case, why, table.rounds[0].play)
 
 
-def truth(table: Table, pair: tuple[int, int]) -> int:
-    return true_result(*(pair[::-1] if table.cast.person == SECOND else pair))
+def truth(table: OutcomeTable, pair: tuple[int, int]) -> int:
+    return true_result(*(pair[::-1] if table.player_names.person == SECOND else pair))
 
 
-def judge_outcome(table: Table, pair: tuple[int, int], case: str) -> None:
+def judge_outcome(table: OutcomeTable, pair: tuple[int, int], case: str) -> None:
     cell, right = table.cells[pair], truth(table, pair)
     reading, game = table.reading(cell), cell.play
     words = quoted(reading.sentences or table.varying(cell))
@@ -99,7 +99,7 @@ def judge_outcome(table: Table, pair: tuple[int, int], case: str) -> None:
     correct = [
         it for it, other in table.cells.items() if table.reading(other).result == truth(table, it)
     ]
-    printed = sentences(said([it for it in cell.events if it.via != "message box"]))
+    printed = sentences(screen_text([it for it in cell.events if it.via != "message box"]))
     if reading.sentences and not set(reading.sentences) & set(printed):
         unsure(case, f"{words} is in a message box, and not printed", game)
     elif reading.result == right and (reading.plain or stands_apart):
@@ -109,13 +109,13 @@ def judge_outcome(table: Table, pair: tuple[int, int], case: str) -> None:
         failed(case, "the wrong result", game, advice=advice)
     elif reading.sentences:
         unsure(case, f"for {case} it says {words}", game)
-    elif cell.broke and not MEDIA_CALL.search(game.crash_site):
-        failed(case, "the game breaks off before its result", game)
+    elif cell.crashed and not MEDIA_CALL.search(game.crash_site):
+        failed(case, "the game crashes before its result", game)
     elif right == TIE and stands_apart and len(correct) == 6 and is_a_third_message(table, cell):
         passed(case, f"it says {words}, and only for a tie", game)
-    elif not (cell.broke or table.varying(cell)) and any(it.captions for it in cell.events):
+    elif not (cell.crashed or table.varying(cell)) and any(it.captions for it in cell.events):
         unsure(case, f"for {case} it prints no result, but shows a picture with text", game)
-    elif cell.broke or table.varying(cell):
+    elif cell.crashed or table.varying(cell):
         unsure(case, f"for {case} it says {words}, which names no winner that is known", game)
     else:
         advice = f"This is {RESULT_NAMES[right]}. Print who won, or that it is a tie."
@@ -123,7 +123,7 @@ def judge_outcome(table: Table, pair: tuple[int, int], case: str) -> None:
 
 
 def is_wrong(
-    table: Table, cell: Passage, correct: list[tuple[int, int]], alike: list[tuple[int, int]]
+    table: OutcomeTable, cell: Segment, correct: list[tuple[int, int]], alike: list[tuple[int, int]]
 ) -> bool:
     """Whether a reading that differs from the truth can be trusted."""
     mostly_right = len(correct) >= 5
@@ -132,14 +132,14 @@ def is_wrong(
     return table.reading(cell).plain or (mostly_right and any(it in correct for it in alike))
 
 
-def is_a_third_message(table: Table, cell: Passage) -> bool:
+def is_a_third_message(table: OutcomeTable, cell: Segment) -> bool:
     words = [line for line in table.varying(cell) if has_words(line) and not re.search(r"\d", line)]
-    text = seated(" ".join(words), table.cast)
+    text = with_placeholders(" ".join(words), table.player_names)
     singles_out = len(set(re.findall("<[12]>", text))) == 1
     return bool(words) and not (singles_out or re.search("error|wrong", text) or FOUL.search(text))
 
 
-def judge_fouls(table: Table) -> None:
+def judge_fouls(table: OutcomeTable) -> None:
     held = judge_foul(table, 0)
     if table.humans == 2:
         judge_foul(table, 1)
@@ -149,23 +149,23 @@ def judge_fouls(table: Table) -> None:
         failed(FOULS[1], "no second person can play")
 
 
-def judge_foul(table: Table, seat: int) -> bool:
-    """Compares a foul with that player's rock, so that a wrong outcome is not paid for twice."""
+def judge_foul(table: OutcomeTable, seat: int) -> bool:
+    """Compares a foul with that player's rock, so that a wrong outcome is not penalised twice."""
     case, keys = FOULS[seat], table.keys[seat]
     used = {bare(key).lower() for keys in table.keys for key in keys}
     wrong = next(it for it in ("789" if keys[0].isdigit() else "zjwmvub") if it not in used)
     wrong = keys[0].replace(bare(keys[0]), wrong)
 
-    def trials(key: str) -> list[Passage]:
+    def probes(key: str) -> list[Segment]:
         if table.humans == 1:
             return [table.round((key,), draw) for draw in table.draws.values() or DRAWS]
         typed = [(key, other) if seat == 0 else (other, key) for other in table.keys[1 - seat]]
-        # A foul that is replaced at random must not pass for rock by luck.
+        # A foul that is replaced at random must not look like rock by chance.
         drew = table.round((wrong, wrong), DRAWS[0]).play.drew
         return [table.round(it, draw) for draw in DRAWS[: 3 if drew else 1] for it in typed]
 
-    fouls = trials(wrong)
-    rows = [trials(key) for key in keys]
+    fouls = probes(wrong)
+    rows = [probes(key) for key in keys]
     misses = [
         [(foul, fair) for foul, fair in zip(fouls, row) if not ends_alike(table, foul, fair)]
         for row in rows
@@ -173,10 +173,10 @@ def judge_foul(table: Table, seat: int) -> bool:
     if misses[ROCK] and not plays_true_rock(table, seat, fouls):
         foul, fair = max(misses[ROCK], key=lambda it: table.reading(it[1]).plain)
         if table.reading(fair).sentences or not table.was_played(foul) or not table.varying(foul):
-            advice = f"`{wrong}` is no gesture, so the game must go on as if it had been rock."
+            advice = f"`{wrong}` is not a gesture, so the game must go on as if it had been rock."
             failed(case, "a foul does not play as rock", foul.play, fair.play, advice=advice)
         else:
-            unsure(case, "a foul and rock end in other words", foul.play, fair.play)
+            unsure(case, "a foul and rock end with different messages", foul.play, fair.play)
         return False
     says_rock = all(ROCK in gestures_in(" ".join(fresh_text(it.play))) for it in fouls)
     if misses[ROCK] or says_rock or all(misses[other] for other in GESTURES if other != ROCK):
@@ -186,35 +186,35 @@ def judge_foul(table: Table, seat: int) -> bool:
     return True
 
 
-def foul_result(table: Table, foul: Passage) -> int | None:
-    """What is said of the foul itself counts only if nothing else is."""
+def foul_result(table: OutcomeTable, foul: Segment) -> int | None:
+    """Lines about the foul itself count only if there are no others."""
     others = [line for line in table.varying(foul) if not FOUL.search(line)]
-    reading = read(others, table.cast)
+    reading = read(others, table.player_names)
     return (reading if reading.sentences else table.reading(foul)).result
 
 
-def ends_alike(table: Table, foul: Passage, fair: Passage) -> bool:
+def ends_alike(table: OutcomeTable, foul: Segment, fair: Segment) -> bool:
     result = table.reading(fair).result
     if result is not None:
         return foul_result(table, foul) == result or (
             bool(table.varying(fair)) and runs_alike(table, foul, fair)
         )
-    if foul.broke or fair.broke:
+    if foul.crashed or fair.crashed:
         return foul.play.crash_site == fair.play.crash_site
     return runs_alike(table, foul, fair)
 
 
-def runs_alike(table: Table, foul: Passage, fair: Passage) -> bool:
+def runs_alike(table: OutcomeTable, foul: Segment, fair: Segment) -> bool:
     """Whether a foul brings the words and media of this fair round, and those of no other."""
     words = {table.masked(line) for line in foul.sentences}
     of_other_results = {table.masked(line) for it in table.rounds for line in table.varying(it)}
-    media = [[it.name or it.identity for it in passage.media] for passage in (foul, fair)]
+    media = [[it.name or it.identity for it in segment.media] for segment in (foul, fair)]
     same_words = words & of_other_results == {table.masked(it) for it in table.varying(fair)}
     asked_alike = len(foul.play.gestures) == len(fair.play.gestures)
     return asked_alike and same_words and set(media[1]) <= set(media[0])
 
 
-def plays_true_rock(table: Table, seat: int, fouls: list[Passage]) -> bool:
+def plays_true_rock(table: OutcomeTable, seat: int, fouls: list[Segment]) -> bool:
     """A foul may be judged rightly by a program that gets a typed rock wrong."""
     pairs = [(ROCK, other) if seat == 0 else (other, ROCK) for other in GESTURES] * len(DRAWS)
     results = (foul_result(table, foul) == true_result(*it) for foul, it in zip(fouls, pairs))

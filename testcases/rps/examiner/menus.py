@@ -99,14 +99,14 @@ def menus_among(tokens: list[Token], text: str) -> Iterator[tuple[tuple[int, ...
             digits = sum(key.isdigit() for key in found)
             gaps = sum(gap(text, key, word) for key, word in zip(keys, words))
             in_pairs = abs(key_places[0] - word_places[0]) == 1
-            # A title above "0, 1 or 2" is no menu.
+            # A title above "0, 1 or 2" is not a menu.
             if digits == 0 or (digits == 3 and (in_pairs or (gaps < 200 and "0" not in found))):
                 initials = sum(key.lower() == name[0] for key, name in zip(found, NAMES))
                 yield (-initials, digits, gaps), found
 
 
 def gap(text: str, one: Token, other: Token) -> int:
-    """How far apart a key and a word are to the eye."""
+    """How far apart a key and a word look on the screen."""
     between = " ".join(text[min(one.end, other.end) : max(one.start, other.start)].split(" "))
     parting = between.count(",") + between.count(";") + between.count("|") + between.count("  ")
     return min(len(between), 30) + 10 * min(parting, 2) + 100 * between.count("\n")

@@ -8,8 +8,8 @@ from menus import GESTURES, gestures_in
 from plays import (
     DRAWS,
     PLAYED,
-    Passage,
     Play,
+    Segment,
     code,
     failed,
     passed,
@@ -18,9 +18,18 @@ from plays import (
     reads_input,
     unsure,
 )
-from questions import ASKS_COUNT, COUNT, OTHER, YES_OR_NO, Habits, has_words, question, said
+from questions import (
+    ASKS_COUNT,
+    COUNT,
+    OTHER,
+    YES_OR_NO,
+    PromptStyle,
+    has_words,
+    question,
+    screen_text,
+)
 from results import TIE, read, sentences, winner
-from table import INITIALS, Table, announces, cast_of, humans_in, outcome_of
+from table import INITIALS, OutcomeTable, announces, humans_in, outcome_of, player_names_of
 
 PROMPT, READ = "it asks for the number of players", "it reads the number of players"
 REPROMPT, NEGATIVE = "it asks again after too many", "a negative number means none"
@@ -38,23 +47,21 @@ TESTS_FOR_NEGATIVE = re.compile(r"<=?\s*0\b|<\s*1\b|<=\s*-1|\b0\s*>|\bmax\s*\(|[
 class Modes:
     """Plays the game with one number of players after another."""
 
-    def __init__(self, habits: Habits, table: Table | None) -> None:
-        self.habits, self.table = habits, table
+    def __init__(self, style: PromptStyle, table: OutcomeTable | None) -> None:
+        self.style, self.table = style, table
         self.keys = table.keys[0] if table else INITIALS
         #: A number that the program takes, and gestures for it.
         self.valid = table.count if table else "2"
         self.typed = table.typed((0, 1)) if table else INITIALS[:2]
         self.usual = self.play(self.valid)
         #: Whether the game is seen to announce results at all.
-        self.speaks = bool(table and any(announces(it) for it in table.rounds))
+        self.announces_results = bool(table and any(announces(it) for it in table.rounds))
 
     def play(self, *counts: str, draw: float = DRAWS[0]) -> Play:
-        return play(
-            self.habits, counts if self.habits.counting != "absent" else (), self.typed, draw
-        )
+        return play(self.style, counts if self.style.counting != "absent" else (), self.typed, draw)
 
     def judge(self) -> None:
-        if self.habits.counting == "absent":
+        if self.style.counting == "absent":
             self.judge_without_question()
             return
         self.judge_question()
@@ -69,11 +76,11 @@ class Modes:
 
     def judge_without_question(self) -> None:
         game = self.usual
-        lines = [it for it in sentences(said(game.timeline)) if ASKS_COUNT.search(it)]
+        lines = [it for it in sentences(screen_text(game.timeline)) if ASKS_COUNT.search(it)]
         first = game.gestures[0].at if game.gestures else len(game.timeline)
         other_ways = [ask for ask in game.asks if ask.role in (OTHER, YES_OR_NO) and ask.at < first]
-        unplayed = (game.broke and not game.gestures) or not (game.asks or lines)
-        if other_ways or (unplayed and (game.broke or reads_input())):
+        unplayed = (game.crashed and not game.gestures) or not (game.asks or lines)
+        if other_ways or (unplayed and (game.crashed or reads_input())):
             for case in CASES:
                 unsure(case, "no question for the number of players was recognised", game)
             return
@@ -94,7 +101,7 @@ class Modes:
     def judge_question(self) -> None:
         ask = self.usual.counts[0]
         words = question(ask.prompt, ask.above).strip()
-        if self.habits.counting == "worded":
+        if self.style.counting == "worded":
             passed(PROMPT, f"it asks {quoted([words])}", self.usual)
         elif has_words(ask.prompt) or words.endswith(("?", ":")):
             unsure(PROMPT, f"the number is read after {quoted([words])}", self.usual)
@@ -104,11 +111,11 @@ class Modes:
 
     def judge_reading(self) -> None:
         games = [self.play(count) for count in ("2", "1", "0", "3")]
-        ways = {(said(it.timeline), it.run.ending) for it in games}
+        ways = {(screen_text(it.timeline), it.run.ending) for it in games}
         if len(ways) > 1:
             passed(READ, "the answer changes what follows", games[1])
-        elif games[0].broke and not games[0].gestures:
-            unsure(READ, "the program breaks off after any answer", games[0])
+        elif games[0].crashed and not games[0].gestures:
+            unsure(READ, "the program crashes after any answer", games[0])
         elif re.search(r"=[^=\n]*(input|request\w+)\s*\(", self.line_that_asks()):
             passed(READ, "the answer is kept, though it changes nothing", games[1])
         else:
@@ -124,11 +131,11 @@ class Modes:
         if refusals(self.usual):
             unsure(REPROMPT, f"it asks again even after {self.valid}", self.usual)
         elif (
-            self.usual.broke
+            self.usual.crashed
             and not self.usual.gestures
             and game.crash_site == self.usual.crash_site
         ):
-            unsure(REPROMPT, "the program breaks off after any answer", game)
+            unsure(REPROMPT, "the program crashes after any answer", game)
         elif refused <= 3:
             advice = f"After {TOO_MANY[refused]} it must ask again, until the answer is 0, 1 or 2."
             cause = (
@@ -142,14 +149,14 @@ class Modes:
         elif refused < len(TOO_MANY):
             unsure(REPROMPT, f"it gives up after {refused + 1} tries", game)
         elif not goes_alike(game, self.usual):
-            unsure(REPROMPT, "it asks again, but the game then goes otherwise", game, self.usual)
+            unsure(REPROMPT, "it asks again, but the game then differs", game, self.usual)
         elif not refusals(self.play("12", self.valid)):
             unsure(REPROMPT, "it refuses 3 to 9, but takes 12", self.play("12", self.valid), game)
         else:
             passed(REPROMPT, f"it asks again after each of {', '.join(TOO_MANY)}", game)
 
     def judge_versus(self) -> None:
-        games = [play(self.habits, ("1",), (key,), draw) for draw in DRAWS for key in self.keys]
+        games = [play(self.style, ("1",), (key,), draw) for draw in DRAWS for key in self.keys]
         game, rounds = games[0], [outcome_of(it) for it in games]
         finished = [it for it in rounds if self.is_finished(it)]
         table = self.table if self.table and self.table.is_understood else None
@@ -159,7 +166,7 @@ class Modes:
             self.without_gestures(game)
         elif humans_in(game) == 2:
             self.with_two_gestures(game)
-        elif not table or (not finished and self.shares_fault(rounds[0])):
+        elif not table or (not finished and self.fails_in_other_modes(rounds[0])):
             unsure(VERSUS, "one gesture is read, but no game was seen to work", game)
         elif not finished:
             failed(VERSUS, "a game against the computer has no result", game)
@@ -172,22 +179,22 @@ class Modes:
             passed(VERSUS, "one gesture is read, and the game is played", finished[-1].play)
 
     def without_gestures(self, game: Play) -> None:
-        if self.shares_fault(outcome_of(game)) or not self.usual.gestures:
+        if self.fails_in_other_modes(outcome_of(game)) or not self.usual.gestures:
             unsure(VERSUS, "no game was seen to get as far as a gesture", game)
         else:
             failed(VERSUS, "with one player, no gesture is asked for", game)
 
     def with_two_gestures(self, game: Play) -> None:
         first, second = game.gestures[:2]
-        both = outcome_of(play(self.habits, ("1",), self.typed[:1] * 2, DRAWS[0]))
-        if self.speaks or (first.prompt != second.prompt and not game.drew):
+        both = outcome_of(play(self.style, ("1",), self.typed[:1] * 2, DRAWS[0]))
+        if self.announces_results or (first.prompt != second.prompt and not game.drew):
             advice = "With one player, the computer must choose the other gesture."
             failed(VERSUS, "with one player, two gestures are asked for", both.play, advice=advice)
         else:
             unsure(VERSUS, "a second gesture is asked for, perhaps for a second round", both.play)
 
     def judge_alone(self) -> bool:
-        games = [play(self.habits, ("0",), (), seed) for seed in SEEDS]
+        games = [play(self.style, ("0",), (), seed) for seed in SEEDS]
         game, rounds = games[0], [outcome_of(it) for it in games]
         finished = [it for it in rounds if self.is_finished(it)]
         works = self.table and all(self.is_finished(it) for it in self.table.rounds)
@@ -197,7 +204,9 @@ class Modes:
         elif game.gestures:
             advice = "With no players, the computer must choose both gestures."
             failed(ALONE, "with no players, a gesture is asked for", game, advice=advice)
-        elif not finished and (self.shares_fault(rounds[0]) or (differ and not game.broke)):
+        elif not finished and (
+            self.fails_in_other_modes(rounds[0]) or (differ and not game.crashed)
+        ):
             unsure(ALONE, "no result was recognised in a game with no players", game)
         elif not finished:
             failed(ALONE, "a game with no players has no result", game)
@@ -205,16 +214,20 @@ class Modes:
             broken = next(it.play for it in rounds if it not in finished)
             unsure(ALONE, "some games with no players have no result", broken)
         elif game.run.ending == "output limit" or not any(map(was_contested, finished)):
-            unsure(ALONE, f"it says {quoted(finished[0].news[-2:])}, but is that a game?", game)
+            unsure(
+                ALONE,
+                f"it says {quoted(finished[0].new_sentences[-2:])}, but is that a game?",
+                game,
+            )
         else:
             passed(ALONE, "the game is played with no gesture typed", finished[0].play)
             return True
         return False
 
     def judge_negative(self, plays_alone: bool) -> None:
-        none, *games = [play(self.habits, (it,), (), SEEDS[0]) for it in ("0", "-1", "-7")]
+        none, *games = [play(self.style, (it,), (), SEEDS[0]) for it in ("0", "-1", "-7")]
         game = games[0]
-        late = play(self.habits, ("3", "-2"), (), SEEDS[0])
+        late = play(self.style, ("3", "-2"), (), SEEDS[0])
         advice = "A negative number must be taken as no players, without asking again."
         if refusals(game) and refusals(self.usual):
             unsure(NEGATIVE, f"it asks again even after {self.valid}", game)
@@ -225,7 +238,7 @@ class Modes:
         elif not self.is_like(game, none):
             if (
                 plays_alone
-                or (game.broke and not none.broke)
+                or (game.crashed and not none.crashed)
                 or len(game.gestures) > len(none.gestures)
             ):
                 failed(NEGATIVE, "a negative number is not taken as 0", game, none, advice=advice)
@@ -261,66 +274,70 @@ class Modes:
         )
         return says_so or bool(sets_it)
 
-    def is_finished(self, passage: Passage) -> bool:
+    def is_finished(self, segment: Segment) -> bool:
         """Whether a round came to a result, in whatever way this game shows one."""
-        if any(UNFINISHED.search(line) for line in passage.news):
+        if any(UNFINISHED.search(line) for line in segment.new_sentences):
             return False
-        if announces(passage):
+        if announces(segment):
             return True
-        if not self.table or passage.broke:
+        if not self.table or segment.crashed:
             return False
         table = self.table
         known = {table.masked(line) for it in table.rounds for line in table.varying(it)}
         media = {event.name or event.identity for it in table.rounds for event in it.media}
-        if any(table.masked(line) in known for line in passage.news):
+        if any(table.masked(line) in known for line in segment.new_sentences):
             return True
-        shown = any((event.name or event.identity) in media for event in passage.media)
-        if self.speaks:
-            return shown and bool(passage.news) and passage.play.drew
-        return shown or (passage.play.drew and was_contested(passage))
+        shown = any((event.name or event.identity) in media for event in segment.media)
+        if self.announces_results:
+            return shown and bool(segment.new_sentences) and segment.play.drew
+        return shown or (segment.play.drew and was_contested(segment))
 
-    def shares_fault(self, passage: Passage) -> bool:
+    def fails_in_other_modes(self, segment: Segment) -> bool:
         """Whether what stopped this round stops the game in another mode as well."""
-        game = passage.play
+        game = segment.play
         others = [it for it in PLAYED if it.counts and it.counts[-1].answer in ("2", self.valid)]
-        if passage.broke:
+        if segment.crashed:
             return any(it.crash_site == game.crash_site for it in others)
-        return not self.speaks and game.drew
+        return not self.announces_results and game.drew
 
 
 def refusals(game: Play) -> int:
     """How many answers in a row were met with the same question, and no game in between."""
     for number, ask in enumerate(game.counts):
-        passage = game.after(ask)
-        again = passage.next_ask is not None and passage.next_ask.role == COUNT
-        if not again or (announces(passage) and was_contested(passage)):
+        segment = game.after(ask)
+        again = segment.next_ask is not None and segment.next_ask.role == COUNT
+        if not again or (announces(segment) and was_contested(segment)):
             return number
     return len(game.counts)
 
 
 def goes_alike(game: Play, usual: Play) -> bool:
-    return len(game.gestures) == len(usual.gestures) and (usual.broke or not game.broke)
+    return len(game.gestures) == len(usual.gestures) and (usual.crashed or not game.crashed)
 
 
-def was_contested(passage: Passage) -> bool:
+def was_contested(segment: Segment) -> bool:
     """Whether gestures were chosen, and not just a message printed."""
-    drew = any("random" in event.text for event in passage.of_kind("note"))
-    return drew or bool(passage.media) or 0 < len(set(gestures_in(" ".join(passage.news)))) < 3
+    drew = any("random" in event.text for event in segment.of_kind("note"))
+    return (
+        drew
+        or bool(segment.media)
+        or 0 < len(set(gestures_in(" ".join(segment.new_sentences)))) < 3
+    )
 
 
-def odd_round(table: Table, rounds: list[Passage]) -> Passage | None:
+def odd_round(table: OutcomeTable, rounds: list[Segment]) -> Segment | None:
     """A round against the computer that goes neither by the rules nor as it does for two people."""
-    cast = cast_of(rounds[0].play, humans=1)
+    player_names = player_names_of(rounds[0].play, humans=1)
     for start in range(0, len(rounds), len(GESTURES)):
         column = rounds[start : start + len(GESTURES)]
-        readings = [read(it.news, cast) for it in column]
+        readings = [read(it.new_sentences, player_names) for it in column]
         if not all(it.plain and it.result is not None for it in readings):
             continue
         seen = [
-            it.result if it.result == TIE else winner(it.result or 0, cast.person == 1)
+            it.result if it.result == TIE else winner(it.result or 0, player_names.person == 1)
             for it in readings
         ]
-        named = set.intersection(*(set(gestures_in(" ".join(it.news))) for it in column))
+        named = set.intersection(*(set(gestures_in(" ".join(it.new_sentences))) for it in column))
         fitting = [
             (
                 [(own - other) % 3 for own in GESTURES],

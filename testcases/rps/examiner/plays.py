@@ -1,4 +1,4 @@
-"""Plays the submitted game, and rules on cases with those games as evidence."""
+"""Plays the submitted game, and decides cases with those games as evidence."""
 
 from __future__ import annotations
 
@@ -6,16 +6,17 @@ import re
 from functools import lru_cache
 from typing import Sequence
 
+from questions import AGAIN, COUNT, GESTURE, MAX_PROMPTS, Player, Prompt, PromptStyle, screen_text
+from results import sentences
+
 import markwell
 from markwell import Event
-from questions import AGAIN, COUNT, GESTURE, MAX_PROMPTS, Ask, Habits, Player, said
-from results import sentences
 
 #: Random draws that fall in each third of their range.
 DRAWS = (0.1, 0.5, 0.9)
 # A loop that draws until it gets a new number must get one in the end.
 SCRIPTED_DRAWS = 50
-# With so many, what is left is given up on and goes to a person.
+# After this many timeouts, the remaining cases go to manual review.
 MAX_TIME_LIMITS = 6
 INPUT_CALL = re.compile(r"\b(?:raw_input|input|request(?:String|Integer\w*|Number))\s*\(")
 
@@ -27,24 +28,24 @@ class TooSlow(Exception):
 class Play:
     """One run of the game."""
 
-    def __init__(self, run: markwell.Run, asks: list[Ask]) -> None:
+    def __init__(self, run: markwell.Run, asks: list[Prompt]) -> None:
         self.run, self.asks, self.timeline = run, asks, run.timeline
         self.counts = [ask for ask in asks if ask.role == COUNT]
         self.gestures = [ask for ask in asks if ask.role == GESTURE]
         #: Whether it crashed or passed a limit.
-        self.broke = run.ending not in ("exit", "stopped")
+        self.crashed = run.ending not in ("exit", "stopped")
         self.drew = any(it.kind == "note" and "random" in it.text for it in run.timeline)
 
-    def after(self, ask: Ask) -> Passage:
-        """What followed an answer, up to the next question that is not by the way."""
+    def after(self, ask: Prompt) -> Segment:
+        """What followed an answer, up to the next question about the game itself."""
         ending = (COUNT, GESTURE, AGAIN)
         later = [it for it in self.asks if it.at > ask.at and it.role in ending]
         end = later[0].at + 1 if later else len(self.timeline)
-        return Passage(self, ask.at + 1, end, later[0] if later else None)
+        return Segment(self, ask.at + 1, end, later[0] if later else None)
 
     @property
-    def is_doubtful(self) -> bool:
-        """Whether it may have gone wrong through the way that it was played."""
+    def is_unreliable(self) -> bool:
+        """Whether the examiner's answers may have caused a failure."""
         last = self.asks[-1] if self.asks else None
         aside = last is not None and last.role not in (COUNT, GESTURE, AGAIN)
         stuck = aside and (self.run.ending == "stopped" or self.crashed_on_input)
@@ -52,7 +53,7 @@ class Play:
 
     @property
     def crashed_on_input(self) -> bool:
-        return self.broke and bool(INPUT_CALL.search(self.crash_site))
+        return self.crashed and bool(INPUT_CALL.search(self.crash_site))
 
     @property
     def crash_site(self) -> str:
@@ -60,27 +61,27 @@ class Play:
         return "\n".join(self.run.detail.splitlines()[-2:])
 
 
-class Passage:
-    """A stretch of one run."""
+class Segment:
+    """A part of one run."""
 
-    def __init__(self, play: Play, start: int, end: int, next_ask: Ask | None) -> None:
+    def __init__(self, play: Play, start: int, end: int, next_ask: Prompt | None) -> None:
         self.play, self.start, self.next_ask = play, start, next_ask
         self.events = play.timeline[start:end]
-        self.broke = play.broke and next_ask is None
-        self.sentences = sentences(said(self.events))
+        self.crashed = play.crashed and next_ask is None
+        self.sentences = sentences(screen_text(self.events))
 
     def of_kind(self, kind: str) -> list[Event]:
         return [event for event in self.events if event.kind == kind]
 
     @property
-    def news(self) -> list[str]:
-        """The sentences that the run had not said before, as it would have the rules."""
-        old = set(sentences(said(self.play.timeline[: self.start])))
+    def new_sentences(self) -> list[str]:
+        """The sentences not printed earlier in the run, which excludes the game's rules."""
+        old = set(sentences(screen_text(self.play.timeline[: self.start])))
         return [sentence for sentence in self.sentences if sentence not in old]
 
     @property
     def media(self) -> list[Event]:
-        """The pictures and sounds that the run had not brought before."""
+        """The pictures and sounds that the run had not shown or played before."""
         old = {event.identity for event in self.play.timeline[: self.start]}
         return [event for event in self.events if event.identity and event.identity not in old]
 
@@ -90,14 +91,14 @@ PLAYED: list[Play] = []
 
 @lru_cache(maxsize=None)
 def play(
-    habits: Habits, counts: tuple[str, ...], gestures: tuple[str, ...], draw: float | int
+    style: PromptStyle, counts: tuple[str, ...], gestures: tuple[str, ...], draw: float | int
 ) -> Play:
     """A fraction is what every random draw gives; a whole number seeds them."""
     if endless := never_ends(counts):
         return endless
     if sum(it.run.ending == "time limit" for it in PLAYED) >= MAX_TIME_LIMITS:
         raise TooSlow
-    player = Player(habits, counts, gestures)
+    player = Player(style, counts, gestures)
     script, seed = ([], draw) if isinstance(draw, int) else ([draw] * SCRIPTED_DRAWS, 0)
     run = markwell.play(label(counts, gestures), player, script, seed)
     PLAYED.append(Play(run, player.asks))
@@ -122,27 +123,27 @@ def label(counts: Sequence[str], gestures: Sequence[str]) -> str:
     return f"A game with {typed}" if typed else "The start of a game"
 
 
-RULED: set[str] = set()
+DECIDED: set[str] = set()
 
 
 def passed(case: str, why: str, *plays: Play) -> None:
-    RULED.add(case)
+    DECIDED.add(case)
     markwell.passed(case, why, *(it.run for it in plays))
 
 
 def unsure(case: str, why: str, *plays: Play) -> None:
-    RULED.add(case)
+    DECIDED.add(case)
     markwell.unsure(case, why, *(it.run for it in plays))
 
 
 def failed(case: str, cause: str, *plays: Play, advice: str = "") -> None:
-    """Costs the mark only if these games were played as the program meant them to be."""
-    doubtful = next((it for it in plays if it.is_doubtful), None)
+    """Fails the case, or asks for review if a question may have been misunderstood."""
+    doubtful = next((it for it in plays if it.is_unreliable), None)
     if doubtful:
         reason = doubtful.run.detail if doubtful.run.ending == "doubt" else ""
         unsure(case, reason or f"{cause}, but a question may have been misunderstood", *plays)
     else:
-        RULED.add(case)
+        DECIDED.add(case)
         markwell.failed(case, cause, *(it.run for it in plays), advice=advice)
 
 

@@ -1,12 +1,13 @@
-"""Tells what a prompt asks for, and answers it as a player would."""
+"""Classifies the game's prompts, and answers them as a player would."""
 
 from __future__ import annotations
 
 import re
 from typing import NamedTuple, Sequence
 
-from markwell import Event
 from menus import keys_in, lists_letters, names_all_gestures
+
+from markwell import Event, asks_for
 
 COUNT, GESTURE, AGAIN, ROUNDS = "count", "gesture", "again", "rounds"
 NAME, PAUSE, YES_OR_NO, OTHER = "name", "pause", "yes or no", "other"
@@ -27,20 +28,6 @@ HINTS_AT_COUNT = re.compile(
     r"\b(players|humans|people|mode)\b|player\(s\)|\b0 ?(-|to|and|\.\.+) ?2\b"
     r"|\b0\W{1,3}1\W+(or )?2\b|\b(computer|cpu|human|player) (vs|versus|against)\b"
 )
-ASKS_AGAIN = re.compile(
-    r"\b(play\w*|go|game|round|start) (\w+ ){0,2}again\b|^\W*again\b|\brematch|\breplay"
-    r"|\b(another|one more|new) (round|game|go|match|one|time)\b.*[?(\[]|^\W*another\W"
-    r"|\b(keep|continue) (playing|going)"
-)
-ASKS_NAME = re.compile(r"(?<!\w)(nick)?names?\b(?! your)|who are you|call you|\bcalled\b|who is")
-ASKS_PAUSE = re.compile(
-    r"(?<!and )(?<!then )\b(press|hit|push|tap|click)\W+(the )?(enter|return|any|a key|ok)\b"
-    r"|\b(enter|return|anything)\W+to (continue|start|begin|play|go|see|reveal|exit|quit|close)"
-)
-ASKS_YES_OR_NO = re.compile(
-    r"\by(es)?\W{0,4}(or )?\W?no?\b|\(y\)|\b(are you|do you (want|wish|need)|would you like) "
-    r"(?!to (throw|pick|choose))|\bready\?"
-)
 ASKS_GESTURE = re.compile(r"\b(gesture|move|throw|weapon|hand|shoot|sign)\b")
 SEAT = re.compile(r"\b(player ?#?|p)(1|2|one|two)\b|\b(first|second) player\b|alice|bruno")
 COMPLAINT = re.compile(
@@ -51,29 +38,29 @@ WANTS_NUMBER = re.compile(r"how (many|much|old)|\b(number|age|level|difficulty)\
 LEAVING = re.compile(r"\b(quit|exit|stop|skip|leave|mute)\b")
 
 
-class Ask(NamedTuple):
-    """A prompt, and what was made of it."""
+class Prompt(NamedTuple):
+    """A prompt, its classification and its answer."""
 
     role: str
-    #: Whether its words told its role; if not, its place did.
+    #: Whether its role comes from its words, and not from its position.
     worded: bool
-    #: Its place in the timeline.
+    #: Its index in the timeline.
     at: int
     prompt: str
-    #: What was printed since the answer before.
+    #: What was printed since the previous answer.
     above: str
     answer: str | None
 
 
-class Habits(NamedTuple):
-    """What a first game showed of the way that a program asks."""
+class PromptStyle(NamedTuple):
+    """How a program asks its questions, as learned from a first game."""
 
-    #: "worded", "bare" where only its place tells the question, or "absent".
+    #: "worded", "bare" if only its position identifies the question, or "absent".
     counting: str = "bare"
-    words_gestures: bool = False
+    gesture_prompt_has_words: bool = False
 
 
-def said(events: Sequence[Event]) -> str:
+def screen_text(events: Sequence[Event]) -> str:
     """All the words that these events put on the screen."""
     ends = {"text": "", "prompt": "\n"}
     return "".join(event.text + ends[event.kind] for event in events if event.kind in ends)
@@ -96,17 +83,18 @@ def role_by_words(text: str, counted: bool) -> str | None:
     """The role that a question's own words give it."""
     lower = text.lower()
     is_menu = bool(keys_in(text)) or lists_letters(text)
+    is_yes_or_no = asks_for(text, "maybe-yes-no")
     tests = (
         (GESTURE, counted and is_menu),
         (ROUNDS, ASKS_ROUNDS.search(lower)),
         (COUNT, ASKS_COUNT.search(lower)),
         (GESTURE, is_menu),
-        (AGAIN, ASKS_AGAIN.search(lower)),
-        (NAME, ASKS_NAME.search(lower) and not ASKS_GESTURE.search(lower)),
-        (PAUSE, ASKS_PAUSE.search(lower)),
+        (AGAIN, asks_for(text, "maybe-again")),
+        (NAME, asks_for(text, "maybe-name") and not ASKS_GESTURE.search(lower)),
+        (PAUSE, asks_for(text, "maybe-pause")),
         (COUNT, not counted and HINTS_AT_COUNT.search(lower) and re.search(r"\d", lower)),
         (GESTURE, names_all_gestures(lower) and SEAT.search(lower)),
-        (YES_OR_NO, ASKS_YES_OR_NO.search(lower) and not re.search(r"\b(what|which)\b", lower)),
+        (YES_OR_NO, is_yes_or_no and not re.search(r"\b(what|which)\b", lower)),
         (GESTURE, ASKS_GESTURE.search(lower)),
         (COUNT, HINTS_AT_COUNT.search(lower) and not SEAT.search(lower)),
         (GESTURE, counted and names_all_gestures(lower)),
@@ -132,20 +120,20 @@ def role_by_context(prompt: str, above: str, counted: bool) -> str | None:
 class Player:
     """Types the given numbers of players and gestures, and stops when asked for more."""
 
-    def __init__(self, habits: Habits, counts: Sequence[str], gestures: Sequence[str]) -> None:
-        self.habits = habits
+    def __init__(self, style: PromptStyle, counts: Sequence[str], gestures: Sequence[str]) -> None:
+        self.style = style
         self.lines = {COUNT: list(counts), GESTURE: list(gestures)}
-        self.asks: list[Ask] = []
+        self.asks: list[Prompt] = []
 
     def __call__(self, timeline: list[Event]) -> str | None:
         start = self.asks[-1].at + 1 if self.asks else 0
-        prompt, above = timeline[-1].text[-2000:], said(timeline[start:-1])[-4000:]
+        prompt, above = timeline[-1].text[-2000:], screen_text(timeline[start:-1])[-4000:]
         role = self.asked_again(prompt, above) or self.worded_role(prompt, above)
-        ask = Ask(role or self.guess(prompt), bool(role), len(timeline) - 1, prompt, above, None)
+        ask = Prompt(role or self.guess(prompt), bool(role), len(timeline) - 1, prompt, above, None)
         self.asks.append(ask._replace(answer=self.answer(ask)))
         return self.asks[-1].answer
 
-    def asked(self, role: str) -> list[Ask]:
+    def asked(self, role: str) -> list[Prompt]:
         return [ask for ask in self.asks if ask.role == role]
 
     def worded_role(self, prompt: str, above: str) -> str | None:
@@ -154,12 +142,12 @@ class Player:
         role = role_by_words(last_line(words), counted)
         if role is None and not (counted and SEAT.search(words.lower()) and not above.strip()):
             role = role_by_context(prompt, above, counted)
-        if not counted and self.habits.counting == "bare" and role == GESTURE:
+        if not counted and self.style.counting == "bare" and role == GESTURE:
             return None
         return role
 
     def asked_again(self, prompt: str, above: str) -> str | None:
-        """Knows the question for the number of players when it comes back in other words."""
+        """Recognises the question for the number of players when it is repeated in other words."""
         counts = self.asked(COUNT)
         if not counts or self.asked(GESTURE):
             return None
@@ -178,14 +166,14 @@ class Player:
         return role
 
     def guess(self, prompt: str) -> str:
-        if self.habits.counting != "absent" and not self.asked(COUNT):
-            return COUNT if self.habits.counting == "bare" else OTHER
+        if self.style.counting != "absent" and not self.asked(COUNT):
+            return COUNT if self.style.counting == "bare" else OTHER
         too_many = self.asks and self.asks[-1].role == COUNT and int(self.asks[-1].answer or 0) > 2
         if too_many and not SEAT.search(prompt.lower()):
             return COUNT
-        return OTHER if self.habits.words_gestures and not self.asked(GESTURE) else GESTURE
+        return OTHER if self.style.gesture_prompt_has_words and not self.asked(GESTURE) else GESTURE
 
-    def answer(self, ask: Ask) -> str | None:
+    def answer(self, ask: Prompt) -> str | None:
         if len(self.asks) >= MAX_PROMPTS or (self.asked(AGAIN) and ask.role != PAUSE):
             return None
         if ask.role in self.lines:
@@ -196,7 +184,7 @@ class Player:
         if re.search(r"\by\b", words):
             yes, no = "y", "n"
         name = PLAYER_NAMES[len(self.asked(NAME) + self.asked(OTHER)) % len(PLAYER_NAMES)]
-        # Each time that the same question comes back, the next of its answers is tried.
+        # Each time that the same question is repeated, the next of its answers is tried.
         tries: Sequence[str] = {
             AGAIN: [no],
             PAUSE: [""] * 20,

@@ -91,7 +91,7 @@ HEADING = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class ParsedResult(NamedTuple):
     #: None where nothing was said, or where two things were.
     result: int | None = None
     plain: bool = False
@@ -99,7 +99,7 @@ class Reading(NamedTuple):
     sentences: Sequence[str] = ()
 
 
-class Cast(NamedTuple):
+class PlayerNames(NamedTuple):
     """What a game calls its players."""
 
     #: Patterns for their names, with the seat of each.
@@ -116,19 +116,21 @@ def true_result(first: int, second: int) -> int:
 def sentences(text: str) -> list[str]:
     text = HEADING.sub(r"\1 ", text.lower().replace("’", "'"))
     text = re.sub(r"[ \t]+", " ", re.sub(r"\.{2,}|…", " ", text))
-    # "Player 2! You win." is one sentence to a listener.
+    # "Player 2! You win." is read as one sentence.
     text = re.sub(r"(?m)^([\w ,]{0,16}player ?\w+)[.!] (you\b)", r"\1, \2", text)
     parts = (part.strip(" *=-~#>_|") for part in re.split(r"\n|(?<=[.!?;]) |\| (?=[a-z])", text))
     return [part for part in parts if any(character.isalnum() for character in part)]
 
 
-def read(said: Iterable[str], cast: Cast) -> Reading:
+def read(screen_text: Iterable[str], player_names: PlayerNames) -> ParsedResult:
     """The one result that these sentences announce."""
-    found = [(*claim, sentence) for sentence in said for claim in claims(sentence, cast)]
+    found = [
+        (*claim, sentence) for sentence in screen_text for claim in claims(sentence, player_names)
+    ]
     plain = [claim for claim in found if claim[1]]
     results = {result for result, _, _ in plain or found}
     grounds = list(dict.fromkeys(sentence for _, _, sentence in plain or found))
-    return Reading(results.pop() if len(results) == 1 else None, bool(plain), grounds)
+    return ParsedResult(results.pop() if len(results) == 1 else None, bool(plain), grounds)
 
 
 def speaks_of_a_result(sentence: str) -> bool:
@@ -136,20 +138,20 @@ def speaks_of_a_result(sentence: str) -> bool:
     if RULE.search(sentence) or FOUL.search(sentence):
         return False
     verdict = rf"\b(?:{WINS}|{LOSES}|{WINNER}|{LOSER}|{BEATEN})\b{NO_TALLY}"
-    told = any(plain or result != TIE for result, plain in claims(sentence, Cast()))
+    told = any(plain or result != TIE for result, plain in claims(sentence, PlayerNames()))
     return bool(told or DRAWN.search(sentence) or re.search(verdict, sentence))
 
 
-def claims(sentence: str, cast: Cast) -> Iterator[tuple[int, bool]]:
+def claims(sentence: str, player_names: PlayerNames) -> Iterator[tuple[int, bool]]:
     """Each result that a sentence gives, with whether it gives it plainly."""
     if RULE.search(sentence):
         return
-    text = seated(sentence, cast)
+    text = with_placeholders(sentence, player_names)
     sure = not FOUL.search(sentence) and not sentence.endswith("?")
     if placings := PLACINGS.search(text):
         yield winner(int(placings.group(1) or placings.group(2)), placings.lastindex == 1), sure
         return
-    # The subject of "neither player won" is no player.
+    # The subject of "neither player won" is not a player.
     clauses = list(CLAUSE.finditer(re.sub(r"\b(?:neither|nor|no|both) <[12y]>", "", text)))
     for clause in clauses:
         place = clause.lastindex or 1
@@ -178,10 +180,10 @@ def winner(seat: int, won: bool) -> int:
     return seat if won else FIRST + SECOND - seat
 
 
-def seated(sentence: str, cast: Cast) -> str:
+def with_placeholders(sentence: str, player_names: PlayerNames) -> str:
     """The sentence with `<1>` and `<2>` for the players, `<y>` for "you" and `<g>` for gestures."""
     text = sentence
-    for name, seat in cast.names:
+    for name, seat in player_names.names:
         text = re.sub(name, f"<{seat}>", text)
     text = NUMBERED.sub(lambda found: "<1>" if found.lastindex else "<2>", text)
     text = GESTURE.sub("<g>", text)
@@ -192,6 +194,6 @@ def seated(sentence: str, cast: Cast) -> str:
     text = re.sub(r"(<[12]>)[ ,:-]*<[my]>(?!:| chose| picked)|<[my]> ?(<[12]>)", r"\1\2", text)
     text = re.sub(r"(<[12]>) \1", r"\1", text)
     text = re.sub(r"<y>([^<]*(?:,|\b(?:win|won|lose|lost))) (<[12]>)\W*$", r"\2\1", text)
-    person = cast.person or FIRST
+    person = player_names.person or FIRST
     text = text.replace("<m>", f"<{winner(person, won=False)}>")
-    return text.replace("<y>", f"<{person}>") if cast.person else text
+    return text.replace("<y>", f"<{person}>") if player_names.person else text

@@ -7,11 +7,12 @@ from collections import Counter
 from itertools import permutations
 from typing import Callable, Dict, Hashable, List, Sequence
 
+from plays import DRAWS, PLAYED, Play, Segment, code, failed, passed, play, quoted, unsure
+from results import RESULTS, true_result
+from table import OutcomeTable
+
 import markwell
 from markwell import Event
-from plays import DRAWS, PLAYED, Passage, Play, code, failed, passed, play, quoted, unsure
-from results import RESULTS, true_result
-from table import Table
 
 SPLASH, MISSING = "a splash screen", "every file is there"
 NUMBERS = ("one", "two", "three")
@@ -29,7 +30,7 @@ PICKED = "picked at line"
 ROUNDS_OF_A_MATCH = 10
 
 #: The rounds that ended in each result.
-Groups = Dict[Hashable, List[Passage]]
+Groups = Dict[Hashable, List[Segment]]
 
 
 def judge_splash(game: Play) -> None:
@@ -44,8 +45,8 @@ def judge_splash(game: Play) -> None:
         unsure(SPLASH, "the text is added after the picture is shown, with no repaint", game)
     elif any(event.captions for event in game.timeline[start:first_gesture]):
         unsure(SPLASH, "a picture with text comes only after the first question", game)
-    elif game.broke and not game.asks:
-        unsure(SPLASH, "the program breaks off at its start", game)
+    elif game.crashed and not game.asks:
+        unsure(SPLASH, "the program crashes at its start", game)
     elif early:
         failed(SPLASH, "the splash screen has no text", game, advice="Put it there with addText.")
     else:
@@ -58,7 +59,7 @@ def judge_missing() -> None:
         (it, event.name or "") for it in PLAYED for event in it.timeline if event.kind == "missing"
     ]
     names = sorted({base_name(name) for _, name in lacking if not name.startswith(PICKED)})
-    unseen = [name for name in named_files() if not handed_in(name)]
+    unseen = [name for name in named_files() if not is_submitted(name)]
     if names:
         advice = f"The program loads {', '.join(names)}."
         markwell.failed(
@@ -77,55 +78,55 @@ def base_name(path: str) -> str:
 
 
 def named_files() -> list[str]:
-    """The pictures and sounds in the program's strings, but for those that it prints or makes."""
+    """The pictures and sounds in the program's strings, except those that it prints or makes."""
     lines = [it for it in code().splitlines() if not re.search(r"\bprint|write\w+To|%s", it)]
     made = " ".join(line for line in code().splitlines() if re.search(r"write\w+To", line))
     return [name.strip() for line in lines for name in FILE_NAME.findall(line) if name not in made]
 
 
-def handed_in(name: str) -> bool:
+def is_submitted(name: str) -> bool:
     return any(path.lower().endswith(name.lower()) for path in markwell.files)
 
 
-def by_result(kind: str, table: Table) -> Groups:
+def by_result(kind: str, table: OutcomeTable) -> Groups:
     """Groups the rounds in the way that shows most, so that misread words cost nothing."""
     by_rules: Groups = {}
-    for pair, passage in table.cells.items():
-        by_rules.setdefault(true_result(*pair), []).append(passage)
+    for pair, segment in table.cells.items():
+        by_rules.setdefault(true_result(*pair), []).append(segment)
     by_words: Groups = {}
-    for passage in table.rounds:
-        words = frozenset(map(table.masked, table.varying(passage)))
-        by_words.setdefault(words, []).append(passage)
+    for segment in table.rounds:
+        words = frozenset(map(table.masked, table.varying(segment)))
+        by_words.setdefault(words, []).append(segment)
     ways = [as_announced(table), by_rules] + [by_words] * (len(by_words) == len(RESULTS))
     return max(ways, key=lambda groups: different(kind, groups)[0])
 
 
-def as_announced(table: Table) -> Groups:
+def as_announced(table: OutcomeTable) -> Groups:
     """Groups the rounds by what the game itself announced, so that a wrong result costs once."""
     groups: Groups = {}
-    for passage in table.rounds:
-        groups.setdefault(table.reading(passage).result, []).append(passage)
+    for segment in table.rounds:
+        groups.setdefault(table.reading(segment).result, []).append(segment)
     unread = groups.pop(None, [])
     unannounced = [result for result in RESULTS if result not in groups]
-    for pair, passage in table.cells.items():
-        if passage in unread and true_result(*pair) in unannounced:
-            groups.setdefault(true_result(*pair), []).append(passage)
+    for pair, segment in table.cells.items():
+        if segment in unread and true_result(*pair) in unannounced:
+            groups.setdefault(true_result(*pair), []).append(segment)
     return groups
 
 
-def whole_matches(table: Table, groups: Groups) -> Groups:
+def whole_matches(table: OutcomeTable, groups: Groups) -> Groups:
     """The same rounds, repeated until a match of several is over."""
 
-    def match(passage: Passage) -> Passage:
-        typed = tuple(ask.answer for ask in passage.play.gestures if ask.answer is not None)
-        draw = next((it for it in DRAWS if table.round(typed, it).play is passage.play), DRAWS[0])
-        game = play(table.habits, table.counts, typed * ROUNDS_OF_A_MATCH, draw)
-        return Passage(game, passage.start, len(game.timeline), None)
+    def match(segment: Segment) -> Segment:
+        typed = tuple(ask.answer for ask in segment.play.gestures if ask.answer is not None)
+        draw = next((it for it in DRAWS if table.round(typed, it).play is segment.play), DRAWS[0])
+        game = play(table.style, table.counts, typed * ROUNDS_OF_A_MATCH, draw)
+        return Segment(game, segment.start, len(game.timeline), None)
 
     return {result: [match(it) for it in rounds] for result, rounds in groups.items()}
 
 
-def judge_media(kind: str, groups: Groups, table: Table | None) -> None:
+def judge_media(kind: str, groups: Groups, table: OutcomeTable | None) -> None:
     least, most, doubt = different(kind, groups)
     if least < 3 and table:
         matches = whole_matches(table, groups)
@@ -145,7 +146,7 @@ def judge_media(kind: str, groups: Groups, table: Table | None) -> None:
     for number, case in enumerate(CASES[kind], 1):
         shown = games if number == least + 1 else []
         if number <= least:
-            passed(case, f"the results bring {', '.join(names)}" if number == 1 else "it differs")
+            passed(case, f"the results use {', '.join(names)}" if number == 1 else "it differs")
         elif number <= most:
             unsure(case, doubt, *shown)
         else:
@@ -161,7 +162,7 @@ def judge_media(kind: str, groups: Groups, table: Table | None) -> None:
 def different(kind: str, groups: Groups) -> tuple[int, int, str]:
     """The least and the most that a marker could count, and what lies between the two."""
     whole = {
-        result: [it for it in rounds if not it.broke or it.of_kind(kind)]
+        result: [it for it in rounds if not it.crashed or it.of_kind(kind)]
         for result, rounds in groups.items()
     }
     events = [event for rounds in whole.values() for it in rounds for event in it.of_kind(kind)]
@@ -169,7 +170,7 @@ def different(kind: str, groups: Groups) -> tuple[int, int, str]:
     doubts = (
         (
             count(kind, whole, lambda it: it.name or it.identity),
-            "files of different names hold the same",
+            "files with different names have the same contents",
         ),
         (count(kind, whole, lambda it: it.identity), "one file is used, changed for each result"),
         (
@@ -182,7 +183,7 @@ def different(kind: str, groups: Groups) -> tuple[int, int, str]:
             ),
             f"the {kind}s follow the gestures, or come in sets",
         ),
-        (least + sum(not rounds for rounds in whole.values()), "the game breaks off before this"),
+        (least + sum(not rounds for rounds in whole.values()), "the game crashes before this"),
         (3 * any((it.name or "").startswith(PICKED) for it in events), "the user picks the file"),
         (3 * (len(groups) < 3 and has_spare(kind)), "a result that never comes may have its own"),
     )
@@ -202,7 +203,7 @@ def content(event: Event) -> str:
 def count(kind: str, groups: Groups, name_of: Callable[[Event], str]) -> int:
     """How many results can each be given one of their own."""
     seen = [
-        [{name_of(it) for it in passage.of_kind(kind)} for passage in rounds]
+        [{name_of(it) for it in segment.of_kind(kind)} for segment in rounds]
         for rounds in groups.values()
     ]
     owns = [usual(rounds) for rounds in seen]
@@ -234,7 +235,7 @@ def best_matching(choices: Sequence[list[str]]) -> int:
 
 
 def has_spare(kind: str) -> bool:
-    """Whether the program names a file of this kind that no game brought."""
+    """Whether the program names a file of this kind that no game used."""
     used = {
         base_name(it.name or "").lower() for game in PLAYED for it in game.timeline if it.identity
     }

@@ -9,9 +9,19 @@ from typing import Hashable, Iterator, Sequence
 
 from menus import GESTURE as GESTURE_WORD
 from menus import GESTURES, LETTER_LIST, NAMES, Keys, gestures_in, keys_in
-from plays import DRAWS, Passage, Play, code, play
-from questions import COUNT, GESTURE, NAME, OTHER, Ask, Habits, last_line, said
-from results import FIRST, FOUL, NUMBERED, SECOND, TIE, Cast, Reading, read, speaks_of_a_result
+from plays import DRAWS, Play, Segment, code, play
+from questions import COUNT, GESTURE, NAME, OTHER, Prompt, PromptStyle, last_line, screen_text
+from results import (
+    FIRST,
+    FOUL,
+    NUMBERED,
+    SECOND,
+    TIE,
+    ParsedResult,
+    PlayerNames,
+    read,
+    speaks_of_a_result,
+)
 
 PAIRS = list(product(GESTURES, GESTURES))
 INITIALS = ("r", "p", "s")
@@ -19,32 +29,32 @@ INITIALS = ("r", "p", "s")
 MORE_DRAWS = (0.3, 0.7, 0.2, 0.4, 0.6, 0.8)
 
 
-def learn_habits() -> Habits:
+def learn_prompt_style() -> PromptStyle:
     """Finds whether the number of players is asked, and whether prompts say what they want."""
-    trials = [play(Habits("worded"), (count,), INITIALS[:2], DRAWS[0]) for count in "2"]
-    if not trials[0].gestures and trials[0].counts:
-        trials.append(play(Habits("worded"), ("1",), INITIALS[:2], DRAWS[0]))
-    words_gestures = any(it.gestures and it.gestures[0].worded for it in trials)
-    if trials[0].counts and not any(ask.at < trials[0].counts[0].at for ask in trials[0].gestures):
-        return Habits("worded", words_gestures)
+    probes = [play(PromptStyle("worded"), (count,), INITIALS[:2], DRAWS[0]) for count in "2"]
+    if not probes[0].gestures and probes[0].counts:
+        probes.append(play(PromptStyle("worded"), ("1",), INITIALS[:2], DRAWS[0]))
+    gesture_prompt_has_words = any(it.gestures and it.gestures[0].worded for it in probes)
+    if probes[0].counts and not any(ask.at < probes[0].counts[0].at for ask in probes[0].gestures):
+        return PromptStyle("worded", gesture_prompt_has_words)
     # The first question is the one for the players if its answer changes how many follow.
-    by_place = Habits("bare", words_gestures)
+    by_place = PromptStyle("bare", gesture_prompt_has_words)
     asked = [len(play(by_place, (count,), INITIALS[:2], DRAWS[0]).gestures) for count in "012"]
     if asked[0] < asked[2] or asked[1] < asked[2] <= 2:
         return by_place
-    return Habits("absent", words_gestures and trials[0].asks[0].role != OTHER)
+    return PromptStyle("absent", gesture_prompt_has_words and probes[0].asks[0].role != OTHER)
 
 
-class Table:
+class OutcomeTable:
     """One way of playing the game, tried with every pair of gestures."""
 
-    def __init__(self, habits: Habits, count: str, keys: Keys, from_menu: bool) -> None:
-        self.habits, self.count, self.from_menu = habits, count, from_menu
-        self.counts = (count,) if habits.counting != "absent" else ()
-        opening = play(habits, self.counts, keys[:1], DRAWS[0])
+    def __init__(self, style: PromptStyle, count: str, keys: Keys, from_menu: bool) -> None:
+        self.style, self.count, self.from_menu = style, count, from_menu
+        self.counts = (count,) if style.counting != "absent" else ()
+        opening = play(style, self.counts, keys[:1], DRAWS[0])
         self.humans = humans_in(opening)
         self.keys = [keys, second_keys(opening, keys)][: self.humans]
-        self.cast = cast_of(opening, self.humans)
+        self.player_names = player_names_of(opening, self.humans)
         #: The draw that makes the computer play each gesture, where one person plays.
         self.draws: dict[int, float] = {}
         self.constant: set[str] = set()
@@ -54,28 +64,28 @@ class Table:
         else:
             self.rounds = [it for draw in DRAWS for it in self.column(draw)]
         self.constant = self.shared_by(self.rounds)
-        self.varies = any(self.varying(it) for it in self.rounds if not it.broke)
+        self.varies = any(self.varying(it) for it in self.rounds if not it.crashed)
         if self.humans == 1:
             self.cells = self.against_computer()
         # The computer's draws vary the result by themselves, whatever is typed.
         sets = [self.rounds] if self.humans == 2 else map(self.column, DRAWS)
-        looks = ({self.look(it) for it in rounds if self.was_played(it)} for rounds in sets)
-        #: How many results the typed gestures bring about.
+        looks = ({self.result_key(it) for it in rounds if self.was_played(it)} for rounds in sets)
+        #: How many different results the typed gestures cause.
         self.variety = min(3, max(map(len, looks)))
 
     def typed(self, pair: Sequence[int]) -> tuple[str, ...]:
         return tuple(keys[gesture] for keys, gesture in zip(self.keys, pair))
 
-    def round(self, typed: tuple[str, ...], draw: float) -> Passage:
+    def round(self, typed: tuple[str, ...], draw: float) -> Segment:
         """What follows the last gesture that was typed."""
-        return outcome_of(play(self.habits, self.counts, typed, draw))
+        return outcome_of(play(self.style, self.counts, typed, draw))
 
-    def column(self, draw: float) -> list[Passage]:
+    def column(self, draw: float) -> list[Segment]:
         return [self.round((key,), draw) for key in self.keys[0]]
 
-    def was_played(self, passage: Passage) -> bool:
-        answered = [ask for ask in passage.play.gestures if ask.answer is not None]
-        return len(answered) == self.humans and not (passage.broke and not passage.sentences)
+    def was_played(self, segment: Segment) -> bool:
+        answered = [ask for ask in segment.play.gestures if ask.answer is not None]
+        return len(answered) == self.humans and not (segment.crashed and not segment.sentences)
 
     def masked(self, sentence: str) -> str:
         """A sentence without its gestures, so that an echo is the same in every game."""
@@ -83,27 +93,29 @@ class Table:
         text = re.sub(rf"(?<!player )(?<!\w)(?<!\w')(?:{keys})(?!\w)", "<g>", sentence)
         return GESTURE_WORD.sub("<g>", text)
 
-    def shared_by(self, passages: Sequence[Passage]) -> set[str]:
-        whole = [it for it in passages if not it.broke] or passages
+    def shared_by(self, passages: Sequence[Segment]) -> set[str]:
+        whole = [it for it in passages if not it.crashed] or passages
         return set.intersection(*({self.masked(line) for line in it.sentences} for it in whole))
 
-    def varying(self, passage: Passage) -> list[str]:
+    def varying(self, segment: Segment) -> list[str]:
         """The sentences that depend on the gestures, and do more than repeat them."""
-        return [line for line in passage.sentences if self.masked(line) not in self.constant]
+        return [line for line in segment.sentences if self.masked(line) not in self.constant]
 
-    def reading(self, passage: Passage) -> Reading:
-        return read(self.varying(passage) if self.varies else passage.news, self.cast)
+    def reading(self, segment: Segment) -> ParsedResult:
+        return read(
+            self.varying(segment) if self.varies else segment.new_sentences, self.player_names
+        )
 
-    def signature(self, passage: Passage) -> Hashable:
+    def signature(self, segment: Segment) -> Hashable:
         """Equal for rounds that end alike, in words, pictures and sounds."""
-        words = frozenset(self.masked(line) for line in self.varying(passage))
-        return words, frozenset(event.name or event.identity for event in passage.media)
+        words = frozenset(self.masked(line) for line in self.varying(segment))
+        return words, frozenset(event.name or event.identity for event in segment.media)
 
-    def look(self, passage: Passage) -> Hashable:
-        result = self.reading(passage).result
-        return self.signature(passage) if result is None else result
+    def result_key(self, segment: Segment) -> Hashable:
+        result = self.reading(segment).result
+        return self.signature(segment) if result is None else result
 
-    def against_computer(self) -> dict[tuple[int, int], Passage]:
+    def against_computer(self) -> dict[tuple[int, int], Segment]:
         for draw in DRAWS + MORE_DRAWS:
             gesture = self.computers_gesture(self.column(draw))
             if gesture is not None:
@@ -115,11 +127,11 @@ class Table:
             for own, (other, draw) in product(GESTURES, self.draws.items())
         }
 
-    def computers_gesture(self, column: Sequence[Passage]) -> int | None:
+    def computers_gesture(self, column: Sequence[Segment]) -> int | None:
         """The gesture that is named whatever the person plays, or else the one that ties."""
         named = set(GESTURES)
-        for passage in column:
-            named &= set(gestures_in(" ".join(passage.news)))
+        for segment in column:
+            named &= set(gestures_in(" ".join(segment.new_sentences)))
         ties = [own for own in GESTURES if self.reading(column[own]).result == TIE]
         found = list(named) if len(named) == 1 else ties
         return found[0] if len(found) == 1 else None
@@ -131,7 +143,7 @@ class Table:
 
     @property
     def is_understood(self) -> bool:
-        """Whether the keys are known to be the program's, so that what goes wrong is its fault."""
+        """Whether the keys are known to be the program's, so that a failure is the student's."""
         quoted = all(re.search(f"[\"']{re.escape(bare(key))}[\"']", code()) for key in self.keys[0])
         echoes = {tuple(gestures_in(" ".join(fresh_text(it.play)))) for it in self.rounds}
         heeded = self.variety > 1 or len(echoes) > 2
@@ -146,18 +158,18 @@ def fresh_text(game: Play) -> list[str]:
     """What was said in answer to the gestures, prompts aside."""
     start = game.gestures[0].at + 1 if game.gestures else len(game.timeline)
     printed = [event for event in game.timeline[start:] if event.kind == "text"]
-    before = set(said(game.timeline[:start]).lower().splitlines())
-    return [line for line in said(printed).lower().splitlines() if line not in before]
+    before = set(screen_text(game.timeline[:start]).lower().splitlines())
+    return [line for line in screen_text(printed).lower().splitlines() if line not in before]
 
 
-def outcome_of(game: Play) -> Passage:
+def outcome_of(game: Play) -> Segment:
     """What follows the last gesture, or the number of players where none was typed."""
     answered = [ask for ask in game.asks if ask.role in (COUNT, GESTURE) and ask.answer is not None]
-    return game.after(answered[-1]) if answered else Passage(game, 0, len(game.timeline), None)
+    return game.after(answered[-1]) if answered else Segment(game, 0, len(game.timeline), None)
 
 
-def announces(passage: Passage) -> bool:
-    return any(speaks_of_a_result(sentence) for sentence in passage.news)
+def announces(segment: Segment) -> bool:
+    return any(speaks_of_a_result(sentence) for sentence in segment.new_sentences)
 
 
 def humans_in(game: Play) -> int:
@@ -178,7 +190,7 @@ def second_keys(opening: Play, keys: Keys) -> Keys:
     return tuple(key.lower() if keys[0].islower() else key for key in menus[1])
 
 
-def cast_of(opening: Play, humans: int) -> Cast:
+def player_names_of(opening: Play, humans: int) -> PlayerNames:
     """The names that were typed, and those by which the prompts tell the players apart."""
     asks = opening.gestures[:humans]
     person = None
@@ -191,10 +203,10 @@ def cast_of(opening: Play, humans: int) -> Cast:
     names = dict(zip(typed[-2:], seats))
     if humans == 2:
         names.update(own_names(*asks))
-    return Cast([(rf"\b{re.escape(name)}\b", seat) for name, seat in names.items()], person)
+    return PlayerNames([(rf"\b{re.escape(name)}\b", seat) for name, seat in names.items()], person)
 
 
-def own_names(first: Ask, second: Ask) -> dict[str, int]:
+def own_names(first: Prompt, second: Prompt) -> dict[str, int]:
     """The one word in which the two players' prompts differ, as in "Red, your move"."""
     texts = [(first.prompt, second.prompt), (last_line(first.above), last_line(second.above))]
     texts += product(first.above.splitlines()[-8:], second.above.splitlines()[-8:])
@@ -218,7 +230,7 @@ def own_names(first: Ask, second: Ask) -> dict[str, int]:
 def candidate_keys(opening: Play) -> Iterator[tuple[Keys, bool]]:
     """What might be typed for the gestures, likeliest first, and whether a menu says so."""
     ask = opening.gestures[0]
-    menu = keys_in(ask.prompt) or keys_in(said(opening.timeline[: ask.at + 1]))
+    menu = keys_in(ask.prompt) or keys_in(screen_text(opening.timeline[: ask.at + 1]))
     if menu:
         yield tuple(key.lower() for key in menu), True
         yield menu, True
@@ -235,12 +247,12 @@ def candidate_keys(opening: Play) -> Iterator[tuple[Keys, bool]]:
         yield from_code, False
 
 
-def find_table(habits: Habits) -> Table | None:
+def find_table(style: PromptStyle) -> OutcomeTable | None:
     """The way of playing that tells the results apart best, with two people if they can play."""
-    tables: list[Table] = []
-    for count in "21" if habits.counting != "absent" else "2":
-        counts = (count,) if habits.counting != "absent" else ()
-        opening = play(habits, counts, INITIALS[:2], DRAWS[0])
+    tables: list[OutcomeTable] = []
+    for count in "21" if style.counting != "absent" else "2":
+        counts = (count,) if style.counting != "absent" else ()
+        opening = play(style, counts, INITIALS[:2], DRAWS[0])
         tried = set()
         for keys, from_menu in candidate_keys(opening) if opening.gestures else ():
             # Python 2's `input` evaluates what is typed, so a letter needs its quotes.
@@ -248,7 +260,7 @@ def find_table(habits: Habits) -> Table | None:
                 keys = tuple(f"'{key}'" for key in keys)
             if keys not in tried:
                 tried.add(keys)
-                tables.append(Table(habits, count, keys, from_menu))
+                tables.append(OutcomeTable(style, count, keys, from_menu))
                 if tables[-1].variety == 3 and not tables[-1].refused_keys():
                     return tables[-1]
         if any(table.variety > 1 for table in tables):

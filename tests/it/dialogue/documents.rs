@@ -26,7 +26,7 @@ fn pdf(text: &str) -> Vec<u8> {
 }
 
 #[test]
-fn a_readme_is_read_in_any_form_and_an_unreadable_one_waits() {
+fn a_readme_is_read_in_any_form_and_an_unreadable_one_needs_review() {
     let word = format!(
         "<w:document><w:body><w:p><w:r><w:t>{CONTACT}</w:t></w:r></w:p></w:body></w:document>"
     );

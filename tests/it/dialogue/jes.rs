@@ -52,7 +52,7 @@ fn desk() -> Desk {
 
 #[test]
 #[ignore = "needs CPython 2.7 and Jython"]
-fn a_program_finds_its_start_its_media_and_python_2() {
+fn a_program_runs_from_its_entry_point_with_its_media_on_python_2() {
     for python in [on_cpython(), on_jython()] {
         let desk = desk();
         let mut grade = desk.command(&["grade", "a", "class", "--out", "out"]);

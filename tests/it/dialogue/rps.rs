@@ -1,7 +1,7 @@
 //! The built-in game, as model-written students play it in their own words.
 //!
 //! The first line of each file under `tests/data/rps` gives the marks, or the fair range, of each
-//! item of functionality that it does not earn in full.
+//! game item that it does not earn in full.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::support::{Desk, Ran, repository, student};
 
 /// The items before these are about the README and the comments.
-const FIRST_OF_FUNCTIONALITY: usize = 6;
+const FIRST_GAME_ITEM: usize = 6;
 
 pub fn on_cpython() -> String {
     std::env::var("MARKWELL_TEST_PYTHON2").expect("MARKWELL_TEST_PYTHON2 names a CPython 2.7")
@@ -31,7 +31,7 @@ fn fair_ranges(heading: &str) -> BTreeMap<&str, (f64, f64)> {
 }
 
 /// Grades one in every `step` of the students, and gives the share of items that were decided.
-fn no_mark_is_unfair(python: &str, step: usize) -> f64 {
+fn assert_fair_marks(python: &str, step: usize) -> f64 {
     let desk = Desk::new();
     let files = fs::read_dir(repository("tests/data/rps")).unwrap();
     let mut paths: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
@@ -51,7 +51,7 @@ fn no_mark_is_unfair(python: &str, step: usize) -> f64 {
     for (id, source) in &sources {
         let ranges = fair_ranges(source.lines().next().unwrap());
         let items: &Vec<Value> = student(&results, id)["items"].as_array().unwrap();
-        for item in &items[FIRST_OF_FUNCTIONALITY..] {
+        for item in &items[FIRST_GAME_ITEM..] {
             all += 1.0;
             let Some(score) = item["score"].as_f64() else { continue };
             decided += 1.0;
@@ -65,12 +65,12 @@ fn no_mark_is_unfair(python: &str, step: usize) -> f64 {
 
 #[test]
 #[ignore = "needs CPython 2.7"]
-fn every_automatic_mark_is_fair_and_few_wait() {
-    assert!(no_mark_is_unfair(&on_cpython(), 1) >= 0.9);
+fn every_automatic_mark_is_fair_and_few_need_review() {
+    assert!(assert_fair_marks(&on_cpython(), 1) >= 0.9);
 }
 
 #[test]
 #[ignore = "needs Jython"]
-fn so_they_are_on_jython() {
-    assert!(no_mark_is_unfair(&on_jython(), 6) >= 0.8);
+fn every_automatic_mark_is_fair_on_jython() {
+    assert!(assert_fair_marks(&on_jython(), 6) >= 0.8);
 }

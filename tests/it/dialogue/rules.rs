@@ -27,7 +27,7 @@ print('Right')
 ";
 
 #[test]
-fn prompts_are_answered_by_what_they_ask_and_chance_and_sleep_are_controlled() {
+fn prompts_are_answered_by_what_they_ask_and_random_and_sleep_are_controlled() {
     let chatty =
         format!("input('What is your name? ')\ninput('Press enter')\n{GAME}input('Play again? ')");
     for source in [GAME, &chatty] {
@@ -38,7 +38,7 @@ fn prompts_are_answered_by_what_they_ask_and_chance_and_sleep_are_controlled() {
 }
 
 #[test]
-fn a_prompt_that_no_rule_answers_goes_to_a_person() {
+fn a_prompt_that_no_rule_answers_goes_to_manual_review() {
     let graded = graded(GUESS, "main.py", &format!("input('Favourite colour? ')\n{GAME}"));
     assert_eq!(graded["status"], "needs-review");
     assert!(item(&graded, "main")["evidence"].as_str().unwrap().contains("Favourite colour?"));
@@ -53,7 +53,7 @@ fn input_with_no_prompt_gets_its_answer_at_once() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_fixed_dialogue_works_in_c_and_minds_the_order_of_asking() {
+fn a_fixed_dialogue_works_in_c_and_checks_the_order_of_prompts() {
     let suite = r#"program = "main.c"
         [[case]]
         dialogue = [{ prints = "a? ", say = "2" }, { prints = "b? ", say = "3" }, { prints = "5\n" }]"#;
@@ -77,15 +77,15 @@ fn an_examiner_that_crashes_costs_no_mark() {
 }
 
 #[test]
-fn a_bad_key_is_refused_with_its_mend() {
-    for (keys, mend) in [
+fn a_bad_key_is_rejected_with_a_fix() {
+    for (keys, fix) in [
         ("answers = [{ asks = '(', say = 'x' }]\nstdout = ''", "no regular expression"),
         ("answers = [{ say = 'x' }]", "add `expect`"),
         ("random = [1.0]\nexpect = [{ prints = 'x' }]", "fractions from 0 up to 1"),
         ("stdin = 'x'\nexpect = [{ prints = 'x' }]", "type it with `answers`"),
     ] {
         let desk = Desk::with_suite(&format!("program = 'main.py'\n[[case]]\n{keys}"));
-        desk.run(&["list", "a"]).exits(2).says("main.toml:").says(mend);
+        desk.run(&["list", "a"]).exits(2).says("main.toml:").says(fix);
     }
 }
 
@@ -103,7 +103,7 @@ fn the_instructors_answers_come_before_built_in_ones() {
 }
 
 #[test]
-fn a_failure_after_a_made_up_answer_goes_to_manual_review() {
+fn a_failure_after_a_guessed_answer_goes_to_manual_review() {
     let picky = format!("assert ' ' in input('What is your name? ')\n{GAME}");
     let picky = graded(GUESS, "main.py", &picky);
     assert_eq!(picky["status"], "needs-review");
@@ -114,11 +114,57 @@ fn a_failure_after_a_made_up_answer_goes_to_manual_review() {
 }
 
 #[test]
-fn a_menu_is_answered_whatever_it_prints_and_asks_on_the_side() {
+fn a_menu_is_answered_despite_its_text_and_extra_prompts() {
     let suite = "program = 'main.py'\nanswers = [{ asks = 'amount', say = ['5'] }, { say = ['1', '2'] }]\n\
                  [[case]]\nexpect = [{ prints = 'total 5' }]";
     let program = "print('1 Add an amount, 2 Show')\ntotal = 0\nwhile input('Choice: ') == '1':\n    \
                    total += int(input('Amount: '))\n    if input('Another (y/n)? ') != 'y': exit()\n\
                    print('total', total)";
     assert_eq!(graded(suite, "main.py", program)["score"], 10);
+}
+
+#[test]
+fn examiners_and_built_in_answers_classify_prompts_alike() {
+    let examples = [
+        ("Play again? ", "again", "n"),
+        ("Done. Hit <Return> ", "pause", ""),
+        ("Your name: ", "name", "Ada"),
+        ("File name: ", "", "5"),
+        ("READY? Type Y: ", "ready", "y"),
+        ("Name your price: ", "", "5"),
+        ("Type a price and press Enter: ", "", "5"),
+    ];
+    let (mut examiner, mut program, mut expected) =
+        ("import markwell\n".to_owned(), String::new(), Vec::new());
+    for (prompt, kind, answer) in examples {
+        examiner += &format!(
+            "found = [k for k in ('again', 'pause', 'name', 'ready') if markwell.asks_for({prompt:?}, k)]\n\
+             assert ''.join(found) == {kind:?}, found\n"
+        );
+        program += &format!("assert input({prompt:?}) == {answer:?}\n");
+        expected.push(format!("{{ typed = '^{answer}$' }}"));
+    }
+    let suite = format!(
+        "program = 'main.py'\nanswers = [{{ say = '5' }}]\n[[case]]\nexpect = [{}]",
+        expected.join(", ")
+    );
+    assert_eq!(verdicts(&graded(&suite, "main.py", &program)), ["pass"]);
+
+    let desk = Desk::with_suite("program = 'main.py'\nexaminer = 'e.py'\n[[case]]\nname = 'c'");
+    desk.write("class/s/main.py", "");
+    desk.write("testcases/a/e.py", examiner + "markwell.passed('c', 'they agree')");
+    assert_eq!(verdicts(student(&desk.grade(), "s")), ["pass"]);
+}
+
+#[test]
+fn a_students_modules_may_have_the_names_of_markwells_own() {
+    let desk =
+        Desk::with_suite("program = 'main.py'\n[[case]]\ndialogue = [{ prints = \"4\\n\" }]");
+    let names = ["json", "markwell", "scripted_random", "lines"];
+    for name in names {
+        desk.write(&format!("class/s/{name}.py"), "N = 1");
+    }
+    let source = format!("import {}\nprint({}.N)", names.join(", "), names.join(".N + "));
+    desk.write("class/s/main.py", source);
+    assert_eq!(verdicts(student(&desk.grade(), "s")), ["pass"]);
 }

@@ -21,14 +21,14 @@ fn usual_python() -> PathBuf {
     ran.exits(0).stdout.trim().into()
 }
 
-/// A suite that expects what the interpreter does with no Markwell about.
+/// A suite that expects what the interpreter does without Markwell.
 fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     let desk = Desk::new();
     desk.copy(folder, ".");
     let (mut reader, writer) = std::io::pipe().unwrap();
-    let (input, mut typist) = std::io::pipe().unwrap();
-    std::io::Write::write_all(&mut typist, INPUT.as_bytes()).unwrap();
-    drop(typist);
+    let (input, mut input_writer) = std::io::pipe().unwrap();
+    std::io::Write::write_all(&mut input_writer, INPUT.as_bytes()).unwrap();
+    drop(input_writer);
     let mut command = Command::new(python);
     command
         .arg(format!("{name}.py"))
@@ -46,12 +46,12 @@ fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     };
     let mut child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
     drop(command);
-    let mut said = String::new();
-    reader.read_to_string(&mut said).unwrap();
+    let mut output = String::new();
+    reader.read_to_string(&mut output).unwrap();
     let folder = format!("{}/", desk.path("").canonicalize().unwrap().display());
-    let (said, status) = (Value::from(said.replace(&folder, "")), child.wait().unwrap());
+    let (output, status) = (Value::from(output.replace(&folder, "")), child.wait().unwrap());
     let mut case =
-        format!("program = \"{name}.py\"\n[[case]]\nstdin = {INPUT:?}\nstdout = {said}\n");
+        format!("program = \"{name}.py\"\n[[case]]\nstdin = {INPUT:?}\nstdout = {output}\n");
     writeln!(case, "merge_stderr = true\ntimeout = 20\nexit = {}", status.code().unwrap()).unwrap();
     if let Ok(text) = fs::read_to_string(desk.path("out.txt")) {
         writeln!(case, "expect_files = {{ \"out.txt\" = {text:?} }}").unwrap();
@@ -59,12 +59,12 @@ fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     case
 }
 
-/// Each habit is a suite, and a student who hands in that program alone.
-fn assert_habits(python: &Path) {
-    let habits = fs::read_to_string(repository("tests/data/running/habits.toml")).unwrap();
-    let habits: BTreeMap<String, BTreeMap<String, String>> = toml::from_str(&habits).unwrap();
+/// Each example program gets a suite, and a student who submits only that program.
+fn assert_matches_bare_runs(python: &Path) {
+    let programs = fs::read_to_string(repository("tests/data/running/habits.toml")).unwrap();
+    let programs: BTreeMap<String, BTreeMap<String, String>> = toml::from_str(&programs).unwrap();
     let (desk, mut rubric) = (Desk::new(), "title = \"A\"\n".to_owned());
-    for (name, modules) in &habits {
+    for (name, modules) in &programs {
         for (module, text) in modules {
             let stem = if module == "main" { name } else { module };
             desk.write(&format!("class/{name}/{stem}.py"), text);
@@ -81,14 +81,14 @@ fn assert_habits(python: &Path) {
         let results = desk.json("out/results.json");
         let differs = |name: &&String| item(student(&results, name), name)["met"] != true;
         let explain = |name| run(&["check", "a", &format!("class/{name}")]).stdout;
-        let failures: String = habits.keys().filter(differs).map(explain).collect();
+        let failures: String = programs.keys().filter(differs).map(explain).collect();
         assert!(failures.is_empty(), "on {python:?} {flags:?}:\n{failures}");
     }
-    assert_eq!(ways(python), [true, false], "only the first should be a fork");
+    assert_eq!(is_forked(python), [true, false], "only the first should be a fork");
 }
 
 /// Whether a program is forked from the server, without `--cold` and with it.
-fn ways(python: &Path) -> [bool; 2] {
+fn is_forked(python: &Path) -> [bool; 2] {
     let source = "print('markwell_serve' in open('/proc/self/cmdline').read())";
     let desk = desk_with("main.py", source, "[[case]]\nstdout = \"True\\n\"");
     [&[][..], &["--cold"]].map(|flags| {
@@ -99,16 +99,16 @@ fn ways(python: &Path) -> [bool; 2] {
 
 #[test]
 fn warm_and_cold_do_what_the_bare_interpreter_does() {
-    assert_habits(&usual_python());
+    assert_matches_bare_runs(&usual_python());
 }
 
 #[test]
 #[ignore = "needs Python 3.8 to 3.13, listed in MARKWELL_TEST_PYTHONS"]
-fn so_they_do_on_every_supported_python() {
+fn warm_and_cold_match_on_every_supported_python() {
     let list = std::env::var_os("MARKWELL_TEST_PYTHONS").expect("see .ci/install/pythons.sh");
     let pythons: Vec<_> = std::env::split_paths(&list).collect();
     assert!(pythons.len() >= 6, "only {pythons:?}");
-    pythons.iter().for_each(|python| assert_habits(python));
+    pythons.iter().for_each(|python| assert_matches_bare_runs(python));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_virtual_environment_behind_a_shim_is_warm_and_has_its_packages() {
     fs::set_permissions(&shim, PermissionsExt::from_mode(0o755)).unwrap();
     Ran::of(desk.command(&GRADE).env("PATH", desk.path("shims"))).exits(0);
     assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
-    assert_eq!(ways(&shim), [true, false]);
+    assert_eq!(is_forked(&shim), [true, false]);
 }
 
 #[test]

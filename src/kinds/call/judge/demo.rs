@@ -70,7 +70,7 @@ impl Report {
             // Once the function is called, the input has been accepted.
             _ => self.reply.has("called") && (raised.is_some() || self.seen.end != End::Exit(0)),
         };
-        by_itself && !self.reply.has("puzzled")
+        by_itself && !self.rejected_input()
     }
 }
 
@@ -79,7 +79,7 @@ pub fn outcome(case: &Case, function: &str, runs: &[Report]) -> Option<Outcome> 
     let progress = |run: &&Report| {
         let facts =
             [run.shows_docstring(), run.reply.has("called"), run.reply.has("called through")];
-        (run.demonstrates(), facts.iter().filter(|fact| **fact).count(), !run.reply.has("puzzled"))
+        (run.demonstrates(), facts.iter().filter(|fact| **fact).count(), !run.rejected_input())
     };
     let best = runs.iter().rev().max_by_key(progress)?;
     if let Some(reason) = fault(best) {

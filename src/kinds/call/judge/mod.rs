@@ -62,20 +62,20 @@ pub fn resembles(call: &Call, report: &Report) -> bool {
             _ => a.kind() == b.kind(),
         }
     }
-    matches!((&call.returns, report.came()), (Some(expected), CallResult::Returned(actual)) if alike(expected, actual))
+    matches!((&call.returns, report.result()), (Some(expected), CallResult::Returned(actual)) if alike(expected, actual))
 }
 
 /// Whether the function can't take the call, or returns something of another build.
 pub fn has_other_shape(call: &Call, report: &Report) -> bool {
-    match report.came() {
+    match report.result() {
         CallResult::Returned(value) => !matches!(value, Value::None) && !resembles(call, report),
-        _ => report.misfit().is_some(),
+        _ => report.call_error().is_some(),
     }
 }
 
 /// Whether the call gave the expected pair the other way round.
 pub fn swapped(case: &Case, call: &Call, report: &Report) -> bool {
-    matches!((&call.returns, report.came()), (Some(expected), CallResult::Returned(actual))
+    matches!((&call.returns, report.result()), (Some(expected), CallResult::Returned(actual))
         if leeway(case, call).swapped(expected, actual))
 }
 
@@ -99,7 +99,7 @@ fn leeway(case: &Case, call: &Call) -> Tolerance {
 
 fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Failure)> {
     let wrong = |failure| (Verdict::WrongOutput, failure);
-    let found = match (report.came(), &call.raises) {
+    let found = match (report.result(), &call.raises) {
         (CallResult::Tampered, _) => {
             let failure = Failure::new("the reply to the grader was tampered with");
             Some((
@@ -114,7 +114,7 @@ fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Fail
         }
         // A function that is missing, or takes other arguments, has raised nothing itself.
         (CallResult::Raised(raised), Some(class))
-            if raised.is(class) && (class == "EOFError" || report.misfit().is_none()) =>
+            if raised.is(class) && (class == "EOFError" || report.call_error().is_none()) =>
         {
             None
         }
@@ -140,7 +140,7 @@ fn ended_early() -> Failure {
 
 fn crash(report: &Report, raised: &Raised, wanted: Option<&str>) -> (Verdict, Failure) {
     let class = raised.class();
-    let (verdict, failure) = match (report.misfit(), wanted) {
+    let (verdict, failure) = match (report.call_error(), wanted) {
         (Some(misfit), _) => (Verdict::Error, misfit),
         _ if raised.is("MemoryError") => (Verdict::MemoryLimit, Failure::new("ran out of memory")),
         _ if raised.is("SystemExit") => (Verdict::Error, ended_early()),

@@ -3,50 +3,51 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use strsim::normalized_damerau_levenshtein;
 
-use super::reply::Reply;
-use crate::kinds::call::config::Value;
+use super::reply::DriverReply;
 use crate::model::text::one_line;
 use crate::model::{Failure, Observation};
+use crate::runtime::Value;
 
-/// How much of a name that a student chose is shown.
+/// The longest part of a student's identifier that is shown.
 const MAX_NAME: usize = 60;
 
 /// These match a traceback with no frame of the student's: the call itself could not be made.
 static UNDEFINED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^NameError: name '(\w+)' ").expect("the pattern is valid"));
-static OTHER_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
-    let complaint = r"missing \d+ required|takes .*argument|got .*argument";
-    Regex::new(&format!(r"^TypeError: (\S+)\(\) (?:{complaint})")).expect("the pattern is valid")
+static WRONG_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
+    let problem = r"missing \d+ required|takes .*argument|got .*argument";
+    Regex::new(&format!(r"^TypeError: (\S+)\(\) (?:{problem})")).expect("the pattern is valid")
 });
 
-/// A run of one call, and the facts that it sent.
+/// A run of one call, and the messages that it sent.
 pub struct Report {
     pub seen: Observation,
-    pub reply: Reply,
+    pub reply: DriverReply,
 }
 
-/// What came of a call.
+/// The result of a call.
 pub enum CallResult<'a> {
     Returned(&'a Value),
     Raised(Raised<'a>),
     TooLarge,
     /// The process ended first.
     Nothing,
-    /// The reply is not what the driver alone would have written.
+    /// Something other than the driver wrote to the reply.
     Tampered,
 }
 
 /// An exception.
 pub struct Raised<'a> {
-    /// Its class, and then each that it derives from.
+    /// Its class, followed by its base classes.
     classes: &'a [Value],
     pub traceback: &'a str,
 }
 
 impl Report {
     pub fn of(seen: Observation) -> Self {
-        Self { reply: Reply::read(&seen.reply), seen }
+        Self { reply: DriverReply::read(&seen.reply), seen }
     }
 
     /// The name of the function that was called.
@@ -54,7 +55,7 @@ impl Report {
         self.reply.text("calling").unwrap_or_default()
     }
 
-    pub fn came(&self) -> CallResult<'_> {
+    pub fn result(&self) -> CallResult<'_> {
         let reply = &self.reply;
         let returned: Vec<_> = reply.all("returned").collect();
         let raised: Vec<_> = reply.all("raised").collect();
@@ -63,18 +64,28 @@ impl Report {
             _ if reply.has("too large") => CallResult::TooLarge,
             ([], []) => CallResult::Nothing,
             ([[value]], []) if reply.has("finished") => CallResult::Returned(value),
-            ([], [fact]) if reply.has("finished") => {
-                Raised::of(fact).map_or(CallResult::Tampered, CallResult::Raised)
+            ([], [values]) if reply.has("finished") => {
+                Raised::of(values).map_or(CallResult::Tampered, CallResult::Raised)
             }
             _ => CallResult::Tampered,
         }
     }
 
-    /// The top-level statement that took the process down before the call could be made.
+    /// Whether the automatic input answered a question such as "Play again?" or a menu.
+    pub fn answered_side_prompt(&self) -> bool {
+        self.reply.has("side prompt")
+    }
+
+    /// Whether the program may have failed only because it expects input in another format.
+    pub fn rejected_input(&self) -> bool {
+        self.reply.has("input rejected")
+    }
+
+    /// The top-level statement that ended the process before the call could be made.
     pub fn fatal_statement(&self) -> Option<Value> {
-        let place = self.reply.all("running").last().filter(|_| !self.reply.has("loaded"))?;
-        matches!(place, [Value::Str(_), Value::Int(_), Value::Int(_)])
-            .then(|| Value::Tuple(place.to_vec()))
+        let position = self.reply.all("running").last().filter(|_| !self.reply.has("loaded"))?;
+        matches!(position, [Value::Str(_), Value::Int(_), Value::Int(_)])
+            .then(|| Value::Tuple(position.to_vec()))
     }
 
     /// Whether the process ended while the file was being loaded.
@@ -95,11 +106,11 @@ impl Report {
         Some(format!("line {line} of {file} {why} and was left out, but the call may depend on it"))
     }
 
-    /// Why the function can't be used in this way at all, whatever it computes.
-    pub fn misfit(&self) -> Option<Failure> {
-        let CallResult::Raised(raised) = self.came() else { return None };
-        let (name, words) = (self.function(), raised.traceback);
-        if let Some(found) = UNDEFINED.captures(words) {
+    /// Why the function can't be called in this way, regardless of what it computes.
+    pub fn call_error(&self) -> Option<Failure> {
+        let CallResult::Raised(raised) = self.result() else { return None };
+        let (name, traceback) = (self.function(), raised.traceback);
+        if let Some(found) = UNDEFINED.captures(traceback) {
             let name = &short(&found[1]);
             let advice = match self.lookalike(name) {
                 Some(other) => {
@@ -111,13 +122,13 @@ impl Report {
                 None => "Define it at the top level of the file.".to_owned(),
             };
             Some(Failure::new(format!("`{name}` is not defined")).advise(advice))
-        } else if let Some(found) = OTHER_ARGUMENTS.captures(words) {
+        } else if let Some(found) = WRONG_ARGUMENTS.captures(traceback) {
             // `prepare` may call another function than the one that the case is about.
             let named = found[1].trim_end_matches(".__init__").rsplit('.').next();
             let name = named.filter(|it| !it.starts_with(['<', '_'])).unwrap_or(name);
             let failure = Failure::new(format!("`{}` does not take these arguments", short(name)));
             Some(failure.advise("Give it the parameters that the assignment describes."))
-        } else if raised.is("EOFError") && words.ends_with("EOF when reading a line") {
+        } else if raised.is("EOFError") && traceback.ends_with("EOF when reading a line") {
             let failure =
                 Failure::new(format!("`{}` asked for input that is not there", short(name)));
             Some(failure.advise("A function gets its data from its arguments; leave `input()` to the code that calls it."))
@@ -126,21 +137,20 @@ impl Report {
         }
     }
 
-    /// A function of the file's that was probably meant to be `name`.
+    /// A function in the file whose name is probably a misspelling of `name`.
     pub fn lookalike(&self, name: &str) -> Option<String> {
-        let plain = |name: &str| name.to_lowercase().replace('_', "");
+        let normalize = |name: &str| name.to_lowercase().replace('_', "");
         let defined = self.reply.first("defined")?.first()?.sequence()?;
-        let mut names =
-            defined.iter().filter_map(Value::text).filter(|other| other.len() <= MAX_NAME);
-        names
-            .find(|other| strsim::normalized_damerau_levenshtein(&plain(name), &plain(other)) > 0.8)
-            .map(short)
+        let similarity =
+            |other| normalized_damerau_levenshtein(&normalize(name), &normalize(other));
+        let mut names = defined.iter().filter_map(Value::text);
+        names.find(|other| other.len() <= MAX_NAME && similarity(other) > 0.8).map(short)
     }
 }
 
 impl<'a> Raised<'a> {
-    pub fn of(fact: &'a [Value]) -> Option<Self> {
-        let [Value::List(classes), Value::Str(traceback)] = fact else { return None };
+    pub fn of(values: &'a [Value]) -> Option<Self> {
+        let [Value::List(classes), Value::Str(traceback)] = values else { return None };
         Some(Self { classes, traceback })
     }
 

@@ -1,3 +1,0 @@
-//! Python values.
-
-pub use crate::runtime::value::*;
