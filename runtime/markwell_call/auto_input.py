@@ -70,7 +70,7 @@ class AutoInput:
 
 
 def lines_for(answers: list[object], style: str) -> list[str | None]:
-    """The lines of one round. None stands for the word that ends a list."""
+    """The lines of one round. None is a placeholder for the word that ends a list."""
     lines: list[str | None] = []
     for answer in reversed(answers) if style == "last first" else answers:
         if not isinstance(answer, (list, tuple)):

@@ -28,7 +28,7 @@ MUTATORS = {"setattr", "delattr", "next"}
 INDIRECT = {"globals", "locals", "vars", "eval", "exec"}
 # Library functions that a demonstration calls to print, wait, exit or test itself.
 DEMO_CALLS = set("sleep exit _exit system main testmod mainloop done show write".split())
-# Stands for a library's settings, which `getcontext().prec = 3` changes.
+# A placeholder for a library's settings, which `getcontext().prec = 3` changes.
 SETTINGS = "<settings>"
 INPUT_NAMES = {"input", "stdin", "argv", "fileinput", "getpass", "parse_args"}
 

@@ -8,7 +8,7 @@ from .files import fail, is_text
 
 MYPY = False
 if MYPY:
-    from typing import Any, Optional  # noqa: F401
+    from typing import Any, Callable  # noqa: F401
 
 __all__ = (
     "raw_input input requestString requestInteger requestNumber requestIntegerInRange "
@@ -32,12 +32,12 @@ def requestString(message):
     return CHANNEL.ask(message, "requestString")
 
 
-def ask_integer(message, via):
-    # type: (str, str) -> int
-    """JES shows the box again until its text is an integer."""
+def ask_integer(message, via, is_allowed=lambda number: True):
+    # type: (str, str, Callable[[int], bool]) -> int
+    """JES shows the box again until its text is an allowed integer."""
     while True:
         answer = CHANNEL.ask(message, via)
-        if re.match(r"[-+]?\d+$", answer):
+        if re.match(r"[-+]?\d+$", answer) and is_allowed(int(answer)):
             return int(answer)
 
 
@@ -50,10 +50,7 @@ def requestIntegerInRange(message, minimum, maximum):
     # type: (str, int, int) -> int
     if minimum >= maximum:
         fail("requestIntegerInRange(message, min, max): min must be below max")
-    while True:
-        number = ask_integer(message, "requestIntegerInRange")
-        if minimum <= number <= maximum:
-            return number
+    return ask_integer(message, "requestIntegerInRange", lambda it: minimum <= it <= maximum)
 
 
 def requestNumber(message):

@@ -23,12 +23,12 @@ NAME_LABEL = re.compile(
     r"\b(?:name(?: is)?|author|student|by|programmer|contact|from|i am|i'm)\b[\s:=*|-]*(.*)",
     re.I,
 )
-# What stands for the name where a class is marked blind. A student number is longer.
+# An id that replaces the name in anonymous marking. A student number is longer.
 PSEUDONYM = re.compile(
     r"\b(?:student|candidate)(?:[ :_]*\d{1,3}| [a-z](?= *(?:$|[,|*(])))\b(?![ -]?\d)", re.I
 )
 WORD = r"[^\W\d_]+(?:['’.-][^\W\d_]+)*\.?"
-# Words that a README capitalises, and that are nobody's name.
+# Words that a README capitalises, but that are not names.
 COMMON = frozenset(
     """a about address an and assignment at author by class code computer contact course cpsc date
     description details e-mail email feature features file files first for full functions game

@@ -62,7 +62,7 @@ HINTS_AT_A_LIMIT = re.compile(
 class Line(NamedTuple):
     number: int
     text: str
-    #: Whether it is among the comments that open the file.
+    #: Whether it is among the comments at the top of the file.
     in_header: bool
 
     @property
@@ -96,7 +96,7 @@ def cite(line: Line) -> str:
 
 
 def below(lines: list[Line], place: int) -> list[Line]:
-    """The lines with words that a heading is followed by, in the same block of comments."""
+    """The non-empty lines after a heading, in the same block of comments."""
     found: list[Line] = []
     for before, line in zip(lines[place:], lines[place + 1 :]):
         if line.number - before.number > 1 + line.in_header or OTHER_HEADING.match(line.lower):

@@ -123,7 +123,7 @@ def without_gestures(style: PromptStyle, game: Play) -> None:
 
 
 def from_the_draw(game: Play) -> Segment:
-    """A game that nobody plays begins when the computer chooses; its splash comes before."""
+    """With no human player, the splash screen must come before the computer chooses."""
     whole = outcome_of(game)
     draws = [at for at, it in enumerate(game.timeline) if it.kind == "note" and "random" in it.text]
     return whole if game.asks or not draws else Segment(game, draws[0], len(game.timeline), None)

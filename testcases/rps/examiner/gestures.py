@@ -125,7 +125,7 @@ def judge_outcome(table: OutcomeTable, pair: tuple[int, int], case: str) -> None
 def is_wrong(
     table: OutcomeTable, cell: Segment, correct: list[tuple[int, int]], alike: list[tuple[int, int]]
 ) -> bool:
-    """Whether a reading that differs from the truth can be trusted."""
+    """Whether a parsed result that differs from the correct one can be trusted."""
     mostly_right = len(correct) >= 5
     if table.humans == 1 and not mostly_right:
         return False
@@ -205,7 +205,7 @@ def ends_alike(table: OutcomeTable, foul: Segment, fair: Segment) -> bool:
 
 
 def runs_alike(table: OutcomeTable, foul: Segment, fair: Segment) -> bool:
-    """Whether a foul brings the words and media of this fair round, and those of no other."""
+    """Whether a foul produces the words and media of this fair round, and those of no other."""
     words = {table.masked(line) for line in foul.sentences}
     of_other_results = {table.masked(line) for it in table.rounds for line in table.varying(it)}
     media = [[it.name or it.identity for it in segment.media] for segment in (foul, fair)]
@@ -215,7 +215,7 @@ def runs_alike(table: OutcomeTable, foul: Segment, fair: Segment) -> bool:
 
 
 def plays_true_rock(table: OutcomeTable, seat: int, fouls: list[Segment]) -> bool:
-    """A foul may be judged rightly by a program that gets a typed rock wrong."""
+    """A foul may be handled correctly by a program that handles a typed rock wrongly."""
     pairs = [(ROCK, other) if seat == 0 else (other, ROCK) for other in GESTURES] * len(DRAWS)
     results = (foul_result(table, foul) == true_result(*it) for foul, it in zip(fouls, pairs))
     return table.humans == 2 and all(results)

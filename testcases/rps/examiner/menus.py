@@ -28,7 +28,7 @@ LETTER_LIST = re.compile(
     r"(?: ?[/,|] ?(?:or )?| or )['\"]?([a-z])(?!\w)",
     re.I,
 )
-# How a menu orders its three keys and three gestures: the places of the keys, then of the gestures.
+# How a menu orders its three keys and three gestures: the indexes of keys, then of gestures.
 LAYOUTS = (
     ((0, 2, 4), (1, 3, 5)),
     ((1, 3, 5), (0, 2, 4)),
@@ -87,7 +87,7 @@ def spelt_out(text: str) -> str:
 
 
 def menus_among(tokens: list[Token], text: str) -> Iterator[tuple[tuple[int, ...], Keys]]:
-    """Each run of six tokens that pairs three keys with the gestures, after its rank."""
+    """Each run of six tokens that pairs three keys with the gestures, and its rank."""
     for start in range(len(tokens) - 5):
         for key_places, word_places in LAYOUTS:
             keys = [tokens[start + place] for place in key_places]

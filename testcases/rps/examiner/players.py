@@ -275,7 +275,7 @@ class Modes:
         return says_so or bool(sets_it)
 
     def is_finished(self, segment: Segment) -> bool:
-        """Whether a round came to a result, in whatever way this game shows one."""
+        """Whether a round reached a result, in whatever way this game shows one."""
         if any(UNFINISHED.search(line) for line in segment.new_sentences):
             return False
         if announces(segment):
@@ -302,7 +302,7 @@ class Modes:
 
 
 def refusals(game: Play) -> int:
-    """How many answers in a row were met with the same question, and no game in between."""
+    """How many answers in a row were followed by the same question, with no game between."""
     for number, ask in enumerate(game.counts):
         segment = game.after(ask)
         again = segment.next_ask is not None and segment.next_ask.role == COUNT
@@ -326,7 +326,7 @@ def was_contested(segment: Segment) -> bool:
 
 
 def odd_round(table: OutcomeTable, rounds: list[Segment]) -> Segment | None:
-    """A round against the computer that goes neither by the rules nor as it does for two people."""
+    """A round against the computer that matches neither the rules nor the two-player game."""
     player_names = player_names_of(rounds[0].play, humans=1)
     for start in range(0, len(rounds), len(GESTURES)):
         column = rounds[start : start + len(GESTURES)]

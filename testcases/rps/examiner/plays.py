@@ -106,7 +106,7 @@ def play(
 
 
 def never_ends(counts: tuple[str, ...]) -> Play | None:
-    """An earlier game that stands for all with these numbers of players, since they all loop.
+    """An earlier game to reuse for these numbers of players, since all such games loop.
 
     So a loop in one mode leaves time for the others.
     """

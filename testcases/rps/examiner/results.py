@@ -75,7 +75,7 @@ DRAWN = re.compile(
     rf"(?:wins|won|loses|lost|{BEATEN}|{WINNER})\b|\bno winner\b"
     r"|\bwinner\W+(?:is )?(?:none|nobody|no one|neither)\b"
 )
-# These are said of a tie, and of other things too.
+# These words may mean a tie, but have other uses too.
 LEVEL = re.compile(r"\b(?:all square|even|evenly|equal|equally|level|same|identical|push)\b")
 # "Winner: 2, loser: 1"
 PLACINGS = re.compile(
@@ -92,7 +92,7 @@ HEADING = re.compile(
 
 
 class ParsedResult(NamedTuple):
-    #: None where nothing was said, or where two things were.
+    #: None if no result was announced, or two different ones were.
     result: int | None = None
     plain: bool = False
     #: The sentences that it was read from.
@@ -143,7 +143,7 @@ def speaks_of_a_result(sentence: str) -> bool:
 
 
 def claims(sentence: str, player_names: PlayerNames) -> Iterator[tuple[int, bool]]:
-    """Each result that a sentence gives, with whether it gives it plainly."""
+    """Each result that a sentence gives, with whether it is explicit."""
     if RULE.search(sentence):
         return
     text = with_placeholders(sentence, player_names)
@@ -156,7 +156,7 @@ def claims(sentence: str, player_names: PlayerNames) -> Iterator[tuple[int, bool
     for clause in clauses:
         place = clause.lastindex or 1
         seat, won = clause.group(place), CLAUSES[place - 1][1]
-        # With two at the keyboard, a bare "you" is most likely the first.
+        # With two human players, a bare "you" is most likely the first.
         yield winner(FIRST if seat == "y" else int(seat), won), sure and seat != "y"
     if DRAWN.search(text):
         yield TIE, sure

@@ -89,7 +89,7 @@ def is_submitted(name: str) -> bool:
 
 
 def by_result(kind: str, table: OutcomeTable) -> Groups:
-    """Groups the rounds in the way that shows most, so that misread words cost nothing."""
+    """Groups the rounds in the most favourable way, so that misread words cost no marks."""
     by_rules: Groups = {}
     for pair, segment in table.cells.items():
         by_rules.setdefault(true_result(*pair), []).append(segment)
@@ -160,7 +160,7 @@ def judge_media(kind: str, groups: Groups, table: OutcomeTable | None) -> None:
 
 
 def different(kind: str, groups: Groups) -> tuple[int, int, str]:
-    """The least and the most that a marker could count, and what lies between the two."""
+    """The least and the most that a marker could count, and the reason for the difference."""
     whole = {
         result: [it for it in rounds if not it.crashed or it.of_kind(kind)]
         for result, rounds in groups.items()
@@ -201,7 +201,7 @@ def content(event: Event) -> str:
 
 
 def count(kind: str, groups: Groups, name_of: Callable[[Event], str]) -> int:
-    """How many results can each be given one of their own."""
+    """How many results can each be matched to a different picture or sound."""
     seen = [
         [{name_of(it) for it in segment.of_kind(kind)} for segment in rounds]
         for rounds in groups.values()
@@ -219,7 +219,7 @@ def count(kind: str, groups: Groups, name_of: Callable[[Event], str]) -> int:
 
 
 def usual(rounds: Sequence[set[str]]) -> set[str]:
-    """What comes with a result whatever the gestures were."""
+    """The media that a result uses, whichever gestures were played."""
     times = Counter(name for names in rounds for name in names)
     return {name for name, seen in times.items() if seen == len(rounds)}
 

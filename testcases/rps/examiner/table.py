@@ -25,7 +25,7 @@ from results import (
 
 PAIRS = list(product(GESTURES, GESTURES))
 INITIALS = ("r", "p", "s")
-# For a computer whose three gestures the usual draws did not all bring.
+# Tried if the usual draws do not produce all three of the computer's gestures.
 MORE_DRAWS = (0.3, 0.7, 0.2, 0.4, 0.6, 0.8)
 
 
@@ -155,7 +155,7 @@ def bare(key: str) -> str:
 
 
 def fresh_text(game: Play) -> list[str]:
-    """What was said in answer to the gestures, prompts aside."""
+    """What was printed in response to the gestures, without prompts."""
     start = game.gestures[0].at + 1 if game.gestures else len(game.timeline)
     printed = [event for event in game.timeline[start:] if event.kind == "text"]
     before = set(screen_text(game.timeline[:start]).lower().splitlines())
@@ -248,7 +248,7 @@ def candidate_keys(opening: Play) -> Iterator[tuple[Keys, bool]]:
 
 
 def find_table(style: PromptStyle) -> OutcomeTable | None:
-    """The way of playing that tells the results apart best, with two people if they can play."""
+    """The way of playing that best distinguishes the results, with two people if possible."""
     tables: list[OutcomeTable] = []
     for count in "21" if style.counting != "absent" else "2":
         counts = (count,) if style.counting != "absent" else ()
