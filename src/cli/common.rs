@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser, ValueParser, ValueParserFactory};
 
+use crate::course::Course;
 use crate::diag::Diagnostic;
+use crate::model::{GradeStatus, Student};
 use crate::report::terminal::{OPEN, paint};
 use crate::results::ResultsDir;
 
@@ -17,6 +19,12 @@ pub struct Global {
     /// Log what Markwell does to standard error, including errors that it recovers from
     #[arg(long, short, global = true, display_order = 101)]
     pub verbose: bool,
+}
+
+impl Global {
+    pub fn open_course(&self) -> Result<Course, Diagnostic> {
+        Course::open(self.course.as_deref())
+    }
 }
 
 impl ValueParserFactory for ResultsDir {
@@ -34,6 +42,13 @@ pub enum Exit {
     Failure = 1,
     BadInput = 2,
     NotGraded = 3,
+}
+
+impl Exit {
+    pub fn of(students: &[Student]) -> Self {
+        let not_graded = students.iter().any(|it| it.grade.status == GradeStatus::NotGraded);
+        if not_graded { Self::NotGraded } else { Self::Done }
+    }
 }
 
 pub fn print_error(error: &anyhow::Error) -> Exit {

@@ -1,28 +1,26 @@
 //! `markwell evaluate`: grades one submission for the scripts that `pack` writes.
 //!
-//! The course comes on standard input, and the platform's own form goes to standard output.
+//! It reads the course from standard input, and prints the results in the platform's format.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use jiff::Timestamp;
-use serde_json::Value;
 
-use super::common::{Exit, Global};
-use super::engine::{self, Terms};
+use super::common::Exit;
+use super::engine::{self, Setup};
 use super::publish;
 use crate::course::Course;
 use crate::diag::Diagnostic;
 use crate::export::{Waiting, gradescope, vpl};
-use crate::grading::Scope;
-use crate::model::{GradeStatus, Results, Rubric, Submission, When};
+use crate::grading::{self, Scope};
+use crate::model::Results;
 use crate::pack::archive;
 use crate::{intake, sandbox, score};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Whose form to print
+    /// The platform whose format to print
     platform: Platform,
     /// The assignment
     id: String,
@@ -39,15 +37,15 @@ enum Platform {
     Vpl,
 }
 
-/// A fault is reported in the platform's form too, and gives no grade.
-pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
+/// An error is also reported in the platform's format, and gives no grade.
+pub fn run(args: Args) -> anyhow::Result<Exit> {
     if io::stdin().is_terminal() {
         let message = "`evaluate` is run by the scripts that `pack` writes";
         return Err(Diagnostic::new(message, "use `markwell check` or `markwell grade`").into());
     }
     let graded = grade(&args);
     // The error may quote a case, so only the instructor's log gets it.
-    let reason = "The grader itself failed, and this work is not at fault.";
+    let reason = "The grader had an error. Your work did not cause it.";
     match (args.platform, &graded) {
         (Platform::Gradescope, Ok(results)) => {
             gradescope::write(results, Waiting::SoFar, io::stdout())?
@@ -66,11 +64,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     if matches!(args.platform, Platform::Gradescope) {
         publish::print_grader_errors(&students);
     }
-    Ok(if students[0].grade.status == GradeStatus::NotGraded {
-        Exit::NotGraded
-    } else {
-        Exit::Done
-    })
+    Ok(Exit::of(&students))
 }
 
 fn grade(args: &Args) -> anyhow::Result<Results> {
@@ -80,24 +74,10 @@ fn grade(args: &Args) -> anyhow::Result<Results> {
     let assignment = course.load(&args.id)?;
     let mut submission = intake::single(&args.path, &assignment.rubric)?;
     if let Some(path) = args.metadata.as_deref().filter(|path| path.exists()) {
-        date(&mut submission, &assignment.rubric, path)?;
+        intake::apply_gradescope_times(&mut submission, &assignment.rubric, path)?;
     }
-    let terms = Terms { private: vec![Path::new(".")], ..Terms::default() };
-    let engine = engine::Args::default().start(&course, terms)?;
-    let assignment = engine::complete(assignment, &engine)?;
+    let setup = Setup { private: vec![Path::new(".")], ..Setup::default() };
+    let engine = engine::Args::default().start(&course, setup)?;
+    let assignment = grading::prepare(&engine, assignment, Scope::GRADE)?;
     Ok(score::class(engine.examine(&assignment, &[submission], Scope::GRADE, &|| {}), &[]))
-}
-
-/// The work is due at the latest of the rubric's time and Gradescope's, which has the extensions.
-fn date(submission: &mut Submission, rubric: &Rubric, metadata: &Path) -> anyhow::Result<()> {
-    let named = || format!("can't read {}", metadata.display());
-    let bytes = std::fs::read(metadata).with_context(named)?;
-    let metadata: Value = serde_json::from_slice(&bytes).with_context(named)?;
-    let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
-    let when = time(&metadata["created_at"]).map_or(When::Unknown, When::At);
-    submission.parts.values_mut().for_each(|part| part.when = when);
-    let holders = metadata["users"].as_array().into_iter().flatten().chain([&metadata]);
-    let dues = holders.filter_map(|holder| time(&holder["assignment"]["due_date"]));
-    submission.due = dues.chain(rubric.deadline.as_ref().map(|deadline| deadline.due)).max();
-    Ok(())
 }

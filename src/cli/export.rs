@@ -1,11 +1,11 @@
-//! `markwell export`: writes the marks as they now stand for a spreadsheet or an LMS.
+//! `markwell export`: writes the current marks for a spreadsheet or an LMS.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 
-use super::common::{Exit, Global, warn};
+use super::common::{Exit, warn};
 use super::publish::RENDERERS;
 use crate::atomic::is_stream;
 use crate::diag::Diagnostic;
@@ -35,10 +35,10 @@ pub struct Args {
     /// The assignment's title or number in the LMS's gradebook [default: the rubric's title]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
-    /// Keep the marks as they are where the template has another maximum
+    /// Do not scale the marks if the template has a different maximum
     #[arg(long, requires = "template")]
     no_scale: bool,
-    /// Export this student alone
+    /// Export only this student
     #[arg(long, value_name = "ID")]
     student: Option<String>,
 }
@@ -67,7 +67,9 @@ enum Format {
     Junit,
 }
 
-/// What a command is about to write, and what to say once it has.
+type MakeUpload = fn(Request) -> Result<Upload, Diagnostic>;
+
+/// The files to write, and the messages to print afterwards.
 #[derive(Default)]
 struct Export {
     files: Vec<(PathBuf, Vec<u8>)>,
@@ -75,31 +77,29 @@ struct Export {
     summary: Vec<String>,
 }
 
-pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
-    refuse_misuse(&args)?;
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    check_options(&args)?;
     let class = args.dir.load()?;
     args.student.as_ref().map(|id| class.student(id)).transpose()?;
     let absent_students = class.absent_students_warning();
     let mut results = class.into_results();
-    let upload = match args.format {
-        Format::Canvas => Some(for_lms(&args, &results, canvas::upload)?),
-        Format::Moodle => Some(for_lms(&args, &results, moodle::upload)?),
-        Format::Blackboard => Some(for_lms(&args, &results, blackboard::upload)?),
-        Format::Brightspace => Some(for_lms(&args, &results, brightspace::upload)?),
+    let upload: Option<MakeUpload> = match args.format {
+        Format::Canvas => Some(canvas::upload),
+        Format::Moodle => Some(moodle::upload),
+        Format::Blackboard => Some(blackboard::upload),
+        Format::Brightspace => Some(brightspace::upload),
         _ => None,
     };
+    let upload = upload.map(|make| for_lms(&args, &results, make)).transpose()?;
     results.students.retain(|it| args.student.as_ref().is_none_or(|id| it.record.who.id == **id));
-    let Export { files, warnings, summary } = match upload {
-        Some(upload) => upload,
-        None => {
-            Export { files: vec![(args.to.clone(), report(&args, &results)?)], ..Export::default() }
-        }
-    };
+    let Export { files, warnings, summary } = upload.map_or_else(|| report(&args, &results), Ok)?;
 
     let is_gradebook = args.format == Format::Csv && args.student.is_none();
     for (path, contents) in &files {
         args.dir.check_export(path, contents, args.template.as_deref(), is_gradebook)?;
     }
+    let help = "give --to a file in a folder that you can write to";
+    let unwritable = |error: io::Error| Diagnostic::new(error.to_string(), help);
     for (path, contents) in &files {
         args.dir.write_export(path, contents).map_err(unwritable)?;
     }
@@ -108,11 +108,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     for warning in warnings.chain(unfinished(&results)) {
         warn(one_line(warning));
     }
-    let done = results
-        .students
-        .iter()
-        .filter(|student| student.grade.status == GradeStatus::Graded)
-        .count();
+    let done = results.students.iter().filter(|it| it.grade.status == GradeStatus::Graded).count();
     let paths: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
     let students = count(results.students.len(), "student");
     eprintln!("Wrote {}: {done} of {students} with a final mark.", paths.join(" and "));
@@ -121,11 +117,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
 }
 
 /// The table that `make` gives, and any feedback zip that goes with it.
-fn for_lms(
-    args: &Args,
-    results: &Results,
-    make: fn(Request) -> Result<Upload, Diagnostic>,
-) -> anyhow::Result<Export> {
+fn for_lms(args: &Args, results: &Results, make: MakeUpload) -> anyhow::Result<Export> {
     let template = args.template.as_deref().map(Sheet::open).transpose()?;
     let upload = make(Request {
         results,
@@ -142,11 +134,11 @@ fn for_lms(
             files[0].1 = zip(args, results, pages)?;
             summary[0] = "The zip changes no grade. Upload the grading worksheet first.".to_owned();
         }
-        // Nothing can lie beside a device or a pipe.
+        // A device or a pipe has no folder for a second file.
         Some(pages) if !is_stream(to) => {
             let path = feedback_path(to);
             summary.push(format!(
-                "Upload {} first, then {}. In the other order, Moodle takes the worksheet for \
+                "Upload {} first, then {}. In the other order, Moodle treats the worksheet as \
                  outdated and skips its grades.",
                 to.display(),
                 path.display()
@@ -158,8 +150,8 @@ fn for_lms(
     Ok(Export { files, warnings: upload.warnings, summary })
 }
 
-/// The contents of a format that sets no grade in a gradebook.
-fn report(args: &Args, results: &Results) -> anyhow::Result<Vec<u8>> {
+/// A format that sets no grade in a gradebook.
+fn report(args: &Args, results: &Results) -> anyhow::Result<Export> {
     let mut bytes = Vec::new();
     match args.format {
         Format::Xlsx => bytes = xlsx::workbook(results)?,
@@ -169,34 +161,34 @@ fn report(args: &Args, results: &Results) -> anyhow::Result<Vec<u8>> {
         Format::Junit => junit::write(results, &mut bytes)?,
         _ => gradebook::write(results, &mut bytes)?,
     }
-    Ok(bytes)
+    Ok(Export { files: vec![(args.to.clone(), bytes)], ..Export::default() })
 }
 
 fn zip(args: &Args, results: &Results, pages: &[Page]) -> io::Result<Vec<u8>> {
     feedback::archive(pages, |view| (RENDERERS.feedback)(&results.rubric, view, &args.dir))
 }
 
-fn refuse_misuse(args: &Args) -> Result<(), Diagnostic> {
+fn check_options(args: &Args) -> Result<(), Diagnostic> {
     let has_columns =
         matches!(args.format, Format::Canvas | Format::Blackboard | Format::Brightspace);
     if args.template.is_some() && !has_columns && args.format != Format::Moodle {
         let message = "only the formats canvas, moodle, blackboard and brightspace take a template";
-        return Err(Diagnostic::new(message, "leave out --template"));
+        return Err(Diagnostic::new(message, "remove --template"));
     }
     if args.column.is_some() && !has_columns {
         let message = "only the formats canvas, blackboard and brightspace have a column to choose";
-        return Err(Diagnostic::new(message, "leave out --column"));
+        return Err(Diagnostic::new(message, "remove --column"));
     }
     Ok(())
 }
 
-/// Warnings of the manual marks that are kept but not in force.
+/// A warning for each manual mark that is stored but not applied.
 fn unused_marks(results: &Results) -> impl Iterator<Item = String> {
     results.students.iter().flat_map(|student| {
         let items = student.grade.items.iter();
         items.filter(|item| item.mark.is_none() && !item.set_aside.is_empty()).map(|item| {
             let who = intake::label(&student.record.who);
-            format!("{who} has a manual mark for `{}` that is not in force: review it", item.target)
+            format!("{who} has a manual mark for `{}` that is not applied: review it", item.target)
         })
     })
 }
@@ -206,7 +198,7 @@ fn unfinished(results: &Results) -> impl Iterator<Item = String> {
     results.students.iter().filter_map(|student| {
         let why = match student.grade.status {
             GradeStatus::Graded => return None,
-            GradeStatus::NeedsReview => "waits for a person",
+            GradeStatus::NeedsReview => "needs manual review",
             GradeStatus::NotGraded => "was not graded",
         };
         Some(format!("{} {why}, and has no mark yet", intake::label(&student.record.who)))
@@ -218,8 +210,4 @@ fn feedback_path(worksheet: &Path) -> PathBuf {
     let mut name = worksheet.file_stem().unwrap_or_default().to_owned();
     name.push("-feedback.zip");
     worksheet.with_file_name(name)
-}
-
-fn unwritable(error: io::Error) -> Diagnostic {
-    Diagnostic::new(error.to_string(), "give --to a file in a folder of yours")
 }

@@ -1,13 +1,13 @@
-//! `markwell grade`: a class, from its download to its reports.
+//! `markwell grade`: grades a class and writes its reports.
 
 use std::path::{Path, PathBuf};
 
 use super::common::{Exit, Global, warn};
-use super::engine::{self, Terms};
+use super::engine::{self, Setup};
 use super::{progress, publish, slurm};
 use crate::course::{Assignment, Course};
 use crate::exec::Engine;
-use crate::grading::Scope;
+use crate::grading::{self, Scope};
 use crate::intake::{self, Class};
 use crate::model::{Blob, ClassRun};
 use crate::results::ResultsDir;
@@ -29,7 +29,7 @@ pub struct Work {
     /// A folder with one folder for each student, or an LMS download; several merge by student
     #[arg(required = true)]
     submissions: Vec<PathBuf>,
-    /// The folder for the results; grading into it again keeps people's marks
+    /// The folder for the results; grading into it again keeps the manual marks
     #[arg(long, value_name = "DIR")]
     pub out: ResultsDir,
     /// The LMS's gradebook download, or a CSV or .xlsx table with `id` and optionally `name`, `submitted`, `due`
@@ -38,7 +38,7 @@ pub struct Work {
     /// Take each git clone's last commit as its time of submission; students can forge that time
     #[arg(long)]
     commit_times: bool,
-    /// Run every case again, even where nothing has changed
+    /// Run every case again, even if nothing has changed
     #[arg(long)]
     no_cache: bool,
     #[command(flatten)]
@@ -58,7 +58,7 @@ pub fn run(Args { work, cluster }: Args, global: &Global) -> anyhow::Result<Exit
 
 impl Work {
     pub fn read(&self, global: &Global) -> anyhow::Result<(Course, Assignment, Class)> {
-        let course = Course::open(global.course.as_deref())?;
+        let course = global.open_course()?;
         let assignment = course.load(&self.id)?;
         let class = intake::class_to_grade(
             &self.submissions,
@@ -77,24 +77,24 @@ impl Work {
         self.submissions.iter().chain(&self.roster).map(PathBuf::as_path).collect()
     }
 
-    /// An engine for this work, and the assignment made ready to grade with.
+    /// Starts an engine, and prepares the assignment with it.
     pub fn start(
         &self,
         course: &Course,
         assignment: Assignment,
     ) -> anyhow::Result<(Engine, Assignment)> {
-        let terms = Terms {
+        let setup = Setup {
             private: [self.inputs(), vec![self.out.path()]].concat(),
-            strangers: true,
+            untrusted: true,
             cache: Some(self.out.cache()),
             reuse: !self.no_cache,
         };
-        let engine = self.engine.start(course, terms)?;
-        let assignment = engine::complete(assignment, &engine)?;
+        let engine = self.engine.start(course, setup)?;
+        let assignment = grading::prepare(&engine, assignment, Scope::GRADE)?;
         Ok((engine, assignment))
     }
 
-    /// The arguments that have `markwell shard` do a share of this work.
+    /// The `markwell shard` command for this class, without `--shard`.
     pub fn shard_command(&self, global: &Global) -> Vec<String> {
         let Self { id, submissions, out, roster, commit_times, no_cache, engine } = self;
         let engine::Args { jobs, no_sandbox, cold } = engine;
@@ -124,7 +124,7 @@ impl Work {
     }
 }
 
-/// Grades `class`, writes the results into `out`, and sums up.
+/// Grades `class`, writes the results into `out`, and prints a summary.
 pub fn into_folder(
     engine: &Engine,
     assignment: &Assignment,
@@ -132,13 +132,12 @@ pub fn into_folder(
     out: &ResultsDir,
 ) -> anyhow::Result<Exit> {
     out.claim(&assignment.id)?;
-    publish::finish(out, examine(engine, assignment, &class), &files(assignment, &class))
+    publish::finish(out, run_class(engine, assignment, &class), &files(assignment, &class))
 }
 
-pub fn examine(engine: &Engine, assignment: &Assignment, class: &Class) -> ClassRun {
+pub fn run_class(engine: &Engine, assignment: &Assignment, class: &Class) -> ClassRun {
     let bar = progress::bar("Grading", class.submissions.len() * assignment.suites.len());
     let mut run = engine.examine(assignment, &class.submissions, Scope::GRADE, &|| bar.inc(1));
-    bar.finish_and_clear();
     run.warnings.extend_from_slice(&class.warnings);
     run
 }

@@ -7,30 +7,31 @@ use anstream::{eprintln, print, println};
 use anyhow::Result;
 use serde_json::json;
 
-use super::common::{Exit, Global};
-use super::engine::{self, Terms};
-use super::{edit, progress};
+use super::common::{Exit, Global, warn};
+use super::engine::{self, Setup};
+use super::{progress, prompt};
 use crate::authoring::hunt::{self, Catch, Offer};
+use crate::authoring::save::add_hunted_cases;
 use crate::authoring::search::Plan;
-use crate::course::{Assignment, Course, Suite, draft};
+use crate::course::{Assignment, Course, Suite};
 use crate::diag::Diagnostic;
-use crate::grading::Scope;
+use crate::grading::{self, Scope};
 use crate::intake;
 use crate::model::StudentId;
 use crate::model::text::{count, one_line, printable};
-use crate::report::terminal::{self, BAD, OPEN, STRONG, indent, listed, paint};
+use crate::report::terminal::{self, BAD, STRONG, indent, listed, paint};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The assignment
     id: String,
-    /// The class, as `grade` takes it
+    /// The class, as for `grade`
     #[arg(required = true)]
     submissions: Vec<PathBuf>,
     /// How many inputs to generate for each suite
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     inputs: u32,
-    /// Another seed gives other inputs
+    /// The seed for the generated inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Add the offered cases to their suites: all, or those numbered, as in --accept=1,3
@@ -44,17 +45,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
-    let course = Course::open(global.course.as_deref())?;
+    let course = global.open_course()?;
     let assignment = course.load(&args.id)?;
-    refuse_undescribed(&assignment)?;
+    check_generators(&assignment)?;
     if args.accept.is_some() {
         course.editable_testcases(&args.id)?;
     }
     let class = intake::class(&args.submissions, &assignment.rubric, None)?.submissions;
     let private = args.submissions.iter().map(PathBuf::as_path).collect();
     let engine =
-        args.engine.start(&course, Terms { private, strangers: true, ..Terms::default() })?;
-    let assignment = engine::complete(assignment, &engine)?;
+        args.engine.start(&course, Setup { private, untrusted: true, ..Setup::default() })?;
+    let assignment = grading::prepare(&engine, assignment, Scope::GRADE)?;
 
     let suites: Vec<&Suite> =
         assignment.suites.iter().filter(|suite| suite.generate.is_some()).collect();
@@ -66,7 +67,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let catches: Vec<Catch> = catches.collect::<Result<_>>()?;
     drop(bar);
 
-    catches.iter().for_each(warn_of_refused);
+    catches.iter().for_each(warn_about_skipped_inputs);
     if args.json {
         print_json(&catches)
     } else {
@@ -79,66 +80,50 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn refuse_undescribed(assignment: &Assignment) -> Result<(), Diagnostic> {
-    let bare = assignment.suites.iter().filter(|suite| suite.generate.is_none());
-    let bare: Vec<&str> = bare.map(|suite| suite.name.as_str()).collect();
-    if bare.len() == assignment.suites.len() {
-        let help = "add to a suite, say, `[generate]` and `stdin = \"{2 of 1..100}\\n\"`";
+fn check_generators(assignment: &Assignment) -> Result<(), Diagnostic> {
+    let skipped = assignment.suites.iter().filter(|suite| suite.generate.is_none());
+    let skipped: Vec<&str> = skipped.map(|suite| suite.name.as_str()).collect();
+    if skipped.len() == assignment.suites.len() {
+        let help = "add `[generate]` to a suite, for example with `stdin = \"{2 of 1..100}\\n\"`";
         let error =
             Diagnostic::new("no suite describes its inputs, so none can be generated", help);
         return Err(error.in_file(format!("testcases/{}", assignment.id)));
     }
-    if !bare.is_empty() {
-        eprintln!(
-            "{}: not hunted, for lack of `[generate]`: {}",
-            paint(OPEN, "warning"),
-            listed(bare, 10)
-        );
+    if !skipped.is_empty() {
+        warn(format!("skipped the suites that have no `[generate]`: {}", listed(skipped, 10)));
     }
     Ok(())
 }
 
-fn warn_of_refused(catch: &Catch) {
+fn warn_about_skipped_inputs(catch: &Catch) {
     let Some(first) = catch.refused.first() else { return };
-    eprintln!(
-        "{}: {}: left out {} that the reference has no answer to. On the first: {}\n{}",
-        paint(OPEN, "warning"),
-        one_line(&catch.suite),
-        count(catch.refused.len(), "input"),
-        one_line(&first.cause),
-        indent(&terminal::failure(first), 4),
-    );
+    let (suite, inputs) = (one_line(&catch.suite), count(catch.refused.len(), "input"));
+    let (cause, details) = (one_line(&first.cause), indent(&terminal::failure(first), 4));
+    warn(format!(
+        "{suite}: skipped {inputs} on which the reference fails. On the first: {cause}\n{details}"
+    ));
 }
 
 /// Every offer, with its suite and the number by which it is accepted.
 fn numbered(catches: &[Catch]) -> impl Iterator<Item = (usize, (&str, &Offer))> {
-    (1..).zip(
-        catches
-            .iter()
-            .flat_map(|catch| catch.offers.iter().map(|offer| (catch.suite.as_str(), offer))),
-    )
+    let offers = catches.iter().flat_map(|catch| catch.offers.iter().map(|it| (&*catch.suite, it)));
+    (1..).zip(offers)
 }
 
 fn print_text(catches: &[Catch]) {
     for catch in catches {
         let exposed: usize = catch.offers.iter().map(|offer| offer.students.len()).sum();
         let (hunted, inputs) = (count(catch.hunted, "submission"), count(catch.inputs, "input"));
-        println!(
-            "{}: {exposed} wrong among {hunted} with full marks, on {inputs}",
-            paint(STRONG, one_line(&catch.suite))
-        );
+        let suite = paint(STRONG, one_line(&catch.suite));
+        println!("{suite}: {exposed} wrong among {hunted} with full marks, on {inputs}");
         for (number, (_, offer)) in
             numbered(catches).filter(|(_, (suite, _))| catch.suite == *suite)
         {
             let Some(failure) = &offer.witness.outcome.failure else { continue };
             let students = listed(offer.students.iter().map(StudentId::as_str), 20);
             println!("  {} exposes {students}", paint(BAD, format!("Case {number}")));
-            let shown = format!(
-                "{}: {}\n{}\n",
-                one_line(&offer.students[0]),
-                one_line(&failure.cause),
-                terminal::failure(failure)
-            );
+            let (first, cause) = (one_line(&offer.students[0]), one_line(&failure.cause));
+            let shown = format!("{first}: {cause}\n{}\n", terminal::failure(failure));
             print!("{}", indent(&shown, 4));
         }
     }
@@ -152,7 +137,7 @@ fn print_json(catches: &[Catch]) {
     println!("{:#}", json!({"offers": numbered(catches).map(offer).collect::<Vec<_>>()}));
 }
 
-/// The numbers of the offers to take.
+/// The numbers of the accepted offers.
 fn accepted(args: &Args, course: &Course, offers: usize) -> Result<BTreeSet<usize>, Diagnostic> {
     let all = 1..=offers;
     let question = format!("Add {} to the assignment?", count(offers, "case"));
@@ -166,7 +151,7 @@ fn accepted(args: &Args, course: &Course, offers: usize) -> Result<BTreeSet<usiz
             None => Ok(numbers.iter().copied().collect()),
         },
         None if offers == 0 => Ok(BTreeSet::new()),
-        None if !args.json && course.folder().is_some() && edit::agrees(&question) => {
+        None if !args.json && course.folder().is_some() && prompt::confirm(&question) => {
             Ok(all.collect())
         }
         None => {
@@ -185,29 +170,15 @@ fn add(
     accepted: &BTreeSet<usize>,
 ) -> Result<()> {
     for suite in &assignment.suites {
-        let own = numbered(catches)
-            .filter(|(number, (name, _))| suite.name == *name && accepted.contains(number));
-        let names = (1..).map(|number| format!("found by the hunt {number}"));
-        let names = names.filter(|name| suite.cases.iter().all(|case| case.name != *name));
-        let cases: Vec<String> = own
-            .zip(names)
-            .map(|((_, (_, offer)), name)| offer.witness.made.draft.toml(&name, true))
-            .collect();
-        if !cases.is_empty() {
-            let path = folder.join(format!("{}.toml", suite.name));
-            crate::course::edit::save_toml(
-                &path,
-                &draft::append(&draft::document(assignment, &suite.name)?, &cases)?,
-            )?;
-            eprintln!(
-                "Added {} to {}.",
-                count(cases.len(), "hidden case"),
-                printable(path.display().to_string())
-            );
+        let own = numbered(catches).filter(|(_, (name, _))| suite.name == *name);
+        let offers: Vec<&Offer> =
+            own.filter(|it| accepted.contains(&it.0)).map(|(_, it)| it.1).collect();
+        if !offers.is_empty() {
+            let path = add_hunted_cases(assignment, folder, suite, &offers)?;
+            let path = printable(path.display().to_string());
+            eprintln!("Added {} to {path}.", count(offers.len(), "hidden case"));
         }
     }
-    eprintln!(
-        "Grade again to apply them, and bring any known-wrong submission's marks up to date."
-    );
+    eprintln!("Grade again to apply them, and update the marks of any known-wrong submission.");
     Ok(())
 }

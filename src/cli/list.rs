@@ -3,7 +3,7 @@
 use anstream::{eprintln, print};
 
 use super::common::{Exit, Global};
-use crate::course::{Assignment, Course};
+use crate::course::Assignment;
 use crate::model::text::one_line;
 use crate::model::{Effect, Item, Source};
 use crate::report::terminal::{STRONG, paint, table};
@@ -15,13 +15,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
-    let course = Course::open(global.course.as_deref())?;
+    let course = global.open_course()?;
     if let Some(id) = args.id {
-        let items = course.load(&id)?.rubric.items;
-        print!(
-            "{}",
-            with_heading(&["ITEM", "MARKS", "DECIDED BY", "TITLE"], items.iter().map(item_row))
-        );
+        let rows = course.load(&id)?.rubric.items.iter().map(item_row).collect();
+        print!("{}", with_heading(["ITEM", "MARKS", "DECIDED BY", "TITLE"], rows));
         return Ok(Exit::Done);
     }
     let (mut rows, mut exit) = (Vec::new(), Exit::Done);
@@ -35,16 +32,16 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         }
     }
     if !rows.is_empty() {
-        print!("{}", with_heading(&["ID", "MARKS", "CASES", "TITLE"], rows));
+        print!("{}", with_heading(["ID", "MARKS", "CASES", "TITLE"], rows));
     } else if exit == Exit::Done {
         eprintln!("This course has no assignments yet. Start one with `markwell new ID`.");
     }
     Ok(exit)
 }
 
-fn with_heading(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let heading = heading.iter().map(|name| paint(STRONG, name)).collect();
-    table(&[heading].into_iter().chain(rows).collect::<Vec<_>>())
+fn with_heading(heading: [&str; 4], mut rows: Vec<Vec<String>>) -> String {
+    rows.insert(0, heading.map(|name| paint(STRONG, name)).into());
+    table(&rows)
 }
 
 fn assignment_row(Assignment { id, rubric, suites, .. }: &Assignment) -> Vec<String> {

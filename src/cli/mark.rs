@@ -1,11 +1,11 @@
-//! `markwell mark`: a person's mark from the shell, for one student or for a group.
+//! `markwell mark`: sets a manual mark for one student or for a group.
 
 use std::process::Command;
 
-use anstream::{eprintln, println};
+use anstream::println;
 use anyhow::Context;
 
-use super::common::{Exit, Global};
+use super::common::{Exit, warn};
 use super::publish;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
@@ -15,8 +15,7 @@ use crate::report::terminal::listed;
 use crate::results::{ResultsDir, ScoredClass};
 use crate::review::{Entry, causes};
 
-/// How many ids a line of `--list` names.
-const NAMED: usize = 8;
+const MAX_LISTED_IDS: usize = 8;
 
 #[derive(clap::Args)]
 #[command(override_usage = "markwell mark [OPTIONS] <DIR> <STUDENT> <ITEM> <MARKS>\n       \
@@ -29,22 +28,22 @@ pub struct Args {
     /// The student's id
     #[arg(required_unless_present = "list")]
     student: Option<String>,
-    /// An item's id; or `late-days`; or `copied:OTHER`, to rule on a pair
+    /// An item's id; or `late-days`; or `copied:OTHER`, to confirm or dismiss copying
     #[arg(required_unless_present = "list")]
     item: Option<MarkTarget>,
     /// What the item adds, such as 7, 2.5, 10/3, or 4/5 for 4 out of 5; 0 or less for a deduction
     #[arg(required_unless_present_any = ["list", "withdraw", "confirm"], allow_hyphen_values = true)]
     marks: Option<String>,
-    /// Why; the student will read it
+    /// The reason; the student will read it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     comment: Option<String>,
-    /// Also mark everyone who lost the same cases for the same causes and has no person's mark on it
+    /// Also mark everyone who failed the same cases for the same causes and has no manual mark on it
     #[arg(long, conflicts_with = "withdraw")]
     same_cause: bool,
-    /// Take a person's mark back, so that the item stands as the machine left it
+    /// Remove the manual mark, so that the automatic result applies again
     #[arg(long, conflicts_with = "marks")]
     withdraw: bool,
-    /// Put a mark that was given on an earlier version of the work back in force
+    /// Apply a mark that was given on an earlier version of the work to the current one
     #[arg(long, conflicts_with_all = ["marks", "withdraw", "same_cause"])]
     confirm: bool,
     /// Show what needs manual review, the marks that are set aside, and the groups that share a cause
@@ -66,15 +65,15 @@ impl Marker {
     pub fn name(self) -> Result<String, Diagnostic> {
         let variables = ["MARKWELL_MARKER", "USER", "USERNAME"].map(std::env::var);
         // A container or a scheduled job may set none of those.
-        let asked = std::iter::once_with(|| Command::new("whoami").output().ok()).flatten();
+        let whoami = std::iter::once_with(|| Command::new("whoami").output().ok()).flatten();
         let names = self.by.into_iter().chain(variables.into_iter().flatten());
-        let names = names.chain(asked.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()));
+        let names = names.chain(whoami.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()));
         let name = names.map(|name| one_line(name.trim())).find(|name| !name.is_empty());
         name.ok_or_else(|| Diagnostic::new("a mark needs its marker's name", "give --by NAME"))
     }
 }
 
-pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
+pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut class = args.dir.load()?;
     let (Some(student), Some(target)) = (&args.student, &args.item) else {
         list(&class);
@@ -93,45 +92,45 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
             drafts.extend(Entry { student: &other.record.who.id, ..entry }.to_marks(&class)?);
         }
     }
-    if overrides_machine(&class, student, target) && marks.is_some() && drafts[0].comment.is_none()
+    if overrides_automatic_mark(&class, student, target)
+        && marks.is_some()
+        && drafts[0].comment.is_none()
     {
-        eprintln!(
-            "warning: this overrides an automatic mark with no reason; give one with --comment"
-        );
+        warn("this overrides an automatic mark with no reason; give one with --comment");
     }
 
     class.store(&drafts.clone().into()).context("the mark was not saved")?;
     class.refresh()?;
     for mark in &drafts {
-        acknowledge(&class, mark);
+        print_saved(&class, mark);
     }
     publish::republish(&args.dir)
 }
 
-fn overrides_machine(class: &ScoredClass, student: &str, target: &MarkTarget) -> bool {
+fn overrides_automatic_mark(class: &ScoredClass, student: &str, target: &MarkTarget) -> bool {
     let source = target.item(class.rubric()).map(|item| &item.source);
     let grade = class.find(student).and_then(|student| student.grade.line(target));
     let decided = grade.is_some_and(|it| it.state == ItemState::Automatic);
     decided && !matches!(source, Some(Source::Person { .. }))
 }
 
-fn acknowledge(class: &ScoredClass, mark: &ManualMark) {
+fn print_saved(class: &ScoredClass, mark: &ManualMark) {
     let (id, item) = (one_line(&mark.student), &mark.target);
     let given = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
     let student = class.find(&mark.student);
     let total = student.map(|Student { grade, .. }| {
         let so_far = if grade.status == GradeStatus::Graded { "" } else { " so far" };
-        format!("; total {} / {}{so_far}", grade.score, class.results().rubric.max)
+        format!("; total {} / {}{so_far}", grade.score, class.rubric().max)
     });
     println!("{id} {item}: {given}{}", total.unwrap_or_default());
     let replaced = class.history(&mark.student).iter().filter(|it| mark.replaces.contains(&it.id));
     for old in replaced.filter(|old| old.marks.is_some()) {
-        println!("  replaces {}", history::summary(old, &class.results().rubric));
+        println!("  replaces {}", history::summary(old, class.rubric()));
     }
     if student.is_some_and(|student| !class.conflict(student, &mark.target).is_empty()) {
-        eprintln!(
-            "warning: another marker gave {id} a different mark just now; mark again to settle it"
-        );
+        warn(format!(
+            "another marker gave {id} a different mark just now; mark again to resolve it"
+        ));
     }
 }
 
@@ -145,7 +144,10 @@ fn list(class: &ScoredClass) {
             }
         }
     }
-    println!("{}", if waiting.is_empty() { "Nothing waits for a person." } else { "Waiting:" });
+    println!(
+        "{}",
+        if waiting.is_empty() { "Nothing needs manual review." } else { "Needs manual review:" }
+    );
     for (item, students) in waiting {
         println!("  {item}, {}: {}", count(students.len(), "student"), ids(&students));
     }
@@ -154,7 +156,7 @@ fn list(class: &ScoredClass) {
             println!("\nSet aside (give a new mark, or use --confirm or --withdraw):");
         }
         println!("  {} {}: {}", one_line(&mark.student), mark.target, mismatch.reason());
-        println!("      {}", history::summary(mark, &class.results().rubric));
+        println!("      {}", history::summary(mark, class.rubric()));
     }
     let groups = causes::groups(class);
     for (place, group) in groups.iter().filter(|group| group.students.len() > 1).enumerate() {
@@ -169,5 +171,5 @@ fn list(class: &ScoredClass) {
 }
 
 fn ids(students: &[&Student]) -> String {
-    listed(students.iter().map(|student| student.record.who.id.as_str()), NAMED)
+    listed(students.iter().map(|student| student.record.who.id.as_str()), MAX_LISTED_IDS)
 }

@@ -7,9 +7,8 @@ use anstream::eprintln;
 use super::common::{Exit, Global, warn};
 use super::publish;
 use crate::cluster::merge::{self, ShardSet};
-use crate::cluster::shard;
 use crate::diag::Diagnostic;
-use crate::results::ResultsDir;
+use crate::results::{ResultsDir, shard};
 
 #[derive(clap::Args)]
 pub struct Args {

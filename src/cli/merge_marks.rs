@@ -1,4 +1,4 @@
-//! `markwell merge-marks`: brings in the marks that assistants gave on copies of the results.
+//! `markwell merge-marks`: imports the marks that other markers gave on copies of the results.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anstream::{eprintln, println};
 use anyhow::Context;
 
-use super::common::{Exit, Global};
+use super::common::{Exit, warn};
 use super::publish;
 use crate::model::text::{count, one_line};
 use crate::model::{ManualMark, Points, unreplaced};
@@ -17,12 +17,12 @@ use crate::results::{MarkBatch, ResultsDir, ScoredClass};
 pub struct Args {
     /// The results folder that receives the marks
     dir: ResultsDir,
-    /// Copies of that folder, or just their marks/ folders; they are left as they are
+    /// Copies of that folder, or just their marks/ folders; they are not changed
     #[arg(required = true, value_name = "COPY")]
     copies: Vec<PathBuf>,
 }
 
-pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
+pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut class = args.dir.load()?;
     let (mut new, mut summary) = (MarkBatch::default(), Vec::new());
     for (copy, batch) in args.copies.iter().zip(class.new_marks_in(&args.copies)?) {
@@ -38,7 +38,7 @@ pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
     println!("{}", summary.join("\n"));
     show_edits(&class, &before);
     show_conflicts(&class);
-    warn_of_misfits(&class, &new.marks);
+    warn_about_unapplied(&class, &new.marks);
     publish::republish(&args.dir)
 }
 
@@ -52,7 +52,7 @@ fn describe(MarkBatch { marks, deductions }: &MarkBatch) -> String {
     parts.join(", ")
 }
 
-/// Lists the marks that moved because a deduction was edited on one side only.
+/// Lists the marks that changed because a deduction was edited on one side only.
 fn show_edits(class: &ScoredClass, before: &HashMap<String, Option<Points>>) {
     for mark in unreplaced(class.marks()) {
         if let (Some(Some(old)), Some(new)) = (before.get(&mark.id), &mark.marks)
@@ -84,26 +84,24 @@ fn show_conflicts(class: &ScoredClass) {
     for item in &results.rubric.items {
         let present = deductions.keys(&item.id).into_iter().filter_map(|it| deductions.latest(it));
         for disputed in present.filter(|it| it.disputed) {
-            println!("conflict: a deduction of {}; edit it in `review` to settle it", item.id);
+            println!("conflict: a deduction of {}; edit it in `review` to resolve it", item.id);
             for version in deductions.current(&disputed.key) {
                 println!("  {}", history::deduction(version, &results.rubric));
             }
         }
     }
     if conflicts > 0 {
-        eprintln!(
-            "{} to settle: give the mark again, in `review` or `mark`.",
-            count(conflicts, "conflict")
-        );
+        let conflicts = count(conflicts, "conflict");
+        eprintln!("{conflicts} to resolve: give the mark again, in `review` or `mark`.");
     }
 }
 
-/// Such marks are kept too: a later regrade may bring in their student or their work.
-fn warn_of_misfits(class: &ScoredClass, new: &[ManualMark]) {
+/// Such marks are stored too, because a later regrade may add their student or their work.
+fn warn_about_unapplied(class: &ScoredClass, new: &[ManualMark]) {
     let new: HashSet<&String> = new.iter().map(|mark| &mark.id).collect();
     for (mark, mismatch) in class.set_aside().into_iter().filter(|(it, _)| new.contains(&it.id)) {
         let why = mismatch.reason();
         let (student, item) = (one_line(&mark.student), &mark.target);
-        eprintln!("warning: the mark on {student} {item} is kept but not in force: {why}");
+        warn(format!("the mark on {student} {item} is stored but not applied: {why}"));
     }
 }

@@ -1,4 +1,4 @@
-//! The command line: one file for each command, and the exit statuses that they share.
+//! The command line: one file for each command, with its arguments and its output.
 
 mod check;
 mod ci;
@@ -7,7 +7,6 @@ mod completions;
 mod demo;
 mod diff;
 mod doctor;
-mod edit;
 mod engine;
 mod evaluate;
 mod explain;
@@ -22,6 +21,7 @@ mod merge_marks;
 mod new;
 mod pack;
 mod progress;
+mod prompt;
 mod publish;
 mod record;
 mod review;
@@ -106,15 +106,15 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {
     match command {
-        Command::Demo(args) => demo::run(args, global),
+        Command::Demo(args) => demo::run(args),
         Command::List(args) => list::run(args, global),
         Command::Check(args) => check::run(args, global),
         Command::Grade(args) => grade::run(args, global),
-        Command::Review(args) => review::run(args, global),
-        Command::Mark(args) => mark::run(args, global),
-        Command::MergeMarks(args) => merge_marks::run(args, global),
+        Command::Review(args) => review::run(args),
+        Command::Mark(args) => mark::run(args),
+        Command::MergeMarks(args) => merge_marks::run(args),
         Command::Explain(args) => explain::run(args, global),
-        Command::Export(args) => export::run(args, global),
+        Command::Export(args) => export::run(args),
         Command::Similarity(args) => similarity::run(args, global),
         Command::New(args) => new::run(args, global),
         Command::Record(args) => record::run(args, global),
@@ -127,6 +127,6 @@ fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {
         Command::Schema(args) => schema::run(args, global),
         Command::Doctor(args) => doctor::run(args, global),
         Command::Completions(args) => completions::run(args, Cli::command()),
-        Command::Evaluate(args) => evaluate::run(args, global),
+        Command::Evaluate(args) => evaluate::run(args),
     }
 }

@@ -32,12 +32,11 @@ pub fn finish(dir: &ResultsDir, mut run: ClassRun, files: &[&Blob]) -> anyhow::R
     let changes = previous.map(|previous| terminal::regrade(&previous, &results));
     print!("{}{}", terminal::class(&results), changes.unwrap_or_default());
     println!("Report: {}", dir.index_page().display());
-    let any = |status| results.students.iter().any(|student| student.grade.status == status);
-    if any(GradeStatus::NeedsReview) {
+    if results.students.iter().any(|it| it.grade.status == GradeStatus::NeedsReview) {
         println!("{}", review_hint(dir));
     }
     print_grader_errors(&results.students);
-    Ok(if any(GradeStatus::NotGraded) { Exit::NotGraded } else { Exit::Done })
+    Ok(Exit::of(&results.students))
 }
 
 /// Rewrites the reports after marks were stored.

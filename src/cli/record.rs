@@ -1,4 +1,4 @@
-//! `markwell record`: fills in what cases expect, from the reference.
+//! `markwell record`: fills in the expected results of cases from the reference.
 
 use std::path::Path;
 
@@ -6,12 +6,12 @@ use anstream::{eprint, eprintln, print, println};
 use anyhow::Result;
 
 use super::common::{Exit, Global};
-use super::engine::{self, Terms};
-use super::{diff, edit};
+use super::engine::{self, Setup};
+use super::{diff, prompt};
+use crate::authoring;
 use crate::authoring::record::{self, Recording};
-use crate::authoring::{self};
 use crate::config::helpers;
-use crate::course::{Assignment, Course, draft};
+use crate::course::{Assignment, draft};
 use crate::grading::answer;
 use crate::model::text::{count, one_line};
 use crate::report::terminal::{self, BAD, STRONG, indent, paint};
@@ -22,7 +22,7 @@ pub struct Args {
     id: String,
     /// The suites to record [default: all]
     suites: Vec<String>,
-    /// Overwrite what cases already expect, without asking
+    /// Overwrite existing expected results without asking
     #[arg(long, short)]
     yes: bool,
     /// Show what would change, and write nothing
@@ -33,13 +33,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
-    let course = Course::open(global.course.as_deref())?;
+    let course = global.open_course()?;
     let assignment = authoring::with_spare_suites(&course, &course.load(&args.id)?)?;
     let folder = course.editable_testcases(&args.id)?;
     let named =
         args.suites.iter().map(|name| course.suite(&assignment, name.trim_end_matches(".toml")));
     let named = named.collect::<Result<Vec<_>, _>>()?;
-    let engine = args.engine.start(&course, Terms::default())?;
+    let engine = args.engine.start(&course, Setup::default())?;
     let reference = answer::reference(&assignment);
     let suites = if named.is_empty() { &assignment.suites } else { &named };
     let record = |suite| record::suite(&engine, &assignment, suite, &reference);
@@ -51,18 +51,14 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let total = |part: fn(&Recording) -> usize| recordings.iter().map(part).sum::<usize>();
     let (filled, overwritten) = (total(|one| one.filled), total(|one| one.overwritten));
     let refused = total(|one| one.refused.len());
-    let question = format!("Overwrite what {} expected?", count(overwritten, "case"));
+    let question = format!("Overwrite the expected results of {}?", count(overwritten, "case"));
     if filled + overwritten == 0 {
-        println!(
-            "Nothing to record{}.",
-            if refused == 0 { ": the reference passes every case" } else { "" }
-        );
-    } else if !args.dry_run && (overwritten == 0 || args.yes || edit::agrees(&question)) {
-        recordings.iter().try_for_each(|recording| save(&folder, recording))?;
-        println!(
-            "Recorded {}: {filled} filled in, {overwritten} overwritten.",
-            count(filled + overwritten, "case")
-        );
+        let reason = if refused == 0 { ": the reference passes every case" } else { "" };
+        println!("Nothing to record{reason}.");
+    } else if !args.dry_run && (overwritten == 0 || args.yes || prompt::confirm(&question)) {
+        recordings.iter().try_for_each(|recording| recording.save(&folder))?;
+        let cases = count(filled + overwritten, "case");
+        println!("Recorded {cases}: {filled} filled in, {overwritten} overwritten.");
     } else {
         println!("Nothing was written: {filled} to fill in, {overwritten} to overwrite.");
         if !args.dry_run {
@@ -73,7 +69,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
 }
 
 fn show(assignment: &Assignment, folder: &Path, recording: &Recording) -> Result<()> {
-    let changed = |file: &str, old: &str, new: &str| {
+    let print_diff = |file: &str, old: &str, new: &str| {
         if old != new {
             let name = one_line(folder.join(file).display().to_string());
             print!("{}\n{}", paint(STRONG, name), diff::unified(old, new, 3));
@@ -81,40 +77,19 @@ fn show(assignment: &Assignment, folder: &Path, recording: &Recording) -> Result
     };
     let suite = &recording.suite;
     if recording.filled + recording.overwritten > 0 {
-        changed(
-            &format!("{suite}.toml"),
-            &draft::document(assignment, suite)?.text,
-            &recording.text.to_string(),
-        );
+        let old = draft::document(assignment, suite)?.text;
+        print_diff(&format!("{suite}.toml"), &old, &recording.text.to_string());
     }
     for (file, bytes) in &recording.files {
-        let old = helpers::find(&assignment.helpers, file).cloned().unwrap_or_default();
-        changed(
-            file,
-            &String::from_utf8_lossy(&helpers::tidy(old)),
-            &String::from_utf8_lossy(bytes),
-        );
+        let old =
+            helpers::tidy(helpers::find(&assignment.helpers, file).cloned().unwrap_or_default());
+        print_diff(file, &String::from_utf8_lossy(&old), &String::from_utf8_lossy(bytes));
     }
     for (case, failure) in &recording.refused {
-        let said = one_line(format!(
-            "{suite}, `{case}` is not recorded. The reference: {}",
-            failure.cause
-        ));
-        eprint!("{} {said}\n{}", paint(BAD, "✗"), indent(&terminal::failure(failure), 4));
+        let heading =
+            format!("{suite}, `{case}` is not recorded. The reference: {}", failure.cause);
+        let details = indent(&terminal::failure(failure), 4);
+        eprint!("{} {}\n{details}", paint(BAD, "✗"), one_line(heading));
     }
     Ok(())
-}
-
-fn save(folder: &Path, recording: &Recording) -> std::io::Result<()> {
-    if recording.filled + recording.overwritten == 0 {
-        return Ok(());
-    }
-    crate::course::edit::save_toml(
-        &folder.join(format!("{}.toml", recording.suite)),
-        &recording.text.to_string(),
-    )?;
-    recording
-        .files
-        .iter()
-        .try_for_each(|(file, bytes)| crate::course::edit::save(&folder.join(file), bytes))
 }

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, TcpListener};
 
 use anstream::{eprintln, println};
 
-use super::common::{Exit, Global};
+use super::common::Exit;
 use super::mark::Marker;
 use super::publish;
 use crate::diag::Diagnostic;
@@ -15,7 +15,7 @@ use crate::review::{Publisher, Session, Settings, serve};
 pub struct Args {
     /// The folder that `grade` wrote
     dir: ResultsDir,
-    /// The port on 127.0.0.1 to listen on [default: the one you had last, or any free one]
+    /// The port on 127.0.0.1 to listen on [default: the one you used last, or any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Start with students' names hidden
@@ -25,7 +25,7 @@ pub struct Args {
     marker: Marker,
 }
 
-pub fn run(args: Args, _global: &Global) -> anyhow::Result<Exit> {
+pub fn run(args: Args) -> anyhow::Result<Exit> {
     let Args { dir, port, hide_names, marker } = args;
     let class = dir.load()?;
     let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
@@ -51,7 +51,7 @@ fn listen(
         None => bind(dir.last_port(by).unwrap_or(0)).or_else(|_| bind(0)),
     };
     let listener = listener.map_err(|error| {
-        let help = "choose another --port, or leave it out to take a free one";
+        let help = "choose another --port, or omit it to use a free one";
         Diagnostic::new(format!("can't listen on port {}: {error}", port.unwrap_or(0)), help)
     })?;
     // A read-only folder can still be viewed.
@@ -62,7 +62,7 @@ fn listen(
     Ok(listener)
 }
 
-/// Leaves the reports up to date with the last marks.
+/// Updates the reports with the last marks.
 fn finish(publisher: &Publisher) -> Exit {
     publisher.flush();
     publisher.error().map_or(Exit::Done, |error| {

@@ -5,9 +5,10 @@ use clap::builder::{StringValueParser, TypedValueParser};
 
 use super::common::{Exit, Global};
 use super::{grade, publish};
-use crate::cluster::ShardIndex;
-use crate::cluster::shard::{self, Manifest, ShardFile};
+use crate::cluster::merge::{class_digest, course_digest};
+use crate::model::ShardIndex;
 use crate::model::text::count;
+use crate::results::shard::{Manifest, ShardFile};
 use crate::score;
 
 #[derive(clap::Args)]
@@ -21,16 +22,16 @@ pub struct Args {
 
 pub fn run(Args { work, shard: index }: Args, global: &Global) -> anyhow::Result<Exit> {
     let (course, assignment, mut class) = work.read(global)?;
-    let inputs = (shard::course_digest(&assignment), shard::class_digest(&class.submissions));
+    let inputs = (course_digest(&assignment), class_digest(&class.submissions));
     class.submissions = index.select(class.submissions);
     let (engine, assignment) = work.start(&course, assignment)?;
     work.out.claim(&assignment.id)?;
-    let run = grade::examine(&engine, &assignment, &class);
+    let run = grade::run_class(&engine, &assignment, &class);
     let results = score::class(run.clone(), &[]);
     let manifest = Manifest::new(index, inputs, &results, work.shard_command(global));
-    let file = ShardFile { path: shard::path(&work.out, index), manifest };
+    let file = ShardFile { path: work.out.shard_file(index), manifest };
     file.save(&run, &grade::files(&assignment, &class))?;
     println!("Shard {index}: {} in {}", count(run.records.len(), "student"), file.path.display());
     publish::print_grader_errors(&results.students);
-    Ok(if file.manifest.not_graded > 0 { Exit::NotGraded } else { Exit::Done })
+    Ok(Exit::of(&results.students))
 }

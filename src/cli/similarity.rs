@@ -7,16 +7,15 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::common::{Exit, Global, warn};
 use super::{progress, publish};
-use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::intake;
 use crate::model::text::{count, one_line};
-use crate::model::{Files, Submission};
 use crate::report::terminal::{BAD, listed, paint};
 use crate::results::ResultsDir;
+use crate::similarity::sources::{earlier, starters};
 use crate::similarity::{Comparison, Input, Listing, MAX_PARTNERS, Ranked, Ranking};
 
-/// The most ids that a message names, and the most files that it lists.
+/// The most ids or files that one message lists.
 const MAX_NAMED: usize = 20;
 
 #[derive(clap::Args)]
@@ -44,7 +43,7 @@ pub struct Args {
     /// The submissions of an earlier year; may be repeated
     #[arg(long, value_name = "SUBMISSIONS")]
     earlier: Vec<PathBuf>,
-    /// Leave out the files that fit this pattern, such as 'test_*.py'; may be repeated
+    /// Skip the files that match this pattern, such as 'test_*.py'; may be repeated
     #[arg(long, value_name = "PATTERN")]
     ignore: Vec<String>,
     /// The roster that `grade` was given, so that students have the same ids
@@ -53,7 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
-    let assignment = Course::open(global.course.as_deref())?.load_draft(&args.id)?;
+    let assignment = global.open_course()?.load_draft(&args.id)?;
     let (ignore, starters) = (patterns(&args.ignore)?, starters(&assignment, &args.starter)?);
     let class = intake::class(&args.submissions, &assignment.rubric, args.roster.as_deref())?;
     class.warnings.iter().for_each(|warning| warn(one_line(warning)));
@@ -76,7 +75,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         save(out, &assignment.id, &comparison, &ranking)?;
     }
 
-    tell_gaps(&comparison, &ranking);
+    warn_about_gaps(&comparison, &ranking);
     let mut stdout = BufWriter::new(anstream::stdout().lock());
     let written = match args.json {
         true => write_json(&comparison, &ranking, &mut stdout),
@@ -88,49 +87,12 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     }
 }
 
-fn patterns(written: &[String]) -> Result<GlobSet, Diagnostic> {
+fn patterns(texts: &[String]) -> Result<GlobSet, Diagnostic> {
     let refuse = |error: globset::Error| {
         Diagnostic::new(format!("--ignore: {error}"), "write a pattern such as 'lib/**' or '*.h'")
     };
-    let globs = written.iter().map(|text| GlobBuilder::new(text).case_insensitive(true).build());
+    let globs = texts.iter().map(|text| GlobBuilder::new(text).case_insensitive(true).build());
     GlobSet::new(globs.collect::<Result<Vec<_>, _>>().map_err(refuse)?).map_err(refuse)
-}
-
-/// `testcases/ID/starter/`, the files that suites lay over a submission, and `--starter`.
-fn starters(assignment: &Assignment, paths: &[PathBuf]) -> Result<Vec<Files>, Diagnostic> {
-    let handed_out = assignment.helpers.iter().filter(|(path, _)| path.starts_with("starter/"));
-    let mut all: Vec<Files> =
-        vec![handed_out.map(|(path, blob)| (path.clone(), blob.clone())).collect()];
-    all.extend(assignment.suites.iter().map(|suite| suite.support.clone()));
-    for path in paths {
-        let files = intake::single(path, &assignment.rubric)?.files;
-        if files.is_empty() {
-            let help = "give --starter the file or folder that students began from";
-            return Err(Diagnostic::new("there is no file here", help).in_file(path.display()));
-        }
-        all.push(files);
-    }
-    Ok(all)
-}
-
-/// Each id starts with the download's name, or with its whole path if another has that name.
-fn earlier(
-    download: &PathBuf,
-    all: &[PathBuf],
-    assignment: &Assignment,
-) -> Result<Vec<Submission>, Diagnostic> {
-    if all.iter().filter(|other| *other == download).count() > 1 {
-        let twice = Diagnostic::new("--earlier names this twice", "name it once");
-        return Err(twice.in_file(download.display()));
-    }
-    let namesakes = all.iter().filter(|other| other.file_name() == download.file_name()).count();
-    let label = download.file_name().filter(|_| namesakes == 1).unwrap_or(download.as_os_str());
-    let label = label.to_string_lossy();
-    let mut class = intake::class(std::slice::from_ref(download), &assignment.rubric, None)?;
-    for submission in &mut class.submissions {
-        submission.who.id = format!("{}/{}", label.trim_end_matches('/'), submission.who.id).into();
-    }
-    Ok(class.submissions)
 }
 
 fn save(
@@ -148,8 +110,7 @@ fn save(
     Ok(out.save_similarity(&record)?)
 }
 
-/// Says what was not compared, or is not listed.
-fn tell_gaps(comparison: &Comparison, ranking: &Ranking) {
+fn warn_about_gaps(comparison: &Comparison, ranking: &Ranking) {
     for problem in comparison.problems.iter().take(MAX_NAMED) {
         let place = one_line(format!("{}/{}", problem.student, problem.file));
         warn(format!("{place}: {}", one_line(&problem.reason)));
@@ -176,10 +137,8 @@ fn write_json(comparison: &Comparison, ranking: &Ranking, to: &mut impl Write) -
             [pair.a(), pair.b()].map(|at| serde_json::Value::from(comparison.id(at).as_str()));
         let (comma, score, flagged) =
             (if at > 0 { "," } else { "" }, pair.score(), pair.is_flagged());
-        write!(
-            to,
-            "{comma}\n    {{\"a\": {a}, \"b\": {b}, \"score\": {score:?}, \"flagged\": {flagged}}}"
-        )?;
+        write!(to, "{comma}\n    {{\"a\": {a}, \"b\": {b}, ")?;
+        write!(to, "\"score\": {score:?}, \"flagged\": {flagged}}}")?;
     }
     let groups = serde_json::to_string(&comparison.groups(&ranking.pairs))?;
     let problems = serde_json::to_string(&comparison.problems)?;
@@ -194,36 +153,21 @@ fn write_text(
     to: &mut impl Write,
 ) -> io::Result<()> {
     let width = |side: fn(_) -> usize| {
-        ranking
-            .pairs
-            .iter()
-            .map(|&pair| comparison.id(side(pair)).chars().count())
-            .max()
-            .unwrap_or(0)
+        let ids = ranking.pairs.iter().map(|&pair| comparison.id(side(pair)));
+        ids.map(|id| id.chars().count()).max().unwrap_or(0)
     };
-    let (left, right) = (width(Ranked::a), width(Ranked::b));
+    let (left, right, flag) = (width(Ranked::a), width(Ranked::b), paint(BAD, "flagged"));
     for pair in &ranking.pairs {
         let [a, b] = [pair.a(), pair.b()].map(|at| one_line(comparison.id(at)));
-        match pair.is_flagged() {
-            true => writeln!(
-                to,
-                "{:.2}  {a:left$}  {b:right$}  {}",
-                pair.score(),
-                paint(BAD, "flagged")
-            )?,
-            false => writeln!(to, "{:.2}  {a:left$}  {b}", pair.score())?,
-        }
+        let rest = if pair.is_flagged() { format!("{b:right$}  {flag}") } else { b };
+        writeln!(to, "{:.2}  {a:left$}  {rest}", pair.score())?;
     }
     if !ranking.pairs.is_empty() {
         writeln!(to)?;
     }
     for group in comparison.groups(&ranking.pairs).iter().filter(|group| group.len() > 2) {
-        writeln!(
-            to,
-            "A group of {}: {}",
-            group.len(),
-            listed(group.iter().map(|id| &**id), MAX_NAMED)
-        )?;
+        let ids = listed(group.iter().map(|id| &**id), MAX_NAMED);
+        writeln!(to, "A group of {}: {ids}", group.len())?;
     }
     let compared = count(input.current - comparison.empty.len(), "submission");
     let earlier = match input.submissions.len() - input.current {
@@ -234,7 +178,7 @@ fn write_text(
     match out {
         Some(out) => writeln!(to, "{}", publish::review_hint(out)),
         None if ranking.flagged > 0 => {
-            writeln!(to, "A flag is no proof. To see pairs side by side, add `--out RESULTS`.")
+            writeln!(to, "A flag is not proof. To see pairs side by side, add `--out RESULTS`.")
         }
         None => Ok(()),
     }

@@ -7,9 +7,10 @@ use anstream::eprintln;
 use super::common::Exit;
 use super::{engine, progress, publish};
 use crate::cluster::dispatch::{self, Dispatcher, Event};
-use crate::cluster::shard;
+use crate::cluster::merge::course_digest;
 use crate::cluster::slurm::{JobArray, SlurmError};
 use crate::course::Assignment;
+use crate::model::ShardIndex;
 use crate::results::ResultsDir;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -38,8 +39,7 @@ pub fn submit(
 ) -> anyhow::Result<Exit> {
     out.claim(&assignment.id)?;
     let tasks = dispatch::task_count(students, args.tasks.map(usize::from));
-    let dir = out.clone();
-    let array = JobArray::prepare(&dir, &assignment.id, command, tasks, args.sbatch)?;
+    let array = JobArray::prepare(out, &assignment.id, command, tasks, args.sbatch)?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst))?;
     let mut bar = indicatif::ProgressBar::hidden();
     let notify = |event| match event {
@@ -51,7 +51,7 @@ pub fn submit(
             eprintln!("{text}");
         }
     };
-    let course = shard::course_digest(assignment);
+    let (dir, course) = (out.clone(), course_digest(assignment));
     let mut dispatcher = Dispatcher { array, dir, course, interrupted: &INTERRUPTED, notify };
     let succeeded = dispatcher.run();
     progress::clear();
@@ -72,7 +72,7 @@ pub fn submit(
     };
     let exit = publish::finish(out, run, &Vec::from_iter(&files))?;
     if succeeded {
-        dispatcher.clean_up();
+        out.remove_shards(ShardIndex::all(tasks));
     }
     Ok(exit)
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use super::merge::ShardSet;
 use super::slurm::{Job, JobArray, QueueState, SlurmError};
-use super::{ShardIndex, shard};
 use crate::diag::Diagnostic;
-use crate::model::Digest;
 use crate::model::text::count;
-use crate::results::ResultsDir;
+use crate::model::{Digest, ShardIndex};
+use crate::results::{ResultsDir, shard};
 
 const MAX_ATTEMPTS: usize = 3;
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -52,13 +51,11 @@ impl<F: FnMut(Event)> Dispatcher<F> {
     pub fn run(&mut self) -> Result<bool, SlurmError> {
         let (mut tasks, mut excluded) = (Vec::from_iter(1..=self.array.size), BTreeSet::new());
         for attempt in 1..=MAX_ATTEMPTS {
-            self.remove_shards(tasks.iter().copied());
+            let total = self.array.size;
+            self.dir.remove_shards(tasks.iter().map(|&number| ShardIndex { number, total }));
             let job = self.array.submit(&tasks, &excluded)?;
-            self.message(format!(
-                "Submitted {} as Slurm job {}.",
-                count(tasks.len(), "task"),
-                job.id
-            ));
+            let size = count(tasks.len(), "task");
+            self.message(format!("Submitted {size} as Slurm job {}.", job.id));
             self.wait(&job, &tasks)?;
             let shards = self.shards();
             self.check_input_accepted(&shards)?;
@@ -72,10 +69,8 @@ impl<F: FnMut(Event)> Dispatcher<F> {
             }
             excluded.extend(self.failing_nodes(&tasks));
         }
-        self.message(format!(
-            "Gave up after {MAX_ATTEMPTS} attempts. {}",
-            self.array.log(tasks[0])
-        ));
+        let log = self.array.files.log(tasks[0]);
+        self.message(format!("Gave up after {MAX_ATTEMPTS} attempts. {log}"));
         Ok(false)
     }
 
@@ -84,18 +79,6 @@ impl<F: FnMut(Event)> Dispatcher<F> {
             self.message(format!("warning: {warning}"))
         });
         ShardSet::new(files, self.array.size, Some(self.course))
-    }
-
-    /// Deletes the shard files, once the merged results are stored.
-    pub fn clean_up(&self) {
-        self.remove_shards(1..=self.array.size);
-        let _ = fs::remove_dir(self.dir.shards());
-    }
-
-    fn remove_shards(&self, tasks: impl Iterator<Item = usize>) {
-        for index in tasks.map(|number| ShardIndex { number, total: self.array.size }) {
-            let _ = fs::remove_file(shard::path(&self.dir, index));
-        }
     }
 
     fn message(&mut self, text: String) {
@@ -118,12 +101,13 @@ impl<F: FnMut(Event)> Dispatcher<F> {
 
     /// Fails if the tasks rejected their input, because another attempt would too.
     fn check_input_accepted(&self, shards: &ShardSet) -> Result<(), Diagnostic> {
-        let rejected =
-            |task: &usize| self.array.exit(*task).is_some_and(|it| it.status == BAD_INPUT);
+        let rejected = |task: &usize| {
+            self.array.files.exit(*task).is_some_and(|(status, _)| status == BAD_INPUT)
+        };
         match (1..=self.array.size).find(rejected) {
             Some(task) if shards.0.iter().all(|(_, file)| file.is_err()) => Err(Diagnostic::new(
                 "the tasks could not start grading",
-                format!("see {}", self.array.log(task)),
+                format!("see {}", self.array.files.log(task)),
             )),
             _ => Ok(()),
         }
@@ -133,9 +117,12 @@ impl<F: FnMut(Event)> Dispatcher<F> {
     fn failing_nodes(&self, failed: &[usize]) -> BTreeSet<String> {
         let nodes = |of_failed: bool| -> BTreeSet<String> {
             let tasks = (1..=self.array.size).filter(|task| failed.contains(task) == of_failed);
-            let exits = tasks.filter_map(|task| self.array.exit(task));
+            let exits = tasks.filter_map(|task| self.array.files.exit(task));
             // A status above 127 means that the task was killed, which is not the node's fault.
-            exits.filter(|it| it.status < 128 && !it.node.is_empty()).map(|it| it.node).collect()
+            exits
+                .filter(|(status, node)| *status < 128 && !node.is_empty())
+                .map(|it| it.1)
+                .collect()
         };
         let working = nodes(false);
         if working.is_empty() { working } else { &nodes(true) - &working }
@@ -148,7 +135,7 @@ impl<F: FnMut(Event)> Dispatcher<F> {
         let (mut next_query, mut last_status) = (started, String::new());
         let mut pending = tasks.to_vec();
         while !self.interrupted.load(Ordering::SeqCst) {
-            pending.retain(|task| self.array.exit(*task).is_none());
+            pending.retain(|task| self.array.files.exit(*task).is_none());
             let done = tasks.len() - pending.len();
             (self.notify)(Event::TasksDone(done));
             if pending.is_empty() {

@@ -6,13 +6,12 @@ use std::{io, mem};
 
 use rayon::prelude::*;
 
-use super::ShardIndex;
-use super::shard::{self, Manifest, ShardFile, Toolchains};
-use crate::course::Course;
+use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::exec::Level;
 use crate::model::text::{count, one_line};
-use crate::model::{Blob, ClassRun, Digest};
+use crate::model::{Blob, ClassRun, Digest, ShardIndex, Submission};
+use crate::results::shard::{self, Manifest, ShardFile, Toolchains};
 
 /// The most rerun commands that one error shows in full.
 const MAX_COMMANDS: usize = 20;
@@ -100,6 +99,21 @@ impl ShardSet {
     }
 }
 
+/// The version of an assignment: its rubric, its cases with their helpers, and its reference.
+pub fn course_digest(assignment: &Assignment) -> Digest {
+    let Assignment { id, rubric_file, helpers, reference, .. } = assignment;
+    Digest::of_value(&(id, rubric_file, helpers, reference))
+}
+
+/// The version of a whole class: who submitted what, and when.
+pub fn class_digest(class: &[Submission]) -> Digest {
+    let digest = |submission: &Submission| {
+        let times: Vec<_> = submission.parts.values().map(|part| part.when).collect();
+        Digest::of_value(&(&submission.who, &submission.files, times, submission.due))
+    };
+    Digest::of_value(&class.iter().map(digest).collect::<Vec<_>>())
+}
+
 /// The newest shard decides which assignment and which split are merged.
 pub fn newest(files: &[ShardFile]) -> Option<Manifest> {
     files.iter().map(|file| &file.manifest).max_by_key(|manifest| manifest.created).cloned()
@@ -110,7 +124,7 @@ pub fn current_course(folder: Option<&Path>, id: &str) -> Result<Option<Digest>,
     let course = Course::open(folder)?;
     let has_it = course.folder().is_some() && course.ids()?.iter().any(|known| known == id);
     let assignment = (has_it || folder.is_some()).then(|| course.load(id)).transpose()?;
-    Ok(assignment.as_ref().map(shard::course_digest))
+    Ok(assignment.as_ref().map(course_digest))
 }
 
 /// The most common set of toolchains among those that have the most tools.

@@ -4,9 +4,5 @@
 //! of its inputs, so that a merge can check that the shards belong together.
 
 pub mod dispatch;
-mod index;
 pub mod merge;
-pub mod shard;
 pub mod slurm;
-
-pub use index::ShardIndex;

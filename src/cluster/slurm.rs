@@ -4,14 +4,13 @@
 //! Each task writes its own exit status to a file.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{fs, io};
 
-use crate::atomic;
 use crate::diag::Diagnostic;
-use crate::model::text::{excerpt, printable};
-use crate::results::ResultsDir;
+use crate::model::text::printable;
+use crate::results::{ResultsDir, SlurmFiles};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SlurmError {
@@ -31,7 +30,8 @@ pub enum SlurmError {
 pub struct JobArray {
     /// The number of tasks.
     pub size: usize,
-    folder: PathBuf,
+    pub files: SlurmFiles,
+    script: PathBuf,
     name: String,
     /// The user's own options for `sbatch`.
     options: Vec<String>,
@@ -41,11 +41,6 @@ pub struct JobArray {
 pub struct Job {
     pub id: String,
     cluster: Option<String>,
-}
-
-pub struct TaskExit {
-    pub status: i32,
-    pub node: String,
 }
 
 pub struct QueueState {
@@ -62,7 +57,7 @@ impl JobArray {
         size: usize,
         options: Vec<String>,
     ) -> io::Result<Self> {
-        let folder = std::path::absolute(dir.slurm())?;
+        let files = SlurmFiles::new(dir)?;
         let quote = |word: &str| shlex::try_quote(word).map(String::from).map_err(io::Error::other);
         let path = |path: &Path| quote(&path.to_string_lossy());
         let mut words = command.iter().map(|word| quote(word)).collect::<io::Result<Vec<_>>>()?;
@@ -75,20 +70,22 @@ impl JobArray {
             markwell = path(&std::env::current_exe()?)?,
             command = words.join(" "),
             tasks = size,
-            folder = path(&folder)?,
+            folder = path(files.folder())?,
         );
-        let _ = fs::remove_dir_all(&folder);
-        atomic::write(&folder.join("task.sh"), script.as_bytes())?;
-        Ok(Self { size, folder, name: format!("markwell-{name}"), options })
+        Ok(Self {
+            size,
+            script: files.write_script(&script)?,
+            files,
+            name: format!("markwell-{name}"),
+            options,
+        })
     }
 
     /// Submits the tasks with these numbers, to any node that is not `excluded`.
     pub fn submit(&self, tasks: &[usize], excluded: &BTreeSet<String>) -> Result<Job, SlurmError> {
-        for task in tasks {
-            let _ = fs::remove_file(self.folder.join(format!("{task}.end")));
-        }
+        tasks.iter().for_each(|task| self.files.forget_exit(*task));
         let numbers: Vec<String> = tasks.iter().map(usize::to_string).collect();
-        let logs = self.folder.to_string_lossy().replace('%', "%%");
+        let logs = self.files.folder().to_string_lossy().replace('%', "%%");
         let mut sbatch = Command::new("sbatch");
         sbatch.arg(format!("--job-name={}", self.name));
         if !excluded.is_empty() {
@@ -97,24 +94,8 @@ impl JobArray {
         // The last value wins, so the user can override the options above but not those below.
         sbatch.args(&self.options).args(["--parsable", "--open-mode=append"]);
         sbatch.args([format!("--array={}", numbers.join(",")), format!("--output={logs}/%a.log")]);
-        let output = run(sbatch.arg(self.folder.join("task.sh"))).map_err(sbatch_diagnostic)?;
+        let output = run(sbatch.arg(&self.script)).map_err(sbatch_diagnostic)?;
         output.lines().rev().find_map(Job::parse).ok_or(SlurmError::NoJobId(output))
-    }
-
-    /// `None` while the task runs, and also if it was killed.
-    pub fn exit(&self, task: usize) -> Option<TaskExit> {
-        let text = fs::read_to_string(self.folder.join(format!("{task}.end"))).ok()?;
-        let (status, node) = text.trim_end_matches('\n').split_once(' ')?;
-        Some(TaskExit { status: status.parse().ok()?, node: node.to_owned() })
-    }
-
-    /// The path of a task's log, and its contents.
-    pub fn log(&self, task: usize) -> String {
-        let path = self.folder.join(format!("{task}.log"));
-        match fs::read(&path) {
-            Ok(text) => format!("{}:\n{}", path.display(), excerpt(&text)),
-            Err(_) => format!("Task {task} has no log. Can nodes write {}?", self.folder.display()),
-        }
     }
 }
 

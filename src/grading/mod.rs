@@ -8,8 +8,11 @@ pub mod class;
 pub mod control;
 mod findings;
 pub mod generate;
+mod prepare;
 mod program;
+pub mod replay;
 pub mod submission;
 pub mod suite;
 
 pub use crate::kinds::Scope;
+pub use prepare::{check_ready, prepare};

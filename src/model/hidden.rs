@@ -1,4 +1,4 @@
-//! What a student may be told about why a hidden case failed.
+//! The causes of failure that a student may see for a hidden case.
 //!
 //! A cause can leak the case's input: a program can choose the name of its exception, and an
 //! examiner writes its own causes. So only the fixed phrases listed here are shown.

@@ -84,11 +84,11 @@ impl FromStr for Points {
 
     /// Reads `7`, `-2.5` or `10/3`.
     fn from_str(text: &str) -> Result<Self, String> {
-        let refuse = || format!("`{text}` is not a number such as 7, 2.5 or 10/3");
+        let invalid = || format!("`{text}` is not a number such as 7, 2.5 or 10/3");
         let trimmed = text.trim();
         let allowed = |c: char| c.is_ascii_digit() || "+-./".contains(c);
         if trimmed.len() > MAX_DIGITS || !trimmed.chars().all(allowed) {
-            return Err(refuse());
+            return Err(invalid());
         }
         let fraction = match trimmed.split_once('.') {
             Some((whole, part)) if part.bytes().all(|byte| byte.is_ascii_digit()) => {
@@ -96,7 +96,7 @@ impl FromStr for Points {
             }
             _ => trimmed.to_owned(),
         };
-        fraction.parse().map(Self).map_err(|_| refuse())
+        fraction.parse().map(Self).map_err(|_| invalid())
     }
 }
 
@@ -160,16 +160,16 @@ impl Serialize for Points {
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            deserializer.deserialize_any(Reader)
+            deserializer.deserialize_any(PointsVisitor)
         } else {
-            deserializer.deserialize_str(Reader)
+            deserializer.deserialize_str(PointsVisitor)
         }
     }
 }
 
-struct Reader;
+struct PointsVisitor;
 
-impl de::Visitor<'_> for Reader {
+impl de::Visitor<'_> for PointsVisitor {
     type Value = Points;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

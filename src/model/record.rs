@@ -1,4 +1,4 @@
-//! The facts about each student's work, before any marks are attached to them.
+//! The results of running each submission, before they are scored.
 
 use std::collections::BTreeMap;
 
@@ -10,12 +10,12 @@ use super::{
     Status, SuiteName, Verdict, text,
 };
 
-/// One grading of a class: all that scoring and reports need, with no course folder.
+/// One grading of a class. Scoring and reports need only this, and no course folder.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClassRun {
     pub assignment: String,
     pub rubric: Rubric,
-    /// The name of the sandbox level that was in force.
+    /// The name of the sandbox level that was used.
     pub sandbox: String,
     /// The version of each toolchain used, by language.
     pub toolchains: BTreeMap<String, String>,
@@ -27,7 +27,7 @@ pub struct ClassRun {
     pub records: Vec<SubmissionResult>,
 }
 
-/// A file, whose contents the store keeps under `digest`.
+/// A file. The results folder stores its contents under `digest`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileEntry {
     pub path: String,
@@ -35,7 +35,7 @@ pub struct FileEntry {
     pub size: u64,
 }
 
-/// What was found in one submission.
+/// The results of one submission.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SubmissionResult {
     pub who: Identity,
@@ -44,9 +44,9 @@ pub struct SubmissionResult {
     pub due: Option<Timestamp>,
     pub notes: Vec<String>,
     pub suites: Vec<SuiteResult>,
-    /// By item id: what its rule found, or what is gathered for a person.
+    /// The result of each item's rule, or the evidence for its marker.
     pub findings: BTreeMap<ItemId, RuleResult>,
-    /// By item id: what its gate found.
+    /// The result of each item's gate.
     pub gates: BTreeMap<ItemId, RuleResult>,
     /// At most one for each suite. They never affect a mark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -62,16 +62,16 @@ impl SubmissionResult {
         self.counterexamples.iter().find(|example| example.suite == suite)
     }
 
-    /// The submitted file that stands for an entry of the rubric's `wanted`, if one was found.
-    pub fn file_for(&self, wanted: &str) -> Option<&str> {
-        match &self.parts.get(wanted)?.found {
+    /// The submitted file that matches a required file, if one was found.
+    pub fn file_for(&self, pattern: &str) -> Option<&str> {
+        match &self.parts.get(pattern)?.found {
             Found::File(path) => Some(path),
             _ => None,
         }
     }
 }
 
-/// A generated input on which a program and the reference differ. It is no hidden case.
+/// A generated input on which a program and the reference differ. It is not a hidden case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counterexample {
     pub suite: SuiteName,
@@ -80,7 +80,7 @@ pub struct Counterexample {
     pub expected: String,
     pub actual: String,
     pub verdict: Verdict,
-    /// As for a visible case, but without an exhibit for `input`.
+    /// As for a visible case, but without evidence for `input`.
     pub failure: Failure,
 }
 
@@ -94,8 +94,7 @@ pub enum CaseInput {
 }
 
 impl CaseInput {
-    /// The whole input with no marks for spaces, so that it can be copied, unless some of it
-    /// could not be seen then.
+    /// The whole input, ready to copy. Spaces are made visible only if they would be missed.
     pub fn exhibit(&self) -> Evidence {
         let is_plain = |line: &str| !line.is_empty() && line == line.trim();
         let (label, text) = match self {
@@ -121,10 +120,10 @@ impl CaseInput {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SuiteResult {
     pub name: SuiteName,
-    /// The entry of the rubric's `wanted` that was run.
+    /// The required file that was run.
     pub program: FilePattern,
-    /// What befell the whole suite, such as a compile error. It is told once, holds
-    /// nothing of any case, and the cases that it stopped have no failure of their own.
+    /// A failure of the whole suite, such as a compile error. It contains nothing from any case,
+    /// and the cases that it stopped have no failure of their own.
     #[serde(rename = "trouble")]
     pub suite_failure: Option<Failure>,
     #[serde(flatten)]
@@ -170,26 +169,26 @@ pub struct CaseResult {
     pub weight: Points,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// The instructor's hint, kept where the case failed.
+    /// The instructor's hint, kept only if the case failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     pub outcome: Outcome,
 }
 
-/// What reading the source showed.
+/// The result of checking a source rule.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RuleResult {
     pub met: bool,
     #[serde(rename = "standing", default, skip_serializing_if = "Status::is_final")]
     pub status: Status,
-    /// What the rule is about does not exist: no marks, and no deduction or cap either.
+    /// The code that the rule checks does not exist. That gives no marks, deduction or cap.
     #[serde(default)]
     pub absent: bool,
     /// One sentence that the student may read.
     pub summary: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub citations: Vec<SourceLine>,
-    /// Figures for a marker alone. They may vary from run to run.
+    /// Measurements for the marker only. They may vary from run to run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<String>,
 }

@@ -67,7 +67,7 @@ fn only_if_absent<S: Serializer>(machine_error: &Option<String>, to: S) -> Resul
 }
 
 impl Interference {
-    /// Why a failure of this run can't be graded on this machine, if that is so.
+    /// The reason, if any, why a failure of this run can't be graded on this machine.
     pub fn obstacle(&self) -> Option<String> {
         self.machine_error.clone().or_else(|| match self.refused.first()? {
             Refusal::AtThisLevel(what) => Some(format!(

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthChar;
 
+use super::has_wildcards;
+
 const MAX_LINES: usize = 24;
 const MAX_LINE_BYTES: usize = 240;
 
@@ -73,43 +75,41 @@ pub fn series(parts: &[String], word: &str) -> String {
     }
 }
 
-/// An entry of the rubric's `wanted` in words, as in "Hand in ...". A name stays as it is,
-/// and a pattern is described: `q2.*` is "a file named q2 (with any extension)".
+/// Describes a required file in words. A plain name is unchanged, and
+/// `q2.*` is "a file named q2 (with any extension)".
 pub fn wanted_file(entry: &str) -> String {
     let (mut phrases, mut extensions) = (Vec::new(), Vec::new());
     for choice in entry.split('|') {
         match choice.strip_prefix("*.") {
-            Some(extension) if !is_pattern(extension) => extensions.push(format!(".{extension}")),
+            Some(extension) if !has_wildcards(extension) => {
+                extensions.push(format!(".{extension}"))
+            }
             _ => phrases.push(describe_choice(choice)),
         }
     }
     if !extensions.is_empty() {
         phrases.push(format!("a file ending in {}", series(&extensions, "or")));
     }
-    let plain = !is_pattern(entry);
+    let plain = !has_wildcards(entry);
     one_line(if plain { series(&phrases, "or") } else { phrases.join(", or ") })
 }
 
-fn is_pattern(name: &str) -> bool {
-    name.contains(['*', '?'])
-}
-
 fn describe_choice(choice: &str) -> String {
-    if !is_pattern(choice) {
+    if !has_wildcards(choice) {
         return choice.to_owned();
     }
     if let Some((folder, name)) = choice.rsplit_once('/') {
-        let place = if is_pattern(folder) { String::new() } else { format!(" in {folder}/") };
+        let place = if has_wildcards(folder) { String::new() } else { format!(" in {folder}/") };
         return describe_choice(name) + &place;
     }
     let (stem, extension) = choice.rsplit_once('.').unwrap_or((choice, "*"));
-    if !is_pattern(stem) {
+    if !has_wildcards(stem) {
         return format!("a file named {stem} (with any extension)");
     }
     let pieces = stem.split(['*', '?']).filter(|piece| !piece.is_empty());
     let pieces: Vec<String> = pieces.map(|piece| format!("“{piece}”")).collect();
     let mut phrase = "a file".to_owned();
-    if !is_pattern(extension) {
+    if !has_wildcards(extension) {
         phrase += &format!(" ending in .{extension}");
     }
     if !pieces.is_empty() {

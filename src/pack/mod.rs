@@ -1,9 +1,10 @@
-//! Bundles an assignment for students or for a platform. It runs nothing and writes nothing.
+//! Bundles an assignment for students or for a platform.
 //!
 //! Nothing is copied unless it is asked for by name. Suites and the rubric are written afresh
 //! from their keys, so no comment travels, and no bundle holds a reference or a generator.
 
 pub mod archive;
+pub mod bundle;
 pub mod evaluator;
 pub mod kit;
 mod suite;

@@ -16,12 +16,12 @@ pub fn evidence(record: &SubmissionResult) -> impl Iterator<Item = &Evidence> {
 }
 
 /// The contents of the artifacts that this process produced. A loaded run has only digests.
-pub fn contents(run: &ClassRun) -> impl Iterator<Item = &Blob> {
+pub(super) fn contents(run: &ClassRun) -> impl Iterator<Item = &Blob> {
     all(run).filter_map(Artifact::contents)
 }
 
 /// The digest of every file that `run` refers to: submitted, reference and artifacts.
-pub fn digests(run: &ClassRun) -> BTreeSet<Digest> {
+pub(super) fn digests(run: &ClassRun) -> BTreeSet<Digest> {
     let files = run.records.iter().flat_map(|record| &record.files).chain(&run.reference);
     files.map(|file| file.digest).chain(all(run).map(|artifact| artifact.digest)).collect()
 }

@@ -1,4 +1,4 @@
-//! The layout of a results folder. Every path inside one is defined here.
+//! The layout of a results folder.
 
 use std::fs::{self, File};
 use std::io;
@@ -41,6 +41,7 @@ impl ResultsDir {
         self.join(INDEX)
     }
 
+    /// A folder that the engine may fill as it likes.
     pub fn cache(&self) -> PathBuf {
         self.state().join("cache")
     }
@@ -49,9 +50,9 @@ impl ResultsDir {
         self.join("shards")
     }
 
-    /// The folder for Slurm's job script and logs.
-    pub fn slurm(&self) -> PathBuf {
-        self.state().join("slurm")
+    /// The folder for the demo's copy of its class.
+    pub fn demo_class(&self) -> PathBuf {
+        self.join("class")
     }
 
     pub(super) fn join(&self, name: impl AsRef<Path>) -> PathBuf {

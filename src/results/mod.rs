@@ -2,18 +2,21 @@
 //!
 //! `marks/` holds manual marks and is append-only. `.markwell/` holds the last run, its files
 //! and artifacts, and the cache, which a regrade can recreate. The reports are at the top level.
+//! `shards/` holds the parts of a run that are not merged yet.
 
 pub mod artifacts;
 mod class;
 mod dir;
 mod drafts;
-pub mod format;
+mod format;
 mod marks;
 mod merge;
 mod overwrite;
 mod pairs;
 mod publish;
 mod run;
+pub mod shard;
+mod slurm;
 mod view;
 mod written;
 
@@ -21,4 +24,5 @@ pub use class::ScoredClass;
 pub use dir::{ResultsDir, feedback_name, feedback_path};
 pub use marks::{MarkBatch, unique_id};
 pub use publish::Renderers;
+pub use slurm::SlurmFiles;
 pub use view::StudentView;

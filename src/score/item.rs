@@ -18,7 +18,7 @@ pub enum Share {
         earned: Points,
         possible: Points,
     },
-    Waiting,
+    NeedsReview,
     NotGraded,
 }
 
@@ -51,8 +51,8 @@ impl Assessment {
         Self::new(Share::whole(!matches!(item.effect, Effect::Adds(_))), evidence)
     }
 
-    fn waiting(reason: &str) -> Self {
-        Self::new(Share::Waiting, format!("{NEEDS_REVIEW}\n{}", sentence(reason)))
+    fn needs_review(reason: &str) -> Self {
+        Self::new(Share::NeedsReview, format!("{NEEDS_REVIEW}\n{}", sentence(reason)))
     }
 
     fn not_graded(reason: &str) -> Self {
@@ -67,7 +67,7 @@ pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
             return Assessment::absent(item, missing_file_message(item.file.as_deref()));
         }
         (_, Source::Person { optional }) => manual(item, record, *optional),
-        (Found::NeedsReview(reason), _) => return Assessment::waiting(&reason),
+        (Found::NeedsReview(reason), _) => return Assessment::needs_review(&reason),
         (Found::GraderError(reason), _) => return Assessment::not_graded(&reason),
         (Found::File(_), Source::Rule) => by_rule(item, record.findings.get(&item.id)),
         (Found::File(_), Source::Cases { suite, tag, sharing }) => match record.suite(suite) {
@@ -87,9 +87,9 @@ pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
 
 fn missing_file_message(pattern: Option<&str>) -> String {
     match pattern.map(|pattern| (wanted_file(pattern), pattern.contains(['*', '?', '|']))) {
-        None => "Nothing was handed in.".to_owned(),
-        Some((name, false)) => format!("{name} was not handed in."),
-        Some((kind, true)) => format!("This item needs {kind}, and none was handed in."),
+        None => "Nothing was submitted.".to_owned(),
+        Some((name, false)) => format!("{name} was not submitted."),
+        Some((kind, true)) => format!("This item needs {kind}, and none was submitted."),
     }
 }
 
@@ -108,8 +108,10 @@ fn found(item: &Item, record: &SubmissionResult) -> Found {
 fn manual(item: &Item, record: &SubmissionResult, optional: bool) -> Assessment {
     let mut assessment = match found(item, record) {
         _ if optional => Assessment::absent(item, "A marker has not applied this item.".into()),
-        Found::NeedsReview(reason) | Found::GraderError(reason) => Assessment::waiting(&reason),
-        _ => Assessment::new(Share::Waiting, NEEDS_REVIEW),
+        Found::NeedsReview(reason) | Found::GraderError(reason) => {
+            Assessment::needs_review(&reason)
+        }
+        _ => Assessment::new(Share::NeedsReview, NEEDS_REVIEW),
     };
     let notes = record.findings.get(&item.id).map(cited).unwrap_or_default();
     assessment.private.extend(notes.lines().map(str::to_owned));
@@ -123,7 +125,7 @@ fn by_rule(item: &Item, result: Option<&RuleResult>) -> Assessment {
         Status::NeedsReview(reason) => {
             let reason = (!result.summary.contains(reason.as_str())).then(|| sentence(reason));
             let lines = [NEEDS_REVIEW.to_owned(), reason.unwrap_or_default(), cited(result)];
-            Assessment::new(Share::Waiting, joined(lines))
+            Assessment::new(Share::NeedsReview, joined(lines))
         }
         _ if result.absent => Assessment::absent(item, cited(result)),
         _ => Assessment::new(Share::whole(result.met), cited(result)),
@@ -163,7 +165,7 @@ fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assess
         Assessment { share: known, evidence, details, private: cases.hidden_evidence() };
     // An undecided case needs review only if deciding it could change the mark.
     if undecided && share(&|outcome| outcome.passed() || !outcome.status.is_final()) != possible {
-        assessment.share = Share::Waiting;
+        assessment.share = Share::NeedsReview;
         add_review_reasons(&mut assessment, cases);
     }
     assessment
@@ -193,7 +195,7 @@ fn gated(assessment: Assessment, gate: &RuleResult) -> Assessment {
             return assessment;
         }
         Status::GraderError(reason) => Assessment::not_graded(reason),
-        Status::NeedsReview(reason) => Assessment::waiting(reason),
+        Status::NeedsReview(reason) => Assessment::needs_review(reason),
         Status::Final | Status::Withheld => return assessment,
     };
     let rest = assessment.evidence.lines().filter(|line| *line != NEEDS_REVIEW);

@@ -46,7 +46,7 @@ pub fn line(item: &Item, assessment: Assessment, resolved: ResolvedMarks) -> Ite
         let comment = mark.comment.as_deref().map(|text| format!("{separator}{}", text.trim()));
         let automatic = std::mem::replace(
             &mut line.evidence,
-            format!("Marked by a person{}", comment.as_deref().unwrap_or(".")),
+            format!("Marked manually{}", comment.as_deref().unwrap_or(".")),
         );
         line.private
             .insert(0, format!("By {}, {}.", mark.by, mark.at.strftime("%Y-%m-%d %H:%M UTC")));

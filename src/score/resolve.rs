@@ -44,7 +44,7 @@ impl Mismatch {
         match self {
             Self::NoStudent => "these results have no such student",
             Self::NoItem => "the rubric has no such item",
-            Self::OutOfRange => "it is out of the item's present range",
+            Self::OutOfRange => "it is out of the item's current range",
             Self::Stale => "it was given on other work",
         }
     }
@@ -95,20 +95,18 @@ pub fn resolve(
     let (mut resolved, mut matching) = (ResolvedMarks::default(), Vec::new());
     for mark in marks {
         match Mismatch::of(rubric, record, mark) {
-            Some(Mismatch::Stale) => {
-                resolved.put_aside(mark, "is stale: the work has changed since")
-            }
-            Some(_) => resolved.put_aside(mark, "is out of the item's present range"),
+            Some(Mismatch::Stale) => resolved.reject(mark, "is stale: the work has changed since"),
+            Some(_) => resolved.reject(mark, "is out of the item's current range"),
             None if mark.deductions().any(|it| it.disputed) => {
                 resolved.conflict = true;
-                resolved.put_aside(mark, "has a deduction that two markers edited differently");
+                resolved.reject(mark, "has a deduction that two markers edited differently");
             }
             None => matching.push(mark),
         }
     }
     resolved.conflict |= disagree(&matching);
     if resolved.conflict {
-        matching.iter().for_each(|mark| resolved.put_aside(mark, "conflicts with another"));
+        matching.iter().for_each(|mark| resolved.reject(mark, "conflicts with another"));
     } else if let Some(mark @ ManualMark { marks: Some(value), .. }) = matching.last().copied() {
         let mark = ManualMark { comment: explanation(&matching), ..mark.clone() };
         resolved.applied = Some((value.clone(), mark));
@@ -156,7 +154,7 @@ fn file_with<'a>(record: &'a SubmissionResult, digest: &str) -> Option<&'a FileE
 }
 
 impl ResolvedMarks {
-    fn put_aside(&mut self, mark: &ManualMark, why: &str) {
+    fn reject(&mut self, mark: &ManualMark, why: &str) {
         let value = mark.marks.clone().unwrap_or_default();
         self.reasons.push(format!("The mark of {value} by {} {why}.", mark.by));
         self.set_aside.push(mark.clone());

@@ -92,8 +92,8 @@ fn describe_behaviour(rubric: &Rubric, lines: &mut [ItemGrade]) {
         let others = rubric.items.iter().zip(&*lines).filter(|(item, _)| !asks(item));
         let others = others.map(|(_, line)| line);
         let earning = others.filter(|line| line.max.is_positive() && line.met == Some(met));
-        let seen = earning.filter(|line| line.state == ItemState::Automatic);
-        let titles: Vec<&str> = seen.map(|line| line.title.as_str()).collect();
+        let automatic = earning.filter(|line| line.state == ItemState::Automatic);
+        let titles: Vec<&str> = automatic.map(|line| line.title.as_str()).collect();
         (!titles.is_empty()).then(|| format!("{label}: {}.", titles.join("; ")))
     };
     let notes = [list("These items are not met", false), list("These items are met", true)];
@@ -118,11 +118,11 @@ fn rounded(
     let withheld = rubric.max.round(places) - &(&rubric.max - &withheld).round(places);
     for line in &mut items {
         // Items keep two places even if totals are whole, so that a reader can check the sum.
-        let (places, seen) = (places.max(2), &line.max - &line.withheld);
-        line.score = line.score.take().map(|score| score.round_below(&seen, places));
-        line.automatic = line.automatic.take().map(|score| score.round_below(&seen, places));
+        let (places, visible) = (places.max(2), &line.max - &line.withheld);
+        line.score = line.score.take().map(|score| score.round_below(&visible, places));
+        line.automatic = line.automatic.take().map(|score| score.round_below(&visible, places));
         line.max = line.max.round(places);
-        line.withheld = &line.max - &seen.round(places);
+        line.withheld = &line.max - &visible.round(places);
     }
     for step in &mut adjustments {
         step.marks = step.marks.round(places.max(2));

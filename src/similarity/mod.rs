@@ -10,6 +10,7 @@ mod index;
 mod matches;
 mod rank;
 mod score;
+pub mod sources;
 mod weights;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};

@@ -1,6 +1,6 @@
-//! `markwell explain`: for an appeal, how a student's total came about, or one case run again.
+//! `markwell explain`: explains a student's total, or runs one case again.
 
-mod account;
+mod breakdown;
 mod replay;
 
 use anstream::print;
@@ -15,7 +15,7 @@ pub struct Args {
     dir: ResultsDir,
     /// The student's id
     student: String,
-    /// Run this case again on the stored work; the suite may be left out where it is clear
+    /// Run this case again on the stored work; the suite may be omitted if the name is unique
     #[arg(long, value_name = "SUITE/NAME")]
     case: Option<String>,
     #[command(flatten)]
@@ -25,11 +25,9 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let class = args.dir.load()?;
     let student = class.student(&args.student)?;
-    match &args.case {
-        Some(case) => replay::replay(&args, global, class.results(), &student.record, case),
-        None => {
-            print!("{}", account::account(&class, student));
-            Ok(Exit::Done)
-        }
-    }
+    let Some(case) = &args.case else {
+        print!("{}", breakdown::render(&class, student));
+        return Ok(Exit::Done);
+    };
+    replay::run(&args.engine, global, &args.dir, class.results(), &student.record, case)
 }

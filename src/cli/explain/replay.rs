@@ -1,59 +1,54 @@
-//! Runs one case again on the work as it was graded, and compares the verdict with the record.
+//! Runs one case again on the work as it was graded, and compares the verdict with the stored one.
 
 use anstream::{print, println};
 
-use super::Args;
 use crate::cli::common::{Exit, Global};
-use crate::cli::engine::{self, Terms};
-use crate::course::{Case, Course, Suite};
+use crate::cli::engine::{self, Setup};
 use crate::diag::{Diagnostic, suggest};
-use crate::exec::Engine;
-use crate::grading::Scope;
+use crate::grading::replay::{isolate_case, passing_run};
+use crate::grading::{self, Scope};
 use crate::model::text::{one_line, printable};
-use crate::model::{
-    CaseResult, Evidence, Outcome, Results, Status, Submission, SubmissionResult, SuiteResult,
-};
+use crate::model::{CaseResult, Outcome, Results, Status, SubmissionResult, SuiteResult};
 use crate::report::terminal::{self, STRONG, indent, paint};
+use crate::results::ResultsDir;
 
-pub fn replay(
-    args: &Args,
+pub fn run(
+    engine: &engine::Args,
     global: &Global,
+    dir: &ResultsDir,
     results: &Results,
     record: &SubmissionResult,
     name: &str,
 ) -> anyhow::Result<Exit> {
     let (recorded_suite, recorded) = find(record, name)?;
     let title = one_line(format!("{}/{}", recorded_suite.name, recorded.name));
-    let course = Course::open(global.course.as_deref())?;
+    let course = global.open_course()?;
     let assignment = course.load(&results.assignment)?;
-    // An empty cache makes the run fresh, and lets a passing run be looked at afterwards.
+    // An empty cache forces a new run, and keeps it for `passing_run`.
     let cache = tempfile::tempdir()?;
-    let private = vec![args.dir.path(), cache.path()];
-    let terms = Terms { private, strangers: true, cache: Some(cache.path().into()), reuse: true };
-    let engine = args.engine.start(&course, terms)?;
-    let assignment = engine::complete(assignment, &engine)?;
+    let private = vec![dir.path(), cache.path()];
+    let setup = Setup { private, untrusted: true, cache: Some(cache.path().into()), reuse: true };
+    let engine = engine.start(&course, setup)?;
+    let assignment = grading::prepare(&engine, assignment, Scope::GRADE)?;
 
     let suite = assignment.suites.iter().find(|suite| suite.name == recorded_suite.name);
-    let (suite, place) =
-        suite.and_then(|suite| narrowed(suite, &recorded.name)).ok_or_else(|| {
+    let (suite, index) =
+        suite.and_then(|suite| isolate_case(suite, &recorded.name)).ok_or_else(|| {
             let help = "give --course the course that the class was graded with";
             Diagnostic::new(format!("this course has no case `{title}`"), help)
         })?;
-    let submission = args.dir.load_submission(record)?;
+    let submission = dir.load_submission(record)?;
     let result = engine.run_suite(&assignment, &suite, &submission, Scope::GRADE);
-    let outcome = &result.cases[place].outcome;
+    let outcome = &result.cases[index].outcome;
 
     let (now, then) = (verdict(outcome), verdict(&recorded.outcome));
     let against =
         if now == then { "as recorded".to_owned() } else { format!("but the record has: {then}") };
     println!("{}: {now}, {against}", paint(STRONG, title));
-    print!("{}", indent(&story(&result, outcome), 2));
-    if outcome.passed() && suite.cases[place].kind.runs_job_directly() {
-        let evidence = passing_run(&engine, &suite, &suite.cases[place], &submission);
-        print!(
-            "{}",
-            indent(&evidence.iter().flatten().map(terminal::evidence).collect::<String>(), 2)
-        );
+    print!("{}", indent(&details(&result, outcome), 2));
+    if outcome.passed() {
+        let evidence = passing_run(&engine, &suite, &suite.cases[index], &submission);
+        evidence.iter().flatten().for_each(|it| print!("{}", indent(&terminal::evidence(it), 2)));
     }
     Ok(if matches!(outcome.status, Status::GraderError(_)) { Exit::NotGraded } else { Exit::Done })
 }
@@ -76,50 +71,25 @@ fn find<'a>(
     Err(Diagnostic::new(format!("{problem} `{}`", one_line(name)), one_line(help)))
 }
 
-/// What to run of the suite, and the case's place in that. The case is no longer hidden,
-/// so that all of its evidence is kept.
-fn narrowed(suite: &Suite, name: &str) -> Option<(Suite, usize)> {
-    let mut suite = suite.clone();
-    let place = suite.cases.iter().position(|case| case.name == name)?;
-    suite.cases[place].hidden = false;
-    if suite.cases[place].kind.runs_job_directly() {
-        return Some((Suite { cases: vec![suite.cases.swap_remove(place)], ..suite }, 0));
-    }
-    // Other kinds are judged together: all the calls decide which function is meant.
-    Some((suite, place))
-}
-
 fn verdict(outcome: &Outcome) -> &'static str {
     match outcome.status {
-        Status::NeedsReview(_) => "for a person",
+        Status::NeedsReview(_) => "needs manual review",
         Status::GraderError(_) => "not graded",
         Status::Final | Status::Withheld => outcome.verdict.words(),
     }
 }
 
-fn story(suite: &SuiteResult, outcome: &Outcome) -> String {
-    let reason = match &outcome.status {
-        Status::NeedsReview(reason) | Status::GraderError(reason) => Some(reason),
-        Status::Final | Status::Withheld => None,
-    };
-    let remarks = reason.into_iter().chain(&outcome.remark).map(|text| printable(text) + "\n");
+fn details(suite: &SuiteResult, outcome: &Outcome) -> String {
+    let remarks = outcome
+        .status
+        .reason()
+        .into_iter()
+        .chain(outcome.remark.as_deref())
+        .map(|text| printable(text) + "\n");
     let failures = suite.suite_failure.iter().chain(outcome.failure.as_deref());
     let failures = failures.map(|failure| match one_line(&failure.cause) {
         cause if cause == verdict(outcome) => terminal::failure(failure),
         cause => format!("{cause}\n{}", terminal::failure(failure)),
     });
     remarks.chain(failures).chain(outcome.evidence.iter().map(terminal::evidence)).collect()
-}
-
-/// The input and output of a passed case that feeds the program; grading keeps neither.
-fn passing_run(
-    engine: &Engine,
-    suite: &Suite,
-    case: &Case,
-    submission: &Submission,
-) -> Option<Vec<Evidence>> {
-    let seen = engine.runner_for(suite, submission)?.run(&case.job).ok()?;
-    let mut evidence = crate::kinds::io::judge::inputs(&case.job);
-    evidence.push(Evidence::data("Output", &seen.stdout));
-    Some(evidence)
 }

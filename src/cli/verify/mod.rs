@@ -1,31 +1,34 @@
-//! `markwell verify`: is the assignment itself sound?
+//! `markwell verify`: checks an assignment with its reference solution.
 
 mod mutants;
+mod output;
 
-use anstream::{eprintln, print, println};
+use anstream::println;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::common::{Exit, Global};
-use super::engine::{self, Terms};
+use self::output::{finding, warn};
+use super::common::{Exit, Global, print_error};
+use super::engine::{self, Setup};
 use super::progress;
+use crate::authoring;
 use crate::authoring::reference::{self, Concern, Report, Warning};
-use crate::authoring::{self};
 use crate::course::{Assignment, Course, wrong};
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
+use crate::grading::{self, Scope};
 use crate::model::text::{count, one_line, printable};
 use crate::model::{Points, Source};
-use crate::report::terminal::{self, BAD, Detail, GOOD, OPEN, STRONG, indent, listed, paint};
+use crate::report::terminal::{self, Detail, STRONG, listed, paint};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The assignment [default: every assignment of the course]
     id: Option<String>,
-    /// Plant small faults in the reference, and show those that no case catches
+    /// Make small changes (mutants) to the reference, and show those that no case catches
     #[arg(long)]
     mutants: bool,
-    /// Plant faults only in this file or function of the reference
+    /// Mutate only this file or function of the reference
     #[arg(long, value_name = "NAME", requires = "mutants", requires = "id")]
     only: Option<String>,
     #[command(flatten)]
@@ -33,44 +36,36 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
-    let course = Course::open(global.course.as_deref())?;
+    let course = global.open_course()?;
     let ids = args.id.clone().map_or_else(|| course.ids(), |id| Ok(vec![id]))?;
     if ids.is_empty() {
-        return Err(Diagnostic::new(
-            "this course has no assignment",
-            "start one with `markwell new`",
-        )
-        .into());
+        let help = "start one with `markwell new`";
+        return Err(Diagnostic::new("this course has no assignment", help).into());
     }
-    let engine = args.engine.start(&course, Terms::default())?;
-    // One assignment's error does not keep the others from being verified.
-    let exits = ids.iter().map(|id| {
-        assignment(&engine, &course, id, &args)
-            .unwrap_or_else(|error| super::common::print_error(&error))
-    });
+    let engine = args.engine.start(&course, Setup::default())?;
+    // An error in one assignment does not stop the others.
+    let exits = ids.iter().map(|id| verify(&engine, &course, id, &args));
+    let exits = exits.map(|exit| exit.unwrap_or_else(|error| print_error(&error)));
     Ok(exits.max().unwrap_or(Exit::Done))
 }
 
-fn assignment(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result<Exit> {
+fn verify(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result<Exit> {
     let mut graded = course.load(id)?;
     let whole = authoring::with_spare_suites(course, &graded)?;
     println!("{}", paint(STRONG, one_line(id)));
     if whole.reference.is_empty() {
-        return Ok(tell(
-            false,
-            format!("there is no reference: save a solution in reference/{id}/"),
-            "",
-        ));
+        let heading = format!("there is no reference: save a solution in reference/{id}/");
+        return Ok(finding(false, heading, ""));
     }
-    let whole = engine::complete(whole, engine)?;
+    let whole = grading::prepare(engine, whole, Scope::GRADE)?;
     graded.suites = whole.suites[..graded.suites.len()].to_vec();
 
     let bar = progress::bar("Running the reference", 1);
     let report = reference::check(engine, &whole)?;
     drop(bar);
-    let exit = tell_reference(&whole, &report);
+    let exit = print_reference(&whole, &report);
     report.warnings.iter().for_each(|warning| warn(&concern(warning)));
-    // Whatever is made from a reference that is wrong would be wrong for that reason too.
+    // The other checks modify the reference, so they mean nothing if it is wrong.
     if exit != Exit::Done {
         return Ok(exit);
     }
@@ -79,39 +74,34 @@ fn assignment(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result
     if !args.mutants {
         return Ok(exit);
     }
-    Ok(exit.max(mutants::run(
-        engine,
-        &whole,
-        &report.student.record,
-        &harmless,
-        args.only.as_deref(),
-    )?))
+    let (record, only) = (&report.student.record, args.only.as_deref());
+    Ok(exit.max(mutants::run(engine, &whole, record, &harmless, only)?))
 }
 
-fn tell_reference(assignment: &Assignment, report: &Report) -> Exit {
+fn print_reference(assignment: &Assignment, report: &Report) -> Exit {
     let rubric = &assignment.rubric;
     if !report.sound {
         let details = terminal::submission(rubric, &report.student, Detail::FirstFailures);
         let details = details.split_once('\n').map_or("", |(_title, rest)| rest.trim_start());
-        return tell(false, "the reference does not earn every automatic mark", details);
+        return finding(false, "the reference does not earn every automatic mark", details);
     }
     let automatic =
         rubric.items.iter().filter(|item| !matches!(item.source, Source::Person { .. }));
     let marks: Points = automatic.map(|item| item.max()).sum();
     let cases = count(assignment.suites.iter().map(|suite| suite.cases.len()).sum(), "case");
-    tell(true, format!("the reference earns all {marks} automatic marks, on {cases}"), "")
+    finding(true, format!("the reference earns all {marks} automatic marks, on {cases}"), "")
 }
 
 fn concern(Warning { suite, cases, concern }: &Warning) -> String {
     let place = format!("{} ({})", one_line(suite), listed(cases.iter().map(String::as_str), 3));
     match concern {
         Concern::Unsteady => format!(
-            "the reference is unsteady: two runs differed in {place}. Does it read the clock, \
+            "the reference is not deterministic: two runs differed in {place}. Does it read the clock, \
              or memory that it never set?"
         ),
         Concern::Seeded => format!(
-            "the reference is unsteady: it depends on Python's `random` in {place}. A right \
-             program that draws in another order would differ; set `seed` if that is meant."
+            "the reference is not deterministic: it depends on Python's `random` in {place}. A correct \
+             program that draws in another order would differ; set `seed` if that is intended."
         ),
         Concern::Slow { used, limit } => format!(
             "the reference is near its time limit in {place}: {:.2} s of {} s. Raise `timeout`, \
@@ -136,25 +126,12 @@ fn known_wrong(engine: &Engine, assignment: &Assignment) -> Result<Exit> {
     {
         let heading =
             format!("the known-wrong `{}` does not earn what is declared", one_line(&wrong.name));
-        exit = tell(false, heading, &printable(format!("{}\n{}", wrong.why, surprises.join("\n"))));
+        exit =
+            finding(false, heading, &printable(format!("{}\n{}", wrong.why, surprises.join("\n"))));
     }
     if exit == Exit::Done && !all.is_empty() {
-        tell(
-            true,
-            format!("{} graded as declared", count(all.len(), "known-wrong submission")),
-            "",
-        );
+        let submissions = count(all.len(), "known-wrong submission");
+        finding(true, format!("{submissions} graded as declared"), "");
     }
     Ok(exit)
-}
-
-/// Prints one finding, with any details below it.
-fn tell(good: bool, heading: impl AsRef<str>, details: &str) -> Exit {
-    let sign = if good { paint(GOOD, "✓") } else { paint(BAD, "✗") };
-    print!("  {sign} {}\n{}", heading.as_ref(), indent(details, 6));
-    if good { Exit::Done } else { Exit::Failure }
-}
-
-fn warn(message: &str) {
-    eprintln!("  {}: {message}", paint(OPEN, "warning"));
 }

@@ -1,8 +1,8 @@
-//! `markwell verify --mutants`: the tally of planted faults, and each one that survives.
+//! `markwell verify --mutants`: prints the number of mutants, and each one that survives.
 
 use anyhow::Result;
 
-use super::{tell, warn};
+use super::output::{finding, warn};
 use crate::authoring::mutants::{MutantStatus, Survivor, Tester};
 use crate::authoring::mutate::Mutant;
 use crate::cli::common::Exit;
@@ -24,48 +24,48 @@ pub fn run(
     only: Option<&str>,
 ) -> Result<Exit> {
     let tester = Tester::new(engine, assignment, passed);
-    let mutants = planted(&tester, only)?;
-    let bar = progress::bar("Planting faults", mutants.len());
-    let fates = tester.fates(&mutants, &|| bar.inc(1))?;
+    let mutants = select_mutants(&tester, only)?;
+    let bar = progress::bar("Testing mutants", mutants.len());
+    let statuses = tester.fates(&mutants, &|| bar.inc(1))?;
     bar.set_message("Looking for inputs that would catch them");
     let survived =
-        mutants.into_iter().zip(&fates).filter(|(_, fate)| **fate == MutantStatus::Survived);
+        mutants.into_iter().zip(&statuses).filter(|(_, status)| **status == MutantStatus::Survived);
     let survivors = tester.survivors(survived.map(|(mutant, _)| mutant).collect(), harmless)?;
     drop(bar);
 
-    let open: Vec<&Survivor> =
+    let uncaught: Vec<&Survivor> =
         survivors.iter().filter(|one| !one.listed || one.witness.is_some()).collect();
-    for survivor in &open {
-        tell(false, heading(survivor), &details(assignment, survivor));
+    for survivor in &uncaught {
+        finding(false, heading(survivor), &details(assignment, survivor));
     }
     let is_stale =
         |entry: &&Harmless| only.is_none() && !survivors.iter().any(|one| one.mutant.is(entry));
     for Harmless { file, becomes, .. } in harmless.iter().filter(is_stale) {
         let (file, becomes) = (one_line(file), one_line(becomes));
         warn(&format!(
-            "`{becomes}` in {file} is listed as harmless, but no such fault survives. Remove it."
+            "`{becomes}` in {file} is listed as harmless, but no such mutant survives. Remove it."
         ));
     }
-    if fates.iter().all(|fate| *fate == MutantStatus::Broken) {
-        warn("no fault could be planted in the reference, so its cases are unproven");
+    if statuses.iter().all(|status| *status == MutantStatus::Broken) {
+        warn("no mutant could be made from the reference, so the cases were not tested");
         return Ok(Exit::Done);
     }
-    Ok(tell(open.is_empty(), tally(&fates, open.len()), ""))
+    Ok(finding(uncaught.is_empty(), summary(&statuses, uncaught.len()), ""))
 }
 
-fn planted(tester: &Tester, only: Option<&str>) -> Result<Vec<Mutant>, Diagnostic> {
+fn select_mutants(tester: &Tester, only: Option<&str>) -> Result<Vec<Mutant>, Diagnostic> {
     let mut mutants = Vec::new();
-    for (file, planted) in tester.plant() {
-        match planted {
-            Ok(planted) => mutants.extend(planted),
-            Err(why) => warn(&format!("no faults are planted in {}: {why}", one_line(file))),
+    for (file, result) in tester.plant() {
+        match result {
+            Ok(more) => mutants.extend(more),
+            Err(why) => warn(&format!("no mutants are made from {}: {why}", one_line(file))),
         }
     }
     let Some(only) = only else { return Ok(mutants) };
     let (chosen, others): (Vec<_>, Vec<_>) =
         mutants.into_iter().partition(|one| names(one).any(|name| name == only));
     if chosen.is_empty() {
-        let message = format!("the reference has no file or function `{only}` to plant faults in");
+        let message = format!("the reference has no file or function `{only}` to mutate");
         return Err(Diagnostic::new(message, suggest(only, others.iter().flat_map(names))));
     }
     Ok(chosen)
@@ -75,24 +75,21 @@ fn names(mutant: &Mutant) -> impl Iterator<Item = &str> {
     std::iter::once(mutant.file.as_str()).chain(mutant.function.as_deref())
 }
 
-fn tally(fates: &[MutantStatus], open: usize) -> String {
-    let of = |wanted| fates.iter().filter(|fate| **fate == wanted).count();
+fn summary(statuses: &[MutantStatus], uncaught: usize) -> String {
+    let of = |kind| statuses.iter().filter(|status| **status == kind).count();
     let parts = [
         (of(MutantStatus::Caught), "caught"),
-        (of(MutantStatus::Referred), "sent to a person"),
-        (of(MutantStatus::Survived) - open, "listed as harmless"),
-        (open, "not caught"),
+        (of(MutantStatus::Referred), "sent to manual review"),
+        (of(MutantStatus::Survived) - uncaught, "listed as harmless"),
+        (uncaught, "not caught"),
     ];
     let parts = parts.iter().filter(|(number, _)| *number > 0);
-    let parts: Vec<String> = parts.map(|(number, fate)| format!("{number} {fate}")).collect();
-    let tally = format!(
-        "{} planted: {}",
-        count(fates.len() - of(MutantStatus::Broken), "fault"),
-        parts.join(", ")
-    );
+    let parts: Vec<String> = parts.map(|(number, status)| format!("{number} {status}")).collect();
+    let mutants = count(statuses.len() - of(MutantStatus::Broken), "mutant");
+    let summary = format!("{mutants} tested: {}", parts.join(", "));
     match of(MutantStatus::Broken) {
-        0 => tally,
-        broken => format!("{tally} ({broken} more did not compile)"),
+        0 => summary,
+        broken => format!("{summary} ({broken} more did not compile)"),
     }
 }
 
@@ -100,21 +97,19 @@ fn heading(Survivor { mutant, listed, .. }: &Survivor) -> String {
     let function = mutant.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
     let place = one_line(format!("{} line {}{function}", mutant.file, mutant.line()));
     match listed {
-        true => format!("a fault that is listed as harmless is not: {place}"),
-        false => format!("no case catches a fault in {place}"),
+        true => format!("a mutant is listed as harmless, but changes a result: {place}"),
+        false => format!("no case catches a mutant in {place}"),
     }
 }
 
-/// The diff, and the text that would settle the matter: a case, or else an entry in the list.
+/// The diff, and the TOML to add: a case that catches the mutant, or an entry for `harmless.toml`.
 fn details(assignment: &Assignment, Survivor { mutant, witness, .. }: &Survivor) -> String {
     let folder = format!("testcases/{}", assignment.id);
     let (advice, text) = match witness {
         Some((suite, witness)) => {
             let name = format!("catches a fault on line {} of {}", mutant.line(), mutant.file);
-            (
-                format!("This case, added to {folder}/{suite}.toml, would catch it:"),
-                witness.made.draft.toml(&name, true),
-            )
+            let advice = format!("This case, added to {folder}/{suite}.toml, would catch it:");
+            (advice, witness.made.draft.toml(&name, true))
         }
         None => {
             let searched = assignment.suites.iter().any(|suite| suite.generate.is_some());

@@ -1,4 +1,4 @@
-//! The account of one total: the work, each item with its reasons, and every mark given.
+//! Explains one student's total: the submission, each item with its evidence, and the manual marks.
 
 use crate::model::text::{count, one_line, printable, wanted_file};
 use crate::model::{
@@ -12,10 +12,9 @@ use crate::report::terminal::{FAINT, STRONG, counterexample, indent, listed, pai
 use crate::results::ScoredClass;
 use crate::score::Mismatch;
 
-/// How many cases are named under one cause.
-const NAMED: usize = 6;
+const MAX_CASES_PER_CAUSE: usize = 6;
 
-pub fn account(class: &ScoredClass, student: &Student) -> String {
+pub fn render(class: &ScoredClass, student: &Student) -> String {
     let results = class.results();
     let Student { record, grade } = student;
     let id = record.who.name.as_ref().map(|_| format!(" ({})", one_line(&record.who.id)));
@@ -23,10 +22,10 @@ pub fn account(class: &ScoredClass, student: &Student) -> String {
     let sections = [
         ("Work", work(results, record)),
         ("Items", items(results, grade)),
-        ("Marks given by people", marks_given(class, student)),
+        ("Manual marks", manual_marks(class, student)),
         ("Edited deductions", edits(class, student)),
         ("Comments on lines", line_comments(class, student)),
-        ("Cases lost", lost(record)),
+        ("Failed cases", failed_cases(record)),
         ("Counterexamples", record.counterexamples.iter().map(counterexample).collect()),
     ];
     let sections = sections.iter().filter(|(_, body)| !body.is_empty());
@@ -42,11 +41,13 @@ fn work(results: &Results, record: &SubmissionResult) -> String {
         let digest = format!("SHA-256 {:.12}", file.digest.to_string());
         vec![one_line(&file.path), count(file.size as usize, "byte"), paint(FAINT, digest)]
     });
-    let times = record.parts.iter().filter_map(|(wanted, part)| match part.when {
+    let times = record.parts.iter().filter_map(|(pattern, part)| match part.when {
         When::At(at) => {
-            Some(format!("Handed in at {}: {}.", time(at, rubric), wanted_file(wanted)))
+            Some(format!("Submitted at {}: {}.", time(at, rubric), wanted_file(pattern)))
         }
-        When::Late => Some(format!("Handed in late, with no time given: {}.", wanted_file(wanted))),
+        When::Late => {
+            Some(format!("Submitted late, with no time given: {}.", wanted_file(pattern)))
+        }
         When::Unknown => None,
     });
     let mut lines: Vec<String> = times.collect();
@@ -74,13 +75,13 @@ fn items(results: &Results, grade: &Grade) -> String {
     text + &paint(FAINT, one_line(setting))
 }
 
-fn marks_given(class: &ScoredClass, student: &Student) -> String {
+fn manual_marks(class: &ScoredClass, student: &Student) -> String {
     let id = &student.record.who.id;
     let marks = class.history(id).iter().filter(|mark| !mark.target.is_line());
     let rows = marks.map(|mark| {
-        let stands = class.unreplaced(id, &mark.target).contains(&mark);
+        let is_unreplaced = class.unreplaced(id, &mark.target).contains(&mark);
         let note = match class.mismatch(mark) {
-            _ if !stands => " [replaced]".to_owned(),
+            _ if !is_unreplaced => " [replaced]".to_owned(),
             _ if mark.is_withdrawal() => String::new(),
             Some(Mismatch::Stale) => " [stale]".to_owned(),
             Some(mismatch) => format!(" [{}]", mismatch.reason()),
@@ -89,19 +90,20 @@ fn marks_given(class: &ScoredClass, student: &Student) -> String {
             }
             None => String::new(),
         };
-        vec![mark.target.to_string(), history::mark(mark, &class.results().rubric) + &note]
+        vec![mark.target.to_string(), history::mark(mark, class.rubric()) + &note]
     });
     table(&rows.collect::<Vec<_>>())
 }
 
-/// Every version of the student's deductions that were edited, since an edit moves the mark.
+/// Every version of the student's deductions that were edited, since an edit changes the mark.
 fn edits(class: &ScoredClass, student: &Student) -> String {
     let marks = unreplaced(class.history(&student.record.who.id).iter());
-    let applied = marks.iter().flat_map(|mark| &mark.tally).flat_map(|tally| &tally.deductions);
+    let applied = marks.iter().flat_map(|mark| mark.deductions());
     let versions = applied.map(|it| class.deductions().versions(&it.key));
-    let rows = versions.filter(|versions| versions.len() > 1).flatten().map(|version| {
-        vec![one_line(&version.item), history::deduction(version, &class.results().rubric)]
-    });
+    let rows = versions
+        .filter(|versions| versions.len() > 1)
+        .flatten()
+        .map(|version| vec![one_line(&version.item), history::deduction(version, class.rubric())]);
     table(&rows.collect::<Vec<_>>())
 }
 
@@ -113,13 +115,13 @@ fn line_comments(class: &ScoredClass, student: &Student) -> String {
             Some(file) => format!("{}:{line}", one_line(&file.path)),
             None => format!("line {line} of an earlier file"),
         };
-        let (who, when) = (one_line(&mark.by), time(mark.at, &class.results().rubric));
+        let (who, when) = (one_line(&mark.by), time(mark.at, class.rubric()));
         Some(vec![place, format!("by {who}, {when}: {}", one_line(mark.comment.as_ref()?))])
     });
     table(&rows.collect::<Vec<_>>())
 }
 
-fn lost(record: &SubmissionResult) -> String {
+fn failed_cases(record: &SubmissionResult) -> String {
     let mut text = String::new();
     for suite in &record.suites {
         let mut causes: Vec<(&str, Vec<String>)> = Vec::new();
@@ -132,15 +134,12 @@ fn lost(record: &SubmissionResult) -> String {
             }
         }
         for (cause, names) in causes {
-            let named = listed(names.iter().map(String::as_str), NAMED);
+            let named = listed(names.iter().map(String::as_str), MAX_CASES_PER_CAUSE);
             text += &format!("{}: {named}\n", one_line(cause));
         }
     }
-    if text.is_empty() {
-        text
-    } else {
-        text + &paint(FAINT, "Add --case SUITE/NAME to run one again.")
-    }
+    let hint = paint(FAINT, "Add --case SUITE/NAME to run one again.");
+    if text.is_empty() { text } else { text + &hint }
 }
 
 fn total(results: &Results, grade: &Grade) -> String {
@@ -152,7 +151,7 @@ fn total(results: &Results, grade: &Grade) -> String {
     let suffix = match (grade.status, &grade.letter) {
         (GradeStatus::Graded, None) => String::new(),
         (GradeStatus::Graded, Some(letter)) => format!(" ({})", one_line(letter)),
-        (GradeStatus::NeedsReview, _) => " so far; an item waits for a person".to_owned(),
+        (GradeStatus::NeedsReview, _) => " so far; an item needs manual review".to_owned(),
         (GradeStatus::NotGraded, _) => " so far; an item was not graded".to_owned(),
     };
     steps + &paint(STRONG, format!("Total: {} / {}{suffix}", grade.score, results.rubric.max))

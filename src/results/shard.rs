@@ -1,7 +1,7 @@
 //! The shard file: a zip of a manifest, a run, and the files that the run lists.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,12 +10,10 @@ use walkdir::{DirEntry, WalkDir};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::ShardIndex;
+use super::format::{self, Versioned};
+use super::{ResultsDir, artifacts};
 use crate::atomic;
-use crate::course::Assignment;
-use crate::model::{Blob, ClassRun, Digest, GradeStatus, Results, Submission};
-use crate::results::format::{self, Versioned};
-use crate::results::{ResultsDir, artifacts};
+use crate::model::{Blob, ClassRun, Digest, GradeStatus, Results, ShardIndex};
 
 /// All shards must come from this release, because another may give different verdicts.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -33,7 +31,7 @@ pub struct Manifest {
     pub assignment: String,
     #[serde(rename = "share")]
     pub index: ShardIndex,
-    /// See [`course_digest`] and [`class_digest`].
+    /// The versions of the assignment and of the whole class.
     pub course: Digest,
     pub class: Digest,
     pub toolchains: Toolchains,
@@ -72,23 +70,17 @@ pub struct ShardFile {
     pub manifest: Manifest,
 }
 
-/// The version of an assignment: its rubric, its cases with their helpers, and its reference.
-pub fn course_digest(assignment: &Assignment) -> Digest {
-    let Assignment { id, rubric_file, helpers, reference, .. } = assignment;
-    Digest::of_value(&(id, rubric_file, helpers, reference))
-}
+impl ResultsDir {
+    pub fn shard_file(&self, index: ShardIndex) -> PathBuf {
+        self.shards().join(format!("{}-of-{}.{EXTENSION}", index.number, index.total))
+    }
 
-/// The version of a whole class: who submitted what, and when.
-pub fn class_digest(class: &[Submission]) -> Digest {
-    let digest = |submission: &Submission| {
-        let times: Vec<_> = submission.parts.values().map(|part| part.when).collect();
-        Digest::of_value(&(&submission.who, &submission.files, times, submission.due))
-    };
-    Digest::of_value(&class.iter().map(digest).collect::<Vec<_>>())
-}
-
-pub fn path(dir: &ResultsDir, index: ShardIndex) -> PathBuf {
-    dir.shards().join(format!("{}-of-{}.{EXTENSION}", index.number, index.total))
+    /// Removes those of the shards that exist, and their folder if it is then empty.
+    pub fn remove_shards(&self, indexes: impl Iterator<Item = ShardIndex>) {
+        let files = indexes.map(|index| fs::remove_file(self.shard_file(index)));
+        let folder = std::iter::once_with(|| fs::remove_dir(self.shards()));
+        files.chain(folder).filter_map(Result::err).for_each(|it| log::debug!("not removed: {it}"));
+    }
 }
 
 /// The shards at or under `roots`. An unreadable one is reported, and then counts as missing.

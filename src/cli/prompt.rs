@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use anstream::eprint;
 
 /// Asks a yes/no question. Without a terminal, the answer is no.
-pub fn agrees(question: &str) -> bool {
+pub fn confirm(question: &str) -> bool {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return false;
     }

@@ -1,0 +1,45 @@
+//! Reads what a class is compared against besides itself: starter code and earlier years.
+
+use std::path::PathBuf;
+
+use crate::course::Assignment;
+use crate::diag::Diagnostic;
+use crate::intake;
+use crate::model::{Files, Submission};
+
+/// `testcases/ID/starter/`, the support files of the suites, and `--starter`.
+pub fn starters(assignment: &Assignment, paths: &[PathBuf]) -> Result<Vec<Files>, Diagnostic> {
+    let given = assignment.helpers.iter().filter(|(path, _)| path.starts_with("starter/"));
+    let mut all: Vec<Files> =
+        vec![given.map(|(path, blob)| (path.clone(), blob.clone())).collect()];
+    all.extend(assignment.suites.iter().map(|suite| suite.support.clone()));
+    for path in paths {
+        let files = intake::single(path, &assignment.rubric)?.files;
+        if files.is_empty() {
+            let help = "give --starter the file or folder that students started from";
+            return Err(Diagnostic::new("there is no file here", help).in_file(path.display()));
+        }
+        all.push(files);
+    }
+    Ok(all)
+}
+
+/// Each id starts with the download's name, or with its whole path if another has that name.
+pub fn earlier(
+    download: &PathBuf,
+    all: &[PathBuf],
+    assignment: &Assignment,
+) -> Result<Vec<Submission>, Diagnostic> {
+    if all.iter().filter(|other| *other == download).count() > 1 {
+        let twice = Diagnostic::new("--earlier names this twice", "name it once");
+        return Err(twice.in_file(download.display()));
+    }
+    let same_name = all.iter().filter(|other| other.file_name() == download.file_name()).count();
+    let label = download.file_name().filter(|_| same_name == 1).unwrap_or(download.as_os_str());
+    let label = label.to_string_lossy();
+    let mut class = intake::class(std::slice::from_ref(download), &assignment.rubric, None)?;
+    for submission in &mut class.submissions {
+        submission.who.id = format!("{}/{}", label.trim_end_matches('/'), submission.who.id).into();
+    }
+    Ok(class.submissions)
+}
