@@ -1,5 +1,6 @@
 //! Course files, comparison, scoring, `check`, `grade` and their reports.
 
+mod artifacts;
 mod cache;
 mod cases;
 mod control;
