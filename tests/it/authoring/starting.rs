@@ -26,7 +26,7 @@ fn the_built_in_references_and_known_wrong_submissions_earn_what_is_declared() {
 fn a_new_assignment_catches_every_fault(flags: &[&str]) {
     let desk = Desk::new();
     desk.run(&[&["new", "lab"], flags].concat()).exits(0);
-    desk.run(&["verify", "lab", "--mutants"]).exits(0).says("planted");
+    desk.run(&["verify", "lab", "--mutants"]).exits(0).says("mutants tested");
     desk.run(&["new", "lab"]).exits(2).says("exists already");
 }
 

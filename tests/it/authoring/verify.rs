@@ -68,7 +68,7 @@ fn a_fault_in_c_that_changes_nothing_passes_once_it_has_a_reason() {
 fn an_unsteady_reference_and_a_slow_one_are_warned_of() {
     let desk = desk_with("compare = 'regex'\n[[case]]\nstdout = '.*\\n'");
     desk.write("reference/a/main.py", "import os\nprint(os.urandom(8).hex())");
-    desk.run(&["verify", "a"]).exits(0).says("warning").says("unsteady");
+    desk.run(&["verify", "a"]).exits(0).says("warning").says("not deterministic");
     desk.write(
         "reference/a/main.py",
         "import time\nwhile time.process_time() < 1.3: pass\nprint()",

@@ -22,7 +22,7 @@ stdout = "10\n"
 hidden = true
 "#;
 
-/// A course and a class of seven: right, half right, broken, and one with nothing.
+/// A course and a class of seven: correct, half correct, broken, and one with no files.
 fn class() -> Desk {
     let desk = Desk::with_suite(SUITE);
     let programs = ["print(int(input()) * 2)", "print(int(input()) ** 2)", "print("];

@@ -57,7 +57,7 @@ fn an_edit_that_keeps_size_and_date_changes_the_mark_and_is_listed() {
 }
 
 #[test]
-fn a_damaged_cache_costs_no_mark() {
+fn a_damaged_cache_changes_no_mark() {
     let desk = Desk::with_suite(SUITE);
     desk.write("class/s/main.py", printing("x")).grade();
     for entry in fs::read_dir(desk.path("out/.markwell/cache")).unwrap() {
@@ -122,7 +122,7 @@ fn installing_a_program_runs_everything_again() {
 }
 
 #[test]
-fn a_failed_cache_write_costs_no_mark_and_is_logged_with_verbose() {
+fn a_failed_cache_write_changes_no_mark_and_is_logged_with_verbose() {
     let desk = Desk::with_suite("program = \"main.py\"\n[[case]]\nstdout = \"1\\n\"\n");
     desk.write("class/ann/main.py", "print(1)\n").grade();
     std::fs::remove_dir_all(desk.path("out/.markwell/cache")).unwrap();

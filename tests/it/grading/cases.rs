@@ -61,7 +61,7 @@ fn each_lenient_mode_ignores_only_its_own_difference() {
 }
 
 #[test]
-fn any_of_several_outputs_is_right() {
+fn any_of_several_outputs_is_accepted() {
     let case = "[[case]]\nstdout_any = ['yes', 'y']\n";
     assert_eq!(verdict(case, &printing("y")), "pass");
     assert_eq!(verdict(case, &printing("ye")), "wrong-output");
@@ -81,7 +81,7 @@ fn a_crash_fails_despite_correct_output_unless_that_status_is_expected() {
 }
 
 #[test]
-fn arguments_and_files_go_in_and_files_come_out() {
+fn a_case_passes_arguments_and_files_and_checks_output_files() {
     let desk = Desk::with_suite(
         "program = 'main.py'\n[[case]]\nargs = ['in put.txt']\nstdin_file = 'one.in'\nstdout_file = 'one.out'\n\
          files = { 'in put.txt' = 'abc' }\nexpect_files = { 'out.txt' = 'ABC' }\n",

@@ -64,7 +64,7 @@ fn a_reference_that_prints_something_else_gives_a_warning() {
 }
 
 #[test]
-fn the_reference_is_not_run_where_nobody_failed() {
+fn the_reference_is_not_run_if_nobody_failed() {
     let desk = python_course("");
     desk.write("reference/a/main.py", "raise SystemExit(9)").write("class/s/main.py", RIGHT);
     assert!(!desk.run(&GRADE).exits(0).stderr.contains("reference"));
@@ -88,7 +88,7 @@ fn with_no_reference_a_failure_that_everyone_shares_gives_a_warning() {
     assert!(!desk.run(&GRADE).exits(0).stderr.contains("every student fails"));
 }
 
-/// Grades with no sandbox, so that programs see a file that stands for the state of the machine.
+/// Grades with no sandbox, so that programs see a file that represents the state of the machine.
 fn grade_on_machine(desk: &Desk) -> Ran {
     desk.run(&[&GRADE[..], &["--no-sandbox"]].concat())
 }

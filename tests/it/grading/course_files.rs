@@ -4,7 +4,7 @@ use super::printing;
 use crate::support::{Desk, student};
 
 #[test]
-fn a_bad_suite_gets_its_line_column_and_fix() {
+fn a_bad_suite_is_reported_with_its_line_column_and_fix() {
     for (body, place, help) in [
         ("[[case]]\nstdot = 'x'\n", "main.toml:3:1", "did you mean `stdout`?"),
         ("[[case]]\nstdout = 5\n", "main.toml:3:10", "help:"),
@@ -28,7 +28,7 @@ fn a_bad_suite_gets_its_line_column_and_fix() {
 }
 
 #[test]
-fn a_bad_rubric_gets_its_line_column_and_fix() {
+fn a_bad_rubric_is_reported_with_its_line_column_and_fix() {
     let item = "[[item]]\nid = 'x'\nmarks = 10\nsuite = 'main'\n";
     for (body, place, help) in [
         (format!("total = 11\n{item}"), "a.toml:2:", "the items add up to 10"),
@@ -53,7 +53,7 @@ fn an_unknown_assignment_gets_a_suggestion() {
 }
 
 #[test]
-fn files_as_windows_saves_them_give_the_same_marks() {
+fn files_saved_on_windows_give_the_same_marks() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;

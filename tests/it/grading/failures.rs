@@ -1,4 +1,4 @@
-//! What a beginner is told about a failure.
+//! How a failure is explained to a beginner.
 
 use super::{check, expecting, printing};
 use crate::support::{Desk, Ran};

@@ -8,7 +8,7 @@ const CASES: &str = "[[case]]\nweight = 4\nstdin = \"open\\n\"\nstdout = 'open'\
     stdin = \"secretinput\\n\"\nstdout = 'secretoutput'\n";
 
 #[test]
-fn a_student_never_sees_a_bare_hundred_percent() {
+fn check_says_how_many_marks_are_hidden() {
     let ran =
         check(CASES, printing("open"), &[]).exits(0).says("4 of 4 visible, 6 more are hidden");
     assert!(!ran.stdout.contains("100%") && !ran.stdout.contains("secret"));
@@ -18,7 +18,7 @@ fn a_student_never_sees_a_bare_hundred_percent() {
 }
 
 #[test]
-fn feedback_repeats_no_hidden_input_by_any_route() {
+fn feedback_never_contains_a_hidden_input() {
     let desk = Desk::with_suite(&format!("program = 'main.py'\n{CASES}"));
     desk.write("class/echo/main.py", "print(input(), end='')");
     desk.write("class/crash/main.py", "int(input())");

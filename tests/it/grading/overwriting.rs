@@ -12,7 +12,7 @@ fn class() -> Desk {
 }
 
 #[test]
-fn a_file_of_someone_else_is_left_as_it_is() {
+fn a_file_that_markwell_did_not_write_is_not_overwritten() {
     for name in ["gradebook.csv", "index.html", "results.json", "feedback/s.html"] {
         let (desk, path) = (class(), format!("out/{name}"));
         desk.write(&path, "mine").run(&GRADE).exits(2).says(name).says("--out");
@@ -25,7 +25,7 @@ fn a_file_of_someone_else_is_left_as_it_is() {
 }
 
 #[test]
-fn an_earlier_gradebook_that_serves_as_the_roster_is_left_as_it_is() {
+fn an_earlier_gradebook_that_is_used_as_the_roster_is_not_overwritten() {
     let desk = class();
     desk.grade();
     let roster = desk.read("out/gradebook.csv");

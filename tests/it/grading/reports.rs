@@ -1,4 +1,4 @@
-//! The files that `grade` writes, and how a command ends.
+//! The files that `grade` writes, and the exit statuses.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -12,7 +12,7 @@ const ONE_AND_NINE: &str = "program = 'main.py'\ntimeout = 0.3\n\
     [[case]]\nname = 'small'\nstdout = 'x'\n[[case]]\nname = 'large'\nweight = 9\nstdout = 'y'\n";
 
 #[test]
-fn results_have_the_promised_fields() {
+fn results_have_the_documented_fields() {
     let desk = Desk::with_suite(ONE_AND_NINE);
     let results = desk.write("class/007/main.py", printing("x")).grade();
     assert_eq!(
@@ -37,7 +37,7 @@ fn results_have_the_promised_fields() {
 }
 
 #[test]
-fn one_endless_loop_leaves_three_rows_at_any_number_of_jobs() {
+fn an_endless_loop_affects_no_other_student_at_any_number_of_jobs() {
     let desk = Desk::with_suite(ONE_AND_NINE);
     desk.write("class/a/main.py", printing("x")).write("class/c/main.py", printing("y"));
     desk.write("class/b/main.py", "for _ in range(10**9): pass");
@@ -53,7 +53,7 @@ fn one_endless_loop_leaves_three_rows_at_any_number_of_jobs() {
 
 #[cfg(unix)]
 #[test]
-fn a_students_name_stays_text() {
+fn a_students_name_is_escaped_in_every_report() {
     let desk = Desk::with_suite(ONE_AND_NINE);
     desk.write("class/=1+1/main.py", printing("<script>alert(1)</script>"));
     desk.write("class/<img src=x>\x1b[2J/main.py", printing("x"));
@@ -104,7 +104,7 @@ fn watch_checks_again_after_a_save() {
 }
 
 #[test]
-fn completions_know_the_commands() {
+fn completions_include_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         Desk::new().run(&["completions", shell]).exits(0).says("no-sandbox");
     }

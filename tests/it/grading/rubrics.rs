@@ -52,7 +52,7 @@ fn marks_are_shared_all_or_nothing_or_in_tiers() {
 }
 
 #[test]
-fn a_deduction_stops_at_its_groups_floor_and_a_cap_holds_the_total() {
+fn a_deduction_stops_at_its_groups_floor_and_a_cap_limits_the_total() {
     let student = graded(
         &[
             "[[group]]\nid = 'g'\nfloor = 0\n".to_owned(),
@@ -91,7 +91,7 @@ fn a_tiny_loss_is_never_rounded_to_full_marks() {
 }
 
 #[test]
-fn a_missing_file_scores_nothing_and_costs_nothing() {
+fn a_missing_file_scores_zero_without_deductions() {
     let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = 'x'\n");
     desk.write(
         "rubrics/a.toml",
@@ -125,7 +125,7 @@ fn due_in_new_york(roster: &str) -> Desk {
 const WITH_ROSTER: [&str; 7] = ["grade", "a", "class", "--out", "out", "--roster", "roster.csv"];
 
 #[test]
-fn lateness_follows_the_rubrics_zone_across_a_change_of_clocks() {
+fn lateness_follows_the_rubrics_zone_across_daylight_saving() {
     let desk = due_in_new_york(
         "edge,2026-10-31 23:59:59,\nlate,2026-11-01 23:30,\nlater,2026-11-02 00:00,\nexcused,2026-11-04 12:00,2026-11-04 23:59\n",
     );

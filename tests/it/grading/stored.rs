@@ -31,7 +31,7 @@ fn results_of_format_2_open_with_their_bonus_cutoff_and_counterexample() {
 }
 
 #[test]
-fn a_course_of_each_format_gives_the_marks_that_it_gave() {
+fn a_course_of_each_format_gives_the_same_marks_as_before() {
     for desk in [1, 2].map(stored) {
         desk.run(&["grade", "a", "class", "--roster", "roster.csv", "--out", "results"]).exits(0);
         assert_eq!(desk.read("results/gradebook.csv"), desk.read("gradebook.csv"));
@@ -39,7 +39,7 @@ fn a_course_of_each_format_gives_the_marks_that_it_gave() {
 }
 
 #[test]
-fn a_newer_format_is_refused_and_left_as_it_is() {
+fn a_newer_format_is_refused_and_not_changed() {
     let desk = stored(1);
     let newer =
         desk.read("results/.markwell/run.json").replacen("\"format\":1", "\"format\":99", 1);

@@ -26,7 +26,7 @@ fn graded() -> Desk {
 
 fn export(desk: &Desk, format: &str, more: &[&str]) -> String {
     let ran = desk.run(&[&["export", "out", "--format", format, "--to", "file"], more].concat());
-    ran.exits(0).says("12 (Bo) waits for a person");
+    ran.exits(0).says("12 (Bo) needs manual review");
     String::from_utf8_lossy(&std::fs::read(desk.path("file")).unwrap()).into_owned()
 }
 

@@ -42,7 +42,7 @@ fn a_mark_on_older_work_is_kept_with_a_warning() {
     let desk = class_with_copies();
     mark(&desk, "kim ann essay 4").exits(0);
     desk.write("class/ann/essay.txt", "Rewritten.").grade();
-    desk.run(&["merge-marks", "out", "kim"]).exits(0).says("ann essay is kept but not in force");
+    desk.run(&["merge-marks", "out", "kim"]).exits(0).says("ann essay is stored but not applied");
     assert!(score(&desk, "ann", "essay").is_null());
     assert_eq!(stored_marks(&desk).len(), 2);
 }

@@ -181,5 +181,5 @@ fn vpl_rejects_a_bundle_that_a_student_replaced() {
     Ran::of(&mut script(&desk, &home, VPL_STEPS, "")).exits(1).says("is not the one");
     desk.run(&["pack", "a", "--for", "gradescope", "--binary", "rubrics/a.toml"])
         .exits(2)
-        .says("no Linux program");
+        .says("not a Linux program");
 }
