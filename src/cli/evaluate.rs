@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 fn grade(args: &Args) -> anyhow::Result<Results> {
     let files = archive::untar(io::stdin()).context("the course on standard input is damaged")?;
     sandbox::keep_to_itself()?;
-    let course = Course::of_files(files);
+    let course = Course::Memory(files);
     let assignment = course.load(&args.id)?;
     let mut submission = intake::single(&args.path, &assignment.rubric)?;
     if let Some(path) = args.metadata.as_deref().filter(|path| path.exists()) {

@@ -6,7 +6,7 @@ use anstream::{eprintln, println};
 
 use super::common::{Exit, Global};
 use crate::course::check_id;
-use crate::import::{self, Draft, Format, Grammar, Options};
+use crate::import::{self, Draft, Format, Options};
 use crate::model::Points;
 use crate::model::text::{count, one_line};
 
@@ -25,7 +25,7 @@ pub struct Args {
     program: String,
     /// The format [default: detected from the contents]
     #[arg(long, value_name = "FORMAT")]
-    from: Option<FormatArg>,
+    from: Option<Format>,
     /// The assignment's total marks; for VPL, the activity's maximum grade
     #[arg(long, value_name = "N", value_parser = marks)]
     marks: Option<Points>,
@@ -37,25 +37,9 @@ pub struct Args {
     force: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum FormatArg {
-    VplClassic,
-    VplGiotes,
-    Classroom,
-    Kattis,
-    Pairs,
-}
-
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
-    let Args { file, id, program, from, marks, variation, force } = args;
+    let Args { file, id, program, from: format, marks, variation, force } = args;
     check_id(&id)?;
-    let format = from.map(|name| match name {
-        FormatArg::VplClassic => Format::Vpl(Grammar::Classic),
-        FormatArg::VplGiotes => Format::Vpl(Grammar::Giotes),
-        FormatArg::Classroom => Format::Classroom,
-        FormatArg::Kattis => Format::Kattis,
-        FormatArg::Pairs => Format::Pairs,
-    });
     let draft = import::read(&file, &Options { format, program, marks, variation })?;
     let course = global.course.as_deref().unwrap_or(Path::new(""));
     import::save(&draft, &id, course, force)?;

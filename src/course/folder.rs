@@ -27,6 +27,7 @@ const MAX_FOLDER_FILES: usize = 50_000;
 #[derive(Clone, Debug)]
 pub enum Course {
     Folder(PathBuf),
+    /// The keys are paths such as `rubrics/ID.toml`.
     Memory(Files),
 }
 
@@ -49,12 +50,7 @@ impl Course {
         let files = BUILT_IN.iter().flat_map(|(top, folder)| {
             carried(folder).into_iter().map(move |(path, blob)| (format!("{top}/{path}"), blob))
         });
-        Self::of_files(files.collect())
-    }
-
-    /// A course in memory. The keys are paths such as `rubrics/ID.toml`.
-    pub fn of_files(files: Files) -> Self {
-        Self::Memory(files)
+        Self::Memory(files.collect())
     }
 
     /// Everything under `testcases/ID/`, whether or not the assignment is valid.

@@ -12,7 +12,8 @@ use super::plan::{GradeCell, UploadPlan};
 use super::upload::{Request, Upload};
 use crate::diag::Result;
 use crate::intake::identity::ROSTER_ID;
-use crate::intake::{Column, Lms, is_from, is_number, label, words};
+use crate::intake::{Column, Lms, is_from, is_number, label};
+use crate::model::text::words;
 use crate::report::gradebook::escape_formula;
 
 const POINTS_POSSIBLE: &str = "Points Possible";

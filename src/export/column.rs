@@ -4,9 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::upload::Request;
 use crate::diag::Result;
-use crate::intake::{Sheet, words};
+use crate::intake::Sheet;
 use crate::model::Points;
-use crate::model::text::one_line;
+use crate::model::text::{one_line, words};
 
 /// A column of a gradebook that contains grades.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ mod write;
 use std::path::Path;
 
 pub use draft::Draft;
-pub use options::{Format, Grammar, Options};
+pub use options::{Format, Options};
 
 use crate::atomic;
 use crate::course::Course;
@@ -39,7 +39,7 @@ pub fn read(path: &Path, options: &Options) -> Result<Draft> {
 /// Writes `draft` into the folder `course` as the assignment `id`, unless it would fail to load.
 pub fn save(draft: &Draft, id: &str, course: &Path, overwrite: bool) -> anyhow::Result<()> {
     let files = course_files(draft, id);
-    Course::of_files(files.clone()).load(id)?;
+    Course::Memory(files.clone()).load(id)?;
     let mut paths = files.keys().map(|path| course.join(path));
     if let Some(path) = paths.find(|path| !overwrite && path.exists()) {
         let help = "choose another id with --as, or overwrite it with --force";
@@ -67,13 +67,12 @@ const EXPECTED: &str = "pass a VPL vpl_evaluate.cases, a GitHub Classroom autogr
 
 fn from_text(text: &Text, options: &Options) -> Result<Draft> {
     match options.format {
-        Some(Format::Vpl(grammar)) => vpl::read(text, Some(grammar), options),
         Some(Format::Classroom) => classroom::read(text, options),
         Some(Format::Kattis | Format::Pairs) => {
             Err(text.error("this format needs a folder", "pass the folder of the cases"))
         }
         None if classroom::recognises(text) => classroom::read(text, options),
-        None => vpl::read(text, None, options),
+        None | Some(Format::VplClassic | Format::VplGiotes) => vpl::read(text, options),
     }
 }
 
@@ -83,7 +82,7 @@ fn from_folder(path: &Path, options: &Options) -> Result<Draft> {
         Some(Format::Kattis) => kattis::read(&folder, options),
         None if kattis::recognises(&folder) => kattis::read(&folder, options),
         None | Some(Format::Pairs) => pairs::read(&folder, options),
-        Some(Format::Vpl(_) | Format::Classroom) => {
+        Some(Format::VplClassic | Format::VplGiotes | Format::Classroom) => {
             let error = Diagnostic::new("this format needs a file", "pass the file of the cases");
             Err(error.in_file(path.display()))
         }

@@ -13,16 +13,11 @@ pub struct Options {
     pub variation: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    Vpl(Grammar),
+    VplClassic,
+    VplGiotes,
     Classroom,
     Kattis,
     Pairs,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grammar {
-    Classic,
-    Giotes,
 }

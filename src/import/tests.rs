@@ -15,7 +15,7 @@ fn import(text: &str, format: Option<Format>) -> Option<(Draft, Assignment)> {
     let options = Options { format, program: "main.py".into(), marks: None, variation: None };
     let draft = from_text(&Text::decode("cases".into(), text.as_bytes()).ok()?, &options).ok()?;
     let draft = finish(draft, Path::new("cases"), &options).ok()?;
-    let loaded = Course::of_files(course_files(&draft, "a")).load("a");
+    let loaded = Course::Memory(course_files(&draft, "a")).load("a");
     Some((draft, loaded.unwrap_or_else(|error| panic!("{error}\nfrom {text:?}"))))
 }
 
@@ -24,8 +24,7 @@ fn expected(case: &Case) -> &Expected {
 }
 
 fn grammar() -> impl Strategy<Value = Option<Format>> {
-    let named = |grammar| Just(Some(Format::Vpl(grammar)));
-    prop_oneof![Just(None), named(Grammar::Classic), named(Grammar::Giotes)]
+    prop_oneof![Just(None), Just(Some(Format::VplClassic)), Just(Some(Format::VplGiotes))]
 }
 
 fn vpl_line() -> impl Strategy<Value = String> {

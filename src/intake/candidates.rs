@@ -3,8 +3,9 @@
 
 use super::name;
 use super::work::Work;
-use crate::languages;
+use crate::languages::{self, heuristics};
 use crate::model::path;
+use crate::model::text::words;
 
 /// Folders that contain something other than the program itself.
 const SECONDARY_FOLDERS: [&str; 5] = ["test", "tests", "examples", "doc", "docs"];
@@ -32,9 +33,7 @@ pub fn drop_secondary_folders(paths: &mut Vec<String>) -> Vec<String> {
             || folder.to_lowercase().split('/').any(|it| SECONDARY_FOLDERS.contains(&it))
     });
     // A student may have continued working in a copy.
-    dropped.retain(|file| {
-        name::words(path::folder(&file[shared..])).iter().any(|word| word == "copy")
-    });
+    dropped.retain(|file| words(path::folder(&file[shared..])).iter().any(|word| word == "copy"));
     dropped
 }
 
@@ -43,10 +42,6 @@ pub fn drop_helpers(work: &Work, paths: &mut Vec<String>) -> Vec<String> {
     if paths.len() > MAX_CANDIDATES {
         return Vec::new();
     }
-    let has = |path: &str, markers: &[&str]| {
-        let source = work.source(path);
-        markers.iter().any(|marker| source.contains(marker))
-    };
     let is_code = paths.iter().all(|path| languages::is_source(path));
     let all = paths.clone();
     drop_unless_all(paths, |path| {
@@ -54,13 +49,13 @@ pub fn drop_helpers(work: &Work, paths: &mut Vec<String>) -> Vec<String> {
         let is_named_after = |other: &String| {
             name::match_stem(stem, path::stem(other)) == Some(name::NameMatch::Secondary)
         };
-        let infos = || languages::ALL.iter().map(|language| language.info());
         is_code
-            && (infos().any(|it| it.tool_files.contains(&path::name(path)))
+            && (languages::infos().any(|it| it.tool_files.contains(&path::name(path)))
                 || all.iter().any(is_named_after)
-                || (name::is_secondary(path) && infos().any(|it| has(path, it.test_markers))))
+                || (name::is_secondary(path)
+                    && heuristics::uses_test_framework(&work.source(path))))
     });
-    let has_main = |path: &str| has(path, &["__main__", "main(", "main ("]);
+    let has_main = |path: &str| heuristics::has_main(&work.source(path));
     let needs_main = |path: &str| languages::of_file(path).is_some_and(|it| it.info().is_compiled);
     drop_unless_all(paths, |path| needs_main(path) && !has_main(path));
     let all = paths.clone();

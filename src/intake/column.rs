@@ -3,7 +3,7 @@
 //! Moodle writes its worksheet's headings in the teacher's language. English, German, French and
 //! Spanish are supported.
 
-use super::name::words;
+use crate::model::text::words;
 
 pub const LANGUAGE_HELP: &str = "switch Moodle's language to English, German, French or Spanish, \
      download the worksheet again, and upload in that language too";

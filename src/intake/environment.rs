@@ -1,34 +1,14 @@
-//! Recognises Python virtual environments and Cargo's output by their contents, under any name.
+//! Recognises virtual environments and build caches by their contents, under any name.
 
 use std::collections::BTreeSet;
 
 use super::entry::DirEntry;
+use crate::languages::heuristics::{ENVIRONMENT_MARKERS as MARKERS, is_environment_file};
 use crate::model::{FilePattern, glob_matches, has_wildcards, path};
-
-/// Files that only a virtual environment has, by their paths within it.
-const MARKERS: [&str; 4] =
-    ["pyvenv.cfg", "bin/activate", "Scripts/activate", "Scripts/activate.bat"];
-
-/// What belongs to the environment. A project may share its folder, as after `python -m venv .`.
-const PARTS: [&str; 14] = [
-    "pyvenv.cfg",
-    "CACHEDIR.TAG",
-    "bin/",
-    "Scripts/",
-    "Lib/",
-    "lib/python",
-    "lib/pypy",
-    "lib64",
-    "Include/",
-    "include/python",
-    "include/site/",
-    "share/",
-    "etc/",
-    "tcl/",
-];
 
 /// Removes the files of such folders from `files`, and returns the folders' names.
 pub fn remove(files: &mut Vec<&DirEntry>, required: &[FilePattern]) -> BTreeSet<String> {
+    // A `shared` folder may also contain the student's files. A `whole` one is all generated.
     let (mut shared, mut whole) = (BTreeSet::new(), BTreeSet::new());
     for &entry in files.iter() {
         let file = entry.path.as_str();
@@ -45,7 +25,7 @@ pub fn remove(files: &mut Vec<&DirEntry>, required: &[FilePattern]) -> BTreeSet<
     let is_part = |file: &str, folder: &str| {
         let rest = &file[folder.len()..];
         let is_saved_there = || rest.matches('/').count() <= 1 && is_required(file);
-        let is_in_part = shared.contains(folder) && PARTS.iter().any(|part| rest.starts_with(part));
+        let is_in_part = shared.contains(folder) && is_environment_file(rest);
         (whole.contains(folder) || is_in_part) && !is_saved_there()
     };
     files.retain(|entry| {

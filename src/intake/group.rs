@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::identity::{DOWNLOAD_NAME, GROUP_WORK, ID_KIND, Lms, is_from};
-use super::name::words;
 use super::pairing::name_key;
 use crate::model::Identity;
+use crate::model::text::words;
 
 const GROUP_WORDS: [&str; 8] =
     ["group", "team", "gruppe", "groupe", "équipe", "grupo", "equipo", "gruppo"];

@@ -49,7 +49,7 @@ use entry::{Body, Budget, DirEntry};
 pub use identity::{Lms, is_from, label};
 use lms::{Context, Download};
 pub use metadata::apply_gradescope_times;
-pub use name::{is_number, words};
+pub use name::is_number;
 pub use pairing::{MatchKey, pair_with_sheet};
 pub use roster::identities;
 use select::AttemptSelector;
@@ -98,7 +98,7 @@ fn read_class(
     let opened: Result<Vec<_>, _> = downloads.iter().map(|path| open(path, &context)).collect();
     let (mut raw, mut warnings) = (Vec::new(), Vec::new());
     for (index, download) in opened?.into_iter().flatten().enumerate() {
-        raw.extend(download.attempts.into_iter().map(|attempt| (attempt, index)));
+        raw.extend(download.attempts.into_values().map(|attempt| (attempt, index)));
         warnings.extend(download.warnings);
     }
     if commit_times {

@@ -2,26 +2,18 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::text::{one_line, wanted_file};
+use crate::languages::heuristics::GENERATED_FOLDERS;
+use crate::model::text::{one_line, wanted_file, words};
 use crate::model::{glob_matches, path};
 
-/// Folders and files that tools generate. They are never a student's answer.
-const GENERATED: &[&str] = &[
-    "__macosx",
-    "__pycache__",
-    "cmakefiles",
-    "node_modules",
-    "site-packages",
-    "thumbs.db",
-    "desktop.ini",
-    "icon\r",
-];
+/// Folders and files that file managers generate. They are never a student's answer.
+const SYSTEM_FILES: &[&str] = &["__macosx", "thumbs.db", "desktop.ini", "icon\r"];
 
 /// Words that mark a file as a test, an example or an earlier version.
 const SECONDARY_WORDS: &[&str] =
     &["test", "tests", "old", "backup", "bak", "draft", "template", "starter", "sample", "example"];
 
-/// Text files that accompany a program but hold no code.
+/// Text files that accompany a program but contain no code.
 const NON_CODE: &[&str] =
     &["*read*me*", "licen?e*", "makefile", "requirements*", "note*", "*input*", "*output*"];
 
@@ -39,7 +31,10 @@ pub fn is_ignored(component: &str) -> bool {
         || component.starts_with("~$")
         || component.ends_with('~')
         || component.ends_with(":Zone.Identifier")
-        || GENERATED.iter().any(|name| component.eq_ignore_ascii_case(name))
+        || SYSTEM_FILES
+            .iter()
+            .chain(&GENERATED_FOLDERS)
+            .any(|it| component.eq_ignore_ascii_case(it))
 }
 
 /// Normalizes a name to NFC, because macOS stores accented letters decomposed.
@@ -49,27 +44,6 @@ pub fn to_nfc(name: &str) -> String {
 
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// The runs of letters and of digits in a text, in lower case.
-pub fn words(text: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let mut last: Option<char> = None;
-    for c in text.nfkc() {
-        if c.is_alphanumeric() {
-            let joins = last.is_some_and(|last| {
-                last.is_alphanumeric()
-                    && last.is_numeric() == c.is_numeric()
-                    && !(last.is_lowercase() && c.is_uppercase())
-            });
-            match words.last_mut() {
-                Some(word) if joins => word.extend(c.to_lowercase()),
-                _ => words.push(c.to_lowercase().collect()),
-            }
-        }
-        last = Some(c);
-    }
-    words
 }
 
 /// How closely a file's stem matches a required one.

@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::identity::{GITHUB_LOGIN, ID_KIND, Lms, OTHER_IDS, ROSTER_ID, is_from};
-use super::name::{to_nfc, words};
+use super::name::to_nfc;
 use crate::model::Identity;
+use crate::model::text::words;
 
 /// What two records were matched by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

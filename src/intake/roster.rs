@@ -7,11 +7,12 @@ use jiff::Timestamp;
 
 use super::column::Column;
 use super::identity::{GITHUB_LOGIN, Lms};
-use super::name::{quote, to_nfc, words};
+use super::name::{quote, to_nfc};
 use super::sheet::{Row, Sheet};
 use super::time::{self, Clock, DateOrder};
 use super::worksheet::{self, SubmissionStatus};
 use crate::diag::Result;
+use crate::model::text::words;
 use crate::model::{FilePattern, Identity, Rubric, StudentId};
 
 /// Labels of summary rows. Those in the second list could also be logins.
@@ -47,13 +48,13 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster> {
     let sheet = Sheet::open(path)?;
     let identities = identities(&sheet)?;
     let times = TimeColumns::of(&sheet, rubric)?;
-    let summary = SummaryRows::of(&sheet);
+    let is_summary = summary_test(&sheet);
     let mut students: BTreeMap<StudentId, RosterRow> = BTreeMap::new();
     for (row, who) in sheet.rows.iter().zip(identities) {
         let Some(who) = who else {
             // In a worksheet, only a row with a participant's number is a student's.
             let is_added = times.is_worksheet && !row.cell(sheet.column(Column::Id)?).is_empty();
-            if is_added || is_canvas_heading(&sheet, row) || summary.matches(row) {
+            if is_added || is_canvas_heading(&sheet, row) || is_summary(row) {
                 continue;
             }
             let help = "add the id, or remove the row";
@@ -70,33 +71,23 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster> {
     Ok(Roster { students: students.into_values().collect(), origin: sheet.origin() })
 }
 
-/// Recognises the rows of totals or averages that people add to a table.
-struct SummaryRows {
-    /// The columns that identify a student.
-    personal: Vec<usize>,
-    /// Whether the ids are numeric, in which case a word such as `max` can't be an id.
-    numbered: bool,
-}
-
-impl SummaryRows {
-    fn of(sheet: &Sheet) -> Self {
-        let kinds =
-            Column::KEYS.into_iter().chain([Column::Name, Column::FirstName, Column::LastName]);
-        let personal: Vec<usize> = kinds.flat_map(|kind| sheet.columns(kind)).collect();
-        let ids = sheet.rows.iter().map(|row| row.cell(personal.first().copied()));
-        let numbers = ids.filter(|id| id.contains(|c: char| c.is_ascii_digit())).count();
-        Self { personal, numbered: numbers * 2 >= sheet.rows.len() }
-    }
-
-    fn matches(&self, row: &Row) -> bool {
-        let has_id = !row.cell(self.personal.first().copied()).is_empty();
-        let lists = &SUMMARIES[..if has_id && !self.numbered { 1 } else { 2 }];
+/// Returns a test for the rows of totals or averages that people add to a table.
+fn summary_test(sheet: &Sheet) -> impl Fn(&Row) -> bool {
+    let kinds = Column::KEYS.into_iter().chain([Column::Name, Column::FirstName, Column::LastName]);
+    let personal: Vec<usize> = kinds.flat_map(|kind| sheet.columns(kind)).collect();
+    let ids = sheet.rows.iter().map(|row| row.cell(personal.first().copied()));
+    let numbers = ids.filter(|id| id.contains(|c: char| c.is_ascii_digit())).count();
+    // If the ids are numeric, a word such as `max` can't be an id.
+    let numbered = numbers * 2 >= sheet.rows.len();
+    move |row| {
+        let has_id = !row.cell(personal.first().copied()).is_empty();
+        let lists = &SUMMARIES[..if has_id && !numbered { 1 } else { 2 }];
         let is_label = |cell: &str| {
             let cell = words(cell).concat();
             lists.iter().flat_map(|list| list.split(' ')).any(|label| label == cell)
         };
         let is_numeric = |cell: &str| !cell.contains(char::is_alphabetic);
-        let filled = self.personal.iter().map(|column| row.cell(Some(*column)));
+        let filled = personal.iter().map(|column| row.cell(Some(*column)));
         let filled: Vec<&str> = filled.filter(|cell| !cell.is_empty()).collect();
         match filled.split_first() {
             Some((first, rest)) => is_label(first) && rest.iter().all(|cell| is_numeric(cell)),
@@ -126,10 +117,10 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>> {
     if !is_worksheet && worksheet::looks_like_worksheet(sheet) {
         return Err(worksheet::unknown_language().in_file(sheet.path.display()));
     }
-    let summary = SummaryRows::of(sheet);
+    let is_summary = summary_test(sheet);
 
     let identify = |row: &Row| {
-        if summary.matches(row) {
+        if is_summary(row) {
             return Ok(None);
         }
         let name = match row.cell(name) {

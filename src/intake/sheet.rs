@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::column::{Column, LANGUAGE_HELP};
 use super::identity::Lms;
-use super::name::words;
 use super::workbook;
 use crate::diag::{Diagnostic, Result};
 use crate::encoding;
-use crate::model::text::one_line;
+use crate::model::text::{one_line, words};
 
 const MAX_BYTES: u64 = 32 << 20;
 /// How many rows are searched for the header.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use super::name::quote;
-use crate::model::{Blob, FilePattern, Files, Rubric, glob_matches, path};
-use crate::{encoding, languages};
+use crate::encoding;
+use crate::languages::{self, heuristics};
+use crate::model::{Blob, FilePattern, Files, Rubric, glob_matches};
 
 /// Lengths that every supported file system allows.
 const MAX_NAME_BYTES: usize = 255;
@@ -118,7 +119,7 @@ impl Work {
             let name = &folder[..folder.len() - 1];
             if is_required_folder(&rubric.wanted, &folder)
                 || rubric.provided.values().any(|provided| provided.words.contains(name))
-                || refers_to(code.get_or_insert_with(|| self.code()), name)
+                || heuristics::refers_to_folder(code.get_or_insert_with(|| self.code()), name)
             {
                 break;
             }
@@ -151,27 +152,7 @@ impl Work {
 
     /// Whether the file at `importer` imports, includes or uses a class of the one at `path`.
     pub fn imports(&self, importer: &str, path: &str) -> bool {
-        let module = path::stem(path);
-        let is_import_line = |line: &str| {
-            let imports =
-                ["import ", "from ", "#include"].iter().any(|start| line.starts_with(start));
-            (imports || line.contains("require(")) && identifiers(line).any(|word| word == module)
-        };
-        importer != path
-            && (self.uses_class(importer, path)
-                || self.source(importer).lines().any(|line| is_import_line(line.trim_start())))
-    }
-
-    /// Whether `importer` mentions the class that the file at `path` is named after.
-    fn uses_class(&self, importer: &str, path: &str) -> bool {
-        let by_name = |path| {
-            let info = languages::of_file(path).map(|language| language.info());
-            let extension = path::stem_and_extension(path).1;
-            info.is_some_and(|it| it.finds_classes_by_name && it.extensions.contains(&extension))
-        };
-        by_name(path)
-            && by_name(importer)
-            && identifiers(&self.source(importer)).any(|it| it == path::stem(path))
+        importer != path && heuristics::imports(importer, &self.source(importer), path)
     }
 
     /// The file as text. It is empty if the file is binary or too large to be a program.
@@ -180,23 +161,6 @@ impl Work {
         let blob = blob.filter(|blob| languages::is_source(path) || !blob.contains(&0));
         encoding::guess(blob.map_or(&[], |blob| blob))
     }
-}
-
-/// Whether the code imports the folder as a package, or has a path into or out of it.
-fn refers_to(code: &str, folder: &str) -> bool {
-    let is_reference = |(at, name): (usize, &str)| {
-        let (before, after) = (&code[..at], &code[at + name.len()..]);
-        let is_import = (before.ends_with("from ") || before.ends_with("import "))
-            && after.starts_with(['.', ' ', '\r', '\n']);
-        let is_path = before.ends_with(['"', '\'', '/']) && after.starts_with(['"', '\'', '/']);
-        is_import || is_path
-    };
-    code.match_indices(folder).chain(code.match_indices("..")).any(is_reference)
-        || code.contains(".parent.parent")
-}
-
-fn identifiers(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 fn map_paths<T>(map: BTreeMap<String, T>, new: impl Fn(String) -> String) -> BTreeMap<String, T> {

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::column::LANGUAGE_HELP;
-use super::name::words;
 use super::sheet::Sheet;
 use crate::diag::Diagnostic;
+use crate::model::text::words;
 
 /// The text that introduces an extension in an English status.
 const EXTENSION: &str = "Extension granted until:";

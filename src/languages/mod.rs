@@ -10,6 +10,7 @@ pub mod command;
 pub mod custom;
 mod exception;
 pub mod file_types;
+pub mod heuristics;
 mod java;
 mod jvm;
 mod language;

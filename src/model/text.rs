@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
 use super::has_wildcards;
@@ -45,6 +46,27 @@ pub fn excerpt(bytes: &[u8]) -> String {
 /// The first lines, drawn by [`visible`].
 pub fn visible_excerpt(bytes: &[u8]) -> String {
     if bytes.is_empty() { "(nothing)".to_owned() } else { shorten(bytes, 0, visible) }
+}
+
+/// The runs of letters and of digits in a text, in lower case. `MainTest2` has three.
+pub fn words(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut last: Option<char> = None;
+    for c in text.nfkc() {
+        if c.is_alphanumeric() {
+            let joins = last.is_some_and(|last| {
+                last.is_alphanumeric()
+                    && last.is_numeric() == c.is_numeric()
+                    && !(last.is_lowercase() && c.is_uppercase())
+            });
+            match words.last_mut() {
+                Some(word) if joins => word.extend(c.to_lowercase()),
+                _ => words.push(c.to_lowercase().collect()),
+            }
+        }
+        last = Some(c);
+    }
+    words
 }
 
 /// "1 case", "2 cases".

@@ -44,7 +44,7 @@ fn course(
         let own = suite::files(assignment, own, generated, hidden)?;
         files.extend(own.into_iter().map(|(name, blob)| (format!("testcases/{id}/{name}"), blob)));
     }
-    Course::of_files(files.clone()).load(id)?;
+    Course::Memory(files.clone()).load(id)?;
     Ok(files)
 }
 

@@ -5,6 +5,7 @@
 
 use super::command::{Invocation, SkipReason};
 use crate::model::path;
+use crate::model::text::words;
 
 /// Word prefixes that are typical of the name of a test script or driver.
 const SCRIPT_WORDS: &str = "test pytest unittest runtest check grade grading autograd spec verif \
@@ -39,8 +40,9 @@ pub fn check(
     }
 
     let names = if call.sources.is_empty() { vec![command.as_str()] } else { others };
-    let is_report =
-        |output: &str| words(output).any(|word| REPORT_WORDS.split(' ').any(|it| it == word));
+    let is_report = |output: &str| {
+        words(output).iter().any(|word| REPORT_WORDS.split(' ').any(|it| it == word))
+    };
     let has_driver = call.sources.iter().any(|file| is_program(file))
         && names.iter().any(|name| path::name(name).starts_with("main."));
     let may_be_script = output.is_none()
@@ -56,18 +58,5 @@ pub fn check(
 }
 
 fn looks_like_script(text: &str) -> bool {
-    words(text).any(|word| SCRIPT_WORDS.split(' ').any(|start| word.starts_with(start)))
-}
-
-/// In lower case. `MainTest.java` has the words `main`, `test` and `java`.
-fn words(text: &str) -> impl Iterator<Item = String> {
-    let mut spaced = String::new();
-    for c in text.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(c);
-    }
-    let words = spaced.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);
-    words.collect::<Vec<_>>().into_iter()
+    words(text).iter().any(|word| SCRIPT_WORDS.split(' ').any(|start| word.starts_with(start)))
 }

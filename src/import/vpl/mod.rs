@@ -9,18 +9,18 @@ mod values;
 
 use super::draft::{Draft, DraftCase, ExitRule, Part};
 use super::input::{Text, too_many_cases};
-use super::options::{Grammar, Options};
+use super::options::{Format, Options};
 use crate::diag::Result;
 use crate::model::{Blob, Points, Sharing};
 use parsed::VplCase;
 use values::{Reduction, SkipReason};
 
-pub fn read(text: &Text, grammar: Option<Grammar>, options: &Options) -> Result<Draft> {
+pub fn read(text: &Text, options: &Options) -> Result<Draft> {
     let mut draft = Draft::default();
-    let grammar = grammar.unwrap_or_else(|| detect_grammar(&text.text, &mut draft.notes));
+    let grammar = options.format.unwrap_or_else(|| detect_grammar(&text.text, &mut draft.notes));
     let (parsed, name) = match grammar {
-        Grammar::Classic => (classic::read(&text.text), "classic"),
-        Grammar::Giotes => (giotes::read(&text.text), "GIOTES"),
+        Format::VplGiotes => (giotes::read(&text.text), "GIOTES"),
+        _ => (classic::read(&text.text), "classic"),
     };
     if parsed.is_full() {
         return Err(too_many_cases().in_file(&text.name));
@@ -42,16 +42,16 @@ pub fn read(text: &Text, grammar: Option<Grammar>, options: &Options) -> Result<
 }
 
 /// Detects the grammar from features that only one of them has. The default is classic.
-fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Grammar {
+fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Format {
     if text.lines().any(classic::sets_marker) {
-        return Grammar::Classic;
+        return Format::VplClassic;
     }
     if giotes::has_own_features(text) {
-        return Grammar::Giotes;
+        return Format::VplGiotes;
     }
     let (classic, giotes) = (classic::read(text), giotes::read(text));
     if !giotes.left_out.is_empty() && classic.left_out.len() < giotes.left_out.len() {
-        return Grammar::Classic;
+        return Format::VplClassic;
     }
     // In the classic grammar, these would be cases that nobody can pass.
     let expects_nothing = |entry: &VplCase| entry.outputs.is_empty() && entry.exit_code.is_none();
@@ -66,14 +66,14 @@ fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Grammar {
     {
         let help = "if the activity used the classic evaluator, add `--from vpl-classic`";
         notes.push(format!("the order of the keys is valid only in GIOTES; {help}"));
-        return Grammar::Giotes;
+        return Format::VplGiotes;
     }
     if has_defaults || classic.entries.iter().any(|entry| entry.input.starts_with(' ')) {
         let reason = "the classic one sends a space after `input =` to the program";
         let help = "if the activity used GIOTES, add `--from vpl-giotes`";
         notes.push(format!("the file is valid in both grammars, and {reason}; {help}"));
     }
-    Grammar::Classic
+    Format::VplClassic
 }
 
 /// VPL subtracts each failed case's reduction from the full grade. If the reductions add up to

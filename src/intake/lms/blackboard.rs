@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, ParseResult, ParsedDownload, RawAttempt, TopLevelEntry, is_stamp};
+use super::{Context, Download, ParseResult, RawAttempt, TopLevelEntry, is_stamp};
 use crate::intake::entry::{Body, DirEntry};
 use crate::intake::time::Clock;
 use crate::model::Blob;
@@ -19,7 +19,7 @@ struct NameFields<'a> {
 }
 
 pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
-    let mut parsed = ParsedDownload::default();
+    let mut parsed = Download::default();
     let named = parsed.split_names(tops, split);
     let receipts = named.iter().filter(|(_, split)| split.file.is_none());
     let receipts: BTreeMap<(&str, &str), String> = receipts

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
+use super::{Context, Download, ParseResult, TopLevelEntry};
 use crate::intake::time::Clock;
 
 /// The time is the first part with a year in it, so the name before it may contain ` - ` too.
@@ -18,7 +18,7 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
-    let mut parsed = ParsedDownload::default();
+    let mut parsed = Download::default();
     let may_match = |name: &str| name.starts_with(char::is_numeric) && name.contains(" - ");
     let named = parsed.split_names(tops, |name| may_match(name).then(|| NAME.captures(name))?);
     // This is Brightspace's own list of the students' comments.

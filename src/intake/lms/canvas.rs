@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
+use super::{Context, Download, ParseResult, TopLevelEntry};
 use crate::intake::identity::{DOWNLOAD_NAME, ID_KIND};
 use crate::intake::name::{is_number, quote};
 use crate::intake::work::Work;
@@ -20,7 +20,7 @@ struct NameFields {
 }
 
 pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
-    let mut parsed = ParsedDownload::default();
+    let mut parsed = Download::default();
     let splits: Vec<Vec<NameFields>> = tops.iter().map(|top| splits(&top.name)).collect();
     // Unpacking students' archives leaves folders, but Canvas itself never produces only folders.
     if !tops.iter().zip(&splits).any(|(top, splits)| top.file.is_some() && !splits.is_empty()) {

@@ -33,11 +33,6 @@ pub struct RawAttempt {
     pub notes: Vec<String>,
 }
 
-pub struct Download {
-    pub attempts: Vec<RawAttempt>,
-    pub warnings: Vec<String>,
-}
-
 /// A file or folder at the top of a download.
 pub struct TopLevelEntry {
     pub name: String,
@@ -57,18 +52,18 @@ impl TopLevelEntry {
     }
 }
 
-/// A parser's result. The attempts are keyed by student id and a label that the parser chooses.
+/// A parsed download. The attempts are keyed by student id and a label that the parser chooses.
 #[derive(Default)]
-pub struct ParsedDownload {
+pub struct Download {
     pub attempts: BTreeMap<(String, String), RawAttempt>,
     /// The top-level names that belong to no student.
     pub unmatched: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-pub type ParseResult = Result<ParsedDownload>;
+pub type ParseResult = Result<Download>;
 
-impl ParsedDownload {
+impl Download {
     /// Pairs each entry with the fields of its name. Those that `split` rejects are unmatched.
     pub fn split_names<'a, T>(
         &mut self,
@@ -93,23 +88,22 @@ impl ParsedDownload {
         })
     }
 
-    pub fn finish(self, lms: Option<Lms>, context: &Context) -> Download {
-        let Self { attempts, unmatched, mut warnings } = self;
-        for name in unmatched {
-            warnings.push(format!("{} belongs to no student, and was not graded", quote(name)));
+    /// Records the system that the attempts come from, and adds the common warnings.
+    pub fn finish(mut self, lms: Option<Lms>, context: &Context) -> Self {
+        for name in &self.unmatched {
+            self.warnings
+                .push(format!("{} belongs to no student, and was not graded", quote(name)));
         }
-        let mut attempts: Vec<RawAttempt> = attempts.into_values().collect();
-        if let Some(lms) = lms {
-            attempts.iter_mut().for_each(|attempt| attempt.who.set_detail(LMS, lms.key()));
-            let has_only_latest = matches!(lms, Lms::Canvas | Lms::Moodle | Lms::Gradescope);
-            if has_only_latest && context.rubric.attempt == Attempt::First {
-                warnings.push(format!(
-                    "the rubric counts the first attempt, but a {lms:?} download has only the \
-                     latest, so that one was graded"
-                ));
-            }
+        let Some(lms) = lms else { return self };
+        self.attempts.values_mut().for_each(|attempt| attempt.who.set_detail(LMS, lms.key()));
+        let has_only_latest = matches!(lms, Lms::Canvas | Lms::Moodle | Lms::Gradescope);
+        if has_only_latest && context.rubric.attempt == Attempt::First {
+            self.warnings.push(format!(
+                "the rubric counts the first attempt, but a {lms:?} download has only the latest, \
+                 so that one was graded"
+            ));
         }
-        Download { attempts, warnings }
+        self
     }
 }
 

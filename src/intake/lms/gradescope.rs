@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
+use super::{Context, Download, ParseResult, TopLevelEntry};
 use crate::diag::Diagnostic;
 use crate::intake::name::{list, quote};
 use crate::intake::time::Clock;
@@ -12,7 +12,7 @@ use crate::intake::time::Clock;
 const METADATA: &str = "submission_metadata.yml";
 
 pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
-    let mut parsed = ParsedDownload::default();
+    let mut parsed = Download::default();
     let Some(file) = tops.iter().find(|top| top.name == METADATA).and_then(|top| top.file.as_ref())
     else {
         return Ok(parsed);

@@ -15,7 +15,7 @@ use super::identity::Lms;
 use super::name::list;
 use crate::diag::Result;
 pub use download::{Context, Download, RawAttempt};
-use download::{ParseResult, ParsedDownload, TopLevelEntry, is_stamp, top_level};
+use download::{ParseResult, TopLevelEntry, is_stamp, top_level};
 
 /// The most downloads that are looked for inside one folder.
 const MAX_PARTS: usize = 20;

@@ -4,12 +4,12 @@
 //! Where students submit in groups, the name and the id are the group's, and the default group
 //! has no id.
 
-use super::{Context, ParseResult, ParsedDownload, TopLevelEntry};
+use super::{Context, Download, ParseResult, TopLevelEntry};
 use crate::intake::identity::ID_KIND;
 use crate::intake::name::is_number;
 
 pub fn parse(tops: &[TopLevelEntry], _: &Context) -> ParseResult {
-    let mut parsed = ParsedDownload::default();
+    let mut parsed = Download::default();
     for (top, (name, id, file)) in parsed.split_names(tops, split) {
         let file = if matches!(file, "" | "." | "..") { &top.name } else { file };
         parsed.attempt(id.unwrap_or(name), Some(name), "").entries.extend(top.entries(file));

@@ -1,6 +1,6 @@
 //! A class that does not come from an LMS: a folder, an archive or a single file for each student.
 
-use super::{Context, ParseResult, ParsedDownload, TopLevelEntry, top_level};
+use super::{Context, Download, ParseResult, TopLevelEntry, top_level};
 use crate::diag::Diagnostic;
 use crate::intake::archive;
 use crate::intake::entry::Body;
@@ -31,7 +31,7 @@ pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseR
         }
     }
 
-    let mut parsed = ParsedDownload::default();
+    let mut parsed = Download::default();
     let only_files = all.iter().all(|top| top.file.is_some() && !top.is_archive());
     for top in &all {
         let (stem, extension) = stem_and_extension(&top.name);

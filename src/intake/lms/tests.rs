@@ -22,7 +22,7 @@ fn parse_paths(paths: &[String]) -> Result<Vec<Download>> {
 /// The system, the id, the file and the time that one path is read as.
 fn read(path: String) -> (String, String, String, When) {
     let downloads = parse_paths(&[path]).unwrap();
-    let attempt = &downloads[0].attempts[0];
+    let attempt = downloads[0].attempts.values().next().unwrap();
     let who = &attempt.who;
     (who.extra[LMS].clone(), who.id.to_string(), attempt.entries[0].path.clone(), attempt.when)
 }
@@ -56,7 +56,7 @@ proptest! {
                  1-2 - | - |May 6, 2020 1141 PM|\\.|\\.py|\\.zip|[^/\\pC]){1,9}",
     ) {
         let download = parse_paths(std::slice::from_ref(&name)).unwrap().remove(0);
-        let paths: Vec<&str> = download.attempts.iter().flat_map(|attempt| &attempt.entries).map(|entry| &*entry.path).collect();
+        let paths: Vec<&str> = download.attempts.values().flat_map(|attempt| &attempt.entries).map(|entry| &*entry.path).collect();
         prop_assert!(paths.len() == 1 || !download.warnings.is_empty());
         prop_assert!(paths.iter().all(|path| !matches!(*path, "" | "." | "..")));
     }
@@ -65,16 +65,14 @@ proptest! {
 #[test]
 fn the_class_shows_which_numbers_in_a_canvas_name_are_ids() {
     let paths = ["ann_5121_880412_a.py", "team_2_5122_880413_a.py", "bo_5123_880414_2020_1_a.py"];
-    let attempt = parse_paths(&paths.map(String::from)).unwrap().remove(0).attempts;
-    let read: Vec<_> = attempt
-        .iter()
-        .map(|one| (&*one.who.id, &*one.entries[0].path, one.ambiguity.is_some()))
-        .collect();
+    let attempts = parse_paths(&paths.map(String::from)).unwrap().remove(0).attempts;
+    let read = attempts.values().map(|it| (&*it.who.id, &*it.entries[0].path, &it.ambiguity));
     assert_eq!(
-        read,
-        [("5121", "a.py", false), ("5122", "a.py", false), ("5123", "2020_1_a.py", false)]
+        Vec::from_iter(read),
+        [("5121", "a.py", &None), ("5122", "a.py", &None), ("5123", "2020_1_a.py", &None)]
     );
 
     let alone = parse_paths(&["team_2_5122_880413_a.py".to_owned()]).unwrap().remove(0).attempts;
-    assert!(alone[0].ambiguity.as_ref().unwrap().contains("user 2 or to user 5122"));
+    let ambiguity = alone.into_values().next().unwrap().ambiguity;
+    assert!(ambiguity.unwrap().contains("user 2 or to user 5122"));
 }

@@ -3,14 +3,14 @@
 
 use jiff::fmt::temporal::Pieces;
 
-use super::{Context, ParseResult, ParsedDownload, TopLevelEntry, is_stamp};
+use super::{Context, Download, ParseResult, TopLevelEntry, is_stamp};
 use crate::diag::Result;
 use crate::intake::identity::ID_KIND;
 use crate::intake::name::{is_number, quote};
 use crate::intake::time::Clock;
 
 pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
-    let mut parsed = ParsedDownload::default();
+    let mut parsed = Download::default();
     // A student's own folders may be named after times too, so other folders count as unmatched.
     let has_attempts =
         |top: &TopLevelEntry| top.inside.iter().any(|entry| is_stamp(entry.split_first().0));
@@ -34,11 +34,7 @@ pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
     Ok(parsed)
 }
 
-fn parse_student(
-    top: &TopLevelEntry,
-    parsed: &mut ParsedDownload,
-    context: &Context,
-) -> Result<()> {
+fn parse_student(top: &TopLevelEntry, parsed: &mut Download, context: &Context) -> Result<()> {
     let (name, id, login) = match top.name.rsplitn(3, ' ').collect::<Vec<_>>()[..] {
         [id, "Group", name] if is_number(id) => (name, id, None),
         [login, id, name] if is_number(id) => (name, id, Some(login)),
