@@ -12,7 +12,7 @@ use super::engine::{self, Setup};
 use super::publish;
 use crate::course::Course;
 use crate::diag::Diagnostic;
-use crate::export::{Waiting, gradescope, vpl};
+use crate::export::{PendingTotal, gradescope, vpl};
 use crate::grading::{self, Scope};
 use crate::model::Results;
 use crate::pack::archive;
@@ -48,16 +48,19 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let reason = "The grader had an error. Your work did not cause it.";
     match (args.platform, &graded) {
         (Platform::Gradescope, Ok(results)) => {
-            gradescope::write(results, Waiting::SoFar, io::stdout())?
+            gradescope::write(results, PendingTotal::SoFar, io::stdout())?
         }
-        (Platform::Gradescope, Err(_)) => println!("{}", gradescope::refusal(reason)),
+        (Platform::Gradescope, Err(_)) => println!("{}", gradescope::not_graded(reason)),
         (Platform::Vpl, Ok(results)) => {
             let bound = |name| std::env::var(name).ok()?.parse().ok();
             let range =
                 bound("VPL_GRADEMAX").map(|high| (bound("VPL_GRADEMIN").unwrap_or_default(), high));
-            print!("{}", vpl::report(&results.rubric, &results.students[0], range, Waiting::SoFar));
+            print!(
+                "{}",
+                vpl::report(&results.rubric, &results.students[0], range, PendingTotal::SoFar)
+            );
         }
-        (Platform::Vpl, Err(_)) => print!("{}", vpl::refusal(reason)),
+        (Platform::Vpl, Err(_)) => print!("{}", vpl::not_graded(reason)),
     }
     let students = graded?.students;
     // VPL shows both streams to the student.

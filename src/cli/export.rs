@@ -10,13 +10,10 @@ use super::publish::RENDERERS;
 use crate::atomic::is_stream;
 use crate::diag::Diagnostic;
 use crate::export::feedback::{self, Page};
-use crate::export::{
-    Request, Upload, Waiting, blackboard, brightspace, canvas, gradescope, junit, moodle, vpl, xlsx,
-};
+use crate::export::{Format, MakeUpload, Request, Writer};
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
 use crate::model::{GradeStatus, Results};
-use crate::report::gradebook;
 use crate::results::ResultsDir;
 
 #[derive(clap::Args)]
@@ -43,32 +40,6 @@ pub struct Args {
     student: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// A row for each student and a column for each item
-    Csv,
-    /// The same as a workbook, with the evidence on a second sheet
-    Xlsx,
-    /// For the Canvas gradebook's import
-    Canvas,
-    /// Moodle's grading worksheet, with a zip of feedback pages beside it
-    Moodle,
-    /// For the upload of Blackboard's Grade Center
-    Blackboard,
-    /// For the import of Brightspace's Grades
-    Brightspace,
-    /// A zip of every student's feedback page
-    Feedback,
-    /// Gradescope's results.json
-    Gradescope,
-    /// What Moodle VPL reads from an evaluation
-    Vpl,
-    /// JUnit XML, for CI services
-    Junit,
-}
-
-type MakeUpload = fn(Request) -> Result<Upload, Diagnostic>;
-
 /// The files to write, and the messages to print afterwards.
 #[derive(Default)]
 struct Export {
@@ -83,16 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     args.student.as_ref().map(|id| class.student(id)).transpose()?;
     let absent_students = class.absent_students_warning();
     let mut results = class.into_results();
-    let upload: Option<MakeUpload> = match args.format {
-        Format::Canvas => Some(canvas::upload),
-        Format::Moodle => Some(moodle::upload),
-        Format::Blackboard => Some(blackboard::upload),
-        Format::Brightspace => Some(brightspace::upload),
-        _ => None,
-    };
-    let upload = upload.map(|make| for_lms(&args, &results, make)).transpose()?;
-    results.students.retain(|it| args.student.as_ref().is_none_or(|id| it.record.who.id == **id));
-    let Export { files, warnings, summary } = upload.map_or_else(|| report(&args, &results), Ok)?;
+    let Export { files, warnings, summary } = prepare(&args, &mut results)?;
 
     let is_gradebook = args.format == Format::Csv && args.student.is_none();
     for (path, contents) in &files {
@@ -116,6 +78,31 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
+/// Makes the files' contents, and leaves only the selected students in `results`.
+fn prepare(args: &Args, results: &mut Results) -> anyhow::Result<Export> {
+    let select = |results: &mut Results| {
+        results
+            .students
+            .retain(|it| args.student.as_ref().is_none_or(|id| it.record.who.id == **id))
+    };
+    let mut bytes = Vec::new();
+    match args.format.writer() {
+        // An upload's rows and groups are matched against the whole class.
+        Writer::Gradebook(make) | Writer::Worksheet(make) => {
+            return for_lms(args, results, make).inspect(|_| select(results));
+        }
+        Writer::File(write) => {
+            select(results);
+            write(results, &mut bytes)?;
+        }
+        Writer::FeedbackZip => {
+            select(results);
+            bytes = zip(args, results, &feedback::all(results))?;
+        }
+    }
+    Ok(Export { files: vec![(args.to.clone(), bytes)], ..Export::default() })
+}
+
 /// The table that `make` gives, and any feedback zip that goes with it.
 fn for_lms(args: &Args, results: &Results, make: MakeUpload) -> anyhow::Result<Export> {
     let template = args.template.as_deref().map(Sheet::open).transpose()?;
@@ -128,7 +115,7 @@ fn for_lms(args: &Args, results: &Results, make: MakeUpload) -> anyhow::Result<E
     })?;
     let to = &args.to;
     let mut files = vec![(to.clone(), upload.to_csv()?)];
-    let mut summary = vec![upload.changes.summary()];
+    let mut summary = vec![upload.summary];
     match &upload.pages {
         Some(pages) if to.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) => {
             files[0].1 = zip(args, results, pages)?;
@@ -150,36 +137,20 @@ fn for_lms(args: &Args, results: &Results, make: MakeUpload) -> anyhow::Result<E
     Ok(Export { files, warnings: upload.warnings, summary })
 }
 
-/// A format that sets no grade in a gradebook.
-fn report(args: &Args, results: &Results) -> anyhow::Result<Export> {
-    let mut bytes = Vec::new();
-    match args.format {
-        Format::Xlsx => bytes = xlsx::workbook(results)?,
-        Format::Feedback => bytes = zip(args, results, &feedback::all(results))?,
-        Format::Gradescope => gradescope::write(results, Waiting::Blank, &mut bytes)?,
-        Format::Vpl => vpl::write(results, &mut bytes)?,
-        Format::Junit => junit::write(results, &mut bytes)?,
-        _ => gradebook::write(results, &mut bytes)?,
-    }
-    Ok(Export { files: vec![(args.to.clone(), bytes)], ..Export::default() })
-}
-
 fn zip(args: &Args, results: &Results, pages: &[Page]) -> io::Result<Vec<u8>> {
     feedback::archive(pages, |view| (RENDERERS.feedback)(&results.rubric, view, &args.dir))
 }
 
 fn check_options(args: &Args) -> Result<(), Diagnostic> {
-    let has_columns =
-        matches!(args.format, Format::Canvas | Format::Blackboard | Format::Brightspace);
-    if args.template.is_some() && !has_columns && args.format != Format::Moodle {
-        let message = "only the formats canvas, moodle, blackboard and brightspace take a template";
-        return Err(Diagnostic::new(message, "remove --template"));
+    let error = |flag: &str| {
+        Err(Diagnostic::new(format!("this format does not take {flag}"), format!("remove {flag}")))
+    };
+    match args.format.writer() {
+        Writer::Gradebook(_) => Ok(()),
+        Writer::File(_) | Writer::FeedbackZip if args.template.is_some() => error("--template"),
+        _ if args.column.is_some() => error("--column"),
+        _ => Ok(()),
     }
-    if args.column.is_some() && !has_columns {
-        let message = "only the formats canvas, blackboard and brightspace have a column to choose";
-        return Err(Diagnostic::new(message, "remove --column"));
-    }
-    Ok(())
 }
 
 /// A warning for each manual mark that is stored but not applied.

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::student_report::{self, StudentReport, Waiting};
+use super::student_report::{self, PendingTotal, StudentReport};
 use crate::model::text::one_line;
 use crate::model::{Adjustment, ItemGrade, Results};
 use crate::report::adjustments_shown;
 
 /// One student's `results.json`. For several students, an object of them by id.
-pub fn write(results: &Results, waiting: Waiting, mut out: impl Write) -> io::Result<()> {
-    let one = |student| document(&StudentReport::new(&results.rubric, student), waiting);
+pub fn write(results: &Results, pending: PendingTotal, mut out: impl Write) -> io::Result<()> {
+    let one = |student| document(&StudentReport::new(&results.rubric, student), pending);
     let value = match results.students.as_slice() {
         [student] => one(student),
         all => {
@@ -24,19 +24,19 @@ pub fn write(results: &Results, waiting: Waiting, mut out: impl Write) -> io::Re
 }
 
 /// A `results.json` that gives a reason and no score.
-pub fn refusal(reason: &str) -> Value {
+pub fn not_graded(reason: &str) -> Value {
     json!({"output": format!("Not graded. Tell your instructor. {reason}"), "output_format": "text"})
 }
 
 /// Without a `score`, Gradescope reports an error instead of giving a zero.
-fn document(report: &StudentReport, waiting: Waiting) -> Value {
+fn document(report: &StudentReport, pending: PendingTotal) -> Value {
     let grade = &report.student.grade;
     let items = grade.items.iter().map(|item| test(report, item));
     let tests: Vec<Value> = items.chain(adjustments_shown(grade).iter().map(adjustment)).collect();
     let mut output = vec![report.headline()];
     output.extend(report.student.record.notes.iter().map(one_line));
     without_nulls(json!({
-        "score": report.grade(waiting).map(|score| score.to_json()),
+        "score": report.grade(pending).map(|score| score.to_json()),
         "output": output.join("\n"),
         // The default format renders HTML, and this text quotes student output.
         "output_format": "text",

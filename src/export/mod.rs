@@ -1,20 +1,22 @@
 //! Writes results in the formats of other systems.
 
-pub mod blackboard;
-pub mod brightspace;
-pub mod canvas;
+mod blackboard;
+mod brightspace;
+mod canvas;
 mod column;
 pub mod feedback;
+mod format;
 pub mod github;
 pub mod gradescope;
 pub mod junit;
-pub mod moodle;
+mod moodle;
 mod placement;
 mod plan;
 mod student_report;
 mod upload;
 pub mod vpl;
-pub mod xlsx;
+mod xlsx;
 
-pub use student_report::Waiting;
-pub use upload::{Request, Upload};
+pub use format::{Format, Writer};
+pub use student_report::PendingTotal;
+pub use upload::{MakeUpload, Request};

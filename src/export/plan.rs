@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use super::column::number;
 use super::placement::{Placement, StudentRow, has_manual_mark, has_work};
-use super::upload::{Changes, Request, Upload};
+use super::upload::{Request, Upload};
 use crate::diag::Result;
 use crate::intake::label;
-use crate::model::text::one_line;
+use crate::model::text::{count, one_line};
 use crate::model::{GradeStatus, Points, Student};
 
 /// What gradebooks show for a student who is excused from the assignment, or is not assigned it.
@@ -189,18 +189,26 @@ impl<'a> UploadPlan<'a> {
         mut rows: Vec<Vec<String>>,
         row: impl Fn(&StudentRow<'a>, String) -> Vec<String>,
     ) -> Upload<'a> {
-        let (column, cells) = (heading.to_owned(), self.cells.len());
-        let mut changes = Changes { column, cells, ..Changes::default() };
+        let (mut new, mut changed, mut unknown) = (0, 0, 0);
         for (cell, mark) in self.to_set() {
             rows.push(row(&cell.place, mark.to_string()));
             match cell.current.map(str::to_lowercase).as_deref() {
-                None => changes.new_or_changed += 1,
-                Some("" | "-") => changes.new += 1,
-                Some(text) if UNGRADED.contains(&text) => changes.new += 1,
+                None => unknown += 1,
+                Some("" | "-") => new += 1,
+                Some(text) if UNGRADED.contains(&text) => new += 1,
                 Some(text) if number(text).is_some_and(|old| old.round(2) == mark.round(2)) => {}
-                Some(_) => changes.changed += 1,
+                Some(_) => changed += 1,
             }
         }
+        let written = match unknown {
+            0 => format!("{new} new, {changed} changed"),
+            _ => format!("{unknown} new or changed"),
+        };
+        let (heading, cells) = (one_line(heading), count(self.cells.len(), "cell"));
+        let rest = self.cells.len() - new - changed - unknown;
+        let summary = format!(
+            "The upload sets the column `{heading}`. Of {cells}: {written}, {rest} left alone."
+        );
         let mut left_out: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for (reason, _, label) in self.left_out.iter().filter(|it| self.is_selected(it.1)) {
             left_out.entry(reason).or_default().push(label);
@@ -209,6 +217,6 @@ impl<'a> UploadPlan<'a> {
         for (reason, students) in left_out {
             warnings.push(format!("left out {}: {reason}", students.join(", ")));
         }
-        Upload { rows, quote_all: false, changes, warnings, pages: None }
+        Upload { rows, quote_all: false, summary, warnings, pages: None }
     }
 }

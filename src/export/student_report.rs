@@ -25,9 +25,9 @@ pub struct StudentReport<'a> {
 
 /// Which total to report for a student whose work still needs manual review.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Waiting {
+pub enum PendingTotal {
     /// No total, as in every export.
-    Blank,
+    Omit,
     /// The marks so far, for a platform where a marker can add to them.
     SoFar,
 }
@@ -58,9 +58,9 @@ impl<'a> StudentReport<'a> {
     }
 
     /// The total that the platform should record, if any.
-    pub fn grade(&self, waiting: Waiting) -> Option<&Points> {
+    pub fn grade(&self, pending: PendingTotal) -> Option<&Points> {
         let is_final = self.student.grade.status == GradeStatus::Graded;
-        self.score().filter(|_| is_final || waiting == Waiting::SoFar)
+        self.score().filter(|_| is_final || pending == PendingTotal::SoFar)
     }
 
     /// The total, and how much of it is not decided yet.

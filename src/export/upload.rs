@@ -3,10 +3,12 @@
 use std::io;
 
 use super::feedback::Page;
+use crate::diag::Result;
 use crate::intake::{Column, Sheet, is_number};
-use crate::model::text::{count, one_line};
 use crate::model::{Points, Results};
 use crate::report::gradebook::escape_formula;
+
+pub type MakeUpload = fn(Request) -> Result<Upload>;
 
 /// What the instructor asked for.
 #[derive(Clone, Copy)]
@@ -42,33 +44,11 @@ pub struct Upload<'a> {
     /// The header, then a row for each student whose grade is to be set.
     pub rows: Vec<Vec<String>>,
     pub quote_all: bool,
-    pub changes: Changes,
+    /// A sentence that says how many cells the upload changes.
+    pub summary: String,
     pub warnings: Vec<String>,
     /// The feedback pages that go with the table, if the LMS accepts any.
     pub pages: Option<Vec<Page<'a>>>,
-}
-
-/// How many cells of the assignment's column the upload affects.
-#[derive(Default)]
-pub struct Changes {
-    pub column: String,
-    pub cells: usize,
-    pub new: usize,
-    pub changed: usize,
-    /// Cells that are set without a template, so their current contents are unknown.
-    pub new_or_changed: usize,
-}
-
-impl Changes {
-    pub fn summary(&self) -> String {
-        let written = match self.new_or_changed {
-            0 => format!("{} new, {} changed", self.new, self.changed),
-            cells => format!("{cells} new or changed"),
-        };
-        let left = self.cells - self.new - self.changed - self.new_or_changed;
-        let (column, cells) = (one_line(&self.column), count(self.cells, "cell"));
-        format!("The upload sets the column `{column}`. Of {cells}: {written}, {left} left alone.")
-    }
 }
 
 impl Upload<'_> {

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use super::student_report::{self, StudentReport, Waiting};
+use super::student_report::{self, PendingTotal, StudentReport};
 use crate::model::text::{one_line, printable};
 use crate::model::{Points, Results, Rubric, Student};
 use crate::report::adjustments_shown;
@@ -14,12 +14,12 @@ use crate::report::adjustments_shown;
 pub type GradeRange = (Points, Points);
 
 /// Each student's report on the rubric's own scale, under their id if there are several.
-pub fn write(results: &Results, mut out: impl Write) -> io::Result<()> {
+pub fn write(results: &Results, out: &mut Vec<u8>) -> io::Result<()> {
     for student in &results.students {
         if results.students.len() > 1 {
             writeln!(out, "Student: {}", escape_tags(&one_line(&student.record.who.id)))?;
         }
-        out.write_all(report(&results.rubric, student, None, Waiting::Blank).as_bytes())?;
+        out.write_all(report(&results.rubric, student, None, PendingTotal::Omit).as_bytes())?;
     }
     Ok(())
 }
@@ -29,7 +29,7 @@ pub fn report(
     rubric: &Rubric,
     student: &Student,
     range: Option<GradeRange>,
-    waiting: Waiting,
+    pending: PendingTotal,
 ) -> String {
     let report = StudentReport::new(rubric, student);
     let grade = &report.student.grade;
@@ -42,14 +42,14 @@ pub fn report(
     for adjustment in adjustments_shown(grade) {
         text += &title(&format!("{}: {}", adjustment.reason, adjustment.marks));
     }
-    let last = report.grade(waiting).map(|score| {
+    let last = report.grade(pending).map(|score| {
         format!("Grade :=>> {}\n", scaled(score, &report.max(), range, rubric.decimals))
     });
     comment(&text) + &last.unwrap_or_default()
 }
 
 /// A report that gives a reason and no grade.
-pub fn refusal(reason: &str) -> String {
+pub fn not_graded(reason: &str) -> String {
     comment(&(title("Not graded. Tell your instructor.") + &quote(reason)))
 }
 

@@ -1,5 +1,7 @@
 //! A workbook: the gradebook on one sheet, and the evidence for every mark on another.
 
+use std::io;
+
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
 use crate::model::{ItemState, Results, Student};
@@ -9,7 +11,11 @@ use crate::report::gradebook::{self, Cell};
 const MAX_CELL_BYTES: usize = 32_767;
 const MAX_COLUMN_PIXELS: u32 = 600;
 
-pub fn workbook(results: &Results) -> Result<Vec<u8>, XlsxError> {
+pub fn write(results: &Results, out: &mut Vec<u8>) -> io::Result<()> {
+    workbook(results).map(|bytes| out.extend(bytes)).map_err(io::Error::other)
+}
+
+fn workbook(results: &Results) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     // A fixed date, so that the same marks always give the same file.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
