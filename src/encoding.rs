@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Anything else is
-/// refused, with the offset of the first byte that is invalid.
+/// an error, with the offset of the first byte that is invalid.
 pub fn unicode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
     let (encoding, skip) = match Encoding::for_bom(bytes).or_else(|| bare_utf16(bytes)) {
         Some(found) => found,

@@ -7,6 +7,7 @@ use super::column::{self, GradeColumn};
 use super::plan::UploadPlan;
 use super::upload::{Request, Upload, copy_cell};
 use crate::diag::Result;
+use crate::intake::identity::LOGIN;
 use crate::intake::{Column, Sheet, is_number};
 use crate::report::gradebook::escape_formula;
 
@@ -29,8 +30,8 @@ fn without_template(request: Request) -> Upload {
                        or the column's number as --column";
         plan.warnings.push(warning.to_owned());
     }
-    plan.finish(&heading, vec![vec!["Username".to_owned(), heading.clone()]], |place, mark| {
-        vec![escape_formula(place.who.detail("login").unwrap_or(&place.who.id)), mark]
+    plan.finish(&heading, vec![vec!["Username".to_owned(), heading.clone()]], |cell, mark| {
+        vec![escape_formula(cell.who.detail(LOGIN).unwrap_or(&cell.who.id)), mark]
     })
 }
 
@@ -54,8 +55,8 @@ fn from_template<'a>(request: Request<'a>, sheet: &'a Sheet) -> Result<Upload<'a
     let top = vec![kept.iter().chain([&column]).map(|&at| heading(at).to_owned()).collect()];
     let mut plan = UploadPlan::for_column(request, column, maximum)?;
     plan.protect_owners_of_unplaced_work();
-    Ok(plan.finish(heading(column), top, |place, mark| {
-        kept.iter().map(|&at| copy_cell(sheet, at, place.text(Some(at)))).chain([mark]).collect()
+    Ok(plan.finish(heading(column), top, |cell, mark| {
+        kept.iter().map(|&at| copy_cell(sheet, at, cell.text(Some(at)))).chain([mark]).collect()
     }))
 }
 

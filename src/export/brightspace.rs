@@ -4,9 +4,11 @@
 //! and a last column of `#`. Brightspace's help says to leave out names and e-mail addresses.
 
 use super::column::{self, GradeColumn};
-use super::plan::{GradeCell, UploadPlan};
+use super::placement::GradeCell;
+use super::plan::UploadPlan;
 use super::upload::{Request, Upload};
 use crate::diag::{Diagnostic, Result};
+use crate::intake::identity::{LOGIN, NUMBER};
 use crate::intake::{Column, Lms, is_from};
 use crate::model::Identity;
 use crate::report::gradebook::escape_formula;
@@ -31,15 +33,15 @@ pub fn upload(request: Request) -> Result<Upload> {
     plan.protect_owners_of_unplaced_work();
     warn_about_bonus(&mut plan);
     let headings = kept.iter().chain([&column]).map(|&at| heading(at)).chain([END_OF_LINE]);
-    Ok(plan.finish(heading(column), vec![headings.map(String::from).collect()], |place, mark| {
-        let cell = |&at| escape_formula(place.text(Some(at)));
-        kept.iter().map(cell).chain([mark, "#".to_owned()]).collect()
+    Ok(plan.finish(heading(column), vec![headings.map(String::from).collect()], |cell, mark| {
+        let copy = |&at| escape_formula(cell.text(Some(at)));
+        kept.iter().map(copy).chain([mark, "#".to_owned()]).collect()
     }))
 }
 
 fn without_template(request: Request) -> Result<Upload> {
     let mut plan = UploadPlan::without_template(request);
-    let has_no_key = |cell: &GradeCell| keys(&cell.place.who) == [None, None];
+    let has_no_key = |cell: &GradeCell| keys(&cell.who) == [None, None];
     if plan.cells.iter().all(has_no_key) {
         let message = "Brightspace needs user names, and its download of submissions has none";
         return Err(Diagnostic::new(message, "pass the file from Export in Grades as --template"));
@@ -50,16 +52,16 @@ fn without_template(request: Request) -> Result<Upload> {
     let suffix = if title.contains(POINTS_GRADE) { "" } else { POINTS_GRADE };
     let heading = escape_formula(&format!("{title}{suffix}"));
     let top = vec![["OrgDefinedId", "Username", &heading, END_OF_LINE].map(String::from).to_vec()];
-    Ok(plan.finish(&heading, top, |place, mark| {
+    Ok(plan.finish(&heading, top, |cell, mark| {
         // As in Brightspace's own export, `#` keeps a spreadsheet from treating an id as a number.
-        let keys = keys(&place.who).map(|key| key.map(|key| format!("#{key}")).unwrap_or_default());
+        let keys = keys(&cell.who).map(|key| key.map(|key| format!("#{key}")).unwrap_or_default());
         keys.into_iter().chain([mark, "#".to_owned()]).collect()
     }))
 }
 
 /// The institution's id and the user name. The id in Brightspace's own download is neither.
 fn keys(who: &Identity) -> [Option<&str>; 2] {
-    let (number, login) = (who.detail("number"), who.detail("login"));
+    let (number, login) = (who.detail(NUMBER), who.detail(LOGIN));
     let own = Some(who.id.as_str()).filter(|_| number.is_none() && !is_from(who, Lms::Brightspace));
     [number, login.or(own)]
 }

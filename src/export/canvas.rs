@@ -7,11 +7,11 @@
 use std::collections::BTreeMap;
 
 use super::column::{self, GradeColumn};
-use super::placement::StudentRow;
-use super::plan::{GradeCell, UploadPlan};
+use super::placement::GradeCell;
+use super::plan::UploadPlan;
 use super::upload::{Request, Upload};
 use crate::diag::Result;
-use crate::intake::identity::ROSTER_ID;
+use crate::intake::identity::{GROUP, LOGIN, NUMBER, ROSTER_ID, SECTION};
 use crate::intake::{Column, Lms, is_from, is_number, label};
 use crate::model::text::words;
 use crate::report::gradebook::escape_formula;
@@ -65,10 +65,10 @@ pub fn upload(request: Request) -> Result<Upload> {
     }));
     let mut plan = UploadPlan::for_column(request, column, maximum)?;
     protect_groups(&mut plan);
-    Ok(plan.finish(&heading, top, |place @ StudentRow { who, .. }, mark| {
+    Ok(plan.finish(&heading, top, |cell @ GradeCell { who, .. }, mark| {
         let copy = |(name, column): (&&str, &usize)| match *name {
             "ID" if is_number(&who.id) => who.id.to_string(),
-            _ => escape_formula(place.text(Some(*column))),
+            _ => escape_formula(cell.text(Some(*column))),
         };
         student_row(names.iter().zip(&kept).map(copy).collect(), mark)
     }))
@@ -84,16 +84,15 @@ fn without_template(request: Request) -> Upload {
     .map(|row| row.map(String::from).to_vec());
     let mut plan = UploadPlan::without_template(request);
     protect_groups(&mut plan);
-    plan.finish(&heading, top.to_vec(), |StudentRow { who, .. }, mark| {
+    plan.finish(&heading, top.to_vec(), |GradeCell { who, .. }, mark| {
         let extra = |key| who.detail(key);
         let from_roster = extra(ROSTER_ID).filter(|id| is_number(id) && !is_number(&who.id));
         let id = from_roster.unwrap_or(&who.id);
         // Canvas falls back to the login if the id is unknown, but it reads `12ab` as user 12.
-        let login = extra("login").or((!is_number(id)).then_some(id));
+        let login = extra(LOGIN).or((!is_number(id)).then_some(id));
         let user =
             Some(id).filter(|id| is_number(id) || !id.starts_with(|c: char| c.is_ascii_digit()));
-        let cells =
-            [who.name.as_deref().or(Some(id)), user, extra("number"), login, extra("section")];
+        let cells = [who.name.as_deref().or(Some(id)), user, extra(NUMBER), login, extra(SECTION)];
         student_row(cells.map(|cell| escape_formula(cell.unwrap_or_default())).to_vec(), mark)
     })
 }
@@ -107,19 +106,18 @@ fn student_row(mut cells: Vec<String>, mark: String) -> Vec<String> {
 
 /// Leaves out each mark that Canvas could copy to a teammate who should not get it.
 fn protect_groups(plan: &mut UploadPlan) {
-    let of_canvas = |cell: &GradeCell| {
-        cell.place.student.is_some_and(|it| is_from(&it.record.who, Lms::Canvas))
-    };
+    let of_canvas =
+        |cell: &GradeCell| cell.student.is_some_and(|it| is_from(&it.record.who, Lms::Canvas));
     let unknown = plan.unknown_teams.iter().map(|student| &student.record.who);
     let unknown: Vec<String> = unknown.filter(|who| is_from(who, Lms::Canvas)).map(label).collect();
-    let any_known = plan.cells.iter().any(|cell| cell.place.team.is_some() && of_canvas(cell));
+    let any_known = plan.cells.iter().any(|cell| cell.team.is_some() && of_canvas(cell));
     if unknown.is_empty() && !any_known {
         return;
     }
-    let group = |cell: &GradeCell| match &cell.place.team {
+    let group = |cell: &GradeCell| match &cell.team {
         Some(team) => Some(team.name.clone()),
         None if cell.has_work() || !unknown.is_empty() => None,
-        None => cell.place.student?.record.who.extra.get("group").cloned(),
+        None => cell.student?.record.who.extra.get(GROUP).cloned(),
     };
     plan.leave_out(
         "they have no work and no known group, and Canvas would copy their mark to any teammates",

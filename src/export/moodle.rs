@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use super::column::number;
 use super::feedback::Page;
-use super::placement::{StudentRow, Team};
-use super::plan::{GradeCell, UploadPlan};
+use super::placement::{GradeCell, Team};
+use super::plan::UploadPlan;
 use super::upload::{Request, Upload, copy_cell};
 use crate::diag::Result;
-use crate::intake::identity::ROSTER_ID;
+use crate::intake::identity::{GROUP, ROSTER_ID};
 use crate::intake::worksheet::{self, SubmissionStatus};
 use crate::intake::{Column, LANGUAGE_HELP, Lms, Sheet, is_from, is_number, label};
 use crate::model::text::words;
@@ -45,12 +45,12 @@ pub fn upload(request: Request) -> Result<Upload> {
     let mut plan = UploadPlan::for_column(request, grade, maximum)?;
     apply_statuses(&mut plan, sheet, grade);
     keep_in_range(&mut plan);
-    let in_teams = plan.cells.iter().any(|cell| cell.place.who.extra.contains_key("group"));
+    let in_teams = plan.cells.iter().any(|cell| cell.who.extra.contains_key(GROUP));
     let pages = pages(&mut plan, in_teams, |who| &who.id);
 
     let top = vec![sheet.headings().map(|(_, heading)| heading.to_owned()).collect()];
-    let upload = plan.finish(sheet.heading(grade), top, |place, mark| {
-        let (Some(row), Some(student)) = (place.row, place.student) else { return Vec::new() };
+    let upload = plan.finish(sheet.heading(grade), top, |cell, mark| {
+        let (Some(row), Some(student)) = (cell.row, cell.student) else { return Vec::new() };
         let cells = row.cells.iter().enumerate().map(|(at, cell)| copy_cell(sheet, at, cell));
         let mut cells: Vec<String> = cells.collect();
         cells[grade] = mark;
@@ -67,10 +67,10 @@ pub fn upload(request: Request) -> Result<Upload> {
 fn without_template(request: Request) -> Upload {
     let mut plan = UploadPlan::without_template(request);
     plan.leave_out("their ids are not Moodle's participant numbers; pass --template", |cell| {
-        participant(&cell.place.who).is_none()
+        participant(&cell.who).is_none()
     });
     plan.warn_about("Moodle skips ids that are not participant numbers; pass --template", |cell| {
-        !participant(&cell.place.who).is_some_and(is_number)
+        !participant(&cell.who).is_some_and(is_number)
     });
     let warning = "without --template, Moodle skips students who already have a grade or feedback. \
                    Do not upload this file for group work: a group's id is not a participant number";
@@ -79,7 +79,7 @@ fn without_template(request: Request) -> Upload {
     keep_in_range(&mut plan);
     let pages = pages(&mut plan, false, |who| participant(who).unwrap_or_default());
     let top = vec![ENGLISH_HEADINGS.split(',').map(String::from).collect()];
-    let upload = plan.finish("Grade", top, |StudentRow { who, student, .. }, mark| {
+    let upload = plan.finish("Grade", top, |GradeCell { who, student, .. }, mark| {
         vec![
             format!("Participant {}", participant(who).unwrap_or_default()),
             escape_formula(who.name.as_deref().unwrap_or_default()),
@@ -105,7 +105,7 @@ fn participant(who: &Identity) -> Option<&str> {
 fn apply_statuses(plan: &mut UploadPlan, sheet: &Sheet, grade: usize) {
     let [editable, status, modified] =
         [Column::Editable, Column::Status, Column::GradeModified].map(|kind| sheet.first(kind));
-    let text = |cell: &GradeCell, column| cell.place.text(column).to_lowercase();
+    let text = |cell: &GradeCell, column| cell.text(column).to_lowercase();
     let progress = |cell: &GradeCell| worksheet::progress(&text(cell, status));
     plan.leave_out("their grades are locked in Moodle", |cell| {
         ["no", "nein", "non"].contains(&&*text(cell, editable))
@@ -155,14 +155,14 @@ fn pages<'a>(
 ) -> Vec<Page<'a>> {
     let mut teams: BTreeMap<&Team, Vec<Option<&Student>>> = BTreeMap::new();
     for cell in &plan.cells {
-        if let Some(team) = &cell.place.team {
-            teams.entry(team).or_default().push(cell.mark.as_ref().and(cell.place.student));
+        if let Some(team) = &cell.team {
+            teams.entry(team).or_default().push(cell.mark.as_ref().and(cell.student));
         }
     }
     let by_group = in_teams || teams.keys().any(|team| team.id.is_some());
     let (mut pages, mut without_page) = (BTreeMap::new(), Vec::new());
     for (cell, _) in plan.to_set() {
-        let StudentRow { who, student: Some(student), team, .. } = &cell.place else { continue };
+        let GradeCell { who, student: Some(student), team, .. } = cell else { continue };
         let is_shared =
             |team| teams[team].iter().all(|it| it.is_some_and(|it| is_same_feedback(it, student)));
         let (name, id, group) = match team {

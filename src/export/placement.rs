@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diag::Result;
 use crate::intake::group::{self, GroupIndex};
-use crate::intake::identity::{GROUP_ID, GROUP_WORK, ID_KIND};
+use crate::intake::identity::{GROUP, GROUP_ID, GROUP_WORK, ID_KIND};
 use crate::intake::{self, Lms, MatchKey, Row, Sheet, is_from, label};
-use crate::model::{Identity, Results, Student};
+use crate::model::{Identity, Points, Results, Student};
 
-/// A student's row in the gradebook.
-pub struct StudentRow<'a> {
+/// What gradebooks show for a student who is excused from the assignment, or is not assigned it.
+const EXEMPT: [&str; 5] = ["ex", "excused", "exempt", "exempted", "n/a"];
+
+/// A student's cell in the assignment's column of the gradebook.
+#[derive(Default)]
+pub struct GradeCell<'a> {
     /// From the template, or from the results if there is no template.
     pub who: Identity,
     /// `None` without a template.
@@ -17,12 +21,29 @@ pub struct StudentRow<'a> {
     pub student: Option<&'a Student>,
     /// The group whose work was graded, where its members are known.
     pub team: Option<Team>,
+    /// What the template has; `None` without one.
+    pub current: Option<&'a str>,
+    /// What the upload sets; `None` leaves the cell unchanged.
+    pub mark: Option<Points>,
 }
 
-impl<'a> StudentRow<'a> {
+impl<'a> GradeCell<'a> {
     /// The text of one of the row's cells in the template.
     pub fn text(&self, column: Option<usize>) -> &'a str {
         self.row.map_or("", |row| row.cell(column))
+    }
+
+    pub fn is_exempt(&self) -> bool {
+        self.current.is_some_and(|cell| EXEMPT.iter().any(|word| cell.eq_ignore_ascii_case(word)))
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.student.is_some_and(has_work)
+    }
+
+    /// Whether the mark is the automatic 0 of a student who submitted nothing.
+    pub fn is_default_zero(&self) -> bool {
+        self.student.is_some_and(|student| !has_work(student) && !has_manual_mark(student))
     }
 }
 
@@ -35,7 +56,7 @@ pub struct Team {
 
 #[derive(Default)]
 pub struct Placement<'a> {
-    pub places: Vec<StudentRow<'a>>,
+    pub cells: Vec<GradeCell<'a>>,
     /// The results that have no row, each with the reason.
     pub unplaced: Vec<(&'a Student, Unplaced)>,
     /// The work of groups whose members are unknown.
@@ -84,8 +105,8 @@ impl<'a> Placement<'a> {
                 let reason = if is_group { Unplaced::Group } else { Unplaced::Anonymous };
                 placement.unplaced.push((student, reason));
             } else {
-                let (student, team) = (Some(student), team_of(who));
-                placement.places.push(StudentRow { who: who.clone(), row: None, student, team });
+                let (student, team, who) = (Some(student), team_of(who), who.clone());
+                placement.cells.push(GradeCell { who, student, team, ..GradeCell::default() });
             }
         }
         placement
@@ -102,20 +123,20 @@ impl<'a> Placement<'a> {
 
         let groups = GroupIndex::new(&listed, origin);
         let mut teams = groups.members(&works);
-        teams.retain(|&at, _| has_work(&students[at]) && !works[at].extra.contains_key("group"));
+        teams.retain(|&at, _| has_work(&students[at]) && !works[at].extra.contains_key(GROUP));
         let group_ids = groups.with_group_ids(&works);
         let is_individual = |at: &usize| !teams.contains_key(at) && !group_ids.contains(at);
         let individuals: Vec<usize> = (0..works.len()).filter(is_individual).collect();
         let individual_works: Vec<&Identity> = individuals.iter().map(|&at| works[at]).collect();
         let pairing = intake::pair_with_sheet(&individual_works, &listed, origin);
 
-        let empty = |(row, who)| StudentRow { who, row: Some(row), student: None, team: None };
-        let places = rows.into_iter().zip(listed.iter().copied().cloned()).map(empty).collect();
-        let mut placement = Self { places, ..Self::default() };
+        let empty = |(row, who)| GradeCell { who, row: Some(row), ..GradeCell::default() };
+        let cells = rows.into_iter().zip(listed.iter().copied().cloned()).map(empty).collect();
+        let mut placement = Self { cells, ..Self::default() };
         for (&individual, &(row, key)) in &pairing.pairs {
             let student = &students[individuals[individual]];
-            placement.places[row].student = Some(student);
-            placement.places[row].team = team_of(&student.record.who);
+            placement.cells[row].student = Some(student);
+            placement.cells[row].team = team_of(&student.record.who);
             placement.by_name += usize::from(matches!(key, MatchKey::Name | MatchKey::UniqueName));
         }
         placement.assign_groups(&teams, students);
@@ -147,18 +168,18 @@ impl<'a> Placement<'a> {
             let who = &students[at].record.who;
             let has_id = is_from(who, Lms::Moodle) && who.id.parse::<u64>().is_ok();
             for &row in members {
-                let place = &mut self.places[row];
-                if !place.student.is_some_and(|own| has_work(own) || has_manual_mark(own)) {
-                    place.student = Some(&students[at]);
+                let cell = &mut self.cells[row];
+                if cell.student.is_none() || cell.is_default_zero() {
+                    cell.student = Some(&students[at]);
                 }
-                let name = place.who.extra.get("group").cloned().unwrap_or_default();
-                place.team = Some(Team { name, id: has_id.then(|| who.id.to_string()) });
+                let name = cell.who.extra.get(GROUP).cloned().unwrap_or_default();
+                cell.team = Some(Team { name, id: has_id.then(|| who.id.to_string()) });
             }
         }
     }
 
     fn reject_other_class(self, sheet: &Sheet) -> Result<Self> {
-        let none_placed = self.places.iter().all(|place| place.student.is_none());
+        let none_placed = self.cells.iter().all(|cell| cell.student.is_none());
         let mut unplaced = self.unplaced.iter().filter(|(_, why)| *why != Unplaced::Anonymous);
         let Some((student, reason)) = unplaced.next().filter(|_| none_placed) else {
             return Ok(self);
@@ -177,7 +198,7 @@ pub fn has_work(student: &Student) -> bool {
     !student.record.files.is_empty()
 }
 
-pub fn has_manual_mark(student: &Student) -> bool {
+fn has_manual_mark(student: &Student) -> bool {
     student.grade.items.iter().any(|item| item.mark.is_some())
 }
 

@@ -6,40 +6,15 @@
 use std::collections::BTreeMap;
 
 use super::column::number;
-use super::placement::{Placement, StudentRow, has_manual_mark, has_work};
+use super::placement::{GradeCell, Placement, has_work};
 use super::upload::{Request, Upload};
 use crate::diag::Result;
 use crate::intake::label;
 use crate::model::text::{count, one_line};
 use crate::model::{GradeStatus, Points, Student};
 
-/// What gradebooks show for a student who is excused from the assignment, or is not assigned it.
-const EXEMPT: [&str; 5] = ["ex", "excused", "exempt", "exempted", "n/a"];
 /// What Blackboard shows for work that has no grade yet.
 const UNGRADED: [&str; 3] = ["needs grading", "needs marking", "in progress"];
-
-pub struct GradeCell<'a> {
-    pub place: StudentRow<'a>,
-    /// What the template has; `None` without one.
-    current: Option<&'a str>,
-    /// What the upload sets; `None` leaves the cell alone.
-    pub mark: Option<Points>,
-}
-
-impl GradeCell<'_> {
-    pub fn is_exempt(&self) -> bool {
-        self.current.is_some_and(|cell| EXEMPT.iter().any(|word| cell.eq_ignore_ascii_case(word)))
-    }
-
-    pub fn has_work(&self) -> bool {
-        self.place.student.is_some_and(has_work)
-    }
-
-    /// Whether the mark is the automatic 0 of a student who submitted nothing.
-    pub fn is_default_zero(&self) -> bool {
-        self.place.student.is_some_and(|student| !has_work(student) && !has_manual_mark(student))
-    }
-}
 
 pub struct UploadPlan<'a> {
     request: Request<'a>,
@@ -91,7 +66,7 @@ impl<'a> UploadPlan<'a> {
 
     fn new(
         request: Request<'a>,
-        Placement { places, unplaced, unknown_teams, by_name }: Placement<'a>,
+        Placement { mut cells, unplaced, unknown_teams, by_name }: Placement<'a>,
         column: Option<usize>,
         maximum: Option<Points>,
     ) -> Self {
@@ -103,20 +78,19 @@ impl<'a> UploadPlan<'a> {
             Some(scale) => (&student.grade.score * scale / &rubric_max).round_below(scale, 2),
             None => student.grade.score.clone(),
         };
-        let cell = |place: StudentRow<'a>| GradeCell {
-            current: place.row.map(|row| row.cell(column)),
-            mark: place.student.filter(|it| it.grade.status == GradeStatus::Graded).map(total),
-            place,
-        };
+        for cell in &mut cells {
+            cell.current = cell.row.map(|row| row.cell(column));
+            cell.mark = cell.student.filter(|it| it.grade.status == GradeStatus::Graded).map(total);
+        }
         let has_unplaced_work = unplaced.iter().any(|(student, _)| has_work(student));
         let no_row = unplaced.iter().map(|&(it, why)| (why.reason(), Some(it), &it.record.who));
-        let no_result = places.iter().filter(|place| place.student.is_none());
-        let no_result = no_result.map(|place| ("they have no result", None, &place.who));
+        let no_result = cells.iter().filter(|cell| cell.student.is_none());
+        let no_result = no_result.map(|cell| ("they have no result", None, &cell.who));
         let left_out = no_row.chain(no_result).map(|(why, it, who)| (why, it, label(who)));
         let mut plan = Self {
             request,
             left_out: left_out.collect(),
-            cells: places.into_iter().map(cell).collect(),
+            cells,
             unknown_teams,
             full_score: scale.unwrap_or(rubric_max),
             maximum,
@@ -159,14 +133,14 @@ impl<'a> UploadPlan<'a> {
     pub fn leave_out(&mut self, reason: &'static str, test: impl Fn(&GradeCell<'a>) -> bool) {
         for cell in self.cells.iter_mut().filter(|cell| cell.mark.is_some() && test(cell)) {
             cell.mark = None;
-            self.left_out.push((reason, cell.place.student, label(&cell.place.who)));
+            self.left_out.push((reason, cell.student, label(&cell.who)));
         }
     }
 
     /// Adds a warning that names the students whose cells are set and pass `test`.
     pub fn warn_about(&mut self, warning: &str, test: impl Fn(&GradeCell<'a>) -> bool) {
         let found = self.to_set().filter(|(cell, _)| test(cell));
-        let labels: Vec<String> = found.map(|(cell, _)| label(&cell.place.who)).collect();
+        let labels: Vec<String> = found.map(|(cell, _)| label(&cell.who)).collect();
         if !labels.is_empty() {
             self.warnings.push(format!("{warning}: {}", labels.join(", ")));
         }
@@ -178,7 +152,7 @@ impl<'a> UploadPlan<'a> {
 
     /// The cells that the upload sets, each with its mark.
     pub fn to_set(&self) -> impl Iterator<Item = (&GradeCell<'a>, &Points)> {
-        let selected = self.cells.iter().filter(|cell| self.is_selected(cell.place.student));
+        let selected = self.cells.iter().filter(|cell| self.is_selected(cell.student));
         selected.filter_map(|cell| Some((cell, cell.mark.as_ref()?)))
     }
 
@@ -187,11 +161,11 @@ impl<'a> UploadPlan<'a> {
         self,
         heading: &str,
         mut rows: Vec<Vec<String>>,
-        row: impl Fn(&StudentRow<'a>, String) -> Vec<String>,
+        row: impl Fn(&GradeCell<'a>, String) -> Vec<String>,
     ) -> Upload<'a> {
         let (mut new, mut changed, mut unknown) = (0, 0, 0);
         for (cell, mark) in self.to_set() {
-            rows.push(row(&cell.place, mark.to_string()));
+            rows.push(row(cell, mark.to_string()));
             match cell.current.map(str::to_lowercase).as_deref() {
                 None => unknown += 1,
                 Some("" | "-") => new += 1,

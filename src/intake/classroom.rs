@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::group;
-use super::identity::{GITHUB_LOGIN, LMS};
+use super::identity::{GITHUB_LOGIN, GROUP, LMS};
 use super::name::quote;
 use super::roster::Roster;
 use super::students::StudentWork;
@@ -27,7 +27,7 @@ pub fn rename(students: Vec<StudentWork>, roster: &Roster) -> Vec<StudentWork> {
         return students;
     }
     let teams: BTreeMap<String, &str> =
-        rows().filter_map(|who| who.detail("group")).map(|it| (group::key(it), it)).collect();
+        rows().filter_map(|who| who.detail(GROUP)).map(|it| (group::key(it), it)).collect();
     let owner = |rest: &str| {
         let student = logins.get(rest).map(|id| Owner::Student(id));
         student.or_else(|| teams.get(&group::key(rest)).map(|team| Owner::Team(team)))

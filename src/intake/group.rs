@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::identity::{DOWNLOAD_NAME, GROUP_WORK, ID_KIND, Lms, is_from};
+use super::identity::{DOWNLOAD_NAME, GROUP, GROUP_WORK, ID_KIND, Lms, is_from};
 use super::pairing::name_key;
 use crate::model::Identity;
 use crate::model::text::words;
@@ -26,7 +26,7 @@ pub fn looks_like_group(name: &str) -> bool {
 /// Whether the work is from a group that is not on the roster. For a known member, the roster's
 /// group and the work's group are the same.
 pub fn has_unknown_members(who: &Identity) -> bool {
-    who.extra.get(GROUP_WORK).is_some_and(|name| who.extra.get("group") != Some(name))
+    who.extra.get(GROUP_WORK).is_some_and(|name| who.extra.get(GROUP) != Some(name))
 }
 
 /// The name that a download gives to a piece of work.
@@ -52,7 +52,7 @@ impl<'a> GroupIndex<'a> {
     pub fn new(rows: &'a [&'a Identity], origin: Option<Lms>) -> Self {
         let mut groups: BTreeMap<String, BTreeMap<&str, Vec<usize>>> = BTreeMap::new();
         for (index, row) in rows.iter().enumerate() {
-            if let Some(group) = row.extra.get("group") {
+            if let Some(group) = row.extra.get(GROUP) {
                 groups.entry(key(group)).or_default().entry(group).or_default().push(index);
             }
         }
@@ -119,7 +119,7 @@ impl<'a> GroupIndex<'a> {
             }
         };
         let has_group_id = |work: &Identity| {
-            work.detail(ID_KIND) == Some("group") || of_moodle(work) && is_group(work)
+            work.detail(ID_KIND) == Some(GROUP) || of_moodle(work) && is_group(work)
         };
         (0..works.len()).filter(|&at| has_group_id(works[at])).collect()
     }

@@ -10,11 +10,18 @@ pub const LMS: &str = "lms";
 pub const ROSTER_ID: &str = "roster-id";
 /// Moodle participant numbers from other downloads, separated by spaces.
 pub const OTHER_IDS: &str = "other-ids";
-/// Present when the id is not a student's. The value is `group` or `anonymous`.
+/// Present when the id is not a student's. The value is [`GROUP`] or [`ANONYMOUS`].
 pub const ID_KIND: &str = "id-kind";
+pub const ANONYMOUS: &str = "anonymous";
 /// The name in Canvas's file names, which may be a group's.
 pub const DOWNLOAD_NAME: &str = "download-name";
+/// Details from a roster or a download.
+pub const GROUP: &str = "group";
+pub const LOGIN: &str = "login";
 pub const GITHUB_LOGIN: &str = "github";
+pub const EMAIL: &str = "email";
+pub const NUMBER: &str = "number";
+pub const SECTION: &str = "section";
 /// The name of the group whose work the student was graded on, and Moodle's id for that group.
 pub const GROUP_WORK: &str = "group-work";
 pub const GROUP_ID: &str = "group-id";

@@ -3,7 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::identity::{GITHUB_LOGIN, ID_KIND, Lms, OTHER_IDS, ROSTER_ID, is_from};
+use super::identity::{
+    EMAIL, GITHUB_LOGIN, ID_KIND, LOGIN, Lms, NUMBER, OTHER_IDS, ROSTER_ID, is_from,
+};
 use super::name::to_nfc;
 use crate::model::Identity;
 use crate::model::text::words;
@@ -132,9 +134,9 @@ fn values(who: &Identity, key: MatchKey) -> BTreeSet<String> {
         MatchKey::Id => [who.id.to_string()].into(),
         MatchKey::LooseId => [loose(&who.id)].into(),
         MatchKey::Detail => {
-            details(&["login", "number", "email", GITHUB_LOGIN]).chain(ids()).map(loose).collect()
+            details(&[LOGIN, NUMBER, EMAIL, GITHUB_LOGIN]).chain(ids()).map(loose).collect()
         }
-        MatchKey::Login => details(&["login", "email"]).map(loose).collect(),
+        MatchKey::Login => details(&[LOGIN, EMAIL]).map(loose).collect(),
         MatchKey::Name | MatchKey::UniqueName => [name()].into(),
         MatchKey::IdAndName => ids().map(|id| format!("{id} {}", name())).collect(),
     };

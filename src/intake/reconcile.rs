@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::classroom;
 use super::group::{self, GroupIndex};
-use super::identity::{GITHUB_LOGIN, GROUP_ID, GROUP_WORK, ID_KIND, LMS, ROSTER_ID};
+use super::identity::{
+    ANONYMOUS, GITHUB_LOGIN, GROUP, GROUP_ID, GROUP_WORK, ID_KIND, LMS, ROSTER_ID,
+};
 use super::identity::{Lms, is_from, label};
 use super::name::{list, quote};
 use super::pairing::{MatchKey, Pairing, pair_with_sheet};
@@ -124,7 +126,7 @@ fn distribute_group_work(
         }
         let who = &mut student.who;
         if with_group_ids.contains(&index) {
-            who.set_detail(ID_KIND, "group");
+            who.set_detail(ID_KIND, GROUP);
             if rows.iter().any(|row| row.id == who.id) {
                 who.id = format!("{} (group)", who.id).into();
             }
@@ -137,7 +139,7 @@ fn distribute_group_work(
         for row in members.iter().map(|index| rows[*index]) {
             let new = || StudentWork { who: row.clone(), ..StudentWork::default() };
             let member = by_id.entry(row.id.clone()).or_insert_with(new);
-            let name = row.detail("group").unwrap_or_default();
+            let name = row.detail(GROUP).unwrap_or_default();
             member.attempts.extend(team.attempts.iter().cloned());
             member.ambiguity = member.ambiguity.take().or_else(|| team.ambiguity.clone());
             member.notes.push(format!("This is the work of the group {}.", quote(name)));
@@ -163,11 +165,11 @@ fn review_reasons(
     let none_paired = unmatched.len() == students.len();
     let unmatched = || unmatched.iter().map(|index| &students[*index].who);
     let any_id = |kind| unmatched().any(|who| who.detail(ID_KIND) == Some(kind));
-    let has_unknown_group = any_id("group")
+    let has_unknown_group = any_id(GROUP)
         || none_paired && unmatched().any(|who| is_from(who, Lms::Moodle))
         || students.iter().any(|student| group::has_unknown_members(&student.who))
         || unmatched().any(|who| group::looks_like_group(group::title(who)));
-    let is_anonymous = any_id("anonymous");
+    let is_anonymous = any_id(ANONYMOUS);
     let has_login = |row: &RosterRow| row.who.extra.contains_key(GITHUB_LOGIN);
     let has_unknown_clone = unmatched().next().is_some() && roster.students.iter().any(has_login);
     let reason = |row: &RosterRow| {

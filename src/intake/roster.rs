@@ -6,7 +6,7 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::column::Column;
-use super::identity::{GITHUB_LOGIN, Lms};
+use super::identity::{EMAIL, GITHUB_LOGIN, GROUP, LOGIN, Lms, NUMBER, SECTION};
 use super::name::{quote, to_nfc};
 use super::sheet::{Row, Sheet};
 use super::time::{self, Clock, DateOrder};
@@ -143,12 +143,12 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>> {
             id = number;
         }
         let details = [
-            ("login", values[1]),
-            ("number", values[2]),
-            ("email", values[3]),
+            (LOGIN, values[1]),
+            (NUMBER, values[2]),
+            (EMAIL, values[3]),
             (GITHUB_LOGIN, values[4].trim_start_matches('@')),
-            ("group", row.cell(group)),
-            ("section", row.cell(section)),
+            (GROUP, row.cell(group)),
+            (SECTION, row.cell(section)),
         ];
         let extra = details.into_iter().filter(|(_, value)| !value.is_empty());
         Ok(Some(Identity {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::attempt::Attempt;
-use super::identity::{Lms, OTHER_IDS, is_from};
+use super::identity::{EMAIL, Lms, OTHER_IDS, is_from};
 use super::name::{list, quote};
 use super::pairing::name_key;
 use super::roster::RosterRow;
@@ -59,7 +59,7 @@ fn join(student: &mut StudentWork, attempt: Attempt) {
         student.who = attempt.who.clone();
     }
     // Gradescope's ids are typed in by hand, so two students may have the same one.
-    if let (Some(own), Some(other)) = (student.who.detail("email"), attempt.who.detail("email"))
+    if let (Some(own), Some(other)) = (student.who.detail(EMAIL), attempt.who.detail(EMAIL))
         && !own.eq_ignore_ascii_case(other)
     {
         student.ambiguity =

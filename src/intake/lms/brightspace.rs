@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Context, Download, ParseResult, TopLevelEntry};
+use crate::intake::identity::LOGIN;
 use crate::intake::time::Clock;
 
 /// The time is the first part with a year in it, so the name before it may contain ` - ` too.
@@ -35,7 +36,7 @@ pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
             part(3).split_once(" - ").map_or((None, part(3)), |(login, name)| (Some(login), name));
         let attempt = parsed.attempt(part(user), Some(name), &time);
         if attempt.entries.is_empty() {
-            attempt.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
+            attempt.who.extra.extend(login.map(|login| (LOGIN.to_owned(), login.to_owned())));
             attempt.set_time(&time, Clock::read_single, context)?;
         }
         attempt.entries.extend(top.entries(if part(8).is_empty() { &top.name } else { part(8) }));

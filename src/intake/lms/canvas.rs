@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Context, Download, ParseResult, TopLevelEntry};
-use crate::intake::identity::{DOWNLOAD_NAME, ID_KIND};
+use crate::intake::identity::{ANONYMOUS, DOWNLOAD_NAME, ID_KIND};
 use crate::intake::name::{is_number, quote};
 use crate::intake::work::Work;
 use crate::languages;
@@ -56,7 +56,7 @@ pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
         let attempt = parsed.attempt(&split.user, split.name.as_deref(), label);
         match &split.name {
             Some(name) => attempt.who.set_detail(DOWNLOAD_NAME, name),
-            None => attempt.who.set_detail(ID_KIND, "anonymous"),
+            None => attempt.who.set_detail(ID_KIND, ANONYMOUS),
         }
         attempt.entries.extend(top.entries(&split.file));
         if split.late {

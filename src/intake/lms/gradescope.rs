@@ -6,6 +6,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use super::{Context, Download, ParseResult, TopLevelEntry};
 use crate::diag::Diagnostic;
+use crate::intake::identity::EMAIL;
 use crate::intake::name::{list, quote};
 use crate::intake::time::Clock;
 
@@ -40,7 +41,7 @@ pub fn parse(tops: &[TopLevelEntry], context: &Context) -> ParseResult {
                 ["name", "sid", "email"].map(|key| text(field(submitter, key)));
             let id = number.as_ref().or(email.as_ref()).or(name.as_ref()).unwrap_or(&key);
             let attempt = parsed.attempt(id, name.as_deref(), &key);
-            attempt.who.extra.extend(email.clone().map(|email| ("email".to_owned(), email)));
+            attempt.who.extra.extend(email.clone().map(|email| (EMAIL.to_owned(), email)));
             match top {
                 Some(top) => attempt.entries = top.entries(&top.name),
                 None => attempt.ambiguity = Some(format!("The download lacks {}.", quote(&key))),

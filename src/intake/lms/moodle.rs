@@ -5,7 +5,7 @@
 //! has no id.
 
 use super::{Context, Download, ParseResult, TopLevelEntry};
-use crate::intake::identity::ID_KIND;
+use crate::intake::identity::{GROUP, ID_KIND};
 use crate::intake::name::is_number;
 
 pub fn parse(tops: &[TopLevelEntry], _: &Context) -> ParseResult {
@@ -15,7 +15,7 @@ pub fn parse(tops: &[TopLevelEntry], _: &Context) -> ParseResult {
         parsed.attempt(id.unwrap_or(name), Some(name), "").entries.extend(top.entries(file));
     }
     if parsed.attempts.keys().any(|(id, _)| !is_number(id)) {
-        parsed.attempts.values_mut().for_each(|attempt| attempt.who.set_detail(ID_KIND, "group"));
+        parsed.attempts.values_mut().for_each(|attempt| attempt.who.set_detail(ID_KIND, GROUP));
     }
     Ok(parsed)
 }

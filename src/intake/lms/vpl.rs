@@ -5,7 +5,7 @@ use jiff::fmt::temporal::Pieces;
 
 use super::{Context, Download, ParseResult, TopLevelEntry, is_stamp};
 use crate::diag::Result;
-use crate::intake::identity::ID_KIND;
+use crate::intake::identity::{GROUP, ID_KIND, LOGIN};
 use crate::intake::name::{is_number, quote};
 use crate::intake::time::Clock;
 
@@ -40,7 +40,7 @@ fn parse_student(top: &TopLevelEntry, parsed: &mut Download, context: &Context) 
         [login, id, name] if is_number(id) => (name, id, Some(login)),
         _ => (&*top.name, &*top.name, None),
     };
-    let kind = (login.is_none() && id != name).then(|| (ID_KIND.to_owned(), "group".to_owned()));
+    let kind = (login.is_none() && id != name).then(|| (ID_KIND.to_owned(), GROUP.to_owned()));
     if top.inside.is_empty() {
         parsed.attempt(id, Some(name), "").who.extra.extend(kind.clone());
     }
@@ -49,7 +49,7 @@ fn parse_student(top: &TopLevelEntry, parsed: &mut Download, context: &Context) 
         if is_stamp(stamp) {
             let attempt = parsed.attempt(id, Some(name), stamp);
             if attempt.entries.is_empty() {
-                attempt.who.extra.extend(login.map(|login| ("login".to_owned(), login.to_owned())));
+                attempt.who.extra.extend(login.map(|login| (LOGIN.to_owned(), login.to_owned())));
                 attempt.who.extra.extend(kind.clone());
                 attempt.set_time(stamp, Clock::read_stamp, context)?;
             }

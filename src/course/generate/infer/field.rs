@@ -247,33 +247,6 @@ impl History {
         self.push(field, value);
     }
 
-    /// Draws a value for `field` whose relations to earlier fields all occur in the examples.
-    pub fn draw(
-        &mut self,
-        fields: &[Field],
-        field: usize,
-        rng: &mut Rng,
-        size: u32,
-    ) -> Option<Value> {
-        let own = &fields[field];
-        let earlier = self.0.iter().flatten().flat_map(|(_, values)| values);
-        let earlier: Vec<&Value> = earlier.filter(|value| own.contains(value)).collect();
-        let propose = |attempt: usize| {
-            // Often reuse an earlier value: a count needs that, and equal values expose bugs.
-            let copies = !earlier.is_empty() && rng.u8(..8) < if attempt == 0 { 1 } else { 4 };
-            let value = match copies {
-                true => (*rng.choice(&earlier)?).clone(),
-                false => own.propose(rng, size)?,
-            };
-            let is_in_range = value.number().is_none() || own.contains(&value);
-            let is_known = self.relations(&value).all(|it| own.relations.contains(&it));
-            (is_in_range && is_known).then_some(value)
-        };
-        let value = (0..PROPOSALS).find_map(propose)?;
-        self.push(field, value.clone());
-        Some(value)
-    }
-
     fn relations<'a>(&'a self, value: &'a Value) -> impl Iterator<Item = Relation> + 'a {
         self.0.iter().enumerate().filter_map(move |(field, values)| {
             let (latest, all) = values.as_ref()?;
@@ -287,5 +260,35 @@ impl History {
         let (latest, all) = self.0[field].get_or_insert_with(|| (value.clone(), BTreeSet::new()));
         latest.clone_from(&value);
         all.insert(value);
+    }
+}
+
+/// The state while one input is drawn.
+pub struct Sampler<'a> {
+    pub fields: &'a [Field],
+    pub history: History,
+    pub rng: &'a mut Rng,
+    pub size: u32,
+}
+
+impl Sampler<'_> {
+    /// Draws a value for `field` whose relations to earlier fields all occur in the examples.
+    pub fn value(&mut self, field: usize) -> Option<Value> {
+        let own = &self.fields[field];
+        let earlier = self.history.0.iter().flatten().flat_map(|(_, values)| values);
+        let earlier: Vec<&Value> = earlier.filter(|value| own.contains(value)).collect();
+        let value = (0..PROPOSALS).find_map(|attempt| {
+            // Often reuse an earlier value: a count needs that, and equal values expose bugs.
+            let copies = !earlier.is_empty() && self.rng.u8(..8) < if attempt == 0 { 1 } else { 4 };
+            let value = match copies {
+                true => (*self.rng.choice(&earlier)?).clone(),
+                false => own.propose(self.rng, self.size)?,
+            };
+            let is_in_range = value.number().is_none() || own.contains(&value);
+            let is_known = self.history.relations(&value).all(|it| own.relations.contains(&it));
+            (is_in_range && is_known).then_some(value)
+        })?;
+        self.history.push(field, value.clone());
+        Some(value)
     }
 }

@@ -11,7 +11,7 @@ mod shape;
 use fastrand::Rng;
 
 use crate::kinds::Slot;
-use field::{Field, History};
+use field::{Field, History, Sampler};
 use node::Vocabulary;
 use shape::Shape;
 
@@ -50,9 +50,9 @@ impl Inferred {
     pub fn draw(&self, seed: u32, size: u32) -> String {
         let mut rng = Rng::with_seed(seed.into());
         let attempt = |_| {
-            let (mut text, mut history) = (String::new(), History::new(self.fields.len()));
-            self.shape.draw(&self.fields, &mut history, &mut rng, size, &mut text)?;
-            Some(text)
+            let (mut text, history) = (String::new(), History::new(self.fields.len()));
+            let mut sampler = Sampler { fields: &self.fields, history, rng: &mut rng, size };
+            self.shape.draw(&mut sampler, &mut text).map(|()| text)
         };
         (0..RESTARTS).find_map(attempt).unwrap_or_else(|| self.fallback.clone())
     }

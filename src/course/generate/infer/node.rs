@@ -209,7 +209,7 @@ fn expects_operand(parts: &[Node]) -> bool {
     parts.last().is_none_or(|last| matches!(last, Node::Fixed(text) if text == " " || text == "="))
 }
 
-/// Arguments and tuples have a fixed number of items. Other brackets hold a list.
+/// Arguments and tuples have a fixed number of items. Other brackets contain a list.
 fn bracketed(rest: &mut &str, (open, close): (char, char), depth: usize) -> Option<Vec<Node>> {
     if depth > MAX_DEPTH {
         return None;

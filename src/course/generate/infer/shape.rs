@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fastrand::Rng;
-
-use super::field::{Field, History, Value};
+use super::field::{Field, History, Sampler, Value};
 use super::node::{List, Node, UNIT, Vocabulary};
 
 /// With more fields, the examples are too different to have a common layout.
@@ -161,13 +159,13 @@ fn counted(rows: &[&[Node]]) -> Option<Layout> {
     ends.flat_map(strides).find(|&Layout { head, stride, tail }| {
         // The count is in the last item of the head: the line or the word before the list.
         let counts: Vec<Vec<i128>> = rows.iter().map(|row| row[head - 1].numbers()).collect();
-        let fits = |at: usize| {
+        let is_count = |at: usize| {
             rows.iter().zip(&counts).all(|(row, counts)| {
                 let items = (row.len() - head - tail) as i128 * UNIT;
                 counts.get(at).is_some_and(|count| count * stride as i128 == items)
             })
         };
-        (0..counts[0].len()).any(fits)
+        (0..counts[0].len()).any(is_count)
     })
 }
 
@@ -175,10 +173,9 @@ fn counted(rows: &[&[Node]]) -> Option<Layout> {
 fn uncounted(rows: &[&[Node]]) -> Option<Layout> {
     let shortest = rows.iter().map(|row| row.len()).min()?;
     let tail = usize::from(rows.iter().all(|row| row.last() == rows[0].last()));
-    let fits = |head: &usize| {
-        are_interchangeable(rows.iter().flat_map(|row| &row[*head..row.len() - tail]))
-    };
-    let head = (0..=shortest.checked_sub(tail)?.min(MAX_PLAIN_HEAD)).find(fits)?;
+    let items = |head: usize| rows.iter().flat_map(move |row| &row[head..row.len() - tail]);
+    let mut heads = 0..=shortest.checked_sub(tail)?.min(MAX_PLAIN_HEAD);
+    let head = heads.find(|head| are_interchangeable(items(*head)))?;
     Some(Layout { head, stride: 1, tail })
 }
 
@@ -209,76 +206,54 @@ impl Shape {
             (Self::Value(field), Node::Text(text)) => {
                 history.learn(fields, *field, Value::Text(text.clone()));
             }
-            (Self::Sequence(shapes), Node::Sequence(parts)) => {
-                learn_each(shapes.iter(), parts, fields, history);
-            }
+            (Self::Sequence(all), Node::Sequence(parts)) => learn_each(all, parts, fields, history),
             (Self::List { head, repeat, tail, .. }, Node::List(List { items, .. })) => {
                 let (first, rest) = items.split_at(head.len());
                 let (middle, last) = rest.split_at(rest.len() - tail.len());
-                learn_each(head.iter(), first, fields, history);
+                learn_each(head, first, fields, history);
                 if let Some(Repeat { times, body, inner }) = repeat {
                     let count = (middle.len() / body.len()) as i128;
                     history.learn(fields, *times, Value::Number(count * UNIT));
                     history.forget(inner.clone());
-                    learn_each(body.iter().cycle(), middle, fields, history);
+                    learn_each(body, middle, fields, history);
                 }
-                learn_each(tail.iter(), last, fields, history);
+                learn_each(tail, last, fields, history);
             }
             _ => {}
         }
     }
 
     /// Adds an input of this shape to `out`. `None` if the values drawn so far allow none.
-    pub fn draw(
-        &self,
-        fields: &[Field],
-        history: &mut History,
-        rng: &mut Rng,
-        size: u32,
-        out: &mut String,
-    ) -> Option<()> {
+    pub fn draw(&self, sampler: &mut Sampler, out: &mut String) -> Option<()> {
         match self {
             Self::Fixed(text) => out.push_str(text),
-            Self::Value(field) => {
-                let value = history.draw(fields, *field, rng, size)?;
-                out.push_str(&fields[*field].text(&value));
-            }
-            Self::Sequence(parts) => {
-                parts.iter().try_for_each(|part| part.draw(fields, history, rng, size, out))?;
-            }
-            Self::Choice(options) => {
-                rng.choice(options.values())?.draw(fields, history, rng, size, out)?;
-            }
-            Self::ByLength(options) => {
-                rng.choice(options.values())?.draw(fields, history, rng, size, out)?;
-            }
+            Self::Value(field) => *out += &sampler.fields[*field].text(&sampler.value(*field)?),
+            Self::Sequence(parts) => parts.iter().try_for_each(|part| part.draw(sampler, out))?,
+            Self::Choice(options) => sampler.rng.choice(options.values())?.draw(sampler, out)?,
+            Self::ByLength(options) => sampler.rng.choice(options.values())?.draw(sampler, out)?,
             Self::List { head, repeat, tail, separator } => {
                 let mut before = "";
-                let mut add = |items: &[Self], history: &mut History, rng: &mut Rng| {
+                let mut add = |items: &[Self], sampler: &mut Sampler| {
                     items.iter().try_for_each(|item| {
                         out.push_str(std::mem::replace(&mut before, separator));
-                        item.draw(fields, history, rng, size, out)
+                        item.draw(sampler, out)
                     })
                 };
-                add(head, history, rng)?;
+                add(head, sampler)?;
                 if let Some(Repeat { times, body, inner }) = repeat {
-                    let count = history.draw(fields, *times, rng, size)?.number()? / UNIT;
-                    history.forget(inner.clone());
+                    let count = sampler.value(*times)?.number()? / UNIT;
+                    sampler.history.forget(inner.clone());
                     (count <= MAX_DRAWN_ITEMS).then_some(())?;
-                    (0..count).try_for_each(|_| add(body, history, rng))?;
+                    (0..count).try_for_each(|_| add(body, sampler))?;
                 }
-                add(tail, history, rng)?;
+                add(tail, sampler)?;
             }
         }
         (out.len() <= MAX_DRAWN_BYTES).then_some(())
     }
 }
 
-fn learn_each<'a>(
-    shapes: impl Iterator<Item = &'a Shape>,
-    nodes: &[Node],
-    fields: &mut [Field],
-    history: &mut History,
-) {
-    shapes.zip(nodes).for_each(|(shape, node)| shape.learn(node, fields, history));
+/// `shapes` are repeated if there are more `nodes`.
+fn learn_each(shapes: &[Shape], nodes: &[Node], fields: &mut [Field], history: &mut History) {
+    shapes.iter().cycle().zip(nodes).for_each(|(shape, node)| shape.learn(node, fields, history));
 }
