@@ -1,95 +1,70 @@
-//! Finds submissions that pass every case of a suite and yet are wrong.
+//! Finds submissions that pass every case of a suite but are wrong.
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::search::{Plan, Search};
-use crate::course::{Assignment, Suite};
-use crate::exec::Engine;
-use crate::grading::generate::shrink::Witness;
-use crate::grading::{Scope, answer};
-use crate::model::{Failure, GraderError, Status, StudentId, Submission, SuiteName};
+use crate::course::Suite;
+use crate::grading::generate::shrink::FailingCase;
+use crate::grading::{Grader, Scope};
+use crate::kinds::require_graded;
+use crate::model::{Failure, GraderError, StudentId, Submission, SuiteName};
 
-/// What the hunt found in one suite.
-pub struct Catch {
+/// The result for one suite.
+pub struct HuntResult {
     pub suite: SuiteName,
-    /// How many submissions pass every case as it stands.
-    pub hunted: usize,
+    /// How many submissions pass every current case.
+    pub tested: usize,
     pub inputs: usize,
     /// How the reference failed on inputs that were left out.
-    pub refused: Vec<Failure>,
+    pub unanswered: Vec<Failure>,
     pub offers: Vec<Offer>,
 }
 
-/// A new case, with the students whom it exposes. The witness is about the first of them.
+/// A new case, with the students who fail it. The outcome is that of the first student.
 pub struct Offer {
-    pub witness: Witness,
+    pub failing: FailingCase,
     pub students: Vec<StudentId>,
 }
 
-/// Hunts in one suite. `tick` is called once for each submission.
+/// `tick` is called once for each submission.
 pub fn suite(
-    engine: &Engine,
-    assignment: &Assignment,
+    grader: &Grader,
     suite: &Suite,
     class: &[Submission],
     plan: Plan,
     tick: &(dyn Fn() + Sync),
-) -> Result<Catch> {
-    let reference = answer::reference(assignment);
-    let search = Search::new(engine, assignment, suite, &reference, plan)?;
-    let hunt = |work| {
-        let _held = engine.runner_for(suite, work);
-        let found = passes(engine, assignment, suite, work)?.then(|| search.find(work)).transpose();
+) -> Result<HuntResult> {
+    let search = Search::new(grader, suite, plan)?;
+    let results: Result<Vec<_>, GraderError> = grader.par_map(class, |work| {
+        let _build = grader.engine.runner_for(suite, work);
+        let found = passes(grader, suite, work)?.then(|| search.find(work)).transpose();
         tick();
-        Ok(found?.map(|found| (work, found)))
-    };
-    let hunted: Result<Vec<_>, GraderError> =
-        engine.install(|| class.par_iter().with_max_len(1).map(hunt).collect());
-    let hunted: Vec<(&Submission, Option<Witness>)> = hunted?.into_iter().flatten().collect();
-    let exposed = hunted.iter().filter_map(|(work, found)| Some((*work, found.clone()?)));
-    let offers = offers(engine, &search, exposed.collect())?;
-    let (suite, inputs) = (suite.name.clone(), search.pool.len());
-    Ok(Catch { suite, hunted: hunted.len(), inputs, refused: search.refused, offers })
-}
-
-fn passes(
-    engine: &Engine,
-    assignment: &Assignment,
-    suite: &Suite,
-    work: &Submission,
-) -> Result<bool, GraderError> {
-    let scope = Scope { give_up_after: Some(1), ..Scope::GRADE };
-    let cases = engine.run_suite(assignment, suite, work, scope).cases;
-    for case in &cases {
-        if let Status::GraderError(reason) = &case.outcome.status {
-            return Err(GraderError(reason.clone()));
-        }
-    }
-    Ok(cases.iter().all(|case| case.outcome.passed() || case.weight.is_zero()))
-}
-
-/// A class makes few mistakes many times, so one shrunk case is tried on all the others
-/// before theirs are shrunk.
-fn offers(
-    engine: &Engine,
-    search: &Search,
-    mut exposed: Vec<(&Submission, Witness)>,
-) -> Result<Vec<Offer>> {
+        Ok(found?.map(|failing| failing.map(|failing| (work, failing))))
+    });
+    let results: Vec<Option<_>> = results?.into_iter().flatten().collect();
+    let (tested, inputs) = (results.len(), search.pool.len());
+    let mut wrong: Vec<(&Submission, FailingCase)> = results.into_iter().flatten().collect();
+    // Many students make the same mistake, so each shrunk case is tried on all the others
+    // before their own cases are shrunk.
     let mut offers = Vec::new();
-    while !exposed.is_empty() {
-        let (work, found) = exposed.remove(0);
-        let witness = search.shrink(work, found)?;
-        let fails = |(other, _): &(&Submission, Witness)| {
-            Ok(search.shortest_failed(other, std::slice::from_ref(&witness.made))?.is_some())
-        };
-        let fails: Result<Vec<bool>, GraderError> =
-            engine.install(|| exposed.par_iter().map(fails).collect());
-        let mut fails = fails?.into_iter();
-        let others = exposed.extract_if(.., |_| fails.next() == Some(true)).map(|(other, _)| other);
-        let students =
-            std::iter::once(work).chain(others).map(|work| work.who.id.clone()).collect();
-        offers.push(Offer { witness, students });
+    while !wrong.is_empty() {
+        let (work, failing) = wrong.remove(0);
+        let failing = search.shrink(work, failing)?;
+        let case = std::slice::from_ref(&failing.generated);
+        let results: Result<Vec<_>, _> =
+            grader.par_map(&wrong, |(other, _)| search.shortest_failed(other, case));
+        let mut results = results?.into_iter();
+        let others = wrong.extract_if(.., |_| results.next().flatten().is_some()).map(|it| it.0);
+        let students = [work].into_iter().chain(others).map(|it| it.who.id.clone()).collect();
+        offers.push(Offer { failing, students });
     }
-    Ok(offers)
+    let (suite, unanswered) = (suite.name.clone(), search.unanswered);
+    Ok(HuntResult { suite, tested, inputs, unanswered, offers })
+}
+
+fn passes(grader: &Grader, suite: &Suite, work: &Submission) -> Result<bool, GraderError> {
+    let scope = Scope { give_up_after: Some(1), ..Scope::GRADE };
+    let cases = grader.run_suite(suite, work, scope).cases;
+    require_graded(cases.iter().map(|case| &case.outcome))?;
+    Ok(cases.iter().all(|case| case.outcome.passed() || case.weight.is_zero()))
 }

@@ -1,6 +1,6 @@
-//! Tests the tests: is an assignment sound, and would its cases catch a wrong program?
+//! Tests the tests: is an assignment correct, and would its cases catch a wrong program?
 //!
-//! Everything here runs programs through the pipeline, as grading does, and prints nothing.
+//! Everything here runs programs in the same way as grading does, and prints nothing.
 
 pub mod hunt;
 pub mod mutants;
@@ -12,31 +12,27 @@ pub mod search;
 pub mod wrong;
 
 use crate::config::helpers;
-use crate::course::{Assignment, Case, Course, Suite};
+use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
-use crate::exec::{Engine, ProgramRunner};
-use crate::grading::Scope;
+use crate::grading::{Grader, Scope};
 use crate::model::{
     Effect, GraderError, Item, ItemGrade, ItemState, Points, Rubric, Sharing, Source, Student,
     Submission, SubmissionResult,
 };
 use crate::{encoding, score};
 
-/// The assignment with an item, worth nothing, for each suite that its rubric doesn't name.
-/// Such suites test parts of the reference that no student hands in.
-pub fn with_spare_suites(
-    course: &Course,
-    assignment: &Assignment,
-) -> Result<Assignment, Diagnostic> {
-    let mut whole = assignment.clone();
-    for name in helpers::suite_names(&assignment.helpers) {
+/// The assignment with an item worth 0 marks for each suite that its rubric doesn't name.
+/// Such suites test parts of the reference that no student submits.
+pub fn with_spare_suites(course: &Course, original: &Assignment) -> Result<Assignment, Diagnostic> {
+    let mut whole = original.clone();
+    for name in helpers::suite_names(&original.helpers) {
         // Any other TOML file is there for a case to read.
-        let text = encoding::guess(&assignment.helpers[&format!("{name}.toml")]);
+        let text = encoding::guess(&original.helpers[&format!("{name}.toml")]);
         let is_suite = text.contains("[[case]]") || text.contains("[generate]");
-        if !is_suite || assignment.suites.iter().any(|suite| suite.name == name) {
+        if !is_suite || original.suites.iter().any(|suite| suite.name == name) {
             continue;
         }
-        let suite = course.suite(assignment, name)?;
+        let suite = course.suite(original, name)?;
         whole.rubric.items.push(Item {
             bonus: false,
             id: format!("{name}.toml").into(),
@@ -56,51 +52,32 @@ pub fn with_spare_suites(
     Ok(whole)
 }
 
-/// Grades work that is the instructor's own. A fault leaves nothing to conclude, so it is an error.
-fn graded(
-    engine: &Engine,
-    assignment: &Assignment,
-    work: &Submission,
-) -> Result<Student, GraderError> {
-    let mut run = engine.examine(assignment, std::slice::from_ref(work), Scope::TRUSTED, &|| {});
-    scored(&assignment.rubric, run.records.remove(0))
+/// Grades the instructor's own work.
+fn graded(grader: &Grader, work: &Submission) -> Result<Student, GraderError> {
+    let mut run = grader.grade(std::slice::from_ref(work), Scope::TRUSTED, &|| {});
+    scored(&grader.assignment.rubric, run.records.remove(0))
 }
 
+/// An item that is not graded allows no conclusion, so it is an error.
 fn scored(rubric: &Rubric, record: SubmissionResult) -> Result<Student, GraderError> {
     let grade = score::grade(rubric, &record, &[]);
-    match grade.items.iter().find(|line| line.state == ItemState::NotGraded) {
-        Some(line) => Err(GraderError(format!(
-            "`{}`: {}",
-            line.target,
-            line.private.first().unwrap_or(&line.evidence)
-        ))),
-        None => Ok(Student { record, grade }),
+    if let Some(item) = grade.items.iter().find(|item| item.state == ItemState::NotGraded) {
+        let reason = item.private.first().unwrap_or(&item.evidence);
+        return Err(GraderError(format!("`{}`: {reason}", item.target)));
     }
+    Ok(Student { record, grade })
 }
 
-/// The lines of a grade that no person is meant to mark.
+/// The grades of the items that are marked automatically.
 fn automatic<'a>(rubric: &'a Rubric, student: &'a Student) -> impl Iterator<Item = &'a ItemGrade> {
-    let lines = rubric.items.iter().zip(&student.grade.items);
-    lines.filter(|(item, _)| !matches!(item.source, Source::Person { .. })).map(|(_, line)| line)
+    let items = rubric.items.iter().zip(&student.grade.items);
+    items.filter(|(item, _)| !matches!(item.source, Source::Person { .. })).map(|(_, grade)| grade)
 }
 
-/// While these are held, no program of `work` is built twice or given the same job twice.
-fn hold<'a>(
-    engine: &'a Engine,
-    assignment: &Assignment,
-    work: &Submission,
-) -> Vec<ProgramRunner<'a>> {
-    assignment.suites.iter().filter_map(|suite| engine.runner_for(suite, work)).collect()
-}
-
-fn with_cases(suite: &Suite, cases: impl IntoIterator<Item = Case>) -> Suite {
-    Suite { cases: cases.into_iter().collect(), ..suite.clone() }
-}
-
-/// Splits `items` into runs that double in length, so that an early find costs little.
-fn waves<T>(mut items: &[T], first: usize) -> impl Iterator<Item = &[T]> {
+/// Splits `items` into batches that double in length, so that an early result costs little.
+fn batches<T>(mut items: &[T], first: usize) -> impl Iterator<Item = &[T]> {
     let lengths = std::iter::successors(Some(first), |length| Some(length * 2));
     lengths.map_while(move |length| {
-        items.split_off(..length.min(items.len())).filter(|wave| !wave.is_empty())
+        items.split_off(..length.min(items.len())).filter(|batch| !batch.is_empty())
     })
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::course::wrong::Harmless;
 use crate::languages;
 use crate::model::LanguageId;
+use crate::syntax::ParseError;
 use crate::syntax::mutations::{Mutation, mutations};
 
 /// One file with one mutation.
@@ -45,25 +46,18 @@ impl Mutant {
     }
 
     fn mutated(&self, within: Range<usize>) -> String {
-        let before = &self.original[within.start..self.edit.span.start];
-        format!(
-            "{before}{}{}",
-            self.edit.replacement,
-            &self.original[self.edit.span.end..within.end]
-        )
+        let Mutation { span, replacement, .. } = &self.edit;
+        let (before, after) = (within.start..span.start, span.end..within.end);
+        [&self.original[before], replacement, &self.original[after]].concat()
     }
 }
 
-/// Every mutant of one file, in source order. The error says why the file cannot be parsed.
-pub fn all(file: &str, language: LanguageId, bytes: &[u8]) -> Result<Vec<Mutant>, String> {
-    let tree = languages::get(language).parse(bytes).map_err(|error| error.to_string())?;
-    let original: Arc<str> = tree.source().into();
-    let mutant = |(edit, function)| Mutant {
-        file: file.to_owned(),
-        function,
-        original: original.clone(),
-        edit,
-    };
+/// Every mutant of one file, in source order.
+pub fn all(file: &str, id: Option<LanguageId>, bytes: &[u8]) -> Result<Vec<Mutant>, ParseError> {
+    let tree = languages::get(id).parse(bytes)?;
+    let text: Arc<str> = tree.source().into();
+    let mutant =
+        |(edit, function)| Mutant { file: file.into(), function, original: text.clone(), edit };
     Ok(mutations(&tree).into_iter().map(mutant).collect())
 }
 

@@ -1,27 +1,27 @@
-//! Does the reference earn every automatic mark, every time, with time to spare?
+//! Checks that the reference earns every automatic mark, on every run, well within its time limits.
 
 use std::time::Duration;
 
-use super::{automatic, graded, hold};
-use crate::course::{Assignment, Case, Suite};
-use crate::exec::Engine;
-use crate::grading::answer;
-use crate::model::{Digest, End, GraderError, Outcome, Student, Submission, SuiteName, Verdict};
+use super::{automatic, graded};
+use crate::course::Suite;
+use crate::grading::Grader;
+use crate::kinds::Case;
+use crate::model::{Digest, End, GraderError, Outcome, Student, SuiteName};
 
-/// A slower machine or a plainer solution needs this many times the reference's CPU time.
+/// A slower machine or a simpler solution needs this many times the reference's CPU time.
 const HEADROOM: u32 = 3;
 /// A small, quick assignment is repeated until about this many cases have run.
 const CASES_TO_REPEAT: usize = 24;
 
 pub struct Report {
-    /// The run that did worst.
+    /// The run with the worst result.
     pub student: Student,
     /// Whether every run passed every case and met every automatic item.
     pub sound: bool,
     pub warnings: Vec<Warning>,
 }
 
-/// Something about some cases of one suite that could cost a right program marks.
+/// A problem with some cases of one suite that could cost a correct program marks.
 pub struct Warning {
     pub suite: SuiteName,
     pub cases: Vec<String>,
@@ -31,10 +31,10 @@ pub struct Warning {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Concern {
     /// Two runs differed.
-    Unsteady,
-    /// The outcome depends on what Python's `random` starts from.
+    Flaky,
+    /// The outcome depends on the random seed.
     Seeded,
-    /// The case that came nearest to its limit.
+    /// The times are those of the case that was nearest to its limit.
     Slow { used: Duration, limit: Duration },
 }
 
@@ -44,52 +44,45 @@ struct Round {
     printed: Vec<Vec<Option<Digest>>>,
 }
 
-pub fn check(engine: &Engine, assignment: &Assignment) -> Result<Report, GraderError> {
-    let work = answer::reference(assignment);
-    let mut rounds = vec![Round::run(engine, assignment, &work)?];
+pub fn check(grader: &Grader) -> Result<Report, GraderError> {
+    let assignment = grader.assignment;
+    let mut rounds = vec![Round::run(grader)?];
     for _ in 0..repeats(&rounds[0].student) {
-        rounds.push(Round::run(engine, assignment, &work)?);
+        rounds.push(Round::run(grader)?);
     }
-    let reseeded = Round::run(engine, &reseeded(assignment), &work)?;
+    let mut reseeded = assignment.clone();
+    for case in reseeded.suites.iter_mut().flat_map(|suite| &mut suite.cases) {
+        // A case that sets its seed is meant to depend on it, and keeps it.
+        case.job.seed = case.job.seed.max(1);
+    }
+    let reseeded = Round::run(&Grader::new(grader.engine, &reseeded))?;
     let suites = assignment.suites.iter().enumerate();
     let warnings = suites.flat_map(|(at, suite)| warnings(suite, at, &rounds, &reseeded)).collect();
-    let unsound = rounds.iter().position(|Round { student, .. }| {
-        student.fell_short()
-            || automatic(&assignment.rubric, student).any(|line| line.met.is_none())
+    let failed = rounds.iter().position(|Round { student, .. }| {
+        student.fell_short() || automatic(&assignment.rubric, student).any(|it| it.met.is_none())
     });
-    let student = rounds.swap_remove(unsound.unwrap_or(0)).student;
-    Ok(Report { student, sound: unsound.is_none(), warnings })
+    let student = rounds.swap_remove(failed.unwrap_or(0)).student;
+    Ok(Report { student, sound: failed.is_none(), warnings })
 }
 
 impl Round {
-    fn run(
-        engine: &Engine,
-        assignment: &Assignment,
-        work: &Submission,
-    ) -> Result<Self, GraderError> {
-        let _held = hold(engine, assignment, work);
-        let student = graded(engine, assignment, work)?;
+    fn run(grader: &Grader) -> Result<Self, GraderError> {
+        let _builds = grader.keep_builds(&grader.reference);
+        let student = graded(grader, &grader.reference)?;
         let printed = |suite: &Suite| {
-            let trial = engine.runner_for(suite, work);
+            let runner = grader.engine.runner_for(suite, &grader.reference);
             let digest = |case: &Case| {
-                let seen = trial
-                    .as_ref()
-                    .filter(|_| case.kind.runs_job_directly())?
-                    .run(&case.job)
-                    .ok()?;
+                let runner = runner.as_ref().filter(|_| case.kind.runs_job_directly())?;
+                let seen = runner.run(&case.job).ok()?;
                 matches!(seen.end, End::Exit(_)).then(|| Digest::of(&seen.stdout))
             };
             suite.cases.iter().map(digest).collect()
         };
-        Ok(Self { student, printed: assignment.suites.iter().map(printed).collect() })
+        Ok(Self { student, printed: grader.assignment.suites.iter().map(printed).collect() })
     }
 
     fn outcome(&self, suite: usize, case: usize) -> &Outcome {
         &self.student.record.suites[suite].cases[case].outcome
-    }
-
-    fn result(&self, suite: usize, case: usize) -> (Verdict, Option<Digest>) {
-        (self.outcome(suite, case).verdict, self.printed[suite][case])
     }
 }
 
@@ -99,41 +92,29 @@ fn repeats(first: &Student) -> usize {
     if quick { (CASES_TO_REPEAT / cases().count().max(1)).clamp(1, 8) } else { 1 }
 }
 
-/// A case that names its seed means to depend on it, and keeps it.
-fn reseeded(assignment: &Assignment) -> Assignment {
-    let mut copy = assignment.clone();
-    for case in copy.suites.iter_mut().flat_map(|suite| &mut suite.cases) {
-        case.job.seed = case.job.seed.max(1);
-    }
-    copy
-}
-
+/// The warnings on `suite`, whose index is `at`.
 fn warnings(suite: &Suite, at: usize, rounds: &[Round], reseeded: &Round) -> Vec<Warning> {
-    let differs = |round: &Round, case| round.result(at, case) != rounds[0].result(at, case);
-    let unsteady = |case| rounds.iter().any(|round| differs(round, case));
-    let pace = |case: usize| {
-        let least = rounds.iter().map(|round| round.outcome(at, case).cpu_micros).min();
-        (Duration::from_micros(least.unwrap_or(0)), suite.cases[case].job.limits.cpu)
-    };
-    let slow =
-        |case| rounds[0].outcome(at, case).passed() && pace(case).0 * HEADROOM > pace(case).1;
-    let cases = || 0..suite.cases.len();
-    let nearest = cases().filter(|&case| slow(case)).map(pace);
-    let nearest =
-        nearest.max_by(|a, b| a.0.div_duration_f64(a.1).total_cmp(&b.0.div_duration_f64(b.1)));
-    let (used, limit) = nearest.unwrap_or_default();
-    let concerns: [(Concern, &dyn Fn(usize) -> bool); 3] = [
-        (Concern::Unsteady, &unsteady),
-        (Concern::Seeded, &|case| !unsteady(case) && differs(reseeded, case)),
-        (Concern::Slow { used, limit }, &slow),
-    ];
-    let warning = |(concern, holds): (Concern, &dyn Fn(usize) -> bool)| Warning {
-        suite: suite.name.clone(),
-        cases: cases()
-            .filter(|&case| holds(case))
-            .map(|case| suite.cases[case].name.clone())
-            .collect(),
-        concern,
-    };
-    concerns.into_iter().map(warning).filter(|warning| !warning.cases.is_empty()).collect()
+    let (mut flaky, mut seeded, mut slow) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut used, mut limit) = (Duration::ZERO, Duration::MAX);
+    for (index, case) in suite.cases.iter().enumerate() {
+        let result = |round: &Round| (round.outcome(at, index).verdict, round.printed[at][index]);
+        if rounds.iter().any(|round| result(round) != result(&rounds[0])) {
+            flaky.push(case.name.clone());
+        } else if result(reseeded) != result(&rounds[0]) {
+            seeded.push(case.name.clone());
+        }
+        let fastest = rounds.iter().map(|round| round.outcome(at, index).cpu_micros).min();
+        let (time, allowed) = (Duration::from_micros(fastest.unwrap_or(0)), case.job.limits.cpu);
+        if rounds[0].outcome(at, index).passed() && time * HEADROOM > allowed {
+            slow.push(case.name.clone());
+            if time.div_duration_f64(allowed) >= used.div_duration_f64(limit) {
+                (used, limit) = (time, allowed);
+            }
+        }
+    }
+    [(Concern::Flaky, flaky), (Concern::Seeded, seeded), (Concern::Slow { used, limit }, slow)]
+        .into_iter()
+        .filter(|(_, cases)| !cases.is_empty())
+        .map(|(concern, cases)| Warning { suite: suite.name.clone(), cases, concern })
+        .collect()
 }

@@ -1,33 +1,31 @@
 //! Looks for a generated input on which a program and the reference disagree, and shrinks it.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::{waves, with_cases};
-use crate::course::{Assignment, Case, Suite};
-use crate::diag::Diagnostic;
-use crate::exec::Engine;
-use crate::grading::Scope;
-use crate::grading::generate::shrink::{Witness, shrink};
+use super::batches;
+use crate::course::Suite;
+use crate::grading::generate::shrink::FailingCase;
 use crate::grading::generate::{CaseGenerator, GeneratedCase};
-use crate::model::{Failure, GraderError, Status, Submission};
+use crate::grading::{Grader, Scope};
+use crate::kinds::{Case, require_graded};
+use crate::model::{Failure, GraderError, Submission};
 
 /// How many smaller inputs are tried for one disagreement.
 const SHRINK_BUDGET: usize = 1000;
 
 /// Generated cases for one suite, to be tried on any number of programs.
 pub struct Search<'a> {
-    engine: &'a Engine,
-    assignment: &'a Assignment,
+    grader: &'a Grader<'a>,
     /// The suite, without its own cases.
-    pub suite: Suite,
+    suite: Suite,
     scope: Scope,
-    supply: CaseGenerator<'a>,
+    generator: CaseGenerator<'a>,
     pub pool: Vec<GeneratedCase>,
     /// How the reference failed on each input that is left out of the pool.
-    pub refused: Vec<Failure>,
+    pub unanswered: Vec<Failure>,
 }
 
-/// What to draw, and whose programs will be tried.
+/// Which inputs to draw, and how to run programs on them.
 #[derive(Clone, Copy)]
 pub struct Plan {
     /// Added to the suite's own seed.
@@ -37,76 +35,49 @@ pub struct Plan {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        engine: &'a Engine,
-        assignment: &'a Assignment,
-        suite: &'a Suite,
-        reference: &'a Submission,
-        plan: Plan,
-    ) -> Result<Self> {
-        let generate = suite.generate.as_ref().ok_or_else(|| {
-            Diagnostic::new(
-                format!("`{}` does not describe its inputs", suite.name),
-                "add `[generate]`",
-            )
-        })?;
-        let supply = CaseGenerator::new(engine, assignment, suite, generate, reference)?;
-        let inputs = supply.inputs(generate.seed.wrapping_add(plan.seed), plan.inputs)?;
-        let (mut pool, mut refused) = (Vec::new(), Vec::new());
-        for made in supply.answer(inputs)? {
-            match made {
-                Ok(made) => pool.push(made),
-                Err(failure) => refused.push(failure),
+    pub fn new(grader: &'a Grader, suite: &'a Suite, plan: Plan) -> Result<Self> {
+        let generate = suite.generate.as_ref().context("the suite has no `[generate]` table")?;
+        let generator = CaseGenerator::new(grader, suite, generate)?;
+        let (mut pool, mut unanswered) = (Vec::new(), Vec::new());
+        for answered in generator.cases(generate.seed.wrapping_add(plan.seed), plan.inputs)? {
+            match answered {
+                Ok(generated) => pool.push(generated),
+                Err(failure) => unanswered.push(failure),
             }
         }
-        if let Some(failure) = refused.first().filter(|_| pool.is_empty()) {
-            return Err(supply.unanswered(failure).into());
+        if let Some(failure) = unanswered.first().filter(|_| pool.is_empty()) {
+            return Err(generator.unanswered(failure));
         }
         let scope = Scope { give_up_after: Some(1), ..plan.scope };
-        Ok(Self { engine, assignment, suite: with_cases(suite, []), scope, supply, pool, refused })
+        Ok(Self { grader, suite: suite.with_cases([]), scope, generator, pool, unanswered })
     }
 
     /// A case of the pool that `work` fails, if there is one.
-    pub fn find(&self, work: &Submission) -> Result<Option<Witness>, GraderError> {
-        let _held = self.engine.runner_for(&self.suite, work);
-        waves(&self.pool, 8)
-            .find_map(|wave| self.shortest_failed(work, wave).transpose())
-            .transpose()
+    pub fn find(&self, work: &Submission) -> Result<Option<FailingCase>, GraderError> {
+        let _build = self.grader.engine.runner_for(&self.suite, work);
+        let mut results = batches(&self.pool, 8).map(|batch| self.shortest_failed(work, batch));
+        results.find_map(Result::transpose).transpose()
     }
 
-    /// Of the `cases` that `work` plainly fails, the one with the shortest input.
+    /// Of the `cases` that `work` fails with a final verdict, the one with the shortest input.
     pub fn shortest_failed(
         &self,
         work: &Submission,
         cases: &[GeneratedCase],
-    ) -> Result<Option<Witness>, GraderError> {
-        let named = |(at, made): (usize, &GeneratedCase)| Case {
-            name: at.to_string(),
-            ..made.case.clone()
-        };
-        let suite = with_cases(&self.suite, cases.iter().enumerate().map(named));
-        let results = self.engine.run_suite(self.assignment, &suite, work, self.scope).cases;
-        let mut failed = Vec::new();
-        for (made, result) in cases.iter().zip(results) {
-            match result.outcome.status {
-                Status::GraderError(reason) => return Err(GraderError(reason)),
-                Status::Final if result.outcome.failure.is_some() => {
-                    failed.push((made, result.outcome))
-                }
-                _ => {}
-            }
-        }
-        let shortest = failed.into_iter().min_by_key(|(made, _)| made.draft.input.len());
-        Ok(shortest.map(|(made, outcome)| Witness { made: made.clone(), outcome }))
+    ) -> Result<Option<FailingCase>, GraderError> {
+        let named = (1..).zip(cases).map(|(n, it)| Case { name: n.to_string(), ..it.case.clone() });
+        let results = self.grader.run_suite(&self.suite.with_cases(named), work, self.scope).cases;
+        require_graded(results.iter().map(|result| &result.outcome))?;
+        let outcomes = cases.iter().zip(results.into_iter().map(|result| result.outcome));
+        let failed = outcomes.filter(|(_, it)| it.status.is_final() && it.failure.is_some());
+        let shortest = failed.min_by_key(|(generated, _)| generated.draft.input.len());
+        Ok(shortest.map(|(case, outcome)| FailingCase { generated: case.clone(), outcome }))
     }
 
-    /// A witness that is as small as the budget can make it, and still a valid input.
-    pub fn shrink(&self, work: &Submission, witness: Witness) -> Result<Witness> {
-        let _held = self.engine.runner_for(&self.suite, work);
-        let test = |made: &GeneratedCase| {
-            let found = self.shortest_failed(work, std::slice::from_ref(made))?;
-            Ok(found.map(|witness| witness.outcome))
-        };
-        shrink(&self.supply, witness, SHRINK_BUDGET, &test)
+    /// The smallest valid failing case that is found within the budget.
+    pub fn shrink(&self, work: &Submission, failing: FailingCase) -> Result<FailingCase> {
+        let _build = self.grader.engine.runner_for(&self.suite, work);
+        let test = |generated| Ok(self.shortest_failed(work, &[generated])?);
+        self.generator.shrink(failing, SHRINK_BUDGET, &test)
     }
 }

@@ -9,7 +9,7 @@ use anstream::eprintln;
 use super::common::{Exit, Global, warn};
 use super::engine::{self, Setup};
 use super::{ci, progress};
-use crate::grading::{self, Scope};
+use crate::grading::{self, Grader, Scope};
 use crate::model::{Digest, Results, Rubric, Submission, text};
 use crate::report::json;
 use crate::report::terminal::{self, Detail};
@@ -50,7 +50,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     loop {
         let checked = Digest::of_value(&submission.files);
         let bar = progress::bar("Checking", assignment.suites.len());
-        let run = engine.examine(&assignment, &[submission], Scope::CHECK, &|| bar.inc(1));
+        let run = Grader::new(&engine, &assignment).grade(&[submission], Scope::CHECK, &|| bar.inc(1));
         drop(bar);
         run.warnings.iter().map(text::printable).for_each(warn);
         let results = score::class(run, &[]);

@@ -13,7 +13,7 @@ use super::publish;
 use crate::course::Course;
 use crate::diag::Diagnostic;
 use crate::export::{PendingTotal, gradescope, vpl};
-use crate::grading::{self, Scope};
+use crate::grading::{self, Grader, Scope};
 use crate::model::Results;
 use crate::pack::archive;
 use crate::{intake, sandbox, score};
@@ -82,5 +82,5 @@ fn grade(args: &Args) -> anyhow::Result<Results> {
     let setup = Setup { private: vec![Path::new(".")], ..Setup::default() };
     let engine = engine::Args::default().start(&course, setup)?;
     let assignment = grading::prepare(&engine, assignment, Scope::GRADE)?;
-    Ok(score::class(engine.examine(&assignment, &[submission], Scope::GRADE, &|| {}), &[]))
+    Ok(score::class(Grader::new(&engine, &assignment).grade(&[submission], Scope::GRADE, &|| {}), &[]))
 }

@@ -7,7 +7,7 @@ use super::engine::{self, Setup};
 use super::{progress, publish, slurm};
 use crate::course::{Assignment, Course};
 use crate::exec::Engine;
-use crate::grading::{self, Scope};
+use crate::grading::{self, Grader, Scope};
 use crate::intake::{self, Class};
 use crate::model::{Blob, ClassRun};
 use crate::results::ResultsDir;
@@ -137,7 +137,7 @@ pub fn into_folder(
 
 pub fn run_class(engine: &Engine, assignment: &Assignment, class: &Class) -> ClassRun {
     let bar = progress::bar("Grading", class.submissions.len() * assignment.suites.len());
-    let mut run = engine.examine(assignment, &class.submissions, Scope::GRADE, &|| bar.inc(1));
+    let mut run = Grader::new(engine, assignment).grade(&class.submissions, Scope::GRADE, &|| bar.inc(1));
     run.warnings.extend_from_slice(&class.warnings);
     run
 }

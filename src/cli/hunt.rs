@@ -10,12 +10,12 @@ use serde_json::json;
 use super::common::{Exit, Global, warn};
 use super::engine::{self, Setup};
 use super::{progress, prompt};
-use crate::authoring::hunt::{self, Catch, Offer};
+use crate::authoring::hunt::{self, HuntResult, Offer};
 use crate::authoring::save::add_hunted_cases;
 use crate::authoring::search::Plan;
 use crate::course::{Assignment, Course, Suite};
 use crate::diag::Diagnostic;
-use crate::grading::{self, Scope};
+use crate::grading::{self, Grader, Scope};
 use crate::intake;
 use crate::model::StudentId;
 use crate::model::text::{count, one_line, printable};
@@ -60,22 +60,23 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let suites: Vec<&Suite> =
         assignment.suites.iter().filter(|suite| suite.generate.is_some()).collect();
     let plan = Plan { seed: args.seed, inputs: args.inputs as usize, scope: Scope::GRADE };
+    let grader = Grader::new(&engine, &assignment);
     let bar = progress::bar("Hunting", suites.len() * class.len());
-    let catches = suites
+    let results = suites
         .iter()
-        .map(|suite| hunt::suite(&engine, &assignment, suite, &class, plan, &|| bar.inc(1)));
-    let catches: Vec<Catch> = catches.collect::<Result<_>>()?;
+        .map(|suite| hunt::suite(&grader, suite, &class, plan, &|| bar.inc(1)));
+    let results: Vec<HuntResult> = results.collect::<Result<_>>()?;
     drop(bar);
 
-    catches.iter().for_each(warn_about_skipped_inputs);
+    results.iter().for_each(warn_about_skipped_inputs);
     if args.json {
-        print_json(&catches)
+        print_json(&results)
     } else {
-        print_text(&catches)
+        print_text(&results)
     }
-    let accepted = accepted(&args, &course, numbered(&catches).count())?;
+    let accepted = accepted(&args, &course, numbered(&results).count())?;
     if !accepted.is_empty() {
-        add(&assignment, &course.editable_testcases(&args.id)?, &catches, &accepted)?;
+        add(&assignment, &course.editable_testcases(&args.id)?, &results, &accepted)?;
     }
     Ok(Exit::Done)
 }
@@ -95,9 +96,9 @@ fn check_generators(assignment: &Assignment) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn warn_about_skipped_inputs(catch: &Catch) {
-    let Some(first) = catch.refused.first() else { return };
-    let (suite, inputs) = (one_line(&catch.suite), count(catch.refused.len(), "input"));
+fn warn_about_skipped_inputs(result: &HuntResult) {
+    let Some(first) = result.unanswered.first() else { return };
+    let (suite, inputs) = (one_line(&result.suite), count(result.unanswered.len(), "input"));
     let (cause, details) = (one_line(&first.cause), indent(&terminal::failure(first), 4));
     warn(format!(
         "{suite}: skipped {inputs} on which the reference fails. On the first: {cause}\n{details}"
@@ -105,21 +106,21 @@ fn warn_about_skipped_inputs(catch: &Catch) {
 }
 
 /// Every offer, with its suite and the number by which it is accepted.
-fn numbered(catches: &[Catch]) -> impl Iterator<Item = (usize, (&str, &Offer))> {
-    let offers = catches.iter().flat_map(|catch| catch.offers.iter().map(|it| (&*catch.suite, it)));
+fn numbered(results: &[HuntResult]) -> impl Iterator<Item = (usize, (&str, &Offer))> {
+    let offers = results.iter().flat_map(|result| result.offers.iter().map(|it| (&*result.suite, it)));
     (1..).zip(offers)
 }
 
-fn print_text(catches: &[Catch]) {
-    for catch in catches {
-        let exposed: usize = catch.offers.iter().map(|offer| offer.students.len()).sum();
-        let (hunted, inputs) = (count(catch.hunted, "submission"), count(catch.inputs, "input"));
-        let suite = paint(STRONG, one_line(&catch.suite));
+fn print_text(results: &[HuntResult]) {
+    for result in results {
+        let exposed: usize = result.offers.iter().map(|offer| offer.students.len()).sum();
+        let (hunted, inputs) = (count(result.tested, "submission"), count(result.inputs, "input"));
+        let suite = paint(STRONG, one_line(&result.suite));
         println!("{suite}: {exposed} wrong among {hunted} with full marks, on {inputs}");
         for (number, (_, offer)) in
-            numbered(catches).filter(|(_, (suite, _))| catch.suite == *suite)
+            numbered(results).filter(|(_, (suite, _))| result.suite == *suite)
         {
-            let Some(failure) = &offer.witness.outcome.failure else { continue };
+            let Some(failure) = &offer.failing.outcome.failure else { continue };
             let students = listed(offer.students.iter().map(StudentId::as_str), 20);
             println!("  {} exposes {students}", paint(BAD, format!("Case {number}")));
             let (first, cause) = (one_line(&offer.students[0]), one_line(&failure.cause));
@@ -129,12 +130,12 @@ fn print_text(catches: &[Catch]) {
     }
 }
 
-fn print_json(catches: &[Catch]) {
+fn print_json(results: &[HuntResult]) {
     let offer = |(number, (suite, offer)): (usize, (&str, &Offer))| {
-        let draft = &offer.witness.made.draft;
+        let draft = &offer.failing.generated.draft;
         json!({"number": number, "suite": suite, "input": draft.input, "expected": draft.expected, "students": offer.students})
     };
-    println!("{:#}", json!({"offers": numbered(catches).map(offer).collect::<Vec<_>>()}));
+    println!("{:#}", json!({"offers": numbered(results).map(offer).collect::<Vec<_>>()}));
 }
 
 /// The numbers of the accepted offers.
@@ -166,11 +167,11 @@ fn accepted(args: &Args, course: &Course, offers: usize) -> Result<BTreeSet<usiz
 fn add(
     assignment: &Assignment,
     folder: &Path,
-    catches: &[Catch],
+    results: &[HuntResult],
     accepted: &BTreeSet<usize>,
 ) -> Result<()> {
     for suite in &assignment.suites {
-        let own = numbered(catches).filter(|(_, (name, _))| suite.name == *name);
+        let own = numbered(results).filter(|(_, (name, _))| suite.name == *name);
         let offers: Vec<&Offer> =
             own.filter(|it| accepted.contains(&it.0)).map(|(_, it)| it.1).collect();
         if !offers.is_empty() {

@@ -12,7 +12,7 @@ use crate::authoring;
 use crate::authoring::record::{self, Recording};
 use crate::config::helpers;
 use crate::course::{Assignment, draft};
-use crate::grading::answer;
+use crate::grading::Grader;
 use crate::model::text::{count, one_line};
 use crate::report::terminal::{self, BAD, STRONG, indent, paint};
 
@@ -40,9 +40,9 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
         args.suites.iter().map(|name| course.suite(&assignment, name.trim_end_matches(".toml")));
     let named = named.collect::<Result<Vec<_>, _>>()?;
     let engine = args.engine.start(&course, Setup::default())?;
-    let reference = answer::reference(&assignment);
+    let grader = Grader::new(&engine, &assignment);
     let suites = if named.is_empty() { &assignment.suites } else { &named };
-    let record = |suite| record::suite(&engine, &assignment, suite, &reference);
+    let record = |suite| record::suite(&grader, suite);
     let recordings: Vec<Recording> = suites.iter().map(record).collect::<Result<_>>()?;
 
     for recording in &recordings {

@@ -11,7 +11,7 @@ pub fn name(expected: &[u8], actual: &[u8]) -> Failure {
     let (expected, actual) = (String::from_utf8_lossy(expected), String::from_utf8_lossy(actual));
     let tests = [no_output, line_ends, spaces, letter_case, label, length, order, whole_lines];
     // Texts that differ only in bytes that are not UTF-8 look the same here.
-    match tests.iter().find_map(|test| test(&expected, &actual)).filter(|_| expected != actual) {
+    match tests.iter().filter(|_| expected != actual).find_map(|test| test(&expected, &actual)) {
         Some((cause, advice)) => Failure::new(cause).advise(advice),
         None => Failure::new(WRONG_OUTPUT),
     }
@@ -50,7 +50,7 @@ fn spaces(expected: &str, actual: &str) -> Diagnosis {
     let (want, got) =
         expected.lines().zip(actual.lines()).find(|(a, b)| a != b).unwrap_or_default();
     Some(if want == got || want.trim_end_matches(' ') != got.trim_end_matches(' ') {
-        ("different spacing", "The words are right; the spaces or line breaks around them are not.")
+        ("different spacing", "The words are correct, but the spaces or line breaks are not.")
     } else if want.len() < got.len() {
         ("extra trailing space", "A line ends with a space (shown as ·) that should not be there.")
     } else if actual.ends_with('\n') && !expected.ends_with('\n') {
@@ -61,8 +61,11 @@ fn spaces(expected: &str, actual: &str) -> Diagnosis {
 }
 
 fn letter_case(expected: &str, actual: &str) -> Diagnosis {
-    let is_same = expected != actual && expected.to_lowercase() == actual.to_lowercase();
-    is_same.then_some(("different letter case", "Capital and small letters count as different."))
+    let is_same = expected.to_lowercase() == actual.to_lowercase();
+    is_same.then_some((
+        "different letter case",
+        "Upper-case and lower-case letters count as different.",
+    ))
 }
 
 /// Only a run can show whether such text is a prompt.
@@ -77,10 +80,8 @@ fn label(expected: &str, actual: &str) -> Diagnosis {
         && expected.lines().zip(actual.lines()).all(|(want, got)| {
             got.strip_suffix(want).is_some_and(|extra| extra.is_empty() || asks(extra))
         });
-    (expected != actual && (before_all || before_lines)).then_some((
-        EXTRA_TEXT,
-        "Everything that the program prints is compared. Print only the answer.",
-    ))
+    let advice = "Everything that the program prints is compared. Print only the answer.";
+    (expected != actual && (before_all || before_lines)).then_some((EXTRA_TEXT, advice))
 }
 
 fn length(expected: &str, actual: &str) -> Diagnosis {
@@ -88,10 +89,8 @@ fn length(expected: &str, actual: &str) -> Diagnosis {
     if expected.is_empty() {
         None
     } else if actual.starts_with(expected) && expected.ends_with('\n') {
-        Some((
-            "extra line at the end",
-            "The answer is right, but more output follows it. Remove any debug output.",
-        ))
+        let advice = "The answer is right, but more output follows it. Remove any debug output.";
+        Some(("extra line at the end", advice))
     } else if actual.starts_with(expected) && at_break(expected) {
         Some(("extra output at the end", "The answer is right, but more output follows it."))
     } else if expected.starts_with(actual) && at_break(actual) {
@@ -107,18 +106,10 @@ fn order(expected: &str, actual: &str) -> Diagnosis {
         parts.sort_unstable();
         parts
     }
-    if expected != actual && sorted(expected.lines()) == sorted(actual.lines()) {
-        Some((
-            "lines in the wrong order",
-            "All the right lines are there. Check how they are sorted.",
-        ))
-    } else if expected != actual
-        && sorted(expected.split_whitespace()) == sorted(actual.split_whitespace())
-    {
-        Some((
-            "values in the wrong order",
-            "All the right values are there. Check how they are sorted.",
-        ))
+    if sorted(expected.lines()) == sorted(actual.lines()) {
+        Some(("lines in the wrong order", "All the right lines are there. Check their order."))
+    } else if sorted(expected.split_whitespace()) == sorted(actual.split_whitespace()) {
+        Some(("values in the wrong order", "All the right values are there. Check their order."))
     } else {
         None
     }
@@ -131,10 +122,8 @@ fn whole_lines(expected: &str, actual: &str) -> Diagnosis {
             && short.lines().all(|line| rest.any(|other| other == line))
     };
     if !expected.is_empty() && within(expected, actual) {
-        Some((
-            EXTRA_LINES,
-            "All expected lines are there, but there are other lines too. Remove any debug output.",
-        ))
+        let advice = "All expected lines are there, but others too. Remove any debug output.";
+        Some((EXTRA_LINES, advice))
     } else if within(actual, expected) {
         Some(("missing lines", "What was printed is right, but some lines are missing."))
     } else {

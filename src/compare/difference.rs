@@ -99,18 +99,8 @@ mod tests {
     #[test]
     fn different_texts_never_look_alike() {
         let mut random = fastrand::Rng::with_seed(1);
-        let pieces: [&[u8]; 10] = [
-            b"a",
-            b" ",
-            b"\n",
-            b"\r",
-            b"\t",
-            b"\\",
-            b"\xff",
-            b"\xc3",
-            "é".as_bytes(),
-            "·".as_bytes(),
-        ];
+        let bytes = b"a \n\r\t\\\xff\xc3".chunks(1);
+        let pieces = Vec::from_iter(bytes.chain(["é".as_bytes(), "·".as_bytes()]));
         for _ in 0..3000 {
             let mut text = |most| -> Vec<u8> {
                 let length = random.usize(0..most);

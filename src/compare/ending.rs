@@ -1,7 +1,6 @@
 //! Judges how a run ended, whatever it printed.
 
 use super::crash;
-
 use crate::model::{End, Evidence, Failure, Limits, Observation, Role, Verdict};
 
 /// The failure of a run that exceeded a limit, crashed or did not end with the status `exit`.
@@ -10,49 +9,43 @@ pub fn abnormal_end(
     limits: &Limits,
     exit: Option<i32>,
 ) -> Option<(Verdict, Failure)> {
-    let (verdict, failure) = match seen.end {
+    let (cpu, wall) = (limits.cpu.as_secs_f64(), limits.wall.as_secs_f64());
+    let (memory, output) = (limits.memory >> 20, limits.output >> 10);
+    let mut failure = match seen.end {
         End::Stopped => return None,
-        End::Exit(status) if exit.is_none_or(|expected| expected == status) => return None,
-        End::Exit(status) => (Verdict::Error, wrong_exit(status, exit, &seen.stderr)),
-        End::Signal(signal) => (Verdict::Error, crash::of_signal(signal, &seen.stderr)),
-        End::CpuLimit => {
-            let seconds = limits.cpu.as_secs_f64();
-            let advice =
-                format!("It was stopped after {seconds} s of CPU time. Does every loop end?");
-            (Verdict::TimeLimit, Failure::new("ran out of time").advise(advice))
+        End::Exit(status) => {
+            let expected = exit.filter(|expected| *expected != status)?;
+            crash::of_exit(status, &seen.stderr).unwrap_or_else(|| {
+                let advice = format!("The program must end with status {expected}.");
+                Failure::new(format!("exit status {status}")).advise(advice)
+            })
         }
-        End::WallLimit => {
-            let seconds = limits.wall.as_secs_f64();
-            let advice = format!("It was still sleeping or waiting after {seconds} s.");
-            (Verdict::TimeLimit, Failure::new("ran out of time while waiting").advise(advice))
-        }
-        End::MemoryLimit => {
-            let advice =
-                format!("It may use {} MiB. Does something grow for ever?", limits.memory >> 20);
-            (Verdict::MemoryLimit, Failure::new("ran out of memory").advise(advice))
-        }
+        End::Signal(signal) => crash::of_signal(signal, &seen.stderr),
+        End::CpuLimit => Failure::new("ran out of time")
+            .advise(format!("It was stopped after {cpu} s of CPU time. Does every loop end?")),
+        End::WallLimit => Failure::new("ran out of time while waiting")
+            .advise(format!("It was still sleeping or waiting after {wall} s.")),
+        End::MemoryLimit => Failure::new("ran out of memory")
+            .advise(format!("It may use {memory} MiB. Does some data grow without limit?")),
         End::OutputLimit if seen.wrote_too_much() => {
-            let failure = Failure::new("wrote too much to files");
-            (Verdict::OutputLimit, failure.advise("Does a loop write for ever?"))
+            Failure::new("wrote too much to files").advise("Does an infinite loop write to a file?")
         }
-        End::OutputLimit => {
-            let advice = format!(
-                "It was stopped at {} KiB. Does a loop print for ever?",
-                limits.output >> 10
-            );
-            (Verdict::OutputLimit, Failure::new("printed too much").advise(advice))
-        }
+        End::OutputLimit => Failure::new("printed too much")
+            .advise(format!("It was stopped at {output} KiB. Does an infinite loop print?")),
     };
-    let failure = match seen.stderr.trim_ascii() {
-        [] => failure,
-        _ => failure.show(Evidence::text(Role::ErrorOutput, &seen.stderr)),
-    };
-    Some((verdict, failure))
+    if !seen.stderr.trim_ascii().is_empty() {
+        failure = failure.show(Evidence::text(Role::ErrorOutput, &seen.stderr));
+    }
+    Some((verdict_of_end(seen.end), failure))
 }
 
-fn wrong_exit(status: i32, expected: Option<i32>, stderr: &[u8]) -> Failure {
-    crash::of_exit(status, stderr).unwrap_or_else(|| {
-        let advice = format!("The program must end with status {}.", expected.unwrap_or_default());
-        Failure::new(format!("exit status {status}")).advise(advice)
-    })
+/// The verdict on a failed case whose run ended in this way. Any exit counts as an error.
+pub fn verdict_of_end(end: End) -> Verdict {
+    match end {
+        End::Stopped => Verdict::WrongOutput,
+        End::Exit(_) | End::Signal(_) => Verdict::Error,
+        End::CpuLimit | End::WallLimit => Verdict::TimeLimit,
+        End::MemoryLimit => Verdict::MemoryLimit,
+        End::OutputLimit => Verdict::OutputLimit,
+    }
 }

@@ -1,6 +1,9 @@
 //! Expected text, and the ways of comparing with it.
 
+use std::fmt::Display;
+
 use regex::bytes::{Regex, RegexBuilder};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::config::helpers;
@@ -33,17 +36,17 @@ pub struct CompareOptions {
 }
 
 /// The keys that choose a [`CompareOptions`], in a suite, a case or one text.
-#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct CompareKeys {
     /// How output is compared. The default is "exact".
     compare: Option<Compare>,
-    /// Treat capital and small letters alike.
+    /// Ignore the difference between upper and lower case.
     ignore_case: Option<bool>,
-    /// The same, for the letters A to Z alone.
+    /// The same, for the letters A to Z only.
     ignore_ascii_case: Option<bool>,
     /// Ignore white space at the start and the end of the whole text.
     trim: Option<bool>,
-    /// Also accept output that is right from the last line of input onwards, as VPL does.
+    /// Also accept output that is correct from the last line of input onwards, as VPL does.
     after_last_input: Option<bool>,
     /// How far a number may be from the expected one.
     tolerance: Option<f64>,
@@ -52,7 +55,7 @@ pub struct CompareKeys {
 }
 
 pub fn tolerance_error(table: &Table, key: &str) -> Diagnostic {
-    table.error(key, "a tolerance is 0 or more", "write a small number, such as 0.001")
+    table.error(key, "a tolerance must be 0 or more", "write a small number, such as 0.001")
 }
 
 impl CompareOptions {
@@ -76,9 +79,7 @@ impl CompareOptions {
     }
 }
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Compare {
     /// Byte for byte.
@@ -102,7 +103,7 @@ pub enum Compare {
     EndsWith,
     /// Like `numbers`, with the spacing compared exactly.
     SpacedNumbers,
-    /// The same numbers, whatever text lies around them, as in VPL.
+    /// The same numbers, whatever text is around them, as in VPL.
     NumbersOnly,
     /// Like `numbers-only`, but other numbers may come first.
     LastNumbers,
@@ -118,7 +119,7 @@ impl Compare {
 }
 
 /// Text as a course file gives it: a string, or a table that can say more.
-#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "this must be text in quotes, or a table of `text` or `file` and how to compare"
@@ -128,7 +129,7 @@ pub enum Text {
     Table(TextKeys),
 }
 
-#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TextKeys {
     /// The text itself.
@@ -143,7 +144,7 @@ pub struct TextKeys {
 pub struct Texts<'a> {
     pub table: &'a Table<'a>,
     pub helpers: &'a Files,
-    /// Keeps files as saved, where otherwise they are tidied.
+    /// Keeps the bytes of files as saved, with any byte-order mark and CRLF.
     pub raw: bool,
     pub options: CompareOptions,
 }
@@ -186,35 +187,36 @@ impl Texts<'_> {
         if options.invalid_tolerance().is_some() {
             return Err(tolerance_error(self.table, "tolerance"));
         }
-        let pattern = |text: &Blob| {
-            compile(text, options).map_err(|reason| {
-                let help = "mend the pattern; look-around and back-references are not available";
-                self.table.error(key, format!("this is no regular expression: {reason}"), help)
-            })
-        };
         let text = self.bytes(key, text)?;
-        let pattern = matches!(options.compare, Compare::Regex | Compare::Search)
-            .then(|| pattern(&text))
-            .transpose()?;
+        let is_pattern = matches!(options.compare, Compare::Regex | Compare::Search);
+        let pattern = is_pattern.then(|| self.compile(key, &text, options)).transpose()?;
         Ok(Alternative { text, options, pattern })
+    }
+
+    /// The pattern must match the whole output, unless it is one to search for.
+    fn compile(&self, key: &str, text: &[u8], with: CompareOptions) -> Result<Regex, Diagnostic> {
+        let help = "fix the pattern; look-around and back-references are not available";
+        let invalid = |error: &dyn Display| regex_error(self.table, key, error, help);
+        let pattern = str::from_utf8(text).map_err(|_| invalid(&"it is not UTF-8"))?;
+        let ignore_case = with.ignore_case || with.ignore_ascii_case;
+        let build = |pattern: &str| {
+            RegexBuilder::new(pattern)
+                .case_insensitive(ignore_case)
+                .build()
+                .map_err(|it| invalid(&it))
+        };
+        // First without the wrapping, which could pair up unbalanced brackets.
+        let plain = build(pattern)?;
+        if with.compare == Compare::Search {
+            Ok(plain)
+        } else {
+            build(&format!(r"\A(?:{pattern})\z"))
+        }
     }
 }
 
-/// Compiles a pattern, which must cover the whole output unless it is one to search for.
-fn compile(pattern: &[u8], options: CompareOptions) -> Result<Regex, String> {
-    let pattern = str::from_utf8(pattern).map_err(|_| "it is not UTF-8")?;
-    let ignore_case = options.ignore_case || options.ignore_ascii_case;
-    let build = |pattern: &str| {
-        RegexBuilder::new(pattern).case_insensitive(ignore_case).build().map_err(|error| {
-            let report = error.to_string();
-            report.rsplit("error: ").next().unwrap_or_default().to_owned()
-        })
-    };
-    // Alone first, since the wrapping could pair up stray brackets.
-    let alone = build(pattern)?;
-    if options.compare == Compare::Search {
-        Ok(alone)
-    } else {
-        build(&format!(r"\A(?:{pattern})\z"))
-    }
+pub fn regex_error(table: &Table, key: &str, error: &dyn Display, help: &str) -> Diagnostic {
+    let report = error.to_string();
+    let reason = report.rsplit("error: ").next().unwrap_or_default();
+    table.error(key, format!("invalid regular expression: {reason}"), help)
 }

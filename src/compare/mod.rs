@@ -8,8 +8,7 @@ pub mod difference;
 mod ending;
 pub mod expect;
 pub mod output;
-
-pub mod vpl_compare;
+mod vpl_compare;
 
 pub use build::build_failure;
-pub use ending::abnormal_end;
+pub use ending::{abnormal_end, verdict_of_end};

@@ -12,81 +12,74 @@ use crate::model::{Evidence, Failure};
 /// For `numbers`, where the case gives no tolerance.
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
-/// `None` if `actual` is right. `subject` names it: "output", or a file.
+/// Offsets in the expected and the actual text.
+type Position = (usize, usize);
+
+/// `None` if `actual` is correct. `subject` names it: "output", or a file.
 pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure> {
     let mismatches = expect.0.iter().map(|option| Some((option, mismatch(option, actual)?)));
     let mismatches: Vec<_> = mismatches.collect::<Option<_>>()?;
-    // Of several right answers, show the one that the output followed furthest.
+    // Of several accepted answers, show the one that matches the output longest.
     let (nearest, at) = mismatches.into_iter().rev().max_by_key(|(_, at)| at.1)?;
-    let plain = |cause: &str, label: &str| {
-        Failure::new(cause)
-            .show(Evidence::data(label, &*nearest.text))
-            .show(Evidence::data(format!("Actual {subject}"), actual))
+    let (expected, no_match) = (&*nearest.text, "the output does not match the pattern");
+    let (cause, label) = match nearest.options.compare {
+        Compare::Regex => (no_match, "Expected, as a pattern for the whole text"),
+        Compare::Search => (no_match, "Expected somewhere, as a pattern"),
+        Compare::EndsWith => ("the output ends differently", "Expected at the end"),
+        Compare::LastWords => ("the output ends with other words", "Expected last words"),
+        Compare::NumbersOnly => ("different numbers", "Expected numbers, and no others"),
+        Compare::LastNumbers => ("different numbers", "Expected last numbers"),
+        Compare::Contains => ("the expected text is not in the output", "Expected somewhere"),
+        _ => {
+            let difference = difference::between(subject, expected, actual, at);
+            return Some(cause::name(expected, actual).show(Evidence::Difference(difference)));
+        }
     };
-    let unmatched = |label: &str| {
-        Failure::new("the output does not match the pattern")
-            .show(Evidence::text(label, &*nearest.text))
-            .show(Evidence::data(format!("Actual {subject}"), actual))
-    };
-    Some(match nearest.options.compare {
-        Compare::Regex => unmatched("Expected, as a pattern for the whole text"),
-        Compare::Search => unmatched("Expected somewhere, as a pattern"),
-        Compare::EndsWith => plain("the output ends differently", "Expected at the end"),
-        Compare::LastWords => plain("the output ends with other words", "Expected last words"),
-        Compare::NumbersOnly => plain("different numbers", "Expected numbers, and no others"),
-        Compare::LastNumbers => plain("different numbers", "Expected last numbers"),
-        Compare::Contains => plain("the expected text is not in the output", "Expected somewhere"),
-        _ => cause::name(&nearest.text, actual).show(Evidence::Difference(difference::between(
-            subject,
-            &nearest.text,
-            actual,
-            at,
-        ))),
-    })
+    let show = if nearest.pattern.is_some() { Evidence::text } else { Evidence::data };
+    let actual = Evidence::data(format!("Actual {subject}"), actual);
+    Some(Failure::new(cause).show(show(label, expected)).show(actual))
 }
 
-/// Where the two first part, as offsets in the expected and the actual text.
-fn mismatch(expected: &Alternative, actual: &[u8]) -> Option<(usize, usize)> {
+/// Where the two texts first differ.
+fn mismatch(expected: &Alternative, actual: &[u8]) -> Option<Position> {
     let Alternative { text, options, pattern } = expected;
-    let (want, got) = (trim(text, options), trim(actual, options));
+    let (expected, actual) = (trim(text, options), trim(actual, options));
     let at = match pattern {
-        Some(pattern) => unless(pattern.is_match(got.1)),
-        None => parting(&fold(want.1, options), &fold(got.1, options), options),
+        Some(pattern) => mismatch_unless(pattern.is_match(actual.1)),
+        None => first_mismatch(&fold(expected.1, options), &fold(actual.1, options), options),
     };
-    at.map(|at| (want.0 + at.0, got.0 + at.1))
+    at.map(|at| (expected.0 + at.0, actual.0 + at.1))
 }
 
-fn parting(want: &[u8], got: &[u8], options: &CompareOptions) -> Option<(usize, usize)> {
-    let unended = || got.strip_suffix(b"\n").filter(|_| !want.ends_with(b"\n")).unwrap_or(got);
-    let numbers = |a: &[u8], b: &[u8]| unless(same_but_for_numbers(a, b, options));
+fn first_mismatch(want: &[u8], got: &[u8], options: &CompareOptions) -> Option<Position> {
+    let without_newline =
+        || got.strip_suffix(b"\n").filter(|_| !want.ends_with(b"\n")).unwrap_or(got);
+    let numbers = |a: &[u8], b: &[u8]| mismatch_unless(equal_within_tolerance(a, b, options));
     match options.compare {
         Compare::Exact | Compare::Regex | Compare::Search => bytes(want, got),
-        Compare::OptionalFinalNewline => bytes(want, unended()),
-        Compare::EndsWith => unless(unended().ends_with(want)),
+        Compare::OptionalFinalNewline => bytes(want, without_newline()),
+        Compare::EndsWith => mismatch_unless(without_newline().ends_with(want)),
         Compare::Contains => {
-            unless(want.is_empty() || got.windows(want.len()).any(|part| part == want))
+            mismatch_unless(want.is_empty() || got.windows(want.len()).any(|part| part == want))
         }
         Compare::IgnoreTrailingSpace => pieces(want, got, trimmed_lines, bytes),
         Compare::Tokens => pieces(want, got, tokens, bytes),
         Compare::Numbers => pieces(want, got, tokens, numbers),
-        Compare::SpacedNumbers => pieces(want, got, tokens_and_gaps, numbers),
-        Compare::NumbersOnly => unless(vpl_compare::same_numbers(want, got, false)),
-        Compare::LastNumbers => unless(vpl_compare::same_numbers(want, got, true)),
-        Compare::LastWords => unless(vpl_compare::same_last_words(want, got)),
+        Compare::SpacedNumbers => pieces(want, got, |text| runs(text).collect(), numbers),
+        Compare::NumbersOnly => mismatch_unless(vpl_compare::same_numbers(want, got, false)),
+        Compare::LastNumbers => mismatch_unless(vpl_compare::same_numbers(want, got, true)),
+        Compare::LastWords => mismatch_unless(vpl_compare::same_last_words(want, got)),
     }
 }
 
-/// A mismatch that has no one place.
-fn unless(alike: bool) -> Option<(usize, usize)> {
-    (!alike).then_some((0, 0))
+/// A mismatch that has no single position.
+fn mismatch_unless(equal: bool) -> Option<Position> {
+    (!equal).then_some((0, 0))
 }
 
 fn trim<'a>(text: &'a [u8], options: &CompareOptions) -> Piece<'a> {
-    if options.trim {
-        (text.len() - text.trim_ascii_start().len(), text.trim_ascii())
-    } else {
-        (0, text)
-    }
+    let start = text.len() - text.trim_ascii_start().len();
+    if options.trim { (start, text.trim_ascii()) } else { (0, text) }
 }
 
 fn fold<'a>(text: &'a [u8], options: &CompareOptions) -> Cow<'a, [u8]> {
@@ -97,21 +90,21 @@ fn fold<'a>(text: &'a [u8], options: &CompareOptions) -> Cow<'a, [u8]> {
     }
 }
 
-fn bytes(want: &[u8], got: &[u8]) -> Option<(usize, usize)> {
+fn bytes(want: &[u8], got: &[u8]) -> Option<Position> {
     (want != got).then(|| difference::first(want, got)).map(|at| (at, at))
 }
 
 /// A part of a text, with its offset.
 type Piece<'a> = (usize, &'a [u8]);
 
-/// Cuts both texts into pieces, and compares those in order.
+/// Splits both texts into pieces, and compares those in order.
 fn pieces(
     want: &[u8],
     got: &[u8],
-    cut: fn(&[u8]) -> Vec<Piece<'_>>,
-    differ: impl Fn(&[u8], &[u8]) -> Option<(usize, usize)>,
-) -> Option<(usize, usize)> {
-    let (a, b) = (cut(want), cut(got));
+    splitter: fn(&[u8]) -> Vec<Piece<'_>>,
+    differ: impl Fn(&[u8], &[u8]) -> Option<Position>,
+) -> Option<Position> {
+    let (a, b) = (splitter(want), splitter(got));
     let mut pairs = a.iter().zip(&b);
     let inside = pairs.find_map(|(a, b)| differ(a.1, b.1).map(|at| (a.0 + at.0, b.0 + at.1)));
     let next =
@@ -119,37 +112,33 @@ fn pieces(
     inside.or_else(|| (a.len() != b.len()).then(|| (next(&a, want.len()), next(&b, got.len()))))
 }
 
-fn split(text: &[u8], separates: fn(&u8) -> bool) -> impl Iterator<Item = Piece<'_>> {
-    text.split(separates).scan(0, |next, piece| {
-        let offset = *next;
-        *next += piece.len() + 1;
-        Some((offset, piece))
-    })
+fn with_offsets<'a>(parts: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Piece<'a>> {
+    parts.scan(0, |next, part| Some((std::mem::replace(next, *next + part.len()), part)))
 }
 
 fn trimmed_lines(text: &[u8]) -> Vec<Piece<'_>> {
-    let lines = split(text.trim_ascii_end(), |&byte| byte == b'\n');
+    let lines = with_offsets(text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n'));
     lines.map(|(offset, line)| (offset, line.trim_ascii_end())).collect()
 }
 
 fn tokens(text: &[u8]) -> Vec<Piece<'_>> {
-    split(text, is_blank).filter(|(_, token)| !token.is_empty()).collect()
+    runs(text).filter(|(_, run)| !is_blank(&run[0])).collect()
 }
 
-fn tokens_and_gaps(text: &[u8]) -> Vec<Piece<'_>> {
-    let runs = text.chunk_by(|a, b| is_blank(a) == is_blank(b));
-    runs.scan(0, |next, run| Some((std::mem::replace(next, *next + run.len()), run))).collect()
+/// The tokens, and the white space between them.
+fn runs(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    with_offsets(text.chunk_by(|a, b| is_blank(a) == is_blank(b)))
 }
 
 fn is_blank(byte: &u8) -> bool {
     byte.is_ascii_whitespace() || *byte == 0x0b
 }
 
-/// Two words that are alike outside their numbers, such as `x=0.5,` and `x=0.50,`.
-fn same_but_for_numbers(want: &[u8], got: &[u8], options: &CompareOptions) -> bool {
+/// Whether two words are equal except for close numbers, such as `x=0.5,` and `x=0.50,`.
+fn equal_within_tolerance(want: &[u8], got: &[u8], options: &CompareOptions) -> bool {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-            .expect("it is valid")
+            .expect("the pattern is valid")
     });
     let numbers =
         |word| NUMBER.find_iter(word).filter_map(|hit| str::from_utf8(hit.as_bytes()).ok());
@@ -164,7 +153,7 @@ fn close(want: &str, got: &str, options: &CompareOptions) -> bool {
         (None, None) => DEFAULT_TOLERANCE,
         (absolute, relative) => absolute.unwrap_or(0.0).max(relative.unwrap_or(0.0) * a.abs()),
     };
-    // Decimals are taken exactly where they can be: floats blur long integers and boundaries.
+    // Decimals are compared exactly if possible: floats round long integers and boundaries.
     let exact = |text: &str| text.parse::<crate::model::Points>().ok();
     match (exact(want), exact(got), exact(&allowed.to_string())) {
         (Some(a), Some(b), Some(allowed)) => &a - &b <= allowed && &b - &a <= allowed,

@@ -48,8 +48,18 @@ impl Suite {
         self.cases.iter().any(|case| case.kind.keeps_folder_layout())
     }
 
-    /// Whether generated cases are added to the suite before it is run.
+    /// A copy of the suite with other cases.
+    pub fn with_cases(&self, cases: impl IntoIterator<Item = Case>) -> Self {
+        Self { cases: cases.into_iter().collect(), ..self.clone() }
+    }
+
+    /// Whether the suite's cases are still to be listed by a run of the reference.
+    pub fn needs_listing(&self) -> bool {
+        self.cases.is_empty() && self.blank.kind.lists_cases()
+    }
+
+    /// Whether the suite gains listed or generated cases before it is run.
     pub fn generates(&self) -> bool {
-        self.generate.as_ref().is_some_and(|generate| generate.cases > 0)
+        self.needs_listing() || self.generate.as_ref().is_some_and(|generate| generate.cases > 0)
     }
 }

@@ -66,7 +66,7 @@ pub fn key_sets(level: Level) -> Vec<KeySet> {
     let mut sets = vec![
         KeySet { file_keys: &["support"], ..KeySet::of::<SuiteKeys>(Level::Suite) },
         KeySet { file_keys: &["stdin_file"], ..KeySet::of::<CaseKeys>(Level::Case) },
-        KeySet::of::<SharedKeys>(Level::Both),
+        KeySet { map_keys: &["files"], ..KeySet::of::<SharedKeys>(Level::Both) },
     ];
     sets.extend(kinds::key_sets());
     sets.retain(|set| set.level == level || set.level == Level::Both);

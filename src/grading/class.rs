@@ -1,101 +1,101 @@
 //! Grades a whole class.
 
-use std::collections::BTreeMap;
-
-use rayon::prelude::*;
-
+use super::control;
+use super::findings::{self, RuleContext};
 use super::generate::counterexample;
-use super::{control, findings, submission};
-use crate::course::Assignment;
+use super::grader::Grader;
 use crate::exec::cache_file::State;
-use crate::exec::{Engine, ProgramRunner};
 use crate::kinds::Scope;
-use crate::model::{ClassRun, Outcome, Submission, SubmissionResult};
+use crate::model::{
+    Blob, ClassRun, FileEntry, Files, Outcome, Submission, SubmissionResult, SuiteResult,
+};
 
-impl Engine {
-    /// Runs and judges every submission. `tick` is called once for each suite of each.
-    pub fn examine(
-        &self,
-        assignment: &Assignment,
-        submissions: &[Submission],
-        scope: Scope,
-        tick: &(dyn Fn() + Sync),
-    ) -> ClassRun {
-        let mut records = self.records(assignment, submissions, scope, tick);
+/// Reports progress. It is called once for each suite of each submission.
+type Tick<'a> = &'a (dyn Fn() + Sync);
+
+impl Grader<'_> {
+    pub fn grade(&self, submissions: &[Submission], scope: Scope, tick: Tick) -> ClassRun {
+        let cache = &self.engine.cache;
+        let mut records = self.records(submissions, scope, tick);
         let mut warnings = Vec::new();
         if !scope.trusted {
-            // A stored pass of the reference says nothing about the machine as it is today.
-            let mut check = || control::apply(self, assignment, &mut records, scope);
-            let report =
-                if self.cache.is_all_checked() { check() } else { self.cache.bypass(check) };
+            // A cached pass of the reference says nothing about the machine as it is today.
+            let mut check = || control::apply(self, &mut records, scope);
+            let report = if cache.is_all_checked() { check() } else { cache.bypass(check) };
             warnings.extend(report.warnings);
-            warnings.extend(counterexample::add(
-                self,
-                assignment,
-                submissions,
-                &mut records,
-                scope,
-            ));
-            self.cache.finish(if report.suspect { State::Suspect } else { State::Checked });
+            if scope.hidden {
+                warnings.extend(counterexample::add(self, submissions, &mut records));
+            }
+            cache.finish(if report.suspect { State::Suspect } else { State::Checked });
         }
         ClassRun {
-            assignment: assignment.id.clone(),
-            rubric: assignment.rubric.clone(),
-            sandbox: self.runner().level().name().to_owned(),
-            toolchains: self.toolchains(assignment),
-            reference: submission::entries(&assignment.reference),
+            assignment: self.assignment.id.clone(),
+            rubric: self.assignment.rubric.clone(),
+            sandbox: self.engine.runner().level().name().to_owned(),
+            toolchains: self.toolchains(),
+            reference: file_entries(&self.assignment.reference),
             warnings,
             records,
         }
     }
 
-    /// A record of each submission, with no stored failure that the machine may have caused.
-    fn records(
-        &self,
-        assignment: &Assignment,
-        submissions: &[Submission],
-        scope: Scope,
-        tick: &(dyn Fn() + Sync),
-    ) -> Vec<SubmissionResult> {
-        let judges = assignment
-            .suites
-            .iter()
-            .flat_map(|suite| &suite.cases)
-            .filter_map(|case| case.kind.helper_program());
-        let _built_once: Vec<ProgramRunner> =
-            judges.map(|judge| self.program_runner(judge.clone())).collect();
-        self.install(|| {
-            let pace = findings::ReferenceTimings::of_reference(self, assignment, scope);
-            let record =
-                |submission, tick| submission::of(self, assignment, submission, scope, &pace, tick);
-            let submissions = || submissions.par_iter().with_max_len(1);
-            let mut records: Vec<SubmissionResult> =
-                submissions().map(|one| record(one, tick)).collect();
-            let in_doubt: fn(&Outcome) -> bool = match self.cache.worst_read() {
-                State::Checked => return records,
-                State::Unchecked => control::crashed,
-                State::Suspect => control::failed,
-            };
-            self.cache.bypass(|| {
-                submissions().zip(&mut records).for_each(|(submission, stored)| {
-                    let mut cases = stored.suites.iter().flat_map(|suite| &suite.cases);
-                    if cases.any(|case| in_doubt(&case.outcome)) {
-                        *stored = record(submission, &|| {});
-                    }
-                });
-            });
-            records
-        })
+    /// The result of each submission, with no cached failure that the machine may have caused.
+    fn records(&self, class: &[Submission], scope: Scope, tick: Tick) -> Vec<SubmissionResult> {
+        let cases = self.assignment.suites.iter().flat_map(|suite| &suite.cases);
+        let helpers = cases.filter_map(|case| case.kind.helper_program());
+        let _builds: Vec<_> = helpers.map(|helper| self.engine.program_runner(helper.clone())).collect();
+        let timings = findings::reference_timings(self, scope);
+        let records = self.par_map(class, |work| self.record(work, scope, &timings, tick));
+        let is_suspect: fn(&Outcome) -> bool = match self.engine.cache.worst_read() {
+            State::Checked => return records,
+            State::Unchecked => control::crashed,
+            State::Suspect => control::failed,
+        };
+        let recheck = |(work, cached): (&Submission, SubmissionResult)| {
+            let mut cases = cached.suites.iter().flat_map(|suite| &suite.cases);
+            let run_again = cases.any(|case| is_suspect(&case.outcome));
+            if run_again { self.record(work, scope, &timings, &|| {}) } else { cached }
+        };
+        self.engine.cache.bypass(|| self.par_map((class, records), recheck))
     }
 
-    /// The version of each toolchain that the assignment needs and this machine has.
-    pub fn toolchains(&self, assignment: &Assignment) -> BTreeMap<String, String> {
-        let found = assignment
-            .suites
-            .iter()
-            .filter_map(|suite| self.runner().toolchain(&suite.recipe).ok());
-        // A suite that only reads a document has no tools.
-        let found = found.filter(|toolchain| !toolchain.version.is_empty());
-        found.map(|toolchain| (toolchain.name.to_string(), toolchain.version.clone())).collect()
+    fn record(
+        &self,
+        work: &Submission,
+        scope: Scope,
+        timings: &[SuiteResult],
+        tick: Tick,
+    ) -> SubmissionResult {
+        let _builds = self.keep_builds(work);
+        let suites: Vec<SuiteResult> = self.par_map(&self.assignment.suites, |suite| {
+            let result = self.run_suite(suite, work, scope);
+            tick();
+            result
+        });
+        let context = RuleContext { grader: self, work, suites: &suites };
+        let mut findings = context.rules(&self.assignment.rules);
+        if scope.hidden {
+            findings.extend(context.for_markers(timings));
+        }
+        SubmissionResult {
+            who: work.who.clone(),
+            files: file_entries(&work.files),
+            parts: work.parts.clone(),
+            due: work.due,
+            notes: work.notes.clone(),
+            gates: context.gates(),
+            findings,
+            suites,
+            counterexamples: Vec::new(),
+        }
     }
+}
+
+fn file_entries(files: &Files) -> Vec<FileEntry> {
+    let entry = |(path, blob): (&String, &Blob)| FileEntry {
+        path: path.clone(),
+        digest: blob.digest(),
+        size: blob.len() as u64,
+    };
+    files.iter().map(entry).collect()
 }

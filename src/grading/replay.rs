@@ -1,7 +1,8 @@
 //! Prepares one case to run again with all of its evidence.
 
-use crate::course::{Case, Suite};
+use crate::course::Suite;
 use crate::exec::Engine;
+use crate::kinds::{Case, input_evidence};
 use crate::model::{Evidence, Submission};
 
 /// The part of the suite to run, and the case's index in it. The case is made visible, so that
@@ -22,13 +23,11 @@ pub fn passing_run(
     engine: &Engine,
     suite: &Suite,
     case: &Case,
-    submission: &Submission,
+    work: &Submission,
 ) -> Option<Vec<Evidence>> {
-    if !case.kind.runs_job_directly() {
-        return None;
-    }
-    let seen = engine.runner_for(suite, submission)?.run(&case.job).ok()?;
-    let mut evidence = crate::kinds::io::judge::inputs(&case.job);
+    let runner = engine.runner_for(suite, work).filter(|_| case.kind.runs_job_directly())?;
+    let seen = runner.run(&case.job).ok()?;
+    let mut evidence = input_evidence(&case.job);
     evidence.push(Evidence::data("Output", &seen.stdout));
     Some(evidence)
 }

@@ -9,7 +9,7 @@ use crate::compare::expect::CompareOptions;
 use crate::compare::output;
 use crate::course::{Assignment, Course};
 use crate::kinds::Case;
-use crate::kinds::io::Expected;
+use crate::kinds::Expected;
 
 fn import(text: &str, format: Option<Format>) -> Option<(Draft, Assignment)> {
     let options = Options { format, program: "main.py".into(), marks: None, variation: None };

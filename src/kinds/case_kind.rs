@@ -10,17 +10,34 @@ use super::context::SuiteContext;
 use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::diag::Diagnostic;
 use crate::exec::RunError;
-use crate::model::{Failure, Job, Program};
+use crate::model::{Failure, Job, Points, Program};
 
-/// The defaults suit a kind that has no helper program and cannot be recorded or generated.
+/// The defaults suit a kind whose cases are all in the suite file, need no helper program, and
+/// cannot be recorded or generated.
 pub trait CaseKind: Any + Debug + Send + Sync {
     fn readiness(&self) -> Readiness {
         Readiness::Ready
     }
 
+    /// Whether a suite with no `[[case]]` gets its cases from [`Self::list`].
+    fn lists_cases(&self) -> bool {
+        false
+    }
+
+    /// Finds the suite's cases by running the reference. Their names must be unique. A bundle
+    /// holds each of them as a `[[case]]` with `name`, `hidden` and `weight`.
+    fn list(&self, _reference: &SuiteContext, _job: &Job) -> Result<Vec<ListedCase>, RunError> {
+        Ok(Vec::new())
+    }
+
     /// The instructor's program that gives the verdict. It is packed with the case.
     fn helper_program(&self) -> Option<&Program> {
         None
+    }
+
+    /// Adjusts the suite's keys for a bundle. Fails if the bundle would reveal a withheld case.
+    fn pack(&self, _suite: &mut toml::Table, _withholds_cases: bool) -> Result<(), Diagnostic> {
+        Ok(())
     }
 
     /// Whether the outcome may change when the other cases of its kind are left out.
@@ -43,7 +60,7 @@ pub trait CaseKind: Any + Debug + Send + Sync {
         false
     }
 
-    /// Runs the context's program, and returns what it gives in place of a verdict.
+    /// Runs the context's program, and returns its answer instead of a verdict.
     fn answer(&self, _context: &SuiteContext, _job: &Job) -> Result<Recorded, RunError> {
         Ok(Err(no_answer()))
     }
@@ -63,14 +80,9 @@ pub trait CaseKind: Any + Debug + Send + Sync {
         None
     }
 
-    /// Tells apart cases that have the same job.
+    /// Distinguishes cases that have the same job.
     fn fingerprint(&self) -> String {
         format!("{self:?}")
-    }
-
-    /// An error if a kit that holds this case would reveal the suite's hidden cases.
-    fn check_kit_with_hidden_cases(&self) -> Result<(), Diagnostic> {
-        Ok(())
     }
 }
 
@@ -79,8 +91,16 @@ pub enum Readiness {
     Ready,
     /// It expects nothing yet: `markwell record` fills it in.
     Unrecorded,
-    /// It stands for a hidden case, of which a kit has only the weight and tags.
+    /// A placeholder for a hidden case, of which a kit has only the weight and tags.
     Withheld,
+}
+
+/// A case that [`CaseKind::list`] found.
+pub struct ListedCase {
+    pub name: String,
+    pub hidden: bool,
+    /// The default is the suite's.
+    pub weight: Option<Points>,
 }
 
 #[derive(Debug)]

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use crate::compare;
 use crate::exec::{Engine, ProgramRunner, RunError};
-use crate::model::{Failure, Files, Job, Outcome, Status, SuiteDetails, Verdict};
+use crate::model::{
+    Failure, Files, GraderError, Job, Outcome, Status, SuiteDetails, Verdict, text,
+};
 
 /// How much of an assignment to run, and how.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +77,30 @@ impl SuiteOutcome {
     }
 }
 
+impl From<GraderError> for Outcome {
+    fn from(error: GraderError) -> Self {
+        Self::not_run(Status::GraderError(error.0))
+    }
+}
+
+/// The first grader error among the outcomes, as an error.
+pub fn require_graded<'a>(all: impl IntoIterator<Item = &'a Outcome>) -> Result<(), GraderError> {
+    all.into_iter().try_for_each(|outcome| match &outcome.status {
+        Status::GraderError(reason) => Err(GraderError(reason.clone())),
+        _ => Ok(()),
+    })
+}
+
+/// The instructor's checker or examiner could not run. That is never the student's error.
+pub fn helper_failed(role: &str, error: RunError) -> GraderError {
+    match error {
+        RunError::GraderError(error) => error,
+        RunError::Build(message) => {
+            GraderError(format!("the {role} does not compile: {}", text::excerpt(&message)))
+        }
+    }
+}
+
 /// One submission's program for one suite.
 pub struct SuiteContext<'a> {
     pub engine: &'a Engine,
@@ -95,15 +121,11 @@ impl SuiteContext<'_> {
         let (outcome, suite_failure) = match (!cases.is_empty()).then(|| run(self, cases)) {
             None => return SuiteOutcome::default(),
             Some(Ok(outcome)) => return outcome,
-            Some(Err(RunError::GraderError(error))) => {
-                (Outcome::not_run(Status::GraderError(error.0)), None)
-            }
+            Some(Err(RunError::GraderError(error))) => (error.into(), None),
             Some(Err(RunError::Build(message))) => {
-                let language = self.runner.program().recipe.language;
-                (
-                    Outcome::of(Verdict::CompileError),
-                    Some(compare::build_failure(language, &message)),
-                )
+                let failure =
+                    compare::build_failure(self.runner.program().recipe.language, &message);
+                (Outcome::of(Verdict::CompileError), Some(failure))
             }
         };
         SuiteOutcome { suite_failure, ..SuiteOutcome::of(cases, std::iter::repeat(outcome)) }

@@ -24,12 +24,14 @@ pub struct KeySet {
     pub schema: fn(SchemaGenerator) -> Schema,
     /// Those of `names` whose values name helper files, which are packed with the case.
     pub file_keys: &'static [&'static str],
+    /// Those of `names` whose values are tables with keys that the instructor chooses.
+    pub map_keys: &'static [&'static str],
 }
 
 impl KeySet {
     pub fn of<T: DeserializeOwned + JsonSchema>(level: Level) -> Self {
         let schema = SchemaGenerator::into_root_schema_for::<T>;
-        Self { level, names: keys::<T>(), schema, file_keys: &[] }
+        Self { level, names: keys::<T>(), schema, file_keys: &[], map_keys: &[] }
     }
 }
 

@@ -1,21 +1,24 @@
 //! The kinds of test case. Each has a directory with its keys, and an implementation of
 //! [`CaseKind`] that runs, judges and records its cases. This is the only file that lists them.
 
-pub mod call;
+mod call;
 mod case_kind;
 mod context;
-pub mod dialogue;
-pub mod examiner;
-pub mod io;
+mod dialogue;
+mod examiner;
+mod io;
 pub mod keys;
 pub mod record;
 
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use case_kind::{CaseKind, Readiness, Slot};
+pub use case_kind::{CaseKind, ListedCase, Readiness, Slot};
 use context::CaseRef;
-pub use context::{Scope, SuiteContext, SuiteOutcome};
+pub use context::{Scope, SuiteContext, SuiteOutcome, require_graded};
+#[cfg(test)]
+pub use io::Expected;
+pub use io::judge::input_evidence;
 use keys::{CaseSource, KeySet};
 
 use crate::config::table::Table;
@@ -96,7 +99,7 @@ pub fn key_sets() -> Vec<KeySet> {
 
 /// Reads the kind of each case in one suite.
 pub struct KindReader {
-    io: io::Defaults,
+    io: io::Expected,
     call: call::Defaults,
     dialogue: dialogue::Dialogue,
     examiner: Option<Arc<examiner::Examiner>>,
@@ -105,15 +108,15 @@ pub struct KindReader {
 impl KindReader {
     /// Reads the suite's own keys. They may change its `recipe`.
     pub fn new(suite: &Table, helpers: &Files, recipe: &mut Recipe) -> Result<Self, Diagnostic> {
-        let io = io::Defaults::default().with(suite, helpers)?;
+        let io = io::Expected::of_suite(suite, helpers)?;
         let dialogue = dialogue::Dialogue::of_suite(suite, recipe)?;
         let examiner = examiner::Examiner::read(suite, helpers, &dialogue)?.map(Arc::new);
         Ok(Self { io, call: call::Defaults::read(suite, recipe)?, dialogue, examiner })
     }
 
-    /// The kind of a case that sets no keys.
+    /// The kind of a case that sets no keys. Listed cases have this kind.
     pub fn default_kind(&self) -> Kind {
-        Kind::Io(Arc::new(self.io.expected.clone()))
+        Kind::Io(Arc::new(self.io.clone()))
     }
 
     /// The first kind that the keys select. Most kinds also check what an `io` case checks.

@@ -27,7 +27,9 @@ pub fn no_answer() -> Failure {
 pub struct CaseEdit {
     /// New contents for helper files.
     pub files: BTreeMap<String, Vec<u8>>,
+    /// A key was added.
     pub fills: bool,
+    /// An existing expectation was replaced.
     pub overwrites: bool,
 }
 

@@ -7,7 +7,7 @@ use crate::atomic;
 use crate::course::{Assignment, Course};
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
-use crate::grading::answer::reference;
+use crate::grading::Grader;
 use crate::grading::generate::CaseGenerator;
 use crate::model::{Digest, Files};
 
@@ -24,10 +24,11 @@ pub fn generate(
     if suites.is_empty() {
         return Ok(generated);
     }
-    let (engine, reference) = (start_engine()?, reference(assignment));
+    let engine = start_engine()?;
+    let grader = Grader::new(&engine, assignment);
     for (suite, generate) in suites {
         let cases =
-            CaseGenerator::new(&engine, assignment, suite, generate, &reference)?.own_cases()?;
+            CaseGenerator::new(&grader, suite, generate)?.suite_cases()?;
         let keys = cases.iter().map(|it| it.draft.keys(&it.case.name, it.case.hidden));
         generated.insert(suite.name.to_string(), keys.collect());
     }

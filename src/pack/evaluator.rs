@@ -3,7 +3,9 @@
 //! Each has the binary, the course as one tar file, and a script that feeds that file to
 //! `markwell evaluate`. The cases are never unpacked on the platform's disk.
 
-use super::{Generated, archive, course, fill, packages, requirements, word};
+use anyhow::Result;
+
+use super::{Generated, archive, course, fill};
 use crate::course::Assignment;
 use crate::model::{Blob, Digest, Files};
 
@@ -11,33 +13,24 @@ const SETUP: &str = include_str!("templates/gradescope-setup.sh");
 const RUN: &str = include_str!("templates/gradescope-run.sh");
 const VPL: &str = include_str!("templates/vpl-evaluate.sh");
 
-pub fn gradescope(
-    assignment: &Assignment,
-    generated: &Generated,
-    binary: Blob,
-) -> anyhow::Result<Files> {
-    let values = [
-        ("WORD", &*word(&assignment.id)),
-        ("PACKAGES", &packages(assignment).join(" ")),
-        ("REQUIREMENTS", &requirements(assignment)),
-    ];
+pub fn gradescope(assignment: &Assignment, generated: &Generated, binary: Blob) -> Result<Files> {
     let mut files = common(assignment, generated, binary)?;
-    files.insert("setup.sh".to_owned(), fill(SETUP, &values));
-    files.insert("run_autograder".to_owned(), fill(RUN, &values));
+    files.insert("setup.sh".to_owned(), fill(SETUP, assignment, &[]));
+    files.insert("run_autograder".to_owned(), fill(RUN, assignment, &[]));
     Ok(files)
 }
 
-/// VPL takes a file for binary by its extension, and its editor unpacks a zip, hence `.bin`.
-pub fn vpl(assignment: &Assignment, generated: &Generated, binary: Blob) -> anyhow::Result<Files> {
+/// The bundle ends in `.bin`: VPL detects binary files by extension, and its editor unpacks a zip.
+pub fn vpl(assignment: &Assignment, generated: &Generated, binary: Blob) -> Result<Files> {
     let bundle = archive::gzip(&archive::tar(&common(assignment, generated, binary)?)?)?;
-    let values = [("WORD", &*word(&assignment.id)), ("SHA256", &Digest::of(&bundle).to_string())];
+    let script = fill(VPL, assignment, &[("SHA256", &Digest::of(&bundle).to_string())]);
     Ok(Files::from([
-        ("vpl_evaluate.sh".to_owned(), fill(VPL, &values)),
-        ("markwell.bin".to_owned(), Blob::new(bundle)),
+        ("vpl_evaluate.sh".into(), script),
+        ("markwell.bin".into(), Blob::new(bundle)),
     ]))
 }
 
-fn common(assignment: &Assignment, generated: &Generated, binary: Blob) -> anyhow::Result<Files> {
+fn common(assignment: &Assignment, generated: &Generated, binary: Blob) -> Result<Files> {
     let course = archive::tar(&course(assignment, generated, true)?)?;
     Ok(Files::from([("markwell".to_owned(), binary), ("course.tar".to_owned(), Blob::new(course))]))
 }

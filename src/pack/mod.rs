@@ -1,7 +1,7 @@
 //! Bundles an assignment for students or for a platform.
 //!
-//! Nothing is copied unless it is asked for by name. Suites and the rubric are written afresh
-//! from their keys, so no comment travels, and no bundle holds a reference or a generator.
+//! Nothing is copied unless a key names it. Suites and the rubric are rewritten from their keys,
+//! so a bundle has no comments, and it never includes a reference or a generator.
 
 pub mod archive;
 pub mod bundle;
@@ -15,8 +15,8 @@ use toml::Table;
 
 use crate::config::emit;
 use crate::config::table::Document;
-use crate::course::{Assignment, Course};
-use crate::diag::Diagnostic;
+use crate::course::{Assignment, Course, Suite};
+use crate::diag::Result;
 use crate::languages;
 use crate::model::{Blob, Files};
 
@@ -26,12 +26,8 @@ pub type Generated = BTreeMap<String, Vec<Table>>;
 /// The keys of an item that are for markers.
 const FOR_MARKERS: [&str; 2] = ["marking_points", "show"];
 
-/// The least course that runs the assignment, with or without its `hidden` cases.
-fn course(
-    assignment: &Assignment,
-    generated: &Generated,
-    hidden: bool,
-) -> Result<Files, Diagnostic> {
+/// The smallest course that runs the assignment, with or without its `hidden` cases.
+fn course(assignment: &Assignment, generated: &Generated, hidden: bool) -> Result<Files> {
     let id = &assignment.id;
     let path = format!("rubrics/{id}.toml");
     let mut rubric = suite::parse(&Document::decode(&path, &assignment.rubric_file)?)?;
@@ -48,23 +44,20 @@ fn course(
     Ok(files)
 }
 
-/// The Debian and Ubuntu packages that the assignment's languages need.
-fn packages(assignment: &Assignment) -> Vec<&'static str> {
-    let mut packages = Vec::new();
-    for suite in &assignment.suites {
-        let judges =
-            suite.cases.iter().filter_map(|case| case.kind.helper_program()?.recipe.language);
-        let choices = suite.program.choices().filter_map(languages::id_of_file);
-        let own: Vec<_> = suite.recipe.language.map_or_else(|| choices.collect(), |it| vec![it]);
-        let importer = languages::package_language(suite.recipe.language).info().id;
-        let importer = (!suite.recipe.packages.is_empty()).then_some(importer);
-        packages.extend(
-            judges.chain(own).chain(importer).map(|id| languages::get(id).info().debian_package),
-        );
+/// The Debian and Ubuntu packages that the assignment's languages need, separated by spaces.
+fn packages(assignment: &Assignment) -> String {
+    let mut ids = Vec::new();
+    for Suite { cases, program, recipe, .. } in &assignment.suites {
+        ids.extend(cases.iter().filter_map(|case| case.kind.helper_program()?.recipe.language));
+        let importer = languages::package_language(recipe.language).info().id;
+        ids.extend((!recipe.packages.is_empty()).then_some(importer));
+        match recipe.language {
+            Some(id) => ids.push(id),
+            None => ids.extend(program.choices().filter_map(languages::id_of_file)),
+        }
     }
-    packages.sort_unstable();
-    packages.dedup();
-    packages
+    let packages = ids.into_iter().map(|id| languages::get(id).info().debian_package);
+    Vec::from_iter(BTreeSet::from_iter(packages)).join(" ")
 }
 
 /// One line of shell that installs the suites' missing `tools` and `packages` with apt, where a
@@ -87,17 +80,15 @@ fn requirements(assignment: &Assignment) -> String {
     if commands.is_empty() { "true".to_owned() } else { Vec::from_iter(commands).join("; ") }
 }
 
-/// A template with each `@NAME@` replaced. What is put in is not looked at again.
-fn fill(template: &str, values: &[(&str, &str)]) -> Blob {
-    let hole = regex::Regex::new("@([A-Z0-9]+)@").expect("the pattern is valid");
-    let value = |found: &regex::Captures| {
-        let known = values.iter().find(|(name, _)| *name == &found[1]);
-        known.expect("every hole of a template is given a value").1
+/// `template` with each `@NAME@` replaced by a value from `extra` or the assignment.
+/// The inserted values are not scanned again.
+fn fill(template: &str, assignment: &Assignment, extra: &[(&str, &str)]) -> Blob {
+    let placeholder = regex::Regex::new("@([A-Z0-9]+)@").expect("the pattern is valid");
+    let value = |found: &regex::Captures| match &found[1] {
+        "QUOTEDID" => shlex::try_quote(&assignment.id).unwrap_or_default().into_owned(),
+        "PACKAGES" => packages(assignment),
+        "REQUIREMENTS" => requirements(assignment),
+        name => extra.iter().find(|it| it.0 == name).expect("each name has a value").1.to_owned(),
     };
-    Blob::new(hole.replace_all(template, value).into_owned())
-}
-
-/// The id as one word of a shell command.
-fn word(id: &str) -> String {
-    shlex::try_quote(id).unwrap_or_default().into_owned()
+    Blob::new(placeholder.replace_all(template, value).into_owned())
 }

@@ -6,7 +6,7 @@ use crate::cli::common::{Exit, Global};
 use crate::cli::engine::{self, Setup};
 use crate::diag::{Diagnostic, suggest};
 use crate::grading::replay::{isolate_case, passing_run};
-use crate::grading::{self, Scope};
+use crate::grading::{self, Grader, Scope};
 use crate::model::text::{one_line, printable};
 use crate::model::{CaseResult, Outcome, Results, Status, SubmissionResult, SuiteResult};
 use crate::report::terminal::{self, STRONG, indent, paint};
@@ -38,7 +38,7 @@ pub fn run(
             Diagnostic::new(format!("this course has no case `{title}`"), help)
         })?;
     let submission = dir.load_submission(record)?;
-    let result = engine.run_suite(&assignment, &suite, &submission, Scope::GRADE);
+    let result = Grader::new(&engine, &assignment).run_suite(&suite, &submission, Scope::GRADE);
     let outcome = &result.cases[index].outcome;
 
     let (now, then) = (verdict(outcome), verdict(&recorded.outcome));

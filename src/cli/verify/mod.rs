@@ -5,7 +5,6 @@ mod output;
 
 use anstream::println;
 use anyhow::Result;
-use rayon::prelude::*;
 
 use self::output::{finding, warn};
 use super::common::{Exit, Global, print_error};
@@ -16,7 +15,7 @@ use crate::authoring::reference::{self, Concern, Report, Warning};
 use crate::course::{Assignment, Course, wrong};
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
-use crate::grading::{self, Scope};
+use crate::grading::{self, Grader, Scope};
 use crate::model::text::{count, one_line, printable};
 use crate::model::{Points, Source};
 use crate::report::terminal::{self, Detail, STRONG, listed, paint};
@@ -61,7 +60,7 @@ fn verify(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result<Exi
     graded.suites = whole.suites[..graded.suites.len()].to_vec();
 
     let bar = progress::bar("Running the reference", 1);
-    let report = reference::check(engine, &whole)?;
+    let report = reference::check(&Grader::new(engine, &whole))?;
     drop(bar);
     let exit = print_reference(&whole, &report);
     report.warnings.iter().for_each(|warning| warn(&concern(warning)));
@@ -95,7 +94,7 @@ fn print_reference(assignment: &Assignment, report: &Report) -> Exit {
 fn concern(Warning { suite, cases, concern }: &Warning) -> String {
     let place = format!("{} ({})", one_line(suite), listed(cases.iter().map(String::as_str), 3));
     match concern {
-        Concern::Unsteady => format!(
+        Concern::Flaky => format!(
             "the reference is not deterministic: two runs differed in {place}. Does it read the clock, \
              or memory that it never set?"
         ),
@@ -115,19 +114,18 @@ fn concern(Warning { suite, cases, concern }: &Warning) -> String {
 fn known_wrong(engine: &Engine, assignment: &Assignment) -> Result<Exit> {
     let all = wrong::submissions(assignment)?;
     let bar = progress::bar("Grading the known-wrong submissions", all.len());
-    let surprises =
-        |wrong| authoring::wrong::surprises(engine, assignment, wrong).inspect(|_| bar.inc(1));
-    let surprises: Result<Vec<_>, _> =
-        engine.install(|| all.par_iter().with_max_len(1).map(surprises).collect());
+    let grader = Grader::new(engine, assignment);
+    let check = |wrong| authoring::wrong::mismatches(&grader, wrong).inspect(|_| bar.inc(1));
+    let mismatches: Result<Vec<_>, _> = grader.par_map(&all, check);
     drop(bar);
     let mut exit = Exit::Done;
-    for (wrong, surprises) in
-        all.iter().zip(surprises?).filter(|(_, surprises)| !surprises.is_empty())
+    for (wrong, mismatches) in
+        all.iter().zip(mismatches?).filter(|(_, mismatches)| !mismatches.is_empty())
     {
         let heading =
             format!("the known-wrong `{}` does not earn what is declared", one_line(&wrong.name));
         exit =
-            finding(false, heading, &printable(format!("{}\n{}", wrong.why, surprises.join("\n"))));
+            finding(false, heading, &printable(format!("{}\n{}", wrong.why, mismatches.join("\n"))));
     }
     if exit == Exit::Done && !all.is_empty() {
         let submissions = count(all.len(), "known-wrong submission");

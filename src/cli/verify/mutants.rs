@@ -12,6 +12,7 @@ use crate::course::Assignment;
 use crate::course::wrong::Harmless;
 use crate::diag::{Diagnostic, suggest};
 use crate::exec::Engine;
+use crate::grading::Grader;
 use crate::model::SubmissionResult;
 use crate::model::text::{count, one_line, printable};
 use crate::report::terminal::indent;
@@ -23,10 +24,11 @@ pub fn run(
     harmless: &[Harmless],
     only: Option<&str>,
 ) -> Result<Exit> {
-    let tester = Tester::new(engine, assignment, passed);
+    let grader = Grader::new(engine, assignment);
+    let tester = Tester::new(&grader, passed);
     let mutants = select_mutants(&tester, only)?;
     let bar = progress::bar("Testing mutants", mutants.len());
-    let statuses = tester.fates(&mutants, &|| bar.inc(1))?;
+    let statuses = tester.test(&mutants, &|| bar.inc(1))?;
     bar.set_message("Looking for inputs that would catch them");
     let survived =
         mutants.into_iter().zip(&statuses).filter(|(_, status)| **status == MutantStatus::Survived);
@@ -34,7 +36,7 @@ pub fn run(
     drop(bar);
 
     let uncaught: Vec<&Survivor> =
-        survivors.iter().filter(|one| !one.listed || one.witness.is_some()).collect();
+        survivors.iter().filter(|one| !one.listed || one.failing.is_some()).collect();
     for survivor in &uncaught {
         finding(false, heading(survivor), &details(assignment, survivor));
     }
@@ -55,7 +57,7 @@ pub fn run(
 
 fn select_mutants(tester: &Tester, only: Option<&str>) -> Result<Vec<Mutant>, Diagnostic> {
     let mut mutants = Vec::new();
-    for (file, result) in tester.plant() {
+    for (file, result) in tester.mutate() {
         match result {
             Ok(more) => mutants.extend(more),
             Err(why) => warn(&format!("no mutants are made from {}: {why}", one_line(file))),
@@ -79,7 +81,7 @@ fn summary(statuses: &[MutantStatus], uncaught: usize) -> String {
     let of = |kind| statuses.iter().filter(|status| **status == kind).count();
     let parts = [
         (of(MutantStatus::Caught), "caught"),
-        (of(MutantStatus::Referred), "sent to manual review"),
+        (of(MutantStatus::NeedsReview), "sent to manual review"),
         (of(MutantStatus::Survived) - uncaught, "listed as harmless"),
         (uncaught, "not caught"),
     ];
@@ -103,13 +105,13 @@ fn heading(Survivor { mutant, listed, .. }: &Survivor) -> String {
 }
 
 /// The diff, and the TOML to add: a case that catches the mutant, or an entry for `harmless.toml`.
-fn details(assignment: &Assignment, Survivor { mutant, witness, .. }: &Survivor) -> String {
+fn details(assignment: &Assignment, Survivor { mutant, failing, .. }: &Survivor) -> String {
     let folder = format!("testcases/{}", assignment.id);
-    let (advice, text) = match witness {
-        Some((suite, witness)) => {
+    let (advice, text) = match failing {
+        Some((suite, failing)) => {
             let name = format!("catches a fault on line {} of {}", mutant.line(), mutant.file);
             let advice = format!("This case, added to {folder}/{suite}.toml, would catch it:");
-            (advice, witness.made.draft.toml(&name, true))
+            (advice, failing.generated.draft.toml(&name, true))
         }
         None => {
             let searched = assignment.suites.iter().any(|suite| suite.generate.is_some());

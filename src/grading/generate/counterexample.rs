@@ -1,6 +1,6 @@
 //! Finds a small failing input to show to a student who fails only hidden cases.
 //!
-//! The search reads a finished record and changes no outcome. Its limits are counts of runs, and
+//! The search reads a finished result and changes no outcome. Its limits are counts of runs, and
 //! no student's search uses another's results, so it finds the same input however the class is
 //! split or scheduled.
 
@@ -8,18 +8,17 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use rayon::prelude::*;
 
-use super::shrink::{Witness, shrink};
+use super::shrink::FailingCase;
 use super::{CaseGenerator, GeneratedCase, MAX_SIZE};
-use crate::course::generate::{Generate, Slot, Source, infer};
-use crate::course::{Assignment, Case, Suite};
-use crate::exec::{Engine, ProgramRunner, RunError};
-use crate::grading::Scope;
-use crate::grading::answer::{self, helper_error};
-
+use crate::course::Suite;
+use crate::course::generate::{Source, infer};
+use crate::exec::{ProgramRunner, RunError};
+use crate::grading::grader::Grader;
+use crate::grading::oracle::helper_error;
+use crate::kinds::{Case, Scope, Slot, require_graded};
 use crate::model::{
-    CaseInput, Counterexample, Digest, Failure, GraderError, Outcome, Role, Status, Submission,
+    CaseInput, Counterexample, Digest, Failure, GraderError, Outcome, Role, Submission,
     SubmissionResult, SuiteResult, Verdict, text,
 };
 
@@ -27,8 +26,8 @@ use crate::model::{
 const INPUTS: u32 = 400;
 /// How many smaller inputs are then tried.
 const SHRINK_ATTEMPTS: usize = 300;
-/// The search is given up once the reference has failed on this many inputs.
-const MAX_REFUSALS: usize = 100;
+/// The search stops once the reference has failed on this many inputs.
+const MAX_UNANSWERED: usize = 100;
 /// A longer input is never tried.
 const MAX_TRIED_BYTES: usize = 32 << 10;
 /// A longer input is not shown.
@@ -38,21 +37,16 @@ const MAX_OUTPUT_BYTES: usize = 64 << 10;
 /// Mixed into the suite's seed, so that the inputs are not those of its generated cases.
 const SEED: u64 = 0x636f_756e_7465_7273;
 
-/// Adds counterexamples to `records`, which are in the order of `submissions`.
+/// Adds counterexamples to `records`, which are in the order of `class`.
 /// Returns a warning for each search that could not be made.
-pub fn add(
-    engine: &Engine,
-    assignment: &Assignment,
-    submissions: &[Submission],
-    records: &mut [SubmissionResult],
-    scope: Scope,
-) -> Vec<String> {
+pub fn add(grader: &Grader, class: &[Submission], records: &mut [SubmissionResult]) -> Vec<String> {
     let mut warnings = Vec::new();
-    if !scope.hidden || scope.trusted {
-        return warnings;
-    }
-    for suite in assignment.suites.iter().filter(|suite| suite.counterexample) {
-        if let Err(error) = add_for_suite(engine, assignment, suite, submissions, records) {
+    for suite in grader.assignment.suites.iter().filter(|suite| suite.counterexample) {
+        let mut students: Vec<Student> = class.iter().zip(&mut *records).collect();
+        students.retain(|(_, record)| record.suite(&suite.name).is_some_and(fails_only_hidden));
+        if !students.is_empty()
+            && let Err(error) = add_for_suite(grader, suite, students)
+        {
             let (name, error) = (&suite.name, error.to_string());
             let reason = error.lines().next().unwrap_or_default();
             warnings.push(format!("some counterexamples for `{name}` are missing: {reason}"));
@@ -61,41 +55,40 @@ pub fn add(
     warnings
 }
 
-fn add_for_suite(
-    engine: &Engine,
-    assignment: &Assignment,
-    suite: &Suite,
-    submissions: &[Submission],
-    records: &mut [SubmissionResult],
-) -> Result<()> {
-    let mut students: Vec<_> = submissions.iter().zip(records).collect();
-    students.retain(|(_, record)| record.suite(&suite.name).is_some_and(fails_only_hidden));
-    if students.is_empty() {
-        return Ok(());
-    }
-    let reference = answer::reference(assignment);
+type Student<'a> = (&'a Submission, &'a mut SubmissionResult);
+
+fn add_for_suite(grader: &Grader, suite: &Suite, students: Vec<Student>) -> Result<()> {
+    let Grader { engine, assignment, reference } = grader;
+    let (id, name, program) = (&assignment.id, &suite.name, text::wanted_file(&suite.program));
     ensure!(
-        engine.runner_for(suite, &reference).is_some(),
-        "there is no reference solution; save {} in reference/{}/",
-        text::wanted_file(&suite.program),
-        assignment.id
+        engine.runner_for(suite, reference).is_some(),
+        "there is no reference solution; save {program} in reference/{id}/"
     );
-    let generate =
-        suite.generate.clone().or_else(|| infer(&suite.cases, &suite.blank, &assignment.reference));
-    let generate = generate.with_context(|| {
-        let file = format!("testcases/{}/{}.toml", assignment.id, suite.name);
+    let inferred = || infer(&suite.cases, &suite.blank, &assignment.reference);
+    let generate = suite.generate.clone().or_else(inferred).with_context(|| {
+        let file = format!("testcases/{id}/{name}.toml");
         format!("the cases don't show what a valid input is; add a `[generate]` table to {file}")
     })?;
-    let search = Search::new(engine, assignment, suite, &generate, &reference)?;
-    let search_for = |(work, record): (&Submission, &mut SubmissionResult)| {
-        let function =
-            record.suite(&suite.name).and_then(|result| result.function().map(str::to_owned));
-        let Some(trial) = engine.runner_for(suite, work) else { return Ok(()) };
-        record.counterexamples.extend(search.cached(&Subject { work, trial, function })?);
+    let generator = CaseGenerator::new(grader, suite, &generate)?;
+    let pool = pool(&generator)?;
+    let cases = assignment.suites.iter().flat_map(|suite| &suite.cases);
+    let hidden = cases.filter(|case| case.hidden).map(|case| input_key(generate.slot, case));
+    let hidden = hidden.collect();
+    let course = (&assignment.helpers, &assignment.reference, &assignment.rubric_file);
+    let cache_key = Digest::of_value(&("counterexample", name, course, grader.toolchains()));
+    // A function that may have any name is recognised by the suite's own cases.
+    let mut suite = Suite { give_up_after: None, ..suite.clone() };
+    suite.cases.retain(|it| it.kind.needs_whole_group() && it.kind.normalized_call().is_some());
+
+    let results: Vec<Result<()>> = grader.par_map(students, |(work, record)| {
+        let Some(runner) = engine.runner_for(generator.suite, work) else { return Ok(()) };
+        let function = record.suite(name).and_then(SuiteResult::function);
+        let (generator, suite, pool, hidden) = (&generator, &suite, &pool, &hidden);
+        let found = Search { generator, suite, pool, hidden, work, runner, function };
+        let found = found.cached(cache_key)?;
+        record.counterexamples.extend(found);
         Ok(())
-    };
-    let results: Vec<Result<()>> =
-        engine.install(|| students.into_par_iter().with_max_len(1).map(search_for).collect());
+    });
     results.into_iter().collect()
 }
 
@@ -108,228 +101,157 @@ fn has_failed(outcome: &Outcome) -> bool {
     outcome.is_final_failure() && outcome.failure.is_some()
 }
 
-/// One student's program.
-struct Subject<'a> {
-    work: &'a Submission,
-    trial: ProgramRunner<'a>,
-    /// The function that was graded, where the suite lets it have any name.
-    function: Option<String>,
-}
-
-/// What the searches of one suite share.
+/// The search on one student's program.
 struct Search<'a> {
-    engine: &'a Engine,
-    assignment: &'a Assignment,
+    generator: &'a CaseGenerator<'a>,
     /// The suite with only the cases that must run beside a generated one.
-    suite: Suite,
-    slot: Slot,
-    /// Inferred inputs may be invalid, so the reference may fail on any number of them.
-    max_refusals: usize,
-    reference: &'a Submission,
-    supply: CaseGenerator<'a>,
+    suite: &'a Suite,
     /// The seed and size of each input to try, shortest input first.
-    pool: Vec<(u32, u32)>,
+    pool: &'a [(u32, u32)],
     /// The inputs of the hidden cases, by [`input_key`]. Suites often share inputs, so those of
     /// the whole assignment count.
-    hidden: HashSet<String>,
-    /// Changes whenever the result for an unchanged program could.
-    cache_key: Digest,
+    hidden: &'a HashSet<String>,
+    work: &'a Submission,
+    runner: ProgramRunner<'a>,
+    /// The function that was graded, where the suite lets it have any name.
+    function: Option<&'a str>,
 }
 
-impl<'a> Search<'a> {
-    fn new(
-        engine: &'a Engine,
-        assignment: &'a Assignment,
-        suite: &'a Suite,
-        generate: &'a Generate,
-        reference: &'a Submission,
-    ) -> Result<Self> {
-        let supply = CaseGenerator::new(engine, assignment, suite, generate, reference)?;
-        let pool = engine.install(|| pool(&supply, generate.seed))?;
-        let cases = assignment.suites.iter().flat_map(|suite| &suite.cases);
-        let hidden = cases.filter(|case| case.hidden).map(|case| input_key(generate.slot, case));
-        let mut probe = suite.clone();
-        // A function of any name is recognised by the suite's own cases.
-        probe
-            .cases
-            .retain(|case| case.kind.needs_whole_group() && case.kind.normalized_call().is_some());
-        probe.give_up_after = None;
-        let course = (&assignment.helpers, &assignment.reference, &assignment.rubric_file);
-        let toolchains = engine.toolchains(assignment);
-        Ok(Self {
-            engine,
-            assignment,
-            suite: probe,
-            slot: generate.slot,
-            max_refusals: match generate.source {
-                Source::Inferred(_) => pool.len(),
-                _ => pool.len().min(MAX_REFUSALS),
-            },
-            reference,
-            supply,
-            pool,
-            hidden: hidden.collect(),
-            cache_key: Digest::of_value(&("counterexample", &suite.name, course, toolchains)),
-        })
-    }
-
-    /// The result of [`Self::find`], which is kept with the program's runs.
-    fn cached(&self, subject: &Subject) -> Result<Option<Counterexample>> {
+impl Search<'_> {
+    /// `key` changes whenever the result for an unchanged program could.
+    fn cached(&self, key: Digest) -> Result<Option<Counterexample>> {
         // As JSON, because the cache's own format can't leave out empty fields.
-        let find = || {
-            let json = self.find(subject).and_then(|found| Ok(serde_json::to_string(&found)?));
-            json.map_err(|error| RunError::GraderError(GraderError(error.to_string())))
-        };
-        let json = subject.trial.remember(&self.cache_key, find);
-        let json = json.map_err(|halt| helper_error(halt, &subject.trial.program().main))?;
-        Ok(serde_json::from_str(&json)?)
+        let json = self.runner.remember(&key, || {
+            let json = self.find().and_then(|found| Ok(serde_json::to_string(&found)?));
+            Ok(json.map_err(|error| GraderError(error.to_string()))?)
+        });
+        Ok(serde_json::from_str(&json.map_err(helper_error(&self.runner.program().main))?)?)
     }
 
-    fn find(&self, subject: &Subject) -> Result<Option<Counterexample>> {
-        let Some(mut witness) = self.first_failure(subject)? else { return Ok(None) };
-        // Shrinking a slow run would end at an input that fails only on some days.
-        if witness.outcome.verdict != Verdict::TimeLimit {
-            let test = |made: &GeneratedCase| self.test(subject, made);
-            let smaller = shrink(&self.supply, witness.clone(), SHRINK_ATTEMPTS, &test)?;
-            witness = if self.is_shown(subject, &smaller)? { smaller } else { witness };
+    fn find(&self) -> Result<Option<Counterexample>> {
+        let Some(mut failing) = self.first_failure()? else { return Ok(None) };
+        // Shrinking a slow run would end at an input that fails only sometimes.
+        if failing.outcome.verdict != Verdict::TimeLimit {
+            let test = |generated| self.test(generated);
+            let smaller = self.generator.shrink(failing.clone(), SHRINK_ATTEMPTS, &test)?;
+            failing = if self.is_confirmed(&smaller)? { smaller } else { failing };
         }
-        if !self.is_shown(subject, &witness)? {
-            return Ok(None);
-        }
-        self.describe(subject, witness)
+        if self.is_confirmed(&failing)? { self.describe(failing) } else { Ok(None) }
     }
 
-    fn first_failure(&self, subject: &Subject) -> Result<Option<Witness>> {
-        let mut refusals = Vec::new();
-        for wave in self.pool.chunks(self.engine.jobs) {
-            let attempt = |&(seed, size): &(u32, u32)| -> Result<Result<_, Failure>> {
-                Ok(match self.supply.make(self.supply.input(seed, size)?)? {
-                    Ok(made) => {
-                        Ok(self.test(subject, &made)?.map(|outcome| Witness { made, outcome }))
-                    }
-                    Err(refusal) => Err(refusal),
-                })
-            };
-            for result in wave.par_iter().map(attempt).collect::<Vec<_>>() {
-                match result? {
-                    Ok(Some(witness)) => return Ok(Some(witness)),
-                    Ok(None) => {}
-                    Err(refusal) => refusals.push(refusal),
+    fn first_failure(&self) -> Result<Option<FailingCase>> {
+        let Self { generator, pool, .. } = *self;
+        // Inferred inputs may be invalid, so the reference may fail on any number of them.
+        let is_inferred = matches!(generator.generate.source, Source::Inferred(_));
+        let max_unanswered = if is_inferred { pool.len() } else { pool.len().min(MAX_UNANSWERED) };
+        let mut unanswered = Vec::new();
+        for batch in pool.chunks(generator.grader.engine.jobs) {
+            let results: Vec<Result<_>> = generator.grader.par_map(batch, |&(seed, size)| {
+                match generator.answer(generator.input(seed, size)?)? {
+                    Ok(generated) => self.test(generated).map(Ok),
+                    Err(failure) => Ok(Err(failure)),
                 }
-                if refusals.len() >= self.max_refusals {
-                    return Err(self.supply.unanswered(&refusals[0]).into());
+            });
+            for result in results {
+                match result? {
+                    Ok(None) => {}
+                    Ok(failing) => return Ok(failing),
+                    Err(failure) => unanswered.push(failure),
+                }
+                if unanswered.len() >= max_unanswered {
+                    return Err(generator.unanswered(&unanswered[0]));
                 }
             }
         }
         Ok(None)
     }
 
-    /// The outcome, if the case may be shown and the program fails it.
-    fn test(&self, subject: &Subject, made: &GeneratedCase) -> Result<Option<Outcome>> {
-        if self.hidden.contains(&input_key(self.slot, &made.case)) {
+    /// `None` unless the case may be shown and the program fails it.
+    fn test(&self, generated: GeneratedCase) -> Result<Option<FailingCase>> {
+        if self.hidden.contains(&input_key(generated.draft.slot, &generated.case)) {
             return Ok(None);
         }
-        self.failure(subject, made.case.clone())
+        let outcome = self.failure(generated.case.clone())?;
+        Ok(outcome.map(|outcome| FailingCase { generated, outcome }))
     }
 
-    fn failure(&self, subject: &Subject, case: Case) -> Result<Option<Outcome>> {
-        let (function, outcome) = self.run(subject.work, case, Scope::GRADE)?;
-        Ok(outcome.filter(|outcome| has_failed(outcome) && function == subject.function))
+    fn failure(&self, case: Case) -> Result<Option<Outcome>> {
+        let (result, outcome) = self.run(self.work, case, Scope::GRADE)?;
+        Ok(Some(outcome).filter(|it| has_failed(it) && result.function() == self.function))
     }
 
     /// Whether the input is short, the reference passes it, and the program fails it a second
     /// time with twice the time limit.
-    fn is_shown(&self, subject: &Subject, Witness { made, .. }: &Witness) -> Result<bool> {
-        if made.draft.input.len() > MAX_INPUT_BYTES {
+    fn is_confirmed(&self, FailingCase { generated, .. }: &FailingCase) -> Result<bool> {
+        if generated.draft.input.len() > MAX_INPUT_BYTES {
             return Ok(false);
         }
-        let (_, control) = self.run(self.reference, made.case.clone(), Scope::TRUSTED)?;
-        let mut again = made.case.clone();
-        again.job.limits.cpu *= 2;
-        again.job.limits.wall *= 2;
-        Ok(control.is_some_and(|it| it.passed()) && self.failure(subject, again)?.is_some())
+        let mut case = generated.case.clone();
+        let (_, control) =
+            self.run(&self.generator.grader.reference, case.clone(), Scope::TRUSTED)?;
+        case.job.limits.cpu *= 2;
+        case.job.limits.wall *= 2;
+        Ok(control.passed() && self.failure(case)?.is_some())
     }
 
-    /// The function that was called, if it was found by its shape, and the outcome of `case`.
-    fn run(
-        &self,
-        work: &Submission,
-        case: Case,
-        scope: Scope,
-    ) -> Result<(Option<String>, Option<Outcome>)> {
+    /// The result of the suite's other cases, and the outcome of `case`.
+    fn run(&self, work: &Submission, case: Case, scope: Scope) -> Result<(SuiteResult, Outcome)> {
         let mut suite = self.suite.clone();
         suite.cases.push(case);
         let scope = Scope { fallback: false, ..scope };
-        let mut result = self.engine.run_suite(self.assignment, &suite, work, scope);
-        match result.cases.pop().map(|case| case.outcome) {
-            Some(Outcome { status: Status::GraderError(reason), .. }) => {
-                Err(GraderError(reason).into())
-            }
-            outcome => Ok((result.function().map(str::to_owned), outcome)),
-        }
+        let mut result = self.generator.grader.run_suite(&suite, work, scope);
+        let outcome = result.cases.pop().expect("each case has a result").outcome;
+        require_graded([&outcome])?;
+        Ok((result, outcome))
     }
 
-    fn describe(&self, subject: &Subject, witness: Witness) -> Result<Option<Counterexample>> {
-        let Witness { made: GeneratedCase { draft, case, .. }, outcome } = witness;
+    fn describe(&self, failing: FailingCase) -> Result<Option<Counterexample>> {
+        let FailingCase { generated: GeneratedCase { draft, case, .. }, outcome } = failing;
         let Some(mut failure) = outcome.failure.map(|failure| *failure) else { return Ok(None) };
-        let stopped = |halt| helper_error(halt, &subject.trial.program().main);
-        let (input, role) = match self.slot {
-            Slot::Stdin => (CaseInput::Stdin(draft.input), Role::Input),
-            Slot::Args => (CaseInput::Args(case.job.args.clone()), Role::Arguments),
-            // Show the call with the student's own function name, unless it was shortened.
+        let printed = || self.runner.run(&case.job).map(|seen| seen.stdout);
+        let (input, role, actual) = match draft.slot {
+            Slot::Stdin => (CaseInput::Stdin(draft.input), Role::Input, printed()),
+            Slot::Args => (CaseInput::Args(case.job.args.clone()), Role::Arguments, printed()),
             Slot::Call => {
-                let own =
-                    failure.texts(&[Role::Call]).next().filter(|_| subject.function.is_some());
-                let own = own.filter(|call| !call.contains('…'));
-                (CaseInput::Call(own.unwrap_or(draft.input.trim()).to_owned()), Role::Call)
+                // Show the call with the student's own function name, unless it was shortened.
+                let own = failure.texts(&[Role::Call]).next().filter(|call| !call.contains('…'));
+                let call = self.function.and(own).unwrap_or(draft.input.trim());
+                (CaseInput::Call(call.to_owned()), Role::Call, self.returned(&case, &failure))
             }
-        };
-        let actual = match self.slot {
-            Slot::Call => self.returned(subject, &case, &failure).map_err(stopped)?,
-            _ => subject.trial.run(&case.job).map_err(stopped)?.stdout,
         };
         failure.remove(role);
-        Ok(Some(Counterexample {
-            suite: self.suite.name.clone(),
-            input,
-            expected: cut(draft.expected.unwrap_or_default().as_bytes()),
-            actual: cut(&actual),
-            verdict: outcome.verdict,
-            failure,
-        }))
+        let actual = truncate(&actual.map_err(helper_error(&self.runner.program().main))?);
+        let expected = truncate(draft.expected.unwrap_or_default().as_bytes());
+        let (suite, verdict) = (self.suite.name.clone(), outcome.verdict);
+        Ok(Some(Counterexample { suite, input, expected, actual, verdict, failure }))
     }
 
-    /// The value that the call gave, or else what happened instead.
-    fn returned(
-        &self,
-        subject: &Subject,
-        case: &Case,
-        failure: &Failure,
-    ) -> Result<Vec<u8>, RunError> {
+    /// The value that the call returned, or else the cause of the failure.
+    fn returned(&self, case: &Case, failure: &Failure) -> Result<Vec<u8>, RunError> {
         if let Some(value) = failure.texts(&[Role::Returned]).next() {
             return Ok(value.into());
         }
-        let context =
-            self.engine.suite_context(self.assignment, &self.suite, subject.work, Scope::GRADE);
-        let answer = match context.filter(|_| subject.function.is_none()) {
-            Some(context) => case.kind.answer(&context, &case.job)?.ok(),
-            None => None,
-        };
-        Ok(answer.map_or_else(|| failure.cause.clone().into_bytes(), |answer| answer.text))
+        if self.function.is_none()
+            && let Some(context) =
+                self.generator.grader.context(self.suite, self.work, Scope::GRADE)
+            && let Ok(answer) = case.kind.answer(&context, &case.job)?
+        {
+            return Ok(answer.text);
+        }
+        Ok(failure.cause.clone().into_bytes())
     }
 }
 
-/// The seed and size of each different input, shortest first. Only the length of an input is
-/// kept here, since a template may describe inputs of several MiB.
-fn pool(supply: &CaseGenerator, seed: u64) -> Result<Vec<(u32, u32)>> {
-    let mut rng = Rng::with_seed(seed ^ SEED);
-    let orders: Vec<(u32, u32)> =
-        (0..INPUTS).map(|index| (rng.u32(..1 << 31), 1 + index * MAX_SIZE / INPUTS)).collect();
-    let measure = |&(seed, size): &(u32, u32)| {
-        let text = supply.input(seed, size)?.text;
-        Ok((text.len(), Digest::of(text.as_bytes()), (seed, size)))
-    };
-    let measured: Vec<Result<_>> = orders.par_iter().map(measure).collect();
+/// The seed and size of each different input, shortest first. The inputs themselves are not kept,
+/// since a template may describe inputs of several MiB.
+fn pool(generator: &CaseGenerator) -> Result<Vec<(u32, u32)>> {
+    let mut rng = Rng::with_seed(generator.generate.seed ^ SEED);
+    let draws = (0..INPUTS).map(|index| (rng.u32(..1 << 31), 1 + index * MAX_SIZE / INPUTS));
+    let measured: Vec<Result<_>> =
+        generator.grader.par_map(Vec::from_iter(draws), |(seed, size)| {
+            let text = generator.input(seed, size)?.text;
+            Ok((text.len(), Digest::of(text.as_bytes()), (seed, size)))
+        });
     let mut measured = measured.into_iter().collect::<Result<Vec<_>>>()?;
     let mut seen = HashSet::new();
     measured.retain(|(length, digest, _)| *length <= MAX_TRIED_BYTES && seen.insert(*digest));
@@ -339,7 +261,7 @@ fn pool(supply: &CaseGenerator, seed: u64) -> Result<Vec<(u32, u32)>> {
         MAX_TRIED_BYTES >> 10
     );
     measured.sort_by_key(|(length, ..)| *length);
-    Ok(measured.into_iter().map(|(.., order)| order).collect())
+    Ok(measured.into_iter().map(|(.., draw)| draw).collect())
 }
 
 /// The part of a case's input that `slot` fills, without regard to spacing or quoting.
@@ -352,6 +274,6 @@ fn input_key(slot: Slot, case: &Case) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn cut(output: &[u8]) -> String {
+fn truncate(output: &[u8]) -> String {
     String::from_utf8_lossy(&output[..text::boundary(output, MAX_OUTPUT_BYTES)]).into_owned()
 }

@@ -1,249 +1,184 @@
-//! Makes cases from a suite's `[generate]` table: draws inputs, and has the reference answer.
+//! Makes cases from a suite's `[generate]` table: draws inputs, and has the reference answer them.
 
 pub mod counterexample;
 pub mod shrink;
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use anyhow::Result;
 use fastrand::Rng;
-use rayon::prelude::*;
 
-use super::Scope;
-use super::answer::{Oracle, helper_error, reference};
+use super::grader::Grader;
+use super::oracle::{Oracle, helper_error};
+use crate::course::Suite;
 use crate::course::draft::{CaseTemplate, Draft};
-use crate::course::generate::{Draws, Generate, Inferred, Source, Template};
-use crate::course::{Assignment, Suite};
+use crate::course::generate::{Draws, Generate, Source};
 use crate::diag::Diagnostic;
-use crate::exec::{Engine, ProgramRunner};
+use crate::exec::ProgramRunner;
 use crate::kinds::Case;
-use crate::model::{End, Evidence, Failure, Job, Limits, Role, Submission, text};
+use crate::model::{End, Evidence, Failure, Job, Limits, Role, text};
 
-/// The sizes that a generator program is given run from 1 to this.
+/// A generator program is given a size from 1 to this.
 const MAX_SIZE: u32 = 100;
-/// How many times inputs are drawn to make up for repeats.
+/// How many times inputs are drawn to replace duplicates.
 const ROUNDS: usize = 10;
 
-/// Adds each suite's generated cases to it. Those outside `scope` are only counted.
-pub fn expand(engine: &Engine, assignment: &mut Assignment, scope: Scope) -> Result<()> {
-    if !assignment.suites.iter().any(Suite::generates) {
-        return Ok(());
-    }
-    let reference = reference(assignment);
-    let generated = assignment.suites.iter().map(|suite| match &suite.generate {
-        Some(generate) if generate.hidden && !scope.hidden => {
-            let withheld = |name| suite.blank.withheld(name);
-            Ok(names(suite).take(generate.cases).map(withheld).collect())
-        }
-        Some(generate) if suite.generates() => {
-            let made =
-                CaseGenerator::new(engine, assignment, suite, generate, &reference)?.own_cases()?;
-            Ok(made.into_iter().map(|made| made.case).collect())
-        }
-        _ => Ok(Vec::new()),
-    });
-    let generated: Vec<Vec<Case>> = generated.collect::<Result<_>>()?;
-    for (suite, cases) in assignment.suites.iter_mut().zip(generated) {
-        suite.cases.extend(cases);
-    }
-    Ok(())
-}
-
-fn names(suite: &Suite) -> impl Iterator<Item = String> {
+/// Names for generated cases. They differ from those of the suite's own cases.
+pub fn unused_names(suite: &Suite) -> impl Iterator<Item = String> {
     let names = (1..).map(|number| format!("generated {number}"));
     names.filter(|name| suite.cases.iter().all(|case| case.name != *name))
 }
 
-/// A valid input, with what it takes to make smaller ones.
-#[derive(Clone)]
-pub struct Input {
-    pub text: String,
-    pub origin: Origin,
+/// A valid input.
+struct Input {
+    text: String,
+    origin: Origin,
 }
 
+/// What an input was made from. Shrinking starts from this.
 #[derive(Clone)]
-pub enum Origin {
+enum Origin {
     Draws(Draws),
-    /// The size that was asked for.
     Size(u32),
 }
 
-/// An input with the reference's answer, as text to offer and as a case to run.
+/// An input with the reference's answer, as text to suggest and as a case to run.
 #[derive(Clone)]
 pub struct GeneratedCase {
-    pub origin: Origin,
+    origin: Origin,
     pub draft: Draft,
     pub case: Case,
 }
 
-/// Where one suite's generated cases come from.
+/// A generated case, or how the reference failed on its input.
+pub type Answered = Result<GeneratedCase, Failure>;
+
+/// Makes the generated cases of one suite.
 pub struct CaseGenerator<'a> {
-    engine: &'a Engine,
+    grader: &'a Grader<'a>,
     suite: &'a Suite,
     generate: &'a Generate,
-    /// The suite's file, as errors name it.
-    file: String,
-    mould: CaseTemplate<'a>,
+    template: CaseTemplate<'a>,
     oracle: Oracle<'a>,
-    maker: Maker<'a>,
-}
-
-enum Maker<'a> {
-    Template(&'a Template),
-    Program(ProgramRunner<'a>),
-    Inferred(&'a Inferred),
+    /// Keeps the generator program built.
+    _build: Option<ProgramRunner<'a>>,
 }
 
 impl<'a> CaseGenerator<'a> {
-    pub fn new(
-        engine: &'a Engine,
-        assignment: &'a Assignment,
-        suite: &'a Suite,
-        generate: &'a Generate,
-        reference: &'a Submission,
-    ) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            engine,
-            suite,
-            generate,
-            file: format!("testcases/{}/{}.toml", assignment.id, suite.name),
-            mould: CaseTemplate::new(assignment, &suite.name)?,
-            oracle: Oracle::new(engine, assignment, suite, reference)?,
-            maker: match &generate.source {
-                Source::Template(template) => Maker::Template(template),
-                Source::Generator(program) => {
-                    Maker::Program(engine.program_runner(program.clone()))
-                }
-                Source::Inferred(inferred) => Maker::Inferred(inferred),
-            },
-        })
+    pub fn new(grader: &'a Grader, suite: &'a Suite, generate: &'a Generate) -> Result<Self> {
+        let template = CaseTemplate::new(grader.assignment, &suite.name)?;
+        let _build = match &generate.source {
+            Source::Generator(program) => Some(grader.engine.program_runner(program.clone())),
+            Source::Template(_) | Source::Inferred(_) => None,
+        };
+        Ok(Self { grader, suite, generate, template, oracle: Oracle::new(grader, suite)?, _build })
     }
 
-    /// Up to `count` different inputs; fewer only where the description allows few.
-    pub fn inputs(&self, seed: u64, count: usize) -> Result<Vec<Input>> {
+    /// Cases for up to `count` different inputs. There are fewer only if few inputs are valid.
+    pub fn cases(&self, seed: u64, count: usize) -> Result<Vec<Answered>> {
         let mut rng = Rng::with_seed(seed);
         let mut sizes = (1..).map(|index: u32| index.saturating_mul(3).min(MAX_SIZE));
         let (mut inputs, mut seen) = (Vec::new(), HashSet::new());
         for _ in 0..ROUNDS {
-            let orders = sizes.by_ref().take(count - inputs.len());
-            let orders: Vec<_> =
-                orders.map(|most| (rng.u32(..1 << 31), rng.u32(1..=most))).collect();
-            let draw = |&(seed, size): &(u32, u32)| self.input(seed, size);
-            for input in self.engine.install(|| orders.par_iter().map(draw).collect::<Vec<_>>()) {
+            let sizes = sizes.by_ref().take(count - inputs.len());
+            let draws: Vec<_> = sizes.map(|most| (rng.u32(..1 << 31), rng.u32(1..=most))).collect();
+            let drawn: Vec<_> = self.grader.par_map(draws, |(seed, size)| self.input(seed, size));
+            for input in drawn {
                 inputs.extend(Some(input?).filter(|input| seen.insert(input.text.clone())));
             }
         }
-        Ok(inputs)
+        // Collected in order, so that the first error does not depend on timing.
+        let cases: Vec<_> = self.grader.par_map(inputs, |input| self.answer(input));
+        cases.into_iter().collect()
     }
 
-    /// One input. A template has no use for `size`.
-    pub fn input(&self, seed: u32, size: u32) -> Result<Input> {
-        match &self.maker {
-            Maker::Template(template) => {
-                let drawn = template.draw(seed.into());
-                let (text, draws) =
-                    drawn.map_err(|why| self.error(why.to_string(), "change the template"))?;
-                Ok(Input { text, origin: Origin::Draws(draws) })
-            }
-            Maker::Program(trial) => {
-                Ok(Input { text: self.printed(trial, seed, size)?, origin: Origin::Size(size) })
-            }
-            Maker::Inferred(inferred) => {
-                Ok(Input { text: inferred.draw(seed, size), origin: Origin::Size(size) })
+    /// The cases that the suite asks for, with their names.
+    pub fn suite_cases(&self) -> Result<Vec<GeneratedCase>> {
+        let Generate { seed, cases: count, hidden, .. } = *self.generate;
+        // Inputs are repeated if there are too few, so the count is known without any run.
+        let cases = self.cases(seed, count)?.into_iter().cycle().take(count);
+        let named = cases.zip(unused_names(self.suite)).map(|(answered, name)| match answered {
+            Ok(it) => Ok(GeneratedCase { case: Case { name, hidden, ..it.case }, ..it }),
+            Err(failure) => Err(self.unanswered(&failure)),
+        });
+        named.collect()
+    }
+
+    /// The error for an input that the reference failed on.
+    pub fn unanswered(&self, failure: &Failure) -> anyhow::Error {
+        let mut help = "fix the reference, or limit `[generate]` to valid inputs".to_owned();
+        for evidence in &failure.evidence {
+            if let Evidence::Text { label, text } = evidence {
+                help += &format!("\n{label}:\n{text}");
             }
         }
+        let cause = &failure.cause;
+        self.error(format!("the reference has no answer to a generated input: {cause}"), &help)
     }
 
-    /// The input that altered `draws` make, if they make one.
-    pub fn redraw(&self, draws: Draws) -> Option<Input> {
-        let Maker::Template(template) = self.maker else { return None };
+    /// One input. A template ignores `size`.
+    fn input(&self, seed: u32, size: u32) -> Result<Input> {
+        let text = match &self.generate.source {
+            Source::Template(template) => {
+                let drawn = template.draw(seed.into()).map_err(|error| error.to_string());
+                let (text, draws) = drawn.map_err(|why| self.error(why, "change the template"))?;
+                return Ok(Input { text, origin: Origin::Draws(draws) });
+            }
+            Source::Generator(program) => {
+                self.run_generator(&self.grader.engine.program_runner(program.clone()), seed, size)?
+            }
+            Source::Inferred(inferred) => inferred.draw(seed, size),
+        };
+        Ok(Input { text, origin: Origin::Size(size) })
+    }
+
+    /// The input that changed `draws` make, if they make one.
+    fn redraw(&self, draws: Draws) -> Option<Input> {
+        let Source::Template(template) = &self.generate.source else { return None };
         template.redraw(draws).map(|(text, draws)| Input { text, origin: Origin::Draws(draws) })
     }
 
-    /// The case for each input, or how the reference failed on it.
-    pub fn answer(&self, inputs: Vec<Input>) -> Result<Vec<Result<GeneratedCase, Failure>>> {
-        let made: Vec<_> =
-            self.engine.install(|| inputs.into_par_iter().map(|input| self.make(input)).collect());
-        made.into_iter().collect()
-    }
-
-    fn make(&self, input: Input) -> Result<Result<GeneratedCase, Failure>> {
+    fn answer(&self, input: Input) -> Result<Answered> {
         let mut draft = Draft { slot: self.generate.slot, input: input.text, expected: None };
-        let answer = self.oracle.answer(&self.mould.case(&draft)?)?;
-        let expected = answer.and_then(|answer| {
-            String::from_utf8(answer.text)
-                .map_err(|_| Failure::new("printed bytes that are not UTF-8"))
-        });
-        match expected {
+        let not_text = |_| Failure::new("printed bytes that are not UTF-8");
+        let answer = self.oracle.answer(&self.template.case(&draft)?)?;
+        match answer.and_then(|answer| String::from_utf8(answer.text).map_err(not_text)) {
             Ok(expected) => draft.expected = Some(expected),
             Err(mut failure) => {
                 failure.evidence.insert(0, Evidence::data(Role::Input, &draft.input));
                 return Ok(Err(failure));
             }
         }
-        // The name must differ from those of the suite's cases, which may run beside it.
-        let name = names(self.suite).next().unwrap_or_default();
-        let case = Case { name, ..self.mould.case(&draft)? };
+        let name = unused_names(self.suite).next().unwrap_or_default();
+        let case = Case { name, ..self.template.case(&draft)? };
         Ok(Ok(GeneratedCase { origin: input.origin, draft, case }))
     }
 
-    /// The cases that the suite asks for, named.
-    pub fn own_cases(&self) -> Result<Vec<GeneratedCase>> {
-        let Generate { seed, cases, hidden, .. } = *self.generate;
-        let made = self.answer(self.inputs(seed, cases)?)?;
-        let case = |(made, name): (Result<GeneratedCase, Failure>, String)| match made {
-            Ok(made) => Ok(GeneratedCase { case: Case { name, hidden, ..made.case }, ..made }),
-            Err(failure) => Err(self.unanswered(&failure).into()),
-        };
-        // Few inputs are repeated, so that the count is known without running anything.
-        made.into_iter().cycle().take(cases).zip(names(self.suite)).map(case).collect()
-    }
-
-    /// The error for an input that the reference failed on.
-    pub fn unanswered(&self, failure: &Failure) -> Diagnostic {
-        let message =
-            format!("the reference has no answer to a generated input: {}", failure.cause);
-        let mut help = "fix the reference, or narrow `[generate]` to valid inputs".to_owned();
-        for exhibit in &failure.evidence {
-            if let Evidence::Text { label, text } = exhibit {
-                help += &format!("\n{label}:\n{text}");
-            }
-        }
-        self.error(message, &help)
-    }
-
-    fn printed(&self, generator: &ProgramRunner, seed: u32, size: u32) -> Result<String> {
-        let job = Job {
-            args: vec![seed.to_string(), size.to_string()],
-            seed: seed.into(),
-            limits: Limits {
-                output: 4 << 20,
-                ..Limits::with_cpu(std::time::Duration::from_secs(10))
-            },
-            ..Job::default()
-        };
+    fn run_generator(&self, generator: &ProgramRunner, seed: u32, size: u32) -> Result<String> {
+        let args = vec![seed.to_string(), size.to_string()];
+        let limits = Limits { output: 4 << 20, ..Limits::with_cpu(Duration::from_secs(10)) };
+        let job = Job { args, seed: seed.into(), limits, ..Job::default() };
         let main = &generator.program().main;
-        let run = |turn: u8| generator.remember(&(turn, &job), || generator.run_uncached(&job));
-        let seen = run(1).map_err(|halt| helper_error(halt, main))?;
+        let run = |attempt: u8| generator.remember(&(attempt, &job), || generator.run_uncached(&job));
+        let seen = run(1).map_err(helper_error(main))?;
         let command = format!("`{main} {seed} {size}`");
         if seen.end != End::Exit(0) {
             let help = "it must print an input of up to 4 MiB and exit with 0 within 10 s";
             let help = format!("{help}\n{}", text::excerpt(&seen.stderr));
-            return Err(self
-                .error(format!("the generator failed, run as {command}"), help.trim_end())
-                .into());
+            return Err(self.error(format!("the generator failed: {command}"), help.trim_end()));
         }
-        // Otherwise two gradings, or two shards of one, would mark on different cases.
-        if run(2).map_err(|halt| helper_error(halt, main))?.stdout != seen.stdout {
-            let help = "take all its chance from the seed, which is its first argument";
-            return Err(self.error(format!("{command} printed two different inputs"), help).into());
+        // Otherwise two gradings, or two shards of one, would use different cases.
+        if run(2).map_err(helper_error(main))?.stdout != seen.stdout {
+            let help = "seed all its random numbers with its first argument";
+            return Err(self.error(format!("{command} printed two different inputs"), help));
         }
-        let not_text =
-            |_| self.error(format!("{command} printed bytes that are not UTF-8"), "print text");
-        Ok(String::from_utf8(seen.stdout).map_err(not_text)?)
+        let message = format!("{command} printed bytes that are not UTF-8");
+        String::from_utf8(seen.stdout).map_err(|_| self.error(message, "print text"))
     }
 
-    fn error(&self, message: String, help: &str) -> Diagnostic {
-        Diagnostic::new(message, help).in_file(&self.file)
+    fn error(&self, message: String, help: &str) -> anyhow::Error {
+        let file = format!("testcases/{}/{}.toml", self.grader.assignment.id, self.suite.name);
+        Diagnostic::new(message, help).in_file(file).into()
     }
 }

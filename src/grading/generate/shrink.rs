@@ -7,72 +7,64 @@ use anyhow::Result;
 use super::{CaseGenerator, GeneratedCase, Input, Origin};
 use crate::model::{Outcome, Verdict};
 
-/// An attempt that runs into the time limit uses up this fraction of the attempts.
+/// This many attempts that reach the time limit use up the whole budget.
 const TIMEOUTS_ALLOWED: usize = 5;
-/// Most candidates are refused without a run. This many may be drawn for each attempt.
+/// Most candidates are rejected without a run. This many may be drawn for each attempt.
 const CANDIDATES_PER_ATTEMPT: usize = 50;
 /// How many seeds a generator program is tried with at each smaller size.
-const SEEDS_OF_A_SIZE: u32 = 30;
+const SEEDS_PER_SIZE: u32 = 30;
 
 /// A generated case that a program fails.
 #[derive(Clone)]
-pub struct Witness {
-    pub made: GeneratedCase,
+pub struct FailingCase {
+    pub generated: GeneratedCase,
     pub outcome: Outcome,
 }
 
-/// Runs the program on a case, and gives the outcome if the program fails it.
-pub type Test<'a> = dyn Fn(&GeneratedCase) -> Result<Option<Outcome>> + 'a;
+/// Runs the program on a case. Returns `None` unless the program fails it.
+type Test<'a> = &'a dyn Fn(GeneratedCase) -> Result<Option<FailingCase>>;
 
-/// The smallest witness that is found with at most `attempts` runs of `test`.
-pub fn shrink(
-    supply: &CaseGenerator,
-    witness: Witness,
-    attempts: usize,
-    test: &Test,
-) -> Result<Witness> {
-    let mut shrinker = Shrinker {
-        supply,
-        test,
-        best: witness,
-        tried: HashSet::new(),
-        attempts,
-        candidates: attempts * CANDIDATES_PER_ATTEMPT,
-        cost_of_timeout: attempts / TIMEOUTS_ALLOWED,
-    };
-    match shrinker.best.made.origin {
-        Origin::Size(size) => shrinker.by_size(size)?,
-        Origin::Draws(_) => while shrinker.by_draws()? {},
+impl CaseGenerator<'_> {
+    /// The smallest failing case that is found with at most `budget` runs of `test`.
+    pub fn shrink(&self, best: FailingCase, budget: usize, test: Test) -> Result<FailingCase> {
+        let tried = HashSet::new();
+        let mut shrinker =
+            Shrinker { generator: self, test, best, tried, budget, used: 0, drawn: 0 };
+        match shrinker.best.generated.origin {
+            Origin::Size(size) => shrinker.by_size(size)?,
+            Origin::Draws(_) => while shrinker.by_draws()? {},
+        }
+        Ok(shrinker.best)
     }
-    Ok(shrinker.best)
 }
 
 struct Shrinker<'a> {
-    supply: &'a CaseGenerator<'a>,
-    test: &'a Test<'a>,
-    best: Witness,
+    generator: &'a CaseGenerator<'a>,
+    test: Test<'a>,
+    best: FailingCase,
     tried: HashSet<String>,
-    /// These two count down.
-    attempts: usize,
-    candidates: usize,
-    cost_of_timeout: usize,
+    budget: usize,
+    /// How much of the budget is used.
+    used: usize,
+    /// How many candidates have been drawn.
+    drawn: usize,
 }
 
 impl Shrinker<'_> {
-    /// Simplifies each draw in turn for as long as that works; tells whether any did.
+    /// Simplifies each draw in turn for as long as that works. Returns whether any was simplified.
     fn by_draws(&mut self) -> Result<bool> {
-        let Origin::Draws(draws) = &self.best.made.origin else { return Ok(false) };
+        let Origin::Draws(draws) = &self.best.generated.origin else { return Ok(false) };
         let mut improved = false;
         for place in draws.places() {
-            'place: while let Origin::Draws(draws) = self.best.made.origin.clone() {
+            'place: while let Origin::Draws(draws) = self.best.generated.origin.clone() {
                 for simpler in draws.simpler(&place) {
-                    if self.attempts == 0 || self.candidates == 0 {
+                    if self.used >= self.budget
+                        || self.drawn == self.budget * CANDIDATES_PER_ATTEMPT
+                    {
                         return Ok(false);
                     }
-                    self.candidates -= 1;
-                    if let Some(input) = self.supply.redraw(simpler)
-                        && self.attempt(input)?
-                    {
+                    self.drawn += 1;
+                    if self.generator.redraw(simpler).map_or(Ok(false), |it| self.attempt(it))? {
                         improved = true;
                         continue 'place;
                     }
@@ -83,15 +75,15 @@ impl Shrinker<'_> {
         Ok(improved)
     }
 
-    /// Only a generator knows which inputs are valid, so it is asked again, for smaller ones.
+    /// Only the generator knows which inputs are valid, so it is asked for smaller ones.
     fn by_size(&mut self, size: u32) -> Result<()> {
         let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / 3));
         for size in sizes.take_while(|smaller| *smaller <= size) {
             let mut found = false;
-            for seed in 0..SEEDS_OF_A_SIZE {
-                found |= self.attempt(self.supply.input(size * SEEDS_OF_A_SIZE + seed, size)?)?;
+            for seed in 0..SEEDS_PER_SIZE {
+                found |= self.attempt(self.generator.input(size * SEEDS_PER_SIZE + seed, size)?)?;
             }
-            if found || self.attempts == 0 {
+            if found || self.used >= self.budget {
                 break;
             }
         }
@@ -99,18 +91,18 @@ impl Shrinker<'_> {
     }
 
     fn attempt(&mut self, input: Input) -> Result<bool> {
-        let best = &self.best.made.draft.input;
+        let best = &self.best.generated.draft.input;
         let smaller = (input.text.len(), &input.text) < (best.len(), best);
-        if !smaller || self.attempts == 0 || !self.tried.insert(input.text.clone()) {
+        if !smaller || self.used >= self.budget || !self.tried.insert(input.text.clone()) {
             return Ok(false);
         }
-        self.attempts -= 1;
-        let Ok(made) = self.supply.make(input)? else { return Ok(false) };
-        let Some(outcome) = (self.test)(&made)? else { return Ok(false) };
-        if outcome.verdict == Verdict::TimeLimit {
-            self.attempts = self.attempts.saturating_sub(self.cost_of_timeout);
+        self.used += 1;
+        let Ok(generated) = self.generator.answer(input)? else { return Ok(false) };
+        let Some(failing) = (self.test)(generated)? else { return Ok(false) };
+        if failing.outcome.verdict == Verdict::TimeLimit {
+            self.used += self.budget / TIMEOUTS_ALLOWED;
         }
-        self.best = Witness { made, outcome };
+        self.best = failing;
         Ok(true)
     }
 }

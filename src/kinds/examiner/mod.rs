@@ -150,9 +150,9 @@ impl CaseKind for Examiner {
         self.jes.is_some()
     }
 
-    fn check_kit_with_hidden_cases(&self) -> Result<(), Diagnostic> {
+    fn pack(&self, _suite: &mut toml::Table, withholds_cases: bool) -> Result<(), Diagnostic> {
         let message = "this suite's examiner goes into the kit, and it decides hidden cases too";
         let help = "move the hidden cases to a suite with an examiner in a folder of its own";
-        Err(Diagnostic::new(message, help))
+        if withholds_cases { Err(Diagnostic::new(message, help)) } else { Ok(()) }
     }
 }

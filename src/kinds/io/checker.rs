@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use super::config::Expected;
 use crate::compare::abnormal_end;
-use crate::exec::RunError;
-use crate::kinds::context::{CaseRef, SuiteContext};
+use crate::kinds::context::{CaseRef, SuiteContext, helper_failed};
 use crate::model::{Blob, End, Evidence, Failure, GraderError, Job, Limits, Observation, text};
 
 /// The failure that the checker finds, if the case has one and the run ended normally.
@@ -19,13 +18,8 @@ pub fn check(
     let job = checker_job(case, seen);
     let toolchain = context.engine.runner().toolchain(&checker.recipe)?.identity;
     let run = || context.engine.program_runner(checker.clone()).run_uncached(&job);
-    match context.runner.remember(&("check", toolchain, checker, &job), run) {
-        Ok(checked) => verdict(&checked, seen),
-        Err(RunError::GraderError(error)) => Err(error),
-        Err(RunError::Build(message)) => {
-            Err(GraderError(format!("the checker does not compile: {}", text::excerpt(&message))))
-        }
-    }
+    let checked = context.runner.remember(&("check", toolchain, checker, &job), run);
+    verdict(&checked.map_err(|error| helper_failed("checker", error))?, seen)
 }
 
 fn checker_job(case: &CaseRef<Expected>, seen: &Observation) -> Job {

@@ -51,11 +51,9 @@ enum Any {
 }
 
 pub fn key_sets() -> Vec<KeySet> {
-    vec![
-        KeySet { file_keys: &["stdout_file"], ..KeySet::of::<CaseKeys>(Level::Case) },
-        KeySet::of::<SharedKeys>(Level::Both),
-        KeySet::of::<CompareKeys>(Level::Both),
-    ]
+    let case = KeySet::of::<CaseKeys>(Level::Case);
+    let case = KeySet { file_keys: &["stdout_file"], map_keys: &["expect_files"], ..case };
+    vec![case, KeySet::of::<SharedKeys>(Level::Both), KeySet::of::<CompareKeys>(Level::Both)]
 }
 
 /// What a run must produce.
@@ -80,49 +78,38 @@ pub struct Expected {
 }
 
 impl Expected {
+    /// The defaults that a suite's keys give its cases.
+    pub fn of_suite(suite: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+        Self { exit: Some(0), ..Self::default() }.with(suite, helpers)
+    }
+
     /// The first of the accepted outputs.
     pub fn first_output(&self) -> Option<&Blob> {
         Some(&self.stdout.as_ref()?.0.first()?.text)
     }
-}
 
-/// What a case inherits from its suite.
-#[derive(Clone)]
-pub struct Defaults {
-    pub expected: Expected,
-    has_compare_key: bool,
-}
-
-impl Default for Defaults {
-    fn default() -> Self {
-        Self { expected: Expected { exit: Some(0), ..Expected::default() }, has_compare_key: false }
-    }
-}
-
-impl Defaults {
-    /// These defaults, overridden by the keys of `table`.
-    pub fn with(&self, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+    /// Overrides these defaults with the shared keys of `table`.
+    fn with(mut self, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
         let keys: SharedKeys = table.read()?;
-        let mut expected = self.expected.clone();
-        expected.options = expected.options.with(&table.read()?);
-        expected.or_exit = keys.or_exit.map(i32::from).or(expected.or_exit);
-        expected.terminal = keys.terminal.unwrap_or(expected.terminal);
+        self.options = self.options.with(&table.read()?);
+        self.or_exit = keys.or_exit.map(i32::from).or(self.or_exit);
+        self.terminal = keys.terminal.unwrap_or(self.terminal);
         match keys.exit {
-            Some(ExitKey::Status(status)) => expected.exit = Some(status.into()),
-            Some(ExitKey::Word(Any::Any)) => expected.exit = None,
+            Some(ExitKey::Status(status)) => self.exit = Some(status.into()),
+            Some(ExitKey::Word(Any::Any)) => self.exit = None,
             None => {}
         }
         if let Some(path) = &keys.checker {
-            expected.checker = Some(helpers::program(table, "checker", path, helpers)?);
+            self.checker = Some(helpers::program(table, "checker", path, helpers)?);
         }
-        Ok(Self { expected, has_compare_key: self.has_compare_key || table.has("compare") })
+        Ok(self)
     }
 
     /// Reads what a case expects, and adds the expected files to those that `job` collects.
-    pub fn read_case(&self, source: &CaseSource, job: &mut Job) -> Result<Expected, Diagnostic> {
-        let CaseSource { table, helpers, raw, .. } = *source;
+    pub fn read_case(&self, source: &CaseSource, job: &mut Job) -> Result<Self, Diagnostic> {
+        let CaseSource { table, suite, helpers, raw, .. } = *source;
         let keys: CaseKeys = table.read()?;
-        let Self { mut expected, has_compare_key } = self.with(table, helpers)?;
+        let mut expected = self.clone().with(table, helpers)?;
         let options = expected.options;
         let texts = Texts { table, helpers, raw, options };
         let outputs = [
@@ -132,7 +119,8 @@ impl Defaults {
         ];
         if let Some((key, any)) = one_of(table, outputs)? {
             let tolerant = options.tolerance.or(options.relative_tolerance).is_some();
-            if tolerant && !has_compare_key && !table.has("call") && key != "stdout_any" {
+            let has_use = suite.has("compare") || table.has("compare") || table.has("call");
+            if tolerant && !has_use && key != "stdout_any" {
                 let message = "a tolerance has no effect on output that is compared exactly";
                 return Err(table.error(key, message, "add `compare = \"numbers\"`"));
             }
@@ -147,7 +135,7 @@ impl Defaults {
         let by_status = table.has("exit") || or_exit.is_some();
         expected.is_empty = stdout.is_none() && files.is_empty() && checker.is_none() && !by_status;
         let method = |it: &Expected| (it.options, it.exit, it.checker.is_some(), it.files.len());
-        expected.is_special = method(&expected) != method(&self.expected);
+        expected.is_special = method(&expected) != method(self);
         Ok(expected)
     }
 }

@@ -2,7 +2,6 @@
 
 use super::config::Expected;
 use crate::compare::{abnormal_end, output};
-
 use crate::kinds::context::CaseRef;
 use crate::model::{End, Evidence, Failure, Job, Observation, Outcome, Role, Verdict};
 
@@ -19,7 +18,7 @@ pub fn outcome(case: &CaseRef<Expected>, seen: &Observation, found: Option<Failu
         failure.map(|failure| (Verdict::WrongOutput, failure))
     };
     let mut outcome = failure.map_or(Outcome::of(Verdict::Pass), |(verdict, mut failure)| {
-        failure.evidence.splice(0..0, inputs(case.job));
+        failure.evidence.splice(0..0, input_evidence(case.job));
         Outcome::failed(verdict, failure)
     });
     outcome.cpu_micros = u64::try_from(seen.cpu.as_micros()).unwrap_or(u64::MAX);
@@ -39,10 +38,10 @@ fn wrong_file(expected: &Expected, seen: &Observation) -> Option<Failure> {
             failure.evidence.extend(files.into_iter().filter_map(picture));
             failure
         }),
-        None => Some(
-            Failure::new("a file was not written")
-                .advise(format!("The program must leave `{name}` in its own folder.")),
-        ),
+        None => {
+            let advice = format!("The program must create `{name}` in its working folder.");
+            Some(Failure::new("a file was not written").advise(advice))
+        }
     })
 }
 
@@ -58,7 +57,7 @@ fn partial_output(seen: &Observation) -> Option<Evidence> {
 }
 
 /// The arguments, input and files that a job gives its program.
-pub fn inputs(job: &Job) -> Vec<Evidence> {
+pub fn input_evidence(job: &Job) -> Vec<Evidence> {
     let words = job.args.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
     let args = (!job.args.is_empty())
         .then(|| Evidence::text(Role::Arguments, words.collect::<Vec<_>>().join(" ")));

@@ -9,7 +9,7 @@ mod terminal;
 
 use std::cell::LazyCell;
 
-pub use config::{Defaults, Expected, key_sets};
+pub use config::{Expected, key_sets};
 use toml_edit::TableLike;
 
 use super::case_kind::{CaseKind, Readiness, Slot};
@@ -18,15 +18,13 @@ use super::record::{Answer, CaseEdit, Recorded};
 use crate::compare::abnormal_end;
 use crate::compare::advice::InputHabits;
 use crate::exec::RunError;
-use crate::model::{Failure, GraderError, Job, Outcome, Program, Status};
+use crate::model::{Failure, Job, Outcome, Program};
 
 pub fn run(context: &SuiteContext, cases: &[CaseRef<Expected>]) -> Result<SuiteOutcome, RunError> {
     let mut outcomes = context.run_each(cases, |case| {
         let seen = terminal::observe(context, case)?;
-        Ok(match checker::check(context, case, &seen) {
-            Ok(failure) => judge::outcome(case, &seen, failure),
-            Err(GraderError(reason)) => Outcome::not_run(Status::GraderError(reason)),
-        })
+        let checked = checker::check(context, case, &seen);
+        Ok(checked.map_or_else(Outcome::from, |failure| judge::outcome(case, &seen, failure)))
     })?;
     prompts::explain_failures(context, cases, &mut outcomes)?;
     let habits = LazyCell::new(|| InputHabits::of(context.runner.program()));

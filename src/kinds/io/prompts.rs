@@ -1,4 +1,4 @@
-//! Tells a prompt from other unexpected output: a prompt is printed just before a read.
+//! Detects prompts in unexpected output: a prompt is printed just before a read.
 
 use std::collections::HashSet;
 
@@ -33,12 +33,14 @@ pub fn explain_failures(
             continue;
         }
         let texts = before_reads.get_or_insert_with(|| {
-            terminal::run_typed(context, case.job).map(|run| run.before_reads()).unwrap_or_default()
+            let run = terminal::run_typed(context, case.job);
+            let run = run.inspect_err(|error| log::debug!("cannot look for prompts: {error:?}"));
+            run.map(|run| run.before_reads()).unwrap_or_default()
         });
         if has_prompt(case, &expected, &actual, texts) {
             failure.cause = "a prompt is part of the output".to_owned();
-            let advice = "Everything that the program prints is compared, prompts and labels too. \
-                 Read the input without one: in Python, input() with nothing in the brackets.";
+            let advice = "Everything that the program prints is compared, including prompts. \
+                 Read the input without a prompt: in Python, use input() with no argument.";
             failure.advice = Some(advice.to_owned());
         }
     }

@@ -1,4 +1,4 @@
-//! Updates the expected output and files of a case. Text that already matches is left alone.
+//! Updates the expected output and files of a case. Text that already matches is not changed.
 
 use toml_edit::{Item, TableLike};
 
@@ -17,10 +17,10 @@ pub fn update(
     let mut edit = CaseEdit::default();
     match &expected.stdout {
         None if !expected.files.is_empty() => {}
-        None if expected.options.compare.is_partial() => return Err(by_hand()),
+        None if expected.options.compare.is_partial() => return Err(needs_manual_edit()),
         None => edit.set_text(table, "stdout", stdout)?,
         Some(expect) if !must_change(expect, &stdout)? => {}
-        Some(_) if table.contains_key("stdout_any") => return Err(by_hand()),
+        Some(_) if table.contains_key("stdout_any") => return Err(needs_manual_edit()),
         Some(_) if table.contains_key("stdout_file") => edit.set_file(table, "stdout_file", stdout),
         Some(_) => edit.set_text(table, "stdout", stdout)?,
     }
@@ -45,12 +45,14 @@ pub fn update(
 fn must_change(expect: &Expect, actual: &[u8]) -> Result<bool, Failure> {
     match output::compare(expect, "output", actual) {
         None => Ok(false),
-        Some(_) if expect.0.iter().any(|one| one.options.compare.is_partial()) => Err(by_hand()),
+        Some(_) if expect.0.iter().any(|one| one.options.compare.is_partial()) => {
+            Err(needs_manual_edit())
+        }
         Some(_) => Ok(true),
     }
 }
 
-fn by_hand() -> Failure {
+fn needs_manual_edit() -> Failure {
     Failure::new("does not pass, and the case expects a pattern, a part or a choice")
-        .advise("Only you can tell which part of the output matters: change the case by hand.")
+        .advise("Markwell does not know which part of the output matters. Edit the case by hand.")
 }

@@ -7,33 +7,33 @@ use crate::exec::{Answer, Partner, RunError};
 use crate::kinds::context::{CaseRef, SuiteContext};
 use crate::model::{Blob, End, Job, Observation};
 
-/// Only so many lines at the end of the input are typed one by one, since each takes a wait.
+/// Only this many lines at the end of the input are typed one by one, since each needs a wait.
 const TYPED_LINES: usize = 200;
 
 /// The run to judge. A case that fails with all its input at once is run again line by line.
 pub fn observe(context: &SuiteContext, case: &CaseRef<Expected>) -> Result<Observation, RunError> {
-    let tidy = |mut seen: Observation| {
+    let strip_returns = |mut seen: Observation| {
         seen.stdout.retain(|&byte| byte != b'\r' || !case.terminal);
         seen
     };
     let passes = |seen: &Observation| super::judge::outcome(case, seen, None).passed();
-    let plain = tidy(context.runner.run(case.job)?);
+    let plain = strip_returns(context.runner.run(case.job)?);
     let may_retry = (case.terminal || case.options.after_last_input)
         && case.checker.is_none()
         && matches!(plain.end, End::Exit(_) | End::Signal(_));
     if !may_retry || passes(&plain) {
         return Ok(plain);
     }
-    let Typed { whole, answer_start, .. } = run_typed(context, case.job)?;
+    let TypedRun { whole, answer_start, .. } = run_typed(context, case.job)?;
     let answer = answer_start.filter(|_| case.options.after_last_input).and_then(|start| {
         Some(Observation { stdout: whole.stdout.get(start..)?.to_vec(), ..whole.clone() })
     });
-    Ok([whole].into_iter().chain(answer).map(tidy).find(passes).unwrap_or(plain))
+    Ok([whole].into_iter().chain(answer).map(strip_returns).find(passes).unwrap_or(plain))
 }
 
 /// A run whose input was typed line by line.
-#[derive(Serialize, Deserialize)]
-pub struct Typed {
+#[derive(Default, Serialize, Deserialize)]
+pub struct TypedRun {
     whole: Observation,
     /// How much it had printed when it was given the last line that is not blank.
     answer_start: Option<usize>,
@@ -41,7 +41,7 @@ pub struct Typed {
     waits: Vec<usize>,
 }
 
-impl Typed {
+impl TypedRun {
     /// What was printed between each wait for input and the one before.
     pub fn before_reads(&self) -> Vec<String> {
         let starts = [0].into_iter().chain(self.waits.iter().copied());
@@ -50,35 +50,33 @@ impl Typed {
     }
 }
 
-pub fn run_typed(context: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
+pub fn run_typed(context: &SuiteContext, job: &Job) -> Result<TypedRun, RunError> {
     context.runner.remember(&("typed", job), || type_lines(context, job))
 }
 
-fn type_lines(context: &SuiteContext, job: &Job) -> Result<Typed, RunError> {
+fn type_lines(context: &SuiteContext, job: &Job) -> Result<TypedRun, RunError> {
     let mut lines: Vec<&[u8]> = job.stdin.split_inclusive(|&byte| byte == b'\n').collect();
     let at_once: Vec<&[u8]> = lines.drain(..lines.len().saturating_sub(TYPED_LINES)).collect();
     let start = Job { stdin: Blob::new(at_once.concat()), ..job.clone() };
-    let mut typist = Typist { lines: &lines, printed: 0, answer_start: None, waits: Vec::new() };
-    let whole = context.engine.runner().converse(context.runner.built()?, &start, &mut typist)?;
-    Ok(Typed { whole, answer_start: typist.answer_start, waits: typist.waits })
+    let mut feeder = LineFeeder { lines: &lines, run: TypedRun::default() };
+    let whole = context.engine.runner().converse(context.runner.built()?, &start, &mut feeder)?;
+    Ok(TypedRun { whole, ..feeder.run })
 }
 
-struct Typist<'a> {
+struct LineFeeder<'a> {
+    /// The lines that are still to be typed.
     lines: &'a [&'a [u8]],
-    printed: usize,
-    waits: Vec<usize>,
-    answer_start: Option<usize>,
+    run: TypedRun,
 }
 
-impl Partner for Typist<'_> {
+impl Partner for LineFeeder<'_> {
     fn answer(&mut self, stdout: &[u8], _reply: &[u8]) -> Answer {
-        self.printed += stdout.len();
-        self.waits.push(self.printed);
-        let Some((line, rest)) = self.lines.split_first() else { return Answer::EndOfInput };
-        if rest.iter().all(|line| line.trim_ascii().is_empty()) {
-            self.answer_start.get_or_insert(self.printed);
+        let printed = self.run.waits.last().unwrap_or(&0) + stdout.len();
+        self.run.waits.push(printed);
+        let Some(line) = self.lines.split_off_first() else { return Answer::EndOfInput };
+        if self.lines.iter().all(|line| line.trim_ascii().is_empty()) {
+            self.run.answer_start.get_or_insert(printed);
         }
-        self.lines = rest;
         Answer::Type(line.to_vec())
     }
 }

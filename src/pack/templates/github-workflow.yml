@@ -28,7 +28,7 @@ jobs:
         run: |
           cargo install --locked --root "$HOME/.markwell-tool" markwell \
             --git "${MARKWELL_GIT:?set the Actions variable MARKWELL_GIT to the git URL of Markwell}"
-      # Saved at once, since a job that fails saves nothing at its end.
+      # Saved now, since a job that fails saves nothing at its end.
       - uses: actions/cache/save@v4
         if: steps.cache.outputs.cache-hit != 'true'
         with:

@@ -1,5 +1,5 @@
 #!/bin/bash
-# VPL runs this among the student's files, and then runs the vpl_execution that it leaves.
+# VPL runs this among the student's files, and then runs the vpl_execution that it creates.
 set -euo pipefail
 
 # Some jails leave binary files in base 64.
@@ -25,13 +25,13 @@ for file in *; do
     esac
 done
 
-# The cases leave the disk before any of the student's code runs.
+# The cases are deleted from the disk before any of the student's code runs.
 cat >vpl_execution <<'SCRIPT'
 #!/bin/bash
 [ ! -f vpl_environment.sh ] || . ./vpl_environment.sh
 export MARKWELL_SANDBOX=${MARKWELL_SANDBOX:-full,namespaces,landlock,user,none}
 exec <.markwell/course.tar
 rm -f .markwell/course.tar
-exec .markwell/markwell evaluate vpl @WORD@ .markwell/work
+exec .markwell/markwell evaluate vpl @QUOTEDID@ .markwell/work
 SCRIPT
 chmod +x vpl_execution
