@@ -26,7 +26,8 @@ pub fn add_hunted_cases(
 ) -> anyhow::Result<PathBuf> {
     let names = (1..).map(|number| format!("found by the hunt {number}"));
     let names = names.filter(|name| suite.cases.iter().all(|case| case.name != *name));
-    let cases = offers.iter().zip(names).map(|(it, name)| it.failing.generated.draft.toml(&name, true));
+    let cases =
+        offers.iter().zip(names).map(|(it, name)| it.failing.generated.draft.toml(&name, true));
     let text = draft::append(&draft::document(assignment, &suite.name)?, &Vec::from_iter(cases))?;
     let path = folder.join(format!("{}.toml", suite.name));
     edit::save_toml(&path, &text)?;

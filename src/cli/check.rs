@@ -50,7 +50,8 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     loop {
         let checked = Digest::of_value(&submission.files);
         let bar = progress::bar("Checking", assignment.suites.len());
-        let run = Grader::new(&engine, &assignment).grade(&[submission], Scope::CHECK, &|| bar.inc(1));
+        let run =
+            Grader::new(&engine, &assignment).grade(&[submission], Scope::CHECK, &|| bar.inc(1));
         drop(bar);
         run.warnings.iter().map(text::printable).for_each(warn);
         let results = score::class(run, &[]);

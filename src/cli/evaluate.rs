@@ -82,5 +82,8 @@ fn grade(args: &Args) -> anyhow::Result<Results> {
     let setup = Setup { private: vec![Path::new(".")], ..Setup::default() };
     let engine = engine::Args::default().start(&course, setup)?;
     let assignment = grading::prepare(&engine, assignment, Scope::GRADE)?;
-    Ok(score::class(Grader::new(&engine, &assignment).grade(&[submission], Scope::GRADE, &|| {}), &[]))
+    Ok(score::class(
+        Grader::new(&engine, &assignment).grade(&[submission], Scope::GRADE, &|| {}),
+        &[],
+    ))
 }

@@ -137,7 +137,8 @@ pub fn into_folder(
 
 pub fn run_class(engine: &Engine, assignment: &Assignment, class: &Class) -> ClassRun {
     let bar = progress::bar("Grading", class.submissions.len() * assignment.suites.len());
-    let mut run = Grader::new(engine, assignment).grade(&class.submissions, Scope::GRADE, &|| bar.inc(1));
+    let mut run =
+        Grader::new(engine, assignment).grade(&class.submissions, Scope::GRADE, &|| bar.inc(1));
     run.warnings.extend_from_slice(&class.warnings);
     run
 }

@@ -62,9 +62,8 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let plan = Plan { seed: args.seed, inputs: args.inputs as usize, scope: Scope::GRADE };
     let grader = Grader::new(&engine, &assignment);
     let bar = progress::bar("Hunting", suites.len() * class.len());
-    let results = suites
-        .iter()
-        .map(|suite| hunt::suite(&grader, suite, &class, plan, &|| bar.inc(1)));
+    let results =
+        suites.iter().map(|suite| hunt::suite(&grader, suite, &class, plan, &|| bar.inc(1)));
     let results: Vec<HuntResult> = results.collect::<Result<_>>()?;
     drop(bar);
 
@@ -107,7 +106,8 @@ fn warn_about_skipped_inputs(result: &HuntResult) {
 
 /// Every offer, with its suite and the number by which it is accepted.
 fn numbered(results: &[HuntResult]) -> impl Iterator<Item = (usize, (&str, &Offer))> {
-    let offers = results.iter().flat_map(|result| result.offers.iter().map(|it| (&*result.suite, it)));
+    let offers =
+        results.iter().flat_map(|result| result.offers.iter().map(|it| (&*result.suite, it)));
     (1..).zip(offers)
 }
 

@@ -17,9 +17,8 @@ pub fn of_signal(signal: i32, stderr: &[u8]) -> Failure {
     explain(End::Signal(signal), stderr).unwrap_or_else(|| match signal {
         6 => Failure::new("crashed: aborted").advise("Did an assertion or a library check fail?"),
         8 => Failure::new("crashed: arithmetic fault").advise("Is something divided by zero?"),
-        11 => Failure::new("crashed: segmentation fault").advise(
-            "It touched memory that is not its own. Check indexes, pointers and recursion.",
-        ),
+        11 => Failure::new("crashed: segmentation fault")
+            .advise("It accessed invalid memory. Check indexes, pointers and recursion."),
         _ => Failure::new(format!("crashed: signal {signal}")),
     })
 }
@@ -37,24 +36,19 @@ mod tests {
     #[test]
     fn only_an_exception_that_ended_the_run_is_named() {
         let frame = "Traceback (most recent call last):\n  File \"a.py\", line 1, in f\n    x\n";
-        assert_eq!(explained("Error: bad input\n"), "");
-        assert_eq!(explained("java.io.IOException: caught\n\tat A.main(A.java:1)\n"), "");
-        assert_eq!(
-            explained(&format!("{frame}KeyError: 1\n\n{frame}Oops\n")),
-            "crashed with Oops. "
-        );
-        assert_eq!(
-            explained(&format!("{frame}EOFError: Ran out of input")),
-            "crashed with EOFError. "
-        );
-        assert_eq!(
-            explained("a.js:1\n^\n\nTypeError: x\n    at f (a.js)"),
-            "crashed with TypeError. "
-        );
+        for (stderr, expected) in [
+            ("Error: bad input\n", ""),
+            ("java.io.IOException: caught\n\tat A.main(A.java:1)\n", ""),
+            (&format!("{frame}KeyError: 1\n\n{frame}Oops\n"), "crashed with Oops. "),
+            (&format!("{frame}EOFError: Ran out of input"), "crashed with EOFError. "),
+            ("a.js:1\n^\n\nTypeError: x\n    at f (a.js)", "crashed with TypeError. "),
+        ] {
+            assert_eq!(explained(stderr), expected);
+        }
     }
 
     #[test]
-    fn only_a_scanner_is_said_to_lack_input() {
+    fn advice_about_missing_input_is_only_for_a_scanner() {
         let thrown =
             "Exception in thread \"main\" java.util.NoSuchElementException\n\tat java.base/";
         assert!(

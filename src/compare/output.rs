@@ -1,9 +1,8 @@
 //! Decides whether a text is the expected one, in each of the ways that a case can name.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::expect::{Alternative, Compare, CompareOptions, Expect};
 use super::{cause, difference, vpl_compare};
@@ -136,14 +135,11 @@ fn is_blank(byte: &u8) -> bool {
 
 /// Whether two words are equal except for close numbers, such as `x=0.5,` and `x=0.50,`.
 fn equal_within_tolerance(want: &[u8], got: &[u8], options: &CompareOptions) -> bool {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-            .expect("the pattern is valid")
-    });
+    let number = regex!(r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?");
     let numbers =
-        |word| NUMBER.find_iter(word).filter_map(|hit| str::from_utf8(hit.as_bytes()).ok());
+        |word| number.find_iter(word).filter_map(|hit| str::from_utf8(hit.as_bytes()).ok());
     want == got
-        || (NUMBER.split(want).eq(NUMBER.split(got))
+        || (number.split(want).eq(number.split(got))
             && numbers(want).zip(numbers(got)).all(|(a, b)| close(a, b, options)))
 }
 

@@ -43,7 +43,8 @@ impl Grader<'_> {
     fn records(&self, class: &[Submission], scope: Scope, tick: Tick) -> Vec<SubmissionResult> {
         let cases = self.assignment.suites.iter().flat_map(|suite| &suite.cases);
         let helpers = cases.filter_map(|case| case.kind.helper_program());
-        let _builds: Vec<_> = helpers.map(|helper| self.engine.program_runner(helper.clone())).collect();
+        let _builds: Vec<_> =
+            helpers.map(|helper| self.engine.program_runner(helper.clone())).collect();
         let timings = findings::reference_timings(self, scope);
         let records = self.par_map(class, |work| self.record(work, scope, &timings, tick));
         let is_suspect: fn(&Outcome) -> bool = match self.engine.cache.worst_read() {

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 
 use crate::course::{Assignment, Suite};
-use crate::exec::{self, Engine, ProgramRunner};
-use crate::intake;
+use crate::exec::{Engine, ProgramRunner};
 use crate::kinds::{self, Case, Readiness, Scope, SuiteContext, SuiteOutcome};
 use crate::model::text::{count, wanted_file};
 use crate::model::{CaseResult, Failure, Found, Outcome, Status, Submission, SuiteResult, Verdict};
+use crate::{intake, languages};
 
 /// How many hidden failures with one cause keep their evidence. `explain` replays the rest.
 const KEPT_PER_CAUSE: usize = 5;
@@ -73,7 +73,9 @@ impl<'a> Grader<'a> {
         let mut guess = work.parts.get(&suite.program).and_then(|part| part.guess.clone());
         let mut found = match self.context(suite, work, scope) {
             Some(context) => {
-                guess = guess.or_else(|| exec::build_guess(context.runner.program()));
+                let program = context.runner.program();
+                let language = languages::get(program.recipe.language);
+                guess = guess.or_else(|| language.build_guess(program));
                 let mut found = self.engine.install(|| kinds::run(&context, &cases));
                 found.suite_failure = found.suite_failure.take().or(gave_up(&found, context.scope));
                 found

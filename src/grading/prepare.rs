@@ -15,16 +15,18 @@ use crate::model::text::one_line;
 /// cases. Generated cases outside `scope` are only counted.
 pub fn prepare(engine: &Engine, assignment: Assignment, scope: Scope) -> Result<Assignment> {
     check_ready(&assignment, scope.hidden)?;
-    add(engine, add_listed(engine, assignment)?, Suite::generates, |grader, suite| match &suite.generate {
-        Some(generate) if generate.hidden && !scope.hidden => {
-            let names = unused_names(suite).take(generate.cases);
-            Ok(names.map(|name| suite.blank.withheld(name)).collect())
+    add(engine, add_listed(engine, assignment)?, Suite::generates, |grader, suite| {
+        match &suite.generate {
+            Some(generate) if generate.hidden && !scope.hidden => {
+                let names = unused_names(suite).take(generate.cases);
+                Ok(names.map(|name| suite.blank.withheld(name)).collect())
+            }
+            Some(generate) => {
+                let cases = CaseGenerator::new(grader, suite, generate)?.suite_cases()?;
+                Ok(cases.into_iter().map(|generated| generated.case).collect())
+            }
+            None => Ok(Vec::new()),
         }
-        Some(generate) => {
-            let cases = CaseGenerator::new(grader, suite, generate)?.suite_cases()?;
-            Ok(cases.into_iter().map(|generated| generated.case).collect())
-        }
-        None => Ok(Vec::new()),
     })
 }
 

@@ -27,8 +27,7 @@ pub fn generate(
     let engine = start_engine()?;
     let grader = Grader::new(&engine, assignment);
     for (suite, generate) in suites {
-        let cases =
-            CaseGenerator::new(&grader, suite, generate)?.suite_cases()?;
+        let cases = CaseGenerator::new(&grader, suite, generate)?.suite_cases()?;
         let keys = cases.iter().map(|it| it.draft.keys(&it.case.name, it.case.hidden));
         generated.insert(suite.name.to_string(), keys.collect());
     }

@@ -124,8 +124,11 @@ fn known_wrong(engine: &Engine, assignment: &Assignment) -> Result<Exit> {
     {
         let heading =
             format!("the known-wrong `{}` does not earn what is declared", one_line(&wrong.name));
-        exit =
-            finding(false, heading, &printable(format!("{}\n{}", wrong.why, mismatches.join("\n"))));
+        exit = finding(
+            false,
+            heading,
+            &printable(format!("{}\n{}", wrong.why, mismatches.join("\n"))),
+        );
     }
     if exit == Exit::Done && !all.is_empty() {
         let submissions = count(all.len(), "known-wrong submission");

@@ -160,7 +160,8 @@ impl<'a> CaseGenerator<'a> {
         let limits = Limits { output: 4 << 20, ..Limits::with_cpu(Duration::from_secs(10)) };
         let job = Job { args, seed: seed.into(), limits, ..Job::default() };
         let main = &generator.program().main;
-        let run = |attempt: u8| generator.remember(&(attempt, &job), || generator.run_uncached(&job));
+        let run =
+            |attempt: u8| generator.remember(&(attempt, &job), || generator.run_uncached(&job));
         let seen = run(1).map_err(helper_error(main))?;
         let command = format!("`{main} {seed} {size}`");
         if seen.end != End::Exit(0) {

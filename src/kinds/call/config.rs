@@ -1,24 +1,22 @@
-//! Reads the keys of cases that call a Python function, or watch a demonstration of one.
+//! The keys of cases that call a Python function, or check a demonstration of one.
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use crate::runtime::value::{Value, by_key};
-
 use crate::compare::expect::tolerance_error;
 use crate::config::table::{Table, keys};
 use crate::diag::Diagnostic;
 use crate::kinds::context::CaseRef;
 use crate::kinds::io::Expected;
-use crate::kinds::keys::{CaseSource, KeySet, Level, reject};
+use crate::kinds::keys::{CaseSource, KeySet, Level, one_of, reject};
 use crate::languages;
 use crate::model::Recipe;
+use crate::runtime::Value;
 
 /// How a suite treats the function that it tests.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-
 pub struct SuiteKeys {
     /// Python statements that run first, in the program's own globals.
     #[serde(default)]
@@ -28,7 +26,7 @@ pub struct SuiteKeys {
     /// With `any_name`: the function may take its arguments in any order.
     #[serde(default)]
     pub any_order: bool,
-    /// When to try the file as a program, and leave the mark to a person if that works.
+    /// When to run the file as a program. If that works, the mark needs manual review.
     pub fallback: Option<Fallback>,
 }
 
@@ -39,15 +37,15 @@ pub enum Fallback {
     /// Any failed case.
     Wrong,
     /// The function is missing, takes other arguments, reads its own input, or returns
-    /// a value of another build.
+    /// a value of another structure.
     OtherShape,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct SharedKeys {
-    /// A tuple will do for a list, and a list for a tuple.
+    /// Accept a tuple for a list, and a list for a tuple.
     tuple_or_list: Option<bool>,
-    /// The function must leave its arguments as they were.
+    /// The function must not change its arguments.
     unchanged: Option<bool>,
 }
 
@@ -65,19 +63,19 @@ struct CaseKeys {
     demo: Option<String>,
     /// What to type if the demonstration asks: strings, numbers or lists of them.
     #[serde(default)]
-    inputs: Vec<Answer>,
-    /// A call that only these functions make leaves the `demo` to a person.
+    inputs: Vec<Input>,
+    /// If only these functions make the call, the `demo` needs manual review.
     #[serde(default)]
     not_through: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "this cannot be typed, expected strings, numbers or lists of them")]
-enum Answer {
+#[serde(untagged, expecting = "not an input, expected strings, numbers or lists of them")]
+enum Input {
     Text(String),
-    Whole(i64),
-    Real(f64),
-    List(Vec<Answer>),
+    Integer(i64),
+    Float(f64),
+    List(Vec<Input>),
 }
 
 pub fn key_sets() -> Vec<KeySet> {
@@ -89,6 +87,8 @@ pub fn key_sets() -> Vec<KeySet> {
 }
 
 pub type Case<'a> = CaseRef<'a, FunctionCase>;
+/// A case with the call that it makes.
+pub type CallCase<'a> = (&'a Case<'a>, &'a Call);
 
 #[derive(Clone, Debug)]
 pub struct FunctionCase {
@@ -116,7 +116,7 @@ pub struct Call {
 }
 
 /// A run of the whole file, which must show a function's docstring and call it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Demo {
     pub function: String,
     pub answers: Vec<Value>,
@@ -124,7 +124,7 @@ pub struct Demo {
 }
 
 impl Call {
-    /// The arguments, where the call is of one function on literals alone.
+    /// The arguments, if the call is of one function and has only literal arguments.
     pub fn literal_arguments(&self) -> Option<Vec<Value>> {
         let (name, rest) = self.expression.split_once('(')?;
         let inside = rest.strip_suffix(')').filter(|_| is_name(name.trim()))?;
@@ -157,7 +157,7 @@ impl Defaults {
             check_name(suite, "any_name", name)?;
         } else if keys.any_order {
             let help = "add `any_name = \"NAME\"`, or remove `any_order`";
-            return Err(suite.error("any_order", "`any_order` goes with `any_name`", help));
+            return Err(suite.error("any_order", "`any_order` needs `any_name`", help));
         }
         let has_harness =
             languages::get(recipe.language).info().has_call_harness && recipe.run.is_none();
@@ -228,26 +228,23 @@ fn read_call(
     if expression.trim().is_empty() {
         return Err(table.error("call", "this call is empty", "write one, as in \"area(3, 4)\""));
     }
-    if own.returns.is_some() && own.raises.is_some() {
-        let message = "this case has both `returns` and `raises`";
-        return Err(table.error("raises", message, "keep one of them"));
-    }
+    one_of(table, [("returns", own.returns.as_ref()), ("raises", own.raises.as_ref())])?;
     if let Some(name) = &own.raises {
         check_name(table, "raises", name)?;
     }
     let returns = own.returns.map(|text| Value::parse(&text)).transpose().map_err(|why| {
-        let help = "write it as Python shows it, a string in quotes of its own: \"'yes'\", \
+        let help = "write it as Python shows it, with inner quotes for a string: \"'yes'\", \
                     \"[1, 2.5]\", \"True\"";
-        table.error("returns", format!("this is no Python literal: {why}"), help)
+        table.error("returns", format!("invalid Python literal: {why}"), help)
     })?;
-    let (near, far): (SharedKeys, SharedKeys) = (table.read()?, root.read()?);
+    let (case, suite): (SharedKeys, SharedKeys) = (table.read()?, root.read()?);
     Ok(Call {
         prepare: own.prepare.unwrap_or_default(),
         expression: expression.trim().to_owned(),
         returns,
         raises: own.raises,
-        tuple_or_list: near.tuple_or_list.or(far.tuple_or_list).unwrap_or(false),
-        unchanged: near.unchanged.or(far.unchanged).unwrap_or(false),
+        tuple_or_list: case.tuple_or_list.or(suite.tuple_or_list).unwrap_or(false),
+        unchanged: case.unchanged.or(suite.unchanged).unwrap_or(false),
     })
 }
 
@@ -255,7 +252,7 @@ fn check_name(table: &Table, key: &str, name: &str) -> Result<(), Diagnostic> {
     if is_name(name) {
         return Ok(());
     }
-    let help = "write the name alone, with no brackets or dots";
+    let help = "write only the name, with no brackets or dots";
     Err(table.error(key, format!("`{name}` is not a Python name"), help))
 }
 
@@ -264,13 +261,13 @@ fn is_name(text: &str) -> bool {
         && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
-impl From<Answer> for Value {
-    fn from(answer: Answer) -> Self {
-        match answer {
-            Answer::Text(text) => Self::Str(text),
-            Answer::Whole(whole) => Self::Int(whole.into()),
-            Answer::Real(real) => Self::Float(real),
-            Answer::List(items) => Self::List(items.into_iter().map(Self::from).collect()),
+impl From<Input> for Value {
+    fn from(input: Input) -> Self {
+        match input {
+            Input::Text(text) => Self::Str(text),
+            Input::Integer(integer) => Self::Int(integer.into()),
+            Input::Float(float) => Self::Float(float),
+            Input::List(items) => Self::List(items.into_iter().map(Self::from).collect()),
         }
     }
 }

@@ -1,14 +1,14 @@
-//! Runs a file as a program, trying each way in which it might want its input typed.
+//! Runs a file as a program, trying each format in which it might want its input.
 
-use super::config::Case;
-use super::config::{Demo, Value};
+use super::config::{Case, Demo};
 use super::driver::{self, Task};
-use super::judge::{Report, demo as judge};
+use super::judge::{Report, demo as judge, short};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::model::{End, Outcome};
+use crate::runtime::Value;
 
-/// The names are those that `auto_input.py` knows, the most usual first.
+/// The names are those that `auto_input.py` knows, the most common first.
 const LIST_STYLES: [&str; 7] = [
     "commas",
     "spaces",
@@ -21,73 +21,77 @@ const LIST_STYLES: [&str; 7] = [
 const PLAIN_STYLES: [&str; 5] =
     ["plain", "last first", "quoted", "together with commas", "together with spaces"];
 
-/// One way of answering a program.
+/// One way of answering a program's prompts.
 #[derive(Clone, Copy)]
-pub struct Manner {
+pub struct InputFormat {
     style: &'static str,
-    /// The first thing to pick from a menu. With 0, prompts such as "Your choice?",
+    /// The first entry to pick from a menu. With 0, prompts such as "Your choice?",
     /// "How many?" and "Again?" get no answers of their own.
     choice: usize,
 }
 
-/// The outcome of a `demo` case, whose function the student named `function`.
-pub fn outcome(
-    context: &SuiteContext,
-    case: &Case,
-    demo: &Demo,
-    function: &str,
-) -> Result<Outcome, RunError> {
-    let demo = Demo { function: function.to_owned(), ..demo.clone() };
-    let hopeless = |run: &Report| run.reply.text("docstring").is_none_or(str::is_empty);
-    let runs = explore(context, case, &demo, |run| run.demonstrates() || hopeless(run))?;
-    let runs: Vec<Report> = runs.into_iter().map(|(_, run)| run).collect();
-    Ok(judge::outcome(case, function, &runs).expect("there is always one run"))
+pub struct DemoRunner<'a> {
+    pub context: &'a SuiteContext<'a>,
+    pub case: &'a Case<'a>,
+    pub demo: Demo,
 }
 
-/// Runs the file in one manner after another, until a run is `enough` or none can differ.
-pub fn explore(
-    context: &SuiteContext,
-    case: &Case,
-    demo: &Demo,
-    enough: impl Fn(&Report) -> bool,
-) -> Result<Vec<(Manner, Report)>, RunError> {
-    let has_list = demo.answers.iter().any(|answer| answer.sequence().is_some());
-    let styles: &[&str] = if has_list { &LIST_STYLES } else { &PLAIN_STYLES };
-    let (mut runs, mut waits) = (Vec::new(), 0);
-    for style in styles {
-        for choice in [1, 2, 0] {
-            let manner = Manner { style, choice };
-            let report = run(context, case, demo, manner)?;
-            waits += usize::from(matches!(report.seen.end, End::CpuLimit | End::WallLimit));
-            let over = enough(&report) || !report.reply.has("typed") || waits > 1;
-            let answered = report.answered_side_prompt();
-            runs.push((manner, report));
-            if over {
-                return Ok(runs);
-            }
-            if !answered {
-                break;
+impl DemoRunner<'_> {
+    /// The outcome of a `demo` case. If it fails, but would pass with one of the `others` as its
+    /// function, it needs manual review.
+    pub fn outcome(mut self, others: &[String]) -> Result<Outcome, RunError> {
+        let (outcome, function) = (self.judge()?, short(&self.demo.function));
+        for other in others.iter().filter(|_| outcome.is_final_failure()) {
+            self.demo.function.clone_from(other);
+            if self.judge()?.passed() {
+                let reason = format!("the file demonstrates `{}`, not `{function}`", short(other));
+                return Ok(outcome.guessed(reason));
             }
         }
+        Ok(outcome)
     }
-    Ok(runs)
-}
 
-pub fn run(
-    context: &SuiteContext,
-    case: &Case,
-    demo: &Demo,
-    manner: Manner,
-) -> Result<Report, RunError> {
-    let details = vec![
-        ("function", demo.function.as_str().into()),
-        (
-            "not_through",
-            Value::List(demo.not_through.iter().map(|name| name.as_str().into()).collect()),
-        ),
-        ("answers", Value::List(demo.answers.clone())),
-        ("style", manner.style.into()),
-        ("choice", manner.choice.into()),
-    ];
-    driver::run(&context.runner, case.job, Task::Demo, details)
+    fn judge(&self) -> Result<Outcome, RunError> {
+        let cannot_pass = |run: &Report| run.reply.text("docstring").is_none_or(str::is_empty);
+        let runs = self.try_formats(|run| run.demonstrates() || cannot_pass(run))?;
+        let best = runs.iter().rev().map(|(_, run)| run).max_by_key(|run| run.progress());
+        Ok(judge::outcome(self.case, &self.demo.function, best.expect("there is always one run")))
+    }
+
+    /// Runs the file with one format after another, until a run is `enough` or none can differ.
+    pub fn try_formats(
+        &self,
+        enough: impl Fn(&Report) -> bool,
+    ) -> Result<Vec<(InputFormat, Report)>, RunError> {
+        let has_list = self.demo.answers.iter().any(|answer| answer.sequence().is_some());
+        let styles: &[&str] = if has_list { &LIST_STYLES } else { &PLAIN_STYLES };
+        let (mut runs, mut timeouts) = (Vec::new(), 0);
+        for style in styles {
+            for format in [1, 2, 0].map(|choice| InputFormat { style, choice }) {
+                let report = self.run(format)?;
+                timeouts += usize::from(matches!(report.seen.end, End::CpuLimit | End::WallLimit));
+                let done = enough(&report) || !report.reply.has("typed") || timeouts > 1;
+                let choice_matters = report.answered_side_prompt();
+                runs.push((format, report));
+                if done {
+                    return Ok(runs);
+                } else if !choice_matters {
+                    break;
+                }
+            }
+        }
+        Ok(runs)
+    }
+
+    pub fn run(&self, format: InputFormat) -> Result<Report, RunError> {
+        let Demo { function, answers, not_through } = &self.demo;
+        let details = vec![
+            ("function", function.as_str().into()),
+            ("not_through", Value::List(not_through.iter().map(|it| it.as_str().into()).collect())),
+            ("answers", Value::List(answers.clone())),
+            ("style", format.style.into()),
+            ("choice", format.choice.into()),
+        ];
+        driver::run(&self.context.runner, self.case.job, Task::Demo, details)
+    }
 }

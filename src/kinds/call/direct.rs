@@ -3,24 +3,22 @@
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::config::Call;
-use super::config::Case;
-use super::judge;
-use super::judge::Report;
-use super::loading::{self, Binding, Obstacles};
+use super::config::{Call, CallCase, Case};
+use super::judge::{self, Report};
+use super::loading::{Binding, Blockers, Loader};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::model::Outcome;
 
-/// What all the calls of one function showed.
+/// The results of all calls of one function.
 #[derive(Default)]
 pub struct CallResults {
     pub outcomes: Vec<Outcome>,
-    /// These three are of the first case.
+    /// These three describe the first case.
     pub resembles: bool,
     pub silent: bool,
     pub other_shape: bool,
-    /// Every failure was of a pair that came back the other way round.
+    /// In every failure, a pair was returned in reverse order.
     pub swapped: bool,
 }
 
@@ -30,9 +28,6 @@ impl CallResults {
     }
 }
 
-/// A case with the call that it makes.
-pub type CallCase<'a> = (&'a Case<'a>, &'a Call);
-
 pub fn run(
     context: &SuiteContext,
     cases: &[CallCase],
@@ -40,8 +35,9 @@ pub fn run(
 ) -> Result<CallResults, RunError> {
     let Some(&(first, first_call)) = cases.first() else { return Ok(CallResults::default()) };
     // The first case finds the statements that hang, so that the others need not wait for them.
-    let mut obstacles = Obstacles::default();
-    let first_report = loading::call(context, first, first_call, binding, &mut obstacles)?;
+    let blockers = Blockers::default();
+    let mut loader = Loader { context, case: first, call: first_call, binding, blockers };
+    let first_report = loader.call()?;
     let only_swapped = AtomicBool::new(true);
     let judge = |case: &Case, call: &Call, report: &Report| {
         let outcome = judge::outcome(case, &as_bound(case, call, binding), report);
@@ -54,7 +50,7 @@ pub fn run(
         if std::ptr::eq(case, first) {
             return Ok(judge(case, call, &first_report));
         }
-        let report = loading::call(context, case, call, binding, &mut obstacles.clone())?;
+        let report = Loader { case, call, blockers: loader.blockers.clone(), ..loader }.call()?;
         Ok(judge(case, call, &report))
     })?;
     Ok(CallResults {
@@ -68,9 +64,9 @@ pub fn run(
 
 /// The call as the student should read it: with their own function's name.
 fn as_bound<'a>(case: &Case, call: &'a Call, binding: &Binding) -> Cow<'a, Call> {
-    let Some(stand_in) = &case.suite.any_name else { return Cow::Borrowed(call) };
+    let Some(placeholder) = &case.suite.any_name else { return Cow::Borrowed(call) };
     let name = judge::short(&binding.function);
-    let rename = |code: &str| code.replace(&format!("{stand_in}("), &format!("{name}("));
+    let rename = |code: &str| code.replace(&format!("{placeholder}("), &format!("{name}("));
     let reordered = call.literal_arguments().filter(|all| all.len() == binding.order.len());
     let expression = match reordered.filter(|all| !all.is_empty()) {
         Some(all) => {

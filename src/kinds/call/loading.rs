@@ -3,27 +3,20 @@
 //! A plain import comes first. The other modes, which `loader.py` describes, leave out the
 //! file's demonstration. So a failure is reported only if it also happens with nothing left out.
 
-use std::sync::LazyLock;
+use regex::bytes::regex;
 
-use regex::bytes::Regex;
-
-use super::config::{Call, Value};
-
-use super::config::Case;
+use super::config::{Call, Case};
 use super::driver::{self, Task};
-use super::judge;
-use super::judge::Report;
+use super::judge::{self, Report};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::languages;
 use crate::model::{Files, Status, Verdict};
+use crate::runtime::Value;
 use crate::syntax::names::is_python_builtin;
 
-/// How many top-level statements may take the process down before loading is given up.
+/// How many top-level statements may end the process before loading stops.
 const MAX_FATAL: usize = 4;
-
-static DEFINITION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m-u)^(?:def|class) +(\w+)").expect("the pattern is valid"));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -34,7 +27,7 @@ enum Mode {
     Needed,
 }
 
-/// The student's function that is called in place of the suite's `any_name`.
+/// The student's function that is called instead of the suite's `any_name`.
 #[derive(Clone, Default)]
 pub struct Binding {
     pub function: String,
@@ -44,55 +37,42 @@ pub struct Binding {
 
 /// What hangs or ends the process in a file, so that later cases need not wait for it again.
 #[derive(Clone, Default)]
-pub struct Obstacles {
+pub struct Blockers {
     import: bool,
-    /// The places of top-level statements.
+    /// The positions of top-level statements.
     statements: Vec<Value>,
 }
 
-struct Attempts<'a> {
-    context: &'a SuiteContext<'a>,
-    case: &'a Case<'a>,
-    call: &'a Call,
-    binding: &'a Binding,
-    obstacles: &'a mut Obstacles,
+pub struct Loader<'a> {
+    pub context: &'a SuiteContext<'a>,
+    pub case: &'a Case<'a>,
+    pub call: &'a Call,
+    pub binding: &'a Binding,
+    pub blockers: Blockers,
 }
 
-/// The first run of `call` that passes, or else the one that shows the failure best.
-pub fn call(
-    context: &SuiteContext,
-    case: &Case,
-    call: &Call,
-    binding: &Binding,
-    obstacles: &mut Obstacles,
-) -> Result<Report, RunError> {
-    let mut attempts = Attempts { context, case, call, binding, obstacles };
-    if !attempts.obstacles.import {
-        let imported = attempts.run(Mode::Import)?;
-        if !imported.stopped_in_loading() {
-            let failed = imported.reply.has("import failed");
-            return attempts
-                .retry(imported, if failed { Mode::Needed } else { Mode::NoDemoIfDifferent });
+impl Loader<'_> {
+    /// The first run of the call that passes, or else the one that shows the failure best.
+    pub fn call(&mut self) -> Result<Report, RunError> {
+        if !self.blockers.import {
+            let imported = self.run(Mode::Import)?;
+            if !imported.stopped_in_loading() {
+                let failed = imported.reply.has("import failed");
+                let next = if failed { Mode::Needed } else { Mode::NoDemoIfDifferent };
+                return self.retry(imported, next);
+            }
+            self.blockers.import = true;
         }
-        attempts.obstacles.import = true;
+        let selected = self.run(Mode::Needed)?;
+        self.retry(selected, Mode::NoDemo)
     }
-    let selected = attempts.run(Mode::Needed)?;
-    attempts.retry(selected, Mode::NoDemo)
-}
 
-/// A run of the reference. Its demonstration must not change an answer that is recorded.
-pub fn call_reference(
-    context: &SuiteContext,
-    case: &Case,
-    call: &Call,
-) -> Result<Report, RunError> {
-    let (binding, obstacles) = (&Binding::default(), &mut Obstacles::default());
-    let mut attempts = Attempts { context, case, call, binding, obstacles };
-    let first = attempts.run(Mode::NoDemo)?;
-    attempts.retry(first, Mode::Import)
-}
+    /// A run of the reference. Its demonstration must not change an answer that is recorded.
+    pub fn call_reference(&mut self) -> Result<Report, RunError> {
+        let first = self.run(Mode::NoDemo)?;
+        self.retry(first, Mode::Import)
+    }
 
-impl Attempts<'_> {
     fn retry(&mut self, first: Report, mode: Mode) -> Result<Report, RunError> {
         let outcome = judge::outcome(self.case, self.call, &first);
         if outcome.passed() || !first.reply.has("calling") {
@@ -112,7 +92,7 @@ impl Attempts<'_> {
         Ok(if second_wins { second } else { first })
     }
 
-    /// Leaves out the statements that take the process down, and adds to them.
+    /// Skips the statements that are known to end the process, and records new ones.
     fn run(&mut self, mode: Mode) -> Result<Report, RunError> {
         let Self { context, case, call, binding, .. } = *self;
         let suite = &case.suite;
@@ -122,7 +102,7 @@ impl Attempts<'_> {
             Mode::Needed => "needed",
         };
         loop {
-            let fatal = &mut self.obstacles.statements;
+            let fatal = &mut self.blockers.statements;
             let details = vec![
                 ("setup", suite.setup.as_str().into()),
                 ("prepare", call.prepare.as_str().into()),
@@ -139,18 +119,19 @@ impl Attempts<'_> {
             let report = driver::run(&context.runner, case.job, Task::Call, details)?;
             let may_repeat = mode != Mode::Import && !report.reply.has("same as import");
             match report.fatal_statement() {
-                Some(place) if may_repeat && fatal.len() < MAX_FATAL => fatal.push(place),
+                Some(at) if may_repeat && fatal.len() < MAX_FATAL => fatal.push(at),
                 _ => return Ok(report),
             }
         }
     }
 }
 
-/// The built-in names that the reference defines, and that students must so define too.
+/// The built-in names that the reference defines, so that students must define them too.
 fn redefined_builtins(reference: &Files) -> Value {
     let is_source = |path| languages::of_file(path).is_some_and(|it| it.info().has_call_harness);
     let sources = reference.iter().filter(|(path, _)| is_source(path));
-    let found = sources.flat_map(|(_, source)| DEFINITION.captures_iter(source));
+    let definition = regex!(r"(?m-u)^(?:def|class) +(\w+)");
+    let found = sources.flat_map(|(_, source)| definition.captures_iter(source));
     let names = found.filter_map(|found| str::from_utf8(found.get(1)?.as_bytes()).ok());
     Value::List(names.filter(|name| is_python_builtin(name)).map(Value::from).collect())
 }

@@ -1,30 +1,29 @@
 //! Cases that call a Python function, or check that the program demonstrates one.
 
-pub mod config;
+mod config;
 mod demo;
 mod direct;
 mod driver;
 mod fallback;
-pub mod judge;
-pub mod literal;
+mod judge;
+mod literal;
 mod loading;
 mod shape;
 
-use config::{Case, Demo, Fallback, Test};
+use config::{CallCase, Case, Fallback, Test};
 pub use config::{Defaults, FunctionCase, key_sets};
-use direct::{CallCase, CallResults};
-use judge::{CallResult, short};
-use loading::Binding;
+use demo::DemoRunner;
+use direct::CallResults;
+use judge::CallResult;
+use loading::{Binding, Blockers, Loader};
 use shape::Choice;
 use toml_edit::TableLike;
 
 use super::case_kind::{CaseKind, Readiness, Slot};
-use super::context::{CaseRef, SuiteContext, SuiteOutcome};
+use super::context::{CaseRef, SuiteContext, SuiteOutcome, require_graded};
 use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::exec::RunError;
-use crate::model::{
-    Evidence, Failure, GraderError, Job, Outcome, Program, Role, Status, SuiteDetails, Verdict,
-};
+use crate::model::{Evidence, Failure, Job, Outcome, Program, Role, SuiteDetails, Verdict};
 
 pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunError> {
     let keys = &cases[0].suite;
@@ -44,7 +43,7 @@ pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunEr
     if called.passes() < calls.len() {
         let applies = |when| when == Fallback::Wrong || called.other_shape;
         if keys.any_order && called.swapped {
-            let reason = "the function returns the right two values, but the other way round";
+            let reason = "the function returns the right two values, but in reverse order";
             fallback::send_to_review(&mut called.outcomes, reason);
         } else if context.scope.fallback && keys.fallback.is_some_and(applies) {
             let function = choice.as_ref().map(|choice| choice.function.as_str());
@@ -53,36 +52,22 @@ pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunEr
     }
     result.outcomes.extend(calls.iter().map(|(case, _)| case.name.to_owned()).zip(called.outcomes));
     for case in cases {
-        if let Test::Demo(demo) = &case.test {
-            let outcome = run_demo(context, case, demo, choice.as_ref())?;
-            result.outcomes.insert(case.name.to_owned(), outcome);
-        }
+        let Test::Demo(demo) = &case.test else { continue };
+        let mut runner = DemoRunner { context, case, demo: demo.clone() };
+        let outcome = match &choice {
+            _ if keys.any_name.as_ref() != Some(&demo.function) => runner.outcome(&[])?,
+            Some(Choice { function, others }) => {
+                runner.demo.function.clone_from(function);
+                runner.outcome(others)?
+            }
+            None => Outcome::of(Verdict::Error),
+        };
+        result.outcomes.insert(case.name.to_owned(), outcome);
     }
     if let Some(Choice { function, others }) = choice {
         result.details = SuiteDetails::of_function(function, others);
     }
     Ok(result)
-}
-
-fn run_demo(
-    context: &SuiteContext,
-    case: &Case,
-    demo: &Demo,
-    choice: Option<&Choice>,
-) -> Result<Outcome, RunError> {
-    if case.suite.any_name.as_ref() != Some(&demo.function) {
-        return demo::outcome(context, case, demo, &demo.function);
-    }
-    let Some(Choice { function, others }) = choice else { return Ok(Outcome::of(Verdict::Error)) };
-    let mut outcome = demo::outcome(context, case, demo, function)?;
-    for other in others {
-        if outcome.is_final_failure() && demo::outcome(context, case, demo, other)?.passed() {
-            let reason =
-                format!("the file demonstrates `{}`, not `{}`", short(other), short(function));
-            outcome = outcome.guessed(reason);
-        }
-    }
-    Ok(outcome)
 }
 
 impl CaseKind for FunctionCase {
@@ -105,23 +90,23 @@ impl CaseKind for FunctionCase {
         let Some(mut call) = self.call().cloned() else { return Ok(Err(no_answer())) };
         (call.returns, call.raises) = (None, None);
         let case = &CaseRef { name: "", job, spec: self };
-        let report = loading::call_reference(context, case, &call)?;
+        let (binding, blockers) = (&Binding::default(), Blockers::default());
+        let report = Loader { context, case, call: &call, binding, blockers }.call_reference()?;
         let outcome = judge::outcome(case, &call, &report);
-        Ok(match (outcome.status, outcome.failure, report.result()) {
-            (Status::GraderError(reason), ..) => return Err(GraderError(reason).into()),
-            (_, Some(failure), _) => Err(*failure),
-            (.., CallResult::Returned(value)) if value.is_literal() => {
+        require_graded([&outcome])?;
+        Ok(match (outcome.failure, report.result()) {
+            (Some(failure), _) => Err(*failure),
+            (None, CallResult::Returned(value)) if value.is_literal() => {
                 Ok(Answer { text: value.to_string().into_bytes(), files: Default::default() })
             }
-            _ => Err(Failure::new("returned an object that no literal can stand for").advise(
-                "Convert it to plain data in the call, as with `list(...)` or `str(...)`.",
-            )),
+            _ => Err(Failure::new("returned an object that can't be written as a literal")
+                .advise("Convert it to plain data in the call, such as with `list(...)`.")),
         })
     }
 
     fn record(&self, table: &mut dyn TableLike, answer: Answer) -> Result<CaseEdit, Failure> {
         if table.contains_key("raises") {
-            let failure = Failure::new("returns a value, where the case expects an exception");
+            let failure = Failure::new("returns a value, but the case expects an exception");
             return Err(failure.show(Evidence::text(Role::Returned, answer.text)));
         }
         let mut edit = CaseEdit::default();

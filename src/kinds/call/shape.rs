@@ -1,27 +1,27 @@
-//! Finds a function that has no fixed name, by what it takes and what it gives back.
+//! Finds a function that has no fixed name, by its parameters and its results.
 
-use super::config::Value;
-use super::config::{Case, Test};
-use super::direct::{self, CallCase, CallResults};
+use super::config::{CallCase, Case, Test};
+use super::direct::{self, CallResults};
 use super::driver::{self, Task};
-use super::judge::fault;
+use super::judge::grader_error;
 use super::loading::Binding;
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::model::GraderError;
+use crate::runtime::Value;
 
 const MAX_CANDIDATES: usize = 12;
 
-/// The function that was meant, as far as can be told.
+/// The function that the student most likely meant.
 pub struct Choice {
     pub function: String,
     /// Others that the student may have meant instead.
     pub others: Vec<String>,
 }
 
-/// What the source says of a function, with the strongest sign of its being meant first.
+/// Hints in the source that a function is the required one. The strongest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Signs {
+struct Hints {
     /// Its docstring is printed.
     shown: bool,
     /// It takes as many arguments as the cases give.
@@ -33,35 +33,26 @@ struct Signs {
 
 struct Candidate {
     name: String,
-    signs: Signs,
+    hints: Hints,
     helpers: Vec<String>,
-    tried: CallResults,
+    results: CallResults,
 }
 
 impl Candidate {
-    fn of(fact: &[Value]) -> Option<Self> {
+    fn of(values: &[Value]) -> Option<Self> {
         use Value::{Bool, List, Str};
-        let &[
-            Str(ref name),
-            Bool(shown),
-            Bool(fits),
-            Bool(documented),
-            Bool(called),
-            List(ref helpers),
-        ] = fact
-        else {
-            return None;
-        };
+        let [Str(name), flags @ .., List(helpers)] = values else { return None };
+        let [Bool(shown), Bool(fits), Bool(documented), Bool(called)] = *flags else { return None };
         let helpers = helpers.iter().filter_map(Value::text).map(str::to_owned).collect();
-        let signs = Signs { shown, fits, documented, called };
-        Some(Self { name: name.clone(), signs, helpers, tried: CallResults::default() })
+        let hints = Hints { shown, fits, documented, called };
+        Some(Self { name: name.clone(), hints, helpers, results: CallResults::default() })
     }
 
-    /// Behaviour counts before any sign. Of two that return the answer, one that also
+    /// Results count more than hints. If two functions return the answer, the one that also
     /// prints is a demonstration of the other.
-    fn merit(&self) -> impl Ord {
-        let CallResults { resembles, silent, .. } = self.tried;
-        (self.tried.passes(), resembles, self.signs.shown, resembles && silent, self.signs)
+    fn rank(&self) -> impl Ord {
+        let CallResults { resembles, silent, .. } = self.results;
+        (self.results.passes(), resembles, self.hints.shown, resembles && silent, self.hints)
     }
 }
 
@@ -72,32 +63,35 @@ pub fn find(
     calls: &[CallCase],
 ) -> Result<Option<(Choice, CallResults)>, RunError> {
     let (mut candidates, arguments) = survey(context, calls.first().map_or(any, |(case, _)| case))?;
-    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.signs));
-    let untried = candidates.iter().skip(MAX_CANDIDATES).any(|candidate| candidate.signs.fits);
+    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.hints));
+    let untried = candidates.iter().skip(MAX_CANDIDATES).any(|candidate| candidate.hints.fits);
     candidates.truncate(MAX_CANDIDATES);
-    for candidate in candidates.iter_mut().filter(|candidate| candidate.signs.fits) {
-        candidate.tried = best_order(context, calls, &candidate.name, arguments)?;
+    for candidate in candidates.iter_mut().filter(|candidate| candidate.hints.fits) {
+        candidate.results = best_order(context, calls, &candidate.name, arguments)?;
     }
-    // Between equals, a function that uses the others is the whole answer, and a later one the last word.
-    let best = candidates.iter().enumerate().max_by_key(|(_, it)| (it.merit(), it.helpers.len()));
+    // In a tie, prefer the function that calls most others, and then the later one.
+    let best = candidates.iter().enumerate().max_by_key(|(_, it)| (it.rank(), it.helpers.len()));
     let Some((best, _)) = best else { return Ok(None) };
     let mut chosen = candidates.remove(best);
-    let is_rival = |other: &Candidate| {
-        let tied = other.merit() == chosen.merit() && !chosen.helpers.contains(&other.name);
-        tied || (other.signs.shown && !chosen.signs.shown)
+    let is_plausible = |other: &Candidate| {
+        let tied = other.rank() == chosen.rank() && !chosen.helpers.contains(&other.name);
+        tied || (other.hints.shown && !chosen.hints.shown)
     };
-    let others =
-        candidates.iter().filter(|other| is_rival(other)).map(|other| other.name.clone()).collect();
-    if !chosen.signs.fits {
+    let others = candidates
+        .iter()
+        .filter(|other| is_plausible(other))
+        .map(|other| other.name.clone())
+        .collect();
+    if !chosen.hints.fits {
         let binding = Binding { function: chosen.name.clone(), order: Vec::new() };
-        chosen.tried = direct::run(context, calls, &binding)?;
+        chosen.results = direct::run(context, calls, &binding)?;
     }
     if untried {
         let reason = format!("only {MAX_CANDIDATES} of the file's functions were tried");
-        let outcomes = chosen.tried.outcomes.into_iter();
-        chosen.tried.outcomes = outcomes.map(|outcome| outcome.guessed(&reason)).collect();
+        let outcomes = chosen.results.outcomes.into_iter();
+        chosen.results.outcomes = outcomes.map(|outcome| outcome.guessed(&reason)).collect();
     }
-    Ok(Some((Choice { function: chosen.name, others }, chosen.tried)))
+    Ok(Some((Choice { function: chosen.name, others }, chosen.results)))
 }
 
 /// The file's functions, and the number of arguments that `case` gives.
@@ -109,11 +103,10 @@ fn survey(context: &SuiteContext, case: &Case) -> Result<(Vec<Candidate>, usize)
     };
     let details = vec![("stand_in", stand_in.into()), ("case", Value::Str(code))];
     let report = driver::run(&context.runner, case.job, Task::Survey, details)?;
-    // No code of the student's has run, so whatever went wrong is not theirs.
+    // None of the student's code has run, so an error here is never theirs.
     let Some([Value::List(arguments)]) = report.reply.first("surveyed") else {
-        let reason =
-            fault(&report).unwrap_or_else(|| "the file's functions could not be listed".into());
-        return Err(GraderError(reason).into());
+        let unknown = GraderError("the file's functions could not be listed".to_owned());
+        return Err(grader_error(&report).unwrap_or(unknown).into());
     };
     Ok((report.reply.all("function").filter_map(Candidate::of).collect(), arguments.len()))
 }
@@ -138,10 +131,10 @@ fn best_order(
         if best.passes() == calls.len() || best.swapped {
             break;
         }
-        let tried = attempt(order)?;
+        let results = attempt(order)?;
         // Any order passes a few cases by luck, such as those where nothing is found.
-        if tried.passes() > best.passes() && 2 * tried.passes() > calls.len() {
-            best = tried;
+        if results.passes() > best.passes() && 2 * results.passes() > calls.len() {
+            best = results;
         }
     }
     Ok(best)

@@ -1,11 +1,11 @@
-//! Literals read as Python reads them, and no text upsets the reader.
+//! Literals are parsed as in Python, and no text makes the parser panic.
 
 use num_bigint::BigInt;
 use proptest::prelude::*;
 
-use super::config::Value;
+use crate::runtime::Value;
 
-/// Any value that a literal can spell.
+/// Any value that a literal can express.
 pub fn values() -> impl Strategy<Value = Value> {
     let atoms = || {
         prop_oneof![
@@ -35,7 +35,7 @@ fn read(text: &str) -> Value {
 }
 
 #[test]
-fn literals_mean_what_python_takes_them_for() {
+fn literals_are_parsed_as_in_python() {
     for (text, shown) in [
         ("1, 2", "(1, 2)"),
         ("(1)", "1"),
@@ -56,7 +56,7 @@ fn literals_mean_what_python_takes_them_for() {
 }
 
 #[test]
-fn equality_is_pythons_own() {
+fn equality_matches_python() {
     let equal = |a, b| read(a).order(&read(b)).is_eq();
     for (a, b) in [("1", "1.0"), ("True", "1"), ("0.0", "-0.0"), ("{1}", "frozenset([1.0])")] {
         assert!(equal(a, b), "{a} == {b}");
@@ -75,7 +75,7 @@ fn equality_is_pythons_own() {
 }
 
 #[test]
-fn what_is_no_literal_is_refused_with_its_cause() {
+fn an_invalid_literal_is_rejected_with_a_reason() {
     let deep = "[".repeat(100_000);
     for (text, cause) in [
         ("", "empty"),
@@ -111,7 +111,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_literal_is_refused_or_read_steadily(
+    fn a_damaged_literal_is_rejected_or_parsed_as_a_literal(
         value in values(),
         at: prop::sample::Index,
         noise in r#"[\[\](){}'"\\,:#+.0-9éxjeub\n-]{0,4}"#,

@@ -1,11 +1,10 @@
-//! Cases that hold a dialogue with a program: how to answer it, and what must happen.
+//! The keys of a dialogue: how to answer the program, and what must happen.
 
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::compare::expect::{Expect, Text, Texts};
-
+use crate::compare::expect::{Expect, Text, Texts, regex_error};
 use crate::config::table::{Table, keys};
 use crate::diag::Diagnostic;
 use crate::kinds::io::Expected;
@@ -29,36 +28,36 @@ pub struct SharedKeys {
     /// Rules for answering prompts. A case's own are tried before its suite's.
     #[serde(default)]
     answers: Vec<RuleKeys>,
-    /// Whether names, "press enter" and "play again?" get an answer unasked. True unless set.
+    /// Whether names, "press enter" and "play again?" are answered without a rule. The default is true.
     stray: Option<bool>,
-    /// Python's first random draws, each from 0 up to 1: how far along its range it falls.
+    /// Python's first random numbers, each as a fraction of its range, from 0 up to 1.
     random: Option<Vec<f64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct CaseKeys {
-    /// A dialogue of fixed wording, turn by turn.
+    /// A dialogue with fixed text, turn by turn.
     #[serde(default)]
     dialogue: Vec<TurnKeys>,
     /// What must happen, in this order.
     #[serde(default)]
-    expect: Vec<SignKeys>,
+    expect: Vec<CheckKeys>,
     /// What must not happen.
     #[serde(default)]
-    never: Vec<SignKeys>,
+    never: Vec<CheckKeys>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct RuleKeys {
-    /// A regular expression for the prompt. Without it, the rule takes what no other does.
+    /// A regular expression for the prompt. Without it, the rule answers all other prompts.
     asks: Option<String>,
     /// The line to type each time, or a list of lines to type in turn.
     say: Say,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "this is no answer, expected text in quotes, or a list of such")]
+#[serde(untagged, expecting = "not an answer, expected text in quotes, or a list of texts")]
 pub enum Say {
     Always(String),
     InTurn(Vec<String>),
@@ -75,7 +74,7 @@ struct TurnKeys {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct SignKeys {
+struct CheckKeys {
     /// A regular expression for something printed, in a prompt or not.
     prints: Option<String>,
     /// The same for a prompt.
@@ -109,8 +108,8 @@ pub struct Dialogue {
     pub ignores_strays: bool,
     pub random: Vec<f64>,
     pub turns: Vec<Turn>,
-    pub expect: Vec<Sign>,
-    pub never: Vec<Sign>,
+    pub expect: Vec<Check>,
+    pub never: Vec<Check>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -134,14 +133,14 @@ pub struct Turn {
 
 /// Something to look for in a timeline.
 #[derive(Clone, Debug)]
-pub struct Sign {
-    pub place: Place,
+pub struct Check {
+    pub target: Target,
     pub pattern: Regex,
     pub times: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Target {
     Prints,
     Asks,
     Typed,
@@ -183,23 +182,23 @@ impl Dialogue {
         let mut dialogue = Self { expected: expected.clone(), ..self.with(table)? };
         let texts = Texts { table, helpers, raw: false, options: expected.options };
         dialogue.turns = turns(table, own.dialogue, &texts)?;
-        dialogue.expect = signs(table, "expect", own.expect)?;
-        dialogue.never = signs(table, "never", own.never)?;
-        let silent = dialogue.turns.iter().all(|turn| turn.prints.is_none());
-        let signless = dialogue.expect.is_empty() && dialogue.never.is_empty();
-        if silent && signless && expected.is_empty {
+        dialogue.expect = checks(table, "expect", own.expect)?;
+        dialogue.never = checks(table, "never", own.never)?;
+        let checks_no_output = dialogue.turns.iter().all(|turn| turn.prints.is_none());
+        let has_no_checks = dialogue.expect.is_empty() && dialogue.never.is_empty();
+        if checks_no_output && has_no_checks && expected.is_empty {
             let help = "add `expect`, `never`, `dialogue` or `stdout`";
             return Err(table.error("name", "this dialogue checks nothing", help));
         }
         Ok(Some(dialogue))
     }
 
-    /// This dialogue, with the [`SharedKeys`] of `table` laid over it.
+    /// This dialogue, overridden by the [`SharedKeys`] of `table`.
     fn with(&self, table: &Table) -> Result<Self, Diagnostic> {
         let own: SharedKeys = table.read()?;
         if own.random.iter().flatten().any(|draw| !(0.0..1.0).contains(draw)) {
-            let help = "write fractions from 0 up to 1: of three choices, 0.5 draws the second";
-            return Err(table.error("random", "a draw is out of range", help));
+            let help = "write fractions from 0 up to 1: of three choices, 0.5 picks the second";
+            return Err(table.error("random", "a random number is out of range", help));
         }
         let places = table.children("answers")?;
         let rules = own.answers.into_iter().zip(&places).map(|(keys, place)| rule(place, keys));
@@ -214,17 +213,17 @@ impl Dialogue {
 
 fn rule(table: &Table, keys: RuleKeys) -> Result<Rule, Diagnostic> {
     match &keys.say {
-        Say::Always(line) => one_line(table, line)?,
-        Say::InTurn(lines) => lines.iter().try_for_each(|line| one_line(table, line))?,
+        Say::Always(line) => check_single_line(table, line)?,
+        Say::InTurn(lines) => lines.iter().try_for_each(|line| check_single_line(table, line))?,
     }
     let asks = keys.asks.map(|text| pattern(table, "asks", &text)).transpose()?;
     Ok(Rule { asks, say: keys.say })
 }
 
-fn one_line(table: &Table, line: &str) -> Result<(), Diagnostic> {
+fn check_single_line(table: &Table, line: &str) -> Result<(), Diagnostic> {
     if line.contains(['\n', '\r']) {
         let help = "leave out the line feed: Markwell presses Enter after each answer";
-        return Err(table.error("say", "an answer is one line", help));
+        return Err(table.error("say", "an answer must be one line", help));
     }
     Ok(())
 }
@@ -239,7 +238,7 @@ fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, 
             let help = "add `say`, or join its text to the next turn's";
             return Err(place.error("say", "only the last turn may type nothing", help));
         }
-        keys.say.iter().try_for_each(|line| one_line(&place, line))?;
+        keys.say.iter().try_for_each(|line| check_single_line(&place, line))?;
         let texts = Texts { table: &place, ..*texts };
         let prints = keys.prints.map(|text| texts.expect("prints", &[text])).transpose()?;
         Ok(Turn { prints, say: keys.say })
@@ -247,34 +246,31 @@ fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, 
     all.into_iter().zip(table.children("dialogue")?).enumerate().map(turn).collect()
 }
 
-fn signs(table: &Table, list: &str, all: Vec<SignKeys>) -> Result<Vec<Sign>, Diagnostic> {
-    let sign = |(keys, table): (SignKeys, Table)| {
+fn checks(table: &Table, list: &str, all: Vec<CheckKeys>) -> Result<Vec<Check>, Diagnostic> {
+    let check = |(keys, table): (CheckKeys, Table)| {
         if list == "never" {
             reject(&table, &["times"], "in `never`", "move this entry to `expect`")?;
         }
-        let places = [
-            ("prints", Place::Prints, keys.prints),
-            ("asks", Place::Asks, keys.asks),
-            ("typed", Place::Typed, keys.typed),
-            ("picture", Place::Picture, keys.picture),
-            ("caption", Place::Caption, keys.caption),
-            ("sound", Place::Sound, keys.sound),
+        let targets = [
+            ("prints", Target::Prints, keys.prints),
+            ("asks", Target::Asks, keys.asks),
+            ("typed", Target::Typed, keys.typed),
+            ("picture", Target::Picture, keys.picture),
+            ("caption", Target::Caption, keys.caption),
+            ("sound", Target::Sound, keys.sound),
         ];
-        let mut given = places.into_iter().filter_map(|(key, at, text)| Some((key, at, text?)));
-        let (Some((key, place, text)), None) = (given.next(), given.next()) else {
+        let mut given = targets.into_iter().filter_map(|(key, at, text)| Some((key, at, text?)));
+        let (Some((key, target, text)), None) = (given.next(), given.next()) else {
             let help = "give it one of `prints`, `asks`, `typed`, `picture`, `caption` and `sound`";
-            return Err(table.error("", "each entry looks for exactly one thing", help));
+            return Err(table.error("", "each entry must look for exactly one thing", help));
         };
-        Ok(Sign { place, pattern: pattern(&table, key, &text)?, times: keys.times })
+        Ok(Check { target, pattern: pattern(&table, key, &text)?, times: keys.times })
     };
-    all.into_iter().zip(table.children(list)?).map(sign).collect()
+    all.into_iter().zip(table.children(list)?).map(check).collect()
 }
 
 fn pattern(table: &Table, key: &str, text: &str) -> Result<Regex, Diagnostic> {
-    RegexBuilder::new(text).case_insensitive(true).multi_line(true).build().map_err(|error| {
-        let error = error.to_string();
-        let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        let help = r"to mean a sign such as `(` or `?` itself, write '\(' in single quotes";
-        table.error(key, format!("this is no regular expression: {reason}"), help)
-    })
+    let help = r"to match a character such as `(` or `?` itself, write '\(' in single quotes";
+    let regex = RegexBuilder::new(text).case_insensitive(true).multi_line(true).build();
+    regex.map_err(|error| regex_error(table, key, &error, help))
 }

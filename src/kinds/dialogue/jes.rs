@@ -25,14 +25,13 @@ pub fn runner<'a>(context: &SuiteContext<'a>, jes: Option<&Jes>) -> ProgramRunne
     if on_jython { engine.program_runner(in_ascii(program)) } else { context.runner.clone() }
 }
 
-/// Jython refuses the accents that CPython lets by in comments and strings.
+/// Jython rejects the non-ASCII bytes that CPython accepts in comments and strings.
 fn in_ascii(program: &Program) -> Program {
     let mut program = program.clone();
     if let Some(source) = program.files.get_mut(&program.main) {
         let bytes = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
-        *source = Blob::new(
-            bytes.iter().map(|&byte| if byte.is_ascii() { byte } else { b'?' }).collect::<Vec<_>>(),
-        );
+        let ascii = bytes.iter().map(|&byte| if byte.is_ascii() { byte } else { b'?' });
+        *source = Blob::new(Vec::from_iter(ascii));
     }
     program
 }

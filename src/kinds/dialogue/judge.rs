@@ -1,28 +1,28 @@
-//! Judges a dialogue by its timeline, and cuts a timeline down to a transcript.
+//! Judges a dialogue by its timeline, and shortens a timeline to a transcript.
 
 use serde::{Deserialize, Serialize};
 
-use super::config::{Dialogue, Place, Sign};
+use super::config::{Check, Dialogue, Target};
 use crate::compare::output;
 use crate::kinds::context::CaseRef;
 use crate::kinds::io::judge as io;
 use crate::model::text::{self, count, one_line, printable};
 use crate::model::{End, Event, Evidence, Failure, Observation, Outcome, Role, Status, Timeline};
 
-/// A longer transcript loses its middle.
+/// The middle of a longer transcript is left out.
 const MAX_EVENTS: usize = 60;
 const MAX_NAME_CHARS: usize = 200;
 
-/// One dialogue, played to its end.
+/// One finished dialogue.
 pub struct DialogueRun {
     pub timeline: Timeline,
     /// The run as any other kind of case sees one. Its output holds the prompts, and no answer.
     pub seen: Observation,
-    /// Why Markwell could not carry the dialogue on, through no fault of the program's.
+    /// Why Markwell could not continue the dialogue. The program is not the cause.
     pub doubt: Option<String>,
 }
 
-/// An answer that Markwell chose, where the case's rules did not settle it.
+/// An answer that Markwell chose, because the case's rules did not determine it.
 #[derive(Serialize, Deserialize)]
 pub struct Guess {
     pub reason: String,
@@ -34,28 +34,28 @@ pub struct Guess {
 
 impl Guess {
     /// Whether a dialogue that failed might have passed with another answer.
-    pub fn matters(&self, dialogue: &Dialogue, played: &DialogueRun) -> bool {
-        let before = played.timeline.get(..self.at).unwrap_or_default();
+    pub fn matters(&self, dialogue: &Dialogue, run: &DialogueRun) -> bool {
+        let before = run.timeline.get(..self.at).unwrap_or_default();
         let failed_before = forbidden(&dialogue.never, before).is_some();
-        !(failed_before || self.closes && played.seen.end == End::Exit(0))
+        !(failed_before || self.closes && run.seen.end == End::Exit(0))
     }
 }
 
 /// How many of the things that a dialogue expects were seen, in any order.
 pub fn progress(dialogue: &Dialogue, timeline: &[Event]) -> usize {
-    dialogue.expect.iter().filter(|sign| !sightings(sign, timeline).is_empty()).count()
+    dialogue.expect.iter().filter(|check| !occurrences(check, timeline).is_empty()).count()
 }
 
-pub fn outcome(case: &CaseRef<Dialogue>, played: &DialogueRun) -> Outcome {
+pub fn outcome(case: &CaseRef<Dialogue>, run: &DialogueRun) -> Outcome {
     let dialogue = case.spec;
-    let DialogueRun { timeline, seen, doubt } = played;
-    let objection = wrong_turn(dialogue, timeline)
+    let DialogueRun { timeline, seen, doubt } = run;
+    let failure = wrong_turn(dialogue, timeline)
         .or_else(|| forbidden(&dialogue.never, timeline))
         .or_else(|| unmet(&dialogue.expect, timeline))
-        .or_else(|| (seen.end == End::Stopped && !dialogue.turns.is_empty()).then(asked_too_much));
+        .or_else(|| (seen.end == End::Stopped && !dialogue.turns.is_empty()).then(extra_prompt));
     let mut outcome = match doubt {
         Some(reason) => Outcome::not_run(Status::NeedsReview(reason.clone())),
-        None => io::outcome(&case.with(&case.expected), seen, objection),
+        None => io::outcome(&case.with(&case.expected), seen, failure),
     };
     let shown = transcript("The dialogue", timeline);
     match &mut outcome.failure {
@@ -71,20 +71,20 @@ pub fn outcome(case: &CaseRef<Dialogue>, played: &DialogueRun) -> Outcome {
 
 /// What the program printed in these events, prompts included.
 pub fn printed(events: &[Event]) -> String {
-    events.iter().flat_map(|event| texts(event, Place::Prints)).collect()
+    events.iter().flat_map(|event| texts(event, Target::Prints)).collect()
 }
 
-/// A timeline that is safe to show.
+/// A timeline that is sanitize to show.
 pub fn transcript(label: &str, timeline: &[Event]) -> Evidence {
     let left_out = timeline.len().saturating_sub(MAX_EVENTS);
     let (start, rest) = timeline.split_at(timeline.len().min(MAX_EVENTS * 3 / 4));
     let gap = (left_out > 0)
         .then(|| Event::Note { text: format!("{} left out", count(left_out, "step")) });
-    let timeline = start.iter().chain(&gap).chain(&rest[left_out..]).map(safe).collect();
+    let timeline = start.iter().chain(&gap).chain(&rest[left_out..]).map(sanitize).collect();
     Evidence::Transcript { label: name(label), timeline }
 }
 
-fn safe(event: &Event) -> Event {
+fn sanitize(event: &Event) -> Event {
     let lines = |text: &String| text::excerpt(text.trim_start_matches('\n').as_bytes());
     let mut event = event.clone();
     match &mut event {
@@ -107,81 +107,70 @@ fn name(text: &str) -> String {
 }
 
 fn wrong_turn(dialogue: &Dialogue, timeline: &[Event]) -> Option<Failure> {
-    let heard: Vec<String> =
+    let outputs: Vec<String> =
         timeline.split(|event| matches!(event, Event::Answer { .. })).map(printed).collect();
-    dialogue.turns.iter().enumerate().find_map(|(number, turn)| {
-        let subject = format!("output in turn {}", number + 1);
-        let actual = heard.get(number).map_or("", String::as_str).as_bytes();
+    (1..).zip(&dialogue.turns).find_map(|(number, turn): (usize, _)| {
+        let subject = format!("output in turn {number}");
+        let actual = outputs.get(number - 1).map_or("", String::as_str).as_bytes();
         let wrong =
             turn.prints.as_ref().and_then(|expect| output::compare(expect, &subject, actual));
-        let unread = turn.say.as_ref().filter(|_| heard.len() <= number + 1);
+        let unread = turn.say.as_ref().filter(|_| outputs.len() <= number);
         wrong.or(unread.map(|line| {
-            let advice =
-                format!("In turn {} it should have read `{}`.", number + 1, one_line(line));
+            let advice = format!("In turn {number} it should have read `{}`.", one_line(line));
             Failure::new("ended before it read an answer").advise(advice)
         }))
     })
 }
 
-fn asked_too_much() -> Failure {
+fn extra_prompt() -> Failure {
     Failure::new("asked for more input than there is")
         .advise("The program should have ended here, but it waited for another line.")
 }
 
-fn forbidden(signs: &[Sign], timeline: &[Event]) -> Option<Failure> {
-    let sign = signs.iter().find(|sign| !sightings(sign, timeline).is_empty())?;
-    Some(Failure::new(format!("there must be no {}", describe(sign))))
+fn forbidden(checks: &[Check], timeline: &[Event]) -> Option<Failure> {
+    let check = checks.iter().find(|check| !occurrences(check, timeline).is_empty())?;
+    Some(Failure::new(format!("there must be no {}", describe(check))))
 }
 
-fn unmet(signs: &[Sign], timeline: &[Event]) -> Option<Failure> {
-    let mut reached = None;
-    let mut before: Option<&Sign> = None;
-    for sign in signs {
-        let found = sightings(sign, timeline);
-        if let Some(times) = sign.times {
+fn unmet(checks: &[Check], timeline: &[Event]) -> Option<Failure> {
+    // The position and the description of the last match.
+    let (mut reached, mut previous) = (None, String::new());
+    for check in checks {
+        let (found, what) = (occurrences(check, timeline), describe(check));
+        if let Some(times) = check.times {
             if found.len() != times {
-                let advice = format!(
-                    "It came {}, and should come {}.",
-                    count(found.len(), "time"),
-                    count(times, "time")
-                );
+                let (actual, expected) = (count(found.len(), "time"), count(times, "time"));
+                let advice = format!("It happened {actual}, but should happen {expected}.");
                 return Some(
-                    Failure::new(format!("the wrong number of times: {}", describe(sign)))
-                        .advise(advice),
+                    Failure::new(format!("the wrong number of times: {what}")).advise(advice),
                 );
             }
-            continue;
-        }
-        reached = found.iter().copied().find(|&at| Some(at) > reached);
-        match (reached, before) {
-            (Some(_), _) => before = Some(sign),
-            (None, Some(before)) if !found.is_empty() => {
-                return Some(Failure::new(format!(
-                    "no {} after the {}",
-                    describe(sign),
-                    describe(before)
-                )));
-            }
-            (None, _) => return Some(Failure::new(format!("no {}", describe(sign)))),
+        } else if let Some(&next) = found.iter().find(|&&at| Some(at) > reached) {
+            (reached, previous) = (Some(next), what);
+        } else if found.is_empty() {
+            return Some(Failure::new(format!("no {what}")));
+        } else {
+            return Some(Failure::new(format!("no {what} after the {previous}")));
         }
     }
     None
 }
 
-/// Where a sign is seen: the number of the event, and the offset in its text.
-fn sightings(sign: &Sign, timeline: &[Event]) -> Vec<(usize, usize)> {
+/// Where a check matches: the number of the event, and the offset in its text.
+fn occurrences(check: &Check, timeline: &[Event]) -> Vec<(usize, usize)> {
     let mut found = Vec::new();
     for (number, event) in timeline.iter().enumerate() {
-        let asked = question(&timeline[..=number]).filter(|_| sign.place == Place::Asks);
-        let texts = asked.map_or_else(|| texts(event, sign.place), |line| vec![line]);
-        let matches = texts.iter().flat_map(|text| sign.pattern.find_iter(text));
-        let most = if sign.place == Place::Prints { usize::MAX } else { 1 };
+        let asked = question(&timeline[..=number]).filter(|_| check.target == Target::Asks);
+        let texts = asked.map_or_else(|| texts(event, check.target), |line| vec![line]);
+        let matches = texts.iter().flat_map(|text| check.pattern.find_iter(text));
+        let most = if check.target == Target::Prints { usize::MAX } else { 1 };
         found.extend(matches.take(most).map(|at| (number, at.start())));
     }
     found
 }
 
-/// What the last of `events` asks, if it is a prompt. A bare one asks the line above it.
+/// What the last of `events` asks, if it is a prompt. For a prompt with no letters,
+/// that is the line above it.
 pub fn question(events: &[Event]) -> Option<&str> {
     match events {
         [.., Event::Text { text: above }, Event::Prompt { text, .. }]
@@ -194,31 +183,29 @@ pub fn question(events: &[Event]) -> Option<&str> {
     }
 }
 
-fn texts(event: &Event, place: Place) -> Vec<&str> {
-    match (event, place) {
-        (Event::Text { text } | Event::Prompt { text, .. }, Place::Prints)
-        | (Event::Answer { text, .. }, Place::Typed) => vec![text],
-        (Event::Picture { name, .. }, Place::Picture)
-        | (Event::Sound { name, .. }, Place::Sound) => {
-            vec![name.as_deref().unwrap_or_default()]
-        }
-        (Event::Picture { captions, .. }, Place::Caption) => {
+fn texts(event: &Event, target: Target) -> Vec<&str> {
+    match (event, target) {
+        (Event::Text { text } | Event::Prompt { text, .. }, Target::Prints)
+        | (Event::Answer { text, .. }, Target::Typed) => vec![text],
+        (Event::Picture { name, .. }, Target::Picture)
+        | (Event::Sound { name, .. }, Target::Sound) => vec![name.as_deref().unwrap_or("")],
+        (Event::Picture { captions, .. }, Target::Caption) => {
             captions.iter().map(String::as_str).collect()
         }
         _ => Vec::new(),
     }
 }
 
-fn describe(sign: &Sign) -> String {
-    let noun = match sign.place {
-        Place::Prints => "output",
-        Place::Asks => "prompt",
-        Place::Typed => "answer",
-        Place::Picture => "picture",
-        Place::Caption => "text on a picture",
-        Place::Sound => "sound",
+fn describe(check: &Check) -> String {
+    let noun = match check.target {
+        Target::Prints => "output",
+        Target::Asks => "prompt",
+        Target::Typed => "answer",
+        Target::Picture => "picture",
+        Target::Caption => "text on a picture",
+        Target::Sound => "sound",
     };
-    match sign.pattern.as_str() {
+    match check.pattern.as_str() {
         "" => noun.to_owned(),
         pattern => format!("{noun} like `{}`", printable(pattern)),
     }

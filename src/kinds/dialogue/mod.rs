@@ -10,7 +10,7 @@ mod script;
 use std::thread;
 
 pub use config::{Dialogue, key_sets};
-use judge::{DialogueRun, Guess};
+use judge::DialogueRun;
 use runner::{DialogueRunner, ScriptedRandom};
 use script::{Script, Strategy};
 
@@ -18,8 +18,11 @@ use super::case_kind::CaseKind;
 use super::context::{CaseRef, SuiteContext, SuiteOutcome};
 use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::model::{GraderError, Outcome, Status, Timeline};
+use crate::runtime;
 
-pub fn run(context: &SuiteContext, cases: &[CaseRef<Dialogue>]) -> Result<SuiteOutcome, RunError> {
+type Case<'a> = CaseRef<'a, Dialogue>;
+
+pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunError> {
     let program = jes::runner(context, cases[0].jes.as_ref());
     let outcomes = context.run_each(cases, |case| play(context.engine, &program, case))?;
     Ok(SuiteOutcome::of(cases, outcomes))
@@ -33,61 +36,39 @@ impl CaseKind for Dialogue {
 }
 
 /// Plays a case with one strategy after another, until it passes.
-fn play(
-    engine: &Engine,
-    program: &ProgramRunner,
-    case: &CaseRef<Dialogue>,
-) -> Result<Outcome, RunError> {
-    let dialogue = case.spec;
+fn play(engine: &Engine, program: &ProgramRunner, case: &Case) -> Result<Outcome, RunError> {
     let mut timelines: Vec<Timeline> = Vec::new();
     let mut failures = Vec::new();
     for strategy in Strategy::ALL {
-        if timelines.iter().any(|timeline| Script::new(dialogue, strategy).repeats(timeline)) {
+        if timelines.iter().any(|timeline| Script::new(case, strategy).repeats(timeline)) {
             continue;
         }
-        let (played, guess) = play_once(engine, program, case, Script::new(dialogue, strategy))?;
-        let guess = guess.filter(|guess| guess.matters(dialogue, &played));
-        let outcome = judge::outcome(case, &played);
-        let outcome = guess.into_iter().map(|it| it.reason).fold(outcome, Outcome::guessed);
+        let (mut script, jes) = (Script::new(case, strategy), case.jes.as_ref());
+        let random = ScriptedRandom { seed: case.job.seed, random: case.random.clone() };
+        let key = ("dialogue", runtime::identity(), case.job, jes, &random, script.identity());
+        let (timeline, seen, doubt, guess) = program.remember(&key, || {
+            let run = thread::scope(|threads| {
+                DialogueRunner::new(threads, engine, program, case.job, jes)
+                    .play(&random, &mut |timeline| Ok(script.answer(timeline)))
+            })?;
+            // The cache's own format can't read back a tagged event.
+            let timeline = serde_json::to_string(&run.timeline).unwrap_or_default();
+            Ok((timeline, run.seen, run.doubt.or(script.doubt), script.guess))
+        })?;
+        let timeline = serde_json::from_str(&timeline).map_err(damaged_cache)?;
+        let run = DialogueRun { timeline, seen, doubt };
+        let guess = guess.filter(|guess| guess.matters(case, &run)).map(|guess| guess.reason);
+        let outcome = guess.into_iter().fold(judge::outcome(case, &run), Outcome::guessed);
         if outcome.passed() || matches!(outcome.status, Status::GraderError(_)) {
             return Ok(outcome);
         }
-        let progress = judge::progress(dialogue, &played.timeline);
+        let progress = judge::progress(case, &run.timeline);
         failures.push(((progress, outcome.is_final_failure()), outcome));
-        timelines.push(played.timeline);
+        timelines.push(run.timeline);
     }
     // A failure with no guess is final, unless a guess took the program further.
     let best = failures.into_iter().rev().max_by_key(|(rank, _)| *rank);
     Ok(best.expect("the first strategy is always played").1)
-}
-
-fn play_once(
-    engine: &Engine,
-    program: &ProgramRunner,
-    case: &CaseRef<Dialogue>,
-    mut script: Script,
-) -> Result<(DialogueRun, Option<Guess>), RunError> {
-    let dialogue = case.spec;
-    let key = (
-        "dialogue",
-        crate::runtime::identity(),
-        case.job,
-        &dialogue.jes,
-        &dialogue.random,
-        script.identity(),
-    );
-    let (timeline, seen, doubt, guess) = program.remember(&key, || {
-        let chance = ScriptedRandom { seed: case.job.seed, random: dialogue.random.clone() };
-        let played = thread::scope(|threads| {
-            DialogueRunner::new(threads, engine, program, case.job, dialogue.jes.as_ref())
-                .play(&chance, &mut |timeline| Ok(script.answer(timeline)))
-        })?;
-        // The cache's own format can't read back a tagged event.
-        let timeline = serde_json::to_string(&played.timeline).unwrap_or_default();
-        Ok((timeline, played.seen, played.doubt.or(script.doubt), script.guess))
-    })?;
-    let timeline = serde_json::from_str(&timeline).map_err(damaged_cache)?;
-    Ok((DialogueRun { timeline, seen, doubt }, guess))
 }
 
 pub fn damaged_cache(error: serde_json::Error) -> GraderError {

@@ -1,5 +1,5 @@
 //! Cases that an instructor's program decides: it asks for dialogues, answers their prompts and
-//! gives each case its verdict. It runs in its own sandbox, apart from the student's program.
+//! gives each case its verdict. It runs in its own sandbox, separately from the student's program.
 
 mod session;
 
@@ -10,10 +10,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use session::{Report, Sitting};
+use session::{ExaminerSession, Report};
 
 use super::case_kind::CaseKind;
-use super::context::{CaseRef, SuiteContext, SuiteOutcome};
+use super::context::{CaseRef, SuiteContext, SuiteOutcome, helper_failed, require_graded};
 use super::dialogue::channel::{ProcessChannel, Role};
 use super::dialogue::config::{Dialogue, Jes, SharedKeys};
 use super::dialogue::runner::DialogueRunner;
@@ -22,9 +22,9 @@ use super::keys::{KeySet, Level, reject};
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::Diagnostic;
-use crate::exec::{Engine, ProgramRunner, RunError};
+use crate::exec::RunError;
 use crate::languages;
-use crate::model::{Files, GraderError, Job, Limits, Outcome, Program, Status, Verdict, text};
+use crate::model::{Files, GraderError, Job, Limits, Outcome, Program, Verdict};
 use crate::{compare, runtime};
 
 const CPU: Duration = Duration::from_secs(30);
@@ -62,67 +62,44 @@ impl Examiner {
         let Some(path) = suite.read::<SuiteKeys>()?.examiner else { return Ok(None) };
         reject(suite, keys::<SharedKeys>(), "beside an examiner", "remove it")?;
         if languages::id_of_file(&path) != Some(languages::SCRIPTING) {
-            return Err(suite.error(
-                "examiner",
-                "an examiner is a Python file",
-                "name a `.py` file",
-            ));
+            let message = "an examiner must be a Python file";
+            return Err(suite.error("examiner", message, "name a `.py` file"));
         }
         let program = helpers::program(suite, "examiner", &path, helpers)?;
         Ok(Some(Self { program, jes: dialogue.jes.clone() }))
     }
+}
 
-    fn examine(
-        &self,
-        engine: &Engine,
-        student: &ProgramRunner,
-        job: &Job,
-    ) -> Result<Report, GraderError> {
-        let examiner = engine.program_runner(self.program.clone());
-        let built = examiner.built().map_err(|error| match error {
-            RunError::Build(message) => {
-                GraderError(format!("the examiner does not compile: {}", text::excerpt(&message)))
-            }
-            RunError::GraderError(error) => error,
-        })?;
+pub fn run(context: &SuiteContext, cases: &[CaseRef<Examiner>]) -> Result<SuiteOutcome, RunError> {
+    let CaseRef { job, spec: Examiner { program, jes }, .. } = cases[0];
+    let (engine, student) = (context.engine, jes::runner(context, jes.as_ref()));
+    let toolchain = engine.runner().toolchain(&program.recipe)?.identity;
+    let key = ("examiner", runtime::identity(), toolchain, program, job, jes);
+    let report: String = student.remember(&key, || {
+        let examiner = engine.program_runner(program.clone());
+        let built = examiner.built().map_err(|error| helper_failed("examiner", error))?;
         let report = thread::scope(|threads| {
             let own_job = examiner_job(student.program());
             let channel =
                 ProcessChannel::open(threads, engine.runner(), built, own_job, Role::Examiner)?;
-            let mut dialogues =
-                DialogueRunner::new(threads, engine, student, job, self.jes.as_ref());
-            Sitting::new(channel, student.program()).serve(&mut dialogues)
+            let mut runner = DialogueRunner::new(threads, engine, &student, job, jes.as_ref());
+            ExaminerSession::new(channel, student.program()).serve(&mut runner)
         })?;
         // As an error, a problem of the machine stays out of the cache.
-        for outcome in report.outcomes.values() {
-            if let Status::GraderError(reason) = &outcome.status {
-                return Err(GraderError(reason.clone()));
-            }
-        }
-        Ok(report)
-    }
-}
-
-pub fn run(context: &SuiteContext, cases: &[CaseRef<Examiner>]) -> Result<SuiteOutcome, RunError> {
-    let CaseRef { job, spec: examiner, .. } = cases[0];
-    let student = jes::runner(context, examiner.jes.as_ref());
-    let toolchain = context.engine.runner().toolchain(&examiner.program.recipe)?.identity;
-    let key = ("examiner", runtime::identity(), toolchain, &examiner.program, job, &examiner.jes);
-    let examine = || Ok(json!(examiner.examine(context.engine, &student, job)?).to_string());
-    let report: String = student.remember(&key, examine)?;
+        require_graded(report.outcomes.values())?;
+        Ok(json!(report).to_string())
+    })?;
     let mut report: Report = serde_json::from_str(&report).map_err(damaged_cache)?;
-    let share = u64::try_from(report.cpu.as_micros() / cases.len() as u128).unwrap_or(u64::MAX);
-    let outcomes = cases.iter().map(|case| match report.outcomes.remove(case.name) {
-        Some(outcome) => Outcome { cpu_micros: share, ..outcome },
-        None if report.refusal.is_some() => Outcome::of(Verdict::CompileError),
-        None => Outcome::not_run(Status::GraderError(format!(
-            "the examiner gave no verdict on the case `{}`",
-            case.name
-        ))),
+    let cpu_micros =
+        u64::try_from(report.cpu.as_micros() / cases.len() as u128).unwrap_or(u64::MAX);
+    let outcomes = cases.iter().map(|&CaseRef { name, .. }| match report.outcomes.remove(name) {
+        Some(outcome) => Outcome { cpu_micros, ..outcome },
+        None if report.build_error.is_some() => Outcome::of(Verdict::CompileError),
+        None => GraderError(format!("the examiner gave no verdict on the case `{name}`")).into(),
     });
     let result = SuiteOutcome::of(cases, outcomes);
     let language = student.program().recipe.language;
-    let suite_failure = report.refusal.map(|message| compare::build_failure(language, &message));
+    let suite_failure = report.build_error.map(|it| compare::build_failure(language, &it));
     Ok(SuiteOutcome { suite_failure, ..result })
 }
 

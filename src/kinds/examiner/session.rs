@@ -1,42 +1,42 @@
 //! Serves the requests of a running examiner. The Python module `markwell` is the other side.
 
 use std::collections::{BTreeMap, VecDeque};
-
 use std::time::Duration;
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::kinds::dialogue::channel::ProcessChannel;
-
-use crate::kinds::dialogue::judge::{DialogueRun, transcript};
-
-use crate::kinds::dialogue::runner::{DialogueRunner, Reply, ScriptedRandom};
-
+use crate::compare::verdict_of_end;
 use crate::exec::RunError;
-
+use crate::kinds::dialogue::channel::ProcessChannel;
+use crate::kinds::dialogue::judge::{DialogueRun, transcript};
+use crate::kinds::dialogue::runner::{DialogueRunner, Reply, ScriptedRandom};
 use crate::model::{
     End, Event, Evidence, Failure, GraderError, Observation, Outcome, Program, Status, Verdict,
     text,
 };
+use crate::syntax::ParseError;
 use crate::{document, languages, syntax};
 
 const MAX_RUNS: usize = 1000;
 
+/// The names are those of the wire format.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
-enum Order {
+enum Request {
     Play { label: String, chance: ScriptedRandom },
     Say { text: Option<String> },
     Text { path: String },
     Comments { path: String },
-    Rule(Ruling),
+    Rule(Decision),
 }
 
+/// The examiner's verdict on one case.
 #[derive(Deserialize)]
-struct Ruling {
+struct Decision {
     case: String,
-    verdict: Finding,
+    verdict: ExaminerVerdict,
     why: String,
     advice: String,
     quote: String,
@@ -45,123 +45,117 @@ struct Ruling {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Finding {
+enum ExaminerVerdict {
     Passed,
     Failed,
-    #[serde(rename = "unsure")]
-    NeedsReview,
+    Unsure,
 }
 
-/// All that an examination found.
+/// The results of one run of the examiner.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Report {
     pub outcomes: BTreeMap<String, Outcome>,
     /// Why the program does not compile, if the examiner tried to run it.
-    pub refusal: Option<Vec<u8>>,
+    pub build_error: Option<Vec<u8>>,
     pub cpu: Duration,
 }
 
-/// One examination, while it lasts.
-pub struct Sitting<'a> {
-    line: ProcessChannel,
-    waiting: VecDeque<Order>,
-    over: bool,
+pub struct ExaminerSession<'a> {
+    channel: ProcessChannel,
+    pending: VecDeque<Request>,
+    ended: bool,
     student: &'a Program,
+    /// The transcript and the end of each dialogue so far.
     runs: Vec<(Evidence, Observation)>,
     report: Report,
 }
 
-impl<'a> Sitting<'a> {
-    pub fn new(line: ProcessChannel, student: &'a Program) -> Self {
-        let (waiting, runs, report) = Default::default();
-        Self { line, waiting, over: false, student, runs, report }
+impl<'a> ExaminerSession<'a> {
+    pub fn new(channel: ProcessChannel, student: &'a Program) -> Self {
+        let (pending, runs, report) = Default::default();
+        Self { channel, pending, ended: false, student, runs, report }
     }
 
-    pub fn serve(mut self, stage: &mut DialogueRunner) -> Result<Report, GraderError> {
-        while let Some(order) = self.next()? {
-            let response = match order {
-                Order::Play { label, chance } => self.play(stage, &label, &chance)?,
-                Order::Text { path } => self.read(&path, |bytes| {
-                    Ok(json!(document::text(&path, bytes).map_err(|error| error.to_string())?))
-                }),
-                Order::Comments { path } => self.read(&path, |bytes| self.comments(&path, bytes)),
-                Order::Rule(ruling) => {
-                    self.report.outcomes.insert(ruling.case.clone(), self.outcome(ruling));
+    pub fn serve(mut self, runner: &mut DialogueRunner) -> Result<Report, GraderError> {
+        while let Some(request) = self.next()? {
+            let response = match request {
+                Request::Play { label, chance } => self.play(runner, &label, &chance)?,
+                Request::Text { path } => {
+                    self.read(&path, |it| Ok(document::text(&path, it)?.into()))
+                }
+                Request::Comments { path } => self.read(&path, |it| Ok(self.comments(&path, it)?)),
+                Request::Rule(decision) => {
+                    self.report.outcomes.insert(decision.case.clone(), self.outcome(decision));
                     continue;
                 }
-                Order::Say { .. } => return Err(out_of_turn()),
+                Request::Say { .. } => return Err(unexpected_request()),
             };
-            self.line.send(response);
+            self.channel.send(response);
         }
         Ok(self.report)
     }
 
-    /// The examiner's next order, or `None` once it has finished.
-    fn next(&mut self) -> Result<Option<Order>, GraderError> {
-        while self.waiting.is_empty() && !self.over {
-            let heard = self.line.receive()?;
-            for message in heard.messages {
-                let unreadable =
-                    |error| GraderError(format!("the examiner passed a wrong value: {error}"));
-                self.waiting.push_back(serde_json::from_value(message).map_err(unreadable)?);
+    /// The examiner's next request, or `None` once it has finished.
+    fn next(&mut self) -> Result<Option<Request>, GraderError> {
+        let invalid = |error| GraderError(format!("the examiner passed a wrong value: {error}"));
+        let needs_no_response = |request: &Request| matches!(request, Request::Rule(_));
+        while self.pending.is_empty() && !self.ended {
+            let chunk = self.channel.receive()?;
+            for message in chunk.messages {
+                self.pending.push_back(serde_json::from_value(message).map_err(invalid)?);
             }
-            match heard.ended {
-                Some(seen) if seen.end == End::Exit(0) => self.over = true,
-                Some(seen) => {
-                    let said = text::excerpt(&seen.stderr);
-                    return Err(GraderError(format!(
-                        "the examiner failed ({:?}): {said}",
-                        seen.end
-                    )));
+            match chunk.ended {
+                Some(seen) if seen.end == End::Exit(0) => self.ended = true,
+                Some(Observation { end, stderr, .. }) => {
+                    let stderr = text::excerpt(&stderr);
+                    return Err(GraderError(format!("the examiner failed ({end:?}): {stderr}")));
                 }
-                None if self.waiting.iter().all(|order| matches!(order, Order::Rule(_))) => {
-                    self.line.resume()
-                }
+                None if self.pending.iter().all(needs_no_response) => self.channel.resume(),
                 None => {}
             }
         }
-        Ok(self.waiting.pop_front())
+        Ok(self.pending.pop_front())
     }
 
     fn play(
         &mut self,
-        stage: &mut DialogueRunner,
+        runner: &mut DialogueRunner,
         label: &str,
-        chance: &ScriptedRandom,
+        random: &ScriptedRandom,
     ) -> Result<Value, GraderError> {
         if self.runs.len() == MAX_RUNS {
-            return Err(GraderError(format!(
-                "the examiner asked for more than {MAX_RUNS} dialogues"
-            )));
+            let message = format!("the examiner asked for more than {MAX_RUNS} dialogues");
+            return Err(GraderError(message));
         }
-        let mut told = 0;
-        let played = stage.play(chance, &mut |timeline| {
-            self.line.send(json!({ "events": timeline[told..] }));
-            told = timeline.len();
+        let mut sent = 0;
+        let run = runner.play(random, &mut |timeline| {
+            self.channel.send(json!({ "events": timeline[sent..] }));
+            sent = timeline.len();
             match self.next()? {
-                Some(Order::Say { text: Some(text) }) => Ok(Reply::Say { text, rule: None }),
-                Some(Order::Say { text: None }) => Ok(Reply::Stop),
-                _ => Err(out_of_turn()),
+                Some(Request::Say { text: Some(text) }) => Ok(Reply::Say { text, rule: None }),
+                Some(Request::Say { text: None }) => Ok(Reply::Stop),
+                _ => Err(unexpected_request()),
             }
         });
-        let DialogueRun { mut timeline, seen, doubt } = match played {
-            Ok(played) => played,
-            Err(RunError::GraderError(fault)) => return Err(fault),
-            Err(RunError::Build(words)) => {
-                self.report.refusal = Some(words);
+        let DialogueRun { mut timeline, seen, doubt } = match run {
+            Ok(run) => run,
+            Err(RunError::GraderError(error)) => return Err(error),
+            Err(RunError::Build(message)) => {
+                self.report.build_error = Some(message);
                 return Ok(json!({ "refused": true }));
             }
         };
+        let verdict = verdict_of_end(seen.end).words();
         let ending = match seen.end {
             _ if doubt.is_some() => "doubt",
             End::Exit(0) => "exit",
             End::Stopped => "stopped",
-            end => verdict(end).words(),
+            _ => verdict,
         };
         let detail = doubt.unwrap_or_else(|| text::excerpt(&seen.stderr));
-        let response = json!({ "events": timeline[told..], "ending": ending, "detail": detail });
+        let response = json!({ "events": timeline[sent..], "ending": ending, "detail": detail });
         if !matches!(seen.end, End::Exit(0) | End::Stopped) {
-            timeline.push(Event::Note { text: format!("{}\n{detail}", verdict(seen.end).words()) });
+            timeline.push(Event::Note { text: format!("{verdict}\n{detail}") });
         }
         self.report.cpu += seen.cpu;
         let seen = Observation { stdout: Vec::new(), reply: Vec::new(), ..seen };
@@ -169,62 +163,41 @@ impl<'a> Sitting<'a> {
         Ok(response)
     }
 
-    fn read(&self, path: &str, read: impl Fn(&[u8]) -> Result<Value, String>) -> Value {
-        let file = self.student.files.get(path).ok_or_else(|| "it was not handed in".to_owned());
-        match file.and_then(|bytes| read(bytes)) {
+    fn read(&self, path: &str, read: impl Fn(&[u8]) -> anyhow::Result<Value>) -> Value {
+        match self.student.files.get(path).context("it was not handed in").and_then(|it| read(it)) {
             Ok(value) => json!({ "value": value }),
-            Err(reason) => json!({ "unreadable": reason }),
+            Err(reason) => json!({ "unreadable": reason.to_string() }),
         }
     }
 
-    fn comments(&self, path: &str, bytes: &[u8]) -> Result<Value, String> {
+    fn comments(&self, path: &str, bytes: &[u8]) -> Result<Value, ParseError> {
         let named = self.student.recipe.language.filter(|_| path == self.student.main);
-        let language = named.or(languages::id_of_file(path)).ok_or("its language is not known")?;
-        let comments = syntax::comments(
-            &languages::get(language).parse(bytes).map_err(|error| error.to_string())?,
-        );
-        Ok(comments
-            .iter()
-            .map(|comment| json!([comment.line, comment.text, comment.docstring]))
-            .collect())
+        let language = named.or(languages::id_of_file(path)).ok_or(ParseError::UnknownLanguage)?;
+        let comments = syntax::comments(&languages::get(language).parse(bytes)?);
+        Ok(comments.iter().map(|it| json!([it.line, it.text, it.docstring])).collect())
     }
 
-    fn outcome(&self, ruling: Ruling) -> Outcome {
-        let runs = || ruling.runs.iter().filter_map(|&number| self.runs.get(number));
-        let quote = (!ruling.quote.is_empty())
-            .then(|| Evidence::text(text::one_line(&self.student.main), &ruling.quote));
-        let evidence = quote.into_iter().chain(runs().map(|(shown, _)| shown.clone())).collect();
-        let why = text::excerpt(ruling.why.as_bytes());
-        match ruling.verdict {
-            Finding::Passed => {
-                Outcome { remark: Some(why), evidence, ..Outcome::of(Verdict::Pass) }
-            }
-            Finding::NeedsReview => {
-                Outcome { evidence, ..Outcome::not_run(Status::NeedsReview(why)) }
-            }
-            Finding::Failed => {
-                let advice =
-                    Some(text::excerpt(ruling.advice.as_bytes())).filter(|it| !it.is_empty());
-                let verdict =
-                    runs().next().map_or(Verdict::WrongOutput, |(_, seen)| verdict(seen.end));
+    fn outcome(&self, Decision { verdict, why, advice, quote, runs, .. }: Decision) -> Outcome {
+        let runs = || runs.iter().filter_map(|&number| self.runs.get(number));
+        let file = text::one_line(&self.student.main);
+        let quote = (!quote.is_empty()).then(|| Evidence::text(file, &quote));
+        let evidence = quote.into_iter().chain(runs().map(|run| run.0.clone())).collect();
+        let why = text::excerpt(why.as_bytes());
+        let outcome = match verdict {
+            ExaminerVerdict::Passed => Outcome { remark: Some(why), ..Outcome::of(Verdict::Pass) },
+            ExaminerVerdict::Unsure => Outcome::not_run(Status::NeedsReview(why)),
+            ExaminerVerdict::Failed => {
+                let advice = Some(text::excerpt(advice.as_bytes())).filter(|it| !it.is_empty());
+                let end = runs().next().map(|run| run.1.end).filter(|end| *end != End::Exit(0));
+                let verdict = end.map_or(Verdict::WrongOutput, verdict_of_end);
                 let failed = Outcome::failed(verdict, Failure { cause: why, advice, evidence });
-                runs().fold(failed, |outcome, (_, seen)| seen.qualify(outcome))
+                return runs().fold(failed, |outcome, (_, seen)| seen.qualify(outcome));
             }
-        }
+        };
+        Outcome { evidence, ..outcome }
     }
 }
 
-/// The verdict on a failed case whose run ended so.
-fn verdict(end: End) -> Verdict {
-    match end {
-        End::Exit(0) | End::Stopped => Verdict::WrongOutput,
-        End::Exit(_) | End::Signal(_) => Verdict::Error,
-        End::CpuLimit | End::WallLimit => Verdict::TimeLimit,
-        End::MemoryLimit => Verdict::MemoryLimit,
-        End::OutputLimit => Verdict::OutputLimit,
-    }
-}
-
-fn out_of_turn() -> GraderError {
+fn unexpected_request() -> GraderError {
     GraderError("the examiner called `markwell` while a prompt waited for its answer".to_owned())
 }

@@ -11,7 +11,7 @@ fn desk(suite: &str) -> Desk {
 #[test]
 fn a_bad_key_is_refused_with_its_mend() {
     for (suite, case, words) in [
-        ("", "call = 'f()'\nreturns = 'yes'", "a string in quotes of its own"),
+        ("", "call = 'f()'\nreturns = 'yes'", "with inner quotes for a string"),
         ("", "call = 'f()'\nreturns = 1", "text in quotes"),
         ("", "call = 'f()'\nreturn = '1'", "did you mean `returns`?"),
         ("", "call = 'f()'\nreturns = '1'\nraises = 'KeyError'", "keep one of them"),
@@ -20,7 +20,7 @@ fn a_bad_key_is_refused_with_its_mend() {
         ("", "stdout = ''\nreturns = '1'", "no effect on a case with no `call`"),
         ("", "demo = 'f'\ninputs = [true]", "strings, numbers or lists"),
         ("tolerance = -1", "call = 'f()'\nreturns = '1'", "0 or more"),
-        ("any_order = true", "call = 'f()'\nreturns = '1'", "goes with `any_name`"),
+        ("any_order = true", "call = 'f()'\nreturns = '1'", "needs `any_name`"),
         ("any_name = 'g'", "call = 'f()'\nreturns = '1'", "does not call `g`"),
         ("language = 'python2'", "call = 'f()'\nreturns = '1'", "Python 3 only"),
     ] {
@@ -34,7 +34,7 @@ fn a_case_whose_own_python_fails_is_not_graded() {
     for (suite, call) in [("", "f("), ("setup = '1 / 0'", "f()"), ("any_name = 'f'", "f(")] {
         let desk =
             desk(&format!("program = 'f.py'\n{suite}\n[[case]]\ncall = '{call}'\nreturns = '1'\n"));
-        desk.run(&["check", "a", "work"]).exits(3).says("the case's own Python is at fault");
+        desk.run(&["check", "a", "work"]).exits(3).says("the case's own Python code has an error");
     }
 }
 

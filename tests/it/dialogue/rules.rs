@@ -79,7 +79,7 @@ fn an_examiner_that_crashes_costs_no_mark() {
 #[test]
 fn a_bad_key_is_rejected_with_a_fix() {
     for (keys, fix) in [
-        ("answers = [{ asks = '(', say = 'x' }]\nstdout = ''", "no regular expression"),
+        ("answers = [{ asks = '(', say = 'x' }]\nstdout = ''", "invalid regular expression"),
         ("answers = [{ say = 'x' }]", "add `expect`"),
         ("random = [1.0]\nexpect = [{ prints = 'x' }]", "fractions from 0 up to 1"),
         ("stdin = 'x'\nexpect = [{ prints = 'x' }]", "type it with `answers`"),

@@ -12,7 +12,7 @@ fn a_bad_suite_is_reported_with_its_line_column_and_fix() {
         ("timeout = -1\n[[case]]\nstdout = 'x'\n", "main.toml:2:", "seconds"),
         ("[[case]]\nstdout_file = 'one.txt'\n", "main.toml:3:", "there is no file `one.txt`"),
         ("[[case]]\nstdin_file = '../../x'\n", "main.toml:3:", "no `..`"),
-        ("[[case]]\ncompare = 'regex'\nstdout = '('\n", "main.toml:4:", "mend the pattern"),
+        ("[[case]]\ncompare = 'regex'\nstdout = '('\n", "main.toml:4:", "fix the pattern"),
         ("[[case]]\ntolerance = 0.1\nstdout = '1'\n", "main.toml:4:", "compare = \"numbers\""),
         (
             "[[case]]\nname = 'a'\nstdout = ''\n[[case]]\nname = 'a'\nstdout = ''\n",

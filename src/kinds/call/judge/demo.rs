@@ -1,18 +1,13 @@
-//! Judges runs of a whole file, each with its input typed in another style.
+//! Judges runs of a whole file, each with its input in another format.
 
+use super::grader_error;
 use super::report::{Raised, Report, short};
-use super::{fault, printed};
 use crate::compare::abnormal_end;
 use crate::kinds::call::config::Case;
-use crate::kinds::call::config::Value;
-use crate::model::{End, Evidence, Failure, Outcome, Status, Verdict};
+use crate::model::{End, Evidence, Failure, Outcome, Verdict};
+use crate::runtime::Value;
 
 impl Report {
-    /// The lines that were typed in.
-    pub fn typed(&self) -> Vec<&str> {
-        self.reply.all("typed").filter_map(|fact| fact.first()?.text()).collect()
-    }
-
     pub fn printed(&self) -> String {
         String::from_utf8_lossy(&self.seen.stdout).into_owned()
     }
@@ -22,14 +17,16 @@ impl Report {
         self.shows_docstring() && self.reply.has("called")
     }
 
-    /// Whether the program read something, and then printed `answer`.
-    pub fn answers(&self, given: &[Value], answer: &Value) -> bool {
-        self.reply.has("typed") && printed::shows(&self.printed(), answer, given)
+    /// How close the run got to a demonstration.
+    pub fn progress(&self) -> impl Ord + use<> {
+        let steps =
+            [self.shows_docstring(), self.reply.has("called"), self.reply.has("called through")];
+        (self.demonstrates(), steps.iter().filter(|done| **done).count(), !self.rejected_input())
     }
 
     /// What was typed and what was printed.
     pub fn transcript(&self) -> Vec<Evidence> {
-        let typed = self.typed();
+        let typed = Vec::from_iter(self.reply.all("typed").filter_map(|it| it.first()?.text()));
         let typed =
             (!typed.is_empty()).then(|| Evidence::text("Typed into the program", typed.join("\n")));
         let printed = self.printed();
@@ -41,7 +38,7 @@ impl Report {
         self.reply.text("docstring").filter(|text| !text.trim().is_empty())
     }
 
-    /// `help` indents a docstring anew, so only its words are compared.
+    /// `help` re-indents a docstring, so only its words are compared.
     fn shows_docstring(&self) -> bool {
         let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         self.docstring().is_some_and(|text| words(&self.printed()).contains(&words(text)))
@@ -63,7 +60,7 @@ impl Report {
     }
 
     /// Whether the program failed in a way that no other typed input would have avoided.
-    fn broke_down(&self) -> bool {
+    fn failed_for_any_input(&self) -> bool {
         let raised = self.reply.first("raised").and_then(Raised::of);
         let by_itself = match &raised {
             Some(raised) if raised.is("NameError") || raised.is("ImportError") => true,
@@ -74,35 +71,29 @@ impl Report {
     }
 }
 
-/// The outcome of a `demo` case from the run that got furthest; `None` if there was no run.
-pub fn outcome(case: &Case, function: &str, runs: &[Report]) -> Option<Outcome> {
-    let progress = |run: &&Report| {
-        let facts =
-            [run.shows_docstring(), run.reply.has("called"), run.reply.has("called through")];
-        (run.demonstrates(), facts.iter().filter(|fact| **fact).count(), !run.rejected_input())
-    };
-    let best = runs.iter().rev().max_by_key(progress)?;
-    if let Some(reason) = fault(best) {
-        return Some(Outcome::not_run(Status::GraderError(reason)));
+/// The outcome of a `demo` case, from its `best` run.
+pub fn outcome(case: &Case, function: &str, best: &Report) -> Outcome {
+    if let Some(error) = grader_error(best) {
+        return error.into();
     }
     let name = short(function);
     let mut outcome = if best.demonstrates() {
         let remark = format!("running the file printed the docstring of `{name}` and called it");
         Outcome { remark: Some(remark), ..Outcome::of(Verdict::Pass) }
     } else {
-        let outcome = shortfall(case, &name, best);
-        doubt(function, best).into_iter().fold(outcome, Outcome::guessed)
+        let outcome = failed(case, &name, best);
+        review_reason(function, best).into_iter().fold(outcome, Outcome::guessed)
     };
     outcome.cpu_micros = u64::try_from(best.seen.cpu.as_micros()).unwrap_or(u64::MAX);
-    Some(best.seen.qualify(outcome))
+    best.seen.qualify(outcome)
 }
 
-fn shortfall(case: &Case, name: &str, run: &Report) -> Outcome {
+fn failed(case: &Case, name: &str, run: &Report) -> Outcome {
     let mut failure = if !run.reply.has("docstring") {
         Failure::new(format!("`{name}` is not defined"))
     } else if run.docstring().is_none() {
         Failure::new(format!("`{name}` has no docstring to print"))
-            .advise("A docstring is a string on the very first line of the function's body.")
+            .advise("A docstring is a string on the first line of the function's body.")
     } else if !run.shows_docstring() {
         Failure::new(format!("running the file does not print the docstring of `{name}`"))
             .advise(format!("`print({name}.__doc__)` prints it."))
@@ -123,24 +114,20 @@ fn shortfall(case: &Case, name: &str, run: &Report) -> Outcome {
     Outcome::failed(verdict, failure)
 }
 
-/// Why a person should look at a demonstration that was not seen to work.
-fn doubt(function: &str, run: &Report) -> Option<String> {
+/// Why a failed demonstration needs manual review.
+fn review_reason(function: &str, run: &Report) -> Option<String> {
     let name = short(function);
     if !run.reply.has("docstring") {
         return Some(format!("there is no `{name}`, but there is `{}`", run.lookalike(function)?));
     }
     if let Some(caller) = run.reply.text("called through").filter(|_| run.shows_docstring()) {
-        return Some(format!(
-            "the docstring is printed, but only `{}` calls `{name}`",
-            short(caller)
-        ));
+        let caller = short(caller);
+        return Some(format!("the docstring is printed, but only `{caller}` calls `{name}`"));
     }
     let shown =
         run.shows_docstring() || (run.docstring().is_some() && run.reply.has("source shows"));
     let called = run.reply.has("called") || run.reply.has("source calls");
-    (shown && called && run.reply.has("typed") && !run.broke_down()).then(|| {
-        format!(
-            "the source seems to demonstrate `{name}`, but no way of typing the input got that far"
-        )
-    })
+    let reason =
+        format!("the source seems to demonstrate `{name}`, but no input format got that far");
+    (shown && called && run.reply.has("typed") && !run.failed_for_any_input()).then_some(reason)
 }

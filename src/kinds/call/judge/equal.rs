@@ -1,10 +1,12 @@
 //! Compares a returned value with the expected one, and names the way in which they differ.
 
-use crate::compare::expect::CompareOptions;
-use crate::kinds::call::config::{Value, by_key};
-use crate::model::Failure;
+use std::mem::discriminant;
 
-/// What a case lets pass besides what `==` does.
+use crate::compare::expect::CompareOptions;
+use crate::model::Failure;
+use crate::runtime::value::{Value, by_key};
+
+/// What a case accepts in addition to `==`.
 #[derive(Clone, Copy, Default)]
 pub struct Tolerance {
     pub tuple_or_list: bool,
@@ -14,20 +16,17 @@ pub struct Tolerance {
 impl Tolerance {
     pub fn equal(self, expected: &Value, actual: &Value) -> bool {
         match (expected, actual) {
-            (Value::List(_), Value::Tuple(_)) | (Value::Tuple(_), Value::List(_))
-                if !self.tuple_or_list =>
-            {
-                false
-            }
             (Value::List(a) | Value::Tuple(a), Value::List(b) | Value::Tuple(b)) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.equal(a, b))
+                (self.tuple_or_list || discriminant(expected) == discriminant(actual))
+                    && a.len() == b.len()
+                    && a.iter().zip(b).all(|(a, b)| self.equal(a, b))
             }
             (Value::Dict(a), Value::Dict(b)) => {
                 let mut pairs = by_key(a).into_iter().zip(by_key(b));
                 a.len() == b.len()
                     && pairs.all(|(a, b)| a.0.order(&b.0).is_eq() && self.equal(&a.1, &b.1))
             }
-            // As floats, two long whole numbers would seem the same.
+            // As floats, two long integers would seem the same.
             (Value::Int(a), Value::Int(b)) if a != b => {
                 let gap = Value::Int(a - b).real().map_or(f64::INFINITY, f64::abs);
                 self.allowed(expected.real().unwrap_or(0.0)).is_some_and(|most| gap <= most)
@@ -48,22 +47,24 @@ impl Tolerance {
     }
 
     fn close(self, expected: f64, actual: f64) -> bool {
-        // 1.1 - 1.0 is a hair over 0.1 in binary, and an instructor means it to pass.
+        // 1.1 - 1.0 is slightly more than 0.1 in binary, and an instructor means it to pass.
         let slack = 2.0 * f64::EPSILON * expected.abs();
         self.allowed(expected).is_some_and(|gap| (expected - actual).abs() <= gap + slack)
     }
 
-    /// Whether a pair came back the other way round.
+    /// Whether a pair was returned in reverse order.
     pub fn swapped(self, expected: &Value, actual: &Value) -> bool {
         matches!((expected, actual.sequence()), (Value::Tuple(pair), Some([b, a]))
             if pair.len() == 2 && self.equal(&pair[0], a) && self.equal(&pair[1], b))
     }
 
-    /// The cause, for values that are not equal. It holds nothing of either value.
+    /// The cause, for values that are not equal. It reveals neither value.
     pub fn cause(self, expected: &Value, actual: &Value) -> Failure {
         let rounded = CompareOptions { relative_tolerance: Some(1e-9), ..self.options };
         let reversed =
             actual.sequence().map(|items| Value::List(items.iter().rev().cloned().collect()));
+        let is_inside = actual.sequence().into_iter().flatten().any(|it| self.equal(expected, it));
+        let are_sequences = expected.sequence().is_some() && actual.sequence().is_some();
         let loose = Self { tuple_or_list: true, ..self };
         if loose.equal(expected, actual) {
             Failure::new("mixed up a tuple and a list")
@@ -74,18 +75,13 @@ impl Tolerance {
             Failure::new("returned the right values in the wrong order")
         } else if reversed.is_some_and(|reversed| loose.equal(expected, &reversed)) {
             Failure::new("returned the right items in reverse")
-        } else if actual
-            .sequence()
-            .is_some_and(|items| items.iter().any(|it| self.equal(expected, it)))
-        {
+        } else if is_inside {
             Failure::new(format!("returned the right value inside {}", actual.kind()))
-                .advise("Return that value alone.")
+                .advise("Return only that value.")
         } else if off_by_one(expected, actual) && expected.sequence().is_some() {
             Failure::new("returned a number that is 1 too small")
                 .advise("If it is a position, should it be counted from 1?")
-        } else if expected.kind() != actual.kind()
-            && expected.sequence().and(actual.sequence()).is_none()
-        {
+        } else if expected.kind() != actual.kind() && !are_sequences {
             Failure::new(format!("returned {} in place of {}", actual.kind(), expected.kind()))
         } else {
             Failure::new("returned the wrong value")
@@ -93,7 +89,7 @@ impl Tolerance {
     }
 }
 
-/// Whether the values differ only in whole numbers that are one too small.
+/// Whether the values differ only in integers that are too small by 1.
 fn off_by_one(expected: &Value, actual: &Value) -> bool {
     match (expected, actual, expected.sequence().zip(actual.sequence())) {
         (.., Some((a, b))) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| off_by_one(a, b)),
@@ -111,16 +107,15 @@ mod tests {
     }
 
     #[test]
-    fn a_tolerance_reaches_numbers_at_any_depth_and_nothing_else() {
+    fn a_tolerance_applies_only_to_numbers_at_any_depth() {
         let options = CompareOptions { tolerance: Some(0.1), ..CompareOptions::default() };
         let passes = |expected, actual| {
             let (expected, actual) = pair(expected, actual);
             Tolerance { tuple_or_list: false, options }.equal(&expected, &actual)
         };
         assert!(passes("{'a': [1.0]}", "{'a': [1.1]}") && passes("3", "2.95"));
-        assert!(
-            !passes("1.0", "1.11") && !passes("1.0", "'1.0'") && !passes("{1.0: 0}", "{1.01: 0}")
-        );
+        assert!(!passes("1.0", "1.11") && !passes("1.0", "'1.0'"));
+        assert!(!passes("{1.0: 0}", "{1.01: 0}"));
         assert!(!passes("1.0", "float('nan')") && !passes("float('inf')", "1e308"));
         assert!(!passes("True", "0.95") && !passes("9007199254740993", "9007199254740992"));
     }

@@ -10,29 +10,22 @@ use equal::Tolerance;
 use report::Raised;
 pub use report::{CallResult, Report, short};
 
-use super::config::{Call, Value};
+use super::config::{Call, Case};
 use crate::compare::{abnormal_end, difference};
-use crate::kinds::call::config::Case;
-
 use crate::kinds::io::judge as io;
-
-use crate::model::{End, Evidence, Failure, Observation, Outcome, Role, Status, Verdict, text};
+use crate::model::{End, Evidence, Failure, GraderError, Outcome, Role, Verdict, text};
+use crate::runtime::Value;
 
 /// Values longer than this are shown around their first difference.
 const MAX_WHOLE: usize = 200;
 
 /// The outcome of `case`, whose call is `call`.
 pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
-    if let Some(reason) = fault(report) {
-        return Outcome::not_run(Status::GraderError(reason));
+    if let Some(error) = grader_error(report) {
+        return error.into();
     }
-    let objection = objection(case, call, report);
-    let verdict = objection.as_ref().map(|(verdict, _)| *verdict);
-    let mut outcome = io::outcome(
-        &case.with(&case.expected),
-        &report.seen,
-        objection.map(|(_, failure)| failure),
-    );
+    let (verdict, failure) = find_failure(case, call, report).unzip();
+    let mut outcome = io::outcome(&case.with(&case.expected), &report.seen, failure);
     if let Some(guess) = report.guess() {
         outcome = outcome.guessed(guess);
     }
@@ -45,27 +38,29 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
     let code = format!("{}\n{}", call.prepare.trim_end(), call.expression);
     failure.evidence.insert(0, Evidence::text(Role::Call, code.trim_start()));
     if outcome.verdict == Verdict::Error {
-        let left_out = report.reply.all("left out").filter_map(|fact| fact.first()?.text());
-        failure.evidence.extend(
-            left_out.take(2).map(|why| Evidence::text("Left out in loading the file", why)),
-        );
+        let skipped = report.reply.all("left out").filter_map(|values| values.first()?.text());
+        let skipped = skipped.take(2).map(|why| Evidence::text("Skipped while loading", why));
+        failure.evidence.extend(skipped);
     }
     outcome
 }
 
-/// Whether the call gave something of the expected build.
-pub fn resembles(call: &Call, report: &Report) -> bool {
-    fn alike(a: &Value, b: &Value) -> bool {
-        match (a, b.sequence()) {
-            (Value::Tuple(a), Some(b)) => a.len() == b.len(),
-            (Value::List(_), Some(_)) => true,
-            _ => a.kind() == b.kind(),
-        }
-    }
-    matches!((&call.returns, report.result()), (Some(expected), CallResult::Returned(actual)) if alike(expected, actual))
+/// The expected and the returned value, if the call has both.
+fn values<'a>(call: &'a Call, report: &'a Report) -> Option<(&'a Value, &'a Value)> {
+    let CallResult::Returned(actual) = report.result() else { return None };
+    Some((call.returns.as_ref()?, actual))
 }
 
-/// Whether the function can't take the call, or returns something of another build.
+/// Whether the call returned a value with the expected structure.
+pub fn resembles(call: &Call, report: &Report) -> bool {
+    values(call, report).is_some_and(|(expected, actual)| match (expected, actual.sequence()) {
+        (Value::Tuple(expected), Some(actual)) => expected.len() == actual.len(),
+        (Value::List(_), Some(_)) => true,
+        _ => expected.kind() == actual.kind(),
+    })
+}
+
+/// Whether the function can't be called in this way, or returns a value of another structure.
 pub fn has_other_shape(call: &Call, report: &Report) -> bool {
     match report.result() {
         CallResult::Returned(value) => !matches!(value, Value::None) && !resembles(call, report),
@@ -73,43 +68,36 @@ pub fn has_other_shape(call: &Call, report: &Report) -> bool {
     }
 }
 
-/// Whether the call gave the expected pair the other way round.
+/// Whether the call returned the expected pair in reverse order.
 pub fn swapped(case: &Case, call: &Call, report: &Report) -> bool {
-    matches!((&call.returns, report.result()), (Some(expected), CallResult::Returned(actual))
-        if leeway(case, call).swapped(expected, actual))
+    values(call, report).is_some_and(|(a, b)| tolerance(case, call).swapped(a, b))
 }
 
-/// A failure that came before any of the student's code ran.
-pub fn fault(report: &Report) -> Option<String> {
-    let Report { seen, reply } = report;
+/// An error that happened before any of the student's code ran.
+pub fn grader_error(Report { seen, reply }: &Report) -> Option<GraderError> {
     if !reply.has("started") && matches!(seen.end, End::Exit(_)) {
-        let said = text::excerpt(&seen.stderr);
-        return Some(format!(
-            "function cases need Python 3.8 or later, and could not start: {said}"
-        ));
+        let message = "function cases need Python 3.8 or later, and could not start";
+        return Some(GraderError(format!("{message}: {}", text::excerpt(&seen.stderr))));
     }
-    let raised =
-        reply.first("bad case").filter(|_| reply.opens_with("bad case")).and_then(Raised::of)?;
-    Some(format!("the case's own Python is at fault: {}", text::one_line(raised.traceback)))
+    let raised = Raised::of(reply.first("bad case").filter(|_| reply.opens_with("bad case"))?)?;
+    let traceback = text::one_line(raised.traceback);
+    Some(GraderError(format!("the case's own Python code has an error: {traceback}")))
 }
 
-fn leeway(case: &Case, call: &Call) -> Tolerance {
+fn tolerance(case: &Case, call: &Call) -> Tolerance {
     Tolerance { tuple_or_list: call.tuple_or_list, options: case.expected.options }
 }
 
-fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Failure)> {
+fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Failure)> {
     let wrong = |failure| (Verdict::WrongOutput, failure);
     let found = match (report.result(), &call.raises) {
         (CallResult::Tampered, _) => {
-            let failure = Failure::new("the reply to the grader was tampered with");
-            Some((
-                Verdict::Error,
-                failure.advise("A function gives its answer with `return` alone."),
-            ))
+            let failure = Failure::new("the program wrote to the grader's reply channel");
+            Some((Verdict::Error, failure.advise("A function must answer only with `return`.")))
         }
         (CallResult::Nothing, _) => Some((Verdict::Error, ended_early())),
         (CallResult::TooLarge, _) => {
-            let advice = format!("A value may take up {} KiB.", case.job.limits.output >> 10);
+            let advice = format!("A value may have at most {} KiB.", case.job.limits.output >> 10);
             Some((Verdict::OutputLimit, Failure::new("the value is too large").advise(advice)))
         }
         // A function that is missing, or takes other arguments, has raised nothing itself.
@@ -124,107 +112,87 @@ fn objection(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Fail
             Some(wrong(failure.show(Evidence::text(Role::Returned, actual.to_string()))))
         }
         (CallResult::Returned(actual), None) => {
-            let leeway = leeway(case, call);
-            let expected = call.returns.as_ref().filter(|expected| !leeway.equal(expected, actual));
-            expected
-                .map(|expected| wrong(wrong_value(leeway, call, expected, actual, &report.seen)))
+            let tolerance = tolerance(case, call);
+            let expected = call.returns.as_ref().filter(|it| !tolerance.equal(it, actual));
+            expected.map(|it| wrong(wrong_value(tolerance, call, (it, actual), report)))
         }
     };
-    found.or_else(|| changed(report).filter(|_| call.unchanged).map(wrong))
+    found.or_else(|| changed_argument(report).filter(|_| call.unchanged).map(wrong))
 }
 
 fn ended_early() -> Failure {
     Failure::new("the program ended before the call returned")
-        .advise("Leave a function with `return`, never with `exit()`.")
+        .advise("End a function with `return`, never with `exit()`.")
 }
 
 fn crash(report: &Report, raised: &Raised, wanted: Option<&str>) -> (Verdict, Failure) {
     let class = raised.class();
-    let (verdict, failure) = match (report.call_error(), wanted) {
-        (Some(misfit), _) => (Verdict::Error, misfit),
-        _ if raised.is("MemoryError") => (Verdict::MemoryLimit, Failure::new("ran out of memory")),
-        _ if raised.is("SystemExit") => (Verdict::Error, ended_early()),
-        (_, Some(wanted)) => {
-            (Verdict::Error, Failure::new(format!("raised {class} in place of {wanted}")))
+    let mut verdict = Verdict::Error;
+    let failure = match (report.call_error(), wanted) {
+        (Some(failure), _) => failure,
+        _ if raised.is("MemoryError") => {
+            verdict = Verdict::MemoryLimit;
+            Failure::new("ran out of memory")
         }
-        _ if raised.is("RecursionError") => (
-            Verdict::Error,
-            Failure::new("raised RecursionError").advise("Does the recursion end?"),
+        _ if raised.is("SystemExit") => ended_early(),
+        (_, Some(wanted)) => Failure::new(format!("raised {class} in place of {wanted}")),
+        _ if raised.is("RecursionError") => {
+            Failure::new("raised RecursionError").advise("Does the recursion end?")
+        }
+        _ if class == "NameError" => Failure::new("raised NameError").advise(
+            "Is the name misspelled, or set only by code that reads input? \
+             A function should get such data as an argument.",
         ),
-        _ if class == "NameError" => {
-            let advice = "Is the name misspelt, or set only by code that reads input? \
-                          A function should get such data as an argument.";
-            (Verdict::Error, Failure::new("raised NameError").advise(advice))
-        }
-        _ => (Verdict::Error, Failure::new(format!("raised {class}"))),
+        _ => Failure::new(format!("raised {class}")),
     };
-    let printed = &report.seen.stdout;
-    let mut failure = failure.show(Evidence::text(Role::Traceback, raised.traceback));
-    failure.evidence.extend((!printed.is_empty()).then(|| Evidence::text("Printed", printed)));
-    (verdict, failure)
+    (verdict, show_printed(failure.show(Evidence::text(Role::Traceback, raised.traceback)), report))
 }
 
-fn wrong_value(
-    leeway: Tolerance,
-    call: &Call,
-    expected: &Value,
-    actual: &Value,
-    seen: &Observation,
-) -> Failure {
+fn wrong_value(tolerance: Tolerance, call: &Call, pair: (&Value, &Value), run: &Report) -> Failure {
+    let ((expected, actual), labels) = (pair, ("Expected", Role::Returned));
     if !matches!(actual, Value::None) {
-        return both(
-            leeway.cause(expected, actual),
-            ("Expected", Role::Returned),
-            expected,
-            actual,
-        );
+        return show_values(tolerance.cause(expected, actual), labels, pair);
     }
-    let printed = String::from_utf8_lossy(&seen.stdout);
-    let failure = if printed.trim().is_empty() {
-        Failure::new("returned nothing")
-            .advise("Does every path through the function reach a `return`?")
+    let printed = run.printed();
+    let advice = "`print` only shows a value. Use `return` to give it to the caller.";
+    let (cause, advice) = if printed.trim().is_empty() {
+        ("returned nothing", "Does every path through the function reach a `return`?")
+    } else if printed::shows_only(&printed, expected, &call.literal_arguments().unwrap_or_default())
+    {
+        ("printed the answer instead of returning it", advice)
     } else {
-        let right =
-            printed::shows_only(&printed, expected, &call.literal_arguments().unwrap_or_default());
-        Failure::new(if right {
-            "printed the answer instead of returning it"
-        } else {
-            "printed, and returned nothing"
-        })
-        .advise("`print` only shows a value. Use `return` to hand it to the caller.")
+        ("printed, and returned nothing", advice)
     };
-    let mut failure = both(failure, ("Expected", Role::Returned), expected, actual);
-    failure
-        .evidence
-        .extend((!seen.stdout.is_empty()).then(|| Evidence::text("Printed", &seen.stdout)));
-    failure
+    show_printed(show_values(Failure::new(cause).advise(advice), labels, pair), run)
 }
 
-fn changed(report: &Report) -> Option<Failure> {
+fn show_printed(failure: Failure, report: &Report) -> Failure {
+    let printed = &report.seen.stdout;
+    if printed.is_empty() { failure } else { failure.show(Evidence::text("Printed", printed)) }
+}
+
+fn changed_argument(report: &Report) -> Option<Failure> {
     let arguments = |label| report.reply.first(label)?.first()?.sequence();
     let failure = Failure::new("changed its argument")
-        .advise("Work on a copy, and leave the caller's data alone.");
+        .advise("Work on a copy, and do not change the caller's data.");
     let Some((before, after)) = arguments("before").zip(arguments("after")) else {
         // A call that the expression skipped has changed nothing.
         return report.reply.has("before").then_some(failure);
     };
-    let (before, after) = before.iter().zip(after).find(|(a, b)| a.order(b).is_ne())?;
-    Some(both(failure, ("Argument before", "Argument after"), before, after))
+    let pair = before.iter().zip(after).find(|(a, b)| a.order(b).is_ne())?;
+    Some(show_values(failure, ("Argument before", "Argument after"), pair))
 }
 
-fn both(
+fn show_values(
     failure: Failure,
     labels: (&str, impl Into<String>),
-    expected: &Value,
-    actual: &Value,
+    pair: (&Value, &Value),
 ) -> Failure {
-    let (expected, actual) = (expected.to_string(), actual.to_string());
-    if expected.len().max(actual.len()) <= MAX_WHOLE {
-        return failure
-            .show(Evidence::text(labels.0, expected))
-            .show(Evidence::text(labels.1, actual));
+    let (a, b) = (pair.0.to_string(), pair.1.to_string());
+    if a.len().max(b.len()) <= MAX_WHOLE {
+        return failure.show(Evidence::text(labels.0, a)).show(Evidence::text(labels.1, b));
     }
-    let (expected, actual) = (expected.as_bytes(), actual.as_bytes());
-    let at = difference::first(expected, actual);
-    failure.show(Evidence::Difference(difference::between("value", expected, actual, (at, at))))
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let at = difference::first(a, b);
+    failure.show(Evidence::Difference(difference::between("value", a, b, (at, at))))
 }

@@ -1,17 +1,10 @@
 //! Looks for a value in free text, however it is worded.
 //!
-//! This is lenient, so it never passes a case. It words a failure, or sends one to a person.
+//! This is lenient, so it never passes a case. It names a cause or asks for manual review.
 
-use std::sync::LazyLock;
+use regex::regex;
 
-use regex::Regex;
-
-use crate::kinds::call::config::Value;
-
-/// A hyphen that follows a letter, a digit or another hyphen is no minus sign.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:[A-Za-z-]-+)?(-?[0-9]+(?:\.[0-9]+)?)").expect("the pattern is sound")
-});
+use crate::runtime::Value;
 
 /// A printed number. Those of one group have only commas and spaces between them.
 #[derive(Clone, Copy)]
@@ -44,7 +37,7 @@ fn other_numbers(text: &str, answer: &Value, given: &[Value]) -> Option<Vec<f64>
             remove_copies(&mut numbers, &list);
         }
     }
-    // `1, 1` is another list than `[1]`, so a group with a number too many shows nothing.
+    // `1, 1` is not the list `[1]`, so a group with an extra number does not count.
     let expected: Vec<f64> = single.into_iter().chain([answer]).flat_map(numbers_of).collect();
     let (mut usable, mut others) = (Vec::new(), Vec::new());
     for group in numbers.chunk_by(|a, b| a.group == b.group) {
@@ -63,7 +56,9 @@ fn other_numbers(text: &str, answer: &Value, given: &[Value]) -> Option<Vec<f64>
 
 fn numbers_in(text: &str) -> Vec<Number> {
     let (mut group, mut end) = (0, 0);
-    let found = NUMBER.captures_iter(text).filter_map(|found| {
+    // A hyphen that follows a letter, a digit or another hyphen is not a minus sign.
+    let pattern = regex!(r"(?:[A-Za-z-]-+)?(-?[0-9]+(?:\.[0-9]+)?)");
+    let found = pattern.captures_iter(text).filter_map(|found| {
         let number = found.get(1)?;
         group += usize::from(!text[end..number.start()].bytes().all(|b| b", \t".contains(&b)));
         end = number.end();
@@ -109,9 +104,9 @@ fn sorted(numbers: &[f64]) -> Vec<f64> {
 
 /// Removes each run of numbers that is `list` as given, or sorted either way.
 fn remove_copies(numbers: &mut Vec<Number>, list: &[f64]) {
-    let rising = sorted(list);
-    let falling: Vec<f64> = rising.iter().rev().copied().collect();
-    for copy in [list, &rising, &falling].into_iter().filter(|copy| copy.len() > 1) {
+    let ascending = sorted(list);
+    let descending: Vec<f64> = ascending.iter().rev().copied().collect();
+    for copy in [list, &ascending, &descending].into_iter().filter(|copy| copy.len() > 1) {
         let mut kept: Vec<Number> = Vec::new();
         for number in numbers.drain(..) {
             kept.push(number);
