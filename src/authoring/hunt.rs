@@ -1,9 +1,11 @@
 //! Finds submissions that pass every case of a suite but are wrong.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use super::search::{Plan, Search};
-use crate::course::Suite;
+use crate::course::{Assignment, Suite, draft, edit};
 use crate::grading::generate::shrink::FailingCase;
 use crate::grading::{Grader, Scope};
 use crate::kinds::require_graded;
@@ -60,6 +62,23 @@ pub fn suite(
     }
     let (suite, unanswered) = (suite.name.clone(), search.unanswered);
     Ok(HuntResult { suite, tested, inputs, unanswered, offers })
+}
+
+/// Appends `offers` to `suite` as hidden cases, and returns the path of its file.
+pub fn add_hunted_cases(
+    assignment: &Assignment,
+    folder: &Path,
+    suite: &Suite,
+    offers: &[&Offer],
+) -> Result<PathBuf> {
+    let names = (1..).map(|number| format!("found by the hunt {number}"));
+    let names = names.filter(|name| suite.cases.iter().all(|case| case.name != *name));
+    let cases =
+        offers.iter().zip(names).map(|(it, name)| it.failing.generated.draft.toml(&name, true));
+    let text = draft::append(&draft::document(assignment, &suite.name)?, &Vec::from_iter(cases))?;
+    let path = folder.join(format!("{}.toml", suite.name));
+    edit::save_toml(&path, &text)?;
+    Ok(path)
 }
 
 fn passes(grader: &Grader, suite: &Suite, work: &Submission) -> Result<bool, GraderError> {

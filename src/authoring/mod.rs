@@ -7,7 +7,6 @@ pub mod mutants;
 pub mod mutate;
 pub mod record;
 pub mod reference;
-pub mod save;
 pub mod search;
 pub mod wrong;
 

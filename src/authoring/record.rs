@@ -3,18 +3,19 @@
 //! A case that the reference passes is never changed, so patterns and tolerances stay.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::Result;
 use toml_edit::DocumentMut;
 
-use crate::course::{Suite, draft};
+use crate::course::{Suite, draft, edit};
 use crate::grading::oracle::Oracle;
 use crate::grading::{Grader, Scope};
 use crate::kinds::record::Answer;
 use crate::kinds::{Case, Readiness};
 use crate::model::{Failure, SuiteName};
 
-/// The changes to one suite. Nothing is written yet.
+/// The changes to one suite.
 #[derive(Default)]
 pub struct Recording {
     pub suite: SuiteName,
@@ -53,6 +54,15 @@ pub fn suite(grader: &Grader, suite: &Suite) -> Result<Recording> {
 }
 
 impl Recording {
+    /// Writes the changes to the assignment's `testcases` folder.
+    pub fn save(&self, folder: &Path) -> std::io::Result<()> {
+        if self.filled + self.overwritten == 0 {
+            return Ok(());
+        }
+        edit::save_toml(&folder.join(format!("{}.toml", self.suite)), &self.text.to_string())?;
+        self.files.iter().try_for_each(|(file, bytes)| edit::save(&folder.join(file), bytes))
+    }
+
     /// Puts `answer` into the case at `index` in the file. Returns whether that changed anything.
     fn update(&mut self, index: usize, case: &Case, answer: Answer) -> Result<bool, Failure> {
         let item = self.text.get_mut("case").and_then(|cases| cases.get_mut(index));

@@ -21,9 +21,8 @@ pub fn name(expected: &[u8], actual: &[u8]) -> Failure {
 type Diagnosis = Option<(&'static str, &'static str)>;
 
 fn no_output(_: &str, actual: &str) -> Diagnosis {
-    actual
-        .is_empty()
-        .then_some(("no output", "The program printed nothing. Check that it prints the result."))
+    let advice = "The program printed nothing. Check that it prints the result.";
+    actual.is_empty().then_some(("no output", advice))
 }
 
 fn line_ends(expected: &str, actual: &str) -> Diagnosis {
@@ -37,7 +36,7 @@ fn line_ends(expected: &str, actual: &str) -> Diagnosis {
     } else if expected.strip_prefix(actual).is_some_and(only_feeds) {
         Some(("missing line feed at the end", "The last line must also end with a line feed."))
     } else if actual.contains("\r\n") && actual.replace("\r\n", "\n") == expected {
-        Some(("carriage returns at line ends", "End each line with \\n alone, not \\r\\n."))
+        Some(("carriage returns at line ends", "End each line with \\n, not \\r\\n."))
     } else {
         None
     }

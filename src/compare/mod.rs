@@ -3,7 +3,6 @@
 pub mod advice;
 mod build;
 pub mod cause;
-mod crash;
 pub mod difference;
 mod ending;
 pub mod expect;

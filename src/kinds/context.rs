@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use rayon::prelude::*;
 
-use crate::compare;
+use crate::compare::build_failure;
 use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::model::{
     Failure, Files, GraderError, Job, Outcome, Status, SuiteDetails, Verdict, text,
@@ -111,20 +111,18 @@ pub struct SuiteContext<'a> {
     pub scope: Scope,
 }
 
+/// How a kind runs all of its cases in a suite.
+type RunGroup<K> = fn(&SuiteContext, &[CaseRef<K>]) -> Result<SuiteOutcome, RunError>;
+
 impl SuiteContext<'_> {
     /// Calls `run` unless there are no `cases`. Its error becomes the outcome of each of them.
-    pub fn run_group<K>(
-        &self,
-        cases: &[CaseRef<K>],
-        run: fn(&SuiteContext, &[CaseRef<K>]) -> Result<SuiteOutcome, RunError>,
-    ) -> SuiteOutcome {
+    pub fn run_group<K>(&self, cases: &[CaseRef<K>], run: RunGroup<K>) -> SuiteOutcome {
         let (outcome, suite_failure) = match (!cases.is_empty()).then(|| run(self, cases)) {
             None => return SuiteOutcome::default(),
             Some(Ok(outcome)) => return outcome,
             Some(Err(RunError::GraderError(error))) => (error.into(), None),
             Some(Err(RunError::Build(message))) => {
-                let failure =
-                    compare::build_failure(self.runner.program().recipe.language, &message);
+                let failure = build_failure(self.runner.program().recipe.language, &message);
                 (Outcome::of(Verdict::CompileError), Some(failure))
             }
         };

@@ -17,9 +17,8 @@ pub fn generate(
     hidden: bool,
     start_engine: impl FnOnce() -> anyhow::Result<Engine>,
 ) -> anyhow::Result<Generated> {
-    let suites = assignment.suites.iter().filter(|suite| suite.generates());
-    let suites = suites.filter_map(|suite| Some((suite, suite.generate.as_ref()?)));
-    let suites: Vec<_> = suites.filter(|(_, generate)| hidden || !generate.hidden).collect();
+    let suites = assignment.suites.iter().filter_map(|it| Some((it, it.generate.as_ref()?)));
+    let suites = Vec::from_iter(suites.filter(|(_, it)| it.cases > 0 && (hidden || !it.hidden)));
     let mut generated = Generated::new();
     if suites.is_empty() {
         return Ok(generated);

@@ -50,10 +50,7 @@ pub fn linking(binary: &[u8]) -> Option<Linking> {
     };
     binary.strip_prefix(b"\x7fELF\x02\x01")?;
     let (start, size, count) = (number(32, 8)?, number(54, 2)?, number(56, 2)?);
-    for header in 0..count {
-        if number(start.checked_add(header * size)?, 4)? == INTERPRETER {
-            return Some(Linking::Dynamic);
-        }
-    }
-    Some(Linking::Static)
+    let kinds = (0..count).map(|header| number(start.checked_add(header * size)?, 4));
+    let is_dynamic = kinds.collect::<Option<Vec<_>>>()?.contains(&INTERPRETER);
+    Some(if is_dynamic { Linking::Dynamic } else { Linking::Static })
 }

@@ -6,9 +6,11 @@ use crate::diag::Result;
 use crate::model::text::{one_line, wanted_file};
 use crate::model::{Blob, FilePattern, Files, has_wildcards};
 
-const README: &str = include_str!("templates/kit-readme.md");
-const WORKFLOW: &str = include_str!("templates/github-workflow.yml");
-const GITLAB: &str = include_str!("templates/gitlab-ci.yml");
+const TEMPLATES: [(&str, &str); 3] = [
+    ("README.md", include_str!("templates/kit-readme.md")),
+    (".github/workflows/markwell.yml", include_str!("templates/github-workflow.yml")),
+    (".gitlab-ci.yml", include_str!("templates/gitlab-ci.yml")),
+];
 const ATTRIBUTES: &str = "# Expected output is compared byte for byte.\n/testcases/** -text\n";
 
 /// The kit's files. CI installs Markwell from `git`, or else from the URL in a variable.
@@ -38,14 +40,7 @@ pub fn files(assignment: &Assignment, generated: &Generated, git: Option<&str>) 
         ("GITHUB", &yaml(git.unwrap_or("${{ vars.MARKWELL_GIT }}"))),
         ("GITLAB", &yaml(git.unwrap_or_default())),
     ];
-    let templates = [
-        ("README.md", README),
-        (".github/workflows/markwell.yml", WORKFLOW),
-        (".gitlab-ci.yml", GITLAB),
-    ];
-    files.extend(
-        templates.map(|(path, template)| (path.to_owned(), fill(template, assignment, &values))),
-    );
+    files.extend(TEMPLATES.map(|(path, text)| (path.to_owned(), fill(text, assignment, &values))));
     files.insert(".gitattributes".to_owned(), Blob::new(ATTRIBUTES));
     Ok(files)
 }

@@ -73,15 +73,11 @@ pub fn find(
     let best = candidates.iter().enumerate().max_by_key(|(_, it)| (it.rank(), it.helpers.len()));
     let Some((best, _)) = best else { return Ok(None) };
     let mut chosen = candidates.remove(best);
-    let is_plausible = |other: &Candidate| {
+    candidates.retain(|other| {
         let tied = other.rank() == chosen.rank() && !chosen.helpers.contains(&other.name);
         tied || (other.hints.shown && !chosen.hints.shown)
-    };
-    let others = candidates
-        .iter()
-        .filter(|other| is_plausible(other))
-        .map(|other| other.name.clone())
-        .collect();
+    });
+    let others = candidates.into_iter().map(|other| other.name).collect();
     if !chosen.hints.fits {
         let binding = Binding { function: chosen.name.clone(), order: Vec::new() };
         chosen.results = direct::run(context, calls, &binding)?;

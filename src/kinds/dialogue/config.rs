@@ -213,15 +213,15 @@ impl Dialogue {
 
 fn rule(table: &Table, keys: RuleKeys) -> Result<Rule, Diagnostic> {
     match &keys.say {
-        Say::Always(line) => check_single_line(table, line)?,
-        Say::InTurn(lines) => lines.iter().try_for_each(|line| check_single_line(table, line))?,
+        Say::Always(line) => check_lines(table, std::slice::from_ref(line))?,
+        Say::InTurn(lines) => check_lines(table, lines)?,
     }
     let asks = keys.asks.map(|text| pattern(table, "asks", &text)).transpose()?;
     Ok(Rule { asks, say: keys.say })
 }
 
-fn check_single_line(table: &Table, line: &str) -> Result<(), Diagnostic> {
-    if line.contains(['\n', '\r']) {
+fn check_lines(table: &Table, answers: &[String]) -> Result<(), Diagnostic> {
+    if answers.iter().any(|answer| answer.contains(['\n', '\r'])) {
         let help = "leave out the line feed: Markwell presses Enter after each answer";
         return Err(table.error("say", "an answer must be one line", help));
     }
@@ -232,18 +232,17 @@ fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, 
     if !all.is_empty() {
         reject(table, &["answers", "stray"], "beside `dialogue`", "keep one of the two")?;
     }
-    let last = all.len().saturating_sub(1);
-    let turn = |(number, (keys, place)): (usize, (TurnKeys, Table))| {
-        if keys.say.is_none() && number < last {
+    let (count, mut turns) = (all.len(), Vec::new());
+    for (TurnKeys { prints, say }, table) in all.into_iter().zip(&table.children("dialogue")?) {
+        if say.is_none() && turns.len() + 1 < count {
             let help = "add `say`, or join its text to the next turn's";
-            return Err(place.error("say", "only the last turn may type nothing", help));
+            return Err(table.error("say", "only the last turn may type nothing", help));
         }
-        keys.say.iter().try_for_each(|line| check_single_line(&place, line))?;
-        let texts = Texts { table: &place, ..*texts };
-        let prints = keys.prints.map(|text| texts.expect("prints", &[text])).transpose()?;
-        Ok(Turn { prints, say: keys.say })
-    };
-    all.into_iter().zip(table.children("dialogue")?).enumerate().map(turn).collect()
+        check_lines(table, say.as_slice())?;
+        let prints = prints.map(|text| Texts { table, ..*texts }.expect("prints", &[text]));
+        turns.push(Turn { prints: prints.transpose()?, say });
+    }
+    Ok(turns)
 }
 
 fn checks(table: &Table, list: &str, all: Vec<CheckKeys>) -> Result<Vec<Check>, Diagnostic> {

@@ -19,14 +19,14 @@ pub struct DialogueRun {
     /// The run as any other kind of case sees one. Its output holds the prompts, and no answer.
     pub seen: Observation,
     /// Why Markwell could not continue the dialogue. The program is not the cause.
-    pub doubt: Option<String>,
+    pub review_reason: Option<String>,
 }
 
 /// An answer that Markwell chose, because the case's rules did not determine it.
 #[derive(Serialize, Deserialize)]
 pub struct Guess {
     pub reason: String,
-    /// How many events came before it.
+    /// The number of events before it.
     pub at: usize,
     /// It and all later answers only end the program, as at "Press Enter to exit".
     pub closes: bool,
@@ -48,24 +48,19 @@ pub fn progress(dialogue: &Dialogue, timeline: &[Event]) -> usize {
 
 pub fn outcome(case: &CaseRef<Dialogue>, run: &DialogueRun) -> Outcome {
     let dialogue = case.spec;
-    let DialogueRun { timeline, seen, doubt } = run;
+    let DialogueRun { timeline, seen, review_reason } = run;
     let failure = wrong_turn(dialogue, timeline)
         .or_else(|| forbidden(&dialogue.never, timeline))
         .or_else(|| unmet(&dialogue.expect, timeline))
         .or_else(|| (seen.end == End::Stopped && !dialogue.turns.is_empty()).then(extra_prompt));
-    let mut outcome = match doubt {
+    let mut outcome = match review_reason {
         Some(reason) => Outcome::not_run(Status::NeedsReview(reason.clone())),
         None => io::outcome(&case.with(&case.expected), seen, failure),
     };
-    let shown = transcript("The dialogue", timeline);
-    match &mut outcome.failure {
-        Some(failure) => {
-            // The transcript shows the same output, with the answers in place.
-            failure.remove(Role::PartialOutput);
-            failure.evidence.push(shown);
-        }
-        None => outcome.evidence.push(shown),
-    }
+    // The transcript shows the same output, with the answers in place.
+    outcome.failure.iter_mut().for_each(|failure| failure.remove(Role::PartialOutput));
+    let evidence = outcome.failure.as_mut().map_or(&mut outcome.evidence, |it| &mut it.evidence);
+    evidence.push(transcript("The dialogue", timeline));
     outcome
 }
 

@@ -46,17 +46,17 @@ fn play(engine: &Engine, program: &ProgramRunner, case: &Case) -> Result<Outcome
         let (mut script, jes) = (Script::new(case, strategy), case.jes.as_ref());
         let random = ScriptedRandom { seed: case.job.seed, random: case.random.clone() };
         let key = ("dialogue", runtime::identity(), case.job, jes, &random, script.identity());
-        let (timeline, seen, doubt, guess) = program.remember(&key, || {
+        let (timeline, seen, review_reason, guess) = program.remember(&key, || {
             let run = thread::scope(|threads| {
                 DialogueRunner::new(threads, engine, program, case.job, jes)
                     .play(&random, &mut |timeline| Ok(script.answer(timeline)))
             })?;
             // The cache's own format can't read back a tagged event.
             let timeline = serde_json::to_string(&run.timeline).unwrap_or_default();
-            Ok((timeline, run.seen, run.doubt.or(script.doubt), script.guess))
+            Ok((timeline, run.seen, run.review_reason.or(script.review_reason), script.guess))
         })?;
         let timeline = serde_json::from_str(&timeline).map_err(damaged_cache)?;
-        let run = DialogueRun { timeline, seen, doubt };
+        let run = DialogueRun { timeline, seen, review_reason };
         let guess = guess.filter(|guess| guess.matters(case, &run)).map(|guess| guess.reason);
         let outcome = guess.into_iter().fold(judge::outcome(case, &run), Outcome::guessed);
         if outcome.passed() || matches!(outcome.status, Status::GraderError(_)) {

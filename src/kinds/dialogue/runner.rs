@@ -199,9 +199,9 @@ fn asks_endlessly(timeline: &[Event]) -> bool {
 }
 
 fn dialogue_run(timeline: Timeline, seen: Observation) -> DialogueRun {
-    let doubt = (seen.end == End::Stopped && asks_endlessly(&timeline))
+    let review_reason = (seen.end == End::Stopped && asks_endlessly(&timeline))
         .then(|| format!("the program was still asking after {MAX_ANSWERS} answers"));
-    DialogueRun { timeline, seen, doubt }
+    DialogueRun { timeline, seen, review_reason }
 }
 
 /// Converts one JES dialogue to the result of a separate run.
@@ -234,7 +234,7 @@ fn jes_dialogue_run(
     if matches!(how, EndKind::Unsupported) {
         let last_line = detail.trim_end().lines().last().unwrap_or_default();
         let missing = text::excerpt(last_line.as_bytes());
-        run.doubt =
+        run.review_reason =
             Some(format!("the program needs something that the headless JES lacks: {missing}"));
     }
     Ok(run)

@@ -68,14 +68,20 @@ pub struct Script<'a> {
     /// How often each rule has answered.
     used: Vec<usize>,
     /// Why the dialogue was stopped, if no rule matched a prompt.
-    pub doubt: Option<String>,
+    pub review_reason: Option<String>,
     /// The first answer that the case's rules did not determine.
     pub guess: Option<Guess>,
 }
 
 impl<'a> Script<'a> {
     pub fn new(dialogue: &'a Dialogue, strategy: Strategy) -> Self {
-        Self { dialogue, strategy, used: vec![0; dialogue.rules.len()], doubt: None, guess: None }
+        Self {
+            dialogue,
+            strategy,
+            used: vec![0; dialogue.rules.len()],
+            review_reason: None,
+            guess: None,
+        }
     }
 
     /// Equal for scripts that give the same answers.
@@ -139,7 +145,7 @@ impl<'a> Script<'a> {
         }
         if !exhausted {
             let asked = text::excerpt(asked.as_bytes());
-            self.doubt = Some(format!("no rule of this case answers the prompt `{asked}`"));
+            self.review_reason = Some(format!("no rule of this case answers the prompt `{asked}`"));
         }
         Reply::Stop
     }

@@ -137,7 +137,7 @@ impl<'a> ExaminerSession<'a> {
                 _ => Err(unexpected_request()),
             }
         });
-        let DialogueRun { mut timeline, seen, doubt } = match run {
+        let DialogueRun { mut timeline, seen, review_reason } = match run {
             Ok(run) => run,
             Err(RunError::GraderError(error)) => return Err(error),
             Err(RunError::Build(message)) => {
@@ -147,12 +147,12 @@ impl<'a> ExaminerSession<'a> {
         };
         let verdict = verdict_of_end(seen.end).words();
         let ending = match seen.end {
-            _ if doubt.is_some() => "doubt",
+            _ if review_reason.is_some() => "doubt",
             End::Exit(0) => "exit",
             End::Stopped => "stopped",
             _ => verdict,
         };
-        let detail = doubt.unwrap_or_else(|| text::excerpt(&seen.stderr));
+        let detail = review_reason.unwrap_or_else(|| text::excerpt(&seen.stderr));
         let response = json!({ "events": timeline[sent..], "ending": ending, "detail": detail });
         if !matches!(seen.end, End::Exit(0) | End::Stopped) {
             timeline.push(Event::Note { text: format!("{verdict}\n{detail}") });

@@ -28,15 +28,11 @@ fn checker_job(case: &CaseRef<Expected>, seen: &Observation) -> Job {
         ("expected", case.first_output().cloned().unwrap_or_default()),
         ("output", Blob::new(seen.stdout.clone())),
     ];
-    let mut job = Job {
-        args: files.iter().map(|(name, _)| (*name).to_owned()).collect(),
-        stdin: files[2].1.clone(),
-        files: case.job.files.clone(),
-        limits: Limits::with_cpu(case.job.limits.cpu.max(Duration::from_secs(10))),
-        ..Job::default()
-    };
-    job.files.extend(files.map(|(name, blob)| (name.to_owned(), blob)));
-    job
+    let files = files.map(|(name, blob)| (name.to_owned(), blob));
+    let (args, stdin) = (files.iter().map(|file| file.0.clone()).collect(), files[2].1.clone());
+    let files = case.job.files.clone().into_iter().chain(files).collect();
+    let limits = Limits::with_cpu(case.job.limits.cpu.max(Duration::from_secs(10)));
+    Job { args, stdin, files, limits, ..Job::default() }
 }
 
 /// Reads the checker's exit status. A checker that crashes is a grader error.

@@ -31,17 +31,15 @@ fn wrong_output(expected: &Expected, seen: &Observation) -> Option<Failure> {
 }
 
 fn wrong_file(expected: &Expected, seen: &Observation) -> Option<Failure> {
-    expected.files.iter().find_map(|(name, expect)| match seen.files.get(name) {
-        Some(actual) => output::compare(expect, name, actual).map(|mut failure| {
-            let files = [("Expected", &*expect.0[0].text), ("Actual", actual)];
-            let picture = |(side, bytes)| Evidence::picture(format!("{side} {name}"), bytes);
-            failure.evidence.extend(files.into_iter().filter_map(picture));
-            failure
-        }),
-        None => {
+    expected.files.iter().find_map(|(name, expect)| {
+        let Some(actual) = seen.files.get(name) else {
             let advice = format!("The program must create `{name}` in its working folder.");
-            Some(Failure::new("a file was not written").advise(advice))
-        }
+            return Some(Failure::new("a file was not written").advise(advice));
+        };
+        let files = [("Expected", &*expect.0[0].text), ("Actual", actual)];
+        let picture = |(side, bytes)| Evidence::picture(format!("{side} {name}"), bytes);
+        let failure = output::compare(expect, name, actual)?;
+        Some(files.into_iter().filter_map(picture).fold(failure, Failure::show))
     })
 }
 

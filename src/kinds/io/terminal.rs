@@ -51,16 +51,15 @@ impl TypedRun {
 }
 
 pub fn run_typed(context: &SuiteContext, job: &Job) -> Result<TypedRun, RunError> {
-    context.runner.remember(&("typed", job), || type_lines(context, job))
-}
-
-fn type_lines(context: &SuiteContext, job: &Job) -> Result<TypedRun, RunError> {
-    let mut lines: Vec<&[u8]> = job.stdin.split_inclusive(|&byte| byte == b'\n').collect();
-    let at_once: Vec<&[u8]> = lines.drain(..lines.len().saturating_sub(TYPED_LINES)).collect();
-    let start = Job { stdin: Blob::new(at_once.concat()), ..job.clone() };
-    let mut feeder = LineFeeder { lines: &lines, run: TypedRun::default() };
-    let whole = context.engine.runner().converse(context.runner.built()?, &start, &mut feeder)?;
-    Ok(TypedRun { whole, ..feeder.run })
+    context.runner.remember(&("typed", job), || {
+        let lines: Vec<&[u8]> = job.stdin.split_inclusive(|&byte| byte == b'\n').collect();
+        let (at_once, lines) = lines.split_at(lines.len().saturating_sub(TYPED_LINES));
+        let start = Job { stdin: Blob::new(at_once.concat()), ..job.clone() };
+        let mut feeder = LineFeeder { lines, run: TypedRun::default() };
+        let whole =
+            context.engine.runner().converse(context.runner.built()?, &start, &mut feeder)?;
+        Ok(TypedRun { whole, ..feeder.run })
+    })
 }
 
 struct LineFeeder<'a> {

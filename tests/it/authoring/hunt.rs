@@ -1,4 +1,4 @@
-//! `hunt`: wrong programs with full marks are exposed, and marks move only on acceptance.
+//! `hunt`: finds wrong programs with full marks. Marks change only after a case is accepted.
 
 use serde_json::json;
 
@@ -6,7 +6,7 @@ use super::{LARGER, desk_with};
 use crate::support::student;
 
 #[test]
-fn a_disagreement_is_shrunk_offered_and_counts_once_accepted() {
+fn a_failing_input_is_shrunk_and_counts_only_after_it_is_accepted() {
     let desk = desk_with(
         "[generate]\nstdin = \"{2 of 1..30}\\n\"\n[[case]]\nstdin = \"1 2\\n\"\nstdout = \"2\\n\"\n",
     );
@@ -34,7 +34,7 @@ fn a_disagreement_is_shrunk_offered_and_counts_once_accepted() {
 }
 
 #[test]
-fn with_no_description_of_the_inputs_it_says_what_to_add() {
+fn without_a_generate_table_the_error_says_what_to_add() {
     let desk = desk_with("[[case]]\nstdout = ''");
     desk.write("class/s/main.py", "").run(&["hunt", "a", "class"]).exits(2).says("[generate]");
 }

@@ -4,7 +4,7 @@ use super::{LARGER, desk_with};
 use crate::support::{student, verdicts};
 
 #[test]
-fn record_fills_in_what_is_lacking_and_keeps_the_comments() {
+fn record_fills_in_missing_answers_and_keeps_comments() {
     let desk = desk_with("# Above.\n[[case]]\nstdin = \"1 2\\n\" # Beside.\n\n# Below.\n");
     desk.run(&["check", "a", "reference/a"]).exits(2).says("markwell record a");
     desk.run(&["record", "a"]).exits(0);
@@ -13,7 +13,7 @@ fn record_fills_in_what_is_lacking_and_keeps_the_comments() {
 }
 
 #[test]
-fn record_shows_a_change_and_overwrites_only_when_told_to() {
+fn record_shows_a_change_and_overwrites_only_after_confirmation() {
     let desk = desk_with("[[case]]\nstdin = \"1 2\\n\"\nstdout = \"1\\n\"\n");
     let before = desk.read("testcases/a/main.toml");
     desk.run(&["record", "a"]).says("-stdout = \"1\\n\"").says("+stdout = \"2\\n\"").says("--yes");

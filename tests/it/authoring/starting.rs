@@ -23,7 +23,7 @@ fn the_built_in_references_and_known_wrong_submissions_earn_what_is_declared() {
     desk.run(&["verify", "fundamentals"]).exits(0).says("earns all 50 automatic marks");
 }
 
-fn a_new_assignment_catches_every_fault(flags: &[&str]) {
+fn a_new_assignment_catches_every_mutant(flags: &[&str]) {
     let desk = Desk::new();
     desk.run(&[&["new", "lab"], flags].concat()).exits(0);
     desk.run(&["verify", "lab", "--mutants"]).exits(0).says("mutants tested");
@@ -31,22 +31,22 @@ fn a_new_assignment_catches_every_fault(flags: &[&str]) {
 }
 
 #[test]
-fn new_makes_a_sound_assignment() {
+fn new_makes_an_assignment_that_passes_verify() {
     for flags in [&[][..], &["--functions"], &["--language", "c"]] {
-        a_new_assignment_catches_every_fault(flags);
+        a_new_assignment_catches_every_mutant(flags);
     }
 }
 
 #[test]
 #[ignore = "needs C++, Java and Node.js"]
-fn so_it_does_in_the_other_languages() {
+fn new_assignments_in_other_languages_pass_verify() {
     for language in ["cpp", "java", "javascript", "rust"] {
-        a_new_assignment_catches_every_fault(&["--language", language]);
+        a_new_assignment_catches_every_mutant(&["--language", language]);
     }
 }
 
 #[test]
-fn the_schemas_describe_the_keys_and_refuse_others() {
+fn the_schemas_describe_the_keys_and_reject_others() {
     let desk = Desk::new();
     desk.run(&["new", "lab"]).exits(0);
     assert!(desk.read("testcases/lab/main.toml").starts_with("#:schema ../../schemas/suite.json"));

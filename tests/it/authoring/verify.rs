@@ -1,4 +1,4 @@
-//! `verify`: the reference, known-wrong submissions and planted faults.
+//! `verify`: the reference, known-wrong submissions and mutants.
 
 use super::desk_with;
 use crate::support::Desk;
@@ -29,7 +29,7 @@ fn a_known_wrong_submission_must_earn_what_is_declared() {
 }
 
 #[test]
-fn a_surviving_fault_is_shown_with_a_case_that_then_catches_it() {
+fn a_surviving_mutant_is_shown_with_a_case_that_then_catches_it() {
     let desk = desk_with(WEAK);
     desk.write(
         "reference/a/main.py",
@@ -47,7 +47,7 @@ fn a_surviving_fault_is_shown_with_a_case_that_then_catches_it() {
 }
 
 #[test]
-fn a_fault_in_c_that_changes_nothing_passes_once_it_has_a_reason() {
+fn an_equivalent_mutant_in_c_passes_once_it_is_listed_as_harmless() {
     let desk = Desk::with_suite(
         "program = 'main.c'\ncase = [{ stdin = '2 1', stdout = '2' }, { stdin = '1 2', stdout = '2' }]",
     );
@@ -65,7 +65,7 @@ fn a_fault_in_c_that_changes_nothing_passes_once_it_has_a_reason() {
 }
 
 #[test]
-fn an_unsteady_reference_and_a_slow_one_are_warned_of() {
+fn a_flaky_or_slow_reference_gives_a_warning() {
     let desk = desk_with("compare = 'regex'\n[[case]]\nstdout = '.*\\n'");
     desk.write("reference/a/main.py", "import os\nprint(os.urandom(8).hex())");
     desk.run(&["verify", "a"]).exits(0).says("warning").says("not deterministic");

@@ -32,7 +32,7 @@ fn an_early_exit_fails() {
 }
 
 #[test]
-fn a_forged_reply_fails_and_is_never_the_graders_fault() {
+fn a_forged_reply_fails_and_is_never_a_grader_error() {
     for forgery in [
         "channel().send('returned', 9)",
         "channel().send('passed'); channel().send('finished'); os._exit(0)",

@@ -1,7 +1,7 @@
-//! The built-in assignment, on solutions in the many shapes that students give them.
+//! The built-in assignment, on solutions in the many forms that students write.
 //!
 //! The first line of each file under `tests/data/fundamentals` names the items that it
-//! does not meet, and those that a person must decide. It meets all the others.
+//! does not meet, and those that need manual review. It meets all the others.
 
 use std::fs;
 
@@ -43,12 +43,12 @@ fn each_solution_gets_what_its_first_line_says(question: &str, prefix: &str) {
 }
 
 #[test]
-fn question_3_in_many_shapes() {
+fn question_3_in_many_forms() {
     each_solution_gets_what_its_first_line_says("q3", "my");
 }
 
 #[test]
-fn question_4_in_many_shapes() {
+fn question_4_in_many_forms() {
     each_solution_gets_what_its_first_line_says("q4", "q4");
 }
 
@@ -61,7 +61,7 @@ fn with_reference_changed(old: &str, new: &str) -> Value {
 }
 
 #[test]
-fn a_sort_that_never_returns_costs_the_max_nothing() {
+fn a_sort_that_never_returns_does_not_fail_the_max() {
     let graded =
         with_reference_changed("result.append(largest)\n        del waiting[position - 1]", "pass");
     for (id, marks) in [("mymax-correct", 8), ("mymax-demo", 3), ("mysort-correct", 0)] {
@@ -72,7 +72,7 @@ fn a_sort_that_never_returns_costs_the_max_nothing() {
 }
 
 #[test]
-fn a_person_is_given_both_facts() {
+fn manual_review_shows_the_results_of_the_call_and_the_program() {
     let graded = with_reference_changed("return result", "print(result)");
     let evidence = item(&graded, "mysort-correct")["evidence"].as_str().unwrap();
     for fact in ["printed the answer instead of returning it", "run as a program, prints the right"]

@@ -3,7 +3,7 @@
 use super::{case, check, returning};
 use crate::support::{Desk, item, student};
 
-/// Grades `programs`, each as `f.py`. `None` stands for a mark that waits for manual review.
+/// Grades `programs`, each as `f.py`. `None` means that the mark needs manual review.
 #[track_caller]
 fn marks(suite: &str, programs: &[(&str, Option<i64>)]) {
     let desk = Desk::with_suite(&format!("program = 'f.py'\n{suite}"));
@@ -74,7 +74,7 @@ fn the_instructors_code_has_the_real_built_ins() {
 }
 
 #[test]
-fn a_built_in_that_students_must_write_is_theirs() {
+fn a_built_in_that_students_must_write_uses_their_definition() {
     check(&returning(&[("max([1, 2])", "2")]), "def max(xs):\n    return 0\n")
         .gives(&["wrong-output"]);
     let desk =
@@ -109,7 +109,7 @@ fn a_package_imports_as_a_package() {
 }
 
 #[test]
-fn a_type_error_from_another_module_is_no_wrong_signature() {
+fn a_type_error_from_another_module_is_not_a_wrong_signature() {
     let desk = Desk::with_suite(&format!(
         "program = 'f.py'\n{}",
         case("half('x')", "raises = 'TypeError'")
@@ -124,13 +124,13 @@ fn a_type_error_from_another_module_is_no_wrong_signature() {
 
 #[test]
 #[cfg(unix)]
-fn a_forked_child_is_no_tampering() {
+fn a_forked_child_is_not_tampering() {
     let program = "import os, sys\ndef f():\n    if not os.fork():\n        sys.exit()\n    return os.wait()[1]\n";
     check(&returning(&[("f()", "0")]), program).gives(&["pass"]);
 }
 
 #[test]
-fn a_program_that_prints_a_number_too_many_does_not_have_the_answer() {
+fn a_program_that_prints_an_extra_number_does_not_have_the_answer() {
     let suite = format!("fallback = 'wrong'\n{}", returning(&[("places('ab')", "[1]")]));
     let program = |printed| format!("def places(s):\n    return 0\ninput()\nprint('{printed}')\n");
     marks(&suite, &[(&program("1, 1"), Some(0)), (&program("At 1."), None)]);
@@ -144,7 +144,7 @@ fn a_crash_of_the_whole_program_in_another_function_is_reported() {
 }
 
 #[test]
-fn a_demonstration_that_crashes_on_made_up_input_goes_to_manual_review() {
+fn a_demonstration_that_crashes_on_automatic_input_goes_to_manual_review() {
     let program = |read| format!("def f(x):\n    'Doc.'\nx = {read}\nprint(f.__doc__, f(x))\n");
     marks(
         "[[case]]\ndemo = 'f'\ninputs = [[1, 2]]\n",

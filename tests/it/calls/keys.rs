@@ -9,7 +9,7 @@ fn desk(suite: &str) -> Desk {
 }
 
 #[test]
-fn a_bad_key_is_refused_with_its_mend() {
+fn a_bad_key_is_rejected_with_a_suggested_fix() {
     for (suite, case, words) in [
         ("", "call = 'f()'\nreturns = 'yes'", "with inner quotes for a string"),
         ("", "call = 'f()'\nreturns = 1", "text in quotes"),

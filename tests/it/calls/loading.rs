@@ -1,4 +1,4 @@
-//! A file's demonstration costs its functions nothing, and what they need is still there.
+//! A file's demonstration never fails its functions, and the globals that they need are kept.
 
 use super::{Checked, check, returning};
 use crate::support::Desk;
@@ -11,7 +11,7 @@ fn passes(program: impl AsRef<[u8]>) {
 }
 
 #[test]
-fn a_demonstration_that_reads_crashes_hangs_or_leaves_is_passed_over() {
+fn a_demonstration_that_reads_crashes_hangs_or_exits_is_skipped() {
     for demo in [
         "print(scale(int(input())))",
         "print(1 / 0)",
@@ -45,7 +45,7 @@ fn globals_are_built_however_the_file_builds_them() {
 }
 
 #[test]
-fn a_needed_statement_that_takes_the_process_down_is_left_out() {
+fn a_needed_statement_that_ends_the_process_is_left_out() {
     passes(format!("import os\n{SCALE}RATE = 2\nRATE = os._exit(1)\n"));
 }
 
@@ -74,13 +74,13 @@ fn source_is_read_as_python_reads_it() {
 }
 
 #[test]
-fn a_syntax_error_is_told_once() {
+fn a_syntax_error_is_reported_once() {
     let cases = returning(&[("scale(3)", "6"); 2]);
     check(&cases, format!("{SCALE}print 'x'\n")).gives(&["compile-error"; 2]).says("line 3");
 }
 
 #[test]
-fn a_global_that_could_not_be_made_is_explained() {
+fn a_global_that_could_not_be_set_is_explained() {
     let desk = Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("scale(3)", "6")])));
     desk.write("work/f.py", format!("RATE = 2 / 0\n{SCALE}"));
     desk.run(&["check", "a", "work"]).exits(1).says("raised NameError").says("ZeroDivisionError");

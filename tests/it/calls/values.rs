@@ -1,4 +1,4 @@
-//! What a call may be asked to return, raise, print and leave alone.
+//! What a call may be asked to return, raise, print and keep unchanged.
 
 use super::{Checked, case, check, returning};
 use crate::support::Desk;
@@ -42,7 +42,7 @@ fn values_that_only_look_alike_fail() {
 }
 
 #[test]
-fn leeway_is_given_only_where_it_is_asked_for() {
+fn a_tolerance_applies_only_if_it_is_set() {
     let cases = [
         case("same([(1, 0.1 + 0.2)])", "returns = '([1, 0.3],)'"),
         case("same(0.31)", "returns = '0.3'"),
@@ -81,14 +81,14 @@ fn only_what_the_call_prints_is_compared() {
 }
 
 #[test]
-fn printing_in_place_of_returning_is_said_plainly() {
+fn printing_instead_of_returning_is_explained() {
     check(&returning(&[("area(3)", "9")]), "def area(a):\n    print('The area is', a * a)\n")
         .gives(&["wrong-output"])
         .says("printed the answer instead of returning it");
 }
 
 #[test]
-fn a_changed_argument_fails_where_that_is_asked() {
+fn a_changed_argument_fails_if_unchanged_is_set() {
     let cases = returning(&[
         ("copy([[2], [1]])", "[[1], [2]]"),
         ("list(in_place([[2], [1]]))", "[[1], [2]]"),
@@ -135,7 +135,7 @@ fn each_limit_has_its_own_verdict() {
 }
 
 #[test]
-fn a_misnamed_function_is_pointed_out() {
+fn a_misnamed_function_is_reported() {
     let desk = Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("myArea(3)", "9")])));
     desk.write("work/f.py", "def my_area(a):\n    return a * a\n");
     Checked::of(&desk).gives(&["error"]);
