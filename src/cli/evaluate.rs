@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 
 fn grade(args: &Args) -> anyhow::Result<Results> {
     let files = archive::untar(io::stdin()).context("the course on standard input is damaged")?;
-    sandbox::keep_to_itself()?;
+    sandbox::protect_process()?;
     let course = Course::Memory(files);
     let assignment = course.load(&args.id)?;
     let mut submission = intake::single(&args.path, &assignment.rubric)?;

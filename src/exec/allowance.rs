@@ -2,18 +2,18 @@
 
 use crate::languages::Profile;
 use crate::model::{Limits, Recipe};
-use crate::sandbox::USUAL_STACK;
+use crate::sandbox::DEFAULT_STACK;
 
 /// The stack may use the memory limit. A little is left for the rest of the program, so that an
 /// endless recursion always ends in the same way: as a stack overflow.
 pub fn stack(recipe: &Recipe, limits: &Limits, may_be_large: bool) -> u64 {
     if !may_be_large {
-        USUAL_STACK
+        DEFAULT_STACK
     } else if recipe.run.iter().flatten().any(|word| word.contains("valgrind")) {
         // It gives a program no more than this, and is slow with large stacks for threads.
-        2 * USUAL_STACK
+        2 * DEFAULT_STACK
     } else {
-        limits.memory.saturating_sub(USUAL_STACK).max(USUAL_STACK)
+        limits.memory.saturating_sub(DEFAULT_STACK).max(DEFAULT_STACK)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::languages::command::Args;
 use crate::languages::{self, BuildResult, Compiled};
 use crate::model::{Digest, End, Files, GraderError, Limits, Program, Refusal};
 use crate::sandbox::{
-    Capture, Command, Conditions, Launch, SCRATCH_BYTES, Sandbox, Start, USUAL_STACK,
+    Capture, Command, Conditions, DEFAULT_STACK, Launch, SCRATCH_BYTES, Sandbox, Start,
 };
 
 /// The error number for a file that is not in an executable format.
@@ -63,7 +63,7 @@ pub fn build_step(
         Ok((capture, built.flatten()))
     };
     let redirect_paths = pool.level.shares_paths() && recipe.build.is_some();
-    let conditions = Conditions { stack: USUAL_STACK, trace_signals: false, redirect_paths };
+    let conditions = Conditions { stack: DEFAULT_STACK, trace_signals: false, redirect_paths };
     let attempt = Attempt { limits: Limits::for_build(), conditions, alone: false };
     let (mut capture, files) = machine_error::run_checked(pool, attempt, true, run)?;
     ignore_network_probe(&mut capture);

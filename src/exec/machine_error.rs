@@ -164,14 +164,14 @@ fn shortage(
     // Memory that the program did use is within its own limit or beyond it, on any machine.
     let reserved = matches!(capture.end, End::Exit(1..) | End::Signal(_))
         && capture.memory < limits.memory / 10 * 9;
-    if on_disk && messages.has(NO_SPACE) && space::try_temporary_folder().is_err() {
+    if on_disk && messages.has(NO_SPACE) && space::probe_temporary_folder().is_err() {
         Some(format!("the temporary folder {} is full; free some space, or {fix}", temp.display()))
-    } else if on_disk && messages.has(DENIED) && space::forbids_programs(&temp) {
+    } else if on_disk && messages.has(DENIED) && space::is_noexec(&temp) {
         Some(format!("programs can't run in the temporary folder {}; {fix}", temp.display()))
     } else if messages.could_not_start() && spare() < limits.processes.into() {
         Some(few_processes(limits))
     } else if reserved && (messages.has(NO_MEMORY) || messages.could_not_start()) {
-        ulimits::on_memory()
+        ulimits::memory_limit()
     } else {
         None
     }
@@ -217,7 +217,7 @@ pub fn few_processes(limits: &Limits) -> String {
 }
 
 fn killed(signal: i32, limits: &Limits) -> GraderError {
-    GraderError(ulimits::on_cpu(limits).unwrap_or_else(|| {
+    GraderError(ulimits::cpu_limit(limits).unwrap_or_else(|| {
         format!(
             "the program got signal {signal} from outside, from a person, a job scheduler or a \
              machine out of memory; grade again"

@@ -59,7 +59,7 @@ impl Runner {
     pub fn low_limits(&self) -> Vec<String> {
         let limits = Limits::default();
         let few = self.pool.spare_processes.is_some_and(|spare| spare < limits.processes);
-        let mut found = sandbox::ulimits::below(&limits);
+        let mut found = sandbox::ulimits::too_low_for(&limits);
         found.extend(few.then(|| machine_error::few_processes(&limits)));
         found
     }

@@ -15,7 +15,7 @@ pub const SCRATCH_FILES: usize = 20_000;
 /// The most files that each of its processes may have open.
 pub const OPEN_FILES: u64 = 1024;
 /// The default stack size on most systems, in bytes.
-pub const USUAL_STACK: u64 = 8 << 20;
+pub const DEFAULT_STACK: u64 = 8 << 20;
 
 /// What a sandbox lets its programs see.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

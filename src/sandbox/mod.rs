@@ -40,7 +40,7 @@ pub fn probe(level: Level) -> io::Result<()> {
 
 /// Closes standard input and, on Linux, hides this process's memory and descriptors from the user's
 /// other processes. This protects a course that is held in memory from programs at level `none`.
-pub fn keep_to_itself() -> io::Result<()> {
+pub fn protect_process() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
     #[cfg(unix)]

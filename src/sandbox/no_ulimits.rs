@@ -5,15 +5,15 @@ use crate::model::Limits;
 
 pub fn raise() {}
 
-pub fn on_memory() -> Option<String> {
+pub fn memory_limit() -> Option<String> {
     None
 }
 
-pub fn on_cpu(_limits: &Limits) -> Option<String> {
+pub fn cpu_limit(_limits: &Limits) -> Option<String> {
     None
 }
 
-pub fn below(_limits: &Limits) -> Vec<String> {
+pub fn too_low_for(_limits: &Limits) -> Vec<String> {
     Vec::new()
 }
 

@@ -84,7 +84,7 @@ fn free(folder: &Path) -> Option<u64> {
 }
 
 /// Whether the folder's file system is mounted `noexec`.
-pub fn forbids_programs(folder: &Path) -> bool {
+pub fn is_noexec(folder: &Path) -> bool {
     cfg_select! {
         target_os = "linux" => {
             let noexec = rustix::fs::StatVfsMountFlags::NOEXEC;
@@ -98,7 +98,7 @@ pub fn forbids_programs(folder: &Path) -> bool {
 }
 
 /// Tests whether a program could write as much as it is allowed. Only this reveals a quota.
-pub fn try_temporary_folder() -> io::Result<()> {
+pub fn probe_temporary_folder() -> io::Result<()> {
     // The test itself must not fill the folder.
     if free(&std::env::temp_dir()) < Some(2 * SCRATCH_BYTES) {
         return Err(io::ErrorKind::StorageFull.into());

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Capture, OPEN_FILES, SCRATCH_BYTES, USUAL_STACK};
+use super::{Capture, DEFAULT_STACK, OPEN_FILES, SCRATCH_BYTES};
 use crate::model::{End, Limits};
 
 /// What a runtime and its libraries map, beyond the memory that the program uses.
@@ -68,7 +68,7 @@ pub(super) fn lower(resource: Resource, max: u64) {
 pub(super) fn stack(requested: u64, processes: u32) -> u64 {
     let share =
         HARD.memory.0.min(HARD.commit.unwrap_or(u64::MAX)) / (2 * u64::from(processes).max(1));
-    requested.min(share.max(USUAL_STACK)).min(HARD.stack)
+    requested.min(share.max(DEFAULT_STACK)).min(HARD.stack)
 }
 
 pub(super) fn set_stack(bytes: u64) {
@@ -84,16 +84,16 @@ fn low_stack() -> String {
     too_low("the stack", 's', HARD.stack >> 10)
 }
 
-/// The limit on memory, if there is one. Runtimes reserve far more than they use.
-pub fn on_memory() -> Option<String> {
+/// Describes the limit on memory, if there is one. Runtimes reserve far more than they use.
+pub fn memory_limit() -> Option<String> {
     let (bytes, option) = HARD.memory;
     let strict = || "this machine limits reserved memory (vm.overcommit_memory is 2)".to_owned();
     let limited = (bytes < u64::MAX).then(|| too_low("memory", option, bytes >> 10));
     limited.or_else(|| HARD.commit.map(|_| strict()))
 }
 
-/// The limit on CPU time, if a run could reach it.
-pub fn on_cpu(limits: &Limits) -> Option<String> {
+/// Describes the limit on CPU time, if a run could reach it.
+pub fn cpu_limit(limits: &Limits) -> Option<String> {
     (HARD.cpu <= limits.cpu.as_secs() + 1).then(|| too_low("CPU time", 't', HARD.cpu))
 }
 
@@ -101,7 +101,7 @@ pub fn on_cpu(limits: &Limits) -> Option<String> {
 fn undetectable(limits: &Limits) -> Vec<String> {
     let Hard { memory: (memory, _), file_size, open_files, .. } = *HARD;
     let found = [
-        on_memory().filter(|_| memory < limits.memory.saturating_add(MAPPED)),
+        memory_limit().filter(|_| memory < limits.memory.saturating_add(MAPPED)),
         (file_size < SCRATCH_BYTES).then(|| too_low("the size of a file", 'f', file_size >> 10)),
         (open_files < OPEN_FILES).then(|| too_low("open files", 'n', open_files)),
     ];
@@ -109,23 +109,24 @@ fn undetectable(limits: &Limits) -> Vec<String> {
 }
 
 /// Every hard limit that is below what a run with these limits may use.
-pub fn below(limits: &Limits) -> Vec<String> {
+pub fn too_low_for(limits: &Limits) -> Vec<String> {
     let stack = (HARD.stack < limits.memory && cfg!(target_os = "linux")).then(low_stack);
-    undetectable(limits).into_iter().chain(stack).chain(on_cpu(limits)).collect()
+    undetectable(limits).into_iter().chain(stack).chain(cpu_limit(limits)).collect()
 }
 
 /// Records in a capture how the hard limits may have affected it. `requested` is a stack size.
 pub(super) fn record_effects(capture: &mut Capture, limits: &Limits, requested: u64) {
     let given = stack(requested, limits.processes);
     // Under the usual limits of macOS and of `ulimit -v`, only a filled stack counts.
-    let reduced = HARD.stack < if cfg!(target_os = "linux") { requested } else { USUAL_STACK };
+    let reduced = HARD.stack < if cfg!(target_os = "linux") { requested } else { DEFAULT_STACK };
     let filled = given < requested && capture.memory >= given / 10 * 9;
     let printed = |words: &str| String::from_utf8_lossy(&capture.stderr).contains(words);
     let overflowed = matches!(capture.end, End::Signal(libc::SIGSEGV) | End::Exit(139));
     if (reduced || filled)
         && (overflowed || printed("stack-overflow") || printed("Segmentation fault"))
     {
-        capture.shortage = on_memory().filter(|_| given < HARD.stack).or_else(|| Some(low_stack()));
+        capture.shortage =
+            memory_limit().filter(|_| given < HARD.stack).or_else(|| Some(low_stack()));
     }
     let undetectable = undetectable(limits);
     if !undetectable.is_empty() {

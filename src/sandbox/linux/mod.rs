@@ -42,7 +42,7 @@ use super::scratch::{self, Scratch};
 use super::space::SpaceMonitor;
 use super::{Capture, Command, Conditions, Folder, Launch, Level, Plan, Sandbox, Start, ulimits};
 use crate::model::{End, Refusal};
-use crate::sandbox::{SCRATCH_BYTES, USUAL_STACK};
+use crate::sandbox::{SCRATCH_BYTES, DEFAULT_STACK};
 use sys::at;
 use wire::{Bounds, Channel, Event, Instruction, Setup};
 
@@ -75,7 +75,7 @@ pub fn can_serve(level: Level) -> bool {
 pub fn probe(level: Level) -> io::Result<()> {
     let (readable, private, allow) = Default::default();
     let plan = Plan { level, readable, private, allow, spare_processes: None };
-    let conditions = Conditions { stack: USUAL_STACK, trace_signals: false, redirect_paths: false };
+    let conditions = Conditions { stack: DEFAULT_STACK, trace_signals: false, redirect_paths: false };
     LinuxSandbox::open(&plan)?.start_server(None, Bounds { processes: 1, heap: None, conditions })
 }
 
