@@ -22,25 +22,26 @@ use crate::results::ScoredClass;
 /// If an item is not about one particular file, this many files start open.
 const OPEN_FILES: usize = 4;
 
-pub fn answer(session: &Session, Params { student: id, item, hide_names, .. }: Params) -> Reply {
+pub fn answer(session: &Session, params: Params) -> Reply {
+    let Params { student: id, item, hide_names, .. } = &params;
     let class = session.class()?;
-    let student = class.student(&id)?;
-    let viewer = Viewer::of(&student.record, hide_names);
+    let student = class.student(id)?;
+    let viewer = Viewer::of(&student.record, *hide_names);
     // The page subtracts deductions from the automatic mark, if there is one.
-    let automatic = student.grade.line(&item).and_then(|grade| match grade.state {
+    let automatic = student.grade.line(item).and_then(|grade| match grade.state {
         ItemState::Automatic => grade.score.as_ref(),
         _ => grade.automatic.as_ref(),
     });
     // The lines that have, or once had, a comment.
-    let lines = class.targets(&id).into_iter().filter(|target| target.is_line());
+    let lines = class.targets(id).into_iter().filter(|target| target.is_line());
     let mut answer = json!({
-        "basis": Basis::of(&class, student, &item),
-        "evidence": viewer.anonymizer.markup(evidence(&class, student, &item, hide_names)).0,
-        "state": changes::state(&class, &id, &item, &session.settings.by),
+        "basis": Basis::of(&class, student, item),
+        "evidence": viewer.anonymizer.markup(evidence(&class, student, &params)).0,
+        "state": changes::state(&class, id, item, &session.settings.by),
         "automatic": automatic.map(|marks| marks.to_f64()),
         "lines": Vec::from_iter(lines.map(|line| Basis::of(&class, student, line))),
     });
-    let files = files(class.rubric(), &student.record, &item);
+    let files = files(class.rubric(), &student.record, item);
     // Reading a PDF is slow, and must not delay saving a mark.
     drop(class);
     answer["files"] = session.files.list(&files, &viewer).0.into();
@@ -60,22 +61,18 @@ pub fn reference(session: &Session, params: Params) -> Reply {
 }
 
 /// The evidence, the history of marks, and the item's cases.
-fn evidence(
-    class: &ScoredClass,
-    student: &Student,
-    target: &MarkTarget,
-    anonymous: bool,
-) -> Markup {
-    let (rubric, record, grade) = (class.rubric(), &student.record, student.grade.line(target));
-    let marks =
-        Vec::from_iter(class.history(&record.who.id).iter().filter(|it| it.target == *target));
+fn evidence(class: &ScoredClass, student: &Student, params: &Params) -> Markup {
+    let (rubric, record, target) = (class.rubric(), &student.record, &params.item);
+    let grade = student.grade.line(target);
+    let marks = class.history(&record.who.id).iter().filter(|mark| mark.target == *target);
     let is_new = |note: &&String| !grade.map_or("", |grade| &grade.evidence).contains(*note);
-    let notes: Vec<_> = record.notes.iter().filter(is_new).collect();
+    let (marks, notes) =
+        (Vec::from_iter(marks), Vec::from_iter(record.notes.iter().filter(is_new)));
     html! {
         @if let Some(grade) = grade { (student::evidence(grade, rubric, Reader::Instructor)) }
         @if *target == MarkTarget::LateDays { (times(record, rubric)) }
         // Notes name downloads and extra files, which the anonymizer does not know.
-        @if !notes.is_empty() && !anonymous {
+        @if !notes.is_empty() && !params.hide_names {
             ul.notice { @for note in notes { li { (evidence::prose(note)) } } }
         }
         @if !marks.is_empty() {
@@ -121,7 +118,7 @@ fn runs(item: &Item, record: &SubmissionResult) -> Markup {
 fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
     let due = record.due.or(rubric.deadline.as_ref().map(|deadline| deadline.due));
     html! {
-        ul.times {
+        ul {
             @if let Some(due) = due { li { "Due " (history::time(due, rubric)) } }
             @for (pattern, part) in &record.parts {
                 li {

@@ -80,7 +80,7 @@ fn histogram(totals: &[f64], max: f64) -> Markup {
             }
             line x1=(MARGIN) x2=(width - MARGIN) y1=(baseline) y2=(baseline) {}
             @for bin in (0..=BINS).step_by(2) {
-                text.axis x=(MARGIN + bin * BAR_WIDTH) y=(baseline + 16) { (edge(bin)) }
+                text.quiet x=(MARGIN + bin * BAR_WIDTH) y=(baseline + 16) { (edge(bin)) }
             }
         }
     }

@@ -59,7 +59,7 @@ fn warnings(warnings: &[String]) -> Markup {
     html! {
         @if !warnings.is_empty() {
             details.notice open[warnings.len() <= OPEN_WARNINGS] {
-                summary { (count(warnings.len(), "warning")) }
+                summary { b { (count(warnings.len(), "warning")) } }
                 ul {
                     @for warning in warnings {
                         // Extra lines are a program's own output, such as a traceback.

@@ -73,7 +73,7 @@ const pairs = {
     const { sides, parts, history, basis } = this.comparison;
     byId("pair-text").textContent =
       `${this.percent(pair)} similar, with ${plural(parts, "matching part")}. ` +
-      `Confirming takes ${this.penalty}% off the total of each student from this class.`;
+      `Confirming takes ${this.penalty}% off both totals. Earlier work is not affected.`;
     byId("pair-history").replaceChildren(...history.map((line) => element("li", {}, line)));
     byId("reopen").disabled = !basis.stands;
     byId("confirm").disabled = basis.given?.marks === "1";
