@@ -67,11 +67,8 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     drop(bar);
 
     results.iter().for_each(warn_about_skipped_inputs);
-    if args.json {
-        print_json(&results)
-    } else {
-        print_text(&results)
-    }
+    let print = if args.json { print_json } else { print_text };
+    print(&results);
     let accepted = accepted(&args, &course, numbered(&results).count())?;
     if !accepted.is_empty() {
         add(&assignment, &course.editable_testcases(&args.id)?, &results, &accepted)?;
@@ -155,9 +152,7 @@ fn accepted(args: &Args, course: &Course, offers: usize) -> Result<BTreeSet<usiz
             Ok(all.collect())
         }
         None => {
-            eprintln!(
-                "No mark has changed. To add these cases, run this again with --accept, or --accept=1,3 for some."
-            );
+            eprintln!("No mark has changed. To add these cases, use --accept, or --accept=1,3.");
             Ok(BTreeSet::new())
         }
     }

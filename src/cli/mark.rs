@@ -82,35 +82,32 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let (marks, comment) = (args.marks.as_deref(), args.comment.as_deref());
     let by = &args.marker.name()?;
     let entry = Entry { student, target, marks, comment, deductions: &[], by, seen: None };
-    let mut drafts = if args.confirm { entry.confirm(&class)? } else { entry.to_marks(&class)? };
+    let mut new = if args.confirm { entry.confirm(&class)? } else { entry.to_marks(&class)? };
     if args.withdraw && class.unreplaced(student, target).iter().all(|mark| mark.is_withdrawal()) {
         println!("{} {target}: there is no mark to withdraw", one_line(student));
         return publish::republish(&args.dir);
     }
     if args.same_cause {
         for other in causes::unmarked_in_group(&class, student, target)? {
-            drafts.extend(Entry { student: &other.record.who.id, ..entry }.to_marks(&class)?);
+            new.extend(Entry { student: &other.record.who.id, ..entry }.to_marks(&class)?);
         }
     }
-    if overrides_automatic_mark(&class, student, target)
-        && marks.is_some()
-        && drafts[0].comment.is_none()
-    {
+    let has_no_reason = marks.is_some() && new[0].comment.is_none();
+    if has_no_reason && class.student(student).is_ok_and(|it| is_automatic(&class, it, target)) {
         warn("this overrides an automatic mark with no reason; give one with --comment");
     }
 
-    class.store(&drafts.clone().into()).context("the mark was not saved")?;
+    class.store(&new.clone().into()).context("the mark was not saved")?;
     class.refresh()?;
-    for mark in &drafts {
+    for mark in &new {
         print_saved(&class, mark);
     }
     publish::republish(&args.dir)
 }
 
-fn overrides_automatic_mark(class: &ScoredClass, student: &str, target: &MarkTarget) -> bool {
+fn is_automatic(class: &ScoredClass, student: &Student, target: &MarkTarget) -> bool {
     let source = target.item(class.rubric()).map(|item| &item.source);
-    let grade = class.find(student).and_then(|student| student.grade.line(target));
-    let decided = grade.is_some_and(|it| it.state == ItemState::Automatic);
+    let decided = student.grade.line(target).is_some_and(|it| it.state == ItemState::Automatic);
     decided && !matches!(source, Some(Source::Person { .. }))
 }
 
@@ -128,9 +125,7 @@ fn print_saved(class: &ScoredClass, mark: &ManualMark) {
         println!("  replaces {}", history::summary(old, class.rubric()));
     }
     if student.is_some_and(|student| !class.conflict(student, &mark.target).is_empty()) {
-        warn(format!(
-            "another marker gave {id} a different mark just now; mark again to resolve it"
-        ));
+        warn(format!("another marker just gave {id} a different mark; mark again to resolve it"));
     }
 }
 
@@ -144,10 +139,8 @@ fn list(class: &ScoredClass) {
             }
         }
     }
-    println!(
-        "{}",
-        if waiting.is_empty() { "Nothing needs manual review." } else { "Needs manual review:" }
-    );
+    let heading = if waiting.is_empty() { "Nothing needs manual review." } else { "To review:" };
+    println!("{heading}");
     for (item, students) in waiting {
         println!("  {item}, {}: {}", count(students.len(), "student"), ids(&students));
     }

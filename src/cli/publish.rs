@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::common::{Exit, warn};
 use crate::grading::control;
-use crate::model::text::{count, printable};
+use crate::model::text::{count, printable, shell_word};
 use crate::model::{Blob, ClassRun, GradeStatus, Student};
 use crate::report::terminal::{self, OPEN, paint};
 use crate::report::{gradebook, html, json};
@@ -46,10 +46,7 @@ pub fn republish(dir: &ResultsDir) -> anyhow::Result<Exit> {
 }
 
 pub fn review_hint(dir: &ResultsDir) -> String {
-    format!(
-        "Next: markwell review {}",
-        shlex::try_quote(&dir.path().to_string_lossy()).unwrap_or_default()
-    )
+    format!("Next: markwell review {}", shell_word(&dir.path().to_string_lossy()))
 }
 
 /// Prints each distinct reason why work was not graded.

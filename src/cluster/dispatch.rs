@@ -75,9 +75,7 @@ impl<F: FnMut(Event)> Dispatcher<F> {
     }
 
     pub fn shards(&mut self) -> ShardSet {
-        let files = shard::find(&[self.dir.shards()], |warning| {
-            self.message(format!("warning: {warning}"))
-        });
+        let files = shard::find(&[self.dir.shards()], |it| self.message(format!("warning: {it}")));
         ShardSet::new(files, self.array.size, Some(self.course))
     }
 
@@ -168,11 +166,8 @@ impl<F: FnMut(Event)> Dispatcher<F> {
     }
 }
 
-fn describe(
-    done: usize,
-    tasks: usize,
-    QueueState { running, pending_reason }: QueueState,
-) -> String {
+fn describe(done: usize, tasks: usize, queue: QueueState) -> String {
+    let QueueState { running, pending_reason } = queue;
     let reason = pending_reason.filter(|reason| running == 0 && reason != "None");
     let reason = reason.map(|reason| format!("; waiting on {reason}")).unwrap_or_default();
     format!("{done} of {} done, {running} running{reason}", count(tasks, "task"))

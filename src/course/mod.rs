@@ -11,6 +11,7 @@ mod item;
 mod policy;
 mod rubric;
 mod schema;
+pub mod starter;
 pub mod suite;
 mod support;
 pub mod wrong;

@@ -44,10 +44,7 @@ impl Student {
         let cases = self.record.suites.iter().flat_map(|suite| &suite.cases);
         let rules = self.record.findings.values().chain(self.record.gates.values());
         let statuses = cases.map(|case| &case.outcome.status).chain(rules.map(|it| &it.status));
-        statuses.filter_map(|status| match status {
-            Status::GraderError(reason) => Some(reason.as_str()),
-            _ => None,
-        })
+        statuses.filter_map(Status::grader_error)
     }
 
     fn has_failure_outside(&self, optional: &[&Item]) -> bool {

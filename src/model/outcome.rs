@@ -123,6 +123,10 @@ impl Status {
         *self == Self::Final
     }
 
+    pub fn grader_error(&self) -> Option<&str> {
+        if let Self::GraderError(reason) = self { Some(reason) } else { None }
+    }
+
     /// Why the result needs manual review or was not graded.
     pub fn reason(&self) -> Option<&str> {
         match self {

@@ -79,12 +79,16 @@ impl From<i64> for Points {
     }
 }
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("`{0}` is not a number such as 7, 2.5 or 10/3")]
+pub struct InvalidNumber(String);
+
 impl FromStr for Points {
-    type Err = String;
+    type Err = InvalidNumber;
 
     /// Reads `7`, `-2.5` or `10/3`.
-    fn from_str(text: &str) -> Result<Self, String> {
-        let invalid = || format!("`{text}` is not a number such as 7, 2.5 or 10/3");
+    fn from_str(text: &str) -> Result<Self, InvalidNumber> {
+        let invalid = || InvalidNumber(text.to_owned());
         let trimmed = text.trim();
         let allowed = |c: char| c.is_ascii_digit() || "+-./".contains(c);
         if trimmed.len() > MAX_DIGITS || !trimmed.chars().all(allowed) {

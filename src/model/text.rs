@@ -69,6 +69,11 @@ pub fn words(text: &str) -> Vec<String> {
     words
 }
 
+/// `word` as one word of a shell command.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::time::SystemTime;
 
-use super::marks::{LoadedMarks, MarkReader};
+use super::marks::MarkReader;
 use super::{MarkBatch, ResultsDir};
 use crate::diag::{self, Diagnostic};
-use crate::model::pairs::Similarity;
 use crate::model::text::one_line;
 use crate::model::{
     Deductions, Digest, ManualMark, MarkTarget, Results, Rubric, Student, StudentId, unreplaced,
@@ -16,7 +15,7 @@ use crate::model::{
 use crate::score::{self, Mismatch};
 
 pub struct ScoredClass {
-    dir: ResultsDir,
+    pub(super) dir: ResultsDir,
     stamp: Option<(SystemTime, u64)>,
     reader: MarkReader,
     /// By student, oldest first, and up to date with `deductions`.
@@ -36,7 +35,9 @@ impl ResultsDir {
         // Read the stamp first, so that a regrade during loading is noticed later.
         let stamp = self.run_stamp();
         let run = self.load_run()?;
-        let LoadedMarks { marks, deductions, reader } = self.load_marks(&run.assignment)?;
+        let (mut reader, mut deductions) =
+            (MarkReader::new(self, &run.assignment), Deductions::default());
+        let marks = reader.read_all(&mut deductions)?;
         let results = score::class(run, &marks);
         let mut class = ScoredClass {
             dir: self.clone(),
@@ -122,12 +123,6 @@ impl ScoredClass {
 
     pub fn deductions(&self) -> &Deductions {
         &self.deductions
-    }
-
-    /// The last comparison of this class; empty if there was none.
-    pub fn similarity(&self) -> Result<Similarity, Diagnostic> {
-        let stored = Some(self.dir.load_similarity()?);
-        Ok(stored.filter(|found| found.assignment == self.results.assignment).unwrap_or_default())
     }
 
     /// How many regrades [`Self::refresh`] has loaded.

@@ -73,22 +73,10 @@ struct Heading {
     assignment: Option<String>,
 }
 
-pub(super) struct LoadedMarks {
-    /// Every mark, including replaced ones, oldest first and with the latest deductions applied.
-    pub marks: Vec<ManualMark>,
-    pub deductions: Deductions,
-    pub reader: MarkReader,
-}
-
 impl ResultsDir {
-    /// Fails if the folder has marks of another assignment.
-    pub(super) fn load_marks(&self, assignment: &str) -> Result<LoadedMarks, Diagnostic> {
-        let (mut reader, mut deductions) =
-            (MarkReader::new(self, assignment), Deductions::default());
-        let MarkBatch { mut marks, deductions: versions } = reader.read_new()?;
-        versions.into_iter().for_each(|version| deductions.add(version));
-        deductions.apply(&mut marks);
-        Ok(LoadedMarks { marks, deductions, reader })
+    /// Every mark, including replaced ones. Fails if the folder has marks of another assignment.
+    pub(super) fn load_marks(&self, assignment: &str) -> Result<Vec<ManualMark>, Diagnostic> {
+        MarkReader::new(self, assignment).read_all(&mut Deductions::default())
     }
 
     /// The pairs of students on which a marker has ever made a copying decision.
@@ -97,7 +85,7 @@ impl ResultsDir {
             MarkTarget::Copied(other) => Some([mark.student, other]),
             _ => None,
         };
-        Ok(self.load_marks(assignment)?.marks.into_iter().filter_map(pair).collect())
+        Ok(self.load_marks(assignment)?.into_iter().filter_map(pair).collect())
     }
 
     /// Adds `batch` atomically. Once this returns, the marks survive a power failure.
@@ -143,6 +131,14 @@ impl MarkReader {
         Self { folder: dir.join(MARKS), assignment: assignment.to_owned(), ..Self::default() }
     }
 
+    /// Every mark, oldest first and recalculated from the `deductions` that this also reads.
+    pub fn read_all(&mut self, deductions: &mut Deductions) -> Result<Vec<ManualMark>, Diagnostic> {
+        let MarkBatch { mut marks, deductions: versions } = self.read_new()?;
+        versions.into_iter().for_each(|version| deductions.add(version));
+        deductions.apply(&mut marks);
+        Ok(marks)
+    }
+
     /// The marks that no earlier call returned, as they were stored, oldest first.
     pub fn read_new(&mut self) -> Result<MarkBatch, Diagnostic> {
         let names = self.unread().map_err(|error| unreadable(&self.folder, &error))?;
@@ -167,19 +163,12 @@ impl MarkReader {
     }
 
     fn unread(&self) -> io::Result<Vec<OsString>> {
-        let entries = match fs::read_dir(&self.folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries?,
+        let mut names: Vec<OsString> = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            entries => entries?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?,
         };
-        let mut names = Vec::new();
-        for entry in entries {
-            let name = entry?.file_name();
-            let bytes = name.as_encoded_bytes();
-            if bytes.ends_with(b".json") && !bytes.starts_with(b".") && !self.files.contains(&name)
-            {
-                names.push(name);
-            }
-        }
+        let is_marks = |name: &[u8]| name.ends_with(b".json") && !name.starts_with(b".");
+        names.retain(|name| is_marks(name.as_encoded_bytes()) && !self.files.contains(name));
         Ok(names)
     }
 }

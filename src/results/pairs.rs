@@ -2,9 +2,9 @@
 
 use std::{fs, io};
 
-use super::ResultsDir;
 use super::dir::SIMILARITY;
 use super::format::{self, Versioned};
+use super::{ResultsDir, ScoredClass};
 use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::model::pairs::Similarity;
@@ -16,15 +16,19 @@ impl ResultsDir {
         let bytes = serde_json::to_vec(&Versioned { format: FORMAT, contents })?;
         atomic::write(&self.join(SIMILARITY), &bytes)
     }
+}
 
-    /// Empty if the class has not been compared.
-    pub(super) fn load_similarity(&self) -> Result<Similarity, Diagnostic> {
-        let (path, help) = (self.join(SIMILARITY), "run `markwell similarity` again with `--out`");
+impl ScoredClass {
+    /// The last comparison of this class; empty if there was none.
+    pub fn similarity(&self) -> Result<Similarity, Diagnostic> {
+        let (path, help) =
+            (self.dir.join(SIMILARITY), "run `markwell similarity` again with `--out`");
         let loaded = match fs::read(&path) {
             Ok(bytes) => format::parse(&bytes, FORMAT).map_err(|error| error.diagnostic(help)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Similarity::default()),
             Err(error) => Err(Diagnostic::new(format!("cannot be read: {error}"), help)),
         };
-        loaded.map_err(|error| error.in_file(path.display()))
+        let loaded = loaded.map_err(|error| error.in_file(path.display()))?;
+        Ok(if loaded.assignment == self.results().assignment { loaded } else { Default::default() })
     }
 }

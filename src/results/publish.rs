@@ -48,7 +48,7 @@ impl ResultsDir {
         self.check_overwrites(run.records.iter().map(|record| record.who.id.as_str()), &[])?;
         self.claim(&run.assignment)?;
         let _lock = self.lock()?;
-        let marks = self.load_marks(&run.assignment)?.marks;
+        let marks = self.load_marks(&run.assignment)?;
         let previous = self.load_run().ok().map(|run| score::class(run, &marks));
         self.save_run(&run, files)?;
         let results = score::class(run, &marks);

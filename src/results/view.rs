@@ -53,7 +53,9 @@ fn hide(case: &mut CaseResult, number: usize) {
     };
     let cause = case.public_cause().filter(|_| status.is_final());
     let failure = cause.map(|cause| Box::new(Failure::new(cause)));
-    case.name = format!("hidden case {number}");
-    case.tags.clear();
-    case.outcome = Outcome { status, failure, ..Outcome::of(case.outcome.verdict) };
+    let outcome = Outcome { status, failure, ..Outcome::of(case.outcome.verdict) };
+    // Built anew, so that a field that is added later can't pass through unnoticed.
+    let (name, weight, hint) =
+        (format!("hidden case {number}"), case.weight.clone(), case.hint.take());
+    *case = CaseResult { name, hidden: true, weight, tags: Vec::new(), hint, outcome };
 }

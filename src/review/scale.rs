@@ -1,10 +1,8 @@
 //! The marks that an item accepts, and how a typed mark is parsed.
 
-use std::str::FromStr;
-
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
-use crate::model::{Effect, Item, MarkTarget, Points, Rubric};
+use crate::model::{Effect, InvalidNumber, Item, MarkTarget, Points, Rubric};
 
 const MAX_LATE_DAYS: i64 = 3650;
 
@@ -52,8 +50,8 @@ impl Scale {
 
     pub fn parse(&self, item: &str, text: &str) -> Result<Points, Diagnostic> {
         let help = format!("`{item}` takes {}", self.description);
-        let marks =
-            parse_mark(text, &self.max).map_err(|it| Diagnostic::new(one_line(it), &help))?;
+        let marks = parse_mark(text, &self.max)
+            .map_err(|it| Diagnostic::new(one_line(it.to_string()), &help))?;
         if marks < self.min || marks > self.max || (self.whole_numbers && !marks.is_whole()) {
             return Err(Diagnostic::new(format!("{} is out of range", text.trim()), help));
         }
@@ -67,7 +65,7 @@ pub fn takes_deductions(item: &Item) -> bool {
 }
 
 /// If `max` is 5, `4/5` is 4 out of 5. Any other slash makes a fraction.
-fn parse_mark(text: &str, max: &Points) -> Result<Points, <Points as FromStr>::Err> {
+fn parse_mark(text: &str, max: &Points) -> Result<Points, InvalidNumber> {
     let is_max = |text: &str| max.is_positive() && text.parse().as_ref() == Ok(max);
     let out_of = text.split_once('/').filter(|(_, bottom)| is_max(bottom));
     out_of.and_then(|(marks, _)| marks.parse().ok()).map_or_else(|| text.parse(), Ok)

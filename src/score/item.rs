@@ -31,12 +31,8 @@ pub struct Assessment {
 }
 
 impl Share {
-    pub fn exactly(share: Points) -> Self {
-        Self::Known { earned: share.clone(), possible: share }
-    }
-
     fn whole(met: bool) -> Self {
-        Self::exactly(i64::from(met).into())
+        Self::Known { earned: i64::from(met).into(), possible: i64::from(met).into() }
     }
 }
 
@@ -135,10 +131,8 @@ fn by_rule(item: &Item, result: Option<&RuleResult>) -> Assessment {
 fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assessment {
     let outcomes = || cases.selected.iter().map(|case| &case.outcome);
     let grader_error = |hidden: bool| {
-        cases.selected.iter().find_map(|case| match &case.outcome.status {
-            Status::GraderError(reason) if case.hidden == hidden => Some(reason),
-            _ => None,
-        })
+        let mut cases = cases.selected.iter().filter(|case| case.hidden == hidden);
+        cases.find_map(|case| case.outcome.status.grader_error())
     };
     if let Some(reason) = grader_error(false) {
         return Assessment::not_graded(reason);
@@ -146,7 +140,7 @@ fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assess
     if let Some(reason) = grader_error(true) {
         // The error message of a checker may quote the hidden case.
         let mut assessment = Assessment::not_graded("the grader or its machine had an error");
-        assessment.private.push(reason.clone());
+        assessment.private.push(reason.to_owned());
         return assessment;
     }
     let (evidence, details) = cases.evidence(file);

@@ -47,15 +47,7 @@ pub fn lateness(
         } else {
             "The number of days that a marker gave no longer applies. How many days?"
         };
-        let answer =
-            format!("Set by a marker: {} late.", count(manual_days.unwrap_or(0) as usize, "day"));
-        penalty.lines.push(manual_line(
-            &MarkTarget::LateDays,
-            "Days late",
-            question,
-            &answer,
-            resolved,
-        ));
+        penalty.lines.push(manual_line(MarkTarget::LateDays, "Days late", question, resolved));
     }
     if most != Lateness::default() {
         let (mut earned, mut lost) = (Points::zero(), Points::zero());
@@ -110,13 +102,8 @@ pub fn copying(
             }
             None if resolved.set_aside.iter().any(confirms) => {
                 let question = "The decision on this work must be made again.";
-                penalty.lines.push(manual_line(
-                    target,
-                    "Decision on similar work",
-                    question,
-                    "",
-                    resolved,
-                ));
+                let title = "Decision on similar work";
+                penalty.lines.push(manual_line(target.clone(), title, question, resolved));
             }
             _ => {}
         }
@@ -124,30 +111,18 @@ pub fn copying(
     penalty
 }
 
-/// A line that is worth no marks, and keeps the grade in review until a marker answers.
-fn manual_line(
-    target: &MarkTarget,
-    title: &str,
-    question: &str,
-    answer: &str,
-    resolved: ResolvedMarks,
-) -> ItemGrade {
-    let (value, mark) = resolved.applied.unzip();
-    let comment = mark.as_ref().and_then(|mark| mark.comment.as_deref()).unwrap_or_default();
-    ItemGrade {
-        target: target.clone(),
-        title: title.to_owned(),
-        state: if mark.is_some() { ItemState::ByPerson } else { ItemState::Waiting },
-        score: mark.as_ref().map(|_| Points::zero()),
-        met: value.map(|value| value.is_zero()),
-        evidence: if mark.is_some() {
-            format!("{answer} {comment}").trim_end().into()
-        } else {
-            question.into()
-        },
-        private: resolved.reasons,
-        mark,
-        set_aside: resolved.set_aside,
-        ..ItemGrade::default()
+/// A line that is worth no marks, and keeps the grade in review until a marker answers. Only late
+/// days have a line after that.
+fn manual_line(target: MarkTarget, title: &str, question: &str, marks: ResolvedMarks) -> ItemGrade {
+    let ResolvedMarks { applied, reasons: private, set_aside, .. } = marks;
+    let (title, evidence) = (title.to_owned(), question.to_owned());
+    let mut line = ItemGrade { target, title, evidence, private, set_aside, ..Default::default() };
+    if let Some((days, mark)) = applied {
+        let late = count(days.to_f64() as usize, "day");
+        let comment = mark.comment.as_deref().unwrap_or_default();
+        line.evidence = format!("Set by a marker: {late} late. {comment}").trim_end().into();
+        (line.state, line.mark) = (ItemState::ByPerson, Some(mark));
+        (line.score, line.met) = (Some(Points::zero()), Some(days.is_zero()));
     }
+    line
 }

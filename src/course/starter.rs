@@ -1,0 +1,85 @@
+//! Creates the files of a new assignment.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use super::{Course, carried, check_id, write_schemas};
+use crate::atomic;
+use crate::diag::Diagnostic;
+use crate::languages::Info;
+
+/// In these files `@ID@` is the assignment's id, and `@PROGRAM@` is the solution's file name.
+static STARTERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starters");
+
+/// Each file's path in `STARTERS`, its path in the course, and its purpose.
+const FILES: [(&str, &str, &str); 5] = [
+    ("solutions/@PROGRAM@", "reference/@ID@/@PROGRAM@", "a solution"),
+    ("@KIND@/statement.md", "testcases/@ID@/statement.md", "what students read"),
+    ("@KIND@/main.toml", "testcases/@ID@/main.toml", "the cases"),
+    ("wrong.toml", "testcases/@ID@/wrong/wrong.toml", "mistakes that the cases must catch"),
+    ("rubric.toml", "rubrics/@ID@.toml", "what the marks are for"),
+];
+
+const GIT_ATTRIBUTES: &str = "# Expected output is compared byte for byte, so git must leave line ends alone.\n\
+                              /testcases/** -text\n";
+
+pub enum Template<'a> {
+    BuiltIn(&'a str),
+    Starter { language: &'a Info, functions: bool },
+}
+
+/// The paths that were written, each with its purpose or an empty string.
+type Created = Vec<(PathBuf, &'static str)>;
+
+/// Creates the assignment `id` in the course folder `root`. It overwrites no assignment.
+pub fn create(root: &Path, id: &str, template: Template) -> anyhow::Result<Created> {
+    check_id(id)?;
+    let paths =
+        [format!("rubrics/{id}.toml"), format!("testcases/{id}"), format!("reference/{id}")];
+    let paths = paths.map(|path| root.join(path));
+    if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        let error = Diagnostic::new("this exists already", "choose another id, or move it away");
+        return Err(error.in_file(path.display()).into());
+    }
+    let created = match template {
+        Template::BuiltIn(original) => copy(original, paths)?,
+        Template::Starter { language, functions } => write_starter(root, id, language, functions)?,
+    };
+    write_schemas(&root.join("schemas"))?;
+    if !root.join(".gitattributes").exists() {
+        atomic::write(&root.join(".gitattributes"), GIT_ATTRIBUTES.as_bytes())?;
+    }
+    Ok(created)
+}
+
+fn copy(original: &str, [rubric, testcases, reference]: [PathBuf; 3]) -> anyhow::Result<Created> {
+    let assignment = Course::built_in().load(original)?;
+    atomic::write(&rubric, &assignment.rubric_file)?;
+    for (folder, files) in [(&testcases, assignment.helpers), (&reference, assignment.reference)] {
+        files.iter().try_for_each(|(path, bytes)| atomic::write(&folder.join(path), bytes))?;
+    }
+    Ok([rubric, testcases.join(""), reference.join("")].map(|path| (path, "")).into())
+}
+
+fn write_starter(
+    root: &Path,
+    id: &str,
+    language: &Info,
+    functions: bool,
+) -> anyhow::Result<Created> {
+    let Info { starter, function_starter, name, .. } = *language;
+    let (kind, program) =
+        if functions { ("function", function_starter) } else { ("program", starter) };
+    let help = "remove --functions, and give the suite a `support` file that calls them";
+    let error = || Diagnostic::new(format!("{name} functions can't be called directly"), help);
+    let (program, starters) = (program.ok_or_else(error)?, carried(&STARTERS));
+    let fill =
+        |text: &str| text.replace("@KIND@", kind).replace("@PROGRAM@", program).replace("@ID@", id);
+    let write = |(from, to, purpose)| {
+        let path = root.join(fill(to));
+        atomic::write(&path, fill(&String::from_utf8_lossy(&starters[&fill(from)])).as_bytes())?;
+        Ok((path, purpose))
+    };
+    FILES.into_iter().map(write).collect()
+}
