@@ -43,8 +43,8 @@ pub fn with_spare_suites(course: &Course, original: &Assignment) -> Result<Assig
             marking_points: Vec::new(),
             show: Vec::new(),
         });
-        if !whole.rubric.wanted.contains(&suite.program) {
-            whole.rubric.wanted.push(suite.program.clone());
+        if !whole.rubric.required_files.contains(&suite.program) {
+            whole.rubric.required_files.push(suite.program.clone());
         }
         whole.suites.push(suite);
     }
@@ -70,7 +70,7 @@ fn scored(rubric: &Rubric, record: SubmissionResult) -> Result<Student, GraderEr
 /// The grades of the items that are marked automatically.
 fn automatic<'a>(rubric: &'a Rubric, student: &'a Student) -> impl Iterator<Item = &'a ItemGrade> {
     let items = rubric.items.iter().zip(&student.grade.items);
-    items.filter(|(item, _)| !matches!(item.source, Source::Person { .. })).map(|(_, grade)| grade)
+    items.filter(|(item, _)| !matches!(item.source, Source::Manual { .. })).map(|(_, grade)| grade)
 }
 
 /// Splits `items` into batches that double in length, so that an early result costs little.

@@ -59,7 +59,7 @@ pub fn check(grader: &Grader) -> Result<Report, GraderError> {
     let suites = assignment.suites.iter().enumerate();
     let warnings = suites.flat_map(|(at, suite)| warnings(suite, at, &rounds, &reseeded)).collect();
     let failed = rounds.iter().position(|Round { student, .. }| {
-        student.fell_short() || automatic(&assignment.rubric, student).any(|it| it.met.is_none())
+        student.has_failure() || automatic(&assignment.rubric, student).any(|it| it.met.is_none())
     });
     let student = rounds.swap_remove(failed.unwrap_or(0)).student;
     Ok(Report { student, sound: failed.is_none(), warnings })

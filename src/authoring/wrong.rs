@@ -24,7 +24,9 @@ fn mismatch(item: &ItemGrade, declared: Option<&Earns>) -> Option<String> {
         None => (*met == Some(true), "no loss".to_owned()),
         Some(Earns::Marks(marks)) => (score.as_ref() == Some(marks), marks.to_string()),
         Some(Earns::State(State::Unmet)) => (*met == Some(false), "\"unmet\"".to_owned()),
-        Some(Earns::State(State::Review)) => (*state == ItemState::Waiting, "\"review\"".into()),
+        Some(Earns::State(State::Review)) => {
+            (*state == ItemState::NeedsReview, "\"review\"".into())
+        }
     };
     let found = match (score, met) {
         (Some(score), Some(true)) => format!("is met and earns {score}"),

@@ -63,8 +63,8 @@ fn item_row(item: &Item) -> Vec<String> {
     let source = match &item.source {
         Source::Cases { suite, .. } => format!("suite {}", one_line(suite)),
         Source::Rule => "source rule".to_owned(),
-        Source::Person { optional: true } => "manual (optional)".to_owned(),
-        Source::Person { optional: false } => "manual".to_owned(),
+        Source::Manual { optional: true } => "manual (optional)".to_owned(),
+        Source::Manual { optional: false } => "manual".to_owned(),
     };
     vec![one_line(&item.id), marks, source, one_line(&item.title)]
 }

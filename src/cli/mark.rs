@@ -108,7 +108,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 fn is_automatic(class: &ScoredClass, student: &Student, target: &MarkTarget) -> bool {
     let source = target.item(class.rubric()).map(|item| &item.source);
     let decided = student.grade.line(target).is_some_and(|it| it.state == ItemState::Automatic);
-    decided && !matches!(source, Some(Source::Person { .. }))
+    decided && !matches!(source, Some(Source::Manual { .. }))
 }
 
 fn print_saved(class: &ScoredClass, mark: &ManualMark) {

@@ -131,7 +131,7 @@ impl ItemKeys {
                 (Source::Cases { suite, tag, sharing }, vec!["optional", "file"])
             }
             (None, true, false) => (Source::Rule, [&["optional"], SUITE_KEYS].concat()),
-            (None, false, true) => (Source::Person { optional: self.optional }, SUITE_KEYS.into()),
+            (None, false, true) => (Source::Manual { optional: self.optional }, SUITE_KEYS.into()),
             _ => {
                 let message = "an item needs exactly one of `suite`, `rule` and `manual`";
                 let help = "write `suite = \"NAME\"`, `rule = { ... }` or `manual = true`";

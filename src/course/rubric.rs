@@ -180,8 +180,8 @@ impl<'a> RubricReader<'a> {
     }
 
     fn require(&mut self, file: &FilePattern) {
-        if !self.rubric.wanted.contains(file) {
-            self.rubric.wanted.push(file.clone());
+        if !self.rubric.required_files.contains(file) {
+            self.rubric.required_files.push(file.clone());
         }
     }
 }

@@ -119,7 +119,7 @@ fn entries<T>(
 fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong> {
     let keys: Wrong = table.read_all()?;
     let items = assignment.rubric.items.iter();
-    let automatic = items.filter(|item| !matches!(item.source, Source::Person { .. }));
+    let automatic = items.filter(|item| !matches!(item.source, Source::Manual { .. }));
     let automatic: Vec<&str> = automatic.map(|item| item.id.as_str()).collect();
     if let Some(id) = keys.items.keys().find(|id| !automatic.contains(&id.as_str())) {
         let message = format!("the rubric has no automatic item `{id}`");

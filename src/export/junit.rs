@@ -61,7 +61,7 @@ fn case_status(suite: &SuiteResult, case: &CaseResult) -> TestCaseStatus {
         Status::GraderError(reason) => failed(NonSuccessKind::Error, reason),
         _ if outcome.verdict == Verdict::Pass => TestCaseStatus::success(),
         _ => {
-            let (verdict, of_suite) = (outcome.verdict.words(), suite.suite_failure.as_ref());
+            let (verdict, of_suite) = (outcome.verdict.label(), suite.suite_failure.as_ref());
             let cause = failure.or(of_suite).map_or(verdict, |failure| &failure.cause);
             let mut status = failed(NonSuccessKind::Failure, cause);
             status.set_type(verdict.replace(' ', "-"));

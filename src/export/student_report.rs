@@ -76,7 +76,7 @@ impl<'a> StudentReport<'a> {
         if grade.withheld.is_positive() {
             let _ = write!(text, "; {} more depend on hidden cases", grade.withheld);
         }
-        let waiting = grade.items.iter().filter(|item| item.state == ItemState::Waiting);
+        let waiting = grade.items.iter().filter(|item| item.state == ItemState::NeedsReview);
         let waiting: Vec<Points> = waiting.map(|item| self.counted_max(item)).collect();
         if !waiting.is_empty() {
             let items = count(waiting.len(), "item");
@@ -116,7 +116,7 @@ impl<'a> StudentReport<'a> {
 
 /// A case's verdict, with its evidence and hint.
 pub fn explain(case: &CaseResult) -> String {
-    let verdict = || case.outcome.verdict.words().to_owned();
+    let verdict = || case.outcome.verdict.label().to_owned();
     let hint = case.hint.as_ref().map(|hint| format!("\nHint: {}", printable(hint)));
     case.outcome.failure.as_deref().map_or_else(verdict, failure_text) + &hint.unwrap_or_default()
 }

@@ -32,8 +32,8 @@ fn evidence(Student { record, grade }: &Student) -> Vec<Vec<Cell>> {
     let items = grade.items.iter().map(|item| {
         let decider = match item.state {
             ItemState::Automatic => "machine",
-            ItemState::ByPerson => "person",
-            ItemState::Waiting => "waiting",
+            ItemState::Manual => "person",
+            ItemState::NeedsReview => "waiting",
             ItemState::NotGraded => "not graded",
         };
         let score = item.score.clone().map_or(Cell::Blank, Cell::Number);

@@ -74,9 +74,9 @@ impl Grader<'_> {
             result
         });
         let context = RuleContext { grader: self, work, suites: &suites };
-        let mut findings = context.rules(&self.assignment.rules);
+        let mut rule_results = context.rules(&self.assignment.rules);
         if scope.hidden {
-            findings.extend(context.for_markers(timings));
+            rule_results.extend(context.for_markers(timings));
         }
         SubmissionResult {
             who: work.who.clone(),
@@ -85,7 +85,7 @@ impl Grader<'_> {
             due: work.due,
             notes: work.notes.clone(),
             gates: context.gates(),
-            findings,
+            rule_results,
             suites,
             counterexamples: Vec::new(),
         }

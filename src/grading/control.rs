@@ -44,7 +44,7 @@ fn was_tried(outcome: &Outcome) -> bool {
 fn failure_of(result: &SuiteResult, index: usize) -> (Option<&Failure>, &str) {
     let outcome = &result.cases[index].outcome;
     let failure = outcome.failure.as_deref().or(result.suite_failure.as_ref());
-    (failure, failure.map_or(outcome.verdict.words(), |failure| &failure.cause))
+    (failure, failure.map_or(outcome.verdict.label(), |failure| &failure.cause))
 }
 
 /// Turns each failure in `records` that the reference can't confirm into "not graded".

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::course::{Assignment, Suite};
 use crate::exec::{Engine, ProgramRunner};
 use crate::kinds::{self, Case, Readiness, Scope, SuiteContext, SuiteOutcome};
-use crate::model::text::{count, wanted_file};
+use crate::model::text::{count, describe_pattern};
 use crate::model::{CaseResult, Failure, Found, Outcome, Status, Submission, SuiteResult, Verdict};
 use crate::{intake, languages};
 
@@ -125,7 +125,7 @@ fn not_found(suite: &Suite, work: &Submission, cases: &[&Case]) -> SuiteOutcome 
         Some(Found::NeedsReview(reason)) => Outcome::not_run(Status::NeedsReview(reason)),
         Some(Found::GraderError(reason)) => Outcome::not_run(Status::GraderError(reason)),
         _ => {
-            let advice = format!("Submit {}.", wanted_file(&suite.program));
+            let advice = format!("Submit {}.", describe_pattern(&suite.program));
             result.suite_failure = Some(Failure::new("the file is missing").advise(advice));
             Outcome::of(Verdict::Missing)
         }

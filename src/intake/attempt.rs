@@ -23,10 +23,10 @@ pub struct Attempt {
 
 impl Attempt {
     pub fn read(raw: RawAttempt, download: usize, rubric: &Rubric) -> Self {
-        let mut work = unpack(&raw.entries, &rubric.wanted);
+        let mut work = unpack(&raw.entries, &rubric.required_files);
         work.notes.splice(..0, raw.notes);
         if is_from(&raw.who, Lms::Canvas) {
-            canvas::restore_names(&mut work, &rubric.wanted);
+            canvas::restore_names(&mut work, &rubric.required_files);
         }
         if raw.is_single_file {
             rename_single_files(&mut work, rubric);
@@ -60,7 +60,7 @@ impl Attempt {
 pub fn rename_single_files(work: &mut Work, rubric: &Rubric) {
     for path in work.files.keys().cloned().collect::<Vec<_>>() {
         let extension = stem_and_extension(&path).1;
-        let choices = rubric.wanted.iter().map(FilePattern::preferred);
+        let choices = rubric.required_files.iter().map(FilePattern::preferred);
         let mut matching =
             choices.filter(|choice| stem_and_extension(choice).1.eq_ignore_ascii_case(extension));
         if let (Some(choice), None) = (matching.next(), matching.next())

@@ -13,12 +13,12 @@ use super::name::{self, NameMatch, describe, list, quote};
 use super::work::{ReadError, Work};
 use crate::languages;
 use crate::model::path::{self, stem_and_extension};
-use crate::model::text::wanted_file;
+use crate::model::text::describe_pattern;
 use crate::model::{FilePattern, Found, Rubric, glob_matches, has_wildcards};
 
 /// Looks for every required file in the work, and renames misnamed files.
 pub fn locate(work: &mut Work, rubric: &Rubric) -> BTreeMap<FilePattern, Found> {
-    let required = &rubric.wanted;
+    let required = &rubric.required_files;
     let is_grader_error = |(_, why): &(_, &ReadError)| matches!(why, ReadError::GraderError(_));
     if let Some((path, why)) = work.unreadable.iter().find(is_grader_error) {
         let error = Found::GraderError(why.sentence(path));
@@ -92,7 +92,7 @@ impl Locator<'_> {
         }
         let matches = |path: &&String| self.matches(path, choice) && !self.is_provided(entry, path);
         let mut paths: Vec<&String> = self.unassigned().filter(matches).collect();
-        if paths.is_empty() && self.rubric.wanted.iter().any(|entry| entry == choice) {
+        if paths.is_empty() && self.rubric.required_files.iter().any(|entry| entry == choice) {
             paths = self.work.files.keys().filter(matches).collect();
         }
         paths.into_iter().cloned().collect()
@@ -102,7 +102,7 @@ impl Locator<'_> {
     fn named(&self, choice: &str) -> Vec<String> {
         let is_named = |path: &str, choice: &str| path::strip_tail(path, choice).is_some();
         let belongs_to_another = |path: &str| {
-            let mut others = self.rubric.wanted.iter().flat_map(FilePattern::choices);
+            let mut others = self.rubric.required_files.iter().flat_map(FilePattern::choices);
             others.any(|other| other.len() > choice.len() && is_named(path, other))
         };
         let unreadable = self.work.unreadable.keys();
@@ -188,7 +188,7 @@ impl Locator<'_> {
         }
         self.work.notes.push(note);
         // If several required files share the name, only the folder shows which one this is.
-        let preferred = self.rubric.wanted.iter().map(|it| path::name(it.preferred()));
+        let preferred = self.rubric.required_files.iter().map(|it| path::name(it.preferred()));
         let is_shared = preferred.filter(|it| *it == required_name).count() > 1;
         if is_shared && path::strip_tail(&path, choice).is_none()
             || name != required_name && !self.differs_only_in_case(&path, choice)
@@ -240,7 +240,7 @@ impl Locator<'_> {
             return Found::Missing;
         }
         let problem = match has_wildcards(entry.preferred()) {
-            true => format!("This item requires {}. None was found", wanted_file(entry)),
+            true => format!("This item requires {}. None was found", describe_pattern(entry)),
             false => format!("No file is named {}", quote(entry.preferred())),
         };
         Found::NeedsReview(format!("{problem}, but it could be one of these: {}.", list(paths)))
@@ -264,7 +264,7 @@ impl Locator<'_> {
 
     fn resembles_another(&self, path: &str, choice: &str) -> bool {
         let own = path::stem(choice);
-        let mut others = self.rubric.wanted.iter().flat_map(FilePattern::choices);
+        let mut others = self.rubric.required_files.iter().flat_map(FilePattern::choices);
         others.any(|other| path::stem(other) != own && name_match(path, other).is_some())
     }
 

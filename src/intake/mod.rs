@@ -136,7 +136,7 @@ pub fn single(path: &Path, rubric: &Rubric) -> Result<Submission> {
         let id = archive::stem(&name).unwrap_or(path::stem(&name));
         (id, vec![DirEntry { path: name.clone(), body: Body::Disk(absolute) }])
     };
-    let mut work = unpack::unpack(&entries, &rubric.wanted);
+    let mut work = unpack::unpack(&entries, &rubric.required_files);
     // Students know what else is in their own folders.
     work.ignored.clear();
     if path.is_file() && archive::stem(&name).is_none() {

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::languages::heuristics::GENERATED_FOLDERS;
-use crate::model::text::{one_line, wanted_file, words};
+use crate::model::text::{describe_pattern, one_line, words};
 use crate::model::{glob_matches, path};
 
 /// Folders and files that file managers generate. They are never a student's answer.
@@ -84,7 +84,7 @@ pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
 
 /// Describes a required name or pattern in a message that a student may read.
 pub fn describe(required: &str) -> String {
-    if required.contains(['*', '?', '|']) { wanted_file(required) } else { quote(required) }
+    if required.contains(['*', '?', '|']) { describe_pattern(required) } else { quote(required) }
 }
 
 /// Quotes a name in a message.

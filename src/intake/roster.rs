@@ -192,7 +192,7 @@ impl<'a> TimeColumns<'a> {
         let is_worksheet = sheet.origin() == Some(Lms::Moodle);
         let due = due.or(sheet.first(Column::WorksheetDue).filter(|_| is_worksheet));
         let column_of = |file| Some((file, sheet.find(&format!("submitted {file}"))?));
-        let files: Vec<_> = rubric.wanted.iter().filter_map(column_of).collect();
+        let files: Vec<_> = rubric.required_files.iter().filter_map(column_of).collect();
 
         let mut order = None;
         for column in [submitted, due].into_iter().chain(files.iter().map(|it| Some(it.1))) {

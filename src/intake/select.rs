@@ -52,7 +52,7 @@ impl<'a> AttemptSelector<'a> {
         student.attempts.sort_by_key(|attempt| time_of(attempt.when));
         let attempts = &student.attempts;
         let choose = |required: &FilePattern| (required.clone(), self.choose(attempts, required));
-        let mut selections = self.rubric.wanted.iter().map(choose).collect();
+        let mut selections = self.rubric.required_files.iter().map(choose).collect();
         let work = self.merge(attempts, &mut selections);
 
         let parts = selections.into_iter().map(|(file, it)| (file, it.part)).collect();

@@ -117,7 +117,7 @@ impl Work {
         let (mut removed, mut code) = (String::new(), None);
         while let Some(folder) = self.wrapper() {
             let name = &folder[..folder.len() - 1];
-            if is_required_folder(&rubric.wanted, &folder)
+            if is_required_folder(&rubric.required_files, &folder)
                 || rubric.provided.values().any(|provided| provided.words.contains(name))
                 || heuristics::refers_to_folder(code.get_or_insert_with(|| self.code()), name)
             {

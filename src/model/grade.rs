@@ -29,11 +29,11 @@ pub struct Student {
 
 impl Student {
     /// Whether any case or item has failed, even one that is worth no marks.
-    pub fn fell_short(&self) -> bool {
+    pub fn has_failure(&self) -> bool {
         self.has_failure_outside(&[])
     }
 
-    /// Like [`Self::fell_short`], but ignores bonus items and their cases.
+    /// Like [`Self::has_failure`], but ignores bonus items and their cases.
     pub fn missed_a_requirement(&self, rubric: &Rubric) -> bool {
         let bonus: Vec<&Item> = rubric.items.iter().filter(|item| item.bonus).collect();
         self.has_failure_outside(&bonus)
@@ -42,7 +42,7 @@ impl Student {
     /// The reasons why cases or rules were not graded.
     pub fn grader_errors(&self) -> impl Iterator<Item = &str> {
         let cases = self.record.suites.iter().flat_map(|suite| &suite.cases);
-        let rules = self.record.findings.values().chain(self.record.gates.values());
+        let rules = self.record.rule_results.values().chain(self.record.gates.values());
         let statuses = cases.map(|case| &case.outcome.status).chain(rules.map(|it| &it.status));
         statuses.filter_map(Status::grader_error)
     }
@@ -116,9 +116,11 @@ impl Grade {
 #[serde(rename_all = "kebab-case")]
 pub enum ItemState {
     Automatic,
-    ByPerson,
+    #[serde(rename = "by-person")]
+    Manual,
     #[default]
-    Waiting,
+    #[serde(rename = "waiting")]
+    NeedsReview,
     NotGraded,
 }
 

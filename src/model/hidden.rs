@@ -110,7 +110,7 @@ impl CaseResult {
             // The expected type can be the answer, as with `None`.
             Some(rest) if rest.contains(" in place of ") => "returned a value of the wrong type",
             Some(_) => "returned the wrong value",
-            None => self.outcome.verdict.words(),
+            None => self.outcome.verdict.label(),
         })
     }
 }

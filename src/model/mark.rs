@@ -81,9 +81,11 @@ pub struct Restored {
 /// How a mark is calculated from deductions, so that editing one updates the mark.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
-    /// The item's range when the mark was given. Deductions are taken from `most`.
-    pub least: Points,
-    pub most: Points,
+    /// The item's range when the mark was given. Deductions are taken from `max`.
+    #[serde(rename = "least")]
+    pub min: Points,
+    #[serde(rename = "most")]
+    pub max: Points,
     pub deductions: Vec<AppliedDeduction>,
     /// What the marker added for this answer alone.
     pub adjustment: Points,
@@ -104,11 +106,11 @@ impl Tally {
     /// The mark before it is clamped to the range.
     pub fn sum(&self) -> Points {
         let costs: Points = self.deductions.iter().filter_map(|it| it.cost.as_ref()).sum();
-        &self.most - &costs + &self.adjustment
+        &self.max - &costs + &self.adjustment
     }
 
     pub fn marks(&self) -> Points {
-        self.sum().min(self.most.clone()).max(self.least.clone())
+        self.sum().min(self.max.clone()).max(self.min.clone())
     }
 
     /// One line for each step, in words that the student may read.
@@ -120,7 +122,7 @@ impl Tally {
             lines.push(format!("Adjustment for this answer ({sign}{})", self.adjustment));
         }
         if self.sum() != self.marks() {
-            lines.push(format!("The mark stays between {} and {}.", self.least, self.most));
+            lines.push(format!("The mark stays between {} and {}.", self.min, self.max));
         }
         lines
     }
@@ -250,8 +252,8 @@ mod tests {
                 text: String::new(),
                 disputed: false,
             };
-            let (least, most, adjustment) = (0.into(), 5.into(), 0.into());
-            let tally = Tally { least, most, adjustment, deductions: last.keys().map(unknown).collect() };
+            let (min, max, adjustment) = (0.into(), 5.into(), 0.into());
+            let tally = Tally { min, max, adjustment, deductions: last.keys().map(unknown).collect() };
             let mut marks = [ManualMark { tally: Some(tally), ..ManualMark::default() }];
             deductions.apply(&mut marks);
             let quarters = (20 - last.values().sum::<i64>()).max(0);

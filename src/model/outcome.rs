@@ -86,7 +86,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The name that reports show.
-    pub fn words(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         match self {
             Self::Pass => "passed",
             Self::WrongOutput => "wrong output",

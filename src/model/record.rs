@@ -45,7 +45,8 @@ pub struct SubmissionResult {
     pub notes: Vec<String>,
     pub suites: Vec<SuiteResult>,
     /// The result of each item's rule, or the evidence for its marker.
-    pub findings: BTreeMap<ItemId, RuleResult>,
+    #[serde(rename = "findings")]
+    pub rule_results: BTreeMap<ItemId, RuleResult>,
     /// The result of each item's gate.
     pub gates: BTreeMap<ItemId, RuleResult>,
     /// At most one for each suite. They never affect a mark.
@@ -95,7 +96,7 @@ pub enum CaseInput {
 
 impl CaseInput {
     /// The whole input, ready to copy. Spaces are made visible only if they would be missed.
-    pub fn exhibit(&self) -> Evidence {
+    pub fn evidence(&self) -> Evidence {
         let is_plain = |line: &str| !line.is_empty() && line == line.trim();
         let (label, text) = match self {
             Self::Stdin(text) if text.is_empty() || !text.lines().all(is_plain) => {

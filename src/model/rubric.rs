@@ -19,7 +19,8 @@ pub struct Rubric {
     /// Highest first.
     pub letters: Vec<Letter>,
     /// The files that students must submit.
-    pub wanted: Vec<FilePattern>,
+    #[serde(rename = "wanted")]
+    pub required_files: Vec<FilePattern>,
     /// The time zone of every time that has no zone of its own.
     pub zone: Option<String>,
     pub attempt: Attempt,
@@ -45,8 +46,8 @@ pub struct Provided {
 
 impl Rubric {
     /// Whether the required file is the instructor's own, which uses the student's files.
-    pub fn is_driver(&self, wanted: &str) -> bool {
-        self.provided.get(wanted).is_some_and(|provided| provided.is_driver)
+    pub fn is_driver(&self, pattern: &str) -> bool {
+        self.provided.get(pattern).is_some_and(|provided| provided.is_driver)
     }
 
     pub fn item(&self, id: &str) -> Option<&Item> {
@@ -169,7 +170,8 @@ pub enum Source {
     /// A source rule; the submission's result has its outcome under the item's id.
     Rule,
     /// Manual marking. An optional item is 0 until it is set, and never delays a grade.
-    Person { optional: bool },
+    #[serde(rename = "person")]
+    Manual { optional: bool },
 }
 
 /// How passed cases become marks.

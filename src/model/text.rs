@@ -104,7 +104,7 @@ pub fn series(parts: &[String], word: &str) -> String {
 
 /// Describes a required file in words. A plain name is unchanged, and
 /// `q2.*` is "a file named q2 (with any extension)".
-pub fn wanted_file(entry: &str) -> String {
+pub fn describe_pattern(entry: &str) -> String {
     let (mut phrases, mut extensions) = (Vec::new(), Vec::new());
     for choice in entry.split('|') {
         match choice.strip_prefix("*.") {
@@ -217,7 +217,7 @@ mod tests {
             ("*read*me*|*.md", "a file with “read” and “me” in its name, or a file ending in .md"),
             ("*", "a file"),
         ] {
-            assert_eq!(wanted_file(entry), words);
+            assert_eq!(describe_pattern(entry), words);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{Generated, course, fill};
 use crate::course::Assignment;
 use crate::diag::Result;
-use crate::model::text::{one_line, wanted_file};
+use crate::model::text::{describe_pattern, one_line};
 use crate::model::{Blob, FilePattern, Files, has_wildcards};
 
 const TEMPLATES: [(&str, &str); 3] = [
@@ -27,10 +27,10 @@ pub fn files(assignment: &Assignment, generated: &Generated, git: Option<&str>) 
     }
     let entry = |name: &FilePattern| match assignment.rubric.is_driver(name) {
         true => format!("- the source files that `{name}` uses\n"),
-        false if has_wildcards(name) => format!("- {}\n", wanted_file(name)),
+        false if has_wildcards(name) => format!("- {}\n", describe_pattern(name)),
         false => format!("- `{}`\n", Vec::from_iter(name.choices()).join("` or `")),
     };
-    let wanted: String = assignment.rubric.wanted.iter().map(entry).collect();
+    let wanted: String = assignment.rubric.required_files.iter().map(entry).collect();
     let yaml = |text: &str| serde_json::Value::from(text).to_string();
     let values: [(&str, &str); 6] = [
         ("TITLE", &one_line(&assignment.rubric.title)),

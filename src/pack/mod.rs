@@ -18,6 +18,7 @@ use crate::config::table::Document;
 use crate::course::{Assignment, Course, Suite};
 use crate::diag::Result;
 use crate::languages;
+use crate::model::text::shell_word;
 use crate::model::{Blob, Files};
 
 /// By suite: the keys of each case that was generated for it.
@@ -85,7 +86,7 @@ fn requirements(assignment: &Assignment) -> String {
 fn fill(template: &str, assignment: &Assignment, extra: &[(&str, &str)]) -> Blob {
     let placeholder = regex::Regex::new("@([A-Z0-9]+)@").expect("the pattern is valid");
     let value = |found: &regex::Captures| match &found[1] {
-        "QUOTEDID" => shlex::try_quote(&assignment.id).unwrap_or_default().into_owned(),
+        "QUOTEDID" => shell_word(&assignment.id),
         "PACKAGES" => packages(assignment),
         "REQUIREMENTS" => requirements(assignment),
         name => extra.iter().find(|it| it.0 == name).expect("each name has a value").1.to_owned(),

@@ -53,7 +53,7 @@ fn bonus_suffix(is_bonus: bool) -> &'static str {
 /// An optional manual item that has no mark is neither met nor failed.
 fn is_unapplied(item: &ItemGrade, rubric: &Rubric) -> bool {
     let source = item.target.item(rubric).map(|item| &item.source);
-    item.state == ItemState::Automatic && source == Some(&Source::Person { optional: true })
+    item.state == ItemState::Automatic && source == Some(&Source::Manual { optional: true })
 }
 
 /// An item's score, or why it has none.

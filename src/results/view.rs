@@ -13,7 +13,7 @@ pub struct StudentView(Student);
 impl StudentView {
     pub fn of(student: &Student) -> Self {
         let mut own = student.clone();
-        own.record.findings.clear();
+        own.record.rule_results.clear();
         own.record.gates.clear();
         for suite in &mut own.record.suites {
             let hidden = suite.cases.iter_mut().filter(|case| case.hidden);

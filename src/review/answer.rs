@@ -8,7 +8,7 @@ use super::basis::Basis;
 use super::changes;
 use super::files::{ListedFile, Viewer};
 use super::session::Session;
-use crate::model::text::wanted_file;
+use crate::model::text::describe_pattern;
 use crate::model::{
     FileEntry, FilePattern, Found, Item, ItemState, MarkTarget, Rubric, Show, Student,
     SubmissionResult, When, unreplaced,
@@ -122,7 +122,7 @@ fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
             @if let Some(due) = due { li { "Due " (history::time(due, rubric)) } }
             @for (pattern, part) in &record.parts {
                 li {
-                    (evidence::prose(&wanted_file(pattern))) ": "
+                    (evidence::prose(&describe_pattern(pattern))) ": "
                     @match part.when {
                         When::At(at) => (history::time(at, rubric)),
                         When::Late => "late, with no time given",
@@ -138,7 +138,7 @@ fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
 fn files(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> Vec<ListedFile> {
     let id = &*target.id();
     let part = rubric.item(id).and_then(|item| record.parts.get(item_file(item, record)?));
-    let findings = record.findings.get(id).into_iter().chain(record.gates.get(id));
+    let findings = record.rule_results.get(id).into_iter().chain(record.gates.get(id));
     let citations: Vec<_> = findings.flat_map(|finding| &finding.citations).collect();
     let mut listed = list(&record.files, |index, file| match part.map(|part| &part.found) {
         Some(Found::File(path)) => *path == file.path,

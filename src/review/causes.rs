@@ -49,7 +49,7 @@ struct Failures<'a> {
 impl<'a> Failures<'a> {
     /// `None` where there are none.
     fn of(item: &'a Item, record: &'a SubmissionResult) -> Option<Self> {
-        let own = record.findings.get(&item.id).filter(|_| item.source == Source::Rule);
+        let own = record.rule_results.get(&item.id).filter(|_| item.source == Source::Rule);
         let findings = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
         let in_source = findings
             .filter_map(|it| it.status.reason().or((!it.met).then_some(it.summary.as_str())))

@@ -119,8 +119,8 @@ impl Entry<'_> {
         }
         let chosen = known.into_iter().filter(|key| self.deductions.iter().any(|it| it == key));
         let deductions = chosen.filter_map(|key| class.deductions().latest(key)).collect();
-        let Scale { min: least, max: most, .. } = scale;
-        let mut tally = Tally { least, most, deductions, adjustment: Points::zero() };
+        let Scale { min, max, .. } = scale;
+        let mut tally = Tally { min, max, deductions, adjustment: Points::zero() };
         if tally.marks().round(PLACES_SHOWN) != typed.round(PLACES_SHOWN) {
             tally.adjustment = typed - &tally.sum();
         }

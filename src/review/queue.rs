@@ -57,7 +57,7 @@ fn describe(Results { rubric, students, .. }: &Results, target: &MarkTarget, tit
         "scale": scale.as_ref().map_or("none, because the item was removed", |it| &it.description),
         "points": item.map_or(&[][..], |item| &item.marking_points),
         // A manual mark on an automatic item needs a reason.
-        "automatic": item.is_some_and(|item| !matches!(item.source, Source::Person { .. })),
+        "automatic": item.is_some_and(|item| !matches!(item.source, Source::Manual { .. })),
         "waiting": grades.filter(|grade| grade.score.is_none()).count(),
         "takes_deductions": item.is_some_and(takes_deductions),
         "removed": scale.is_none(),

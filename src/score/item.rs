@@ -1,7 +1,7 @@
 //! The automatic assessment of one item, before manual marks are applied.
 
 use super::cases::Cases;
-use crate::model::text::{one_line, sentence, wanted_file};
+use crate::model::text::{describe_pattern, one_line, sentence};
 use crate::model::{
     Effect, EvidenceDetails, Found, Item, Outcome, Points, RuleResult, Sharing, Source, Status,
     SubmissionResult, Verdict,
@@ -62,14 +62,14 @@ pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
         (Found::Missing, _) => {
             return Assessment::absent(item, missing_file_message(item.file.as_deref()));
         }
-        (_, Source::Person { optional }) => manual(item, record, *optional),
+        (_, Source::Manual { optional }) => manual(item, record, *optional),
         (Found::NeedsReview(reason), _) => return Assessment::needs_review(&reason),
         (Found::GraderError(reason), _) => return Assessment::not_graded(&reason),
-        (Found::File(_), Source::Rule) => by_rule(item, record.findings.get(&item.id)),
+        (Found::File(_), Source::Rule) => by_rule(item, record.rule_results.get(&item.id)),
         (Found::File(_), Source::Cases { suite, tag, sharing }) => match record.suite(suite) {
             Some(suite) => {
                 let file = record.file_for(&suite.program);
-                let file = file.map_or_else(|| wanted_file(&suite.program), one_line);
+                let file = file.map_or_else(|| describe_pattern(&suite.program), one_line);
                 by_cases(item, &Cases::of(suite, tag.as_ref()), sharing, &file)
             }
             None => Assessment::not_graded("its suite was not run"),
@@ -82,7 +82,7 @@ pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
 }
 
 fn missing_file_message(pattern: Option<&str>) -> String {
-    match pattern.map(|pattern| (wanted_file(pattern), pattern.contains(['*', '?', '|']))) {
+    match pattern.map(|pattern| (describe_pattern(pattern), pattern.contains(['*', '?', '|']))) {
         None => "Nothing was submitted.".to_owned(),
         Some((name, false)) => format!("{name} was not submitted."),
         Some((kind, true)) => format!("This item needs {kind}, and none was submitted."),
@@ -109,7 +109,7 @@ fn manual(item: &Item, record: &SubmissionResult, optional: bool) -> Assessment 
         }
         _ => Assessment::new(Share::NeedsReview, NEEDS_REVIEW),
     };
-    let notes = record.findings.get(&item.id).map(cited).unwrap_or_default();
+    let notes = record.rule_results.get(&item.id).map(cited).unwrap_or_default();
     assessment.private.extend(notes.lines().map(str::to_owned));
     assessment
 }

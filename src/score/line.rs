@@ -12,7 +12,11 @@ pub fn line(item: &Item, assessment: Assessment, resolved: ResolvedMarks) -> Ite
         target: MarkTarget::parse(&item.id),
         title: item.title.clone(),
         max: item.max(),
-        state: if share == Share::NotGraded { ItemState::NotGraded } else { ItemState::Waiting },
+        state: if share == Share::NotGraded {
+            ItemState::NotGraded
+        } else {
+            ItemState::NeedsReview
+        },
         evidence,
         details,
         private,
@@ -20,7 +24,7 @@ pub fn line(item: &Item, assessment: Assessment, resolved: ResolvedMarks) -> Ite
         ..ItemGrade::default()
     };
     if resolved.conflict {
-        line.state = ItemState::Waiting;
+        line.state = ItemState::NeedsReview;
         line.evidence.insert_str(0, "Two markers disagree, so this needs manual review.\n");
         return line;
     }
@@ -50,11 +54,11 @@ pub fn line(item: &Item, assessment: Assessment, resolved: ResolvedMarks) -> Ite
         );
         line.private
             .insert(0, format!("By {}, {}.", mark.by, mark.at.strftime("%Y-%m-%d %H:%M UTC")));
-        if !matches!(item.source, Source::Person { .. }) {
+        if !matches!(item.source, Source::Manual { .. }) {
             line.private.insert(1, format!("Automatic result: {automatic}"));
             line.automatic = line.score.take();
         }
-        line.state = ItemState::ByPerson;
+        line.state = ItemState::Manual;
         line.met = Some(value == item.range().1);
         line.score =
             Some(if matches!(item.effect, Effect::Caps(_)) { Points::zero() } else { value });

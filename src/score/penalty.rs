@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::late::Lateness;
 use super::resolve::{ResolvedMarks, resolve};
-use crate::model::text::{count, wanted_file};
+use crate::model::text::{count, describe_pattern};
 use crate::model::{
     Adjustment, Found, ItemGrade, ItemState, ManualMark, MarkTarget, Part, Points, Rubric,
     SubmissionResult, When,
@@ -70,7 +70,7 @@ pub fn lateness(
             let late = parts().filter(|(_, part)| lateness(part) != Lateness::default());
             let costs = late.map(|(file, part)| match &part.found {
                 Found::File(path) => format!("{path} {}", cost(lateness(part))),
-                _ => format!("{} {}", wanted_file(file), cost(lateness(part))),
+                _ => format!("{} {}", describe_pattern(file), cost(lateness(part))),
             });
             costs.collect::<Vec<_>>().join("; ")
         };
@@ -121,7 +121,7 @@ fn manual_line(target: MarkTarget, title: &str, question: &str, marks: ResolvedM
         let late = count(days.to_f64() as usize, "day");
         let comment = mark.comment.as_deref().unwrap_or_default();
         line.evidence = format!("Set by a marker: {late} late. {comment}").trim_end().into();
-        (line.state, line.mark) = (ItemState::ByPerson, Some(mark));
+        (line.state, line.mark) = (ItemState::Manual, Some(mark));
         (line.score, line.met) = (Some(Points::zero()), Some(days.is_zero()));
     }
     line

@@ -71,7 +71,7 @@ pub fn work(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> 
         Some((_, part)) if is(&part.found, path) => true,
         Some((item, part)) => {
             let alone =
-                matches!((&item.source, &part.found), (Source::Person { .. }, Found::File(_)));
+                matches!((&item.source, &part.found), (Source::Manual { .. }, Found::File(_)));
             !alone && !record.parts.values().any(|other| is(&other.found, path))
         }
     };

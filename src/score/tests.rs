@@ -63,7 +63,7 @@ fn rubric(specs: &[TestItem], decimals: u8) -> Rubric {
             floor: Some(Points::zero()),
         }],
         letters: Vec::new(),
-        wanted: vec!["work".into()],
+        required_files: vec!["work".into()],
         zone: Some("America/New_York".to_owned()),
         attempt: Attempt::Last,
         unit: Unit::Submission,

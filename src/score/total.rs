@@ -128,7 +128,7 @@ fn rounded(
         step.marks = step.marks.round(places.max(2));
     }
     let any = |state| items.iter().any(|line| line.state == state);
-    let status = match (any(ItemState::NotGraded), any(ItemState::Waiting)) {
+    let status = match (any(ItemState::NotGraded), any(ItemState::NeedsReview)) {
         (true, _) => GradeStatus::NotGraded,
         (false, true) => GradeStatus::NeedsReview,
         (false, false) => GradeStatus::Graded,

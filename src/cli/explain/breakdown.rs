@@ -1,6 +1,6 @@
 //! Explains one student's total: the submission, each item with its evidence, and the manual marks.
 
-use crate::model::text::{count, one_line, printable, wanted_file};
+use crate::model::text::{count, describe_pattern, one_line, printable};
 use crate::model::{
     Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, unreplaced,
 };
@@ -43,10 +43,10 @@ fn work(results: &Results, record: &SubmissionResult) -> String {
     });
     let times = record.parts.iter().filter_map(|(pattern, part)| match part.when {
         When::At(at) => {
-            Some(format!("Submitted at {}: {}.", time(at, rubric), wanted_file(pattern)))
+            Some(format!("Submitted at {}: {}.", time(at, rubric), describe_pattern(pattern)))
         }
         When::Late => {
-            Some(format!("Submitted late, with no time given: {}.", wanted_file(pattern)))
+            Some(format!("Submitted late, with no time given: {}.", describe_pattern(pattern)))
         }
         When::Unknown => None,
     });

@@ -75,7 +75,7 @@ fn verdict(outcome: &Outcome) -> &'static str {
     match outcome.status {
         Status::NeedsReview(_) => "needs manual review",
         Status::GraderError(_) => "not graded",
-        Status::Final | Status::Withheld => outcome.verdict.words(),
+        Status::Final | Status::Withheld => outcome.verdict.label(),
     }
 }
 

@@ -85,7 +85,7 @@ fn print_reference(assignment: &Assignment, report: &Report) -> Exit {
         return finding(false, "the reference does not earn every automatic mark", details);
     }
     let automatic =
-        rubric.items.iter().filter(|item| !matches!(item.source, Source::Person { .. }));
+        rubric.items.iter().filter(|item| !matches!(item.source, Source::Manual { .. }));
     let marks: Points = automatic.map(|item| item.max()).sum();
     let cases = count(assignment.suites.iter().map(|suite| suite.cases.len()).sum(), "case");
     finding(true, format!("the reference earns all {marks} automatic marks, on {cases}"), "")

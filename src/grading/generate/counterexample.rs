@@ -59,7 +59,7 @@ type Student<'a> = (&'a Submission, &'a mut SubmissionResult);
 
 fn add_for_suite(grader: &Grader, suite: &Suite, students: Vec<Student>) -> Result<()> {
     let Grader { engine, assignment, reference } = grader;
-    let (id, name, program) = (&assignment.id, &suite.name, text::wanted_file(&suite.program));
+    let (id, name, program) = (&assignment.id, &suite.name, text::describe_pattern(&suite.program));
     ensure!(
         engine.runner_for(suite, reference).is_some(),
         "there is no reference solution; save {program} in reference/{id}/"

@@ -10,7 +10,8 @@ use crate::model::path::{self, stem_and_extension};
 use crate::model::{FilePattern, glob_matches};
 
 pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseResult {
-    let choices: Vec<&str> = context.rubric.wanted.iter().map(FilePattern::preferred).collect();
+    let choices: Vec<&str> =
+        context.rubric.required_files.iter().map(FilePattern::preferred).collect();
     let is_required = |top: &TopLevelEntry| {
         top.file.is_some() && choices.iter().any(|choice| choice.eq_ignore_ascii_case(&top.name))
     };

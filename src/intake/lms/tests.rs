@@ -12,7 +12,7 @@ const PERSON: &str = "[\\p{L}][\\p{L}'.-]{0,8}( [\\p{L}]{1,8}){0,2}";
 const FILE: &str = "[\\p{L}][\\p{L}0-9 _()-]{0,12}\\.py";
 
 fn parse_paths(paths: &[String]) -> Result<Vec<Download>> {
-    let rubric = Rubric { wanted: vec!["main.py".into()], ..Rubric::default() };
+    let rubric = Rubric { required_files: vec!["main.py".into()], ..Rubric::default() };
     let entry =
         |path: &String| DirEntry { path: path.clone(), body: Body::Loaded(Blob::default()) };
     let context = Context { rubric: &rubric, clock: Clock::of(&rubric), ids: Default::default() };

@@ -145,7 +145,7 @@ impl<'a> ExaminerSession<'a> {
                 return Ok(json!({ "refused": true }));
             }
         };
-        let verdict = verdict_of_end(seen.end).words();
+        let verdict = verdict_of_end(seen.end).label();
         let ending = match seen.end {
             _ if review_reason.is_some() => "doubt",
             End::Exit(0) => "exit",

@@ -64,8 +64,8 @@ impl<'a> Heading<'a> {
             (Status::NeedsReview(reason), _) => ("wait", "manual review", Some(reason)),
             (Status::GraderError(reason), _) => ("wait", "not graded", Some(reason)),
             (Status::Withheld, _) => ("plain", "withheld", None),
-            (Status::Final, Verdict::Pass) => ("good", Verdict::Pass.words(), None),
-            (Status::Final, verdict) => ("bad", verdict.words(), cause),
+            (Status::Final, Verdict::Pass) => ("good", Verdict::Pass.label(), None),
+            (Status::Final, verdict) => ("bad", verdict.label(), cause),
         };
         let reason = reason.map(String::as_str).filter(|reason| *reason != badge);
         Self { tone, badge, reason, hidden: case.hidden && !outcome.passed() }
@@ -141,7 +141,7 @@ fn case_anchor(suite: &SuiteResult, record: &SubmissionResult, case: &CaseResult
 }
 
 fn counterexample(example: &Counterexample, record: &SubmissionResult) -> Markup {
-    let verdict = example.verdict.words();
+    let verdict = example.verdict.label();
     let reason = Some(example.failure.cause.as_str()).filter(|cause| *cause != verdict);
     let heading = Heading { tone: "bad", badge: verdict, reason, hidden: false };
     html! {
@@ -149,7 +149,7 @@ fn counterexample(example: &Counterexample, record: &SubmissionResult) -> Markup
             summary { (heading.render(&html! { b { "An input that fails" } })) }
             div {
                 p.quiet { (ABOUT_COUNTEREXAMPLE) }
-                (evidence::evidence(&[example.input.exhibit()], record))
+                (evidence::evidence(&[example.input.evidence()], record))
                 (evidence::failure(&example.failure, record))
             }
         }

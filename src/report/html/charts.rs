@@ -87,7 +87,7 @@ fn histogram(totals: &[f64], max: f64) -> Markup {
 }
 
 fn items(results: &Results) -> Markup {
-    let optional = Source::Person { optional: true };
+    let optional = Source::Manual { optional: true };
     let class = results.students.len();
     html! {
         ul.bars tabindex="0" aria-label="Items fully met" {

@@ -126,7 +126,7 @@ pub fn cause<'a>(suite: &'a SuiteResult, case: &'a CaseResult) -> Option<&'a str
         return None;
     }
     let failure = outcome.failure.as_deref().or(suite.suite_failure.as_ref());
-    Some(failure.map_or(outcome.verdict.words(), |failure| &failure.cause))
+    Some(failure.map_or(outcome.verdict.label(), |failure| &failure.cause))
 }
 
 #[cfg(test)]

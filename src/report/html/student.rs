@@ -164,7 +164,7 @@ pub fn evidence(item: &ItemGrade, rubric: &Rubric, reader: Reader) -> Markup {
     let unused = |mark| format!("Not applied: {}", history::summary(mark, rubric));
     let private = [item.private.clone(), item.set_aside.iter().map(unused).collect()].concat();
     html! {
-        @if item.state == ItemState::ByPerson {
+        @if item.state == ItemState::Manual {
             // A marker's comment keeps its own line breaks.
             p.evidence { (prose(&item.evidence)) }
         } @else {

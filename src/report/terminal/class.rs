@@ -53,7 +53,7 @@ fn row(Student { record, grade }: &Student, rubric: &Rubric) -> Vec<String> {
     };
     let lists = [
         ("lost marks on", ids(&|item| item.met == Some(false) && !is_bonus(item, rubric))),
-        ("manual review of", ids(&|item| item.state == ItemState::Waiting)),
+        ("manual review of", ids(&|item| item.state == ItemState::NeedsReview)),
     ];
     let lists =
         lists.iter().filter(|(_, ids)| !ids.is_empty()).map(|(what, ids)| format!("{what} {ids}"));

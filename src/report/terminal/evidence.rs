@@ -17,7 +17,7 @@ pub fn failure(failure: &Failure) -> String {
 }
 
 pub fn counterexample(example: &Counterexample) -> String {
-    let (cause, input) = (one_line(&example.failure.cause), evidence(&example.input.exhibit()));
+    let (cause, input) = (one_line(&example.failure.cause), evidence(&example.input.evidence()));
     let details = failure(&example.failure);
     format!("An input that fails: {cause}\n{ABOUT_COUNTEREXAMPLE}\n{input}{details}")
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::evidence::{evidence, failure};
 use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table};
-use crate::model::text::{one_line, printable, sentence, wanted_file};
+use crate::model::text::{describe_pattern, one_line, printable, sentence};
 use crate::model::{
     CaseResult, Failure, ItemGrade, ItemState, Points, Role, Rubric, Source, Status, Student,
     SubmissionResult, SuiteResult,
@@ -71,7 +71,7 @@ impl<'a> SuiteRenderer<'a> {
             return String::new();
         }
         let file = self.record.file_for(&suite.program);
-        let file = file.map_or_else(|| wanted_file(&suite.program), one_line);
+        let file = file.map_or_else(|| describe_pattern(&suite.program), one_line);
         let function = suite.function().map(|name| format!(", function {}", one_line(name)));
         let tested = format!("{} ({file}{})", one_line(&suite.name), function.unwrap_or_default());
         let name = paint(STRONG, tested);
@@ -161,7 +161,7 @@ fn rows(rubric: &Rubric, item: &ItemGrade) -> Vec<Vec<String>> {
             (icon, marks)
         }
     };
-    let unmarked = matches!(source, Some(Source::Person { .. })) && item.score.is_none();
+    let unmarked = matches!(source, Some(Source::Manual { .. })) && item.score.is_none();
     // A suite's error and its single cases are shown in full above the table.
     let lines =
         if unmarked || item.state == ItemState::NotGraded { Vec::new() } else { item.summary() };
@@ -179,7 +179,7 @@ fn total(rubric: &Rubric, Student { grade, .. }: &Student) -> String {
     };
     let rest = [
         (grade.withheld.clone(), "hidden"),
-        (marks_in(ItemState::Waiting), "in manual review"),
+        (marks_in(ItemState::NeedsReview), "in manual review"),
         (marks_in(ItemState::NotGraded), "not graded"),
     ];
     let checked = rubric.max.round(rubric.decimals) - &rest.iter().map(|(marks, _)| marks).sum();
