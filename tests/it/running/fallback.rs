@@ -61,7 +61,7 @@ fn with_no_isolation_check_runs_and_grade_asks_for_the_flag() {
 }
 
 #[test]
-fn doctor_says_the_level_what_was_found_and_the_fix() {
+fn doctor_shows_the_level_the_tools_and_the_fix() {
     let desk = desk();
     let mut doctor = desk.command(&["doctor"]);
     doctor.env("MARKWELL_PYTHON2", "absent");

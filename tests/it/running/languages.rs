@@ -1,4 +1,4 @@
-//! Each language works from its extension alone, and a lacking tool is nobody's zero.
+//! Each language works from its extension alone, and a missing tool never gives a mark of zero.
 
 use super::{GRADE, desk_with, verdicts_of_one};
 use crate::support::{Ran, student};
@@ -7,43 +7,43 @@ const DOUBLES: &str = "[[case]]\nstdin = \"21\\n\"\nstdout = \"42\\n\"\n";
 const C: &str =
     "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
 
-/// A right program passes, one that is cut short does not compile, and a hoarder meets the limit.
+/// A correct program passes, a truncated one does not compile, and a large one exceeds the limit.
 #[track_caller]
-fn assert_language(file: &str, right: &str, hoarder: &str) {
-    let desk = desk_with(file, right, &format!("memory = 64\ntimeout = 20\n{DOUBLES}"));
-    desk.write(&format!("class/cut/{file}"), &right[..right.len() - 1]);
-    desk.write(&format!("class/hoards/{file}"), hoarder);
+fn assert_language(file: &str, correct: &str, too_large: &str) {
+    let desk = desk_with(file, correct, &format!("memory = 64\ntimeout = 20\n{DOUBLES}"));
+    desk.write(&format!("class/cut/{file}"), &correct[..correct.len() - 1]);
+    desk.write(&format!("class/large/{file}"), too_large);
     let results = desk.grade();
     let verdict = |id| student(&results, id)["cases"][0]["verdict"].clone();
-    assert_eq!(["s", "cut", "hoards"].map(verdict), ["pass", "compile-error", "memory-limit"]);
+    assert_eq!(["s", "cut", "large"].map(verdict), ["pass", "compile-error", "memory-limit"]);
 }
 
-const C_HOARDER: &str = "#include <stdlib.h>\n#include <string.h>\n\
+const C_TOO_LARGE: &str = "#include <stdlib.h>\n#include <string.h>\n\
     int main(void) { return !memset(malloc(600 << 20), 1, 600 << 20); }";
 
 #[test]
 fn python() {
-    assert_language("main.py", "print(2 * int(input()))", "hoard = 'x' * (600 << 20)");
+    assert_language("main.py", "print(2 * int(input()))", "data = 'x' * (600 << 20)");
 }
 
 #[test]
 fn c() {
-    assert_language("main.c", C, C_HOARDER);
+    assert_language("main.c", C, C_TOO_LARGE);
 }
 
 #[test]
 fn rust() {
-    let right = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
+    let correct = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
         println!(\"{}\", 2 * line.parse::<i32>().unwrap()); }";
-    assert_language("main.rs", right, "fn main() { let _hoard = vec![1u8; 600 << 20]; }");
+    assert_language("main.rs", correct, "fn main() { let _data = vec![1u8; 600 << 20]; }");
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn cpp() {
-    let right =
+    let correct =
         "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n << '\\n'; }";
-    assert_language("main.cpp", right, C_HOARDER);
+    assert_language("main.cpp", correct, C_TOO_LARGE);
 }
 
 #[test]
@@ -54,18 +54,18 @@ fn java() {
             "package uni.lab;\npublic class Main {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
         )
     };
-    let right = class(
+    let correct = class(
         "java.io.File.createTempFile(\"abc\", null);
         System.out.println(2 * new java.util.Scanner(System.in).nextInt());",
     );
-    assert_language("Main.java", &right, &class("byte[] hoard = new byte[600 << 20];"));
+    assert_language("Main.java", &correct, &class("byte[] data = new byte[600 << 20];"));
 }
 
 #[test]
 #[ignore = "needs Node.js"]
 fn javascript() {
-    let right = "console.log(2 * require('fs').readFileSync('/dev/stdin', 'utf8'))";
-    assert_language("main.js", right, "Buffer.alloc(600 << 20, 1)");
+    let correct = "console.log(2 * require('fs').readFileSync('/dev/stdin', 'utf8'))";
+    assert_language("main.js", correct, "Buffer.alloc(600 << 20, 1)");
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn python_2() {
 }
 
 #[test]
-fn python_3_never_stands_in_for_python_2() {
+fn python_3_is_never_used_for_python_2() {
     let desk = desk_with("main.py", "print(42)", &format!("language = \"python2\"\n{DOUBLES}"));
     Ran::of(desk.command(&GRADE).env("MARKWELL_PYTHON2", "python3"))
         .exits(3)

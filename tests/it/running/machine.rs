@@ -1,4 +1,4 @@
-//! Trouble of the machine leaves work not graded, and is never cached.
+//! A failure of the machine leaves work not graded, and is never cached.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -95,7 +95,7 @@ os.execv(sys.executable, [sys.executable, '-c', wait, '{word}'])"
 }
 
 #[test]
-fn a_program_cannot_pass_its_own_failure_off_as_the_machines() {
+fn a_program_cannot_fake_a_machine_error() {
     let desk = desk_with("main.py", "import os\nos.kill(os.getpid(), 9)", OK);
     let complaints = [
         "No space left on device",
@@ -146,7 +146,7 @@ except OSError:
 
 #[test]
 #[ignore = "needs user namespaces and Landlock"]
-fn a_build_in_an_unfit_temporary_folder_is_not_graded() {
+fn a_build_in_an_unusable_temporary_folder_is_not_graded() {
     let keys = format!("build = \"cc main.c -o main\"\nrun = \"sh -c ./main\"\n{OK}");
     let desk = desk_with("main.c", &c("static volatile char big[2 << 20] = {1};"), &keys);
     with_temporary_folder(&desk, "landlock", "size=1m").exits(3).says("full");

@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use crate::support::{Desk, student, verdicts};
 
-/// A class of one, `s`, who handed in `program`. `cases` follows the suite's `program` key.
+/// A class of one, `s`, who submitted `program`. `cases` follows the suite's `program` key.
 fn desk_with(program: &str, source: &str, cases: &str) -> Desk {
     let desk = Desk::with_suite(&format!("program = {program:?}\n{cases}"));
     desk.write(&format!("class/s/{program}"), source);
@@ -67,7 +67,7 @@ fn shared_copy(desk: &Desk, user: u32) -> std::process::Command {
     use std::process::Command;
 
     use crate::support::{BINARY, Ran};
-    // The build folder may lie in a home that others cannot enter.
+    // The build folder may be in a home that others cannot enter.
     let copy = desk.path("markwell");
     Ran::of(Command::new("cp").args(["-n", BINARY]).arg(&copy));
     Ran::of(Command::new("chown").args(["-R", &user.to_string()]).arg(desk.path(""))).exits(0);
