@@ -16,6 +16,7 @@ mod jvm;
 mod language;
 mod node;
 mod python;
+mod r;
 mod registry;
 mod run;
 mod rust;

@@ -7,12 +7,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Deserialize, Deserializer, Error};
 
 use super::language::{Info, Language};
-use super::{c, custom, file_types, java, node, python, rust};
+use super::{c, custom, file_types, java, node, python, r, rust};
 use crate::model::LanguageId;
 
 /// In the order in which `doctor` and the schema list them.
 pub static ALL: &[&dyn Language] =
-    &[&python::V3, &python::V2, &c::C, &c::CPP, &java::Java, &node::Node, &rust::Rust];
+    &[&python::V3, &python::V2, &c::C, &c::CPP, &java::Java, &node::Node, &rust::Rust, &r::R];
 
 pub fn infos() -> impl Iterator<Item = &'static Info> {
     ALL.iter().map(|language| language.info())

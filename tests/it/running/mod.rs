@@ -8,6 +8,7 @@ mod languages;
 mod limits;
 #[cfg(target_os = "linux")]
 mod machine;
+mod r;
 #[cfg(target_os = "linux")]
 mod refusals;
 #[cfg(target_os = "linux")]
