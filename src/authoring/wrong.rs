@@ -1,7 +1,7 @@
 //! Checks that each known-wrong submission earns the marks that are declared for it.
 
 use super::{automatic, graded};
-use crate::course::wrong::{Earns, State, Wrong};
+use crate::course::wrong::{ExpectedMark, State, Wrong};
 use crate::grading::Grader;
 use crate::intake;
 use crate::model::{GraderError, ItemGrade, ItemState};
@@ -18,13 +18,13 @@ pub fn mismatches(grader: &Grader, wrong: &Wrong) -> Result<Vec<String>, GraderE
     Ok(items.chain(total).collect())
 }
 
-fn mismatch(item: &ItemGrade, declared: Option<&Earns>) -> Option<String> {
+fn mismatch(item: &ItemGrade, declared: Option<&ExpectedMark>) -> Option<String> {
     let ItemGrade { target, met, score, state, evidence, .. } = item;
     let (matches, declared) = match declared {
         None => (*met == Some(true), "no loss".to_owned()),
-        Some(Earns::Marks(marks)) => (score.as_ref() == Some(marks), marks.to_string()),
-        Some(Earns::State(State::Unmet)) => (*met == Some(false), "\"unmet\"".to_owned()),
-        Some(Earns::State(State::Review)) => {
+        Some(ExpectedMark::Marks(marks)) => (score.as_ref() == Some(marks), marks.to_string()),
+        Some(ExpectedMark::State(State::Unmet)) => (*met == Some(false), "\"unmet\"".to_owned()),
+        Some(ExpectedMark::State(State::Review)) => {
             (*state == ItemState::NeedsReview, "\"review\"".into())
         }
     };

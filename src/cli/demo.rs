@@ -8,7 +8,7 @@ use super::common::Exit;
 use super::engine::{self, Setup};
 use super::grade;
 use crate::atomic;
-use crate::course::{Course, carried};
+use crate::course::{Course, embedded_files};
 use crate::grading::{self, Scope};
 use crate::intake::{self, Class};
 use crate::results::ResultsDir;
@@ -35,7 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut class = Class { submissions: Vec::new(), warnings: Vec::new() };
     for student in folder.dirs() {
         let name = student.path().file_name().unwrap_or_default().to_string_lossy();
-        let files = carried(student);
+        let files = embedded_files(student);
         for (file, bytes) in &files {
             let path = copy.join(&*name).join(file);
             // Users may experiment with the copy, so their changes are kept.

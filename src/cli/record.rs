@@ -81,8 +81,9 @@ fn show(assignment: &Assignment, folder: &Path, recording: &Recording) -> Result
         print_diff(&format!("{suite}.toml"), &old, &recording.text.to_string());
     }
     for (file, bytes) in &recording.files {
-        let old =
-            helpers::tidy(helpers::find(&assignment.helpers, file).cloned().unwrap_or_default());
+        let old = helpers::normalize_text(
+            helpers::find(&assignment.helpers, file).cloned().unwrap_or_default(),
+        );
         print_diff(file, &String::from_utf8_lossy(&old), &String::from_utf8_lossy(bytes));
     }
     for (case, failure) in &recording.refused {

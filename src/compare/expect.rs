@@ -164,7 +164,7 @@ impl Texts<'_> {
             }
             Text::Table(TextKeys { text: None, file: Some(path), .. }) => {
                 let blob = helpers::file(self.table, key, path, self.helpers)?;
-                Ok(if self.raw { blob } else { helpers::tidy(blob) })
+                Ok(if self.raw { blob } else { helpers::normalize_text(blob) })
             }
             Text::Table(_) => {
                 Err(self.table.error(key, "this needs `text` or `file`", "give one of the two"))

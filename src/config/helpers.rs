@@ -10,7 +10,7 @@ use crate::{encoding, languages};
 
 /// Checks that `path` stays inside its folder, and returns it as a key of [`Files`].
 pub fn relative(table: &Table, key: &str, path: &str) -> Result<String> {
-    let normalized = spelled(path);
+    let normalized = normalize_path(path);
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
     let goes_up = normalized.split('/').any(|part| part == "..");
     if is_absolute || goes_up || normalized.is_empty() || path.contains('\0') {
@@ -21,7 +21,7 @@ pub fn relative(table: &Table, key: &str, path: &str) -> Result<String> {
 }
 
 /// `path` with `/` as its separator, and without empty and `.` components.
-pub fn spelled(path: &str) -> String {
+pub fn normalize_path(path: &str) -> String {
     let parts = path.split(['/', '\\']).filter(|part| !["", "."].contains(part));
     parts.collect::<Vec<_>>().join("/")
 }
@@ -74,14 +74,14 @@ pub fn program(table: &Table, key: &str, path: &str, helpers: &Files) -> Result<
     };
     let siblings = helpers.iter().filter(|(name, _)| belongs(name));
     let mut files: Files = siblings.map(|(name, blob)| (name.clone(), blob.clone())).collect();
-    files.insert(main.clone(), tidy(source));
+    files.insert(main.clone(), normalize_text(source));
     let recipe = Recipe { language: Some(language), ..Recipe::default() };
     Ok(Program { files, main, recipe })
 }
 
 /// Undoes what a Windows editor or checkout does to a text file: a byte-order mark,
 /// UTF-16, and CRLF at the end of every line. Binary files and mixed line endings are kept.
-pub fn tidy(blob: Blob) -> Blob {
+pub fn normalize_text(blob: Blob) -> Blob {
     let is_binary = |text: &str| text.chars().any(|c| c.is_control() && !c.is_whitespace());
     let text = match encoding::unicode(&blob) {
         Ok(text) if !is_binary(&text) => text,

@@ -37,7 +37,7 @@ pub struct Suite {
     /// Whether a student who fails only hidden cases is shown a generated failing input.
     pub counterexample: bool,
     /// A case with only the suite's defaults. Generated cases start from it.
-    pub blank: Case,
+    pub default_case: Case,
     pub generate: Option<Generate>,
     pub cases: Vec<Case>,
 }
@@ -55,7 +55,7 @@ impl Suite {
 
     /// Whether the suite's cases are still to be listed by a run of the reference.
     pub fn needs_listing(&self) -> bool {
-        self.cases.is_empty() && self.blank.kind.lists_cases()
+        self.cases.is_empty() && self.default_case.kind.lists_cases()
     }
 
     /// Whether the suite gains listed or generated cases before it is run.

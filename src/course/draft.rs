@@ -24,11 +24,7 @@ pub struct Draft {
 impl Draft {
     /// The keys of the `[[case]]`.
     pub fn keys(&self, name: &str, hidden: bool) -> Table {
-        let (key, input, answer_key) = match self.slot {
-            Slot::Stdin => ("stdin", self.input.as_str().into(), "stdout"),
-            Slot::Args => ("args", Vec::from_iter(self.input.split_whitespace()).into(), "stdout"),
-            Slot::Call => ("call", self.input.trim().into(), "returns"),
-        };
+        let (key, input, answer_key) = self.slot.keys(&self.input);
         let keys: [(&str, Value); 3] =
             [("name", name.into()), ("hidden", hidden.into()), (key, input)];
         let expected = self.expected.as_deref().map(|text| (answer_key, text.into()));

@@ -48,7 +48,9 @@ impl Course {
 
     pub fn built_in() -> Self {
         let files = BUILT_IN.iter().flat_map(|(top, folder)| {
-            carried(folder).into_iter().map(move |(path, blob)| (format!("{top}/{path}"), blob))
+            embedded_files(folder)
+                .into_iter()
+                .map(move |(path, blob)| (format!("{top}/{path}"), blob))
         });
         Self::Memory(files.collect())
     }
@@ -155,7 +157,7 @@ impl Course {
 }
 
 /// Everything under a folder that is embedded in the binary.
-pub fn carried(root: &'static Dir<'static>) -> Files {
+pub fn embedded_files(root: &'static Dir<'static>) -> Files {
     let mut files = Files::new();
     let mut folders = vec![root];
     while let Some(folder) = folders.pop() {

@@ -171,7 +171,7 @@ impl ItemKeys {
 
 /// Rejects a selection of cases whose total weight is 0: marks can't be shared among them.
 fn check_tag(table: &Table, key: &str, suite: &Suite, tags: [Option<&String>; 2]) -> Result<()> {
-    let generated = suite.generates().then_some(&suite.blank);
+    let generated = suite.generates().then_some(&suite.default_case);
     let cases = || suite.cases.iter().chain(generated);
     let selected = cases().filter(|case| tags.iter().flatten().all(|tag| case.tags.contains(tag)));
     match (selected.map(|case| &case.weight).max(), tags.iter().flatten().last()) {

@@ -17,6 +17,6 @@ mod support;
 pub mod wrong;
 
 pub use assignment::{Assignment, Case, Suite};
-pub use folder::{Course, carried};
+pub use folder::{Course, embedded_files};
 pub use id::check_id;
 pub use schema::{SCHEMAS, write_schemas};

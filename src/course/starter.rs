@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::{Course, carried, check_id, write_schemas};
+use super::{Course, check_id, embedded_files, write_schemas};
 use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::languages::Info;
@@ -73,7 +73,7 @@ fn write_starter(
         if functions { ("function", function_starter) } else { ("program", starter) };
     let help = "remove --functions, and give the suite a `support` file that calls them";
     let error = || Diagnostic::new(format!("{name} functions can't be called directly"), help);
-    let (program, starters) = (program.ok_or_else(error)?, carried(&STARTERS));
+    let (program, starters) = (program.ok_or_else(error)?, embedded_files(&STARTERS));
     let fill =
         |text: &str| text.replace("@KIND@", kind).replace("@PROGRAM@", program).replace("@ID@", id);
     let write = |(from, to, purpose)| {

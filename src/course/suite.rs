@@ -93,7 +93,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
         give_up_after,
         counterexample,
         recipe,
-        blank: defaults.case.clone(),
+        default_case: defaults.case.clone(),
         generate: generate.transpose()?,
         cases: Vec::new(),
     };

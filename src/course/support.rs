@@ -11,16 +11,9 @@ use crate::config::helpers;
 use crate::config::table::{Document, Table};
 use crate::diag::Result;
 use crate::model::{FilePattern, Files, Provided, path};
-use crate::{encoding, languages};
+use crate::{encoding, kinds, languages};
 
 const KEY: &str = "support";
-
-/// Keys that name expected outputs, or programs that can compute them.
-const ANSWER_KEYS: [&str; 6] =
-    ["stdout_file", "stdout_any", "expect_files", "checker", "examiner", "generator"];
-/// Keys whose values name a helper file.
-const FILE_KEYS: [&str; 6] =
-    ["stdin_file", "stdout_file", "file", "checker", "examiner", "generator"];
 
 pub fn read(table: &Table, entries: &[String], helpers: &Files) -> Result<Files> {
     let mut support = Files::new();
@@ -64,31 +57,34 @@ fn matching<'a>(table: &Table, pattern: &str, helpers: &'a Files) -> Result<Vec<
 
 /// The files that students must not read: suites, expected outputs and hidden inputs.
 fn secrets(helpers: &Files) -> BTreeSet<String> {
+    let answer_keys = kinds::key_sets().into_iter().flat_map(|set| set.answer_keys).copied();
+    let answer_keys: Vec<&str> = answer_keys.chain(["generator"]).collect();
     let mut secrets = BTreeSet::new();
     for name in helpers::suite_names(helpers).map(|name| format!("{name}.toml")) {
         let text = Document::decode(&name, &helpers[&name]).ok();
         let table = text.and_then(|document| document.text.parse::<toml::Table>().ok());
         // Other TOML files, such as `Cargo.toml`, are not secret, unless they can't be parsed.
         if table.as_ref().is_none_or(|table| table.contains_key("program")) {
-            add_secrets("", &table.unwrap_or_default().into(), false, &mut secrets);
+            let suite = table.unwrap_or_default().into();
+            secrets.extend(secret_files("", &suite, false, &answer_keys));
             secrets.insert(name);
         }
     }
     secrets
 }
 
-fn add_secrets(key: &str, value: &Value, is_secret: bool, secrets: &mut BTreeSet<String>) {
-    let is_secret = is_secret || ANSWER_KEYS.contains(&key);
+/// The secret files that `value`, the value of `key`, names.
+fn secret_files(key: &str, value: &Value, is_secret: bool, answer_keys: &[&str]) -> Vec<String> {
+    let is_answer = answer_keys.contains(&key);
+    let is_secret = is_secret || is_answer || value.get("hidden") == Some(&true.into());
+    let inside = |key, value| secret_files(key, value, is_secret, answer_keys);
     match value {
-        Value::String(name) if is_secret && FILE_KEYS.contains(&key) => {
-            secrets.insert(helpers::spelled(name));
+        Value::String(name) if is_answer || is_secret && ["stdin_file", "file"].contains(&key) => {
+            vec![helpers::normalize_path(name)]
         }
-        Value::Array(list) => list.iter().for_each(|it| add_secrets(key, it, is_secret, secrets)),
-        Value::Table(table) => {
-            let is_secret = is_secret || table.get("hidden").and_then(Value::as_bool) == Some(true);
-            table.iter().for_each(|(key, value)| add_secrets(key, value, is_secret, secrets));
-        }
-        _ => {}
+        Value::Array(list) => list.iter().flat_map(|value| inside("", value)).collect(),
+        Value::Table(table) => table.iter().flat_map(|(key, value)| inside(key, value)).collect(),
+        _ => Vec::new(),
     }
 }
 

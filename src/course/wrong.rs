@@ -21,7 +21,7 @@ pub struct Wrong {
     pub why: String,
     /// Expected marks by item id. Other automatic items must earn the same as in the reference.
     #[serde(default)]
-    pub items: BTreeMap<String, Earns>,
+    pub items: BTreeMap<String, ExpectedMark>,
     /// The expected total, without manual marks.
     pub score: Option<Points>,
     /// A folder beside this file. Its files are added to the reference, or replace its files.
@@ -51,7 +51,7 @@ struct EditKeys {
 /// The expected result of one item of a known-wrong submission.
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
 #[serde(untagged, expecting = "not a mark, expected a number, \"unmet\" or \"review\"")]
-pub enum Earns {
+pub enum ExpectedMark {
     State(State),
     Marks(Points),
 }

@@ -19,7 +19,7 @@ pub fn prepare(engine: &Engine, assignment: Assignment, scope: Scope) -> Result<
         match &suite.generate {
             Some(generate) if generate.hidden && !scope.hidden => {
                 let names = unused_names(suite).take(generate.cases);
-                Ok(names.map(|name| suite.blank.withheld(name)).collect())
+                Ok(names.map(|name| suite.default_case.withheld(name)).collect())
             }
             Some(generate) => {
                 let cases = CaseGenerator::new(grader, suite, generate)?.suite_cases()?;
@@ -33,7 +33,7 @@ pub fn prepare(engine: &Engine, assignment: Assignment, scope: Scope) -> Result<
 /// Adds the cases that a kind finds by running the reference.
 pub fn add_listed(engine: &Engine, assignment: Assignment) -> Result<Assignment> {
     add(engine, assignment, Suite::needs_listing, |grader, suite| {
-        Oracle::new(grader, suite)?.list(&suite.blank)
+        Oracle::new(grader, suite)?.list(&suite.default_case)
     })
 }
 

@@ -153,7 +153,7 @@ impl SuiteWriter<'_> {
             Ok(text) if text.len() <= MAX_INLINE_BYTES => set(table, keys[0], Some(text)),
             _ => {
                 let path = format!("data/{}/{file}", self.name);
-                self.raw |= helpers::tidy(bytes.clone()) != *bytes;
+                self.raw |= helpers::normalize_text(bytes.clone()) != *bytes;
                 self.helpers.insert(path.clone(), bytes.clone());
                 set(table, keys[1], Some(path));
             }

@@ -120,3 +120,14 @@ pub enum Slot {
     Args,
     Call,
 }
+
+impl Slot {
+    /// The key and the value for `input`, and the key for its expected answer.
+    pub fn keys(self, input: &str) -> (&'static str, toml::Value, &'static str) {
+        match self {
+            Self::Stdin => ("stdin", input.into(), "stdout"),
+            Self::Args => ("args", Vec::from_iter(input.split_whitespace()).into(), "stdout"),
+            Self::Call => ("call", input.trim().into(), "returns"),
+        }
+    }
+}

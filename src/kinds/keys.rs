@@ -24,6 +24,9 @@ pub struct KeySet {
     pub schema: fn(SchemaGenerator) -> Schema,
     /// Those of `names` whose values name helper files, which are packed with the case.
     pub file_keys: &'static [&'static str],
+    /// Those of `names` that give expected answers, or name a file or a program that has them.
+    /// A pattern in `support` never matches such a file.
+    pub answer_keys: &'static [&'static str],
     /// Those of `names` whose values are tables with keys that the instructor chooses.
     pub map_keys: &'static [&'static str],
 }
@@ -31,7 +34,8 @@ pub struct KeySet {
 impl KeySet {
     pub fn of<T: DeserializeOwned + JsonSchema>(level: Level) -> Self {
         let schema = SchemaGenerator::into_root_schema_for::<T>;
-        Self { level, names: keys::<T>(), schema, file_keys: &[], map_keys: &[] }
+        let names = keys::<T>();
+        Self { level, names, schema, file_keys: &[], answer_keys: &[], map_keys: &[] }
     }
 }
 

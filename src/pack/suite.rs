@@ -55,7 +55,7 @@ pub fn files(
         suite.generate.as_ref().map_or(0, |generate| generate.cases) - generated.len();
     let withheld = suite.cases.iter().filter(|case| !is_included(case));
     let withheld: Vec<&Case> =
-        withheld.chain(std::iter::repeat_n(&suite.blank, not_generated)).collect();
+        withheld.chain(std::iter::repeat_n(&suite.default_case, not_generated)).collect();
     for case in suite.cases.iter().filter(|_| has_cases) {
         case.kind.pack(&mut head, !withheld.is_empty()).map_err(|it| it.in_file(&document.name))?;
     }
@@ -71,7 +71,7 @@ pub fn files(
     add_named_files(&head, &sets, &assignment.helpers, &mut files);
     // The suite's own keys may name a helper program that no included case uses.
     let included = suite.cases.iter().filter(|case| is_included(case));
-    let included = included.chain(has_cases.then_some(&suite.blank));
+    let included = included.chain(has_cases.then_some(&suite.default_case));
     for helper in included.filter_map(|case| case.kind.helper_program()) {
         files.extend(used_by(helper));
     }
@@ -122,7 +122,7 @@ fn add_named_files(table: &Table, sets: &[KeySet], helpers: &Files, files: &mut 
             match value {
                 Value::Table(inner) => add_named_files(inner, sets, helpers, files),
                 Value::String(path) if names_file => {
-                    let path = helpers::spelled(path);
+                    let path = helpers::normalize_path(path);
                     files.extend(helpers::find(helpers, &path).map(|blob| (path, blob.clone())));
                 }
                 _ => {}

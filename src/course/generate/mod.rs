@@ -73,8 +73,8 @@ pub enum Source {
     Inferred(Inferred),
 }
 
-/// Reads the table. `blank` is a case with only the suite's defaults.
-pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate> {
+/// Reads the table. `default_case` is a case with only the suite's defaults.
+pub fn read(table: &Table, default_case: &Case, helpers: &Files) -> Result<Generate> {
     let keys: GenerateKeys = table.read_all()?;
     if keys.cases > MAX_CASES {
         let help = format!("generate at most {MAX_CASES}; `markwell hunt` can try many more");
@@ -100,7 +100,7 @@ pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate> {
             return Err(table.error("", message, "for example, `stdin = \"{2 of 1..100}\\n\"`"));
         }
     };
-    if blank.kind.matches_partially() && slot != Slot::Call {
+    if default_case.kind.matches_partially() && slot != Slot::Call {
         let message = "generated cases compare the whole output, not a pattern or a part";
         return Err(table.error("", message, "move `compare` to the cases that need it"));
     }
@@ -109,17 +109,18 @@ pub fn read(table: &Table, blank: &Case, helpers: &Files) -> Result<Generate> {
 }
 
 /// Describes the inputs of `cases`, or returns `None` if they don't show a format.
-pub fn infer(cases: &[Case], blank: &Case, reference: &Files) -> Option<Generate> {
+pub fn infer(cases: &[Case], default_case: &Case, reference: &Files) -> Option<Generate> {
     // An example differs from the suite's defaults only in `slot`.
     let example = |slot, Case { job, kind, .. }: &Case| {
         let is_plain = (slot == Slot::Stdin || job.stdin.is_empty())
-            && (slot == Slot::Args || job.args == blank.job.args)
-            && job.files == blank.job.files;
-        kind.example(slot, job, &blank.job).filter(|it| is_plain && it.len() <= MAX_EXAMPLE_BYTES)
+            && (slot == Slot::Args || job.args == default_case.job.args)
+            && job.files == default_case.job.files;
+        kind.example(slot, job, &default_case.job)
+            .filter(|it| is_plain && it.len() <= MAX_EXAMPLE_BYTES)
     };
     let (slot, examples) = [Slot::Call, Slot::Args, Slot::Stdin]
         .into_iter()
-        .filter(|slot| *slot == Slot::Call || !blank.kind.matches_partially())
+        .filter(|slot| *slot == Slot::Call || !default_case.kind.matches_partially())
         .map(|slot| (slot, Vec::from_iter(cases.iter().filter_map(|case| example(slot, case)))))
         .max_by_key(|(_, examples)| examples.len())?;
     let source: String = reference.values().map(|file| String::from_utf8_lossy(file)).collect();

@@ -64,7 +64,7 @@ fn add_for_suite(grader: &Grader, suite: &Suite, students: Vec<Student>) -> Resu
         engine.runner_for(suite, reference).is_some(),
         "there is no reference solution; save {program} in reference/{id}/"
     );
-    let inferred = || infer(&suite.cases, &suite.blank, &assignment.reference);
+    let inferred = || infer(&suite.cases, &suite.default_case, &assignment.reference);
     let generate = suite.generate.clone().or_else(inferred).with_context(|| {
         let file = format!("testcases/{id}/{name}.toml");
         format!("the cases don't show what a valid input is; add a `[generate]` table to {file}")

@@ -58,7 +58,7 @@ fn decode_sources(Program { files, main, recipe }: &mut Program) {
         } else if recipe.run.is_some()
             && (name == main || languages::is_source(name) || languages::is_makefile(name))
         {
-            *contents = helpers::tidy(contents.clone());
+            *contents = helpers::normalize_text(contents.clone());
         }
     }
 }

@@ -38,7 +38,7 @@ struct SuiteKeys {
 }
 
 pub fn key_sets() -> Vec<KeySet> {
-    vec![KeySet::of::<SuiteKeys>(Level::Suite)]
+    vec![KeySet { answer_keys: &["examiner"], ..KeySet::of::<SuiteKeys>(Level::Suite) }]
 }
 
 /// The examiner chooses how the program is run, so a case has only these keys.

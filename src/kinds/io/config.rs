@@ -53,7 +53,9 @@ enum Any {
 pub fn key_sets() -> Vec<KeySet> {
     let case = KeySet::of::<CaseKeys>(Level::Case);
     let case = KeySet { file_keys: &["stdout_file"], map_keys: &["expect_files"], ..case };
-    vec![case, KeySet::of::<SharedKeys>(Level::Both), KeySet::of::<CompareKeys>(Level::Both)]
+    let case = KeySet { answer_keys: &["stdout_file", "stdout_any", "expect_files"], ..case };
+    let shared = KeySet { answer_keys: &["checker"], ..KeySet::of::<SharedKeys>(Level::Both) };
+    vec![case, shared, KeySet::of::<CompareKeys>(Level::Both)]
 }
 
 /// What a run must produce.
