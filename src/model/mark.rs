@@ -87,7 +87,7 @@ pub struct Tally {
     #[serde(rename = "most")]
     pub max: Points,
     pub deductions: Vec<AppliedDeduction>,
-    /// What the marker added for this answer alone.
+    /// What the marker added for this answer only.
     pub adjustment: Points,
 }
 

@@ -12,7 +12,7 @@ pub struct Outcome {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
-    /// Explains a pass, where the verdict alone does not say enough.
+    /// Explains a pass, if the verdict is not enough.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
     /// Shown for any verdict, such as a transcript.

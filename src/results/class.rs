@@ -152,14 +152,14 @@ impl ScoredClass {
     /// Like [`Self::find`], with a suggestion for a mistyped id.
     pub fn student(&self, id: &str) -> Result<&Student, Diagnostic> {
         self.find(id).ok_or_else(|| {
-            let people = || self.results.students.iter().map(|student| &student.record.who);
+            let class = || self.results.students.iter().map(|student| &student.record.who);
             let typed = id.to_lowercase();
             let named = |name: &String| !id.is_empty() && name.to_lowercase().contains(&typed);
-            let help = match people().find(|who| who.name.as_ref().is_some_and(named)) {
+            let help = match class().find(|who| who.name.as_ref().is_some_and(named)) {
                 Some(who) => {
                     one_line(format!("did you mean `{}`, the id of {}?", who.id, who.name_or_id()))
                 }
-                None => diag::suggest(id, people().map(|who| who.id.as_str())),
+                None => diag::suggest(id, class().map(|who| who.id.as_str())),
             };
             Diagnostic::new(format!("there is no student `{}`", one_line(id)), help)
         })

@@ -63,16 +63,16 @@ pub fn work(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> 
     if let MarkTarget::Line { digest, .. } = target {
         return file_with(record, digest).map(|file| file.digest).unwrap_or_default();
     }
-    let is = |found: &Found, path: &str| matches!(found, Found::File(own) if own == path);
+    let is_at = |found: &Found, path: &str| matches!(found, Found::File(own) if own == path);
     let about =
         target.item(rubric).and_then(|item| Some((item, record.parts.get(item.file.as_ref()?)?)));
     let counts = |path: &str| match about {
         None => true,
-        Some((_, part)) if is(&part.found, path) => true,
+        Some((_, part)) if is_at(&part.found, path) => true,
         Some((item, part)) => {
-            let alone =
+            let only_its_file =
                 matches!((&item.source, &part.found), (Source::Manual { .. }, Found::File(_)));
-            !alone && !record.parts.values().any(|other| is(&other.found, path))
+            !only_its_file && !record.parts.values().any(|other| is_at(&other.found, path))
         }
     };
     let files = record.files.iter().filter(|file| counts(&file.path));
