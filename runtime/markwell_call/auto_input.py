@@ -53,8 +53,8 @@ class AutoInput:
             return word if "yes" in prompt else word[0]
         if at > 0:
             return None
-        wants_text = mentions(prompt, "number", "list", "string", "then")
-        if asks_for(prompt, "key-press") and not wants_text:
+        asks_for_text = mentions(prompt, "number", "list", "string", "then")
+        if asks_for(prompt, "key-press") and not asks_for_text:
             return ""
         if asks_for(prompt, "menu") and not mentions(prompt, "numbers", "string", "char", "letter"):
             self.chosen += 1

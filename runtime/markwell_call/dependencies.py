@@ -62,10 +62,10 @@ class Dependencies:
         if isinstance(node, IMPORTS):
             self.libraries |= imported_names(node)
         elif isinstance(node, (ast.Assign, ast.For)):
-            given = NameUsage().scan(node.iter if isinstance(node, ast.For) else node.value)
+            source = NameUsage().scan(node.iter if isinstance(node, ast.For) else node.value)
             targets = [node.target] if isinstance(node, ast.For) else node.targets
             for name in {name for target in targets for name in NameUsage().scan(target).binds}:
-                self.aliases.setdefault(name, set()).update(given.reads - self.tested)
+                self.aliases.setdefault(name, set()).update(source.reads - self.tested)
         if not isinstance(node, DEFINITIONS):
             for inner in inner_statements(node):
                 self.record_aliases(inner)

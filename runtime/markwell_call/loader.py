@@ -123,8 +123,8 @@ class Loader:
             # An `if` that ran to its end chose its branch, unless it guards a demonstration.
             chose = isinstance(node, ast.If) and "__name__" not in NameUsage().scan(node.test).reads
             if not (finished and chose):
-                wanted = (dependencies.effects(node) & dependencies.names) - BUILTINS
-                missing = {name for name in wanted if self.namespace.get(name) is None}
+                required = (dependencies.effects(node) & dependencies.names) - BUILTINS
+                missing = {name for name in required if self.namespace.get(name) is None}
                 self.run_parts(node, missing, dependencies, set())
         elif self.mode == NO_DEMO and not dependencies.is_demo(node, self.preset):
             self.try_run(node)

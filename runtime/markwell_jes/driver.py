@@ -73,7 +73,7 @@ def play(code, request):
 
 def describe_error():
     # type: () -> str
-    """The traceback as the student would see it: without our frames or this machine's paths."""
+    """The traceback as the student would see it: without our frames or absolute paths."""
     kind, error, trace = sys.exc_info()
     frames = [frame for frame in traceback.extract_tb(trace) if "markwell" not in frame[0]]
     frames = [frame for frame in frames if not frame[0].startswith("<")]

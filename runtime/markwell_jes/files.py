@@ -160,7 +160,7 @@ def wrap_exists(exists):
         # type: (Any) -> bool
         if not (is_text(path) and path.lower().endswith(PICTURES + SOUNDS)):
             return exists(path)
-        # A program that tries several extensions must still be told which one is there.
+        # A program that tries several extensions must still find out which one exists.
         stem = os.path.splitext(path_parts(path)[0])[0]
         kind = PICTURES if path.lower().endswith(PICTURES) else SOUNDS
         return bool(FILES.find(path)) or not any(FILES.find(stem + other) for other in kind)

@@ -7,7 +7,7 @@ is one line of JSON. It runs on Python 2 as well.
 # ruff: noqa: E402
 import sys
 
-# No file in the current folder may stand in for a module.
+# No file in the current folder may shadow a module.
 sys.path[:] = [entry for entry in sys.path if entry]
 
 import json

@@ -16,12 +16,8 @@ pub fn time(at: Timestamp, rubric: &Rubric) -> String {
 pub fn summary(mark: &ManualMark, rubric: &Rubric) -> String {
     let what = mark.marks.as_ref().map_or("withdrawn".to_owned(), ToString::to_string);
     let why = mark.comment.as_ref().map(|comment| format!(": {}", one_line(comment)));
-    format!(
-        "{what} by {}, {}{}",
-        one_line(&mark.by),
-        time(mark.at, rubric),
-        why.unwrap_or_default()
-    )
+    let (who, when) = (one_line(&mark.by), time(mark.at, rubric));
+    format!("{what} by {who}, {when}{}", why.unwrap_or_default())
 }
 
 /// The [`summary`], with the mark's deductions and whether Undo restored it.

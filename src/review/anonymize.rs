@@ -44,12 +44,12 @@ pub struct Anonymizer {
 impl Anonymizer {
     pub fn of(record: &SubmissionResult) -> Self {
         let mut anonymizer = Self::default();
-        anonymizer.add_person(&record.who);
+        anonymizer.add_identity(&record.who);
         anonymizer.add_files(record, record.files.iter().map(|file| file.path.as_str()));
         anonymizer
     }
 
-    pub fn add_person(&mut self, who: &Identity) {
+    pub fn add_identity(&mut self, who: &Identity) {
         let details = who.extra.iter().filter(|(key, _)| !IMPERSONAL.contains(&key.as_str()));
         for id in details.flat_map(|(_, value)| value.split(' ')).chain([who.id.as_str()]) {
             self.add_term(&words(id).concat());

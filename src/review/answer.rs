@@ -3,11 +3,10 @@
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::api::{Params, Reply, reply};
+use super::api::{Params, Reply, Session, reply};
 use super::basis::Basis;
 use super::changes;
 use super::files::{ListedFile, Viewer};
-use super::session::Session;
 use crate::model::text::describe_pattern;
 use crate::model::{
     FileEntry, FilePattern, Found, Item, ItemState, MarkTarget, Rubric, Show, Student,
@@ -138,8 +137,8 @@ fn times(record: &SubmissionResult, rubric: &Rubric) -> Markup {
 fn files(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> Vec<ListedFile> {
     let id = &*target.id();
     let part = rubric.item(id).and_then(|item| record.parts.get(item_file(item, record)?));
-    let findings = record.rule_results.get(id).into_iter().chain(record.gates.get(id));
-    let citations: Vec<_> = findings.flat_map(|finding| &finding.citations).collect();
+    let rules = record.rule_results.get(id).into_iter().chain(record.gates.get(id));
+    let citations: Vec<_> = rules.flat_map(|rule| &rule.citations).collect();
     let mut listed = list(&record.files, |index, file| match part.map(|part| &part.found) {
         Some(Found::File(path)) => *path == file.path,
         Some(Found::Missing) => false,

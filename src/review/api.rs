@@ -1,12 +1,49 @@
-//! The parameters, replies and errors that the marking page's request handlers share.
+//! The state, parameters, replies and errors that the marking page's request handlers share.
 
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
+use super::files::FileStore;
+use super::publisher::Publisher;
 use crate::diag::Diagnostic;
 use crate::model::{Digest, MarkTarget, StudentId};
+use crate::results::{ResultsDir, ScoredClass};
+
+pub struct Settings {
+    pub dir: ResultsDir,
+    /// The marker's name, stored with each mark.
+    pub by: String,
+    pub hide_names: bool,
+}
+
+/// The state that all requests share.
+pub struct Session {
+    pub settings: Settings,
+    pub files: FileStore,
+    pub publisher: Publisher,
+    class: Mutex<ScoredClass>,
+}
+
+impl Session {
+    pub fn new(class: ScoredClass, settings: Settings, publisher: Publisher) -> Self {
+        // An earlier server may have been killed before it published its last marks.
+        if class.marks().next().is_some() {
+            publisher.notify();
+        }
+        let files = FileStore::new(settings.dir.clone());
+        Self { settings, files, publisher, class: class.into() }
+    }
+
+    /// The class, with the latest changes to the folder loaded.
+    pub fn class(&self) -> Result<MutexGuard<'_, ScoredClass>, Diagnostic> {
+        let mut class = self.class.lock();
+        class.refresh()?;
+        Ok(class)
+    }
+}
 
 /// The query of a GET request. Each handler reads only the fields that it needs.
 #[derive(Default, Deserialize)]

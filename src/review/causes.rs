@@ -11,9 +11,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::anonymize::Anonymizer;
-use super::api::{Params, Reply, not_found, reply};
+use super::api::{Params, Reply, Session, not_found, reply};
 use super::basis::Basis;
-use super::session::Session;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
 use crate::model::{CaseResult, Digest, Item, MarkTarget, Source, Student, SubmissionResult};
@@ -50,8 +49,8 @@ impl<'a> Failures<'a> {
     /// `None` where there are none.
     fn of(item: &'a Item, record: &'a SubmissionResult) -> Option<Self> {
         let own = record.rule_results.get(&item.id).filter(|_| item.source == Source::Rule);
-        let findings = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
-        let in_source = findings
+        let rules = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
+        let in_source = rules
             .filter_map(|it| it.status.reason().or((!it.met).then_some(it.summary.as_str())))
             .collect();
         let mut failures = Self { in_source, in_cases: Vec::new() };

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use crate::languages;
 use crate::model::text::printable;
-use crate::report::html::line_comments::with_line_feeds;
+use crate::report::html::feedback::with_line_feeds;
 
 /// The most of a file's text that is shown; the download has the rest.
 const MAX_TEXT_BYTES: usize = 256 << 10;

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::entry::clean_comment;
+use super::entry::{clean_comment, unknown_deduction};
 use super::scale::{Scale, format_mark, takes_deductions};
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
@@ -61,7 +61,7 @@ impl Edit {
         };
         let known = class.deductions().keys(&item.id);
         if self.key.as_ref().map_or(self.cost.is_none(), |key| !known.contains(&key.as_str())) {
-            return Err(Diagnostic::new("the item has no such deduction", "reload the page"));
+            return Err(unknown_deduction());
         }
         let Some(text) = clean_comment(Some(&self.text))? else {
             return Err(Diagnostic::new("the deduction has no text", "say what it is for"));

@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 
-use super::api::{ApiError, Params, Reply, not_found, reply};
+use super::api::{ApiError, Params, Reply, Session, not_found, reply};
 use super::files::{Viewer, owner_key};
-use super::session::Session;
 use crate::model::media_type;
 
 pub fn view(session: &Session, params: Params) -> Reply {

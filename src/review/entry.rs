@@ -38,6 +38,10 @@ pub(super) fn clean_comment(comment: Option<&str>) -> Result<Option<String>, Dia
     Ok(comment.map(|comment| comment.replace("\r\n", "\n")))
 }
 
+pub(super) fn unknown_deduction() -> Diagnostic {
+    Diagnostic::new("the item has no such deduction", "reload the page")
+}
+
 impl Entry<'_> {
     /// One mark, or for a decision on copying one for each of the two students.
     pub fn to_marks(self, class: &ScoredClass) -> Result<Vec<ManualMark>, Diagnostic> {
@@ -66,10 +70,8 @@ impl Entry<'_> {
         let conflict = disagree(&marks).then_some("markers gave different marks");
         if let Some(reason) = conflict.or(mismatch.map(|it| it.reason())) {
             let message = format!("the mark on {subject} cannot be confirmed: {reason}");
-            return Err(Diagnostic::new(
-                message,
-                "give a new mark, or remove this one with --withdraw",
-            ));
+            let help = "give a new mark, or remove this one with --withdraw";
+            return Err(Diagnostic::new(message, help));
         }
         let (_, max) = self.target.item(class.rubric()).map(|it| it.range()).unwrap_or_default();
         let (value, comments) = (format_mark(value, &max), joined_comments(&marks));
@@ -100,22 +102,17 @@ impl Entry<'_> {
         if self.deductions.is_empty() {
             return Ok((Some(marks), None));
         }
-        let tally = self.tally(class, scale, &marks)?;
+        let tally = self.tally(class, scale, &marks).ok_or_else(unknown_deduction)?;
         Ok((Some(tally.marks()), Some(tally)))
     }
 
     /// If the deductions do not add up to the typed mark, the difference is an adjustment.
-    fn tally(
-        &self,
-        class: &ScoredClass,
-        scale: Scale,
-        typed: &Points,
-    ) -> Result<Tally, Diagnostic> {
+    /// `None` if one of them is not a deduction of this item.
+    fn tally(&self, class: &ScoredClass, scale: Scale, typed: &Points) -> Option<Tally> {
         let known = class.deductions().keys(&self.target.id());
-        if !self.target.item(class.rubric()).is_some_and(takes_deductions)
-            || !self.deductions.iter().all(|key| known.contains(&key.as_str()))
-        {
-            return Err(Diagnostic::new("the item has no such deduction", "reload the page"));
+        let all_known = self.deductions.iter().all(|key| known.contains(&key.as_str()));
+        if !all_known || !self.target.item(class.rubric()).is_some_and(takes_deductions) {
+            return None;
         }
         let chosen = known.into_iter().filter(|key| self.deductions.iter().any(|it| it == key));
         let deductions = chosen.filter_map(|key| class.deductions().latest(key)).collect();
@@ -124,7 +121,7 @@ impl Entry<'_> {
         if tally.marks().round(PLACES_SHOWN) != typed.round(PLACES_SHOWN) {
             tally.adjustment = typed - &tally.sum();
         }
-        Ok(tally)
+        Some(tally)
     }
 
     fn unknown_target(&self, rubric: &Rubric) -> Diagnostic {

@@ -20,10 +20,9 @@ mod queue;
 mod saving;
 mod scale;
 mod server;
-mod session;
 mod undo;
 
+pub use api::{Session, Settings};
 pub use entry::Entry;
 pub use publisher::Publisher;
 pub use server::serve;
-pub use session::{Session, Settings};

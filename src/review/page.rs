@@ -6,8 +6,7 @@ use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse};
 use maud::{Markup, html};
 
-use super::api::{Params, Reply};
-use super::session::Session;
+use super::api::{Params, Reply, Session};
 use crate::model::Digest;
 use crate::report::html::template::Template;
 

@@ -4,10 +4,9 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::anonymize::Anonymizer;
-use super::api::{Params, Reply, not_found, reply};
+use super::api::{Params, Reply, Session, not_found, reply};
 use super::basis::Basis;
 use super::code;
-use super::session::Session;
 use crate::model::pairs::{Lines, Match, Pair, Work};
 use crate::model::text::one_line;
 use crate::model::{Identity, MarkTarget, Student};
@@ -43,10 +42,8 @@ fn decision(class: &ScoredClass, student: &Student, target: &MarkTarget) -> Opti
     Some(if marks.is_zero() { "dismissed" } else { "confirmed" })
 }
 
-pub fn compare(
-    session: &Session,
-    Params { student: a, other: b, hide_names, .. }: Params,
-) -> Reply {
+pub fn compare(session: &Session, params: Params) -> Reply {
+    let Params { student: a, other: b, hide_names, .. } = params;
     let class = session.class()?;
     let (student, similarity) = (class.student(&a)?, class.similarity()?);
     let pair = similarity.pairs.iter().find(|it| it.a == a && it.b == b).ok_or_else(not_found)?;
@@ -74,7 +71,7 @@ fn anonymizer(class: &ScoredClass, a: &Student, b: &str, work_of_b: &Work) -> An
     let mut anonymizer = Anonymizer::of(&a.record);
     let record = class.find(b).map(|b| &b.record);
     let earlier = Identity { id: b.into(), ..Identity::default() };
-    anonymizer.add_person(record.map_or(&earlier, |record| &record.who));
+    anonymizer.add_identity(record.map_or(&earlier, |record| &record.who));
     let submitted = record.iter().flat_map(|record| &record.files).map(|file| &file.path);
     anonymizer.add_files(&a.record, submitted.chain(work_of_b.files.keys()).map(String::as_str));
     anonymizer

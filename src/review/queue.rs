@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::anonymize::Anonymizer;
-use super::api::{Params, Reply, reply};
+use super::api::{Params, Reply, Session, reply};
 use super::basis::SavedMark;
 use super::deductions;
 use super::scale::{Scale, takes_deductions};
-use super::session::Session;
 use crate::model::text::{count, one_line};
 use crate::model::{Digest, ItemState, ManualMark, MarkTarget, Results, Source, Student};
 use crate::report::html::student::{Score, name};
@@ -40,7 +38,7 @@ pub fn overview(session: &Session, _: Params) -> Reply {
     let removed = grades.filter(|grade| grade.target.range(rubric).is_none());
     let removed: BTreeMap<_, &str> = removed.map(|it| (it.target.clone(), &*it.title)).collect();
     let items = items.chain(late).chain(removed).map(|(id, title)| describe(results, &id, title));
-    reply(json!({"items": Value::from_iter(items), "students": people(results)}))
+    reply(json!({"items": Value::from_iter(items), "students": class_list(results)}))
 }
 
 fn describe(Results { rubric, students, .. }: &Results, target: &MarkTarget, title: &str) -> Value {
@@ -65,21 +63,21 @@ fn describe(Results { rubric, students, .. }: &Results, target: &MarkTarget, tit
 }
 
 /// `alias` is shown while names are hidden. Its order is unrelated to the names.
-fn people(results: &Results) -> Value {
-    let people = results.students.iter().map(|student| &student.record.who);
+fn class_list(results: &Results) -> Value {
+    let identities = results.students.iter().map(|student| &student.record.who);
     let shuffled: BTreeMap<_, _> =
-        people.map(|who| (Digest::of_value(&(&results.assignment, &who.id)), who)).collect();
-    let people = shuffled.into_values().zip(1..).map(|(who, alias)| {
+        identities.map(|who| (Digest::of_value(&(&results.assignment, &who.id)), who)).collect();
+    let rows = shuffled.into_values().zip(1..).map(|(who, alias)| {
         let id = who.name.as_ref().map(|_| format!(" ({})", one_line(&who.id)));
         json!({"id": who.id, "name": name(who) + &id.unwrap_or_default(), "alias": alias})
     });
-    people.collect()
+    rows.collect()
 }
 
 /// One item's rows, comments and deductions. With `after`, only the rows changed since then.
 pub fn queue(session: &Session, Params { item, after, hide_names, .. }: Params) -> Reply {
     let class = session.class()?;
-    let rows = class.changed_after(after).map(|student| Row::of(&class, student, &item));
+    let rows = class.changed_after(after).map(|student| row(&class, student, &item));
     reply(json!({
         "revision": class.revision(),
         "rows": Vec::from_iter(rows),
@@ -88,30 +86,18 @@ pub fn queue(session: &Session, Params { item, after, hide_names, .. }: Params) 
     }))
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    student: &'a str,
-    state: ItemState,
-    #[serde(flatten)]
-    score: Score,
-}
-
-impl<'a> Row<'a> {
-    fn of(class: &ScoredClass, student: &'a Student, target: &MarkTarget) -> Self {
-        let (grade, is_days) = (student.grade.line(target), *target == MarkTarget::LateDays);
-        let label = |text: &str, tone| Score { text: text.to_owned(), tone };
-        let score = match (grade, student.grade.late_days as usize) {
-            _ if !class.conflict(student, target).is_empty() => label("conflict", "wait"),
-            (Some(grade), _) if !is_days || grade.score.is_none() => {
-                Score::of(grade, class.rubric())
-            }
-            _ if !is_days => label("no mark", "plain"),
-            (_, 0) => label("on time", "good"),
-            (_, days) => label(&format!("{} late", count(days, "day")), "part"),
-        };
-        let state = grade.map_or(ItemState::Automatic, |grade| grade.state);
-        Self { student: &student.record.who.id, state, score }
-    }
+fn row(class: &ScoredClass, student: &Student, target: &MarkTarget) -> Value {
+    let (grade, is_days) = (student.grade.line(target), *target == MarkTarget::LateDays);
+    let label = |text: &str, tone| Score { text: text.to_owned(), tone };
+    let Score { text, tone } = match (grade, student.grade.late_days as usize) {
+        _ if !class.conflict(student, target).is_empty() => label("conflict", "wait"),
+        (Some(grade), _) if !is_days || grade.score.is_none() => Score::of(grade, class.rubric()),
+        _ if !is_days => label("no mark", "plain"),
+        (_, 0) => label("on time", "good"),
+        (_, days) => label(&format!("{} late", count(days, "day")), "part"),
+    };
+    let state = grade.map_or(ItemState::Automatic, |grade| grade.state);
+    json!({"student": student.record.who.id, "state": state, "words": text, "tone": tone})
 }
 
 /// Each comment ever given on an item, in order of first use and with its first mark. Replaced

@@ -6,14 +6,13 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::api::{ApiError, Params, Reply, reply};
+use super::api::{ApiError, Params, Reply, Session, reply};
 use super::changes::Snapshot;
 use super::deductions::{self, Edit};
 use super::entry::Entry;
-use super::session::Session;
 use super::undo::{self, Reversal};
 use crate::diag::Diagnostic;
-use crate::model::{Digest, ManualMark, MarkTarget, StudentId};
+use crate::model::{Digest, MarkTarget, StudentId};
 use crate::results::{MarkBatch, ScoredClass};
 
 /// A new mark, with the [`super::basis::Basis`] that the marker saw.
@@ -34,27 +33,23 @@ pub struct MarkRequest {
 
 /// Stores all of the marks or none.
 pub fn marks(session: &Session, requests: Vec<MarkRequest>) -> Reply {
-    let mut class = session.class()?;
-    let marks = requests.iter().map(|request| check(&class, request, &session.settings.by));
-    let marks = marks.collect::<Result<Vec<_>, _>>()?.concat();
-    reply(commit(session, &mut class, &marks.into())?)
-}
-
-fn check(
-    class: &ScoredClass,
-    request: &MarkRequest,
-    by: &str,
-) -> Result<Vec<ManualMark>, ApiError> {
-    let MarkRequest { student, item, work, seen, marks, comment, deductions, versions } = request;
-    if class.work(class.student(student)?, item) != *work {
-        return Err(outdated("a regrade changed this work. Check it first"));
+    let (mut class, by) = (session.class()?, &session.settings.by);
+    let mut batch = MarkBatch::default();
+    for MarkRequest { student, item, work, seen, marks, comment, deductions, versions } in &requests
+    {
+        if class.work(class.student(student)?, item) != *work {
+            return Err(outdated("a regrade changed this work. Check it first"));
+        }
+        if deductions::changed_since(&class, deductions, versions) {
+            return Err(outdated(
+                "another marker edited a deduction. Check the mark and save again",
+            ));
+        }
+        let (marks, comment, seen) = (marks.as_deref(), comment.as_deref(), Some(seen.as_slice()));
+        let entry = Entry { student, target: item, marks, comment, deductions, by, seen };
+        batch.marks.extend(entry.to_marks(&class)?);
     }
-    if deductions::changed_since(class, deductions, versions) {
-        return Err(outdated("another marker edited a deduction. Check the mark and save again"));
-    }
-    let (marks, comment) = (marks.as_deref(), comment.as_deref());
-    let entry = Entry { student, target: item, marks, comment, deductions, by, seen: Some(seen) };
-    Ok(entry.to_marks(class)?)
+    reply(commit(session, &mut class, &batch)?)
 }
 
 pub fn deduction(session: &Session, edit: Edit) -> Reply {

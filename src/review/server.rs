@@ -11,8 +11,7 @@ use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
 use serde::de::DeserializeOwned;
 
-use super::api::{ApiError, Params, Reply};
-use super::session::Session;
+use super::api::{ApiError, Params, Reply, Session};
 use super::{answer, causes, download, guard, page, pairs, queue, saving};
 use crate::results::unique_id;
 

@@ -1,7 +1,6 @@
 //! Renders one student's grade: the total, each item with its evidence, and the cases.
 
 use maud::{Markup, html};
-use serde::Serialize;
 
 use super::cases::{self, Selection};
 use super::evidence::prose;
@@ -123,10 +122,8 @@ fn items(Student { record, grade }: &Student, rubric: &Rubric, reader: Reader) -
 }
 
 /// How an item's score is shown.
-#[derive(Serialize)]
 pub struct Score {
     /// What the item adds to the total, or why it has no score.
-    #[serde(rename = "words")]
     pub text: String,
     /// The CSS class that colours it.
     pub tone: &'static str,

@@ -11,7 +11,7 @@ class MarkForm {
   /** The draft was typed for an earlier version of the work. */
   outdated = false;
 
-  /** `picker` adds deductions to the form. `onDraftChange` is told whether there is a draft. */
+  /** `picker` adds deductions to the form. `onDraftChange` is called with whether there is a draft. */
   constructor(name, onDraftChange, picker) {
     this.value = byId(`${name}-value`);
     this.comment = byId(`${name}-comment`);
