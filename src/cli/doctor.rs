@@ -86,7 +86,7 @@ fn help() -> String {
     }
 }
 
-fn try_language(runner: &Runner, language: &Info) -> Result<String, GraderError> {
+fn try_language(runner: &Runner, language: Info) -> Result<String, GraderError> {
     let program = language.hello_program();
     let toolchain = runner.toolchain(&program.recipe)?;
     let found = format!("{} at {}", toolchain.version, toolchain.tools.main.display());

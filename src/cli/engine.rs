@@ -56,8 +56,7 @@ impl Args {
             progress::clear();
             std::process::exit(INTERRUPTED);
         });
-        let engine =
-            Engine::new(exec::engine::Options { run, cache: setup.cache, reuse: setup.reuse })?;
+        let engine = Engine::new(run, exec::Cache::new(setup.cache, setup.reuse))?;
         if setup.untrusted && !self.no_sandbox && engine.runner().level() == Level::None {
             let message =
                 "this machine can't isolate programs, so they could read and change your files";

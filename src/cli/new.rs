@@ -8,6 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::common::{Exit, Global};
 use crate::course::starter::{self, Template};
 use crate::languages::{self, Info};
+use crate::model::LanguageId;
 use crate::model::text::{one_line, shell_word};
 use crate::report::terminal::{indent, table};
 
@@ -18,7 +19,7 @@ pub struct Args {
     /// The language that students write
     #[arg(long, short, alias = "lang", value_parser = language_parser(), ignore_case = true)]
     #[arg(default_value = languages::SCRIPTING.0)]
-    language: &'static Info,
+    language: LanguageId,
     /// Test functions by calling them, instead of giving input to a program
     #[arg(long)]
     functions: bool,
@@ -28,17 +29,17 @@ pub struct Args {
 }
 
 /// Accepts the languages that have a starter.
-fn language_parser() -> impl TypedValueParser<Value = &'static Info> {
+fn language_parser() -> impl TypedValueParser<Value = LanguageId> {
     let offered = || languages::infos().filter(|info| info.starter.is_some());
-    let value = |info: &Info| PossibleValue::new(info.id.0).aliases(info.aliases);
+    let value = |info: Info| PossibleValue::new(info.id.0).aliases(info.aliases);
     PossibleValuesParser::new(offered().map(value)).map(move |key| {
-        offered().find(|info| value(info).matches(&key, true)).expect("the key was validated")
+        offered().find(|&info| value(info).matches(&key, true)).expect("the key was validated").id
     })
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let (id, root) = (&args.id, global.course.as_deref().unwrap_or(Path::new("")));
-    let Args { language, functions, .. } = args;
+    let (language, functions) = (&languages::get(args.language).info(), args.functions);
     let (template, task) = match &args.from {
         Some(id) => (Template::BuiltIn(id), "Set its due date and replace its hidden cases"),
         None => (Template::Starter { language, functions }, "Put in your own solution and inputs"),

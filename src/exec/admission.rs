@@ -24,7 +24,9 @@ struct State {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Usual,
+    /// It can't be repeated.
     Dialogue,
+    /// No other program runs meanwhile.
     Alone,
 }
 

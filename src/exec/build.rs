@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::runner::Runner;
 use super::toolchain::Toolchain;
 use super::{data_files, launch, observe};
-use crate::languages::{self, BuildResult, Builder, Compiled, Executable, Locals, custom};
-use crate::model::{Digest, End, GraderError, Job, Observation, Program, Recipe, text};
+use crate::languages::{self, BuildResult, Builder, Executable, Locals, custom};
+use crate::model::{End, GraderError, Job, Observation, Program, Recipe, text};
 use crate::sandbox::Partner;
 
 /// Why no job of a program can run.
@@ -29,14 +29,8 @@ pub struct Built {
     toolchain: Arc<Toolchain>,
     /// The program, if the compiler zeroed its local variables.
     zeroed_program: Option<Program>,
-    /// It is built when it is first needed.
-    unzeroed: OnceLock<Result<Option<Unzeroed>, GraderError>>,
-}
-
-/// The same program as the compiler builds it by default.
-struct Unzeroed {
-    executable: Executable,
-    has_large_locals: bool,
+    /// The same program as the compiler builds it by default. It is built when first needed.
+    unzeroed: OnceLock<Result<Option<Executable>, GraderError>>,
 }
 
 impl Runner {
@@ -48,8 +42,8 @@ impl Runner {
         let (recipe, toolchain) = (&program.recipe, self.toolchain(&program.recipe)?);
         let language = languages::get(recipe.language);
         toolchain.packages_load.get_or_init(|| self.check_packages(&toolchain, recipe)).clone()?;
-        let compiled = match self.compile(program, &toolchain, Locals::Zeroed)? {
-            Ok(compiled) => compiled,
+        let executable = match self.compile(program, &toolchain, Locals::Zeroed)? {
+            Ok(executable) => executable,
             Err(errors) => {
                 if recipe.build.is_none() {
                     let check = || self.check_compiler(&toolchain, language.info().hello_program());
@@ -58,13 +52,11 @@ impl Runner {
                 return Err(RunError::Build(errors));
             }
         };
-        let zeroed_program = compiled.zeroes_locals.then(|| program.clone());
-        let mut executable = executable(program, compiled);
+        let zeroed_program = executable.zeroes_locals.then(|| program.clone());
         let run = |it: &Executable, job: &Job| observe::job(self, &toolchain, it, job, None);
-        match language.prepare(&mut executable, &toolchain.tools, &run)? {
-            Some(errors) => Err(RunError::Build(errors)),
-            None => Ok(Built { executable, toolchain, zeroed_program, unzeroed: OnceLock::new() }),
-        }
+        let prepared = language.prepare(executable, &toolchain.tools, &run)?;
+        let executable = prepared.map_err(RunError::Build)?;
+        Ok(Built { executable, toolchain, zeroed_program, unzeroed: OnceLock::new() })
     }
 
     /// Runs one job. Zeroing local variables takes time and memory, so a run that exceeds a limit
@@ -73,7 +65,7 @@ impl Runner {
         let run = |executable| observe::job(self, &built.toolchain, executable, job, None);
         let observation = run(&built.executable)?;
         if matches!(observation.end, End::CpuLimit | End::WallLimit | End::MemoryLimit)
-            && let Some(Unzeroed { executable, .. }) = self.unzeroed(built)?
+            && let Some(executable) = self.unzeroed(built)?
             && executable.files != built.executable.files
         {
             return run(executable);
@@ -90,19 +82,14 @@ impl Runner {
     ) -> Result<Observation, GraderError> {
         // A dialogue can't be repeated, so the build is chosen beforehand.
         let unzeroed = self.unzeroed(built)?.filter(|it| it.has_large_locals);
-        let executable = unzeroed.map_or(&built.executable, |it| &it.executable);
+        let executable = unzeroed.unwrap_or(&built.executable);
         observe::job(self, &built.toolchain, executable, job, Some(partner))
     }
 
-    fn unzeroed<'a>(&self, built: &'a Built) -> Result<Option<&'a Unzeroed>, GraderError> {
+    fn unzeroed<'a>(&self, built: &'a Built) -> Result<Option<&'a Executable>, GraderError> {
         let Some(program) = &built.zeroed_program else { return Ok(None) };
-        let unzeroed = built.unzeroed.get_or_init(|| {
-            Ok(self.compile(program, &built.toolchain, Locals::Unset)?.ok().map(|it| Unzeroed {
-                has_large_locals: it.has_large_locals,
-                executable: executable(program, it),
-            }))
-        });
-        unzeroed.as_ref().map(Option::as_ref).map_err(GraderError::clone)
+        let build = || self.compile(program, &built.toolchain, Locals::Unset).map(Result::ok);
+        built.unzeroed.get_or_init(build).as_ref().map(Option::as_ref).map_err(GraderError::clone)
     }
 
     fn compile(&self, program: &Program, toolchain: &Toolchain, locals: Locals) -> BuildResult {
@@ -115,7 +102,11 @@ impl Runner {
             is_source: languages::is_source,
             run: &|program, files, args| launch::build_step(self, toolchain, program, files, args),
         };
-        languages::get(recipe.language).build(program, &builder)
+        let mut result = languages::get(recipe.language).build(program, &builder)?;
+        if let Ok(executable) = &mut result {
+            data_files::copy_to_working_folder(program, &mut executable.files);
+        }
+        Ok(result)
     }
 
     /// Builds a correct program. A compiler that rejects it is broken, and its errors must not
@@ -147,12 +138,4 @@ impl Runner {
             ))
         })
     }
-}
-
-fn executable(program: &Program, compiled: Compiled) -> Executable {
-    let Compiled { mut files, entry_point, env, .. } = compiled;
-    data_files::copy_to_working_folder(program, &mut files);
-    let (main, recipe) = (program.main.clone(), program.recipe.clone());
-    let digest = Digest::of_value(program);
-    Executable { files, main, recipe, digest, entry_point, env, runtime: None }
 }

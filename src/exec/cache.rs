@@ -40,7 +40,7 @@ static INSTALLED: LazyLock<Vec<Option<SystemTime>>> = LazyLock::new(|| {
     places.map(|place| place.metadata().and_then(|it| it.modified()).ok()).collect()
 });
 
-/// The cache of one command. Without a folder, it keeps results only in memory.
+/// The cache of one command. Without a folder, a result lasts only while its program is in use.
 pub struct Cache {
     folder: Option<PathBuf>,
     /// Whether to use the results of earlier commands.

@@ -74,12 +74,8 @@ pub fn in_working_folder<'a>(built: &Executable, job: &'a Job) -> Cow<'a, Job> {
         let above = path::parent(working).map(|above| format!("{above}{name}"));
         let above =
             above.filter(|copy| !built.main.starts_with(copy) && !copy.starts_with(working));
-        files.extend(
-            copies
-                .chain(above)
-                .chain([format!("{working}{name}")])
-                .map(|it| (it, contents.clone())),
-        );
+        let places = copies.chain(above).chain([format!("{working}{name}")]);
+        files.extend(places.map(|place| (place, contents.clone())));
     }
     let collect = job.collect.iter().map(|name| format!("{working}{name}")).collect();
     Cow::Owned(Job { files, collect, ..job.clone() })

@@ -1,7 +1,6 @@
 //! The runner, thread pool and cache that all runs of one command share.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
@@ -10,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::build::{Built, RunError};
 use super::cache::{Cache, ProgramCache};
-use super::runner::{self, Runner};
+use super::runner::{Options, Runner};
 use crate::model::{Digest, GraderError, Program};
 use crate::sandbox;
 
@@ -32,19 +31,11 @@ pub fn stop_if_interrupted() {
     }
 }
 
-pub struct Options {
-    pub run: runner::Options,
-    /// The cache folder. Without one, a result is kept only while its program is in use.
-    pub cache: Option<PathBuf>,
-    /// Whether to use results that earlier commands cached.
-    pub reuse: bool,
-}
-
 pub struct Engine {
     runner: Runner,
     pool: ThreadPool,
     pub jobs: usize,
-    pub cold: bool,
+    pub(super) cold: bool,
     pub cache: Arc<Cache>,
     /// The programs in use, so that two suites of one program build it once.
     live: Mutex<HashMap<Digest, Weak<LiveProgram>>>,
@@ -59,15 +50,14 @@ pub(super) struct LiveProgram {
 }
 
 impl Engine {
-    pub fn new(options: Options) -> Result<Self, GraderError> {
-        let cold = options.run.cold;
-        let runner = Runner::new(options.run)?;
+    pub fn new(options: Options, cache: Arc<Cache>) -> Result<Self, GraderError> {
+        let cold = options.cold;
+        let runner = Runner::new(options)?;
         let (jobs, threads) = (runner.pool.jobs, runner.pool.threads);
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         let pool = pool.build().map_err(|error| {
             GraderError(format!("can't start the worker threads ({error}); try a lower --jobs"))
         })?;
-        let cache = Cache::new(options.cache, options.reuse);
         Ok(Self { runner, pool, jobs, cold, cache, live: Mutex::default() })
     }
 
@@ -87,12 +77,8 @@ impl Engine {
             return shared;
         }
         live.retain(|_, shared| shared.strong_count() > 0);
-        let shared = Arc::new(LiveProgram {
-            program,
-            digest,
-            build: OnceLock::new(),
-            cache: OnceLock::new(),
-        });
+        let (build, cache) = Default::default();
+        let shared = Arc::new(LiveProgram { program, digest, build, cache });
         live.insert(digest, Arc::downgrade(&shared));
         shared
     }

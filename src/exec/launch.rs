@@ -12,7 +12,7 @@ use super::runner::Runner;
 use super::toolchain::Toolchain;
 use super::{environment, missing};
 use crate::languages::command::Args;
-use crate::languages::{self, BuildResult, Compiled};
+use crate::languages::{self, BuildResult, Executable};
 use crate::model::{Digest, End, Files, GraderError, Limits, Program, Refusal};
 use crate::sandbox::{
     Capture, Command, Conditions, DEFAULT_STACK, Launch, SCRATCH_BYTES, Sandbox, Start,
@@ -31,8 +31,8 @@ pub fn build_step(
 ) -> BuildResult {
     let recipe = &program.recipe;
     let key = pool.key(toolchain, recipe)?;
-    let run = |Attempt { limits, conditions, alone }| {
-        let _ticket = pool.admit(limits.processes, if alone { Kind::Alone } else { Kind::Usual });
+    let run = |Attempt { limits, conditions, kind }| {
+        let _ticket = pool.admit(limits.processes, kind);
         let core = pool.core();
         let no_program = Digest::default();
         let open = || pool.open(toolchain, &key);
@@ -64,12 +64,12 @@ pub fn build_step(
     };
     let redirect_paths = pool.level.shares_paths() && recipe.build.is_some();
     let conditions = Conditions { stack: DEFAULT_STACK, trace_signals: false, redirect_paths };
-    let attempt = Attempt { limits: Limits::for_build(), conditions, alone: false };
-    let (mut capture, files) = machine_error::run_checked(pool, attempt, true, run)?;
+    let attempt = Attempt { limits: Limits::for_build(), conditions, kind: Kind::Usual };
+    let (mut capture, files) = machine_error::run_checked(pool, attempt, run)?;
     ignore_network_probe(&mut capture);
     let Capture { end, stdout: mut output, interference, .. } = capture;
     if let Some(files) = files {
-        return Ok(Ok(Compiled { files, output, ..Compiled::default() }));
+        return Ok(Ok(Executable { output, ..Executable::new(program, files) }));
     }
     interference.obstacle().map_or(Ok(()), |why| Err(GraderError(why)))?;
     output.extend(interference.sentence().map(|it| it + "\n").unwrap_or_default().bytes());

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::admission::Kind;
 use super::pool::Pool;
 use crate::model::{End, GraderError, Limits, Refusal};
 use crate::sandbox::{self, Capture, Conditions, Level, OPEN_FILES, SCRATCH_BYTES, space, ulimits};
@@ -42,8 +43,7 @@ const QUICK: Duration = Duration::from_secs(2);
 pub struct Attempt {
     pub limits: Limits,
     pub conditions: Conditions,
-    /// No other program runs meanwhile.
-    pub alone: bool,
+    pub kind: Kind,
 }
 
 /// Runs a command, twice if needed. An error means that the machine caused its result.
@@ -51,13 +51,13 @@ pub struct Attempt {
 pub fn run_checked<T>(
     pool: &Pool,
     first: Attempt,
-    repeatable: bool,
     mut run: impl FnMut(Attempt) -> Result<(Capture, T), GraderError>,
 ) -> Result<(Capture, T), GraderError> {
     let mut started = Instant::now();
     let mut result = run(first);
-    let second = repeatable.then(|| second_attempt(pool, first, &result, started)).flatten();
-    if let Some(second) = second {
+    if first.kind != Kind::Dialogue
+        && let Some(second) = second_attempt(pool, first, &result, started)
+    {
         let signal = result.ok().and_then(|(capture, _)| capture.stray_signal);
         started = Instant::now();
         result = run(second);
@@ -81,7 +81,7 @@ fn second_attempt<T>(
     result: &Result<(Capture, T), GraderError>,
     started: Instant,
 ) -> Option<Attempt> {
-    let alone = Attempt { alone: true, ..first };
+    let alone = Attempt { kind: Kind::Alone, ..first };
     let capture = match result {
         Ok((capture, _)) => capture,
         // A run that was starved of time would delay all others.
@@ -219,7 +219,7 @@ pub fn few_processes(limits: &Limits) -> String {
 fn killed(signal: i32, limits: &Limits) -> GraderError {
     GraderError(ulimits::cpu_limit(limits).unwrap_or_else(|| {
         format!(
-            "the program got signal {signal} from outside, from a person, a job scheduler or a \
+            "the program got signal {signal} from outside, from a user, a job scheduler or a \
              machine out of memory; grade again"
         )
     }))

@@ -3,7 +3,7 @@
 mod admission;
 mod allowance;
 mod build;
-pub mod cache;
+mod cache;
 pub mod cache_file;
 mod data_files;
 mod discover;
@@ -20,6 +20,7 @@ mod runner;
 mod toolchain;
 
 pub use build::{Built, RunError};
+pub use cache::Cache;
 pub use engine::{Engine, interrupt};
 pub use program_runner::ProgramRunner;
 pub use runner::{Options, Runner};

@@ -55,10 +55,10 @@ pub fn job(
         redirect_paths: runner.level().shares_paths() && needs.shared_paths,
     };
     let limits = allowance::limits(job.limits, recipe, profile);
-    let attempt = Attempt { limits, conditions, alone: false };
+    let kind = if is_dialogue { Kind::Dialogue } else { Kind::Usual };
+    let attempt = Attempt { limits, conditions, kind };
     let start = |attempt| task.start(attempt, partner.take());
-    let (mut capture, collected) =
-        machine_error::run_checked(&runner.pool, attempt, !is_dialogue, start)?;
+    let (mut capture, collected) = machine_error::run_checked(&runner.pool, attempt, start)?;
     if profile.buffers_output && !is_dialogue && job.driver.is_none() {
         task.recover_buffered_output(&mut capture, attempt);
     }
@@ -86,16 +86,11 @@ struct Task<'a> {
 impl Task<'_> {
     fn start(
         &self,
-        Attempt { limits, conditions, alone }: Attempt,
+        Attempt { limits, conditions, kind }: Attempt,
         partner: Option<&mut dyn Partner>,
     ) -> Result<(Capture, Collected), GraderError> {
         let (pool, Run { executable, job, .. }) = (&self.runner.pool, self.run);
         let is_examiner = partner.as_ref().is_some_and(|partner| partner.runs_programs());
-        let kind = match (&partner, alone) {
-            (Some(_), _) => Kind::Dialogue,
-            (None, true) => Kind::Alone,
-            (None, false) => Kind::Usual,
-        };
         let _ticket = (!is_examiner).then(|| pool.admit(limits.processes, kind));
         let core = pool.core();
         let (key, mut sandbox) = self.sandbox(conditions)?;
@@ -212,9 +207,10 @@ impl Task<'_> {
         let mut sandbox = self.runner.pool.open(self.toolchain, &self.key)?;
         let mut env = environment::base(&*sandbox, self.toolchain);
         let temp = sandbox.temp();
-        let (args, files) = runtime.server_command(server, self.run.tools, &mut env, &temp.inside);
+        let (args, files) = runtime.server_setup(server, &mut env, &temp.inside);
         temp.reset(&files)?;
-        sandbox.serve(&Command { words: args.0, env: env.0, processes, heap }, conditions)?;
+        let words = Args::new(&self.run.tools.main).args(args.0).0;
+        sandbox.serve(&Command { words, env: env.0, processes, heap }, conditions)?;
         Ok(sandbox)
     }
 

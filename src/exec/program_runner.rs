@@ -49,7 +49,7 @@ impl ProgramRunner<'_> {
     pub fn built(&self) -> Result<&Built, RunError> {
         let key = Digest::of_value("build");
         let build = self.shared.build.get_or_init(|| {
-            if let Some(Some(message)) = self.load::<Option<Vec<u8>>>(key) {
+            if let Some(Some(message)) = self.cache().get::<Option<Vec<u8>>>(key) {
                 return Err(RunError::Build(message));
             }
             let built = self.engine.runner().build(self.program());
@@ -69,7 +69,7 @@ impl ProgramRunner<'_> {
 
     /// Whether the toolchain accepts the program; `None` after a grader error.
     pub fn compiles(&self) -> Option<bool> {
-        if let Some(message) = self.load::<Option<Vec<u8>>>(Digest::of_value("build")) {
+        if let Some(message) = self.cache().get::<Option<Vec<u8>>>(Digest::of_value("build")) {
             return Some(message.is_none());
         }
         match self.built() {
@@ -86,16 +86,12 @@ impl ProgramRunner<'_> {
         work: impl FnOnce() -> Result<T, RunError>,
     ) -> Result<T, RunError> {
         let key = Digest::of_value(key);
-        if let Some(value) = self.load(key) {
+        if let Some(value) = self.cache().get(key) {
             return Ok(value);
         }
         let value = work()?;
         self.store(key, &value);
         Ok(value)
-    }
-
-    fn load<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        self.cache().get(key)
     }
 
     fn store(&self, key: Digest, value: &impl Serialize) {

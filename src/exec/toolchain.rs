@@ -57,7 +57,7 @@ pub struct ToolchainCache(Mutex<HashMap<Requirements, Arc<OnceLock<Found>>>>);
 impl ToolchainCache {
     pub fn find(&self, recipe: &Recipe, level: Level) -> Found {
         let commands = || recipe.commands().map(Vec::as_slice);
-        let wanted = Requirements {
+        let needs = Requirements {
             language: recipe.language,
             replaced: recipe.build.is_some() && recipe.run.is_some(),
             commands: commands().filter_map(custom::installed_command).cloned().collect(),
@@ -65,20 +65,20 @@ impl ToolchainCache {
             scripted: commands().flat_map(custom::script_commands).collect(),
             packages: recipe.packages.clone(),
         };
-        let slot = self.0.lock().entry(wanted.clone()).or_default().clone();
-        slot.get_or_init(|| assemble(wanted, level).map(Arc::new)).clone()
+        let slot = self.0.lock().entry(needs.clone()).or_default().clone();
+        slot.get_or_init(|| assemble(needs, level).map(Arc::new)).clone()
     }
 }
 
-fn assemble(wanted: Requirements, level: Level) -> Result<Toolchain, GraderError> {
-    let language = wanted.language.filter(|_| !wanted.replaced);
+fn assemble(needs: Requirements, level: Level) -> Result<Toolchain, GraderError> {
+    let language = needs.language.filter(|_| !needs.replaced);
     let find_tools = |id| languages::get(id).find_tools();
     let tools = language.map(find_tools).transpose()?;
     let mut named = Vec::new();
-    for name in &wanted.commands {
+    for name in &needs.commands {
         named.push((name.clone(), discover::command(name)?));
     }
-    for name in &wanted.tools {
+    for name in &needs.tools {
         let absent = |_| {
             GraderError(format!(
                 "the suite needs the tool `{name}`, which was not found: install it, and put it on PATH"
@@ -86,29 +86,28 @@ fn assemble(wanted: Requirements, level: Level) -> Result<Toolchain, GraderError
         };
         named.push((name.clone(), discover::command(name).map_err(absent)?));
     }
-    let owner = languages::package_language(wanted.language);
+    let owner = languages::package_language(needs.language);
     let own = tools.as_ref().filter(|_| language == Some(owner.info().id));
-    let mut interpreter = own.filter(|_| !wanted.packages.is_empty()).map(|it| it.main.clone());
-    if let (None, [_, ..], Some(name)) = (own, &*wanted.packages, owner.info().package_interpreter)
-    {
+    let mut interpreter = own.filter(|_| !needs.packages.is_empty()).map(|it| it.main.clone());
+    if let (None, [_, ..], Some(name)) = (own, &*needs.packages, owner.info().package_interpreter) {
         let found = discover::command(name)?;
         interpreter = Some(found.main.clone());
         named.push((name.to_owned(), found));
     }
-    let required = tools.iter().chain(named.iter().map(|(_, tools)| tools));
-    let mut versions: Vec<String> = required.map(|tools| tools.version.clone()).collect();
+    let essential = tools.iter().chain(named.iter().map(|(_, tools)| tools));
+    let mut versions: Vec<String> = essential.map(|tools| tools.version.clone()).collect();
 
     // A makefile or a script may call these, but they are not required.
-    let compiler = wanted.language.filter(|_| wanted.replaced).map(find_tools);
+    let compiler = needs.language.filter(|_| needs.replaced).map(find_tools);
     named.extend(compiler.into_iter().flatten().map(|tools| (String::new(), tools)));
-    let scripted = wanted.scripted.iter();
+    let scripted = needs.scripted.iter();
     named.extend(scripted.filter_map(|name| Some((name.clone(), discover::command(name).ok()?))));
     let interpreters: Vec<Tools> =
         named.iter().filter_map(|(_, tools)| discover::interpreter(&tools.main)).collect();
     // A script that is installed for one user imports from that user's own packages.
     let of_script = interpreters.iter().find(|tools| !tools.modules.is_empty());
     let packages = match (interpreter, of_script) {
-        (Some(interpreter), _) => owner.find_packages(&interpreter, &wanted.packages)?,
+        (Some(interpreter), _) => owner.find_packages(&interpreter, &needs.packages)?,
         (None, Some(tools)) => languages::package_language(None).find_packages(&tools.main, &[])?,
         (None, None) => Packages::default(),
     };
@@ -124,7 +123,7 @@ fn assemble(wanted: Requirements, level: Level) -> Result<Toolchain, GraderError
         folder.to_string_lossy().ends_with("-packages") || packages.paths.contains(folder)
     };
     let identity = Digest::of_value(&(
-        (env!("CARGO_PKG_VERSION"), level, crate::runtime::identity(), &wanted),
+        (env!("CARGO_PKG_VERSION"), level, crate::runtime::identity(), &needs),
         all().map(|tools| (&tools.version, &tools.modules)).collect::<Vec<_>>(),
         executables().map(|path| (fingerprint(path), modified(path))).collect::<Vec<_>>(),
         libraries().filter(is_installed_into).map(|path| modified(path)).collect::<Vec<_>>(),
@@ -132,7 +131,7 @@ fn assemble(wanted: Requirements, level: Level) -> Result<Toolchain, GraderError
     ));
     let name = match language {
         Some(language) => languages::get(language).info().name.to_owned(),
-        None => wanted.commands.first().cloned().unwrap_or_else(|| "own executable".to_owned()),
+        None => needs.commands.first().cloned().unwrap_or_else(|| "own executable".to_owned()),
     };
     Ok(Toolchain {
         name,

@@ -2,28 +2,13 @@
 
 use globset::GlobBuilder;
 
-use super::command::{Args, Environment};
+use super::command::Args;
+use super::run::Executable;
 use super::tools::Tools;
 use crate::model::{Files, GraderError, Program, path};
 
 /// A build that succeeded, or the compiler's errors. The outer error is not the program's fault.
-pub type BuildResult = Result<Result<Compiled, Vec<u8>>, GraderError>;
-
-#[derive(Default)]
-pub struct Compiled {
-    /// The sources and all that was built from them.
-    pub files: Files,
-    /// The compiler's warnings.
-    pub output: Vec<u8>,
-    /// Arguments that tell the runtime where the program starts.
-    pub entry_point: Vec<String>,
-    /// Variables for every run.
-    pub env: Environment,
-    /// Whether the compiler added code that zeroes local variables.
-    pub zeroes_locals: bool,
-    /// Whether a build with [`Locals::Unset`] found variables that would take long to zero.
-    pub has_large_locals: bool,
-}
+pub type BuildResult = Result<Result<Executable, Vec<u8>>, GraderError>;
 
 /// What local variables hold before the program sets them, in languages that leave it undefined.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,14 +30,10 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     /// Runs the suite's command, or else the language's. With neither, the files stay as they are.
-    pub fn compile(
-        &self,
-        program: &Program,
-        command: impl FnOnce() -> Result<Option<Args>, GraderError>,
-    ) -> BuildResult {
-        match self.suite_command.clone().map_or_else(command, |own| Ok(Some(own)))? {
-            Some(args) => (self.run)(program, &program.files, &args),
-            None => Ok(Ok(Compiled { files: program.files.clone(), ..Compiled::default() })),
+    pub fn compile(&self, program: &Program, command: Option<Args>) -> BuildResult {
+        match self.suite_command.as_ref().or(command.as_ref()) {
+            Some(args) => (self.run)(program, &program.files, args),
+            None => Ok(Ok(Executable::new(program, program.files.clone()))),
         }
     }
 }

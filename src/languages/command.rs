@@ -40,11 +40,6 @@ pub fn executable_name(name: &str) -> String {
     format!("{name}{}", std::env::consts::EXE_SUFFIX)
 }
 
-/// The command that starts [`BINARY`]. A suite's own `build` does not write that file.
-pub fn start_binary(recipe: &Recipe) -> Option<Args> {
-    recipe.build.is_none().then(|| Args::new(format!("./{}", executable_name(BINARY))))
-}
-
 #[derive(Debug, Default)]
 pub struct Environment(pub Vec<(String, OsString)>);
 

@@ -11,8 +11,8 @@ use crate::model::{GraderError, Recipe};
 pub struct Custom;
 
 impl Language for Custom {
-    fn info(&self) -> &Info {
-        &Info::DEFAULT
+    fn info(&self) -> Info {
+        Info::default()
     }
 
     fn find_tools(&self) -> Result<Tools, GraderError> {

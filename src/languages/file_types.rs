@@ -2,6 +2,8 @@
 
 use crate::model::path::{has_extension, is_among, name};
 
+pub const C_SOURCES: &[&str] = &["c"];
+pub const CPP_SOURCES: &[&str] = &["cpp", "cc", "cxx", "c++"];
 const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 
 /// Source code in languages that only a `build` command compiles.
@@ -29,6 +31,10 @@ const PRODUCT_SIGNATURES: &[&[u8]] = &[
     b"!<arch>\n",
     b"BC\xc0\xde",
 ];
+
+pub fn is_c_or_cpp(path: &str) -> bool {
+    has_extension(path, C_SOURCES) || has_extension(path, CPP_SOURCES)
+}
 
 pub fn is_header(path: &str) -> bool {
     has_extension(path, HEADERS)

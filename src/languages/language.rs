@@ -1,10 +1,10 @@
-//! The trait that every language implements. The defaults suit a simple interpreted language.
+//! The trait that every language implements. The defaults suit a simple language.
 
 use std::path::Path;
 use std::time::Duration;
 
 use super::build::{BuildResult, Builder};
-use super::command::{Args, Environment};
+use super::command::{Args, BINARY, Environment, executable_name};
 use super::file_types::is_build_file;
 use super::run::{Executable, Run, RunJob};
 use super::tools::{Packages, Tools};
@@ -12,7 +12,8 @@ use crate::encoding;
 use crate::model::{Blob, End, Failure, GraderError, LanguageId, Layout, Program, Recipe, path};
 use crate::syntax::{Grammar, ParseError, Tree};
 
-/// The fixed facts about a language. Start from [`Info::DEFAULT`].
+/// The fixed facts about a language.
+#[derive(Clone, Copy, Default)]
 pub struct Info {
     /// The value of `language` in a suite, and other spellings of it.
     pub id: LanguageId,
@@ -32,6 +33,8 @@ pub struct Info {
     /// The usual command names.
     pub compilers: &'static [&'static str],
     pub interpreters: &'static [&'static str],
+    /// The commands for which a suite gets the tools that [`Language::find_tools`] finds.
+    pub commands: &'static [&'static str],
     /// The command that imports a suite's `packages`, if they are for this language.
     pub package_interpreter: Option<&'static str>,
     /// Set for every program, since a script may start a program in any language.
@@ -62,34 +65,6 @@ pub struct Info {
 }
 
 impl Info {
-    pub const DEFAULT: Self = Self {
-        id: LanguageId(""),
-        aliases: &[],
-        name: "",
-        extensions: &[],
-        grammar: None,
-        hello_world: ("", ""),
-        starter: None,
-        function_starter: None,
-        debian_package: "",
-        compilers: &[],
-        interpreters: &[],
-        package_interpreter: None,
-        environment: &[],
-        profile: Profile::DEFAULT,
-        out_of_memory: &[],
-        is_compiled: false,
-        is_linked: false,
-        finds_classes_by_name: false,
-        loads_files_by_path: false,
-        yields_to_run: false,
-        runs_drivers: false,
-        has_call_harness: false,
-        tool_files: &[],
-        test_markers: &[],
-        terminal_call: None,
-    };
-
     pub fn has_extension(&self, file: &str) -> bool {
         path::has_extension(file, self.extensions)
     }
@@ -109,7 +84,7 @@ impl Info {
 }
 
 /// How a language's runtime behaves in every run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Profile {
     /// What the runtime uses for itself. It is added to the limits of a case.
     pub startup_time: Duration,
@@ -120,15 +95,6 @@ pub struct Profile {
     pub probes_network: bool,
 }
 
-impl Profile {
-    pub const DEFAULT: Self = Self {
-        startup_time: Duration::ZERO,
-        extra_memory: 0,
-        buffers_output: false,
-        probes_network: false,
-    };
-}
-
 /// A way of reading input that works at a keyboard, but not with a case's input.
 pub struct InputMistake {
     /// The advice is given if the error output has all of these.
@@ -137,14 +103,21 @@ pub struct InputMistake {
 }
 
 pub trait Language: Sync {
-    fn info(&self) -> &Info;
+    fn info(&self) -> Info;
 
     /// Finds the compiler or the interpreter on this machine.
     fn find_tools(&self) -> Result<Tools, GraderError>;
 
     /// Finds a command of this language that a suite's `build`, `run` or `tools` names.
-    fn find_command(&self, _name: &str) -> Option<Tools> {
-        None
+    fn find_command(&self, name: &str) -> Option<Tools> {
+        let Info { commands, is_compiled, .. } = self.info();
+        let tools = commands.contains(&name).then(|| self.find_tools().ok())??;
+        if !is_compiled {
+            return Some(tools);
+        }
+        // The other tools are installed beside the compiler.
+        let main = tools.main.with_file_name(executable_name(name));
+        main.is_file().then_some(Tools { main, ..tools })
     }
 
     /// Inspects the program in a script's `#!` line, if it is this language's interpreter.
@@ -166,31 +139,25 @@ pub trait Language: Sync {
         self.info().profile
     }
 
-    /// The command that compiles a program or checks its syntax, if there is one.
-    fn build_command(&self, _: &Program, _: &Builder) -> Result<Option<Args>, GraderError> {
-        Ok(None)
-    }
-
-    /// Builds a program. Override it if that takes more than one command.
+    /// Compiles a program, or checks its syntax.
     fn build(&self, program: &Program, builder: &Builder) -> BuildResult {
-        builder.compile(program, || self.build_command(program, builder))
+        builder.compile(program, None)
     }
 
     /// The last step of a build. It may attach a [`Runtime`](super::run::Runtime), and run jobs.
-    /// Returns an error message if the program turns out to be invalid.
-    fn prepare(
-        &self,
-        _executable: &mut Executable,
-        _tools: &Tools,
-        _run: RunJob,
-    ) -> Result<Option<Vec<u8>>, GraderError> {
-        Ok(None)
+    fn prepare(&self, executable: Executable, _tools: &Tools, _run: RunJob) -> BuildResult {
+        Ok(Ok(executable))
     }
 
     /// The command that starts a program, without the job's arguments. `temp` is the folder for
     /// temporary files. `None` means that the suite has to give `run`.
     fn run_command(&self, run: &Run, _temp: &Path) -> Option<Args> {
-        Some(Args::new(&run.tools.main).args(&run.executable.recipe.flags).arg(run.main()))
+        let recipe = &run.executable.recipe;
+        if !self.info().is_compiled {
+            return Some(Args::new(&run.tools.main).args(&recipe.flags).arg(run.main()));
+        }
+        // A suite's own `build` does not write this file.
+        recipe.build.is_none().then(|| Args::new(format!("./{}", executable_name(BINARY))))
     }
 
     /// Sets the variables that follow from `layout`. `work` is the top of the program's files.
@@ -216,7 +183,7 @@ pub trait Language: Sync {
     /// Whether the student's file `{folder}{name}` is a copy of the support file `name`.
     /// `is_near` says that the folder is the working folder, or contains the main file.
     fn is_support_copy(&self, _: &Program, _folder: &str, name: &str, is_near: bool) -> bool {
-        let Info { extensions, is_linked, loads_files_by_path, .. } = *self.info();
+        let Info { extensions, is_linked, loads_files_by_path, .. } = self.info();
         let has_modules = !(extensions.is_empty() || is_linked || loads_files_by_path);
         is_near || !(has_modules || is_build_file(name))
     }

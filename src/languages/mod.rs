@@ -23,7 +23,7 @@ mod rust;
 pub mod scan;
 pub mod tools;
 
-pub use build::{BuildResult, Builder, Compiled, Locals};
+pub use build::{BuildResult, Builder, Locals};
 pub use file_types::{is_build_file, is_build_product, is_header, is_makefile};
 pub use jvm::{NETWORK_ERROR_SIGNS, STARTUP_NOTICE};
 pub use language::{Info, InputMistake, Profile};

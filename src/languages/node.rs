@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::build::Builder;
+use super::build::{BuildResult, Builder};
 use super::command::{Args, operand};
 use super::exception::{Exception, UNCAUGHT};
 use super::language::{Info, Language, Profile};
@@ -13,45 +13,38 @@ use crate::syntax::Grammar;
 
 pub struct Node;
 
-const INFO: Info = Info {
-    id: LanguageId("javascript"),
-    name: "JavaScript",
-    extensions: &["js", "mjs", "cjs"],
-    grammar: Some(Grammar::JavaScript),
-    hello_world: ("hello.js", "console.log('ok')"),
-    starter: Some("main.js"),
-    debian_package: "nodejs",
-    interpreters: &["node", "nodejs"],
-    profile: Profile { extra_memory: 128 << 20, ..Profile::DEFAULT },
-    out_of_memory: &["JavaScript heap out of memory", "Array buffer allocation failed"],
-    ..Info::DEFAULT
-};
-
 impl Language for Node {
-    fn info(&self) -> &Info {
-        &INFO
+    fn info(&self) -> Info {
+        Info {
+            id: LanguageId("javascript"),
+            name: "JavaScript",
+            extensions: &["js", "mjs", "cjs"],
+            grammar: Some(Grammar::JavaScript),
+            hello_world: ("hello.js", "console.log('ok')"),
+            starter: Some("main.js"),
+            debian_package: "nodejs",
+            interpreters: &["node", "nodejs"],
+            commands: &["node"],
+            profile: Profile { extra_memory: 128 << 20, ..Profile::default() },
+            out_of_memory: &["JavaScript heap out of memory", "Array buffer allocation failed"],
+            ..Info::default()
+        }
     }
 
     fn find_tools(&self) -> Result<Tools, GraderError> {
-        let found = INFO.interpreters.iter().flat_map(on_path).find_map(|node| {
+        let found = self.info().interpreters.iter().flat_map(on_path).find_map(|node| {
             let line = first_line_of(&node, &["-p", "process.version + ' ' + process.execPath"])?;
             let (version, path) = line.split_once(' ')?;
             Some(Tools::new(format!("Node.js {version}"), path.into()))
         });
-        found.ok_or_else(|| INFO.not_installed("Node.js"))
+        found.ok_or_else(|| self.info().not_installed("Node.js"))
     }
 
-    fn find_command(&self, name: &str) -> Option<Tools> {
-        (name == "node").then(|| self.find_tools().ok())?
-    }
-
-    fn build_command(
-        &self,
-        Program { main, recipe, .. }: &Program,
-        builder: &Builder,
-    ) -> Result<Option<Args>, GraderError> {
+    fn build(&self, program: &Program, builder: &Builder) -> BuildResult {
+        let Program { main, recipe, .. } = program;
         let node = Args::new(&builder.tools.main).args(&recipe.flags);
-        Ok(recipe.run.is_none().then(|| node.arg("--check").arg(operand(main, recipe))))
+        let check = node.arg("--check").arg(operand(main, recipe));
+        builder.compile(program, recipe.run.is_none().then_some(check))
     }
 
     fn run_command(&self, run: &Run, _temp: &Path) -> Option<Args> {

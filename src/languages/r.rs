@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use regex::bytes::{Regex, regex};
 
-use super::build::Builder;
+use super::build::{BuildResult, Builder};
 use super::command::{Args, executable_name, operand};
 use super::exception::{ENDLESS_RECURSION, UNCAUGHT};
 use super::language::{Info, InputMistake, Language, Profile};
@@ -28,29 +28,27 @@ const PARSE: &str = "invisible(parse(commandArgs(TRUE), keep.source = FALSE))";
 
 pub struct R;
 
-const INFO: Info = Info {
-    id: LanguageId("r"),
-    aliases: &["R"],
-    name: "R",
-    extensions: &["r"],
-    hello_world: ("hello.R", "writeLines('ok')"),
-    starter: Some("main.R"),
-    debian_package: "r-base-core",
-    package_interpreter: Some("Rscript"),
-    profile: Profile {
-        startup_time: Duration::from_millis(500),
-        extra_memory: 128 << 20,
-        ..Profile::DEFAULT
-    },
-    out_of_memory: &["cannot allocate vector of size"],
-    loads_files_by_path: true,
-    yields_to_run: true,
-    ..Info::DEFAULT
-};
-
 impl Language for R {
-    fn info(&self) -> &Info {
-        &INFO
+    fn info(&self) -> Info {
+        Info {
+            id: LanguageId("r"),
+            aliases: &["R"],
+            name: "R",
+            extensions: &["r"],
+            hello_world: ("hello.R", "writeLines('ok')"),
+            starter: Some("main.R"),
+            debian_package: "r-base-core",
+            package_interpreter: Some("Rscript"),
+            profile: Profile {
+                startup_time: Duration::from_millis(500),
+                extra_memory: 128 << 20,
+                ..Profile::default()
+            },
+            out_of_memory: &["cannot allocate vector of size"],
+            loads_files_by_path: true,
+            yields_to_run: true,
+            ..Info::default()
+        }
     }
 
     fn find_tools(&self) -> Result<Tools, GraderError> {
@@ -61,7 +59,7 @@ impl Language for R {
             let main = Path::new(lines.next()?).join(executable_name("Rscript"));
             main.is_file().then(|| Tools::new(version, main).with_libraries(folders(lines)))
         });
-        found.ok_or_else(|| INFO.not_installed("R, which has Rscript"))
+        found.ok_or_else(|| self.info().not_installed("R, which has Rscript"))
     }
 
     fn find_packages(&self, rscript: &Path, names: &[String]) -> Result<Packages, GraderError> {
@@ -81,26 +79,21 @@ impl Language for R {
         }
         packages.paths = folders(lines);
         packages.env.set("R_LIBS", std::env::join_paths(&packages.paths).unwrap_or_default());
-        Ok(Packages {
-            import_command: Some(script(rscript, LOAD_PACKAGES).args(names)),
-            ..packages
-        })
+        packages.import_command = Some(script(rscript, LOAD_PACKAGES).args(names));
+        Ok(packages)
     }
 
     fn package_requirement(&self, name: &str) -> Option<(String, String)> {
         Some((format!("Rscript -e 'library({name})'"), format!("r-cran-{}", name.to_lowercase())))
     }
 
-    fn build_command(
-        &self,
-        Program { files, main, recipe }: &Program,
-        builder: &Builder,
-    ) -> Result<Option<Args>, GraderError> {
+    fn build(&self, program: &Program, builder: &Builder) -> BuildResult {
+        let Program { files, main, recipe } = program;
         // R runs one statement at a time. What follows these need not be code, and may never run.
         let may_skip_text = [console_read(), regex!(r"(?m-u)^q(uit)?\(")];
         let is_all_code = !may_skip_text.iter().any(|it| it.is_match(&code(&files[main])));
         let check = script(&builder.tools.main, PARSE).arg(operand(main, recipe));
-        Ok((is_all_code && recipe.run.is_none()).then_some(check))
+        builder.compile(program, (is_all_code && recipe.run.is_none()).then_some(check))
     }
 
     fn run_command(&self, run: &Run, _temp: &Path) -> Option<Args> {

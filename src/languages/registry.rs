@@ -12,9 +12,9 @@ use crate::model::LanguageId;
 
 /// In the order in which `doctor` and the schema list them.
 pub static ALL: &[&dyn Language] =
-    &[&python::V3, &python::V2, &c::C, &c::CPP, &java::Java, &node::Node, &rust::Rust, &r::R];
+    &[&python::V3, &python::V2, &c::C, &c::Cpp, &java::Java, &node::Node, &rust::Rust, &r::R];
 
-pub fn infos() -> impl Iterator<Item = &'static Info> {
+pub fn infos() -> impl Iterator<Item = Info> {
     ALL.iter().map(|language| language.info())
 }
 
@@ -24,7 +24,7 @@ pub fn get(id: impl Into<Option<LanguageId>>) -> &'static dyn Language {
     ALL.iter().copied().find(|language| Some(language.info().id) == id).unwrap_or(&custom::Custom)
 }
 
-/// The language that a file's extension stands for.
+/// The language that a file's extension indicates.
 pub fn of_file(file: &str) -> Option<&'static dyn Language> {
     ALL.iter().copied().find(|language| language.info().has_extension(file))
 }

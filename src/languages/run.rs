@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::command::{Args, Environment, operand};
 use super::tools::Tools;
-use crate::model::{Blob, Digest, Driver, Files, GraderError, Job, Observation, Recipe};
+use crate::model::{Blob, Digest, Driver, Files, GraderError, Job, Observation, Program, Recipe};
 
 /// Runs a job in the sandbox.
 pub type RunJob<'a> = &'a dyn Fn(&Executable, &Job) -> Result<Observation, GraderError>;
 
-/// A program that is ready for jobs.
+/// The result of a build that succeeded.
+#[derive(Default)]
 pub struct Executable {
     /// The sources and all that was built from them.
     pub files: Files,
@@ -17,10 +18,24 @@ pub struct Executable {
     pub recipe: Recipe,
     /// Identifies the program, so that it can go back to a sandbox that already has its files.
     pub digest: Digest,
-    /// As the build returned them.
+    /// The compiler's warnings.
+    pub output: Vec<u8>,
+    /// Arguments that tell the runtime where the program starts.
     pub entry_point: Vec<String>,
+    /// Variables for every run.
     pub env: Environment,
+    /// Whether the compiler added code that zeroes local variables.
+    pub zeroes_locals: bool,
+    /// Whether a build that leaves local variables unset found some that would take long to zero.
+    pub has_large_locals: bool,
     pub runtime: Option<Box<dyn Runtime>>,
+}
+
+impl Executable {
+    pub fn new(program: &Program, files: Files) -> Self {
+        let (main, recipe) = (program.main.clone(), program.recipe.clone());
+        Self { files, main, recipe, digest: Digest::of_value(program), ..Self::default() }
+    }
 }
 
 /// One job of a built program.
@@ -77,14 +92,8 @@ pub trait Runtime: Send + Sync {
     /// The server whose forks give the same result as a cold run, if there is one.
     fn server(&self, run: &Run) -> Option<Server>;
 
-    /// The command and the temporary files of a server. It must not depend on the program.
-    fn server_command(
-        &self,
-        server: &Server,
-        tools: &Tools,
-        env: &mut Environment,
-        temp: &Path,
-    ) -> (Args, Files);
+    /// The interpreter's arguments and the temporary files. They must not depend on the program.
+    fn server_setup(&self, server: &Server, env: &mut Environment, temp: &Path) -> (Args, Files);
 
     /// What a fork of the server reads in order to run the job.
     fn fork_request(&self, run: &Run) -> Vec<u8>;

@@ -2,46 +2,16 @@
 
 /// The source with its comments and literals blanked out. Every other byte keeps its offset.
 pub fn without_comments(source: &[u8]) -> Vec<u8> {
+    let token = regex::bytes::regex!(
+        r#"(?xs-u) //[^\n]* | /\*.*?(\*/|\z) | """.*?("""|\z)
+        | "(\\.?|[^"\\\n])*"? | '(\\.?|[^'\\\n])*'?  # An unclosed literal ends with its line.
+        | [0-9]'  # A separator of digits starts no literal."#
+    );
     let mut code = source.to_vec();
-    let mut at = 0;
-    while at < source.len() {
-        let rest = &source[at..];
-        let in_number = at > 0 && source[at - 1].is_ascii_digit();
-        let length = match rest {
-            [b'/', b'/', ..] => rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => length_through(rest, 2, b"*/"),
-            [b'"', b'"', b'"', ..] => length_through(rest, 3, b"\"\"\""),
-            [b'\'', ..] if in_number => 0,
-            [b'"' | b'\'', ..] => literal_length(rest),
-            _ => 0,
-        };
-        code[at..at + length]
-            .iter_mut()
-            .filter(|byte| **byte != b'\n')
-            .for_each(|byte| *byte = b' ');
-        at += length.max(1);
+    for found in token.find_iter(source).filter(|it| !it.as_bytes()[0].is_ascii_digit()) {
+        code[found.range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
     }
     code
-}
-
-/// The length up to the end of the first `closer` from `start` on.
-fn length_through(text: &[u8], start: usize, closer: &[u8]) -> usize {
-    let found = text[start..].windows(closer.len()).position(|window| window == closer);
-    found.map_or(text.len(), |at| start + at + closer.len())
-}
-
-/// A literal that is not closed ends with its line.
-fn literal_length(text: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(&byte) = text.get(at) {
-        match byte {
-            b'\\' => at += 2,
-            b'\n' => return at,
-            _ if byte == text[0] => return at + 1,
-            _ => at += 1,
-        }
-    }
-    text.len()
 }
 
 /// The identifiers, keywords and numbers of a text.

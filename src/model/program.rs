@@ -9,7 +9,7 @@ use super::{Blob, Files, path};
 
 /// The key of a built-in language, as in a suite's `language`. The `languages` module defines the
 /// keys, and parses them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct LanguageId(pub &'static str);
 
 /// How a program is built and started.

@@ -6,7 +6,7 @@ use regex::regex;
 
 use crate::course::Suite;
 use crate::languages::{self, file_types};
-use crate::model::{Program, path};
+use crate::model::{Layout, Program, Recipe, path};
 
 /// A file that a case expects must be written by that run.
 pub fn remove_expected_files(program: &mut Program, suite: &Suite) {
@@ -27,25 +27,21 @@ pub fn remove_build_products(program: &mut Program) {
         || recipe.build.is_some()
         || commands.split_whitespace().any(|word| word == "make");
     let targets = if builds && !commands.is_empty() { targets(program) } else { BTreeSet::new() };
+    let Program { files, main, recipe: Recipe { layout, .. } } = program;
     let is_stale = |name: &str, contents: &[u8]| {
         if languages::is_source(name) || languages::is_build_file(name) {
             false
         } else if builds || !commands.is_empty() {
             languages::is_build_product(name, contents)
                 || targets.contains(name)
-                || (builds && !commands.is_empty() && is_tool_state(program, name, contents))
+                || (builds && !commands.is_empty() && is_tool_state(name, contents, main, layout))
         } else {
             file_types::is_bytecode_cache(name)
         }
     };
-    let stale: Vec<String> = (program.files.iter())
-        .filter(|(name, _)| **name != program.main && !recipe.layout.support.contains(*name))
-        .filter(|(name, contents)| is_stale(name, contents))
-        .map(|(name, _)| name.clone())
-        .collect();
-    for name in stale {
-        program.files.remove(&name);
-    }
+    files.retain(|name, blob| {
+        name == main || layout.support.contains(name) || !is_stale(name, blob)
+    });
 }
 
 /// The paths that the commands and the makefiles say they write.
@@ -73,12 +69,12 @@ fn targets(program: &Program) -> BTreeSet<String> {
 }
 
 /// Whether a build tool keeps the file between builds. It names paths of another machine.
-fn is_tool_state(program: &Program, name: &str, contents: &[u8]) -> bool {
-    let below = path::folder(name).strip_prefix(&program.recipe.layout.folder).unwrap_or_default();
+fn is_tool_state(name: &str, contents: &[u8], main: &str, layout: &Layout) -> bool {
+    let below = path::folder(name).strip_prefix(&layout.folder).unwrap_or_default();
     let is_dependency_list =
         path::has_extension(name, &["d"]) && String::from_utf8_lossy(contents).contains(".o:");
     let is_output = path::is_output_folder(below.split('/').next().unwrap_or_default())
-        && !program.main.starts_with(path::folder(name))
+        && !main.starts_with(path::folder(name))
         && !path::has_extension(name, &["sh", "mk"]);
     is_dependency_list || is_output || path::name(name) == "CMakeCache.txt"
 }

@@ -81,10 +81,6 @@ fn is_copy(program: &Program, own: &str, name: &str, is_unique: bool) -> bool {
         None => return is_unique && languages::is_header(name),
     };
     let is_near_main = program.main.starts_with(base) || program.recipe.layout.folder == base;
-    languages::of_file(name).unwrap_or(&custom::Custom).is_support_copy(
-        program,
-        base,
-        name,
-        is_near_main,
-    )
+    let language = languages::of_file(name).unwrap_or(&custom::Custom);
+    language.is_support_copy(program, base, name, is_near_main)
 }

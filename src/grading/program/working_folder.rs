@@ -15,12 +15,9 @@ pub fn choose(program: &mut Program, suite: &Suite) {
         Some(above) => above.to_owned(),
         None => {
             // An upload loses its folders, and the suite's commands may depend on them.
-            let is_known =
-                |name: &str| languages::is_source(name) && !name[own.len()..].contains('/');
             let main = program.main.clone();
-            program.move_files(&own, &format!("{own}{expected}"), |name| {
-                name == main || is_known(name)
-            });
+            let is_beside = |name: &str| languages::is_source(name) && path::folder(name) == own;
+            program.move_files(&own, &format!("{own}{expected}"), |it| it == main || is_beside(it));
             own
         }
     };
@@ -90,10 +87,8 @@ fn project_folder<'a>(program: &'a Program, suite: &Suite, instructions: &str) -
     let needs_build_file = tools.iter().any(|tool| words.contains(tool))
         && !suite.support.keys().any(|name| languages::is_build_file(name));
     let has_build_file = |folder: &&str| {
-        program
-            .files
-            .keys()
-            .any(|name| path::folder(name) == *folder && languages::is_build_file(name))
+        let mut names = program.files.keys();
+        names.any(|name| path::folder(name) == *folder && languages::is_build_file(name))
     };
     let with_build_file = path::ancestors(own).filter(|_| needs_build_file).find(has_build_file);
     with_build_file.or(above_named).unwrap_or(own)

@@ -3,18 +3,17 @@
 
 use regex::bytes::{Regex, regex};
 
-use crate::languages::file_types::is_makefile;
-use crate::languages::language::Info;
+use crate::languages::file_types::{C_SOURCES, is_makefile};
 use crate::languages::scan::without_comments;
-use crate::model::{Blob, Program};
+use crate::model::{Blob, Program, path};
 
 /// Matches the start of a definition of `main`. It captures any `void` and the parameters.
 pub fn main_definition() -> &'static Regex {
     regex!(r"(?-u)(\bvoid\s+)?\bmain\s*\(([^()]*)\)\s*\{")
 }
 
-/// The program with a `main` that returns 0, if one of its files in the language `c` needs that.
-pub fn add(program: &Program, c: &Info) -> Option<Program> {
+/// The program with a `main` that returns 0, if one of its C files needs that.
+pub fn add(program: &Program) -> Option<Program> {
     let c89 = regex!(r"(?-u)-ansi\b|-std=(c|gnu)(89|90)\b");
     let mut makefiles = program.files.iter().filter(|(name, _)| is_makefile(name));
     let options = program.recipe.flags.join(" ") + " " + &program.recipe.command_text();
@@ -22,7 +21,7 @@ pub fn add(program: &Program, c: &Info) -> Option<Program> {
         || (program.recipe.build.is_some() && makefiles.any(|(_, text)| c89.is_match(text)));
     let mut changed = None;
     for (name, source) in &program.files {
-        if c.has_extension(name)
+        if path::has_extension(name, C_SOURCES)
             && let Some(source) = add_to_source(source, is_c89)
         {
             let program = changed.get_or_insert_with(|| program.clone());

@@ -4,16 +4,15 @@ mod errors;
 mod exit_status;
 mod sources;
 
-use std::path::Path;
-
-use super::build::{BuildResult, Builder, Compiled, Locals, listed_sources};
-use super::command::{Args, BINARY, executable_name, operand, start_binary};
-use super::file_types::is_header;
+use super::build::{BuildResult, Builder, Locals, listed_sources};
+use super::command::{Args, BINARY, executable_name, operand};
+use super::file_types::{C_SOURCES, CPP_SOURCES, is_c_or_cpp, is_header};
 use super::language::{Info, Language, Profile};
-use super::run::Run;
+use super::run::Executable;
 use super::tools::{Tools, first_line_of, on_path, output_of};
 use crate::model::{End, Failure, GraderError, LanguageId, Program, Recipe};
 use crate::syntax::Grammar;
+pub use Dialect::{C, Cpp};
 
 /// Without this, a program that reads a variable that it never set passes or fails by chance.
 const ZERO_LOCALS: &str = "-ftrivial-auto-var-init=zero";
@@ -22,94 +21,71 @@ const REPORT_LARGE_LOCALS: [&str; 3] = ["-Wframe-larger-than=16384", "-Wvla", "-
 /// How often a build is repeated with fewer sources.
 const MAX_RETRIES: usize = 4;
 
-pub struct Dialect {
-    info: Info,
-    /// Its name for the compiler's `-x` option.
-    source_type: &'static str,
+const HELLO_C: &str = "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }";
+const HELLO_CPP: &str = "#include <cstdio>\nint main() { std::puts(\"ok\"); }";
+
+#[derive(PartialEq)]
+pub enum Dialect {
+    C,
+    Cpp,
 }
 
-const SHARED: Info = Info {
-    debian_package: "build-essential",
-    profile: Profile { buffers_output: true, ..Profile::DEFAULT },
-    is_compiled: true,
-    is_linked: true,
-    ..Info::DEFAULT
-};
-
-pub static C: Dialect = Dialect {
-    info: Info {
-        id: LanguageId("c"),
-        name: "C",
-        extensions: &["c"],
-        grammar: Some(Grammar::C),
-        hello_world: ("hello.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }"),
-        starter: Some("main.c"),
-        compilers: &["cc", "gcc", "clang"],
-        environment: &[("CCACHE_DISABLE", "1")],
-        ..SHARED
-    },
-    source_type: "c",
-};
-
-pub static CPP: Dialect = Dialect {
-    info: Info {
-        id: LanguageId("cpp"),
-        aliases: &["c++"],
-        name: "C++",
-        extensions: &["cpp", "cc", "cxx", "c++"],
-        grammar: Some(Grammar::Cpp),
-        hello_world: ("hello.cpp", "#include <cstdio>\nint main() { std::puts(\"ok\"); }"),
-        starter: Some("main.cpp"),
-        compilers: &["c++", "g++", "clang++"],
-        out_of_memory: &["std::bad_alloc"],
-        test_markers: &["gtest/"],
-        ..SHARED
-    },
-    source_type: "c++",
-};
-
 impl Language for Dialect {
-    fn info(&self) -> &Info {
-        &self.info
+    fn info(&self) -> Info {
+        let shared = Info {
+            debian_package: "build-essential",
+            profile: Profile { buffers_output: true, ..Profile::default() },
+            is_compiled: true,
+            is_linked: true,
+            ..Info::default()
+        };
+        match self {
+            C => Info {
+                id: LanguageId("c"),
+                name: "C",
+                extensions: C_SOURCES,
+                grammar: Some(Grammar::C),
+                hello_world: ("hello.c", HELLO_C),
+                starter: Some("main.c"),
+                compilers: &["cc", "gcc", "clang"],
+                environment: &[("CCACHE_DISABLE", "1")],
+                ..shared
+            },
+            Cpp => Info {
+                id: LanguageId("cpp"),
+                aliases: &["c++"],
+                name: "C++",
+                extensions: CPP_SOURCES,
+                grammar: Some(Grammar::Cpp),
+                hello_world: ("hello.cpp", HELLO_CPP),
+                starter: Some("main.cpp"),
+                compilers: &["c++", "g++", "clang++"],
+                out_of_memory: &["std::bad_alloc"],
+                test_markers: &["gtest/"],
+                ..shared
+            },
+        }
     }
 
     fn find_tools(&self) -> Result<Tools, GraderError> {
-        let found = self.info.compilers.iter().flat_map(on_path).find_map(|main| {
+        let found = self.info().compilers.iter().flat_map(on_path).find_map(|main| {
             let version = first_line_of(&main, &["--version"])?;
             let zero = output_of(&main, &[ZERO_LOCALS, "-E", "-x", "c", "-"]).map(|_| ZERO_LOCALS);
             Some(Tools { flags: Vec::from_iter(zero), ..Tools::new(version, main) })
         });
-        found.ok_or_else(|| self.info.not_installed(&self.info.compilers[1..].join(" or ")))
-    }
-
-    fn build_command(
-        &self,
-        program: &Program,
-        builder: &Builder,
-    ) -> Result<Option<Args>, GraderError> {
-        let recipe = &program.recipe;
-        let (options, libraries) = split_libraries(&recipe.flags);
-        let command = Args::new(&builder.tools.main)
-            .args(builder.tools.flags.iter().filter(|_| zeroes_locals(recipe, builder)))
-            .args(options)
-            .args(sources::header_options(program))
-            .args(REPORT_LARGE_LOCALS.iter().filter(|_| builder.locals == Locals::Unset))
-            .args(["-o", &executable_name(BINARY), "-x", self.source_type])
-            .args([&operand(&program.main, recipe), "-x", "none"])
-            .args(listed_sources(program)?.into_iter().map(|name| operand(name, recipe)));
-        Ok(Some(command.args(libraries).arg("-lm")))
+        found.ok_or_else(|| self.info().not_installed(&self.info().compilers[1..].join(" or ")))
     }
 
     /// Retries without unused sources. If no retry succeeds, the errors are those of the first try.
     fn build(&self, program: &Program, builder: &Builder) -> BuildResult {
-        let compile = |it: &Program| builder.compile(it, || self.build_command(it, builder));
+        let compile = |program: &Program| self.compile(program, builder);
         let mut program = program.clone();
         let mut result = compile(&program)?;
         let takes_any_source = program.recipe.build.is_some() || !program.recipe.sources.is_empty();
         let mut last_errors = result.as_ref().err().filter(|_| takes_any_source).cloned();
         for _ in 0..MAX_RETRIES {
             let Some(errors) = last_errors.take() else { break };
-            let unused = sources::to_leave_out(&program, &errors, is_c_or_cpp, builder.is_source);
+            let unused = sources::to_leave_out(&program, &errors, builder.is_source);
             if unused.is_empty() {
                 break;
             }
@@ -121,7 +97,7 @@ impl Language for Dialect {
         }
         // The source as it was submitted decides whether the program compiles.
         if result.is_ok()
-            && let Some(changed) = exit_status::add(&program, &C.info)
+            && let Some(changed) = exit_status::add(&program)
             && let Ok(compiled) = compile(&changed)?
         {
             result = Ok(compiled);
@@ -131,12 +107,8 @@ impl Language for Dialect {
             let has_large_locals =
                 output.contains("[-Wframe-larger-than") || output.contains("[-Wvla");
             let zeroes_locals = zeroes_locals(&program.recipe, builder);
-            Compiled { zeroes_locals, has_large_locals, ..compiled }
+            Executable { zeroes_locals, has_large_locals, ..compiled }
         }))
-    }
-
-    fn run_command(&self, run: &Run, _temp: &Path) -> Option<Args> {
-        start_binary(&run.executable.recipe)
     }
 
     fn links_with(&self, file: &str) -> Option<bool> {
@@ -153,8 +125,23 @@ impl Language for Dialect {
     }
 }
 
-fn is_c_or_cpp(file: &str) -> bool {
-    C.info.has_extension(file) || CPP.info.has_extension(file)
+impl Dialect {
+    fn compile(&self, program: &Program, builder: &Builder) -> BuildResult {
+        if builder.suite_command.is_some() {
+            return builder.compile(program, None);
+        }
+        let recipe = &program.recipe;
+        let (options, libraries) = split_libraries(&recipe.flags);
+        let command = Args::new(&builder.tools.main)
+            .args(builder.tools.flags.iter().filter(|_| zeroes_locals(recipe, builder)))
+            .args(options)
+            .args(sources::header_options(program))
+            .args(REPORT_LARGE_LOCALS.iter().filter(|_| builder.locals == Locals::Unset))
+            .args(["-o", &executable_name(BINARY), "-x", if *self == C { "c" } else { "c++" }])
+            .args([&operand(&program.main, recipe), "-x", "none"])
+            .args(listed_sources(program)?.into_iter().map(|name| operand(name, recipe)));
+        builder.compile(program, Some(command.args(libraries).arg("-lm")))
+    }
 }
 
 /// Locals are not zeroed if the suite decides that itself, or looks for reads of unset memory.

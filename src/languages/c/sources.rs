@@ -5,11 +5,9 @@ use std::collections::BTreeSet;
 use regex::bytes::regex;
 
 use super::exit_status::main_definition;
-use crate::languages::file_types::is_header;
+use crate::languages::file_types::{is_c_or_cpp, is_header};
 use crate::languages::scan::without_comments;
 use crate::model::{Program, path};
-
-type FileTest = fn(&str) -> bool;
 
 /// The options that let every source find the support headers, and those in `include/`.
 pub fn header_options(program: &Program) -> Vec<String> {
@@ -40,19 +38,14 @@ pub fn header_options(program: &Program) -> Vec<String> {
 
 /// The sources to leave out after a build that failed with `output`. No `#include` leads to them,
 /// so the student's own build probably did not use them either.
-pub fn to_leave_out(
-    program: &Program,
-    output: &[u8],
-    is_c: FileTest,
-    is_source: FileTest,
-) -> Vec<String> {
+pub fn to_leave_out(program: &Program, output: &[u8], is_source: fn(&str) -> bool) -> Vec<String> {
     let main = path::relative(&program.main, &program.recipe.layout.folder);
     let is_in_main = |line: &str| line.contains("error: ") && line.split(':').next() == Some(&main);
     if String::from_utf8_lossy(output).lines().any(is_in_main) {
         // Leaving out other files can't fix the main file.
         return Vec::new();
     }
-    let needed = needed(program, is_c, is_source);
+    let needed = needed(program, is_source);
     let error_file = regex!(
         r"(?m-u)([^/:\n]+\.(?:c|cc|cpp|cxx)):(?:\d+:\d+: (?:fatal )?error|\S+ (?:multiple definition|undefined reference))"
     );
@@ -66,7 +59,8 @@ pub fn to_leave_out(
         path::is_backup(&path::relative(name, path::folder(&program.main))) || stem.ends_with(')')
     };
     let select = |test: &dyn Fn(&str) -> bool| -> Vec<String> {
-        let unused = program.files.keys().filter(|name| is_c(name) && !needed.contains(*name));
+        let unused =
+            program.files.keys().filter(|name| is_c_or_cpp(name) && !needed.contains(*name));
         unused.filter(|name| test(name)).cloned().collect()
     };
     let steps: [&dyn Fn(&str) -> bool; 3] =
@@ -75,7 +69,7 @@ pub fn to_leave_out(
 }
 
 /// The main file, the support files, what they include, and the source of each included header.
-fn needed(program: &Program, is_c: FileTest, is_source: FileTest) -> BTreeSet<String> {
+fn needed(program: &Program, is_source: fn(&str) -> bool) -> BTreeSet<String> {
     let include = regex!(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#);
     let mut needed = program.recipe.layout.support.clone();
     needed.insert(program.main.clone());
@@ -98,7 +92,8 @@ fn needed(program: &Program, is_c: FileTest, is_source: FileTest) -> BTreeSet<St
             let Some(header) = nearest(&|name| path::name(name) == path::name(&included)) else {
                 continue;
             };
-            let source = nearest(&|name| is_c(name) && path::stem(name) == path::stem(header));
+            let source =
+                nearest(&|name| is_c_or_cpp(name) && path::stem(name) == path::stem(header));
             let new = [header].into_iter().chain(source).filter(|it| needed.insert((*it).clone()));
             unread.extend(new.cloned());
         }

@@ -22,33 +22,36 @@ use project::{Project, SOURCES};
 /// With a larger stack, endless recursion reaches the time limit before it overflows.
 const MAX_STACK_KIB: u64 = 64 << 10;
 
+const HELLO: &str =
+    "class Hello { public static void main(String[] a) { System.out.println(\"ok\"); } }";
+
 pub struct Java;
 
-const INFO: Info = Info {
-    id: LanguageId("java"),
-    name: "Java",
-    extensions: &["java"],
-    grammar: Some(Grammar::Java),
-    hello_world: (
-        "Hello.java",
-        "class Hello { public static void main(String[] a) { System.out.println(\"ok\"); } }",
-    ),
-    starter: Some("Main.java"),
-    debian_package: "default-jdk-headless",
-    compilers: &["javac"],
-    interpreters: &["java"],
-    profile: Profile { extra_memory: 256 << 20, probes_network: true, ..Profile::DEFAULT },
-    out_of_memory: &["java.lang.OutOfMemoryError"],
-    is_compiled: true,
-    finds_classes_by_name: true,
-    test_markers: &["org.junit"],
-    terminal_call: Some("System.console()"),
-    ..Info::DEFAULT
-};
-
 impl Language for Java {
-    fn info(&self) -> &Info {
-        &INFO
+    fn info(&self) -> Info {
+        Info {
+            id: LanguageId("java"),
+            name: "Java",
+            extensions: &["java"],
+            grammar: Some(Grammar::Java),
+            hello_world: ("Hello.java", HELLO),
+            starter: Some("Main.java"),
+            debian_package: "default-jdk-headless",
+            compilers: &["javac"],
+            interpreters: &["java"],
+            commands: &["java", "javac"],
+            profile: Profile {
+                extra_memory: 256 << 20,
+                probes_network: true,
+                ..Profile::default()
+            },
+            out_of_memory: &["java.lang.OutOfMemoryError"],
+            is_compiled: true,
+            finds_classes_by_name: true,
+            test_markers: &["org.junit"],
+            terminal_call: Some("System.console()"),
+            ..Info::default()
+        }
     }
 
     fn find_tools(&self) -> Result<Tools, GraderError> {
@@ -68,12 +71,7 @@ impl Language for Java {
                 ..Tools::new(format!("Java {}", property("java.version = ")?), javac)
             })
         });
-        found.ok_or_else(|| INFO.not_installed("a JDK, which has javac"))
-    }
-
-    fn find_command(&self, name: &str) -> Option<Tools> {
-        let jdk = ["java", "javac"].contains(&name).then(|| self.find_tools().ok())??;
-        Some(Tools { main: jdk.main.with_file_name(executable_name(name)), ..jdk })
+        found.ok_or_else(|| self.info().not_installed("a JDK, which has javac"))
     }
 
     fn build(&self, program: &Program, builder: &Builder) -> BuildResult {
@@ -110,7 +108,7 @@ impl Language for Java {
     }
 
     fn links_with(&self, file: &str) -> Option<bool> {
-        Some(INFO.has_extension(file))
+        Some(self.info().has_extension(file))
     }
 
     fn source_of(&self, class: &str) -> Option<String> {
@@ -118,8 +116,8 @@ impl Language for Java {
     }
 
     fn build_guess(&self, program: &Program) -> Option<String> {
-        let mut others = program.files.keys().filter(|name| **name != program.main);
-        let may_clash = program.recipe.build.is_none() && others.any(|it| INFO.has_extension(it));
+        let is_other = |name: &String| *name != program.main && self.info().has_extension(name);
+        let may_clash = program.recipe.build.is_none() && program.files.keys().any(is_other);
         may_clash.then(|| project::guess(program))?
     }
 

@@ -9,6 +9,7 @@ mod warm;
 use std::path::Path;
 use std::time::Duration;
 
+use super::build::BuildResult;
 use super::command::{Args, Environment};
 use super::exception::{ENDLESS_RECURSION, Exception, UNCAUGHT};
 use super::language::{Info, Language, Profile};
@@ -17,54 +18,18 @@ use super::tools::{Packages, Tools};
 use crate::encoding;
 use crate::model::{Blob, End, Failure, GraderError, LanguageId, Layout, Program, Recipe, path};
 use crate::syntax::Grammar;
+pub use Python::{V2, V3};
 
 /// Also the language of examiners and of a suite's `packages`.
 pub const PYTHON3: LanguageId = LanguageId("python");
 /// Also the language of JES programs.
 pub const PYTHON2: LanguageId = LanguageId("python2");
 
-pub struct Python(Info);
-
-const SHARED: Info = Info {
-    profile: Profile { buffers_output: true, ..Profile::DEFAULT },
-    runs_drivers: true,
-    ..Info::DEFAULT
-};
-
-pub static V3: Python = Python(Info {
-    id: PYTHON3,
-    name: "Python 3",
-    extensions: &["py"],
-    grammar: Some(Grammar::Python),
-    hello_world: ("hello.py", "print('ok')"),
-    starter: Some("main.py"),
-    function_starter: Some("passes.py"),
-    debian_package: "python3",
-    interpreters: &["python", "py", "pypy"],
-    package_interpreter: Some("python3"),
-    environment: &[
-        ("PYTHONHASHSEED", "0"),
-        ("PYTHONUTF8", "1"),
-        ("PYTHONIOENCODING", "utf-8:surrogateescape"),
-        ("PYTHONDONTWRITEBYTECODE", "1"),
-        ("PYTHONNOUSERSITE", "1"),
-    ],
-    has_call_harness: true,
-    tool_files: &["__init__.py", "setup.py", "conftest.py"],
-    test_markers: &["import unittest", "import pytest"],
-    ..SHARED
-});
-
-pub static V2: Python = Python(Info {
-    id: PYTHON2,
-    name: "Python 2",
-    grammar: Some(Grammar::Python2),
-    hello_world: ("hello.py", "print 'ok'"),
-    // Recent releases of Debian and Ubuntu have no CPython 2.7.
-    debian_package: "jython",
-    package_interpreter: Some("python2"),
-    ..SHARED
-});
+#[derive(PartialEq)]
+pub enum Python {
+    V3,
+    V2,
+}
 
 const JYTHON: Profile = Profile {
     startup_time: Duration::from_secs(15),
@@ -74,22 +39,58 @@ const JYTHON: Profile = Profile {
 };
 
 impl Language for Python {
-    fn info(&self) -> &Info {
-        &self.0
+    fn info(&self) -> Info {
+        let shared = Info {
+            profile: Profile { buffers_output: true, ..Profile::default() },
+            runs_drivers: true,
+            ..Info::default()
+        };
+        match self {
+            V3 => Info {
+                id: PYTHON3,
+                name: "Python 3",
+                extensions: &["py"],
+                grammar: Some(Grammar::Python),
+                hello_world: ("hello.py", "print('ok')"),
+                starter: Some("main.py"),
+                function_starter: Some("passes.py"),
+                debian_package: "python3",
+                interpreters: &["python", "py", "pypy"],
+                commands: &["python", "python3"],
+                package_interpreter: Some("python3"),
+                environment: &[
+                    ("PYTHONHASHSEED", "0"),
+                    ("PYTHONUTF8", "1"),
+                    ("PYTHONIOENCODING", "utf-8:surrogateescape"),
+                    ("PYTHONDONTWRITEBYTECODE", "1"),
+                    ("PYTHONNOUSERSITE", "1"),
+                ],
+                has_call_harness: true,
+                tool_files: &["__init__.py", "setup.py", "conftest.py"],
+                test_markers: &["import unittest", "import pytest"],
+                ..shared
+            },
+            V2 => Info {
+                id: PYTHON2,
+                name: "Python 2",
+                grammar: Some(Grammar::Python2),
+                hello_world: ("hello.py", "print 'ok'"),
+                // Recent releases of Debian and Ubuntu have no CPython 2.7.
+                debian_package: "jython",
+                commands: &["python2"],
+                package_interpreter: Some("python2"),
+                ..shared
+            },
+        }
     }
 
     fn find_tools(&self) -> Result<Tools, GraderError> {
-        if self.0.id == PYTHON2 { find::python2() } else { find::python3() }
-    }
-
-    fn find_command(&self, name: &str) -> Option<Tools> {
-        let is_ours = name == self.0.id.0 || Some(name) == self.0.package_interpreter;
-        is_ours.then(|| self.find_tools().ok())?
+        if *self == V2 { find::python2() } else { find::python3() }
     }
 
     fn inspect_interpreter(&self, program: &Path) -> Option<Tools> {
         let is_python = program.file_name()?.to_str()?.starts_with("python");
-        is_python.then(|| find::inspect(program, if self.0.id == PYTHON2 { '2' } else { '3' }))?
+        is_python.then(|| find::inspect(program, if *self == V2 { '2' } else { '3' }))?
     }
 
     fn find_packages(&self, python: &Path, names: &[String]) -> Result<Packages, GraderError> {
@@ -102,27 +103,22 @@ impl Language for Python {
     }
 
     fn profile(&self, tools: &Tools) -> Profile {
-        if tools.is_jython() { JYTHON } else { self.0.profile }
+        if tools.is_jython() { JYTHON } else { self.info().profile }
     }
 
-    fn prepare(
-        &self,
-        executable: &mut Executable,
-        tools: &Tools,
-        run: RunJob,
-    ) -> Result<Option<Vec<u8>>, GraderError> {
+    fn prepare(&self, mut executable: Executable, tools: &Tools, run: RunJob) -> BuildResult {
         // With both `build` and `run`, the suite starts an interpreter of its own choice.
         if !tools.main.is_absolute() {
-            return Ok(None);
+            return Ok(Ok(executable));
         }
         let source = &executable.files[&executable.main];
         // Reading a file is stricter about encodings than `compile` is.
-        let is_readable = self.0.id == PYTHON2 || is_utf8(source);
+        let is_readable = *self == V2 || is_utf8(source);
         // Python reports a syntax error clearly only in a file that it runs as a script.
         let module = executable.recipe.layout.module.take();
-        let error = check::syntax(executable, self.0.name, is_readable, run)?;
+        let error = check::syntax(&mut executable, self.info().name, is_readable, run)?;
         executable.recipe.layout.module = module;
-        Ok(error)
+        Ok(error.map_or(Ok(executable), Err))
     }
 
     fn run_command(&self, run: &Run, _temp: &Path) -> Option<Args> {
@@ -143,11 +139,11 @@ impl Language for Python {
     }
 
     fn adjust_working_folder(&self, program: &mut Program) {
-        imports::start_above_package(program, &self.0);
+        imports::start_above_package(program, &self.info());
     }
 
     fn resolve_imports(&self, program: &mut Program) {
-        imports::resolve(program, &self.0);
+        imports::resolve(program, &self.info());
     }
 
     /// Python 3 applies its own rule. Python 2 takes a byte-order mark as a declaration of UTF-8.

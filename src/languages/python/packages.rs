@@ -47,7 +47,7 @@ pub fn find(python: &Path, names: &[String]) -> Result<Packages, GraderError> {
         let package = package.ok_or_else(|| {
             GraderError(format!(
                 "the suite needs the Python package `{name}`, which is not installed for \
-                     {shown}: install it with pip, or name another Python in MARKWELL_PYTHON"
+                 {shown}: install it with pip, or name another Python in MARKWELL_PYTHON"
             ))
         })?;
         result.versions.push(format!("{name} {}", package.version).trim_end().to_owned());

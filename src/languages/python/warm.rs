@@ -9,7 +9,6 @@ use regex::bytes::{Regex, regex};
 use crate::languages::command::{Args, Environment};
 use crate::languages::jvm;
 use crate::languages::run::{Executable, Needs, Run, Runtime, Server};
-use crate::languages::tools::Tools;
 use crate::model::{Blob, Driver, Files, Job};
 use crate::runtime::{self, Value, wire};
 
@@ -89,9 +88,8 @@ impl Runtime for PythonRuntime {
 
     fn driver_command(&self, run: &Run, driver: &Driver, temp: &Path) -> Args {
         let python = Args::new(&run.tools.main).args(&run.executable.recipe.flags);
-        python
-            .arg(temp.join(HOST_FOLDER).join("markwell_drive.py"))
-            .args([driver.name, &run.main()])
+        let script = temp.join(HOST_FOLDER).join("markwell_drive.py");
+        python.arg(script).args([driver.name, &run.main()])
     }
 
     fn server(&self, run: &Run) -> Option<Server> {
@@ -102,26 +100,17 @@ impl Runtime for PythonRuntime {
             Some(_) => is_recent || tools.version.starts_with("CPython 2.7."),
             None => is_recent && self.code.is_some() && !job.files.contains_key(&executable.main),
         };
+        let can_preload = || job.driver.is_none() && !shadows_library(run);
         can_fork.then(|| Server {
             driver: job.driver.as_ref().map(|driver| (driver.name, driver.source.clone())),
-            preloaded: if job.driver.is_some() || shadows_library(run) {
-                0
-            } else {
-                self.preloaded
-            },
+            preloaded: if can_preload() { self.preloaded } else { 0 },
             unbuffered,
         })
     }
 
-    fn server_command(
-        &self,
-        server: &Server,
-        tools: &Tools,
-        env: &mut Environment,
-        temp: &Path,
-    ) -> (Args, Files) {
+    fn server_setup(&self, server: &Server, env: &mut Environment, temp: &Path) -> (Args, Files) {
         set_host_variables(env, temp, 0, server.unbuffered);
-        let serve = Args::new(&tools.main).arg(temp.join(HOST_FOLDER).join("markwell_serve.py"));
+        let serve = Args::new(temp.join(HOST_FOLDER).join("markwell_serve.py"));
         let command = match &server.driver {
             Some((name, _)) => serve.args(["driver", name]),
             None => serve.arg("program").args(PRELOAD_GROUPS[..server.preloaded].concat()),
