@@ -47,13 +47,10 @@ enum Audience {
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let course = global.open_course()?;
-    let mut assignment = course.load(&args.id)?;
+    let assignment = course.load(&args.id)?;
     let for_students = args.audience == Audience::Students;
     grading::check_ready(&assignment, !for_students)?;
     let start_engine = || args.engine.start(&course, Setup::default());
-    if assignment.suites.iter().any(|suite| suite.needs_listing()) {
-        assignment = grading::add_listed(&start_engine()?, assignment)?;
-    }
     let generated = bundle::generate(&assignment, !for_students, start_engine)?;
     let (files, ending) = match args.audience {
         Audience::Students => (kit::files(&assignment, &generated, args.git.as_deref())?, "kit"),

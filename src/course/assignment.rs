@@ -53,13 +53,8 @@ impl Suite {
         Self { cases: cases.into_iter().collect(), ..self.clone() }
     }
 
-    /// Whether the suite's cases are still to be listed by a run of the reference.
-    pub fn needs_listing(&self) -> bool {
-        self.cases.is_empty() && self.default_case.kind.lists_cases()
-    }
-
-    /// Whether the suite gains listed or generated cases before it is run.
+    /// Whether the suite gains generated cases before it is run.
     pub fn generates(&self) -> bool {
-        self.needs_listing() || self.generate.as_ref().is_some_and(|generate| generate.cases > 0)
+        self.generate.as_ref().is_some_and(|generate| generate.cases > 0)
     }
 }

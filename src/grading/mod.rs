@@ -13,7 +13,6 @@ mod prepare;
 mod program;
 pub mod replay;
 
-pub use grader::Grader;
-
 pub use crate::kinds::Scope;
-pub use prepare::{add_listed, check_ready, prepare};
+pub use grader::Grader;
+pub use prepare::{check_ready, prepare};

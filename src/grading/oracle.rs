@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::grader::Grader;
 use crate::course::Suite;
 use crate::diag::Diagnostic;
 use crate::exec::RunError;
 use crate::kinds::record::Recorded;
-use crate::kinds::{Case, ListedCase, Scope, SuiteContext};
+use crate::kinds::{Case, Scope, SuiteContext};
 use crate::model::{Evidence, Failure, Job, text};
 
 /// The reference solution's program for one suite.
@@ -28,18 +28,6 @@ impl<'a> Oracle<'a> {
             return Err(Diagnostic::new(message, help));
         };
         Ok(Self { file: format!("{folder}/{}", context.runner.program().main), context })
-    }
-
-    /// The cases that the kind of `template` finds. They take their other fields from `template`.
-    pub fn list(&self, template: &Case) -> Result<Vec<Case>> {
-        let listed = template.kind.list(&self.context, &template.job);
-        let case = |ListedCase { name, hidden, weight }| {
-            let weight = weight.unwrap_or_else(|| template.weight.clone());
-            Case { name, hidden: hidden || template.hidden, weight, ..template.clone() }
-        };
-        let listed = listed.map_err(helper_error(&self.file))?;
-        ensure!(!listed.is_empty(), "no test case was found by running {}", self.file);
-        Ok(listed.into_iter().map(case).collect())
     }
 
     /// Runs the case twice, since an answer that varies would fail correct programs.

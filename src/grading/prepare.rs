@@ -4,50 +4,28 @@ use anyhow::Result;
 
 use super::generate::{CaseGenerator, unused_names};
 use super::grader::Grader;
-use super::oracle::Oracle;
-use crate::course::{Assignment, Suite};
+use crate::course::Assignment;
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
-use crate::kinds::{Case, Readiness, Scope};
+use crate::kinds::{Readiness, Scope};
 use crate::model::text::one_line;
 
-/// Checks that every case in `scope` expects something, and adds the listed and the generated
-/// cases. Generated cases outside `scope` are only counted.
-pub fn prepare(engine: &Engine, assignment: Assignment, scope: Scope) -> Result<Assignment> {
+/// Checks that every case in `scope` expects something, and adds the generated cases. Those
+/// outside `scope` are only counted.
+pub fn prepare(engine: &Engine, mut assignment: Assignment, scope: Scope) -> Result<Assignment> {
     check_ready(&assignment, scope.hidden)?;
-    add(engine, add_listed(engine, assignment)?, Suite::generates, |grader, suite| {
-        match &suite.generate {
-            Some(generate) if generate.hidden && !scope.hidden => {
-                let names = unused_names(suite).take(generate.cases);
-                Ok(names.map(|name| suite.default_case.withheld(name)).collect())
-            }
-            Some(generate) => {
-                let cases = CaseGenerator::new(grader, suite, generate)?.suite_cases()?;
-                Ok(cases.into_iter().map(|generated| generated.case).collect())
-            }
-            None => Ok(Vec::new()),
-        }
-    })
-}
-
-/// Adds the cases that a kind finds by running the reference.
-pub fn add_listed(engine: &Engine, assignment: Assignment) -> Result<Assignment> {
-    add(engine, assignment, Suite::needs_listing, |grader, suite| {
-        Oracle::new(grader, suite)?.list(&suite.default_case)
-    })
-}
-
-fn add(
-    engine: &Engine,
-    mut assignment: Assignment,
-    applies: fn(&Suite) -> bool,
-    make: impl Fn(&Grader, &Suite) -> Result<Vec<Case>>,
-) -> Result<Assignment> {
     for index in 0..assignment.suites.len() {
-        if applies(&assignment.suites[index]) {
-            let cases = make(&Grader::new(engine, &assignment), &assignment.suites[index])?;
-            assignment.suites[index].cases.extend(cases);
-        }
+        let suite = &assignment.suites[index];
+        let Some(generate) = suite.generate.as_ref().filter(|it| it.cases > 0) else { continue };
+        let cases: Vec<_> = if generate.hidden && !scope.hidden {
+            let names = unused_names(suite).take(generate.cases);
+            names.map(|name| suite.default_case.withheld(name)).collect()
+        } else {
+            let grader = Grader::new(engine, &assignment);
+            let cases = CaseGenerator::new(&grader, suite, generate)?.suite_cases()?;
+            cases.into_iter().map(|generated| generated.case).collect()
+        };
+        assignment.suites[index].cases.extend(cases);
     }
     Ok(assignment)
 }

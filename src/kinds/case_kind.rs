@@ -10,24 +10,13 @@ use super::context::SuiteContext;
 use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::diag::Diagnostic;
 use crate::exec::RunError;
-use crate::model::{Failure, Job, Points, Program};
+use crate::model::{Failure, Job, Program};
 
-/// The defaults suit a kind whose cases are all in the suite file, need no helper program, and
-/// cannot be recorded or generated.
+/// The defaults suit a kind whose cases need no helper program, and cannot be recorded or
+/// generated.
 pub trait CaseKind: Any + Debug + Send + Sync {
     fn readiness(&self) -> Readiness {
         Readiness::Ready
-    }
-
-    /// Whether a suite with no `[[case]]` gets its cases from [`Self::list`].
-    fn lists_cases(&self) -> bool {
-        false
-    }
-
-    /// Finds the suite's cases by running the reference. Their names must be unique. A bundle
-    /// holds each of them as a `[[case]]` with `name`, `hidden` and `weight`.
-    fn list(&self, _reference: &SuiteContext, _job: &Job) -> Result<Vec<ListedCase>, RunError> {
-        Ok(Vec::new())
     }
 
     /// The instructor's program that gives the verdict. It is packed with the case.
@@ -35,8 +24,8 @@ pub trait CaseKind: Any + Debug + Send + Sync {
         None
     }
 
-    /// Adjusts the suite's keys for a bundle. Fails if the bundle would reveal a withheld case.
-    fn pack(&self, _suite: &mut toml::Table, _withholds_cases: bool) -> Result<(), Diagnostic> {
+    /// Fails if a kit with this case would reveal the hidden cases of its suite.
+    fn check_kit(&self) -> Result<(), Diagnostic> {
         Ok(())
     }
 
@@ -93,14 +82,6 @@ pub enum Readiness {
     Unrecorded,
     /// A placeholder for a hidden case, of which a kit has only the weight and tags.
     Withheld,
-}
-
-/// A case that [`CaseKind::list`] found.
-pub struct ListedCase {
-    pub name: String,
-    pub hidden: bool,
-    /// The default is the suite's.
-    pub weight: Option<Points>,
 }
 
 #[derive(Debug)]

@@ -13,7 +13,7 @@ pub mod record;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use case_kind::{CaseKind, ListedCase, Readiness, Slot};
+pub use case_kind::{CaseKind, Readiness, Slot};
 use context::CaseRef;
 pub use context::{Scope, SuiteContext, SuiteOutcome, require_graded};
 #[cfg(test)]
@@ -114,7 +114,7 @@ impl KindReader {
         Ok(Self { io, call: call::Defaults::read(suite, recipe)?, dialogue, examiner })
     }
 
-    /// The kind of a case that sets no keys. Listed cases have this kind.
+    /// The kind of a case that sets no keys. Generated cases start from it.
     pub fn default_kind(&self) -> Kind {
         Kind::Io(Arc::new(self.io.clone()))
     }

@@ -27,7 +27,7 @@ pub fn files(
 ) -> Result<Files, Diagnostic> {
     let document = draft::document(assignment, &suite.name)?;
     let mut head = parse(&document)?;
-    let mut written = Vec::from_iter(tables(&mut head, "case").map(std::mem::take)).into_iter();
+    let written = Vec::from_iter(tables(&mut head, "case").map(std::mem::take));
     head.retain(|key, _| !["case", "generate", "counterexample"].contains(&key));
     if let Some(support) = head.get_mut("support") {
         // In the bundle, a pattern could match other files than it does in the course.
@@ -37,11 +37,7 @@ pub fn files(
     let is_included = |case: &Case| hidden || !case.hidden;
     let tags = tags_in_rubric(assignment);
     let mut cases = Vec::new();
-    for case in &suite.cases {
-        // A case that was listed from the reference is not in the file.
-        let listed =
-            || table([("hidden", case.hidden.into()), ("weight", emit::points(&case.weight))]);
-        let mut keys = written.next().unwrap_or_else(listed);
+    for (case, mut keys) in suite.cases.iter().zip(written) {
         // The default name counts the cases, and the hidden ones are about to move.
         keys.entry("name").or_insert_with(|| case.name.as_str().into());
         cases.extend(is_included(case).then_some(keys));
@@ -56,8 +52,8 @@ pub fn files(
     let withheld = suite.cases.iter().filter(|case| !is_included(case));
     let withheld: Vec<&Case> =
         withheld.chain(std::iter::repeat_n(&suite.default_case, not_generated)).collect();
-    for case in suite.cases.iter().filter(|_| has_cases) {
-        case.kind.pack(&mut head, !withheld.is_empty()).map_err(|it| it.in_file(&document.name))?;
+    for case in suite.cases.iter().filter(|_| has_cases && !withheld.is_empty()) {
+        case.kind.check_kit().map_err(|it| it.in_file(&document.name))?;
     }
     let taken: BTreeSet<String> =
         cases.iter().filter_map(|keys| Some(keys.get("name")?.as_str()?.to_owned())).collect();
@@ -84,11 +80,8 @@ pub fn files(
 fn placeholder(case: &Case, name: String, known: &BTreeSet<&String>) -> Table {
     let tags: Vec<&str> =
         case.tags.iter().filter(|tag| known.contains(tag)).map(String::as_str).collect();
-    let (name, weight, tags) = (name.into(), emit::points(&case.weight), tags.into());
-    table([("name", name), ("withheld", true.into()), ("weight", weight), ("tags", tags)])
-}
-
-fn table<const N: usize>(keys: [(&str, Value); N]) -> Table {
+    let (name, weight, tags) = (Value::from(name), emit::points(&case.weight), tags.into());
+    let keys = [("name", name), ("withheld", true.into()), ("weight", weight), ("tags", tags)];
     keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 

@@ -127,9 +127,9 @@ impl CaseKind for Examiner {
         self.jes.is_some()
     }
 
-    fn pack(&self, _suite: &mut toml::Table, withholds_cases: bool) -> Result<(), Diagnostic> {
+    fn check_kit(&self) -> Result<(), Diagnostic> {
         let message = "this suite's examiner goes into the kit, and it decides hidden cases too";
         let help = "move the hidden cases to a suite with an examiner in a folder of its own";
-        if withholds_cases { Err(Diagnostic::new(message, help)) } else { Ok(()) }
+        Err(Diagnostic::new(message, help))
     }
 }
