@@ -36,7 +36,7 @@ class Case:
         self.builtins = RealBuiltins([setup, prepare], expression, request)
         if request["function"]:
             for node in walk(prepare) + walk(expression):
-                substitute(node, request["stand_in"], request["function"], request["order"])
+                substitute(node, request["any_name"], request["function"], request["order"])
         self.targets = NameUsage().scan(prepare).scan(expression).reads | self.builtins.assigned
         self.name = getattr(subject.func, "attr", root_name(subject.func)) if subject else ""
         self.name = self.name.strip("<>")
@@ -65,7 +65,7 @@ class RealBuiltins:
         bound = use.binds | {node.arg for node in nodes if isinstance(node, ast.arg)}
         names = [node for node in nodes if isinstance(node, ast.Name)]
         bound |= {node.id for node in names if not isinstance(node.ctx, ast.Load)}
-        free = (use.reads & BUILTINS) - bound - UNPROTECTED - {request["stand_in"]}
+        free = (use.reads & BUILTINS) - bound - UNPROTECTED - {request["any_name"]}
         free = {name for name in free if not name.startswith("_")}
         self.assigned = free & set(request["redefined"])
         if not self.assigned and not use.reads - use.binds - BUILTINS - {"*"}:

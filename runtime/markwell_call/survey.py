@@ -30,7 +30,7 @@ def main(path: str, request: dict[str, Any], reply: BinaryIO) -> None:
         channel.send_error("bad case", error)
         return
     calls = [node for node in case if isinstance(node, ast.Call)]
-    count = next((len(node.args) for node in calls if is_call_of(node, request["stand_in"])), 0)
+    count = next((len(node.args) for node in calls if is_call_of(node, request["any_name"])), 0)
     tree = parse(read_source(path), path)
     outline = Outline(tree.body)
     called = {name for use in outline.started_by(tree.body) for name in use.calls}

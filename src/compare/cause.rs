@@ -60,11 +60,8 @@ fn spaces(expected: &str, actual: &str) -> Diagnosis {
 }
 
 fn letter_case(expected: &str, actual: &str) -> Diagnosis {
-    let is_same = expected.to_lowercase() == actual.to_lowercase();
-    is_same.then_some((
-        "different letter case",
-        "Upper-case and lower-case letters count as different.",
-    ))
+    let advice = "Upper-case and lower-case letters count as different.";
+    (expected.to_lowercase() == actual.to_lowercase()).then_some(("different letter case", advice))
 }
 
 /// Only a run can show whether such text is a prompt.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::helpers;
 use crate::config::table::Table;
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::model::{Blob, Files};
 
 /// Texts of which any one must match. There is at least one.
@@ -157,7 +157,7 @@ impl Text {
 
 impl Texts<'_> {
     /// The bytes of `text`, which is the value of `key` or a part of it.
-    pub fn bytes(&self, key: &str, text: &Text) -> Result<Blob, Diagnostic> {
+    pub fn bytes(&self, key: &str, text: &Text) -> Result<Blob> {
         match text {
             Text::Inline(text) | Text::Table(TextKeys { text: Some(text), file: None, .. }) => {
                 Ok(Blob::new(text.clone()))
@@ -172,14 +172,14 @@ impl Texts<'_> {
         }
     }
 
-    pub fn expect(&self, key: &str, texts: &[Text]) -> Result<Expect, Diagnostic> {
+    pub fn expect(&self, key: &str, texts: &[Text]) -> Result<Expect> {
         if texts.is_empty() {
             return Err(self.table.error(key, "no output could match", "list at least one text"));
         }
         texts.iter().map(|text| self.alternative(key, text)).collect::<Result<_, _>>().map(Expect)
     }
 
-    fn alternative(&self, key: &str, text: &Text) -> Result<Alternative, Diagnostic> {
+    fn alternative(&self, key: &str, text: &Text) -> Result<Alternative> {
         let options = match text {
             Text::Inline(_) => self.options,
             Text::Table(keys) => self.options.with(&keys.options),
@@ -194,24 +194,19 @@ impl Texts<'_> {
     }
 
     /// The pattern must match the whole output, unless it is one to search for.
-    fn compile(&self, key: &str, text: &[u8], with: CompareOptions) -> Result<Regex, Diagnostic> {
+    fn compile(&self, key: &str, text: &[u8], with: CompareOptions) -> Result<Regex> {
         let help = "fix the pattern; look-around and back-references are not available";
         let invalid = |error: &dyn Display| regex_error(self.table, key, error, help);
         let pattern = str::from_utf8(text).map_err(|_| invalid(&"it is not UTF-8"))?;
         let ignore_case = with.ignore_case || with.ignore_ascii_case;
         let build = |pattern: &str| {
-            RegexBuilder::new(pattern)
-                .case_insensitive(ignore_case)
-                .build()
-                .map_err(|it| invalid(&it))
+            let regex = RegexBuilder::new(pattern).case_insensitive(ignore_case).build();
+            regex.map_err(|error| invalid(&error))
         };
         // First without the wrapping, which could pair up unbalanced brackets.
         let plain = build(pattern)?;
-        if with.compare == Compare::Search {
-            Ok(plain)
-        } else {
-            build(&format!(r"\A(?:{pattern})\z"))
-        }
+        let whole = || build(&format!(r"\A(?:{pattern})\z"));
+        if with.compare == Compare::Search { Ok(plain) } else { whole() }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Grades a whole class.
 
 use super::control;
-use super::findings::{self, RuleContext};
 use super::generate::counterexample;
 use super::grader::Grader;
+use super::rule_results::{RuleContext, reference_timings};
 use crate::exec::cache_file::State;
 use crate::kinds::Scope;
 use crate::model::{
@@ -45,7 +45,7 @@ impl Grader<'_> {
         let helpers = cases.filter_map(|case| case.kind.helper_program());
         let _builds: Vec<_> =
             helpers.map(|helper| self.engine.program_runner(helper.clone())).collect();
-        let timings = findings::reference_timings(self, scope);
+        let timings = reference_timings(self, scope);
         let records = self.par_map(class, |work| self.record(work, scope, &timings, tick));
         let is_suspect: fn(&Outcome) -> bool = match self.engine.cache.worst_read() {
             State::Checked => return records,
@@ -74,7 +74,7 @@ impl Grader<'_> {
             result
         });
         let context = RuleContext { grader: self, work, suites: &suites };
-        let mut rule_results = context.rules(&self.assignment.rules);
+        let mut rule_results = context.rules();
         if scope.hidden {
             rule_results.extend(context.for_markers(timings));
         }

@@ -126,7 +126,7 @@ fn compare(id: &str, control: &SuiteResult, mut results: Vec<&mut SuiteResult>) 
     for result in results {
         // A compile error that the reference also has is not shown to the student.
         let outcomes = || result.cases.iter().map(|case| &case.outcome);
-        let is_ungraded = outcomes().any(|it| matches!(it.status, Status::GraderError(_)));
+        let is_ungraded = outcomes().any(|it| it.status.grader_error().is_some());
         if is_ungraded && !outcomes().any(failed) {
             result.suite_failure = None;
         }

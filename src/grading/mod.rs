@@ -5,13 +5,13 @@
 
 mod class;
 pub mod control;
-mod findings;
 pub mod generate;
 mod grader;
 pub mod oracle;
 mod prepare;
 mod program;
 pub mod replay;
+mod rule_results;
 
 pub use crate::kinds::Scope;
 pub use grader::Grader;

@@ -37,13 +37,6 @@ pub struct CaseRef<'a, K> {
     pub spec: &'a K,
 }
 
-impl<K> CaseRef<'_, K> {
-    /// The same case as another kind sees it.
-    pub fn with<'a, T>(&'a self, spec: &'a T) -> CaseRef<'a, T> {
-        CaseRef { name: self.name, job: self.job, spec }
-    }
-}
-
 impl<K> Deref for CaseRef<'_, K> {
     type Target = K;
 
@@ -85,10 +78,8 @@ impl From<GraderError> for Outcome {
 
 /// The first grader error among the outcomes, as an error.
 pub fn require_graded<'a>(all: impl IntoIterator<Item = &'a Outcome>) -> Result<(), GraderError> {
-    all.into_iter().try_for_each(|outcome| match &outcome.status {
-        Status::GraderError(reason) => Err(GraderError(reason.clone())),
-        _ => Ok(()),
-    })
+    let error = all.into_iter().find_map(|outcome| outcome.status.grader_error());
+    error.map_or(Ok(()), |reason| Err(GraderError(reason.to_owned())))
 }
 
 /// The instructor's checker or examiner could not run. That is never the student's error.

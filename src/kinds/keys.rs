@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use crate::config::table::{Table, keys};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::model::Files;
 
 /// Where a key may be written.
@@ -50,7 +50,7 @@ pub struct CaseSource<'a> {
 }
 
 /// Rejects any of `keys` in `table`: a key that is silently ignored would mislead its author.
-pub fn reject(table: &Table, keys: &[&str], place: &str, help: &str) -> Result<(), Diagnostic> {
+pub fn reject(table: &Table, keys: &[&str], place: &str, help: &str) -> Result<()> {
     keys.iter()
         .find(|key| table.has(key))
         .map_or(Ok(()), |key| Err(table.error(key, format!("`{key}` has no effect {place}"), help)))
@@ -60,7 +60,7 @@ pub fn reject(table: &Table, keys: &[&str], place: &str, help: &str) -> Result<(
 pub fn one_of<T, const N: usize>(
     table: &Table,
     values: [(&'static str, Option<T>); N],
-) -> Result<Option<(&'static str, T)>, Diagnostic> {
+) -> Result<Option<(&'static str, T)>> {
     let mut given = values.into_iter().filter_map(|(key, value)| Some((key, value?)));
     match (given.next(), given.next()) {
         (Some((first, _)), Some((second, _))) => {

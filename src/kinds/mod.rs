@@ -22,7 +22,7 @@ pub use io::judge::input_evidence;
 use keys::{CaseSource, KeySet};
 
 use crate::config::table::Table;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::model::{Files, Job, Points, Recipe};
 
 #[derive(Clone, Debug)]
@@ -107,7 +107,7 @@ pub struct KindReader {
 
 impl KindReader {
     /// Reads the suite's own keys. They may change its `recipe`.
-    pub fn new(suite: &Table, helpers: &Files, recipe: &mut Recipe) -> Result<Self, Diagnostic> {
+    pub fn new(suite: &Table, helpers: &Files, recipe: &mut Recipe) -> Result<Self> {
         let io = io::Expected::of_suite(suite, helpers)?;
         let dialogue = dialogue::Dialogue::of_suite(suite, recipe)?;
         let examiner = examiner::Examiner::read(suite, helpers, &dialogue)?.map(Arc::new);
@@ -120,7 +120,7 @@ impl KindReader {
     }
 
     /// The first kind that the keys select. Most kinds also check what an `io` case checks.
-    pub fn read(&self, source: &CaseSource, job: &mut Job) -> Result<Kind, Diagnostic> {
+    pub fn read(&self, source: &CaseSource, job: &mut Job) -> Result<Kind> {
         let expected = self.io.read_case(source, job)?;
         Ok(if let Some(case) = self.call.read_case(source, &expected)? {
             Kind::Call(Arc::new(case))

@@ -30,12 +30,12 @@ pub fn files(assignment: &Assignment, generated: &Generated, git: Option<&str>) 
         false if has_wildcards(name) => format!("- {}\n", describe_pattern(name)),
         false => format!("- `{}`\n", Vec::from_iter(name.choices()).join("` or `")),
     };
-    let wanted: String = assignment.rubric.required_files.iter().map(entry).collect();
+    let required: String = assignment.rubric.required_files.iter().map(entry).collect();
     let yaml = |text: &str| serde_json::Value::from(text).to_string();
     let values: [(&str, &str); 6] = [
         ("TITLE", &one_line(&assignment.rubric.title)),
         ("STATEMENT", &links),
-        ("WANTED", &wanted),
+        ("REQUIRED", &required),
         ("ID", &yaml(id)),
         ("GITHUB", &yaml(git.unwrap_or("${{ vars.MARKWELL_GIT }}"))),
         ("GITLAB", &yaml(git.unwrap_or_default())),

@@ -9,7 +9,7 @@ use crate::config::{emit, helpers};
 use crate::course::generate::Source as Inputs;
 use crate::course::suite::key_sets;
 use crate::course::{Assignment, Suite, draft};
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::kinds::Case;
 use crate::kinds::keys::{KeySet, Level};
 use crate::languages;
@@ -24,7 +24,7 @@ pub fn files(
     suite: &Suite,
     generated: &[Table],
     hidden: bool,
-) -> Result<Files, Diagnostic> {
+) -> Result<Files> {
     let document = draft::document(assignment, &suite.name)?;
     let mut head = parse(&document)?;
     let written = Vec::from_iter(tables(&mut head, "case").map(std::mem::take));
@@ -141,8 +141,8 @@ fn imports(source: &str, path: &str) -> bool {
     const KEYWORDS: [&str; 7] = ["import", "source", "from", "include", "require", "mod", "use"];
     let name = path.rsplit('/').next().unwrap_or(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let has = |line: &str, wanted: &str| {
-        line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == wanted)
+    let has = |line: &str, name: &str| {
+        line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == name)
     };
     let by_class_name = languages::of_file(name).is_some_and(|it| it.info().finds_classes_by_name);
     let is_import = |line: &str| by_class_name || KEYWORDS.iter().any(|verb| has(line, verb));
@@ -153,7 +153,7 @@ fn imports(source: &str, path: &str) -> bool {
         .any(|line| !is_comment(line) && has(line, stem) && is_import(line))
 }
 
-fn reject_generators(assignment: &Assignment, files: &Files) -> Result<(), Diagnostic> {
+fn reject_generators(assignment: &Assignment, files: &Files) -> Result<()> {
     for generate in assignment.suites.iter().filter_map(|suite| suite.generate.as_ref()) {
         if let Inputs::Generator(Program { main, .. }) = &generate.source
             && files.contains_key(main)
@@ -166,7 +166,7 @@ fn reject_generators(assignment: &Assignment, files: &Files) -> Result<(), Diagn
     Ok(())
 }
 
-pub fn parse(document: &Document) -> Result<Table, Diagnostic> {
+pub fn parse(document: &Document) -> Result<Table> {
     document.text.parse().map_err(|error: toml::de::Error| {
         Diagnostic::new(error.message(), "fix the TOML").in_file(&document.name)
     })

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::compare::expect::tolerance_error;
 use crate::config::table::{Table, keys};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::kinds::context::CaseRef;
 use crate::kinds::io::Expected;
 use crate::kinds::keys::{CaseSource, KeySet, Level, one_of, reject};
@@ -151,7 +151,7 @@ pub struct Defaults {
 }
 
 impl Defaults {
-    pub fn read(suite: &Table, recipe: &Recipe) -> Result<Self, Diagnostic> {
+    pub fn read(suite: &Table, recipe: &Recipe) -> Result<Self> {
         let keys: SuiteKeys = suite.read()?;
         if let Some(name) = &keys.any_name {
             check_name(suite, "any_name", name)?;
@@ -169,7 +169,7 @@ impl Defaults {
         &self,
         source: &CaseSource,
         expected: &Expected,
-    ) -> Result<Option<FunctionCase>, Diagnostic> {
+    ) -> Result<Option<FunctionCase>> {
         let CaseSource { table, suite, .. } = *source;
         let Some(test) = read_test(table, suite, &self.keys)? else { return Ok(None) };
         if !self.has_harness {
@@ -183,7 +183,7 @@ impl Defaults {
     }
 }
 
-fn read_test(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Test>, Diagnostic> {
+fn read_test(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Test>> {
     let reject = |table, keys: &[&[&str]], case: &str| {
         reject(table, &keys.concat(), &format!("on a case with {case}"), "remove it")
     };
@@ -219,12 +219,7 @@ fn read_test(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Te
     }
 }
 
-fn read_call(
-    table: &Table,
-    root: &Table,
-    expression: &str,
-    own: CaseKeys,
-) -> Result<Call, Diagnostic> {
+fn read_call(table: &Table, root: &Table, expression: &str, own: CaseKeys) -> Result<Call> {
     if expression.trim().is_empty() {
         return Err(table.error("call", "this call is empty", "write one, as in \"area(3, 4)\""));
     }
@@ -248,7 +243,7 @@ fn read_call(
     })
 }
 
-fn check_name(table: &Table, key: &str, name: &str) -> Result<(), Diagnostic> {
+fn check_name(table: &Table, key: &str, name: &str) -> Result<()> {
     if is_name(name) {
         return Ok(());
     }

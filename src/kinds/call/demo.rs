@@ -1,7 +1,7 @@
 //! Runs a file as a program, trying each format in which it might want its input.
 
 use super::config::{Case, Demo};
-use super::driver::{self, Task};
+use super::driver;
 use super::judge::{Report, demo as judge, short};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
@@ -92,6 +92,6 @@ impl DemoRunner<'_> {
             ("style", format.style.into()),
             ("choice", format.choice.into()),
         ];
-        driver::run(&self.context.runner, self.case.job, Task::Demo, details)
+        driver::run(self.context, self.case, "markwell_call.demo", details)
     }
 }

@@ -6,7 +6,7 @@
 use regex::bytes::regex;
 
 use super::config::{Call, Case};
-use super::driver::{self, Task};
+use super::driver;
 use super::judge::{self, Report};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
@@ -108,7 +108,7 @@ impl Loader<'_> {
                 ("prepare", call.prepare.as_str().into()),
                 ("call", call.expression.as_str().into()),
                 ("watch", Value::Bool(call.unchanged)),
-                ("stand_in", suite.any_name.as_deref().unwrap_or_default().into()),
+                ("any_name", suite.any_name.as_deref().unwrap_or_default().into()),
                 ("function", binding.function.as_str().into()),
                 ("order", Value::List(binding.order.iter().copied().map(Value::from).collect())),
                 ("redefined", redefined_builtins(context.reference)),
@@ -116,7 +116,7 @@ impl Loader<'_> {
                 ("only_if_different", Value::Bool(mode == Mode::NoDemoIfDifferent)),
                 ("skipped", Value::List(fatal.clone())),
             ];
-            let report = driver::run(&context.runner, case.job, Task::Call, details)?;
+            let report = driver::run(context, case, "markwell_call.caller", details)?;
             let may_repeat = mode != Mode::Import && !report.reply.has("same as import");
             match report.fatal_statement() {
                 Some(at) if may_repeat && fatal.len() < MAX_FATAL => fatal.push(at),

@@ -2,7 +2,7 @@
 
 use super::config::{CallCase, Case, Test};
 use super::direct::{self, CallResults};
-use super::driver::{self, Task};
+use super::driver;
 use super::judge::grader_error;
 use super::loading::Binding;
 use crate::exec::RunError;
@@ -92,13 +92,13 @@ pub fn find(
 
 /// The file's functions, and the number of arguments that `case` gives.
 fn survey(context: &SuiteContext, case: &Case) -> Result<(Vec<Candidate>, usize), RunError> {
-    let stand_in = case.suite.any_name.as_deref().unwrap_or_default();
+    let any_name = case.suite.any_name.as_deref().unwrap_or_default();
     let code = match &case.test {
         Test::Call(call) => format!("{}\n({}\n)", call.prepare, call.expression),
-        Test::Demo(demo) => format!("{stand_in}({})", "0,".repeat(demo.answers.len())),
+        Test::Demo(demo) => format!("{any_name}({})", "0,".repeat(demo.answers.len())),
     };
-    let details = vec![("stand_in", stand_in.into()), ("case", Value::Str(code))];
-    let report = driver::run(&context.runner, case.job, Task::Survey, details)?;
+    let details = vec![("any_name", any_name.into()), ("case", Value::Str(code))];
+    let report = driver::run(context, case, "markwell_call.survey", details)?;
     // None of the student's code has run, so an error here is never theirs.
     let Some([Value::List(arguments)]) = report.reply.first("surveyed") else {
         let unknown = GraderError("the file's functions could not be listed".to_owned());

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compare::expect::{Expect, Text, Texts, regex_error};
 use crate::config::table::{Table, keys};
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::kinds::io::Expected;
 use crate::kinds::keys::{CaseSource, KeySet, Level, reject};
 use crate::languages;
@@ -151,7 +151,7 @@ pub enum Target {
 
 impl Dialogue {
     /// The defaults that a suite's keys give its cases. JES sets the language in `recipe`.
-    pub fn of_suite(suite: &Table, recipe: &mut Recipe) -> Result<Self, Diagnostic> {
+    pub fn of_suite(suite: &Table, recipe: &mut Recipe) -> Result<Self> {
         let own: SuiteKeys = suite.read()?;
         if own.jes {
             recipe.language = Some(languages::JES);
@@ -163,11 +163,7 @@ impl Dialogue {
     }
 
     /// Reads a case, if its keys or its suite's make it a dialogue.
-    pub fn read_case(
-        &self,
-        source: &CaseSource,
-        expected: &Expected,
-    ) -> Result<Option<Self>, Diagnostic> {
+    pub fn read_case(&self, source: &CaseSource, expected: &Expected) -> Result<Option<Self>> {
         let CaseSource { table, helpers, .. } = *source;
         let mut own = keys::<CaseKeys>().iter().chain(keys::<SharedKeys>());
         if self.jes.is_none() && self.rules.is_empty() && !own.any(|key| table.has(key)) {
@@ -194,7 +190,7 @@ impl Dialogue {
     }
 
     /// This dialogue, overridden by the [`SharedKeys`] of `table`.
-    fn with(&self, table: &Table) -> Result<Self, Diagnostic> {
+    fn with(&self, table: &Table) -> Result<Self> {
         let own: SharedKeys = table.read()?;
         if own.random.iter().flatten().any(|draw| !(0.0..1.0).contains(draw)) {
             let help = "write fractions from 0 up to 1: of three choices, 0.5 picks the second";
@@ -211,7 +207,7 @@ impl Dialogue {
     }
 }
 
-fn rule(table: &Table, keys: RuleKeys) -> Result<Rule, Diagnostic> {
+fn rule(table: &Table, keys: RuleKeys) -> Result<Rule> {
     match &keys.say {
         Say::Always(line) => check_lines(table, std::slice::from_ref(line))?,
         Say::InTurn(lines) => check_lines(table, lines)?,
@@ -220,7 +216,7 @@ fn rule(table: &Table, keys: RuleKeys) -> Result<Rule, Diagnostic> {
     Ok(Rule { asks, say: keys.say })
 }
 
-fn check_lines(table: &Table, answers: &[String]) -> Result<(), Diagnostic> {
+fn check_lines(table: &Table, answers: &[String]) -> Result<()> {
     if answers.iter().any(|answer| answer.contains(['\n', '\r'])) {
         let help = "leave out the line feed: Markwell presses Enter after each answer";
         return Err(table.error("say", "an answer must be one line", help));
@@ -228,7 +224,7 @@ fn check_lines(table: &Table, answers: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, Diagnostic> {
+fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>> {
     if !all.is_empty() {
         reject(table, &["answers", "stray"], "beside `dialogue`", "keep one of the two")?;
     }
@@ -245,7 +241,7 @@ fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>, 
     Ok(turns)
 }
 
-fn checks(table: &Table, list: &str, all: Vec<CheckKeys>) -> Result<Vec<Check>, Diagnostic> {
+fn checks(table: &Table, list: &str, all: Vec<CheckKeys>) -> Result<Vec<Check>> {
     let check = |(keys, table): (CheckKeys, Table)| {
         if list == "never" {
             reject(&table, &["times"], "in `never`", "move this entry to `expect`")?;
@@ -268,7 +264,7 @@ fn checks(table: &Table, list: &str, all: Vec<CheckKeys>) -> Result<Vec<Check>, 
     all.into_iter().zip(table.children(list)?).map(check).collect()
 }
 
-fn pattern(table: &Table, key: &str, text: &str) -> Result<Regex, Diagnostic> {
+fn pattern(table: &Table, key: &str, text: &str) -> Result<Regex> {
     let help = r"to match a character such as `(` or `?` itself, write '\(' in single quotes";
     let regex = RegexBuilder::new(text).case_insensitive(true).multi_line(true).build();
     regex.map_err(|error| regex_error(table, key, &error, help))

@@ -47,15 +47,14 @@ pub fn progress(dialogue: &Dialogue, timeline: &[Event]) -> usize {
 }
 
 pub fn outcome(case: &CaseRef<Dialogue>, run: &DialogueRun) -> Outcome {
-    let dialogue = case.spec;
     let DialogueRun { timeline, seen, review_reason } = run;
-    let failure = wrong_turn(dialogue, timeline)
-        .or_else(|| forbidden(&dialogue.never, timeline))
-        .or_else(|| unmet(&dialogue.expect, timeline))
-        .or_else(|| (seen.end == End::Stopped && !dialogue.turns.is_empty()).then(extra_prompt));
+    let failure = wrong_turn(case, timeline)
+        .or_else(|| forbidden(&case.never, timeline))
+        .or_else(|| unmet(&case.expect, timeline))
+        .or_else(|| (seen.end == End::Stopped && !case.turns.is_empty()).then(extra_prompt));
     let mut outcome = match review_reason {
         Some(reason) => Outcome::not_run(Status::NeedsReview(reason.clone())),
-        None => io::outcome(&case.with(&case.expected), seen, failure),
+        None => io::outcome(&case.expected, case.job, seen, failure),
     };
     // The transcript shows the same output, with the answers in place.
     outcome.failure.iter_mut().for_each(|failure| failure.remove(Role::PartialOutput));
@@ -69,7 +68,7 @@ pub fn printed(events: &[Event]) -> String {
     events.iter().flat_map(|event| texts(event, Target::Prints)).collect()
 }
 
-/// A timeline that is sanitize to show.
+/// A timeline that is safe to show.
 pub fn transcript(label: &str, timeline: &[Event]) -> Evidence {
     let left_out = timeline.len().saturating_sub(MAX_EVENTS);
     let (start, rest) = timeline.split_at(timeline.len().min(MAX_EVENTS * 3 / 4));
@@ -136,9 +135,8 @@ fn unmet(checks: &[Check], timeline: &[Event]) -> Option<Failure> {
             if found.len() != times {
                 let (actual, expected) = (count(found.len(), "time"), count(times, "time"));
                 let advice = format!("It happened {actual}, but should happen {expected}.");
-                return Some(
-                    Failure::new(format!("the wrong number of times: {what}")).advise(advice),
-                );
+                let cause = format!("the wrong number of times: {what}");
+                return Some(Failure::new(cause).advise(advice));
             }
         } else if let Some(&next) = found.iter().find(|&&at| Some(at) > reached) {
             (reached, previous) = (Some(next), what);

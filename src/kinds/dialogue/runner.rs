@@ -80,17 +80,6 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
         Self { threads, engine, program, job, jes, idle: None }
     }
 
-    pub fn play(
-        &mut self,
-        random: &ScriptedRandom,
-        responder: Responder,
-    ) -> Result<DialogueRun, RunError> {
-        match self.jes {
-            Some(jes) => self.play_in_jes(jes, random, responder),
-            None => self.play_in_new_process(random, responder),
-        }
-    }
-
     fn open(&self, job: Job) -> Result<ProcessChannel, RunError> {
         let built = self.program.built()?;
         Ok(ProcessChannel::open(self.threads, self.engine.runner(), built, job, Role::Student)?)
@@ -124,12 +113,13 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
         }
     }
 
-    fn play_in_jes(
+    /// Plays one dialogue. A JES program reuses the idle interpreter, if there is one.
+    pub fn play(
         &mut self,
-        jes: &Jes,
         random: &ScriptedRandom,
         responder: Responder,
     ) -> Result<DialogueRun, RunError> {
+        let Some(jes) = self.jes else { return self.play_in_new_process(random, responder) };
         let channel = match self.idle.take() {
             Some(channel) => {
                 channel.send(json!(random));

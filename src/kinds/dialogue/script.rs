@@ -75,13 +75,8 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(dialogue: &'a Dialogue, strategy: Strategy) -> Self {
-        Self {
-            dialogue,
-            strategy,
-            used: vec![0; dialogue.rules.len()],
-            review_reason: None,
-            guess: None,
-        }
+        let used = vec![0; dialogue.rules.len()];
+        Self { dialogue, strategy, used, review_reason: None, guess: None }
     }
 
     /// Equal for scripts that give the same answers.

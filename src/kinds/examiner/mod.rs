@@ -21,7 +21,7 @@ use super::dialogue::{damaged_cache, jes};
 use super::keys::{KeySet, Level, reject};
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
-use crate::diag::Diagnostic;
+use crate::diag::{Diagnostic, Result};
 use crate::exec::RunError;
 use crate::languages;
 use crate::model::{Files, GraderError, Job, Limits, Outcome, Program, Verdict};
@@ -42,7 +42,7 @@ pub fn key_sets() -> Vec<KeySet> {
 }
 
 /// The examiner chooses how the program is run, so a case has only these keys.
-pub fn check_case(table: &Table) -> Result<(), Diagnostic> {
+pub fn check_case(table: &Table) -> Result<()> {
     table.only(&[&["name", "weight", "hidden", "hint", "tags", "withheld"]])
 }
 
@@ -54,11 +54,7 @@ pub struct Examiner {
 
 impl Examiner {
     /// The suite's examiner, if it has one.
-    pub fn read(
-        suite: &Table,
-        helpers: &Files,
-        dialogue: &Dialogue,
-    ) -> Result<Option<Self>, Diagnostic> {
+    pub fn read(suite: &Table, helpers: &Files, dialogue: &Dialogue) -> Result<Option<Self>> {
         let Some(path) = suite.read::<SuiteKeys>()?.examiner else { return Ok(None) };
         reject(suite, keys::<SharedKeys>(), "beside an examiner", "remove it")?;
         if languages::id_of_file(&path) != Some(languages::SCRIPTING) {
@@ -127,7 +123,7 @@ impl CaseKind for Examiner {
         self.jes.is_some()
     }
 
-    fn check_kit(&self) -> Result<(), Diagnostic> {
+    fn check_kit(&self) -> Result<()> {
         let message = "this suite's examiner goes into the kit, and it decides hidden cases too";
         let help = "move the hidden cases to a suite with an examiner in a folder of its own";
         Err(Diagnostic::new(message, help))

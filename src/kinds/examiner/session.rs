@@ -164,7 +164,7 @@ impl<'a> ExaminerSession<'a> {
     }
 
     fn read(&self, path: &str, read: impl Fn(&[u8]) -> anyhow::Result<Value>) -> Value {
-        match self.student.files.get(path).context("it was not handed in").and_then(|it| read(it)) {
+        match self.student.files.get(path).context("it was not submitted").and_then(|it| read(it)) {
             Ok(value) => json!({ "value": value }),
             Err(reason) => json!({ "unreadable": reason.to_string() }),
         }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::compare::expect::{CompareKeys, CompareOptions, Expect, Text, Texts};
 use crate::config::helpers;
 use crate::config::table::Table;
-use crate::diag::Diagnostic;
+use crate::diag::Result;
 use crate::kinds::keys::{CaseSource, KeySet, Level, one_of};
 use crate::model::{Blob, Files, Job, Program};
 
@@ -81,7 +81,7 @@ pub struct Expected {
 
 impl Expected {
     /// The defaults that a suite's keys give its cases.
-    pub fn of_suite(suite: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+    pub fn of_suite(suite: &Table, helpers: &Files) -> Result<Self> {
         Self { exit: Some(0), ..Self::default() }.with(suite, helpers)
     }
 
@@ -91,7 +91,7 @@ impl Expected {
     }
 
     /// Overrides these defaults with the shared keys of `table`.
-    fn with(mut self, table: &Table, helpers: &Files) -> Result<Self, Diagnostic> {
+    fn with(mut self, table: &Table, helpers: &Files) -> Result<Self> {
         let keys: SharedKeys = table.read()?;
         self.options = self.options.with(&table.read()?);
         self.or_exit = keys.or_exit.map(i32::from).or(self.or_exit);
@@ -108,7 +108,7 @@ impl Expected {
     }
 
     /// Reads what a case expects, and adds the expected files to those that `job` collects.
-    pub fn read_case(&self, source: &CaseSource, job: &mut Job) -> Result<Self, Diagnostic> {
+    pub fn read_case(&self, source: &CaseSource, job: &mut Job) -> Result<Self> {
         let CaseSource { table, suite, helpers, raw, .. } = *source;
         let keys: CaseKeys = table.read()?;
         let mut expected = self.clone().with(table, helpers)?;

@@ -2,14 +2,14 @@
 
 use super::config::Expected;
 use crate::compare::{abnormal_end, output};
-use crate::kinds::context::CaseRef;
+use crate::model::text::shell_word;
 use crate::model::{End, Evidence, Failure, Job, Observation, Outcome, Role, Verdict};
 
-/// The outcome of `case`. `found` is a failure that a checker or another kind has found.
-pub fn outcome(case: &CaseRef<Expected>, seen: &Observation, found: Option<Failure>) -> Outcome {
+/// The outcome of a run of `job`. `found` is a failure that a checker or another kind has found.
+pub fn outcome(case: &Expected, job: &Job, seen: &Observation, found: Option<Failure>) -> Outcome {
     let failure = if case.or_exit.is_some_and(|status| seen.end == End::Exit(status)) {
         None
-    } else if let Some((verdict, mut failure)) = abnormal_end(seen, &case.job.limits, case.exit) {
+    } else if let Some((verdict, mut failure)) = abnormal_end(seen, &job.limits, case.exit) {
         let expected = case.first_output().map(|text| Evidence::data("Expected output", &**text));
         failure.evidence.splice(0..0, expected.into_iter().chain(partial_output(seen)));
         Some((verdict, failure))
@@ -18,7 +18,7 @@ pub fn outcome(case: &CaseRef<Expected>, seen: &Observation, found: Option<Failu
         failure.map(|failure| (Verdict::WrongOutput, failure))
     };
     let mut outcome = failure.map_or(Outcome::of(Verdict::Pass), |(verdict, mut failure)| {
-        failure.evidence.splice(0..0, input_evidence(case.job));
+        failure.evidence.splice(0..0, input_evidence(job));
         Outcome::failed(verdict, failure)
     });
     outcome.cpu_micros = u64::try_from(seen.cpu.as_micros()).unwrap_or(u64::MAX);
@@ -56,9 +56,8 @@ fn partial_output(seen: &Observation) -> Option<Evidence> {
 
 /// The arguments, input and files that a job gives its program.
 pub fn input_evidence(job: &Job) -> Vec<Evidence> {
-    let words = job.args.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
-    let args = (!job.args.is_empty())
-        .then(|| Evidence::text(Role::Arguments, words.collect::<Vec<_>>().join(" ")));
+    let words = Vec::from_iter(job.args.iter().map(|word| shell_word(word)));
+    let args = (!words.is_empty()).then(|| Evidence::text(Role::Arguments, words.join(" ")));
     let stdin = (!job.stdin.is_empty()).then(|| Evidence::data(Role::Input, &*job.stdin));
     let files = job.files.iter().take(3);
     let files = files.map(|(name, blob)| Evidence::data(format!("File {name}"), &**blob));

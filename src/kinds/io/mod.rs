@@ -24,7 +24,7 @@ pub fn run(context: &SuiteContext, cases: &[CaseRef<Expected>]) -> Result<SuiteO
     let mut outcomes = context.run_each(cases, |case| {
         let seen = terminal::observe(context, case)?;
         let checked = checker::check(context, case, &seen);
-        Ok(checked.map_or_else(Outcome::from, |failure| judge::outcome(case, &seen, failure)))
+        Ok(checked.map_or_else(Outcome::from, |found| judge::outcome(case, case.job, &seen, found)))
     })?;
     prompts::explain_failures(context, cases, &mut outcomes)?;
     let habits = LazyCell::new(|| InputHabits::of(context.runner.program()));

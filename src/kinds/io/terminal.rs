@@ -16,7 +16,7 @@ pub fn observe(context: &SuiteContext, case: &CaseRef<Expected>) -> Result<Obser
         seen.stdout.retain(|&byte| byte != b'\r' || !case.terminal);
         seen
     };
-    let passes = |seen: &Observation| super::judge::outcome(case, seen, None).passed();
+    let passes = |seen: &Observation| super::judge::outcome(case, case.job, seen, None).passed();
     let plain = strip_returns(context.runner.run(case.job)?);
     let may_retry = (case.terminal || case.options.after_last_input)
         && case.checker.is_none()

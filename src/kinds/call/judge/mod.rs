@@ -25,7 +25,7 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
         return error.into();
     }
     let (verdict, failure) = find_failure(case, call, report).unzip();
-    let mut outcome = io::outcome(&case.with(&case.expected), &report.seen, failure);
+    let mut outcome = io::outcome(&case.expected, case.job, &report.seen, failure);
     if let Some(guess) = report.guess() {
         outcome = outcome.guessed(guess);
     }
@@ -106,7 +106,7 @@ fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, F
         {
             None
         }
-        (CallResult::Raised(raised), wanted) => Some(crash(report, &raised, wanted.as_deref())),
+        (CallResult::Raised(raised), expected) => Some(crash(report, &raised, expected.as_deref())),
         (CallResult::Returned(actual), Some(class)) => {
             let failure = Failure::new(format!("did not raise {class}"));
             Some(wrong(failure.show(Evidence::text(Role::Returned, actual.to_string()))))
@@ -125,17 +125,17 @@ fn ended_early() -> Failure {
         .advise("End a function with `return`, never with `exit()`.")
 }
 
-fn crash(report: &Report, raised: &Raised, wanted: Option<&str>) -> (Verdict, Failure) {
+fn crash(report: &Report, raised: &Raised, expected: Option<&str>) -> (Verdict, Failure) {
     let class = raised.class();
     let mut verdict = Verdict::Error;
-    let failure = match (report.call_error(), wanted) {
+    let failure = match (report.call_error(), expected) {
         (Some(failure), _) => failure,
         _ if raised.is("MemoryError") => {
             verdict = Verdict::MemoryLimit;
             Failure::new("ran out of memory")
         }
         _ if raised.is("SystemExit") => ended_early(),
-        (_, Some(wanted)) => Failure::new(format!("raised {class} in place of {wanted}")),
+        (_, Some(expected)) => Failure::new(format!("raised {class} in place of {expected}")),
         _ if raised.is("RecursionError") => {
             Failure::new("raised RecursionError").advise("Does the recursion end?")
         }

@@ -119,11 +119,11 @@ fn remove_copies(numbers: &mut Vec<Number>, list: &[f64]) {
     }
 }
 
-/// Takes `wanted` out of `numbers`, if they are all there in that order.
-fn take(numbers: &mut Vec<f64>, wanted: &[f64]) -> bool {
-    let mut wanted = wanted.iter().peekable();
-    numbers.retain(|number| wanted.next_if_eq(&number).is_none());
-    wanted.peek().is_none()
+/// Takes `sought` out of `numbers`, if they are all there in that order.
+fn take(numbers: &mut Vec<f64>, sought: &[f64]) -> bool {
+    let mut sought = sought.iter().peekable();
+    numbers.retain(|number| sought.next_if_eq(&number).is_none());
+    sought.peek().is_none()
 }
 
 #[cfg(test)]

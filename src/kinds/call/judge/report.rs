@@ -1,8 +1,6 @@
 //! What a run of the driver says about one call.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use strsim::normalized_damerau_levenshtein;
 
 use super::reply::DriverReply;
@@ -12,14 +10,6 @@ use crate::runtime::Value;
 
 /// The longest part of a student's identifier that is shown.
 const MAX_NAME: usize = 60;
-
-/// These match a traceback with no frame of the student's: the call itself could not be made.
-static UNDEFINED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^NameError: name '(\w+)' ").expect("the pattern is valid"));
-static WRONG_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
-    let problem = r"missing \d+ required|takes .*argument|got .*argument";
-    Regex::new(&format!(r"^TypeError: (\S+)\(\) (?:{problem})")).expect("the pattern is valid")
-});
 
 /// A run of one call, and the messages that it sent.
 pub struct Report {
@@ -110,7 +100,11 @@ impl Report {
     pub fn call_error(&self) -> Option<Failure> {
         let CallResult::Raised(raised) = self.result() else { return None };
         let (name, traceback) = (self.function(), raised.traceback);
-        if let Some(found) = UNDEFINED.captures(traceback) {
+        // These match a traceback with no frame of the student's: the call itself was not made.
+        let undefined = regex!(r"^NameError: name '(\w+)' ");
+        let wrong_arguments =
+            regex!(r"^TypeError: (\S+)\(\) (?:missing \d+ required|(?:takes|got) .*argument)");
+        if let Some(found) = undefined.captures(traceback) {
             let name = &short(&found[1]);
             let advice = match self.lookalike(name) {
                 Some(other) => {
@@ -122,16 +116,18 @@ impl Report {
                 None => "Define it at the top level of the file.".to_owned(),
             };
             Some(Failure::new(format!("`{name}` is not defined")).advise(advice))
-        } else if let Some(found) = WRONG_ARGUMENTS.captures(traceback) {
+        } else if let Some(found) = wrong_arguments.captures(traceback) {
             // `prepare` may call another function than the one that the case is about.
             let named = found[1].trim_end_matches(".__init__").rsplit('.').next();
             let name = named.filter(|it| !it.starts_with(['<', '_'])).unwrap_or(name);
             let failure = Failure::new(format!("`{}` does not take these arguments", short(name)));
             Some(failure.advise("Give it the parameters that the assignment describes."))
         } else if raised.is("EOFError") && traceback.ends_with("EOF when reading a line") {
-            let failure =
-                Failure::new(format!("`{}` asked for input that is not there", short(name)));
-            Some(failure.advise("A function gets its data from its arguments; leave `input()` to the code that calls it."))
+            let cause = format!("`{}` asked for input that is not there", short(name));
+            Some(Failure::new(cause).advise(
+                "A function gets its data from its arguments; leave `input()` to the code that \
+                 calls it.",
+            ))
         } else {
             None
         }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::grader::Grader;
+use crate::course::Assignment;
 use crate::kinds::Scope;
 use crate::model::text::one_line;
 use crate::model::{
@@ -37,8 +38,9 @@ pub struct RuleContext<'a> {
 
 impl RuleContext<'_> {
     /// The result of each rule whose file was submitted, by item id.
-    pub fn rules(&self, rules: &BTreeMap<ItemId, Rule>) -> BTreeMap<ItemId, RuleResult> {
-        rules.iter().filter_map(|(id, rule)| Some((id.clone(), self.apply(rule)?))).collect()
+    pub fn rules(&self) -> BTreeMap<ItemId, RuleResult> {
+        let rules = self.grader.assignment.rules.iter();
+        rules.filter_map(|(id, rule)| Some((id.clone(), self.apply(rule)?))).collect()
     }
 
     /// The result of each gate, by item id.
@@ -62,11 +64,9 @@ impl RuleContext<'_> {
 
     /// What each item's `show` asks for, by item id. `timings` are from [`reference_timings`].
     pub fn for_markers(&self, timings: &[SuiteResult]) -> BTreeMap<ItemId, RuleResult> {
-        let assignment = self.grader.assignment;
+        let Assignment { rubric, rules, .. } = self.grader.assignment;
         let mut results: BTreeMap<ItemId, RuleResult> = BTreeMap::new();
-        for item in
-            assignment.rubric.items.iter().filter(|it| !assignment.rules.contains_key(&it.id))
-        {
+        for item in rubric.items.iter().filter(|it| !rules.contains_key(&it.id)) {
             for show in &item.show {
                 let part = match show {
                     Show::Style => self.style(item),
@@ -137,9 +137,9 @@ impl RuleContext<'_> {
     }
 
     fn style(&self, item: &Item) -> RuleResult {
-        let is_wanted = |pattern| item.file.as_ref().is_none_or(|file| file == pattern);
+        let is_asked = |pattern| item.file.as_ref().is_none_or(|file| file == pattern);
         let files = self.work.parts.iter().filter_map(|(pattern, part)| match &part.found {
-            Found::File(path) if is_wanted(pattern) => {
+            Found::File(path) if is_asked(pattern) => {
                 Some((&**path, &**self.work.files.get(path)?))
             }
             _ => None,
