@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::entry::DirEntry;
-use crate::languages::heuristics::{ENVIRONMENT_MARKERS as MARKERS, is_environment_file};
+use crate::languages::heuristics::{ENVIRONMENT_MARKERS, METADATA_FOLDER, is_environment_file};
 use crate::model::{FilePattern, glob_matches, has_wildcards, path};
 
 /// Removes the files of such folders from `files`, and returns the folders' names.
@@ -12,8 +12,8 @@ pub fn remove(files: &mut Vec<&DirEntry>, required: &[FilePattern]) -> BTreeSet<
     let (mut shared, mut whole) = (BTreeSet::new(), BTreeSet::new());
     for &entry in files.iter() {
         let file = entry.path.as_str();
-        shared.extend(MARKERS.iter().find_map(|marker| path::strip_tail(file, marker)));
-        whole.extend(path::strip_tail(path::folder(file), "conda-meta/"));
+        shared.extend(ENVIRONMENT_MARKERS.iter().find_map(|marker| path::strip_tail(file, marker)));
+        whole.extend(path::strip_tail(path::folder(file), METADATA_FOLDER));
         whole.extend(path::strip_tail(file, "CACHEDIR.TAG"));
     }
     whole.retain(|folder| !folder.is_empty() && !shared.contains(folder));
@@ -33,7 +33,7 @@ pub fn remove(files: &mut Vec<&DirEntry>, required: &[FilePattern]) -> BTreeSet<
     });
     let name = |folder: &&str| match folder.strip_suffix('/') {
         Some(folder) => path::name(folder).to_owned(),
-        None => MARKERS[0].to_owned(),
+        None => ENVIRONMENT_MARKERS[0].to_owned(),
     };
     shared.iter().chain(&whole).map(name).collect()
 }

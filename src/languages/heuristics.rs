@@ -12,6 +12,9 @@ pub const GENERATED_FOLDERS: [&str; 4] =
 pub const ENVIRONMENT_MARKERS: [&str; 4] =
     ["pyvenv.cfg", "bin/activate", "Scripts/activate", "Scripts/activate.bat"];
 
+/// A folder at the top of every conda environment.
+pub const METADATA_FOLDER: &str = "conda-meta/";
+
 /// Whether a path within a virtual environment's folder belongs to the environment. A project may
 /// share that folder, as after `python -m venv .`.
 pub fn is_environment_file(path: &str) -> bool {
