@@ -59,7 +59,7 @@ fn graded(grader: &Grader, work: &Submission) -> Result<Student, GraderError> {
 
 /// An item that is not graded allows no conclusion, so it is an error.
 fn scored(rubric: &Rubric, record: SubmissionResult) -> Result<Student, GraderError> {
-    let grade = score::grade(rubric, &record, &[]);
+    let grade = score::grade(rubric, &record, &[], &[]);
     if let Some(item) = grade.items.iter().find(|item| item.state == ItemState::NotGraded) {
         let reason = item.private.first().unwrap_or(&item.evidence);
         return Err(GraderError(format!("`{}`: {reason}", item.target)));

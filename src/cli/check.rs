@@ -58,11 +58,8 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         report(&results, &args)?;
         if !args.watch {
             let failed = results.students[0].missed_a_requirement(&results.rubric);
-            return Ok(Exit::of(&results.students).max(if failed {
-                Exit::Failure
-            } else {
-                Exit::Done
-            }));
+            let exit = if failed { Exit::Failure } else { Exit::Done };
+            return Ok(exit.max(Exit::of(&results.students)));
         }
         eprintln!("\nWatching {} for changes. Ctrl-C stops.", args.path.display());
         submission = wait_for_change(&args.path, &assignment.rubric, checked);

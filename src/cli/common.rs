@@ -1,5 +1,6 @@
-//! The options, exit codes and error output that all commands share.
+//! The options, exit codes and messages that all commands share.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser, ValueParser, ValueParserFactory};
@@ -59,6 +60,16 @@ pub fn print_error(error: &anyhow::Error) -> Exit {
         anstream::eprintln!("error: {error:#}");
         Exit::NotGraded
     }
+}
+
+/// Asks a yes/no question. Without a terminal, the answer is no.
+pub fn confirm(question: &str) -> bool {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return false;
+    }
+    anstream::eprint!("{question} [y/N] ");
+    let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
 }
 
 pub fn warn(message: impl std::fmt::Display) {

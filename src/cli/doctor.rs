@@ -2,16 +2,13 @@
 
 use anstream::println;
 
-use super::common::{Exit, Global};
+use super::common::Exit;
 use crate::exec::{Level, Options, RunError, Runner};
 use crate::languages::{self, Info};
 use crate::model::{End, GraderError, Job, text};
 use crate::sandbox;
 
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
+pub fn run() -> anyhow::Result<Exit> {
     let runner = Runner::new(Options::default())?;
     show_sandbox(runner.level());
     let low = runner.low_limits();
@@ -25,7 +22,7 @@ pub fn run(_args: Args, _global: &Global) -> anyhow::Result<Exit> {
         let start = |info| (info, scope.spawn(move || try_language(runner, info)));
         for (info, thread) in Vec::from_iter(languages::infos().map(start)) {
             let result = thread.join().expect("trying a language does not panic");
-            let line = result.unwrap_or_else(|error| format!("lacking: {error}"));
+            let line = result.unwrap_or_else(|error| format!("not available: {error}"));
             println!("  {:<11} {}", info.name, line.replace('\n', "\n              "));
         }
     });

@@ -51,14 +51,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             gradescope::write(results, PendingTotal::SoFar, io::stdout())?
         }
         (Platform::Gradescope, Err(_)) => println!("{}", gradescope::not_graded(reason)),
-        (Platform::Vpl, Ok(results)) => {
+        (Platform::Vpl, Ok(Results { rubric, students, .. })) => {
             let bound = |name| std::env::var(name).ok()?.parse().ok();
             let range =
                 bound("VPL_GRADEMAX").map(|high| (bound("VPL_GRADEMIN").unwrap_or_default(), high));
-            print!(
-                "{}",
-                vpl::report(&results.rubric, &results.students[0], range, PendingTotal::SoFar)
-            );
+            print!("{}", vpl::report(rubric, &students[0], range, PendingTotal::SoFar));
         }
         (Platform::Vpl, Err(_)) => print!("{}", vpl::not_graded(reason)),
     }
@@ -82,8 +79,6 @@ fn grade(args: &Args) -> anyhow::Result<Results> {
     let setup = Setup { private: vec![Path::new(".")], ..Setup::default() };
     let engine = engine::Args::default().start(&course, setup)?;
     let assignment = grading::prepare(&engine, assignment, Scope::GRADE)?;
-    Ok(score::class(
-        Grader::new(&engine, &assignment).grade(&[submission], Scope::GRADE, &|| {}),
-        &[],
-    ))
+    let run = Grader::new(&engine, &assignment).grade(&[submission], Scope::GRADE, &|| {});
+    Ok(score::class(run, &[]))
 }

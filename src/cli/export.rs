@@ -13,7 +13,7 @@ use crate::export::feedback::{self, Page};
 use crate::export::{Format, MakeUpload, Request, Writer};
 use crate::intake::{self, Sheet};
 use crate::model::text::{count, one_line};
-use crate::model::{GradeStatus, Results};
+use crate::model::{GradeStatus, Results, Student};
 use crate::results::ResultsDir;
 
 #[derive(clap::Args)]
@@ -80,11 +80,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
 
 /// Makes the files' contents, and leaves only the selected students in `results`.
 fn prepare(args: &Args, results: &mut Results) -> anyhow::Result<Export> {
-    let select = |results: &mut Results| {
-        results
-            .students
-            .retain(|it| args.student.as_ref().is_none_or(|id| it.record.who.id == **id))
-    };
+    let is_selected =
+        |it: &Student| args.student.as_ref().is_none_or(|id| it.record.who.id == **id);
+    let select = |results: &mut Results| results.students.retain(is_selected);
     let mut bytes = Vec::new();
     match args.format.writer() {
         // An upload's rows and groups are matched against the whole class.

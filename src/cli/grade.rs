@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
 use super::common::{Exit, Global, warn};
 use super::engine::{self, Setup};
 use super::{progress, publish, slurm};
@@ -45,7 +47,7 @@ pub struct Work {
     engine: engine::Args,
 }
 
-pub fn run(Args { work, cluster }: Args, global: &Global) -> anyhow::Result<Exit> {
+pub fn run(Args { work, cluster }: Args, global: &Global) -> Result<Exit> {
     let (course, assignment, class) = work.read(global)?;
     if cluster.slurm {
         let (students, command) = (class.submissions.len(), work.shard_command(global));
@@ -57,17 +59,12 @@ pub fn run(Args { work, cluster }: Args, global: &Global) -> anyhow::Result<Exit
 }
 
 impl Work {
-    pub fn read(&self, global: &Global) -> anyhow::Result<(Course, Assignment, Class)> {
+    pub fn read(&self, global: &Global) -> Result<(Course, Assignment, Class)> {
         let course = global.open_course()?;
         let assignment = course.load(&self.id)?;
-        let class = intake::class_to_grade(
-            &self.submissions,
-            &assignment.rubric,
-            self.roster.as_deref(),
-            self.commit_times,
-        )?;
-        score::check_deadline(&assignment.id, &assignment.rubric, &class.submissions)?
-            .inspect(|it| warn(it));
+        let (rubric, roster) = (&assignment.rubric, self.roster.as_deref());
+        let class = intake::class_to_grade(&self.submissions, rubric, roster, self.commit_times)?;
+        score::check_deadline(&assignment.id, rubric, &class.submissions)?.inspect(|it| warn(it));
         let students = class.submissions.iter().map(|it| it.who.id.as_str());
         self.out.check_overwrites(students, &self.inputs())?;
         Ok((course, assignment, class))
@@ -78,11 +75,7 @@ impl Work {
     }
 
     /// Starts an engine, and prepares the assignment with it.
-    pub fn start(
-        &self,
-        course: &Course,
-        assignment: Assignment,
-    ) -> anyhow::Result<(Engine, Assignment)> {
+    pub fn start(&self, course: &Course, assignment: Assignment) -> Result<(Engine, Assignment)> {
         let setup = Setup {
             private: [self.inputs(), vec![self.out.path()]].concat(),
             untrusted: true,
@@ -130,7 +123,7 @@ pub fn into_folder(
     assignment: &Assignment,
     class: Class,
     out: &ResultsDir,
-) -> anyhow::Result<Exit> {
+) -> Result<Exit> {
     out.claim(&assignment.id)?;
     publish::finish(out, run_class(engine, assignment, &class), &files(assignment, &class))
 }

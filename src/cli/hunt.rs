@@ -7,9 +7,9 @@ use anstream::{eprintln, print, println};
 use anyhow::Result;
 use serde_json::json;
 
-use super::common::{Exit, Global, warn};
+use super::common::{Exit, Global, confirm, warn};
 use super::engine::{self, Setup};
-use super::{progress, prompt};
+use super::progress;
 use crate::authoring::hunt::{self, HuntResult, Offer, add_hunted_cases};
 use crate::authoring::search::Plan;
 use crate::course::{Assignment, Course, Suite};
@@ -17,8 +17,8 @@ use crate::diag::Diagnostic;
 use crate::grading::{self, Grader, Scope};
 use crate::intake;
 use crate::model::StudentId;
-use crate::model::text::{count, one_line, printable};
-use crate::report::terminal::{self, BAD, STRONG, indent, listed, paint};
+use crate::model::text::{count, listed, one_line, printable};
+use crate::report::terminal::{self, BAD, STRONG, indent, paint};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -113,9 +113,7 @@ fn print_text(results: &[HuntResult]) {
         let (hunted, inputs) = (count(result.tested, "submission"), count(result.inputs, "input"));
         let suite = paint(STRONG, one_line(&result.suite));
         println!("{suite}: {exposed} wrong among {hunted} with full marks, on {inputs}");
-        for (number, (_, offer)) in
-            numbered(results).filter(|(_, (suite, _))| result.suite == *suite)
-        {
+        for (number, (_, offer)) in numbered(results).filter(|(_, it)| result.suite == *it.0) {
             let Some(failure) = &offer.failing.outcome.failure else { continue };
             let students = listed(offer.students.iter().map(StudentId::as_str), 20);
             println!("  {} exposes {students}", paint(BAD, format!("Case {number}")));
@@ -148,9 +146,7 @@ fn accepted(args: &Args, course: &Course, offers: usize) -> Result<BTreeSet<usiz
             None => Ok(numbers.iter().copied().collect()),
         },
         None if offers == 0 => Ok(BTreeSet::new()),
-        None if !args.json && course.folder().is_some() && prompt::confirm(&question) => {
-            Ok(all.collect())
-        }
+        None if !args.json && course.folder().is_some() && confirm(&question) => Ok(all.collect()),
         None => {
             eprintln!("No mark has changed. To add these cases, use --accept, or --accept=1,3.");
             Ok(BTreeSet::new())

@@ -2,7 +2,7 @@
 
 use anstream::{eprintln, print};
 
-use super::common::{Exit, Global};
+use super::common::{Exit, Global, print_error};
 use crate::course::Assignment;
 use crate::model::text::one_line;
 use crate::model::{Effect, Item, Source};
@@ -25,10 +25,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     for id in course.ids()? {
         match course.load(&id) {
             Ok(assignment) => rows.push(assignment_row(&assignment)),
-            Err(error) => {
-                eprintln!("{}", error.render(true));
-                exit = Exit::BadInput;
-            }
+            Err(error) => exit = print_error(&error.into()),
         }
     }
     if !rows.is_empty() {

@@ -8,10 +8,9 @@ use anyhow::Context;
 use super::common::{Exit, warn};
 use super::publish;
 use crate::diag::Diagnostic;
-use crate::model::text::{count, one_line};
-use crate::model::{GradeStatus, ItemState, ManualMark, MarkTarget, Source, Student};
+use crate::model::text::{count, listed, one_line};
+use crate::model::{GradeStatus, ItemState, ManualMark, MarkTarget, Source, Student, group};
 use crate::report::history;
-use crate::report::terminal::listed;
 use crate::results::{ResultsDir, ScoredClass};
 use crate::review::{Entry, causes};
 
@@ -130,25 +129,20 @@ fn print_saved(class: &ScoredClass, mark: &ManualMark) {
 }
 
 fn list(class: &ScoredClass) {
-    let mut waiting: Vec<(&MarkTarget, Vec<&Student>)> = Vec::new();
-    for student in &class.results().students {
-        for item in student.grade.items.iter().filter(|item| item.score.is_none()) {
-            match waiting.iter_mut().find(|(id, _)| item.target == **id) {
-                Some((_, students)) => students.push(student),
-                None => waiting.push((&item.target, vec![student])),
-            }
-        }
-    }
-    let heading = if waiting.is_empty() { "Nothing needs manual review." } else { "To review:" };
+    let pending = group(class.results().students.iter().flat_map(|student| {
+        let items = student.grade.items.iter().filter(|item| item.score.is_none());
+        items.map(move |item| (&item.target, student))
+    }));
+    let heading = if pending.is_empty() { "Nothing needs manual review." } else { "To review:" };
     println!("{heading}");
-    for (item, students) in waiting {
+    for (item, students) in pending {
         println!("  {item}, {}: {}", count(students.len(), "student"), ids(&students));
     }
     for (place, (mark, mismatch)) in class.set_aside().into_iter().enumerate() {
         if place == 0 {
             println!("\nSet aside (give a new mark, or use --confirm or --withdraw):");
         }
-        println!("  {} {}: {}", one_line(&mark.student), mark.target, mismatch.reason());
+        println!("  {} {}: {mismatch}", one_line(&mark.student), mark.target);
         println!("      {}", history::summary(mark, class.rubric()));
     }
     let groups = causes::groups(class);

@@ -9,7 +9,7 @@ use anyhow::Context;
 use super::common::{Exit, warn};
 use super::publish;
 use crate::model::text::{count, one_line};
-use crate::model::{ManualMark, Points, unreplaced};
+use crate::model::{ManualMark, Points, Results, unreplaced};
 use crate::report::history;
 use crate::results::{MarkBatch, ResultsDir, ScoredClass};
 
@@ -46,9 +46,8 @@ fn describe(MarkBatch { marks, deductions }: &MarkBatch) -> String {
     let comments = marks.iter().filter(|mark| mark.target.is_line()).count();
     let mut parts = vec![count(marks.len() - comments, "new mark")];
     parts.extend((comments > 0).then(|| count(comments, "line comment")));
-    parts.extend(
-        (!deductions.is_empty()).then(|| count(deductions.len(), "new or edited deduction")),
-    );
+    let edits = deductions.len();
+    parts.extend((edits > 0).then(|| count(edits, "new or edited deduction")));
     parts.join(", ")
 }
 
@@ -65,28 +64,26 @@ fn show_edits(class: &ScoredClass, before: &HashMap<String, Option<Points>>) {
 }
 
 fn show_conflicts(class: &ScoredClass) {
-    let results = class.results();
+    let Results { rubric, students, .. } = class.results();
     let mut conflicts = 0;
-    for student in &results.students {
+    for student in students {
         let id = &student.record.who.id;
         for item in class.targets(id) {
             let marks = class.conflict(student, item);
             if !marks.is_empty() {
                 conflicts += 1;
                 println!("conflict: {} {item}", one_line(id));
-                marks
-                    .iter()
-                    .for_each(|mark| println!("  {}", history::summary(mark, &results.rubric)));
+                marks.iter().for_each(|mark| println!("  {}", history::summary(mark, rubric)));
             }
         }
     }
     let deductions = class.deductions();
-    for item in &results.rubric.items {
+    for item in &rubric.items {
         let present = deductions.keys(&item.id).into_iter().filter_map(|it| deductions.latest(it));
         for disputed in present.filter(|it| it.disputed) {
             println!("conflict: a deduction of {}; edit it in `review` to resolve it", item.id);
             for version in deductions.current(&disputed.key) {
-                println!("  {}", history::deduction(version, &results.rubric));
+                println!("  {}", history::deduction(version, rubric));
             }
         }
     }
@@ -100,8 +97,7 @@ fn show_conflicts(class: &ScoredClass) {
 fn warn_about_unapplied(class: &ScoredClass, new: &[ManualMark]) {
     let new: HashSet<&String> = new.iter().map(|mark| &mark.id).collect();
     for (mark, mismatch) in class.set_aside().into_iter().filter(|(it, _)| new.contains(&it.id)) {
-        let why = mismatch.reason();
         let (student, item) = (one_line(&mark.student), &mark.target);
-        warn(format!("the mark on {student} {item} is stored but not applied: {why}"));
+        warn(format!("the mark on {student} {item} is stored but not applied: {mismatch}"));
     }
 }

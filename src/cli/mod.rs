@@ -3,7 +3,6 @@
 mod check;
 mod ci;
 mod common;
-mod completions;
 mod demo;
 mod diff;
 mod doctor;
@@ -21,7 +20,6 @@ mod merge_marks;
 mod new;
 mod pack;
 mod progress;
-mod prompt;
 mod publish;
 mod record;
 mod review;
@@ -88,9 +86,12 @@ enum Command {
     /// Write JSON Schemas of the course files, for editors
     Schema(schema::Args),
     /// Show the sandbox level and the toolchains of this machine
-    Doctor(doctor::Args),
+    Doctor,
     /// Print a completion script for a shell
-    Completions(completions::Args),
+    Completions {
+        /// The shell to write the script for
+        shell: clap_complete::Shell,
+    },
     /// Grade one submission inside Gradescope or VPL
     Evaluate(evaluate::Args),
 }
@@ -125,8 +126,13 @@ fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {
         Command::Shard(args) => shard::run(args, global),
         Command::Merge(args) => merge::run(args, global),
         Command::Schema(args) => schema::run(args, global),
-        Command::Doctor(args) => doctor::run(args, global),
-        Command::Completions(args) => completions::run(args, Cli::command()),
+        Command::Doctor => doctor::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "markwell", &mut script);
+            anstream::print!("{}", String::from_utf8_lossy(&script));
+            Ok(Exit::Done)
+        }
         Command::Evaluate(args) => evaluate::run(args),
     }
 }

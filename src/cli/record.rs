@@ -5,9 +5,9 @@ use std::path::Path;
 use anstream::{eprint, eprintln, print, println};
 use anyhow::Result;
 
-use super::common::{Exit, Global};
+use super::common::{Exit, Global, confirm};
+use super::diff;
 use super::engine::{self, Setup};
-use super::{diff, prompt};
 use crate::authoring;
 use crate::authoring::record::{self, Recording};
 use crate::config::helpers;
@@ -55,7 +55,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     if filled + overwritten == 0 {
         let reason = if refused == 0 { ": the reference passes every case" } else { "" };
         println!("Nothing to record{reason}.");
-    } else if !args.dry_run && (overwritten == 0 || args.yes || prompt::confirm(&question)) {
+    } else if !args.dry_run && (overwritten == 0 || args.yes || confirm(&question)) {
         recordings.iter().try_for_each(|recording| recording.save(&folder))?;
         let cases = count(filled + overwritten, "case");
         println!("Recorded {cases}: {filled} filled in, {overwritten} overwritten.");
@@ -81,9 +81,8 @@ fn show(assignment: &Assignment, folder: &Path, recording: &Recording) -> Result
         print_diff(&format!("{suite}.toml"), &old, &recording.text.to_string());
     }
     for (file, bytes) in &recording.files {
-        let old = helpers::normalize_text(
-            helpers::find(&assignment.helpers, file).cloned().unwrap_or_default(),
-        );
+        let old = helpers::find(&assignment.helpers, file).cloned().unwrap_or_default();
+        let old = helpers::normalize_text(old);
         print_diff(file, &String::from_utf8_lossy(&old), &String::from_utf8_lossy(bytes));
     }
     for (case, failure) in &recording.refused {

@@ -29,7 +29,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let Args { dir, port, hide_names, marker } = args;
     let class = dir.load()?;
     let settings = Settings { dir: dir.clone(), by: marker.name()?, hide_names };
-    let listener = listen(port, &settings)?;
+    let listener = listen(port, &dir, &settings.by)?;
 
     let publisher = Publisher::start(dir, publish::RENDERERS)?;
     let last = publisher.clone();
@@ -41,10 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn listen(
-    port: Option<u16>,
-    Settings { dir, by, .. }: &Settings,
-) -> Result<TcpListener, Diagnostic> {
+fn listen(port: Option<u16>, dir: &ResultsDir, by: &str) -> Result<TcpListener, Diagnostic> {
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match port {
         Some(port) => bind(port),

@@ -3,14 +3,15 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+use anyhow::Result;
 use globset::{GlobBuilder, GlobSet};
 
 use super::common::{Exit, Global, warn};
 use super::{progress, publish};
 use crate::diag::Diagnostic;
 use crate::intake;
-use crate::model::text::{count, one_line};
-use crate::report::terminal::{BAD, listed, paint};
+use crate::model::text::{count, listed, one_line};
+use crate::report::terminal::{BAD, paint};
 use crate::results::ResultsDir;
 use crate::similarity::sources::{earlier, starters};
 use crate::similarity::{Comparison, Input, Listing, MAX_PARTNERS, Ranked, Ranking};
@@ -51,7 +52,7 @@ pub struct Args {
     roster: Option<PathBuf>,
 }
 
-pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
+pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let assignment = global.open_course()?.load_draft(&args.id)?;
     let (ignore, starters) = (patterns(&args.ignore)?, starters(&assignment, &args.starter)?);
     let class = intake::class(&args.submissions, &assignment.rubric, args.roster.as_deref())?;
@@ -95,12 +96,7 @@ fn patterns(texts: &[String]) -> Result<GlobSet, Diagnostic> {
     GlobSet::new(globs.collect::<Result<Vec<_>, _>>().map_err(refuse)?).map_err(refuse)
 }
 
-fn save(
-    out: &ResultsDir,
-    id: &str,
-    comparison: &Comparison,
-    ranking: &Ranking,
-) -> anyhow::Result<()> {
+fn save(out: &ResultsDir, id: &str, comparison: &Comparison, ranking: &Ranking) -> Result<()> {
     let decided = out.decided_pairs(id)?;
     let decided: Vec<_> = decided.iter().map(|[a, b]| (a.as_str(), b.as_str())).collect();
     let record = comparison.record(id, &ranking.pairs, &decided);

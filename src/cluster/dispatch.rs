@@ -117,10 +117,8 @@ impl<F: FnMut(Event)> Dispatcher<F> {
             let tasks = (1..=self.array.size).filter(|task| failed.contains(task) == of_failed);
             let exits = tasks.filter_map(|task| self.array.files.exit(task));
             // A status above 127 means that the task was killed, which is not the node's fault.
-            exits
-                .filter(|(status, node)| *status < 128 && !node.is_empty())
-                .map(|it| it.1)
-                .collect()
+            let exits = exits.filter(|(status, node)| *status < 128 && !node.is_empty());
+            exits.map(|(_, node)| node).collect()
         };
         let working = nodes(false);
         if working.is_empty() { working } else { &nodes(true) - &working }

@@ -72,13 +72,8 @@ impl JobArray {
             tasks = size,
             folder = path(files.folder())?,
         );
-        Ok(Self {
-            size,
-            script: files.write_script(&script)?,
-            files,
-            name: format!("markwell-{name}"),
-            options,
-        })
+        let script = files.write_script(&script)?;
+        Ok(Self { size, files, script, name: format!("markwell-{name}"), options })
     }
 
     /// Submits the tasks with these numbers, to any node that is not `excluded`.

@@ -28,7 +28,7 @@ pub fn abnormal_end(
             .advise(format!("It was still sleeping or waiting after {wall} s.")),
         End::MemoryLimit => Failure::new("ran out of memory")
             .advise(format!("It may use {memory} MiB. Does some data grow without limit?")),
-        End::OutputLimit if seen.wrote_too_much() => {
+        End::OutputLimit if seen.interference.wrote_too_much => {
             Failure::new("wrote too much to files").advise("Does an infinite loop write to a file?")
         }
         End::OutputLimit => Failure::new("printed too much")

@@ -1,4 +1,4 @@
-//! Files that a run produces, and how to tell whether one is safe to show.
+//! Files that a run produces, and which of them are safe to show.
 
 use serde::{Deserialize, Serialize};
 

@@ -41,10 +41,9 @@ impl Student {
 
     /// The reasons why cases or rules were not graded.
     pub fn grader_errors(&self) -> impl Iterator<Item = &str> {
-        let cases = self.record.suites.iter().flat_map(|suite| &suite.cases);
+        let cases = self.record.cases().map(|(_, case)| &case.outcome.status);
         let rules = self.record.rule_results.values().chain(self.record.gates.values());
-        let statuses = cases.map(|case| &case.outcome.status).chain(rules.map(|it| &it.status));
-        statuses.filter_map(Status::grader_error)
+        cases.chain(rules.map(|it| &it.status)).filter_map(Status::grader_error)
     }
 
     fn has_failure_outside(&self, optional: &[&Item]) -> bool {
@@ -54,12 +53,10 @@ impl Student {
                     if suite == name && tag.as_ref().is_none_or(|tag| case.tags.contains(tag)))
             })
         };
-        let failed = |case: &&CaseResult| case.outcome.is_final_failure();
+        let mut failed = self.record.cases().filter(|(_, case)| case.outcome.is_final_failure());
         let mut unmet = self.grade.items.iter().filter(|line| line.met == Some(false));
         unmet.any(|line| optional.iter().all(|item| item.id != *line.target.id()))
-            || self.record.suites.iter().any(|suite| {
-                suite.cases.iter().filter(failed).any(|case| !is_optional(&suite.name, case))
-            })
+            || failed.any(|(suite, case)| !is_optional(&suite.name, case))
     }
 }
 

@@ -127,11 +127,6 @@ impl Observation {
     pub fn qualify(&self, outcome: Outcome) -> Outcome {
         self.interference.apply(outcome)
     }
-
-    /// Whether [`End::OutputLimit`] was reached by writing files, and not by printing.
-    pub fn wrote_too_much(&self) -> bool {
-        self.interference.wrote_too_much
-    }
 }
 
 /// A failure of Markwell or of the machine, with how to fix it. It never gives a mark of zero.

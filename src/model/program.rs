@@ -21,7 +21,7 @@ pub struct Recipe {
     pub flags: Vec<String>,
     /// Patterns for more files to compile with the main one.
     pub sources: Vec<String>,
-    /// Commands that replace the language's own. `{program}` stands for the main file.
+    /// Commands that replace the language's own. `{program}` is replaced by the main file.
     pub build: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
     /// Programs that must be installed, besides the language's own.
@@ -51,7 +51,7 @@ impl Recipe {
 pub struct Layout {
     /// The working folder of the build and the run: empty, or ending in `/`.
     pub folder: String,
-    /// The files that came from the suite.
+    /// The files that the suite provides.
     pub support: BTreeSet<String>,
     /// More folders in which imports are looked up.
     pub import_path: Vec<String>,

@@ -59,6 +59,11 @@ impl SubmissionResult {
         self.suites.iter().find(|suite| suite.name == name)
     }
 
+    /// Every case, with its suite.
+    pub fn cases(&self) -> impl Iterator<Item = (&SuiteResult, &CaseResult)> {
+        self.suites.iter().flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)))
+    }
+
     pub fn counterexample(&self, suite: &str) -> Option<&Counterexample> {
         self.counterexamples.iter().find(|example| example.suite == suite)
     }

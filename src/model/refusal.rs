@@ -1,57 +1,43 @@
 //! How the sandbox and the machine interfered with a run, and how that changes its outcome.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
+use thiserror::Error;
 
 use super::{Outcome, Status};
 
 /// Something that a program asked for and the sandbox denied.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Error)]
 pub enum Refusal {
     /// It works at the level `full`, but not at the current level.
+    #[error("{0}")]
     AtThisLevel(String),
+    #[error("System V IPC or a message queue (the suite has no allow = [\"ipc\"])")]
     Ipc,
+    #[error("a network socket (the suite has no allow = [\"loopback\"])")]
     Network,
     /// Something that no level offers, such as a system call.
+    #[error("{0}")]
     Feature(String),
+    #[error("access to a process that the program did not start")]
     OtherProcess,
+    #[error("access to a file outside the program's folder and $TMPDIR")]
     OutsideFolder,
-    /// More processes and threads than this.
+    #[error("more than {0} processes and threads")]
     Processes(u32),
-    /// More open files than this.
+    #[error("more than {0} open files")]
     OpenFiles(u64),
-    /// More bytes of files than this.
+    /// The limit is in bytes.
+    #[error("more than {} MiB of files", .0 >> 20)]
     Space(u64),
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::AtThisLevel(what) | Self::Feature(what) => f.write_str(what),
-            Self::Ipc => {
-                f.write_str("System V IPC or a message queue (the suite has no allow = [\"ipc\"])")
-            }
-            Self::Network => {
-                f.write_str("a network socket (the suite has no allow = [\"loopback\"])")
-            }
-            Self::OtherProcess => f.write_str("access to a process that the program did not start"),
-            Self::OutsideFolder => {
-                f.write_str("access to a file outside the program's folder and $TMPDIR")
-            }
-            Self::Processes(most) => write!(f, "more than {most} processes and threads"),
-            Self::OpenFiles(most) => write!(f, "more than {most} open files"),
-            Self::Space(bytes) => write!(f, "more than {} MiB of files", bytes >> 20),
-        }
-    }
 }
 
 /// Everything that makes a run differ from one outside Markwell.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Interference {
     pub refused: BTreeSet<Refusal>,
-    /// Whether the program was stopped for the size of its files.
+    /// Whether the output limit was reached by writing files, and not by printing.
     pub wrote_too_much: bool,
     /// A machine problem that may have affected the run. A pass still counts, but a failure is not
     /// graded. Serializing fails if this is set, so that the run is never cached.

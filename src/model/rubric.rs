@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{FilePattern, ItemId, Points, SuiteName};
@@ -38,7 +39,7 @@ pub struct Provided {
     /// Their file names. A student's copy of one is not the program.
     pub names: BTreeSet<String>,
     /// The words in their code and in the suites' commands and `sources`. These show which of the
-    /// student's files and folders they use. `*` stands for any file.
+    /// student's files and folders they use. `*` means any file.
     pub words: BTreeSet<String>,
     /// Whether every such suite provides the required file itself.
     pub is_driver: bool,
@@ -56,9 +57,7 @@ impl Rubric {
 }
 
 /// Which of several attempts counts.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Attempt {
     First,
@@ -67,9 +66,7 @@ pub enum Attempt {
 }
 
 /// What attempts and lateness apply to.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Unit {
     /// The work as a whole.
@@ -142,10 +139,7 @@ impl Item {
 
     /// The most that the item adds.
     pub fn max(&self) -> Points {
-        match &self.effect {
-            Effect::Adds(marks) => marks.clone(),
-            Effect::Deducts(_) | Effect::Caps(_) => Points::zero(),
-        }
+        if let Effect::Adds(marks) = &self.effect { marks.clone() } else { Points::zero() }
     }
 }
 
@@ -195,7 +189,7 @@ pub struct Tier {
 }
 
 /// Evidence to collect for a manual item.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Show {
     /// Longest function, deepest nesting and repeated blocks.

@@ -102,6 +102,16 @@ pub fn series(parts: &[String], word: &str) -> String {
     }
 }
 
+/// Lists up to `limit` names: "a, b, c and 4 more".
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, limit: usize) -> String {
+    let mut names = names.into_iter();
+    let first: Vec<String> = names.by_ref().take(limit).map(one_line).collect();
+    match names.count() {
+        0 => first.join(", "),
+        rest => format!("{} and {rest} more", first.join(", ")),
+    }
+}
+
 /// Describes a required file in words. A plain name is unchanged, and
 /// `q2.*` is "a file named q2 (with any extension)".
 pub fn describe_pattern(entry: &str) -> String {

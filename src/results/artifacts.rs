@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Artifact, Blob, ClassRun, Digest, Evidence, SubmissionResult};
+use crate::model::{Artifact, Blob, CaseResult, ClassRun, Digest, Evidence, SubmissionResult};
 
 /// All the evidence of a submission's cases, suite failures and counterexamples.
 pub fn evidence(record: &SubmissionResult) -> impl Iterator<Item = &Evidence> {
-    let outcomes = record.suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.outcome);
-    let of_cases = outcomes.flat_map(|outcome| {
+    let of_cases = record.cases().flat_map(|(_, CaseResult { outcome, .. })| {
         outcome.evidence.iter().chain(outcome.failure.iter().flat_map(|failure| &failure.evidence))
     });
     let failures = record.suites.iter().flat_map(|suite| &suite.suite_failure);

@@ -93,7 +93,7 @@ impl ScoredClass {
             *scored_at = self.revision;
             let marks: Vec<&ManualMark> =
                 self.marks.get(&student.record.who.id).into_iter().flatten().collect();
-            student.grade = score::grade_in_class(rubric, &student.record, &marks, &absent);
+            student.grade = score::grade(rubric, &student.record, &marks, &absent);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::written::WrittenList;
 use crate::model::Digest;
 
 pub(super) const MARKS: &str = "marks";
@@ -76,8 +77,8 @@ impl ResultsDir {
         self.state().join("drafts").join(Digest::of(marker.as_bytes()).to_string())
     }
 
-    pub(super) fn written_list(&self) -> PathBuf {
-        self.state().join("written")
+    pub(super) fn written(&self) -> WrittenList {
+        WrittenList(self.state().join("written"))
     }
 
     /// Waits for the lock on the run and the reports. Dropping the file releases it.

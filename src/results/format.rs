@@ -1,5 +1,7 @@
 //! The `format` number at the top of every stored JSON file.
 
+use std::path::Path;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -24,10 +26,10 @@ pub enum FormatError {
 }
 
 impl FormatError {
-    /// `repair` tells the user what to do about a damaged file.
-    pub fn diagnostic(&self, repair: &str) -> Diagnostic {
+    /// `repair` is the help for a damaged file.
+    pub fn diagnostic(&self, path: &Path, repair: &str) -> Diagnostic {
         let help = if matches!(self, Self::TooNew(..)) { "use a newer Markwell" } else { repair };
-        Diagnostic::new(self.to_string(), help)
+        Diagnostic::new(self.to_string(), help).in_file(path.display())
     }
 }
 

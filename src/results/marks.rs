@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::ResultsDir;
 use super::dir::MARKS;
 use super::format::{self, Versioned};
+use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::model::text::one_line;
 use crate::model::{Deduction, Deductions, ManualMark, MarkTarget, StudentId};
@@ -68,7 +69,7 @@ struct MarksFile<'a> {
 }
 
 #[derive(Deserialize)]
-struct Heading {
+struct Header {
     /// The first release did not write it.
     assignment: Option<String>,
 }
@@ -91,18 +92,13 @@ impl ResultsDir {
     /// Adds `batch` atomically. Once this returns, the marks survive a power failure.
     pub(super) fn append_marks(&self, assignment: &str, batch: &MarkBatch) -> io::Result<()> {
         let folder = self.join(MARKS);
-        fs::create_dir_all(&folder)?;
-        let contents = MarksFile { assignment, batch };
-        let mut bytes = serde_json::to_vec_pretty(&Versioned { format: batch.format(), contents })?;
-        bytes.push(b'\n');
-        // By default only its owner can read a temporary file, but markers share the folder.
-        let mut file = tempfile::Builder::new()
-            .prefix(".draft-")
-            .make_in(&folder, |path| fs::File::create_new(path))?;
-        file.write_all(&bytes)?;
-        file.as_file().sync_all()?;
         let name = format!("{}-{}.json", Timestamp::now().strftime("%Y%m%dT%H%M%SZ"), unique_id());
-        file.persist(folder.join(name))?;
+        let stored =
+            Versioned { format: batch.format(), contents: MarksFile { assignment, batch } };
+        atomic::write_synced(&folder.join(name), |file| {
+            serde_json::to_writer_pretty(&mut *file, &stored)?;
+            writeln!(file)
+        })?;
         sync_folder(&folder)?;
         sync_folder(self.path())
     }
@@ -184,8 +180,8 @@ fn read(path: &Path) -> Result<(Option<String>, MarkBatch), Diagnostic> {
     }
     let bytes = fs::read(path).map_err(|error| unreadable(path, &error))?;
     let text = crate::encoding::unicode(&bytes).map_err(|_| damaged("it is not text"))?;
-    let Heading { assignment } = format::parse(text.as_bytes(), FORMAT)
-        .map_err(|error| error.diagnostic(help).in_file(path.display()))?;
+    let Header { assignment } =
+        format::parse(text.as_bytes(), FORMAT).map_err(|error| error.diagnostic(path, help))?;
     Ok((assignment, serde_json::from_str(&text).map_err(|why| damaged(&why.to_string()))?))
 }
 

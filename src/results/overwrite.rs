@@ -114,10 +114,6 @@ impl ResultsDir {
         atomic::write(path, contents)
     }
 
-    fn written(&self) -> WrittenList {
-        WrittenList(self.written_list())
-    }
-
     fn export_lists(&self) -> impl Iterator<Item = WrittenList> {
         [self.written()].into_iter().chain(WrittenList::of_user())
     }

@@ -21,14 +21,14 @@ impl ResultsDir {
 impl ScoredClass {
     /// The last comparison of this class; empty if there was none.
     pub fn similarity(&self) -> Result<Similarity, Diagnostic> {
-        let (path, help) =
-            (self.dir.join(SIMILARITY), "run `markwell similarity` again with `--out`");
+        let path = self.dir.join(SIMILARITY);
+        let help = "run `markwell similarity` again with `--out`";
+        let unreadable = |error| Diagnostic::new(format!("cannot be read: {error}"), help);
         let loaded = match fs::read(&path) {
-            Ok(bytes) => format::parse(&bytes, FORMAT).map_err(|error| error.diagnostic(help)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Similarity::default()),
-            Err(error) => Err(Diagnostic::new(format!("cannot be read: {error}"), help)),
+            Ok(bytes) => format::parse(&bytes, FORMAT).map_err(|it| it.diagnostic(&path, help))?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Similarity::default(),
+            Err(error) => return Err(unreadable(error).in_file(path.display())),
         };
-        let loaded = loaded.map_err(|error| error.in_file(path.display()))?;
         Ok(if loaded.assignment == self.results().assignment { loaded } else { Default::default() })
     }
 }

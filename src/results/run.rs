@@ -1,6 +1,5 @@
 //! Stores the last run, and the files and artifacts that it refers to.
 
-use std::io::Write;
 use std::time::SystemTime;
 use std::{fs, io};
 
@@ -36,12 +35,9 @@ impl ResultsDir {
             let exists = fs::metadata(&path).is_ok_and(|stored| stored.len() == blob.len() as u64);
             if exists { Ok(()) } else { atomic::write(&path, blob) }
         })?;
-        atomic::write_with(&self.run_file(), |file| {
-            let format = if artifacts::all(run).next().is_some() { LATEST_FORMAT } else { FORMAT };
-            serde_json::to_writer(&mut *file, &Versioned { format, contents: RunFile { run } })?;
-            file.flush()?;
-            file.get_ref().sync_all()
-        })
+        let format = if artifacts::all(run).next().is_some() { LATEST_FORMAT } else { FORMAT };
+        let stored = Versioned { format, contents: RunFile { run } };
+        atomic::write_synced(&self.run_file(), |file| Ok(serde_json::to_writer(file, &stored)?))
     }
 
     pub(super) fn load_run(&self) -> Result<ClassRun, Diagnostic> {
@@ -56,20 +52,20 @@ impl ResultsDir {
             }
         })?;
         let file = format::parse::<RunFile<_>>(&bytes, LATEST_FORMAT);
-        Ok(file.map_err(|error| error.diagnostic(REPAIR).in_file(path.display()))?.run)
+        Ok(file.map_err(|error| error.diagnostic(&path, REPAIR))?.run)
     }
 
     /// The assignment of the stored run. `None` if there is no run or it is damaged.
     pub(super) fn assignment(&self) -> Result<Option<String>, Diagnostic> {
         #[derive(Deserialize)]
-        struct Heading {
+        struct Header {
             assignment: String,
         }
         let bytes = fs::read(self.run_file()).unwrap_or_default();
-        match format::parse::<RunFile<Heading>>(&bytes, LATEST_FORMAT) {
+        match format::parse::<RunFile<Header>>(&bytes, LATEST_FORMAT) {
             Ok(file) => Ok(Some(file.run.assignment)),
             Err(FormatError::Damaged(_)) => Ok(None),
-            Err(error) => Err(error.diagnostic(REPAIR).in_file(self.run_file().display())),
+            Err(error) => Err(error.diagnostic(&self.run_file(), REPAIR)),
         }
     }
 
@@ -93,12 +89,8 @@ impl ResultsDir {
             Ok((file.path.clone(), blob.with_context(damaged)?))
         };
         let files = record.files.iter().map(read).collect::<anyhow::Result<_>>()?;
-        Ok(Submission {
-            who: record.who.clone(),
-            files,
-            parts: record.parts.clone(),
-            ..Submission::default()
-        })
+        let (who, parts) = (record.who.clone(), record.parts.clone());
+        Ok(Submission { who, files, parts, ..Submission::default() })
     }
 
     /// Like [`Self::read_file`], for a page that can be shown without the file.

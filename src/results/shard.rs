@@ -101,8 +101,8 @@ pub fn find(roots: &[PathBuf], mut warn: impl FnMut(String)) -> Vec<ShardFile> {
 impl ShardFile {
     /// Writes the file atomically, so a task that is killed or runs twice does no harm.
     pub fn save(&self, run: &ClassRun, files: &[&Blob]) -> io::Result<()> {
-        atomic::write_with(&self.path, |file| {
-            let mut zip = ZipWriter::new(&mut *file);
+        atomic::write_synced(&self.path, |file| {
+            let mut zip = ZipWriter::new(file);
             let options = SimpleFileOptions::default().compression_level(Some(1));
             let mut add = |name: &str, bytes: &[u8]| {
                 zip.start_file(name, options)?;
@@ -116,9 +116,7 @@ impl ShardFile {
             for blob in blobs.filter(|blob| seen.insert(blob.digest())) {
                 add(&format!("files/{}", blob.digest()), blob)?;
             }
-            zip.finish()?;
-            file.flush()?;
-            file.get_ref().sync_all()
+            Ok(zip.finish().map(drop)?)
         })
     }
 

@@ -1,4 +1,4 @@
-//! A list of the digests of files that Markwell wrote, which tells them from a user's files.
+//! A list of the digests of files that Markwell wrote, to distinguish them from a user's.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

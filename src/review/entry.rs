@@ -67,8 +67,8 @@ impl Entry<'_> {
             return Err(Diagnostic::new(format!("there is no mark on {subject}"), help));
         };
         let mismatch = class.mismatch(last).filter(|it| *it != Mismatch::Stale);
-        let conflict = disagree(&marks).then_some("markers gave different marks");
-        if let Some(reason) = conflict.or(mismatch.map(|it| it.reason())) {
+        let conflict = disagree(&marks).then(|| "markers gave different marks".to_owned());
+        if let Some(reason) = conflict.or(mismatch.map(|it| it.to_string())) {
             let message = format!("the mark on {subject} cannot be confirmed: {reason}");
             let help = "give a new mark, or remove this one with --withdraw";
             return Err(Diagnostic::new(message, help));

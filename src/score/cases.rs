@@ -3,7 +3,7 @@
 use crate::model::text::{count, one_line, sentence, series};
 use crate::model::{
     CaseResult, Evidence, EvidenceDetails, Failure, Outcome, Points, Sharing, Status, SuiteResult,
-    Verdict,
+    Verdict, group,
 };
 
 /// How many causes the evidence lists, and how many cases it names for each.
@@ -67,7 +67,7 @@ impl<'a> Cases<'a> {
         let mut lines: Vec<String> = suite_failure.iter().chain(&cases).cloned().collect();
         cases.truncate(MAX_LISTED);
         let hidden = self.ran().filter(|case| case.hidden && case.outcome.status.is_final());
-        let hidden = hidden.filter_map(|case| Some((case, ("failed", case.public_cause()?))));
+        let hidden = hidden.filter_map(|case| Some((("failed", case.public_cause()?), case)));
         lines.extend(sentences(hidden, "hidden case", |cases| count(cases.len(), "hidden case")));
         // If any case failed, show only the remarks on failed cases.
         let remarks = self.remarks(false).filter(|(case, _)| case.outcome.passed() != failed);
@@ -89,8 +89,8 @@ impl<'a> Cases<'a> {
     /// The evidence for the instructor only, which names the hidden cases.
     pub fn hidden_evidence(&self) -> Vec<String> {
         let mut lines = self.named_failures(true);
-        lines
-            .extend(self.remarks(true).take(MAX_LISTED.saturating_sub(lines.len())).map(|it| it.1));
+        let room = MAX_LISTED.saturating_sub(lines.len());
+        lines.extend(self.remarks(true).take(room).map(|(_, text)| text));
         lines
     }
 
@@ -98,7 +98,7 @@ impl<'a> Cases<'a> {
         let noun = noun(hidden);
         let cases = self.ran().filter(|case| case.hidden == hidden).filter_map(|case| {
             let verb = if case.outcome.status.is_final() { "failed" } else { "may have failed" };
-            Some((case, (verb, case.outcome.failure.as_ref()?.cause.as_str())))
+            Some(((verb, case.outcome.failure.as_ref()?.cause.as_str()), case))
         });
         sentences(cases, noun, |cases| named(noun, cases))
     }
@@ -167,17 +167,11 @@ fn named(noun: &str, cases: &[&CaseResult]) -> String {
 
 /// A sentence for each of the most common causes. Each case comes with a verb and its cause.
 fn sentences<'a>(
-    cases: impl Iterator<Item = (&'a CaseResult, (&'a str, &'a str))>,
+    cases: impl Iterator<Item = ((&'a str, &'a str), &'a CaseResult)>,
     noun: &str,
     subject: impl Fn(&[&CaseResult]) -> String,
 ) -> Vec<String> {
-    let mut groups: Vec<((&str, &str), Vec<&CaseResult>)> = Vec::new();
-    for (case, failure) in cases {
-        match groups.iter_mut().find(|(other, _)| *other == failure) {
-            Some((_, cases)) => cases.push(case),
-            None => groups.push((failure, vec![case])),
-        }
-    }
+    let mut groups = group(cases);
     groups.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
     let (listed, rest) = groups.split_at(groups.len().min(MAX_LISTED));
     let listed = listed.iter().map(|((verb, cause), cases)| {

@@ -8,15 +8,12 @@ use crate::model::{Effect, Item, ItemGrade, ItemState, MarkTarget, Points, Sourc
 pub fn line(item: &Item, assessment: Assessment, resolved: ResolvedMarks) -> ItemGrade {
     let Assessment { share, evidence, details, mut private } = assessment;
     private.extend(resolved.reasons);
+    let not_graded = share == Share::NotGraded;
     let mut line = ItemGrade {
         target: MarkTarget::parse(&item.id),
         title: item.title.clone(),
         max: item.max(),
-        state: if share == Share::NotGraded {
-            ItemState::NotGraded
-        } else {
-            ItemState::NeedsReview
-        },
+        state: if not_graded { ItemState::NotGraded } else { ItemState::NeedsReview },
         evidence,
         details,
         private,
@@ -48,12 +45,10 @@ pub fn line(item: &Item, assessment: Assessment, resolved: ResolvedMarks) -> Ite
         let has_deductions = mark.deductions().next().is_some();
         let separator = if has_deductions { ".\n" } else { ": " };
         let comment = mark.comment.as_deref().map(|text| format!("{separator}{}", text.trim()));
-        let automatic = std::mem::replace(
-            &mut line.evidence,
-            format!("Marked manually{}", comment.as_deref().unwrap_or(".")),
-        );
-        line.private
-            .insert(0, format!("By {}, {}.", mark.by, mark.at.strftime("%Y-%m-%d %H:%M UTC")));
+        let evidence = format!("Marked manually{}", comment.as_deref().unwrap_or("."));
+        let automatic = std::mem::replace(&mut line.evidence, evidence);
+        let time = mark.at.strftime("%Y-%m-%d %H:%M UTC");
+        line.private.insert(0, format!("By {}, {time}.", mark.by));
         if !matches!(item.source, Source::Manual { .. }) {
             line.private.insert(1, format!("Automatic result: {automatic}"));
             line.automatic = line.score.take();

@@ -17,12 +17,12 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::model::{ClassRun, ManualMark, Results, Student};
+use crate::model::{ClassRun, ManualMark, Results, Student, group};
 
 pub use deadline::check_deadline;
 pub use orphans::{absent_marks, absent_students_warning};
 pub use resolve::{Mismatch, disagree, work};
-pub use total::{grade, grade_in_class};
+pub use total::grade;
 
 /// Scores every student of a run.
 pub fn class(run: ClassRun, marks: &[ManualMark]) -> Results {
@@ -30,13 +30,10 @@ pub fn class(run: ClassRun, marks: &[ManualMark]) -> Results {
         run;
     let absent = absent_marks(records.iter(), marks.iter());
     warnings.extend(absent_students_warning(&absent));
-    let mut by_student: HashMap<&str, Vec<&ManualMark>> = HashMap::new();
-    for mark in marks {
-        by_student.entry(&mark.student).or_default().push(mark);
-    }
+    let by_student = HashMap::<_, _>::from_iter(group(marks.iter().map(|it| (&it.student, it))));
     let students = records.into_par_iter().map(|record| {
-        let marks = by_student.get(record.who.id.as_str()).map_or(&[][..], Vec::as_slice);
-        Student { grade: total::grade_in_class(&rubric, &record, marks, &absent), record }
+        let marks = by_student.get(&record.who.id).map_or(&[][..], Vec::as_slice);
+        Student { grade: grade(&rubric, &record, marks, &absent), record }
     });
     let students = students.collect();
     Results { assignment, rubric, sandbox, toolchains, reference, warnings, students }

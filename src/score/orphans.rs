@@ -1,9 +1,9 @@
 //! Manual marks whose item has left the rubric, or whose student has left the class.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::resolve::{self, ResolvedMarks};
-use crate::model::text::{count, one_line};
+use crate::model::text::{count, listed, one_line};
 use crate::model::{
     ItemGrade, ManualMark, MarkTarget, Rubric, SubmissionResult, unreplaced_with_value,
 };
@@ -65,19 +65,12 @@ pub fn absent_marks<'a, 'b>(
 /// A warning that names the students who have marks but are not in the class.
 pub fn absent_students_warning(absent_marks: &[&ManualMark]) -> Option<String> {
     const MAX_IDS: usize = 10;
-    let mut ids: Vec<String> = absent_marks.iter().map(|mark| one_line(&mark.student)).collect();
-    ids.sort();
-    ids.dedup();
-    if ids.is_empty() {
-        return None;
-    }
-    let rest = ids.len().saturating_sub(MAX_IDS);
-    ids.truncate(MAX_IDS);
-    ids.extend((rest > 0).then(|| format!("and {rest} more")));
-    Some(format!(
-        "these results leave out {} of students who are not in the class: {}. Grade those \
-         students too, or withdraw their marks",
-        count(absent_marks.len(), "manual mark"),
-        ids.join(", ")
-    ))
+    let ids: BTreeSet<&str> = absent_marks.iter().map(|mark| mark.student.as_str()).collect();
+    let (marks, ids) = (count(absent_marks.len(), "manual mark"), listed(ids, MAX_IDS));
+    (!absent_marks.is_empty()).then(|| {
+        format!(
+            "these results leave out {marks} of students who are not in the class: {ids}. Grade \
+             those students too, or withdraw their marks"
+        )
+    })
 }

@@ -21,11 +21,15 @@ pub struct ResolvedMarks {
 }
 
 /// Why an unreplaced mark does not match the current results.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Mismatch {
+    #[error("these results have no such student")]
     NoStudent,
+    #[error("the rubric has no such item")]
     NoItem,
+    #[error("it is out of the item's current range")]
     OutOfRange,
+    #[error("it was given on other work")]
     Stale,
 }
 
@@ -37,15 +41,6 @@ impl Mismatch {
                 Some(Self::OutOfRange)
             }
             _ => (work(rubric, record, &mark.target) != mark.work).then_some(Self::Stale),
-        }
-    }
-
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::NoStudent => "these results have no such student",
-            Self::NoItem => "the rubric has no such item",
-            Self::OutOfRange => "it is out of the item's current range",
-            Self::Stale => "it was given on other work",
         }
     }
 }

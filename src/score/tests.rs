@@ -5,9 +5,8 @@ use proptest::prelude::*;
 
 use super::{grade, late};
 use crate::model::{
-    Attempt, CaseResult, Deadline, Effect, FileEntry, Found, GradeStatus, Group, Item, Outcome,
-    Part, Points, Rubric, Sharing, Source, Status, SubmissionResult, SuiteResult, Unit, Verdict,
-    When,
+    CaseResult, Deadline, Effect, FileEntry, Found, GradeStatus, Group, Item, Outcome, Part,
+    Points, Rubric, Sharing, Source, Status, SubmissionResult, SuiteResult, Verdict, When,
 };
 
 /// An item with a suite of its own: for each case, a weight and whether it passes.
@@ -52,24 +51,17 @@ fn rubric(specs: &[TestItem], decimals: u8) -> Rubric {
     };
     let items: Vec<Item> = specs.iter().enumerate().map(item).collect();
     let due = "2026-10-31T23:59-04:00".parse().unwrap();
+    let group = Group { id: "group".into(), title: String::new(), floor: Some(Points::zero()) };
     Rubric {
-        title: String::new(),
         max: items.iter().map(Item::max).sum(),
         decimals,
         items,
-        groups: vec![Group {
-            id: "group".into(),
-            title: String::new(),
-            floor: Some(Points::zero()),
-        }],
-        letters: Vec::new(),
+        groups: vec![group],
         required_files: vec!["work".into()],
         zone: Some("America/New_York".to_owned()),
-        attempt: Attempt::Last,
-        unit: Unit::Submission,
         deadline: Some(Deadline { due, grace_minutes: 0, per_day: 10.into(), cutoff: None }),
-        provided: Default::default(),
         copying_penalty: 100.into(),
+        ..Rubric::default()
     }
 }
 
@@ -97,7 +89,7 @@ fn record(specs: &[TestItem]) -> SubmissionResult {
 }
 
 fn score(specs: &[TestItem], decimals: u8) -> Points {
-    grade(&rubric(specs, decimals), &record(specs), &[]).score
+    grade(&rubric(specs, decimals), &record(specs), &[], &[]).score
 }
 
 proptest! {
@@ -141,7 +133,7 @@ proptest! {
         let mut record = record(&specs);
         let index = pick.index(specs.len());
         record.suites[index].cases[0].outcome = Outcome::not_run(Status::GraderError("no disk".into()));
-        let grade = grade(&rubric(&specs, 2), &record, &[]);
+        let grade = grade(&rubric(&specs, 2), &record, &[], &[]);
         prop_assert_eq!(grade.status, GradeStatus::NotGraded);
         prop_assert_eq!((&grade.items[index].score, grade.items[index].met), (&None, None));
     }
@@ -155,7 +147,7 @@ proptest! {
         let bonus = item.max();
         with_bonus.max = with_bonus.items.iter().map(Item::share_of_total).sum();
         prop_assert_eq!(&with_bonus.max + &bonus, plain.max.clone());
-        let [before, after] = [&plain, &with_bonus].map(|rubric| grade(rubric, &record(&specs), &[]).score);
+        let [before, after] = [&plain, &with_bonus].map(|rubric| grade(rubric, &record(&specs), &[], &[]).score);
         // Each of them is kept one step below a total that it would reach only by rounding.
         let step = Points::from(1) / &100.into();
         prop_assert!(&before - &after <= step && &after - &before <= step);
@@ -171,7 +163,7 @@ proptest! {
         let score = |hours| {
             let mut record = record(&specs);
             record.parts.get_mut("work").unwrap().when = When::At(after(hours));
-            grade(&rubric, &record, &[]).score
+            grade(&rubric, &record, &[], &[]).score
         };
         prop_assert!(score(first + gap) <= score(first));
         prop_assert!(first <= cutoff || score(first).is_zero());

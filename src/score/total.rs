@@ -2,17 +2,13 @@
 
 use super::{item, line, orphans, penalty, resolve};
 use crate::model::{
-    Adjustment, Effect, Grade, GradeStatus, Item, ItemGrade, ItemState, ManualMark, MarkTarget,
-    Points, Rubric, Show, SubmissionResult,
+    Adjustment, Effect, Grade, GradeStatus, Item, ItemGrade, ItemState, LineComment, ManualMark,
+    MarkTarget, Points, Rubric, Show, SubmissionResult,
 };
 
 /// Scores one student. `marks` are all of that student's manual marks.
-pub fn grade(rubric: &Rubric, record: &SubmissionResult, marks: &[&ManualMark]) -> Grade {
-    grade_in_class(rubric, record, marks, &[])
-}
-
-/// Like [`grade`]. `absent_marks` are the unreplaced marks of students who left the class.
-pub fn grade_in_class(
+/// `absent_marks` are the unreplaced marks of students who left the class.
+pub fn grade(
     rubric: &Rubric,
     record: &SubmissionResult,
     marks: &[&ManualMark],
@@ -38,8 +34,7 @@ pub fn grade_in_class(
     apply(late, &mut total);
     apply(penalty::copying(rubric, record, marks, &total), &mut total);
     lines.extend(orphans::removed_items(rubric, marks));
-    let line_comments = resolve::line_comments(record, marks);
-    Grade { line_comments, ..rounded(rubric, &total, lines, adjustments, late_days) }
+    rounded(rubric, &total, lines, adjustments, late_days, resolve::line_comments(record, marks))
 }
 
 /// The items' sum after caps and floors.
@@ -82,7 +77,7 @@ fn capped(
     sum
 }
 
-/// For items that show behaviour, tells the marker which automatic items were met.
+/// For items that show behaviour, lists for the marker which automatic items were met.
 fn describe_behaviour(rubric: &Rubric, lines: &mut [ItemGrade]) {
     let asks = |item: &Item| item.show.contains(&Show::Behaviour);
     if !rubric.items.iter().any(asks) {
@@ -108,12 +103,11 @@ fn rounded(
     mut items: Vec<ItemGrade>,
     mut adjustments: Vec<Adjustment>,
     late_days: u32,
+    line_comments: Vec<LineComment>,
 ) -> Grade {
     let places = rubric.decimals;
-    let withheld: Points = {
-        let counted = rubric.items.iter().zip(&items).filter(|(item, _)| !item.bonus);
-        counted.map(|(_, line)| &line.withheld).sum()
-    };
+    let counted = rubric.items.iter().zip(&items).filter(|(item, _)| !item.bonus);
+    let withheld: Points = counted.map(|(_, line)| &line.withheld).sum();
     let score = total.round_below(&(&rubric.max - &withheld), places);
     let withheld = rubric.max.round(places) - &(&rubric.max - &withheld).round(places);
     for line in &mut items {
@@ -134,19 +128,8 @@ fn rounded(
         (false, false) => GradeStatus::Graded,
     };
     let complete = status == GradeStatus::Graded && withheld.is_zero();
-    let earned = rubric
-        .letters
-        .iter()
-        .find(|letter| &score * &100.into() >= &letter.from * &rubric.max.round(places));
+    let max = rubric.max.round(places);
+    let earned = rubric.letters.iter().find(|letter| &score * &100.into() >= &letter.from * &max);
     let letter = earned.filter(|_| complete).map(|letter| letter.letter.clone());
-    Grade {
-        status,
-        score,
-        letter,
-        withheld,
-        items,
-        adjustments,
-        late_days,
-        line_comments: Vec::new(),
-    }
+    Grade { status, score, letter, withheld, items, adjustments, late_days, line_comments }
 }

@@ -1,14 +1,14 @@
 //! Explains one student's total: the submission, each item with its evidence, and the manual marks.
 
-use crate::model::text::{count, describe_pattern, one_line, printable};
+use crate::model::text::{count, describe_pattern, listed, one_line, printable};
 use crate::model::{
-    Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, unreplaced,
+    Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, group, unreplaced,
 };
 use crate::report::adjustments_shown;
 use crate::report::history::{self, time};
 use crate::report::html::statistics::cause;
 use crate::report::html::student::{Score, name};
-use crate::report::terminal::{FAINT, STRONG, counterexample, indent, listed, paint, table};
+use crate::report::terminal::{FAINT, STRONG, counterexample, indent, paint, table};
 use crate::results::ScoredClass;
 use crate::score::Mismatch;
 
@@ -41,14 +41,13 @@ fn work(results: &Results, record: &SubmissionResult) -> String {
         let digest = format!("SHA-256 {:.12}", file.digest.to_string());
         vec![one_line(&file.path), count(file.size as usize, "byte"), paint(FAINT, digest)]
     });
-    let times = record.parts.iter().filter_map(|(pattern, part)| match part.when {
-        When::At(at) => {
-            Some(format!("Submitted at {}: {}.", time(at, rubric), describe_pattern(pattern)))
+    let times = record.parts.iter().filter_map(|(pattern, part)| {
+        let file = describe_pattern(pattern);
+        match part.when {
+            When::At(at) => Some(format!("Submitted at {}: {file}.", time(at, rubric))),
+            When::Late => Some(format!("Submitted late, with no time given: {file}.")),
+            When::Unknown => None,
         }
-        When::Late => {
-            Some(format!("Submitted late, with no time given: {}.", describe_pattern(pattern)))
-        }
-        When::Unknown => None,
     });
     let mut lines: Vec<String> = times.collect();
     let due = record.due.or(rubric.deadline.as_ref().map(|deadline| deadline.due));
@@ -80,14 +79,13 @@ fn manual_marks(class: &ScoredClass, student: &Student) -> String {
     let marks = class.history(id).iter().filter(|mark| !mark.target.is_line());
     let rows = marks.map(|mark| {
         let is_unreplaced = class.unreplaced(id, &mark.target).contains(&mark);
+        let is_in_conflict = class.conflict(student, &mark.target).contains(&mark);
         let note = match class.mismatch(mark) {
             _ if !is_unreplaced => " [replaced]".to_owned(),
             _ if mark.is_withdrawal() => String::new(),
             Some(Mismatch::Stale) => " [stale]".to_owned(),
-            Some(mismatch) => format!(" [{}]", mismatch.reason()),
-            None if class.conflict(student, &mark.target).contains(&mark) => {
-                " [in conflict]".into()
-            }
+            Some(mismatch) => format!(" [{mismatch}]"),
+            None if is_in_conflict => " [in conflict]".to_owned(),
             None => String::new(),
         };
         vec![mark.target.to_string(), history::mark(mark, class.rubric()) + &note]
@@ -124,16 +122,9 @@ fn line_comments(class: &ScoredClass, student: &Student) -> String {
 fn failed_cases(record: &SubmissionResult) -> String {
     let mut text = String::new();
     for suite in &record.suites {
-        let mut causes: Vec<(&str, Vec<String>)> = Vec::new();
-        for case in &suite.cases {
-            let Some(cause) = cause(suite, case) else { continue };
-            let name = format!("{}/{}", suite.name, case.name);
-            match causes.iter_mut().find(|(known, _)| *known == cause) {
-                Some((_, names)) => names.push(name),
-                None => causes.push((cause, vec![name])),
-            }
-        }
-        for (cause, names) in causes {
+        let failed = suite.cases.iter().filter_map(|case| Some((cause(suite, case)?, &case.name)));
+        for (cause, names) in group(failed) {
+            let names = Vec::from_iter(names.iter().map(|name| format!("{}/{name}", suite.name)));
             let named = listed(names.iter().map(String::as_str), MAX_CASES_PER_CAUSE);
             text += &format!("{}: {named}\n", one_line(cause));
         }

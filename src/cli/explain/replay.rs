@@ -57,8 +57,7 @@ fn find<'a>(
     record: &'a SubmissionResult,
     name: &str,
 ) -> Result<(&'a SuiteResult, &'a CaseResult), Diagnostic> {
-    let all =
-        || record.suites.iter().flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
+    let all = || record.cases();
     let full = |(suite, case): (&SuiteResult, &CaseResult)| format!("{}/{}", suite.name, case.name);
     let short: Vec<_> = all().filter(|(_, case)| case.name == name).collect();
     let (problem, choices): (_, Vec<String>) =
@@ -80,12 +79,8 @@ fn verdict(outcome: &Outcome) -> &'static str {
 }
 
 fn details(suite: &SuiteResult, outcome: &Outcome) -> String {
-    let remarks = outcome
-        .status
-        .reason()
-        .into_iter()
-        .chain(outcome.remark.as_deref())
-        .map(|text| printable(text) + "\n");
+    let remarks = outcome.status.reason().into_iter().chain(outcome.remark.as_deref());
+    let remarks = remarks.map(|text| printable(text) + "\n");
     let failures = suite.suite_failure.iter().chain(outcome.failure.as_deref());
     let failures = failures.map(|failure| match one_line(&failure.cause) {
         cause if cause == verdict(outcome) => terminal::failure(failure),

@@ -6,7 +6,7 @@ mod output;
 use anstream::println;
 use anyhow::Result;
 
-use self::output::{finding, warn};
+use self::output::{fail, pass, warn};
 use super::common::{Exit, Global, print_error};
 use super::engine::{self, Setup};
 use super::progress;
@@ -16,9 +16,9 @@ use crate::course::{Assignment, Course, wrong};
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
 use crate::grading::{self, Grader, Scope};
-use crate::model::text::{count, one_line, printable};
+use crate::model::text::{count, listed, one_line, printable};
 use crate::model::{Points, Source};
-use crate::report::terminal::{self, Detail, STRONG, listed, paint};
+use crate::report::terminal::{self, Detail, STRONG, paint};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +54,7 @@ fn verify(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result<Exi
     println!("{}", paint(STRONG, one_line(id)));
     if whole.reference.is_empty() {
         let heading = format!("there is no reference: save a solution in reference/{id}/");
-        return Ok(finding(false, heading, ""));
+        return Ok(fail(&heading, ""));
     }
     let whole = grading::prepare(engine, whole, Scope::GRADE)?;
     graded.suites = whole.suites[..graded.suites.len()].to_vec();
@@ -82,13 +82,13 @@ fn print_reference(assignment: &Assignment, report: &Report) -> Exit {
     if !report.sound {
         let details = terminal::submission(rubric, &report.student, Detail::FirstFailures);
         let details = details.split_once('\n').map_or("", |(_title, rest)| rest.trim_start());
-        return finding(false, "the reference does not earn every automatic mark", details);
+        return fail("the reference does not earn every automatic mark", details);
     }
     let automatic =
         rubric.items.iter().filter(|item| !matches!(item.source, Source::Manual { .. }));
     let marks: Points = automatic.map(|item| item.max()).sum();
     let cases = count(assignment.suites.iter().map(|suite| suite.cases.len()).sum(), "case");
-    finding(true, format!("the reference earns all {marks} automatic marks, on {cases}"), "")
+    pass(&format!("the reference earns all {marks} automatic marks, on {cases}"))
 }
 
 fn concern(Warning { suite, cases, concern }: &Warning) -> String {
@@ -119,20 +119,14 @@ fn known_wrong(engine: &Engine, assignment: &Assignment) -> Result<Exit> {
     let mismatches: Result<Vec<_>, _> = grader.par_map(&all, check);
     drop(bar);
     let mut exit = Exit::Done;
-    for (wrong, mismatches) in
-        all.iter().zip(mismatches?).filter(|(_, mismatches)| !mismatches.is_empty())
-    {
-        let heading =
-            format!("the known-wrong `{}` does not earn what is declared", one_line(&wrong.name));
-        exit = finding(
-            false,
-            heading,
-            &printable(format!("{}\n{}", wrong.why, mismatches.join("\n"))),
-        );
+    for (wrong, mismatches) in all.iter().zip(mismatches?).filter(|(_, it)| !it.is_empty()) {
+        let name = one_line(&wrong.name);
+        let details = printable(format!("{}\n{}", wrong.why, mismatches.join("\n")));
+        exit = fail(&format!("the known-wrong `{name}` does not earn what is declared"), &details);
     }
     if exit == Exit::Done && !all.is_empty() {
         let submissions = count(all.len(), "known-wrong submission");
-        finding(true, format!("{submissions} graded as declared"), "");
+        pass(&format!("{submissions} graded as declared"));
     }
     Ok(exit)
 }

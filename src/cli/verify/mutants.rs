@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::output::{finding, warn};
+use super::output::{fail, pass, warn};
 use crate::authoring::mutants::{MutantStatus, Survivor, Tester};
 use crate::authoring::mutate::Mutant;
 use crate::cli::common::Exit;
@@ -38,7 +38,7 @@ pub fn run(
     let uncaught: Vec<&Survivor> =
         survivors.iter().filter(|one| !one.listed || one.failing.is_some()).collect();
     for survivor in &uncaught {
-        finding(false, heading(survivor), &details(assignment, survivor));
+        fail(&heading(survivor), &details(assignment, survivor));
     }
     let is_stale =
         |entry: &&Harmless| only.is_none() && !survivors.iter().any(|one| one.mutant.is(entry));
@@ -52,7 +52,8 @@ pub fn run(
         warn("no mutant could be made from the reference, so the cases were not tested");
         return Ok(Exit::Done);
     }
-    Ok(finding(uncaught.is_empty(), summary(&statuses, uncaught.len()), ""))
+    let summary = summary(&statuses, uncaught.len());
+    Ok(if uncaught.is_empty() { pass(&summary) } else { fail(&summary, "") })
 }
 
 fn select_mutants(tester: &Tester, only: Option<&str>) -> Result<Vec<Mutant>, Diagnostic> {

@@ -1,15 +1,18 @@
-//! Prints the findings of `verify`.
+//! Prints the results of `verify`.
 
-use anstream::{eprintln, print};
+use anstream::{eprintln, print, println};
 
 use crate::cli::common::Exit;
 use crate::report::terminal::{BAD, GOOD, OPEN, indent, paint};
 
-/// Prints one finding, with any details below it.
-pub fn finding(passed: bool, heading: impl AsRef<str>, details: &str) -> Exit {
-    let sign = if passed { paint(GOOD, "✓") } else { paint(BAD, "✗") };
-    print!("  {sign} {}\n{}", heading.as_ref(), indent(details, 6));
-    if passed { Exit::Done } else { Exit::Failure }
+pub fn pass(heading: &str) -> Exit {
+    println!("  {} {heading}", paint(GOOD, "✓"));
+    Exit::Done
+}
+
+pub fn fail(heading: &str, details: &str) -> Exit {
+    print!("  {} {heading}\n{}", paint(BAD, "✗"), indent(details, 6));
+    Exit::Failure
 }
 
 pub fn warn(message: &str) {

@@ -5,11 +5,10 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::evidence::{self, prose};
-use super::statistics::group;
 use crate::model::text::{count, one_line, sentence};
 use crate::model::{
     CaseResult, Counterexample, Evidence, Item, ItemGrade, Rubric, Source, Status,
-    SubmissionResult, SuiteResult, Verdict,
+    SubmissionResult, SuiteResult, Verdict, group,
 };
 use crate::report::{ABOUT_COUNTEREXAMPLE, case_summary};
 

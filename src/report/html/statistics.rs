@@ -1,10 +1,9 @@
 //! Statistics for the class report. None of them is a mark.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
+use std::collections::BTreeMap;
 
-use crate::model::{CaseResult, GradeStatus, Item, Results, SuiteResult, Verdict};
+use crate::model::{CaseResult, GradeStatus, Item, Results, SuiteResult, Verdict, group};
 
 /// The bars of the histogram, each a tenth of the total.
 pub const BINS: usize = 10;
@@ -61,21 +60,6 @@ impl CaseRate<'_> {
     pub fn most_common_cause(&self) -> Option<&str> {
         self.causes.iter().min_by_key(|(_, times)| Reverse(**times)).map(|(cause, _)| *cause)
     }
-}
-
-/// Groups values by key, in the order in which the keys first appear.
-pub(super) fn group<K: Copy + Eq + Hash, V>(
-    pairs: impl Iterator<Item = (K, V)>,
-) -> Vec<(K, Vec<V>)> {
-    let (mut groups, mut indexes) = (Vec::new(), HashMap::new());
-    for (key, value) in pairs {
-        let index = *indexes.entry(key).or_insert(groups.len());
-        if index == groups.len() {
-            groups.push((key, Vec::new()));
-        }
-        groups[index].1.push(value);
-    }
-    groups
 }
 
 /// Every case of every student, with the student's index.

@@ -1,7 +1,7 @@
 //! The summary of a graded class, for the instructor.
 
-use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, listed, paint, table, total_text};
-use crate::model::text::{count, one_line};
+use super::{BAD, FAINT, GOOD, OPEN, STRONG, indent, paint, table, total_text};
+use crate::model::text::{count, listed, one_line};
 use crate::model::{GradeStatus, ItemGrade, ItemState, Points, Results, Rubric, Student};
 use crate::report::is_bonus;
 

@@ -59,13 +59,3 @@ pub fn table(rows: &[Vec<String>]) -> String {
     };
     rows.iter().map(line).collect()
 }
-
-/// Lists up to `limit` names: "a, b, c and 4 more".
-pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, limit: usize) -> String {
-    let mut names = names.into_iter();
-    let first: Vec<String> = names.by_ref().take(limit).map(crate::model::text::one_line).collect();
-    match names.count() {
-        0 => first.join(", "),
-        rest => format!("{} and {rest} more", first.join(", ")),
-    }
-}
