@@ -31,8 +31,19 @@ fn results_of_format_2_open_with_their_bonus_cutoff_and_counterexample() {
 }
 
 #[test]
+fn results_of_format_3_open_with_their_pictures() {
+    let desk = stored(3);
+    desk.run(&["export", "results", "--format", "csv", "--to", "now.csv"]).exits(0);
+    assert_eq!(desk.read("now.csv"), desk.read("gradebook.csv"));
+    desk.run(&["mark", "results", "ann", "pixel", "9"]).exits(0);
+    let page = desk.read("results/feedback/bo.html");
+    assert!(page.contains("Wrong colour."));
+    assert_eq!(page.matches("data:image/gif;base64,").count(), 2);
+}
+
+#[test]
 fn a_course_of_each_format_gives_the_same_marks_as_before() {
-    for desk in [1, 2].map(stored) {
+    for desk in [1, 2, 3].map(stored) {
         desk.run(&["grade", "a", "class", "--roster", "roster.csv", "--out", "results"]).exits(0);
         assert_eq!(desk.read("results/gradebook.csv"), desk.read("gradebook.csv"));
     }
