@@ -50,8 +50,8 @@ pub struct Info {
     pub finds_classes_by_name: bool,
     /// Whether a file loads another by its path. They are then laid out like data files.
     pub loads_files_by_path: bool,
-    /// Whether a suite with its own `run` gets this language only by naming it in `language`.
-    pub yields_to_run: bool,
+    /// Whether older courses may use it through `run`. Their suites and rules keep their meaning.
+    pub was_custom: bool,
     /// Whether a job's [`crate::model::Driver`] can run the program.
     pub runs_drivers: bool,
     /// Whether `call` cases work.

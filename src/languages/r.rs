@@ -46,7 +46,7 @@ impl Language for R {
             },
             out_of_memory: &["cannot allocate vector of size"],
             loads_files_by_path: true,
-            yields_to_run: true,
+            was_custom: true,
             ..Info::default()
         }
     }

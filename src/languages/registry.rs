@@ -36,7 +36,7 @@ pub fn id_of_file(file: &str) -> Option<LanguageId> {
 /// The language of a program whose suite names none. `has_run` says that the suite gives `run`.
 pub fn infer(main: &str, has_run: bool) -> Option<LanguageId> {
     let info = of_file(main)?.info();
-    (!(info.yields_to_run && has_run)).then_some(info.id)
+    (!(info.was_custom && has_run)).then_some(info.id)
 }
 
 /// The language whose packages a suite in the language `id` lists.

@@ -115,7 +115,7 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
 
 fn check_scope(table: &Table, keys: &RuleKeys) -> Result<(), Diagnostic> {
     let language = keys.file.as_deref().and_then(languages::of_file);
-    if let Some(language) = language
+    if let Some(language) = language.filter(|language| !language.info().was_custom)
         && !language.info().grammar.is_some_and(Grammar::supports_rules)
     {
         let message = format!("rules do not support {}", language.info().name);

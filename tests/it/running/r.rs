@@ -1,7 +1,7 @@
 //! R works from its extension alone.
 
 use super::{GRADE, desk_with, verdicts_of_one};
-use crate::support::{Desk, Ran, as_people_save, student, verdicts};
+use crate::support::{Desk, Ran, as_people_save, item, student, verdicts};
 
 const ADDS: &str = "[[case]]\nstdin = \"40\\n2\\n\"\nstdout = \"42\\n\"\n";
 const CORRECT: &str = "writeLines(format(sum(scan(file('stdin'), quiet = TRUE))))\n";
@@ -81,4 +81,14 @@ fn suite_with_its_own_command_does_not_need_r() {
     let desk = desk_with("main.R", "echo 42", &format!("run = \"/bin/sh {{program}}\"\n{ADDS}"));
     Ran::of(desk.command(&GRADE).env("PATH", desk.path("nothing"))).exits(0);
     assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
+}
+
+#[test]
+fn rule_on_an_r_file_needs_manual_review() {
+    let desk = Desk::new();
+    let rule = "{ id = 'loop', marks = 1, file = 'main.R', rule = { requires = 'for' } }";
+    desk.write("rubrics/a.toml", format!("title = 'A'\nitem = [{rule}]"));
+    let results = desk.write("class/s/main.R", CORRECT).grade();
+    assert_eq!(student(&results, "s")["status"], "needs-review");
+    assert!(item(student(&results, "s"), "loop")["score"].is_null());
 }
