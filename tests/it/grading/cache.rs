@@ -53,7 +53,7 @@ fn an_edit_that_keeps_size_and_date_changes_the_mark_and_is_listed() {
         .unwrap();
     let regrade = || desk.run(&["grade", "a", "class", "--out", "out"]).exits(0);
     regrade().says("s: 0 → 10").says("the work changed");
-    regrade().says("No mark moved");
+    regrade().says("No mark changed");
 }
 
 #[test]

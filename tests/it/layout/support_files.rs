@@ -61,7 +61,7 @@ fn folders_and_patterns_bring_no_answers_into_a_run_or_a_kit() {
 #[test]
 fn a_pattern_that_matches_nothing_is_an_error() {
     for (entry, message) in
-        [("*.h", "there is no file `*.h`"), ("[", "not a pattern"), ("*.toml", "must not read")]
+        [("*.h", "there is no file `*.h`"), ("[", "invalid pattern"), ("*.toml", "must not read")]
     {
         let desk = course(&format!("program = 'a.c'\nsupport = ['{entry}']"), &[]);
         hand_in(&desk, &[("s/a.c", "")]);
