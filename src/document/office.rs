@@ -10,6 +10,7 @@ use zip::ZipArchive;
 use super::error::{DocumentError, MAX_TEXT_BYTES};
 
 const MAX_XML_BYTES: u64 = 64 << 20;
+const PARAGRAPHS: [&str; 2] = ["p", "h"];
 
 /// Elements whose text is not on the page: deletions, comments, field codes, pictures'
 /// data and positions, and the second copy of a text box for older versions of Word.
@@ -71,8 +72,8 @@ fn paragraphs(xml: &str) -> Result<String, DocumentError> {
             Event::Start(tag) if INVISIBLE.contains(&tag.local_name().into_inner()) => {
                 reader.read_to_end(tag.name()).map_err(damaged)?;
             }
-            Event::Start(tag) if is_paragraph(tag.local_name().into_inner()) => depth += 1,
-            Event::End(tag) if is_paragraph(tag.local_name().into_inner()) => {
+            Event::Start(tag) if PARAGRAPHS.contains(&tag.local_name().into_inner()) => depth += 1,
+            Event::End(tag) if PARAGRAPHS.contains(&tag.local_name().into_inner()) => {
                 depth = depth.saturating_sub(1);
                 text.push('\n');
             }
@@ -94,10 +95,6 @@ fn paragraphs(xml: &str) -> Result<String, DocumentError> {
             return Err(DocumentError::TooMuchText);
         }
     }
-}
-
-fn is_paragraph(name: &str) -> bool {
-    matches!(name, "p" | "h")
 }
 
 /// The text that an empty element represents. Indentation matters in pseudocode.

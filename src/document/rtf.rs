@@ -22,18 +22,19 @@ const INVISIBLE: &[&str] = &[
     "deleted",
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Group {
     visible: bool,
     /// How many fallback characters follow each `\u`, for readers that don't support it.
     fallbacks: usize,
 }
 
+#[derive(Default)]
 struct RtfReader<'a> {
     rest: &'a [u8],
     group: Group,
     outer: Vec<Group>,
-    code_page: &'static Encoding,
+    code_page: Option<&'static Encoding>,
     /// Bytes in the code page, where one character may take two.
     pending: Vec<u8>,
     to_skip: usize,
@@ -42,16 +43,8 @@ struct RtfReader<'a> {
 }
 
 pub fn text(bytes: &[u8]) -> Result<String, DocumentError> {
-    let mut reader = RtfReader {
-        rest: bytes,
-        group: Group { visible: true, fallbacks: 1 },
-        outer: Vec::new(),
-        code_page: encoding_rs::WINDOWS_1252,
-        pending: Vec::new(),
-        to_skip: 0,
-        units: Vec::new(),
-        has_pictures: false,
-    };
+    let group = Group { visible: true, fallbacks: 1 };
+    let mut reader = RtfReader { rest: bytes, group, ..RtfReader::default() };
     reader.read().ok_or(DocumentError::Damaged)?;
     reader.append("");
     let text = String::from_utf16_lossy(&reader.units);
@@ -106,7 +99,7 @@ impl<'a> RtfReader<'a> {
             ("emdash" | "endash" | "bullet", _) => self.append("-"),
             ("lquote" | "rquote", _) => self.append("'"),
             ("ldblquote" | "rdblquote", _) => self.append("\""),
-            ("ansicpg", Some(page)) => self.code_page = code_page(page).unwrap_or(self.code_page),
+            ("ansicpg", Some(page)) => self.code_page = code_page(page).or(self.code_page),
             ("uc", Some(count)) => self.group.fallbacks = count.try_into().ok()?,
             ("bin", Some(length)) => self.rest = self.rest.get(length.try_into().ok()?..)?,
             ("u", Some(unit)) => {
@@ -124,10 +117,8 @@ impl<'a> RtfReader<'a> {
     fn take_while(&mut self, accepts: impl Fn(usize, u8) -> bool) -> &'a str {
         let length =
             self.rest.iter().enumerate().take_while(|(at, byte)| accepts(*at, **byte)).count();
-        self.rest
-            .split_off(..length)
-            .and_then(|take_while| str::from_utf8(take_while).ok())
-            .unwrap_or_default()
+        let taken = self.rest.split_off(..length).unwrap_or_default();
+        str::from_utf8(taken).unwrap_or_default()
     }
 
     fn byte(&mut self, byte: u8) {
@@ -140,7 +131,8 @@ impl<'a> RtfReader<'a> {
 
     /// Decodes the pending bytes, and then appends `text`.
     fn append(&mut self, text: &str) {
-        let (decoded, _) = self.code_page.decode_without_bom_handling(&self.pending);
+        let encoding = self.code_page.unwrap_or(encoding_rs::WINDOWS_1252);
+        let (decoded, _) = encoding.decode_without_bom_handling(&self.pending);
         self.units.extend(decoded.encode_utf16());
         self.pending.clear();
         self.units.extend(text.encode_utf16().filter(|_| self.group.visible));

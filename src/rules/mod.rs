@@ -14,6 +14,8 @@ mod wording;
 
 pub use style::style;
 
+use std::collections::BTreeSet;
+
 use crate::languages;
 use crate::model::text::one_line;
 use crate::model::{Files, LanguageId, RuleResult, Status};
@@ -135,16 +137,13 @@ fn gap(scope: &Scope, query: &Query, subject: &Subject) -> Option<(Gap, Location
 fn combine(project: &Project, title: &str, mut results: Vec<Check>) -> RuleResult {
     let holds = results.iter().map(|result| result.holds).min().unwrap_or(Holds::Yes);
     results.retain(|result| result.holds == holds);
-    let mut lines: Vec<Location> = Vec::new();
-    for &at in results.iter().flat_map(|result| &result.lines) {
-        if lines.len() < MAX_CITATIONS && !lines.contains(&at) {
-            lines.push(at);
-        }
-    }
     let cite = |at: &Location| {
         let source = &project.sources[at.source];
         citation(source.path, at.line, source.outline.line(at.line))
     };
+    let mut seen = BTreeSet::new();
+    let lines = results.iter().flat_map(|result| &result.lines).filter(|&&at| seen.insert(at));
+    let citations = lines.take(MAX_CITATIONS).map(cite).collect();
     results.dedup_by(|a, b| a.sentence == b.sentence);
     let runs = results.chunk_by(|a, b| a.absent_call.is_some() && b.absent_call.is_some());
     let sentences = runs.map(|run| match run {
@@ -159,7 +158,7 @@ fn combine(project: &Project, title: &str, mut results: Vec<Check>) -> RuleResul
             _ => Status::Final,
         },
         summary: summary + ".",
-        citations: lines.iter().map(cite).collect(),
+        citations,
         ..RuleResult::default()
     }
 }

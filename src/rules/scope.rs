@@ -59,7 +59,7 @@ impl<'a> Scope<'a> {
             for (callee, certain) in project.callees(top, target) {
                 match (callee, export) {
                     (Callee::Own(id), _) => roots.push(id),
-                    // `largest = max` is a function that does nothing but call the built-in.
+                    // `largest = max` is a function that only calls the built-in.
                     (callee, Some(export)) => {
                         let at = Location { source: 0, line: export.line };
                         let kind = ItemKind::Use { callee, called: true };

@@ -105,9 +105,9 @@ fn matches_own(scope: &Scope, pattern: &str, id: FunctionId, required: bool) -> 
 }
 
 /// Whether two names differ at most in letter case and underscores.
-pub fn is_misspelt(written: &str, wanted: &str) -> bool {
+pub fn is_misspelt(written: &str, expected: &str) -> bool {
     let plain = |name: &str| name.replace('_', "").to_lowercase();
-    plain(written) == plain(wanted)
+    plain(written) == plain(expected)
 }
 
 pub fn is_about_imports(query: &Query) -> bool {

@@ -1,5 +1,7 @@
 //! The text of a rule's result: its sentences, each without the full stop, and its quoted lines.
 
+use std::collections::HashSet;
+
 use super::config::{Condition, Query};
 use super::search::{Hit, STDLIB};
 use crate::model::SourceLine;
@@ -62,20 +64,15 @@ pub fn not_found(title: &str, query: &Query) -> String {
         Query::Construct(construct) => format!("{title} uses no {}", noun(*construct)),
         Query::Call(name) => no_calls(title, [name.as_str()].into_iter()),
         Query::Import(name) => format!("{title} does not import `{name}`"),
-        Query::BuiltinExcept(allowed) => {
-            format!("{title} uses no built-ins{}", except(allowed))
-        }
+        Query::BuiltinExcept(allowed) => format!("{title} uses no built-ins{}", except(allowed)),
         Query::ImportExcept(allowed) => format!("{title} imports nothing{}", except(allowed)),
     }
 }
 
 fn predicate(query: &Query, hits: &[Hit]) -> String {
-    let mut names: Vec<String> = Vec::new();
-    for name in hits.iter().filter_map(|hit| hit.name.as_ref()) {
-        if names.len() < MAX_NAMES && !names.contains(name) {
-            names.push(name.clone());
-        }
-    }
+    let mut seen = HashSet::new();
+    let names = hits.iter().filter_map(|hit| hit.name.as_ref()).filter(|&name| seen.insert(name));
+    let names: Vec<String> = names.take(MAX_NAMES).cloned().collect();
     let named = |otherwise: &str| if names.is_empty() { otherwise.into() } else { quoted(&names) };
     match query {
         Query::Construct(Construct::Docstring) => "has a docstring".to_owned(),

@@ -7,7 +7,7 @@ use crate::languages;
 use crate::model::pairs::Problem;
 use crate::model::{Blob, Files, Found, Submission, path};
 use crate::syntax::tokens::{self, Names, Passage};
-use crate::syntax::{Grammar, MAX_BYTES, ParseError, Tree, is_other_source};
+use crate::syntax::{Grammar, MAX_BYTES, OTHER_SOURCE, ParseError, Tree};
 
 /// The most text that is compared for one student.
 const MAX_TOTAL_BYTES: usize = 4 << 20;
@@ -48,7 +48,7 @@ fn selected<'s>(submission: &'s Submission, ignore: &GlobSet) -> Vec<(&'s String
     let mut chosen: Vec<_> =
         files().filter(|(path, _)| is_source(path) || is_required(path)).collect();
     if chosen.is_empty() {
-        chosen.extend(files().filter(|(path, _)| DOCUMENTS.contains(&&*extension(path))));
+        chosen.extend(files().filter(|(path, _)| path::has_extension(path, &DOCUMENTS)));
     }
     // If there is too much, the extra files are left out first.
     chosen.sort_by_key(|(path, _)| !is_required(path));
@@ -71,9 +71,9 @@ pub fn read(submission: &Submission, ignore: &GlobSet) -> (Vec<File>, Vec<Proble
     let mut note = |file: &str, reason| {
         problems.push(Problem { student: submission.who.id.clone(), file: file.into(), reason });
     };
-    for (wanted, part) in &submission.parts {
+    for (required, part) in &submission.parts {
         if let Found::GraderError(why) = &part.found {
-            note(wanted, format!("not compared, because {why}"));
+            note(required, format!("not compared, because {why}"));
         }
     }
     let mut names = Names::default();
@@ -145,16 +145,12 @@ fn parse(path: &str, bytes: &[u8]) -> Result<Parsed, Skipped> {
 }
 
 fn grammar(path: &str) -> Option<Grammar> {
-    Grammar::of_secondary_extension(&extension(path))
-        .or_else(|| languages::of_file(path)?.info().grammar)
+    let extension = path::stem_and_extension(path).1.to_ascii_lowercase();
+    Grammar::of_secondary_extension(&extension).or_else(|| languages::of_file(path)?.info().grammar)
 }
 
 fn is_source(path: &str) -> bool {
     languages::of_file(path).is_some()
         || grammar(path).is_some()
-        || is_other_source(&extension(path))
-}
-
-fn extension(file: &str) -> String {
-    path::stem_and_extension(file).1.to_ascii_lowercase()
+        || path::has_extension(path, &OTHER_SOURCE)
 }

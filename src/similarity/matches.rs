@@ -60,7 +60,6 @@ pub fn find(a: &[File], b: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> 
 fn slots(files: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> Vec<Slot> {
     let mut slots = Vec::new();
     for (file, passages) in files.iter().map(|file| &file.passages).enumerate() {
-        let boundary = Slot { kind: None, file, line: 0, rare: false };
         for passage in passages {
             for statement in passage {
                 let keys: Vec<u32> = runs(statement).collect();
@@ -73,7 +72,7 @@ fn slots(files: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> Vec<Slot> {
                     slots.push(Slot { kind, file, line: token.line, rare });
                 }
             }
-            slots.push(boundary);
+            slots.push(Slot { kind: None, file, line: 0, rare: false });
         }
     }
     slots

@@ -22,10 +22,9 @@ pub fn comments(tree: &Tree) -> Vec<Comment> {
         let (line, text) = (tree.line(step.node), tree.text(step.node));
         let comment =
             |(text, line)| Comment { line, text: without_markers(text), docstring: false };
+        let is_block = text.starts_with("/*");
         match step.kind {
-            "comment" | "block_comment" if text.starts_with("/*") => {
-                found.push(comment((text, line)))
-            }
+            "comment" | "block_comment" if is_block => found.push(comment((text, line))),
             // A long run of comment lines is one node.
             "comment" | "line_comment" => {
                 let lines = text.lines().map(str::trim_start).zip(line..);

@@ -1,7 +1,7 @@
 //! The languages that can be parsed, and the file types that are only ever read as source.
 
 /// Extensions of source files in languages that have no grammar here.
-const OTHER_SOURCE: [&str; 22] = [
+pub const OTHER_SOURCE: [&str; 22] = [
     "asm", "cs", "dart", "go", "hs", "jl", "kt", "lisp", "lua", "m", "ml", "php", "pl", "r", "rb",
     "rkt", "rs", "s", "scala", "sql", "swift", "ts",
 ];
@@ -60,9 +60,4 @@ impl Grammar {
             Self::JavaScript => tree_sitter_javascript::LANGUAGE.into(),
         }
     }
-}
-
-/// Whether a lower-case extension is that of source code with no grammar.
-pub fn is_other_source(extension: &str) -> bool {
-    OTHER_SOURCE.contains(&extension)
 }

@@ -2,12 +2,22 @@
 
 use std::collections::HashMap;
 
+use super::Construct::{self, DoWhile, ForStatement, Switch, Try, While, With};
 use super::braces::declarations::function_name;
 use super::tree::{Step, Tree, walk_with};
 
 /// The minimum size of a repeated block, in lines of code and in tokens.
 const BLOCK_LINES: usize = 4;
 const BLOCK_TOKENS: usize = 24;
+
+const NESTING: [Construct; 6] = [ForStatement, While, DoWhile, Switch, Try, With];
+pub(super) const FUNCTIONS: [&str; 5] = [
+    "function_definition",
+    "function_declaration",
+    "method_declaration",
+    "method_definition",
+    "constructor_declaration",
+];
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Measures {
@@ -48,7 +58,7 @@ pub fn measure(tree: &Tree) -> Measures {
         if *depth > deepest.map_or(0, |(max, _)| max) {
             deepest = Some((*depth, line));
         }
-        if is_function(step.kind) {
+        if FUNCTIONS.contains(&step.kind) {
             functions.push((function_name(tree, node), line, tree.last_line(node)));
         }
         let literals = ["string", "integer", "float", "number", "_literal"];
@@ -74,33 +84,13 @@ pub fn measure(tree: &Tree) -> Measures {
     Measures { lines: lines.len(), longest, deepest, repeats: repeats(&lines) }
 }
 
-pub(super) fn is_function(kind: &str) -> bool {
-    matches!(
-        kind,
-        "function_definition"
-            | "function_declaration"
-            | "method_declaration"
-            | "method_definition"
-            | "constructor_declaration"
-    )
-}
-
 fn adds_nesting(step: &Step) -> bool {
     match step.kind {
         // `else if` goes no deeper than its `if`.
         "if_statement" => step.parent_kind != "else_clause" && step.field != "alternative",
-        "for_statement"
-        | "for_range_loop"
-        | "enhanced_for_statement"
-        | "for_in_statement"
-        | "while_statement"
-        | "do_statement"
-        | "switch_statement"
-        | "switch_expression"
-        | "match_statement"
-        | "try_statement"
-        | "with_statement" => true,
-        _ => false,
+        "for_in_statement" => true,
+        "try_with_resources_statement" => false,
+        kind => Construct::of_node(kind).is_some_and(|construct| NESTING.contains(&construct)),
     }
 }
 

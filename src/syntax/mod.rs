@@ -20,5 +20,5 @@ pub mod work;
 
 pub use comments::comments;
 pub use construct::Construct;
-pub use grammar::{Grammar, is_other_source};
+pub use grammar::{Grammar, OTHER_SOURCE};
 pub use tree::{MAX_BYTES, ParseError, Tree};

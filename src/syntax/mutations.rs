@@ -78,7 +78,7 @@ fn replacements(tree: &Tree, node: Node) -> Vec<String> {
         "true" | "false" if node.is_named() => owned(opposite(text)),
         "identifier" if is_field("function") => owned(opposite(text)),
         "string" | "string_literal" if parent.kind() == "comparison_operator" => misspelt(text),
-        _ if parent.kind() == "return_statement" && is_plain_value(node) => {
+        "identifier" | "string" | "string_literal" if parent.kind() == "return_statement" => {
             other_result(tree, node).into_iter().collect()
         }
         "not_operator" => owned(&[text["not".len()..].trim_start()]),
@@ -103,8 +103,7 @@ fn replacements(tree: &Tree, node: Node) -> Vec<String> {
 fn operators(operator: &str, python: bool) -> &'static [&'static str] {
     match operator {
         "+" => &["-"],
-        "-" => &["+"],
-        "*" => &["+"],
+        "-" | "*" => &["+"],
         "/" | "//" | "**" => &["*"],
         "%" if python => &["//"],
         "%" => &["/"],
@@ -166,10 +165,6 @@ fn neighbours(literal: &str) -> Vec<String> {
 fn misspelt(literal: &str) -> Vec<String> {
     let word = literal.trim_end_matches(['"', '\'']);
     vec![format!("{word}x{}", &literal[word.len()..])]
-}
-
-fn is_plain_value(node: Node) -> bool {
-    matches!(node.kind(), "identifier" | "string" | "string_literal")
 }
 
 /// Another name or string that the same function returns.

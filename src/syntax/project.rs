@@ -6,7 +6,7 @@ use super::grammar::Grammar;
 use super::outline::{Fact, Function, Gap, Import, Kind, Named, Outline, Receiver, Target, join};
 use super::tree::{ParseError, Tree};
 use super::{braces, python, work};
-use crate::model::Files;
+use crate::model::{Files, path};
 
 /// The most files that are read for one rule.
 const MAX_FILES: usize = 200;
@@ -113,10 +113,7 @@ impl<'a> Project<'a> {
     /// The submission's files that an import brings in.
     pub fn imported_files(&self, from: usize, import: &Import) -> Vec<&'a str> {
         work::spend(1 + import.members.len() + self.files.len() / 16);
-        let by_file_name = |name: &str| {
-            let fits = |path: &&String| path.rsplit('/').next() == name.rsplit('/').next();
-            self.files.keys().find(fits).map(String::as_str)
-        };
+        let has_name = |file: &&str| path::name(file) == path::name(&import.module);
         match self.grammar {
             Grammar::Python | Grammar::Python2 => {
                 let members = import.members.iter().map(|name| join(&import.module, name));
@@ -132,7 +129,7 @@ impl<'a> Project<'a> {
                 };
                 self.sources.iter().filter(declares).map(|source| source.path).collect()
             }
-            _ => Vec::from_iter(by_file_name(&import.module)),
+            _ => Vec::from_iter(self.files.keys().map(String::as_str).find(has_name)),
         }
     }
 

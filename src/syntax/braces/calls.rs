@@ -10,6 +10,9 @@ use crate::syntax::work;
 /// The longest qualified name, in bytes. Longer text is treated as an expression.
 const MAX_NAME: usize = 200;
 
+/// A name with its qualifier.
+type Name = (Receiver, String);
+
 /// A name or type with dots between its parts and no template arguments.
 pub(super) fn dotted(written: &str) -> String {
     work::scan(written);
@@ -61,12 +64,7 @@ impl<'t> Collector<'t> {
     }
 
     /// `None` for a variable, and for an expression that is not a name.
-    fn name(
-        &self,
-        mut node: Node<'t>,
-        called: bool,
-        context: Context,
-    ) -> Option<(Receiver, String)> {
+    fn name(&self, mut node: Node<'t>, called: bool, context: Context) -> Option<Name> {
         while matches!(node.kind(), "parenthesized_expression" | "pointer_expression") {
             node = parts(node).pop()?;
         }
@@ -131,6 +129,6 @@ impl<'t> Collector<'t> {
 }
 
 /// `new a.B()` calls the function `B` of the class `a.B`.
-fn constructor(class: &str) -> (Receiver, String) {
+fn constructor(class: &str) -> Name {
     (Receiver::Path(class.to_owned()), class.rsplit('.').next().unwrap_or_default().to_owned())
 }

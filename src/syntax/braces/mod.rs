@@ -36,13 +36,8 @@ struct Collector<'t> {
 }
 
 pub(super) fn outline(tree: &Tree) -> Outline {
-    let mut collector = Collector {
-        tree,
-        outline: Outline::default(),
-        variables: HashMap::new(),
-        mentions: Vec::new(),
-        types: BTreeSet::new(),
-    };
+    let (outline, variables, mentions, types) = Default::default();
+    let mut collector = Collector { tree, outline, variables, mentions, types };
     walk_with(tree, |step, context: &mut Context| {
         if step.node.is_error() || step.node.is_missing() && step.kind != ";" {
             collector.note(*context, step.node, Kind::Gap(Gap::SyntaxError));

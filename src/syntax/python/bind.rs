@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use super::collect::{Collector, Context};
-use super::expression::{self, field_name, ident};
-use super::module::{Alias, Binding, GLOBAL, Place, ScopeKind, Value};
+use super::expression::{self, aliases, field_name, ident};
+use super::module::{Binding, GLOBAL, ScopeKind, Value};
 use crate::syntax::outline::{Import, Kind, join, package};
 use crate::syntax::tree::{Step, Walk, parts};
 
@@ -56,15 +56,10 @@ impl Collector<'_> {
     }
 
     fn value(&self, source: Node, context: Context) -> Value {
-        if expression::input_variables(self.tree, source)
-            .is_some_and(|variables| variables.is_empty())
-        {
-            return Value::Harmless;
+        match expression::input_variables(self.tree, source).as_deref() {
+            Some([]) => Value::Harmless,
+            _ => Value::Alias(aliases(self.tree, source, self.place(source, context)).into()),
         }
-        let place = self.place(source, context);
-        let alias =
-            |(path, at, through_call)| Alias { path, place: Place { at, ..place }, through_call };
-        Value::Alias(expression::alias_paths(self.tree, source).into_iter().map(alias).collect())
     }
 
     fn bind_pattern(&mut self, pattern: Node, after: Node, value: &Value, context: Context) {

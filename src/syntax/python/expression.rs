@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 use unicode_normalization::UnicodeNormalization;
 
-use super::module::{Argument, Path, Position, Root};
+use super::module::{Alias, Argument, Path, Place, Position, Root};
 use crate::syntax::comments::string_text;
 use crate::syntax::outline::package;
 use crate::syntax::tree::{Tree, Walk, parts};
@@ -110,8 +110,9 @@ pub(super) fn input_variables(tree: &Tree, expression: Node) -> Option<Vec<Strin
     let mut walk = Walk::new(expression);
     for _ in 0..MAX_NODES {
         let Some(step) = walk.next() else { return Some(variables) };
+        let reads_input = |name: String| matches!(&*name, "input" | "raw_input" | "readline");
         match step.kind {
-            "call" if reads_input(tree, step.node) => walk.skip_children(),
+            "call" if callee(tree, step.node).is_some_and(reads_input) => walk.skip_children(),
             "identifier" if step.field != "attribute" => {
                 variables.push(ident(tree.text(step.node)));
             }
@@ -122,12 +123,8 @@ pub(super) fn input_variables(tree: &Tree, expression: Node) -> Option<Vec<Strin
     None
 }
 
-fn reads_input(tree: &Tree, call: Node) -> bool {
-    matches!(callee(tree, call).as_deref(), Some("input" | "raw_input" | "readline"))
-}
-
 /// The paths that an expression may evaluate to or contain, and whether each is inside a call.
-pub(super) fn alias_paths(tree: &Tree, expression: Node) -> Vec<(Path, Position, bool)> {
+pub(super) fn aliases(tree: &Tree, expression: Node, place: Place) -> Vec<Alias> {
     let mut found = Vec::new();
     let mut pending = vec![(expression, false)];
     while let Some((node, through_call)) = pending.pop() {
@@ -155,7 +152,8 @@ pub(super) fn alias_paths(tree: &Tree, expression: Node) -> Vec<(Path, Position,
         };
         pending.extend(inner.into_iter().map(|part| (part, through_call)));
         if direct || !path.attributes.is_empty() || matches!(path.root, Root::Result(_)) {
-            found.push((path, position(tree, node), through_call));
+            let place = Place { at: position(tree, node), ..place };
+            found.push(Alias { path, place, through_call });
         }
     }
     found

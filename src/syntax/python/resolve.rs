@@ -266,10 +266,10 @@ impl<'a> Resolver<'a> {
             Value::Class(class) => self.member(*class, attributes, search),
             Value::Import(module) => imported(module, attributes, search),
             Value::Alias(paths) => {
-                let wanted = search.called && attributes.is_empty();
+                let called = search.called && attributes.is_empty();
                 let before = search.pending.len();
                 work::spend(paths.len());
-                for alias in paths.iter().filter(|alias| wanted || !alias.through_call) {
+                for alias in paths.iter().filter(|alias| called || !alias.through_call) {
                     let mut path = alias.path.clone();
                     path.attributes.extend_from_slice(attributes);
                     search.pending.push((path, alias.place));

@@ -4,11 +4,36 @@ use tree_sitter::Node;
 
 use super::Names;
 use super::token::{Statement, Token};
-use crate::syntax::measure::is_function;
+use crate::syntax::measure::FUNCTIONS;
 use crate::syntax::tree::{Step, Tree, Walk, parts};
 
 const LAMBDAS: [&str; 3] = ["lambda", "arrow_function", "lambda_expression"];
 const CLAUSES: [&str; 4] = ["else_clause", "elif_clause", "except_clause", "catch_clause"];
+const JUMPS: [&str; 3] = ["return_statement", "break_statement", "continue_statement"];
+const STRINGS: [&str; 4] = ["string", "string_literal", "raw_string_literal", "template_string"];
+const INTERPOLATIONS: [&str; 2] = ["interpolation", "template_substitution"];
+const DECLARATIONS: [&str; 5] = [
+    "declaration",
+    "field_declaration",
+    "local_variable_declaration",
+    "lexical_declaration",
+    "variable_declaration",
+];
+const BLOCKS: [&str; 13] = [
+    "module",
+    "program",
+    "translation_unit",
+    "block",
+    "compound_statement",
+    "statement_block",
+    "constructor_body",
+    "class_body",
+    "interface_body",
+    "declaration_list",
+    "field_declaration_list",
+    "switch_block",
+    "switch_body",
+];
 
 /// A statement with the facts that decide whether it is dead code.
 #[derive(Default)]
@@ -37,8 +62,8 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<Parsed> {
             walk.skip_children();
             continue;
         }
-        if let Some((_, jumped)) = open.last_mut().filter(|_| is_block(step.parent_kind)) {
-            *jumped = is_jump(step.kind) || *jumped && is_function(step.kind);
+        if let Some((_, jumped)) = open.last_mut().filter(|_| BLOCKS.contains(&step.parent_kind)) {
+            *jumped = JUMPS.contains(&step.kind) || *jumped && FUNCTIONS.contains(&step.kind);
         }
         if starts_statement(&step, &walk) {
             statements[at].has_body = true;
@@ -52,13 +77,13 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<Parsed> {
             passages += 1;
             current.passage = passages;
         }
-        current.has_body |= is_block(step.kind);
+        current.has_body |= BLOCKS.contains(&step.kind);
         current.has_lambda |= LAMBDAS.contains(&step.kind);
         open.push((at, false));
         let (text, line) = (tree.text(step.node), tree.line(step.node));
-        if is_string(step.kind) && step.node.is_named() {
+        if STRINGS.contains(&step.kind) && step.node.is_named() {
             current.tokens.push(Token::string(&fixed_text(tree, step.node), line));
-        } else if is_string(step.parent_kind) && !is_interpolation(step.kind) {
+        } else if STRINGS.contains(&step.parent_kind) && !INTERPOLATIONS.contains(&step.kind) {
             walk.skip_children();
         } else if step.node.child_count() == 0 && !is_punctuation(text, step.parent_kind) {
             let own = names.is_user_defined(&step, &walk, text);
@@ -69,36 +94,6 @@ pub fn read(tree: &Tree, names: &Names) -> Vec<Parsed> {
     statements
 }
 
-fn is_block(kind: &str) -> bool {
-    matches!(
-        kind,
-        "module"
-            | "program"
-            | "translation_unit"
-            | "block"
-            | "compound_statement"
-            | "statement_block"
-            | "constructor_body"
-            | "class_body"
-            | "interface_body"
-            | "declaration_list"
-            | "field_declaration_list"
-            | "switch_block"
-            | "switch_body"
-    )
-}
-
-fn is_declaration(kind: &str) -> bool {
-    matches!(
-        kind,
-        "declaration"
-            | "field_declaration"
-            | "local_variable_declaration"
-            | "lexical_declaration"
-            | "variable_declaration"
-    )
-}
-
 fn starts_statement(step: &Step, walk: &Walk) -> bool {
     let in_heading = || {
         let mut above = [step].into_iter().chain(walk.ancestors()).take(2);
@@ -106,16 +101,17 @@ fn starts_statement(step: &Step, walk: &Walk) -> bool {
     };
     let declares = step.field == "declarator" || step.kind == "variable_declarator";
     step.node.is_named()
-        && !is_block(step.kind)
-        && (is_block(step.parent_kind)
-            || is_function(step.kind)
+        && !BLOCKS.contains(&step.kind)
+        && (BLOCKS.contains(&step.parent_kind)
+            || FUNCTIONS.contains(&step.kind)
             || CLAUSES.contains(&step.kind)
-            || (step.kind.ends_with("_statement") || is_declaration(step.parent_kind) && declares)
+            || (step.kind.ends_with("_statement")
+                || DECLARATIONS.contains(&step.parent_kind) && declares)
                 && !in_heading())
 }
 
 fn starts_passage(step: &Step) -> bool {
-    is_function(step.kind)
+    FUNCTIONS.contains(&step.kind)
         || matches!(step.kind, "class_definition" | "class_declaration" | "class_specifier")
         || matches!(step.kind, "arrow_function" | "function_expression")
             && step.parent_kind == "variable_declarator"
@@ -125,7 +121,7 @@ fn starts_passage(step: &Step) -> bool {
 fn is_ignored(step: &Step) -> bool {
     let is_bare_string = || {
         step.kind == "expression_statement"
-            && matches!(parts(step.node)[..], [only] if is_string(only.kind()))
+            && matches!(parts(step.node)[..], [only] if STRINGS.contains(&only.kind()))
     };
     step.kind.ends_with("comment")
         || step.node.is_missing()
@@ -149,13 +145,9 @@ fn is_ignored(step: &Step) -> bool {
         || is_bare_string()
 }
 
-fn is_jump(kind: &str) -> bool {
-    matches!(kind, "return_statement" | "break_statement" | "continue_statement")
-}
-
 /// Whether something that follows a jump is still reachable.
 fn is_entry_point(kind: &str) -> bool {
-    is_function(kind) || matches!(kind, "labeled_statement" | "case_statement")
+    FUNCTIONS.contains(&kind) || matches!(kind, "labeled_statement" | "case_statement")
 }
 
 fn is_never_run(tree: &Tree, step: &Step, parent: Option<Node>) -> bool {
@@ -186,19 +178,12 @@ fn is_false(condition: &str) -> bool {
         || ["==", "!=", "<=", ">=", "<", ">"].into_iter().find_map(fails) == Some(true)
 }
 
-fn is_string(kind: &str) -> bool {
-    matches!(kind, "string" | "string_literal" | "raw_string_literal" | "template_string")
-}
-
-fn is_interpolation(kind: &str) -> bool {
-    matches!(kind, "interpolation" | "template_substitution")
-}
-
 /// A string without its quotes, and without its interpolated code.
 fn fixed_text(tree: &Tree, string: Node) -> String {
     let is_quote = |kind| matches!(kind, "string_start" | "string_end");
     let pieces = parts(string).into_iter();
-    let pieces = pieces.filter(|piece| !is_interpolation(piece.kind()) && !is_quote(piece.kind()));
+    let pieces =
+        pieces.filter(|piece| !INTERPOLATIONS.contains(&piece.kind()) && !is_quote(piece.kind()));
     pieces.map(|piece| tree.text(piece)).collect()
 }
 
@@ -206,7 +191,7 @@ fn fixed_text(tree: &Tree, string: Node) -> String {
 fn is_punctuation(text: &str, parent: &str) -> bool {
     match text.trim() {
         "" | "," | ";" | "." | "let" | "const" | "var" => true,
-        "{" | "}" => is_block(parent) || is_interpolation(parent),
+        "{" | "}" => BLOCKS.contains(&parent) || INTERPOLATIONS.contains(&parent),
         "(" | ")" => matches!(parent, "parenthesized_expression" | "tuple" | "tuple_pattern"),
         ":" => !matches!(parent, "slice" | "pair"),
         _ => false,
