@@ -68,14 +68,16 @@ pub struct SharedKeys {
 
 /// What a case inherits from its suite.
 #[derive(Clone)]
-pub struct Defaults {
+pub struct Defaults<'a> {
+    suite: &'a Table<'a>,
+    helpers: &'a Files,
     pub case: Case,
     raw: bool,
     has_wall_timeout: bool,
 }
 
-impl Defaults {
-    pub fn read(suite: &Table, kinds: &KindReader, helpers: &Files) -> Result<Self> {
+impl<'a> Defaults<'a> {
+    pub fn read(suite: &'a Table<'a>, kinds: &KindReader, helpers: &'a Files) -> Result<Self> {
         let case = Case {
             name: String::new(),
             weight: 1.into(),
@@ -85,11 +87,11 @@ impl Defaults {
             job: Job::default(),
             kind: kinds.default_kind(),
         };
-        Self { case, raw: false, has_wall_timeout: false }.with(suite, helpers)
+        Self { suite, helpers, case, raw: false, has_wall_timeout: false }.with(suite)
     }
 
     /// These defaults, overridden by the [`SharedKeys`] of `table`.
-    fn with(&self, table: &Table, helpers: &Files) -> Result<Self> {
+    fn with(&self, table: &Table) -> Result<Self> {
         let keys: SharedKeys = table.read()?;
         let mut next = self.clone();
         next.raw = keys.raw.unwrap_or(self.raw);
@@ -97,7 +99,8 @@ impl Defaults {
         let Case { weight, hidden, hint, tags, job, .. } = &mut next.case;
         keys.check_limits(table)?;
         keys.set_limits(&mut job.limits, self.has_wall_timeout);
-        let texts = Texts { table, helpers, raw: next.raw, options: Default::default() };
+        let texts =
+            Texts { table, helpers: self.helpers, raw: next.raw, options: Default::default() };
         for (name, text) in &keys.files {
             job.files.insert(helpers::relative(table, "files", name)?, texts.bytes("files", text)?);
         }
@@ -117,17 +120,10 @@ impl Defaults {
         Ok(next)
     }
 
-    /// Reads a case. `number` is its position in `suite`, counted from 1.
-    pub fn read_case(
-        &self,
-        table: &Table,
-        number: usize,
-        suite: &Table,
-        kinds: &KindReader,
-        helpers: &Files,
-    ) -> Result<Case> {
+    /// Reads a case. `number` is its position in the suite, counted from 1.
+    pub fn read_case(&self, table: &Table, number: usize, kinds: &KindReader) -> Result<Case> {
         let CaseKeys { name, stdin, stdin_file, withheld } = table.read()?;
-        let Self { mut case, raw, .. } = self.with(table, helpers)?;
+        let Self { suite, helpers, mut case, raw, .. } = self.with(table)?;
         case.name = name.unwrap_or_else(|| format!("case {number}"));
         case.hidden |= withheld;
         let inputs =

@@ -48,9 +48,8 @@ impl Course {
 
     pub fn built_in() -> Self {
         let files = BUILT_IN.iter().flat_map(|(top, folder)| {
-            embedded_files(folder)
-                .into_iter()
-                .map(move |(path, blob)| (format!("{top}/{path}"), blob))
+            let files = embedded_files(folder).into_iter();
+            files.map(move |(path, blob)| (format!("{top}/{path}"), blob))
         });
         Self::Memory(files.collect())
     }
@@ -179,15 +178,15 @@ fn from_disk(root: &Path) -> Result<Files> {
     let entries = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
     for entry in entries.filter_entry(|entry| !is_ignored(&entry.file_name().to_string_lossy())) {
         let entry = entry.map_err(|error| Diagnostic::unreadable(root, error))?;
-        let name = entry.path().strip_prefix(root).ok().and_then(key);
+        let path = entry.path();
+        let name = path.strip_prefix(root).ok().and_then(key);
         let Some(name) = name.filter(|_| entry.file_type().is_file()) else { continue };
-        total += fs::metadata(entry.path()).map_or(0, |metadata| metadata.len());
+        total += fs::metadata(path).map_or(0, |metadata| metadata.len());
         if total > MAX_FOLDER_GIB << 30 || files.len() >= MAX_FOLDER_FILES {
             let message = format!("more than {MAX_FOLDER_GIB} GiB or {MAX_FOLDER_FILES} files");
             let help = "remove unused files, or generate the large cases";
             return Err(Diagnostic::new(message, help).in_file(root.display()));
         }
-        let path = entry.path();
         let bytes = fs::read(path).map_err(|error| Diagnostic::unreadable(path, error))?;
         files.insert(name, Blob::new(bytes));
     }

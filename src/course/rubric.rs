@@ -122,9 +122,8 @@ impl<'a> RubricReader<'a> {
             item.file.clone_from(&rule.file);
             self.rules.insert(item.id.clone(), rule);
         }
-        if let Some(gate) = self.rule(table, "gate", &item)? {
-            self.gates.insert(item.id.clone(), gate);
-        }
+        let gate = self.rule(table, "gate", &item)?;
+        self.gates.extend(gate.map(|gate| (item.id.clone(), gate)));
         item.file.iter().for_each(|file| self.require(file));
         self.rubric.items.push(item);
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use include_dir::{Dir, include_dir};
 
 use super::{Course, check_id, embedded_files, write_schemas};
@@ -33,7 +34,7 @@ pub enum Template<'a> {
 type Created = Vec<(PathBuf, &'static str)>;
 
 /// Creates the assignment `id` in the course folder `root`. It overwrites no assignment.
-pub fn create(root: &Path, id: &str, template: Template) -> anyhow::Result<Created> {
+pub fn create(root: &Path, id: &str, template: Template) -> Result<Created> {
     check_id(id)?;
     let paths =
         [format!("rubrics/{id}.toml"), format!("testcases/{id}"), format!("reference/{id}")];
@@ -53,7 +54,7 @@ pub fn create(root: &Path, id: &str, template: Template) -> anyhow::Result<Creat
     Ok(created)
 }
 
-fn copy(original: &str, [rubric, testcases, reference]: [PathBuf; 3]) -> anyhow::Result<Created> {
+fn copy(original: &str, [rubric, testcases, reference]: [PathBuf; 3]) -> Result<Created> {
     let assignment = Course::built_in().load(original)?;
     atomic::write(&rubric, &assignment.rubric_file)?;
     for (folder, files) in [(&testcases, assignment.helpers), (&reference, assignment.reference)] {
@@ -62,12 +63,7 @@ fn copy(original: &str, [rubric, testcases, reference]: [PathBuf; 3]) -> anyhow:
     Ok([rubric, testcases.join(""), reference.join("")].map(|path| (path, "")).into())
 }
 
-fn write_starter(
-    root: &Path,
-    id: &str,
-    language: &Info,
-    functions: bool,
-) -> anyhow::Result<Created> {
+fn write_starter(root: &Path, id: &str, language: &Info, functions: bool) -> Result<Created> {
     let Info { starter, function_starter, name, .. } = *language;
     let (kind, program) =
         if functions { ("function", function_starter) } else { ("program", starter) };

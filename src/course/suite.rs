@@ -100,7 +100,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
     let (mut names, case_keys) = (HashSet::new(), known(Level::Case));
     for (number, table) in (1..).zip(&root.children("case")?) {
         table.only(&[&case_keys])?;
-        let case = defaults.read_case(table, number, &root, &kinds, helpers)?;
+        let case = defaults.read_case(table, number, &kinds)?;
         if !names.insert(case.name.clone()) {
             let message = format!("two cases are named `{}`", case.name);
             return Err(table.error("name", message, "give each case a unique name"));

@@ -40,7 +40,7 @@ pub fn upload(request: Request) -> Result<Upload> {
     if let Some(needed) = ["Section", "ID", name].into_iter().find(|name| !names.contains(name)) {
         let message = format!("this is not a Canvas gradebook: it has no `{needed}` column");
         let help = "pass the file from Export in the Canvas gradebook";
-        return Err(sheet.header_error(message, help));
+        return Err(sheet.header_error(&message, help));
     }
 
     let is_points = |cell: &String| words(cell) == words(POINTS_POSSIBLE);

@@ -52,7 +52,7 @@ pub fn find<'a>(
         false => format!("name one with --column: {}", choices.join(", ")),
     };
     let message = format!("{problem} the title `{}`", one_line(title));
-    Err(sheet.header_error(message, &help))
+    Err(sheet.header_error(&message, &help))
 }
 
 /// Ignores letter case, spacing and separators, but not the symbols in `C++`, `C#` or `Lab 1*`.

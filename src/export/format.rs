@@ -32,7 +32,6 @@ pub enum Format {
     Junit,
 }
 
-/// How a format is written.
 pub enum Writer {
     File(fn(&Results, &mut Vec<u8>) -> io::Result<()>),
     /// Grades for one column of an LMS's gradebook. It takes `--template` and `--column`.

@@ -95,16 +95,13 @@ fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {
 
 /// Escapes text for Markdown, on one line.
 fn escape(text: &str) -> String {
-    let mut out = String::new();
-    for c in one_line(text).chars() {
-        let _ = match c {
-            '<' => write!(out, "&lt;"),
-            '&' => write!(out, "&amp;"),
-            _ if "\\`*_[]|#~$>@".contains(c) => write!(out, "\\{c}"),
-            _ => write!(out, "{c}"),
-        };
-    }
-    out
+    let escaped = |c: char| match c {
+        '<' => "&lt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        _ if "\\`*_[]|#~$>@".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    one_line(text).chars().map(escaped).collect()
 }
 
 /// A code block whose fence is longer than any run of backticks in it.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::student_report::{self, PendingTotal, StudentReport};
 use crate::model::text::one_line;
@@ -14,10 +14,7 @@ pub fn write(results: &Results, pending: PendingTotal, mut out: impl Write) -> i
     let one = |student| document(&StudentReport::new(&results.rubric, student), pending);
     let value = match results.students.as_slice() {
         [student] => one(student),
-        all => {
-            let by_id = all.iter().map(|student| (student.record.who.id.to_string(), one(student)));
-            by_id.collect::<Map<_, _>>().into()
-        }
+        all => all.iter().map(|it| (it.record.who.id.to_string(), one(it))).collect(),
     };
     serde_json::to_writer_pretty(&mut out, &value)?;
     writeln!(out)

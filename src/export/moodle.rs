@@ -15,7 +15,7 @@ use crate::intake::identity::{GROUP, ROSTER_ID};
 use crate::intake::worksheet::{self, SubmissionStatus};
 use crate::intake::{Column, LANGUAGE_HELP, Lms, Sheet, is_from, is_number, label};
 use crate::model::text::words;
-use crate::model::{Identity, Student};
+use crate::model::{Identity, Student, group};
 use crate::report::adjustments_shown;
 use crate::report::gradebook::escape_formula;
 
@@ -45,8 +45,7 @@ pub fn upload(request: Request) -> Result<Upload> {
     let mut plan = UploadPlan::for_column(request, grade, maximum)?;
     apply_statuses(&mut plan, sheet, grade);
     keep_in_range(&mut plan);
-    let in_teams = plan.cells.iter().any(|cell| cell.who.extra.contains_key(GROUP));
-    let pages = pages(&mut plan, in_teams, |who| &who.id);
+    let pages = pages(&mut plan, |who| &who.id);
 
     let top = vec![sheet.headings().map(|(_, heading)| heading.to_owned()).collect()];
     let upload = plan.finish(sheet.heading(grade), top, |cell, mark| {
@@ -77,7 +76,7 @@ fn without_template(request: Request) -> Upload {
     plan.warnings.push(warning.to_owned());
     plan.maximum = Some(request.max());
     keep_in_range(&mut plan);
-    let pages = pages(&mut plan, false, |who| participant(who).unwrap_or_default());
+    let pages = pages(&mut plan, |who| participant(who).unwrap_or_default());
     let top = vec![ENGLISH_HEADINGS.split(',').map(String::from).collect()];
     let upload = plan.finish("Grade", top, |GradeCell { who, student, .. }, mark| {
         vec![
@@ -148,18 +147,12 @@ fn keep_in_range(plan: &mut UploadPlan) {
 
 /// A page for each grade that is set. In a group assignment, Moodle reads the number in a folder's
 /// name as a group id, and gives the page to every member.
-fn pages<'a>(
-    plan: &mut UploadPlan<'a>,
-    in_teams: bool,
-    id: impl Fn(&Identity) -> &str,
-) -> Vec<Page<'a>> {
-    let mut teams: BTreeMap<&Team, Vec<Option<&Student>>> = BTreeMap::new();
-    for cell in &plan.cells {
-        if let Some(team) = &cell.team {
-            teams.entry(team).or_default().push(cell.mark.as_ref().and(cell.student));
-        }
-    }
-    let by_group = in_teams || teams.keys().any(|team| team.id.is_some());
+fn pages<'a>(plan: &mut UploadPlan<'a>, id: impl Fn(&Identity) -> &str) -> Vec<Page<'a>> {
+    let graded = |cell: &GradeCell<'a>| cell.mark.as_ref().and(cell.student);
+    let members = plan.cells.iter().filter_map(|cell| Some((cell.team.as_ref()?, graded(cell))));
+    let teams = BTreeMap::from_iter(group(members));
+    let lists_group = |cell: &GradeCell| cell.row.is_some() && cell.who.extra.contains_key(GROUP);
+    let by_group = plan.cells.iter().any(lists_group) || teams.keys().any(|team| team.id.is_some());
     let (mut pages, mut without_page) = (BTreeMap::new(), Vec::new());
     for (cell, _) in plan.to_set() {
         let GradeCell { who, student: Some(student), team, .. } = cell else { continue };

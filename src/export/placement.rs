@@ -47,7 +47,7 @@ impl<'a> GradeCell<'a> {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Team {
     pub name: String,
     /// Moodle's id of the group.

@@ -11,7 +11,7 @@ use super::upload::{Request, Upload};
 use crate::diag::Result;
 use crate::intake::label;
 use crate::model::text::{count, one_line};
-use crate::model::{GradeStatus, Points, Student};
+use crate::model::{GradeStatus, Points, Student, group};
 
 /// What Blackboard shows for work that has no grade yet.
 const UNGRADED: [&str; 3] = ["needs grading", "needs marking", "in progress"];
@@ -183,12 +183,10 @@ impl<'a> UploadPlan<'a> {
         let summary = format!(
             "The upload sets the column `{heading}`. Of {cells}: {written}, {rest} left alone."
         );
-        let mut left_out: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (reason, _, label) in self.left_out.iter().filter(|it| self.is_selected(it.1)) {
-            left_out.entry(reason).or_default().push(label);
-        }
+        let left_out = self.left_out.iter().filter(|it| self.is_selected(it.1));
+        let left_out = group(left_out.map(|(reason, _, label)| (*reason, label.as_str())));
         let mut warnings = self.warnings.clone();
-        for (reason, students) in left_out {
+        for (reason, students) in BTreeMap::from_iter(left_out) {
             warnings.push(format!("left out {}: {reason}", students.join(", ")));
         }
         Upload { rows, quote_all: false, summary, warnings, pages: None }

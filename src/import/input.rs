@@ -193,7 +193,9 @@ fn read_limited(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
     }
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+        .map_err(unreadable)?
+        .take(limit)
+        .read_to_end(&mut bytes)
         .map_err(unreadable)?;
     Ok(bytes)
 }

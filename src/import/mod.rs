@@ -24,7 +24,6 @@ use crate::diag::{Diagnostic, Result};
 use input::{CaseFolder, Text};
 use write::course_files;
 
-/// Reads the file or folder at `path`.
 pub fn read(path: &Path, options: &Options) -> Result<Draft> {
     let draft = if path.is_dir() {
         from_folder(path, options)?

@@ -41,7 +41,7 @@ pub fn key(name: &str) -> String {
 
 /// The rows of a roster or a gradebook, by id and by group.
 pub struct GroupIndex<'a> {
-    rows: &'a [&'a Identity],
+    pub rows: &'a [&'a Identity],
     origin: Option<Lms>,
     by_id: BTreeMap<&'a str, &'a Identity>,
     /// By the key of their name: the groups, each with the indexes of its rows.

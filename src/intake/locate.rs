@@ -74,10 +74,8 @@ impl Locator<'_> {
     }
 
     fn is_build_product(&self, path: &str) -> bool {
-        self.work
-            .files
-            .get(path)
-            .is_some_and(|contents| languages::is_build_product(path, contents))
+        let contents = self.work.files.get(path);
+        contents.is_some_and(|contents| languages::is_build_product(path, contents))
     }
 
     /// Whether the file is a copy of one that the instructor's suites provide.

@@ -65,7 +65,6 @@ pub struct Class {
     pub warnings: Vec<String>,
 }
 
-/// Reads a class from its downloads.
 pub fn class(downloads: &[PathBuf], rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
     read_class(downloads, rubric, roster, false)
 }

@@ -28,7 +28,7 @@ pub fn with_roster(
     reject_unknown_worksheet(&students, roster)?;
     let rows: Vec<_> = roster.students.iter().map(|row| &row.who).collect();
     let groups = GroupIndex::new(&rows, roster.origin);
-    let mut students = distribute_group_work(classroom::rename(students, roster), &rows, &groups);
+    let mut students = distribute_group_work(classroom::rename(students, roster), &groups);
     let Pairing { pairs, ties } = pair_with_sheet(&identities(&students), &rows, roster.origin);
     let individuals = students.iter().filter(|student| !student.who.extra.contains_key(ID_KIND));
     if pairs.is_empty() && ties.is_empty() && individuals.count() >= MIN_SUBMISSIONS_TO_REJECT {
@@ -111,11 +111,7 @@ fn identities(students: &[StudentWork]) -> Vec<&Identity> {
 }
 
 /// Gives the work of each group on the roster to its members, and flags the work of other groups.
-fn distribute_group_work(
-    students: Vec<StudentWork>,
-    rows: &[&Identity],
-    groups: &GroupIndex,
-) -> Vec<StudentWork> {
+fn distribute_group_work(students: Vec<StudentWork>, groups: &GroupIndex) -> Vec<StudentWork> {
     let members = groups.members(&identities(&students));
     let with_group_ids = groups.with_group_ids(&identities(&students));
     let (mut teams, mut by_id) = (Vec::new(), BTreeMap::new());
@@ -127,7 +123,7 @@ fn distribute_group_work(
         let who = &mut student.who;
         if with_group_ids.contains(&index) {
             who.set_detail(ID_KIND, GROUP);
-            if rows.iter().any(|row| row.id == who.id) {
+            if groups.rows.iter().any(|row| row.id == who.id) {
                 who.id = format!("{} (group)", who.id).into();
             }
         } else if groups.is_canvas_group(who) {
@@ -136,7 +132,7 @@ fn distribute_group_work(
         by_id.insert(student.who.id.clone(), student);
     }
     for (team, members) in teams {
-        for row in members.iter().map(|index| rows[*index]) {
+        for row in members.iter().map(|index| groups.rows[*index]) {
             let new = || StudentWork { who: row.clone(), ..StudentWork::default() };
             let member = by_id.entry(row.id.clone()).or_insert_with(new);
             let name = row.detail(GROUP).unwrap_or_default();

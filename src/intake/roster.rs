@@ -9,7 +9,7 @@ use super::column::Column;
 use super::identity::{EMAIL, GITHUB_LOGIN, GROUP, LOGIN, Lms, NUMBER, SECTION};
 use super::name::{quote, to_nfc};
 use super::sheet::{Row, Sheet};
-use super::time::{self, Clock, DateOrder};
+use super::time::{self, Clock, DateOrder, ParsedTime};
 use super::worksheet::{self, SubmissionStatus};
 use crate::diag::Result;
 use crate::model::text::words;
@@ -64,7 +64,7 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Roster> {
         if students.get(&student.who.id).is_some_and(|earlier| *earlier != student) {
             let id = quote(&student.who.id);
             let message = format!("{id} is also on an earlier row, with different details");
-            return Err(sheet.error(row, None, message, "keep one row for each student"));
+            return Err(sheet.error(row, None, &message, "keep one row for each student"));
         }
         students.insert(student.who.id.clone(), student);
     }
@@ -136,7 +136,7 @@ pub fn identities(sheet: &Sheet) -> Result<Vec<Option<Identity>>> {
         if is_rounded(id) {
             let message = format!("a spreadsheet has rounded the id {}", quote(id));
             let help = "download it again, and open the column as text";
-            return Err(sheet.error(row, keys[index], message, help));
+            return Err(sheet.error(row, keys[index], &message, help));
         }
         if index == 0 && (is_worksheet || id.starts_with("Participant ")) {
             let Some(number) = worksheet::number(id) else { return Ok(None) };
@@ -242,17 +242,12 @@ impl<'a> TimeColumns<'a> {
             let date = quote(row.cell(column));
             let message = format!("{date} is ambiguous: lateness depends on the time of day");
             let help = "add the time, as in 2026-10-31 18:30";
-            return Err(self.sheet.error(row, column, message, help));
+            return Err(self.sheet.error(row, column, &message, help));
         }
         Ok(parsed.map(|parsed| parsed.at))
     }
 
-    fn read(
-        &self,
-        row: &Row,
-        column: Option<usize>,
-        text: &str,
-    ) -> Result<Option<time::ParsedTime>> {
+    fn read(&self, row: &Row, column: Option<usize>, text: &str) -> Result<Option<ParsedTime>> {
         if ["", "-", "–", "—", "n/a", "na", "none", "null"].contains(&&*text.to_lowercase()) {
             return Ok(None);
         }
@@ -263,7 +258,7 @@ impl<'a> TimeColumns<'a> {
                 log::debug!("ignored a time in the roster: {}", error.message(text));
                 Ok(None)
             }
-            Err(error) => Err(self.sheet.error(row, column, error.message(text), error.help())),
+            Err(error) => Err(self.sheet.error(row, column, &error.message(text), error.help())),
         }
     }
 }

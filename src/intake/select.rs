@@ -119,9 +119,8 @@ impl<'a> AttemptSelector<'a> {
     /// Whether no other attempt in the same download takes precedence over this one.
     fn counts(&self, attempts: &[Attempt], index: usize) -> bool {
         let own = &attempts[index];
-        !attempts
-            .iter()
-            .any(|other| other.download == own.download && self.takes_precedence(other, own))
+        let mut same_download = attempts.iter().filter(|other| other.download == own.download);
+        !same_download.any(|other| self.takes_precedence(other, own))
     }
 
     fn takes_precedence(&self, a: &Attempt, b: &Attempt) -> bool {

@@ -55,10 +55,8 @@ impl Sheet {
         let texts = match bytes.starts_with(b"PK\x03\x04") {
             true => workbook::sheets(&bytes).map_err(|cause| {
                 let cause = one_line(cause.to_string());
-                error(
-                    &format!("can't be read as an .xlsx workbook: {cause}"),
-                    "save the sheet as CSV",
-                )
+                let message = format!("can't be read as an .xlsx workbook: {cause}");
+                error(&message, "save the sheet as CSV")
             })?,
             false => vec![encoding::guess(&bytes).into_owned()],
         };
@@ -165,24 +163,19 @@ impl Sheet {
             (Some(first), Some(second)) => {
                 let [a, b] = [first, second].map(|column| self.heading(column));
                 let message = format!("the columns `{a}` and `{b}` have the same meaning");
-                Err(self.error(&self.header, Some(second), message, "remove or rename one of them"))
+                let help = "remove or rename one of them";
+                Err(self.error(&self.header, Some(second), &message, help))
             }
             (first, _) => Ok(first),
         }
     }
 
-    pub fn header_error(&self, message: impl Into<String>, help: &str) -> Diagnostic {
+    pub fn header_error(&self, message: &str, help: &str) -> Diagnostic {
         self.error(&self.header, None, message, help)
     }
 
     /// An error that points at a cell, or else at its row.
-    pub fn error(
-        &self,
-        row: &Row,
-        column: Option<usize>,
-        message: impl Into<String>,
-        help: &str,
-    ) -> Diagnostic {
+    pub fn error(&self, row: &Row, column: Option<usize>, message: &str, help: &str) -> Diagnostic {
         let line = self.text[row.start..].trim_start_matches('\n');
         let start = self.text.len() - line.len();
         let (line, cell) = (line.lines().next().unwrap_or_default(), row.cell(column));

@@ -209,10 +209,8 @@ fn date(text: &str, order: Option<DateOrder>) -> Result<Date, TimeError> {
     };
     let small = |number: i16| i8::try_from(number).unwrap_or(0);
     let year = if year < 100 { year + 2000 } else { year };
-    Date::new(year, small(month), small(day))
-        .ok()
-        .filter(|_| year >= 1970)
-        .ok_or(TimeError::Invalid)
+    let date = Date::new(year, small(month), small(day)).ok();
+    date.filter(|_| year >= 1970).ok_or(TimeError::Invalid)
 }
 
 /// Each run of digits: its value and its width.

@@ -6,7 +6,6 @@ use super::name::list;
 use super::students::StudentWork;
 use crate::model::{Found, Submission, When};
 
-/// The problems with one student's files.
 pub fn for_student(student: &StudentWork) -> Vec<String> {
     let (label, attempts) = (label(&student.who), &student.attempts);
     let warning = |sentence: &str| format!("{label}: {}", sentence.trim_end_matches('.'));

@@ -80,7 +80,7 @@ pub fn read(table: &Table, default_case: &Case, helpers: &Files) -> Result<Gener
         let help = format!("generate at most {MAX_CASES}; `markwell hunt` can try many more");
         return Err(table.error("cases", "too many generated cases", help));
     }
-    let drawn = |key, text| template(table, key, text, &keys.parts).map(Source::Template);
+    let drawn = |key, text| template(table, key, text, &keys).map(Source::Template);
     let (slot, source) = match (&keys.stdin, &keys.args, &keys.call, &keys.generator) {
         (.., None) if keys.prints.is_some() => {
             return Err(table.error("prints", "`prints` needs a `generator`", "remove it"));
@@ -128,17 +128,12 @@ pub fn infer(cases: &[Case], default_case: &Case, reference: &Files) -> Option<G
     Some(Generate { source, slot, seed: 0, cases: 0, hidden: true })
 }
 
-fn template(
-    table: &Table,
-    key: &str,
-    text: &str,
-    parts: &BTreeMap<String, String>,
-) -> Result<Template> {
-    if parts.len() > MAX_PARTS {
+fn template(table: &Table, key: &str, text: &str, keys: &GenerateKeys) -> Result<Template> {
+    if keys.parts.len() > MAX_PARTS {
         return Err(table.error("parts", "too many parts", format!("use at most {MAX_PARTS}")));
     }
     let parts_table = table.child("parts")?;
-    let template = parse::template(text, parts).map_err(|error| {
+    let template = parse::template(text, &keys.parts).map_err(|error| {
         let in_part = parts_table.as_ref().zip(error.part.as_deref());
         let (table, key) = in_part.unwrap_or((table, key));
         table.error(key, &error.message, &error.help)

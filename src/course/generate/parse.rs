@@ -21,7 +21,6 @@ const MAX_ATOMS: usize = 64;
 const KEYWORDS: [&str; 4] = ["let", "of", "different", "by"];
 const SYNTAX_HELP: &str = "examples: {1..9}, {n = 1..9}, {n of 1..9} or {'yes' | 'no'}";
 
-/// An error in a template.
 #[derive(Debug)]
 pub struct TemplateError {
     /// The part that has the error, or `None` for the main template.

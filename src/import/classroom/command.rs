@@ -27,6 +27,8 @@ pub enum SkipReason {
     Pattern(#[from] PatternError),
 }
 
+pub type Result<T> = std::result::Result<T, SkipReason>;
+
 /// The source files of each executable that earlier tests built.
 pub type Builds = BTreeMap<String, Vec<String>>;
 
@@ -45,18 +47,14 @@ pub struct Invocation {
     pub args: Vec<String>,
     /// What an `echo` sends to the program.
     pub piped: Option<String>,
+    pub has_input: bool,
     /// The commands that can't be imported.
     pub skipped: Vec<String>,
 }
 
 /// Finds how `setup` and `run` start the program. A command that gets input is assumed to start
 /// it, even if it does not name it (such as `make run`).
-pub fn parse(
-    setup: &str,
-    run: &str,
-    has_input: bool,
-    builds: &mut Builds,
-) -> Result<Invocation, SkipReason> {
+pub fn parse(setup: &str, run: &str, has_input: bool, builds: &mut Builds) -> Result<Invocation> {
     let mut call = Invocation::default();
     let mut commands = split_commands(run);
     let last = commands.pop().ok_or(SkipReason::NoCommand)?;
@@ -89,7 +87,7 @@ pub fn parse(
         _ if has_input => call.skipped.push(last.to_owned()),
         _ => return Err(indirect()),
     }
-    Ok(Invocation { command: words, ..call })
+    Ok(Invocation { command: words, has_input: has_input || call.piped.is_some(), ..call })
 }
 
 impl Invocation {

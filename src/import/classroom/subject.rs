@@ -3,7 +3,7 @@
 //! The import does not have the script. If its test were applied to the student's program, an empty
 //! file would pass by exiting with 0, and a correct program would fail for not printing `OK`.
 
-use super::command::{Invocation, SkipReason};
+use super::command::{Invocation, Result, SkipReason};
 use crate::model::path;
 use crate::model::text::words;
 
@@ -15,12 +15,7 @@ const REPORT_WORDS: &str = "ok pass passed passing success succeeded test tests"
 
 /// Rejects a test that might not run the student's code. Returns the command of a test that is
 /// accepted although it names something other than `program`.
-pub fn check(
-    call: &Invocation,
-    program: &str,
-    has_input: bool,
-    output: Option<&str>,
-) -> Result<Option<String>, SkipReason> {
+pub fn check(call: &Invocation, program: &str, output: Option<&str>) -> Result<Option<String>> {
     let command = call.command.join(" ");
     let executable = call.command.first().map_or("", |word| path::name(word));
     let is_program = |file: &str| path::name(file).eq_ignore_ascii_case(path::name(program));
@@ -50,7 +45,7 @@ pub fn check(
         || call.args.iter().any(|arg| is_program(arg))
         || output.is_some_and(is_report)
         || has_driver
-        || !has_input && call.is_interpreted;
+        || !call.has_input && call.is_interpreted;
     if may_be_script {
         return Err(SkipReason::MayBeScript { command, program: program.to_owned() });
     }

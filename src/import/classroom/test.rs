@@ -1,6 +1,6 @@
 //! One Classroom test, and its conversion to a case.
 
-use super::command::{self, Builds, Invocation, SkipReason};
+use super::command::{self, Builds, Invocation, Result};
 use super::subject;
 use crate::compare::expect::{Compare, CompareOptions};
 use crate::import::draft::{Draft, DraftCase, Output, comparing};
@@ -29,13 +29,12 @@ impl ClassroomTest {
         program: &str,
         builds: &mut Builds,
         draft: &mut Draft,
-    ) -> Result<(Invocation, DraftCase), SkipReason> {
+    ) -> Result<(Invocation, DraftCase)> {
         let call = command::parse(&self.setup, &self.run, !self.input.is_empty(), builds)?;
         let expected = self.expected()?;
         let name = &self.name;
         let output = expected.as_ref().map(|_| self.output.as_str());
-        let has_input = !self.input.is_empty() || call.piped.is_some();
-        if let Some(other) = subject::check(&call, program, has_input, output)? {
+        if let Some(other) = subject::check(&call, program, output)? {
             let note = format!("`{other}` is assumed to run the student's code, not a test script");
             draft.notes.extend((!draft.notes.contains(&note)).then_some(note));
         }
@@ -61,7 +60,7 @@ impl ClassroomTest {
     }
 
     /// Classroom trims both sides before it compares, even for `exact`.
-    fn expected(&self) -> Result<Option<Output>, SkipReason> {
+    fn expected(&self) -> Result<Option<Output>> {
         let output = self.output.replace("\r\n", "\n");
         let (text, compare) = match self.comparison.as_str() {
             _ if self.input.is_empty() && output.is_empty() => return Ok(None),

@@ -39,10 +39,9 @@ pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft> {
     package.describe(&mut draft)?;
 
     let (sample, secret) = (package.group("sample"), package.group("secret"));
-    let (paths, others): (Vec<&str>, Vec<&str>) = folder
-        .under(package.data)
-        .filter(|path| !path.contains(".files/"))
-        .partition(|path| path.starts_with(&sample) || path.starts_with(&secret));
+    let paths = folder.under(package.data).filter(|path| !path.contains(".files/"));
+    let (paths, others): (Vec<&str>, Vec<&str>) =
+        paths.partition(|path| path.starts_with(&sample) || path.starts_with(&secret));
     let ungrouped = others.iter().filter(|path| path.ends_with(".in"));
     draft.left_out.extend(ungrouped.map(|path| format!("{path}: not in sample/ or secret/")));
     let pairs = pairs::find(folder, paths.into_iter(), &mut draft.left_out)?;

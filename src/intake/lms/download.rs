@@ -12,7 +12,6 @@ use crate::intake::name::{is_number, quote, to_nfc};
 use crate::intake::time::{Clock, TimeError};
 use crate::model::{Attempt, Identity, Rubric, When};
 
-/// What parsing a download needs to know.
 pub struct Context<'a> {
     pub rubric: &'a Rubric,
     pub clock: Clock,

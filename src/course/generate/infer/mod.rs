@@ -36,9 +36,8 @@ impl Inferred {
             Slot::Args => vec![node::of_arguments(examples, vocabulary)],
             Slot::Call => vec![examples.iter().filter_map(|call| node::of_call(call)).collect()],
         };
-        let ((shape, mut fields), nodes) = parses
-            .into_iter()
-            .find_map(|nodes| Some((shape::common(&nodes, vocabulary)?, nodes)))?;
+        let with_shape = |nodes: Vec<_>| Some((shape::common(&nodes, vocabulary)?, nodes));
+        let ((shape, mut fields), nodes) = parses.into_iter().find_map(with_shape)?;
         for node in &nodes {
             let mut history = History::new(fields.len());
             shape.learn(node, &mut fields, &mut history);

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::field::{Field, History, Sampler, Value};
 use super::node::{List, Node, UNIT, Vocabulary};
+use crate::model::group;
 
 /// With more fields, the examples are too different to have a common layout.
 const MAX_FIELDS: usize = 200;
@@ -114,13 +115,15 @@ impl Builder<'_> {
         let whole = bracketed.then_some(Layout { head: 0, stride: 1, tail: 0 });
         let Layout { head, stride, tail } = match whole.or_else(|| counted(&rows)) {
             Some(layout) => layout,
-            None => match (uncounted(&rows), by_length(lists)) {
-                (layout, groups) if are_separate_layouts(&groups, layout) => {
+            None => {
+                let by_length = lists.iter().map(|list| (list.items.len(), *list));
+                let (layout, groups) = (uncounted(&rows), BTreeMap::from_iter(group(by_length)));
+                if are_separate_layouts(&groups, layout) {
                     let options = groups.iter().map(|(len, lists)| Some((*len, self.list(lists)?)));
                     return options.collect::<Option<_>>().map(Shape::ByLength);
                 }
-                (layout, _) => layout?,
-            },
+                layout?
+            }
         };
         let bodies: Vec<&[Node]> = rows.iter().map(|row| &row[head..row.len() - tail]).collect();
         let head = self.columns(&rows.iter().map(|row| &row[..head]).collect::<Vec<_>>())?;
@@ -132,14 +135,6 @@ impl Builder<'_> {
             self.columns(&rows.iter().map(|row| &row[row.len() - tail..]).collect::<Vec<_>>())?;
         Some(Shape::List { head, repeat, tail, separator })
     }
-}
-
-fn by_length<'a>(lists: &[&'a List]) -> BTreeMap<usize, Vec<&'a List>> {
-    let mut groups: BTreeMap<usize, Vec<&List>> = BTreeMap::new();
-    for list in lists {
-        groups.entry(list.items.len()).or_default().push(list);
-    }
-    groups
 }
 
 /// Whether lists without a count are better read as a few fixed layouts: they have only two
