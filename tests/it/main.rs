@@ -13,6 +13,7 @@ mod marking;
 mod platforms;
 mod running;
 mod similarity;
+mod snapshots;
 mod source_rules;
 mod structure;
 mod support;
