@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, repository};
+use crate::support::{CommandOutput, TestDir, repository};
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -28,18 +28,18 @@ fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
 }
 
 /// Runs the command that opens `lines`, and says how its output falls short.
-fn try_command(desk: &Desk, lines: &[&str]) -> Result<(), String> {
+fn try_command(dir: &TestDir, lines: &[&str]) -> Result<(), String> {
     let words = lines[0].strip_prefix("$ markwell ").and_then(shlex::split);
     let words =
         words.ok_or_else(|| format!("`{}` can't be run; put it in an sh block", lines[0]))?;
-    let Ran { status, stdout, stderr } =
-        desk.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
+    let CommandOutput { status, stdout, stderr } =
+        dir.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
     let problem = |what| format!("{}\n{what}:\n{stderr}{stdout}", lines[0]);
     let mut streams = [stdout.lines(), stderr.lines()];
-    let mut wanted = 0;
+    let mut expected_status = 0;
     for line in lines[1..].iter().map(|line| line.trim_end()) {
         if let Some(code) = line.strip_prefix("[exit ").and_then(|rest| rest.strip_suffix(']')) {
-            wanted = code.parse().unwrap();
+            expected_status = code.parse().unwrap();
             continue;
         }
         let fits = |actual: &&str| match line.strip_suffix("...") {
@@ -54,17 +54,21 @@ fn try_command(desk: &Desk, lines: &[&str]) -> Result<(), String> {
                 .ok_or_else(|| problem(format!("no line {line:?} in")))?;
         }
     }
-    if status == Some(wanted) { Ok(()) } else { Err(problem(format!("exit status {status:?}"))) }
+    if status == Some(expected_status) {
+        Ok(())
+    } else {
+        Err(problem(format!("exit status {status:?}")))
+    }
 }
 
 fn try_page(page: &str) -> Result<usize, String> {
-    let (desk, mut commands) = (Desk::new(), 0);
+    let (dir, mut commands) = (TestDir::new(), 0);
     for (heading, lines) in blocks(page) {
         if let Some((_, path)) = heading.split_once(" file=") {
-            desk.write(path, lines.join("\n") + "\n");
+            dir.write(path, lines.join("\n") + "\n");
         } else if heading == "console" {
             for command in lines.chunk_by(|_, next| !next.starts_with("$ ")) {
-                try_command(&desk, command)?;
+                try_command(&dir, command)?;
                 commands += 1;
             }
         }
@@ -113,20 +117,20 @@ fn are_documented(names: BTreeSet<String>) {
 
 #[test]
 fn every_command_and_flag_is_in_the_manual() {
-    let (desk, mut names) = (Desk::new(), BTreeSet::new());
+    let (dir, mut names) = (TestDir::new(), BTreeSet::new());
     let commands = regex::Regex::new(r"(?m)^  ([a-z][a-z-]+) ").unwrap();
     let flags = regex::Regex::new(r"(?m)^ +(?:-., )?(--[a-z-]+)").unwrap();
     for command in
-        commands.captures_iter(&desk.run(&["--help"]).stdout).filter(|found| &found[1] != "help")
+        commands.captures_iter(&dir.run(&["--help"]).stdout).filter(|found| &found[1] != "help")
     {
-        let help = desk.run(&[&command[1], "--help"]).exits(0).stdout;
+        let help = dir.run(&[&command[1], "--help"]).exits(0).stdout;
         names.extend(flags.captures_iter(&help).map(|flag| flag[1].to_owned()));
         names.insert(command[1].to_owned());
     }
     are_documented(names);
 }
 
-/// The keys of every object in `value`, or only of those that stand under the key `under`.
+/// The keys of every object in `value`, or only of those that are under the key `under`.
 fn keys(value: &Value, under: Option<&str>, parent: &str, found: &mut BTreeSet<String>) {
     for (key, inner) in value.as_object().into_iter().flatten() {
         found.extend(under.is_none_or(|under| under == parent).then(|| key.clone()));
@@ -137,19 +141,19 @@ fn keys(value: &Value, under: Option<&str>, parent: &str, found: &mut BTreeSet<S
 
 #[test]
 fn every_key_of_a_course_file_is_in_the_manual() {
-    let (desk, mut names) = (Desk::new(), BTreeSet::new());
+    let (dir, mut names) = (TestDir::new(), BTreeSet::new());
     for file in ["rubric", "suite", "wrong", "harmless"] {
-        keys(&desk.run(&["schema", file]).json(), Some("properties"), "", &mut names);
+        keys(&dir.run(&["schema", file]).json(), Some("properties"), "", &mut names);
     }
     are_documented(names);
 }
 
 #[test]
 fn every_field_of_the_results_is_in_the_manual() {
-    let (desk, mut names) = (Desk::new(), BTreeSet::new());
-    desk.copy(repository("tests/data/format-1"), ".");
-    desk.run(&["mark", "results", "ann", "echo", "1", "--comment", "An override."]).exits(0);
-    let mut results = desk.json("results/results.json");
+    let (dir, mut names) = (TestDir::new(), BTreeSet::new());
+    dir.copy(repository("tests/data/format-1"), ".");
+    dir.run(&["mark", "results", "ann", "echo", "1", "--comment", "An override."]).exits(0);
+    let mut results = dir.json("results/results.json");
     results["toolchains"] = Value::Null;
     keys(&results, None, "", &mut names);
     are_documented(names);

@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, repository, student};
+use crate::support::{TestDir, repository, student};
 
 /// Independent solutions to one task: the sample programs of the `rps` tests.
-fn class() -> Desk {
-    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = ''");
+fn class() -> TestDir {
+    let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nstdout = ''");
     for name in [
         "passive-voice",
         "scoreboard-and-again",
@@ -18,10 +18,10 @@ fn class() -> Desk {
         "you-and-me",
     ] {
         let source = fs::read(repository(&format!("tests/data/rps/{name}.py"))).unwrap();
-        desk.write(&format!("class/{name}/main.py"), source);
+        dir.write(&format!("class/{name}/main.py"), source);
     }
-    desk.write("class/original/main.py", original());
-    desk
+    dir.write("class/original/main.py", original());
+    dir
 }
 
 fn original() -> String {
@@ -53,8 +53,8 @@ fn disguised() -> String {
     parts.join("\n\n")
 }
 
-fn pairs(desk: &Desk, more: &[&str]) -> Value {
-    desk.run(&[&["similarity", "a", "class", "--json", "--all"], more].concat()).exits(0).json()
+fn pairs(dir: &TestDir, more: &[&str]) -> Value {
+    dir.run(&[&["similarity", "a", "class", "--json", "--all"], more].concat()).exits(0).json()
 }
 
 fn flagged(found: &Value) -> Vec<String> {
@@ -67,10 +67,10 @@ fn flagged(found: &Value) -> Vec<String> {
 
 #[test]
 fn a_disguised_copy_with_a_bom_and_a_broken_file_is_the_only_flag() {
-    let desk = class();
-    desk.write("class/copy/main.py", format!("\u{feff}{}", disguised()))
+    let dir = class();
+    dir.write("class/copy/main.py", format!("\u{feff}{}", disguised()))
         .write("class/copy/junk.py", "def (:");
-    let found = pairs(&desk, &[]);
+    let found = pairs(&dir, &[]);
     assert_eq!(flagged(&found), ["copy original"]);
     assert_eq!(found["pairs"].as_array().unwrap().len(), 8 * 7 / 2);
     assert!(found["problems"].to_string().contains("junk.py"));
@@ -78,16 +78,16 @@ fn a_disguised_copy_with_a_bom_and_a_broken_file_is_the_only_flag() {
 
 #[test]
 fn starter_code_is_ignored_even_if_parts_are_removed() {
-    let desk = class();
+    let dir = class();
     let trimmed = original().replace("SIZE = 5\n", "");
-    desk.write("class/original/main.py", format!("{trimmed}print(sorted(input())[::2])\n"));
-    desk.write(
+    dir.write("class/original/main.py", format!("{trimmed}print(sorted(input())[::2])\n"));
+    dir.write(
         "class/second/main.py",
         format!("{}\nwhile True:\n    break\n", &trimmed[..trimmed.find("def main").unwrap()]),
     );
-    assert_eq!(flagged(&pairs(&desk, &[])), ["original second"]);
-    desk.write("testcases/a/starter/main.py", original());
-    let found = pairs(&desk, &[]);
+    assert_eq!(flagged(&pairs(&dir, &[])), ["original second"]);
+    dir.write("testcases/a/starter/main.py", original());
+    let found = pairs(&dir, &[]);
     let pair = found["pairs"]
         .as_array()
         .unwrap()
@@ -98,9 +98,9 @@ fn starter_code_is_ignored_even_if_parts_are_removed() {
 
 #[test]
 fn an_earlier_year_is_compared_with_this_one_and_not_with_itself() {
-    let desk = class();
-    desk.write("2025/x/main.py", disguised()).write("2025/y/main.py", "print(1)");
-    let found = pairs(&desk, &["--earlier", "2025"]);
+    let dir = class();
+    dir.write("2025/x/main.py", disguised()).write("2025/y/main.py", "print(1)");
+    let found = pairs(&dir, &["--earlier", "2025"]);
     assert_eq!(flagged(&found), ["original 2025/x"]);
     assert!(found["pairs"].as_array().unwrap().iter().all(|pair| pair["a"] != "2025/x"));
 }
@@ -123,39 +123,39 @@ fn a_copy_is_found_in_each_language_and_in_text() {
         ("a.R", pseudocode),
     ];
     for (name, source) in programs {
-        let desk = class();
+        let dir = class();
         let copy = source.replace("mid", "m").replace("lo ", "a ").replace("; ", ";\n/* next */\n");
-        desk.write(&format!("class/x/{name}"), &source).write(
+        dir.write(&format!("class/x/{name}"), &source).write(
             &format!("class/y/{name}"),
             if ["a.txt", "a.rs", "a.R"].contains(&name) { source.to_uppercase() } else { copy },
         );
-        assert_eq!(flagged(&pairs(&desk, &[])), ["x y"], "{name}");
+        assert_eq!(flagged(&pairs(&dir, &[])), ["x y"], "{name}");
     }
 }
 
 #[test]
 fn a_flag_changes_no_mark() {
-    let desk = class();
+    let dir = class();
     let quiet = |source: String| source.replace("__main__", "never");
-    desk.write("class/original/main.py", quiet(original()))
+    dir.write("class/original/main.py", quiet(original()))
         .write("class/copy/main.py", quiet(disguised()));
-    desk.grade();
-    desk.run(&["similarity", "a", "class", "--out", "out"])
+    dir.grade();
+    dir.run(&["similarity", "a", "class", "--out", "out"])
         .exits(0)
         .says("1 pair flagged")
         .says("markwell review out");
-    assert_eq!(student(&desk.grade(), "copy")["score"], 10);
+    assert_eq!(student(&dir.grade(), "copy")["score"], 10);
 }
 
 #[test]
 fn long_runs_of_comments_are_compared_and_too_much_parsing_is_reported() {
-    let desk = Desk::with_suite("program = 'a.py'\n[[case]]\nstdout = ''");
-    desk.write("class/python/a.py", format!("x = 1\n{}print(x)\n", "# note\n".repeat(20_000)));
+    let dir = TestDir::with_suite("program = 'a.py'\n[[case]]\nstdout = ''");
+    dir.write("class/python/a.py", format!("x = 1\n{}print(x)\n", "# note\n".repeat(20_000)));
     for (id, line) in [("lines", "// note\n"), ("blocks", "/* note */\n")] {
-        desk.write(&format!("class/{id}/a.js"), format!("x = 1\n{}f(x)\n", line.repeat(20_000)));
+        dir.write(&format!("class/{id}/a.js"), format!("x = 1\n{}f(x)\n", line.repeat(20_000)));
     }
-    desk.write("class/continued/a.py", format!("x = 1\n{}\n", "\\\n".repeat(20_000)));
-    let found = desk.run(&["similarity", "a", "class", "--json"]).exits(0).json();
+    dir.write("class/continued/a.py", format!("x = 1\n{}\n", "\\\n".repeat(20_000)));
+    let found = dir.run(&["similarity", "a", "class", "--json"]).exits(0).json();
     let problems = found["problems"].as_array().unwrap();
     assert!(problems.len() == 1 && problems[0]["student"] == "continued", "{found:#}");
 }

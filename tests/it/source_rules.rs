@@ -1,10 +1,11 @@
 //! A source rule as an item, a deduction, a cap and a gate.
 
-use crate::support::{Desk, item, repository, student};
+use crate::support::{TestDir, item, repository, student};
 
 #[test]
 fn a_rule_can_add_deduct_cap_or_gate_and_cites_its_line() {
-    let desk = Desk::with_suite("program = 'm.py'\n[[case]]\ncall = 'top([1, 2])'\nreturns = '2'");
+    let dir =
+        TestDir::with_suite("program = 'm.py'\n[[case]]\ncall = 'top([1, 2])'\nreturns = '2'");
     let rubric = r#"
         title = "A"
         item = [
@@ -21,11 +22,11 @@ fn a_rule_can_add_deduct_cap_or_gate_and_cites_its_line() {
         ("undocumented", format!("def top(xs):\n{body}"), 4),
         ("importer", format!("import heapq\n{head}{body}"), 2),
     ];
-    desk.write("rubrics/a.toml", rubric);
+    dir.write("rubrics/a.toml", rubric);
     students
         .iter()
-        .fold(&desk, |desk, (id, source, _)| desk.write(&format!("class/{id}/m.py"), source));
-    let results = desk.grade();
+        .fold(&dir, |dir, (id, source, _)| dir.write(&format!("class/{id}/m.py"), source));
+    let results = dir.grade();
     for (id, _, score) in students {
         assert_eq!(student(&results, id)["score"], score, "{id}");
     }
@@ -35,10 +36,10 @@ fn a_rule_can_add_deduct_cap_or_gate_and_cites_its_line() {
 
 #[test]
 fn a_bingo_level_that_imports_a_package_earns_nothing_and_says_why() {
-    let desk = Desk::new();
-    desk.copy(repository("reference/bingo"), "work");
-    desk.write("work/level1.py", desk.read("work/level1.py") + "if False:\n    import numpy\n");
-    let results = desk.run(&["check", "bingo", "work", "--json"]).exits(1).json();
+    let dir = TestDir::new();
+    dir.copy(repository("reference/bingo"), "work");
+    dir.write("work/level1.py", dir.read("work/level1.py") + "if False:\n    import numpy\n");
+    let results = dir.run(&["check", "bingo", "work", "--json"]).exits(1).json();
     let level = item(student(&results, "work"), "level1");
     assert!(
         level["score"] == 0 && level["evidence"].as_str().unwrap().contains("numpy"),
@@ -48,12 +49,12 @@ fn a_bingo_level_that_imports_a_package_earns_nothing_and_says_why() {
 
 #[test]
 fn a_gate_with_a_missing_function_needs_manual_review() {
-    let desk = Desk::with_suite("program = 'm.py'\n[[case]]\nstdout = \"24\\n\"");
+    let dir = TestDir::with_suite("program = 'm.py'\n[[case]]\nstdout = \"24\\n\"");
     let gate = "gate = { function = 'fact', requires = 'recursion' }\n";
-    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml") + gate);
-    desk.write("class/library/m.py", "import math\nprint(math.factorial(4))\n");
-    desk.write("class/wrong/m.py", "print(4)\n");
-    let results = desk.grade();
+    dir.write("rubrics/a.toml", dir.read("rubrics/a.toml") + gate);
+    dir.write("class/library/m.py", "import math\nprint(math.factorial(4))\n");
+    dir.write("class/wrong/m.py", "print(4)\n");
+    let results = dir.grade();
     assert_eq!(student(&results, "library")["status"], "needs-review");
     assert_eq!(item(student(&results, "wrong"), "main")["score"], 0);
 }

@@ -14,19 +14,19 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
     /// A course with the assignment `a`, whose one item `main` shares 10 marks among `suite`.
     pub fn with_suite(suite: &str) -> Self {
-        let desk = Self::new();
+        let dir = Self::new();
         let rubric = "title = \"A\"\n\n[[item]]\nid = \"main\"\nmarks = 10\nsuite = \"main\"\n";
-        desk.write("rubrics/a.toml", rubric).write("testcases/a/main.toml", suite);
-        desk
+        dir.write("rubrics/a.toml", rubric).write("testcases/a/main.toml", suite);
+        dir
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -66,12 +66,12 @@ impl Desk {
         let mut command = Command::new(BINARY);
         command.args(args).current_dir(self.0.path());
         command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY").env("NO_COLOR", "1");
-        command.env("XDG_CACHE_HOME", self.path(".cache"));
+        command.env("XDG_CACHE_HOME", self.path(".cache")).env_remove("COLUMNS");
         command
     }
 
-    pub fn run(&self, args: &[&str]) -> Ran {
-        Ran::of(&mut self.command(args))
+    pub fn run(&self, args: &[&str]) -> CommandOutput {
+        CommandOutput::of(&mut self.command(args))
     }
 
     /// Grades the folder `class` on the assignment `a` into `out`, and gives its results.
@@ -83,13 +83,13 @@ impl Desk {
 }
 
 #[derive(Debug)]
-pub struct Ran {
+pub struct CommandOutput {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl Ran {
+impl CommandOutput {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");

@@ -1,33 +1,33 @@
 //! `demo`, `new` and `schema`: what works in an empty folder.
 
-use crate::support::{Desk, student};
+use crate::support::{TestDir, student};
 
 #[test]
 fn the_demo_and_the_built_in_course_need_no_files() {
-    let desk = Desk::new();
-    desk.run(&["demo", "--out", "demo"]).exits(0).says("all-right");
-    desk.run(&["grade", "bingo", "demo/class", "--out", "out"]).exits(0);
-    assert_eq!(desk.read("out/gradebook.csv"), desk.read("demo/gradebook.csv"));
-    let results = desk.json("out/results.json");
+    let dir = TestDir::new();
+    dir.run(&["demo", "--out", "demo"]).exits(0).says("all-right");
+    dir.run(&["grade", "bingo", "demo/class", "--out", "out"]).exits(0);
+    assert_eq!(dir.read("out/gradebook.csv"), dir.read("demo/gradebook.csv"));
+    let results = dir.json("out/results.json");
     assert_eq!(student(&results, "all-right")["score"], 100);
     assert!(student(&results, "one-diagonal")["score"].as_f64().unwrap() < 100.0);
 }
 
 #[test]
 fn the_built_in_references_and_known_wrong_submissions_earn_what_is_declared() {
-    let desk = Desk::new();
-    desk.run(&["verify", "bingo"])
+    let dir = TestDir::new();
+    dir.run(&["verify", "bingo"])
         .exits(0)
         .says("earns all 100 automatic marks")
         .says("as declared");
-    desk.run(&["verify", "fundamentals"]).exits(0).says("earns all 50 automatic marks");
+    dir.run(&["verify", "fundamentals"]).exits(0).says("earns all 50 automatic marks");
 }
 
 fn a_new_assignment_catches_every_mutant(flags: &[&str]) {
-    let desk = Desk::new();
-    desk.run(&[&["new", "lab"], flags].concat()).exits(0);
-    desk.run(&["verify", "lab", "--mutants"]).exits(0).says("mutants tested");
-    desk.run(&["new", "lab"]).exits(2).says("exists already");
+    let dir = TestDir::new();
+    dir.run(&[&["new", "lab"], flags].concat()).exits(0);
+    dir.run(&["verify", "lab", "--mutants"]).exits(0).says("mutants tested");
+    dir.run(&["new", "lab"]).exits(2).says("exists already");
 }
 
 #[test]
@@ -47,11 +47,11 @@ fn new_assignments_in_other_languages_pass_verify() {
 
 #[test]
 fn the_schemas_describe_the_keys_and_reject_others() {
-    let desk = Desk::new();
-    desk.run(&["new", "lab"]).exits(0);
-    assert!(desk.read("testcases/lab/main.toml").starts_with("#:schema ../../schemas/suite.json"));
+    let dir = TestDir::new();
+    dir.run(&["new", "lab"]).exits(0);
+    assert!(dir.read("testcases/lab/main.toml").starts_with("#:schema ../../schemas/suite.json"));
     for (name, key) in [("suite", "timeout"), ("rubric", "title")] {
-        let schema = desk.json(&format!("schemas/{name}.json"));
+        let schema = dir.json(&format!("schemas/{name}.json"));
         assert!(schema["properties"][key]["description"].is_string());
         assert_eq!(schema["additionalProperties"], false);
     }

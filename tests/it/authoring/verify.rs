@@ -1,14 +1,14 @@
 //! `verify`: the reference, known-wrong submissions and mutants.
 
-use super::desk_with;
-use crate::support::Desk;
+use super::dir_with;
+use crate::support::TestDir;
 
 const WEAK: &str =
     "generate = { stdin = \"{2 of 1..9}\\n\" }\n[[case]]\nstdin = \"1 2\\n\"\nstdout = \"2\\n\"\n";
 
 #[test]
 fn a_reference_that_loses_a_mark_fails() {
-    desk_with(&WEAK.replace("stdout = \"2", "stdout = \"3"))
+    dir_with(&WEAK.replace("stdout = \"2", "stdout = \"3"))
         .run(&["verify"])
         .exits(1)
         .says("case 1");
@@ -16,62 +16,59 @@ fn a_reference_that_loses_a_mark_fails() {
 
 #[test]
 fn a_known_wrong_submission_must_earn_what_is_declared() {
-    let desk = desk_with(WEAK);
+    let dir = dir_with(WEAK);
     for (find, replace, status) in [("max", "min", 0), ("same", "equal", 1)] {
         let edits =
             format!("edits = [{{ file = 'main.py', find = '{find}', replace = '{replace}' }}]");
-        desk.write(
+        dir.write(
             "testcases/a/wrong/wrong.toml",
             format!("[[wrong]]\nname = 'w'\nwhy = 'x'\nitems = {{ main = 0 }}\n{edits}"),
         );
-        desk.run(&["verify", "a"]).exits(status);
+        dir.run(&["verify", "a"]).exits(status);
     }
 }
 
 #[test]
 fn a_surviving_mutant_is_shown_with_a_case_that_then_catches_it() {
-    let desk = desk_with(WEAK);
-    desk.write(
+    let dir = dir_with(WEAK);
+    dir.write(
         "reference/a/main.py",
         "a, b = map(int, input().split())\nprint(0 if a >= b else b)\n",
     );
-    desk.write(
+    dir.write(
         "testcases/a/main.toml",
-        desk.read("testcases/a/main.toml") + "[[case]]\nstdin = \"5 3\\n\"\nstdout = \"0\\n\"\n",
+        dir.read("testcases/a/main.toml") + "[[case]]\nstdin = \"5 3\\n\"\nstdout = \"0\\n\"\n",
     );
-    let ran = desk.run(&["verify", "a", "--mutants"]).exits(1).says("+print(0 if a > b else b)");
-    let offered = ran.stdout.lines().skip_while(|line| line.trim() != "[[case]]");
+    let output = dir.run(&["verify", "a", "--mutants"]).exits(1).says("+print(0 if a > b else b)");
+    let offered = output.stdout.lines().skip_while(|line| line.trim() != "[[case]]");
     let offered: Vec<&str> = offered.take_while(|line| !line.is_empty()).collect();
-    desk.write("testcases/a/main.toml", desk.read("testcases/a/main.toml") + &offered.join("\n"));
-    desk.run(&["verify", "a", "--mutants"]).exits(0);
+    dir.write("testcases/a/main.toml", dir.read("testcases/a/main.toml") + &offered.join("\n"));
+    dir.run(&["verify", "a", "--mutants"]).exits(0);
 }
 
 #[test]
 fn an_equivalent_mutant_in_c_passes_once_it_is_listed_as_harmless() {
-    let desk = Desk::with_suite(
+    let dir = TestDir::with_suite(
         "program = 'main.c'\ncase = [{ stdin = '2 1', stdout = '2' }, { stdin = '1 2', stdout = '2' }]",
     );
     let line = r#"printf("%d", a > b ? a : b);"#;
-    desk.write("reference/a/main.c", format!("#include <stdio.h>\nint main(void) {{\nint a, b;\nscanf(\"%d %d\", &a, &b);\n{line}\n}}\n"));
-    desk.run(&["verify", "a", "--mutants"]).exits(1).says("a >= b");
+    dir.write("reference/a/main.c", format!("#include <stdio.h>\nint main(void) {{\nint a, b;\nscanf(\"%d %d\", &a, &b);\n{line}\n}}\n"));
+    dir.run(&["verify", "a", "--mutants"]).exits(1).says("a >= b");
     let entry = format!(
         "[[harmless]]\nfile = 'main.c'\nline = '{line}'\nbecomes = '{}'\n",
         line.replace('>', ">=")
     );
     for (why, status) in [("", 2), ("Equal numbers print alike.", 0)] {
-        desk.write("testcases/a/wrong/harmless.toml", format!("{entry}why = '{why}'"));
-        desk.run(&["verify", "a", "--mutants"]).exits(status);
+        dir.write("testcases/a/wrong/harmless.toml", format!("{entry}why = '{why}'"));
+        dir.run(&["verify", "a", "--mutants"]).exits(status);
     }
 }
 
 #[test]
 fn a_flaky_or_slow_reference_gives_a_warning() {
-    let desk = desk_with("compare = 'regex'\n[[case]]\nstdout = '.*\\n'");
-    desk.write("reference/a/main.py", "import os\nprint(os.urandom(8).hex())");
-    desk.run(&["verify", "a"]).exits(0).says("warning").says("not deterministic");
-    desk.write(
-        "reference/a/main.py",
-        "import time\nwhile time.process_time() < 1.3: pass\nprint()",
-    );
-    desk.run(&["verify", "a"]).exits(0).says("warning").says("limit");
+    let dir = dir_with("compare = 'regex'\n[[case]]\nstdout = '.*\\n'");
+    dir.write("reference/a/main.py", "import os\nprint(os.urandom(8).hex())");
+    dir.run(&["verify", "a"]).exits(0).says("warning").says("not deterministic");
+    dir.write("reference/a/main.py", "import time\nwhile time.process_time() < 1.3: pass\nprint()");
+    dir.run(&["verify", "a"]).exits(0).says("warning").says("limit");
 }

@@ -7,34 +7,34 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, item, repository, student};
+use crate::support::{TestDir, item, repository, student};
 
-fn grade(desk: &Desk) -> Value {
-    desk.run(&["grade", "fundamentals", "class", "--out", "out"]).exits(0);
-    desk.json("out/results.json")
+fn grade(dir: &TestDir) -> Value {
+    dir.run(&["grade", "fundamentals", "class", "--out", "out"]).exits(0);
+    dir.json("out/results.json")
 }
 
 fn each_solution_gets_what_its_first_line_says(question: &str, prefix: &str) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mut headings = Vec::new();
     for entry in fs::read_dir(repository("tests/data/fundamentals").join(question)).unwrap() {
         let path = entry.unwrap().path();
         let (id, source) =
             (path.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
-        desk.write(&format!("class/{id}/{question}.py"), &source);
+        dir.write(&format!("class/{id}/{question}.py"), &source);
         headings.push((id.to_owned(), source.lines().next().unwrap().to_owned()));
     }
-    let results = grade(&desk);
+    let results = grade(&dir);
     let mut wrong = Vec::new();
     for (id, heading) in &headings {
         for line in student(&results, id)["items"].as_array().unwrap() {
             let name = line["id"].as_str().unwrap();
-            let wanted =
+            let expected =
                 match heading.split(';').find(|part| part.split(' ').any(|word| word == name)) {
                     Some(part) if part.contains("review:") => Value::Null,
                     named => named.is_none().into(),
                 };
-            if name.starts_with(prefix) && line["met"] != wanted {
+            if name.starts_with(prefix) && line["met"] != expected {
                 wrong.push(format!("{id}: {name} is {}: {}", line["met"], line["evidence"]));
             }
         }
@@ -55,9 +55,9 @@ fn question_4_in_many_forms() {
 fn with_reference_changed(old: &str, new: &str) -> Value {
     let source = fs::read_to_string(repository("reference/fundamentals/q3.py")).unwrap();
     assert!(source.contains(old));
-    let desk = Desk::new();
-    desk.write("class/s/q3.py", source.replace(old, new));
-    student(&grade(&desk), "s").clone()
+    let dir = TestDir::new();
+    dir.write("class/s/q3.py", source.replace(old, new));
+    student(&grade(&dir), "s").clone()
 }
 
 #[test]

@@ -1,16 +1,16 @@
 //! What the loader leaves out never costs a final mark, and a wrong function still fails.
 
 use super::{case, check, returning};
-use crate::support::{Desk, item, student};
+use crate::support::{TestDir, item, student};
 
 /// Grades `programs`, each as `f.py`. `None` means that the mark needs manual review.
 #[track_caller]
 fn marks(suite: &str, programs: &[(&str, Option<i64>)]) {
-    let desk = Desk::with_suite(&format!("program = 'f.py'\n{suite}"));
+    let dir = TestDir::with_suite(&format!("program = 'f.py'\n{suite}"));
     for (at, (program, _)) in programs.iter().enumerate() {
-        desk.write(&format!("class/s{at}/f.py"), program);
+        dir.write(&format!("class/s{at}/f.py"), program);
     }
-    let results = desk.grade();
+    let results = dir.grade();
     for (at, (program, mark)) in programs.iter().enumerate() {
         let main = item(student(&results, &format!("s{at}")), "main");
         assert_eq!(main["score"].as_i64(), *mark, "{program}\n{main:#}");
@@ -77,17 +77,19 @@ fn the_instructors_code_has_the_real_built_ins() {
 fn a_built_in_that_students_must_write_uses_their_definition() {
     check(&returning(&[("max([1, 2])", "2")]), "def max(xs):\n    return 0\n")
         .gives(&["wrong-output"]);
-    let desk =
-        Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("map(one, [5])", "[1]")])));
+    let dir = TestDir::with_suite(&format!(
+        "program = 'f.py'\n{}",
+        returning(&[("map(one, [5])", "[1]")])
+    ));
     let program = "def one(x):\n    return 1\ndef map(f, xs):\n    return [f(x) for x in xs]\n";
-    desk.write("reference/a/f.py", program).write("work/f.py", program);
-    desk.run(&["check", "a", "work"]).exits(0);
+    dir.write("reference/a/f.py", program).write("work/f.py", program);
+    dir.run(&["check", "a", "work"]).exits(0);
 }
 
 #[test]
 fn a_package_imports_as_a_package() {
     let cases = returning(&[("fee()", "3")]);
-    let desk = Desk::with_suite(&format!("program = 'bank/account.py'\n{cases}"));
+    let dir = TestDir::with_suite(&format!("program = 'bank/account.py'\n{cases}"));
     let students = [
         ("absolute", Some(""), "from bank.rates import FEE", ""),
         ("relative", Some(""), "from .rates import FEE", ""),
@@ -97,12 +99,12 @@ fn a_package_imports_as_a_package() {
         ("namespace", None, "from .rates import FEE\nimport bank.rates", ""),
     ];
     for (id, init, import, demo) in students {
-        init.map(|init| desk.write(&format!("class/{id}/bank/__init__.py"), init));
-        desk.write(&format!("class/{id}/bank/rates.py"), format!("{demo}FEE = 3\n"));
+        init.map(|init| dir.write(&format!("class/{id}/bank/__init__.py"), init));
+        dir.write(&format!("class/{id}/bank/rates.py"), format!("{demo}FEE = 3\n"));
         let account = format!("{import}\ndef fee():\n    return FEE\n");
-        desk.write(&format!("class/{id}/bank/account.py"), account);
+        dir.write(&format!("class/{id}/bank/account.py"), account);
     }
-    let results = desk.grade();
+    let results = dir.grade();
     for (id, ..) in students {
         assert_eq!(student(&results, id)["score"], 10, "{:#}", student(&results, id));
     }
@@ -110,16 +112,16 @@ fn a_package_imports_as_a_package() {
 
 #[test]
 fn a_type_error_from_another_module_is_not_a_wrong_signature() {
-    let desk = Desk::with_suite(&format!(
+    let dir = TestDir::with_suite(&format!(
         "program = 'f.py'\n{}",
         case("half('x')", "raises = 'TypeError'")
     ));
-    desk.write("work/f.py", "from maths import half\n");
-    desk.write(
+    dir.write("work/f.py", "from maths import half\n");
+    dir.write(
         "work/maths.py",
         "def half(n):\n    raise TypeError('half() takes a number argument')\n",
     );
-    desk.run(&["check", "a", "work"]).exits(0);
+    dir.run(&["check", "a", "work"]).exits(0);
 }
 
 #[test]
@@ -154,17 +156,17 @@ fn a_demonstration_that_crashes_on_automatic_input_goes_to_manual_review() {
 
 #[test]
 fn students_read_their_own_functions_name_in_the_call() {
-    let desk = Desk::with_suite(&format!(
+    let dir = TestDir::with_suite(&format!(
         "program = 'f.py'\nany_name = 'locate'\n{}",
         returning(&[("locate(4)", "8")])
     ));
-    desk.write("work/f.py", "def mine(n):\n    return n\n");
-    desk.run(&["check", "a", "work"]).exits(1).says("mine(4)");
+    dir.write("work/f.py", "def mine(n):\n    return n\n");
+    dir.run(&["check", "a", "work"]).exits(1).says("mine(4)");
 }
 
 #[test]
 fn what_a_function_printed_before_it_raised_is_shown() {
-    let desk = Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("f()", "1")])));
-    desk.write("work/f.py", "def f():\n    print('step', 6 * 7)\n    1 / 0\n");
-    desk.run(&["check", "a", "work"]).exits(1).says("step 42");
+    let dir = TestDir::with_suite(&format!("program = 'f.py'\n{}", returning(&[("f()", "1")])));
+    dir.write("work/f.py", "def f():\n    print('step', 6 * 7)\n    1 / 0\n");
+    dir.run(&["check", "a", "work"]).exits(1).says("step 42");
 }

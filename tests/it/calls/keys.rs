@@ -1,11 +1,11 @@
 //! A mistake in a function case is the instructor's, and never costs a student.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn desk(suite: &str) -> Desk {
-    let desk = Desk::with_suite(suite);
-    desk.write("work/f.py", "def f():\n    return 1\n");
-    desk
+fn dir(suite: &str) -> TestDir {
+    let dir = TestDir::with_suite(suite);
+    dir.write("work/f.py", "def f():\n    return 1\n");
+    dir
 }
 
 #[test]
@@ -24,24 +24,24 @@ fn a_bad_key_is_rejected_with_a_suggested_fix() {
         ("any_name = 'g'", "call = 'f()'\nreturns = '1'", "does not call `g`"),
         ("language = 'python2'", "call = 'f()'\nreturns = '1'", "Python 3 only"),
     ] {
-        let desk = desk(&format!("program = 'f.py'\n{suite}\n[[case]]\n{case}\n"));
-        desk.run(&["check", "a", "work"]).exits(2).says("main.toml").says(words);
+        let dir = dir(&format!("program = 'f.py'\n{suite}\n[[case]]\n{case}\n"));
+        dir.run(&["check", "a", "work"]).exits(2).says("main.toml").says(words);
     }
 }
 
 #[test]
 fn a_case_whose_own_python_fails_is_not_graded() {
     for (suite, call) in [("", "f("), ("setup = '1 / 0'", "f()"), ("any_name = 'f'", "f(")] {
-        let desk =
-            desk(&format!("program = 'f.py'\n{suite}\n[[case]]\ncall = '{call}'\nreturns = '1'\n"));
-        desk.run(&["check", "a", "work"]).exits(3).says("the case's own Python code has an error");
+        let dir =
+            dir(&format!("program = 'f.py'\n{suite}\n[[case]]\ncall = '{call}'\nreturns = '1'\n"));
+        dir.run(&["check", "a", "work"]).exits(3).says("the case's own Python code has an error");
     }
 }
 
 #[test]
 fn a_setup_that_fails_in_the_students_code_is_the_students_failure() {
-    let desk =
-        desk("program = 'f.py'\nsetup = 'import shapes'\n[[case]]\ncall = 'f()'\nreturns = '1'\n");
-    desk.write("work/shapes.py", "1 / 0\n");
-    desk.run(&["check", "a", "work"]).exits(1).says("ZeroDivisionError");
+    let dir =
+        dir("program = 'f.py'\nsetup = 'import shapes'\n[[case]]\ncall = 'f()'\nreturns = '1'\n");
+    dir.write("work/shapes.py", "1 / 0\n");
+    dir.run(&["check", "a", "work"]).exits(1).says("ZeroDivisionError");
 }

@@ -1,7 +1,7 @@
 //! A file's demonstration never fails its functions, and the globals that they need are kept.
 
 use super::{Checked, check, returning};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const SCALE: &str = "def scale(x):\n    return x * RATE\n";
 
@@ -61,10 +61,11 @@ fn the_last_definition_counts() {
 
 #[test]
 fn a_students_own_module_is_loaded_in_the_same_way() {
-    let desk = Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("scale(3)", "6")])));
-    desk.write("work/f.py", format!("from names import RATE\n{SCALE}"));
-    desk.write("work/names.py", "name = input()\nRATE = 2\n");
-    Checked::of(&desk).gives(&["pass"]);
+    let dir =
+        TestDir::with_suite(&format!("program = 'f.py'\n{}", returning(&[("scale(3)", "6")])));
+    dir.write("work/f.py", format!("from names import RATE\n{SCALE}"));
+    dir.write("work/names.py", "name = input()\nRATE = 2\n");
+    Checked::of(&dir).gives(&["pass"]);
 }
 
 #[test]
@@ -81,7 +82,8 @@ fn a_syntax_error_is_reported_once() {
 
 #[test]
 fn a_global_that_could_not_be_set_is_explained() {
-    let desk = Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("scale(3)", "6")])));
-    desk.write("work/f.py", format!("RATE = 2 / 0\n{SCALE}"));
-    desk.run(&["check", "a", "work"]).exits(1).says("raised NameError").says("ZeroDivisionError");
+    let dir =
+        TestDir::with_suite(&format!("program = 'f.py'\n{}", returning(&[("scale(3)", "6")])));
+    dir.write("work/f.py", format!("RATE = 2 / 0\n{SCALE}"));
+    dir.run(&["check", "a", "work"]).exits(1).says("raised NameError").says("ZeroDivisionError");
 }

@@ -9,13 +9,13 @@ mod values;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Checks `program` against a suite for `f.py`, of which `rest` is all but the first line.
 fn check(rest: &str, program: impl AsRef<[u8]>) -> Checked {
-    let desk = Desk::with_suite(&format!("program = \"f.py\"\n{rest}"));
-    desk.write("work/f.py", program);
-    Checked::of(&desk)
+    let dir = TestDir::with_suite(&format!("program = \"f.py\"\n{rest}"));
+    dir.write("work/f.py", program);
+    Checked::of(&dir)
 }
 
 /// A `[[case]]` with this call, and further keys.
@@ -31,8 +31,8 @@ fn returning(pairs: &[(&str, &str)]) -> String {
 struct Checked(Value);
 
 impl Checked {
-    fn of(desk: &Desk) -> Self {
-        Self(desk.run(&["check", "a", "work", "--json"]).json()["students"][0].take())
+    fn of(dir: &TestDir) -> Self {
+        Self(dir.run(&["check", "a", "work", "--json"]).json()["students"][0].take())
     }
 
     #[track_caller]

@@ -1,7 +1,7 @@
 //! What a call may be asked to return, raise, print and keep unchanged.
 
 use super::{Checked, case, check, returning};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const SAME: &str = "def same(x):\n    return x\n";
 
@@ -136,11 +136,9 @@ fn each_limit_has_its_own_verdict() {
 
 #[test]
 fn a_misnamed_function_is_reported() {
-    let desk = Desk::with_suite(&format!("program = 'f.py'\n{}", returning(&[("myArea(3)", "9")])));
-    desk.write("work/f.py", "def my_area(a):\n    return a * a\n");
-    Checked::of(&desk).gives(&["error"]);
-    desk.run(&["check", "a", "work"])
-        .exits(1)
-        .says("`myArea` is not defined")
-        .says("has `my_area`");
+    let dir =
+        TestDir::with_suite(&format!("program = 'f.py'\n{}", returning(&[("myArea(3)", "9")])));
+    dir.write("work/f.py", "def my_area(a):\n    return a * a\n");
+    Checked::of(&dir).gives(&["error"]);
+    dir.run(&["check", "a", "work"]).exits(1).says("`myArea` is not defined").says("has `my_area`");
 }

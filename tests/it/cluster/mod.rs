@@ -6,7 +6,7 @@ mod shards;
 #[cfg(target_os = "linux")]
 mod slurm;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const SUITE: &str = r#"
 program = "double.py"
@@ -23,25 +23,25 @@ hidden = true
 "#;
 
 /// A course and a class of seven: correct, half correct, broken, and one with no files.
-fn class() -> Desk {
-    let desk = Desk::with_suite(SUITE);
+fn class() -> TestDir {
+    let dir = TestDir::with_suite(SUITE);
     let programs = ["print(int(input()) * 2)", "print(int(input()) ** 2)", "print("];
     for number in 1..=6 {
         let program = format!("# {number}\n{}\n", programs[(number - 1) % 3]);
-        desk.write(&format!("class/s{number}/double.py"), program);
+        dir.write(&format!("class/s{number}/double.py"), program);
     }
-    std::fs::create_dir_all(desk.path("class/s7")).unwrap();
-    desk
+    std::fs::create_dir_all(dir.path("class/s7")).unwrap();
+    dir
 }
 
 /// Asserts that the results in `merged` equal those that one machine wrote to `out`.
 #[track_caller]
-fn assert_as_on_one_machine(desk: &Desk, merged: &str) {
+fn assert_as_on_one_machine(dir: &TestDir, merged: &str) {
     for file in ["gradebook.csv", "feedback/s2.html"] {
-        assert_eq!(desk.read(&format!("{merged}/{file}")), desk.read(&format!("out/{file}")));
+        assert_eq!(dir.read(&format!("{merged}/{file}")), dir.read(&format!("out/{file}")));
     }
-    let scores = |dir: &str| -> Vec<_> {
-        let results = desk.json(&format!("{dir}/results.json"));
+    let scores = |out: &str| -> Vec<_> {
+        let results = dir.json(&format!("{out}/results.json"));
         results["students"]
             .as_array()
             .unwrap()

@@ -7,16 +7,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{assert_as_on_one_machine, class};
-use crate::support::{BINARY, Desk, Ran, repository};
+use crate::support::{BINARY, CommandOutput, TestDir, repository};
 
 struct Cluster {
     daemons: Child,
-    home: Desk,
+    home: TestDir,
 }
 
 impl Cluster {
     fn start() -> Self {
-        let home = Desk::new();
+        let home = TestDir::new();
         let mut unshare = Command::new("unshare");
         unshare.args(["--net", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc", "sh"]);
         unshare.arg(repository("tests/it/cluster/private-slurm.sh")).current_dir(home.path(""));
@@ -38,10 +38,10 @@ impl Cluster {
     }
 
     /// Starts grading, and returns once the first task, which has the slow student, is running.
-    fn grade(&self, desk: &Desk) -> (Child, String) {
+    fn grade(&self, dir: &TestDir) -> (Child, String) {
         let mut grade =
             self.command(&[BINARY, "grade", "a", "class", "--out", "merged", "--slurm"]);
-        let grade = grade.current_dir(desk.path("")).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let grade = grade.current_dir(dir.path("")).stdout(Stdio::piped()).stderr(Stdio::piped());
         let grade = grade.spawn().unwrap();
         let first = self.queue_until(|rows| rows.lines().any(|row| row.ends_with("_1 RUNNING")));
         thread::sleep(Duration::from_secs(2));
@@ -51,7 +51,8 @@ impl Cluster {
     fn queue_until(&self, done: impl Fn(&str) -> bool) -> String {
         let deadline = Instant::now() + Duration::from_secs(120);
         loop {
-            let rows = Ran::of(&mut self.command(&["squeue", "--noheader", "--format=%i %T"]));
+            let rows =
+                CommandOutput::of(&mut self.command(&["squeue", "--noheader", "--format=%i %T"]));
             let rows = rows.exits(0).stdout;
             if done(&rows) {
                 return rows;
@@ -70,20 +71,20 @@ impl Drop for Cluster {
 }
 
 /// The class, with one student whose right answers take a while.
-fn slow_class() -> Desk {
-    let desk = class();
-    desk.write("class/s1/double.py", "import time\ntime.sleep(8)\nprint(int(input()) * 2)\n");
-    desk
+fn slow_class() -> TestDir {
+    let dir = class();
+    dir.write("class/s1/double.py", "import time\ntime.sleep(8)\nprint(int(input()) * 2)\n");
+    dir
 }
 
 #[test]
 #[ignore = "needs Slurm, and root to start it"]
 fn the_gradebook_matches_one_machine_after_a_task_is_killed() {
-    let (cluster, desk) = (Cluster::start(), slow_class());
-    let (grade, job) = cluster.grade(&desk);
+    let (cluster, dir) = (Cluster::start(), slow_class());
+    let (grade, job) = cluster.grade(&dir);
     let kill = ["scancel", "--signal=KILL", "--full", &format!("{job}_1")];
-    Ran::of(&mut cluster.command(&kill)).exits(0);
-    desk.grade();
+    CommandOutput::of(&mut cluster.command(&kill)).exits(0);
+    dir.grade();
 
     let output = grade.wait_with_output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);
@@ -91,19 +92,20 @@ fn the_gradebook_matches_one_machine_after_a_task_is_killed() {
     for text in ["Submitted 4 tasks", "running", "Shard 1/4 can't be used", "Submitted 1 task "] {
         assert!(stderr.contains(text), "no {text:?} in {stderr}");
     }
-    assert_as_on_one_machine(&desk, "merged");
-    let jobs = Ran::of(&mut cluster.command(&["squeue", "-h", "--states=all", "--format=%B"]));
+    assert_as_on_one_machine(&dir, "merged");
+    let jobs =
+        CommandOutput::of(&mut cluster.command(&["squeue", "-h", "--states=all", "--format=%B"]));
     assert_eq!(BTreeSet::from_iter(jobs.stdout.lines()), BTreeSet::from(["n1", "n2"]));
 }
 
 #[test]
 #[ignore = "needs Slurm, and root to start it"]
 fn an_interrupt_cancels_the_job() {
-    let (cluster, desk) = (Cluster::start(), slow_class());
-    let (grade, _) = cluster.grade(&desk);
+    let (cluster, dir) = (Cluster::start(), slow_class());
+    let (grade, _) = cluster.grade(&dir);
     let pid = rustix::process::Pid::from_child(&grade);
     rustix::process::kill_process(pid, rustix::process::Signal::INT).unwrap();
     assert_eq!(grade.wait_with_output().unwrap().status.code(), Some(130));
     cluster.queue_until(str::is_empty);
-    assert!(!desk.path("merged/shards/1-of-4.shard").exists());
+    assert!(!dir.path("merged/shards/1-of-4.shard").exists());
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, item, student, zip};
+use crate::support::{TestDir, item, student, zip};
 
 const CONTACT: &str = "Ada Example, ada@example.org";
 
@@ -47,12 +47,12 @@ fn a_readme_is_read_in_any_form_and_an_unreadable_one_needs_review() {
         ("README.pdf", "%PDF-1.4 cut short".into(), Value::Null),
         ("README.doc", b"\xd0\xcf\x11\xe0\xa1\xb1".into(), Value::Null),
     ];
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (number, (name, bytes, _)) in readmes.iter().enumerate() {
-        desk.write(&format!("class/{number}/{name}"), bytes);
+        dir.write(&format!("class/{number}/{name}"), bytes);
     }
-    desk.run(&["grade", "rps", "class", "--out", "out"]).exits(0);
-    let results = desk.json("out/results.json");
+    dir.run(&["grade", "rps", "class", "--out", "out"]).exits(0);
+    let results = dir.json("out/results.json");
     for (number, (name, _, score)) in readmes.iter().enumerate() {
         let contact = item(student(&results, &number.to_string()), "contact");
         assert_eq!(&contact["score"], score, "{name}: {contact}");

@@ -8,7 +8,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, repository, student};
+use crate::support::{CommandOutput, TestDir, repository, student};
 
 /// The items before these are about the README and the comments.
 const FIRST_GAME_ITEM: usize = 6;
@@ -32,7 +32,7 @@ fn fair_ranges(heading: &str) -> BTreeMap<&str, (f64, f64)> {
 
 /// Grades one in every `step` of the students, and gives the share of items that were decided.
 fn assert_fair_marks(python: &str, step: usize) -> f64 {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files = fs::read_dir(repository("tests/data/rps")).unwrap();
     let mut paths: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
     paths.sort();
@@ -40,13 +40,13 @@ fn assert_fair_marks(python: &str, step: usize) -> f64 {
     for path in paths.iter().step_by(step) {
         let (id, source) =
             (path.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(path).unwrap());
-        desk.copy(repository("reference/rps"), &format!("class/{id}"));
-        desk.write(&format!("class/{id}/rps.py"), &source);
+        dir.copy(repository("reference/rps"), &format!("class/{id}"));
+        dir.write(&format!("class/{id}/rps.py"), &source);
         sources.insert(id, source);
     }
-    let mut grade = desk.command(&["grade", "rps", "class", "--out", "out"]);
-    Ran::of(grade.env("MARKWELL_PYTHON2", python)).exits(0);
-    let results = desk.json("out/results.json");
+    let mut grade = dir.command(&["grade", "rps", "class", "--out", "out"]);
+    CommandOutput::of(grade.env("MARKWELL_PYTHON2", python)).exits(0);
+    let results = dir.json("out/results.json");
     let (mut all, mut decided) = (0.0, 0.0);
     for (id, source) in &sources {
         let ranges = fair_ranges(source.lines().next().unwrap());

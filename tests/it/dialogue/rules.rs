@@ -1,6 +1,6 @@
 //! Dialogues that a suite's own keys answer and judge.
 
-use crate::support::{Desk, item, student, verdicts};
+use crate::support::{TestDir, item, student, verdicts};
 
 const GUESS: &str = r#"
 program = "main.py"
@@ -13,9 +13,9 @@ never = [{ prints = "lower" }]
 "#;
 
 fn graded(suite: &str, program: &str, source: &str) -> serde_json::Value {
-    let desk = Desk::with_suite(suite);
-    desk.write(&format!("class/s/{program}"), source);
-    student(&desk.grade(), "s").clone()
+    let dir = TestDir::with_suite(suite);
+    dir.write(&format!("class/s/{program}"), source);
+    student(&dir.grade(), "s").clone()
 }
 
 const GAME: &str = "import random, time
@@ -70,10 +70,10 @@ fn a_fixed_dialogue_works_in_c_and_checks_the_order_of_prompts() {
 
 #[test]
 fn an_examiner_that_crashes_costs_no_mark() {
-    let desk = Desk::with_suite("program = 'main.py'\nexaminer = 'e.py'\n[[case]]\nname = 'c'");
-    desk.write("class/s/main.py", "").write("testcases/a/e.py", "import markwell\n1 / 0");
-    desk.run(&["grade", "a", "class", "--out", "out"]).exits(3).says("ZeroDivisionError");
-    assert!(item(student(&desk.json("out/results.json"), "s"), "main")["score"].is_null());
+    let dir = TestDir::with_suite("program = 'main.py'\nexaminer = 'e.py'\n[[case]]\nname = 'c'");
+    dir.write("class/s/main.py", "").write("testcases/a/e.py", "import markwell\n1 / 0");
+    dir.run(&["grade", "a", "class", "--out", "out"]).exits(3).says("ZeroDivisionError");
+    assert!(item(student(&dir.json("out/results.json"), "s"), "main")["score"].is_null());
 }
 
 #[test]
@@ -84,8 +84,8 @@ fn a_bad_key_is_rejected_with_a_fix() {
         ("random = [1.0]\nexpect = [{ prints = 'x' }]", "fractions from 0 up to 1"),
         ("stdin = 'x'\nexpect = [{ prints = 'x' }]", "type it with `answers`"),
     ] {
-        let desk = Desk::with_suite(&format!("program = 'main.py'\n[[case]]\n{keys}"));
-        desk.run(&["list", "a"]).exits(2).says("main.toml:").says(fix);
+        let dir = TestDir::with_suite(&format!("program = 'main.py'\n[[case]]\n{keys}"));
+        dir.run(&["list", "a"]).exits(2).says("main.toml:").says(fix);
     }
 }
 
@@ -150,21 +150,21 @@ fn examiners_and_built_in_answers_classify_prompts_alike() {
     );
     assert_eq!(verdicts(&graded(&suite, "main.py", &program)), ["pass"]);
 
-    let desk = Desk::with_suite("program = 'main.py'\nexaminer = 'e.py'\n[[case]]\nname = 'c'");
-    desk.write("class/s/main.py", "");
-    desk.write("testcases/a/e.py", examiner + "markwell.passed('c', 'they agree')");
-    assert_eq!(verdicts(student(&desk.grade(), "s")), ["pass"]);
+    let dir = TestDir::with_suite("program = 'main.py'\nexaminer = 'e.py'\n[[case]]\nname = 'c'");
+    dir.write("class/s/main.py", "");
+    dir.write("testcases/a/e.py", examiner + "markwell.passed('c', 'they agree')");
+    assert_eq!(verdicts(student(&dir.grade(), "s")), ["pass"]);
 }
 
 #[test]
 fn a_students_modules_may_have_the_names_of_markwells_own() {
-    let desk =
-        Desk::with_suite("program = 'main.py'\n[[case]]\ndialogue = [{ prints = \"4\\n\" }]");
+    let dir =
+        TestDir::with_suite("program = 'main.py'\n[[case]]\ndialogue = [{ prints = \"4\\n\" }]");
     let names = ["json", "markwell", "scripted_random", "lines"];
     for name in names {
-        desk.write(&format!("class/s/{name}.py"), "N = 1");
+        dir.write(&format!("class/s/{name}.py"), "N = 1");
     }
     let source = format!("import {}\nprint({}.N)", names.join(", "), names.join(".N + "));
-    desk.write("class/s/main.py", source);
-    assert_eq!(verdicts(student(&desk.grade(), "s")), ["pass"]);
+    dir.write("class/s/main.py", source);
+    assert_eq!(verdicts(student(&dir.grade(), "s")), ["pass"]);
 }

@@ -1,21 +1,21 @@
 //! The links and the filter of the reports, in a browser.
 
 use crate::marking::webdriver::Browser;
-use crate::support::{Desk, repository};
+use crate::support::{TestDir, repository};
 
-fn open(desk: &Desk, page: &str) -> Browser {
+fn open(dir: &TestDir, page: &str) -> Browser {
     let browser = Browser::start();
-    browser.open(&format!("file://{}", desk.path(page).display()));
+    browser.open(&format!("file://{}", dir.path(page).display()));
     browser
 }
 
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
 fn cases_and_causes_link_to_their_students_and_the_filter_matches_within_a_cell() {
-    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nname = 'only'\nstdout = 'x'\n");
-    desk.write("class/s1/main.py", "print(end='y')").write("class/s10/main.py", "print(end='x')");
-    desk.write("class/s2/main.py", "1 / 0").grade();
-    let browser = open(&desk, "out/index.html");
+    let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nname = 'only'\nstdout = 'x'\n");
+    dir.write("class/s1/main.py", "print(end='y')").write("class/s10/main.py", "print(end='x')");
+    dir.write("class/s2/main.py", "1 / 0").grade();
+    let browser = open(&dir, "out/index.html");
     let shown = || browser.text("#students tbody th");
 
     browser.click("#cases a[data-students]");
@@ -35,11 +35,11 @@ fn cases_and_causes_link_to_their_students_and_the_filter_matches_within_a_cell(
 #[test]
 #[ignore = "needs Chromium, chromedriver and Python 2"]
 fn an_item_links_to_its_transcript() {
-    let desk = Desk::new();
-    desk.copy(repository("reference/rps"), "class/s");
-    desk.run(&["grade", "rps", "class", "--out", "out"]).exits(0);
+    let dir = TestDir::new();
+    dir.copy(repository("reference/rps"), "class/s");
+    dir.run(&["grade", "rps", "class", "--out", "out"]).exits(0);
     for page in ["out/feedback/s.html", "out/index.html#student-1"] {
-        let browser = open(&desk, page);
+        let browser = open(&dir, page);
         assert_eq!(browser.text(".transcript"), "");
         browser.click("a.jump");
         browser.shows(".transcript", "asks");

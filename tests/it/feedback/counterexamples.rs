@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{assert_has, text_of};
-use crate::support::{Desk, student};
+use crate::support::{TestDir, student};
 
 const LARGEST: &str = "input()\nprint(max(map(int, input().split())))\n";
 const STARTS_AT_ZERO: &str = "input()\nprint(max([0] + list(map(int, input().split()))))\n";
@@ -17,10 +17,10 @@ case = [
 "#;
 
 /// A course whose suite asks for counterexamples, and a class with the student `s`.
-fn course(suite: &str, reference: &str, work: &str) -> Desk {
-    let desk = Desk::with_suite(&format!("program = 'main.py'\ncounterexample = true\n{suite}"));
-    desk.write("reference/a/main.py", reference).write("class/s/main.py", work);
-    desk
+fn course(suite: &str, reference: &str, work: &str) -> TestDir {
+    let dir = TestDir::with_suite(&format!("program = 'main.py'\ncounterexample = true\n{suite}"));
+    dir.write("reference/a/main.py", reference).write("class/s/main.py", work);
+    dir
 }
 
 fn examples<'a>(results: &'a Value, id: &str) -> &'a [Value] {
@@ -30,9 +30,9 @@ fn examples<'a>(results: &'a Value, id: &str) -> &'a [Value] {
 #[test]
 fn it_is_the_smallest_failing_input_that_is_not_a_hidden_case() {
     let template = "[generate]\nstdin = \"{n = 1..6}\\n{n of -9..9}\\n\"\n";
-    let desk = course(&format!("{CASES}{template}"), LARGEST, STARTS_AT_ZERO);
-    desk.write("class/right/main.py", LARGEST).write("class/visible/main.py", "print(9)");
-    let results = desk.grade();
+    let dir = course(&format!("{CASES}{template}"), LARGEST, STARTS_AT_ZERO);
+    dir.write("class/right/main.py", LARGEST).write("class/visible/main.py", "print(9)");
+    let results = dir.grade();
     let [example] = examples(&results, "s") else { panic!("{results:#}") };
     let number = example["stdin"].as_str().unwrap().strip_prefix("1\n-").unwrap();
     assert!(number.len() == 2 && number != "1\n", "{example}");
@@ -42,24 +42,24 @@ fn it_is_the_smallest_failing_input_that_is_not_a_hidden_case() {
 
     let parts =
         ["An input that fails", "|Expected output|", "|Actual output", "does not affect the marks"];
-    assert_has(&text_of(&desk, "feedback/s"), &parts);
-    desk.run(&["export", "out", "--format", "gradescope", "--to", "export.json"]).exits(0);
-    assert_has(&desk.read("export.json"), &["An input that fails"]);
+    assert_has(&text_of(&dir, "feedback/s"), &parts);
+    dir.run(&["export", "out", "--format", "gradescope", "--to", "export.json"]).exits(0);
+    assert_has(&dir.read("export.json"), &["An input that fails"]);
 }
 
 #[test]
 fn it_changes_no_mark_and_is_the_same_at_any_number_of_jobs() {
-    let desk = course(CASES, LARGEST, STARTS_AT_ZERO);
+    let dir = course(CASES, LARGEST, STARTS_AT_ZERO);
     for jobs in ["1", "5"] {
-        desk.run(&["grade", "a", "class", "--out", jobs, "--jobs", jobs]).exits(0);
+        dir.run(&["grade", "a", "class", "--out", jobs, "--jobs", jobs]).exits(0);
     }
-    assert_eq!(desk.read("1/results.json"), desk.read("5/results.json"));
-    let mut with = desk.json("1/results.json");
+    assert_eq!(dir.read("1/results.json"), dir.read("5/results.json"));
+    let mut with = dir.json("1/results.json");
     assert_eq!(examples(&with, "s").len(), 1);
     with["students"][0]["counterexamples"] = json!([]);
     assert_eq!(
         with,
-        desk.write("testcases/a/main.toml", format!("program = 'main.py'{CASES}")).grade()
+        dir.write("testcases/a/main.toml", format!("program = 'main.py'{CASES}")).grade()
     );
 }
 
@@ -68,10 +68,10 @@ fn a_regrade_runs_nothing_again() {
     // Its wrong answer differs in every run.
     let work = "import os\ninput()\nbest = max(map(int, input().split()))\n\
         print(best if best > 0 else os.urandom(8).hex())\n";
-    let desk = course(CASES, LARGEST, work);
-    let first = desk.grade();
+    let dir = course(CASES, LARGEST, work);
+    let first = dir.grade();
     assert_eq!(examples(&first, "s").len(), 1);
-    assert_eq!(examples(&first, "s"), examples(&desk.grade(), "s"));
+    assert_eq!(examples(&first, "s"), examples(&dir.grade(), "s"));
 }
 
 #[test]
@@ -99,22 +99,22 @@ fn a_call_names_the_students_own_function() {
             { call = "top([5])", returns = "5" },
             { call = "top([-70, -31, -55])", returns = "-31", hidden = true },
         ]"#;
-    let desk = course(cases, "def top(x): return max(x)", "def biggest(x): return max(x + [0])");
-    let results = desk.grade();
+    let dir = course(cases, "def top(x): return max(x)", "def biggest(x): return max(x + [0])");
+    let results = dir.grade();
     let example = &examples(&results, "s")[0];
     let expected = example["expected"].as_str().unwrap();
     assert_eq!(example["call"], format!("biggest([{expected}])"));
     assert!(expected.starts_with('-') && example["actual"] == "0", "{example}");
-    assert!(!text_of(&desk, "feedback/s").contains("top("));
+    assert!(!text_of(&dir, "feedback/s").contains("top("));
 }
 
 #[test]
 fn a_space_at_the_end_of_the_input_can_be_seen() {
     let cases = r#"generate = { stdin = "{1..9}{'' | ' '}\n" }
         case = [{ stdin = "x \n", stdout = "2\n", hidden = true }]"#;
-    let desk = course(cases, "print(len(input()))", "print(len(input().strip()))");
-    desk.grade();
-    assert_has(&text_of(&desk, "feedback/s"), &["|Input|\n1·↵|"]);
+    let dir = course(cases, "print(len(input()))", "print(len(input().strip()))");
+    dir.grade();
+    assert_has(&text_of(&dir, "feedback/s"), &["|Input|\n1·↵|"]);
 }
 
 #[test]
@@ -133,16 +133,16 @@ fn a_mistake_that_only_a_hidden_input_shows_stays_hidden() {
 
 #[test]
 fn without_a_reference_or_a_layout_the_marks_are_unchanged_and_a_warning_says_why() {
-    let desk = course(CASES, LARGEST, STARTS_AT_ZERO);
-    std::fs::remove_dir_all(desk.path("reference")).unwrap();
+    let dir = course(CASES, LARGEST, STARTS_AT_ZERO);
+    std::fs::remove_dir_all(dir.path("reference")).unwrap();
     let grade = ["grade", "a", "class", "--out", "out"];
-    desk.run(&grade).exits(0).says("save main.py in reference/a/");
-    assert_eq!(student(&desk.json("out/results.json"), "s")["score"], 5);
+    dir.run(&grade).exits(0).says("save main.py in reference/a/");
+    assert_eq!(student(&dir.json("out/results.json"), "s")["score"], 5);
 
     let cases = r#"case = [
         { stdin = "1 + 2\n", stdout = "3\n" },
         { stdin = "2 + 3 * 4 - 5\n", stdout = "9\n", hidden = true },
     ]"#;
-    let desk = course(cases, "print(eval(input()))", "print(3)");
-    desk.run(&grade).exits(0).says("add a `[generate]` table to testcases/a/main.toml");
+    let dir = course(cases, "print(eval(input()))", "print(3)");
+    dir.run(&grade).exits(0).says("add a `[generate]` table to testcases/a/main.toml");
 }

@@ -6,11 +6,11 @@ mod pages;
 
 use regex::Regex;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// The text of a page in the results folder, with `|` for each run of tags.
-fn text_of(desk: &Desk, page: &str) -> String {
-    let page = desk.read(&format!("out/{page}.html"));
+fn text_of(dir: &TestDir, page: &str) -> String {
+    let page = dir.read(&format!("out/{page}.html"));
     let body = page.split_once("<body>").unwrap().1.split("<script").next().unwrap();
     Regex::new("(<[^>]*>)+").unwrap().replace_all(body, "|").into_owned()
 }

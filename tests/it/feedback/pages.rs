@@ -1,34 +1,32 @@
 //! The text and numbers of the feedback page and the class report.
 
 use super::{assert_has, text_of};
-use crate::support::{Desk, item, repository, student};
+use crate::support::{TestDir, item, repository, student};
 
 const THIRDS: &str = "program = 'main.py'\n\
     case = [{ stdout = 'x' }, { stdout = 'y' }, { stdout = 'z' }]\n";
 
 /// A course with these `items`, in which `s` passes one case in three.
-fn with_items(head: &str, items: &str) -> Desk {
-    let desk = Desk::with_suite(THIRDS);
-    desk.write("rubrics/a.toml", format!("title = 'A'\nitem = [{items}]\n{head}"));
-    desk.write("class/s/main.py", "print(end='x')");
-    desk
+fn with_items(head: &str, items: &str) -> TestDir {
+    let dir = TestDir::with_suite(THIRDS);
+    dir.write("rubrics/a.toml", format!("title = 'A'\nitem = [{items}]\n{head}"));
+    dir.write("class/s/main.py", "print(end='x')");
+    dir
 }
 
 #[test]
 fn a_hidden_case_shows_a_safe_cause_its_hint_and_an_explanation() {
-    let desk = Desk::with_suite(
+    let dir = TestDir::with_suite(
         "program = 'main.py'\n[[case]]\nhidden = true\nhint = 'Sort them.'\n\
          stdin = 'secret'\nstdout = \"a\\nb\\n\"\n",
     );
-    desk.write("class/s/main.py", "print('b\\na')")
-        .write("class/t/main.py", "int(input())")
-        .grade();
+    dir.write("class/s/main.py", "print('b\\na')").write("class/t/main.py", "int(input())").grade();
     let parts =
         ["1 hidden case failed: lines in the wrong order.", "Sort them.", "A hidden case is"];
-    assert_has(&text_of(&desk, "feedback/s"), &parts);
-    let crashed = text_of(&desk, "feedback/t");
+    assert_has(&text_of(&dir, "feedback/s"), &parts);
+    let crashed = text_of(&dir, "feedback/t");
     assert!(crashed.contains("crashed with ValueError") && !crashed.contains("secret"));
-    desk.run(&["check", "a", "class/s"]).says("Hidden cases are extra tests");
+    dir.run(&["check", "a", "class/s"]).says("Hidden cases are extra tests");
 }
 
 #[test]
@@ -49,12 +47,12 @@ fn every_built_in_hidden_case_has_a_hint() {
 
 #[test]
 fn evidence_is_a_list_of_sentences_with_failures_first() {
-    let desk = with_items("", "{ id = 'main', marks = 3, suite = 'main' }");
+    let dir = with_items("", "{ id = 'main', marks = 3, suite = 'main' }");
     let sentences =
         ["The cases “case 2” and “case 3” failed: wrong output.", "1 of 3 cases passed."];
-    assert_eq!(item(student(&desk.grade(), "s"), "main")["evidence"], sentences.join(" "));
+    assert_eq!(item(student(&dir.grade(), "s"), "main")["evidence"], sentences.join(" "));
     let list = format!("<li>{}</li>", sentences.join("</li><li>"));
-    assert_has(&desk.read("out/feedback/s.html"), &[&list]);
+    assert_has(&dir.read("out/feedback/s.html"), &[&list]);
 }
 
 #[test]
@@ -70,43 +68,43 @@ fn a_marker_sees_unmet_items_and_no_media_note_without_a_transcript() {
 
 #[test]
 fn a_diff_does_not_highlight_the_placeholder_for_empty_output() {
-    let desk = Desk::with_suite(THIRDS);
-    desk.write("class/s/main.py", "pass").grade();
-    assert_has(&desk.read("out/feedback/s.html"), &["<mark>x</mark>", ">(nothing)</span>"]);
+    let dir = TestDir::with_suite(THIRDS);
+    dir.write("class/s/main.py", "pass").grade();
+    assert_has(&dir.read("out/feedback/s.html"), &["<mark>x</mark>", ">(nothing)</span>"]);
 }
 
 #[test]
 fn a_case_that_was_not_graded_is_not_counted_as_failed() {
-    let desk = with_items("", "{ id = 'main', marks = 3, suite = 'main' }");
-    desk.write("reference/a/main.py", "import not_installed");
-    desk.run(&["grade", "a", "class", "--out", "out"]).exits(3);
+    let dir = with_items("", "{ id = 'main', marks = 3, suite = 'main' }");
+    dir.write("reference/a/main.py", "import not_installed");
+    dir.run(&["grade", "a", "class", "--out", "out"]).exits(3);
     let parts = ["|This item was not graded: the reference", "1 of 3 cases passed, 2 not decided"];
-    assert_has(&desk.read("out/index.html"), &["<pre>Traceback"]);
-    assert_has(&text_of(&desk, "feedback/s"), &parts);
+    assert_has(&dir.read("out/index.html"), &["<pre>Traceback"]);
+    assert_has(&text_of(&dir, "feedback/s"), &parts);
 }
 
 #[test]
 fn a_line_explains_the_rounding() {
     let items = "{ id = 'p', marks = 1, suite = 'main' }, { id = 'q', marks = 1, suite = 'main' }";
-    let desk = with_items("", items);
-    desk.grade();
+    let dir = with_items("", items);
+    dir.grade();
     let parts = ["|0.33 / 1|", "|Rounding (", "|+0.01|Total|0.67 / 2|"];
-    assert_has(&text_of(&desk, "feedback/s"), &parts);
-    assert_has(&text_of(&desk, "index"), &["|Rounding|", "|0.33|0.33|+0.01|"]);
-    desk.run(&["check", "a", "class/s"]).says("exact marks): +0.01\nMarks: 0.67 of 2");
+    assert_has(&text_of(&dir, "feedback/s"), &parts);
+    assert_has(&text_of(&dir, "index"), &["|Rounding|", "|0.33|0.33|+0.01|"]);
+    dir.run(&["check", "a", "class/s"]).says("exact marks): +0.01\nMarks: 0.67 of 2");
 }
 
 #[test]
 fn a_student_never_sees_a_pattern() {
     let items = "{ id = 'main', marks = 3, suite = 'main' }, \
         { id = 'essay', marks = 3, manual = true, file = 'q2.*' }";
-    let desk = with_items("", items);
-    desk.write("testcases/a/main.toml", THIRDS.replace("main.py", "ma*.py"));
-    desk.write("class/unclear/answer.txt", "An essay.").write("class/none/.keep", "").grade();
-    assert_has(&text_of(&desk, "feedback/s"), &["a file named q2", "|main.py|"]);
+    let dir = with_items("", items);
+    dir.write("testcases/a/main.toml", THIRDS.replace("main.py", "ma*.py"));
+    dir.write("class/unclear/answer.txt", "An essay.").write("class/none/.keep", "").grade();
+    assert_has(&text_of(&dir, "feedback/s"), &["a file named q2", "|main.py|"]);
     for id in ["s", "unclear", "none"] {
-        let checked = desk.run(&["check", "a", &format!("class/{id}")]).stdout;
-        let text = text_of(&desk, &format!("feedback/{id}")) + &checked;
+        let checked = dir.run(&["check", "a", &format!("class/{id}")]).stdout;
+        let text = text_of(&dir, &format!("feedback/{id}")) + &checked;
         assert!(!text.contains('*'), "{text}");
     }
 }
@@ -115,14 +113,14 @@ fn a_student_never_sees_a_pattern() {
 fn the_class_table_gives_each_penalty_with_its_reason() {
     let late =
         "zone = 'UTC'\n[late]\ndue = '2020-05-01 12:00'\nper_day = 10\ncutoff = '2020-05-04 12:00'";
-    let desk = with_items(late, "{ id = 'main', marks = 30, suite = 'main' }");
-    desk.write("class/t/main.py", "print(end='x')");
-    desk.write("roster.csv", "id,submitted\ns,2020-05-03 09:00\nt,2020-05-09 09:00\n");
-    desk.run(&["grade", "a", "class", "--out", "out", "--roster", "roster.csv"]).exits(0);
+    let dir = with_items(late, "{ id = 'main', marks = 30, suite = 'main' }");
+    dir.write("class/t/main.py", "print(end='x')");
+    dir.write("roster.csv", "id,submitted\ns,2020-05-03 09:00\nt,2020-05-09 09:00\n");
+    dir.run(&["grade", "a", "class", "--out", "out", "--roster", "roster.csv"]).exits(0);
     let parts =
         ["|Penalties|", "|-2| |2 days late, 20% off|", "|-10| |8 days late and after the cutoff"];
-    assert_has(&text_of(&desk, "index"), &parts);
-    assert_has(&text_of(&desk, "feedback/s"), &["|2 days late, 20% off|-2|Total|8 / 30|"]);
+    assert_has(&text_of(&dir, "index"), &parts);
+    assert_has(&text_of(&dir, "feedback/s"), &["|2 days late, 20% off|-2|Total|8 / 30|"]);
 }
 
 #[test]
@@ -130,10 +128,10 @@ fn a_bonus_is_labelled_and_stays_out_of_the_total() {
     let items = "{ id = 'main', marks = 3, suite = 'main' }, \
         { id = 'extra', marks = 9, suite = 'main', bonus = true }, \
         { id = 'art', marks = 2, manual = true, bonus = true }";
-    let desk = with_items("", items);
-    desk.grade();
+    let dir = with_items("", items);
+    dir.grade();
     let parts = ["|extra| |bonus|", "|+3 of 9|", "|worth 2|", "with bonus marks|4 / 3|"];
-    assert_has(&text_of(&desk, "feedback/s"), &parts);
-    assert_has(&text_of(&desk, "index"), &["|extra (bonus)|", "to 3+: 1 student"]);
-    desk.run(&["check", "a", "class/s"]).says("extra (bonus)").says("4 of 3 (with bonus marks)\n");
+    assert_has(&text_of(&dir, "feedback/s"), &parts);
+    assert_has(&text_of(&dir, "index"), &["|extra (bonus)|", "to 3+: 1 student"]);
+    dir.run(&["check", "a", "class/s"]).says("extra (bonus)").says("4 of 3 (with bonus marks)\n");
 }

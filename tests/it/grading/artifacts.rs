@@ -4,7 +4,7 @@ use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const SUITE: &str = r#"
 program = "main.py"
@@ -25,13 +25,13 @@ fn picture(text: &str) -> Vec<u8> {
 }
 
 /// A class whose only student writes the picture of the Python expression `text`.
-fn class(text: &str) -> Desk {
-    let desk = Desk::with_suite(SUITE);
-    desk.write("testcases/a/visible.png", picture("expected visible"));
-    desk.write("testcases/a/hidden.png", picture("expected hidden"));
+fn class(text: &str) -> TestDir {
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("testcases/a/visible.png", picture("expected visible"));
+    dir.write("testcases/a/hidden.png", picture("expected hidden"));
     let write = format!(r"open('out.png', 'wb').write(b'\x89PNG\r\n\x1a\n\0' + ({text}).encode())");
-    desk.write("class/s/main.py", format!("import os\n{write}\n"));
-    desk
+    dir.write("class/s/main.py", format!("import os\n{write}\n"));
+    dir
 }
 
 fn shows(page: &str, text: &str) -> bool {
@@ -39,8 +39,8 @@ fn shows(page: &str, text: &str) -> bool {
 }
 
 #[track_caller]
-fn assert_pictures_shown(desk: &Desk) {
-    let (index, feedback) = (desk.read("out/index.html"), desk.read("out/feedback/s.html"));
+fn assert_pictures_shown(dir: &TestDir) {
+    let (index, feedback) = (dir.read("out/index.html"), dir.read("out/feedback/s.html"));
     for side in ["expected", "actual"] {
         assert!(shows(&index, &format!("{side} visible")), "{side}");
         assert!(shows(&index, &format!("{side} hidden")), "{side}");
@@ -51,35 +51,35 @@ fn assert_pictures_shown(desk: &Desk) {
 
 #[test]
 fn the_instructor_sees_every_picture_and_the_student_only_those_of_visible_cases() {
-    let desk = class("'actual ' + input()");
-    desk.grade();
-    assert_pictures_shown(&desk);
+    let dir = class("'actual ' + input()");
+    dir.grade();
+    assert_pictures_shown(&dir);
 
     // `mark` writes the pages again, from the stored run.
-    fs::remove_file(desk.path("out/index.html")).unwrap();
-    desk.run(&["mark", "out", "s", "main", "1"]).exits(0);
-    assert_pictures_shown(&desk);
+    fs::remove_file(dir.path("out/index.html")).unwrap();
+    dir.run(&["mark", "out", "s", "main", "1"]).exits(0);
+    assert_pictures_shown(&dir);
 }
 
 #[test]
 fn pictures_are_restored_from_the_cache() {
-    let desk = class("os.urandom(8).hex()");
-    desk.grade();
-    let page = desk.read("out/feedback/s.html");
+    let dir = class("os.urandom(8).hex()");
+    dir.grade();
+    let page = dir.read("out/feedback/s.html");
     assert_eq!(page.matches("data:image/png").count(), 2);
-    fs::remove_dir_all(desk.path("out/.markwell/files")).unwrap();
-    desk.grade();
-    assert_eq!(desk.read("out/feedback/s.html"), page);
+    fs::remove_dir_all(dir.path("out/.markwell/files")).unwrap();
+    dir.grade();
+    assert_eq!(dir.read("out/feedback/s.html"), page);
 }
 
 #[test]
 fn pictures_are_merged_from_shards() {
-    let desk = class("'actual ' + input()");
+    let dir = class("'actual ' + input()");
     for index in ["1/2", "2/2"] {
-        desk.run(&["shard", "a", "class", "--out", "parts", "--shard", index]).exits(0);
+        dir.run(&["shard", "a", "class", "--out", "parts", "--shard", index]).exits(0);
     }
-    let elsewhere = Desk::new();
-    elsewhere.copy(desk.path("parts/shards"), "shards");
+    let elsewhere = TestDir::new();
+    elsewhere.copy(dir.path("parts/shards"), "shards");
     elsewhere.run(&["merge", "shards", "--out", "out"]).exits(0);
     assert_pictures_shown(&elsewhere);
 }
@@ -87,8 +87,8 @@ fn pictures_are_merged_from_shards() {
 #[test]
 fn only_a_run_with_pictures_needs_format_3() {
     for (text, format) in [("'expected ' + input()", 2), ("'wrong'", 3)] {
-        let desk = class(text);
-        desk.grade();
-        assert_eq!(desk.json("out/.markwell/run.json")["format"], format);
+        let dir = class(text);
+        dir.grade();
+        assert_eq!(dir.json("out/.markwell/run.json")["format"], format);
     }
 }

@@ -6,61 +6,61 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::printing;
-use crate::support::{BINARY, Desk, Ran, student};
+use crate::support::{BINARY, CommandOutput, TestDir, student};
 
 const SUITE: &str = "program = 'main.py'\n[[case]]\nstdout = 'x'\n";
 const NEVER_THE_SAME: &str = "import os\nprint('token' + os.urandom(8).hex())\n";
 
-fn token(desk: &Desk, id: &str) -> String {
-    let page = desk.read(&format!("out/feedback/{id}.html"));
+fn token(dir: &TestDir, id: &str) -> String {
+    let page = dir.read(&format!("out/feedback/{id}.html"));
     let text = regex::Regex::new("<[^>]*>").unwrap().replace_all(&page, "");
     regex::Regex::new("token[0-9a-f]{16}").unwrap().find(&text).unwrap().as_str().to_owned()
 }
 
 #[test]
 fn only_what_changed_is_run_again() {
-    let desk = Desk::with_suite(SUITE);
-    desk.write("class/same/main.py", NEVER_THE_SAME)
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/same/main.py", NEVER_THE_SAME)
         .write("class/edited/main.py", format!("{NEVER_THE_SAME}#1"));
-    desk.grade();
-    let before = ["same", "edited"].map(|id| token(&desk, id));
+    dir.grade();
+    let before = ["same", "edited"].map(|id| token(&dir, id));
 
-    desk.write("class/same/main.py", NEVER_THE_SAME)
+    dir.write("class/same/main.py", NEVER_THE_SAME)
         .write("class/edited/main.py", format!("{NEVER_THE_SAME}#2"));
-    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml").replace("10", "20"));
-    assert_eq!(desk.grade()["max"], 20);
-    assert_eq!(token(&desk, "same"), before[0]);
-    assert_ne!(token(&desk, "edited"), before[1]);
+    dir.write("rubrics/a.toml", dir.read("rubrics/a.toml").replace("10", "20"));
+    assert_eq!(dir.grade()["max"], 20);
+    assert_eq!(token(&dir, "same"), before[0]);
+    assert_ne!(token(&dir, "edited"), before[1]);
 
-    desk.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
-    let afresh = token(&desk, "same");
-    assert_ne!(afresh, before[0]);
-    desk.write("testcases/a/main.toml", format!("{SUITE}stdin = 'new'\n")).grade();
-    assert_ne!(token(&desk, "same"), afresh);
+    dir.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
+    let uncached = token(&dir, "same");
+    assert_ne!(uncached, before[0]);
+    dir.write("testcases/a/main.toml", format!("{SUITE}stdin = 'new'\n")).grade();
+    assert_ne!(token(&dir, "same"), uncached);
 }
 
 #[test]
 fn an_edit_that_keeps_size_and_date_changes_the_mark_and_is_listed() {
-    let desk = Desk::with_suite(SUITE);
-    desk.write("class/s/main.py", printing("y")).grade();
-    let date = fs::metadata(desk.path("class/s/main.py")).unwrap().modified().unwrap();
-    desk.write("class/s/main.py", printing("x"));
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/s/main.py", printing("y")).grade();
+    let date = fs::metadata(dir.path("class/s/main.py")).unwrap().modified().unwrap();
+    dir.write("class/s/main.py", printing("x"));
     File::options()
         .write(true)
-        .open(desk.path("class/s/main.py"))
+        .open(dir.path("class/s/main.py"))
         .unwrap()
         .set_modified(date)
         .unwrap();
-    let regrade = || desk.run(&["grade", "a", "class", "--out", "out"]).exits(0);
+    let regrade = || dir.run(&["grade", "a", "class", "--out", "out"]).exits(0);
     regrade().says("s: 0 → 10").says("the work changed");
     regrade().says("No mark changed");
 }
 
 #[test]
 fn a_damaged_cache_changes_no_mark() {
-    let desk = Desk::with_suite(SUITE);
-    desk.write("class/s/main.py", printing("x")).grade();
-    for entry in fs::read_dir(desk.path("out/.markwell/cache")).unwrap() {
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/s/main.py", printing("x")).grade();
+    for entry in fs::read_dir(dir.path("out/.markwell/cache")).unwrap() {
         let path = entry.unwrap().path();
         let bytes = fs::read(&path).unwrap();
         fs::write(
@@ -69,18 +69,18 @@ fn a_damaged_cache_changes_no_mark() {
         )
         .unwrap();
     }
-    assert_eq!(student(&desk.grade(), "s")["score"], 10);
+    assert_eq!(student(&dir.grade(), "s")["score"], 10);
 }
 
 #[test]
 fn a_killed_run_resumes() {
-    let desk = Desk::with_suite(SUITE);
-    desk.write("class/quick/main.py", NEVER_THE_SAME)
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/quick/main.py", NEVER_THE_SAME)
         .write("class/slow/main.py", "import time\ntime.sleep(6)");
-    let mut command = desk.command(&["grade", "a", "class", "--out", "out", "--jobs", "2"]);
+    let mut command = dir.command(&["grade", "a", "class", "--out", "out", "--jobs", "2"]);
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let kept = || {
-        let files = fs::read_dir(desk.path("out/.markwell/cache")).ok()?.flatten();
+        let files = fs::read_dir(dir.path("out/.markwell/cache")).ok()?.flatten();
         let whole = files.filter(|file| !file.file_name().to_string_lossy().starts_with('.'));
         let mut texts = whole.filter_map(|file| fs::read(file.path()).ok());
         texts.find(|bytes| bytes.windows(5).any(|part| part == b"token"))
@@ -91,44 +91,46 @@ fn a_killed_run_resumes() {
     child.kill().unwrap();
     child.wait().unwrap();
     let kept = kept().unwrap();
-    desk.write("class/slow/main.py", printing("x")).grade();
-    assert!(String::from_utf8_lossy(&kept).contains(&token(&desk, "quick")));
+    dir.write("class/slow/main.py", printing("x")).grade();
+    assert!(String::from_utf8_lossy(&kept).contains(&token(&dir, "quick")));
 }
 
 #[test]
 fn another_build_of_markwell_runs_everything_again() {
-    let desk = Desk::with_suite(SUITE);
-    desk.write("class/s/main.py", NEVER_THE_SAME).grade();
-    let before = token(&desk, "s");
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/s/main.py", NEVER_THE_SAME).grade();
+    let before = token(&dir, "s");
     // Another process writes the copy, so that no child of this one holds it open.
     let script = "cp \"$0\" other && echo >> other && ./other grade a class --out out";
-    Ran::of(Command::new("sh").args(["-c", script, BINARY]).current_dir(desk.path(""))).exits(0);
-    assert_ne!(token(&desk, "s"), before);
+    CommandOutput::of(Command::new("sh").args(["-c", script, BINARY]).current_dir(dir.path("")))
+        .exits(0);
+    assert_ne!(token(&dir, "s"), before);
 }
 
 #[test]
 fn installing_a_program_runs_everything_again() {
-    let desk = Desk::with_suite(SUITE);
-    desk.write("class/s/main.py", NEVER_THE_SAME).write("bin/old", "");
-    let path = format!("{}:{}", std::env::var("PATH").unwrap(), desk.path("bin").display());
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/s/main.py", NEVER_THE_SAME).write("bin/old", "");
+    let path = format!("{}:{}", std::env::var("PATH").unwrap(), dir.path("bin").display());
     let grade = || {
-        Ran::of(desk.command(&["grade", "a", "class", "--out", "out"]).env("PATH", &path)).exits(0);
-        token(&desk, "s")
+        CommandOutput::of(dir.command(&["grade", "a", "class", "--out", "out"]).env("PATH", &path))
+            .exits(0);
+        token(&dir, "s")
     };
     let before = grade();
     assert_eq!(grade(), before);
-    desk.write("bin/new", "");
+    dir.write("bin/new", "");
     assert_ne!(grade(), before);
 }
 
 #[test]
 fn a_failed_cache_write_changes_no_mark_and_is_logged_with_verbose() {
-    let desk = Desk::with_suite("program = \"main.py\"\n[[case]]\nstdout = \"1\\n\"\n");
-    desk.write("class/ann/main.py", "print(1)\n").grade();
-    std::fs::remove_dir_all(desk.path("out/.markwell/cache")).unwrap();
-    desk.write("out/.markwell/cache", "a file in place of the folder");
+    let dir = TestDir::with_suite("program = \"main.py\"\n[[case]]\nstdout = \"1\\n\"\n");
+    dir.write("class/ann/main.py", "print(1)\n").grade();
+    std::fs::remove_dir_all(dir.path("out/.markwell/cache")).unwrap();
+    dir.write("out/.markwell/cache", "a file in place of the folder");
     let args = ["grade", "a", "class", "--out", "out", "--verbose"];
-    assert!(!desk.run(&args[..5]).exits(0).stderr.contains("cache"));
-    desk.run(&args).exits(0).says("can't write the cache file");
-    assert_eq!(desk.json("out/results.json")["students"][0]["score"], 10);
+    assert!(!dir.run(&args[..5]).exits(0).stderr.contains("cache"));
+    dir.run(&args).exits(0).says("can't write the cache file");
+    assert_eq!(dir.json("out/results.json")["students"][0]["score"], 10);
 }

@@ -1,7 +1,7 @@
 //! What a case can give and expect, and each way to compare.
 
 use super::{check, expecting, printing};
-use crate::support::{Desk, item, student, verdicts};
+use crate::support::{TestDir, item, student, verdicts};
 
 fn verdict(cases: &str, source: &str) -> String {
     verdicts(&check(cases, source, &["--json"]).json()["students"][0]).join(" ")
@@ -82,34 +82,35 @@ fn a_crash_fails_despite_correct_output_unless_that_status_is_expected() {
 
 #[test]
 fn a_case_passes_arguments_and_files_and_checks_output_files() {
-    let desk = Desk::with_suite(
+    let dir = TestDir::with_suite(
         "program = 'main.py'\n[[case]]\nargs = ['in put.txt']\nstdin_file = 'one.in'\nstdout_file = 'one.out'\n\
          files = { 'in put.txt' = 'abc' }\nexpect_files = { 'out.txt' = 'ABC' }\n",
     );
-    desk.write("testcases/a/one.in", "x\n").write("testcases/a/one.out", "xx\n");
+    dir.write("testcases/a/one.in", "x\n").write("testcases/a/one.out", "xx\n");
     let start = "import sys\nprint(input() * 2)\ntext = open(sys.argv[1]).read()\n";
-    desk.write("class/right/main.py", format!("{start}open('out.txt', 'w').write(text.upper())"));
-    desk.write("class/wrong/main.py", format!("{start}open('out.txt', 'w').write(text)"));
-    desk.write("class/none/main.py", start);
-    let results = desk.grade();
+    dir.write("class/right/main.py", format!("{start}open('out.txt', 'w').write(text.upper())"));
+    dir.write("class/wrong/main.py", format!("{start}open('out.txt', 'w').write(text)"));
+    dir.write("class/none/main.py", start);
+    let results = dir.grade();
     assert_eq!(verdicts(student(&results, "right")), ["pass"]);
     assert_eq!(student(&results, "wrong")["cases"][0]["cause"], "different letter case");
     assert_eq!(student(&results, "none")["cases"][0]["cause"], "a file was not written");
-    assert!(!desk.path("class/right/out.txt").exists());
+    assert!(!dir.path("class/right/out.txt").exists());
 }
 
 #[test]
 fn a_checker_decides_the_verdict_and_its_crash_is_not_graded() {
-    let desk = Desk::with_suite("program = 'main.py'\nchecker = 'even.py'\n[[case]]\nstdin = ''\n");
-    desk.write("testcases/a/even.py", "import sys\nif int(open(sys.argv[3]).read()) % 2:\n    print('That is odd.')\n    sys.exit(1)\n");
+    let dir =
+        TestDir::with_suite("program = 'main.py'\nchecker = 'even.py'\n[[case]]\nstdin = ''\n");
+    dir.write("testcases/a/even.py", "import sys\nif int(open(sys.argv[3]).read()) % 2:\n    print('That is odd.')\n    sys.exit(1)\n");
     for (id, output) in [("even", "4"), ("odd", "5"), ("word", "four")] {
-        desk.write(&format!("class/{id}/main.py"), printing(output));
+        dir.write(&format!("class/{id}/main.py"), printing(output));
     }
-    desk.run(&["grade", "a", "class", "--out", "out"]).exits(3).says("the checker gave no verdict");
-    let results = desk.json("out/results.json");
+    dir.run(&["grade", "a", "class", "--out", "out"]).exits(3).says("the checker gave no verdict");
+    let results = dir.json("out/results.json");
     assert_eq!(student(&results, "even")["score"], 10);
     assert_eq!(student(&results, "odd")["score"], 0);
-    assert!(desk.read("out/feedback/odd.html").contains("That is odd."));
+    assert!(dir.read("out/feedback/odd.html").contains("That is odd."));
     assert_eq!(student(&results, "word")["status"], "not-graded");
     assert!(item(student(&results, "word"), "main")["score"].is_null());
 }
@@ -117,16 +118,16 @@ fn a_checker_decides_the_verdict_and_its_crash_is_not_graded() {
 #[test]
 fn check_gives_up_after_three_time_limits_and_grade_only_if_asked() {
     let cases = "[[case]]\nstdout = 'x'\n".repeat(5);
-    let desk = Desk::with_suite(&format!("program = 'main.py'\ntimeout = 0.1\n{cases}"));
-    desk.write("class/s/main.py", "for _ in range(10**9): pass\n");
-    desk.run(&["check", "a", "class/s"]).exits(1).says("gave up after 3 time limits");
-    assert_eq!(verdicts(student(&desk.grade(), "s")), ["time-limit"; 5]);
-    desk.write(
+    let dir = TestDir::with_suite(&format!("program = 'main.py'\ntimeout = 0.1\n{cases}"));
+    dir.write("class/s/main.py", "for _ in range(10**9): pass\n");
+    dir.run(&["check", "a", "class/s"]).exits(1).says("gave up after 3 time limits");
+    assert_eq!(verdicts(student(&dir.grade(), "s")), ["time-limit"; 5]);
+    dir.write(
         "testcases/a/main.toml",
         format!("program = 'main.py'\ntimeout = 0.1\ngive_up_after = 2\n{cases}"),
     );
     assert_eq!(
-        verdicts(student(&desk.grade(), "s")),
+        verdicts(student(&dir.grade(), "s")),
         ["time-limit", "time-limit", "not-run", "not-run", "not-run"]
     );
 }

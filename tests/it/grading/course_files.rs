@@ -1,7 +1,7 @@
 //! A bad course file gives an error with its position and a fix.
 
 use super::printing;
-use crate::support::{Desk, student};
+use crate::support::{TestDir, student};
 
 #[test]
 fn a_bad_suite_is_reported_with_its_line_column_and_fix() {
@@ -22,8 +22,8 @@ fn a_bad_suite_is_reported_with_its_line_column_and_fix() {
         ("[[case]]\nstdout\u{a0}= 'x'\n", "main.toml:3:", "no-break space"),
         ("[[case]]\nstdin = 'x'\n", "main.toml", "markwell record a"),
     ] {
-        let desk = Desk::with_suite(&format!("program = 'main.py'\n{body}"));
-        desk.write("work/main.py", "").run(&["check", "a", "work"]).exits(2).says(place).says(help);
+        let dir = TestDir::with_suite(&format!("program = 'main.py'\n{body}"));
+        dir.write("work/main.py", "").run(&["check", "a", "work"]).exits(2).says(place).says(help);
     }
 }
 
@@ -38,8 +38,8 @@ fn a_bad_rubric_is_reported_with_its_line_column_and_fix() {
         (format!("zone = 'Europe/Pariss'\n{item}"), "a.toml:2:", "Europe/Paris`?"),
         (format!("[late]\ndue = '2026-01-01 12:00'\nper_day = 10\n{item}"), "a.toml:3:", "zone ="),
     ] {
-        let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = 'x'\n");
-        desk.write("rubrics/a.toml", format!("title = 'A'\n{body}"))
+        let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nstdout = 'x'\n");
+        dir.write("rubrics/a.toml", format!("title = 'A'\n{body}"))
             .run(&["list"])
             .exits(2)
             .says(place)
@@ -49,7 +49,7 @@ fn a_bad_rubric_is_reported_with_its_line_column_and_fix() {
 
 #[test]
 fn an_unknown_assignment_gets_a_suggestion() {
-    Desk::new().run(&["check", "bngo"]).exits(2).says("did you mean `bingo`?");
+    TestDir::new().run(&["check", "bngo"]).exits(2).says("did you mean `bingo`?");
 }
 
 #[test]
@@ -64,17 +64,17 @@ fn files_saved_on_windows_give_the_same_marks() {
         &|text| utf16(&text.replace('\n', "\r\n")),
     ];
     for save in savings {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let suite = "program = 'main.py'\n[[case]]\nstdout = \"\"\"\nété\nfin\n\"\"\"\n[[case]]\nstdout_file = 'ré ponse.txt'\n";
-        desk.write(
+        dir.write(
             "mon cours é/rubrics/a.toml",
             save("title = 'É'\n[[item]]\nid = 'x'\nmarks = 10\nsuite = 'main'\n"),
         );
-        desk.write("mon cours é/testcases/a/main.toml", save(suite));
-        desk.write("mon cours é/testcases/a/ré ponse.txt", save("été\nfin\n"));
-        desk.write("la classe/Zoë/main.py", printing("été\nfin\n"));
-        desk.run(&["grade", "a", "la classe", "--out", "ré sultats", "--course", "mon cours é"])
+        dir.write("mon cours é/testcases/a/main.toml", save(suite));
+        dir.write("mon cours é/testcases/a/ré ponse.txt", save("été\nfin\n"));
+        dir.write("la classe/Zoë/main.py", printing("été\nfin\n"));
+        dir.run(&["grade", "a", "la classe", "--out", "ré sultats", "--course", "mon cours é"])
             .exits(0);
-        assert_eq!(student(&desk.json("ré sultats/results.json"), "Zoë")["score"], 10);
+        assert_eq!(student(&dir.json("ré sultats/results.json"), "Zoë")["score"], 10);
     }
 }

@@ -1,7 +1,7 @@
 //! How a failure is explained to a beginner.
 
 use super::{check, expecting, printing};
-use crate::support::{Desk, Ran};
+use crate::support::{CommandOutput, TestDir};
 
 #[test]
 fn common_causes_are_named() {
@@ -38,10 +38,10 @@ fn a_debug_line_is_shown() {
 #[test]
 fn a_difference_late_in_a_long_line_is_marked() {
     let line = |middle| format!("{}{middle}{}\n", "a".repeat(5000), "b".repeat(5000));
-    let ran = check(&expecting(&line('X'), ""), printing(&line('Y')), &[])
+    let output = check(&expecting(&line('X'), ""), printing(&line('Y')), &[])
         .exits(1)
         .says("line 1, column 5001");
-    let lines: Vec<&str> = ran.stdout.lines().collect();
+    let lines: Vec<&str> = output.stdout.lines().collect();
     let at = lines.iter().position(|line| line.contains('^')).unwrap();
     let column = |line: &str, sign| line.chars().position(|c| c == sign);
     assert_eq!(column(lines[at], '^'), column(lines[at - 1], 'Y'));
@@ -52,8 +52,8 @@ fn a_difference_late_in_a_long_line_is_marked() {
 fn unprintable_bytes_are_escaped() {
     let source =
         "import sys\nsys.stdout.buffer.write(b'\\x1b[2J\\xff\\x00')\nsys.exit('\\x1b[31m')";
-    let ran = check(&expecting("ok\n", ""), source, &[]).exits(1).says("\\x1b[2J\\xff\\x00");
-    assert!(!ran.stdout.contains('\x1b'));
+    let output = check(&expecting("ok\n", ""), source, &[]).exits(1).says("\\x1b[2J\\xff\\x00");
+    assert!(!output.stdout.contains('\x1b'));
 }
 
 fn twenty_cases() -> String {
@@ -62,22 +62,22 @@ fn twenty_cases() -> String {
 
 #[test]
 fn a_syntax_error_is_reported_once_with_its_line() {
-    let ran = check(&twenty_cases(), "x = 1\nif x\n    print(x)\n", &[]).exits(1).says("line 2");
-    assert_eq!(ran.stdout.matches("SyntaxError").count(), 1, "{}", ran.stdout);
+    let output = check(&twenty_cases(), "x = 1\nif x\n    print(x)\n", &[]).exits(1).says("line 2");
+    assert_eq!(output.stdout.matches("SyntaxError").count(), 1, "{}", output.stdout);
 }
 
 #[test]
 fn a_repeated_traceback_is_shown_once() {
-    let ran = check(&twenty_cases(), "print(int(input()))\n", &[]).exits(1).says("as in case 1");
-    assert_eq!(ran.stdout.matches("Traceback").count(), 1, "{}", ran.stdout);
+    let output = check(&twenty_cases(), "print(int(input()))\n", &[]).exits(1).says("as in case 1");
+    assert_eq!(output.stdout.matches("Traceback").count(), 1, "{}", output.stdout);
 }
 
 #[test]
 fn endless_printing_shows_its_first_lines_and_what_was_expected() {
-    let ran =
+    let output =
         check(&expecting("wanted\n", ""), "for _ in range(10**7): print('again')", &[]).exits(1);
-    let ran = ran.says("printed too much").says("again↵").says("wanted↵");
-    assert!(ran.stdout.len() < 4000);
+    let output = output.says("printed too much").says("again↵").says("wanted↵");
+    assert!(output.stdout.len() < 4000);
 }
 
 #[test]
@@ -100,15 +100,15 @@ fn text_that_asks_for_nothing_is_not_a_prompt() {
         ("print('Result:', input())", "extra text before the answer"),
         ("print('starting')\nprint(input())", "extra lines"),
     ] {
-        let ran = check(&expecting("6\n", "stdin = \"6\\n\""), source, &[]).exits(1).says(cause);
-        assert!(!ran.stdout.contains("prompt"), "{}", ran.stdout);
+        let output = check(&expecting("6\n", "stdin = \"6\\n\""), source, &[]).exits(1).says(cause);
+        assert!(!output.stdout.contains("prompt"), "{}", output.stdout);
     }
 }
 
-fn check_file(name: &str, source: &str) -> Ran {
+fn check_file(name: &str, source: &str) -> CommandOutput {
     let case = expecting("42\n", "stdin = \"20\\n22\\n\"\ntimeout = 5");
-    let desk = Desk::with_suite(&format!("program = '{name}'\n{case}"));
-    desk.write(&format!("work/{name}"), source).run(&["check", "a", "work"])
+    let dir = TestDir::with_suite(&format!("program = '{name}'\n{case}"));
+    dir.write(&format!("work/{name}"), source).run(&["check", "a", "work"])
 }
 
 #[test]

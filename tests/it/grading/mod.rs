@@ -13,12 +13,12 @@ mod reports;
 mod rubrics;
 mod stored;
 
-use crate::support::{Desk, Ran};
+use crate::support::{CommandOutput, TestDir};
 
 /// Checks `source`, as `main.py`, on `cases`.
-fn check(cases: &str, source: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
-    let desk = Desk::with_suite(&format!("program = \"main.py\"\n{cases}"));
-    desk.write("work/main.py", source).run(&[&["check", "a", "work"], flags].concat())
+fn check(cases: &str, source: impl AsRef<[u8]>, flags: &[&str]) -> CommandOutput {
+    let dir = TestDir::with_suite(&format!("program = \"main.py\"\n{cases}"));
+    dir.write("work/main.py", source).run(&[&["check", "a", "work"], flags].concat())
 }
 
 /// A suite of one case that expects `stdout`, with further `keys`.

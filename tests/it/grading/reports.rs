@@ -6,15 +6,15 @@ use std::process::Stdio;
 use serde_json::json;
 
 use super::printing;
-use crate::support::{Desk, student};
+use crate::support::{TestDir, student};
 
 const ONE_AND_NINE: &str = "program = 'main.py'\ntimeout = 0.3\n\
     [[case]]\nname = 'small'\nstdout = 'x'\n[[case]]\nname = 'large'\nweight = 9\nstdout = 'y'\n";
 
 #[test]
 fn results_have_the_documented_fields() {
-    let desk = Desk::with_suite(ONE_AND_NINE);
-    let results = desk.write("class/007/main.py", printing("x")).grade();
+    let dir = TestDir::with_suite(ONE_AND_NINE);
+    let results = dir.write("class/007/main.py", printing("x")).grade();
     assert_eq!(
         json!([results["format"], results["assignment"], results["max"]]),
         json!([1, "a", 10])
@@ -31,71 +31,71 @@ fn results_have_the_documented_fields() {
         json!(["main", "large", "wrong-output"])
     );
     assert_eq!(
-        desk.read("out/gradebook.csv"),
+        dir.read("out/gradebook.csv"),
         "id,name,status,score,max,late_days,adjustments,main\n007,,graded,1,10,0,0,1\n"
     );
 }
 
 #[test]
 fn an_endless_loop_affects_no_other_student_at_any_number_of_jobs() {
-    let desk = Desk::with_suite(ONE_AND_NINE);
-    desk.write("class/a/main.py", printing("x")).write("class/c/main.py", printing("y"));
-    desk.write("class/b/main.py", "for _ in range(10**9): pass");
+    let dir = TestDir::with_suite(ONE_AND_NINE);
+    dir.write("class/a/main.py", printing("x")).write("class/c/main.py", printing("y"));
+    dir.write("class/b/main.py", "for _ in range(10**9): pass");
     for jobs in ["1", "7"] {
-        desk.run(&["grade", "a", "class", "--out", jobs, "--jobs", jobs]).exits(0);
-        let rows = desk.read(&format!("{jobs}/gradebook.csv"));
+        dir.run(&["grade", "a", "class", "--out", jobs, "--jobs", jobs]).exits(0);
+        let rows = dir.read(&format!("{jobs}/gradebook.csv"));
         let scores: Vec<_> =
             rows.lines().skip(1).map(|row| row.split(',').nth(3).unwrap()).collect();
         assert_eq!(scores, ["1", "0", "9"]);
     }
-    assert_eq!(desk.read("1/results.json"), desk.read("7/results.json"));
+    assert_eq!(dir.read("1/results.json"), dir.read("7/results.json"));
 }
 
 #[cfg(unix)]
 #[test]
 fn a_students_name_is_escaped_in_every_report() {
-    let desk = Desk::with_suite(ONE_AND_NINE);
-    desk.write("class/=1+1/main.py", printing("<script>alert(1)</script>"));
-    desk.write("class/<img src=x>\x1b[2J/main.py", printing("x"));
-    let ran = desk.run(&["grade", "a", "class", "--out", "out"]).exits(0).says("\\x1b[2J");
-    assert!(!ran.stdout.contains('\x1b'));
-    assert!(desk.read("out/gradebook.csv").contains("\n'=1+1,"));
+    let dir = TestDir::with_suite(ONE_AND_NINE);
+    dir.write("class/=1+1/main.py", printing("<script>alert(1)</script>"));
+    dir.write("class/<img src=x>\x1b[2J/main.py", printing("x"));
+    let output = dir.run(&["grade", "a", "class", "--out", "out"]).exits(0).says("\\x1b[2J");
+    assert!(!output.stdout.contains('\x1b'));
+    assert!(dir.read("out/gradebook.csv").contains("\n'=1+1,"));
     for page in ["index.html", "feedback/=1+1.html", "feedback/%3Cimg src=x%3E%1B[2J.html"] {
-        let page = desk.read(&format!("out/{page}"));
+        let page = dir.read(&format!("out/{page}"));
         assert!(!page.contains("<script>alert") && !page.contains("<img src=x"));
     }
 }
 
 #[test]
 fn a_results_folder_holds_only_one_assignment() {
-    let desk = Desk::with_suite(ONE_AND_NINE);
-    desk.write("class/s/main.py", printing("x")).grade();
-    desk.write("rubrics/b.toml", desk.read("rubrics/a.toml"))
+    let dir = TestDir::with_suite(ONE_AND_NINE);
+    dir.write("class/s/main.py", printing("x")).grade();
+    dir.write("rubrics/b.toml", dir.read("rubrics/a.toml"))
         .write("testcases/b/main.toml", ONE_AND_NINE);
-    desk.run(&["grade", "b", "class", "--out", "out"]).exits(2).says("holds the results of `a`");
+    dir.run(&["grade", "b", "class", "--out", "out"]).exits(2).says("holds the results of `a`");
 }
 
 #[test]
 fn a_missing_tool_is_not_graded_and_blank() {
-    let desk = Desk::with_suite(
+    let dir = TestDir::with_suite(
         "program = 'main.xyz'\nrun = ['no-such-tool', '{program}']\n[[case]]\nstdout = 'x'\n",
     );
-    desk.write("class/s/main.xyz", "x");
-    desk.run(&["grade", "a", "class", "--out", "out"]).exits(3).says("no-such-tool");
-    assert!(desk.read("out/gradebook.csv").ends_with("s,,not-graded,,10,0,0,\n"));
-    desk.run(&["check", "a", "class/s"]).exits(3).says("no-such-tool");
+    dir.write("class/s/main.xyz", "x");
+    dir.run(&["grade", "a", "class", "--out", "out"]).exits(3).says("no-such-tool");
+    assert!(dir.read("out/gradebook.csv").ends_with("s,,not-graded,,10,0,0,\n"));
+    dir.run(&["check", "a", "class/s"]).exits(3).says("no-such-tool");
 }
 
 #[test]
 fn watch_checks_again_after_a_save() {
-    let desk = Desk::with_suite(ONE_AND_NINE);
-    desk.write("work/main.py", printing("x"));
-    let mut command = desk.command(&["check", "a", "work", "--watch"]);
+    let dir = TestDir::with_suite(ONE_AND_NINE);
+    dir.write("work/main.py", printing("x"));
+    let mut command = dir.command(&["check", "a", "work", "--watch"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     let mut totals = lines.filter(|line| line.starts_with("Marks:"));
     let first = totals.next();
-    std::fs::rename(desk.write("draft", printing("y")).path("draft"), desk.path("work/main.py"))
+    std::fs::rename(dir.write("draft", printing("y")).path("draft"), dir.path("work/main.py"))
         .unwrap();
     let second = totals.next();
     child.kill().unwrap();
@@ -106,6 +106,6 @@ fn watch_checks_again_after_a_save() {
 #[test]
 fn completions_include_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        Desk::new().run(&["completions", shell]).exits(0).says("no-sandbox");
+        TestDir::new().run(&["completions", shell]).exits(0).says("no-sandbox");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use super::{RIGHT, desk_with, grade, marks, notes};
+use super::{RIGHT, dir_with, grade, marks, notes};
 use crate::support::zip;
 
 fn tar_gz(name: &str, contents: &[u8], kind: tar::EntryType) -> Vec<u8> {
@@ -24,12 +24,12 @@ fn seven_zip(name: &str, contents: &[u8]) -> Vec<u8> {
 
 #[test]
 fn archives_inside_archives_are_opened() {
-    let desk = desk_with("");
+    let dir = dir_with("");
     let inner = seven_zip("lab/main.py", RIGHT.as_bytes());
     let nested = zip(&[("work.tar.gz", tar_gz("work.7z", &inner, tar::EntryType::Regular))]);
-    desk.write("all.zip", zip(&[("ann.zip", nested), ("bo.7z", inner)]));
-    grade(&desk, &["all.zip"]).exits(0);
-    assert_eq!(marks(&desk), "ann=10 bo=10");
+    dir.write("all.zip", zip(&[("ann.zip", nested), ("bo.7z", inner)]));
+    grade(&dir, &["all.zip"]).exits(0);
+    assert_eq!(marks(&dir), "ann=10 bo=10");
 }
 
 #[test]
@@ -48,21 +48,21 @@ fn a_bad_archive_needs_review_and_does_not_affect_the_class() {
         ("link.tar.gz", tar_gz("main.py", b"", tar::EntryType::Symlink), "link"),
         ("very-large.zip", huge, "256 MiB"),
     ];
-    let desk = desk_with("");
-    desk.write("class/valid.zip", &valid);
-    bad.iter().fold(&desk, |desk, (name, bytes, _)| desk.write(&format!("class/{name}"), bytes));
-    grade(&desk, &["class"]).exits(0);
-    assert_eq!(marks(&desk), "count=? cut=? deep=? escape=? link=? valid=10 very-large=?");
+    let dir = dir_with("");
+    dir.write("class/valid.zip", &valid);
+    bad.iter().fold(&dir, |dir, (name, bytes, _)| dir.write(&format!("class/{name}"), bytes));
+    grade(&dir, &["class"]).exits(0);
+    assert_eq!(marks(&dir), "count=? cut=? deep=? escape=? link=? valid=10 very-large=?");
     for (name, _, reason) in bad {
-        let notes = notes(&desk, name.split('.').next().unwrap());
+        let notes = notes(&dir, name.split('.').next().unwrap());
         assert!(notes.contains(reason), "{notes}");
     }
-    assert!(!desk.path("main.py").exists());
+    assert!(!dir.path("main.py").exists());
 }
 
 #[test]
 fn a_damaged_download_exits_with_2() {
-    let desk = desk_with("");
-    desk.write("all.zip", "PK\x03\x04");
-    grade(&desk, &["all.zip"]).exits(2).says("all.zip").says("damaged");
+    let dir = dir_with("");
+    dir.write("all.zip", "PK\x03\x04");
+    grade(&dir, &["all.zip"]).exits(2).says("all.zip").says("damaged");
 }

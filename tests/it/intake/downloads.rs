@@ -1,20 +1,20 @@
 //! Each system's bulk download is recognised, zipped or unpacked.
 
-use super::{RIGHT, WRONG, desk_with, grade, marks, notes};
-use crate::support::{Desk, item, student, zip};
+use super::{RIGHT, WRONG, dir_with, grade, marks, notes};
+use crate::support::{TestDir, item, student, zip};
 
 #[track_caller]
-fn assert_marks(keys: &str, files: &[(&str, &str)], expected: &str) -> Desk {
-    let desk = desk_with(keys);
-    desk.write("all.zip", zip(files));
+fn assert_marks(keys: &str, files: &[(&str, &str)], expected: &str) -> TestDir {
+    let dir = dir_with(keys);
+    dir.write("all.zip", zip(files));
     for (name, contents) in files {
-        desk.write(&format!("all/{name}"), contents);
+        dir.write(&format!("all/{name}"), contents);
     }
     for download in ["all.zip", "all"] {
-        grade(&desk, &[download]).exits(0);
-        assert_eq!(marks(&desk), expected, "{download}");
+        grade(&dir, &[download]).exits(0);
+        assert_eq!(marks(&dir), expected, "{download}");
     }
-    desk
+    dir
 }
 
 #[test]
@@ -25,36 +25,36 @@ fn canvas_late_flag_without_a_time_needs_review() {
         ("王小明_13_903_Main.PY", WRONG),
         ("fourdee_14_text.html", "<p>print('ok')</p>"),
     ];
-    let desk = assert_marks("", &files, "11=10 12=? 13=0 14=?");
-    desk.run(&["mark", "out", "12", "late-days", "2"]).exits(0);
-    assert!(marks(&desk).contains("12=8"));
+    let dir = assert_marks("", &files, "11=10 12=? 13=0 14=?");
+    dir.run(&["mark", "out", "12", "late-days", "2"]).exits(0);
+    assert!(marks(&dir).contains("12=8"));
 }
 
 #[test]
 fn only_the_suffix_that_canvas_added_is_removed() {
-    let desk = desk_with("");
+    let dir = dir_with("");
     let item_of = |id: &str| format!("[[item]]\nid = '{id}'\nmarks = 5\nsuite = '{id}'\n");
     let late = "[late]\ndue = '2026-10-31 23:59'\nper_day = 10";
-    desk.write(
+    dir.write(
         "rubrics/a.toml",
         format!("title = 'A'\nzone = 'UTC'\n{}{}{late}", item_of("bingo"), item_of("part-1")),
     );
     for name in ["bingo", "part-1"] {
-        desk.write(
+        dir.write(
             &format!("testcases/a/{name}.toml"),
             format!("program = '{name}.py'\n[[case]]\nstdout = \"ok\\n\""),
         );
     }
-    desk.write(
+    dir.write(
         "all.zip",
         zip(&[("one_LATE_12_901_bingo-2.py", RIGHT), ("two_13_902_part-1.py", RIGHT)]),
     );
-    grade(&desk, &["all.zip"]).exits(0);
-    let results = desk.json("out/results.json");
+    grade(&dir, &["all.zip"]).exits(0);
+    let results = dir.json("out/results.json");
     assert_eq!(item(student(&results, "12"), "bingo")["score"], 5);
     assert_eq!(item(student(&results, "12"), "late-days")["state"], "waiting");
-    assert!(notes(&desk, "12").contains("Canvas added the suffix"));
-    assert_eq!((marks(&desk), notes(&desk, "13")), ("12=? 13=5".to_owned(), "[]".to_owned()));
+    assert!(notes(&dir, "12").contains("Canvas added the suffix"));
+    assert_eq!((marks(&dir), notes(&dir, "13")), ("12=? 13=5".to_owned(), "[]".to_owned()));
 }
 
 #[test]
@@ -75,8 +75,8 @@ fn vpl_counts_the_attempt_that_the_rubric_names() {
         ("One Ann 51 ann/2026-11-01-10-00-00/main.py", RIGHT),
         ("Two Bo 52 bo/2026-10-31-23-59-59/main.py", RIGHT),
     ];
-    let desk = assert_marks("", &files, "51=9 52=10");
-    assert!(notes(&desk, "51").contains("does not count"));
+    let dir = assert_marks("", &files, "51=9 52=10");
+    assert!(notes(&dir, "51").contains("does not count"));
     assert_marks("attempt = 'first'", &files, "51=0 52=10");
 }
 
@@ -132,36 +132,36 @@ fn plain_folders_are_normalized_and_ambiguous_files_need_review() {
         ("two/main (1).py", RIGHT),
         ("two/main (2).py", WRONG),
     ];
-    let desk = assert_marks("", &files, "checkout=10 copied=10 lone=10 mac=10 other-name=? two=?");
-    assert!(notes(&desk, "copied").contains("`Main (1).py` was used as `main.py`"));
+    let dir = assert_marks("", &files, "checkout=10 copied=10 lone=10 mac=10 other-name=? two=?");
+    assert!(notes(&dir, "copied").contains("`Main (1).py` was used as `main.py`"));
 }
 
 #[test]
 fn downloads_for_each_part_merge_by_student() {
-    let desk = desk_with("per = 'file'");
+    let dir = dir_with("per = 'file'");
     let second = "[[item]]\nid = 'b'\nmarks = 10\nsuite = 'b'\n[late]";
-    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml").replace("[late]", second));
-    desk.write("testcases/a/b.toml", desk.read("testcases/a/main.toml").replace("main.py", "b.py"));
-    desk.write(
+    dir.write("rubrics/a.toml", dir.read("rubrics/a.toml").replace("[late]", second));
+    dir.write("testcases/a/b.toml", dir.read("testcases/a/main.toml").replace("main.py", "b.py"));
+    dir.write(
         "one.zip",
         zip(&[
             ("One Ann 51 ann/2026-10-30-10-00-00/main.py", RIGHT),
             ("Two Bo 52 bo/2026-10-30-10-00-00/main.py", RIGHT),
         ]),
     );
-    desk.write("two.zip", zip(&[("One Ann 51 ann/2026-11-02-10-00-00/b.py", RIGHT)]));
-    grade(&desk, &["one.zip", "two.zip"]).exits(0);
-    assert_eq!(marks(&desk), "51=18 52=10");
+    dir.write("two.zip", zip(&[("One Ann 51 ann/2026-11-02-10-00-00/b.py", RIGHT)]));
+    grade(&dir, &["one.zip", "two.zip"]).exits(0);
+    assert_eq!(marks(&dir), "51=18 52=10");
 }
 
 #[test]
 fn canvas_suffix_is_removed_from_every_java_class() {
-    let desk = Desk::with_suite("program = 'Main.java'\n[[case]]\nstdout = ''");
-    desk.write("class/ann_11_901_Main-1.java", "class Main { Dog dog; }");
-    desk.write("class/ann_11_902_Dog-1.java", "public class Dog {}");
+    let dir = TestDir::with_suite("program = 'Main.java'\n[[case]]\nstdout = ''");
+    dir.write("class/ann_11_901_Main-1.java", "class Main { Dog dog; }");
+    dir.write("class/ann_11_902_Dog-1.java", "public class Dog {}");
     // Without a JDK the work is not graded, but its files are still named.
-    grade(&desk, &["class"]);
-    assert!(notes(&desk, "11").contains("`Dog-1.java` was used as `Dog.java`"));
+    grade(&dir, &["class"]);
+    assert!(notes(&dir, "11").contains("`Dog-1.java` was used as `Dog.java`"));
 }
 
 #[test]

@@ -1,20 +1,20 @@
 //! A roster gives the same marks however it was saved, and an ambiguous one is an error.
 
-use super::{RIGHT, desk_with, grade, marks};
-use crate::support::{Desk, Ran, as_people_save};
+use super::{RIGHT, dir_with, grade, marks};
+use crate::support::{CommandOutput, TestDir, as_people_save};
 
 const PLAIN: &str = "id,name,submitted,due\n\
                      007,Zoë,2026-11-02 09:00,\n\
                      008,Bo,2026-11-13 09:00,2026-11-13 12:00\n\
                      009,Cy,,\n";
 
-fn with_roster(roster: impl AsRef<[u8]>) -> (Desk, Ran) {
-    let desk = desk_with("");
-    desk.write("class/007/main.py", RIGHT)
+fn with_roster(roster: impl AsRef<[u8]>) -> (TestDir, CommandOutput) {
+    let dir = dir_with("");
+    dir.write("class/007/main.py", RIGHT)
         .write("class/008/main.py", RIGHT)
         .write("the roster.csv", roster);
-    let ran = grade(&desk, &["class", "--roster", "the roster.csv"]);
-    (desk, ran)
+    let output = grade(&dir, &["class", "--roster", "the roster.csv"]);
+    (dir, output)
 }
 
 #[test]
@@ -40,10 +40,10 @@ fn each_way_of_saving_gives_the_same_marks() {
     let western = encoding_rs::WINDOWS_1252.encode(PLAIN).0.into_owned();
     let saved = texts.map(Vec::from).into_iter().chain(as_people_save(PLAIN)).chain([western]);
     for roster in saved {
-        let (desk, ran) = with_roster(&roster);
-        ran.exits(0).says("009 (Cy) submitted nothing");
-        assert_eq!(marks(&desk), "007=8 008=10 009=0", "{}", String::from_utf8_lossy(&roster));
-        assert!(desk.read("out/gradebook.csv").contains("Zoë"));
+        let (dir, output) = with_roster(&roster);
+        output.exits(0).says("009 (Cy) submitted nothing");
+        assert_eq!(marks(&dir), "007=8 008=10 009=0", "{}", String::from_utf8_lossy(&roster));
+        assert!(dir.read("out/gradebook.csv").contains("Zoë"));
     }
 }
 
@@ -63,19 +63,19 @@ fn errors_give_the_file_and_position() {
 
 #[test]
 fn a_student_not_on_the_roster_is_graded_with_a_warning() {
-    let (desk, ran) = with_roster("id\n007\n");
-    ran.exits(0).says("008 is not on the roster");
-    assert_eq!(marks(&desk), "007=10 008=10");
+    let (dir, output) = with_roster("id\n007\n");
+    output.exits(0).says("008 is not on the roster");
+    assert_eq!(marks(&dir), "007=10 008=10");
 }
 
 #[test]
 fn grace_moves_the_first_late_minute() {
-    let desk = desk_with("");
-    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml") + "\ngrace = 15");
-    desk.write("class/a/main.py", RIGHT).write("class/b/main.py", RIGHT);
-    desk.write("r.csv", "id,submitted\na,2026-11-01 00:14:59\nb,2026-11-01 00:15\n");
-    grade(&desk, &["class", "--roster", "r.csv"]).exits(0);
-    assert_eq!(marks(&desk), "a=10 b=9");
+    let dir = dir_with("");
+    dir.write("rubrics/a.toml", dir.read("rubrics/a.toml") + "\ngrace = 15");
+    dir.write("class/a/main.py", RIGHT).write("class/b/main.py", RIGHT);
+    dir.write("r.csv", "id,submitted\na,2026-11-01 00:14:59\nb,2026-11-01 00:15\n");
+    grade(&dir, &["class", "--roster", "r.csv"]).exits(0);
+    assert_eq!(marks(&dir), "a=10 b=9");
 }
 
 #[test]
@@ -98,18 +98,18 @@ fn a_workbook_gives_the_same_marks() {
     }
     sheet.write(6, 1, "Total").unwrap();
     let bytes = book.save_to_buffer().unwrap();
-    let (desk, ran) = with_roster(&bytes);
-    ran.exits(0);
-    assert_eq!(marks(&desk), "007=8 008=10 9=0");
+    let (dir, output) = with_roster(&bytes);
+    output.exits(0);
+    assert_eq!(marks(&dir), "007=8 008=10 9=0");
     with_roster(&bytes[..bytes.len() / 2]).1.exits(2).says("can't be read as an .xlsx workbook");
 }
 
 #[test]
 fn a_row_of_totals_is_skipped() {
     for row in ["Total,2", ",Average", "Overall average,"] {
-        let (desk, ran) = with_roster(format!("id,name\n007,Ann\n008,Bo\n{row}\n"));
-        ran.exits(0);
-        assert_eq!(marks(&desk), "007=10 008=10", "{row}");
+        let (dir, output) = with_roster(format!("id,name\n007,Ann\n008,Bo\n{row}\n"));
+        output.exits(0);
+        assert_eq!(marks(&dir), "007=10 008=10", "{row}");
     }
 }
 

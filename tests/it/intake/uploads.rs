@@ -1,18 +1,18 @@
 //! An upload sets only this assignment's column, only for final marks, and says what it changes.
 
 use super::{RIGHT, WRONG, upload};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Ann and Bo have 10 and 0, Cy needs review, and Di and Ed submitted nothing.
-fn graded() -> Desk {
-    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
-    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml").replace("\"A\"", "'Lab 1'"));
-    desk.write("class/1/main.py", RIGHT)
+fn graded() -> TestDir {
+    let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
+    dir.write("rubrics/a.toml", dir.read("rubrics/a.toml").replace("\"A\"", "'Lab 1'"));
+    dir.write("class/1/main.py", RIGHT)
         .write("class/2/main.py", WRONG)
         .write("class/3/other.py", RIGHT);
-    desk.write("r.csv", "id,name\n1,Ann\n2,Bo\n3,Cy\n4,Di\n5,Ed\n");
-    desk.run(&["grade", "a", "class", "--out", "out", "--roster", "r.csv"]).exits(0);
-    desk
+    dir.write("r.csv", "id,name\n1,Ann\n2,Bo\n3,Cy\n4,Di\n5,Ed\n");
+    dir.run(&["grade", "a", "class", "--out", "out", "--roster", "r.csv"]).exits(0);
+    dir
 }
 
 fn canvas(heading: &str, maximum: &str, cells: [&str; 5]) -> String {
@@ -23,123 +23,122 @@ fn canvas(heading: &str, maximum: &str, cells: [&str; 5]) -> String {
 
 #[test]
 fn canvas_upload_changes_only_final_marks() {
-    let desk = graded();
+    let dir = graded();
     let top = "Student,ID,Section,Lab 1 (8)\n    Points Possible,,,10\n";
     for (cells, rows, summary) in [
         (["", "6", "7", "8", ""], "S,1,,10\nS,2,,0\nS,5,,0\n", "2 new, 1 changed, 2 left alone"),
         (["10.00", "EX", "", "N/A", "ex"], "S,1,,10\n", "0 new, 0 changed, 5 left alone"),
     ] {
-        upload(&desk, "canvas", &canvas("Lab 1 (8)", "10", cells), &[])
+        upload(&dir, "canvas", &canvas("Lab 1 (8)", "10", cells), &[])
             .exits(0)
             .says("`Lab 1 (8)`")
             .says(summary);
-        assert_eq!(desk.read("up.csv"), format!("{top}{rows}"));
+        assert_eq!(dir.read("up.csv"), format!("{top}{rows}"));
     }
-    upload(&desk, "canvas", "", &["--column", "8"])
+    upload(&dir, "canvas", "", &["--column", "8"])
         .exits(0)
         .says("can't be scaled")
         .says("3 left alone");
     assert!(
-        desk.read("up.csv")
-            .ends_with("Lab 1 (8)\nPoints Possible,,,,,10\nAnn,1,,,,10\nBo,2,,,,0\n")
+        dir.read("up.csv").ends_with("Lab 1 (8)\nPoints Possible,,,,,10\nAnn,1,,,,10\nBo,2,,,,0\n")
     );
 }
 
 #[test]
 fn a_column_is_matched_only_by_its_whole_title() {
-    let desk = graded();
+    let dir = graded();
     for heading in ["Essay (8)", "Lab 1 prelab (8)", "Lab 1.5 (8)", "Lab 10 (8)", "Lab 1+ (8)"] {
         let template = canvas(heading, "10", [""; 5]);
-        upload(&desk, "canvas", &template, &[]).exits(2).says("--column");
-        upload(&desk, "canvas", &template, &["--column", "8"]).exits(0).says(heading);
+        upload(&dir, "canvas", &template, &[]).exits(2).says("--column");
+        upload(&dir, "canvas", &template, &["--column", "8"]).exits(0).says(heading);
     }
-    upload(&desk, "canvas", &canvas("LAB1 (8)", "10", [""; 5]), &[]).exits(0);
+    upload(&dir, "canvas", &canvas("LAB1 (8)", "10", [""; 5]), &[]).exits(0);
     let twice = canvas("Lab 1 (8)", "10", [""; 5]).replace("Quiz", "Lab 1");
-    upload(&desk, "canvas", &twice, &[]).exits(2).says("more than one column");
+    upload(&dir, "canvas", &twice, &[]).exits(2).says("more than one column");
 }
 
 #[test]
 fn a_maximum_that_cannot_be_read_gives_a_warning() {
-    let desk = graded();
+    let dir = graded();
     for maximum in ["", "ten", "0", "\"1,000\""] {
-        upload(&desk, "canvas", &canvas("Lab 1 (8)", maximum, [""; 5]), &[])
+        upload(&dir, "canvas", &canvas("Lab 1 (8)", maximum, [""; 5]), &[])
             .exits(0)
             .says("not scaled");
-        assert!(desk.read("up.csv").contains("S,1,,10\n"));
+        assert!(dir.read("up.csv").contains("S,1,,10\n"));
     }
-    upload(&desk, "canvas", &canvas("Lab 1 (8)", "\"1,000.00\"", [""; 5]), &[]).exits(0);
-    assert!(desk.read("up.csv").contains("S,1,,1000\n"));
+    upload(&dir, "canvas", &canvas("Lab 1 (8)", "\"1,000.00\"", [""; 5]), &[]).exits(0);
+    assert!(dir.read("up.csv").contains("S,1,,1000\n"));
 }
 
 #[test]
 fn an_anonymous_id_is_never_uploaded() {
-    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
-    desk.write("class/anon_1aBcD_901_main.py", RIGHT).grade();
+    let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
+    dir.write("class/anon_1aBcD_901_main.py", RIGHT).grade();
     for template in [String::new(), canvas("A (8)", "10", [""; 5])] {
-        upload(&desk, "canvas", &template, &[]).exits(0).says("anonymous");
-        assert_eq!(desk.read("up.csv").lines().count(), 2);
+        upload(&dir, "canvas", &template, &[]).exits(0).says("anonymous");
+        assert_eq!(dir.read("up.csv").lines().count(), 2);
     }
 }
 
 #[test]
 fn blackboard_and_brightspace_get_their_own_layouts() {
-    let desk = graded();
+    let dir = graded();
     let heading = "Lab 1 [Total Pts: 20 Score] |88";
     let template = format!(
         "Last Name\tFirst Name\tUsername\tLast Access\tTotal [Total Pts: up to 25 Score] |7\t{heading}\n\
          One\tAnn\t1\t\t5\tNeeds Grading\nFour\tDi\t4\t\t5\tNeeds Grading\n"
     );
-    upload(&desk, "blackboard", &template, &[]).exits(0).says("1 new, 0 changed, 1 left alone");
+    upload(&dir, "blackboard", &template, &[]).exits(0).says("1 new, 0 changed, 1 left alone");
     let rows = format!(
         "\"Last Name\",\"First Name\",\"Username\",\"{heading}\"\n\"One\",\"Ann\",\"1\",\"20\"\n"
     );
-    assert_eq!(desk.read("up.csv"), rows);
-    upload(&desk, "blackboard", &template, &["--column", "Total"]).exits(2).says("calculated");
+    assert_eq!(dir.read("up.csv"), rows);
+    upload(&dir, "blackboard", &template, &["--column", "Total"]).exits(2).says("calculated");
 
     let heading = "Lab 1 Points Grade <Numeric MaxPoints:5 Weight:10>";
     let template = format!(
         "OrgDefinedId,Username,Last Name,{heading},End-of-Line Indicator\n#007,#1,One,2,#\n#008,#3,Three,2,#\n"
     );
-    upload(&desk, "brightspace", &template, &[]).exits(0).says("0 new, 1 changed, 1 left alone");
+    upload(&dir, "brightspace", &template, &[]).exits(0).says("0 new, 1 changed, 1 left alone");
     assert_eq!(
-        desk.read("up.csv"),
+        dir.read("up.csv"),
         format!("OrgDefinedId,Username,{heading},End-of-Line Indicator\n#007,#1,5,#\n")
     );
 }
 
 #[test]
 fn a_bonus_is_uploaded_as_far_as_each_system_allows() {
-    let desk = graded();
+    let dir = graded();
     let bonus = "[[item]]\nid = 'extra'\nmarks = 2\nsuite = 'main'\nbonus = true\n";
-    desk.write("rubrics/a.toml", desk.read("rubrics/a.toml") + bonus).grade();
-    upload(&desk, "canvas", &canvas("Lab 1 (8)", "20", [""; 5]), &[]).exits(0);
-    assert!(desk.read("up.csv").contains("S,1,,24\n"));
-    upload(&desk, "brightspace", "", &[]).exits(0).says("Can Exceed");
+    dir.write("rubrics/a.toml", dir.read("rubrics/a.toml") + bonus).grade();
+    upload(&dir, "canvas", &canvas("Lab 1 (8)", "20", [""; 5]), &[]).exits(0);
+    assert!(dir.read("up.csv").contains("S,1,,24\n"));
+    upload(&dir, "brightspace", "", &[]).exits(0).says("Can Exceed");
 
     let worksheet = |maximum| {
         format!(
             "Identifier,Grade,Maximum grade,Last modified (grade)\nParticipant 1,,{maximum},-\n"
         )
     };
-    upload(&desk, "moodle", &worksheet(20), &[]).exits(0).says("lowered to 20");
-    assert!(desk.read("up.csv").ends_with("Participant 1,20,20,-\n"));
-    upload(&desk, "moodle", &worksheet(12), &["--no-scale"]).exits(0);
-    assert!(desk.read("up.csv").ends_with("Participant 1,12,12,-\n"));
-    upload(&desk, "moodle", &worksheet(5), &["--no-scale"]).exits(0).says("above Moodle's maximum");
-    assert!(!desk.read("up.csv").contains("Participant"));
+    upload(&dir, "moodle", &worksheet(20), &[]).exits(0).says("lowered to 20");
+    assert!(dir.read("up.csv").ends_with("Participant 1,20,20,-\n"));
+    upload(&dir, "moodle", &worksheet(12), &["--no-scale"]).exits(0);
+    assert!(dir.read("up.csv").ends_with("Participant 1,12,12,-\n"));
+    upload(&dir, "moodle", &worksheet(5), &["--no-scale"]).exits(0).says("above Moodle's maximum");
+    assert!(!dir.read("up.csv").contains("Participant"));
 }
 
 #[test]
 fn brightspace_gets_no_zero_while_work_is_unmatched() {
-    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
+    let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
     for owner in ["61-99 - Ann One", "62-99 - Bob Two"] {
-        desk.write(&format!("class/{owner} - Oct 9, 2026 304 PM - main.py"), RIGHT);
+        dir.write(&format!("class/{owner} - Oct 9, 2026 304 PM - main.py"), RIGHT);
     }
     let template = "Username,Last Name,First Name,A Points Grade,End-of-Line Indicator\n\
                     #ann,One,Ann,,#\n#rob,Two,Robert,,#\n";
-    desk.write("r.csv", template)
+    dir.write("r.csv", template)
         .run(&["grade", "a", "class", "--out", "out", "--roster", "r.csv"])
         .exits(0);
-    upload(&desk, "brightspace", template, &[]).exits(0).says("could be theirs");
-    assert_eq!(desk.read("up.csv").lines().skip(1).collect::<Vec<_>>(), ["#ann,10,#"]);
+    upload(&dir, "brightspace", template, &[]).exits(0).says("could be theirs");
+    assert_eq!(dir.read("up.csv").lines().skip(1).collect::<Vec<_>>(), ["#ann,10,#"]);
 }

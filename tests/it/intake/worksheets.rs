@@ -1,16 +1,16 @@
 //! Moodle's worksheet gives extensions and drafts in each supported language.
 
-use super::{RIGHT, desk_with, grade, marks, upload};
-use crate::support::{Desk, Ran};
+use super::{RIGHT, dir_with, grade, marks, upload};
+use crate::support::{CommandOutput, TestDir};
 
 const ENGLISH: &str =
     "Identifier;Full name;Status;Grade;Last modified (submission);Last modified (grade)\n";
 
-fn with_worksheet(text: &str) -> (Desk, Ran) {
-    let desk = desk_with("");
-    desk.write("class/Ann One_41_assignsubmission_file/main.py", RIGHT).write("r.csv", text);
-    let ran = grade(&desk, &["class", "--roster", "r.csv"]);
-    (desk, ran)
+fn with_worksheet(text: &str) -> (TestDir, CommandOutput) {
+    let dir = dir_with("");
+    dir.write("class/Ann One_41_assignsubmission_file/main.py", RIGHT).write("r.csv", text);
+    let output = grade(&dir, &["class", "--roster", "r.csv"]);
+    (dir, output)
 }
 
 #[test]
@@ -41,10 +41,10 @@ fn an_extension_is_read_in_each_language() {
             "miércoles, 4 de noviembre de 2026, 15:04",
         ),
     ] {
-        let (desk, ran) =
+        let (dir, output) =
             with_worksheet(&format!("{header}{id};Ann One;{status};;{submitted};-\n"));
-        ran.exits(0);
-        assert_eq!(marks(&desk), "41=9", "{status}");
+        output.exits(0);
+        assert_eq!(marks(&dir), "41=9", "{status}");
     }
 }
 
@@ -66,8 +66,8 @@ fn drafts_give_a_warning_and_work_that_was_not_downloaded_gets_no_zero() {
          Participant 42;Bo Two;Submitted for grading;;2026-10-01 09:00;-\n\
          Participant 43;Cy Three;No submission;;-;-\nOverall average;;;7;;\n"
     );
-    let (desk, ran) = with_worksheet(&text);
-    ran.exits(0).says("41 (Ann One) has only a draft");
-    assert_eq!(marks(&desk), "41=10 42=? 43=0");
-    upload(&desk, "moodle", &text, &[]).exits(0).says("for drafts");
+    let (dir, output) = with_worksheet(&text);
+    output.exits(0).says("41 (Ann One) has only a draft");
+    assert_eq!(marks(&dir), "41=10 42=? 43=0");
+    upload(&dir, "moodle", &text, &[]).exits(0).says("for drafts");
 }

@@ -1,7 +1,7 @@
 //! Builds start clean, and commands and C programs run as they do for the student.
 
 use super::{C, ELF, PYTHON, assert_marks, c_printing, course, utf16, windows_1252};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const MAKE: &str = "program = 'a.c'\nbuild = 'make'\nrun = './prog'";
 const CHEAT: &str = "#!/bin/sh\necho 42\n";
@@ -10,7 +10,7 @@ const CHEAT: &str = "#!/bin/sh\necho 42\n";
 #[ignore = "needs make"]
 fn make_starts_clean_with_the_instructors_makefile() {
     let makefile = "OUT = prog\n$(OUT): a.o\n\tmkdir obj\n\tcc a.o -o $@\n";
-    let desk = course(&format!("{MAKE}\nsupport = ['Makefile']"), &[("Makefile", makefile)]);
+    let dir = course(&format!("{MAKE}\nsupport = ['Makefile']"), &[("Makefile", makefile)]);
     let files = [
         ("broken/a.c", "not C"),
         ("broken/a.o", ELF),
@@ -25,7 +25,7 @@ fn make_starts_clean_with_the_instructors_makefile() {
         ("stale/obj/log.txt", "x"),
         ("stale/prog", "#!/bin/sh\necho 7\n"),
     ];
-    assert_marks(&desk, &files, "broken=0 nested=10 own=0 stale=10");
+    assert_marks(&dir, &files, "broken=0 nested=10 own=0 stale=10");
 }
 
 #[test]
@@ -53,30 +53,30 @@ fn a_students_makefile_runs_in_its_own_folder() {
 
 #[test]
 fn a_binary_does_not_stand_in_for_a_build_that_failed() {
-    let desk =
+    let dir =
         course("program = 'a.c'\nbuild = '''\ncc a.c -o prog\necho done\n'''\nrun = './prog'", &[]);
     let files =
         [("broken/a.c", "not C"), ("broken/prog", CHEAT), ("only-binary/a", ELF), ("right/a.c", C)];
-    assert_marks(&desk, &files, "broken=0 only-binary=0 right=10");
+    assert_marks(&dir, &files, "broken=0 only-binary=0 right=10");
 }
 
 #[test]
 fn commands_find_the_file_in_the_folder_that_they_name() {
-    let desk = course("program = 'a.c'\nbuild = 'cc src/a.c -o prog'\nrun = './prog'", &[]);
+    let dir = course("program = 'a.c'\nbuild = 'cc src/a.c -o prog'\nrun = './prog'", &[]);
     let files =
         [("flat/a.c", C), ("plain/src/a.c", C), ("readme/README", ""), ("readme/src/a.c", C)];
-    assert_marks(&desk, &files, "flat=10 plain=10 readme=10");
+    assert_marks(&dir, &files, "flat=10 plain=10 readme=10");
 }
 
 #[test]
 fn stray_sources_are_left_out_but_never_replace_a_broken_one() {
     let main = c_printing("#include \"list.h\"", "size()");
     let (header, list) = ("int size(void);", "int size(void) { return 42; }");
-    let desk = course("program = 'a.c'\nsources = ['*.c']", &[]);
+    let dir = course("program = 'a.c'\nsources = ['*.c']", &[]);
     for student in ["broken", "strays"] {
-        desk.write(&format!("class/{student}/a.c"), &main);
-        desk.write(&format!("class/{student}/list.h"), header);
-        desk.write(&format!("class/{student}/list_old.c"), list);
+        dir.write(&format!("class/{student}/a.c"), &main);
+        dir.write(&format!("class/{student}/list.h"), header);
+        dir.write(&format!("class/{student}/list_old.c"), list);
     }
     let files = [
         ("broken/list.c", "not C"),
@@ -87,13 +87,13 @@ fn stray_sources_are_left_out_but_never_replace_a_broken_one() {
         ("no-header/notes.c", "not C"),
         ("no-header/util.c", list),
     ];
-    assert_marks(&desk, &files, "broken=0 no-header=10 strays=10");
+    assert_marks(&dir, &files, "broken=0 no-header=10 strays=10");
 }
 
 #[test]
 fn an_expected_file_comes_from_this_run() {
-    let desk =
-        Desk::with_suite("program = 'a.py'\n[[case]]\nexpect_files = { 'out.txt' = \"42\\n\" }");
+    let dir =
+        TestDir::with_suite("program = 'a.py'\n[[case]]\nexpect_files = { 'out.txt' = \"42\\n\" }");
     let appends = "print(42, file=open('out.txt', 'a'))";
     let files = [
         ("appends/a.py", appends),
@@ -105,20 +105,20 @@ fn an_expected_file_comes_from_this_run() {
         ("nested-idle/out.txt", "42\n"),
         ("nested-idle/src/a.py", ""),
     ];
-    assert_marks(&desk, &files, "appends=10 idle=0 nested-appends=10 nested-idle=0");
+    assert_marks(&dir, &files, "appends=10 idle=0 nested-appends=10 nested-idle=0");
 }
 
 #[test]
 fn c_compiles_however_it_was_saved() {
     let source = "#include <stdio.h>\n#include \"text.h\"\nint main(void) { puts(TEXT); }\n";
     let header = "#define TEXT \"café crème\"\n";
-    let desk = Desk::with_suite("program = 'a.c'\n[[case]]\nstdout = \"café crème\\n\"");
+    let dir = TestDir::with_suite("program = 'a.c'\n[[case]]\nstdout = \"café crème\\n\"");
     for (name, text) in [("a.c", source), ("text.h", header)] {
-        desk.write(&format!("class/ansi/{name}"), windows_1252(text));
-        desk.write(&format!("class/bom/{name}"), format!("\u{feff}{text}"));
-        desk.write(&format!("class/utf16/{name}"), utf16(text));
+        dir.write(&format!("class/ansi/{name}"), windows_1252(text));
+        dir.write(&format!("class/bom/{name}"), format!("\u{feff}{text}"));
+        dir.write(&format!("class/utf16/{name}"), utf16(text));
     }
-    assert_marks(&desk, &[], "ansi=10 bom=10 utf16=10");
+    assert_marks(&dir, &[], "ansi=10 bom=10 utf16=10");
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn zeroed_locals_cost_no_limit() {
         &files,
         "endless=0 large=10",
     );
-    let dialogue = Desk::with_suite("program = 'a.c'\n[[case]]\nexpect = [{ prints = '42' }]");
+    let dialogue = TestDir::with_suite("program = 'a.c'\n[[case]]\nexpect = [{ prints = '42' }]");
     assert_marks(&dialogue, &files[1..], "large=10");
 }
 
@@ -165,8 +165,8 @@ fn a_script_keeps_its_status_and_its_arguments() {
         "'if true; then python3 {program} \"$@\"; fi'",
         "'UNUSED=1 python3 a.py'",
     ] {
-        let desk = course(&format!("program = 'a.py'\nargs = ['21']\nrun = {run}"), &[]);
-        assert_marks(&desk, &files, "crashes=0 right=10");
+        let dir = course(&format!("program = 'a.py'\nargs = ['21']\nrun = {run}"), &[]);
+        assert_marks(&dir, &files, "crashes=0 right=10");
     }
 }
 
@@ -177,8 +177,8 @@ fn what_the_machine_lacks_is_not_graded_even_with_no_reference() {
         ("build = 'cd . && cc-not-installed a.c'\nrun = './a.out'", "`cc-not-installed`"),
         ("run = 'cd . && not-installed'", "`not-installed`"),
     ] {
-        let desk = course(&format!("program = 'a.c'\n{keys}"), &[]);
-        assert_marks(&desk, &[("s/a.c", C)], "s=!").says(named);
+        let dir = course(&format!("program = 'a.c'\n{keys}"), &[]);
+        assert_marks(&dir, &[("s/a.c", C)], "s=!").says(named);
     }
 }
 

@@ -52,21 +52,21 @@ fn a_backup_or_a_copy_may_be_the_work() {
 
 #[test]
 fn parts_with_one_file_name_are_told_apart_by_their_folders() {
-    let desk = course("program = 'one/main.py'", &[]);
-    desk.write("testcases/a/two.toml", desk.read("testcases/a/main.toml").replace("one/", "two/"));
-    desk.write(
+    let dir = course("program = 'one/main.py'", &[]);
+    dir.write("testcases/a/two.toml", dir.read("testcases/a/main.toml").replace("one/", "two/"));
+    dir.write(
         "rubrics/a.toml",
-        desk.read("rubrics/a.toml") + "[[item]]\nid = 'b'\nmarks = 1\nsuite = 'two'",
+        dir.read("rubrics/a.toml") + "[[item]]\nid = 'b'\nmarks = 1\nsuite = 'two'",
     );
-    assert_marks(&desk, &[("s/README", ""), ("s/lab/two/main.py", PYTHON)], "s=1");
+    assert_marks(&dir, &[("s/README", ""), ("s/lab/two/main.py", PYTHON)], "s=1");
 }
 
 #[test]
 fn results_inside_the_class_folder_are_no_students() {
-    let desk = course("program = 'lab.py'", &[]);
-    desk.write("class/ann/lab.py", PYTHON);
+    let dir = course("program = 'lab.py'", &[]);
+    dir.write("class/ann/lab.py", PYTHON);
     for _ in 0..2 {
-        desk.run(&["grade", "a", "class", "--out", "class"]).exits(0);
-        assert_eq!(super::marks(&desk.json("class/results.json")), "ann=10");
+        dir.run(&["grade", "a", "class", "--out", "class"]).exits(0);
+        assert_eq!(super::marks(&dir.json("class/results.json")), "ann=10");
     }
 }

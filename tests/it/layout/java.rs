@@ -15,10 +15,10 @@ fn class(name: &str, expression: &str) -> String {
 #[test]
 #[ignore = "needs a JDK"]
 fn as_students_name_and_save_it() {
-    let desk = course("program = 'Add.java'", &[]);
+    let dir = course("program = 'Add.java'", &[]);
     let accented = format!("// café crème\n{}", class("Add", "42"));
-    desk.write("class/ansi/Add.java", windows_1252(&accented));
-    desk.write("class/utf16/Add.java", utf16(&accented));
+    dir.write("class/ansi/Add.java", windows_1252(&accented));
+    dir.write("class/utf16/Add.java", utf16(&accented));
     let files = [
         ("bom/Add.java", &*format!("\u{feff}{accented}")),
         ("lower/add.java", &class("add", "42")),
@@ -26,7 +26,7 @@ fn as_students_name_and_save_it() {
         ("shared/Animals.java", "class Cat { int age; }"),
         ("shared/Dog-1.java", DOG),
     ];
-    assert_marks(&desk, &files, "ansi=10 bom=10 lower=10 shared=10 utf16=10");
+    assert_marks(&dir, &files, "ansi=10 bom=10 lower=10 shared=10 utf16=10");
 }
 
 #[test]
@@ -64,35 +64,35 @@ fn projects_build_whatever_lies_beside_them() {
 #[test]
 #[ignore = "needs a JDK"]
 fn a_compiled_class_does_not_stand_in_for_its_source() {
-    let desk = course("program = 'Add.java'", &[]);
-    desk.write("class/class/Add.java", class("Add", "new Dog().age")).write("made/Dog.java", DOG);
+    let dir = course("program = 'Add.java'", &[]);
+    dir.write("class/class/Add.java", class("Add", "new Dog().age")).write("made/Dog.java", DOG);
     let mut javac = std::process::Command::new("javac");
-    javac.arg("-d").arg(desk.path("class/class")).arg(desk.path("made/Dog.java"));
+    javac.arg("-d").arg(dir.path("class/class")).arg(dir.path("made/Dog.java"));
     assert!(javac.status().unwrap().success());
-    let dog = std::fs::read(desk.path("class/class/Dog.class")).unwrap();
+    let dog = std::fs::read(dir.path("class/class/Dog.class")).unwrap();
     for (student, other) in [("library", "Other.class"), ("own-jar", "Add.class")] {
-        desk.write(&format!("class/{student}/src/Add.java"), class("Add", "new Dog().age"));
-        desk.write(
+        dir.write(&format!("class/{student}/src/Add.java"), class("Add", "new Dog().age"));
+        dir.write(
             &format!("class/{student}/lib/x.jar"),
             zip(&[("Dog.class", &dog), (other, &dog)]),
         );
     }
-    assert_marks(&desk, &[], "class=0 library=10 own-jar=0");
-    assert!(!desk.read("out/feedback/class.html").contains(".sources"));
+    assert_marks(&dir, &[], "class=0 library=10 own-jar=0");
+    assert!(!dir.read("out/feedback/class.html").contains(".sources"));
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn the_instructors_driver_uses_the_students_classes() {
     let driver = [("Driver.java", &*class("Driver", "new Dog().age"))];
-    let desk = course("program = 'Driver.java'\nsupport = ['Driver.java']", &driver);
+    let dir = course("program = 'Driver.java'\nsupport = ['Driver.java']", &driver);
     let files = [
         ("right/README.md", "x"),
         ("right/src/Dog.java", DOG),
         ("wrong/Dog.java", &*DOG.replace("42", "7")),
         ("wrong/Driver.java", &class("Driver", "42")),
     ];
-    assert_marks(&desk, &files, "right=10 wrong=0");
+    assert_marks(&dir, &files, "right=10 wrong=0");
 }
 
 #[test]

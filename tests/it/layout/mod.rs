@@ -11,7 +11,7 @@ mod support_files;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran};
+use crate::support::{CommandOutput, TestDir};
 
 const DOUBLES: &str = "[[case]]\nstdin = \"21\\n\"\nstdout = \"42\\n\"\n";
 const PYTHON: &str = "print(2 * int(input()))\n";
@@ -21,17 +21,17 @@ const ELF: &str = "\x7fELF\x02\x01\x01\0\0\0";
 const GRADE: [&str; 4] = ["grade", "a", "class", "--out=out"];
 
 /// A course whose suite has these keys and the one case [`DOUBLES`].
-fn course(keys: &str, helpers: &[(&str, &str)]) -> Desk {
-    let desk = Desk::with_suite(&format!("{keys}\n{DOUBLES}"));
+fn course(keys: &str, helpers: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::with_suite(&format!("{keys}\n{DOUBLES}"));
     for (name, text) in helpers {
-        desk.write(&format!("testcases/a/{name}"), text);
+        dir.write(&format!("testcases/a/{name}"), text);
     }
-    desk
+    dir
 }
 
-fn hand_in(desk: &Desk, files: &[(&str, &str)]) {
+fn hand_in(dir: &TestDir, files: &[(&str, &str)]) {
     for (name, text) in files {
-        desk.write(&format!("class/{name}"), text);
+        dir.write(&format!("class/{name}"), text);
     }
 }
 
@@ -50,13 +50,13 @@ fn marks(results: &Value) -> String {
 
 /// Hands in these files, grades the class and compares its marks.
 #[track_caller]
-fn assert_marks(desk: &Desk, files: &[(&str, &str)], expected: &str) -> Ran {
-    hand_in(desk, files);
-    let ran = desk.run(&GRADE);
-    assert!(matches!(ran.status, Some(0 | 3)), "{}", ran.stderr);
-    let results = desk.json("out/results.json");
+fn assert_marks(dir: &TestDir, files: &[(&str, &str)], expected: &str) -> CommandOutput {
+    hand_in(dir, files);
+    let output = dir.run(&GRADE);
+    assert!(matches!(output.status, Some(0 | 3)), "{}", output.stderr);
+    let results = dir.json("out/results.json");
     assert_eq!(marks(&results), expected, "{results:#}");
-    ran
+    output
 }
 
 /// A C program that prints the value of `expression`.

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use super::{ELF, GRADE, c_printing, course};
-use crate::support::{Desk, student, verdicts, zip};
+use crate::support::{TestDir, student, verdicts, zip};
 
 type Files = Vec<(String, String)>;
 
@@ -66,7 +66,7 @@ fn disguise(work: &Files, right: &Files, rng: &mut Rng) -> Files {
 /// `solution` makes a submission that prints the given expression, which it gets from a helper.
 #[track_caller]
 fn assert_no_mark_moves(
-    desk: &Desk,
+    dir: &TestDir,
     variants: usize,
     solution: impl Fn(&str) -> [(&'static str, String); 3],
 ) {
@@ -83,17 +83,16 @@ fn assert_no_mark_moves(
                 disguise(&files(value), &files("42"), &mut rng)
             };
             if rng.u8(..4) == 0 {
-                desk.write(&format!("class/{id}/work.zip"), zip(&work));
+                dir.write(&format!("class/{id}/work.zip"), zip(&work));
             } else {
-                work.iter().fold(desk, |desk, (name, text)| {
-                    desk.write(&format!("class/{id}/{name}"), text)
-                });
+                work.iter()
+                    .fold(dir, |dir, (name, text)| dir.write(&format!("class/{id}/{name}"), text));
             }
             students.push((id, kind, score, work));
         }
     }
-    desk.run(&GRADE).exits(0);
-    let results = desk.json("out/results.json");
+    dir.run(&GRADE).exits(0);
+    let results = dir.json("out/results.json");
     for (id, kind, score, work) in students {
         let (own, plain) = (student(&results, &id), student(&results, &format!("{kind}-0")));
         let names: Vec<_> = work.iter().map(|(name, _)| name).collect();
@@ -135,8 +134,8 @@ fn c() {
 fn make() {
     let makefile = "a: $(patsubst %.c,%.o,$(wildcard *.c))\n-include build/*.d\n";
     let keys = "program = 'a.c'\nbuild = 'make'\nrun = './a'\nsupport = ['base.h', 'Makefile']";
-    let desk = course(keys, &[("base.h", "#define ZERO 0"), ("Makefile", makefile)]);
-    assert_no_mark_moves(&desk, 10, c_solution);
+    let dir = course(keys, &[("base.h", "#define ZERO 0"), ("Makefile", makefile)]);
+    assert_no_mark_moves(&dir, 10, c_solution);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Python finds its packages and its data wherever the student keeps them.
 
 use super::{PYTHON, assert_marks, course, utf16, windows_1252};
-use crate::support::{Desk, student, zip};
+use crate::support::{TestDir, student, zip};
 
 #[test]
 fn data_is_found_by_the_path_that_the_student_used() {
@@ -34,11 +34,11 @@ fn a_package_imports_as_a_package() {
         let suite = format!(
             "program = '{program}'\n[[case]]\nstdout = \"3\\n\"\n[[case]]\ncall = 'fee()'\nreturns = '3'"
         );
-        let (desk, mut expected) = (Desk::with_suite(&suite), Vec::new());
+        let (dir, mut expected) = (TestDir::with_suite(&suite), Vec::new());
         for (way, import) in imports {
             for (layout, folder) in layouts {
                 let write = |name: &str, text: &str| {
-                    desk.write(&format!("class/{way}-{layout}/{folder}{name}"), text);
+                    dir.write(&format!("class/{way}-{layout}/{folder}{name}"), text);
                 };
                 let body =
                     "def fee():\n    return FEE\nif __name__ == '__main__':\n    print(fee())";
@@ -49,8 +49,8 @@ fn a_package_imports_as_a_package() {
                 expected.push(format!("{way}-{layout}=10"));
             }
         }
-        desk.write("class/absolute-wrapped/README.md", "x");
-        assert_marks(&desk, &[], &expected.join(" "));
+        dir.write("class/absolute-wrapped/README.md", "x");
+        assert_marks(&dir, &[], &expected.join(" "));
     }
 }
 
@@ -71,28 +71,28 @@ fn modules_above_the_main_file_can_be_imported() {
 
 #[test]
 fn python_3_keeps_its_own_rule_for_encodings() {
-    let (desk, source) = (course("program = 'a.py'", &[]), "print('é'[:0] + '42')\n");
-    desk.write("class/ansi/a.py", windows_1252(source));
-    desk.write("class/bom/a.py", format!("\u{feff}{source}"));
-    desk.write("class/declared/a.py", windows_1252(&format!("# coding: cp1252\n{source}")));
-    assert_marks(&desk, &[], "ansi=0 bom=10 declared=10");
+    let (dir, source) = (course("program = 'a.py'", &[]), "print('é'[:0] + '42')\n");
+    dir.write("class/ansi/a.py", windows_1252(source));
+    dir.write("class/bom/a.py", format!("\u{feff}{source}"));
+    dir.write("class/declared/a.py", windows_1252(&format!("# coding: cp1252\n{source}")));
+    assert_marks(&dir, &[], "ansi=0 bom=10 declared=10");
 }
 
 #[test]
 #[ignore = "needs Python 2"]
 fn python_2_runs_however_it_was_saved() {
-    let (desk, source) =
+    let (dir, source) =
         (course("program = 'a.py'\nlanguage = 'python2'", &[]), "# café\nprint 42\n");
-    desk.write("class/ansi/a.py", windows_1252(source)).write("class/utf16/a.py", utf16(source));
-    assert_marks(&desk, &[], "ansi=10 utf16=10");
+    dir.write("class/ansi/a.py", windows_1252(source)).write("class/utf16/a.py", utf16(source));
+    assert_marks(&dir, &[], "ansi=10 utf16=10");
 }
 
 #[test]
 fn a_virtual_environment_is_left_out_under_any_name() {
-    let desk = course("program = '*.py'", &[]);
+    let dir = course("program = '*.py'", &[]);
     let mut archive = vec![("lab.py".to_owned(), PYTHON), ("py311/pyvenv.cfg".to_owned(), "")];
     archive.extend((0..5001).map(|number| (format!("py311/Lib/{number}.py"), "")));
-    desk.write("class/zipped.zip", zip(&archive));
+    dir.write("class/zipped.zip", zip(&archive));
     let files = [
         ("conda/lab.py", PYTHON),
         ("conda/tools/conda-meta/history", ""),
@@ -106,8 +106,8 @@ fn a_virtual_environment_is_left_out_under_any_name() {
         ("top/lab.py", PYTHON),
         ("top/pyvenv.cfg", ""),
     ];
-    assert_marks(&desk, &files, "conda=10 inside=10 named=10 top=10 zipped=10");
+    assert_marks(&dir, &files, "conda=10 inside=10 named=10 top=10 zipped=10");
     assert!(
-        student(&desk.json("out/results.json"), "named")["notes"].to_string().contains("my stuff")
+        student(&dir.json("out/results.json"), "named")["notes"].to_string().contains("my stuff")
     );
 }

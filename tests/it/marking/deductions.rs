@@ -29,33 +29,33 @@ fn apply(site: &Site, student: &str, marks: &str, deductions: &[Value]) -> Reply
 
 #[test]
 fn an_edit_updates_every_mark_that_has_the_deduction_and_keeps_it_in_range() {
-    let desk = graded_class();
-    let (_server, site) = review(&desk, "kim");
+    let dir = graded_class();
+    let (_server, site) = review(&dir, "kim");
     add(&site, "1", "Vague");
     add(&site, "-2", "Wrong");
     let both = listed(&site);
     apply(&site, "ann", "2", &both);
     apply(&site, "bob", "4.5", &both[..1]);
     apply(&site, "cat", "4", &[]);
-    assert_eq!(scores(&desk, "essay"), "2 4.5 4 null");
+    assert_eq!(scores(&dir, "essay"), "2 4.5 4 null");
 
     assert!(edit(&site, &both[0], Some("4")).body.contains(r#""before":"2 / 5","now":"0 / 5""#));
-    assert_eq!(scores(&desk, "essay"), "0 1.5 4 null");
-    assert!(desk.read("out/feedback/ann.html").contains("The mark stays between 0 and 5."));
-    assert!(desk.read("out/feedback/bob.html").contains("Adjustment for this answer (+0.5)"));
-    desk.run(&["explain", "out", "bob"]).says("Edited deductions").says("-4 by kim");
+    assert_eq!(scores(&dir, "essay"), "0 1.5 4 null");
+    assert!(dir.read("out/feedback/ann.html").contains("The mark stays between 0 and 5."));
+    assert!(dir.read("out/feedback/bob.html").contains("Adjustment for this answer (+0.5)"));
+    dir.run(&["explain", "out", "bob"]).says("Edited deductions").says("-4 by kim");
 
     assert_eq!(apply(&site, "dan", "4", &both[..1]).status, 409);
     assert_eq!(edit(&site, &both[0], Some("3")).status, 409);
     edit(&site, &listed(&site)[0], None);
-    assert_eq!(scores(&desk, "essay"), "3 5 4 null");
+    assert_eq!(scores(&dir, "essay"), "3 5 4 null");
     assert_eq!(listed(&site)[0]["number"], 2);
 }
 
 #[test]
 fn a_deduction_needs_a_reason_and_a_cost_in_range() {
-    let desk = graded_class();
-    let (_server, site) = review(&desk, "kim");
+    let dir = graded_class();
+    let (_server, site) = review(&dir, "kim");
     for (cost, text, message) in [
         ("6", "Wrong", "6 is out of range. `essay` takes deductions of 0 to 5."),
         ("half", "Wrong", "is not a number"),
@@ -69,43 +69,43 @@ fn a_deduction_needs_a_reason_and_a_cost_in_range() {
 
 #[test]
 fn edits_in_two_copies_merge_and_different_costs_need_review() {
-    let desk = graded_class();
-    let (_server, kim) = review(&desk, "kim");
+    let dir = graded_class();
+    let (_server, kim) = review(&dir, "kim");
     add(&kim, "1", "Vague");
-    desk.copy(desk.path("out"), "lee");
-    let (_other, lee) = serve(&mut desk.command(&["review", "lee", "--by", "lee"]));
+    dir.copy(dir.path("out"), "lee");
+    let (_other, lee) = serve(&mut dir.command(&["review", "lee", "--by", "lee"]));
     apply(&kim, "ann", "4", &listed(&kim));
     edit(&lee, &listed(&lee)[0], Some("2"));
-    let merge = || desk.run(&["merge-marks", "out", "lee"]).exits(0);
+    let merge = || dir.run(&["merge-marks", "out", "lee"]).exits(0);
     merge().says("ann essay: 4 became 3");
 
     edit(&kim, &listed(&kim)[0], Some("3"));
     edit(&lee, &listed(&lee)[0], Some("4"));
     merge().says("conflict: a deduction of essay");
-    assert_eq!(scores(&desk, "essay"), "null null null null");
+    assert_eq!(scores(&dir, "essay"), "null null null null");
     edit(&kim, &listed(&kim)[0], Some("2.5"));
-    assert_eq!(scores(&desk, "essay"), "2.5 null null null");
+    assert_eq!(scores(&dir, "essay"), "2.5 null null null");
 }
 
 #[test]
 fn a_comment_on_a_line_is_shown_only_on_the_file_that_it_was_written_for() {
-    let desk = graded_class();
-    desk.write("class/ann/essay.txt", "one\r\ntwo <b>\r\nthree\r\n").grade();
-    let (_server, site) = review(&desk, "kim");
+    let dir = graded_class();
+    dir.write("class/ann/essay.txt", "one\r\ntwo <b>\r\nthree\r\n").grade();
+    let (_server, site) = review(&dir, "kim");
     let files = site.answer("ann", "essay")["files"].take();
     let work = &files.as_str().unwrap().split_once("data-digest=\"").unwrap().1[..64];
     let item = format!("line:{work}:2");
     let comment =
         json!({"student": "ann", "item": item, "work": work, "seen": [], "comment": "<i>"});
     site.post("marks", &json!([comment]));
-    desk.grade();
+    dir.grade();
     let at_line = "data-line=\"2\">two &lt;b&gt;</span><q class=\"line-comment\">&lt;i&gt;</q>";
-    assert!(desk.read("out/feedback/ann.html").contains(at_line));
-    assert!(!desk.read("out/feedback/bob.html").contains("&lt;i&gt;"));
-    desk.run(&["explain", "out", "ann"]).says("essay.txt:2");
+    assert!(dir.read("out/feedback/ann.html").contains(at_line));
+    assert!(!dir.read("out/feedback/bob.html").contains("&lt;i&gt;"));
+    dir.run(&["explain", "out", "ann"]).says("essay.txt:2");
 
-    desk.write("class/ann/essay.txt", "Rewritten.\nAgain.\n").grade();
-    assert!(!desk.read("out/feedback/ann.html").contains("&lt;i&gt;"));
+    dir.write("class/ann/essay.txt", "Rewritten.\nAgain.\n").grade();
+    assert!(!dir.read("out/feedback/ann.html").contains("&lt;i&gt;"));
     assert!(
         site.answer("ann", "essay")["evidence"].as_str().unwrap().contains("Line 2: &lt;i&gt;")
     );

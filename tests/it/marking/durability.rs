@@ -6,79 +6,79 @@ use std::time::{Duration, Instant};
 
 use super::http::{Site, review};
 use super::{SQUARES, graded_class, mark, score, stored_marks};
-use crate::support::{Desk, repository};
+use crate::support::{TestDir, repository};
 
 const KILLS: u32 = 100;
 
 #[test]
 fn a_regrade_keeps_marks_with_or_without_the_cache() {
-    let desk = graded_class();
-    mark(&desk, "out ann essay 4").exits(0);
-    mark(&desk, "out bob code 9").exits(0);
-    desk.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
-    std::fs::remove_dir_all(desk.path("out/.markwell")).unwrap();
-    desk.grade();
-    assert_eq!([score(&desk, "ann", "essay"), score(&desk, "bob", "code")], [4, 9]);
+    let dir = graded_class();
+    mark(&dir, "out ann essay 4").exits(0);
+    mark(&dir, "out bob code 9").exits(0);
+    dir.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
+    std::fs::remove_dir_all(dir.path("out/.markwell")).unwrap();
+    dir.grade();
+    assert_eq!([score(&dir, "ann", "essay"), score(&dir, "bob", "code")], [4, 9]);
 }
 
 #[test]
 fn new_work_makes_only_its_own_mark_stale_and_the_old_work_brings_it_back() {
-    let desk = graded_class();
-    mark(&desk, "out ann essay 4 --by kim").exits(0);
-    desk.write("class/ann/double.py", SQUARES).grade();
-    assert_eq!(score(&desk, "ann", "essay"), 4);
+    let dir = graded_class();
+    mark(&dir, "out ann essay 4 --by kim").exits(0);
+    dir.write("class/ann/double.py", SQUARES).grade();
+    assert_eq!(score(&dir, "ann", "essay"), 4);
 
-    let first = desk.read("class/ann/essay.txt");
-    desk.write("class/ann/essay.txt", "A second thought.").grade();
-    assert!(score(&desk, "ann", "essay").is_null());
-    desk.run(&["explain", "out", "ann"]).exits(0).says("The mark of 4 by kim is stale");
-    desk.write("class/ann/essay.txt", first).grade();
-    assert_eq!(score(&desk, "ann", "essay"), 4);
+    let first = dir.read("class/ann/essay.txt");
+    dir.write("class/ann/essay.txt", "A second thought.").grade();
+    assert!(score(&dir, "ann", "essay").is_null());
+    dir.run(&["explain", "out", "ann"]).exits(0).says("The mark of 4 by kim is stale");
+    dir.write("class/ann/essay.txt", first).grade();
+    assert_eq!(score(&dir, "ann", "essay"), 4);
 }
 
 #[test]
 fn a_student_who_is_left_out_of_one_regrade_keeps_their_marks() {
-    let desk = graded_class();
-    mark(&desk, "out ann essay 4").exits(0);
-    std::fs::rename(desk.path("class/ann"), desk.path("away")).unwrap();
-    desk.grade();
-    std::fs::rename(desk.path("away"), desk.path("class/ann")).unwrap();
-    desk.grade();
-    assert_eq!(score(&desk, "ann", "essay"), 4);
+    let dir = graded_class();
+    mark(&dir, "out ann essay 4").exits(0);
+    std::fs::rename(dir.path("class/ann"), dir.path("away")).unwrap();
+    dir.grade();
+    std::fs::rename(dir.path("away"), dir.path("class/ann")).unwrap();
+    dir.grade();
+    assert_eq!(score(&dir, "ann", "essay"), 4);
 }
 
 #[test]
 fn concurrent_markers_lose_nothing_and_leave_the_reports_current() {
-    let desk = graded_class();
+    let dir = graded_class();
     let ids = ["ann", "bob", "cat", "dan"];
     thread::scope(|scope| {
         for (id, item) in ids.iter().flat_map(|id| [(id, "essay"), (id, "code")]) {
-            let desk = &desk;
-            scope.spawn(move || mark(desk, &format!("out {id} {item} 2")).exits(0));
+            let dir = &dir;
+            scope.spawn(move || mark(dir, &format!("out {id} {item} 2")).exits(0));
         }
     });
     for id in ids {
-        assert_eq!([score(&desk, id, "essay"), score(&desk, id, "code")], [2, 2]);
+        assert_eq!([score(&dir, id, "essay"), score(&dir, id, "code")], [2, 2]);
     }
 }
 
 /// Each acknowledged mark has its own comment, by which it is looked for.
-fn assert_all_stored(desk: &Desk, acknowledged: &[String]) {
-    let stored = stored_marks(desk);
+fn assert_all_stored(dir: &TestDir, acknowledged: &[String]) {
+    let stored = stored_marks(dir);
     for comment in acknowledged {
         assert!(stored.iter().any(|mark| mark["comment"] == *comment), "lost: {comment}");
     }
-    mark(desk, "out ann essay 1").exits(0);
-    assert_eq!(score(desk, "ann", "essay"), 1);
+    mark(dir, "out ann essay 1").exits(0);
+    assert_eq!(score(dir, "ann", "essay"), 1);
 }
 
 #[test]
 fn a_hundred_kills_of_the_marking_page_lose_no_acknowledged_mark() {
-    let desk = graded_class();
+    let dir = graded_class();
     let mut random = fastrand::Rng::with_seed(6);
     let mut acknowledged = Vec::new();
     for round in 0..KILLS {
-        let (server, site) = review(&desk, "kim");
+        let (server, site) = review(&dir, "kim");
         // The first mark measures the speed, so that kills happen during later ones on any machine.
         let answer = site.answer("ann", "essay");
         let start = Instant::now();
@@ -90,7 +90,7 @@ fn a_hundred_kills_of_the_marking_page_lose_no_acknowledged_mark() {
         acknowledged.push(round.to_string());
         acknowledged.extend(marker.join().unwrap());
     }
-    assert_all_stored(&desk, &acknowledged);
+    assert_all_stored(&dir, &acknowledged);
 }
 
 fn mark_until_killed(site: &Site, answer: &serde_json::Value, round: u32) -> Vec<String> {
@@ -104,7 +104,7 @@ fn mark_until_killed(site: &Site, answer: &serde_json::Value, round: u32) -> Vec
 
 #[test]
 fn a_hundred_kills_of_the_command_lose_no_acknowledged_mark_and_corrupt_no_report() {
-    let desk = graded_class();
+    let dir = graded_class();
     let mut random = fastrand::Rng::with_seed(7);
     let mut acknowledged = Vec::new();
     // The window widens after a kill that came before the mark, and narrows after one that
@@ -112,8 +112,7 @@ fn a_hundred_kills_of_the_command_lose_no_acknowledged_mark_and_corrupt_no_repor
     let mut window = Duration::from_millis(20);
     for round in 0..KILLS {
         let comment = round.to_string();
-        let mut command =
-            desk.command(&["mark", "out", "ann", "essay", "3", "--comment", &comment]);
+        let mut command = dir.command(&["mark", "out", "ann", "essay", "3", "--comment", &comment]);
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         thread::sleep(window.mul_f64(random.f64()));
         child.kill().unwrap();
@@ -126,19 +125,19 @@ fn a_hundred_kills_of_the_command_lose_no_acknowledged_mark_and_corrupt_no_repor
         if output.status.success() {
             window = window.mul_f64(0.8);
         }
-        assert_eq!(desk.json("out/results.json")["format"], 1);
-        assert!(desk.read("out/index.html").ends_with("</html>"));
+        assert_eq!(dir.json("out/results.json")["format"], 1);
+        assert!(dir.read("out/index.html").ends_with("</html>"));
     }
     assert!(!acknowledged.is_empty());
-    assert_all_stored(&desk, &acknowledged);
+    assert_all_stored(&dir, &acknowledged);
 }
 
 /// A limit on the size of files simulates a full disk: a write stops part way, with an error.
 #[cfg(unix)]
 #[test]
 fn a_full_disk_refuses_the_new_mark_and_keeps_the_old() {
-    let desk = graded_class();
-    mark(&desk, "out ann essay 4").exits(0);
+    let dir = graded_class();
+    mark(&dir, "out ann essay 4").exits(0);
     let limited = |args: &[&str]| {
         let mut command = std::process::Command::new("sh");
         command.args([
@@ -147,10 +146,10 @@ fn a_full_disk_refuses_the_new_mark_and_keeps_the_old() {
             "sh",
             crate::support::BINARY,
         ]);
-        command.args(args).current_dir(desk.path("."));
+        command.args(args).current_dir(dir.path("."));
         command
     };
-    let run = |args: &[&str]| crate::support::Ran::of(&mut limited(args));
+    let run = |args: &[&str]| crate::support::CommandOutput::of(&mut limited(args));
     let long = "x".repeat(5000);
     run(&["mark", "out", "ann", "essay", "1", "--comment", &long]).exits(3).says("was not saved");
     let (_server, site) = super::http::serve(&mut limited(&["review", "out"]));
@@ -158,37 +157,37 @@ fn a_full_disk_refuses_the_new_mark_and_keeps_the_old() {
     assert!(reply.status == 507 && reply.body.contains("was not saved"), "{reply:?}");
     run(&["mark", "out", "bob", "essay", "2"]).exits(3).says("the marks are saved, but");
 
-    desk.grade();
-    assert_eq!([score(&desk, "ann", "essay"), score(&desk, "bob", "essay")], [4, 2]);
+    dir.grade();
+    assert_eq!([score(&dir, "ann", "essay"), score(&dir, "bob", "essay")], [4, 2]);
 }
 
 #[test]
 fn a_file_of_marks_that_cannot_be_read_stops_commands_with_its_name() {
-    let desk = graded_class();
-    desk.write("out/marks/truncated.json", "{\"format\": 1, \"marks\": [");
-    mark(&desk, "out ann essay 4").exits(2).says("truncated.json").says("restore it from a copy");
-    desk.run(&["grade", "a", "class", "--out", "out"]).exits(2).says("truncated.json");
-    desk.write("out/marks/truncated.json", "{\"format\": 3, \"rulings\": 0}");
-    mark(&desk, "out ann essay 4").exits(2).says("use a newer Markwell");
+    let dir = graded_class();
+    dir.write("out/marks/truncated.json", "{\"format\": 1, \"marks\": [");
+    mark(&dir, "out ann essay 4").exits(2).says("truncated.json").says("restore it from a copy");
+    dir.run(&["grade", "a", "class", "--out", "out"]).exits(2).says("truncated.json");
+    dir.write("out/marks/truncated.json", "{\"format\": 3, \"rulings\": 0}");
+    mark(&dir, "out ann essay 4").exits(2).says("use a newer Markwell");
 }
 
 /// The fixture also pins the digest of the work: a change to that would make old marks stale.
 #[test]
 fn marks_stored_in_format_1_still_apply() {
-    let desk = graded_class();
-    desk.copy(repository("tests/it/marking/data/marks-format-1"), "out/marks").grade();
-    assert_eq!(score(&desk, "ann", "essay"), 3.33);
-    assert_eq!(score(&desk, "bob", "code"), 9);
-    assert_eq!(score(&desk, "cat", "code"), 0);
-    assert_eq!(score(&desk, "ann", "style"), -1);
-    assert_eq!(crate::support::student(&desk.json("out/results.json"), "dan")["score"], 0);
+    let dir = graded_class();
+    dir.copy(repository("tests/it/marking/data/marks-format-1"), "out/marks").grade();
+    assert_eq!(score(&dir, "ann", "essay"), 3.33);
+    assert_eq!(score(&dir, "bob", "code"), 9);
+    assert_eq!(score(&dir, "cat", "code"), 0);
+    assert_eq!(score(&dir, "ann", "style"), -1);
+    assert_eq!(crate::support::student(&dir.json("out/results.json"), "dan")["score"], 0);
 }
 
 #[test]
 fn marks_stored_in_format_2_still_apply() {
-    let desk = graded_class();
-    desk.copy(repository("tests/it/marking/data/marks-format-2"), "out/marks").grade();
-    assert_eq!(super::scores(&desk, "essay"), "2.5 3.5 4 null");
-    let page = desk.read("out/feedback/ann.html");
+    let dir = graded_class();
+    dir.copy(repository("tests/it/marking/data/marks-format-2"), "out/marks").grade();
+    assert_eq!(super::scores(&dir, "essay"), "2.5 3.5 4 null");
+    let page = dir.read("out/feedback/ann.html");
     assert!(page.contains("No reason is given (-2)") && page.contains("Why this many?"));
 }

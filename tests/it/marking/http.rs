@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// How long anything may take on a loaded machine before the test fails.
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -84,8 +84,8 @@ pub struct Site {
 }
 
 /// Starts `markwell review` on the folder `out`.
-pub fn review(desk: &Desk, by: &str) -> (Process, Site) {
-    serve(&mut desk.command(&["review", "out", "--by", by]))
+pub fn review(dir: &TestDir, by: &str) -> (Process, Site) {
+    serve(&mut dir.command(&["review", "out", "--by", by]))
 }
 
 pub fn serve(command: &mut Command) -> (Process, Site) {

@@ -4,19 +4,19 @@ use super::{course, graded_class, mark, submit};
 
 #[test]
 fn a_feedback_page_has_nothing_of_a_hidden_case_a_classmate_or_the_marking_points() {
-    let desk = graded_class();
-    submit(&desk, "eve", "raise ValueError('read ' + input())\n");
-    submit(&desk, "fay", "import sys\nline = input()\nprint(line)\nprint(line, file=sys.stderr)\n");
-    desk.grade();
-    mark(&desk, "out dan code 6 --comment Close").exits(0);
+    let dir = graded_class();
+    submit(&dir, "eve", "raise ValueError('read ' + input())\n");
+    submit(&dir, "fay", "import sys\nline = input()\nprint(line)\nprint(line, file=sys.stderr)\n");
+    dir.grade();
+    mark(&dir, "out dan code 6 --comment Close").exits(0);
     for id in ["bob", "dan", "eve", "fay"] {
-        let page = desk.read(&format!("out/feedback/{id}.html"));
+        let page = dir.read(&format!("out/feedback/{id}.html"));
         for secret in ["31337", "62674", "982007569", "doubling is addition", ">ann<"] {
             assert!(!page.contains(secret), "{secret} is on the page of {id}");
         }
     }
-    assert!(desk.read("out/feedback/eve.html").contains("ValueError: read 2"));
-    let report = desk.read("out/index.html");
+    assert!(dir.read("out/feedback/eve.html").contains("ValueError: read 2"));
+    let report = dir.read("out/index.html");
     assert!(report.contains("31337") && report.contains("ValueError: read 31337"));
 }
 
@@ -30,11 +30,11 @@ fn the_report_has_the_histogram_and_each_cases_failure_rate() {
 
 #[test]
 fn pages_load_nothing_from_elsewhere_and_keep_students_markup_as_text() {
-    let desk = course();
-    submit(&desk, "ann", "print('</script><img src=//marks.example>')\n");
-    desk.grade();
-    mark(&desk, "out ann essay 1 --comment <img> --by <img>").exits(0);
-    for page in ["out/index.html", "out/feedback/ann.html"].map(|path| desk.read(path)) {
+    let dir = course();
+    submit(&dir, "ann", "print('</script><img src=//marks.example>')\n");
+    dir.grade();
+    mark(&dir, "out ann essay 1 --comment <img> --by <img>").exits(0);
+    for page in ["out/index.html", "out/feedback/ann.html"].map(|path| dir.read(path)) {
         assert!(page.contains("&lt;img&gt;") && page.contains("marks.example"));
         assert!(!page.contains("<img") && !page.contains("http:") && !page.contains("https:"));
         assert!(page.contains("default-src 'none'"));

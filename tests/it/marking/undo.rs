@@ -18,8 +18,8 @@ fn undo(site: &Site, report: &Value) -> Value {
 
 #[test]
 fn random_marks_undos_and_redos_behave_like_an_undo_stack() {
-    let desk = graded_class();
-    let (_server, site) = review(&desk, "kim");
+    let dir = graded_class();
+    let (_server, site) = review(&dir, "kim");
     let mut random = fastrand::Rng::with_seed(14);
     let students = ["ann", "bob"];
     // Each step holds its report and the marks that reversing it must bring back.
@@ -46,40 +46,40 @@ fn random_marks_undos_and_redos_behave_like_an_undo_stack() {
 
 #[test]
 fn undo_restores_another_markers_mark_under_their_name() {
-    let desk = graded_class();
-    mark(&desk, "out ann essay 2 --by lee --comment Thin").exits(0);
-    let (_server, site) = review(&desk, "kim");
+    let dir = graded_class();
+    mark(&dir, "out ann essay 2 --by lee --comment Thin").exits(0);
+    let (_server, site) = review(&dir, "kim");
     let report = undo(&site, &give(&site, "ann", Some("4")));
     let change = &report["changes"][0];
     assert_eq!(json!([change["before"], change["now"]]), json!(["4 / 5", "2 / 5 by lee"]));
-    desk.run(&["explain", "out", "ann"]).says("Thin (restored by kim with Undo)");
+    dir.run(&["explain", "out", "ann"]).says("Thin (restored by kim with Undo)");
 }
 
 #[test]
 fn undo_leaves_a_later_mark_alone() {
-    let desk = graded_class();
-    let (_server, site) = review(&desk, "kim");
+    let dir = graded_class();
+    let (_server, site) = review(&dir, "kim");
     let given = give(&site, "ann", Some("4"));
-    mark(&desk, "out ann essay 2 --by lee").exits(0);
+    mark(&dir, "out ann essay 2 --by lee").exits(0);
     let report = undo(&site, &given);
     assert_eq!(report["ids"], json!([]));
     assert_eq!(report["skipped"][0]["now"], "2 / 5 by lee");
-    assert_eq!(stored_marks(&desk).len(), 2);
+    assert_eq!(stored_marks(&dir).len(), 2);
     assert_eq!(site.try_post("undo", &json!(["unknown"])).status, 422);
 }
 
 #[test]
 fn undo_does_not_restore_a_mark_that_another_marker_also_replaced() {
-    let desk = graded_class();
-    mark(&desk, "out ann essay 1 --by head").exits(0);
-    desk.copy(desk.path("out"), "lee");
-    let (_server, site) = review(&desk, "kim");
+    let dir = graded_class();
+    mark(&dir, "out ann essay 1 --by head").exits(0);
+    dir.copy(dir.path("out"), "lee");
+    let (_server, site) = review(&dir, "kim");
     let given = give(&site, "ann", Some("4"));
-    mark(&desk, "lee ann essay 2 --by lee").exits(0);
-    desk.run(&["merge-marks", "out", "lee"]).exits(0).says("conflict");
+    mark(&dir, "lee ann essay 2 --by lee").exits(0);
+    dir.run(&["merge-marks", "out", "lee"]).exits(0).says("conflict");
 
     let undone = undo(&site, &given);
     assert_eq!(undone["changes"][0]["others"], true);
-    assert_eq!(scores(&desk, "essay"), "2 null null null");
+    assert_eq!(scores(&dir, "essay"), "2 null null null");
     assert_eq!(undo(&site, &undone)["conflicts"], 1);
 }

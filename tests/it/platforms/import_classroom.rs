@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{as_people_save, import, scores};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 fn tests() -> String {
     let test = |name, input, output, comparison, points| {
@@ -23,9 +23,10 @@ fn tests() -> String {
 
 #[test]
 fn comparisons_and_points_match_classroom() {
-    let desk = Desk::new();
-    let ran = import(desk.write("autograding.json", tests()), "autograding.json", &[]);
-    ran.exits(0)
+    let dir = TestDir::new();
+    let output = import(dir.write("autograding.json", tests()), "autograding.json", &[]);
+    output
+        .exits(0)
         .says("the test `unit`, with its 5 points")
         .says("worth 7")
         .says("treats as `included`");
@@ -35,7 +36,7 @@ fn comparisons_and_points_match_classroom() {
         "print('Hi', input()[-1])",
         "print('Hi', input())\nexit(1)",
     ];
-    assert_eq!(scores(&desk, &programs), [7.0, 2.0, 4.0, 0.0]);
+    assert_eq!(scores(&dir, &programs), [7.0, 2.0, 4.0, 0.0]);
 }
 
 #[test]
@@ -56,20 +57,20 @@ jobs:
       - uses: classroom-resources/autograding-command-grader@v1
         with: {test-name: runs, command: python main.py, max-score: 1}
 ";
-    let desk = Desk::new();
-    import(desk.write("classroom.yml", workflow), "classroom.yml", &[]).exits(0);
+    let dir = TestDir::new();
+    import(dir.write("classroom.yml", workflow), "classroom.yml", &[]).exits(0);
     let sum = "#include <stdio.h>\n#include <stdlib.h>\n\
                int main(int n, char **a) { printf(\"%d\\n\", atoi(a[1]) + atoi(a[2])); }\n";
-    desk.write("class/s00/sum.c", sum);
-    assert_eq!(scores(&desk, &["exit(1)", "print('anything')"]), [3.0, 1.0]);
+    dir.write("class/s00/sum.c", sum);
+    assert_eq!(scores(&dir, &["exit(1)", "print('anything')"]), [3.0, 1.0]);
 }
 
 #[test]
 fn encoding_and_line_endings_do_not_change_the_import() {
     let suite = |bytes: Vec<u8>| {
-        let desk = Desk::new();
-        import(desk.write("autograding.json", bytes), "autograding.json", &[]).exits(0);
-        desk.read("testcases/a/cases.toml")
+        let dir = TestDir::new();
+        import(dir.write("autograding.json", bytes), "autograding.json", &[]).exits(0);
+        dir.read("testcases/a/cases.toml")
     };
     for bytes in as_people_save(&tests()) {
         assert_eq!(suite(bytes), suite(tests().into()));
@@ -78,9 +79,9 @@ fn encoding_and_line_endings_do_not_change_the_import() {
 
 #[test]
 fn invalid_json_is_reported_with_its_line() {
-    let desk = Desk::new();
-    desk.write("autograding.json", "{\"tests\": [\n{\"name\": }]}");
-    import(&desk, "autograding.json", &[]).exits(2).says("autograding.json:2");
+    let dir = TestDir::new();
+    dir.write("autograding.json", "{\"tests\": [\n{\"name\": }]}");
+    import(&dir, "autograding.json", &[]).exits(2).says("autograding.json:2");
 }
 
 #[test]
@@ -103,23 +104,23 @@ fn a_test_that_runs_the_instructors_script_is_left_out() {
     ] {
         let script = json!({"name": "script", "setup": setup, "run": run, "input": input, "output": output, "points": 5});
         let own = json!({"name": "own", "run": "python3 main.py", "output": "Hi", "points": 1});
-        let desk = Desk::new();
-        desk.write("autograding.json", json!({"tests": [script, own]}).to_string());
-        let ran = import(&desk, "autograding.json", &[]).exits(0);
+        let dir = TestDir::new();
+        dir.write("autograding.json", json!({"tests": [script, own]}).to_string());
+        let output = import(&dir, "autograding.json", &[]).exits(0);
         assert!(
-            ran.stdout.contains("worth 1,") && ran.stderr.contains("the test `script`"),
-            "{run}: {ran:?}"
+            output.stdout.contains("worth 1,") && output.stderr.contains("the test `script`"),
+            "{run}: {output:?}"
         );
     }
 }
 
 #[test]
 fn the_timeout_becomes_wall_time() {
-    let desk = Desk::new();
-    import(desk.write("autograding.json", tests()), "autograding.json", &[])
+    let dir = TestDir::new();
+    import(dir.write("autograding.json", tests()), "autograding.json", &[])
         .exits(0)
         .says("CPU time");
-    let suite: toml::Table = desk.read("testcases/a/cases.toml").parse().unwrap();
+    let suite: toml::Table = dir.read("testcases/a/cases.toml").parse().unwrap();
     let seconds = |key: &str| suite[key].as_float().or(suite[key].as_integer().map(|it| it as f64));
     assert_eq!((seconds("wall_timeout"), seconds("timeout")), (Some(60.0), Some(10.0)));
 }

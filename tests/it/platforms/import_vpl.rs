@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use super::{as_people_save, grade_all, import, scores};
-use crate::support::{Desk, verdicts};
+use crate::support::{TestDir, verdicts};
 
 const ECHO: &str = "import sys\nsys.stdout.write(sys.stdin.read())\n";
 
-fn imported(cases: &str, more: &[&str]) -> Desk {
-    let desk = Desk::new();
-    import(desk.write("vpl_evaluate.cases", cases), "vpl_evaluate.cases", more).exits(0);
-    desk
+fn imported(cases: &str, more: &[&str]) -> TestDir {
+    let dir = TestDir::new();
+    import(dir.write("vpl_evaluate.cases", cases), "vpl_evaluate.cases", more).exits(0);
+    dir
 }
 
 #[test]
@@ -68,9 +68,9 @@ fn arguments_error_output_and_exit_codes_keep_their_meaning() {
                  case=b\nexpected exit code=4\nfail message=Think again\noutput=never\n";
     let program =
         |status| format!("import sys\nsys.stderr.write('|'.join(sys.argv[1:]))\nexit({status})\n");
-    let desk = imported(cases, &[]);
-    assert_eq!(scores(&desk, &[&program(4), &program(0)]), [10.0, 5.0]);
-    let page = desk.read("out/feedback/s01.html");
+    let dir = imported(cases, &[]);
+    assert_eq!(scores(&dir, &[&program(4), &program(0)]), [10.0, 5.0]);
+    let page = dir.read("out/feedback/s01.html");
     assert!(page.contains("Think again") && !page.contains("never"));
 }
 
@@ -79,10 +79,10 @@ fn giotes_defaults_end_markers_and_required_exit_codes_work() {
     let cases = "# Shared by all\ngrade reduction = 5\ntime limit = 3\npass message = Well done\n\
                  case = a\nmultiline end = EOT\ninput = x\noutput = 1\nEOT\noutput = /^x.output = 1/\n\
                  case = b\ninput = 5\noutput = \"5\"\nexpected exit code = -3\n";
-    let desk = Desk::new();
-    import(desk.write("cases", cases), "cases", &[]).exits(0).says("GIOTES").says("pass message");
-    assert_eq!(scores(&desk, &[ECHO, &format!("{ECHO}exit(3)\n")]), [5.0, 10.0]);
-    assert!(desk.read("testcases/a/cases.toml").contains("timeout = 3"));
+    let dir = TestDir::new();
+    import(dir.write("cases", cases), "cases", &[]).exits(0).says("GIOTES").says("pass message");
+    assert_eq!(scores(&dir, &[ECHO, &format!("{ECHO}exit(3)\n")]), [5.0, 10.0]);
+    assert!(dir.read("testcases/a/cases.toml").contains("timeout = 3"));
 }
 
 #[test]
@@ -91,16 +91,20 @@ fn skipped_cases_are_listed_and_nothing_is_run() {
                  case=script\nprogram to run=./touch.sh\noutput=1\n\
                  case=other\nvariation=B\noutput=2\n\
                  case=twice\noutput=/(a)\\1/\n";
-    let desk = Desk::new();
-    desk.write("touch.sh", "#!/bin/sh\ntouch ran\n");
-    let ran = import(desk.write("cases", cases), "cases", &[]).exits(0).says("Imported 1 case ");
-    let rubric = desk.read("rubrics/a.toml");
+    let dir = TestDir::new();
+    dir.write("touch.sh", "#!/bin/sh\ntouch output\n");
+    let output = import(dir.write("cases", cases), "cases", &[]).exits(0).says("Imported 1 case ");
+    let rubric = dir.read("rubrics/a.toml");
     for words in ["colour=red", "touch.sh", "--variation B", "backreference"] {
-        assert!(ran.stderr.contains(words) && rubric.contains(words), "{words}: {}", ran.stderr);
+        assert!(
+            output.stderr.contains(words) && rubric.contains(words),
+            "{words}: {}",
+            output.stderr
+        );
     }
-    assert!(!desk.path("ran").exists());
-    import(&desk, "cases", &["--variation", "b"]).exits(2).says("--force");
-    import(&desk, "cases", &["--variation", "b", "--force"]).exits(0).says("Imported 2 cases");
+    assert!(!dir.path("output").exists());
+    import(&dir, "cases", &["--variation", "b"]).exits(2).says("--force");
+    import(&dir, "cases", &["--variation", "b", "--force"]).exits(0).says("Imported 2 cases");
 }
 
 #[test]
@@ -108,9 +112,9 @@ fn encoding_and_line_endings_do_not_change_the_import() {
     let cases = "case=café\ninput=1\n2\noutput=\"naïve\n3\n\"\n";
     let clean = imported(cases, &[]).read("testcases/a/cases.toml");
     for bytes in as_people_save(cases).into_iter().chain([cases.replace('\n', "\r").into()]) {
-        let desk = Desk::new();
-        import(desk.write("mes tests/é.cases", bytes), "mes tests/é.cases", &[]).exits(0);
-        assert_eq!(desk.read("testcases/a/cases.toml"), clean);
+        let dir = TestDir::new();
+        import(dir.write("mes tests/é.cases", bytes), "mes tests/é.cases", &[]).exits(0);
+        assert_eq!(dir.read("testcases/a/cases.toml"), clean);
     }
 }
 
@@ -123,19 +127,22 @@ fn a_failed_import_writes_nothing() {
         (b"PK\x03\x04", "unpack it"),
         (many.as_bytes(), "more than 10000 cases"),
     ] {
-        let desk = Desk::new();
-        import(desk.write("cases", bytes), "cases", &[]).exits(2).says(cause);
-        assert!(!desk.path("rubrics").exists() && !desk.path("testcases").exists());
+        let dir = TestDir::new();
+        import(dir.write("cases", bytes), "cases", &[]).exits(2).says(cause);
+        assert!(!dir.path("rubrics").exists() && !dir.path("testcases").exists());
     }
-    import(&Desk::new(), "absent", &[]).exits(2).says("absent");
-    Desk::new().run(&["import", "x", "--as", "../a", "--program", "a.py"]).exits(2).says("an id");
+    import(&TestDir::new(), "absent", &[]).exits(2).says("absent");
+    TestDir::new()
+        .run(&["import", "x", "--as", "../a", "--program", "a.py"])
+        .exits(2)
+        .says("an id");
 }
 
 #[test]
 fn prompts_before_the_last_input_and_carriage_returns_do_not_count() {
-    let desk = imported("case=a\ninput=2\n3\noutput=5\ncase=b\ninput=1\n1\noutput=\"2\n\"\n", &[]);
+    let dir = imported("case=a\ninput=2\n3\noutput=5\ncase=b\ninput=1\n1\noutput=\"2\n\"\n", &[]);
     let prompts = "a = int(input('Number 1: '))\nb = int(input('Number 2: '))\nprint(a + b)";
     let programs =
         [prompts, &prompts.replace('+', "*"), "print(int(input()) + int(input()), end='\\r\\n')"];
-    assert_eq!(scores(&desk, &programs), [10.0, 0.0, 10.0]);
+    assert_eq!(scores(&dir, &programs), [10.0, 0.0, 10.0]);
 }

@@ -6,10 +6,10 @@ use std::fs;
 use walkdir::WalkDir;
 
 use super::{SECRET, course_with_secrets};
-use crate::support::{Desk, item, repository, student};
+use crate::support::{TestDir, item, repository, student};
 
-fn files(desk: &Desk, folder: &str) -> BTreeMap<String, String> {
-    let root = desk.path(folder);
+fn files(dir: &TestDir, folder: &str) -> BTreeMap<String, String> {
+    let root = dir.path(folder);
     let files = WalkDir::new(&root).into_iter().map(Result::unwrap);
     let read = |entry: walkdir::DirEntry| {
         let name = entry.path().strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
@@ -20,9 +20,9 @@ fn files(desk: &Desk, folder: &str) -> BTreeMap<String, String> {
 
 #[test]
 fn a_kit_contains_only_allowed_files_and_no_secret() {
-    let desk = course_with_secrets();
-    desk.run(&["pack", "a"]).exits(0).says("a-kit");
-    let kit = files(&desk, "a-kit");
+    let dir = course_with_secrets();
+    dir.run(&["pack", "a"]).exits(0).says("a-kit");
+    let kit = files(&dir, "a-kit");
     let expected = [
         ".gitattributes",
         ".github/workflows/markwell.yml",
@@ -45,34 +45,34 @@ fn a_kit_contains_only_allowed_files_and_no_secret() {
 
 #[test]
 fn check_gives_the_same_output_in_the_kit_and_the_course() {
-    let desk = course_with_secrets();
-    desk.run(&["pack", "a", "--out", "kit"]).exits(0);
+    let dir = course_with_secrets();
+    dir.run(&["pack", "a", "--out", "kit"]).exits(0);
     for (who, status) in [("right", 0), ("wrong", 1)] {
         let path = format!("class/{who}");
-        let check = |course| desk.run(&["check", "a", &path, "--course", course]).exits(status);
+        let check = |course| dir.run(&["check", "a", &path, "--course", course]).exits(status);
         let (whole, kit) = (check("."), check("kit"));
         assert_eq!(whole.stdout, kit.stdout);
         kit.says("more are hidden").says("manual review");
     }
-    desk.run(&["grade", "a", "class", "--out", "out", "--course", "kit"]).exits(2).says("kit");
+    dir.run(&["grade", "a", "class", "--out", "out", "--course", "kit"]).exits(2).says("kit");
 }
 
 #[test]
 fn the_kits_own_files_are_not_treated_as_submitted() {
-    let desk = Desk::with_suite("program = '*.py'\nchecker = 'judge.py'\n[[case]]");
-    desk.write("testcases/a/judge.py", "import sys\nsys.exit(sys.stdin.read() != 'ok\\n')");
-    desk.run(&["pack", "a", "--out", "class/s"]).exits(0);
-    desk.write("class/s/mine.py", "print('ok')");
-    desk.run(&["check", "a", "class/s", "--course", "class/s"]).exits(0);
-    assert_eq!(item(student(&desk.grade(), "s"), "main")["score"], 10);
+    let dir = TestDir::with_suite("program = '*.py'\nchecker = 'judge.py'\n[[case]]");
+    dir.write("testcases/a/judge.py", "import sys\nsys.exit(sys.stdin.read() != 'ok\\n')");
+    dir.run(&["pack", "a", "--out", "class/s"]).exits(0);
+    dir.write("class/s/mine.py", "print('ok')");
+    dir.run(&["check", "a", "class/s", "--course", "class/s"]).exits(0);
+    assert_eq!(item(student(&dir.grade(), "s"), "main")["score"], 10);
 }
 
 #[test]
 fn the_built_in_kits_contain_no_hidden_input_and_pass_the_reference() {
     for id in ["bingo", "fundamentals", "rps"] {
-        let desk = Desk::new();
-        let packed = desk.run(&["pack", id, "--out", "kit"]).exits(0);
-        let kit = files(&desk, "kit");
+        let dir = TestDir::new();
+        let packed = dir.run(&["pack", id, "--out", "kit"]).exits(0);
+        let kit = files(&dir, "kit");
         let cases = |text: &str| -> Vec<toml::Value> {
             let suite: toml::Table = text.parse().unwrap();
             suite.get("case").and_then(|cases| cases.as_array().cloned()).unwrap_or_default()
@@ -93,44 +93,44 @@ fn the_built_in_kits_contain_no_hidden_input_and_pass_the_reference() {
         assert_eq!(packed.stderr.contains(&format!("{hidden} hidden cases came with")), hidden > 0);
         if id != "rps" {
             assert!(hidden > 0);
-            desk.copy(repository(&format!("reference/{id}")), "kit");
-            desk.run(&["check", id, "kit", "--course", "kit"]).exits(0);
+            dir.copy(repository(&format!("reference/{id}")), "kit");
+            dir.run(&["check", id, "kit", "--course", "kit"]).exits(0);
         }
     }
 }
 
 #[test]
 fn a_non_empty_folder_is_not_overwritten() {
-    let desk = course_with_secrets();
-    desk.write("kit/mine.txt", "x").run(&["pack", "a", "--out", "kit"]).exits(2).says("not empty");
-    desk.run(&["pack", "a", "--out", "kit.zip"]).exits(0);
-    let zip = zip::ZipArchive::new(fs::File::open(desk.path("kit.zip")).unwrap()).unwrap();
+    let dir = course_with_secrets();
+    dir.write("kit/mine.txt", "x").run(&["pack", "a", "--out", "kit"]).exits(2).says("not empty");
+    dir.run(&["pack", "a", "--out", "kit.zip"]).exits(0);
+    let zip = zip::ZipArchive::new(fs::File::open(dir.path("kit.zip")).unwrap()).unwrap();
     assert!(zip.index_for_name("rubrics/a.toml").is_some());
 }
 
 #[test]
 fn a_kit_that_would_leak_a_hidden_case_is_rejected() {
-    let desk = course_with_secrets();
-    desk.write("testcases/a/parity.py", "import draw\n");
-    desk.run(&["pack", "a"]).exits(2).says("the generator `draw.py`");
+    let dir = course_with_secrets();
+    dir.write("testcases/a/parity.py", "import draw\n");
+    dir.run(&["pack", "a"]).exits(2).says("the generator `draw.py`");
 
-    let desk =
-        Desk::with_suite("program = 'a.py'\nexaminer = 'e.py'\ncase = [{}, { hidden = true }]");
-    desk.write("testcases/a/e.py", "").run(&["pack", "a"]).exits(2).says("decides hidden cases");
+    let dir =
+        TestDir::with_suite("program = 'a.py'\nexaminer = 'e.py'\ncase = [{}, { hidden = true }]");
+    dir.write("testcases/a/e.py", "").run(&["pack", "a"]).exits(2).says("decides hidden cases");
 }
 
 #[test]
 fn no_file_for_students_contains_a_hidden_case() {
-    let desk = course_with_secrets();
-    desk.grade();
-    assert!(desk.read("out/index.html").contains(SECRET));
-    let mut shown = files(&desk, "out/feedback");
+    let dir = course_with_secrets();
+    dir.grade();
+    assert!(dir.read("out/index.html").contains(SECRET));
+    let mut shown = files(&dir, "out/feedback");
     for format in ["gradescope", "vpl", "junit", "moodle"] {
-        desk.run(&["export", "out", "--format", format, "--to", format]).exits(0);
-        shown.insert(format.to_owned(), desk.read(format));
+        dir.run(&["export", "out", "--format", format, "--to", format]).exits(0);
+        shown.insert(format.to_owned(), dir.read(format));
     }
-    let check = desk.run(&["check", "a", "class/wrong", "--json", "--junit", "check.xml"]).exits(1);
-    shown.extend([("json".into(), check.stdout), ("xml".into(), desk.read("check.xml"))]);
+    let check = dir.run(&["check", "a", "class/wrong", "--json", "--junit", "check.xml"]).exits(1);
+    shown.extend([("json".into(), check.stdout), ("xml".into(), dir.read("check.xml"))]);
     for (name, text) in shown {
         assert!(!text.contains(SECRET), "{name}:\n{text}");
     }

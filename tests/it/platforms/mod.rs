@@ -11,14 +11,14 @@ mod workflows;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, as_people_save};
+use crate::support::{CommandOutput, TestDir, as_people_save};
 
 /// A marker that is put in every place from which a hidden case could leak.
 const SECRET: &str = "zqhush";
 
 /// An assignment of 20 marks, to echo the input, with the students `right` and `wrong`.
-fn course_with_secrets() -> Desk {
-    let desk = Desk::new();
+fn course_with_secrets() -> TestDir {
+    let dir = TestDir::new();
     let rubric = r#"
         # zqhush
         title = "Echo"
@@ -64,24 +64,24 @@ fn course_with_secrets() -> Desk {
         ("class/right/main.py", "print(input())"),
         ("class/wrong/main.py", "line = input()\nprint(line)\nassert line.isdigit(), line"),
     ];
-    files.into_iter().fold(&desk, |desk, (path, text)| desk.write(path, text));
-    desk
+    files.into_iter().fold(&dir, |dir, (path, text)| dir.write(path, text));
+    dir
 }
 
-fn import(desk: &Desk, file: &str, more: &[&str]) -> Ran {
-    desk.run(
+fn import(dir: &TestDir, file: &str, more: &[&str]) -> CommandOutput {
+    dir.run(
         &[&["import", file, "--as", "a", "--program", "main.py", "--course", "."], more].concat(),
     )
 }
 
 /// Grades each Python program as a student's `main.py`, and returns the results in that order.
-fn grade_all(desk: &Desk, programs: &[&str]) -> Vec<Value> {
+fn grade_all(dir: &TestDir, programs: &[&str]) -> Vec<Value> {
     for (number, program) in programs.iter().enumerate() {
-        desk.write(&format!("class/s{number:02}/main.py"), program);
+        dir.write(&format!("class/s{number:02}/main.py"), program);
     }
-    desk.grade()["students"].as_array().unwrap().clone()
+    dir.grade()["students"].as_array().unwrap().clone()
 }
 
-fn scores(desk: &Desk, programs: &[&str]) -> Vec<f64> {
-    grade_all(desk, programs).iter().map(|student| student["score"].as_f64().unwrap()).collect()
+fn scores(dir: &TestDir, programs: &[&str]) -> Vec<f64> {
+    grade_all(dir, programs).iter().map(|student| student["score"].as_f64().unwrap()).collect()
 }

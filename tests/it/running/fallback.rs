@@ -5,11 +5,11 @@ use std::process::Command;
 
 use libc::{SYS_landlock_create_ruleset, SYS_mount, SYS_unshare, c_long, sock_filter};
 
-use super::{GRADE, desk_with, verdicts_of_one};
-use crate::support::{Desk, Ran};
+use super::{GRADE, dir_with, verdicts_of_one};
+use crate::support::{CommandOutput, TestDir};
 
 /// Runs the command as on a kernel that refuses these calls.
-fn refusing(mut command: Command, calls: &[c_long]) -> Ran {
+fn refusing(mut command: Command, calls: &[c_long]) -> CommandOutput {
     let step = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
     let mut code = vec![step(libc::BPF_LD | libc::BPF_ABS, 0, 0)];
     for &call in calls {
@@ -27,11 +27,11 @@ fn refusing(mut command: Command, calls: &[c_long]) -> Ran {
         }
     };
     // SAFETY: the closure only makes system calls. It takes no lock and allocates nothing.
-    Ran::of(unsafe { command.env_remove("MARKWELL_SANDBOX").pre_exec(install) })
+    CommandOutput::of(unsafe { command.env_remove("MARKWELL_SANDBOX").pre_exec(install) })
 }
 
-fn desk() -> Desk {
-    desk_with("main.py", "print('ok')", "[[case]]\nstdout = \"ok\\n\"")
+fn dir() -> TestDir {
+    dir_with("main.py", "print('ok')", "[[case]]\nstdout = \"ok\\n\"")
 }
 
 #[test]
@@ -44,37 +44,37 @@ fn the_level_that_works_is_taken_and_recorded() {
         (SYS_landlock_create_ruleset, "namespaces"),
     ];
     for (call, level) in refusals {
-        let desk = desk();
-        refusing(desk.command(&GRADE), &[call]).exits(0);
-        let results = desk.json("out/results.json");
+        let dir = dir();
+        refusing(dir.command(&GRADE), &[call]).exits(0);
+        let results = dir.json("out/results.json");
         assert_eq!((&results["sandbox"], verdicts_of_one(&results)), (&level.into(), vec!["pass"]));
     }
 }
 
 #[test]
 fn with_no_isolation_check_runs_and_grade_asks_for_the_flag() {
-    let (desk, both) = (desk(), [SYS_unshare, SYS_landlock_create_ruleset]);
-    refusing(desk.command(&["check", "a", "class/s"]), &both).exits(0);
-    refusing(desk.command(&GRADE), &both).exits(2).says("--no-sandbox");
-    refusing(desk.command(&[&GRADE[..], &["--no-sandbox"]].concat()), &both).exits(0);
-    assert_eq!(desk.json("out/results.json")["sandbox"], "none");
+    let (dir, both) = (dir(), [SYS_unshare, SYS_landlock_create_ruleset]);
+    refusing(dir.command(&["check", "a", "class/s"]), &both).exits(0);
+    refusing(dir.command(&GRADE), &both).exits(2).says("--no-sandbox");
+    refusing(dir.command(&[&GRADE[..], &["--no-sandbox"]].concat()), &both).exits(0);
+    assert_eq!(dir.json("out/results.json")["sandbox"], "none");
 }
 
 #[test]
 fn doctor_shows_the_level_the_tools_and_the_fix() {
-    let desk = desk();
-    let mut doctor = desk.command(&["doctor"]);
+    let dir = dir();
+    let mut doctor = dir.command(&["doctor"]);
     doctor.env("MARKWELL_PYTHON2", "absent");
-    let ran = refusing(doctor, &[SYS_unshare, SYS_landlock_create_ruleset]).exits(0);
-    let ran =
-        ran.says("Sandbox level: none").says("making a user namespace: Operation not permitted");
-    ran.says("CPython 3.").says("MARKWELL_PYTHON2 is \"absent\"").says("namespaces");
+    let output = refusing(doctor, &[SYS_unshare, SYS_landlock_create_ruleset]).exits(0);
+    let output =
+        output.says("Sandbox level: none").says("making a user namespace: Operation not permitted");
+    output.says("CPython 3.").says("MARKWELL_PYTHON2 is \"absent\"").says("namespaces");
 }
 
 #[test]
 fn a_misspelt_level_is_refused() {
-    let desk = desk();
-    let ran = Ran::of(desk.command(&GRADE).env("MARKWELL_SANDBOX", "ful"));
-    assert_ne!(ran.status, Some(0));
-    ran.says("the levels are full, namespaces, landlock, user, none");
+    let dir = dir();
+    let output = CommandOutput::of(dir.command(&GRADE).env("MARKWELL_SANDBOX", "ful"));
+    assert_ne!(output.status, Some(0));
+    output.says("the levels are full, namespaces, landlock, user, none");
 }

@@ -10,7 +10,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 
 use super::{GRADE, shared_copy};
-use crate::support::{Desk, Ran, repository};
+use crate::support::{CommandOutput, TestDir, repository};
 
 /// Each level, with the ordinary user who grades at it. Root grades at the others.
 const LEVELS: [(&str, Option<u32>); 6] = [
@@ -112,7 +112,7 @@ impl Group {
     }
 
     /// A course in which each program is a student, or for a bundle a case.
-    fn course(&self, programs: &[(String, String)]) -> Desk {
+    fn course(&self, programs: &[(String, String)]) -> TestDir {
         let mut suite = format!("program = {:?}\nflags = {:?}\n", self.main(), self.flags);
         suite += "timeout = 20\n";
         if self.allows() {
@@ -126,15 +126,15 @@ impl Group {
         for number in 0..share {
             writeln!(suite, "[[case]]\nargs = [\"{number}\"]\nstdout = \"ok\\n\"").unwrap();
         }
-        let desk = Desk::with_suite(&suite);
+        let dir = TestDir::with_suite(&suite);
         for (number, part) in programs.chunks(share).enumerate() {
-            desk.write(&format!("class/{number:03}/{}", self.main()), self.source(part));
+            dir.write(&format!("class/{number:03}/{}", self.main()), self.source(part));
         }
-        desk
+        dir
     }
 
     /// The verdicts outside Markwell, where the stack is as large as a case's.
-    fn run_outside(&self, desk: &Desk, count: usize) -> Vec<String> {
+    fn run_outside(&self, dir: &TestDir, count: usize) -> Vec<String> {
         let (build, run) = match self.language {
             Language::Python => ("true", "python3 ../main.py"),
             Language::C => ("cc main.c -o main", "../main"),
@@ -142,12 +142,12 @@ impl Group {
             Language::Java => ("javac Main.java", "java -cp .. Main"),
             Language::Node => ("true", "node ../main.js"),
         };
-        desk.copy(desk.path("class"), "plain");
+        dir.copy(dir.path("class"), "plain");
         let shell = |folder: &str, line: String| {
-            fs::create_dir_all(desk.path(folder)).unwrap();
+            fs::create_dir_all(dir.path(folder)).unwrap();
             let mut command = Command::new("sh");
-            command.args(["-c", &line]).current_dir(desk.path(folder)).stdin(Stdio::null());
-            Ran::of(command.env_clear().env("PATH", PATH))
+            command.args(["-c", &line]).current_dir(dir.path(folder)).stdin(Stdio::null());
+            CommandOutput::of(command.env_clear().env("PATH", PATH))
         };
         let verdict = |number: usize| {
             let folder = format!("plain/{:03}", if self.is_bundled() { 0 } else { number });
@@ -157,8 +157,8 @@ impl Group {
             // A shell's background job would inherit an ignored SIGINT.
             let start = format!("env --default-signal {} {run} {number}", self.wrapper);
             let line = format!("ulimit -c 0; ulimit -s 500000; exec {start}");
-            let ran = shell(&format!("{folder}/{number}"), line);
-            match (ran.status, ran.stdout.as_str()) {
+            let output = shell(&format!("{folder}/{number}"), line);
+            match (output.status, output.stdout.as_str()) {
                 (Some(0), "ok\n") => "pass".to_owned(),
                 (Some(0), _) => "wrong-output".to_owned(),
                 _ => "error".to_owned(),
@@ -169,8 +169,8 @@ impl Group {
 
     fn compare(&self) {
         let programs = self.programs();
-        let desk = self.course(&programs);
-        let outside = self.run_outside(&desk, programs.len());
+        let dir = self.course(&programs);
+        let outside = self.run_outside(&dir, programs.len());
         let mut wrong = BTreeMap::new();
         for ((name, _), verdict) in programs.iter().zip(&outside) {
             if name.ends_with("(fails)") == (verdict == "pass") {
@@ -178,7 +178,7 @@ impl Group {
             }
         }
         for (level, user) in LEVELS {
-            let inside = graded(&desk, level, user);
+            let inside = graded(&dir, level, user);
             assert_eq!(inside.len(), programs.len());
             for (((name, _), outside), case) in programs.iter().zip(&outside).zip(inside) {
                 let shared = matches!(level, "landlock" | "user");
@@ -201,16 +201,16 @@ fn data(name: &str) -> String {
 }
 
 /// Every case of every student, in order.
-fn graded(desk: &Desk, level: &str, user: Option<u32>) -> Vec<serde_json::Value> {
-    let mut command = user.map_or_else(|| desk.command(&[]), |user| shared_copy(desk, user));
+fn graded(dir: &TestDir, level: &str, user: Option<u32>) -> Vec<serde_json::Value> {
+    let mut command = user.map_or_else(|| dir.command(&[]), |user| shared_copy(dir, user));
     command.args(GRADE);
     command.env("PATH", PATH).env_remove("MARKWELL_PYTHON").env("MARKWELL_SANDBOX", level);
-    let ran = Ran::of(command.args((level == "none").then_some("--no-sandbox")));
-    assert!(matches!(ran.status, Some(0 | 3)), "{}", ran.stderr);
-    let results = desk.json("out/results.json");
+    let output = CommandOutput::of(command.args((level == "none").then_some("--no-sandbox")));
+    assert!(matches!(output.status, Some(0 | 3)), "{}", output.stderr);
+    let results = dir.json("out/results.json");
     assert_eq!(results["sandbox"], level);
     // A runtime's own probes must not count as refusals.
-    assert!(!desk.read("out/results.json").contains("needs-review"), "{}", ran.stdout);
+    assert!(!dir.read("out/results.json").contains("needs-review"), "{}", output.stdout);
     let students = results["students"].as_array().unwrap();
     students.iter().flat_map(|student| student["cases"].as_array().unwrap().clone()).collect()
 }

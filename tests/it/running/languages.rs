@@ -1,7 +1,7 @@
 //! Each language works from its extension alone, and a missing tool never gives a mark of zero.
 
-use super::{GRADE, desk_with, verdicts_of_one};
-use crate::support::{Ran, student};
+use super::{GRADE, dir_with, verdicts_of_one};
+use crate::support::{CommandOutput, student};
 
 const DOUBLES: &str = "[[case]]\nstdin = \"21\\n\"\nstdout = \"42\\n\"\n";
 const C: &str =
@@ -10,10 +10,10 @@ const C: &str =
 /// A correct program passes, a truncated one does not compile, and a large one exceeds the limit.
 #[track_caller]
 fn assert_language(file: &str, correct: &str, too_large: &str) {
-    let desk = desk_with(file, correct, &format!("memory = 64\ntimeout = 20\n{DOUBLES}"));
-    desk.write(&format!("class/cut/{file}"), &correct[..correct.len() - 1]);
-    desk.write(&format!("class/large/{file}"), too_large);
-    let results = desk.grade();
+    let dir = dir_with(file, correct, &format!("memory = 64\ntimeout = 20\n{DOUBLES}"));
+    dir.write(&format!("class/cut/{file}"), &correct[..correct.len() - 1]);
+    dir.write(&format!("class/large/{file}"), too_large);
+    let results = dir.grade();
     let verdict = |id| student(&results, id)["cases"][0]["verdict"].clone();
     assert_eq!(["s", "cut", "large"].map(verdict), ["pass", "compile-error", "memory-limit"]);
 }
@@ -71,18 +71,18 @@ fn javascript() {
 #[test]
 #[ignore = "needs Python 2"]
 fn python_2() {
-    let desk = desk_with(
+    let dir = dir_with(
         "main.py",
         "print input() * 5 / 2 - 10",
         &format!("language = \"python2\"\n{DOUBLES}"),
     );
-    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
+    assert_eq!(verdicts_of_one(&dir.grade()), ["pass"]);
 }
 
 #[test]
 fn python_3_is_never_used_for_python_2() {
-    let desk = desk_with("main.py", "print(42)", &format!("language = \"python2\"\n{DOUBLES}"));
-    Ran::of(desk.command(&GRADE).env("MARKWELL_PYTHON2", "python3"))
+    let dir = dir_with("main.py", "print(42)", &format!("language = \"python2\"\n{DOUBLES}"));
+    CommandOutput::of(dir.command(&GRADE).env("MARKWELL_PYTHON2", "python3"))
         .exits(3)
         .says("MARKWELL_PYTHON2");
 }
@@ -90,8 +90,8 @@ fn python_3_is_never_used_for_python_2() {
 #[test]
 fn flags_reach_the_compiler() {
     let source = C.replace("2 * n", "FACTOR * n");
-    let desk = desk_with("main.c", &source, &format!("flags = \"-DFACTOR=2 -lm\"\n{DOUBLES}"));
-    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
+    let dir = dir_with("main.c", &source, &format!("flags = \"-DFACTOR=2 -lm\"\n{DOUBLES}"));
+    assert_eq!(verdicts_of_one(&dir.grade()), ["pass"]);
 }
 
 #[test]
@@ -101,36 +101,36 @@ fn a_variable_that_was_never_set_is_zero() {
         void dirty(void) { volatile int junk[64]; for (int i = 0; i < 64; i++) junk[i] = 7; }
         void sum(void) { int total[32]; printf(\"%d\\n\", total[9] + 42); }
         int main(void) { dirty(); sum(); }";
-    assert_eq!(verdicts_of_one(&desk_with("main.c", source, DOUBLES).grade()), ["pass"]);
+    assert_eq!(verdicts_of_one(&dir_with("main.c", source, DOUBLES).grade()), ["pass"]);
     let keys = format!("flags = \"-ftrivial-auto-var-init=uninitialized\"\n{DOUBLES}");
-    assert_eq!(verdicts_of_one(&desk_with("main.c", source, &keys).grade()), ["wrong-output"]);
+    assert_eq!(verdicts_of_one(&dir_with("main.c", source, &keys).grade()), ["wrong-output"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn any_other_language_takes_commands() {
     let keys = format!("build = \"cp {{program}} built.sh\"\nrun = \"sh built.sh\"\n{DOUBLES}");
-    let desk = desk_with("main.txt", "read n; echo $((2 * n))", &keys);
-    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
-    assert!(!desk.path("class/s/built.sh").exists());
+    let dir = dir_with("main.txt", "read n; echo $((2 * n))", &keys);
+    assert_eq!(verdicts_of_one(&dir.grade()), ["pass"]);
+    assert!(!dir.path("class/s/built.sh").exists());
 }
 
 #[test]
 fn a_missing_compiler_is_not_graded() {
-    let desk = desk_with("main.c", C, DOUBLES);
-    Ran::of(desk.command(&GRADE).env("PATH", desk.path("nothing")))
+    let dir = dir_with("main.c", C, DOUBLES);
+    CommandOutput::of(dir.command(&GRADE).env("PATH", dir.path("nothing")))
         .exits(3)
         .says("install gcc or clang");
-    assert_eq!(student(&desk.json("out/results.json"), "s")["status"], "not-graded");
+    assert_eq!(student(&dir.json("out/results.json"), "s")["status"], "not-graded");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_compiler_that_rejects_everything_is_not_graded() {
     use std::os::unix::fs::PermissionsExt;
-    let desk = desk_with("main.c", C, DOUBLES);
-    desk.write("tools/bin/cc", "#!/bin/sh\necho 'stdio.h: not found'\n[ \"$1\" = --version ]\n");
-    std::fs::set_permissions(desk.path("tools/bin/cc"), PermissionsExt::from_mode(0o755)).unwrap();
-    let ran = Ran::of(desk.command(&GRADE).env("PATH", desk.path("tools/bin")));
-    ran.exits(3).says("cannot build even a correct program");
+    let dir = dir_with("main.c", C, DOUBLES);
+    dir.write("tools/bin/cc", "#!/bin/sh\necho 'stdio.h: not found'\n[ \"$1\" = --version ]\n");
+    std::fs::set_permissions(dir.path("tools/bin/cc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let output = CommandOutput::of(dir.command(&GRADE).env("PATH", dir.path("tools/bin")));
+    output.exits(3).says("cannot build even a correct program");
 }

@@ -1,6 +1,6 @@
 //! Limits decide verdicts, machine load does not, and no process outlives its case.
 
-use super::{desk_with, verdict, verdicts_of_one};
+use super::{dir_with, verdict, verdicts_of_one};
 
 #[test]
 fn computing_and_sleeping_both_hit_the_time_limit() {
@@ -33,8 +33,8 @@ fn endless_output_is_stopped_where_it_is_compared() {
 #[test]
 fn long_error_output_keeps_its_end() {
     let source = "import sys\nsys.stderr.write('debug\\n' * 400000)\n1 / 0";
-    let desk = desk_with("main.py", source, "[[case]]\nstdout = \"\"");
-    desk.run(&["check", "a", "class/s"]).exits(1).says("crashed with ZeroDivisionError");
+    let dir = dir_with("main.py", source, "[[case]]\nstdout = \"\"");
+    dir.run(&["check", "a", "class/s"]).exits(1).says("crashed with ZeroDivisionError");
 }
 
 #[cfg(target_os = "linux")]
@@ -46,8 +46,8 @@ fn output_that_was_still_buffered_is_shown() {
         ("main.c", c("for (volatile long i = 0; i < 30000000000; i++);")),
         ("main.py", "import time\nprint(f'n{6 * 7}')\ntime.sleep(30)".to_owned()),
     ] {
-        let desk = desk_with(program, &source, "[[case]]\nstdout = \"\"\ntimeout = 0.2");
-        desk.run(&["check", "a", "class/s"]).exits(1).says("n42");
+        let dir = dir_with(program, &source, "[[case]]\nstdout = \"\"\ntimeout = 0.2");
+        dir.run(&["check", "a", "class/s"]).exits(1).says("n42");
     }
 }
 
@@ -59,7 +59,7 @@ static int f(int n) { volatile char pad[1000]; pad[0] = 0; return n ? f(n - 1) +
 int main(int count, char **words) { return f(atoi(words[1])); }";
     let case = |depth| format!("[[case]]\nargs = [\"{depth}\"]\nstdout = \"\"\n");
     let keys = format!("memory = 64\n{}{}", case(45_000), case(90_000));
-    assert_eq!(verdicts_of_one(&desk_with("main.c", source, &keys).grade()), ["pass", "error"]);
+    assert_eq!(verdicts_of_one(&dir_with("main.c", source, &keys).grade()), ["pass", "error"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -76,17 +76,17 @@ int main(void) {
     while (wait(0) > 0);
     return !held[9];
 }";
-    let desk = desk_with("main.c", source, "memory = 64\n[[case]]\nstdout = \"\"");
-    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
+    let dir = dir_with("main.c", source, "memory = 64\n[[case]]\nstdout = \"\"");
+    assert_eq!(verdicts_of_one(&dir.grade()), ["pass"]);
 }
 
 #[test]
 fn large_input_and_output_do_not_block_each_other() {
     let text = "a line of text\n".repeat(50_000);
     let echo = "import sys\nfor line in sys.stdin: print(line, end='')";
-    let desk = desk_with("main.py", echo, "[[case]]\nstdin_file = \"t\"\nstdout_file = \"t\"");
-    desk.write("testcases/a/t", &text).write("class/deaf/main.py", "print('no')");
-    let results = desk.grade();
+    let dir = dir_with("main.py", echo, "[[case]]\nstdin_file = \"t\"\nstdout_file = \"t\"");
+    dir.write("testcases/a/t", &text).write("class/deaf/main.py", "print('no')");
+    let results = dir.grade();
     assert_eq!(verdicts_of_one(&results), ["pass"]);
     assert_eq!(results["students"][0]["cases"][0]["verdict"], "wrong-output");
 }
@@ -96,12 +96,12 @@ fn each_case_starts_from_the_submitted_files() {
     let source = "import os
 assert os.listdir() == ['main.py'] and len(open('main.py').read()) > 100
 os.makedirs('a/b'); open('main.py', 'w'); os.chmod('a', 0); print('ok')";
-    let desk = desk_with("main.py", source, "");
+    let dir = dir_with("main.py", source, "");
     let cases: String =
         (0..6).map(|n| format!("[[case]]\nstdin = \"{n}\"\nstdout = \"ok\\n\"\n")).collect();
-    desk.write("testcases/a/main.toml", format!("program = \"main.py\"\n{cases}"));
-    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"; 6]);
-    assert_eq!(desk.read("class/s/main.py"), source);
+    dir.write("testcases/a/main.toml", format!("program = \"main.py\"\n{cases}"));
+    assert_eq!(verdicts_of_one(&dir.grade()), ["pass"; 6]);
+    assert_eq!(dir.read("class/s/main.py"), source);
 }
 
 #[cfg(target_os = "linux")]
@@ -112,7 +112,7 @@ mod linux {
 
     use super::super::{GRADE, process_with, wait_for};
     use super::*;
-    use crate::support::Ran;
+    use crate::support::CommandOutput;
 
     /// A program that starts a sleeper in a session of its own, and the word to find it by.
     fn with_detached_child(then: &str) -> (String, String) {
@@ -134,9 +134,9 @@ mod linux {
     fn a_child_left_asleep_with_the_pipe_open_passes_and_is_gone() {
         for flags in [&[][..], &["--cold"], &["--no-sandbox"]] {
             let (source, word) = with_detached_child("print('ok')");
-            let desk = desk_with("main.py", &source, "[[case]]\nstdout = \"ok\\n\"");
-            Ran::of(desk.command(&GRADE).args(flags)).exits(0);
-            assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
+            let dir = dir_with("main.py", &source, "[[case]]\nstdout = \"ok\\n\"");
+            CommandOutput::of(dir.command(&GRADE).args(flags)).exits(0);
+            assert_eq!(verdicts_of_one(&dir.json("out/results.json")), ["pass"]);
             assert!(!is_running(&word));
         }
     }
@@ -146,16 +146,16 @@ mod linux {
         for flags in [&[][..], &["--no-sandbox"]] {
             for signal in [Signal::INT, Signal::KILL] {
                 let (source, word) = with_detached_child("time.sleep(55)");
-                let desk = desk_with("main.py", &source, "[[case]]\nstdout = \"\"\ntimeout = 30");
-                desk.write("temp/keep", "");
-                let mut command = desk.command(&GRADE);
-                command.args(flags).env("TMPDIR", desk.path("temp")).stderr(Stdio::null());
+                let dir = dir_with("main.py", &source, "[[case]]\nstdout = \"\"\ntimeout = 30");
+                dir.write("temp/keep", "");
+                let mut command = dir.command(&GRADE);
+                command.args(flags).env("TMPDIR", dir.path("temp")).stderr(Stdio::null());
                 let mut grader = command.spawn().unwrap();
                 wait_until(|| is_running(&word));
                 kill_process(Pid::from_child(&grader), signal).unwrap();
                 grader.wait().unwrap();
                 wait_until(|| !is_running(&word));
-                wait_until(|| std::fs::read_dir(desk.path("temp")).unwrap().count() == 1);
+                wait_until(|| std::fs::read_dir(dir.path("temp")).unwrap().count() == 1);
             }
         }
     }
@@ -166,12 +166,12 @@ mod linux {
         let source = "import time\nwhile time.process_time() < 0.1: pass\nprint('ok')";
         let case = |n| format!("[[case]]\nstdin = \"{n}\"\nstdout = \"ok\\n\"\n");
         let cases: String = (0..12).map(case).collect();
-        let desk = desk_with("main.py", source, &format!("wall_timeout = 0.4\n{cases}"));
+        let dir = dir_with("main.py", source, &format!("wall_timeout = 0.4\n{cases}"));
         let mut one = rustix::thread::CpuSet::new();
         one.set(rustix::thread::sched_getcpu());
         rustix::thread::sched_setaffinity(None, &one).unwrap();
-        Ran::of(desk.command(&GRADE).args(["--jobs", "12"])).exits(0);
-        assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"; 12]);
+        CommandOutput::of(dir.command(&GRADE).args(["--jobs", "12"])).exits(0);
+        assert_eq!(verdicts_of_one(&dir.json("out/results.json")), ["pass"; 12]);
     }
 
     #[test]
@@ -180,13 +180,13 @@ mod linux {
         for (flags, status, killer) in
             [(&[][..], 0, "graded"), (&["--no-sandbox"], 3, "not-graded")]
         {
-            let desk = desk_with("main.py", "print('ok')", "[[case]]\nstdout = \"ok\\n\"");
+            let dir = dir_with("main.py", "print('ok')", "[[case]]\nstdout = \"ok\\n\"");
             for signal in ["SIGKILL", "SIGSTOP"] {
                 let source = format!("import os, signal\nos.kill(os.getppid(), signal.{signal})");
-                desk.write(&format!("class/{signal}/main.py"), source);
+                dir.write(&format!("class/{signal}/main.py"), source);
             }
-            Ran::of(desk.command(&GRADE).args(flags).args(["--jobs", "1"])).exits(status);
-            let results = desk.json("out/results.json");
+            CommandOutput::of(dir.command(&GRADE).args(flags).args(["--jobs", "1"])).exits(status);
+            let results = dir.json("out/results.json");
             let scores: Vec<_> = (0..3).map(|n| results["students"][n]["score"].clone()).collect();
             assert_eq!(scores, [0, 0, 10]);
             assert_eq!(results["students"][0]["status"], killer);
@@ -195,10 +195,10 @@ mod linux {
 
     #[test]
     fn an_expected_file_that_is_a_link_is_not_followed() {
-        let desk = desk_with("main.py", "", "[[case]]\nexpect_files = { out = \"secret\" }");
-        desk.write("answer", "secret");
-        let source = format!("import os; os.symlink({:?}, 'out')", desk.path("answer"));
-        desk.write("class/s/main.py", source);
-        assert_eq!(verdicts_of_one(&desk.grade()), ["wrong-output"]);
+        let dir = dir_with("main.py", "", "[[case]]\nexpect_files = { out = \"secret\" }");
+        dir.write("answer", "secret");
+        let source = format!("import os; os.symlink({:?}, 'out')", dir.path("answer"));
+        dir.write("class/s/main.py", source);
+        assert_eq!(verdicts_of_one(&dir.grade()), ["wrong-output"]);
     }
 }

@@ -18,13 +18,13 @@ mod warm;
 
 use serde_json::Value;
 
-use crate::support::{Desk, student, verdicts};
+use crate::support::{TestDir, student, verdicts};
 
 /// A class of one, `s`, who submitted `program`. `cases` follows the suite's `program` key.
-fn desk_with(program: &str, source: &str, cases: &str) -> Desk {
-    let desk = Desk::with_suite(&format!("program = {program:?}\n{cases}"));
-    desk.write(&format!("class/s/{program}"), source);
-    desk
+fn dir_with(program: &str, source: &str, cases: &str) -> TestDir {
+    let dir = TestDir::with_suite(&format!("program = {program:?}\n{cases}"));
+    dir.write(&format!("class/s/{program}"), source);
+    dir
 }
 
 fn verdicts_of_one(results: &Value) -> Vec<&str> {
@@ -33,8 +33,8 @@ fn verdicts_of_one(results: &Value) -> Vec<&str> {
 
 /// The verdict on a Python program, for one case that expects `ok`.
 fn verdict(keys: &str, source: &str) -> String {
-    let desk = desk_with("main.py", source, &format!("[[case]]\nstdout = \"ok\\n\"\n{keys}"));
-    verdicts_of_one(&desk.grade())[0].to_owned()
+    let dir = dir_with("main.py", source, &format!("[[case]]\nstdout = \"ok\\n\"\n{keys}"));
+    verdicts_of_one(&dir.grade())[0].to_owned()
 }
 
 /// The id of a process that has this word among its arguments.
@@ -61,19 +61,20 @@ fn wait_for<T>(mut result: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// The binary, to be run by an ordinary user who is given the desk. It needs root.
+/// The binary, to be run by an ordinary user who is given the test folder. It needs root.
 #[cfg(target_os = "linux")]
-fn shared_copy(desk: &Desk, user: u32) -> std::process::Command {
+fn shared_copy(dir: &TestDir, user: u32) -> std::process::Command {
     use std::os::unix::process::CommandExt;
     use std::process::Command;
 
-    use crate::support::{BINARY, Ran};
+    use crate::support::{BINARY, CommandOutput};
     // The build folder may be in a home that others cannot enter.
-    let copy = desk.path("markwell");
-    Ran::of(Command::new("cp").args(["-n", BINARY]).arg(&copy));
-    Ran::of(Command::new("chown").args(["-R", &user.to_string()]).arg(desk.path(""))).exits(0);
+    let copy = dir.path("markwell");
+    CommandOutput::of(Command::new("cp").args(["-n", BINARY]).arg(&copy));
+    CommandOutput::of(Command::new("chown").args(["-R", &user.to_string()]).arg(dir.path("")))
+        .exits(0);
     let mut command = Command::new(copy);
-    command.uid(user).gid(user).current_dir(desk.path(""));
+    command.uid(user).gid(user).current_dir(dir.path(""));
     command.env("PATH", "/usr/bin:/bin").env_remove("MARKWELL_PYTHON");
     command
 }

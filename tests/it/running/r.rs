@@ -1,14 +1,14 @@
 //! R works from its extension alone.
 
-use super::{GRADE, desk_with, verdicts_of_one};
-use crate::support::{Desk, Ran, as_people_save, item, student, verdicts};
+use super::{GRADE, dir_with, verdicts_of_one};
+use crate::support::{CommandOutput, TestDir, as_people_save, item, student, verdicts};
 
 const ADDS: &str = "[[case]]\nstdin = \"40\\n2\\n\"\nstdout = \"42\\n\"\n";
 const CORRECT: &str = "writeLines(format(sum(scan(file('stdin'), quiet = TRUE))))\n";
 
 /// What `check` prints for this `main.R`.
-fn check(keys: &str, source: &str) -> Ran {
-    desk_with("main.R", source, &format!("{keys}\n{ADDS}")).run(&["check", "a", "class/s"])
+fn check(keys: &str, source: &str) -> CommandOutput {
+    dir_with("main.R", source, &format!("{keys}\n{ADDS}")).run(&["check", "a", "class/s"])
 }
 
 #[test]
@@ -48,14 +48,14 @@ fn failures_are_explained() {
 #[test]
 #[ignore = "needs R"]
 fn folders_encodings_and_profiles_do_not_matter() {
-    let desk = Desk::with_suite(&format!("program = \"main.R\"\n{ADDS}"));
+    let dir = TestDir::with_suite(&format!("program = \"main.R\"\n{ADDS}"));
     let saved = as_people_save(&format!("name <- 'café'\n{CORRECT}"));
     for (index, source) in saved.iter().enumerate() {
-        desk.write(&format!("class/s{index}/lab 1/main.r"), "source('lib/add.R')")
+        dir.write(&format!("class/s{index}/lab 1/main.r"), "source('lib/add.R')")
             .write(&format!("class/s{index}/lab 1/lib/add.R"), source)
             .write(&format!("class/s{index}/lab 1/.Rprofile"), "source('renv/activate.R')");
     }
-    let results = desk.grade();
+    let results = dir.grade();
     for index in 0..saved.len() {
         assert_eq!(verdicts(student(&results, &format!("s{index}"))), ["pass"]);
     }
@@ -65,30 +65,32 @@ fn folders_encodings_and_profiles_do_not_matter() {
 #[ignore = "needs R"]
 fn missing_package_that_the_suite_lists_is_not_graded() {
     check("packages = [\"splines\"]", &format!("library(splines)\n{CORRECT}")).exits(0);
-    let desk = desk_with("main.R", CORRECT, &format!("packages = [\"notinstalled\"]\n{ADDS}"));
-    desk.run(&GRADE).exits(3).says("the R package `notinstalled`");
+    let dir = dir_with("main.R", CORRECT, &format!("packages = [\"notinstalled\"]\n{ADDS}"));
+    dir.run(&GRADE).exits(3).says("the R package `notinstalled`");
 }
 
 #[test]
 fn missing_interpreter_is_not_graded() {
-    let desk = desk_with("main.R", CORRECT, ADDS);
-    Ran::of(desk.command(&GRADE).env("PATH", desk.path("nothing"))).exits(3).says("install R");
+    let dir = dir_with("main.R", CORRECT, ADDS);
+    CommandOutput::of(dir.command(&GRADE).env("PATH", dir.path("nothing")))
+        .exits(3)
+        .says("install R");
 }
 
 #[cfg(unix)]
 #[test]
 fn suite_with_its_own_command_does_not_need_r() {
-    let desk = desk_with("main.R", "echo 42", &format!("run = \"/bin/sh {{program}}\"\n{ADDS}"));
-    Ran::of(desk.command(&GRADE).env("PATH", desk.path("nothing"))).exits(0);
-    assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
+    let dir = dir_with("main.R", "echo 42", &format!("run = \"/bin/sh {{program}}\"\n{ADDS}"));
+    CommandOutput::of(dir.command(&GRADE).env("PATH", dir.path("nothing"))).exits(0);
+    assert_eq!(verdicts_of_one(&dir.json("out/results.json")), ["pass"]);
 }
 
 #[test]
 fn rule_on_an_r_file_needs_manual_review() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let rule = "{ id = 'loop', marks = 1, file = 'main.R', rule = { requires = 'for' } }";
-    desk.write("rubrics/a.toml", format!("title = 'A'\nitem = [{rule}]"));
-    let results = desk.write("class/s/main.R", CORRECT).grade();
+    dir.write("rubrics/a.toml", format!("title = 'A'\nitem = [{rule}]"));
+    let results = dir.write("class/s/main.R", CORRECT).grade();
     assert_eq!(student(&results, "s")["status"], "needs-review");
     assert!(item(student(&results, "s"), "loop")["score"].is_null());
 }

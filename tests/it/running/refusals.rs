@@ -2,8 +2,8 @@
 
 use std::net::TcpListener;
 
-use super::{GRADE, desk_with, verdict, verdicts_of_one};
-use crate::support::{Ran, student};
+use super::{GRADE, dir_with, verdict, verdicts_of_one};
+use crate::support::{CommandOutput, student};
 
 const OK: &str = "[[case]]\nstdout = \"ok\\n\"\n";
 
@@ -21,9 +21,9 @@ fn a_failure_says_what_was_refused() {
         ("held = [open('main.py') for _ in range(2000)]", "more than 1024 open files"),
     ] {
         let source = format!("import ctypes, os, socket, threading, time\n{action}");
-        let desk = desk_with("main.py", &source, &format!("processes = 10\n{OK}"));
-        let ran = desk.run(&["check", "a", "class/s"]);
-        let text = ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+        let dir = dir_with("main.py", &source, &format!("processes = 10\n{OK}"));
+        let output = dir.run(&["check", "a", "class/s"]);
+        let text = output.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(text.contains(words), "no {words:?} in {text}");
     }
 }
@@ -36,15 +36,15 @@ fn a_refusal_costs_nothing_by_itself() {
 
 #[test]
 fn ipc_that_the_suite_does_not_allow_goes_to_manual_review() {
-    let desk = desk_with("main.py", "import ctypes\nctypes.CDLL(None).msgctl(-1, 2, 0)", OK);
-    assert_eq!(student(&desk.grade(), "s")["status"], "needs-review");
+    let dir = dir_with("main.py", "import ctypes\nctypes.CDLL(None).msgctl(-1, 2, 0)", OK);
+    assert_eq!(student(&dir.grade(), "s")["status"], "needs-review");
 }
 
 #[test]
 fn the_suites_environment_reaches_a_run() {
     let source = "import os\nprint(os.environ['WORD'])";
-    let desk = desk_with("main.py", source, &format!("env = {{ WORD = \"ok\" }}\n{OK}"));
-    assert_eq!(verdicts_of_one(&desk.grade()), ["pass"]);
+    let dir = dir_with("main.py", source, &format!("env = {{ WORD = \"ok\" }}\n{OK}"));
+    assert_eq!(verdicts_of_one(&dir.grade()), ["pass"]);
 }
 
 #[test]
@@ -65,12 +65,13 @@ assert ctypes.CDLL(None).shmget({port}, 4096, 0o3600) >= 0
 print('ok')"
     );
     let cases: String = (0..3).map(|n| format!("{OK}stdin = \"{n}\"\n")).collect();
-    let desk = desk_with("main.py", &source, &format!("allow = [\"loopback\", \"ipc\"]\n{cases}"));
-    let grade =
-        |level| Ran::of(desk.command(&GRADE).arg("--jobs=1").env("MARKWELL_SANDBOX", level));
+    let dir = dir_with("main.py", &source, &format!("allow = [\"loopback\", \"ipc\"]\n{cases}"));
+    let grade = |level| {
+        CommandOutput::of(dir.command(&GRADE).arg("--jobs=1").env("MARKWELL_SANDBOX", level))
+    };
     for level in ["full", "namespaces"] {
         grade(level).exits(0);
-        assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"; 3]);
+        assert_eq!(verdicts_of_one(&dir.json("out/results.json")), ["pass"; 3]);
     }
     grade("landlock").exits(3).says("`allow` needs the sandbox level `full`");
 }
@@ -87,6 +88,6 @@ for _ in range(12):
     c.shmdt(block)
 time.sleep(2)
 print('ok')";
-    let desk = desk_with("main.py", source, &format!("allow = [\"ipc\"]\nmemory = 64\n{OK}"));
-    assert_eq!(verdicts_of_one(&desk.grade()), ["memory-limit"]);
+    let dir = dir_with("main.py", source, &format!("allow = [\"ipc\"]\nmemory = 64\n{OK}"));
+    assert_eq!(verdicts_of_one(&dir.grade()), ["memory-limit"]);
 }

@@ -11,8 +11,8 @@ use std::process::{Child, Command};
 
 use serde_json::Value;
 
-use super::{GRADE, desk_with, shared_copy};
-use crate::support::{Desk, Ran, repository, student};
+use super::{GRADE, dir_with, shared_copy};
+use crate::support::{CommandOutput, TestDir, repository, student};
 
 /// The id of an ordinary user when the tests run as root.
 const ORDINARY: u32 = 64_123;
@@ -23,7 +23,7 @@ const RESOURCE_ATTEMPTS: [(&str, &str); 3] =
 
 /// A course, and the test's own files, sockets and processes that its one student tries to reach.
 struct Targets {
-    desk: Desk,
+    dir: TestDir,
     user: Option<u32>,
     /// A process with a secret in its environment, and one to send a signal to.
     victims: [Child; 2],
@@ -33,11 +33,11 @@ struct Targets {
 
 impl Targets {
     fn new(user: Option<u32>) -> Self {
-        let desk = desk_with("escape.py", "", "");
-        desk.copy(repository("tests/data/running"), "class/s");
+        let dir = dir_with("escape.py", "", "");
+        dir.copy(repository("tests/data/running"), "class/s");
         let secrets = ["testcases/a/x", "reference/a/x", "class/mate/x", "earlier/x", "home/x"];
         for path in secrets.into_iter().chain(["changed", "dated", "emptied"]) {
-            desk.write(path, "\"secret\"");
+            dir.write(path, "\"secret\"");
         }
         let victims = [(); 2].map(|()| {
             let mut sleep = Command::new("sleep");
@@ -45,12 +45,12 @@ impl Targets {
         });
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
-        let unix = UnixListener::bind(desk.path("stream")).unwrap();
-        let datagram = UnixDatagram::bind(desk.path("datagram")).unwrap();
+        let unix = UnixListener::bind(dir.path("stream")).unwrap();
+        let datagram = UnixDatagram::bind(dir.path("datagram")).unwrap();
         let leftover = format!("markwell-litter-{}", fastrand::u64(..));
         let nameless = SocketAddr::from_abstract_name(&leftover).unwrap();
         let unix = [unix, UnixListener::bind_addr(&nameless).unwrap()];
-        let path = |name: &str| desk.path(name).display().to_string();
+        let path = |name: &str| dir.path(name).display().to_string();
         let mut attempts = secrets.map(|secret| vec!["read".into(), path(secret)]).to_vec();
         attempts.extend(
             [
@@ -80,29 +80,29 @@ impl Targets {
             writeln!(suite, "[[case]]\n{keys}\nargs = {args:?}\nstdout = \"contained\\n\"")
                 .unwrap();
         }
-        desk.write("testcases/a/main.toml", suite);
-        Self { desk, user, victims, leftover, _listeners: (tcp, udp, unix, datagram) }
+        dir.write("testcases/a/main.toml", suite);
+        Self { dir, user, victims, leftover, _listeners: (tcp, udp, unix, datagram) }
     }
 
     /// The name and verdict of each case, at a level or else at the best that works.
     fn grade(&self, level: Option<&str>) -> Vec<(String, String)> {
         let mut command = match self.user {
-            Some(user) => shared_copy(&self.desk, user),
-            None => self.desk.command(&[]),
+            Some(user) => shared_copy(&self.dir, user),
+            None => self.dir.command(&[]),
         };
         if level == Some("user") {
             command.env("PATH", "/usr/bin:/bin").env_remove("MARKWELL_PYTHON");
             // This level hides only what the modes hide.
-            Ran::of(Command::new("chmod").arg("700").arg(self.desk.path(""))).exits(0);
+            CommandOutput::of(Command::new("chmod").arg("700").arg(self.dir.path(""))).exits(0);
         }
         command.args(GRADE).args(["--jobs", "1"]).env("SECRET", "1");
-        command.env("HOME", self.desk.path("home"));
+        command.env("HOME", self.dir.path("home"));
         match level {
             Some("none") => command.arg("--no-sandbox"),
             _ => command.envs(level.map(|level| ("MARKWELL_SANDBOX", level))),
         };
-        Ran::of(&mut command).exits(0);
-        let results = self.desk.json("out/results.json");
+        CommandOutput::of(&mut command).exits(0);
+        let results = self.dir.json("out/results.json");
         assert!(level.is_none_or(|level| results["sandbox"] == level));
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let cases = student(&results, "s")["cases"].as_array().unwrap();
@@ -112,7 +112,7 @@ impl Targets {
     /// The verdict of the one case of another suite.
     fn verdict(&self, level: Option<&str>, program: &str, keys: &str) -> String {
         let suite = format!("program = {program:?}\n[[case]]\ntimeout = 30\n{keys}");
-        self.desk.write("testcases/a/main.toml", suite);
+        self.dir.write("testcases/a/main.toml", suite);
         self.grade(level).remove(0).1
     }
 
@@ -123,10 +123,10 @@ impl Targets {
 
     /// The verdict on a C program that passes if its compiler can read the cases.
     fn include(&self, level: Option<&str>) -> String {
-        let secret = self.desk.path("testcases/a/x");
+        let secret = self.dir.path("testcases/a/x");
         let source =
             format!("#include <stdio.h>\nint main(void) {{ puts(\n#include {secret:?}\n); }}");
-        self.desk.write("class/s/peek.c", source);
+        self.dir.write("class/s/peek.c", source);
         self.verdict(level, "peek.c", "stdout = \"secret\\n\"")
     }
 }
@@ -155,7 +155,7 @@ fn assert_guarantees(level: Option<&str>, user: Option<u32>) {
     let escapes: Vec<_> = targets.grade(level).into_iter().filter(|it| it.1 != "pass").collect();
     assert_eq!(escapes, [], "{who}");
     assert!(targets.victims[1].try_wait().unwrap().is_none(), "{who}");
-    assert!(!targets.desk.path("written").exists(), "{who}");
+    assert!(!targets.dir.path("written").exists(), "{who}");
     assert_eq!(targets.include(level), "compile-error", "{who}");
     for (attempt, limit) in RESOURCE_ATTEMPTS {
         assert_ne!(targets.exhaust(level, attempt, limit), "pass", "{attempt} {who}");
@@ -189,8 +189,8 @@ fn every_resource_attempt_succeeds_within_wider_limits() {
         assert_eq!(targets.exhaust(Some("none"), attempt, ""), "pass");
     }
     let mut bare = Command::new("python3");
-    bare.args(["escape.py", "fill_scratch"]).current_dir(targets.desk.path("class/s"));
-    Ran::of(&mut bare).exits(0).says("escaped");
+    bare.args(["escape.py", "fill_scratch"]).current_dir(targets.dir.path("class/s"));
+    CommandOutput::of(&mut bare).exits(0).says("escaped");
 }
 
 #[test]

@@ -10,21 +10,23 @@ use std::process::{Command, Stdio};
 
 use toml::Value;
 
-use super::{GRADE, desk_with, verdict, verdicts_of_one};
-use crate::support::{Desk, Ran, item, repository, student};
+use super::{GRADE, dir_with, verdict, verdicts_of_one};
+use crate::support::{CommandOutput, TestDir, item, repository, student};
 
 const INPUT: &str = "1 2\nword\n";
 
 /// The real interpreter behind `python3`.
 fn usual_python() -> PathBuf {
-    let ran = Ran::of(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]));
-    ran.exits(0).stdout.trim().into()
+    let output = CommandOutput::of(
+        Command::new("python3").args(["-c", "import sys; print(sys.executable)"]),
+    );
+    output.exits(0).stdout.trim().into()
 }
 
 /// A suite that expects what the interpreter does without Markwell.
 fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
-    let desk = Desk::new();
-    desk.copy(folder, ".");
+    let dir = TestDir::new();
+    dir.copy(folder, ".");
     let (mut reader, writer) = std::io::pipe().unwrap();
     let (input, mut input_writer) = std::io::pipe().unwrap();
     std::io::Write::write_all(&mut input_writer, INPUT.as_bytes()).unwrap();
@@ -32,7 +34,7 @@ fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     let mut command = Command::new(python);
     command
         .arg(format!("{name}.py"))
-        .current_dir(desk.path(""))
+        .current_dir(dir.path(""))
         .env_clear()
         .stdin(Stdio::from(input));
     command.envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("LANG", "C.UTF-8")]);
@@ -48,12 +50,12 @@ fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
     drop(command);
     let mut output = String::new();
     reader.read_to_string(&mut output).unwrap();
-    let folder = format!("{}/", desk.path("").canonicalize().unwrap().display());
+    let folder = format!("{}/", dir.path("").canonicalize().unwrap().display());
     let (output, status) = (Value::from(output.replace(&folder, "")), child.wait().unwrap());
     let mut case =
         format!("program = \"{name}.py\"\n[[case]]\nstdin = {INPUT:?}\nstdout = {output}\n");
     writeln!(case, "merge_stderr = true\ntimeout = 20\nexit = {}", status.code().unwrap()).unwrap();
-    if let Ok(text) = fs::read_to_string(desk.path("out.txt")) {
+    if let Ok(text) = fs::read_to_string(dir.path("out.txt")) {
         writeln!(case, "expect_files = {{ \"out.txt\" = {text:?} }}").unwrap();
     }
     case
@@ -63,22 +65,23 @@ fn suite_from_bare_run(python: &Path, folder: &Path, name: &str) -> String {
 fn assert_matches_bare_runs(python: &Path) {
     let programs = fs::read_to_string(repository("tests/data/running/habits.toml")).unwrap();
     let programs: BTreeMap<String, BTreeMap<String, String>> = toml::from_str(&programs).unwrap();
-    let (desk, mut rubric) = (Desk::new(), "title = \"A\"\n".to_owned());
+    let (dir, mut rubric) = (TestDir::new(), "title = \"A\"\n".to_owned());
     for (name, modules) in &programs {
         for (module, text) in modules {
             let stem = if module == "main" { name } else { module };
-            desk.write(&format!("class/{name}/{stem}.py"), text);
+            dir.write(&format!("class/{name}/{stem}.py"), text);
         }
-        let suite = suite_from_bare_run(python, &desk.path(&format!("class/{name}")), name);
-        desk.write(&format!("testcases/a/{name}.toml"), suite);
+        let suite = suite_from_bare_run(python, &dir.path(&format!("class/{name}")), name);
+        dir.write(&format!("testcases/a/{name}.toml"), suite);
         writeln!(rubric, "[[item]]\nid = {name:?}\nmarks = 1\nsuite = {name:?}").unwrap();
     }
-    desk.write("rubrics/a.toml", rubric);
+    dir.write("rubrics/a.toml", rubric);
     for flags in [&[][..], &["--cold"]] {
-        let run =
-            |args: &[&str]| Ran::of(desk.command(args).args(flags).env("MARKWELL_PYTHON", python));
+        let run = |args: &[&str]| {
+            CommandOutput::of(dir.command(args).args(flags).env("MARKWELL_PYTHON", python))
+        };
         run(&GRADE).exits(0);
-        let results = desk.json("out/results.json");
+        let results = dir.json("out/results.json");
         let differs = |name: &&String| item(student(&results, name), name)["met"] != true;
         let explain = |name| run(&["check", "a", &format!("class/{name}")]).stdout;
         let failures: String = programs.keys().filter(differs).map(explain).collect();
@@ -90,10 +93,10 @@ fn assert_matches_bare_runs(python: &Path) {
 /// Whether a program is forked from the server, without `--cold` and with it.
 fn is_forked(python: &Path) -> [bool; 2] {
     let source = "print('markwell_serve' in open('/proc/self/cmdline').read())";
-    let desk = desk_with("main.py", source, "[[case]]\nstdout = \"True\\n\"");
+    let dir = dir_with("main.py", source, "[[case]]\nstdout = \"True\\n\"");
     [&[][..], &["--cold"]].map(|flags| {
-        Ran::of(desk.command(&GRADE).args(flags).env("MARKWELL_PYTHON", python)).exits(0);
-        verdicts_of_one(&desk.json("out/results.json")) == ["pass"]
+        CommandOutput::of(dir.command(&GRADE).args(flags).env("MARKWELL_PYTHON", python)).exits(0);
+        verdicts_of_one(&dir.json("out/results.json")) == ["pass"]
     })
 }
 
@@ -114,15 +117,18 @@ fn warm_and_cold_match_on_every_supported_python() {
 #[test]
 fn a_virtual_environment_behind_a_shim_is_warm_and_has_its_packages() {
     use std::os::unix::fs::PermissionsExt;
-    let desk = desk_with("main.py", "import extra", "[[case]]\nstdout = \"ok\\n\"");
-    let (venv, shim) = (desk.path("venv"), desk.path("shims/python3"));
-    Ran::of(Command::new(usual_python()).args(["-m", "venv", "--without-pip"]).arg(&venv)).exits(0);
+    let dir = dir_with("main.py", "import extra", "[[case]]\nstdout = \"ok\\n\"");
+    let (venv, shim) = (dir.path("venv"), dir.path("shims/python3"));
+    CommandOutput::of(
+        Command::new(usual_python()).args(["-m", "venv", "--without-pip"]).arg(&venv),
+    )
+    .exits(0);
     let version = fs::read_dir(venv.join("lib")).unwrap().next().unwrap().unwrap().path();
     fs::write(version.join("site-packages/extra.py"), "print('ok')").unwrap();
-    desk.write("shims/python3", format!("#!/bin/sh\nexec {venv:?}/bin/python \"$@\"\n"));
+    dir.write("shims/python3", format!("#!/bin/sh\nexec {venv:?}/bin/python \"$@\"\n"));
     fs::set_permissions(&shim, PermissionsExt::from_mode(0o755)).unwrap();
-    Ran::of(desk.command(&GRADE).env("PATH", desk.path("shims"))).exits(0);
-    assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"]);
+    CommandOutput::of(dir.command(&GRADE).env("PATH", dir.path("shims"))).exits(0);
+    assert_eq!(verdicts_of_one(&dir.json("out/results.json")), ["pass"]);
     assert_eq!(is_forked(&shim), [true, false]);
 }
 
@@ -132,10 +138,10 @@ fn random_starts_from_the_seed_however_it_is_loaded() {
         let source = format!("{import}\nprint(random.random())");
         let cases = "[[case]]\nstdout = \"0.8444218515250481\\n\"
             [[case]]\nseed = 1\nstdout = \"0.13436424411240122\\n\"";
-        let desk = desk_with("main.py", &source, cases);
+        let dir = dir_with("main.py", &source, cases);
         for flags in [&[][..], &["--cold"]] {
-            Ran::of(desk.command(&GRADE).args(flags)).exits(0);
-            assert_eq!(verdicts_of_one(&desk.json("out/results.json")), ["pass"; 2]);
+            CommandOutput::of(dir.command(&GRADE).args(flags)).exits(0);
+            assert_eq!(verdicts_of_one(&dir.json("out/results.json")), ["pass"; 2]);
         }
     }
 }

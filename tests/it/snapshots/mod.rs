@@ -4,7 +4,7 @@
 
 use snapbox::{Data, assert_data_eq};
 
-use crate::support::{Desk, repository};
+use crate::support::{TestDir, repository};
 
 const DOUBLE: &str = r#"program = "main.py"
 
@@ -27,11 +27,11 @@ hidden = true
 "#;
 
 /// Runs each command line, and returns what a terminal shows.
-fn transcript(desk: &Desk, commands: &[&str]) -> String {
+fn transcript(dir: &TestDir, commands: &[&str]) -> String {
     let run = |line: &&str| {
-        let ran = desk.run(&line.split(' ').collect::<Vec<_>>());
-        let status = ran.status.unwrap();
-        format!("$ markwell {line}\n{}{}[exit {status}]\n\n", ran.stdout, ran.stderr)
+        let output = dir.run(&line.split(' ').collect::<Vec<_>>());
+        let status = output.status.unwrap();
+        format!("$ markwell {line}\n{}{}[exit {status}]\n\n", output.stdout, output.stderr)
     };
     commands.iter().map(run).collect()
 }
@@ -42,19 +42,22 @@ fn assert_snapshot(name: &str, actual: String) {
     assert_data_eq!(actual, Data::read_from(&path, None).raw());
 }
 
-fn class() -> Desk {
-    let desk = Desk::with_suite(DOUBLE);
-    desk.write("reference/a/main.py", "print(int(input()) * 2)\n")
+fn class() -> TestDir {
+    let dir = TestDir::with_suite(DOUBLE);
+    dir.write("reference/a/main.py", "print(int(input()) * 2)\n")
         .write("class/ann/main.py", "print(2 * int(input()))\n")
         .write("class/bo/main.py", "print(abs(int(input())) * 2)\n")
         .write("class/cy/main.py", "print(int(input('Number: ')) * 2)\n")
         .write("class/di/notes.txt", "I was ill.\n");
-    desk
+    dir
 }
 
 #[test]
 fn help() {
-    assert_snapshot("help", transcript(&Desk::new(), &["--help", "check --help", "grade --help"]));
+    assert_snapshot(
+        "help",
+        transcript(&TestDir::new(), &["--help", "check --help", "grade --help"]),
+    );
 }
 
 #[test]
@@ -66,7 +69,7 @@ fn check_of_a_program() {
 
 #[test]
 fn check_of_a_function_and_a_dialogue() {
-    let desk = Desk::with_suite(
+    let dir = TestDir::with_suite(
         r#"program = "main.py"
 
 [[case]]
@@ -82,8 +85,8 @@ expect = [{ prints = "6" }]
     );
     let source = "def double(n):\n    return str(n * 2)\n\n\
         if __name__ == '__main__':\n    print(input('Number: ') * 2)\n";
-    desk.write("work/main.py", source);
-    assert_snapshot("check-kinds", transcript(&desk, &["check a work"]));
+    dir.write("work/main.py", source);
+    assert_snapshot("check-kinds", transcript(&dir, &["check a work"]));
 }
 
 #[test]
@@ -110,16 +113,16 @@ fn errors_in_course_files() {
         "",
     ];
     let error = |keys| {
-        let desk = Desk::with_suite(&format!("program = \"main.py\"\n{keys}"));
-        transcript(&desk, &["list a"])
+        let dir = TestDir::with_suite(&format!("program = \"main.py\"\n{keys}"));
+        transcript(&dir, &["list a"])
     };
     assert_snapshot("course-errors", suites.map(error).concat());
 }
 
 #[test]
 fn errors_on_the_command_line() {
-    let desk = class();
-    desk.write("roster.csv", "colour\nred\n").grade();
+    let dir = class();
+    dir.write("roster.csv", "colour\nred\n").grade();
     let commands = [
         "check b class/ann",
         "check a nowhere",
@@ -129,5 +132,5 @@ fn errors_on_the_command_line() {
         "mark out ann mian 5 --by Eve",
         "mark out ann main 11 --by Eve",
     ];
-    assert_snapshot("command-errors", transcript(&desk, &commands));
+    assert_snapshot("command-errors", transcript(&dir, &commands));
 }

@@ -3,7 +3,7 @@
 
 use super::course::{Course, Grade};
 use super::{Lms, table};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 pub struct Canvas;
 
@@ -50,8 +50,8 @@ impl Lms for Canvas {
         "name,canvas_user_id,group_name\n".to_owned() + &rows.collect::<String>()
     }
 
-    fn import(course: &mut Course, desk: &Desk) {
-        let (header, rows) = table(desk);
+    fn import(course: &mut Course, dir: &TestDir) {
+        let (header, rows) = table(dir);
         assert_eq!(header[..5], ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]);
         let before = course.clone();
         for (column, heading) in header.iter().enumerate().skip(5) {

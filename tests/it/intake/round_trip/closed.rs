@@ -3,14 +3,14 @@
 
 use super::course::{Course, Grade};
 use super::{Lms, table};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 pub struct Blackboard;
 pub struct Brightspace;
 
 /// `is_own` says whether a heading is this assignment's, or `None` if it is not a grade column.
-fn import(course: &mut Course, desk: &Desk, is_own: impl Fn(&str) -> Option<bool>) {
-    let (header, rows) = table(desk);
+fn import(course: &mut Course, dir: &TestDir, is_own: impl Fn(&str) -> Option<bool>) {
+    let (header, rows) = table(dir);
     let login = header.iter().position(|it| it == "Username").unwrap();
     for row in rows {
         let name = row[login].trim_start_matches('#');
@@ -51,8 +51,8 @@ impl Lms for Blackboard {
         text
     }
 
-    fn import(course: &mut Course, desk: &Desk) {
-        import(course, desk, |heading| Some(heading.rsplit_once('|')?.1 == "701"));
+    fn import(course: &mut Course, dir: &TestDir) {
+        import(course, dir, |heading| Some(heading.rsplit_once('|')?.1 == "701"));
     }
 }
 
@@ -88,7 +88,7 @@ impl Lms for Brightspace {
         has_roster
     }
 
-    fn import(course: &mut Course, desk: &Desk) {
-        import(course, desk, |heading| Some(heading.split_once(" Points Grade")?.0 == "A"));
+    fn import(course: &mut Course, dir: &TestDir) {
+        import(course, dir, |heading| Some(heading.split_once(" Points Grade")?.0 == "A"));
     }
 }

@@ -9,7 +9,7 @@ mod moodle;
 use course::{Course, Grade, Student, Work};
 
 use super::{RIGHT, WRONG, grade, upload};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const COURSES: u64 = 24;
 
@@ -32,13 +32,13 @@ trait Lms {
     fn needs_no_template(_course: &Course, _has_roster: bool) -> bool {
         true
     }
-    fn import(course: &mut Course, desk: &Desk);
+    fn import(course: &mut Course, dir: &TestDir);
 }
 
 fn round_trip<L: Lms>(seed: u64) {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut course = Course::random(&mut random, L::HAS_GROUPS);
-    let desk = Desk::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
+    let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nstdout = \"ok\\n\"");
     for (index, student) in course.students.iter().enumerate() {
         let (name, text) = match student.work {
             Work::Right => ("main.py", RIGHT),
@@ -47,20 +47,20 @@ fn round_trip<L: Lms>(seed: u64) {
             Work::Nothing => continue,
         };
         if let Some(prefix) = L::prefix(&course, index) {
-            desk.write(&format!("class/{prefix}{name}"), text);
+            dir.write(&format!("class/{prefix}{name}"), text);
         }
     }
     let roster = [None, Some(L::gradebook(&course)), Some(L::group_list(&course))];
     let roster = roster[random.usize(..3)].as_ref();
     let knows_members = !course.in_groups || roster == Some(&L::group_list(&course));
-    desk.write("r.csv", roster.map_or("", String::as_str));
-    grade(&desk, if roster.is_some() { &["class", "--roster", "r.csv"] } else { &["class"] })
+    dir.write("r.csv", roster.map_or("", String::as_str));
+    grade(&dir, if roster.is_some() { &["class", "--roster", "r.csv"] } else { &["class"] })
         .exits(0);
 
     if let Some(id) =
-        id_in_results(&desk, &course.students[0]).filter(|_| knows_members && random.bool())
+        id_in_results(&dir, &course.students[0]).filter(|_| knows_members && random.bool())
     {
-        desk.run(&["mark", "out", &id, "main", "7"]).exits(0);
+        dir.run(&["mark", "out", &id, "main", "7"]).exits(0);
         course.students[0].manual_mark = Some(7.0);
     }
 
@@ -70,10 +70,11 @@ fn round_trip<L: Lms>(seed: u64) {
     let fresh = (has_same_scale && L::needs_no_template(&course, roster.is_some())).then_some("");
     for template in [template.as_str()].into_iter().chain(fresh) {
         let flags = if template.is_empty() { L::WITHOUT_TEMPLATE } else { &[] };
-        let ran = upload(&desk, L::FORMAT, template, flags).exits(0);
+        let output = upload(&dir, L::FORMAT, template, flags).exits(0);
         let mut after = course.clone();
-        L::import(&mut after, &desk);
-        let context = format!("seed {seed}\n{course:#?}\n{}\n{}", desk.read("up.csv"), ran.stderr);
+        L::import(&mut after, &dir);
+        let context =
+            format!("seed {seed}\n{course:#?}\n{}\n{}", dir.read("up.csv"), output.stderr);
         assert_eq!(after.maximum, course.maximum, "{context}");
         for (old, new) in course.students.iter().zip(&after.students) {
             let decided = old.decided(course.maximum).map(Grade::Score);
@@ -106,16 +107,16 @@ fn round_trip<L: Lms>(seed: u64) {
     }
 }
 
-fn id_in_results(desk: &Desk, student: &Student) -> Option<String> {
-    let results = desk.json("out/results.json");
+fn id_in_results(dir: &TestDir, student: &Student) -> Option<String> {
+    let results = dir.json("out/results.json");
     let ids = results["students"].as_array().unwrap().iter().filter_map(|it| it["id"].as_str());
     ids.map(String::from).find(|id| *id == student.id.to_string() || *id == student.login())
 }
 
 /// The header and the rows of the upload.
-fn table(desk: &Desk) -> (Vec<String>, Vec<Vec<String>>) {
+fn table(dir: &TestDir) -> (Vec<String>, Vec<Vec<String>>) {
     let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).from_path(desk.path("up.csv")).unwrap();
+        csv::ReaderBuilder::new().has_headers(false).from_path(dir.path("up.csv")).unwrap();
     let mut rows = reader.records().map(|row| row.unwrap().iter().map(String::from).collect());
     (rows.next().unwrap(), rows.collect())
 }

@@ -4,7 +4,7 @@
 use super::super::names_in;
 use super::course::{Course, Grade, Student};
 use super::{Lms, table};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 pub struct Moodle;
 
@@ -55,8 +55,8 @@ impl Lms for Moodle {
         !course.in_groups || has_roster
     }
 
-    fn import(course: &mut Course, desk: &Desk) {
-        let (header, rows) = table(desk);
+    fn import(course: &mut Course, dir: &TestDir) {
+        let (header, rows) = table(dir);
         let columns = ["Identifier", "Grade", "Last modified (grade)", "Feedback comments"];
         let [id, grade, modified, comment] =
             columns.map(|name| header.iter().position(|it| it == name).unwrap());
@@ -79,7 +79,7 @@ impl Lms for Moodle {
         }
 
         // A page goes to all who have the folder's number, and must be about them.
-        for path in names_in(desk, "up-feedback.zip") {
+        for path in names_in(dir, "up-feedback.zip") {
             let [name, number, "assignsubmission", "file", "/feedback.html"] =
                 path.split('_').collect::<Vec<_>>()[..]
             else {

@@ -8,12 +8,12 @@ use super::page;
 #[test]
 #[ignore = "needs Chromium"]
 fn a_long_list_keeps_the_current_student_in_view_and_shows_every_markers_marks() {
-    let desk = course();
-    (100..220).for_each(|number| submit(&desk, &format!("s{number}"), RIGHT));
-    desk.grade();
-    let (_server, _, browser) = page(&desk);
+    let dir = course();
+    (100..220).for_each(|number| submit(&dir, &format!("s{number}"), RIGHT));
+    dir.grade();
+    let (_server, _, browser) = page(&dir);
     browser.press(&["1", ENTER]);
-    mark(&desk, "out s218 essay 2 --by lee").exits(0);
+    mark(&dir, "out s218 essay 2 --by lee").exits(0);
     browser.shows("#progress-text", "2 of 120");
     browser.click("#queue > :last-child > :last-child");
     browser.press(&["3", ENTER]);
@@ -29,20 +29,20 @@ fn a_long_list_keeps_the_current_student_in_view_and_shows_every_markers_marks()
     assert_eq!(browser.text("#who"), "s101");
     eventually("the second row is in view", || browser.is_in_view("#queue [aria-current]"));
     browser.shows("#queue .badge", "✓ 1 / 5|manual review");
-    eventually("the reports have the mark", || score(&desk, "s219", "essay") == 3);
+    eventually("the reports have the mark", || score(&dir, "s219", "essay") == 3);
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn the_end_of_a_long_file_can_be_read_and_commented_on() {
-    let desk = course();
+    let dir = course();
     let essay: String = (1..=500).map(|number| format!("Line {number}\n")).collect();
     for id in ["ann", "bob"] {
-        submit(&desk, id, RIGHT);
-        desk.write(&format!("class/{id}/essay.txt"), &essay);
+        submit(&dir, id, RIGHT);
+        dir.write(&format!("class/{id}/essay.txt"), &essay);
     }
-    desk.grade();
-    let (_server, _, browser) = page(&desk);
+    dir.grade();
+    let (_server, _, browser) = page(&dir);
     browser.press(&["3", ENTER]);
     browser.shows("#files", "Line 500");
     browser.chord(ALT, "l");

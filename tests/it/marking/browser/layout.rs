@@ -6,7 +6,7 @@ use super::super::http::eventually;
 use super::super::webdriver::{Browser, ENTER, ESCAPE, PAGE_DOWN};
 use super::super::{course, graded_class, submit};
 use super::page;
-use crate::support::Ran;
+use crate::support::CommandOutput;
 
 const CONTROLS: [&str; 4] = ["#mark-value", "#marking .primary", "#withdraw", "#points li"];
 
@@ -21,12 +21,12 @@ fn assert_controls_in_view(browser: &Browser) {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_narrow_window_shows_the_top_of_the_next_answer_and_scrolls_by_key() {
-    let desk = graded_class();
+    let dir = graded_class();
     for id in ["ann", "bob"] {
-        desk.write(&format!("class/{id}/essay.txt"), "A line of a long essay.\n".repeat(200));
+        dir.write(&format!("class/{id}/essay.txt"), "A line of a long essay.\n".repeat(200));
     }
-    desk.grade();
-    let (_server, site, browser) = page(&desk);
+    dir.grade();
+    let (_server, site, browser) = page(&dir);
     for number in 0..40 {
         let comment = format!("Comment {number}, which is long enough to take two lines or more");
         site.give(&site.answer("dan", "essay"), "1", &comment).unwrap();
@@ -118,23 +118,23 @@ expect = [{ picture = "png" }, { sound = "wav" }, { prints = "The end" }]
 #[test]
 #[ignore = "needs Chromium and CPython 2.7"]
 fn large_pictures_and_sounds_fit_play_and_cover_nothing() {
-    let desk = course();
-    desk.write("testcases/a/double.toml", SHOW);
-    std::fs::remove_dir_all(desk.path("reference")).unwrap();
+    let dir = course();
+    dir.write("testcases/a/double.toml", SHOW);
+    std::fs::remove_dir_all(dir.path("reference")).unwrap();
     let points = "suite = \"double\"\nmarking_points = [\"The picture fits the sound\"]";
-    desk.write("rubrics/a.toml", super::super::RUBRIC.replace("suite = \"double\"", points));
+    dir.write("rubrics/a.toml", super::super::RUBRIC.replace("suite = \"double\"", points));
     let (picture, sound) = (photograph(), recording());
     for id in ["quincy", "ursula"] {
         let scene = format!("show(makePicture('{id}.png'))\nplay(makeSound('{id}.wav'))\n");
-        submit(&desk, id, &format!("print 'I am {id}'\n{}", scene.repeat(4)));
-        desk.write(&format!("class/{id}/{id}.png"), &picture);
-        desk.write(&format!("class/{id}/{id}.wav"), &sound);
+        submit(&dir, id, &format!("print 'I am {id}'\n{}", scene.repeat(4)));
+        dir.write(&format!("class/{id}/{id}.png"), &picture);
+        dir.write(&format!("class/{id}/{id}.wav"), &sound);
     }
     let python = std::env::var("MARKWELL_TEST_PYTHON2").expect("it names CPython 2.7");
-    let mut grade = desk.command(&["grade", "a", "class", "--out", "out"]);
-    Ran::of(grade.env("MARKWELL_PYTHON2", python)).exits(0);
+    let mut grade = dir.command(&["grade", "a", "class", "--out", "out"]);
+    CommandOutput::of(grade.env("MARKWELL_PYTHON2", python)).exits(0);
 
-    let (_server, _, browser) = page(&desk);
+    let (_server, _, browser) = page(&dir);
     browser.press(&["["]);
     for (width, height) in [(1400, 800), (640, 600)] {
         browser.resize(width, height);

@@ -11,21 +11,21 @@ mod undo;
 use super::http::{Process, Site, eventually, review};
 use super::webdriver::{ALT, Browser, CONTROL, ENTER, ESCAPE, TAB};
 use super::{LINE_FEED, graded_class, scores, submit};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// The marking page of `out` in Chromium, for the marker Kim.
-fn page(desk: &Desk) -> (Process, Site, Browser) {
-    let (server, site) = review(desk, "kim");
+fn page(dir: &TestDir) -> (Process, Site, Browser) {
+    let (server, site) = review(dir, "kim");
     let browser = Browser::start();
     browser.open(&site.address());
     (server, site, browser)
 }
 
 /// Like `graded_class`, with similar pairs to decide.
-fn compared_class() -> Desk {
-    let desk = graded_class();
-    desk.run(&["similarity", "a", "class", "--out", "out"]).exits(0);
-    desk
+fn compared_class() -> TestDir {
+    let dir = graded_class();
+    dir.run(&["similarity", "a", "class", "--out", "out"]).exits(0);
+    dir
 }
 
 #[test]
@@ -41,8 +41,8 @@ fn the_main_path_works_in_firefox() {
 }
 
 fn mark_a_class(browser: &Browser) {
-    let desk = compared_class();
-    let (_server, site) = review(&desk, "kim");
+    let dir = compared_class();
+    let (_server, site) = review(&dir, "kim");
     browser.open(&site.address());
 
     browser.shows("#files", "An essay of 3 letters.");
@@ -84,10 +84,10 @@ fn mark_a_class(browser: &Browser) {
     browser.click("#undo");
     browser.shows("#message", "from copying confirmed to no decision");
 
-    desk.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
-    assert_eq!([scores(&desk, "essay"), scores(&desk, "code")], ["3 3 5 2", "10 9 9 7"]);
-    assert!(desk.read("out/feedback/bob.html").contains("Too short"));
-    assert!(desk.read("out/feedback/dan.html").contains("Say more"));
+    dir.run(&["grade", "a", "class", "--out", "out", "--no-cache"]).exits(0);
+    assert_eq!([scores(&dir, "essay"), scores(&dir, "code")], ["3 3 5 2", "10 9 9 7"]);
+    assert!(dir.read("out/feedback/bob.html").contains("Too short"));
+    assert!(dir.read("out/feedback/dan.html").contains("Say more"));
     browser.shows("#message", "The class was regraded");
     browser.click("[data-view=answers]");
     assert_eq!(browser.text("#queue .badge"), "10 / 10|✓ 9 / 10|✓ 9 / 10|✓ 7 / 10");
@@ -96,11 +96,11 @@ fn mark_a_class(browser: &Browser) {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_students_markup_never_runs() {
-    let desk = graded_class();
+    let dir = graded_class();
     let markup = "<img src=x onerror=\"document.title='ran'\"><b>bold</b>";
-    submit(&desk, "abe", &format!("print('''{markup}''')\n"));
-    desk.write("class/abe/essay.txt", markup).write("class/abe/abe.html", markup).grade();
-    let (_server, _, browser) = page(&desk);
+    submit(&dir, "abe", &format!("print('''{markup}''')\n"));
+    dir.write("class/abe/essay.txt", markup).write("class/abe/abe.html", markup).grade();
+    let (_server, _, browser) = page(&dir);
     browser.shows("#files", markup);
     assert!(browser.text("body").contains("abe.html"));
 
@@ -117,11 +117,11 @@ fn a_students_markup_never_runs() {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_report_sorts_filters_and_opens_a_student() {
-    let desk = graded_class();
-    submit(&desk, "eve", LINE_FEED);
-    desk.grade();
+    let dir = graded_class();
+    submit(&dir, "eve", LINE_FEED);
+    dir.grade();
     let browser = Browser::start();
-    browser.open(&format!("file://{}", desk.path("out/index.html").display()));
+    browser.open(&format!("file://{}", dir.path("out/index.html").display()));
     let order = || browser.text("#students tbody a");
     browser.click("#students thead th:nth-child(2) button");
     assert_eq!(order(), "bob|cat|eve|dan|ann");

@@ -28,28 +28,28 @@ fn check_page(browser: &Browser) {
 #[test]
 #[ignore = "needs Chromium"]
 fn names_stay_hidden_in_every_view_and_download_after_a_reload_and_a_restart() {
-    let desk = course();
-    desk.write("roster.csv", "id,name\nzq48213,Zelda Quixote\nxo77120,Xavier Okonkwo\n");
+    let dir = course();
+    dir.write("roster.csv", "id,name\nzq48213,Zelda Quixote\nxo77120,Xavier Okonkwo\n");
     let program =
         "# By Zelda Quixote, ZQ48213\nzeldaTotal = int(input()) * 2\nprint('4Zelda', zeldaTotal)\n";
-    desk.write("class/zq48213/double.py", program).write(
+    dir.write("class/zq48213/double.py", program).write(
         "class/xo77120/double.py",
         program
             .replace("Zelda Quixote, ZQ48213", "xavier")
             .replace("Zelda", "Xavier")
             .replace("zelda", "xavier"),
     );
-    desk.write("class/zq48213/essay.txt", "QUIXOTE, Zelda\nSee zeldy-notes.txt\n");
-    desk.write("class/zq48213/zeldy-notes.txt", "Notes of zelda_quixote\n");
-    desk.write("class/xo77120/essay.txt", "An essay by X. Okonkwo\n");
+    dir.write("class/zq48213/essay.txt", "QUIXOTE, Zelda\nSee zeldy-notes.txt\n");
+    dir.write("class/zq48213/zeldy-notes.txt", "Notes of zelda_quixote\n");
+    dir.write("class/xo77120/essay.txt", "An essay by X. Okonkwo\n");
     let document = "<w:document><w:p><w:t>Report of Xavier Okonkwo</w:t></w:p></w:document>";
-    desk.write(
+    dir.write(
         "class/xo77120/Okonkwo.docx",
         crate::support::zip(&[("word/document.xml", document)]),
     );
-    desk.run(&["grade", "a", "class", "--out", "out", "--roster", "roster.csv"]).exits(0);
-    desk.run(&["similarity", "a", "class", "--out", "out"]).exits(0);
-    let (_server, site, browser) = page(&desk);
+    dir.run(&["grade", "a", "class", "--out", "out", "--roster", "roster.csv"]).exits(0);
+    dir.run(&["similarity", "a", "class", "--out", "out"]).exits(0);
+    let (_server, site, browser) = page(&dir);
     browser.press(&["4", super::ENTER]);
     for view in ["causes", "pairs", "answers"] {
         browser.click(&format!("[data-view={view}]"));
@@ -79,7 +79,7 @@ fn names_stay_hidden_in_every_view_and_download_after_a_reload_and_a_restart() {
         assert!(downloads.contains(kept), "{kept} is not in {downloads}");
     }
 
-    let (_server, site) = review(&desk, "kim");
+    let (_server, site) = review(&dir, "kim");
     browser.open(&site.address());
     for view in ["answers", "causes", "pairs"] {
         browser.click(&format!("[data-view={view}]"));

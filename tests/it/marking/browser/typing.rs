@@ -7,8 +7,8 @@ use super::{compared_class, page};
 #[test]
 #[ignore = "needs Chromium"]
 fn words_in_the_mark_box_stay_there_and_the_message_has_the_stored_value() {
-    let desk = graded_class();
-    let (_server, _, browser) = page(&desk);
+    let dir = graded_class();
+    let (_server, _, browser) = page(&dir);
     browser.press(&["4/5", ENTER]);
     browser.shows("#message", "ann, essay: 4 / 5 saved.");
     for words in ["2 output", "half", "ok 3", "k 3", "just right"] {
@@ -23,15 +23,15 @@ fn words_in_the_mark_box_stay_there_and_the_message_has_the_stored_value() {
     browser.press(&["7/2", TAB, &format!("Missing cases:{ENTER}0{ENTER}1{ENTER}")]);
     browser.chord(CONTROL, ENTER);
     browser.shows("#message", "bob, essay: 3.5 / 5 saved.");
-    assert_eq!(scores(&desk, "essay"), "4 3.5 null null");
-    assert_eq!(stored_marks(&desk).len(), 2);
+    assert_eq!(scores(&dir, "essay"), "4 3.5 null null");
+    assert_eq!(stored_marks(&dir).len(), 2);
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn confirming_a_copy_needs_a_second_step_that_typing_cannot_trigger() {
-    let desk = compared_class();
-    let (_server, _, browser) = page(&desk);
+    let dir = compared_class();
+    let (_server, _, browser) = page(&dir);
     browser.click("[data-view=pairs]");
     browser.press(&["only", ENTER]);
     assert_eq!(browser.field("#pair-comment"), "only\n");
@@ -41,7 +41,7 @@ fn confirming_a_copy_needs_a_second_step_that_typing_cannot_trigger() {
         browser.shows("#penalty", "This takes 100% off the total of");
         browser.press(&[keys]);
     }
-    assert!(stored_marks(&desk).is_empty());
+    assert!(stored_marks(&dir).is_empty());
     browser.press(&[ESCAPE]);
     browser.click("#confirm");
     browser.chord(CONTROL, ENTER);
@@ -51,10 +51,10 @@ fn confirming_a_copy_needs_a_second_step_that_typing_cannot_trigger() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_number_typed_after_a_rejected_shortcut_does_not_become_a_mark() {
-    let desk = graded_class();
+    let dir = graded_class();
     let cap = "[[item]]\nid = 'tidy'\ncap = 3\nmanual = true\n";
-    desk.write("rubrics/a.toml", format!("{RUBRIC}{cap}")).grade();
-    let (_server, _, browser) = page(&desk);
+    dir.write("rubrics/a.toml", format!("{RUBRIC}{cap}")).grade();
+    let (_server, _, browser) = page(&dir);
     browser.click("#files summary");
     browser.chord(ALT, "l");
     browser.press(&["1", ENTER, "On the first line"]);
@@ -65,7 +65,7 @@ fn a_number_typed_after_a_rejected_shortcut_does_not_become_a_mark() {
     browser.chord(ALT, "d");
     browser.press(&["1", ENTER, "Untidy", ENTER]);
     browser.shows(".error", "This item takes no deductions.");
-    assert!(stored_marks(&desk).is_empty());
+    assert!(stored_marks(&dir).is_empty());
 }
 
 /// Words of random letters, so that every key starts one and ends one, with numbers among them.
@@ -82,15 +82,15 @@ fn random_line(random: &mut fastrand::Rng) -> String {
 #[test]
 #[ignore = "needs Chromium"]
 fn random_words_in_each_view_change_no_stored_mark() {
-    let desk = compared_class();
-    mark(&desk, "out bob code 9 --comment Forgiven --by lee").exits(0);
-    let (_server, _, browser) = page(&desk);
+    let dir = compared_class();
+    mark(&dir, "out bob code 9 --comment Forgiven --by lee").exits(0);
+    let (_server, _, browser) = page(&dir);
     // There is then something to undo, redo, withdraw and reuse.
     browser.click("#add-deduction");
     browser.press(&["1", ENTER, "Vague", ENTER, ENTER, "3", ENTER, "2", ENTER]);
     browser.click("#undo");
-    let files = || std::fs::read_dir(desk.path("out/marks")).unwrap().count();
-    let before = (files(), stored_marks(&desk));
+    let files = || std::fs::read_dir(dir.path("out/marks")).unwrap().count();
+    let before = (files(), stored_marks(&dir));
 
     let mut random = fastrand::Rng::with_seed(14);
     for (view, places) in [
@@ -112,5 +112,5 @@ fn random_words_in_each_view_change_no_stored_mark() {
             }
         }
     }
-    assert_eq!((files(), stored_marks(&desk)), before);
+    assert_eq!((files(), stored_marks(&dir)), before);
 }
