@@ -62,9 +62,9 @@ def compare(bench: Bench, folder: Path, students: int) -> Cost:
     cost = bench.measure(f"'{bench.markwell}' similarity copies class --json", folder)
     pairs = json.loads((folder / "printed").read_text())["pairs"]
     flagged = {frozenset(map(int, (it["a"], it["b"]))) for it in pairs if it["flagged"]}
-    planted = {frozenset((number, number + 1)) for number in range(0, students, COPY_EVERY)}
-    found, others = len(flagged & planted), len(flagged - planted)
-    print(f"Of {students:,}: {found} of {len(planted)} copies flagged, and {others} other pairs")
+    copies = {frozenset((number, number + 1)) for number in range(0, students, COPY_EVERY)}
+    found, others = len(flagged & copies), len(flagged - copies)
+    print(f"Of {students:,}: {found} of {len(copies)} copies flagged, and {others} other pairs")
     return cost
 
 

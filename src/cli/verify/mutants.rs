@@ -110,7 +110,7 @@ fn details(assignment: &Assignment, Survivor { mutant, failing, .. }: &Survivor)
     let folder = format!("testcases/{}", assignment.id);
     let (advice, text) = match failing {
         Some((suite, failing)) => {
-            let name = format!("catches a fault on line {} of {}", mutant.line(), mutant.file);
+            let name = format!("catches a bug on line {} of {}", mutant.line(), mutant.file);
             let advice = format!("This case, added to {folder}/{suite}.toml, would catch it:");
             (advice, failing.generated.draft.toml(&name, true))
         }

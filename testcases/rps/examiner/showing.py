@@ -63,14 +63,14 @@ def judge_missing() -> None:
     if names:
         advice = f"The program loads {', '.join(names)}."
         markwell.failed(
-            MISSING, "a picture or sound was not handed in", lacking[0][0].run, advice=advice
+            MISSING, "a picture or sound was not submitted", lacking[0][0].run, advice=advice
         )
     elif lacking:
-        unsure(MISSING, "it asks the user to pick a file, and none was handed in", lacking[0][0])
+        unsure(MISSING, "it asks the user to pick a file, and none was submitted", lacking[0][0])
     elif unseen:
         unsure(MISSING, f"the program names {quoted(unseen)}, but was not seen to load it")
     else:
-        passed(MISSING, "each picture and sound that the program names was handed in")
+        passed(MISSING, "each picture and sound that the program names was submitted")
 
 
 def base_name(path: str) -> str:

@@ -268,5 +268,5 @@ def find_table(style: PromptStyle) -> OutcomeTable | None:
     return max(tables, key=lambda it: (it.variety, -it.refused_keys()), default=None)
 
 
-def commonest(values: Sequence[Hashable]) -> Hashable:
+def most_common(values: Sequence[Hashable]) -> Hashable:
     return Counter(values).most_common(1)[0][0]
