@@ -38,8 +38,10 @@ fn wrong_file(expected: &Expected, seen: &Observation) -> Option<Failure> {
         };
         let files = [("Expected", &*expect.0[0].text), ("Actual", actual)];
         let picture = |(side, bytes)| Evidence::picture(format!("{side} {name}"), bytes);
-        let failure = output::compare(expect, name, actual)?;
-        Some(files.into_iter().filter_map(picture).fold(failure, Failure::show))
+        let mut failure = output::compare(expect, name, actual)?;
+        // The difference between two pictures' bytes is long and says little, so it comes last.
+        failure.evidence.splice(0..0, files.into_iter().filter_map(picture));
+        Some(failure)
     })
 }
 

@@ -47,6 +47,8 @@ fn assert_pictures_shown(dir: &TestDir) {
         assert!(shows(&feedback, &format!("{side} visible")), "{side}");
     }
     assert_eq!(feedback.matches("data:image/png").count(), 2, "a hidden picture is shown");
+    let position = |text| feedback.find(text).unwrap();
+    assert!(position("<img data-file") < position("differs at line"), "pictures come first");
 }
 
 #[test]
