@@ -72,7 +72,7 @@ impl Object {
     fn extend(mut self, schema: fn(SchemaGenerator) -> Schema) -> Self {
         // Subschemas are inlined, because structs in different modules may have the same name.
         let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-        let settings = settings.with_transform(RecursiveTransform(drop_null));
+        let settings = settings.with_transform(RecursiveTransform(simplify));
         let schema = schema(settings.into_generator()).to_value();
         self.properties.extend(schema["properties"].as_object().cloned().unwrap_or_default());
         self.required.extend(schema["required"].as_array().cloned().unwrap_or_default());
@@ -104,8 +104,10 @@ impl Object {
     }
 }
 
-/// TOML has no null, so an editor should not offer one.
-fn drop_null(schema: &mut Schema) {
+/// TOML has no null, so an editor should not offer one. A recursive type cannot be inlined, and
+/// its definition is not kept, so any value is accepted where it refers to itself.
+fn simplify(schema: &mut Schema) {
+    schema.remove("$ref");
     let null = |value: &Value| value.is_null() || value == "null" || value["type"] == "null";
     for key in ["type", "anyOf", "enum"] {
         if let Some(Value::Array(choices)) = schema.get_mut(key) {

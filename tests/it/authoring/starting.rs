@@ -54,5 +54,6 @@ fn the_schemas_describe_the_keys_and_reject_others() {
         let schema = dir.json(&format!("schemas/{name}.json"));
         assert!(schema["properties"][key]["description"].is_string());
         assert_eq!(schema["additionalProperties"], false);
+        assert!(!schema.to_string().contains("$ref"), "{name} refers to a missing definition");
     }
 }
