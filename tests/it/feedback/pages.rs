@@ -63,7 +63,9 @@ fn a_marker_sees_unmet_items_and_no_media_note_without_a_transcript() {
     let results = with_items("", items).grade();
     let evidence = |id| item(student(&results, "s"), id)["evidence"].clone();
     assert_eq!(evidence("look"), "This item needs manual review. These items are not met: main.");
-    assert!(evidence("essay").as_str().unwrap().ends_with("in. These items are not met: main."));
+    assert!(
+        evidence("essay").as_str().unwrap().ends_with("submitted. These items are not met: main.")
+    );
 }
 
 #[test]

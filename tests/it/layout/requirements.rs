@@ -137,9 +137,9 @@ fn an_evaluator_installs_what_the_suites_need() {
 #[test]
 fn a_bad_name_is_an_error() {
     for (keys, message) in [
-        ("tools = ['gcc -v']", "not the name of a program"),
+        ("tools = ['gcc -v']", "invalid program name"),
         ("packages = ['pandas>=2']", "with no version"),
-        ("env = { 'A=B' = '' }", "not the name of a variable"),
+        ("env = { 'A=B' = '' }", "not a valid variable name"),
         ("env = { MARKWELL_SEED = '1' }", "is set by Markwell"),
     ] {
         let dir = course(&format!("program = 'a.py'\n{keys}"), &[]);
