@@ -23,25 +23,29 @@ fn the_built_in_references_and_known_wrong_submissions_earn_what_is_declared() {
     dir.run(&["verify", "fundamentals"]).exits(0).says("earns all 50 automatic marks");
 }
 
-fn a_new_assignment_catches_every_mutant(flags: &[&str]) {
+fn a_new_assignment_passes_verify(flags: &[&str], summary: &str) {
     let dir = TestDir::new();
     dir.run(&[&["new", "lab"], flags].concat()).exits(0);
-    dir.run(&["verify", "lab", "--mutants"]).exits(0).says("mutants tested");
+    dir.run(&["verify", "lab", "--mutants"]).exits(0).says(summary);
     dir.run(&["new", "lab"]).exits(2).says("exists already");
 }
 
 #[test]
 fn new_makes_an_assignment_that_passes_verify() {
     for flags in [&[][..], &["--functions"], &["--language", "c"]] {
-        a_new_assignment_catches_every_mutant(flags);
+        a_new_assignment_passes_verify(flags, "mutants tested");
     }
 }
 
 #[test]
-#[ignore = "needs C++, Java and Node.js"]
+#[ignore = "needs C++, Java, Node.js and R"]
 fn new_assignments_in_other_languages_pass_verify() {
-    for language in ["cpp", "java", "javascript", "rust"] {
-        a_new_assignment_catches_every_mutant(&["--language", language]);
+    for language in ["cpp", "java", "javascript"] {
+        a_new_assignment_passes_verify(&["--language", language], "mutants tested");
+    }
+    // These have no grammar.
+    for language in ["rust", "r"] {
+        a_new_assignment_passes_verify(&["--language", language], "no mutant could be made");
     }
 }
 
