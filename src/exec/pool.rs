@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::admission::{Admission, Kind, Ticket};
 use super::toolchain::Toolchain;
-use crate::languages::Server;
+use crate::languages::{self, Server};
 use crate::model::{Digest, GraderError, Permission, Recipe};
 use crate::sandbox::{self, Conditions, Level, Plan, Sandbox};
 
@@ -125,7 +125,8 @@ impl Pool {
     pub fn open(&self, toolchain: &Toolchain, key: &PoolKey) -> io::Result<Box<dyn Sandbox>> {
         let (readable, private) = (toolchain.readable.clone(), self.private.clone());
         let (allow, spare_processes) = (key.allow.clone(), self.spare_processes);
-        sandbox::open(&Plan { level: self.level, readable, private, allow, spare_processes })
+        let (level, settings) = (self.level, languages::settings());
+        sandbox::open(&Plan { level, readable, settings, private, allow, spare_processes })
     }
 
     pub fn give_back(&self, key: PoolKey, program: Digest, sandbox: Box<dyn Sandbox>) {

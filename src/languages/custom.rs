@@ -12,7 +12,7 @@ pub struct Custom;
 
 impl Language for Custom {
     fn info(&self) -> Info {
-        Info::default()
+        Info { settings: &["fpc", "mono", "octave", "perl", "php"], ..Info::default() }
     }
 
     fn find_tools(&self) -> Result<Tools, GraderError> {

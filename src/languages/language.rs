@@ -39,6 +39,8 @@ pub struct Info {
     pub package_interpreter: Option<&'static str>,
     /// Set for every program, since a script may start a program in any language.
     pub environment: &'static [(&'static str, &'static str)],
+    /// How the names of the entries of `/etc` that its tools read begin. None may hold a secret.
+    pub settings: &'static [&'static str],
     pub profile: Profile,
     /// What the runtime prints when an allocation fails.
     pub out_of_memory: &'static [&'static str],

@@ -39,6 +39,7 @@ impl Language for R {
             starter: Some("main.R"),
             debian_package: "r-base-core",
             package_interpreter: Some("Rscript"),
+            settings: &["R"],
             profile: Profile {
                 startup_time: Duration::from_millis(500),
                 extra_memory: 128 << 20,

@@ -24,6 +24,11 @@ pub fn get(id: impl Into<Option<LanguageId>>) -> &'static dyn Language {
     ALL.iter().copied().find(|language| Some(language.info().id) == id).unwrap_or(&custom::Custom)
 }
 
+/// The [`Info::settings`] of all languages, since a script may start a program in any of them.
+pub fn settings() -> Vec<String> {
+    infos().chain([get(None).info()]).flat_map(|it| it.settings).map(|&it| it.to_owned()).collect()
+}
+
 /// The language that a file's extension indicates.
 pub fn of_file(file: &str) -> Option<&'static dyn Language> {
     ALL.iter().copied().find(|language| language.info().has_extension(file))

@@ -23,6 +23,8 @@ pub struct Plan {
     pub level: Level,
     /// The toolchain's files and folders, beyond the system's own.
     pub readable: Vec<PathBuf>,
+    /// How the names of the languages' entries in `/etc` begin.
+    pub settings: Vec<String>,
     /// Hidden even if they are inside a readable folder.
     pub private: Vec<PathBuf>,
     /// Needs a level with namespaces.

@@ -34,6 +34,7 @@ impl Language for Dialect {
     fn info(&self) -> Info {
         let shared = Info {
             debian_package: "build-essential",
+            settings: &["clang"],
             profile: Profile { buffers_output: true, ..Profile::default() },
             is_compiled: true,
             is_linked: true,

@@ -40,6 +40,7 @@ impl Language for Java {
             compilers: &["javac"],
             interpreters: &["java"],
             commands: &["java", "javac"],
+            settings: &["java", "maven"],
             profile: Profile {
                 extra_memory: 256 << 20,
                 probes_network: true,

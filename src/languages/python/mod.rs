@@ -42,6 +42,7 @@ impl Language for Python {
     fn info(&self) -> Info {
         let shared = Info {
             profile: Profile { buffers_output: true, ..Profile::default() },
+            settings: &["python", "jython"],
             runs_drivers: true,
             ..Info::default()
         };

@@ -73,8 +73,8 @@ pub fn can_serve(level: Level) -> bool {
 }
 
 pub fn probe(level: Level) -> io::Result<()> {
-    let (readable, private, allow) = Default::default();
-    let plan = Plan { level, readable, private, allow, spare_processes: None };
+    let (readable, settings, private, allow) = Default::default();
+    let plan = Plan { level, readable, settings, private, allow, spare_processes: None };
     let conditions = Conditions { stack: DEFAULT_STACK, trace_signals: false, redirect_paths: false };
     LinuxSandbox::open(&plan)?.start_server(None, Bounds { processes: 1, heap: None, conditions })
 }

@@ -9,33 +9,22 @@ use crate::sandbox::Plan;
 /// What any program or compiler may need.
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 
-/// In `/etc`, only entries that start with one of these names are readable. None holds a secret.
-const SETTINGS: [&str; 22] = [
+/// The entries of `/etc` that start with these or with [`Plan::settings`] are readable.
+const SETTINGS: [&str; 11] = [
     "alternatives",
-    "clang",
     "crypto-policies",
     "fonts",
-    "fpc",
-    "java",
-    "jython",
     "ld.so.",
     "ld-musl",
     "localtime",
-    "maven",
     "mime.types",
-    "mono",
-    "octave",
     "os-release",
-    "perl",
-    "php",
     "protocols",
-    "python",
-    "R",
     "services",
     "timezone",
 ];
 
-/// Node.js will not start if this exists and cannot be read.
+/// Some runtimes will not start if this exists and cannot be read.
 const OPENSSL: &str = "/etc/ssl/openssl.cnf";
 
 pub const DEVICES: [&str; 5] =
@@ -56,7 +45,8 @@ impl View {
     pub fn of(plan: &Plan) -> Self {
         let is_setting = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            SETTINGS.iter().any(|start| name.starts_with(start))
+            let mut starts = plan.settings.iter().map(String::as_str).chain(SETTINGS);
+            starts.any(|start| name.starts_with(start))
         };
         let system = SYSTEM.into_iter().chain([OPENSSL]).map(PathBuf::from);
         let settings = entries("/etc".as_ref()).filter(is_setting);

@@ -72,8 +72,7 @@ fn there_is_no_import_cycle_between_files() {
 #[test]
 fn only_languages_and_the_grammars_name_a_language() {
     let names = "Python2?|Cpp|Java|JavaScript|Rust|PYTHON2?|CPP|JAVA|RUST";
-    // The sandbox's list of readable settings has the folder name "java".
-    let extensions = r"\.?(py|cpp|js|rs)|\.java";
+    let extensions = r"\.?(py|cpp|js|rs|java)|[pj]ython[23]?";
     assert_only_in(&["languages", "syntax"], &format!(r#"::({names})\b|"({extensions})""#));
 }
 
