@@ -9,7 +9,6 @@ mod blob;
 mod failure;
 mod grade;
 mod group;
-mod hidden;
 mod id;
 mod job;
 mod mark;

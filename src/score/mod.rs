@@ -5,6 +5,7 @@
 
 mod cases;
 mod deadline;
+mod hidden;
 mod item;
 pub mod late;
 mod line;

@@ -66,6 +66,9 @@ impl Language for Python {
                     ("PYTHONDONTWRITEBYTECODE", "1"),
                     ("PYTHONNOUSERSITE", "1"),
                 ],
+                exceptions: "AssertionError AttributeError EOFError FileNotFoundError IndexError \
+                    KeyError NameError OverflowError RecursionError TypeError UnboundLocalError \
+                    ValueError ZeroDivisionError",
                 has_call_harness: true,
                 tool_files: &["__init__.py", "setup.py", "conftest.py"],
                 test_markers: &["import unittest", "import pytest"],

@@ -3,7 +3,8 @@
 //! A cause can leak the case's input: a program can choose the name of its exception, and an
 //! examiner writes its own causes. So only the fixed phrases listed here are shown.
 
-use super::CaseResult;
+use crate::languages;
+use crate::model::CaseResult;
 
 /// Causes that contain nothing from the input, the expected output or the program.
 const FIXED_CAUSES: &[&str] = &[
@@ -63,38 +64,6 @@ const FIXED_CAUSES: &[&str] = &[
     "asked for more input than there is",
 ];
 
-/// Common built-in exceptions of Python, Java and JavaScript.
-const STANDARD_EXCEPTIONS: &[&str] = &[
-    "ArithmeticException",
-    "ArrayIndexOutOfBoundsException",
-    "AssertionError",
-    "AttributeError",
-    "ClassCastException",
-    "ConcurrentModificationException",
-    "EOFError",
-    "FileNotFoundError",
-    "FileNotFoundException",
-    "IndexError",
-    "IndexOutOfBoundsException",
-    "InputMismatchException",
-    "KeyError",
-    "NameError",
-    "NegativeArraySizeException",
-    "NoSuchElementException",
-    "NullPointerException",
-    "NumberFormatException",
-    "OverflowError",
-    "RangeError",
-    "RecursionError",
-    "ReferenceError",
-    "StackOverflowError",
-    "StringIndexOutOfBoundsException",
-    "TypeError",
-    "UnboundLocalError",
-    "ValueError",
-    "ZeroDivisionError",
-];
-
 impl CaseResult {
     /// The cause of failure that the student may see. For a hidden case, this is the verdict unless
     /// the cause is known to be safe.
@@ -117,5 +86,7 @@ impl CaseResult {
 
 fn is_safe(cause: &str) -> bool {
     let exception = cause.strip_prefix("crashed with ").or(cause.strip_prefix("raised "));
-    FIXED_CAUSES.contains(&cause) || exception.is_some_and(|it| STANDARD_EXCEPTIONS.contains(&it))
+    let is_standard =
+        |name| languages::infos().any(|it| it.exceptions.split_whitespace().any(|it| it == name));
+    FIXED_CAUSES.contains(&cause) || exception.is_some_and(is_standard)
 }
