@@ -64,6 +64,8 @@ pub struct Info {
     pub tool_files: &'static [&'static str],
     /// Text that shows a file to be a unit test.
     pub test_markers: &'static [&'static str],
+    /// How to read without a prompt, if the usual function prints one.
+    pub plain_read: Option<&'static str>,
     /// Code that uses the terminal instead of the standard streams.
     pub terminal_call: Option<&'static str>,
 }

@@ -99,7 +99,7 @@ fn concern(Warning { suite, cases, concern }: &Warning) -> String {
              or memory that it never set?"
         ),
         Concern::Seeded => format!(
-            "the reference is not deterministic: it depends on Python's `random` in {place}. A correct \
+            "the reference is not deterministic: it depends on random numbers in {place}. A correct \
              program that draws in another order would differ; set `seed` if that is intended."
         ),
         Concern::Slow { used, limit } => format!(

@@ -8,6 +8,7 @@ use crate::compare::cause::{EXTRA_LINES, EXTRA_TEXT, WRONG_OUTPUT};
 use crate::compare::output;
 use crate::exec::RunError;
 use crate::kinds::context::{CaseRef, SuiteContext};
+use crate::languages;
 use crate::model::{Failure, Outcome, Verdict};
 
 /// Words with which a line asks for something, even if it ends like a statement.
@@ -39,9 +40,13 @@ pub fn explain_failures(
         });
         if has_prompt(case, &expected, &actual, texts) {
             failure.cause = "a prompt is part of the output".to_owned();
-            let advice = "Everything that the program prints is compared, including prompts. \
-                 Read the input without a prompt: in Python, use input() with no argument.";
-            failure.advice = Some(advice.to_owned());
+            let example =
+                languages::get(context.runner.program().recipe.language).info().plain_read;
+            failure.advice = Some(format!(
+                "Everything that the program prints is compared, including prompts. \
+                 Read the input without a prompt{}.",
+                example.map(|it| format!(": use {it}")).unwrap_or_default()
+            ));
         }
     }
     Ok(())

@@ -70,6 +70,7 @@ impl Language for Python {
                     KeyError NameError OverflowError RecursionError TypeError UnboundLocalError \
                     ValueError ZeroDivisionError",
                 has_call_harness: true,
+                plain_read: Some("input() with no argument"),
                 tool_files: &["__init__.py", "setup.py", "conftest.py"],
                 test_markers: &["import unittest", "import pytest"],
                 ..shared

@@ -69,6 +69,8 @@ fn a_flaky_or_slow_reference_gives_a_warning() {
     let dir = dir_with("compare = 'regex'\n[[case]]\nstdout = '.*\\n'");
     dir.write("reference/a/main.py", "import os\nprint(os.urandom(8).hex())");
     dir.run(&["verify", "a"]).exits(0).says("warning").says("not deterministic");
+    dir.write("reference/a/main.py", "import random\nprint(random.random())");
+    dir.run(&["verify", "a"]).exits(0).says("depends on random numbers").says("`seed`");
     dir.write("reference/a/main.py", "import time\nwhile time.process_time() < 1.3: pass\nprint()");
     dir.run(&["verify", "a"]).exits(0).says("warning").says("limit");
 }

@@ -119,7 +119,7 @@ fn mistakes_in_c_are_named() {
     check_file("a.c", "int main(void) { return *(volatile int *)0; }").says("output buffer");
     let asking = "#include <stdio.h>\nint main(void) { int a; printf(\"First: \"); \
                   if (scanf(\"%d\", &a)) puts(\"42\"); }";
-    check_file("a.c", asking).says("a prompt is part of the output");
+    check_file("a.c", asking).says("a prompt is part of the output").says("without a prompt.\n");
 }
 
 #[test]
