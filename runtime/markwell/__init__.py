@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
+from functools import lru_cache
 from typing import Any, Callable, NamedTuple, Sequence
 
-from markwell_common import lines
+from markwell_common import lines, prompts
 from markwell_common.encoder import encode
-from markwell_common.prompts import asks_for as asks_for
 
+#: An examiner sees the same few prompts in every run, so the answers are cached.
+asks_for = lru_cache(maxsize=4096)(prompts.asks_for)
 #: The path of the file that the suite's `program` found.
 program = ""
 #: Every submitted file, by path, with a digest that is equal for equal contents.

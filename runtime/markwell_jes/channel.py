@@ -49,7 +49,8 @@ class Channel(object):
         # type: (BinaryIO, Callable[[], float]) -> None
         self.reply, self.cpu = reply, cpu
         self.sent = 0
-        self.answers = getattr(sys.stdin, "buffer", sys.stdin)  # type: Any
+        # The unbuffered `sys.stdin` of CPython 2 reads one byte at a time. Jython can't open fd 0.
+        self.answers = sys.stdin if os.name == "java" else os.fdopen(0, "rb")  # type: Any
         self.printed = []  # type: List[str]
         # Proves that the driver started, whatever the program does next.
         self.pending = ["started"]  # type: List[Any]
