@@ -9,7 +9,7 @@ use crate::sandbox::Plan;
 /// What any program or compiler may need.
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 
-/// The entries of `/etc` that start with these or with [`Plan::settings`] are readable.
+/// Only entries of `/etc` that start with these or [`Plan::settings`] are readable. None is secret.
 const SETTINGS: [&str; 11] = [
     "alternatives",
     "crypto-policies",
@@ -24,7 +24,7 @@ const SETTINGS: [&str; 11] = [
     "timezone",
 ];
 
-/// Some runtimes will not start if this exists and cannot be read.
+/// Node.js will not start if this exists and cannot be read.
 const OPENSSL: &str = "/etc/ssl/openssl.cnf";
 
 pub const DEVICES: [&str; 5] =
