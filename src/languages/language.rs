@@ -44,8 +44,8 @@ pub struct Info {
     pub profile: Profile,
     /// What the runtime prints when an allocation fails.
     pub out_of_memory: &'static [&'static str],
-    /// The built-in exceptions that a student may see for a hidden case, separated by spaces.
-    pub exceptions: &'static str,
+    /// The built-in exceptions that a student may see for a hidden case.
+    pub exceptions: &'static [&'static str],
     /// Whether a compiler builds the program, which then starts at a `main` function.
     pub is_compiled: bool,
     /// Whether a linker joins the source files, so that they share one namespace.

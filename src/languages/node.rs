@@ -27,7 +27,7 @@ impl Language for Node {
             commands: &["node"],
             profile: Profile { extra_memory: 128 << 20, ..Profile::default() },
             out_of_memory: &["JavaScript heap out of memory", "Array buffer allocation failed"],
-            exceptions: "RangeError ReferenceError TypeError",
+            exceptions: &["RangeError", "ReferenceError", "TypeError"],
             ..Info::default()
         }
     }

@@ -86,7 +86,6 @@ impl CaseResult {
 
 fn is_safe(cause: &str) -> bool {
     let exception = cause.strip_prefix("crashed with ").or(cause.strip_prefix("raised "));
-    let is_standard =
-        |name| languages::infos().any(|it| it.exceptions.split_whitespace().any(|it| it == name));
+    let is_standard = |name| languages::infos().any(|it| it.exceptions.contains(&name));
     FIXED_CAUSES.contains(&cause) || exception.is_some_and(is_standard)
 }

@@ -47,11 +47,22 @@ impl Language for Java {
                 ..Profile::default()
             },
             out_of_memory: &["java.lang.OutOfMemoryError"],
-            exceptions: "ArithmeticException ArrayIndexOutOfBoundsException AssertionError \
-                ClassCastException ConcurrentModificationException FileNotFoundException \
-                IndexOutOfBoundsException InputMismatchException NegativeArraySizeException \
-                NoSuchElementException NullPointerException NumberFormatException \
-                StackOverflowError StringIndexOutOfBoundsException",
+            exceptions: &[
+                "ArithmeticException",
+                "ArrayIndexOutOfBoundsException",
+                "AssertionError",
+                "ClassCastException",
+                "ConcurrentModificationException",
+                "FileNotFoundException",
+                "IndexOutOfBoundsException",
+                "InputMismatchException",
+                "NegativeArraySizeException",
+                "NoSuchElementException",
+                "NullPointerException",
+                "NumberFormatException",
+                "StackOverflowError",
+                "StringIndexOutOfBoundsException",
+            ],
             is_compiled: true,
             finds_classes_by_name: true,
             test_markers: &["org.junit"],
