@@ -112,7 +112,7 @@ impl Task<'_> {
             conditions,
             stdin: &job.stdin,
             partner: partner.as_mut().map(|partner| partner as &mut dyn Partner),
-            reply: job.driver.is_some(),
+            reply: job.has_reply(),
             merge_stderr: job.merge_stderr,
             on_sleep: &|| core.release(),
         };

@@ -24,6 +24,7 @@ pub mod scan;
 pub mod tools;
 
 pub use build::{BuildResult, Builder, Locals};
+pub use c::rename_student_main;
 pub use file_types::{is_build_file, is_build_product, is_header, is_makefile};
 pub use jvm::{NETWORK_ERROR_SIGNS, STARTUP_NOTICE};
 pub use language::{Info, InputMistake, Profile};

@@ -67,9 +67,17 @@ pub struct Job {
     /// Sends standard error to the same place as standard output.
     pub merge_stderr: bool,
     pub driver: Option<Driver>,
+    /// Gives a program with no driver a reply channel: a file that `MARKWELL_REPLY` names.
+    pub reply: bool,
     pub limits: Limits,
     /// The seed for the runtime's random numbers, where it can be set.
     pub seed: u64,
+}
+
+impl Job {
+    pub fn has_reply(&self) -> bool {
+        self.reply || self.driver.is_some()
+    }
 }
 
 /// How a run ended.
@@ -113,7 +121,7 @@ pub struct Observation {
     pub stdout: Vec<u8>,
     #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
-    /// What the job's driver wrote to its reply file.
+    /// What was written to the reply channel.
     #[serde(with = "serde_bytes")]
     pub reply: Vec<u8>,
     /// Those of the job's `collect` that were regular files.

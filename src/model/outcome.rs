@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Failure};
+use super::{Evidence, Failure, Points};
 
 /// The result of one test case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -12,6 +12,9 @@ pub struct Outcome {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
+    /// Partial credit: the fraction of the case's weight, above 0 and below 1, that a failure earns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Points>,
     /// Explains a pass, if the verdict is not enough.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
@@ -32,6 +35,7 @@ impl Outcome {
             verdict,
             status: Status::Final,
             failure: None,
+            credit: None,
             remark: None,
             evidence: Vec::new(),
             guess: None,

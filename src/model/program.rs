@@ -55,7 +55,7 @@ pub struct Layout {
     pub support: BTreeSet<String>,
     /// More folders in which imports are looked up.
     pub import_path: Vec<String>,
-    /// The module name to start the main file by, if it is part of a package.
+    /// The module or class to start by its name: the main file in its package, or a harness.
     pub module: Option<String>,
 }
 

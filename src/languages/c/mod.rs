@@ -3,6 +3,7 @@
 mod errors;
 mod exit_status;
 mod sources;
+mod student_main;
 
 use super::build::{BuildResult, Builder, Locals, listed_sources};
 use super::command::{Args, BINARY, executable_name, operand};
@@ -13,6 +14,7 @@ use super::tools::{Tools, first_line_of, on_path, output_of};
 use crate::model::{End, Failure, GraderError, LanguageId, Program, Recipe};
 use crate::syntax::Grammar;
 pub use Dialect::{C, Cpp};
+pub use student_main::rename_student_main;
 
 /// Without this, a program that reads a variable that it never set passes or fails by chance.
 const ZERO_LOCALS: &str = "-ftrivial-auto-var-init=zero";

@@ -107,7 +107,9 @@ impl Language for Java {
             if program.recipe.run.is_some() {
                 compiled.env.set("CLASSPATH", &class_path);
             }
-            let class = classes::main_class(&main, folder, &compiled.files);
+            let class = program.recipe.layout.module.clone();
+            let class =
+                class.unwrap_or_else(|| classes::main_class(&main, folder, &compiled.files));
             compiled.entry_point = vec!["-cp".to_owned(), class_path, class];
             compiled
         }))
