@@ -118,7 +118,9 @@ impl<'a> StudentReport<'a> {
 pub fn explain(case: &CaseResult) -> String {
     let verdict = || case.outcome.verdict.label().to_owned();
     let hint = case.hint.as_ref().map(|hint| format!("\nHint: {}", printable(hint)));
-    case.outcome.failure.as_deref().map_or_else(verdict, failure_text) + &hint.unwrap_or_default()
+    let credit = case.outcome.credit_text().map(|text| format!("\nThis case earns {text}."));
+    let text = case.outcome.failure.as_deref().map_or_else(verdict, failure_text);
+    text + &credit.unwrap_or_default() + &hint.unwrap_or_default()
 }
 
 /// A failure as the terminal shows it, without colour.

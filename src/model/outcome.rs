@@ -47,6 +47,16 @@ impl Outcome {
         Self { failure: Some(Box::new(failure)), ..Self::of(verdict) }
     }
 
+    /// The outcome of a case that scored `fraction` of its weight: a pass from 1 up, a plain
+    /// failure from 0 down, and between them a failure with partial credit.
+    pub fn scored(fraction: Points, failure: Failure) -> Self {
+        if fraction >= 1.into() {
+            return Self::of(Verdict::Pass);
+        }
+        let credit = Some(fraction).filter(Points::is_positive);
+        Self { credit, ..Self::failed(Verdict::WrongOutput, failure) }
+    }
+
     /// A case that gave no verdict, with the reason in `status`.
     pub fn not_run(status: Status) -> Self {
         Self { status, ..Self::of(Verdict::NotRun) }
@@ -59,6 +69,22 @@ impl Outcome {
     /// Whether this is a failure that may cost a mark.
     pub fn is_final_failure(&self) -> bool {
         self.verdict != Verdict::Pass && self.status.is_final()
+    }
+
+    /// The partial credit, once the failure is final.
+    pub fn final_credit(&self) -> Option<&Points> {
+        self.credit.as_ref().filter(|_| self.is_final_failure())
+    }
+
+    /// The fraction of the case's weight that is certainly earned.
+    pub fn earned(&self) -> Points {
+        self.final_credit().cloned().unwrap_or_else(|| i64::from(self.passed()).into())
+    }
+
+    /// The partial credit as reports show it: "75% credit". It never rounds to 0% or 100%.
+    pub fn credit_text(&self) -> Option<String> {
+        let percent = (self.final_credit()? * &100.into()).round_below(&100.into(), 2);
+        Some(format!("{}% credit", percent.max(Points::from(1) / &100.into())))
     }
 
     /// Records that this outcome depends on a guess. A pass stays final. A failure goes to manual

@@ -110,6 +110,8 @@ struct CaseJson<'a> {
     cause: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     undecided: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    credit: Option<Value>,
 }
 
 impl<'a> StudentJson<'a> {
@@ -173,6 +175,7 @@ impl<'a> CaseJson<'a> {
         let cause =
             outcome.failure.as_deref().or(suite_failure).map(|failure| failure.cause.as_str());
         let (suite, verdict, undecided) = (&suite.name, outcome.verdict, outcome.status.reason());
-        Self { suite, name: &case.name, verdict, hidden: case.hidden, cause, undecided }
+        let credit = outcome.final_credit().map(Points::to_json);
+        Self { suite, name: &case.name, verdict, hidden: case.hidden, cause, undecided, credit }
     }
 }

@@ -18,12 +18,27 @@ use crate::model::{Blob, ClassRun, Digest, FileEntry, Submission, SubmissionResu
 /// ignored them would calculate different marks.
 const FORMAT: u32 = 2;
 /// Format 3 adds artifacts, which earlier releases can't parse. Only a run that has one uses it.
-const LATEST_FORMAT: u32 = 3;
+const ARTIFACT_FORMAT: u32 = 3;
+/// Format 4 adds partial credit, `needs` and memory results. A release that ignored them would
+/// calculate different marks. Only a run that has one of them uses it.
+const LATEST_FORMAT: u32 = 4;
 const REPAIR: &str = "grade again; manual marks are stored separately";
 
 #[derive(Serialize, Deserialize)]
 struct RunFile<R> {
     run: R,
+}
+
+/// The oldest format that can hold `run`.
+fn format_of(run: &ClassRun) -> u32 {
+    let mut outcomes = run.records.iter().flat_map(|it| it.cases()).map(|(_, case)| &case.outcome);
+    if outcomes.any(|outcome| outcome.credit.is_some()) {
+        LATEST_FORMAT
+    } else if artifacts::all(run).next().is_some() {
+        ARTIFACT_FORMAT
+    } else {
+        FORMAT
+    }
 }
 
 impl ResultsDir {
@@ -35,8 +50,7 @@ impl ResultsDir {
             let exists = fs::metadata(&path).is_ok_and(|stored| stored.len() == blob.len() as u64);
             if exists { Ok(()) } else { atomic::write(&path, blob) }
         })?;
-        let format = if artifacts::all(run).next().is_some() { LATEST_FORMAT } else { FORMAT };
-        let stored = Versioned { format, contents: RunFile { run } };
+        let stored = Versioned { format: format_of(run), contents: RunFile { run } };
         atomic::write_synced(&self.run_file(), |file| Ok(serde_json::to_writer(file, &stored)?))
     }
 

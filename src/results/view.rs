@@ -6,8 +6,8 @@ use crate::model::{CaseResult, Failure, Identity, Outcome, Status, Student};
 
 /// What a student may see of their own results. Every renderer for students takes this type.
 ///
-/// A hidden case keeps only its verdict, weight, hint and a safe cause. Notes for markers are
-/// removed. The field is private and there is no mutable access, so nothing can be put back.
+/// A hidden case keeps only its verdict, weight, credit, hint and a safe cause. Notes for markers
+/// are removed. The field is private and there is no mutable access, so nothing can be put back.
 pub struct StudentView(Student);
 
 impl StudentView {
@@ -53,7 +53,8 @@ fn hide(case: &mut CaseResult, number: usize) {
     };
     let cause = case.public_cause().filter(|_| status.is_final());
     let failure = cause.map(|cause| Box::new(Failure::new(cause)));
-    let outcome = Outcome { status, failure, ..Outcome::of(case.outcome.verdict) };
+    let credit = case.outcome.final_credit().cloned();
+    let outcome = Outcome { status, failure, credit, ..Outcome::of(case.outcome.verdict) };
     // Built anew, so that a field that is added later can't pass through unnoticed.
     let (name, weight, hint) =
         (format!("hidden case {number}"), case.weight.clone(), case.hint.take());

@@ -15,7 +15,9 @@ use super::api::{Params, Reply, Session, not_found, reply};
 use super::basis::Basis;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{CaseResult, Digest, Item, MarkTarget, Source, Student, SubmissionResult};
+use crate::model::{
+    CaseResult, Digest, Item, MarkTarget, Points, Source, Student, SubmissionResult,
+};
 use crate::report::html::cases::Selection;
 use crate::report::html::statistics;
 use crate::report::html::student::Score;
@@ -43,6 +45,8 @@ struct Failures<'a> {
     in_source: Vec<&'a str>,
     /// For each case of the item, why it failed.
     in_cases: Vec<Option<&'a str>>,
+    /// The partial credit of each case. One mark does not suit students whose credit differs.
+    credits: Vec<Option<Points>>,
 }
 
 impl<'a> Failures<'a> {
@@ -53,13 +57,14 @@ impl<'a> Failures<'a> {
         let in_source = rules
             .filter_map(|it| it.status.reason().or((!it.met).then_some(it.summary.as_str())))
             .collect();
-        let mut failures = Self { in_source, in_cases: Vec::new() };
+        let mut failures = Self { in_source, in_cases: Vec::new(), credits: Vec::new() };
         if let Source::Cases { .. } = item.source {
             let (suite, selection) = Selection::of_item(item, record)?;
             let cause = |case: &'a CaseResult| {
                 case.outcome.status.reason().or(statistics::cause(suite, case))
             };
             failures.in_cases = selection.cases(suite).map(cause).collect();
+            failures.credits = selection.cases(suite).map(|it| it.outcome.credit.clone()).collect();
         }
         (!failures.in_source.is_empty() || failures.failed_cases() > 0).then_some(failures)
     }
@@ -76,7 +81,10 @@ impl<'a> Failures<'a> {
 
     fn extent(&self) -> Option<String> {
         let all = count(self.in_cases.len(), "case");
-        (self.failed_cases() > 0).then(|| format!("{} of {all}", self.failed_cases()))
+        let partial = Some(self.credits.iter().flatten().count()).filter(|cases| *cases > 0);
+        let partial = partial.map(|cases| format!(", {cases} with partial credit"));
+        let partial = partial.unwrap_or_default();
+        (self.failed_cases() > 0).then(|| format!("{} of {all}{partial}", self.failed_cases()))
     }
 }
 

@@ -20,17 +20,19 @@ impl<'a> Cases<'a> {
         Self { suite, selected: suite.cases.iter().filter(|case| has_tag(case, tag)).collect() }
     }
 
-    /// The fraction of `marks` that is earned if exactly the cases that satisfy `pass` pass.
+    /// The fraction of `marks` that is earned if each case earns `earned` of its weight.
     pub fn share(
         &self,
         sharing: &Sharing,
         marks: &Points,
-        pass: impl Fn(&Outcome) -> bool,
+        earned: impl Fn(&Outcome) -> Points,
     ) -> Points {
-        let weigh = |tag: Option<&String>, passed_only: bool| -> Points {
-            let counts =
-                |case: &CaseResult| has_tag(case, tag) && (!passed_only || pass(&case.outcome));
-            self.selected.iter().filter(|case| counts(case)).map(|case| &case.weight).sum()
+        let weigh = |tag: Option<&String>, earned_only: bool| -> Points {
+            let cases = self.selected.iter().filter(|case| has_tag(case, tag));
+            match earned_only {
+                true => cases.map(|case| earned(&case.outcome) * &case.weight).sum(),
+                false => cases.map(|case| &case.weight).sum(),
+            }
         };
         let fraction = |tag| match weigh(tag, false) {
             whole if whole.is_zero() => whole,
@@ -38,7 +40,7 @@ impl<'a> Cases<'a> {
         };
         let never_ran = |case: &&CaseResult| {
             matches!(case.outcome.verdict, Verdict::CompileError | Verdict::Missing)
-                && !pass(&case.outcome)
+                && earned(&case.outcome).is_zero()
         };
         match sharing {
             Sharing::Subtract if self.selected.iter().any(never_ran) => Points::zero(),
@@ -84,6 +86,16 @@ impl<'a> Cases<'a> {
             lines.insert(if failed { lines.len() } else { 0 }, self.count_sentence());
         }
         (lines.join("\n"), EvidenceDetails { suite_failure, cases })
+    }
+
+    /// A sentence on the partial credit that the cases earned, if any did.
+    pub fn credit_sentence(&self) -> Option<String> {
+        let partial: Vec<_> = self.ran().filter_map(|case| case.outcome.credit_text()).collect();
+        let amount = match partial.first()? {
+            first if partial.iter().all(|other| other == first) => first,
+            _ => "partial credit",
+        };
+        Some(format!("{} earned {amount}.", count(partial.len(), "failed case")))
     }
 
     /// The evidence for the instructor only, which names the hidden cases.

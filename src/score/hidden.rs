@@ -34,6 +34,7 @@ const FIXED_CAUSES: &[&str] = &[
     "the expected text is not in the output",
     "the output does not match the pattern",
     "the checker refused the output",
+    "the output is partly right",
     "a file was not written",
     // Crashes and limits.
     "crashed: aborted",

@@ -3,7 +3,7 @@
 use super::cases::Cases;
 use crate::model::text::{describe_pattern, one_line, sentence};
 use crate::model::{
-    Effect, EvidenceDetails, Found, Item, Outcome, Points, RuleResult, Sharing, Source, Status,
+    Effect, EvidenceDetails, Found, Item, Points, RuleResult, Sharing, Source, Status,
     SubmissionResult, Verdict,
 };
 
@@ -144,21 +144,27 @@ fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assess
         return assessment;
     }
     let (evidence, details) = cases.evidence(file);
+    let credit = cases.credit_sentence().map(|credit| match sharing {
+        Sharing::AllOrNothing => "Partial credit does not count for this item.".to_owned(),
+        _ => credit,
+    });
+    let evidence = joined([evidence].into_iter().chain(credit));
     if outcomes().all(|outcome| outcome.verdict == Verdict::Missing && outcome.status.is_final()) {
         return Assessment { details, ..Assessment::absent(item, evidence) };
     }
     let (Effect::Adds(marks) | Effect::Deducts(marks) | Effect::Caps(marks)) = &item.effect;
-    let share = |pass: &dyn Fn(&Outcome) -> bool| cases.share(sharing, marks, pass);
-    let passed_or_withheld =
-        |outcome: &Outcome| outcome.passed() || outcome.status == Status::Withheld;
-    let earned = share(&Outcome::passed);
+    // The share if every case whose status satisfies `passes` passed.
+    let share = |passes: fn(&Status) -> bool| {
+        cases.share(sharing, marks, |it| if passes(&it.status) { 1.into() } else { it.earned() })
+    };
+    let earned = share(|_| false);
     let undecided = outcomes().any(|outcome| !outcome.status.is_final());
-    let possible = if undecided { share(&passed_or_withheld) } else { earned.clone() };
+    let possible = if undecided { share(|it| *it == Status::Withheld) } else { earned.clone() };
     let known = Share::Known { earned, possible: possible.clone() };
     let mut assessment =
         Assessment { share: known, evidence, details, private: cases.hidden_evidence() };
     // An undecided case needs review only if deciding it could change the mark.
-    if undecided && share(&|outcome| outcome.passed() || !outcome.status.is_final()) != possible {
+    if undecided && share(|it| !it.is_final()) != possible {
         assessment.share = Share::NeedsReview;
         add_review_reasons(&mut assessment, cases);
     }

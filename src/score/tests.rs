@@ -5,8 +5,8 @@ use proptest::prelude::*;
 
 use super::{grade, late};
 use crate::model::{
-    CaseResult, Deadline, Effect, FileEntry, Found, GradeStatus, Group, Item, Outcome, Part,
-    Points, Rubric, Sharing, Source, Status, SubmissionResult, SuiteResult, Verdict, When,
+    CaseResult, Deadline, Effect, Failure, FileEntry, Found, GradeStatus, Group, Item, Outcome,
+    Part, Points, Rubric, Sharing, Source, Status, SubmissionResult, SuiteResult, Verdict, When,
 };
 
 /// An item with a suite of its own: for each case, a weight and whether it passes.
@@ -119,6 +119,22 @@ proptest! {
         } else if !specs.iter().any(|item| fails(&item)) {
             prop_assert_eq!(score(&specs, decimals), max);
         }
+    }
+
+    #[test]
+    fn partial_credit_lies_between_a_failure_and_a_pass(mut specs in items(), pick in any::<prop::sample::Index>(), sevenths in -1..9i64) {
+        let index = pick.index(specs.len());
+        let [low, high] = [false, true].map(|passes| {
+            specs[index].cases[0].1 = passes;
+            score(&specs, 6)
+        });
+        let mut record = record(&specs);
+        let fraction = Points::from(sevenths) / &7.into();
+        record.suites[index].cases[0].outcome = Outcome::scored(fraction, Failure::new("partly"));
+        let partial = grade(&rubric(&specs, 6), &record, &[], &[]).score;
+        prop_assert!(low <= partial && partial <= high);
+        prop_assert!(sevenths > 0 || partial == low);
+        prop_assert!(sevenths < 7 || partial == high);
     }
 
     #[test]

@@ -41,7 +41,7 @@ pub fn run(
     let result = Grader::new(&engine, &assignment).run_suite(&suite, &submission, Scope::GRADE);
     let outcome = &result.cases[index].outcome;
 
-    let (now, then) = (verdict(outcome), verdict(&recorded.outcome));
+    let (now, then) = (summary(outcome), summary(&recorded.outcome));
     let against =
         if now == then { "as recorded".to_owned() } else { format!("but the record has: {then}") };
     println!("{}: {now}, {against}", paint(STRONG, title));
@@ -68,6 +68,11 @@ fn find<'a>(
         };
     let help = suggest(name, choices.iter().map(String::as_str));
     Err(Diagnostic::new(format!("{problem} `{}`", one_line(name)), one_line(help)))
+}
+
+fn summary(outcome: &Outcome) -> String {
+    let credit = outcome.credit_text().map(|text| format!(" ({text})"));
+    verdict(outcome).to_owned() + &credit.unwrap_or_default()
 }
 
 fn verdict(outcome: &Outcome) -> &'static str {

@@ -3,18 +3,27 @@
 use std::time::Duration;
 
 use super::config::Expected;
+use super::score;
 use crate::compare::abnormal_end;
 use crate::kinds::context::{CaseRef, SuiteContext, helper_failed};
-use crate::model::{Blob, End, Evidence, Failure, GraderError, Job, Limits, Observation, text};
+use crate::model::{
+    Blob, End, Evidence, Failure, GraderError, Job, Limits, Observation, Outcome, Points, Verdict,
+    text,
+};
 
-/// The failure that the checker finds, if the case has one and the run ended normally.
+/// The exit status with which a checker gives a score, as testlib's `quitp` does.
+const SCORED: i32 = 7;
+
+/// What the checker finds. It is a pass if the case has no checker, or the run ended abnormally.
 pub fn check(
     context: &SuiteContext,
     case: &CaseRef<Expected>,
     seen: &Observation,
-) -> Result<Option<Failure>, GraderError> {
+) -> Result<Outcome, GraderError> {
     let ended_normally = |_: &_| abnormal_end(seen, &case.job.limits, case.exit).is_none();
-    let Some(checker) = case.checker.as_ref().filter(ended_normally) else { return Ok(None) };
+    let Some(checker) = case.checker.as_ref().filter(ended_normally) else {
+        return Ok(Outcome::of(Verdict::Pass));
+    };
     let job = checker_job(case, seen);
     let toolchain = context.engine.runner().toolchain(&checker.recipe)?.identity;
     let run = || context.engine.program_runner(checker.clone()).run_uncached(&job);
@@ -36,23 +45,29 @@ fn checker_job(case: &CaseRef<Expected>, seen: &Observation) -> Job {
 }
 
 /// Reads the checker's exit status. A checker that crashes is a grader error.
-fn verdict(checked: &Observation, seen: &Observation) -> Result<Option<Failure>, GraderError> {
+fn verdict(checked: &Observation, seen: &Observation) -> Result<Outcome, GraderError> {
     let errors = String::from_utf8_lossy(&checked.stderr);
     let crashed = ["Traceback (most recent call last)", "Exception in thread", "\n    at "]
         .iter()
         .any(|marker| errors.contains(marker));
-    match checked.end {
-        End::Exit(0 | 42) => Ok(None),
+    let (score, message) = match checked.end {
+        End::Exit(0 | 42) => return Ok(Outcome::of(Verdict::Pass)),
         End::Exit(status @ (1 | 43)) if status == 43 || !crashed => {
-            let message = [&checked.stdout[..], &checked.stderr[..]].concat();
-            let mut failure = Failure::new("the checker refused the output")
-                .show(Evidence::data("Actual output", &seen.stdout));
-            failure.advice = Some(text::excerpt(&message)).filter(|message| !message.is_empty());
-            Ok(Some(failure))
+            (Points::zero(), [&checked.stdout[..], &checked.stderr[..]].concat())
         }
-        end => Err(GraderError(format!(
-            "the checker gave no verdict ({end:?}); it must exit with 0 or 1. {}",
-            text::excerpt(&checked.stderr)
-        ))),
-    }
+        End::Exit(SCORED) if !crashed => score::read(&checked.stdout, &checked.stderr)?,
+        end => {
+            return Err(GraderError(format!(
+                "the checker gave no verdict ({end:?}); it must exit with 0 or 1. {}",
+                text::excerpt(&checked.stderr)
+            )));
+        }
+    };
+    let cause = match score.is_positive() {
+        true => "the output is partly right",
+        false => "the checker refused the output",
+    };
+    let mut failure = Failure::new(cause).show(Evidence::data("Actual output", &seen.stdout));
+    failure.advice = Some(text::excerpt(&message)).filter(|message| !message.is_empty());
+    Ok(Outcome::scored(score, failure))
 }

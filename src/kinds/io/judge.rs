@@ -25,6 +25,14 @@ pub fn outcome(case: &Expected, job: &Job, seen: &Observation, found: Option<Fai
     seen.qualify(outcome)
 }
 
+/// The outcome of a run whose output a checker has scored.
+pub fn checked(case: &Expected, job: &Job, seen: &Observation, checked: Outcome) -> Outcome {
+    let outcome = outcome(case, job, seen, checked.failure.map(|failure| *failure));
+    // A wrong file fails a case whose output is right, so it also removes partial credit.
+    let counts = outcome.verdict == Verdict::WrongOutput && wrong_file(case, seen).is_none();
+    Outcome { credit: checked.credit.filter(|_| counts), ..outcome }
+}
+
 fn wrong_output(expected: &Expected, seen: &Observation) -> Option<Failure> {
     let expect = expected.stdout.as_ref().filter(|_| expected.checker.is_none())?;
     output::compare(expect, "output", &seen.stdout)

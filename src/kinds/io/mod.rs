@@ -5,6 +5,7 @@ mod config;
 pub mod judge;
 mod prompts;
 mod record;
+mod score;
 mod terminal;
 
 use std::cell::LazyCell;
@@ -24,7 +25,7 @@ pub fn run(context: &SuiteContext, cases: &[CaseRef<Expected>]) -> Result<SuiteO
     let mut outcomes = context.run_each(cases, |case| {
         let seen = terminal::observe(context, case)?;
         let checked = checker::check(context, case, &seen);
-        Ok(checked.map_or_else(Outcome::from, |found| judge::outcome(case, case.job, &seen, found)))
+        Ok(checked.map_or_else(Outcome::from, |it| judge::checked(case, case.job, &seen, it)))
     })?;
     prompts::explain_failures(context, cases, &mut outcomes)?;
     let habits = LazyCell::new(|| InputHabits::of(context.runner.program()));

@@ -45,7 +45,7 @@ impl<'a> Selection<'a> {
 }
 
 /// What the cases of one group have in common.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Heading<'a> {
     tone: &'static str,
     badge: &'static str,
@@ -53,6 +53,7 @@ struct Heading<'a> {
     reason: Option<&'a str>,
     /// Hidden cases that did not pass are listed apart from the visible ones.
     hidden: bool,
+    credit: Option<String>,
 }
 
 impl<'a> Heading<'a> {
@@ -67,13 +68,20 @@ impl<'a> Heading<'a> {
             (Status::Final, verdict) => ("bad", verdict.label(), cause),
         };
         let reason = reason.map(String::as_str).filter(|reason| *reason != badge);
-        Self { tone, badge, reason, hidden: case.hidden && !outcome.passed() }
+        Self {
+            tone,
+            badge,
+            reason,
+            hidden: case.hidden && !outcome.passed(),
+            credit: outcome.credit_text(),
+        }
     }
 
     fn render(&self, title: &Markup) -> Markup {
         html! {
             span class={ "badge " (self.tone) } { (self.badge) } " " (title)
             @if let Some(reason) = self.reason { span.quiet { ": " (prose(reason)) } }
+            @if let Some(credit) = &self.credit { " " span.badge.plain { (credit) } }
         }
     }
 }
@@ -142,7 +150,7 @@ fn case_anchor(suite: &SuiteResult, record: &SubmissionResult, case: &CaseResult
 fn counterexample(example: &Counterexample, record: &SubmissionResult) -> Markup {
     let verdict = example.verdict.label();
     let reason = Some(example.failure.cause.as_str()).filter(|cause| *cause != verdict);
-    let heading = Heading { tone: "bad", badge: verdict, reason, hidden: false };
+    let heading = Heading { tone: "bad", badge: verdict, reason, hidden: false, credit: None };
     html! {
         details.case.counterexample open {
             summary { (heading.render(&html! { b { "An input that fails" } })) }

@@ -98,7 +98,8 @@ impl<'a> SuiteRenderer<'a> {
             (Status::Final, Some(failure)) => (paint(BAD, "✗"), &failure.cause),
             _ => return String::new(),
         };
-        let heading = format!("{icon} {name}: {}", one_line(reason));
+        let credit = outcome.credit_text().map(|text| format!(" ({text})")).unwrap_or_default();
+        let heading = format!("{icon} {name}: {}{credit}", one_line(reason));
         let hint = case.hint.iter().map(|hint| indent(&format!("Hint: {}", printable(hint)), 2));
         if *detailed >= MAX_DETAILED && self.detail == Detail::FirstFailures {
             self.shortened = true;

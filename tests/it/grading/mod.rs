@@ -5,6 +5,7 @@ mod cache;
 mod cases;
 mod control;
 mod course_files;
+mod credit;
 mod failures;
 mod hidden;
 mod overwriting;
