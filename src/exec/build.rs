@@ -6,7 +6,7 @@ use super::runner::Runner;
 use super::toolchain::Toolchain;
 use super::{data_files, launch, observe};
 use crate::languages::{self, BuildResult, Builder, Executable, Locals, custom};
-use crate::model::{End, GraderError, Job, Observation, Program, Recipe, text};
+use crate::model::{End, Files, GraderError, Job, Observation, Program, Recipe, text};
 use crate::sandbox::Partner;
 
 /// Why no job of a program can run.
@@ -31,6 +31,13 @@ pub struct Built {
     zeroed_program: Option<Program>,
     /// The same program as the compiler builds it by default. It is built when first needed.
     unzeroed: OnceLock<Result<Option<Executable>, GraderError>>,
+}
+
+impl Built {
+    /// The sources and all that was built from them.
+    pub fn files(&self) -> &Files {
+        &self.executable.files
+    }
 }
 
 impl Runner {

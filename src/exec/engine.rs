@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::build::{Built, RunError};
 use super::cache::{Cache, ProgramCache};
 use super::runner::{Options, Runner};
-use crate::model::{Digest, GraderError, Program};
+use crate::model::{Digest, Files, GraderError, Program};
 use crate::sandbox;
 
 /// Rayon runs stolen tasks on the current stack, so workers need a large one.
@@ -37,6 +37,8 @@ pub struct Engine {
     pub jobs: usize,
     pub(super) cold: bool,
     pub cache: Arc<Cache>,
+    /// What the builds that all submissions share have produced, by program.
+    pub(super) products: Mutex<HashMap<Digest, Arc<OnceLock<Result<Files, RunError>>>>>,
     /// The programs in use, so that two suites of one program build it once.
     live: Mutex<HashMap<Digest, Weak<LiveProgram>>>,
 }
@@ -58,7 +60,15 @@ impl Engine {
         let pool = pool.build().map_err(|error| {
             GraderError(format!("can't start the worker threads ({error}); try a lower --jobs"))
         })?;
-        Ok(Self { runner, pool, jobs, cold, cache, live: Mutex::default() })
+        Ok(Self {
+            runner,
+            pool,
+            jobs,
+            cold,
+            cache,
+            products: Mutex::default(),
+            live: Mutex::default(),
+        })
     }
 
     pub fn runner(&self) -> &Runner {

@@ -47,6 +47,7 @@ pub fn build_step(
         let launch = Launch {
             start: Start::Spawn(&command),
             limits,
+            steps: None,
             conditions,
             stdin: &[],
             partner: None,

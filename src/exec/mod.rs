@@ -17,6 +17,7 @@ mod observe;
 mod pool;
 mod program_runner;
 mod runner;
+mod shared;
 mod toolchain;
 
 pub use build::{Built, RunError};

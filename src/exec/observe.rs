@@ -16,7 +16,7 @@ use super::{allowance, data_files, environment, launch, missing};
 use crate::languages::command::Args;
 use crate::languages::tools::on_path;
 use crate::languages::{self, Executable, Run, Runtime, custom};
-use crate::model::{End, Files, GraderError, Job, Limits, Observation};
+use crate::model::{End, Files, GraderError, Job, Limits, Observation, REPLY_ARGUMENT, path};
 use crate::sandbox::{Capture, Command, Conditions, Launch, Partner, Sandbox, Start};
 
 /// The C library buffers output that goes to a pipe. This command turns that off.
@@ -59,7 +59,7 @@ pub fn job(
     let attempt = Attempt { limits, conditions, kind };
     let start = |attempt| task.start(attempt, partner.take());
     let (mut capture, collected) = machine_error::run_checked(&runner.pool, attempt, start)?;
-    if profile.buffers_output && !is_dialogue && job.driver.is_none() {
+    if profile.buffers_output && !is_dialogue && job.driver.is_none() && job.steps.is_none() {
         task.recover_buffered_output(&mut capture, attempt);
     }
     if profile.probes_network {
@@ -109,6 +109,7 @@ impl Task<'_> {
         let launch = Launch {
             start,
             limits,
+            steps: job.steps,
             conditions,
             stdin: &job.stdin,
             partner: partner.as_mut().map(|partner| partner as &mut dyn Partner),
@@ -125,7 +126,19 @@ impl Task<'_> {
         let read = |(name, path): (&String, &String)| {
             Some((name.clone(), sandbox.work().read(path, job.limits.output.saturating_add(1))?))
         };
-        let collected = self.names.iter().zip(&job.collect).filter_map(read).collect();
+        let mut collected: Collected =
+            self.names.iter().zip(&job.collect).filter_map(read).collect();
+        if let Some(pattern) = job.collect_matching.as_deref().and_then(|it| path::glob(it).ok()) {
+            let folder = &executable.recipe.layout.folder;
+            let matches =
+                |it: &String| it.strip_prefix(folder).is_some_and(|it| pattern.is_match(it));
+            let mut room = job.limits.output;
+            for name in sandbox.work().names().filter(matches) {
+                let bytes = sandbox.work().read(&name, room).unwrap_or_default();
+                room -= bytes.len() as u64;
+                collected.insert(name, bytes);
+            }
+        }
         pool.give_back(key, executable.digest, sandbox);
         Ok((capture, collected))
     }
@@ -155,7 +168,11 @@ impl Task<'_> {
                 GraderError(format!("the suite must give `run` to say how {main} is started"))
             })?,
         };
-        let words = args.args(start.0).args(&job.args).0;
+        let fill = |arg: &String| match job.reply && arg == REPLY_ARGUMENT {
+            true => sandbox.reply_path().into_os_string(),
+            false => arg.into(),
+        };
+        let words = args.args(start.0).args(job.args.iter().map(fill)).0;
         Ok(Command { words, env: env.0, processes: job.limits.processes, heap: self.heap })
     }
 
@@ -244,7 +261,7 @@ fn overlay(files: &mut Files, over: &Files) {
 }
 
 fn interpret(capture: Capture, mut files: Collected, job: &Job) -> Observation {
-    let Capture { mut end, cpu, stdout, stderr, reply, mut interference, .. } = capture;
+    let Capture { mut end, cpu, clock, stdout, stderr, reply, mut interference, .. } = capture;
     if matches!(end, End::Exit(_) | End::Signal(_)) && end != End::Exit(0) {
         let errors = String::from_utf8_lossy(if job.merge_stderr { &stdout } else { &stderr });
         // A script may start a program in any language.
@@ -260,5 +277,5 @@ fn interpret(capture: Capture, mut files: Collected, job: &Job) -> Observation {
         }
         *bytes = plain_line_ends(std::mem::take(bytes));
     }
-    Observation { end, stdout, stderr, reply, files, cpu, interference }
+    Observation { end, stdout, stderr, reply, files, cpu, steps: clock.steps, interference }
 }

@@ -46,6 +46,7 @@ struct Requirements {
     /// The commands within a shell script, which may be the shell's own or never be reached.
     scripted: BTreeSet<String>,
     packages: Vec<String>,
+    libraries: Vec<PathBuf>,
 }
 
 type Found = Result<Arc<Toolchain>, GraderError>;
@@ -64,6 +65,7 @@ impl ToolchainCache {
             tools: recipe.tools.clone(),
             scripted: commands().flat_map(custom::script_commands).collect(),
             packages: recipe.packages.clone(),
+            libraries: recipe.libraries.clone(),
         };
         let slot = self.0.lock().entry(needs.clone()).or_default().clone();
         slot.get_or_init(|| assemble(needs, level).map(Arc::new)).clone()
@@ -119,6 +121,15 @@ fn assemble(needs: Requirements, level: Level) -> Result<Toolchain, GraderError>
     let libraries = || all().flat_map(|tools| &tools.libraries).chain(&packages.paths);
     let mut readable: Vec<_> = executables().flat_map(|path| installation(path)).collect();
     readable.extend(libraries().cloned());
+    for path in &needs.libraries {
+        let real = path.canonicalize().map_err(|error| {
+            let path = path.display();
+            GraderError(format!(
+                "the suite needs {path}, which can't be read ({error}): install it"
+            ))
+        })?;
+        readable.extend([path.clone(), real]);
+    }
     let is_installed_into = |folder: &&PathBuf| {
         folder.to_string_lossy().ends_with("-packages") || packages.paths.contains(folder)
     };
@@ -127,6 +138,7 @@ fn assemble(needs: Requirements, level: Level) -> Result<Toolchain, GraderError>
         all().map(|tools| (&tools.version, &tools.modules)).collect::<Vec<_>>(),
         executables().map(|path| (fingerprint(path), modified(path))).collect::<Vec<_>>(),
         libraries().filter(is_installed_into).map(|path| modified(path)).collect::<Vec<_>>(),
+        needs.libraries.iter().map(|path| modified(path)).collect::<Vec<_>>(),
         format!("{readable:?} {packages:?}"),
     ));
     let name = match language {

@@ -1,7 +1,5 @@
 //! What a language is given in order to build a program, and what it returns.
 
-use globset::GlobBuilder;
-
 use super::command::Args;
 use super::run::Executable;
 use super::tools::Tools;
@@ -42,9 +40,8 @@ impl Builder<'_> {
 pub fn listed_sources(program: &Program) -> Result<Vec<&String>, GraderError> {
     let mut patterns = Vec::new();
     for pattern in &program.recipe.sources {
-        let glob = GlobBuilder::new(pattern).literal_separator(true).build();
-        let glob = glob.map_err(|error| GraderError(format!("`sources`: {error}")))?;
-        patterns.push(glob.compile_matcher());
+        let glob = path::glob(pattern);
+        patterns.push(glob.map_err(|error| GraderError(format!("`sources`: {error}")))?);
     }
     let working_folder = program.recipe.layout.folder.as_str();
     let is_listed = |name: &&String| {

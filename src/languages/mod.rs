@@ -23,9 +23,10 @@ mod rust;
 pub mod scan;
 pub mod tools;
 
-pub use build::{BuildResult, Builder, Locals};
-pub use c::rename_student_main;
+pub use build::{BuildResult, Builder, Locals, listed_sources};
+pub use c::{has_main, rename_student_main};
 pub use file_types::{is_build_file, is_build_product, is_header, is_makefile};
+pub use java::Source as JavaSource;
 pub use jvm::{NETWORK_ERROR_SIGNS, STARTUP_NOTICE};
 pub use language::{Info, InputMistake, Profile};
 pub use python::{PYTHON2 as JES, PYTHON3 as SCRIPTING};

@@ -24,6 +24,11 @@ pub fn get(id: impl Into<Option<LanguageId>>) -> &'static dyn Language {
     ALL.iter().copied().find(|language| Some(language.info().id) == id).unwrap_or(&custom::Custom)
 }
 
+/// The language that a suite's `language` names with `key`.
+pub fn of_key(key: &str) -> Option<LanguageId> {
+    infos().find(|it| it.id.0 == key || it.aliases.contains(&key)).map(|it| it.id)
+}
+
 /// The [`Info::settings`] of all languages, since a script may start a program in any of them.
 pub fn settings() -> Vec<String> {
     infos().chain([get(None).info()]).flat_map(|it| it.settings).map(|&it| it.to_owned()).collect()
@@ -71,8 +76,7 @@ impl<'de> Deserialize<'de> for LanguageId {
         static KEYS: LazyLock<Vec<&str>> =
             LazyLock::new(|| infos().flat_map(|it| [it.aliases, &[it.id.0]].concat()).collect());
         let key = String::deserialize(deserializer)?;
-        let found = infos().find(|it| it.id.0 == key || it.aliases.contains(&&*key));
-        found.map(|it| it.id).ok_or_else(|| D::Error::unknown_variant(&key, &KEYS))
+        of_key(&key).ok_or_else(|| D::Error::unknown_variant(&key, &KEYS))
     }
 }
 

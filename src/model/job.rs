@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blob, Files, Interference, Outcome};
 
+/// In a job with a reply channel, this argument is replaced by the channel's path.
+pub const REPLY_ARGUMENT: &str = "$MARKWELL_REPLY";
+
 /// What one run may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
@@ -55,6 +58,19 @@ pub struct Driver {
     pub request: Blob,
 }
 
+/// Gives each step of a run its own time limits. The job's limits then apply to each pause between
+/// steps, and standard output past its limit is dropped without ending the run.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Steps {
+    /// What the program writes to the reply channel before and after a step.
+    pub begin: &'static str,
+    pub end: &'static str,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The wall time after which no further step gets limits of its own.
+    pub total: Duration,
+}
+
 /// One run of a program, in a fresh folder that holds the program's files.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Job {
@@ -64,12 +80,15 @@ pub struct Job {
     pub files: Files,
     /// Files to read back once the program has ended.
     pub collect: Vec<String>,
+    /// A pattern for more files to read back, from the working folder.
+    pub collect_matching: Option<String>,
     /// Sends standard error to the same place as standard output.
     pub merge_stderr: bool,
     pub driver: Option<Driver>,
     /// Gives a program with no driver a reply channel: a file that `MARKWELL_REPLY` names.
     pub reply: bool,
     pub limits: Limits,
+    pub steps: Option<Steps>,
     /// The seed for the runtime's random numbers, where it can be set.
     pub seed: u64,
 }
@@ -127,6 +146,9 @@ pub struct Observation {
     /// Those of the job's `collect` that were regular files.
     pub files: BTreeMap<String, Vec<u8>>,
     pub cpu: Duration,
+    /// The CPU time of each longer step, by its position.
+    #[serde(default)]
+    pub steps: Vec<(usize, Duration)>,
     pub interference: Interference,
 }
 

@@ -4,6 +4,8 @@
 
 use std::path::{Path, PathBuf};
 
+use globset::{GlobBuilder, GlobMatcher};
+
 const OUTPUT_FOLDERS: &[&str] =
     &["bin", "build", "debug", "dist", "obj", "objs", "out", "release", "target", "x64"];
 
@@ -59,6 +61,11 @@ pub fn relative(path: &str, folder: &str) -> String {
 /// The system's path for `folder`, if `top` is that of the top folder.
 pub fn native(top: &Path, folder: &str) -> PathBuf {
     folder.split_terminator('/').fold(top.to_owned(), |path, name| path.join(name))
+}
+
+/// A pattern for paths, in which only `**` matches a `/`.
+pub fn glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
+    Ok(GlobBuilder::new(pattern).literal_separator(true).build()?.compile_matcher())
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {

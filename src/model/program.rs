@@ -1,6 +1,7 @@
 //! A program: its files, and how it is built and started.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,8 @@ pub struct Recipe {
     pub tools: Vec<String>,
     /// Library packages that must be installed.
     pub packages: Vec<String>,
+    /// Installed files that the program reads, by absolute path.
+    pub libraries: Vec<PathBuf>,
     /// Environment variables for the build and the run.
     pub env: BTreeMap<String, String>,
     pub allow: BTreeSet<Permission>,

@@ -62,16 +62,22 @@ impl Folder {
         Some(bytes)
     }
 
+    /// The names of the regular files.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        regular_files(&self.host).filter_map(|(path, _)| self.name_of(&path))
+    }
+
+    fn name_of(&self, path: &Path) -> Option<String> {
+        Some(path.strip_prefix(&self.host).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+
     /// Every regular file that may be read, or `None` if they hold more than `limit` bytes.
     pub fn read_all(&self, mut limit: u64) -> io::Result<Option<Files>> {
         let mut files = Files::new();
         for (path, size) in regular_files(&self.host) {
             let Some(left) = limit.checked_sub(size) else { return Ok(None) };
             limit = left;
-            let Some(name) = path.strip_prefix(&self.host).ok().and_then(Path::to_str) else {
-                continue;
-            };
-            let name = name.replace(std::path::MAIN_SEPARATOR, "/");
+            let Some(name) = self.name_of(&path) else { continue };
             match fs::read(&path) {
                 Ok(bytes) => drop(files.insert(name, Blob::new(bytes))),
                 Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}

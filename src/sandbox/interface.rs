@@ -46,6 +46,9 @@ pub trait Sandbox: Send {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    /// The path under which a program opens its reply channel.
+    fn reply_path(&self) -> PathBuf;
+
     /// Runs a program until it ends. An error is never caused by the program.
     fn execute(&mut self, launch: Launch<'_>) -> io::Result<Capture>;
 

@@ -6,13 +6,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{End, Interference, Limits};
+use super::steps::{Clock, Markers, Phase};
+use crate::model::{End, Interference, Limits, Steps};
 
 /// In a dialogue, this byte on the reply channel says that the program is about to read.
 const WAITING: u8 = 0;
 
 /// If standard error is too long, this many bytes are kept from each end.
 const STDERR_KEPT: usize = 16 << 10;
+
+/// The most that a run with steps may write to the reply channel.
+const STEPS_REPLY_BYTES: usize = 32 << 20;
 
 /// A command line with its whole environment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +63,7 @@ pub enum Start<'a> {
 pub struct Launch<'a> {
     pub start: Start<'a>,
     pub limits: Limits,
+    pub steps: Option<Steps>,
     /// For [`Start::Fork`], the same that the server was started with.
     pub conditions: Conditions,
     /// With a partner, this is typed first and the input stays open.
@@ -96,6 +101,7 @@ pub enum Answer {
 pub struct Capture {
     pub end: End,
     pub cpu: Duration,
+    pub clock: Clock,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub reply: Vec<u8>,
@@ -138,6 +144,7 @@ pub(super) struct Recorder {
     consumed: [usize; 3],
     limit: usize,
     dialogue: bool,
+    markers: Option<Markers>,
     /// How many bytes were dropped from the middle of standard error.
     dropped: usize,
     /// The program has signalled that it waits for input, and has had no answer yet.
@@ -148,7 +155,8 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn new(launch: &Launch<'_>) -> Self {
         let limit = usize::try_from(launch.limits.output).unwrap_or(usize::MAX);
-        Self { limit, dialogue: launch.partner.is_some(), ..Self::default() }
+        let markers = launch.steps.map(|steps| Markers::new(steps, launch.limits));
+        Self { limit, dialogue: launch.partner.is_some(), markers, ..Self::default() }
     }
 
     pub fn add(&mut self, stream: Stream, bytes: &[u8]) {
@@ -160,12 +168,23 @@ impl Recorder {
             kept.extend_from_slice(bytes);
         }
         if stream != Stream::Stderr {
-            self.overflowed |= kept.len() > self.limit;
-            kept.truncate(self.limit);
+            let (limit, ends_run) = match (&self.markers, stream) {
+                (None, _) => (self.limit, true),
+                (Some(_), Stream::Reply) => (STEPS_REPLY_BYTES, true),
+                // Which step printed too much can't be told, since output arrives late.
+                (Some(_), _) => (self.limit, false),
+            };
+            self.overflowed |= ends_run && kept.len() > limit;
+            kept.truncate(limit);
         } else if kept.len() > 2 * STDERR_KEPT && (kept.len() > self.limit || self.dropped > 0) {
             // Standard error is not compared, and the reason for a crash is at its end.
             self.dropped += kept.drain(STDERR_KEPT..kept.len() - STDERR_KEPT).len();
         }
+    }
+
+    /// The phase that the program has entered since the last call, if any.
+    pub fn new_phase(&mut self) -> Option<Phase> {
+        self.markers.as_mut()?.new_phase(&self.streams[Stream::Reply as usize])
     }
 
     /// Passes the new output to the partner, and returns its answer.
@@ -180,7 +199,10 @@ impl Recorder {
     /// Adds the output to `capture`. Too much output always ends in [`End::OutputLimit`], even if
     /// the program exited before it was stopped.
     pub fn finish(self, mut capture: Capture) -> Capture {
-        let [stdout, mut stderr, reply] = self.streams;
+        let [stdout, mut stderr, mut reply] = self.streams;
+        if let Some(markers) = self.markers {
+            markers.cut_after_timeout(&mut reply, capture.end, &capture.clock);
+        }
         if self.dropped > 0 {
             let notice = format!("\n[{} bytes left out]\n", self.dropped);
             stderr.splice(STDERR_KEPT..STDERR_KEPT, notice.into_bytes());

@@ -10,6 +10,7 @@ mod portable;
 mod reaping;
 mod scratch;
 pub mod space;
+mod steps;
 #[cfg_attr(not(unix), path = "no_ulimits.rs")]
 pub mod ulimits;
 

@@ -15,13 +15,17 @@ const WARNINGS: [&str; 6] = [
     "strict-prototypes",
 ];
 
+pub fn has_main(source: &[u8]) -> bool {
+    main_definition().is_match(&without_comments(source))
+}
+
 /// Changes each of the student's files that defines `main`. Its line numbers stay the same.
 pub fn rename_student_main(program: &mut Program) {
     let support = &program.recipe.layout.support;
     let is_own = |name: &str| (is_c_or_cpp(name) || is_header(name)) && !support.contains(name);
     let own = program.files.iter_mut().filter(|(name, _)| is_own(name));
     for (number, (_, source)) in own.enumerate() {
-        if main_definition().is_match(&without_comments(source)) {
+        if has_main(source) {
             let ignore = WARNINGS.map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n"));
             let head = format!(
                 "#pragma GCC diagnostic push\n{}#define main student_main_{number}\n#line 1\n",

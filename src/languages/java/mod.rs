@@ -18,6 +18,7 @@ use crate::model::{Blob, End, Failure, GraderError, LanguageId, Program};
 use crate::syntax::Grammar;
 use classes::CLASSES;
 use project::{Project, SOURCES};
+pub use source::Source;
 
 /// With a larger stack, endless recursion reaches the time limit before it overflows.
 const MAX_STACK_KIB: u64 = 64 << 10;

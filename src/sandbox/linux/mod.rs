@@ -142,6 +142,10 @@ impl Sandbox for LinuxSandbox {
         self.start_server(Some(server.clone()), Bounds::of(server, conditions))
     }
 
+    fn reply_path(&self) -> std::path::PathBuf {
+        server::reply_path().into()
+    }
+
     fn execute(&mut self, launch: Launch<'_>) -> io::Result<Capture> {
         self.must_discard = true;
         let (limits, conditions) = (launch.limits, launch.conditions);

@@ -21,6 +21,7 @@ use super::wire::{self, Channel, Event, Instruction};
 use crate::model::{End, Interference, Limits, Permission, Refusal};
 use crate::sandbox::launch::possibly_external_signal;
 use crate::sandbox::reaping::{self, Reaped};
+use crate::sandbox::steps::Clock;
 use crate::sandbox::{Capture, SCRATCH_BYTES, SCRATCH_FILES, folder};
 
 /// The time between two samples of a program. Most programs end before the first.
@@ -53,6 +54,7 @@ pub fn run(
         dialogue,
         input,
         outputs,
+        clock: Clock::default(),
         started: now,
         last_sample: now,
         samples: 0,
@@ -77,6 +79,8 @@ struct Monitor<'a> {
     dialogue: bool,
     input: &'a OwnedFd,
     outputs: &'a [OwnedFd],
+    clock: Clock,
+    /// When the current phase started.
     started: Instant,
     last_sample: Instant,
     samples: u32,
@@ -114,6 +118,12 @@ impl Monitor<'_> {
                         (self.turn, self.quiet) = (Some(turn), Duration::ZERO);
                         (self.tick, self.last_sample) = (SHORTEST_TICK, Instant::now());
                     }
+                    (Instruction::Enter(phase), _) if self.forced.is_none() => {
+                        let cpu = self.cpu(&tree::programs(Some(self.server.pid)));
+                        if self.clock.start(phase, &mut self.limits, cpu, self.slept) {
+                            self.started = Instant::now();
+                        }
+                    }
                     _ => self.force(End::Stopped),
                 }
             }
@@ -140,8 +150,7 @@ impl Monitor<'_> {
         tree::resume(self.server.pid);
         let drained = ioctl_fionread(self.input) == Ok(0);
         let processes = tree::programs(Some(self.server.pid));
-        let live = processes.iter().map(|process| process.cpu);
-        let cpu: Duration = live.chain(self.orphans.iter().map(|orphan| orphan.cpu)).sum();
+        let (cpu, wall) = self.clock.used(self.cpu(&processes), self.slept);
         let mut asleep = processes.iter().any(|it| !it.zombie) && !processes.iter().any(|it| it.busy);
         if let Some(broker) = &self.server.broker {
             asleep &= !broker.has_pending_call();
@@ -160,12 +169,17 @@ impl Monitor<'_> {
                 channel.send(&Event::Asleep, &[])?;
             }
         }
-        if let Some(end) = self.forced.or_else(|| self.exceeded_limit(&processes, cpu)) {
+        if let Some(end) = self.forced.or_else(|| self.exceeded_limit(&processes, cpu, wall)) {
             self.force(end);
         } else if self.started.elapsed() > self.limits.wall * 20 + Duration::from_secs(120) {
             return Err(io::Error::other("the machine was too busy to run it; grade again"));
         }
         Ok(())
+    }
+
+    fn cpu(&self, processes: &[Process]) -> Duration {
+        let live = processes.iter().map(|process| process.cpu);
+        live.chain(self.orphans.iter().map(|orphan| orphan.cpu)).sum()
     }
 
     /// Whether the program waits for input that Markwell has yet to write.
@@ -182,14 +196,17 @@ impl Monitor<'_> {
         }
     }
 
-    fn exceeded_limit(&mut self, processes: &[Process], cpu: Duration) -> Option<End> {
+    fn exceeded_limit(&mut self, processes: &[Process], cpu: Duration, wall: Duration) -> Option<End> {
         let Limits { memory, processes: max, .. } = self.limits;
         let has_ipc = self.sandbox.allow.contains(&Permission::Ipc);
-        if cpu > self.limits.cpu {
+        // An unread reply may say that the step has ended.
+        let may_be_late = self.clock.was_restarted()
+            && self.outputs.last().is_some_and(|reply| ioctl_fionread(reply).is_ok_and(|n| n > 0));
+        if cpu > self.limits.cpu && !may_be_late {
             Some(End::CpuLimit)
         } else if memory::exceeds(processes, memory) || (has_ipc && memory::in_ipc() > memory) {
             Some(End::MemoryLimit)
-        } else if (self.slept + cpu).min(self.started.elapsed()) > self.limits.wall {
+        } else if wall.min(self.started.elapsed()) > self.limits.wall && !may_be_late {
             self.stopped = processes.iter().any(|process| process.stopped);
             Some(End::WallLimit)
         } else if tree::tasks(processes) > max && !self.sandbox.counts_processes() {
@@ -222,7 +239,7 @@ impl Monitor<'_> {
         let end = match self.forced {
             Some(end) => end,
             None if memory > self.limits.memory => End::MemoryLimit,
-            None if cpu > self.limits.cpu => End::CpuLimit,
+            None if cpu > self.limits.cpu && !self.clock.was_restarted() => End::CpuLimit,
             None => leader.end,
         };
         let signal = possibly_external_signal(end).filter(|_| self.forced.is_none());
@@ -233,7 +250,8 @@ impl Monitor<'_> {
         let stray_signal = signal.filter(|&it| !signals.iter().any(|&sent| same(sent, it)));
         let (sent_signals, supervised) = (!signals.is_empty(), self.server.broker.is_some());
         let interference = Interference { refused, ..Interference::default() };
-        let measured = Capture { end, cpu, memory, interference, ..Capture::default() };
+        let clock = self.clock;
+        let measured = Capture { end, cpu, clock, memory, interference, ..Capture::default() };
         Ok(Event::Ended(Box::new(Capture { stray_signal, sent_signals, supervised, ..measured })))
     }
 }

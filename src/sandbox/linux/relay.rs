@@ -108,6 +108,9 @@ impl Relay<'_, '_> {
                 Some(Event::Asleep) => (self.launch.on_sleep)(),
                 _ => {}
             }
+            if let Some(phase) = self.recorder.new_phase() {
+                self.channel.send(&Instruction::Enter(phase), &[])?;
+            }
             if self.recorder.overflowed {
                 self.stop()?;
             } else if self.recorder.awaits_input
@@ -162,7 +165,8 @@ impl Relay<'_, '_> {
                     Err(Errno::INTR) => {}
                     Err(error) => return Err(error.into()),
                 }
-                if self.recorder.overflowed || (*stream == Stream::Stderr && reads > MAX_READS) {
+                let is_endless = *stream == Stream::Stderr || self.launch.steps.is_some();
+                if self.recorder.overflowed || (is_endless && reads > MAX_READS) {
                     break true;
                 }
             };

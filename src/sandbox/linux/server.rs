@@ -140,7 +140,7 @@ fn spawn(channel: &Channel) -> io::Result<io::Result<Reaped>> {
     process.stdin(next()?).stdout(next()?).stderr(next()?).process_group(0);
     if reply {
         place(next()?, REPLY)?;
-        process.env("MARKWELL_REPLY", format!("/dev/fd/{REPLY}"));
+        process.env("MARKWELL_REPLY", reply_path());
     }
     let child = reaping::spawn(&mut process);
     close_on_exec(REPLY)?;
@@ -148,6 +148,10 @@ fn spawn(channel: &Channel) -> io::Result<io::Result<Reaped>> {
         Ok(child) => reaping::reap(child.id() as i32, 0)?.map(Ok).ok_or_else(wire::bad_message),
         Err(error) => Ok(Err(error)),
     }
+}
+
+pub fn reply_path() -> String {
+    format!("/dev/fd/{REPLY}")
 }
 
 fn prepare(command: &Command) -> std::process::Command {

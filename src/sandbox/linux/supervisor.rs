@@ -128,7 +128,7 @@ fn serve(channel: &Channel, sandbox: &Confinement) -> io::Result<std::convert::I
                 channel.send(&event?, &[])?;
             }
             // These were sent before Markwell learned that the last program had ended.
-            (Instruction::Listen(_) | Instruction::Stop, _) => {}
+            (Instruction::Listen(_) | Instruction::Enter(_) | Instruction::Stop, _) => {}
             _ => return Err(wire::bad_message()),
         }
     }

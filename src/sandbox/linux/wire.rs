@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sys::wait_for;
 use crate::model::Limits;
+use crate::sandbox::steps::Phase;
 use crate::sandbox::{Capture, Command, Conditions, Plan};
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
@@ -61,6 +62,8 @@ pub enum Instruction {
     },
     /// All the input up to this turn of a dialogue has been written.
     Listen(u64),
+    /// The program has begun or ended a step.
+    Enter(Phase),
     Stop,
 }
 

@@ -9,7 +9,7 @@ mod os;
 mod usage;
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::{ChildStdin, Stdio};
 use std::sync::mpsc::{self, Sender};
@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 use super::launch::{Recorder, Stream, possibly_external_signal};
 use super::scratch::{self, Scratch};
 use super::space::SpaceMonitor;
+use super::steps::Clock;
 use super::{Answer, Capture, Command, Folder, Launch, Plan, Sandbox, Start, ulimits};
 use crate::model::End;
 use usage::Usage;
@@ -72,6 +73,10 @@ impl Sandbox for PortableSandbox {
         &self.temp
     }
 
+    fn reply_path(&self) -> PathBuf {
+        self.stream_path(Stream::Reply)
+    }
+
     fn execute(&mut self, launch: Launch<'_>) -> io::Result<Capture> {
         let Start::Spawn(command) = launch.start else {
             return Err(io::ErrorKind::Unsupported.into());
@@ -84,8 +89,9 @@ impl Sandbox for PortableSandbox {
         let (limits, stack) = (launch.limits, launch.conditions.stack);
         let (mut tree, stdin) = os::Tree::spawn(process, &launch)?;
         self.scratch.on_stop(Some(Box::new(tree.stopper())));
+        let mut clock = Clock::default();
         let watched = spawn_input_writer(stdin)
-            .and_then(|input| watch(&mut tree, input, &mut output, &mut space, launch));
+            .and_then(|input| watch(&mut tree, input, &mut output, &mut space, &mut clock, launch));
         let finished = tree.finish();
         self.scratch.on_stop(None);
         let (forced, (end, usage)) = (watched?, finished?);
@@ -93,9 +99,10 @@ impl Sandbox for PortableSandbox {
             return Err(io::ErrorKind::Interrupted.into());
         }
         output.read_output()?;
-        let end = usage.exceeded_limit(&limits).or(forced).unwrap_or(end);
         let Usage { cpu, memory } = usage;
-        let measured = Capture { end, cpu, memory, ..Capture::default() };
+        let counted = if clock.was_restarted() { Duration::ZERO } else { cpu };
+        let end = Usage { cpu: counted, memory }.exceeded_limit(&limits).or(forced).unwrap_or(end);
+        let measured = Capture { end, cpu, clock, memory, ..Capture::default() };
         let mut capture = output.recorder.finish(measured);
         capture.stray_signal = possibly_external_signal(capture.end);
         // Output is lost if its files can't grow, so check that a write still works.
@@ -127,7 +134,11 @@ impl Output {
         let mut buffer = [0; 16 << 10];
         let mut grew = false;
         for stream in Stream::ALL.into_iter().rev() {
-            while let length @ 1.. = self.files[stream as usize].read(&mut buffer)? {
+            // The file may grow as fast as it is read.
+            let file = &mut self.files[stream as usize];
+            let unread = file.metadata()?.len().saturating_sub(file.stream_position()?);
+            let mut file = file.take(unread);
+            while let length @ 1.. = file.read(&mut buffer)? {
                 self.recorder.add(stream, &buffer[..length]);
                 grew = true;
                 if self.recorder.overflowed {
@@ -153,6 +164,7 @@ fn watch(
     input: Sender<Vec<u8>>,
     output: &mut Output,
     space: &mut SpaceMonitor,
+    clock: &mut Clock,
     mut launch: Launch<'_>,
 ) -> io::Result<Option<End>> {
     let _ = input.send(launch.stdin.to_vec());
@@ -171,11 +183,15 @@ fn watch(
         (idle, cpu) = (idle + slept, usage.cpu);
         quiet = if grew || slept.is_zero() { Duration::ZERO } else { quiet + slept };
         pause = (pause * 2).min(LONGEST_PAUSE);
+        if let Some(phase) = output.recorder.new_phase() {
+            clock.start(phase, &mut launch.limits, cpu, idle);
+        }
+        let (used, wall) = clock.used(cpu, idle);
         if output.recorder.overflowed {
             return Ok(Some(End::OutputLimit));
-        } else if let Some(end) = usage.exceeded_limit(&launch.limits) {
+        } else if let Some(end) = (Usage { cpu: used, ..usage }).exceeded_limit(&launch.limits) {
             return Ok(Some(end));
-        } else if idle + cpu > launch.limits.wall {
+        } else if wall > launch.limits.wall {
             return Ok(Some(End::WallLimit));
         }
         let waits = output.recorder.awaits_input || quiet > QUIET;
