@@ -34,6 +34,11 @@ impl Diagnostic {
             .in_file(path.display())
     }
 
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = help.into();
+        self
+    }
+
     /// Names the file that has the error.
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.0.file = Some(file.to_string());

@@ -17,6 +17,7 @@ mod document;
 mod encoding;
 mod exec;
 mod export;
+mod frameworks;
 mod grading;
 mod import;
 mod intake;

@@ -27,7 +27,9 @@ pub fn with_spare_suites(course: &Course, original: &Assignment) -> Result<Assig
     for name in helpers::suite_names(&original.helpers) {
         // Any other TOML file is there for a case to read.
         let text = encoding::guess(&original.helpers[&format!("{name}.toml")]);
-        let is_suite = text.contains("[[case]]") || text.contains("[generate]");
+        let has_tests =
+            regex::regex!(r"(?m)^framework\s*=").is_match(&text) && text.contains("program");
+        let is_suite = text.contains("[[case]]") || text.contains("[generate]") || has_tests;
         if !is_suite || original.suites.iter().any(|suite| suite.name == name) {
             continue;
         }

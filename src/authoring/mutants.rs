@@ -126,10 +126,14 @@ impl<'a> Tester<'a> {
         let suites = self.limited.suites.iter().zip(&self.kills).enumerate();
         for (index, (suite, kills)) in suites.filter(|(_, it)| self.may_catch(it.0, mutant)) {
             let mut order: Vec<usize> = (0..suite.cases.len()).collect();
-            order.sort_by_cached_key(|&case| Reverse(kills[case].load(Relaxed)));
+            // Unit tests share a process, and may depend on their order.
+            let runs_whole = suite.default_case.unit_suite().is_some();
+            if !runs_whole {
+                order.sort_by_cached_key(|&case| Reverse(kills[case].load(Relaxed)));
+            }
             // Cases that have not been run yet count as passed.
             let mut record = self.passed.clone();
-            for batch in batches(&order, 1) {
+            for batch in batches(&order, if runs_whole { order.len() } else { 1 }) {
                 let part = suite.with_cases(batch.iter().map(|&case| suite.cases[case].clone()));
                 for (&case, result) in batch.iter().zip(grader.run_suite(&part, &work, scope).cases)
                 {

@@ -4,8 +4,9 @@ use anstream::println;
 
 use super::common::Exit;
 use crate::exec::{Level, Options, RunError, Runner};
+use crate::frameworks::{self, Framework};
 use crate::languages::{self, Info};
-use crate::model::{End, GraderError, Job, text};
+use crate::model::{End, GraderError, Job, Program, text};
 use crate::sandbox;
 
 pub fn run() -> anyhow::Result<Exit> {
@@ -17,16 +18,36 @@ pub fn run() -> anyhow::Result<Exit> {
         low.iter().for_each(|limit| println!("  {limit}"));
     }
     println!("\nToolchains, each tried in that sandbox:");
+    let of_language = |info: &Info| try_program(&runner, &info.hello_program());
+    show_each(languages::infos().map(|info| (info.name, info)), of_language);
+    println!("\nUnit test frameworks:");
+    let frameworks = frameworks::ALL.iter().filter(|it| !it.info().language.is_empty());
+    show_each(frameworks.map(|it| (it.info().name, *it)), |it| try_framework(&runner, *it));
+    Ok(Exit::Done)
+}
+
+/// Tries all the named things at once, and prints a line for each.
+fn show_each<T: Send>(
+    all: impl Iterator<Item = (&'static str, T)>,
+    attempt: impl Fn(&T) -> Result<String, GraderError> + Sync,
+) {
     std::thread::scope(|scope| {
-        let runner = &runner;
-        let start = |info| (info, scope.spawn(move || try_language(runner, info)));
-        for (info, thread) in Vec::from_iter(languages::infos().map(start)) {
-            let result = thread.join().expect("trying a language does not panic");
+        let attempt = &attempt;
+        let start = |(name, it)| (name, scope.spawn(move || attempt(&it)));
+        for (name, thread) in Vec::from_iter(all.map(start)) {
+            let result = thread.join().expect("an attempt does not panic");
             let line = result.unwrap_or_else(|error| format!("not available: {error}"));
-            println!("  {:<11} {}", info.name, line.replace('\n', "\n              "));
+            println!("  {name:<11} {}", line.replace('\n', "\n              "));
         }
     });
-    Ok(Exit::Done)
+}
+
+fn try_framework(runner: &Runner, framework: &dyn Framework) -> Result<String, GraderError> {
+    let Some(probe) = framework.probe().transpose()? else {
+        return Ok(framework.not_installed().0);
+    };
+    runner.toolchain(&probe.recipe)?;
+    try_program(runner, &probe).map(|_| "found".to_owned()).map_err(|_| framework.not_installed())
 }
 
 fn show_sandbox(level: Level) {
@@ -83,13 +104,12 @@ fn help() -> String {
     }
 }
 
-fn try_language(runner: &Runner, language: Info) -> Result<String, GraderError> {
-    let program = language.hello_program();
+fn try_program(runner: &Runner, program: &Program) -> Result<String, GraderError> {
     let toolchain = runner.toolchain(&program.recipe)?;
     let found = format!("{} at {}", toolchain.version, toolchain.tools.main.display());
     let broken =
         |output: &[u8]| GraderError(format!("{found} does not work: {}", text::excerpt(output)));
-    let built = runner.build(&program).map_err(|error| match error {
+    let built = runner.build(program).map_err(|error| match error {
         RunError::Build(output) => broken(&output),
         RunError::GraderError(error) => error,
     })?;

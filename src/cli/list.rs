@@ -46,7 +46,12 @@ fn assignment_row(Assignment { id, rubric, suites, .. }: &Assignment) -> Vec<Str
     let hidden = cases().filter(|case| case.hidden).count();
     let generated =
         if suites.iter().any(|suite| suite.generates()) { ", more generated" } else { "" };
-    let cases = format!("{} visible, {hidden} hidden{generated}", cases().count() - hidden);
+    let written = format!("{} visible, {hidden} hidden{generated}", cases().count() - hidden);
+    let cases = match suites.iter().filter(|suite| suite.is_unlisted()).count() {
+        0 => written,
+        all if all == suites.len() => "unit tests".to_owned(),
+        _ => format!("{written}, and unit tests"),
+    };
     let marks = rubric.max.round(rubric.decimals).to_string();
     vec![one_line(id), marks, cases, one_line(&rubric.title)]
 }

@@ -11,7 +11,7 @@ use crate::course::Assignment;
 use crate::diag::Diagnostic;
 use crate::grading;
 use crate::model::Blob;
-use crate::model::text::{count, one_line};
+use crate::model::text::{count, one_line, printable};
 use crate::pack::evaluator::{self, Linking};
 use crate::pack::{bundle, kit};
 
@@ -47,11 +47,11 @@ enum Audience {
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let course = global.open_course()?;
-    let assignment = course.load(&args.id)?;
+    let mut assignment = course.load(&args.id)?;
     let for_students = args.audience == Audience::Students;
     grading::check_ready(&assignment, !for_students)?;
     let start_engine = || args.engine.start(&course, Setup::default());
-    let generated = bundle::generate(&assignment, !for_students, start_engine)?;
+    let generated = bundle::generate(&mut assignment, !for_students, start_engine)?;
     let (files, ending) = match args.audience {
         Audience::Students => (kit::files(&assignment, &generated, args.git.as_deref())?, "kit"),
         Audience::Gradescope => {
@@ -94,6 +94,7 @@ fn binary(args: &Args) -> anyhow::Result<Blob> {
 }
 
 fn print_warnings(args: &Args, assignment: &Assignment) {
+    assignment.suites.iter().flat_map(|suite| &suite.warnings).map(printable).for_each(warn);
     if let public @ 1.. = bundle::public_cases(assignment) {
         let cases = count(public, "hidden case");
         warn(format!(

@@ -40,6 +40,8 @@ pub struct Suite {
     pub default_case: Case,
     pub generate: Option<Generate>,
     pub cases: Vec<Case>,
+    /// What the instructor should know about how its cases were listed.
+    pub warnings: Vec<String>,
 }
 
 impl Suite {
@@ -51,6 +53,11 @@ impl Suite {
     /// A copy of the suite with other cases.
     pub fn with_cases(&self, cases: impl IntoIterator<Item = Case>) -> Self {
         Self { cases: cases.into_iter().collect(), ..self.clone() }
+    }
+
+    /// Whether its cases are unit tests that the reference solution has yet to list.
+    pub fn is_unlisted(&self) -> bool {
+        self.cases.is_empty() && self.default_case.unit_suite().is_some()
     }
 
     /// Whether the suite gains generated cases before it is run.

@@ -171,6 +171,9 @@ impl ItemKeys {
 
 /// Rejects a selection of cases whose total weight is 0: marks can't be shared among them.
 fn check_tag(table: &Table, key: &str, suite: &Suite, tags: [Option<&String>; 2]) -> Result<()> {
+    if suite.is_unlisted() {
+        return Ok(());
+    }
     let generated = suite.generates().then_some(&suite.default_case);
     let cases = || suite.cases.iter().chain(generated);
     let selected = cases().filter(|case| tags.iter().flatten().all(|tag| case.tags.contains(tag)));

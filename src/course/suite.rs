@@ -79,16 +79,18 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
     root.only(&[&known(Level::Suite), &["case", "generate"]])?;
     let own: SuiteKeys = root.read()?;
     let program = helpers::file_pattern(&root, "program", &own.program)?;
-    let support = support::read(&root, &own.support, helpers)?;
+    let expand =
+        |key: &str, entries: &[String]| support::read(&root, key, entries, helpers, &program);
+    let mut support = expand("support", &own.support)?;
     let (give_up_after, counterexample) = (own.give_up_after.map(usize::from), own.counterexample);
     let mut recipe = recipe(&root, &program, own)?;
-    let kinds = KindReader::new(&root, helpers, &mut recipe)?;
+    let kinds = KindReader::new(&root, helpers, &expand, &mut recipe, &mut support)?;
     let defaults = Defaults::read(&root, &kinds, helpers)?;
     let generate = root.child("generate")?;
     let generate = generate.map(|table| generate::read(&table, &defaults.case, helpers));
     let mut suite = Suite {
         name: name.into(),
-        program,
+        program: program.clone(),
         support,
         give_up_after,
         counterexample,
@@ -96,6 +98,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
         default_case: defaults.case.clone(),
         generate: generate.transpose()?,
         cases: Vec::new(),
+        warnings: Vec::new(),
     };
     let (mut names, case_keys) = (HashSet::new(), known(Level::Case));
     for (number, table) in (1..).zip(&root.children("case")?) {
@@ -107,7 +110,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
         }
         suite.cases.push(case);
     }
-    if suite.cases.is_empty() && !suite.generates() {
+    if suite.cases.is_empty() && !suite.generates() && !suite.is_unlisted() {
         let help = "add a `[[case]]`, or `cases = 20` under `[generate]`";
         return Err(root.error("case", "this suite has no cases", help));
     }

@@ -17,7 +17,8 @@ impl Grader<'_> {
     pub fn grade(&self, submissions: &[Submission], scope: Scope, tick: Tick) -> ClassRun {
         let cache = &self.engine.cache;
         let mut records = self.records(submissions, scope, tick);
-        let mut warnings = Vec::new();
+        let mut warnings =
+            Vec::from_iter(self.assignment.suites.iter().flat_map(|it| it.warnings.clone()));
         if !scope.trusted {
             // A cached pass of the reference says nothing about the machine as it is today.
             let mut check = || control::apply(self, &mut records, scope);

@@ -12,6 +12,7 @@ mod prepare;
 mod program;
 pub mod replay;
 mod rule_results;
+pub mod unit_tests;
 
 pub use crate::kinds::Scope;
 pub use grader::Grader;

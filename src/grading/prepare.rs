@@ -4,16 +4,18 @@ use anyhow::Result;
 
 use super::generate::{CaseGenerator, unused_names};
 use super::grader::Grader;
+use super::unit_tests;
 use crate::course::Assignment;
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
 use crate::kinds::{Readiness, Scope};
 use crate::model::text::one_line;
 
-/// Checks that every case in `scope` expects something, and adds the generated cases. Those
-/// outside `scope` are only counted.
+/// Checks that every case in `scope` expects something, and adds the unit tests and the
+/// generated cases. Generated cases outside `scope` are only counted.
 pub fn prepare(engine: &Engine, mut assignment: Assignment, scope: Scope) -> Result<Assignment> {
     check_ready(&assignment, scope.hidden)?;
+    unit_tests::list(engine, &mut assignment)?;
     for index in 0..assignment.suites.len() {
         let suite = &assignment.suites[index];
         let Some(generate) = suite.generate.as_ref().filter(|it| it.cases > 0) else { continue };

@@ -125,6 +125,13 @@ impl RuleContext<'_> {
         let language = language.or_else(|| languages::id_of_file(path));
         let grammar = languages::get(language).info().grammar;
         let compiles = || match &runner {
+            // Without its unit tests, a compiled program may have no `main`.
+            Some(_)
+                if suite.is_some_and(|it| it.default_case.unit_suite().is_some())
+                    && languages::get(language).info().is_compiled =>
+            {
+                None
+            }
             Some(runner) => runner.compiles(),
             // A file that no suite runs is compiled alone only if it needs no linking.
             None if grammar.is_some_and(Grammar::compiles_single_files) => {

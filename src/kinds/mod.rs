@@ -8,7 +8,9 @@ mod dialogue;
 mod examiner;
 mod io;
 pub mod keys;
+mod listing;
 pub mod record;
+mod unit;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -55,6 +57,8 @@ pub enum Kind {
     Dialogue(Arc<dialogue::Dialogue>),
     /// The instructor's own program runs dialogues and gives the verdict.
     Examiner(Arc<examiner::Examiner>),
+    /// One test of the course's own unit tests.
+    Unit(Arc<unit::UnitCase>),
     /// The placeholder for a hidden case in a student's kit.
     Withheld,
 }
@@ -68,6 +72,7 @@ impl Deref for Kind {
             Self::Call(spec) => &**spec,
             Self::Dialogue(spec) => &**spec,
             Self::Examiner(spec) => &**spec,
+            Self::Unit(spec) => &**spec,
             Self::Withheld => &case_kind::Withheld,
         }
     }
@@ -76,6 +81,7 @@ impl Deref for Kind {
 /// Runs `cases` as one group for each kind. A case that is not ready gets no outcome.
 pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
     let (mut io, mut calls, mut dialogues, mut examined) = (vec![], vec![], vec![], vec![]);
+    let mut tests = Vec::new();
     let ready = cases.iter().filter(|case| case.kind.readiness() == Readiness::Ready);
     for Case { name, job, kind, .. } in ready {
         match kind {
@@ -83,6 +89,7 @@ pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
             Kind::Call(spec) => calls.push(CaseRef { name, job, spec: &**spec }),
             Kind::Dialogue(spec) => dialogues.push(CaseRef { name, job, spec: &**spec }),
             Kind::Examiner(spec) => examined.push(CaseRef { name, job, spec: &**spec }),
+            Kind::Unit(spec) => tests.push(CaseRef { name, job, spec: &**spec }),
             Kind::Withheld => {}
         }
     }
@@ -90,10 +97,16 @@ pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
         .merge(context.run_group(&calls, call::run))
         .merge(context.run_group(&dialogues, dialogue::run))
         .merge(context.run_group(&examined, examiner::run))
+        .merge(context.run_group(&tests, unit::run))
 }
 
 /// The keys that the kinds add to a suite file.
 pub fn key_sets() -> Vec<KeySet> {
+    [written_key_sets(), unit::key_sets()].concat()
+}
+
+/// Those of the kinds whose cases are written in the suite's file.
+fn written_key_sets() -> Vec<KeySet> {
     [io::key_sets(), call::key_sets(), dialogue::key_sets(), examiner::key_sets()].concat()
 }
 
@@ -103,24 +116,40 @@ pub struct KindReader {
     call: call::Defaults,
     dialogue: dialogue::Dialogue,
     examiner: Option<Arc<examiner::Examiner>>,
+    unit: Option<Arc<unit::UnitCase>>,
 }
 
 impl KindReader {
-    /// Reads the suite's own keys. They may change its `recipe`.
-    pub fn new(suite: &Table, helpers: &Files, recipe: &mut Recipe) -> Result<Self> {
+    /// Reads the suite's own keys. They may change its `recipe` and its `support`.
+    pub fn new(
+        suite: &Table,
+        helpers: &Files,
+        expand: unit::Expand,
+        recipe: &mut Recipe,
+        support: &mut Files,
+    ) -> Result<Self> {
+        let unit = unit::read(suite, helpers, expand, recipe, support)?.map(Arc::new);
+        for set in written_key_sets().iter().filter(|_| unit.is_some()) {
+            keys::reject(suite, set.names, "with unit tests", "remove it")?;
+        }
         let io = io::Expected::of_suite(suite, helpers)?;
         let dialogue = dialogue::Dialogue::of_suite(suite, recipe)?;
         let examiner = examiner::Examiner::read(suite, helpers, &dialogue)?.map(Arc::new);
-        Ok(Self { io, call: call::Defaults::read(suite, recipe)?, dialogue, examiner })
+        Ok(Self { io, call: call::Defaults::read(suite, recipe)?, dialogue, examiner, unit })
     }
 
     /// The kind of a case that sets no keys. Generated cases start from it.
     pub fn default_kind(&self) -> Kind {
-        Kind::Io(Arc::new(self.io.clone()))
+        self.unit.clone().map_or_else(|| Kind::Io(Arc::new(self.io.clone())), Kind::Unit)
     }
 
     /// The first kind that the keys select. Most kinds also check what an `io` case checks.
     pub fn read(&self, source: &CaseSource, job: &mut Job) -> Result<Kind> {
+        if !source.withheld
+            && let Some(case) = unit::read_case(source, self.unit.as_deref())?
+        {
+            return Ok(Kind::Unit(Arc::new(case)));
+        }
         let expected = self.io.read_case(source, job)?;
         Ok(if let Some(case) = self.call.read_case(source, &expected)? {
             Kind::Call(Arc::new(case))

@@ -4,28 +4,34 @@ use std::path::Path;
 
 use super::{Generated, archive};
 use crate::atomic;
-use crate::course::{Assignment, Course};
+use crate::course::generate::Generate;
+use crate::course::{Assignment, Course, Suite};
 use crate::diag::Diagnostic;
 use crate::exec::Engine;
-use crate::grading::Grader;
 use crate::grading::generate::CaseGenerator;
+use crate::grading::{Grader, unit_tests};
 use crate::model::{Digest, Files};
 
-/// The generated cases that go into the bundle, so that it needs no reference.
+/// Lists the unit tests, and returns the generated cases, so that the bundle needs no reference.
 pub fn generate(
-    assignment: &Assignment,
+    assignment: &mut Assignment,
     hidden: bool,
     start_engine: impl FnOnce() -> anyhow::Result<Engine>,
 ) -> anyhow::Result<Generated> {
-    let suites = assignment.suites.iter().filter_map(|it| Some((it, it.generate.as_ref()?)));
-    let suites = Vec::from_iter(suites.filter(|(_, it)| it.cases > 0 && (hidden || !it.hidden)));
+    let is_packed = |it: &&Generate| it.cases > 0 && (hidden || !it.hidden);
+    let needs_reference =
+        |it: &Suite| it.is_unlisted() || it.generate.iter().any(|it| is_packed(&it));
     let mut generated = Generated::new();
-    if suites.is_empty() {
+    if !assignment.suites.iter().any(needs_reference) {
         return Ok(generated);
     }
     let engine = start_engine()?;
+    if let Some(error) = unit_tests::list(&engine, assignment)?.pop() {
+        return Err(error.into());
+    }
     let grader = Grader::new(&engine, assignment);
-    for (suite, generate) in suites {
+    for suite in &assignment.suites {
+        let Some(generate) = suite.generate.as_ref().filter(is_packed) else { continue };
         let cases = CaseGenerator::new(&grader, suite, generate)?.suite_cases()?;
         let keys = cases.iter().map(|it| it.draft.keys(&it.case.name, it.case.hidden));
         generated.insert(suite.name.to_string(), keys.collect());

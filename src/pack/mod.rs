@@ -58,6 +58,9 @@ fn packages(assignment: &Assignment) -> String {
         }
     }
     let packages = ids.into_iter().map(|id| languages::get(id).info().debian_package);
+    let units = assignment.suites.iter().filter_map(|suite| suite.default_case.unit_suite());
+    let packages =
+        packages.chain(units.flat_map(|it| it.framework.info().debian_packages).copied());
     Vec::from_iter(BTreeSet::from_iter(packages)).join(" ")
 }
 

@@ -27,7 +27,10 @@ pub fn files(
 ) -> Result<Files> {
     let document = draft::document(assignment, &suite.name)?;
     let mut head = parse(&document)?;
-    let written = Vec::from_iter(tables(&mut head, "case").map(std::mem::take));
+    let mut written = Vec::from_iter(tables(&mut head, "case").map(std::mem::take));
+    if written.is_empty() {
+        written.extend(suite.cases.iter().filter_map(Case::listed_keys));
+    }
     head.retain(|key, _| !["case", "generate", "counterexample"].contains(&key));
     if let Some(support) = head.get_mut("support") {
         // In the bundle, a pattern could match other files than it does in the course.
@@ -44,8 +47,11 @@ pub fn files(
     }
     cases.extend_from_slice(generated);
     let has_cases = !cases.is_empty();
+    let mut files = Files::new();
     if !has_cases {
         head.retain(|key, _| MINIMAL_KEYS.contains(&key));
+    } else if let Some(unit) = suite.cases.iter().find_map(Case::unit_suite) {
+        files = unit.bundle(&suite.name, &mut head, &assignment.reference, hidden);
     }
     let not_generated =
         suite.generate.as_ref().map_or(0, |generate| generate.cases) - generated.len();
@@ -62,7 +68,6 @@ pub fn files(
     cases.extend(withheld.iter().zip(names).map(|(case, name)| placeholder(case, name, &tags)));
     head.insert("case".to_owned(), cases.into());
 
-    let mut files = Files::new();
     let sets = [key_sets(Level::Suite), key_sets(Level::Case)].concat();
     add_named_files(&head, &sets, &assignment.helpers, &mut files);
     // The suite's own keys may name a helper program that no included case uses.

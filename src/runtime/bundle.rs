@@ -27,6 +27,11 @@ pub fn host_scripts() -> impl Iterator<Item = (&'static str, Blob)> {
     files.filter_map(|file| Some((file.path().file_name()?.to_str()?, Blob::new(file.contents()))))
 }
 
+/// A file that is not part of a Python package, by its path in `runtime/`.
+pub fn file(path: &str) -> Blob {
+    Blob::new(RUNTIME.get_file(path).expect("the file is embedded").contents())
+}
+
 /// Changes with any runtime file, so it belongs in the cache key of every Python run.
 pub fn identity() -> Digest {
     static IDENTITY: LazyLock<Digest> =

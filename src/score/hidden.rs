@@ -60,6 +60,12 @@ const FIXED_CAUSES: &[&str] = &[
     "printed, and returned nothing",
     "changed its argument",
     "the program ended before the call returned",
+    // Unit tests.
+    "an assertion failed",
+    "raised an exception",
+    "the program exited before the test ended",
+    "the test did not run",
+    "the test was skipped",
     // Dialogues.
     "ended before it read an answer",
     "asked for more input than there is",

@@ -2,6 +2,7 @@
 //!
 //! Nothing here recurses over a tree, so no depth of nesting can overflow the stack.
 
+pub mod blank;
 mod braces;
 mod comment_runs;
 mod comments;

@@ -50,11 +50,14 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
 
 fn verify(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result<Exit> {
     let mut graded = course.load(id)?;
-    let whole = authoring::with_spare_suites(course, &graded)?;
+    let mut whole = authoring::with_spare_suites(course, &graded)?;
     println!("{}", paint(STRONG, one_line(id)));
     if whole.reference.is_empty() {
         let heading = format!("there is no reference: save a solution in reference/{id}/");
         return Ok(fail(&heading, ""));
+    }
+    if let Some(error) = grading::unit_tests::list(engine, &mut whole)?.pop() {
+        return Err(error.into());
     }
     let whole = grading::prepare(engine, whole, Scope::GRADE)?;
     graded.suites = whole.suites[..graded.suites.len()].to_vec();
@@ -63,6 +66,7 @@ fn verify(engine: &Engine, course: &Course, id: &str, args: &Args) -> Result<Exi
     let report = reference::check(&Grader::new(engine, &whole))?;
     drop(bar);
     let exit = print_reference(&whole, &report);
+    whole.suites.iter().flat_map(|suite| &suite.warnings).for_each(|it| warn(&printable(it)));
     report.warnings.iter().for_each(|warning| warn(&concern(warning)));
     // The other checks modify the reference, so they mean nothing if it is wrong.
     if exit != Exit::Done {

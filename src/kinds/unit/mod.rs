@@ -1,0 +1,33 @@
+//! Cases that are the tests in a course's own unit test files.
+//!
+//! A run of the reference solution lists the tests. A test passes only if a run on the submission
+//! reports that it started and passed.
+
+mod bundle;
+mod config;
+mod judge;
+mod list;
+mod reference;
+mod rules;
+mod run;
+mod secrecy;
+mod sources;
+mod suite;
+
+pub use bundle::test_keys;
+pub use config::{Expand, key_sets, read, read_case};
+pub use list::{Listed, list};
+pub use run::run;
+pub use suite::{State, UnitCase, UnitSuite};
+
+use super::case_kind::CaseKind;
+
+impl CaseKind for UnitCase {
+    fn needs_whole_group(&self) -> bool {
+        true
+    }
+
+    fn fingerprint(&self) -> String {
+        format!("{:?} {:?}", self.state, self.suite.all)
+    }
+}

@@ -1,0 +1,230 @@
+//! Runs a suite's tests on one submission.
+//!
+//! Tests share a process and run in their usual order, as they do outside Markwell. If one of them
+//! ends the process, another process runs the rest.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::judge::Judge;
+use super::suite::{State, UnitCase, UnitSuite};
+use crate::exec::RunError;
+use crate::frameworks::Setup;
+use crate::frameworks::log::{Ending, Log, Status, Test};
+use crate::kinds::context::{CaseRef, SuiteContext, SuiteOutcome};
+use crate::languages;
+use crate::model::{Digest, End, Failure, GraderError, Job, Observation, Outcome, Verdict};
+
+/// A new process first repeats the tests that have passed, since later ones may depend on them.
+/// It does not if they took longer than this.
+const MAX_REPEATED: Duration = Duration::from_secs(1);
+
+/// Tests that run in one program, with the same limits.
+struct Group<'a> {
+    suite: &'a UnitSuite,
+    each: &'a Job,
+    cases: Vec<(&'a str, &'a Test)>,
+    /// Whether the program has other cases too, with other limits.
+    is_part: bool,
+}
+
+pub fn run(context: &SuiteContext, cases: &[CaseRef<UnitCase>]) -> Result<SuiteOutcome, RunError> {
+    let mut programs: BTreeMap<(bool, &str), BTreeMap<Digest, Group>> = BTreeMap::new();
+    for &CaseRef { name, job, spec: UnitCase { suite, state } } in cases {
+        let test = match state {
+            State::Listed(test) => test,
+            State::Unavailable(why) => return Err(GraderError(why.clone()).into()),
+            State::Unlisted => continue,
+        };
+        let file = if suite.framework.info().separates_files { &test.file } else { "" };
+        let group = programs.entry((test.hidden, file)).or_default().entry(Digest::of_value(job));
+        group
+            .or_insert(Group { suite, each: job, cases: Vec::new(), is_part: false })
+            .cases
+            .push((name, test));
+    }
+    let groups = programs.into_values().flat_map(|groups| {
+        let is_part = groups.len() > 1;
+        groups.into_values().map(move |group| Group { is_part, ..group })
+    });
+    let groups = Vec::from_iter(groups);
+    let results: Vec<_> =
+        groups.par_iter().with_max_len(1).map(|group| group.run(context)).collect();
+
+    // A compiler's message may quote the tests, so only that of visible tests is shown to all.
+    let recipe = &context.runner.program().recipe;
+    let quotes_tests = recipe.build.is_some() || languages::get(recipe.language).info().is_compiled;
+    let public =
+        groups.iter().zip(&results).filter(|(group, _)| !(group.is_hidden() && quotes_tests));
+    let public: Option<Vec<&Failure>> =
+        public.map(|(_, result)| result.as_ref().err().map(|it| &**it)).collect();
+    let suite_failure = public.filter(|all| all.iter().all(|it| it.cause == all[0].cause));
+    let suite_failure = suite_failure.and_then(|all| all.first().copied().cloned());
+    let mut outcomes = HashMap::new();
+    for (group, result) in groups.iter().zip(results) {
+        let names = group.cases.iter().map(|(name, _)| (*name).to_owned());
+        outcomes.extend(names.zip(result.unwrap_or_else(|failure| {
+            let failure = suite_failure.is_none().then_some(failure);
+            vec![Outcome { failure, ..Outcome::of(Verdict::CompileError) }; group.cases.len()]
+        })));
+    }
+    Ok(SuiteOutcome { outcomes, suite_failure, ..SuiteOutcome::default() })
+}
+
+impl Group<'_> {
+    fn is_hidden(&self) -> bool {
+        self.cases[0].1.hidden
+    }
+
+    /// The outcomes in the order of the cases, or why the tests do not compile.
+    fn run(&self, context: &SuiteContext) -> Result<Vec<Outcome>, Box<Failure>> {
+        let files = self.suite.files(self.is_hidden());
+        let mut run = self.suite.framework.test_files(files);
+        run.retain(|file| self.cases.iter().any(|(_, test)| [file, ""].contains(&&*test.file)));
+        self.suite.with_setup(context, files, &run, |setup| {
+            let mut progress =
+                Progress { group: self, setup, outcomes: HashMap::new(), passed: Vec::new() };
+            let rest = match progress.run(context) {
+                Ok(()) => Outcome::of(Verdict::NotRun),
+                Err(RunError::GraderError(error)) => error.into(),
+                Err(RunError::Build(message)) => {
+                    return Err(Box::new(super::judge::build_failure(setup, &message)));
+                }
+            };
+            let outcome =
+                |(_, test): &(_, &Test)| progress.outcomes.get(&*test.id).unwrap_or(&rest).clone();
+            Ok(self.cases.iter().map(outcome).collect())
+        })
+    }
+}
+
+struct Progress<'a> {
+    group: &'a Group<'a>,
+    setup: &'a Setup<'a>,
+    /// By the test's id.
+    outcomes: HashMap<&'a str, Outcome>,
+    /// The tests that passed in the last process, with their CPU times.
+    passed: Vec<(Test, Duration)>,
+}
+
+impl<'a> Progress<'a> {
+    fn pending(&self) -> Vec<&'a Test> {
+        let tests = self.group.cases.iter().map(|(_, test)| *test);
+        tests.filter(|test| !self.outcomes.contains_key(&*test.id)).collect()
+    }
+
+    fn run(&mut self, context: &SuiteContext) -> Result<(), RunError> {
+        let Group { suite, each, .. } = *self.group;
+        let has_steps = suite.framework.info().markers.is_some();
+        let mut runner = context.engine.program_runner(suite.framework.program(self.setup)?);
+        let (mut is_first, mut timeouts) = (true, 0);
+        while context.scope.give_up_after.is_none_or(|allowed| timeouts < allowed) {
+            let mut pending = self.pending();
+            if pending.is_empty() {
+                break;
+            }
+            let mut repeated = std::mem::take(&mut self.passed);
+            if !has_steps && !is_first {
+                pending.truncate(1);
+            }
+            if !has_steps || repeated.iter().map(|it| it.1).sum::<Duration>() > MAX_REPEATED {
+                repeated.clear();
+            }
+            let selected =
+                Vec::from_iter(repeated.iter().map(|it| &it.0).chain(pending.iter().copied()));
+            let runs_all = is_first && !(self.group.is_part && has_steps);
+            let job = suite.job(
+                self.setup,
+                &runner,
+                each,
+                (!runs_all).then_some(&selected),
+                selected.len(),
+            );
+            let seen = runner.run(&job)?;
+            let log = suite.framework.read(&seen);
+            let judge = Judge { setup: self.setup, seen: &seen, limits: &each.limits };
+            let known = self.outcomes.len();
+            let had_failure = self.record(&judge, &log, &pending);
+            pending.retain(|test| !self.outcomes.contains_key(&*test.id));
+
+            let is_timeout = matches!(seen.end, End::CpuLimit | End::WallLimit);
+            // The next run differs from this one, so it may get further.
+            let may_differ =
+                runs_all || self.outcomes.len() > known || self.passed.len() < repeated.len();
+            let blamed = if has_steps {
+                blame(&log, pending, had_failure && !is_timeout && may_differ, may_differ)
+            } else if let Some(program) =
+                suite.framework.program_for_one(self.setup).filter(|_| is_first)
+            {
+                runner = context.engine.program_runner(program);
+                Vec::new()
+            } else {
+                pending
+            };
+            timeouts += usize::from(is_timeout && !blamed.is_empty());
+            for test in blamed {
+                self.outcomes.insert(&test.id, judge.unfinished(&log, test));
+            }
+            is_first = false;
+        }
+        Ok(())
+    }
+
+    /// Stores the outcomes that `log` gives for the `pending` tests. Returns whether any test failed.
+    fn record(&mut self, judge: &Judge, log: &Log, pending: &[&'a Test]) -> bool {
+        let mut endings: HashMap<&str, (&Ending, Duration)> = HashMap::new();
+        for (position, (test, ending)) in log.tests.iter().enumerate() {
+            let (Some(ending), cpu) = (ending, cpu_of(judge.seen, position)) else { continue };
+            // A test that is reported twice must pass twice.
+            if endings.get(&*test.id).is_none_or(|(earlier, _)| earlier.status < ending.status) {
+                endings.insert(&test.id, (ending, cpu));
+            }
+            self.passed.extend((ending.status == Status::Passed).then(|| (test.clone(), cpu)));
+        }
+        let interrupted = log.interrupted().map(|test| &*test.id);
+        for test in pending.iter().filter(|test| interrupted != Some(&test.id)) {
+            let broken = log.broken.iter().find(|(scope, _)| test.id.starts_with(scope));
+            let outcome = match (endings.get(&*test.id), broken) {
+                (Some((ending, cpu)), _) => {
+                    Outcome { cpu_micros: cpu.as_micros() as u64, ..judge.ended(test, ending) }
+                }
+                (None, Some((_, problem))) => judge.broken(problem),
+                (None, None) => continue,
+            };
+            self.outcomes.insert(&test.id, judge.seen.qualify(outcome));
+        }
+        endings.values().any(|(ending, _)| ending.status == Status::Failed)
+    }
+}
+
+/// Those of the `pending` tests that fail because the run ended as it did.
+fn blame<'a>(
+    log: &Log,
+    pending: Vec<&'a Test>,
+    may_be_damaged: bool,
+    may_differ: bool,
+) -> Vec<&'a Test> {
+    let select = |test: &dyn Fn(&Test) -> bool| {
+        Vec::from_iter(pending.iter().copied().filter(|it| test(it)))
+    };
+    let suspects = match (log.interrupted(), &log.loading) {
+        _ if log.finished => return if may_differ { Vec::new() } else { pending },
+        // A test that failed earlier may have left the process in a bad state.
+        _ if may_be_damaged => return Vec::new(),
+        (Some(running), _) => select(&|test| test.id == running.id),
+        (None, Some(scope)) => select(&|test| test.id.starts_with(scope)),
+        (None, None) if log.tests.is_empty() && log.broken.is_empty() => return pending,
+        (None, None) => Vec::new(),
+    };
+    if suspects.is_empty() && !may_differ {
+        pending.into_iter().take(1).collect()
+    } else {
+        suspects
+    }
+}
+
+fn cpu_of(seen: &Observation, position: usize) -> Duration {
+    seen.steps.iter().find(|(step, _)| *step == position).map_or(Duration::ZERO, |(_, cpu)| *cpu)
+}
