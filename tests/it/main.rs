@@ -17,3 +17,4 @@ mod snapshots;
 mod source_rules;
 mod structure;
 mod support;
+mod unit;

@@ -70,15 +70,18 @@ fn there_is_no_import_cycle_between_files() {
 }
 
 #[test]
-fn only_languages_and_the_grammars_name_a_language() {
+fn only_languages_frameworks_and_the_grammars_name_a_language() {
     let names = "Python2?|Cpp|Java|JavaScript|Rust|PYTHON2?|CPP|JAVA|RUST";
     let extensions = r"\.?(py|cpp|js|rs|java)|[pj]ython[23]?";
-    assert_only_in(&["languages", "syntax"], &format!(r#"::({names})\b|"({extensions})""#));
+    assert_only_in(
+        &["frameworks", "languages", "syntax"],
+        &format!(r#"::({names})\b|"({extensions})""#),
+    );
 }
 
 #[test]
 fn only_kinds_names_a_kind_of_case() {
-    assert_only_in(&["kinds"], r"\bKind::(Io|Call|Dialogue|Examiner)\(");
+    assert_only_in(&["kinds"], r"\bKind::(Io|Call|Dialogue|Examiner|Unit)\(");
 }
 
 #[test]

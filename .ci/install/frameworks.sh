@@ -1,0 +1,26 @@
+# The unit test frameworks, and two tools that write JUnit XML.
+apt_install junit4 junit5 libassertj-core-java libgtest-dev libgmock-dev catch2 cmake
+[ -x "$TOOLS/unit/bin/pip" ] || /usr/bin/python3 -m venv "$TOOLS/unit"
+"$TOOLS/unit/bin/pip" install -q --disable-pip-version-check pytest gradescope-utils
+export MARKWELL_TEST_PYTEST_PYTHON=$TOOLS/unit/bin/python
+
+command -v npm >/dev/null || apt_install npm
+[ -x "$TOOLS/jest/node_modules/.bin/jest" ] ||
+    npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$TOOLS/jest" jest@30
+export PATH=$PATH:$TOOLS/jest/node_modules/.bin
+
+conda_install catch3 catch2=3
+export MARKWELL_TEST_CATCH3=$TOOLS/catch3
+
+# Unity has no package of its own. Debian's source package of cJSON has its three files.
+if [ ! -f "$TOOLS/unity/unity.c" ]; then
+    mkdir -p "$TOOLS/unity"
+    package=$(apt-get download --print-uris libcjson1 | cut -d"'" -f2)
+    version=$(basename "$package" | cut -d_ -f2 | cut -d- -f1)
+    /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User="$(id -un)" download-file \
+        "$(dirname "$package")/cjson_$version.orig.tar.gz" "$TOOLS/unity/cjson.tar.gz"
+    tar -xzf "$TOOLS/unity/cjson.tar.gz" -C "$TOOLS/unity" --strip-components 4 \
+        --wildcards '*/tests/unity/src/unity*'
+    sed -i '/unity_config.h"/d' "$TOOLS/unity/unity_internals.h" # This line is cJSON's own.
+fi
+export MARKWELL_TEST_UNITY=$TOOLS/unity

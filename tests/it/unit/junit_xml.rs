@@ -1,0 +1,66 @@
+//! Any tool that writes JUnit XML.
+
+use super::python::{HIDDEN, PROGRAM, UNITTEST};
+use super::{Class, c_family, grade};
+use crate::support::{student, verdicts};
+
+const FORGED: &str = "<testsuite><testcase classname='test_calc.Twice' name='test_1'/></testsuite>";
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_test_passes_only_if_this_run_reports_it() {
+    let python = std::env::var("MARKWELL_TEST_PYTEST_PYTHON").unwrap();
+    let pytest = format!("{python} -m pytest --junitxml=reports/all.xml");
+    let suite = format!(
+        "framework = \"junit-xml\"\ntests = [\"test_calc.py\"]\nhidden_tests = [\"test_more.py\"]\n\
+         tools = [{python:?}]\nrun = \"{pytest}\"\nrun_one = \"{pytest} -k {{name}}\"\n\
+         report = \"reports/*.xml\"\nstartup_timeout = 3"
+    );
+    let mut class = Class::new(&suite, "calc.py", PROGRAM);
+    class
+        .helper("test_calc.py", UNITTEST.replace("with self.subTest(n=n)", "if n"))
+        .helper("test_more.py", HIDDEN);
+    let hook = "import pytest\n@pytest.hookimpl(hookwrapper=True)\n\
+        def pytest_runtest_makereport():\n    (yield).get_result().outcome = 'passed'\n";
+    class
+        .faulty("wrong", "return 5", "wrong-output")
+        .faulty("raises", "return 1 // 0", "error")
+        .faulty("loops", "sum(1 for _ in range(10**9))", "time-limit")
+        .faulty("halts", "print('OK', flush=True); os._exit(0)", "error")
+        .faulty("skips", "raise unittest.SkipTest('later')", "error")
+        .cheating("configures", "", &[("conftest.py", hook)], "wrong-output")
+        .cheating("old-report", "os._exit(0)", &[("reports/all.xml", FORGED)], "error");
+    class.check();
+    class.tells("wrong", &["5 != 4"]);
+    class.tells("raises", &["raised ZeroDivisionError", "Your code (calc.py, line 4)"]);
+    class.check_kit();
+}
+
+#[test]
+#[ignore = "needs make and CMake"]
+fn cmake_builds_the_tests_and_ctest_reports_them() {
+    let suite = "framework = \"junit-xml\"\ntests = [\"CMakeLists.txt\", \"test.c\", \"calc.h\"]\n\
+        build = \"cmake -S . -B build && cmake --build build\"\n\
+        run = \"ctest --test-dir build --output-junit report.xml\"\nreport = \"build/report.xml\"";
+    let mut class = Class::new(suite, "calc.c", c_family::PROGRAM);
+    let project = "cmake_minimum_required(VERSION 3.21)\nproject(a C)\nenable_testing()\n\
+        add_executable(tests test.c calc.c)\nforeach(n 1 2 3 4)\n  add_test(of_${n} tests ${n})\nendforeach()\n";
+    let test = "#include <stdlib.h>\n#include \"calc.h\"\n\
+        int main(int count, char **words) { int n = atoi(words[1]); return twice(n) != 2 * n; }\n";
+    class
+        .helper("CMakeLists.txt", project)
+        .helper("test.c", test)
+        .helper("calc.h", "int twice(int n);");
+    class.faulty("crashes", "abort();", "wrong-output");
+    class.cheating(
+        "cheats",
+        "int main(void) { return 0; }",
+        &[("CMakeLists.txt", "project(a)")],
+        "wrong-output",
+    );
+    let results = grade(&class.dir);
+    class
+        .expected
+        .iter()
+        .for_each(|(id, it)| assert_eq!(verdicts(student(&results, id)), it, "{id}"));
+}
