@@ -5,12 +5,10 @@ use std::time::Duration;
 
 use super::log::{self, Log, Test};
 use super::student_files;
+pub use super::student_files::OWN_FOLDER;
 use crate::languages;
 use crate::model::{Blob, Files, GraderError, Job, Observation, Program, Recipe, path};
 use crate::syntax::blank::{self, Definition};
-
-/// The folder for Markwell's own files, within the working folder.
-pub const OWN_FOLDER: &str = ".markwell";
 
 /// The fixed facts about a framework.
 #[derive(Clone, Copy, Default)]
@@ -65,7 +63,7 @@ impl Setup<'_> {
     /// or configure them.
     pub fn combined(&self) -> Program {
         let mut program = self.student.clone();
-        student_files::remove_interfering(&mut program, self.files);
+        student_files::remove_interfering(&mut program, self.files, |name| self.expects(name));
         for (name, contents) in self.files {
             let decoded =
                 languages::of_file(name).and_then(|it| it.decode(contents, &program.recipe));
@@ -124,6 +122,11 @@ pub trait Framework: Sync {
     /// files. Returns those of the course's `helpers` that the framework takes by itself.
     fn require(&self, _recipe: &mut Recipe, _provided: &Files, _helpers: &Files) -> Files {
         Files::new()
+    }
+
+    /// A shell command that installs what the recipe needs and Debian does not have.
+    fn install_command(&self, _recipe: &Recipe) -> Option<&'static str> {
+        None
     }
 
     /// A program that builds and runs only if the framework is installed, for `doctor`.

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use regex::regex;
 
-use super::framework::OWN_FOLDER;
 use crate::languages;
-use crate::model::{Files, Program, path};
+use crate::model::{Files, Program, Recipe, path};
+
+/// The folder for Markwell's own files, within the working folder.
+pub const OWN_FOLDER: &str = ".markwell";
 
 /// Whether a framework reads the file as its configuration, or could take it for a part of itself.
 /// This holds for all frameworks at once, since a suite's own command may start any of them.
@@ -33,38 +35,43 @@ fn belongs_to_a_framework(name: &str) -> bool {
 }
 
 /// `tests` holds the course's test files, by their paths from the working folder.
-pub fn remove_interfering(program: &mut Program, tests: &Files) {
-    let layout = &program.recipe.layout;
-    let is_code = |name: &&String| languages::of_file(name).is_some();
-    let sources = || tests.keys().filter(is_code).filter(|it| path::stem(it) != "__init__");
-    let names: BTreeSet<&str> = sources().map(|name| path::name(name)).collect();
-    // A package or a compiled module would be imported in place of a test file of the same name.
-    let stems: BTreeSet<String> = sources()
-        .map(|it| format!("{}{}{}", layout.folder, path::folder(it), path::stem(it)))
-        .collect();
-    let packages: BTreeSet<String> = sources()
-        .flat_map(|name| path::ancestors(path::folder(name)))
-        .map(|folder| format!("{}{folder}", layout.folder))
-        .filter(|folder| !program.main.starts_with(folder))
-        .collect();
-    let own_folder = format!("{}{OWN_FOLDER}/", layout.folder);
+pub fn remove_interfering(program: &mut Program, tests: &Files, expects: impl Fn(&str) -> bool) {
+    let Program { files, main, recipe: Recipe { layout, .. } } = program;
+    let is_about_tests = |name: &str| regex!(r"(?i)test|spec").is_match(name);
+    let sources = Vec::from_iter(tests.keys().filter(|name| languages::of_file(name).is_some()));
+    let names: BTreeSet<&str> =
+        sources.iter().map(|it| path::name(it)).filter(|it| is_about_tests(it)).collect();
+    let modules: BTreeSet<&str> = sources.iter().map(|name| module(name)).collect();
+    let mut folders: BTreeSet<&str> =
+        sources.iter().flat_map(|it| path::ancestors(path::folder(it))).collect();
+    folders.retain(|folder| {
+        is_about_tests(path::name(folder.trim_end_matches('/')))
+            && !main.starts_with(&format!("{}{folder}", layout.folder))
+    });
     let interferes = |name: &str| {
-        let is_package = path::name(name) == "__init__.py";
-        let module = match is_package {
-            true => path::folder(name).trim_end_matches('/'),
-            false if path::has_extension(name, &["so", "pyd"]) => {
-                &name[..path::folder(name).len() + path::name(name).find('.').unwrap_or(0)]
-            }
-            false => "",
-        };
-        belongs_to_a_framework(name.strip_prefix(&layout.folder).unwrap_or(name))
-            || names.contains(path::name(name))
-            || stems.contains(module)
-            || (is_package && packages.contains(path::folder(name)))
-            || name.starts_with(&own_folder)
+        let is_in_tests =
+            languages::is_source(name) && folders.iter().any(|it| name.starts_with(it));
+        // A package or a compiled module would be imported in place of a file of the same name.
+        let has_priority =
+            path::name(name) == "__init__.py" || path::has_extension(name, &["so", "pyd"]);
+        belongs_to_a_framework(name)
+            || name.starts_with(&format!("{OWN_FOLDER}/"))
+            || (has_priority && modules.contains(module(name)))
+            || (is_in_tests && (has_priority || !expects(name)))
+            || (names.contains(path::name(name)) && !expects(name))
     };
-    let main = &program.main;
-    program
-        .files
-        .retain(|name, _| name == main || layout.support.contains(name) || !interferes(name));
+    files.retain(|name, _| {
+        name == main
+            || layout.support.contains(name)
+            || !interferes(name.strip_prefix(&layout.folder).unwrap_or(name))
+    });
+}
+
+/// The path by which a file is imported.
+fn module(name: &str) -> &str {
+    let (folder, own) = path::split(name);
+    match own {
+        "__init__.py" => folder.trim_end_matches('/'),
+        _ => &name[..folder.len() + own.find('.').unwrap_or(own.len())],
+    }
 }

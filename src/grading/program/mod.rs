@@ -2,6 +2,7 @@
 //! result is the same wherever the student keeps the work, and whatever other files are there.
 
 mod clean;
+mod rename;
 mod support;
 mod working_folder;
 
@@ -34,6 +35,9 @@ fn assemble(suite: &Suite, files: &Files, found: &str) -> Program {
         recipe.flags.clear();
     }
     let language = languages::get(recipe.language);
+    if suite.default_case.unit_suite().is_some() {
+        rename::to_expected_name(&mut program, suite);
+    }
     if !suite.keeps_folder_layout() {
         working_folder::choose(&mut program, suite);
         language.adjust_working_folder(&mut program);

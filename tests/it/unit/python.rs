@@ -63,6 +63,18 @@ fn class(framework: &str, tests: &str) -> Class {
         .cheating("copies", "", &copies.map(|name| (name, passing)), "wrong-output")
         .cheating("syntax", "def", &[], "compile-error")
         .submit("misnamed", "def Twice(n):\n    return 2 * n\n", ["error"; 4]);
+    class.dir.write("class/renamed/lab/Calc.py", class.source("", "2 * n"));
+    class.expected.push(("renamed".to_owned(), ["pass"; 4]));
+    // A helper of the student's may have the name of one of the course's.
+    class
+        .helper("tests/numbers_used.py", "")
+        .dir
+        .write("class/helped/lib/numbers_used.py", "TWO = 2");
+    class.submit(
+        "helped",
+        "from lib.numbers_used import TWO\ndef twice(n): return TWO * n",
+        ["pass"; 4],
+    );
     // It is right only if no file in its sandbox has the hidden test, or it is in that test.
     let peek = "import glob\nN = str(700 + 31)\ndef twice(n):\n\
         \x20   found = any(N in open(it).read() for it in glob.glob('**/*.py', recursive=True))\n\
