@@ -28,13 +28,15 @@ function eventHandler(file) {
   return ({ name, test }) => {
     if (name === "test_start") {
       const title = fullName(test);
-      counts.set(title, (counts.get(title) ?? 0) + 1);
-      const id = `${file}::${title.replace(/[\r\n]/g, " ")}#${counts.get(title)}`;
+      const line = reporter.frames(test.asyncError).find(([it]) => it === file)?.[1] ?? 0;
+      // A test is identified by its position: its title may come from the student's code.
+      const place = line || title.replace(/[\r\n]/g, " ");
+      counts.set(place, (counts.get(place) ?? 0) + 1);
+      const id = `${file}::${place}#${counts.get(place)}`;
       if (selected && !selected.has(id)) {
         test.mode = "skip";
         return;
       }
-      const line = reporter.frames(test.asyncError).find(([it]) => it === file)?.[1] ?? 0;
       current = test;
       reporter.send("start", { id, file, name: title, line });
     } else if (name === "test_skip" || name === "test_todo") {

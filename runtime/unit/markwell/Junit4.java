@@ -1,8 +1,10 @@
 package markwell;
 
 import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.runner.Description;
 import org.junit.runner.Request;
@@ -18,6 +20,7 @@ import org.junit.runner.notification.RunNotifier;
 final class Junit4 extends RunListener implements Tests.Version {
     /** A suite class names tests that have run already. */
     private final Set<String> done = new HashSet<>();
+    private final Map<Description, String> ids = new HashMap<>();
     private Reporter reporter;
     private boolean isInTest;
     private boolean isSkipped;
@@ -34,6 +37,7 @@ final class Junit4 extends RunListener implements Tests.Version {
         this.reporter = reporter;
         reporter.load(scope);
         Runner runner = Request.aClass(type).getRunner();
+        number(runner.getDescription(), new HashMap<>());
         try {
             new Filter() {
                 @Override
@@ -69,8 +73,22 @@ final class Junit4 extends RunListener implements Tests.Version {
                 || junit.framework.TestCase.class.isAssignableFrom(type);
     }
 
-    private static String id(Description test) {
-        return (test.getClassName() + "#" + test.getMethodName()).replaceAll("[\r\n]", " ");
+    /** A parameter is identified by its position: its text may come from the student's code. */
+    private void number(Description test, Map<String, Integer> counts) {
+        if (test.isTest()) {
+            String name = test.getClassName() + "#" + method(test);
+            ids.putIfAbsent(test, name + "#" + counts.merge(name, 1, Integer::sum));
+        }
+        test.getChildren().forEach(child -> number(child, counts));
+    }
+
+    private String id(Description test) {
+        String own = test.getClassName() + "#" + test.getMethodName();
+        return ids.getOrDefault(test, own).replaceAll("[\r\n]", " ");
+    }
+
+    private static String method(Description test) {
+        return String.valueOf(test.getMethodName()).replaceFirst("(?s)[\\[(].*", "");
     }
 
     @Override
@@ -81,7 +99,7 @@ final class Junit4 extends RunListener implements Tests.Version {
             isSkipped = false;
             failure = null;
             done.add(id(test));
-            String method = name.split("[\\[(]")[0];
+            String method = method(test);
             String suffix = name.substring(method.length());
             reporter.start(id(test), test.getClassName(), method, suffix, "", test.getAnnotations());
         }

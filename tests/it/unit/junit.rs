@@ -111,3 +111,21 @@ fn a_project_with_its_own_jar_starter_code_and_annotations_is_graded_as_it_is() 
     assert_eq!(verdicts(student(&results, "s")), ["time-limit", "pass"]);
     assert_eq!(student(&results, "s")["score"], 8);
 }
+
+#[test]
+#[ignore = "needs a JDK and JUnit 4"]
+fn the_name_of_a_parameter_may_come_from_the_students_code() {
+    let dir = TestDir::with_suite(
+        "program = \"Box.java\"\nframework = \"junit\"\ntests = [\"BoxTest.java\"]",
+    );
+    let tests = "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*;\n\
+        @RunWith(Parameterized.class) public class BoxTest {\n\
+        @Parameterized.Parameters(name = \"{0}\") public static Object[] all() { return new Object[] {new Box(1), new Box(2)}; }\n\
+        @Parameterized.Parameter public Box box;\n@Test public void opens() { box.open(); } }";
+    let program =
+        |more: &str| format!("public class Box {{ int n; Box(int n) {{ this.n = n; }} {more} }}");
+    dir.write("testcases/a/BoxTest.java", tests)
+        .write("reference/a/Box.java", program("void open() {}"))
+        .write("class/s/Box.java", program("void open() { if (n == 1) System.exit(0); } public String toString() { return \"#\" + n; }"));
+    assert_eq!(verdicts(student(&grade(&dir), "s")), ["error", "pass"]);
+}
