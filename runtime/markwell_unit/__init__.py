@@ -45,7 +45,8 @@ class Result(unittest.TestResult):
             owner = re.sub(r".*\((.*)\)", r"\1.", str(test))
             self.reporter.broken(f"{self.file}::{self.name(owner)}", error[1])
 
-    addFailure = addError
+    def addFailure(self, test: Any, error: Any) -> None:
+        self.addError(test, error)
 
     def addSubTest(self, test: unittest.TestCase, subtest: Any, error: Any) -> None:
         if error is not None:

@@ -44,7 +44,7 @@ fn show_each<T: Send>(
 
 fn try_framework(runner: &Runner, framework: &dyn Framework) -> Result<String, GraderError> {
     let Some(probe) = framework.probe().transpose()? else {
-        return Ok(framework.not_installed().0);
+        return Ok("needs no installation: a course has its sources".to_owned());
     };
     runner.toolchain(&probe.recipe)?;
     try_program(runner, &probe).map(|_| "found".to_owned()).map_err(|_| framework.not_installed())

@@ -39,6 +39,14 @@ impl Framework for Runner {
         Files::new()
     }
 
+    fn install_command(&self, recipe: &Recipe) -> Option<&'static str> {
+        recipe.packages.iter().any(|name| name == DECORATORS).then_some(
+            "python3 -c 'import gradescope_utils' 2>/dev/null || { apt-get update -qq && \
+             apt-get install -y -qq python3-pip && \
+             PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install -q gradescope-utils; } || true",
+        )
+    }
+
     fn probe(&self) -> Option<Result<Program, GraderError>> {
         let mut program = languages::get(languages::SCRIPTING).info().hello_program();
         self.require(&mut program.recipe, &Files::new(), &Files::new());

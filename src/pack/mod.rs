@@ -81,7 +81,11 @@ fn requirements(assignment: &Assignment) -> String {
         )
     };
     let commands: BTreeSet<String> = tools.chain(packages).map(install).collect();
-    if commands.is_empty() { "true".to_owned() } else { Vec::from_iter(commands).join("; ") }
+    let of_framework =
+        |it: &Suite| it.default_case.unit_suite()?.framework.install_command(&it.recipe);
+    let first = BTreeSet::from_iter(assignment.suites.iter().filter_map(of_framework));
+    let commands = Vec::from_iter(first.into_iter().map(String::from).chain(commands));
+    if commands.is_empty() { "true".to_owned() } else { commands.join("; ") }
 }
 
 /// `template` with each `@NAME@` replaced by a value from `extra` or the assignment.

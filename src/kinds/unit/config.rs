@@ -1,7 +1,7 @@
 //! Reads the keys of a suite of unit tests.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,6 +40,9 @@ struct SuiteKeys {
     /// For JUnit: more jars, as helper files or absolute paths.
     #[serde(default)]
     classpath: Vec<String>,
+    /// Absolute paths of installed folders that the tests may read, such as a Maven repository.
+    #[serde(default)]
+    readable: Vec<PathBuf>,
     /// For "junit-xml": a pattern for the reports that `run` writes.
     report: Option<String>,
     /// For "junit-xml": a shell command that runs only the test `{name}` of `{class}`.
@@ -60,10 +63,11 @@ struct Packed {
 #[derive(Deserialize, JsonSchema)]
 struct CaseKeys {
     /// Written by `markwell pack`: the unit test that this case runs.
+    #[schemars(with = "Option<BTreeMap<String, serde_json::Value>>")]
     test: Option<TestKeys>,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct TestKeys {
     id: String,
@@ -130,6 +134,7 @@ pub fn read(
 
     let (installed, jars): (Vec<_>, Vec<_>) =
         own.classpath.into_iter().partition(|it| Path::new(it).is_absolute());
+    recipe.libraries.extend(own.readable);
     recipe.libraries.extend(installed.into_iter().map(Into::into));
     recipe.language = languages::of_key(info.language).or(recipe.language);
     let mut libraries = expand("classpath", &jars)?;
@@ -158,6 +163,10 @@ fn check_keys(
         "remove it, or use `framework = \"junit-xml\"` to run the tests with your own command";
     reject(suite, &unused, &format!("with {}", info.name), help)?;
     reject(suite, &["args", "generate", "counterexample"], "with unit tests", "remove it")?;
+    if own.readable.iter().any(|path| !path.is_absolute()) {
+        let help = "write an absolute path, or name a folder beside the suite in `support`";
+        return Err(suite.error("readable", "this path is not absolute", help));
+    }
     if !info.language.is_empty() {
         let has_tests = !(own.tests.is_empty() && own.hidden_tests.is_empty());
         let error =

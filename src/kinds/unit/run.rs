@@ -183,13 +183,15 @@ impl<'a> Progress<'a> {
             }
             self.passed.extend((ending.status == Status::Passed).then(|| (test.clone(), cpu)));
         }
+        let overhead = self.group.suite.framework.info().overhead;
         let interrupted = log.interrupted().map(|test| &*test.id);
         for test in pending.iter().filter(|test| interrupted != Some(&test.id)) {
             let broken = log.broken.iter().find(|(scope, _)| test.id.starts_with(scope));
             let outcome = match (endings.get(&*test.id), broken) {
-                (Some((ending, cpu)), _) => {
-                    Outcome { cpu_micros: cpu.as_micros() as u64, ..judge.ended(test, ending) }
-                }
+                (Some((ending, cpu)), _) => Outcome {
+                    cpu_micros: cpu.saturating_sub(overhead).as_micros() as u64,
+                    ..judge.ended(test, ending)
+                },
                 (None, Some((_, problem))) => judge.broken(problem),
                 (None, None) => continue,
             };

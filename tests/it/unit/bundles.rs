@@ -34,8 +34,8 @@ fn shards_give_the_same_results_as_one_run() {
     for shard in ["1/2", "2/2"] {
         run(&class.dir, &["shard", "a", "class", "--out", "parts", "--shard", shard]).exits(0);
     }
-    run(&class.dir, &["merge", "parts"]).exits(0);
-    assert_eq!(grade(&class.dir)["students"], class.dir.json("parts/results.json")["students"]);
+    run(&class.dir, &["merge", "parts", "--out", "merged"]).exits(0);
+    assert_eq!(grade(&class.dir)["students"], class.dir.json("merged/results.json")["students"]);
 }
 
 #[test]
