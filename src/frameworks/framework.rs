@@ -157,6 +157,11 @@ pub trait Framework: Sync {
     /// Completes `job`, so that it runs the `selected` tests, or else all.
     fn job(&self, setup: &Setup, program: &Program, selected: Option<&[&Test]>, job: Job) -> Job;
 
+    /// The compiler's message, if the run had to compile the tests and could not.
+    fn build_error(&self, _seen: &Observation) -> Option<Vec<u8>> {
+        None
+    }
+
     fn read(&self, seen: &Observation) -> Log {
         log::read(&seen.reply)
     }

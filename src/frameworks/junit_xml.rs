@@ -46,6 +46,10 @@ impl Framework for JunitXml {
         {
             languages::rename_student_main(&mut program);
         }
+        // With no `build`, it is `run` that compiles. The program may not compile on its own.
+        if languages::get(program.recipe.language).info().is_compiled {
+            program.recipe.build.get_or_insert_with(|| vec!["true".to_owned()]);
+        }
         Ok(program)
     }
 
@@ -70,6 +74,15 @@ impl Framework for JunitXml {
         let names = selected.into_iter().flatten().flat_map(|it| [&it.class, &it.function]);
         job.args = names.cloned().collect();
         Job { collect_matching: Some(setup.options.report.clone()), merge_stderr: true, ..job }
+    }
+
+    fn build_error(&self, seen: &Observation) -> Option<Vec<u8>> {
+        let error = regex::bytes::regex!(
+            r"(?m-u)^(\S+:\d+(:\d+)?: (fatal )?error: |error(\[E\d+\]|: could not compile)|.*(COMPILATION ERROR|undefined reference to))"
+        );
+        let output = anstream::adapter::strip_bytes(&seen.stdout).into_vec();
+        let has_no_report = matches!(seen.end, End::Exit(1..)) && self.read(seen).tests.is_empty();
+        (has_no_report && error.is_match(&output)).then_some(output)
     }
 
     fn read(&self, seen: &Observation) -> Log {

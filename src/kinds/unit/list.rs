@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::reference::{Found, Reference};
 use super::rules::Rule;
@@ -12,6 +13,9 @@ use crate::frameworks::log::{Status, Test};
 use crate::kinds::context::SuiteContext;
 use crate::model::text::{listed, one_line};
 use crate::model::{GraderError, Job, Limits};
+
+/// A test may take this long while it is listed. One that is too slow then costs only itself.
+const LISTING_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// One test, with the rules that match it in the order of the suite's file.
 pub struct Listed {
@@ -36,7 +40,8 @@ pub fn list(
     hidden: bool,
 ) -> Result<Result<Listing, GraderError>, Diagnostic> {
     let mut each = each.clone();
-    for timeout in suite.rules.iter().filter_map(|rule| rule.timeout) {
+    let spare_time = suite.framework.info().markers.map(|_| LISTING_TIMEOUT);
+    for timeout in suite.rules.iter().filter_map(|rule| rule.timeout).chain(spare_time) {
         each.limits.cpu = each.limits.cpu.max(timeout);
         each.limits.wall = each.limits.wall.max(Limits::with_cpu(timeout).wall);
     }

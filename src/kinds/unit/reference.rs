@@ -84,7 +84,8 @@ impl Reference<'_> {
             };
             let failure = abnormal_end(seen, &self.each.limits, Some(0));
             let failure = failure.map_or_else(|| Failure::new("it exits"), |(_, failure)| failure);
-            let has_output = failure.evidence.is_empty() && !seen.stdout.is_empty();
+            let has_output =
+                failure.evidence.is_empty() && log.tests.is_empty() && !seen.stdout.is_empty();
             (
                 what,
                 if has_output {

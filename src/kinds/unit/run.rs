@@ -55,7 +55,7 @@ pub fn run(context: &SuiteContext, cases: &[CaseRef<UnitCase>]) -> Result<SuiteO
 
     // A compiler's message may quote the tests, so only that of visible tests is shown to all.
     let recipe = &context.runner.program().recipe;
-    let quotes_tests = recipe.build.is_some() || languages::get(recipe.language).info().is_compiled;
+    let quotes_tests = recipe.run.is_some() || languages::get(recipe.language).info().is_compiled;
     let public =
         groups.iter().zip(&results).filter(|(group, _)| !(group.is_hidden() && quotes_tests));
     let public: Option<Vec<&Failure>> =
@@ -143,6 +143,9 @@ impl<'a> Progress<'a> {
                 selected.len(),
             );
             let seen = runner.run(&job)?;
+            if let Some(message) = suite.framework.build_error(&seen).filter(|_| is_first) {
+                return Err(RunError::Build(message));
+            }
             let log = suite.framework.read(&seen);
             let judge = Judge { setup: self.setup, seen: &seen, limits: &each.limits };
             let known = self.outcomes.len();

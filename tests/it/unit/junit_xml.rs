@@ -64,3 +64,19 @@ fn cmake_builds_the_tests_and_ctest_reports_them() {
         .iter()
         .for_each(|(id, it)| assert_eq!(verdicts(student(&results, id)), it, "{id}"));
 }
+
+#[test]
+#[ignore = "needs make, g++ and GoogleTest"]
+fn make_compiles_and_runs_the_tests_in_one_command() {
+    let suite = "framework = \"junit-xml\"\ntests = [\"Makefile\", \"calc.h\", \"test.cpp\"]\nrun = \"make\"\nreport = \"*.xml\"";
+    let mut class = Class::new(suite, "calc.cpp", c_family::PROGRAM);
+    let rule =
+        "test:\n\tg++ calc.cpp test.cpp -lgtest_main -lgtest && ./a.out --gtest_output=xml\n";
+    let test = "#include <gtest/gtest.h>\n#include \"calc.h\"\nTEST(Twice, Two) { EXPECT_EQ(4, twice(2)); }\n";
+    class.helper("Makefile", rule).helper("test.cpp", test).helper("calc.h", "int twice(int n);");
+    class.faulty("wrong", "return 5;", "").faulty("broken", "return five;", "");
+    let results = grade(&class.dir);
+    let found = ["right", "wrong", "broken"].map(|id| verdicts(student(&results, id))[0]);
+    assert_eq!(found, ["pass", "wrong-output", "compile-error"]);
+    class.tells("wrong", &["Which is: 5"]);
+}

@@ -123,3 +123,12 @@ fn a_changed_test_is_not_answered_from_the_cache() {
     );
     assert_eq!(student(&grade(&class.dir), "wrong")["score"], 10);
 }
+
+#[test]
+fn a_test_that_is_too_slow_for_the_reference_is_still_listed() {
+    let class = class("");
+    let slow = "import time; end = time.process_time() + 0.7; any(time.process_time() > end for _ in range(10**8))";
+    class.dir.write("reference/a/calc.py", class.source(slow, "2 * n"));
+    run(&class.dir, &GRADE).exits(3).says("failures of the case `Twice.test_2`");
+    assert_eq!(student(&class.dir.json("out/results.json"), "right")["score"], 10);
+}
