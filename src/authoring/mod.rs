@@ -41,6 +41,7 @@ pub fn with_spare_suites(course: &Course, original: &Assignment) -> Result<Assig
             group: None,
             effect: Effect::Adds(Points::zero()),
             source: Source::Cases { suite: name.into(), tag: None, sharing: Sharing::AllOrNothing },
+            needs: Vec::new(),
             file: Some(suite.program.clone()),
             marking_points: Vec::new(),
             show: Vec::new(),
@@ -61,7 +62,13 @@ fn graded(grader: &Grader, work: &Submission) -> Result<Student, GraderError> {
 
 /// An item that is not graded allows no conclusion, so it is an error.
 fn scored(rubric: &Rubric, record: SubmissionResult) -> Result<Student, GraderError> {
-    let grade = score::grade(rubric, &record, &[], &[]);
+    // Nobody marks the instructor's own work, so a need on a manual item counts as met.
+    let mut unmarked = rubric.clone();
+    let is_manual = |item: &Item| matches!(item.source, Source::Manual { .. });
+    for item in &mut unmarked.items {
+        item.needs.retain(|id| !rubric.item(id).is_some_and(is_manual));
+    }
+    let grade = score::grade(&unmarked, &record, &[], &[]);
     if let Some(item) = grade.items.iter().find(|item| item.state == ItemState::NotGraded) {
         let reason = item.private.first().unwrap_or(&item.evidence);
         return Err(GraderError(format!("`{}`: {reason}", item.target)));

@@ -38,6 +38,9 @@ pub struct ItemKeys {
     /// Levels of marks. The highest one that is reached counts.
     #[serde(default)]
     tiers: Vec<TierKeys>,
+    /// The ids of the items that must be met, or this one earns nothing.
+    #[serde(default)]
+    needs: Vec<String>,
     /// The item is marked manually.
     #[serde(default)]
     manual: bool,
@@ -88,6 +91,7 @@ impl ItemKeys {
             effect,
             bonus: self.bonus,
             source,
+            needs: self.needs.into_iter().map(Into::into).collect(),
             file: suite.map(|suite| suite.program.clone()).or(file),
             marking_points: self.marking_points,
             show: self.show,

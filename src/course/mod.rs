@@ -8,6 +8,7 @@ mod folder;
 pub mod generate;
 mod id;
 mod item;
+mod needs;
 mod policy;
 mod rubric;
 mod schema;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Suite, item, policy};
+use super::{Suite, item, needs, policy};
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::{Result, suggest};
@@ -103,7 +103,9 @@ impl<'a> RubricReader<'a> {
         let rubric = without_items(root, keys)?;
         let (suites, rules, gates) = Default::default();
         let mut reader = Self { rubric, suites, rules, gates, load, helpers };
-        root.children("item")?.iter().try_for_each(|table| reader.add_item(table))?;
+        let items = root.children("item")?;
+        items.iter().try_for_each(|table| reader.add_item(table))?;
+        needs::check(&reader.rubric, &items)?;
         let rubric = &mut reader.rubric;
         rubric.max = rubric.items.iter().map(Item::share_of_total).sum();
         if let Some(total) = total.filter(|total| *total != rubric.max) {

@@ -54,6 +54,23 @@ impl Rubric {
     pub fn item(&self, id: &str) -> Option<&Item> {
         self.items.iter().find(|item| item.id == id)
     }
+
+    /// The indexes of the items, each after those that it needs. An item that is part of a cycle,
+    /// or that depends on a cycle or on an unknown item, is left out.
+    pub fn scoring_order(&self) -> Vec<usize> {
+        let (mut order, mut placed) = (Vec::new(), BTreeSet::new());
+        let mut rest: Vec<usize> = (0..self.items.len()).collect();
+        loop {
+            let is_ready =
+                |at: &mut usize| self.items[*at].needs.iter().all(|id| placed.contains(id));
+            let ready: Vec<usize> = rest.extract_if(.., is_ready).collect();
+            if ready.is_empty() {
+                return order;
+            }
+            placed.extend(ready.iter().map(|&at| &self.items[at].id));
+            order.extend(ready);
+        }
+    }
 }
 
 /// Which of several attempts counts.
@@ -113,6 +130,9 @@ pub struct Item {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bonus: bool,
     pub source: Source,
+    /// The items that must be met, or this one earns nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<ItemId>,
     /// The required file that the item is about; `None` for the whole submission.
     pub file: Option<FilePattern>,
     /// What a marker looks for. Never shown to students.

@@ -32,7 +32,9 @@ struct RunFile<R> {
 /// The oldest format that can hold `run`.
 fn format_of(run: &ClassRun) -> u32 {
     let mut outcomes = run.records.iter().flat_map(|it| it.cases()).map(|(_, case)| &case.outcome);
-    if outcomes.any(|outcome| outcome.credit.is_some()) {
+    if run.rubric.items.iter().any(|item| !item.needs.is_empty())
+        || outcomes.any(|outcome| outcome.credit.is_some())
+    {
         LATEST_FORMAT
     } else if artifacts::all(run).next().is_some() {
         ARTIFACT_FORMAT

@@ -15,9 +15,7 @@ use super::api::{Params, Reply, Session, not_found, reply};
 use super::basis::Basis;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{
-    CaseResult, Digest, Item, MarkTarget, Points, Source, Student, SubmissionResult,
-};
+use crate::model::{CaseResult, Digest, Item, MarkTarget, Points, Source, Student};
 use crate::report::html::cases::Selection;
 use crate::report::html::statistics;
 use crate::report::html::student::Score;
@@ -45,19 +43,24 @@ struct Failures<'a> {
     in_source: Vec<&'a str>,
     /// For each case of the item, why it failed.
     in_cases: Vec<Option<&'a str>>,
+    /// The ids of the needed items that are not met, which a mark on this item would override.
+    unmet_needs: Vec<&'a str>,
     /// The partial credit of each case. One mark does not suit students whose credit differs.
     credits: Vec<Option<Points>>,
 }
 
 impl<'a> Failures<'a> {
     /// `None` where there are none.
-    fn of(item: &'a Item, record: &'a SubmissionResult) -> Option<Self> {
+    fn of(item: &'a Item, Student { record, grade }: &'a Student) -> Option<Self> {
         let own = record.rule_results.get(&item.id).filter(|_| item.source == Source::Rule);
         let rules = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
         let in_source = rules
             .filter_map(|it| it.status.reason().or((!it.met).then_some(it.summary.as_str())))
             .collect();
-        let mut failures = Self { in_source, in_cases: Vec::new(), credits: Vec::new() };
+        let is_unmet = |id: &&str| grade.item(id).is_some_and(|it| it.met == Some(false));
+        let unmet_needs = item.needs.iter().map(|id| id.as_str()).filter(is_unmet).collect();
+        let mut failures =
+            Self { in_source, unmet_needs, in_cases: Vec::new(), credits: Vec::new() };
         if let Source::Cases { .. } = item.source {
             let (suite, selection) = Selection::of_item(item, record)?;
             let cause = |case: &'a CaseResult| {
@@ -66,7 +69,8 @@ impl<'a> Failures<'a> {
             failures.in_cases = selection.cases(suite).map(cause).collect();
             failures.credits = selection.cases(suite).map(|it| it.outcome.credit.clone()).collect();
         }
-        (!failures.in_source.is_empty() || failures.failed_cases() > 0).then_some(failures)
+        (failures.in_source.len() + failures.unmet_needs.len() + failures.failed_cases() > 0)
+            .then_some(failures)
     }
 
     fn failed_cases(&self) -> usize {
@@ -76,7 +80,9 @@ impl<'a> Failures<'a> {
     fn describe(&self) -> String {
         let distinct: BTreeSet<_> = self.in_cases.iter().flatten().collect();
         let causes = distinct.into_iter().chain(&self.in_source);
-        causes.map(|cause| cause.trim_end_matches('.')).collect::<Vec<_>>().join("; ")
+        let causes = causes.map(|cause| cause.trim_end_matches('.').to_owned());
+        let needs = self.unmet_needs.iter().map(|id| format!("`{id}` is not met"));
+        needs.chain(causes).collect::<Vec<_>>().join("; ")
     }
 
     fn extent(&self) -> Option<String> {
@@ -99,7 +105,7 @@ pub fn groups(class: &ScoredClass) -> Vec<Group<'_>> {
 fn groups_of<'a>(class: &'a ScoredClass, item: &'a Item) -> impl Iterator<Item = Group<'a>> {
     let mut by_failures: BTreeMap<Failures, Vec<&Student>> = BTreeMap::new();
     for student in &class.results().students {
-        if let Some(failures) = Failures::of(item, &student.record) {
+        if let Some(failures) = Failures::of(item, student) {
             by_failures.entry(failures).or_default().push(student);
         }
     }

@@ -31,7 +31,7 @@ pub struct Assessment {
 }
 
 impl Share {
-    fn whole(met: bool) -> Self {
+    pub fn whole(met: bool) -> Self {
         Self::Known { earned: i64::from(met).into(), possible: i64::from(met).into() }
     }
 }
@@ -51,7 +51,14 @@ impl Assessment {
         Self::new(Share::NeedsReview, format!("{NEEDS_REVIEW}\n{}", sentence(reason)))
     }
 
-    fn not_graded(reason: &str) -> Self {
+    /// This assessment with another share, and the `reason` for that before its evidence.
+    pub fn overridden(self, share: Share, reason: String) -> Self {
+        let rest = self.evidence.lines().filter(|line| *line != NEEDS_REVIEW);
+        let evidence = joined([reason].into_iter().chain(rest.map(str::to_owned)));
+        Self { share, evidence, ..self }
+    }
+
+    pub fn not_graded(reason: &str) -> Self {
         let reason = reason.trim_end_matches('.');
         Self::new(Share::NotGraded, format!("This item was not graded: {reason}."))
     }
@@ -198,9 +205,7 @@ fn gated(assessment: Assessment, gate: &RuleResult) -> Assessment {
         Status::NeedsReview(reason) => Assessment::needs_review(reason),
         Status::Final | Status::Withheld => return assessment,
     };
-    let rest = assessment.evidence.lines().filter(|line| *line != NEEDS_REVIEW);
-    let evidence = joined([gated.evidence].into_iter().chain(rest.map(str::to_owned)));
-    Assessment { share: gated.share, evidence, ..assessment }
+    assessment.overridden(gated.share, gated.evidence)
 }
 
 /// A rule's summary, with the first source lines that it cites.

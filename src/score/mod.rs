@@ -1,7 +1,7 @@
 //! Turns submission results and manual marks into grades. It reads no clock and no file.
 //!
-//! The order is fixed: each item (its gate, then any manual mark), each group's caps and floor,
-//! caps on the total, a floor of 0, lateness, copying, and finally rounding.
+//! The order is fixed: each item (its gate, its `needs`, then any manual mark), each group's caps
+//! and floor, caps on the total, a floor of 0, lateness, copying, and finally rounding.
 
 mod cases;
 mod deadline;
@@ -9,6 +9,7 @@ mod hidden;
 mod item;
 pub mod late;
 mod line;
+mod needs;
 mod orphans;
 mod penalty;
 mod resolve;

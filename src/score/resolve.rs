@@ -149,7 +149,7 @@ fn file_with<'a>(record: &'a SubmissionResult, digest: &str) -> Option<&'a FileE
 }
 
 impl ResolvedMarks {
-    fn reject(&mut self, mark: &ManualMark, why: &str) {
+    pub fn reject(&mut self, mark: &ManualMark, why: &str) {
         let value = mark.marks.clone().unwrap_or_default();
         self.reasons.push(format!("The mark of {value} by {} {why}.", mark.by));
         self.set_aside.push(mark.clone());

@@ -45,6 +45,7 @@ fn rubric(specs: &[TestItem], decimals: u8) -> Rubric {
             tag: None,
             sharing: specs.sharing.clone(),
         },
+        needs: Vec::new(),
         file: Some("work".into()),
         marking_points: Vec::new(),
         show: Vec::new(),
@@ -135,6 +136,24 @@ proptest! {
         prop_assert!(low <= partial && partial <= high);
         prop_assert!(sevenths > 0 || partial == low);
         prop_assert!(sevenths < 7 || partial == high);
+    }
+
+    #[test]
+    fn an_item_keeps_its_score_only_if_its_needs_are_met(specs in items(), edges in vec(any::<bool>(), 25)) {
+        let (mut rubric, record) = (rubric(&specs, 2), record(&specs));
+        let plain = grade(&rubric, &record, &[], &[]);
+        // Each item may need any later one, so the file's order is the wrong one for scoring.
+        for (at, item) in rubric.items.iter_mut().enumerate().filter(|(_, it)| it.max().is_positive()) {
+            let later = (at + 1..specs.len()).filter(|other| edges[at * 5 + other]);
+            item.needs = later.map(|other| other.to_string().into()).collect();
+        }
+        let graded = grade(&rubric, &record, &[], &[]);
+        prop_assert!(graded.score <= plain.score);
+        for item in rubric.items.iter().filter(|item| item.max().is_positive()) {
+            let met = item.needs.iter().all(|id| graded.item(id).unwrap().met == Some(true));
+            let expected = if met { plain.item(&item.id).unwrap().score.clone() } else { Some(Points::zero()) };
+            prop_assert_eq!(&graded.item(&item.id).unwrap().score, &expected);
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Sums a student's items in exact fractions, and rounds once.
 
-use super::{item, line, orphans, penalty, resolve};
+use super::{item, needs, orphans, penalty, resolve};
 use crate::model::{
     Adjustment, Effect, Grade, GradeStatus, Item, ItemGrade, ItemState, LineComment, ManualMark,
     MarkTarget, Points, Rubric, Show, SubmissionResult,
@@ -14,13 +14,13 @@ pub fn grade(
     marks: &[&ManualMark],
     absent_marks: &[&ManualMark],
 ) -> Grade {
-    let line = |item: &Item| {
+    let own = |item: &Item| {
         let target = MarkTarget::parse(&item.id);
         let mut resolved = resolve::resolve(rubric, record, marks, &target);
         orphans::set_aside_same_work(rubric, record, &target, absent_marks, &mut resolved);
-        line::line(item, item::assess(item, record), resolved)
+        (item::assess(item, record), resolved)
     };
-    let mut lines: Vec<ItemGrade> = rubric.items.iter().map(line).collect();
+    let mut lines = needs::lines(rubric, own);
     describe_behaviour(rubric, &mut lines);
 
     let mut adjustments = Vec::new();

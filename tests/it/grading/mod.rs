@@ -8,6 +8,7 @@ mod course_files;
 mod credit;
 mod failures;
 mod hidden;
+mod needs;
 mod overwriting;
 mod regrading;
 mod reports;
