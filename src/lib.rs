@@ -23,6 +23,7 @@ mod import;
 mod intake;
 mod kinds;
 mod languages;
+mod memcheck;
 mod model;
 mod pack;
 mod report;

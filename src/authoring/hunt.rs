@@ -82,7 +82,7 @@ pub fn add_hunted_cases(
 }
 
 fn passes(grader: &Grader, suite: &Suite, work: &Submission) -> Result<bool, GraderError> {
-    let scope = Scope { give_up_after: Some(1), ..Scope::GRADE };
+    let scope = Scope { give_up_after: Some(1), memory: false, ..Scope::GRADE };
     let cases = grader.run_suite(suite, work, scope).cases;
     require_graded(cases.iter().map(|case| &case.outcome))?;
     Ok(cases.iter().all(|case| case.outcome.passed() || case.weight.is_zero()))

@@ -41,6 +41,7 @@ pub fn with_spare_suites(course: &Course, original: &Assignment) -> Result<Assig
             group: None,
             effect: Effect::Adds(Points::zero()),
             source: Source::Cases { suite: name.into(), tag: None, sharing: Sharing::AllOrNothing },
+            memory: false,
             needs: Vec::new(),
             file: Some(suite.program.clone()),
             marking_points: Vec::new(),

@@ -122,7 +122,8 @@ impl<'a> Tester<'a> {
     fn status(&self, grader: &Grader, mutant: &Mutant) -> Result<MutantStatus, GraderError> {
         let work = self.submission(mutant);
         let _builds = grader.keep_builds(&work);
-        let scope = Scope { give_up_after: Some(1), ..Scope::TRUSTED };
+        // Memory checks are slow, so only the mutants that survive the cases get them.
+        let scope = Scope { give_up_after: Some(1), memory: false, ..Scope::TRUSTED };
         let suites = self.limited.suites.iter().zip(&self.kills).enumerate();
         for (index, (suite, kills)) in suites.filter(|(_, it)| self.may_catch(it.0, mutant)) {
             let mut order: Vec<usize> = (0..suite.cases.len()).collect();
@@ -143,7 +144,10 @@ impl<'a> Tester<'a> {
                         Verdict::NotRun if result.outcome.status.is_final() => {}
                         _ => {
                             kills[case].fetch_add(1, Relaxed);
-                            record.suites[index].cases[case] = result;
+                            let kept = &mut record.suites[index].cases[case];
+                            let memory = kept.outcome.memory.take();
+                            *kept = result;
+                            kept.outcome.memory = memory;
                         }
                     }
                 }

@@ -33,7 +33,8 @@ pub struct Recording {
 
 pub fn suite(grader: &Grader, suite: &Suite) -> Result<Recording> {
     let oracle = Oracle::new(grader, suite)?;
-    let results = grader.run_suite(suite, &grader.reference, Scope::TRUSTED).cases;
+    let scope = Scope { memory: false, ..Scope::TRUSTED };
+    let results = grader.run_suite(suite, &grader.reference, scope).cases;
     let mut failed = Vec::from_iter(suite.cases.iter().zip(results).enumerate());
     failed.retain(|(_, (case, result))| {
         !result.outcome.passed() && case.kind.readiness() != Readiness::Withheld

@@ -16,9 +16,19 @@ const CASES_TO_REPEAT: usize = 24;
 pub struct Report {
     /// The run with the worst result.
     pub student: Student,
-    /// Whether every run passed every case and met every automatic item.
+    /// Whether every run passed every case and memory check, and met every automatic item.
     pub sound: bool,
     pub warnings: Vec<Warning>,
+}
+
+impl Report {
+    pub fn fails_memory_check(&self) -> bool {
+        fails_memory_check(&self.student)
+    }
+}
+
+fn fails_memory_check(student: &Student) -> bool {
+    student.record.cases().flat_map(|(_, case)| &case.outcome.memory).any(|it| !it.passed())
 }
 
 /// A problem with some cases of one suite that could cost a correct program marks.
@@ -59,7 +69,9 @@ pub fn check(grader: &Grader) -> Result<Report, GraderError> {
     let suites = assignment.suites.iter().enumerate();
     let warnings = suites.flat_map(|(at, suite)| warnings(suite, at, &rounds, &reseeded)).collect();
     let failed = rounds.iter().position(|Round { student, .. }| {
-        student.has_failure() || automatic(&assignment.rubric, student).any(|it| it.met.is_none())
+        student.has_failure()
+            || fails_memory_check(student)
+            || automatic(&assignment.rubric, student).any(|it| it.met.is_none())
     });
     let student = rounds.swap_remove(failed.unwrap_or(0)).student;
     Ok(Report { student, sound: failed.is_none(), warnings })

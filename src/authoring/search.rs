@@ -66,7 +66,8 @@ impl<'a> Search<'a> {
         cases: &[GeneratedCase],
     ) -> Result<Option<FailingCase>, GraderError> {
         let named = (1..).zip(cases).map(|(n, it)| Case { name: n.to_string(), ..it.case.clone() });
-        let results = self.grader.run_suite(&self.suite.with_cases(named), work, self.scope).cases;
+        let scope = Scope { memory: false, ..self.scope };
+        let results = self.grader.run_suite(&self.suite.with_cases(named), work, scope).cases;
         require_graded(results.iter().map(|result| &result.outcome))?;
         let outcomes = cases.iter().zip(results.into_iter().map(|result| result.outcome));
         let failed = outcomes.filter(|(_, it)| it.status.is_final() && it.failure.is_some());

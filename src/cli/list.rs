@@ -63,6 +63,9 @@ fn item_row(item: &Item) -> Vec<String> {
         Effect::Caps(cap) => format!("cap {cap}"),
     };
     let source = match &item.source {
+        Source::Cases { suite, .. } if item.memory => {
+            format!("memory in suite {}", one_line(suite))
+        }
         Source::Cases { suite, .. } => format!("suite {}", one_line(suite)),
         Source::Rule => "source rule".to_owned(),
         Source::Manual { optional: true } => "manual (optional)".to_owned(),

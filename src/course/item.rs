@@ -29,6 +29,9 @@ pub struct ItemKeys {
     pub(super) suite: Option<String>,
     /// Count only the suite's cases that have this tag.
     tag: Option<String>,
+    /// Score the memory checks of the suite's cases, and not their verdicts.
+    #[serde(default)]
+    memory: bool,
     /// One failed case loses all the marks.
     #[serde(default)]
     all_or_nothing: bool,
@@ -91,6 +94,7 @@ impl ItemKeys {
             effect,
             bonus: self.bonus,
             source,
+            memory: self.memory,
             needs: self.needs.into_iter().map(Into::into).collect(),
             file: suite.map(|suite| suite.program.clone()).or(file),
             marking_points: self.marking_points,
@@ -126,10 +130,15 @@ impl ItemKeys {
     }
 
     fn source(&self, table: &Table, suite: Option<&Suite>, effect: &Effect) -> Result<Source> {
-        const SUITE_KEYS: &[&str] = &["tag", "all_or_nothing", "subtract", "tiers"];
+        const SUITE_KEYS: &[&str] = &["tag", "memory", "all_or_nothing", "subtract", "tiers"];
         let (source, unused_keys) = match (suite, table.has("rule"), self.manual) {
             (Some(suite), false, false) => {
                 check_tag(table, "tag", suite, [self.tag.as_ref(), None])?;
+                if self.memory && suite.recipe.memcheck.is_none() {
+                    let message = format!("the suite `{}` makes no memory checks", suite.name);
+                    let help = "add `memcheck = \"asan\"` or `memcheck = \"valgrind\"` to it";
+                    return Err(table.error("memory", message, help));
+                }
                 let sharing = self.sharing(table, suite, effect)?;
                 let (suite, tag) = (suite.name.clone(), self.tag.clone());
                 (Source::Cases { suite, tag, sharing }, vec!["optional", "file"])

@@ -86,9 +86,11 @@ impl<'a> StudentReport<'a> {
         text + "."
     }
 
-    /// The suite and the cases that decide an item, if any do.
+    /// The suite and the cases whose verdicts decide an item, if any do. The evidence of an item
+    /// that scores memory already lists its errors.
     pub fn cases(&self, item: &ItemGrade) -> Option<(&SuiteResult, Vec<&CaseResult>)> {
-        let Source::Cases { suite, tag, .. } = &item.target.item(self.rubric)?.source else {
+        let item = item.target.item(self.rubric).filter(|item| !item.memory)?;
+        let Source::Cases { suite, tag, .. } = &item.source else {
             return None;
         };
         let (shown, all) =

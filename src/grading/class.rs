@@ -1,9 +1,9 @@
 //! Grades a whole class.
 
-use super::control;
 use super::generate::counterexample;
 use super::grader::Grader;
 use super::rule_results::{RuleContext, reference_timings};
+use super::{control, control_memory};
 use crate::exec::cache_file::State;
 use crate::kinds::Scope;
 use crate::model::{
@@ -51,7 +51,7 @@ impl Grader<'_> {
         let is_suspect: fn(&Outcome) -> bool = match self.engine.cache.worst_read() {
             State::Checked => return records,
             State::Unchecked => control::crashed,
-            State::Suspect => control::failed,
+            State::Suspect => |it| control::failed(it) || control_memory::failed(it),
         };
         let recheck = |(work, cached): (&Submission, SubmissionResult)| {
             let mut cases = cached.suites.iter().flat_map(|suite| &suite.cases);

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use super::control_memory;
 use super::grader::Grader;
 use crate::course::Suite;
 use crate::kinds::Scope;
@@ -69,7 +70,10 @@ pub fn apply(grader: &Grader, records: &mut [SubmissionResult], scope: Scope) ->
             }
         } else {
             let results = records.iter_mut().map(|record| &mut record.suites[index]);
-            let warnings = compare(&grader.assignment.id, &control, results.collect());
+            let (id, mut results) = (&grader.assignment.id, Vec::from_iter(results));
+            let memory = control_memory::compare(id, &control, &mut results);
+            let mut warnings = compare(id, &control, results);
+            warnings.extend(memory);
             report.suspect |= !warnings.is_empty();
             report.warnings.extend(warnings);
         }
@@ -84,13 +88,17 @@ fn run_reference(
     results: &[&SuiteResult],
     scope: Scope,
 ) -> Option<SuiteResult> {
-    let is_failed = |index: &usize| results.iter().any(|it| failed(&it.cases[*index].outcome));
+    let any = |index: usize, test: fn(&Outcome) -> bool| {
+        results.iter().any(|it| test(&it.cases[index].outcome))
+    };
+    let is_failed = |index: &usize| any(*index, failed) || any(*index, control_memory::failed);
+    let memory = (0..suite.cases.len()).any(|index| any(index, control_memory::failed));
     (0..suite.cases.len()).find(is_failed)?;
     let cases = suite.cases.iter().enumerate();
     let cases = cases.filter(|(index, case)| is_failed(index) || case.kind.needs_whole_group());
     let part = Suite { give_up_after: None, ..suite.with_cases(cases.map(|it| it.1.clone())) };
     // The scope's `give_up_after` stays: where a student's own check gave up, so may the reference.
-    Some(grader.run_suite(&part, &grader.reference, Scope { trusted: true, ..scope }))
+    Some(grader.run_suite(&part, &grader.reference, Scope { trusted: true, memory, ..scope }))
 }
 
 /// Marks the failures in `results` as not graded where `control` could not run. Returns warnings.

@@ -5,6 +5,7 @@
 
 mod class;
 pub mod control;
+mod control_memory;
 pub mod generate;
 mod grader;
 pub mod oracle;

@@ -25,7 +25,7 @@ pub fn reference_timings(grader: &Grader, scope: Scope) -> Vec<SuiteResult> {
     if !asked || !scope.hidden || scope.trusted || assignment.reference.is_empty() {
         return Vec::new();
     }
-    let scope = Scope { trusted: true, ..scope };
+    let scope = Scope { trusted: true, memory: false, ..scope };
     assignment.suites.iter().map(|suite| grader.run_suite(suite, reference, scope)).collect()
 }
 

@@ -44,6 +44,11 @@ pub trait CaseKind: Any + Debug + Send + Sync {
         false
     }
 
+    /// Whether the kind sets each outcome's `memory`. Otherwise `memcheck` is a course error.
+    fn checks_memory(&self) -> bool {
+        false
+    }
+
     /// Whether output is matched by a pattern or in part, so a whole output can't be expected.
     fn matches_partially(&self) -> bool {
         false

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 
 use crate::compare::build_failure;
 use crate::exec::{Engine, ProgramRunner, RunError};
+use crate::memcheck::Memcheck;
 use crate::model::{
-    Failure, Files, GraderError, Job, Outcome, Status, SuiteDetails, Verdict, text,
+    Failure, Files, GraderError, Job, Outcome, Program, Status, SuiteDetails, Verdict, text,
 };
 
 /// How much of an assignment to run, and how.
@@ -21,11 +22,13 @@ pub struct Scope {
     pub trusted: bool,
     /// Allows the extra runs that can send a failure to manual review.
     pub fallback: bool,
+    /// Makes the memory checks that a suite asks for. A search for wrong answers needs none.
+    pub memory: bool,
 }
 
 impl Scope {
     pub const GRADE: Self =
-        Self { hidden: true, give_up_after: None, trusted: false, fallback: true };
+        Self { hidden: true, give_up_after: None, trusted: false, fallback: true, memory: true };
     pub const CHECK: Self = Self { hidden: false, give_up_after: Some(3), ..Self::GRADE };
     pub const TRUSTED: Self = Self { trusted: true, ..Self::GRADE };
 }
@@ -106,6 +109,11 @@ pub struct SuiteContext<'a> {
 type RunGroup<K> = fn(&SuiteContext, &[CaseRef<K>]) -> Result<SuiteOutcome, RunError>;
 
 impl SuiteContext<'_> {
+    /// The memory checker for `program`, if the suite and the scope ask for one.
+    pub fn memcheck(&self, program: &Program) -> Option<Memcheck<'_>> {
+        self.scope.memory.then(|| Memcheck::of(self.engine, program))?
+    }
+
     /// Calls `run` unless there are no `cases`. Its error becomes the outcome of each of them.
     pub fn run_group<K>(&self, cases: &[CaseRef<K>], run: RunGroup<K>) -> SuiteOutcome {
         let (outcome, suite_failure) = match (!cases.is_empty()).then(|| run(self, cases)) {

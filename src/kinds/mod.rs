@@ -9,6 +9,7 @@ mod examiner;
 mod io;
 pub mod keys;
 mod listing;
+mod memcheck;
 pub mod record;
 mod unit;
 
@@ -102,7 +103,7 @@ pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
 
 /// The keys that the kinds add to a suite file.
 pub fn key_sets() -> Vec<KeySet> {
-    [written_key_sets(), unit::key_sets()].concat()
+    [written_key_sets(), unit::key_sets(), vec![memcheck::key_set()]].concat()
 }
 
 /// Those of the kinds whose cases are written in the suite's file.
@@ -128,7 +129,9 @@ impl KindReader {
         recipe: &mut Recipe,
         support: &mut Files,
     ) -> Result<Self> {
+        memcheck::read(suite, recipe)?;
         let unit = unit::read(suite, helpers, expand, recipe, support)?.map(Arc::new);
+        unit.iter().try_for_each(|unit| memcheck::check_case(suite, &**unit))?;
         for set in written_key_sets().iter().filter(|_| unit.is_some()) {
             keys::reject(suite, set.names, "with unit tests", "remove it")?;
         }
@@ -143,8 +146,13 @@ impl KindReader {
         self.unit.clone().map_or_else(|| Kind::Io(Arc::new(self.io.clone())), Kind::Unit)
     }
 
-    /// The first kind that the keys select. Most kinds also check what an `io` case checks.
     pub fn read(&self, source: &CaseSource, job: &mut Job) -> Result<Kind> {
+        let kind = self.select(source, job)?;
+        memcheck::check_case(source.suite, &*kind).map(|()| kind)
+    }
+
+    /// The first kind that the keys select. Most kinds also check what an `io` case checks.
+    fn select(&self, source: &CaseSource, job: &mut Job) -> Result<Kind> {
         if !source.withheld
             && let Some(case) = unit::read_case(source, self.unit.as_deref())?
         {

@@ -60,6 +60,8 @@ pub struct Info {
     pub runs_drivers: bool,
     /// Whether `call` cases work.
     pub has_call_harness: bool,
+    /// Whether `memcheck` works.
+    pub has_memcheck: bool,
     /// Files that the language's tools look for, and that are never the program.
     pub tool_files: &'static [&'static str],
     /// Text that shows a file to be a unit test.

@@ -103,6 +103,8 @@ pub enum Role {
     /// The exception that a called function raised.
     Traceback,
     CompilerMessage,
+    /// What a memory check found, one error on each line.
+    MemoryErrors,
 }
 
 impl Role {
@@ -117,6 +119,7 @@ impl Role {
             Self::ErrorOutput => "Error output",
             Self::Traceback => "Error",
             Self::CompilerMessage => "Message",
+            Self::MemoryErrors => "Memory errors",
         }
     }
 }

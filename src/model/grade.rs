@@ -41,14 +41,16 @@ impl Student {
 
     /// The reasons why cases or rules were not graded.
     pub fn grader_errors(&self) -> impl Iterator<Item = &str> {
-        let cases = self.record.cases().map(|(_, case)| &case.outcome.status);
+        let outcomes = self.record.cases().map(|(_, case)| &case.outcome);
+        let cases = outcomes.flat_map(|it| it.memory.as_deref().into_iter().chain([it]));
+        let cases = cases.map(|outcome| &outcome.status);
         let rules = self.record.rule_results.values().chain(self.record.gates.values());
         cases.chain(rules.map(|it| &it.status)).filter_map(Status::grader_error)
     }
 
     fn has_failure_outside(&self, optional: &[&Item]) -> bool {
         let is_optional = |name: &str, case: &CaseResult| {
-            optional.iter().any(|item| {
+            optional.iter().filter(|item| !item.memory).any(|item| {
                 matches!(&item.source, Source::Cases { suite, tag, .. }
                     if suite == name && tag.as_ref().is_none_or(|tag| case.tags.contains(tag)))
             })

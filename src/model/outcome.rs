@@ -24,6 +24,9 @@ pub struct Outcome {
     /// What Markwell had to guess in order to run the case. Set it with [`Self::guessed`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guess: Option<String>,
+    /// The result of the memory check, in a suite with `memcheck`. It never changes the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Box<Outcome>>,
     /// Varies from run to run, so it never affects a mark.
     pub cpu_micros: u64,
 }
@@ -39,6 +42,7 @@ impl Outcome {
             remark: None,
             evidence: Vec::new(),
             guess: None,
+            memory: None,
             cpu_micros: 0,
         }
     }
@@ -95,6 +99,7 @@ impl Outcome {
         if self.is_final_failure() {
             self.status = Status::NeedsReview(reason.clone());
         }
+        self.memory = self.memory.map(|memory| Box::new(memory.guessed(reason.clone())));
         self.guess.get_or_insert(reason);
         self
     }

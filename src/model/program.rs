@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Blob, Files, path};
+use super::{Blob, Files, MemoryTool, path};
 
 /// The key of a built-in language, as in a suite's `language`. The `languages` module defines the
 /// keys, and parses them.
@@ -34,6 +34,8 @@ pub struct Recipe {
     /// Environment variables for the build and the run.
     pub env: BTreeMap<String, String>,
     pub allow: BTreeSet<Permission>,
+    /// The tool for memory checks. They use a build of their own, so this changes no other run.
+    pub memcheck: Option<MemoryTool>,
     pub layout: Layout,
 }
 

@@ -138,6 +138,38 @@ pub struct SuiteResult {
 }
 
 impl SuiteResult {
+    pub fn has_memory_results(&self) -> bool {
+        self.cases.iter().any(|case| case.outcome.memory.is_some())
+    }
+
+    /// The suite with each case's memory result as its outcome, to be scored and shown as any other.
+    pub fn memory_view(&self) -> Self {
+        let case = |case: &CaseResult| CaseResult {
+            name: case.name.clone(),
+            hidden: case.hidden,
+            weight: case.weight.clone(),
+            tags: case.tags.clone(),
+            hint: None,
+            outcome: case.outcome.memory_result().clone(),
+        };
+        Self {
+            name: self.name.clone(),
+            program: self.program.clone(),
+            suite_failure: self.suite_failure.clone(),
+            details: SuiteDetails { is_memory_view: true, ..self.details.clone() },
+            cases: self.cases.iter().map(case).collect(),
+        }
+    }
+
+    pub fn is_memory_view(&self) -> bool {
+        self.details.is_memory_view
+    }
+
+    /// The name that reports show.
+    pub fn title(&self) -> String {
+        format!("{}{}", self.name, if self.is_memory_view() { ", memory check" } else { "" })
+    }
+
     /// The function that was tested, where the student could choose its name.
     pub fn function(&self) -> Option<&str> {
         self.details.function.as_deref()
@@ -155,11 +187,13 @@ pub struct SuiteDetails {
     function: Option<String>,
     #[serde(rename = "rivals", default, skip_serializing_if = "Vec::is_empty")]
     other_functions: Vec<String>,
+    #[serde(skip)]
+    is_memory_view: bool,
 }
 
 impl SuiteDetails {
     pub fn of_function(function: String, other_functions: Vec<String>) -> Self {
-        Self { function: Some(function), other_functions }
+        Self { function: Some(function), other_functions, ..Self::default() }
     }
 
     /// These details, or `other` if these are empty.

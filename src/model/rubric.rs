@@ -55,6 +55,12 @@ impl Rubric {
         self.items.iter().find(|item| item.id == id)
     }
 
+    /// Whether an item scores the memory results of this suite.
+    pub fn scores_memory(&self, name: &str) -> bool {
+        let mut items = self.items.iter().filter(|item| item.memory);
+        items.any(|item| matches!(&item.source, Source::Cases { suite, .. } if suite == name))
+    }
+
     /// The indexes of the items, each after those that it needs. An item that is part of a cycle,
     /// or that depends on a cycle or on an unknown item, is left out.
     pub fn scoring_order(&self) -> Vec<usize> {
@@ -130,6 +136,9 @@ pub struct Item {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bonus: bool,
     pub source: Source,
+    /// The item scores the memory results of its cases, and not their verdicts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub memory: bool,
     /// The items that must be met, or this one earns nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<ItemId>,

@@ -69,6 +69,8 @@ fn packages(assignment: &Assignment) -> String {
 fn requirements(assignment: &Assignment) -> String {
     let recipes = || assignment.suites.iter().map(|suite| &suite.recipe);
     let tools = recipes().flat_map(|recipe| &recipe.tools).filter(|name| !name.contains('/'));
+    let checkers = recipes().filter_map(|recipe| recipe.memcheck?.command());
+    let tools = tools.map(String::as_str).chain(checkers);
     let tools = tools.map(|name| (format!("command -v {name}"), name.to_lowercase()));
     let packages = recipes().flat_map(|recipe| {
         let language = languages::package_language(recipe.language);

@@ -16,7 +16,7 @@ use crate::languages;
 use crate::model::{Blob, Files, Program, Sharing, Source};
 
 /// All that a kit keeps of a suite's own keys when every case is hidden.
-const MINIMAL_KEYS: [&str; 4] = ["program", "language", "tools", "packages"];
+const MINIMAL_KEYS: [&str; 5] = ["program", "language", "tools", "packages", "memcheck"];
 
 /// The suite's file and its helpers, by their paths under `testcases/ID/`.
 pub fn files(

@@ -112,6 +112,18 @@ struct CaseJson<'a> {
     undecided: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     credit: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory: Option<MemoryJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct MemoryJson<'a> {
+    clean: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'a str>,
+    errors: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    undecided: Option<&'a str>,
 }
 
 impl<'a> StudentJson<'a> {
@@ -176,6 +188,21 @@ impl<'a> CaseJson<'a> {
             outcome.failure.as_deref().or(suite_failure).map(|failure| failure.cause.as_str());
         let (suite, verdict, undecided) = (&suite.name, outcome.verdict, outcome.status.reason());
         let credit = outcome.final_credit().map(Points::to_json);
-        Self { suite, name: &case.name, verdict, hidden: case.hidden, cause, undecided, credit }
+        let memory = outcome.memory.as_deref().map(|memory| MemoryJson {
+            clean: memory.status.is_final().then(|| memory.passed()),
+            cause: memory.failure.as_ref().map(|failure| failure.cause.as_str()),
+            errors: outcome.memory_errors().collect(),
+            undecided: memory.status.reason(),
+        });
+        Self {
+            suite,
+            name: &case.name,
+            verdict,
+            hidden: case.hidden,
+            cause,
+            undecided,
+            credit,
+            memory,
+        }
     }
 }

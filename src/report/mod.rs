@@ -7,7 +7,9 @@ pub mod json;
 pub mod terminal;
 
 use crate::model::text::{count, sentence};
-use crate::model::{Adjustment, CaseResult, Grade, ItemGrade, ItemState, Points, Rubric, Source};
+use crate::model::{
+    Adjustment, CaseResult, Grade, ItemGrade, ItemState, Points, Rubric, Source, SuiteResult,
+};
 
 const ABOUT_HIDDEN_CASES: &str = "A hidden case is a test that counts like any other, but its \
     input and expected output are not shown. It checks that a program solves the whole problem, \
@@ -40,6 +42,12 @@ fn case_summary(cases: &[&CaseResult]) -> String {
         _ if undecided > 0 => format!("{passed} of {all} passed, {undecided} not decided"),
         _ => format!("{passed} of {all} passed"),
     }
+}
+
+/// The memory results of a suite that has any. A failure of the whole suite is shown only once,
+/// with the verdicts.
+fn memory_view(suite: &SuiteResult) -> Option<SuiteResult> {
+    suite.has_memory_results().then(|| SuiteResult { suite_failure: None, ..suite.memory_view() })
 }
 
 fn is_bonus(item: &ItemGrade, rubric: &Rubric) -> bool {

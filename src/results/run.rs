@@ -32,8 +32,8 @@ struct RunFile<R> {
 /// The oldest format that can hold `run`.
 fn format_of(run: &ClassRun) -> u32 {
     let mut outcomes = run.records.iter().flat_map(|it| it.cases()).map(|(_, case)| &case.outcome);
-    if run.rubric.items.iter().any(|item| !item.needs.is_empty())
-        || outcomes.any(|outcome| outcome.credit.is_some())
+    if run.rubric.items.iter().any(|item| item.memory || !item.needs.is_empty())
+        || outcomes.any(|outcome| outcome.credit.is_some() || outcome.memory.is_some())
     {
         LATEST_FORMAT
     } else if artifacts::all(run).next().is_some() {

@@ -43,20 +43,25 @@ impl Deref for StudentView {
     }
 }
 
+// Both are built anew, so that a field that is added later can't pass through unnoticed.
 fn hide(case: &mut CaseResult, number: usize) {
-    let status = match &case.outcome.status {
+    let (name, weight, hint) =
+        (format!("hidden case {number}"), case.weight.clone(), case.hint.take());
+    let outcome = hidden_outcome(&case.outcome);
+    *case = CaseResult { name, hidden: true, weight, tags: Vec::new(), hint, outcome };
+}
+
+fn hidden_outcome(outcome: &Outcome) -> Outcome {
+    let status = match &outcome.status {
         Status::NeedsReview(_) => Status::NeedsReview("the result is not certain".to_owned()),
         Status::GraderError(_) => {
             Status::GraderError("the grader or its machine had an error".to_owned())
         }
         other => other.clone(),
     };
-    let cause = case.public_cause().filter(|_| status.is_final());
+    let cause = outcome.safe_cause().filter(|_| status.is_final());
     let failure = cause.map(|cause| Box::new(Failure::new(cause)));
-    let credit = case.outcome.final_credit().cloned();
-    let outcome = Outcome { status, failure, credit, ..Outcome::of(case.outcome.verdict) };
-    // Built anew, so that a field that is added later can't pass through unnoticed.
-    let (name, weight, hint) =
-        (format!("hidden case {number}"), case.weight.clone(), case.hint.take());
-    *case = CaseResult { name, hidden: true, weight, tags: Vec::new(), hint, outcome };
+    let credit = outcome.final_credit().cloned();
+    let memory = outcome.memory.as_deref().map(|memory| Box::new(hidden_outcome(memory)));
+    Outcome { status, failure, credit, memory, ..Outcome::of(outcome.verdict) }
 }

@@ -63,11 +63,14 @@ impl<'a> Failures<'a> {
             Self { in_source, unmet_needs, in_cases: Vec::new(), credits: Vec::new() };
         if let Source::Cases { .. } = item.source {
             let (suite, selection) = Selection::of_item(item, record)?;
-            let cause = |case: &'a CaseResult| {
-                case.outcome.status.reason().or(statistics::cause(suite, case))
+            let scored = |case: &'a CaseResult| match item.memory {
+                true => case.outcome.memory_result(),
+                false => &case.outcome,
             };
-            failures.in_cases = selection.cases(suite).map(cause).collect();
-            failures.credits = selection.cases(suite).map(|it| it.outcome.credit.clone()).collect();
+            let outcomes = || selection.cases(suite).map(scored);
+            failures.in_cases =
+                outcomes().map(|it| it.status.reason().or(statistics::cause(suite, it))).collect();
+            failures.credits = outcomes().map(|it| it.credit.clone()).collect();
         }
         (failures.in_source.len() + failures.unmet_needs.len() + failures.failed_cases() > 0)
             .then_some(failures)

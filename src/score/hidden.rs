@@ -4,7 +4,7 @@
 //! examiner writes its own causes. So only the fixed phrases listed here are shown.
 
 use crate::languages;
-use crate::model::CaseResult;
+use crate::model::{CaseResult, MemoryCause, Outcome};
 
 /// Causes that contain nothing from the input, the expected output or the program.
 const FIXED_CAUSES: &[&str] = &[
@@ -75,10 +75,17 @@ impl CaseResult {
     /// The cause of failure that the student may see. For a hidden case, this is the verdict unless
     /// the cause is known to be safe.
     pub fn public_cause(&self) -> Option<&str> {
-        let cause = self.outcome.failure.as_ref()?.cause.as_str();
-        if !self.hidden {
-            return Some(cause);
+        match self.hidden {
+            true => self.outcome.safe_cause(),
+            false => Some(&self.outcome.failure.as_ref()?.cause),
         }
+    }
+}
+
+impl Outcome {
+    /// The cause of failure as it is shown for a hidden case.
+    pub fn safe_cause(&self) -> Option<&str> {
+        let cause = self.failure.as_ref()?.cause.as_str();
         // The name of the function that was running comes from the student's process.
         let cause = cause.split_once(" in `").map_or(cause, |(what, _)| what);
         Some(match cause.strip_prefix("returned ") {
@@ -86,7 +93,7 @@ impl CaseResult {
             // The expected type can be the answer, as with `None`.
             Some(rest) if rest.contains(" in place of ") => "returned a value of the wrong type",
             Some(_) => "returned the wrong value",
-            None => self.outcome.verdict.label(),
+            None => self.verdict.label(),
         })
     }
 }
@@ -94,5 +101,7 @@ impl CaseResult {
 fn is_safe(cause: &str) -> bool {
     let exception = cause.strip_prefix("crashed with ").or(cause.strip_prefix("raised "));
     let is_standard = |name| languages::infos().any(|it| it.exceptions.contains(&name));
-    FIXED_CAUSES.contains(&cause) || exception.is_some_and(is_standard)
+    FIXED_CAUSES.contains(&cause)
+        || MemoryCause::ALL.iter().any(|it| it.phrase() == cause)
+        || exception.is_some_and(is_standard)
 }

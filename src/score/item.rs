@@ -1,9 +1,10 @@
 //! The automatic assessment of one item, before manual marks are applied.
 
 use super::cases::Cases;
+use super::memory;
 use crate::model::text::{describe_pattern, one_line, sentence};
 use crate::model::{
-    Effect, EvidenceDetails, Found, Item, Points, RuleResult, Sharing, Source, Status,
+    Effect, EvidenceDetails, Found, Item, Points, Rubric, RuleResult, Sharing, Source, Status,
     SubmissionResult, Verdict,
 };
 
@@ -64,7 +65,7 @@ impl Assessment {
     }
 }
 
-pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
+pub fn assess(rubric: &Rubric, item: &Item, record: &SubmissionResult) -> Assessment {
     let assessment = match (found(item, record), &item.source) {
         (Found::Missing, _) => {
             return Assessment::absent(item, missing_file_message(item.file.as_deref()));
@@ -77,7 +78,17 @@ pub fn assess(item: &Item, record: &SubmissionResult) -> Assessment {
             Some(suite) => {
                 let file = record.file_for(&suite.program);
                 let file = file.map_or_else(|| describe_pattern(&suite.program), one_line);
-                by_cases(item, &Cases::of(suite, tag.as_ref()), sharing, &file)
+                let view = item.memory.then(|| suite.memory_view());
+                let scored = Cases::of(view.as_ref().unwrap_or(suite), tag.as_ref());
+                let mut assessment = by_cases(item, &scored, sharing, &file);
+                if item.memory || !rubric.scores_memory(&suite.name) {
+                    let found = memory::evidence(&Cases::of(suite, tag.as_ref()), item.memory);
+                    assessment.evidence = joined(
+                        [assessment.evidence].into_iter().chain(found.summary).chain(found.visible),
+                    );
+                    assessment.private.extend(found.hidden);
+                }
+                assessment
             }
             None => Assessment::not_graded("its suite was not run"),
         },

@@ -9,6 +9,7 @@ mod hidden;
 mod item;
 pub mod late;
 mod line;
+mod memory;
 mod needs;
 mod orphans;
 mod penalty;

@@ -45,6 +45,7 @@ fn rubric(specs: &[TestItem], decimals: u8) -> Rubric {
             tag: None,
             sharing: specs.sharing.clone(),
         },
+        memory: false,
         needs: Vec::new(),
         file: Some("work".into()),
         marking_points: Vec::new(),

@@ -18,7 +18,7 @@ pub fn grade(
         let target = MarkTarget::parse(&item.id);
         let mut resolved = resolve::resolve(rubric, record, marks, &target);
         orphans::set_aside_same_work(rubric, record, &target, absent_marks, &mut resolved);
-        (item::assess(item, record), resolved)
+        (item::assess(rubric, item, record), resolved)
     };
     let mut lines = needs::lines(rubric, own);
     describe_behaviour(rubric, &mut lines);

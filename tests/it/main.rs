@@ -10,6 +10,7 @@ mod intake;
 mod layout;
 mod manual;
 mod marking;
+mod memory;
 mod platforms;
 mod running;
 mod similarity;

@@ -122,7 +122,8 @@ fn line_comments(class: &ScoredClass, student: &Student) -> String {
 fn failed_cases(record: &SubmissionResult) -> String {
     let mut text = String::new();
     for suite in &record.suites {
-        let failed = suite.cases.iter().filter_map(|case| Some((cause(suite, case)?, &case.name)));
+        let failed =
+            suite.cases.iter().filter_map(|case| Some((cause(suite, &case.outcome)?, &case.name)));
         for (cause, names) in group(failed) {
             let names = Vec::from_iter(names.iter().map(|name| format!("{}/{name}", suite.name)));
             let named = listed(names.iter().map(String::as_str), MAX_CASES_PER_CAUSE);

@@ -42,13 +42,16 @@ pub fn run(
     let outcome = &result.cases[index].outcome;
 
     let (now, then) = (summary(outcome), summary(&recorded.outcome));
-    let against =
-        if now == then { "as recorded".to_owned() } else { format!("but the record has: {then}") };
-    println!("{}: {now}, {against}", paint(STRONG, title));
+    println!("{}: {now}, {}", paint(STRONG, title), against(&now, &then));
     print!("{}", indent(&details(&result, outcome), 2));
     if outcome.passed() {
         let evidence = passing_run(&engine, &suite, &suite.cases[index], &submission);
         evidence.iter().flatten().for_each(|it| print!("{}", indent(&terminal::evidence(it), 2)));
+    }
+    if let Some(memory) = &outcome.memory {
+        let (now, then) = (verdict(memory), verdict(recorded.outcome.memory_result()));
+        println!("{}: {now}, {}", paint(STRONG, "Memory check"), against(now, then));
+        print!("{}", indent(&details(&SuiteResult::default(), memory), 2));
     }
     Ok(if matches!(outcome.status, Status::GraderError(_)) { Exit::NotGraded } else { Exit::Done })
 }
@@ -68,6 +71,10 @@ fn find<'a>(
         };
     let help = suggest(name, choices.iter().map(String::as_str));
     Err(Diagnostic::new(format!("{problem} `{}`", one_line(name)), one_line(help)))
+}
+
+fn against(now: &str, then: &str) -> String {
+    if now == then { "as recorded".to_owned() } else { format!("but the record has: {then}") }
 }
 
 fn summary(outcome: &Outcome) -> String {

@@ -86,7 +86,13 @@ fn print_reference(assignment: &Assignment, report: &Report) -> Exit {
     if !report.sound {
         let details = terminal::submission(rubric, &report.student, Detail::FirstFailures);
         let details = details.split_once('\n').map_or("", |(_title, rest)| rest.trim_start());
-        return fail("the reference does not earn every automatic mark", details);
+        let problem = match report.student.grade.items.iter().all(|item| item.met != Some(false))
+            && report.fails_memory_check()
+        {
+            true => "the reference does not pass its memory checks",
+            false => "the reference does not earn every automatic mark",
+        };
+        return fail(problem, details);
     }
     let automatic =
         rubric.items.iter().filter(|item| !matches!(item.source, Source::Manual { .. }));

@@ -198,7 +198,7 @@ impl Search<'_> {
     fn run(&self, work: &Submission, case: Case, scope: Scope) -> Result<(SuiteResult, Outcome)> {
         let mut suite = self.suite.clone();
         suite.cases.push(case);
-        let scope = Scope { fallback: false, ..scope };
+        let scope = Scope { fallback: false, memory: false, ..scope };
         let mut result = self.generator.grader.run_suite(&suite, work, scope);
         let outcome = result.cases.pop().expect("each case has a result").outcome;
         require_graded([&outcome])?;

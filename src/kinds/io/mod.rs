@@ -3,6 +3,7 @@
 mod checker;
 mod config;
 pub mod judge;
+mod memory;
 mod prompts;
 mod record;
 mod score;
@@ -32,6 +33,7 @@ pub fn run(context: &SuiteContext, cases: &[CaseRef<Expected>]) -> Result<SuiteO
     for failure in outcomes.iter_mut().filter_map(|outcome| outcome.failure.as_mut()) {
         habits.explain(failure);
     }
+    memory::add(context, cases, &mut outcomes)?;
     Ok(SuiteOutcome::of(cases, outcomes))
 }
 
@@ -45,6 +47,10 @@ impl CaseKind for Expected {
     }
 
     fn runs_job_directly(&self) -> bool {
+        true
+    }
+
+    fn checks_memory(&self) -> bool {
         true
     }
 

@@ -40,6 +40,7 @@ impl Language for Dialect {
             profile: Profile { buffers_output: true, ..Profile::default() },
             is_compiled: true,
             is_linked: true,
+            has_memcheck: true,
             ..Info::default()
         };
         match self {

@@ -10,7 +10,7 @@ use crate::model::{
     CaseResult, Counterexample, Evidence, Item, ItemGrade, Rubric, Source, Status,
     SubmissionResult, SuiteResult, Verdict, group,
 };
-use crate::report::{ABOUT_COUNTEREXAMPLE, case_summary};
+use crate::report::{ABOUT_COUNTEREXAMPLE, case_summary, memory_view};
 
 /// How many hints of one group of hidden cases are shown expanded.
 const OPEN_HINTS: usize = 3;
@@ -24,10 +24,20 @@ pub struct Selection<'a> {
     pub budget: usize,
     /// Whether hidden cases are listed by name. For students they are only counted.
     pub show_hidden: bool,
+    pub results: Shown,
+}
+
+/// Which results of the cases to render.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
+    /// The verdicts, and then any memory results.
+    All,
+    Memory,
 }
 
 impl<'a> Selection<'a> {
-    pub const ALL: Self = Self { tag: None, budget: usize::MAX, show_hidden: true };
+    pub const ALL: Self =
+        Self { tag: None, budget: usize::MAX, show_hidden: true, results: Shown::All };
 
     /// The suite that grades `item`, and the item's cases in it.
     pub fn of_item(
@@ -35,7 +45,8 @@ impl<'a> Selection<'a> {
         record: &'a SubmissionResult,
     ) -> Option<(&'a SuiteResult, Self)> {
         let Source::Cases { suite, tag, .. } = &item.source else { return None };
-        Some((record.suite(suite)?, Self { tag: tag.as_deref(), ..Self::ALL }))
+        let results = if item.memory { Shown::Memory } else { Shown::All };
+        Some((record.suite(suite)?, Self { tag: tag.as_deref(), results, ..Self::ALL }))
     }
 
     pub fn cases(self, suite: &SuiteResult) -> impl Iterator<Item = &CaseResult> {
@@ -87,6 +98,15 @@ impl<'a> Heading<'a> {
 }
 
 pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selection) -> Markup {
+    let Some(memory) = memory_view(suite) else { return section(suite, record, selection) };
+    let selection = Selection { budget: selection.budget / 2, ..selection };
+    html! {
+        @if selection.results == Shown::All { (section(suite, record, selection)) }
+        (section(&memory, record, selection))
+    }
+}
+
+fn section(suite: &SuiteResult, record: &SubmissionResult, selection: Selection) -> Markup {
     let mut cases: Vec<_> = selection.cases(suite).collect();
     cases.sort_by_key(|case| (case.outcome.passed(), case.hidden));
     let passed = cases.iter().filter(|case| case.outcome.passed()).count();
@@ -95,7 +115,7 @@ pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selectio
     html! {
         section.suite.card id=(suite_anchor(suite, record)) {
             header.row {
-                h3 { (suite.name) }
+                h3 { (suite.title()) }
                 @if let Some(file) = record.file_for(&suite.program) { code { (one_line(file)) } }
                 @if let Some(function) = suite.function() {
                     span { "function " code { (one_line(function)) } }
@@ -105,7 +125,7 @@ pub fn suite(suite: &SuiteResult, record: &SubmissionResult, selection: Selectio
             @if let Some(failure) = &suite.suite_failure {
                 div.suite-failure { strong { (prose(&failure.cause)) } (evidence::failure(failure, record)) }
             }
-            @if let Some(example) = record.counterexample(&suite.name).filter(|_| passed < cases.len()) {
+            @if let Some(example) = record.counterexample(&suite.name).filter(|_| passed < cases.len() && !suite.is_memory_view()) {
                 (counterexample(example, record))
             }
             @for (index, (heading, members)) in groups.iter().enumerate() {
@@ -120,6 +140,10 @@ pub fn link(item: &ItemGrade, rubric: &Rubric, record: &SubmissionResult) -> Opt
     let (suite, selection) = Selection::of_item(item.target.item(rubric)?, record)?;
     record.file_for(&suite.program)?;
     let met = item.met == Some(true);
+    if let Some(memory) = memory_view(suite).filter(|_| selection.results == Shown::Memory) {
+        let anchor = suite_anchor(&memory, record);
+        return (!met).then(|| html! { a.jump href={ "#" (anchor) } { "See the memory check" } });
+    }
     let detailed = || selection.cases(suite).filter(|case| has_details(case));
     let failed = detailed().find(|case| !case.outcome.passed());
     let case = failed.or_else(|| detailed().find(|case| met && has_transcript(case)));
@@ -139,7 +163,8 @@ pub fn link(item: &ItemGrade, rubric: &Rubric, record: &SubmissionResult) -> Opt
 
 fn suite_anchor(suite: &SuiteResult, record: &SubmissionResult) -> String {
     let index = record.suites.iter().position(|other| other.name == suite.name);
-    format!("suite-{}", index.unwrap_or_default() + 1)
+    let prefix = if suite.is_memory_view() { "memory" } else { "suite" };
+    format!("{prefix}-{}", index.unwrap_or_default() + 1)
 }
 
 fn case_anchor(suite: &SuiteResult, record: &SubmissionResult, case: &CaseResult) -> String {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::model::{CaseResult, GradeStatus, Item, Results, SuiteResult, Verdict, group};
+use crate::model::{CaseResult, GradeStatus, Item, Outcome, Results, SuiteResult, Verdict, group};
 
 /// The bars of the histogram, each a tenth of the total.
 pub const BINS: usize = 10;
@@ -78,7 +78,7 @@ pub fn case_rates(results: &Results) -> Vec<CaseRate<'_>> {
         let mut rate = CaseRate { suite, case: runs[0].2, tried: 0, failed, causes };
         for (student, suite, case) in runs.into_iter().filter(|(_, _, case)| was_tried(case)) {
             rate.tried += 1;
-            if let Some(cause) = cause(suite, case) {
+            if let Some(cause) = cause(suite, &case.outcome) {
                 rate.failed.push(student);
                 *rate.causes.entry(cause).or_default() += 1;
             }
@@ -91,9 +91,16 @@ pub fn case_rates(results: &Results) -> Vec<CaseRate<'_>> {
 
 /// Each cause of failure with the indexes of its students, the most common first.
 pub fn causes(results: &Results) -> Vec<(&str, Vec<usize>)> {
-    let mut causes = group(
-        all_cases(results).filter_map(|(index, suite, case)| Some((cause(suite, case)?, index))),
-    );
+    let mut causes = group(all_cases(results).flat_map(|(index, suite, case)| {
+        // Only errors that the tool found: a crash or a limit is a cause already.
+        let found = case
+            .outcome
+            .memory
+            .as_deref()
+            .filter(|_| case.outcome.memory_errors().next().is_some());
+        let outcomes = [&case.outcome].into_iter().chain(found);
+        outcomes.filter_map(move |outcome| Some((cause(suite, outcome)?, index)))
+    }));
     causes.iter_mut().for_each(|(_, students)| students.dedup());
     causes.sort_by_key(|(cause, students)| (Reverse(students.len()), *cause));
     causes
@@ -104,8 +111,7 @@ fn was_tried(case: &CaseResult) -> bool {
 }
 
 /// Why a case failed; `None` if it passed or has no verdict.
-pub fn cause<'a>(suite: &'a SuiteResult, case: &'a CaseResult) -> Option<&'a str> {
-    let outcome = &case.outcome;
+pub fn cause<'a>(suite: &'a SuiteResult, outcome: &'a Outcome) -> Option<&'a str> {
     if outcome.verdict == Verdict::Pass || !outcome.status.is_final() {
         return None;
     }

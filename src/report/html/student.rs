@@ -27,7 +27,8 @@ pub fn name(who: &Identity) -> String {
 pub(super) fn report(student: &Student, rubric: &Rubric, reader: Reader, budget: usize) -> Markup {
     let record = &student.record;
     let budget = budget / record.suites.len().max(1);
-    let selection = Selection { tag: None, budget, show_hidden: reader == Reader::Instructor };
+    let selection =
+        Selection { budget, show_hidden: reader == Reader::Instructor, ..Selection::ALL };
     let has_hidden = record.suites.iter().flat_map(|suite| &suite.cases).any(|case| case.hidden);
     html! {
         (banner(student, rubric))

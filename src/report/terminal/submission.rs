@@ -11,7 +11,7 @@ use crate::model::{
 };
 use crate::report::{
     adjustment_title, adjustments_shown, bonus_suffix, case_summary, is_bonus, is_unapplied,
-    score_text, signed,
+    memory_view, score_text, signed,
 };
 use crate::results::StudentView;
 
@@ -36,11 +36,19 @@ pub fn feedback(rubric: &Rubric, view: &StudentView, detail: Detail) -> String {
 /// For instructors only: it shows whatever `student` holds of hidden cases.
 pub fn submission(rubric: &Rubric, student: &Student, detail: Detail) -> String {
     let Student { record, grade } = student;
+    let memory: Vec<_> = record.suites.iter().map(memory_view).collect();
     let mut renderer =
         SuiteRenderer { record, detail, seen_errors: HashMap::new(), shortened: false };
     let mut text = format!("{}\n", paint(STRONG, one_line(&rubric.title)));
     text.extend(record.notes.iter().map(|note| format!("Note: {}\n", one_line(note))));
-    text.extend(record.suites.iter().map(|suite| renderer.suite(suite)));
+    for (suite, memory) in record.suites.iter().zip(&memory) {
+        text.extend([suite].into_iter().chain(memory).map(|suite| renderer.suite(suite)));
+        // No item repeats the reason if none scores the memory results.
+        let cases =
+            memory.iter().filter(|_| !rubric.scores_memory(&suite.name)).flat_map(|it| &it.cases);
+        let reasons = BTreeSet::from_iter(cases.filter_map(|case| case.outcome.status.reason()));
+        text.extend(reasons.into_iter().map(|reason| indent(&printable(sentence(reason)), 2)));
+    }
     if renderer.shortened {
         text += &format!("\n{}\n", paint(FAINT, "Add --all to see every failure in full."));
     }
@@ -73,7 +81,8 @@ impl<'a> SuiteRenderer<'a> {
         let file = self.record.file_for(&suite.program);
         let file = file.map_or_else(|| describe_pattern(&suite.program), one_line);
         let function = suite.function().map(|name| format!(", function {}", one_line(name)));
-        let tested = format!("{} ({file}{})", one_line(&suite.name), function.unwrap_or_default());
+        let tested =
+            format!("{} ({file}{})", one_line(suite.title()), function.unwrap_or_default());
         let name = paint(STRONG, tested);
         let mut text = format!("\n{name}: {}\n", case_summary(&ran));
         let mut detailed = 0;

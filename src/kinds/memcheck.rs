@@ -1,0 +1,56 @@
+//! The suite key `memcheck`, and the suites and cases for which it is allowed.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::case_kind::{CaseKind, Readiness};
+use super::keys::{KeySet, Level};
+use crate::config::table::Table;
+use crate::diag::Result;
+use crate::languages::{self, custom};
+use crate::model::{MemoryTool, Recipe};
+
+#[derive(Deserialize, JsonSchema)]
+struct SuiteKeys {
+    /// Also check each case for leaks and invalid accesses, with this tool.
+    memcheck: Option<MemoryTool>,
+}
+
+pub fn key_set() -> KeySet {
+    KeySet::of::<SuiteKeys>(Level::Suite)
+}
+
+/// Reads the key into `recipe`.
+pub fn read(suite: &Table, recipe: &mut Recipe) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Named {
+        program: String,
+    }
+    recipe.memcheck = suite.read::<SuiteKeys>()?.memcheck;
+    let Some(tool) = recipe.memcheck else { return Ok(()) };
+    let Named { program } = suite.read()?;
+    let language = |choice| recipe.language.or_else(|| languages::id_of_file(choice));
+    if !program.split('|').all(|choice| languages::get(language(choice)).info().has_memcheck) {
+        let names = languages::infos().filter(|info| info.has_memcheck).map(|info| info.name);
+        let message = format!("`memcheck` works only for {}", Vec::from_iter(names).join(" and "));
+        let help =
+            "remove it, or set `language` if the name in `program` does not show the language";
+        return Err(suite.error("memcheck", message, help));
+    }
+    let starts_other = recipe.run.as_deref().and_then(custom::installed_command).is_some();
+    if tool == MemoryTool::Valgrind && starts_other {
+        let message = "Valgrind would check this command, and not the student's program";
+        let help = "start the built program directly, as in `run = \"./main\"`, or use `memcheck = \"asan\"`";
+        return Err(suite.error("run", message, help));
+    }
+    Ok(())
+}
+
+/// Rejects a kind of case that makes no memory check, in a suite that asks for one.
+pub fn check_case(suite: &Table, kind: &dyn CaseKind) -> Result<()> {
+    if !suite.has("memcheck") || kind.checks_memory() || kind.readiness() == Readiness::Withheld {
+        return Ok(());
+    }
+    let message = "`memcheck` has no effect on a kind of case that this suite has";
+    Err(suite.error("memcheck", message, "keep it for a suite of input and output cases"))
+}

@@ -1,0 +1,20 @@
+# Runs "$@" under a memory checker, and gathers the log of each process in one file.
+# The logs never pass through the program's own streams, so it can neither print one nor close it.
+logs="$TMPDIR/markwell-logs"
+mkdir -p "$logs" || exit
+fast=1
+[ -e .markwell-exact ] && fast=0
+rm -rf .markwell-exact .markwell-report
+ASAN_OPTIONS="$ASAN_OPTIONS:log_path='$logs/log':fast_unwind_on_malloc=$fast"
+LSAN_OPTIONS="$LSAN_OPTIONS:log_path='$logs/log'"
+export ASAN_OPTIONS LSAN_OPTIONS
+("$@")
+status=$?
+rm -rf .markwell-report
+{
+    pwd -P
+    for log in "$logs"/*; do
+        [ -f "$log" ] && printf '\n@markwell-log\n' && cat "$log"
+    done
+} >.markwell-report
+exit $status

@@ -1,0 +1,126 @@
+//! What each tool finds, and how it is worded.
+
+use serde_json::json;
+
+use super::{CLEAN, LEAK, ONE_CASE, course, doubling, evidence, scores};
+use crate::support::{CommandOutput, student};
+
+/// A student, the end of their program, and its report.
+type Row = (&'static str, &'static str, &'static str);
+
+const LEAKED: &str = "24 bytes leaked, allocated at list.c:5";
+const IN_C: [Row; 9] = [
+    ("clean", CLEAN, ""),
+    ("reachable", "{ static char *kept; kept = p; }", ""),
+    ("leak", LEAK, LEAKED),
+    ("library", "free(p); p = strdup(\"abc\"); p = 0;", "4 bytes leaked, allocated at list.c:7"),
+    (
+        "read",
+        "n = p[24]; free(p);",
+        "invalid read of 1 byte at list.c:7; the block was allocated at list.c:5",
+    ),
+    (
+        "write",
+        "p[24] = 1; free(p);",
+        "invalid write of 1 byte at list.c:7; the block was allocated at list.c:5",
+    ),
+    (
+        "freed",
+        "free(p); n = p[1];",
+        "use after free (1 byte) at list.c:7; the block was freed at list.c:7; the block was allocated at list.c:5",
+    ),
+    (
+        "twice",
+        "free(p); free(p);",
+        "double free at list.c:7; the block was freed at list.c:7; the block was allocated at list.c:5",
+    ),
+    (
+        "inside",
+        "free(p + 1); free(p);",
+        "invalid free at list.c:7; the block was allocated at list.c:5",
+    ),
+];
+
+fn assert_reports(tool: &str, file: &str, rows: &[Row]) {
+    let dir = course(tool, &format!("program = '{file}'\n{ONE_CASE}"));
+    for (id, rest, _) in rows {
+        dir.write(&format!("class/{id}/{file}"), doubling(rest));
+    }
+    let results = dir.grade();
+    for (id, _, report) in rows {
+        let expected = Vec::from_iter(report.lines());
+        assert_eq!(student(&results, id)["cases"][0]["memory"]["errors"], json!(expected), "{id}");
+        // The C library aborts on these two, whether or not the suite checks memory.
+        let works = if ["twice", "inside"].contains(id) { 0 } else { 6 };
+        let memory = if report.is_empty() { 4 } else { 0 };
+        assert_eq!(scores(&results, id), format!("{works} {memory}"), "{id}");
+        assert!(evidence(&results, id).to_lowercase().contains(report), "{id}");
+    }
+}
+
+#[test]
+fn asan_names_each_error_and_its_line() {
+    assert_reports("asan", "list.c", &IN_C);
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn valgrind_names_each_error_and_its_line() {
+    let unset = "use of an uninitialised value at list.c:7; it comes from list.c:5";
+    let more = [
+        ("unset", "if (p[0]) n++; free(p);", unset),
+        ("large", "{ char a[4000000]; a[0] = 1; n = a[0]; } free(p);", ""),
+        ("exit", "p = 0; _exit(0);", LEAKED),
+    ];
+    assert_reports("valgrind", "list.c", &[&IN_C[..], &more].concat());
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Valgrind"]
+fn both_tools_find_a_mismatched_delete() {
+    let report =
+        "mismatched allocation and release at list.cpp:7; the block was allocated at list.cpp:5";
+    for tool in ["asan", "valgrind"] {
+        assert_reports(
+            tool,
+            "list.cpp",
+            &[("clean", CLEAN, ""), ("delete", "delete[] p;", report)],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs user namespaces, Landlock and Valgrind"]
+fn both_tools_work_at_each_level() {
+    for tool in ["asan", "valgrind"] {
+        let dir = course(tool, ONE_CASE);
+        dir.write("class/leak/list.c", doubling(LEAK)).write("class/clean/list.c", doubling(CLEAN));
+        for level in ["full", "namespaces", "landlock"] {
+            let mut grade = dir.command(&["grade", "a", "class", "--out", "out"]);
+            CommandOutput::of(grade.env("MARKWELL_SANDBOX", level)).exits(0);
+            let results = dir.json("out/results.json");
+            assert_eq!([scores(&results, "leak"), scores(&results, "clean")], ["6 0", "6 4"]);
+            assert!(evidence(&results, "leak").contains(LEAKED), "{tool} at {level}");
+        }
+    }
+}
+
+fn assert_own_build_is_checked(tool: &str) {
+    let commands = "build = 'cc -O2 -s -o list list.c && true'\nrun = './list'";
+    let dir = course(tool, &format!("{commands}\n{ONE_CASE}"));
+    dir.write("class/leak/src/list.c", doubling(LEAK)).write("class/clean/list.c", doubling(CLEAN));
+    let results = dir.grade();
+    assert_eq!([scores(&results, "leak"), scores(&results, "clean")], ["6 0", "6 4"]);
+    assert!(evidence(&results, "leak").contains("list.c:5"));
+}
+
+#[test]
+fn asan_checks_a_suites_own_build() {
+    assert_own_build_is_checked("asan");
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn valgrind_checks_a_suites_own_build() {
+    assert_own_build_is_checked("valgrind");
+}
