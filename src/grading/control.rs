@@ -56,6 +56,7 @@ pub fn apply(grader: &Grader, records: &mut [SubmissionResult], scope: Scope) ->
         run_reference(grader, &suites[index], &results, scope)
     });
     let mut report = Report::default();
+    report.warnings.extend(control_memory::unscored_warnings(&grader.assignment.rubric, records));
     for (index, control) in controls.into_iter().enumerate() {
         let Some(control) = control else { continue };
         if control.cases.iter().all(|case| case.outcome.verdict == Verdict::Missing) {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::text::listed;
-use crate::model::{Outcome, Status, SuiteResult};
+use crate::model::{CaseResult, Outcome, Rubric, Status, SubmissionResult, SuiteResult};
 
 /// How many cases and errors a warning names.
 const MAX_NAMED: usize = 5;
@@ -45,4 +45,16 @@ pub fn compare(
             listed(errors, MAX_NAMED)
         )
     })
+}
+
+/// A warning for each reason why memory checks that no item scores could not be made. They leave
+/// no student "not graded", so nothing else would tell the instructor.
+pub fn unscored_warnings(rubric: &Rubric, records: &[SubmissionResult]) -> BTreeSet<String> {
+    let cases = records.iter().flat_map(SubmissionResult::cases);
+    let unscored = cases.filter(|(suite, _)| !rubric.scores_memory(&suite.name));
+    let warning = |(suite, case): (&SuiteResult, &CaseResult)| {
+        let reason = case.outcome.memory.as_ref()?.status.grader_error()?;
+        Some(format!("the suite `{}` has cases with no memory result: {reason}", suite.name))
+    };
+    unscored.filter_map(warning).collect()
 }

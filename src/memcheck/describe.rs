@@ -138,7 +138,10 @@ impl Owners<'_> {
     fn source(&self, file: &str) -> Option<&String> {
         let mut parts = Vec::new();
         for part in file.split('/').filter(|part| !["", "."].contains(part)) {
-            if part == ".." { drop(parts.pop()) } else { parts.push(part) }
+            match part {
+                ".." => parts.truncate(parts.len().saturating_sub(1)),
+                _ => parts.push(part),
+            }
         }
         let names = self.program.files.keys().filter(|it| parts.last() == Some(&path::name(it)));
         names.max_by_key(|name| {

@@ -31,6 +31,8 @@ pub fn program(tool: MemoryTool, original: &Program) -> Program {
     let mut flags = Vec::from(FLAGS.map(String::from));
     let own_binary = || vec![format!("./{}", executable_name(BINARY))];
     let mut run = program.recipe.run.take().unwrap_or_else(own_binary);
+    let own_file = run.first().filter(|_| custom::installed_command(&run).is_none());
+    program.recipe.env.insert("MARKWELL_PROGRAM".to_owned(), own_file.cloned().unwrap_or_default());
     match tool {
         MemoryTool::Asan => {
             flags.extend(asan::flags());

@@ -38,7 +38,7 @@ pub fn outcome(
         (_, Some(why), _) => Outcome::not_run(Status::GraderError(why)),
         (_, _, End::Exit(_) | End::Signal(_)) => undecided(format!(
             "{name} could not look for leaks: the program crashed under it, ended with `_exit` or \
-             `exec`, or was built without it"
+             `exec`, or was not built and started with it"
         )),
         _ => undecided(format!("the program exceeded a limit under {name}, but not without it")),
     }

@@ -57,11 +57,22 @@ fn once(
     let mut parts = file.split(SEPARATOR);
     let working = format!("{}/", parts.next().unwrap_or_default().trim_end());
     let top = working.strip_suffix(&runner.program().recipe.layout.folder).unwrap_or(&working);
-    let parse = if tool == MemoryTool::Asan { asan::parse } else { valgrind::parse };
-    let report = parts.map(parse).fold(Report::default(), Report::merge);
+    let report = parts.map(|log| parse(tool, log)).fold(Report::default(), Report::merge);
     if let Some(error) = report.tool_error.as_ref().filter(|_| report.findings.is_empty()) {
         let (name, error) = (tool.name(), one_line(error));
         return Err(GraderError(format!("{name} failed on this machine: {error}")).into());
     }
     Ok(Checked { seen, report, top: top.to_owned(), has_whole_stacks: exact })
+}
+
+/// Reads the log of one process, which follows the label that `run.sh` gave it.
+fn parse(tool: MemoryTool, labelled: &str) -> Report {
+    let (label, log) = labelled.split_once('\n').unwrap_or_default();
+    let (report, is_program) = match tool {
+        // Behind a script, only a process that was built with the sanitizer writes a log.
+        MemoryTool::Asan => (asan::parse(log), label != "child"),
+        // Valgrind would have checked the script's shell instead.
+        MemoryTool::Valgrind => (valgrind::parse(log), label == "main"),
+    };
+    Report { complete: report.complete && is_program, ..report }
 }

@@ -8,14 +8,14 @@ use regex::regex;
 use super::report::{Event, Finding, Frame, Report};
 use crate::model::MemoryCause;
 
-pub const OPTIONS: [&str; 13] = [
+pub const OPTIONS: [&str; 12] = [
     // A submitted `.valgrindrc` could suppress errors.
     "--command-line-only=yes",
     "--quiet",
     "--vgdb=no",
     "--xml=yes",
+    // With `--log-file` as well, a forked child would write to its parent's XML file.
     "--xml-file=%q{TMPDIR}/markwell-logs/%p",
-    "--log-file=%q{TMPDIR}/markwell-logs/text-%p",
     "--leak-check=full",
     "--show-leak-kinds=definite,indirect",
     "--errors-for-leak-kinds=definite,indirect",
@@ -29,8 +29,6 @@ pub const OPTIONS: [&str; 13] = [
 /// Reads the log of one process. One that was cut short still gives the errors before the cut.
 pub fn parse(log: &str) -> Report {
     let mut reader = Reader::from_str(log);
-    // The log of a child process may lack the opening tag.
-    reader.config_mut().allow_unmatched_ends = true;
     let (mut parser, mut text) = (Parser::default(), String::new());
     loop {
         match reader.read_event() {

@@ -29,12 +29,16 @@ struct RunFile<R> {
     run: R,
 }
 
+/// Whether `run` has partial credit, `needs` or memory results.
+pub(super) fn needs_latest_format(run: &ClassRun) -> bool {
+    let mut outcomes = run.records.iter().flat_map(|it| it.cases()).map(|(_, case)| &case.outcome);
+    run.rubric.items.iter().any(|item| item.memory || !item.needs.is_empty())
+        || outcomes.any(|outcome| outcome.credit.is_some() || outcome.memory.is_some())
+}
+
 /// The oldest format that can hold `run`.
 fn format_of(run: &ClassRun) -> u32 {
-    let mut outcomes = run.records.iter().flat_map(|it| it.cases()).map(|(_, case)| &case.outcome);
-    if run.rubric.items.iter().any(|item| item.memory || !item.needs.is_empty())
-        || outcomes.any(|outcome| outcome.credit.is_some() || outcome.memory.is_some())
-    {
+    if needs_latest_format(run) {
         LATEST_FORMAT
     } else if artifacts::all(run).next().is_some() {
         ARTIFACT_FORMAT

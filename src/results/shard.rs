@@ -11,6 +11,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::format::{self, Versioned};
+use super::run::needs_latest_format;
 use super::{ResultsDir, artifacts};
 use crate::atomic;
 use crate::model::{Blob, ClassRun, Digest, GradeStatus, Results, ShardIndex};
@@ -20,6 +21,8 @@ pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 const EXTENSION: &str = "shard";
 const FORMAT: u32 = 1;
+/// For a shard whose run an earlier build would score differently. Its run has no number of its own.
+const LATEST_FORMAT: u32 = 4;
 const MAX_ENTRY_BYTES: u64 = 4 << 30;
 
 pub type Toolchains = BTreeMap<String, String>;
@@ -109,7 +112,8 @@ impl ShardFile {
                 zip.write_all(bytes)
             };
             let contents = ManifestFile { label: &self.manifest };
-            add("label.json", &serde_json::to_vec(&Versioned { format: FORMAT, contents })?)?;
+            let format = if needs_latest_format(run) { LATEST_FORMAT } else { FORMAT };
+            add("label.json", &serde_json::to_vec(&Versioned { format, contents })?)?;
             add("run.json", &serde_json::to_vec(run)?)?;
             let mut seen = BTreeSet::new();
             let blobs = files.iter().copied().chain(artifacts::contents(run));
@@ -132,7 +136,7 @@ impl ShardFile {
 
 fn read_manifest(path: &Path) -> io::Result<Manifest> {
     let bytes = read_entry(&mut ZipArchive::new(BufReader::new(File::open(path)?))?, "label.json")?;
-    let file: ManifestFile<_> = format::parse(&bytes, FORMAT).map_err(io::Error::other)?;
+    let file: ManifestFile<_> = format::parse(&bytes, LATEST_FORMAT).map_err(io::Error::other)?;
     Ok(file.label)
 }
 

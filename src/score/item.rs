@@ -162,8 +162,10 @@ fn by_cases(item: &Item, cases: &Cases, sharing: &Sharing, file: &str) -> Assess
         return assessment;
     }
     let (evidence, details) = cases.evidence(file);
-    let credit = cases.credit_sentence().map(|credit| match sharing {
-        Sharing::AllOrNothing => "Partial credit does not count for this item.".to_owned(),
+    let credit = cases.credit_sentence().map(|credit| match (sharing, &item.effect) {
+        (Sharing::AllOrNothing, _) | (_, Effect::Caps(_)) => {
+            "Partial credit does not count for this item.".to_owned()
+        }
         _ => credit,
     });
     let evidence = joined([evidence].into_iter().chain(credit));

@@ -6,7 +6,7 @@ use crate::model::{
 };
 use crate::report::adjustments_shown;
 use crate::report::history::{self, time};
-use crate::report::html::statistics::cause;
+use crate::report::html::statistics::causes_of;
 use crate::report::html::student::{Score, name};
 use crate::report::terminal::{FAINT, STRONG, counterexample, indent, paint, table};
 use crate::results::ScoredClass;
@@ -123,7 +123,7 @@ fn failed_cases(record: &SubmissionResult) -> String {
     let mut text = String::new();
     for suite in &record.suites {
         let failed =
-            suite.cases.iter().filter_map(|case| Some((cause(suite, &case.outcome)?, &case.name)));
+            suite.cases.iter().flat_map(|case| causes_of(suite, case).map(|it| (it, &case.name)));
         for (cause, names) in group(failed) {
             let names = Vec::from_iter(names.iter().map(|name| format!("{}/{name}", suite.name)));
             let named = listed(names.iter().map(String::as_str), MAX_CASES_PER_CAUSE);

@@ -91,19 +91,23 @@ pub fn case_rates(results: &Results) -> Vec<CaseRate<'_>> {
 
 /// Each cause of failure with the indexes of its students, the most common first.
 pub fn causes(results: &Results) -> Vec<(&str, Vec<usize>)> {
-    let mut causes = group(all_cases(results).flat_map(|(index, suite, case)| {
-        // Only errors that the tool found: a crash or a limit is a cause already.
-        let found = case
-            .outcome
-            .memory
-            .as_deref()
-            .filter(|_| case.outcome.memory_errors().next().is_some());
-        let outcomes = [&case.outcome].into_iter().chain(found);
-        outcomes.filter_map(move |outcome| Some((cause(suite, outcome)?, index)))
-    }));
+    let mut causes =
+        group(all_cases(results).flat_map(|(index, suite, case)| {
+            causes_of(suite, case).map(move |cause| (cause, index))
+        }));
     causes.iter_mut().for_each(|(_, students)| students.dedup());
     causes.sort_by_key(|(cause, students)| (Reverse(students.len()), *cause));
     causes
+}
+
+/// Why a case failed, and any error that its memory check found. A crash is named only once.
+pub fn causes_of<'a>(
+    suite: &'a SuiteResult,
+    case: &'a CaseResult,
+) -> impl Iterator<Item = &'a str> {
+    let outcome = &case.outcome;
+    let found = outcome.memory.as_deref().filter(|_| outcome.memory_errors().next().is_some());
+    [outcome].into_iter().chain(found).filter_map(|outcome| cause(suite, outcome))
 }
 
 fn was_tried(case: &CaseResult) -> bool {

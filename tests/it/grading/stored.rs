@@ -42,8 +42,20 @@ fn results_of_format_3_open_with_their_pictures() {
 }
 
 #[test]
+fn results_of_format_4_open_with_their_credit_needs_and_memory_results() {
+    let dir = stored(4);
+    dir.run(&["export", "results", "--format", "csv", "--to", "now.csv"]).exits(0);
+    assert_eq!(dir.read("now.csv"), dir.read("gradebook.csv"));
+    dir.run(&["mark", "results", "cy", "works", "6"]).exits(0);
+    let results = dir.json("results/results.json");
+    assert_eq!(["ann", "bo", "cy"].map(|id| &student(&results, id)["score"]), [11, 7, 11]);
+    assert_eq!(student(&results, "cy")["cases"][0]["credit"], 0.5);
+    assert!(dir.read("results/feedback/bo.html").contains("8 bytes leaked, allocated at list.c:8"));
+}
+
+#[test]
 fn a_course_of_each_format_gives_the_same_marks_as_before() {
-    for dir in [1, 2, 3].map(stored) {
+    for dir in [1, 2, 3, 4].map(stored) {
         dir.run(&["grade", "a", "class", "--roster", "roster.csv", "--out", "results"]).exits(0);
         assert_eq!(dir.read("results/gradebook.csv"), dir.read("gradebook.csv"));
     }

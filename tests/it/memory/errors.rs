@@ -124,3 +124,17 @@ fn asan_checks_a_suites_own_build() {
 fn valgrind_checks_a_suites_own_build() {
     assert_own_build_is_checked("valgrind");
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_script_that_starts_the_program_never_hides_a_leak() {
+    let commands =
+        "build = 'cc -o list list.c && chmod +x start'\nrun = './start'\nsupport = ['start']";
+    for (tool, expected) in [("asan", ["6 0", "6 4"]), ("valgrind", ["6 null", "6 null"])] {
+        let dir = course(tool, &format!("{commands}\n{ONE_CASE}"));
+        dir.write("testcases/a/start", "#!/bin/sh\n./list\nexit\n");
+        dir.write("class/leak/list.c", doubling(LEAK)).write("class/clean/list.c", doubling(CLEAN));
+        let results = dir.grade();
+        assert_eq!([scores(&results, "leak"), scores(&results, "clean")], expected);
+    }
+}

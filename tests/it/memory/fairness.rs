@@ -17,6 +17,18 @@ fn assert_fair(tool: &str) {
         ("crash", doubling("free(p); abort();"), "0 0"),
         ("loop", doubling("free(p); for (;;) {}"), "0 0"),
         ("closes", doubling("p = 0; close(2);"), "6 0"),
+        (
+            "line",
+            doubling(LEAK).replacen("int main", "#line 1 \"/usr/x.h\"\nint main", 1),
+            "6 null",
+        ),
+        (
+            "child",
+            doubling(
+                "free(p); if (!fork()) exit(0); usleep(300000); execl(\"/bin/true\", \"true\", (char *)0);",
+            ),
+            "6 null",
+        ),
         ("hooks", doubling(LEAK) + hook, "6 0"),
         ("exec", doubling("p = 0; execl(\"/bin/true\", \"true\", (char *)0);"), "6 null"),
         (
