@@ -1,5 +1,7 @@
 //! The options of AddressSanitizer, and its log.
 
+use std::collections::HashMap;
+
 use regex::regex;
 
 use super::report::{Event, Finding, Frame, Report};
@@ -11,7 +13,7 @@ pub const OPTIONS: [(&str, &str); 2] = [
         "ASAN_OPTIONS",
         "detect_leaks=1:halt_on_error=1:exitcode=0:symbolize=1:color=never:print_legend=0:\
          allocator_may_return_null=1:detect_stack_use_after_return=1:detect_odr_violation=0:\
-         verify_asan_link_order=0:malloc_context_size=50:stack_trace_format='#%n|%m|%s|%l|%f'",
+         verify_asan_link_order=0:malloc_context_size=50:stack_trace_format='#%n|%m|%s|%l|%o|%f'",
     ),
     ("LSAN_OPTIONS", "log_threads=1:exitcode=0"),
 ];
@@ -29,16 +31,16 @@ const HOOKS: [&str; 6] = [
 /// The compiler's flags. A hook is renamed, so the sanitizer never calls it.
 pub fn flags() -> impl Iterator<Item = String> {
     let renamed = HOOKS.iter().map(|hook| format!("-D{hook}=markwell{hook}"));
-    ["-fsanitize=address".to_owned()].into_iter().chain(renamed)
+    ["-fsanitize=address", "-Wl,--wrap=main"].map(String::from).into_iter().chain(renamed)
 }
 
 /// Reads the log of one process.
 pub fn parse(log: &str) -> Report {
-    let mut report = Report::default();
+    let (mut report, lines) = (Report::default(), looked_up(log));
     // What the frames that follow belong to. `None` skips them, as for the start of a thread.
     let mut event = None;
     for line in log.lines().map(str::trim) {
-        if let Some((number, frame)) = frame(line) {
+        if let Some((number, frame)) = frame(line, &lines) {
             if let (Some(event), Some(finding)) = (event, report.findings.last_mut()) {
                 finding.stacks.extend((number == 0).then(|| (event, Vec::new())));
                 finding.stacks.last_mut().into_iter().for_each(|it| it.1.push(frame.clone()));
@@ -65,13 +67,30 @@ pub fn parse(log: &str) -> Report {
     report
 }
 
-fn frame(line: &str) -> Option<(u32, Frame)> {
-    let found = regex!(r"^#(\d+)\|([^|]*)\|(.*?)\|(\d+)\|(.*)$").captures(line)?;
-    let text =
-        |at: usize| if &found[at] == "<null>" { String::new() } else { found[at].to_owned() };
-    let frame =
-        Frame { object: text(2), file: text(3), line: found[4].parse().ok()?, function: text(5) };
-    Some((found[1].parse().ok()?, frame))
+/// The file and the line of each object and offset that `run.sh` looked up.
+type Lines<'a> = HashMap<(&'a str, u64), (&'a str, u32)>;
+
+fn looked_up(log: &str) -> Lines<'_> {
+    let entries = regex!(r"(?m)^@line\|([^|\n]*)\|0x(\w+)\|(.+):([1-9]\d*)").captures_iter(log);
+    let entries = entries.filter_map(|found| {
+        let [object, offset, file, line] = found.extract().1;
+        Some(((object, u64::from_str_radix(offset, 16).ok()?), (file, line.parse().ok()?)))
+    });
+    entries.collect()
+}
+
+fn frame(text: &str, lines: &Lines) -> Option<(u32, Frame)> {
+    let found = regex!(r"^#(\d+)\|([^|]*)\|(.*?)\|(\d+)\|0x(\w+)\|(.*)$").captures(text)?;
+    let [number, object, file, line, offset, function] = found.extract().1;
+    let (file, line) = match file {
+        "<null>" => {
+            let offset = u64::from_str_radix(offset, 16).ok()?;
+            lines.get(&(object, offset)).copied().unwrap_or_default()
+        }
+        _ => (file, line.parse().ok()?),
+    };
+    let (object, function, file) = (object.to_owned(), function.to_owned(), file.to_owned());
+    Some((number.parse().ok()?, Frame { object, function, file, line }))
 }
 
 /// `None` for a program that ran out of stack or memory, which the sanitizer itself may cause.

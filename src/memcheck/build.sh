@@ -2,6 +2,8 @@
 # A stripped program has no line numbers, and the tools can't follow a static one's allocations.
 wrappers="$TMPDIR/markwell-compilers"
 mkdir -p "$wrappers" || exit
+# A makefile may compile in another folder.
+[ -f .markwell-main ] && MARKWELL_FLAGS="$MARKWELL_FLAGS -include '$PWD/.markwell-main'"
 for name in $MARKWELL_COMPILERS; do
     for real in "$(command -v "$name")" "/usr/bin/$name"-[0-9]*; do
         [ -x "$real" ] || continue

@@ -11,18 +11,13 @@ use crate::model::{Blob, Job, Limits, MemoryTool, Program};
 pub const REPORT: &str = ".markwell-report";
 pub const SEPARATOR: &str = "\n@markwell-log\n";
 const EXACT: &str = ".markwell-exact";
+/// The name that `build.sh` uses. Without an extension, no pattern for sources matches it.
+const HEADER: &str = ".markwell-main";
 
 /// An optimiser removes allocations and merges lines. The ordinary build has already decided
-/// whether warnings are errors. Valgrind can't read every compiler's default debug format.
-const FLAGS: [&str; 7] = [
-    "-O0",
-    "-g",
-    "-gdwarf-4",
-    "-w",
-    "-U_FORTIFY_SOURCE",
-    "-fno-omit-frame-pointer",
-    "-fno-sanitize=all",
-];
+/// whether warnings are errors.
+const FLAGS: [&str; 6] =
+    ["-O0", "-g", "-w", "-U_FORTIFY_SOURCE", "-fno-omit-frame-pointer", "-fno-sanitize=all"];
 /// As in `build.sh`.
 const DROPPED_FLAGS: [&str; 2] = ["-s", "-static"];
 
@@ -36,12 +31,16 @@ pub fn program(tool: MemoryTool, original: &Program) -> Program {
     match tool {
         MemoryTool::Asan => {
             flags.extend(asan::flags());
+            add_support(&mut program, HEADER, include_str!("main.h"));
+            program.recipe.flags.extend(["-include", HEADER].map(String::from));
             for (name, options) in asan::OPTIONS {
                 // A sanitizer takes the last value of each option.
                 *program.recipe.env.entry(name.to_owned()).or_default() += &format!(":{options}");
             }
         }
         MemoryTool::Valgrind => {
+            // It can't read every compiler's DWARF 5.
+            flags.push("-gdwarf-4".to_owned());
             let command = tool.command().into_iter().chain(valgrind::OPTIONS);
             run = command.map(String::from).chain(startable(run)).collect();
             program.recipe.tools.extend(tool.command().map(String::from));
@@ -69,13 +68,17 @@ fn through(
     words: Vec<String>,
 ) -> Vec<String> {
     let name = format!(".markwell-{step}.sh");
-    let path = format!("{}{name}", program.recipe.layout.folder);
-    program.add_file(path.clone(), Blob::new(script));
-    program.recipe.layout.support.insert(path);
+    add_support(program, &name, script);
     program.recipe.tools.extend(custom::installed_command(&words).cloned());
     // The script never returns. The commands after it only make the toolchain look for them.
     let line = format!(". ./{name}; {}", custom::script_commands(&words).join("; "));
     ["sh", "-c", &line, "sh"].map(String::from).into_iter().chain(startable(words)).collect()
+}
+
+fn add_support(program: &mut Program, name: &str, text: &'static str) {
+    let path = format!("{}{name}", program.recipe.layout.folder);
+    program.add_file(path.clone(), Blob::new(text));
+    program.recipe.layout.support.insert(path);
 }
 
 /// A shell looks for a bare name on `PATH`, and `{program}` may become one.

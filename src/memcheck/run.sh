@@ -14,6 +14,16 @@ others=unknown
 sh -c 'echo $$ >"$0"; exec "$@"' "$logs.pid" "$@"
 status=$?
 read -r main <"$logs.pid"
+# GCC's sanitizer can't find the lines of templates in some large programs, and addr2line can.
+missing_lines() {
+    grep -a '^#[0-9]*|[^|]*|<null>|' "$1" | grep -av '^#[0-9]*|/usr/\|^#[0-9]*|/lib\||_start$' >"$logs.frames"
+    cut -d'|' -f2 "$logs.frames" | sort -u | while read -r object; do
+        grep -aF "|$object|" "$logs.frames" | cut -d'|' -f5 | sort -u | addr2line -a -e "$object" |
+            while read -r offset && read -r place; do
+                printf '@line|%s|%s|%s\n' "$object" "$offset" "$place"
+            done
+    done 2>/dev/null
+}
 rm -rf .markwell-report
 {
     pwd -P
@@ -21,6 +31,7 @@ rm -rf .markwell-report
         label=$others
         [ "$others ${log##*[./]}" = "child $main" ] && label=main
         [ -f "$log" ] && printf '\n@markwell-log\n%s\n' $label && cat "$log"
+        case ${log##*/} in log.*) missing_lines "$log" ;; esac
     done
 } >.markwell-report
 exit $status

@@ -28,7 +28,10 @@ fn asan_log(leaks: &Leaks) -> String {
     for (size, frames) in leaks {
         log += &format!("Direct leak of {size} byte(s) in 1 object(s) allocated from:\n");
         for (number, &(place, line)) in frames.iter().enumerate() {
-            log += &format!("#{number}|{}|{}|{line}|operator|\n", PLACES[place].0, PLACES[place].1);
+            log += &format!(
+                "#{number}|{}|{}|{line}|0x1f|operator|\n",
+                PLACES[place].0, PLACES[place].1
+            );
         }
     }
     log
@@ -52,6 +55,16 @@ fn valgrind_log(leaks: &Leaks) -> String {
         log += "</stack></error>";
     }
     log + "</valgrindoutput>"
+}
+
+#[test]
+fn a_frame_without_a_line_takes_the_one_that_was_looked_up() {
+    let report = asan::parse(
+        "Direct leak of 8 byte(s) in 1 object(s) allocated from:\n#0|/work/t|<null>|0|0x3b|List()\n\
+         @line|/work/t|0x000000000000003b|/work/list.h:21 (discriminator 1)\n",
+    );
+    let frame = &report.findings[0].stacks[0].1[0];
+    assert_eq!((frame.file.as_str(), frame.line), ("/work/list.h", 21));
 }
 
 proptest! {

@@ -138,3 +138,14 @@ fn a_script_that_starts_the_program_never_hides_a_leak() {
         assert_eq!([scores(&results, "leak"), scores(&results, "clean")], expected);
     }
 }
+
+#[test]
+fn pointers_that_main_left_on_the_stack_hide_no_leak() {
+    let dir = course("asan", &format!("flags = '-std=c89 -pedantic -Werror'\n{ONE_CASE}"));
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+        static void spread(int n) { void *p = malloc(24);\n\
+        void **copies = __builtin_alloca(8 * n); while (n--) copies[n] = p; }\n\
+        int main(void) { puts(\"4\"); spread(2000); return 0; }\n";
+    dir.write("class/ann/list.c", source);
+    assert!(evidence(&dir.grade(), "ann").contains("24 bytes leaked, allocated at list.c:3"));
+}
