@@ -7,13 +7,15 @@ use regex::regex;
 use super::report::{Event, Finding, Frame, Report};
 use crate::model::MemoryCause;
 
-/// `log_threads` makes the search for leaks write a line even if it finds none.
+/// `log_threads` makes the search for leaks write a line even if it finds none. Each call of a deep
+/// recursion searches the whole stack for use after return, so that stack is kept small.
 pub const OPTIONS: [(&str, &str); 2] = [
     (
         "ASAN_OPTIONS",
         "detect_leaks=1:halt_on_error=1:exitcode=0:symbolize=1:color=never:print_legend=0:\
          allocator_may_return_null=1:detect_stack_use_after_return=1:detect_odr_violation=0:\
-         verify_asan_link_order=0:malloc_context_size=50:stack_trace_format='#%n|%m|%s|%l|%o|%f'",
+         verify_asan_link_order=0:max_uar_stack_size_log=16:malloc_context_size=50:\
+         stack_trace_format='#%n|%m|%s|%l|%o|%f'",
     ),
     ("LSAN_OPTIONS", "log_threads=1:exitcode=0"),
 ];
