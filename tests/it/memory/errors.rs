@@ -147,5 +147,10 @@ fn pointers_that_main_left_on_the_stack_hide_no_leak() {
         void **copies = __builtin_alloca(8 * n); while (n--) copies[n] = p; }\n\
         int main(void) { puts(\"4\"); spread(2000); return 0; }\n";
     dir.write("class/ann/list.c", source);
-    assert!(evidence(&dir.grade(), "ann").contains("24 bytes leaked, allocated at list.c:3"));
+    let cycle = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int main(void) { void **a = malloc(8), **b = malloc(8); *a = b; *b = a;\n\
+        puts(\"4\"); return 0; }\n";
+    let results = dir.write("class/bo/list.c", cycle).grade();
+    assert!(evidence(&results, "ann").contains("24 bytes leaked, allocated at list.c:3"));
+    assert!(evidence(&results, "bo").contains("16 bytes leaked, allocated at list.c:3"));
 }
