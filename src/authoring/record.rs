@@ -39,11 +39,11 @@ pub fn suite(grader: &Grader, suite: &Suite) -> Result<Recording> {
     failed.retain(|(_, (case, result))| {
         !result.outcome.passed() && case.kind.readiness() != Readiness::Withheld
     });
-    let answers: Vec<_> = grader.par_map(&failed, |(_, (case, _))| oracle.answer(case));
+    let answers = oracle.answer_all(&Vec::from_iter(failed.iter().map(|(_, (case, _))| *case)))?;
     let text = draft::editable(&draft::document(grader.assignment, &suite.name)?)?;
     let mut recording = Recording { suite: suite.name.clone(), text, ..Recording::default() };
     for ((index, (case, result)), answer) in failed.into_iter().zip(answers) {
-        let failure = match answer?.and_then(|answer| recording.update(index, case, answer)) {
+        let failure = match answer.and_then(|answer| recording.update(index, case, answer)) {
             Ok(true) => continue,
             // The answer is the expected one, so the case fails for some other reason.
             Ok(false) => result.outcome.failure.map_or_else(|| Failure::new("fails"), |it| *it),

@@ -65,13 +65,17 @@ fn copy(original: &str, [rubric, testcases, reference]: [PathBuf; 3]) -> Result<
 
 fn write_starter(root: &Path, id: &str, language: &Info, functions: bool) -> Result<Created> {
     let Info { starter, function_starter, name, .. } = *language;
-    let (kind, program) =
-        if functions { ("function", function_starter) } else { ("program", starter) };
+    let (kind, program) = match functions {
+        // The calls are in the program's language.
+        true => (format!("function/{}", language.id.0), function_starter),
+        false => ("program".to_owned(), starter),
+    };
     let help = "remove --functions, and give the suite a `support` file that calls them";
     let error = || Diagnostic::new(format!("{name} functions can't be called directly"), help);
     let (program, starters) = (program.ok_or_else(error)?, embedded_files(&STARTERS));
-    let fill =
-        |text: &str| text.replace("@KIND@", kind).replace("@PROGRAM@", program).replace("@ID@", id);
+    let fill = |text: &str| {
+        text.replace("@KIND@", &kind).replace("@PROGRAM@", program).replace("@ID@", id)
+    };
     let write = |(from, to, purpose)| {
         let path = root.join(fill(to));
         atomic::write(&path, fill(&String::from_utf8_lossy(&starters[&fill(from)])).as_bytes())?;

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::grader::Grader;
 use crate::course::Suite;
 use crate::diag::Diagnostic;
 use crate::exec::RunError;
-use crate::kinds::record::Recorded;
-use crate::kinds::{Case, Scope, SuiteContext};
-use crate::model::{Evidence, Failure, Job, text};
+use crate::kinds::record::{Answer, Recorded};
+use crate::kinds::{self, Case, Scope, SuiteContext};
+use crate::model::{Evidence, Failure, text};
 
 /// The reference solution's program for one suite.
 pub struct Oracle<'a> {
@@ -33,21 +34,43 @@ impl<'a> Oracle<'a> {
     /// Runs the case twice, since an answer that varies would fail correct programs.
     /// An error means that no case can be answered.
     pub fn answer(&self, case: &Case) -> Result<Recorded> {
-        let run =
-            |job: &Job| case.kind.answer(&self.context, job).map_err(helper_error(&self.file));
-        let first = match run(&case.job)? {
-            Ok(answer) => answer,
-            failed => return Ok(failed),
-        };
-        // A changed job is not answered from the cache.
-        let mut again = case.job.clone();
-        again.limits.wall += Duration::from_millis(1);
-        Ok(match run(&again)? {
-            Ok(second) if second != first => Err(Failure::new("gave two different answers")
-                .show(Evidence::data("First run", first.text))
-                .show(Evidence::data("Second run", second.text))),
-            second => second,
-        })
+        let run = |case: &Case| case.kind.answer(&self.context, &case.job);
+        if case.kind.shares_build() {
+            return Ok(self.answer_all(&[case])?.remove(0));
+        }
+        match run(case).map_err(helper_error(&self.file))? {
+            Ok(first) => Ok(same(first, run(&repeated(case)).map_err(helper_error(&self.file))?)),
+            failed => Ok(failed),
+        }
+    }
+
+    /// As [`Self::answer`] for each case, with one build for those that can share it.
+    pub fn answer_all(&self, cases: &[&Case]) -> Result<Vec<Recorded>> {
+        if !cases.iter().all(|case| case.kind.shares_build()) {
+            // Collected in order, so that the first error does not depend on timing.
+            let each = cases.par_iter().with_max_len(1).map(|case| self.answer(case));
+            return self.context.engine.install(|| each.collect::<Vec<_>>()).into_iter().collect();
+        }
+        let twice = Vec::from_iter(cases.iter().flat_map(|&case| [case.clone(), repeated(case)]));
+        let answers = kinds::answers(&self.context, &twice).map_err(helper_error(&self.file))?;
+        let agreed = |[first, second]: &[Recorded; 2]| same(first.clone()?, second.clone());
+        Ok(answers.as_chunks().0.iter().map(agreed).collect())
+    }
+}
+
+/// A changed job is not answered from the cache.
+fn repeated(case: &Case) -> Case {
+    let mut again = case.clone();
+    again.job.limits.wall += Duration::from_millis(1);
+    again
+}
+
+fn same(first: Answer, second: Recorded) -> Recorded {
+    match second {
+        Ok(second) if second != first => Err(Failure::new("gave two different answers")
+            .show(Evidence::data("First run", first.text))
+            .show(Evidence::data("Second run", second.text))),
+        second => second,
     }
 }
 

@@ -132,7 +132,10 @@ impl RuleContext<'_> {
             {
                 None
             }
-            Some(runner) => runner.compiles(),
+            Some(runner) => match suite.and_then(|suite| suite.cases.first()) {
+                Some(case) => case.kind.compiles(engine, runner),
+                None => runner.compiles(),
+            },
             // A file that no suite runs is compiled alone only if it needs no linking.
             None if grammar.is_some_and(Grammar::compiles_single_files) => {
                 let (main, recipe) = (path.to_owned(), Recipe { language, ..Recipe::default() });

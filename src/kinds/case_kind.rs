@@ -9,7 +9,7 @@ use toml_edit::TableLike;
 use super::context::SuiteContext;
 use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::diag::Diagnostic;
-use crate::exec::RunError;
+use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::model::{Failure, Job, Program};
 
 /// The defaults suit a kind whose cases need no helper program, and cannot be recorded or
@@ -32,6 +32,16 @@ pub trait CaseKind: Any + Debug + Send + Sync {
     /// Whether the outcome may change when the other cases of its kind are left out.
     fn needs_whole_group(&self) -> bool {
         false
+    }
+
+    /// Whether the case is compiled into the program, so that many cost little more than one.
+    fn shares_build(&self) -> bool {
+        false
+    }
+
+    /// Whether the student's code compiles as this case needs it; `None` after a grader error.
+    fn compiles(&self, _engine: &Engine, runner: &ProgramRunner) -> Option<bool> {
+        runner.compiles()
     }
 
     /// Whether the program must run from the submission's top folder, with no file moved.

@@ -36,6 +36,7 @@ impl Scope {
 /// A case as its kind sees it. It dereferences to `spec`, the kind's own data.
 pub struct CaseRef<'a, K> {
     pub name: &'a str,
+    pub hidden: bool,
     pub job: &'a Job,
     pub spec: &'a K,
 }

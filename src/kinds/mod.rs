@@ -23,9 +23,11 @@ pub use context::{Scope, SuiteContext, SuiteOutcome, require_graded};
 pub use io::Expected;
 pub use io::judge::input_evidence;
 use keys::{CaseSource, KeySet};
+use record::Recorded;
 
 use crate::config::table::Table;
 use crate::diag::Result;
+use crate::exec::RunError;
 use crate::model::{Files, Job, Points, Recipe};
 
 #[derive(Clone, Debug)]
@@ -84,13 +86,13 @@ pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
     let (mut io, mut calls, mut dialogues, mut examined) = (vec![], vec![], vec![], vec![]);
     let mut tests = Vec::new();
     let ready = cases.iter().filter(|case| case.kind.readiness() == Readiness::Ready);
-    for Case { name, job, kind, .. } in ready {
+    for &Case { ref name, hidden, ref job, ref kind, .. } in ready.copied() {
         match kind {
-            Kind::Io(spec) => io.push(CaseRef { name, job, spec: &**spec }),
-            Kind::Call(spec) => calls.push(CaseRef { name, job, spec: &**spec }),
-            Kind::Dialogue(spec) => dialogues.push(CaseRef { name, job, spec: &**spec }),
-            Kind::Examiner(spec) => examined.push(CaseRef { name, job, spec: &**spec }),
-            Kind::Unit(spec) => tests.push(CaseRef { name, job, spec: &**spec }),
+            Kind::Io(spec) => io.push(CaseRef { name, hidden, job, spec: &**spec }),
+            Kind::Call(spec) => calls.push(CaseRef { name, hidden, job, spec: &**spec }),
+            Kind::Dialogue(spec) => dialogues.push(CaseRef { name, hidden, job, spec: &**spec }),
+            Kind::Examiner(spec) => examined.push(CaseRef { name, hidden, job, spec: &**spec }),
+            Kind::Unit(spec) => tests.push(CaseRef { name, hidden, job, spec: &**spec }),
             Kind::Withheld => {}
         }
     }
@@ -99,6 +101,20 @@ pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
         .merge(context.run_group(&dialogues, dialogue::run))
         .merge(context.run_group(&examined, examiner::run))
         .merge(context.run_group(&tests, unit::run))
+}
+
+/// Runs the context's program on each case, and returns its answers instead of verdicts.
+pub fn answers(context: &SuiteContext, cases: &[Case]) -> Result<Vec<Recorded>, RunError> {
+    let calls = cases.iter().map(|Case { name, hidden, job, kind, .. }| match kind {
+        Kind::Call(spec) if spec.shares_build() => {
+            Some(CaseRef { name, hidden: *hidden, job, spec: &**spec })
+        }
+        _ => None,
+    });
+    match calls.collect::<Option<Vec<_>>>() {
+        Some(calls) => call::compiled_answers(context, &calls),
+        None => cases.iter().map(|case| case.kind.answer(context, &case.job)).collect(),
+    }
 }
 
 /// The keys that the kinds add to a suite file.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::build::{BuildResult, Builder};
+use super::calls::CallHarness;
 use super::command::{Args, BINARY, Environment, executable_name};
 use super::file_types::is_build_file;
 use super::run::{Executable, Run, RunJob};
@@ -58,7 +59,7 @@ pub struct Info {
     pub was_custom: bool,
     /// Whether a job's [`crate::model::Driver`] can run the program.
     pub runs_drivers: bool,
-    /// Whether `call` cases work.
+    /// Whether the driver for `call` cases works. A compiled language has [`Language::call_harness`].
     pub has_call_harness: bool,
     /// Whether `memcheck` works.
     pub has_memcheck: bool,
@@ -166,6 +167,11 @@ pub trait Language: Sync {
         }
         // A suite's own `build` does not write this file.
         recipe.build.is_none().then(|| Args::new(format!("./{}", executable_name(BINARY))))
+    }
+
+    /// What builds the calls of function cases into a program.
+    fn call_harness(&self) -> Option<&'static dyn CallHarness> {
+        None
     }
 
     /// Sets the variables that follow from `layout`. `work` is the top of the program's files.

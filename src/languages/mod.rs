@@ -6,6 +6,7 @@
 
 mod build;
 mod c;
+mod calls;
 pub mod command;
 pub mod custom;
 mod exception;
@@ -25,6 +26,8 @@ pub mod tools;
 
 pub use build::{BuildResult, Builder, Locals, listed_sources};
 pub use c::{has_main, rename_student_main};
+pub use calls::code::{shape as call_shape, unbalanced};
+pub use calls::{BuildError, CallCode, CallHarness, CallRules, Problem};
 pub use file_types::{is_build_file, is_build_product, is_header, is_makefile};
 pub use java::Source as JavaSource;
 pub use jvm::{NETWORK_ERROR_SIGNS, STARTUP_NOTICE};

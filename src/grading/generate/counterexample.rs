@@ -24,6 +24,8 @@ use crate::model::{
 
 /// How many inputs are drawn for a suite. A program is run on each until it fails one.
 const INPUTS: u32 = 400;
+/// How many of them are tried at once, if each try needs a build.
+const INPUTS_IN_ONE_BUILD: usize = 50;
 /// How many smaller inputs are then tried.
 const SHRINK_ATTEMPTS: usize = 300;
 /// The search stops once the reference has failed on this many inputs.
@@ -145,13 +147,18 @@ impl Search<'_> {
         let is_inferred = matches!(generator.generate.source, Source::Inferred(_));
         let max_unanswered = if is_inferred { pool.len() } else { pool.len().min(MAX_UNANSWERED) };
         let mut unanswered = Vec::new();
-        for batch in pool.chunks(generator.grader.engine.jobs) {
-            let results: Vec<Result<_>> = generator.grader.par_map(batch, |&(seed, size)| {
-                match generator.answer(generator.input(seed, size)?)? {
-                    Ok(generated) => self.test(generated).map(Ok),
-                    Err(failure) => Ok(Err(failure)),
-                }
-            });
+        let shares_build = generator.suite.cases.iter().any(|case| case.kind.shares_build());
+        let size = if shares_build { INPUTS_IN_ONE_BUILD } else { generator.grader.engine.jobs };
+        for batch in pool.chunks(size) {
+            let results: Vec<Result<_>> = match shares_build {
+                true => self.test_together(batch)?.into_iter().map(Ok).collect(),
+                false => generator.grader.par_map(batch, |&(seed, size)| {
+                    match generator.answer(generator.input(seed, size)?)? {
+                        Ok(generated) => self.test(generated).map(Ok),
+                        Err(failure) => Ok(Err(failure)),
+                    }
+                }),
+            };
             for result in results {
                 match result? {
                     Ok(None) => {}
@@ -166,9 +173,34 @@ impl Search<'_> {
         Ok(None)
     }
 
+    /// As [`Self::test`] for each input that the reference answers, with one build for all.
+    fn test_together(
+        &self,
+        batch: &[(u32, u32)],
+    ) -> Result<Vec<Result<Option<FailingCase>, Failure>>> {
+        let generator = self.generator;
+        let inputs = batch.iter().map(|&(seed, size)| generator.input(seed, size));
+        let mut answered = generator.answer_all(inputs.collect::<Result<_>>()?)?;
+        answered.retain(|it| !it.as_ref().is_ok_and(|generated| self.is_hidden(generated)));
+        let cases = answered.iter().flatten().zip(1..);
+        let cases = cases.map(|(it, number)| Case { name: number.to_string(), ..it.case.clone() });
+        let scope = Scope { give_up_after: Some(1), ..Scope::GRADE };
+        let results = generator.grader.run_suite(&self.suite.with_cases(cases), self.work, scope);
+        require_graded(results.cases.iter().map(|case| &case.outcome))?;
+        let mut outcomes = results.cases.into_iter().map(|case| case.outcome);
+        let mut failing = |generated| {
+            Some(FailingCase { generated, outcome: outcomes.next().filter(has_failed)? })
+        };
+        Ok(answered.into_iter().map(|answered| answered.map(&mut failing)).collect())
+    }
+
+    fn is_hidden(&self, generated: &GeneratedCase) -> bool {
+        self.hidden.contains(&input_key(generated.draft.slot, &generated.case))
+    }
+
     /// `None` unless the case may be shown and the program fails it.
     fn test(&self, generated: GeneratedCase) -> Result<Option<FailingCase>> {
-        if self.hidden.contains(&input_key(generated.draft.slot, &generated.case)) {
+        if self.is_hidden(&generated) {
             return Ok(None);
         }
         let outcome = self.failure(generated.case.clone())?;

@@ -17,6 +17,7 @@ use crate::course::generate::{Draws, Generate, Source};
 use crate::diag::Diagnostic;
 use crate::exec::ProgramRunner;
 use crate::kinds::Case;
+use crate::kinds::record::Recorded;
 use crate::model::{End, Evidence, Failure, Job, Limits, Role, text};
 
 /// A generator program is given a size from 1 to this.
@@ -88,9 +89,7 @@ impl<'a> CaseGenerator<'a> {
                 inputs.extend(Some(input?).filter(|input| seen.insert(input.text.clone())));
             }
         }
-        // Collected in order, so that the first error does not depend on timing.
-        let cases: Vec<_> = self.grader.par_map(inputs, |input| self.answer(input));
-        cases.into_iter().collect()
+        self.answer_all(inputs)
     }
 
     /// The cases that the suite asks for, with their names.
@@ -140,9 +139,28 @@ impl<'a> CaseGenerator<'a> {
     }
 
     fn answer(&self, input: Input) -> Result<Answered> {
+        let answer = self.oracle.answer(&self.unanswered_case(&input)?)?;
+        self.with_answer(input, answer)
+    }
+
+    fn answer_all(&self, inputs: Vec<Input>) -> Result<Vec<Answered>> {
+        // Collected in order, so that the first error does not depend on timing.
+        let cases: Vec<_> = self.grader.par_map(&inputs, |input| self.unanswered_case(input));
+        let cases = cases.into_iter().collect::<Result<Vec<_>>>()?;
+        let answers = self.oracle.answer_all(&Vec::from_iter(&cases))?;
+        let pairs = Vec::from_iter(inputs.into_iter().zip(answers));
+        let all: Vec<_> = self.grader.par_map(pairs, |(it, answer)| self.with_answer(it, answer));
+        all.into_iter().collect()
+    }
+
+    fn unanswered_case(&self, input: &Input) -> Result<Case> {
+        let draft = Draft { slot: self.generate.slot, input: input.text.clone(), expected: None };
+        Ok(self.template.case(&draft)?)
+    }
+
+    fn with_answer(&self, input: Input, answer: Recorded) -> Result<Answered> {
         let mut draft = Draft { slot: self.generate.slot, input: input.text, expected: None };
         let not_text = |_| Failure::new("printed bytes that are not UTF-8");
-        let answer = self.oracle.answer(&self.template.case(&draft)?)?;
         match answer.and_then(|answer| String::from_utf8(answer.text).map_err(not_text)) {
             Ok(expected) => draft.expected = Some(expected),
             Err(mut failure) => {

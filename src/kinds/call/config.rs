@@ -1,24 +1,25 @@
-//! The keys of cases that call a Python function, or check a demonstration of one.
+//! The keys of cases that call a function, or check a demonstration of one.
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::harness::{Caller, check_class, check_compiled};
 use crate::compare::expect::tolerance_error;
 use crate::config::table::{Table, keys};
 use crate::diag::Result;
 use crate::kinds::context::CaseRef;
 use crate::kinds::io::Expected;
 use crate::kinds::keys::{CaseSource, KeySet, Level, one_of, reject};
-use crate::languages;
+use crate::languages::{self, CallHarness};
 use crate::model::Recipe;
 use crate::runtime::Value;
 
 /// How a suite treats the function that it tests.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct SuiteKeys {
-    /// Python statements that run first, in the program's own globals.
+    /// Code that comes before every call. In Python it runs in the program's own globals.
     #[serde(default)]
     pub setup: String,
     /// The name, in these cases, of a function that students may name as they like.
@@ -51,9 +52,9 @@ struct SharedKeys {
 
 #[derive(Deserialize, JsonSchema)]
 struct CaseKeys {
-    /// A Python expression that calls the student's code.
+    /// An expression in the program's language that calls the student's code.
     call: Option<String>,
-    /// Python statements that run just before the call.
+    /// Statements that run just before the call.
     prepare: Option<String>,
     /// The expected value, as a Python literal.
     returns: Option<String>,
@@ -93,6 +94,7 @@ pub type CallCase<'a> = (&'a Case<'a>, &'a Call);
 #[derive(Clone, Debug)]
 pub struct FunctionCase {
     pub suite: Arc<SuiteKeys>,
+    caller: Caller,
     /// What the run must print and write, besides passing `test`.
     pub expected: Expected,
     pub test: Test,
@@ -136,6 +138,12 @@ impl Call {
 }
 
 impl FunctionCase {
+    /// `None` for a language whose calls a driver makes.
+    pub fn harness(&self) -> Option<&'static dyn CallHarness> {
+        let Caller::Compiled(language) = self.caller else { return None };
+        languages::get(language).call_harness()
+    }
+
     pub fn call(&self) -> Option<&Call> {
         match &self.test {
             Test::Call(call) => Some(call),
@@ -147,7 +155,7 @@ impl FunctionCase {
 /// What a case inherits from its suite.
 pub struct Defaults {
     keys: Arc<SuiteKeys>,
-    has_harness: bool,
+    recipe: Recipe,
 }
 
 impl Defaults {
@@ -159,9 +167,7 @@ impl Defaults {
             let help = "add `any_name = \"NAME\"`, or remove `any_order`";
             return Err(suite.error("any_order", "`any_order` needs `any_name`", help));
         }
-        let has_harness =
-            languages::get(recipe.language).info().has_call_harness && recipe.run.is_none();
-        Ok(Self { keys: Arc::new(keys), has_harness })
+        Ok(Self { keys: Arc::new(keys), recipe: recipe.clone() })
     }
 
     /// Reads a case, if it has `call` or `demo`.
@@ -171,19 +177,30 @@ impl Defaults {
         expected: &Expected,
     ) -> Result<Option<FunctionCase>> {
         let CaseSource { table, suite, .. } = *source;
-        let Some(test) = read_test(table, suite, &self.keys)? else { return Ok(None) };
-        if !self.has_harness {
-            let help = "test a `.py` program with no `run` command, or give it input with `stdin`";
-            return Err(suite.error("program", "functions can be called in Python 3 only", help));
+        let is_function = table.has("call") || table.has("demo");
+        let caller = if is_function { Caller::of(suite, &self.recipe)? } else { Caller::Driver };
+        if let Caller::Compiled(language) = caller {
+            check_compiled(language, table, suite)?;
         }
+        let Some(test) = read_test(table, suite, &self.keys, caller)? else { return Ok(None) };
         if let Some(key) = expected.options.invalid_tolerance() {
             return Err(tolerance_error(if table.has(key) { table } else { suite }, key));
         }
-        Ok(Some(FunctionCase { suite: self.keys.clone(), expected: expected.clone(), test }))
+        Ok(Some(FunctionCase {
+            suite: self.keys.clone(),
+            caller,
+            expected: expected.clone(),
+            test,
+        }))
     }
 }
 
-fn read_test(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Test>> {
+fn read_test(
+    table: &Table,
+    root: &Table,
+    suite: &SuiteKeys,
+    caller: Caller,
+) -> Result<Option<Test>> {
     let reject = |table, keys: &[&[&str]], case: &str| {
         reject(table, &keys.concat(), &format!("on a case with {case}"), "remove it")
     };
@@ -193,7 +210,7 @@ fn read_test(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Te
             let by_run = ["checker", "exit", "or_exit"];
             reject(table, &[&["inputs", "not_through"], &by_run], "`call`")?;
             reject(root, &[&by_run], "`call`")?;
-            let call = read_call(table, root, &expression, own)?;
+            let call = read_call(table, root, &expression, own, caller)?;
             let uses = |name: &String| expression.contains(name) || call.prepare.contains(name);
             if let Some(name) = suite.any_name.as_ref().filter(|name| !uses(name)) {
                 let message = format!("this case does not call `{name}`, the suite's `any_name`");
@@ -219,15 +236,27 @@ fn read_test(table: &Table, root: &Table, suite: &SuiteKeys) -> Result<Option<Te
     }
 }
 
-fn read_call(table: &Table, root: &Table, expression: &str, own: CaseKeys) -> Result<Call> {
+fn read_call(
+    table: &Table,
+    root: &Table,
+    expression: &str,
+    own: CaseKeys,
+    caller: Caller,
+) -> Result<Call> {
+    let is_compiled = caller != Caller::Driver;
+    // The call of a void function is easily written as a statement.
+    let expression = if is_compiled { expression.trim().trim_end_matches(';') } else { expression };
     if expression.trim().is_empty() {
         return Err(table.error("call", "this call is empty", "write one, as in \"area(3, 4)\""));
     }
     one_of(table, [("returns", own.returns.as_ref()), ("raises", own.raises.as_ref())])?;
-    if let Some(name) = &own.raises {
-        check_name(table, "raises", name)?;
+    match &own.raises {
+        Some(name) if is_compiled => check_class(table, name)?,
+        Some(name) => check_name(table, "raises", name)?,
+        None => {}
     }
-    let returns = own.returns.map(|text| Value::parse(&text)).transpose().map_err(|why| {
+    let parse = if is_compiled { Value::parse_with_aliases } else { Value::parse };
+    let returns = own.returns.map(|text| parse(&text)).transpose().map_err(|why| {
         let help = "write it as Python shows it, with inner quotes for a string: \"'yes'\", \
                     \"[1, 2.5]\", \"True\"";
         table.error("returns", format!("invalid Python literal: {why}"), help)

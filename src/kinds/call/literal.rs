@@ -12,10 +12,19 @@ type Parsed<T> = Result<T, String>;
 impl Value {
     /// Reads what `ast.literal_eval` does, and `frozenset`, `complex` and `float('inf')` too.
     pub fn parse(text: &str) -> Parsed<Self> {
+        Self::parse_as(text, false)
+    }
+
+    /// Also reads `true`, `null` and the like, as other languages write them.
+    pub fn parse_with_aliases(text: &str) -> Parsed<Self> {
+        Self::parse_as(text, true)
+    }
+
+    fn parse_as(text: &str, has_aliases: bool) -> Parsed<Self> {
         if text.len() > MAX_BYTES {
             return Err(format!("it is longer than {} MiB", MAX_BYTES >> 20));
         }
-        let mut parser = LiteralParser { rest: text, depth: 0 };
+        let mut parser = LiteralParser { rest: text, depth: 0, has_aliases };
         if parser.at("") {
             return Err("it is empty".to_owned());
         }
@@ -31,6 +40,7 @@ impl Value {
 struct LiteralParser<'a> {
     rest: &'a str,
     depth: usize,
+    has_aliases: bool,
 }
 
 impl<'a> LiteralParser<'a> {
@@ -128,6 +138,8 @@ impl<'a> LiteralParser<'a> {
             "None" => Ok(Value::None),
             "True" => Ok(Value::Bool(true)),
             "False" => Ok(Value::Bool(false)),
+            "null" | "NULL" | "nullptr" if self.has_aliases => Ok(Value::None),
+            name @ ("true" | "false") if self.has_aliases => Ok(Value::Bool(name == "true")),
             name @ ("set" | "frozenset" | "float" | "complex") if self.eat("(") => {
                 construct(name, self.list(")", Self::value)?.0)
             }

@@ -1,10 +1,12 @@
-//! Cases that call a Python function, or check that the program demonstrates one.
+//! Cases that call a function, or check that a Python program demonstrates one.
 
+mod compiled;
 mod config;
 mod demo;
 mod direct;
 mod driver;
 mod fallback;
+mod harness;
 mod judge;
 mod literal;
 mod loading;
@@ -22,10 +24,13 @@ use toml_edit::TableLike;
 use super::case_kind::{CaseKind, Readiness, Slot};
 use super::context::{CaseRef, SuiteContext, SuiteOutcome, require_graded};
 use super::record::{Answer, CaseEdit, Recorded, no_answer};
-use crate::exec::RunError;
+use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::model::{Evidence, Failure, Job, Outcome, Program, Role, SuiteDetails, Verdict};
 
 pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunError> {
+    if let Some(harness) = cases[0].harness() {
+        return compiled::run(context, harness, cases);
+    }
     let keys = &cases[0].suite;
     let calls: Vec<CallCase> = cases.iter().filter_map(|case| Some((case, case.call()?))).collect();
     let mut result = SuiteOutcome::default();
@@ -70,6 +75,13 @@ pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunEr
     Ok(result)
 }
 
+/// The answers to cases of one suite for which [`CaseKind::shares_build`] is true.
+pub fn compiled_answers(context: &SuiteContext, cases: &[Case]) -> Result<Vec<Recorded>, RunError> {
+    let Some(harness) = cases.first().and_then(|case| case.harness()) else { return Ok(vec![]) };
+    let calls = Vec::from_iter(cases.iter().filter_map(|case| Some((case, case.call()?))));
+    compiled::answers(context, harness, &calls)
+}
+
 impl CaseKind for FunctionCase {
     fn readiness(&self) -> Readiness {
         let writes = self.expected.stdout.is_some() || !self.expected.files.is_empty();
@@ -86,10 +98,26 @@ impl CaseKind for FunctionCase {
         self.suite.any_name.is_some()
     }
 
+    fn shares_build(&self) -> bool {
+        self.harness().is_some()
+    }
+
+    /// Code whose functions are called needs no `main`.
+    fn compiles(&self, engine: &Engine, runner: &ProgramRunner) -> Option<bool> {
+        let Some(harness) = self.harness() else { return runner.compiles() };
+        engine.program_runner(harness.alone(runner.program()).ok()?).compiles()
+    }
+
     fn answer(&self, context: &SuiteContext, job: &Job) -> Result<Recorded, RunError> {
+        let case = CaseRef { name: "", hidden: false, job, spec: self };
+        if self.shares_build() {
+            return Ok(compiled_answers(context, &[case])?
+                .pop()
+                .unwrap_or_else(|| Err(no_answer())));
+        }
         let Some(mut call) = self.call().cloned() else { return Ok(Err(no_answer())) };
         (call.returns, call.raises) = (None, None);
-        let case = &CaseRef { name: "", job, spec: self };
+        let case = &case;
         let (binding, blockers) = (&Binding::default(), Blockers::default());
         let report = Loader { context, case, call: &call, binding, blockers }.call_reference()?;
         let outcome = judge::outcome(case, &call, &report);

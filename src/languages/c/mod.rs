@@ -1,11 +1,13 @@
 //! C and C++, which share their compilers and their build rules.
 
+mod calls;
 mod errors;
 mod exit_status;
 mod sources;
 mod student_main;
 
 use super::build::{BuildResult, Builder, Locals, listed_sources};
+use super::calls::CallHarness;
 use super::command::{Args, BINARY, executable_name, operand};
 use super::file_types::{C_SOURCES, CPP_SOURCES, is_c_or_cpp, is_header};
 use super::language::{Info, Language, Profile};
@@ -51,6 +53,7 @@ impl Language for Dialect {
                 grammar: Some(Grammar::C),
                 hello_world: ("hello.c", HELLO_C),
                 starter: Some("main.c"),
+                function_starter: Some("passes.c"),
                 compilers: &["cc", "gcc", "clang"],
                 environment: &[("CCACHE_DISABLE", "1")],
                 ..shared
@@ -63,6 +66,15 @@ impl Language for Dialect {
                 grammar: Some(Grammar::Cpp),
                 hello_world: ("hello.cpp", HELLO_CPP),
                 starter: Some("main.cpp"),
+                function_starter: Some("passes.cpp"),
+                exceptions: &[
+                    "std::domain_error",
+                    "std::invalid_argument",
+                    "std::length_error",
+                    "std::logic_error",
+                    "std::out_of_range",
+                    "std::runtime_error",
+                ],
                 compilers: &["c++", "g++", "clang++"],
                 out_of_memory: &["std::bad_alloc"],
                 test_markers: &["gtest/"],
@@ -113,6 +125,14 @@ impl Language for Dialect {
             let zeroes_locals = zeroes_locals(&program.recipe, builder);
             Executable { zeroes_locals, has_large_locals, ..compiled }
         }))
+    }
+
+    fn call_harness(&self) -> Option<&'static dyn CallHarness> {
+        Some(if *self == C {
+            &calls::Harness { is_cpp: false }
+        } else {
+            &calls::Harness { is_cpp: true }
+        })
     }
 
     fn links_with(&self, file: &str) -> Option<bool> {

@@ -69,7 +69,7 @@ pub fn to_leave_out(program: &Program, output: &[u8], is_source: fn(&str) -> boo
 }
 
 /// The main file, the support files, what they include, and the source of each included header.
-fn needed(program: &Program, is_source: fn(&str) -> bool) -> BTreeSet<String> {
+pub fn needed(program: &Program, is_source: fn(&str) -> bool) -> BTreeSet<String> {
     let include = regex!(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#);
     let mut needed = program.recipe.layout.support.clone();
     needed.insert(program.main.clone());

@@ -23,16 +23,21 @@ pub fn has_main(source: &[u8]) -> bool {
 pub fn rename_student_main(program: &mut Program) {
     let support = &program.recipe.layout.support;
     let is_own = |name: &str| (is_c_or_cpp(name) || is_header(name)) && !support.contains(name);
-    let own = program.files.iter_mut().filter(|(name, _)| is_own(name));
-    for (number, (_, source)) in own.enumerate() {
-        if has_main(source) {
-            let ignore = WARNINGS.map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n"));
-            let head = format!(
-                "#pragma GCC diagnostic push\n{}#define main student_main_{number}\n#line 1\n",
-                ignore.concat()
-            );
-            let tail = b"\n#undef main\n#pragma GCC diagnostic pop\n";
-            *source = Blob::new([head.as_bytes(), source, tail].concat());
+    let own = Vec::from_iter(program.files.keys().filter(|name| is_own(name)).cloned());
+    for (number, name) in own.into_iter().enumerate() {
+        let source = &program.files[&name];
+        if let Some((head, tail)) = main_renaming(source, &format!("student_main_{number}")) {
+            let renamed = [head.as_bytes(), b"#line 1\n", source, tail.as_bytes()].concat();
+            program.files.insert(name, Blob::new(renamed));
         }
     }
+}
+
+/// The lines to put before and after `source` to give its `main` another name, if it has one.
+pub fn main_renaming(source: &[u8], name: &str) -> Option<(String, &'static str)> {
+    regex::bytes::regex!(r"(?-u)\bmain\s*\(").is_match(&without_comments(source)).then(|| {
+        let ignore = WARNINGS.map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n"));
+        let head = format!("#pragma GCC diagnostic push\n{}#define main {name}\n", ignore.concat());
+        (head, "\n#undef main\n#pragma GCC diagnostic pop\n")
+    })
 }

@@ -1,5 +1,6 @@
 //! Java, built by `javac` as an IDE would build it.
 
+mod calls;
 mod classes;
 mod project;
 mod source;
@@ -8,6 +9,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::build::{BuildResult, Builder, listed_sources};
+use super::calls::CallHarness;
 use super::command::{Args, executable_name};
 use super::exception::{ENDLESS_RECURSION, Exception, UNCAUGHT};
 use super::jvm;
@@ -37,6 +39,7 @@ impl Language for Java {
             grammar: Some(Grammar::Java),
             hello_world: ("Hello.java", HELLO),
             starter: Some("Main.java"),
+            function_starter: Some("Passes.java"),
             debian_package: "default-jdk-headless",
             compilers: &["javac"],
             interpreters: &["java"],
@@ -125,6 +128,10 @@ impl Language for Java {
             .arg(format!("-Xss{}k", run.stack_kib().min(MAX_STACK_KIB)))
             .arg(format!("-Xmx{}k", (run.job.limits.memory >> 10).max(8192)));
         Some(java.args(&run.executable.entry_point))
+    }
+
+    fn call_harness(&self) -> Option<&'static dyn CallHarness> {
+        Some(&calls::Harness)
     }
 
     fn links_with(&self, file: &str) -> Option<bool> {

@@ -16,8 +16,8 @@ pub struct Source<'a> {
     /// Its top-level types.
     pub types: Vec<String>,
     /// Every type that it declares, at any depth.
-    declared: BTreeSet<String>,
-    imports: Vec<String>,
+    pub declared: BTreeSet<String>,
+    pub imports: Vec<String>,
     pub words: BTreeSet<String>,
     code: String,
 }

@@ -91,15 +91,9 @@ fn tolerance(case: &Case, call: &Call) -> Tolerance {
 fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Failure)> {
     let wrong = |failure| (Verdict::WrongOutput, failure);
     let found = match (report.result(), &call.raises) {
-        (CallResult::Tampered, _) => {
-            let failure = Failure::new("the program wrote to the grader's reply channel");
-            Some((Verdict::Error, failure.advise("A function must answer only with `return`.")))
-        }
+        (CallResult::Tampered, _) => Some((Verdict::Error, wrote_to_reply())),
         (CallResult::Nothing, _) => Some((Verdict::Error, ended_early())),
-        (CallResult::TooLarge, _) => {
-            let advice = format!("A value may have at most {} KiB.", case.job.limits.output >> 10);
-            Some((Verdict::OutputLimit, Failure::new("the value is too large").advise(advice)))
-        }
+        (CallResult::TooLarge, _) => Some((Verdict::OutputLimit, too_large(case))),
         // A function that is missing, or takes other arguments, has raised nothing itself.
         (CallResult::Raised(raised), Some(class))
             if raised.is(class) && (class == "EOFError" || report.call_error().is_none()) =>
@@ -120,7 +114,17 @@ fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, F
     found.or_else(|| changed_argument(report).filter(|_| call.unchanged).map(wrong))
 }
 
-fn ended_early() -> Failure {
+pub fn wrote_to_reply() -> Failure {
+    Failure::new("the program wrote to the grader's reply channel")
+        .advise("A function must answer only with `return`.")
+}
+
+pub fn too_large(case: &Case) -> Failure {
+    let advice = format!("A value may have at most {} KiB.", case.job.limits.output >> 10);
+    Failure::new("the value is too large").advise(advice)
+}
+
+pub fn ended_early() -> Failure {
     Failure::new("the program ended before the call returned")
         .advise("End a function with `return`, never with `exit()`.")
 }
@@ -146,6 +150,29 @@ fn crash(report: &Report, raised: &Raised, expected: Option<&str>) -> (Verdict, 
         _ => Failure::new(format!("raised {class}")),
     };
     (verdict, show_printed(failure.show(Evidence::text(Role::Traceback, raised.traceback)), report))
+}
+
+/// Compares the expected and the returned value of a compiled call. A void one gives its output.
+pub fn value_failure(
+    case: &Case,
+    call: &Call,
+    pair: (&Value, &Value),
+    void_output: Option<&[u8]>,
+) -> Option<Failure> {
+    let tolerance = Some(tolerance(case, call)).filter(|it| !it.equal(pair.0, pair.1))?;
+    let show = |failure| show_values(failure, ("Expected", Role::Returned), pair);
+    let Some(output) = void_output else { return Some(show(tolerance.cause(pair.0, pair.1))) };
+    let cause = match String::from_utf8_lossy(output).trim() {
+        "" => "returned nothing",
+        text if printed::shows_only(text, pair.0, &[]) => {
+            "printed the answer instead of returning it"
+        }
+        _ => "printed, and returned nothing",
+    };
+    let advice = "The function is `void`. Give it a return type, and `return` the value.";
+    let mut failure = show(Failure::new(cause).advise(advice));
+    failure.evidence.extend((!output.is_empty()).then(|| Evidence::text("Printed", output)));
+    Some(failure)
 }
 
 fn wrong_value(tolerance: Tolerance, call: &Call, pair: (&Value, &Value), run: &Report) -> Failure {

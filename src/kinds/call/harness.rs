@@ -1,0 +1,89 @@
+//! Which languages' functions can be called, and which keys each of them has.
+
+use crate::config::table::Table;
+use crate::diag::Result;
+use crate::languages::{self, unbalanced};
+use crate::model::{LanguageId, Recipe};
+
+/// How the calls of a suite are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    /// A driver loads the program, and evaluates the call.
+    Driver,
+    /// The calls are compiled with the program.
+    Compiled(LanguageId),
+}
+
+/// The keys that need to look inside a running program, with what to do without each.
+const DRIVER_KEYS: [(&str, &str); 4] = [
+    ("unchanged", "pass a variable from `prepare`, and check it afterwards in a case of its own"),
+    ("any_name", "give the function a fixed name in the assignment"),
+    ("fallback", "test the whole program in cases with `stdin`"),
+    ("demo", "test the whole program in a case with `stdin`"),
+];
+
+impl Caller {
+    /// The error is for the suite's first function case.
+    pub fn of(suite: &Table, recipe: &Recipe) -> Result<Self> {
+        let language = languages::get(recipe.language);
+        if language.info().has_call_harness && recipe.run.is_none() {
+            return Ok(Self::Driver);
+        }
+        if let Some(id) = recipe.language.filter(|_| language.call_harness().is_some()) {
+            let help = "remove it, and use `flags`, `sources` and `support`";
+            return match ["build", "run"].into_iter().find(|key| suite.has(key)) {
+                Some(key) => {
+                    Err(suite.error(key, format!("function cases can't use `{key}`"), help))
+                }
+                None => Ok(Self::Compiled(id)),
+            };
+        }
+        let help = match recipe.language {
+            None if recipe.run.is_none() => "say which it is, as in `language = \"c\"`",
+            _ => "test such a program with no `run` command, or give this one input with `stdin`",
+        };
+        Err(suite.error(
+            "program",
+            "functions can be called in Python 3, Java, C and C++ only",
+            help,
+        ))
+    }
+}
+
+/// Rejects what a compiled case can't do, and code that would break the other cases of its build.
+pub fn check_compiled(id: LanguageId, case: &Table, suite: &Table) -> Result<()> {
+    let language = languages::get(id);
+    let name = language.info().name;
+    let no_exceptions = language.call_harness().is_some_and(|it| !it.rules().has_exceptions);
+    let raises = no_exceptions.then_some(("raises", "check an error code with `returns`"));
+    for table in [case, suite] {
+        for (key, help) in DRIVER_KEYS.into_iter().chain(raises) {
+            if table.has(key) {
+                return Err(table.error(key, format!("`{key}` does not work in {name}"), help));
+            }
+        }
+        let Code { setup, prepare, call } = table.read()?;
+        for (key, code) in [("setup", setup), ("prepare", prepare), ("call", call)] {
+            if let Some(why) = code.as_deref().and_then(unbalanced) {
+                let help = "check its brackets and quotes";
+                return Err(table.error(key, format!("this is not valid {name}: {why}"), help));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn check_class(case: &Table, name: &str) -> Result<()> {
+    if regex::regex!(r"^(\w+(\.|::))*\w+$|^const char ?\*$").is_match(name) {
+        return Ok(());
+    }
+    let help = "write the class alone, as in \"IOException\" or \"std::out_of_range\"";
+    Err(case.error("raises", format!("`{name}` is not the name of a class"), help))
+}
+
+#[derive(serde::Deserialize)]
+struct Code {
+    setup: Option<String>,
+    prepare: Option<String>,
+    call: Option<String>,
+}
