@@ -12,6 +12,7 @@ template <int N> struct rank : rank<N - 1> {};
 template <> struct rank<0> {};
 template <bool> struct only_if {};
 template <> struct only_if<true> { typedef void type; };
+template <class T> struct is_enum { static const bool value = __is_enum(T); };
 // Lets `get<0>(tuple)` be parsed, and found by the type of its argument.
 template <markwell_size> void get(rank<0>);
 
@@ -73,7 +74,7 @@ template <class T> auto put(const T &value, rank<10>) -> decltype(markwell::exac
     markwell::exact(&value);
 }
 
-template <class T> typename only_if<__is_enum(T)>::type put(const T &value, rank<9>) {
+template <class T> typename only_if<is_enum<T>::value>::type put(const T &value, rank<9>) {
     markwell_signed((long long)value);
 }
 

@@ -8,7 +8,7 @@ use serde::de::{Deserialize, Deserializer, Error};
 
 use super::language::{Info, Language};
 use super::{c, custom, file_types, java, node, python, r, rust};
-use crate::model::LanguageId;
+use crate::model::{LanguageId, path};
 
 /// In the order in which `doctor` and the schema list them.
 pub static ALL: &[&dyn Language] =
@@ -41,6 +41,12 @@ pub fn of_file(file: &str) -> Option<&'static dyn Language> {
 
 pub fn id_of_file(file: &str) -> Option<LanguageId> {
     Some(of_file(file)?.info().id)
+}
+
+/// The language of a header, unless it is a `.h` file, which C and C++ share.
+pub fn id_of_header(file: &str) -> Option<LanguageId> {
+    let is_cpp = file_types::is_header(file) && !path::has_extension(file, &["h", "inc"]);
+    is_cpp.then(|| c::Cpp.info().id)
 }
 
 /// The language of a program whose suite names none. `has_run` says that the suite gives `run`.

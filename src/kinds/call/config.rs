@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::harness::{Caller, check_class, check_compiled};
+use super::harness::{Caller, check_class, check_compiled, choose_header_language};
 use crate::compare::expect::tolerance_error;
 use crate::config::table::{Table, keys};
 use crate::diag::Result;
@@ -159,7 +159,8 @@ pub struct Defaults {
 }
 
 impl Defaults {
-    pub fn read(suite: &Table, recipe: &Recipe) -> Result<Self> {
+    pub fn read(suite: &Table, recipe: &mut Recipe) -> Result<Self> {
+        choose_header_language(suite, recipe)?;
         let keys: SuiteKeys = suite.read()?;
         if let Some(name) = &keys.any_name {
             check_name(suite, "any_name", name)?;

@@ -2,6 +2,7 @@
 
 use crate::config::table::Table;
 use crate::diag::Result;
+use crate::kinds::keys::reject;
 use crate::languages::{self, unbalanced};
 use crate::model::{LanguageId, Recipe};
 
@@ -38,10 +39,11 @@ impl Caller {
                 None => Ok(Self::Compiled(id)),
             };
         }
-        let help = match recipe.language {
-            None if recipe.run.is_none() => "say which it is, as in `language = \"c\"`",
-            _ => "test such a program with no `run` command, or give this one input with `stdin`",
-        };
+        if recipe.language.is_none() && recipe.run.is_none() {
+            let message = "function cases need to know the language of this program";
+            return Err(suite.error("program", message, "name it, as in `language = \"c\"`"));
+        }
+        let help = "test such a program with no `run` command, or give this one input with `stdin`";
         Err(suite.error(
             "program",
             "functions can be called in Python 3, Java, C and C++ only",
@@ -50,12 +52,28 @@ impl Caller {
     }
 }
 
+/// Gives a language to a suite that calls the functions of a header, if its extension shows one.
+pub fn choose_header_language(suite: &Table, recipe: &mut Recipe) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Keys {
+        program: String,
+    }
+    if recipe.language.is_none() && recipe.commands().next().is_none() {
+        let tables = suite.children("case")?.into_iter().chain(suite.child("generate")?);
+        if tables.into_iter().any(|table| table.has("call")) {
+            recipe.language = languages::id_of_header(&suite.read::<Keys>()?.program);
+        }
+    }
+    Ok(())
+}
+
 /// Rejects what a compiled case can't do, and code that would break the other cases of its build.
 pub fn check_compiled(id: LanguageId, case: &Table, suite: &Table) -> Result<()> {
     let language = languages::get(id);
     let name = language.info().name;
     let no_exceptions = language.call_harness().is_some_and(|it| !it.rules().has_exceptions);
     let raises = no_exceptions.then_some(("raises", "check an error code with `returns`"));
+    reject(case, &["args"], "on a case with `call`", "pass them in the call")?;
     for table in [case, suite] {
         for (key, help) in DRIVER_KEYS.into_iter().chain(raises) {
             if table.has(key) {

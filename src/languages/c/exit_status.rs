@@ -49,7 +49,14 @@ fn add_to_source(source: &[u8], is_c89: bool) -> Option<Vec<u8>> {
             [b"#define main student_main\n#line 1\n", source, wrapper.as_bytes()].concat(),
         );
     }
-    let start = head.get(0).filter(|_| is_c89)?.end();
+    with_final_return(source).filter(|_| is_c89)
+}
+
+/// The source with `return 0;` at the end of its `main`, if that returns an int and lacks one.
+pub fn with_final_return(source: &[u8]) -> Option<Vec<u8>> {
+    let code = without_comments(source);
+    let head = main_definition().captures(&code).filter(|head| head.get(1).is_none())?;
+    let start = head.get(0)?.end();
     let mut depth = 1;
     let length = code[start..].iter().position(|byte| {
         depth += i32::from(*byte == b'{') - i32::from(*byte == b'}');

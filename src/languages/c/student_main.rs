@@ -26,7 +26,8 @@ pub fn rename_student_main(program: &mut Program) {
     let own = Vec::from_iter(program.files.keys().filter(|name| is_own(name)).cloned());
     for (number, name) in own.into_iter().enumerate() {
         let source = &program.files[&name];
-        if let Some((head, tail)) = main_renaming(source, &format!("student_main_{number}")) {
+        if let Some((head, tail)) = main_renaming(source, &format!("student_main_{number}"), false)
+        {
             let renamed = [head.as_bytes(), b"#line 1\n", source, tail.as_bytes()].concat();
             program.files.insert(name, Blob::new(renamed));
         }
@@ -34,10 +35,12 @@ pub fn rename_student_main(program: &mut Program) {
 }
 
 /// The lines to put before and after `source` to give its `main` another name, if it has one.
-pub fn main_renaming(source: &[u8], name: &str) -> Option<(String, &'static str)> {
+/// If it `returns` at its end, a missing `return` in another function still gets its warning.
+pub fn main_renaming(source: &[u8], name: &str, returns: bool) -> Option<(String, &'static str)> {
     regex::bytes::regex!(r"(?-u)\bmain\s*\(").is_match(&without_comments(source)).then(|| {
-        let ignore = WARNINGS.map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n"));
-        let head = format!("#pragma GCC diagnostic push\n{}#define main {name}\n", ignore.concat());
-        (head, "\n#undef main\n#pragma GCC diagnostic pop\n")
+        let ignored = WARNINGS.iter().filter(|it| !returns || **it != "return-type");
+        let ignore = ignored.map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n"));
+        let head = format!("#pragma GCC diagnostic push\n{}", String::from_iter(ignore));
+        (format!("{head}#define main {name}\n"), "\n#undef main\n#pragma GCC diagnostic pop\n")
     })
 }

@@ -62,6 +62,24 @@ pub fn called_names(source: &str) -> BTreeSet<String> {
     called.difference(&others).filter(|name| !name.starts_with('_')).map(|&it| it.into()).collect()
 }
 
+/// False only if the [`bare`] code does no more than declare or call the function `name`.
+pub fn may_define(code: &str, name: &str) -> bool {
+    code.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&code[..at], &code[at + name.len()..]);
+        if before.ends_with(is_word_character) || after.starts_with(is_word_character) {
+            return false;
+        }
+        let (after, mut depth) = (after.trim_start(), 0);
+        let end = after.find(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth <= 0
+        });
+        let rest = end.filter(|_| after.starts_with('(')).map(|end| after[end + 1..].trim_start());
+        let is_use = rest.is_some_and(|rest| regex!(r"^([;,<=!+*/%?]|\)\s*[;,)])").is_match(rest));
+        !is_use || before.trim_end().ends_with("define")
+    })
+}
+
 /// The code without the values of its literals. Calls of one shape use the same functions.
 pub fn shape(source: &str) -> String {
     let literal = regex!(r#""(\\.|[^"\\])*"|'(\\.|[^'\\])*'|(<\s*\d+|\d+\s*>)|-?\b\d{1,9}\b|\s+"#);
@@ -148,6 +166,15 @@ mod tests {
     }
 
     #[test]
+    fn a_prototype_or_a_call_defines_nothing() {
+        assert!(!may_define("int abs(int); int fabs() {} x = f(abs(g(1))) + abs(2);", "abs"));
+        for code in ["int abs(int a) {}", "#define abs(a) *a", "auto abs = f;", "abs(a) int a; {}"]
+        {
+            assert!(may_define(code, "abs"), "{code}");
+        }
+    }
+
+    #[test]
     fn a_shape_keeps_types_and_drops_values() {
         assert_eq!(shape("f({1, -2}, \"a\", 3)"), shape("f({7,8,9}, \"b\\\"\", 45)"));
         for other in ["f(1.5)", "f(1, 2)", "f('a')", "f(12345678901)", "g(1)"] {
@@ -182,6 +209,7 @@ mod tests {
             prop_assert_eq!(&String::from_iter(items.iter().map(|item| item.text)), &source);
             prop_assert!(items.iter().filter_map(Item::function).all(|it| source.contains(it)));
             prop_assert!(called_names(&source).iter().all(|name| source.contains(name)));
+            prop_assert!(!may_define(&source, "f") || source.contains('f'));
             prop_assert!(shape(&source).len() <= source.len());
             prop_assert!(unbalanced(&source).is_none() || !source.trim().is_empty());
         }

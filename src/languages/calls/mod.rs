@@ -32,8 +32,8 @@ pub enum Problem {
     NotStatic(String),
     /// The case's own code is invalid, whatever the program is.
     Invalid,
-    /// A syntax error, which the case or one of the program's macros may have caused.
-    Syntax,
+    /// The case or the harness may be at fault, as well as the program.
+    Unclear,
     /// The call may be fine in this other [`CallCode::form`].
     Retry(u8),
     Other,
@@ -61,6 +61,9 @@ pub struct CallRules {
     pub integers_are_booleans: bool,
     /// Whether a program's code can run before the harness starts.
     pub runs_code_before_main: bool,
+    /// The exceptions that say that the heap or the stack is full.
+    pub out_of_memory: &'static str,
+    pub stack_overflow: Option<&'static str>,
     /// How to get plain data from a value that is not.
     pub plain_data_advice: &'static str,
 }

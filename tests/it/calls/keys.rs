@@ -22,7 +22,7 @@ fn a_bad_key_is_rejected_with_a_suggested_fix() {
         ("tolerance = -1", "call = 'f()'\nreturns = '1'", "0 or more"),
         ("any_order = true", "call = 'f()'\nreturns = '1'", "needs `any_name`"),
         ("any_name = 'g'", "call = 'f()'\nreturns = '1'", "does not call `g`"),
-        ("language = 'python2'", "call = 'f()'\nreturns = '1'", "Python 3 only"),
+        ("language = 'python2'", "call = 'f()'\nreturns = '1'", "Python 3, Java, C and C++ only"),
     ] {
         let dir = dir(&format!("program = 'f.py'\n{suite}\n[[case]]\n{case}\n"));
         dir.run(&["check", "a", "work"]).exits(2).says("main.toml").says(words);

@@ -1,6 +1,7 @@
 //! Function cases, and the fundamentals assignment that is built on them.
 
 mod cheating;
+mod compiled;
 mod fundamentals;
 mod guesses;
 mod keys;

@@ -90,11 +90,17 @@ impl<'a> Builds<'a> {
         }
         let errors = self.harness.errors(runner.program(), &output);
         let shapes = Vec::from_iter(group.iter().map(|(_, code)| shape(code)));
+        let is_uniform = shapes.iter().all(|shape| *shape == shapes[0]);
         let errors_at = |at: usize| {
             let applies = |error: &&BuildError| match error.call {
                 _ if shapes.len() == 1 => true,
                 Some(call) if error.is_reported_once => shapes.get(call) == Some(&shapes[at]),
-                call => call == Some(at),
+                Some(call) => call == at,
+                None => match error.problem {
+                    Problem::Retry(_) => true,
+                    Problem::Missing(_) | Problem::NoBody(_) | Problem::Arguments(_) => is_uniform,
+                    _ => false,
+                },
             };
             Vec::from_iter(errors.iter().filter(applies))
         };
@@ -138,7 +144,8 @@ impl<'a> Builds<'a> {
         }
         let errors = self.harness.errors(empty.program(), &output);
         if !errors.is_empty() && errors.iter().all(|error| error.is_late) {
-            return Err(RunError::Build(failure::messages(errors.iter()).into_bytes()));
+            let messages = errors.into_iter().map(|error| error.message + "\n");
+            return Err(RunError::Build(String::from_iter(messages).into_bytes()));
         }
         Ok(Some(failure::clash(&output)))
     }

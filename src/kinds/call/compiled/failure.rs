@@ -1,7 +1,5 @@
 //! The outcome of a case whose call does not compile or link.
 
-use std::collections::HashSet;
-
 use strsim::normalized_damerau_levenshtein;
 
 use crate::kinds::call::config::Call;
@@ -36,19 +34,21 @@ pub fn not_built(own: &Program, errors: &[&BuildError], output: &str) -> Outcome
         Problem::Private(name) => named(name, "is private").advise("Make it public."),
         Problem::NotStatic(name) => named(name, "is not static")
             .advise("It is called with no object, so declare it `static`."),
-        Problem::Syntax | Problem::Retry(_) | Problem::Other => {
+        Problem::Unclear | Problem::Retry(_) | Problem::Other => {
             Failure::new("the call does not compile with this program")
                 .advise("Use the names, parameters and types that the assignment describes.")
         }
     };
-    let message = if errors.is_empty() { output.into() } else { messages(errors.iter().copied()) };
+    // The other errors follow from this one.
+    let shown = errors.iter().copied().find(|error| error.problem == *problem);
+    let message = shown.or(errors.first().copied()).map_or(output, |error| &error.message);
     let outcome = Outcome::failed(
         Verdict::Error,
         failure.show(Evidence::text(Role::CompilerMessage, message)),
     );
     match problem {
-        Problem::Syntax => {
-            outcome.guessed("the case's code, or a macro that changes it, is invalid")
+        Problem::Unclear => {
+            outcome.guessed("the compile error may be the case's, and not the program's")
         }
         _ if errors.is_empty() => outcome.guessed("the build failed with no error in the call"),
         _ => outcome,
@@ -64,13 +64,6 @@ pub fn clash(output: &str) -> Outcome {
     let failure = Failure::new("the program does not build with the code that calls it");
     Outcome::failed(Verdict::Error, failure.show(Evidence::text(Role::CompilerMessage, output)))
         .guessed("the program compiles by itself, but not with Markwell's code for the calls")
-}
-
-/// Each different message once. A macro repeats the errors of its argument.
-pub fn messages<'a>(errors: impl Iterator<Item = &'a BuildError>) -> String {
-    let mut seen = HashSet::new();
-    let different = errors.map(|error| error.message.as_str()).filter(|it| seen.insert(*it));
-    Vec::from_iter(different).join("\n")
 }
 
 /// Shows the case's code first.

@@ -78,7 +78,7 @@ fn find_failure(
         (Reply::Threw(classes, _), Some(name)) if classes.iter().any(|it| is_named(it, name)) => {
             None
         }
-        (Reply::Threw(classes, trace), expected) => Some(crash(classes, trace, expected)),
+        (Reply::Threw(classes, trace), expected) => Some(crash(classes, trace, expected, rules)),
         (Reply::Returned(sent), Some(class)) => {
             let returned = Evidence::text(Role::Returned, sent.to_value(None, false).to_string());
             Some((
@@ -109,18 +109,23 @@ fn not_plain(description: &str, rules: CallRules) -> Failure {
     )
 }
 
-fn crash(classes: &[String], trace: &str, expected: Option<&str>) -> (Verdict, Failure) {
+fn crash(
+    classes: &[String],
+    trace: &str,
+    expected: Option<&str>,
+    rules: CallRules,
+) -> (Verdict, Failure) {
     let full = classes.first().map_or("an exception".into(), |class| simplified(class));
     let class = short(full.rsplit('.').next().unwrap_or_default());
-    let is_any = |names: &[&str]| classes.iter().any(|it| names.iter().any(|name| it == name));
+    let is = |name: &str| classes.iter().any(|class| class == name);
     let mut verdict = Verdict::Error;
     let failure = match expected {
-        _ if is_any(&["java.lang.OutOfMemoryError", "std::bad_alloc"]) => {
+        _ if is(rules.out_of_memory) => {
             verdict = Verdict::MemoryLimit;
             Failure::new("ran out of memory")
         }
         Some(expected) => Failure::new(format!("raised {class} in place of {expected}")),
-        None if is_any(&["java.lang.StackOverflowError"]) => {
+        None if rules.stack_overflow.is_some_and(is) => {
             Failure::new(format!("raised {class}")).advise("Does the recursion end?")
         }
         None => Failure::new(format!("raised {class}")),

@@ -36,7 +36,11 @@ pub fn read(output: &str, calls: &[Option<usize>]) -> Vec<BuildError> {
                 (Some("error"), _) => {
                     errors.push(BuildError {
                         call: call.or(origin.take()),
-                        problem: Problem::Other,
+                        problem: if file.contains("markwell-values") {
+                            Problem::Unclear
+                        } else {
+                            Problem::Other
+                        },
                         message: format!("{place}error: {text}"),
                         is_reported_once: call.is_none(),
                         is_late: text.contains("[-Werror"),
@@ -55,8 +59,8 @@ pub fn read(output: &str, calls: &[Option<usize>]) -> Vec<BuildError> {
             }
         }
     }
-    for error in errors.iter_mut().filter(|error| error.problem == Problem::Other) {
-        error.problem = problem(&error.message);
+    for error in &mut errors {
+        error.problem = problem(&error.message).unwrap_or(error.problem.clone());
     }
     errors
 }
@@ -72,7 +76,7 @@ fn link_error(line: &str, call: Option<usize>) -> Option<BuildError> {
     Some(BuildError { call, problem, message, is_reported_once: true, is_late })
 }
 
-fn problem(message: &str) -> Problem {
+fn problem(message: &str) -> Option<Problem> {
     let first = message.lines().next().unwrap_or_default();
     let missing = regex!(
         r"(?x) '([\w:]+)'\ (?:undeclared|was\ not\ declared|has\ not\ been\ declared
@@ -86,7 +90,7 @@ fn problem(message: &str) -> Problem {
     let name = |found: regex::Captures| {
         function_name(found.iter().skip(1).flatten().next().map_or("", |name| name.as_str()))
     };
-    if let Some(found) = missing.captures(first) {
+    Some(if let Some(found) = missing.captures(first) {
         Problem::Missing(name(found))
     } else if let Some(found) = regex!(r"'([^']+)' is (?:a )?(?:private|protected)").captures(first)
     {
@@ -103,10 +107,11 @@ fn problem(message: &str) -> Problem {
     } else if let Some(found) = arguments.captures(message) {
         Problem::Arguments(name(found))
     } else if regex!(r"error: (expected|stray|missing terminating) ").is_match(first) {
-        Problem::Syntax
+        // One of the student's macros may have changed the call.
+        Problem::Unclear
     } else {
-        Problem::Other
-    }
+        return None;
+    })
 }
 
 fn differs_only_in_const(message: &str) -> bool {

@@ -7,13 +7,16 @@ mod library;
 
 use std::fmt::Write;
 
-use super::student_main::{main_renaming, rename_student_main};
-use crate::languages::calls::code::{called_names, items, words_of};
+use super::exit_status::{main_definition, with_final_return};
+use super::student_main::main_renaming;
+use crate::languages::calls::code::{bare, called_names, items, may_define, words_of};
 use crate::languages::calls::setup::Setup;
 use crate::languages::calls::{
     BuildError, CallCode, CallHarness, CallRules, call_marker, calls_by_line, fill,
 };
 use crate::languages::file_types::is_header;
+use crate::languages::rename_student_main;
+use crate::languages::scan::without_comments;
 use crate::model::{Blob, Files, GraderError, Program, path};
 use errors::IGNORING_CONST;
 
@@ -40,6 +43,8 @@ impl CallHarness for Harness {
             has_exceptions: self.is_cpp,
             integers_are_booleans: true,
             runs_code_before_main: true,
+            out_of_memory: "std::bad_alloc",
+            stack_overflow: None,
             plain_data_advice: "name a member, or write `ARRAY(pointer, length)`",
         }
     }
@@ -57,7 +62,10 @@ impl CallHarness for Harness {
         rename_student_main(&mut program);
         program.recipe.layout.support = support;
         // The harness renames the `main` of this file, whose lines a compiler then quotes rightly.
-        program.files.insert(own.main.clone(), own.files[&own.main].clone());
+        let main = &own.files[&own.main];
+        program
+            .files
+            .insert(own.main.clone(), with_final_return(main).map_or(main.clone(), Blob::new));
 
         let (values, result) = match self.is_cpp {
             true => (source!("values.hpp"), source!("result.hpp")),
@@ -102,8 +110,8 @@ impl CallHarness for Harness {
     fn missing_name(&self, own: &Program, reference: &Files, code: &str) -> Option<String> {
         let mut names = called_names(code);
         for (_, source) in own.files.iter().filter(|(name, _)| files::is_code(name)) {
-            let words = words_of(&**source);
-            names.retain(|name| !words.contains(name));
+            let code = bare(&**source);
+            names.retain(|name| !may_define(&code, name));
         }
         let is_model =
             |name: &str| files::is_code(name) && path::stem(name) == path::stem(&own.main);
@@ -139,8 +147,9 @@ impl Harness {
         let _ = write!(shared, "\n{open}\n{usings}\n{}", setup.definitions);
         let cases = calls.iter().enumerate().map(|(at, call)| self.function(at, setup, call));
         let dispatch = |at| format!("    case {at}: {scope}markwell_call_{at}(); break;\n");
-        let (before, after) =
-            main_renaming(&own.files[&own.main], "student_main").unwrap_or_default();
+        let main = &own.files[&own.main];
+        let returns = main_definition().is_match(&without_comments(main));
+        let (before, after) = main_renaming(main, "student_main", returns).unwrap_or_default();
         let values = [
             ("BEFORE", &*before),
             ("PROGRAM", path::name(&own.main)),

@@ -29,6 +29,8 @@ impl CallHarness for Harness {
             has_exceptions: true,
             integers_are_booleans: false,
             runs_code_before_main: false,
+            out_of_memory: "java.lang.OutOfMemoryError",
+            stack_overflow: Some("java.lang.StackOverflowError"),
             plain_data_advice: "call a getter or `toString()` on it",
         }
     }
