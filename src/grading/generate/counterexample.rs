@@ -28,6 +28,8 @@ const INPUTS: u32 = 400;
 const INPUTS_IN_ONE_BUILD: usize = 50;
 /// How many smaller inputs are then tried.
 const SHRINK_ATTEMPTS: usize = 300;
+/// The same, if each of them needs a build.
+const SHRINK_BUILDS: usize = 40;
 /// The search stops once the reference has failed on this many inputs.
 const MAX_UNANSWERED: usize = 100;
 /// A longer input is never tried.
@@ -135,7 +137,9 @@ impl Search<'_> {
         // Shrinking a slow run would end at an input that fails only sometimes.
         if failing.outcome.verdict != Verdict::TimeLimit {
             let test = |generated| self.test(generated);
-            let smaller = self.generator.shrink(failing.clone(), SHRINK_ATTEMPTS, &test)?;
+            let needs_builds = failing.generated.case.kind.shares_build();
+            let attempts = if needs_builds { SHRINK_BUILDS } else { SHRINK_ATTEMPTS };
+            let smaller = self.generator.shrink(failing.clone(), attempts, &test)?;
             failing = if self.is_confirmed(&smaller)? { smaller } else { failing };
         }
         if self.is_confirmed(&failing)? { self.describe(failing) } else { Ok(None) }

@@ -21,6 +21,11 @@ impl CallCode<'_> {
     }
 }
 
+/// The code of all the calls, for finding the names that they use.
+pub fn joined(calls: &[CallCode]) -> String {
+    calls.iter().map(|call| call.text() + "\n").collect()
+}
+
 /// Why a call does not compile or link.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Problem {

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::CallCode;
+use super::{CallCode, joined};
 use super::code::{Item, items, words_of};
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ impl Setup {
         let has_definitions = items.iter().any(|item| item.is_definition);
         let helper = |item: &Item| item.function().filter(|_| item.is_definition).map(String::from);
         let mut kept: Vec<bool> = items.iter().map(|item| helper(item).is_none()).collect();
-        let mut used = words_of(String::from_iter(calls.iter().map(|call| call.text() + "\n")));
+        let mut used = words_of(joined(calls));
         used.extend(
             items.iter().filter(|it| helper(it).is_none()).flat_map(|it| words_of(it.text)),
         );

@@ -120,8 +120,7 @@ impl<'a> Builds<'a> {
                 code.form = forms.into_iter().fold(code.form, u8::max);
                 return true;
             }
-            let own = self.context.runner.program();
-            placed.insert(*index, Err(failure::not_built(own, &errors, &output)));
+            placed.insert(*index, Err(failure::not_built(self.context, &errors, &output)));
             false
         });
         Ok(vec![group])

@@ -4,16 +4,17 @@ use strsim::normalized_damerau_levenshtein;
 
 use crate::kinds::call::config::Call;
 use crate::kinds::call::judge::short;
-use crate::kinds::context::require_graded;
+use crate::kinds::context::{SuiteContext, require_graded};
 use crate::languages::{self, BuildError, Problem, scan};
-use crate::model::{Evidence, Failure, GraderError, Outcome, Program, Role, Verdict, text};
+use crate::model::{Evidence, Failure, Files, GraderError, Outcome, Program, Role, Verdict, path, text};
 
 /// How alike two names must be for one to be suggested for the other.
 const MIN_SIMILARITY: f64 = 0.7;
 
 /// `errors` are those of the call, and `output` is all that the build printed. As in Python, the
 /// verdict is an error: a compile error stands for a program of which nothing can run.
-pub fn not_built(own: &Program, errors: &[&BuildError], output: &str) -> Outcome {
+pub fn not_built(context: &SuiteContext, errors: &[&BuildError], output: &str) -> Outcome {
+    let own = context.runner.program();
     let mut problems = errors.iter().map(|error| &error.problem);
     let problem = problems.find(|it| !matches!(it, Problem::Retry(_))).unwrap_or(&Problem::Other);
     let named = |name: &str, what: &str| Failure::new(format!("`{}` {what}", short(name)));
@@ -50,6 +51,9 @@ pub fn not_built(own: &Program, errors: &[&BuildError], output: &str) -> Outcome
         Problem::Unclear => {
             outcome.guessed("the compile error may be the case's, and not the program's")
         }
+        Problem::Missing(name) if is_from_library(context.reference, own, name) => {
+            outcome.guessed(format!("the reference does not define `{}` either", short(name)))
+        }
         _ if errors.is_empty() => outcome.guessed("the build failed with no error in the call"),
         _ => outcome,
     }
@@ -81,8 +85,22 @@ pub fn of_outcome(outcome: Outcome) -> Result<Failure, GraderError> {
     Ok(outcome.failure.map_or_else(|| Failure::new(outcome.verdict.label()), |failure| *failure))
 }
 
+/// Whether the reference has `name` only through a header or a class that a student need not use.
+fn is_from_library(reference: &Files, own: &Program, name: &str) -> bool {
+    let name = last_part(name);
+    let support = own.files.iter().filter(|(file, _)| own.recipe.layout.support.contains(*file));
+    let sources = reference.iter().chain(support).filter(|(file, _)| languages::is_source(file));
+    let mut codes = sources.map(|(_, source)| scan::without_comments(source));
+    reference.keys().any(|file| path::name(file) == path::name(&own.main))
+        && !codes.any(|code| languages::may_define(&String::from_utf8_lossy(&code), name))
+}
+
+fn last_part(name: &str) -> &str {
+    name.rsplit([':', '.']).next().unwrap_or(name)
+}
+
 fn not_defined(own: &Program, name: &str, advice: &str) -> Failure {
-    let last = name.rsplit([':', '.']).next().unwrap_or(name);
+    let last = last_part(name);
     let failure = Failure::new(format!("`{}` is not defined", short(name)));
     match lookalike(own, last) {
         Some(other) => failure.advise(format!(

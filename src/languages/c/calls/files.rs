@@ -8,10 +8,21 @@ use crate::languages::build::listed_sources;
 use crate::languages::c::sources::needed;
 use crate::languages::calls::code::items;
 use crate::languages::file_types::{C_SOURCES, is_c_or_cpp, is_header};
-use crate::model::{GraderError, Program, path};
+use crate::model::{Blob, GraderError, Program, path};
 
 pub fn is_code(name: &str) -> bool {
     is_c_or_cpp(name) || is_header(name)
+}
+
+/// The functions that these files define outside any class or namespace.
+pub fn defined_functions<'a>(files: impl Iterator<Item = (&'a String, &'a Blob)>) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for (_, source) in files.filter(|(name, _)| is_code(name)) {
+        let source = String::from_utf8_lossy(source);
+        let definitions = items(&source).into_iter().filter(|item| item.is_definition);
+        names.extend(definitions.filter_map(|item| item.function().map(String::from)));
+    }
+    names
 }
 
 /// The program with each linked file named in its `sources`: those that the suite lists, and the

@@ -9,10 +9,10 @@ use std::fmt::Write;
 
 use super::exit_status::{main_definition, with_final_return};
 use super::student_main::main_renaming;
-use crate::languages::calls::code::{bare, called_names, items, may_define, words_of};
+use crate::languages::calls::code::{bare, called_names, may_define, words_of};
 use crate::languages::calls::setup::Setup;
 use crate::languages::calls::{
-    BuildError, CallCode, CallHarness, CallRules, call_marker, calls_by_line, fill,
+    BuildError, CallCode, CallHarness, CallRules, call_marker, calls_by_line, fill, joined,
 };
 use crate::languages::file_types::is_header;
 use crate::languages::rename_student_main;
@@ -81,6 +81,7 @@ impl CallHarness for Harness {
         let start = self.file(own, "main");
         program.add_file(start.clone(), Blob::new("#include \"markwell-main.h\"\n"));
         program.recipe.sources.push(globset::escape(&start));
+        program.recipe.layout.support.insert(start);
         program.main = self.file(own, "calls");
         program.add_file(program.main.clone(), Blob::new(source));
 
@@ -89,6 +90,11 @@ impl CallHarness for Harness {
         // `-w` would also hide the warnings that the harness makes errors.
         program.recipe.flags.retain(|flag| flag != "-w" && !(is_lenient && makes_errors(flag)));
         program.recipe.flags.extend(DROP_UNUSED.map(String::from));
+        // The compiler would work out `abs(-3)` itself, and never call the student's `abs`.
+        let called = called_names(&format!("{setup}\n{}", joined(calls)));
+        let defined = files::defined_functions(own.files.iter());
+        let replaced = called.intersection(&defined).map(|name| format!("-fno-builtin-{name}"));
+        program.recipe.flags.extend(replaced);
         Ok(program)
     }
 
@@ -113,14 +119,8 @@ impl CallHarness for Harness {
             let code = bare(&**source);
             names.retain(|name| !may_define(&code, name));
         }
-        let is_model =
-            |name: &str| files::is_code(name) && path::stem(name) == path::stem(&own.main);
-        let mut models = reference.iter().filter(|(name, _)| !names.is_empty() && is_model(name));
-        models.find_map(|(_, source)| {
-            let source = String::from_utf8_lossy(source);
-            let defined = items(&source).into_iter().filter(|item| item.is_definition);
-            defined.filter_map(|item| names.get(item.function()?).cloned()).next()
-        })
+        let model = reference.iter().filter(|(name, _)| path::stem(name) == path::stem(&own.main));
+        names.intersection(&files::defined_functions(model)).next().cloned()
     }
 }
 
@@ -131,8 +131,7 @@ impl Harness {
     }
 
     fn source(&self, own: &Program, setup: &Setup, calls: &[CallCode]) -> String {
-        let mut code = format!("{}\n{}\n", setup.definitions, setup.statements);
-        code.extend(calls.iter().map(|call| call.text() + "\n"));
+        let code = format!("{}\n{}\n{}", setup.definitions, setup.statements, joined(calls));
         let (includes, usings) = library::declarations(own, &code, self.is_cpp);
         let mut shared = includes + &files::prototypes(own, &called_names(&code));
         if words_of(&code).contains("ARRAY") {

@@ -21,6 +21,12 @@ const RUNTIME: &str = include_str!("../../../../runtime/calls/Harness.java");
 /// The class with the calls. It is also the start of the name of the runtime's package.
 const NAME: &str = "MarkwellCalls";
 
+/// Classes that calls use to write arguments and to convert results. A student's class of such a
+/// name belongs to another exercise, unless the main file mentions it.
+const LIBRARY: &str = "java.lang.Character java.lang.Double java.lang.Integer java.lang.Math \
+    java.lang.String java.lang.System java.util.ArrayList java.util.Arrays java.util.Collections \
+    java.util.HashMap java.util.List java.util.Map java.util.Objects java.util.Set";
+
 pub struct Harness;
 
 impl CallHarness for Harness {
@@ -113,6 +119,8 @@ fn imports(main: &Source, sources: &[Source], mut used: BTreeSet<String>, setup:
         steps.nth(1).is_some_and(|step| step.starts_with(char::is_lowercase))
     };
     let mut imports = main.imports.iter().filter(is_type).cloned().collect::<Vec<_>>();
+    let is_unmentioned = |class: &&str| !main.has_word(class.rsplit('.').next().unwrap_or_default());
+    imports.extend(LIBRARY.split(' ').filter(is_unmentioned).map(String::from));
     imports.retain(|import| used.remove(import.rsplit('.').next().unwrap_or_default()));
     let (near, far): (Vec<_>, Vec<_>) = sources.iter().partition(|it| it.package == main.package);
     used.retain(|name| !near.iter().any(|source| source.types.contains(name)));

@@ -119,20 +119,31 @@ fn a_visible_case_can_find_no_hidden_call_and_no_expected_value() {
 
 #[test]
 fn a_function_of_the_library_is_not_the_students() {
-    let own = "int toupper(int c) { return c - 32; }";
+    let own = "int abs(int n) { return n < 0 ? -n : n; }";
     Class::grade(
-        "program = 'a.h'\nlanguage = 'c'\ncase = [{ call = \"toupper('a')\", returns = '65' }]",
+        "program = 'a.h'\nlanguage = 'c'\ncase = [{ call = 'abs(-3)', returns = '3' }]",
         &[
             ("reference/a.h", own),
-            ("own/a.h", "int toupper(int);"),
+            ("own/a.h", "int abs(int);"),
             ("own/a.c", own),
-            ("declared/a.h", "int toupper(int);"),
-            ("included/a.h", "#include <ctype.h>"),
+            ("wrong/a.h", "int abs(int n) { return n; }"),
+            ("declared/a.h", "int abs(int);"),
+            ("included/a.h", "#include <stdlib.h>"),
         ],
     )
     .gives("own", "pass", &[])
-    .gives("declared", "error", &["toupper is not defined"])
-    .gives("included", "error", &["toupper is not defined"]);
+    .gives("wrong", "wrong-output", &[])
+    .gives("declared", "error", &["abs is not defined"])
+    .gives("included", "error", &["abs is not defined"]);
+}
+
+#[test]
+fn a_header_that_only_the_reference_includes_costs_no_mark() {
+    let class = Class::grade(
+        "program = 'a.c'\ncase = [{ call = 'labs(f())', returns = '1' }]",
+        &[("reference/a.c", "#include <stdlib.h>\nint f(void) { return 1; }"), ("ann/a.c", "int f(void) { return 1; }")],
+    );
+    assert_eq!(student(&class.results, "ann")["status"], "needs-review");
 }
 
 #[test]

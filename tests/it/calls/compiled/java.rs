@@ -3,7 +3,7 @@ use super::{Class, every_value_arrives};
 const SUITE: &str = r#"
 program = "Stats.java"
 case = [
-  { call = "Stats.first(new int[] {4})", returns = "4" },
+  { call = "Stats.first(Arrays.copyOf(new int[] {4}, 1))", returns = "4" },
   { call = "Stats.size(List.of(1))", returns = "1" },
 ]
 "#;
@@ -32,6 +32,7 @@ fn a_mistake_in_one_method_costs_only_its_own_cases() {
             ("instance/Stats.java", &first("int first", "return a[0];")),
             ("throws/Stats.java", &first("static int first", "return a[1];")),
             ("throws/List.java", "class List {}"),
+            ("throws/Arrays.java", "class Arrays { unfinished"),
             ("exits/Stats.java", &first("static int first", "System.exit(1); return 4;")),
             ("broken/Stats.java", &first("static int first", "return a[0]")),
         ],
