@@ -60,6 +60,7 @@ const FIXED_CAUSES: &[&str] = &[
     "printed, and returned nothing",
     "changed its argument",
     "the program ended before the call returned",
+    "the call does not compile with this program",
     // Unit tests.
     "an assertion failed",
     "raised an exception",

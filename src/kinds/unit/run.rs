@@ -32,7 +32,7 @@ struct Group<'a> {
 
 pub fn run(context: &SuiteContext, cases: &[CaseRef<UnitCase>]) -> Result<SuiteOutcome, RunError> {
     let mut programs: BTreeMap<(bool, &str), BTreeMap<Digest, Group>> = BTreeMap::new();
-    for &CaseRef { name, job, spec: UnitCase { suite, state } } in cases {
+    for &CaseRef { name, job, spec: UnitCase { suite, state }, .. } in cases {
         let test = match state {
             State::Listed(test) => test,
             State::Unavailable(why) => return Err(GraderError(why.clone()).into()),

@@ -35,6 +35,8 @@ pub enum Problem {
     Arguments(String),
     Private(String),
     NotStatic(String),
+    /// The student's file for this class does not compile, and only the calls use it.
+    Broken(String),
     /// The case's own code is invalid, whatever the program is.
     Invalid,
     /// The case or the harness may be at fault, as well as the program.

@@ -2,8 +2,8 @@
 
 use regex::regex;
 
-use super::{CallCode, joined};
 use super::code::{Item, items, words_of};
+use super::{CallCode, joined};
 
 #[derive(Default)]
 pub struct Setup {

@@ -3,14 +3,14 @@
 //! If a build fails, the student's code is first built with no calls. If that works, the calls that
 //! the compiler names are left out and the rest are built again. If it names none, they are halved.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::{BTreeSet, HashMap};
 
 use super::failure;
 use crate::exec::{ProgramRunner, RunError};
 use crate::kinds::call::config::CallCase;
 use crate::kinds::context::SuiteContext;
-use crate::languages::{BuildError, CallCode, CallHarness, Problem, call_shape};
+use crate::languages::{BuildError, CallCode, CallHarness, Problem, call_shape, words_of};
 use crate::model::{Outcome, Program};
 
 /// A built program, and which of its calls a case makes.
@@ -90,27 +90,13 @@ impl<'a> Builds<'a> {
         }
         let errors = self.harness.errors(runner.program(), &output);
         let shapes = Vec::from_iter(group.iter().map(|(_, code)| shape(code)));
-        let is_uniform = shapes.iter().all(|shape| *shape == shapes[0]);
-        let errors_at = |at: usize| {
-            let applies = |error: &&BuildError| match error.call {
-                _ if shapes.len() == 1 => true,
-                Some(call) if error.is_reported_once => shapes.get(call) == Some(&shapes[at]),
-                Some(call) => call == at,
-                None => match error.problem {
-                    Problem::Retry(_) => true,
-                    Problem::Missing(_) | Problem::NoBody(_) | Problem::Arguments(_) => is_uniform,
-                    _ => false,
-                },
-            };
-            Vec::from_iter(errors.iter().filter(applies))
-        };
-        if group.len() > 1 && (0..group.len()).all(|at| errors_at(at).is_empty()) {
+        let blamed = blame(&errors, &group, &shapes);
+        if group.len() > 1 && blamed.iter().all(Vec::is_empty) {
             return Ok(halves(group, &shapes));
         }
-        let (mut at, is_alone) = (0, group.len() == 1);
+        let (mut blamed, is_alone) = (blamed.into_iter(), group.len() == 1);
         group.retain_mut(|(index, code)| {
-            let errors = errors_at(at);
-            at += 1;
+            let errors = blamed.next().unwrap_or_default();
             let form = |error: &&BuildError| match error.problem {
                 Problem::Retry(form) if form > code.form => Some(form),
                 _ => None,
@@ -169,6 +155,29 @@ fn errors_of(runner: &ProgramRunner) -> Result<Option<String>, RunError> {
 
 fn shape(code: &CallCode) -> String {
     call_shape(&code.text())
+}
+
+/// For each call of a failed build, the errors that it is known to have.
+fn blame<'e>(
+    errors: &'e [BuildError],
+    group: &[Pending],
+    shapes: &[String],
+) -> Vec<Vec<&'e BuildError>> {
+    let is_uniform = shapes.iter().all(|shape| *shape == shapes[0]);
+    let of_call = |((at, (_, code)), shape): ((usize, &Pending), &String)| {
+        let words = LazyCell::new(|| words_of(code.text()));
+        let applies = |error: &&BuildError| match (error.call, &error.problem) {
+            _ if group.len() == 1 => true,
+            (Some(call), _) if error.is_reported_once => shapes.get(call) == Some(shape),
+            (Some(call), _) => call == at,
+            (None, Problem::Retry(_)) => true,
+            (None, Problem::Broken(class)) => is_uniform || words.contains(class),
+            (None, Problem::Missing(_) | Problem::NoBody(_) | Problem::Arguments(_)) => is_uniform,
+            (None, _) => false,
+        };
+        errors.iter().filter(applies).collect()
+    };
+    group.iter().enumerate().zip(shapes).map(of_call).collect()
 }
 
 /// Splits two or more calls in two. Those of one shape stay together, as they fail together.

@@ -6,7 +6,9 @@ use crate::kinds::call::config::Call;
 use crate::kinds::call::judge::short;
 use crate::kinds::context::{SuiteContext, require_graded};
 use crate::languages::{self, BuildError, Problem, scan};
-use crate::model::{Evidence, Failure, Files, GraderError, Outcome, Program, Role, Verdict, path, text};
+use crate::model::{
+    Evidence, Failure, Files, GraderError, Outcome, Program, Role, Verdict, path, text,
+};
 
 /// How alike two names must be for one to be suggested for the other.
 const MIN_SIMILARITY: f64 = 0.7;
@@ -15,12 +17,18 @@ const MIN_SIMILARITY: f64 = 0.7;
 /// verdict is an error: a compile error stands for a program of which nothing can run.
 pub fn not_built(context: &SuiteContext, errors: &[&BuildError], output: &str) -> Outcome {
     let own = context.runner.program();
-    let mut problems = errors.iter().map(|error| &error.problem);
-    let problem = problems.find(|it| !matches!(it, Problem::Retry(_))).unwrap_or(&Problem::Other);
+    // The other errors follow from this one.
+    let first = errors.iter().min_by_key(|error| match error.problem {
+        Problem::Broken(_) => 0,
+        Problem::Retry(_) => 2,
+        _ => 1,
+    });
+    let (problem, message) =
+        first.map_or((&Problem::Other, output), |it| (&it.problem, &it.message));
     let named = |name: &str, what: &str| Failure::new(format!("`{}` {what}", short(name)));
     let failure = match problem {
         Problem::Invalid => {
-            let message = text::one_line(errors[0].message.trim_start_matches("error: "));
+            let message = text::one_line(message.trim_start_matches("error: "));
             return GraderError(format!("the case's own code has an error: {message}")).into();
         }
         Problem::Missing(name) => not_defined(own, name, "Define it, with exactly this name."),
@@ -32,6 +40,7 @@ pub fn not_built(context: &SuiteContext, errors: &[&BuildError], output: &str) -
         ),
         Problem::Arguments(name) => named(name, "does not take these arguments")
             .advise("Give it the parameters that the assignment describes."),
+        Problem::Broken(name) => named(name, "does not compile"),
         Problem::Private(name) => named(name, "is private").advise("Make it public."),
         Problem::NotStatic(name) => named(name, "is not static")
             .advise("It is called with no object, so declare it `static`."),
@@ -40,9 +49,6 @@ pub fn not_built(context: &SuiteContext, errors: &[&BuildError], output: &str) -
                 .advise("Use the names, parameters and types that the assignment describes.")
         }
     };
-    // The other errors follow from this one.
-    let shown = errors.iter().copied().find(|error| error.problem == *problem);
-    let message = shown.or(errors.first().copied()).map_or(output, |error| &error.message);
     let outcome = Outcome::failed(
         Verdict::Error,
         failure.show(Evidence::text(Role::CompilerMessage, message)),

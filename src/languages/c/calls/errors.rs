@@ -34,9 +34,10 @@ pub fn read(output: &str, calls: &[Option<usize>]) -> Vec<BuildError> {
             };
             match (found.get(3).map(|kind| kind.as_str()), errors.last_mut()) {
                 (Some("error"), _) => {
+                    // An error in `setup` or in a macro of the harness may not be the student's.
                     errors.push(BuildError {
                         call: call.or(origin.take()),
-                        problem: if file.contains("markwell-values") {
+                        problem: if place.is_empty() && call.is_none() {
                             Problem::Unclear
                         } else {
                             Problem::Other
@@ -49,7 +50,12 @@ pub fn read(output: &str, calls: &[Option<usize>]) -> Vec<BuildError> {
                 }
                 (Some("note"), Some(last)) if takes_notes => {
                     last.call = last.call.or(call);
-                    if !text.contains("MARKWELL_") && (!place.is_empty() || text.contains("type")) {
+                    let is_useful = if place.is_empty() {
+                        text.contains("type")
+                    } else {
+                        !file.starts_with('/')
+                    };
+                    if is_useful && !text.contains("MARKWELL_") {
                         last.message += &format!("\n{place}note: {text}");
                     }
                 }

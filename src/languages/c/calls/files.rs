@@ -15,7 +15,9 @@ pub fn is_code(name: &str) -> bool {
 }
 
 /// The functions that these files define outside any class or namespace.
-pub fn defined_functions<'a>(files: impl Iterator<Item = (&'a String, &'a Blob)>) -> BTreeSet<String> {
+pub fn defined_functions<'a>(
+    files: impl Iterator<Item = (&'a String, &'a Blob)>,
+) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for (_, source) in files.filter(|(name, _)| is_code(name)) {
         let source = String::from_utf8_lossy(source);

@@ -7,16 +7,14 @@ mod library;
 
 use std::fmt::Write;
 
-use super::exit_status::{main_definition, with_final_return};
-use super::student_main::main_renaming;
+use super::exit_status::with_final_return;
+use super::student_main::{has_main, main_renaming, rename_student_main};
 use crate::languages::calls::code::{bare, called_names, may_define, words_of};
 use crate::languages::calls::setup::Setup;
 use crate::languages::calls::{
     BuildError, CallCode, CallHarness, CallRules, call_marker, calls_by_line, fill, joined,
 };
 use crate::languages::file_types::is_header;
-use crate::languages::rename_student_main;
-use crate::languages::scan::without_comments;
 use crate::model::{Blob, Files, GraderError, Program, path};
 use errors::IGNORING_CONST;
 
@@ -147,8 +145,8 @@ impl Harness {
         let cases = calls.iter().enumerate().map(|(at, call)| self.function(at, setup, call));
         let dispatch = |at| format!("    case {at}: {scope}markwell_call_{at}(); break;\n");
         let main = &own.files[&own.main];
-        let returns = main_definition().is_match(&without_comments(main));
-        let (before, after) = main_renaming(main, "student_main", returns).unwrap_or_default();
+        let (before, after) =
+            main_renaming(main, "student_main", has_main(main)).unwrap_or_default();
         let values = [
             ("BEFORE", &*before),
             ("PROGRAM", path::name(&own.main)),

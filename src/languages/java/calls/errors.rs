@@ -23,12 +23,18 @@ pub fn read(output: &str, harness: &str, calls: &[Option<usize>]) -> Vec<BuildEr
         let details = details.skip_while(|line| line.trim() != "^").skip(1);
         let class = path::stem(harness);
         let details = details.filter(|line| line.starts_with(' ') && !line.contains(class));
-        let is_harness = path::name(&found[1].replace('\\', "/")) == harness;
+        let file = found[1].replace('\\', "/");
+        let is_harness = path::name(&file) == harness;
         let head = if is_harness { format!("error: {}", &found[3]) } else { line.to_owned() };
         let message = details.fold(head, |message, line| message + "\n" + line);
         let number = found[2].parse::<usize>().ok().filter(|_| is_harness);
         let call = number.and_then(|number| *calls.get(number.checked_sub(1)?)?);
-        let problem = problem(&message);
+        let problem = match problem(&message) {
+            _ if !is_harness => Problem::Broken(path::stem(&file).into()),
+            // The error is in `setup`.
+            Problem::Other if call.is_none() => Problem::Unclear,
+            problem => problem,
+        };
         errors.push(BuildError { call, problem, message, is_reported_once: false, is_late: false });
     }
     errors

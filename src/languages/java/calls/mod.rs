@@ -119,7 +119,8 @@ fn imports(main: &Source, sources: &[Source], mut used: BTreeSet<String>, setup:
         steps.nth(1).is_some_and(|step| step.starts_with(char::is_lowercase))
     };
     let mut imports = main.imports.iter().filter(is_type).cloned().collect::<Vec<_>>();
-    let is_unmentioned = |class: &&str| !main.has_word(class.rsplit('.').next().unwrap_or_default());
+    let is_unmentioned =
+        |class: &&str| !main.has_word(class.rsplit('.').next().unwrap_or_default());
     imports.extend(LIBRARY.split(' ').filter(is_unmentioned).map(String::from));
     imports.retain(|import| used.remove(import.rsplit('.').next().unwrap_or_default()));
     let (near, far): (Vec<_>, Vec<_>) = sources.iter().partition(|it| it.package == main.package);

@@ -43,6 +43,16 @@ fn a_call_that_the_reference_cannot_make_is_not_graded() {
 }
 
 #[test]
+fn an_error_in_the_setup_costs_no_mark_even_with_no_reference() {
+    let dir = TestDir::with_suite(
+        "program = 'a.c'\nsetup = 'static static int one(void) { return 1; }'
+         case = [{ call = 'twice(one())', returns = '2' }]",
+    );
+    dir.write("class/ann/a.c", TWICE);
+    assert_eq!(student(&dir.grade(), "ann")["status"], "needs-review");
+}
+
+#[test]
 fn cases_are_recorded_generated_explained_and_packed() {
     let dir = dir("counterexample = true\n[generate]\ncall = 'twice({0..999})'\ncases = 5\n\
          [[case]]\ncall = 'twice(2)'\n[[case]]\nname = 'big'\ncall = 'twice(777)'\nhidden = true\n");
@@ -75,6 +85,17 @@ fn the_visible_and_the_hidden_cases_are_each_compiled_once() {
         dir.run(&["grade", "a", "class", "--out", "out", "--no-sandbox"]).exits(0);
         assert_eq!(dir.read("links").lines().count(), 2);
     }
+}
+
+#[test]
+fn a_rule_sees_that_code_with_no_main_compiles() {
+    let dir = dir("case = [{ call = 'twice(1)', returns = '2' }]");
+    let rule = "rule = { file = 'a.c', function = 'twice', requires = 'while' }";
+    let item = format!("\n[[item]]\nid = 'loop'\nmarks = 1\n{rule}\n");
+    dir.write("rubrics/a.toml", dir.read("rubrics/a.toml") + &item);
+    // The grammar has no digraphs. A rule does not trust it on code that the compiler accepts.
+    dir.write("class/ann/a.c", "int twice(int n) { int a<:1:> = {2}; return *a * n; } /* while */");
+    assert_eq!(student(&dir.grade(), "ann")["status"], "needs-review");
 }
 
 fn the_starter_passes_verify(language: &str) {

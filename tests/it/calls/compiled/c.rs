@@ -141,7 +141,10 @@ fn a_function_of_the_library_is_not_the_students() {
 fn a_header_that_only_the_reference_includes_costs_no_mark() {
     let class = Class::grade(
         "program = 'a.c'\ncase = [{ call = 'labs(f())', returns = '1' }]",
-        &[("reference/a.c", "#include <stdlib.h>\nint f(void) { return 1; }"), ("ann/a.c", "int f(void) { return 1; }")],
+        &[
+            ("reference/a.c", "#include <stdlib.h>\nint f(void) { return 1; }"),
+            ("ann/a.c", "int f(void) { return 1; }"),
+        ],
     );
     assert_eq!(student(&class.results, "ann")["status"], "needs-review");
 }

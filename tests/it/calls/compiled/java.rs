@@ -47,11 +47,18 @@ fn a_mistake_in_one_method_costs_only_its_own_cases() {
 
 #[test]
 #[ignore = "needs a JDK"]
-fn a_class_of_the_library_is_not_the_students() {
-    let stack = "class Stack { int size() { return 0; } }";
+fn a_class_that_is_missing_or_broken_fails_and_the_librarys_does_not_replace_it() {
+    let (stack, pair) = ("class Stack { int size() { return 0; } }", "class Pair { int x = 1; }");
     Class::grade(
-        "program = 'Stack.java'\ncase = [{ call = 'new Stack().size()', returns = '0' }]",
-        &[("reference/Stack.java", stack), ("other/Stack.java", &stack.replace("Stack", "Pile"))],
+        "program = 'Stack.java'
+         case = [{ call = 'new Stack().size()', returns = '0' }, { call = 'new Pair().x', returns = '1' }]",
+        &[
+            ("reference/Stack.java", &format!("{stack}{pair}")),
+            ("other/Stack.java", &format!("{}{pair}", stack.replace("Stack", "Pile"))),
+            ("broken/Stack.java", stack),
+            ("broken/Pair.java", &pair.replace('1', "y")),
+        ],
     )
-    .gives("other", "error", &["Stack is not defined"]);
+    .gives("other", "error pass", &["Stack is not defined"])
+    .gives("broken", "pass error", &["Pair does not compile", "Pair.java:1"]);
 }
