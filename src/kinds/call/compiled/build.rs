@@ -21,7 +21,7 @@ pub struct Entry<'a> {
 }
 
 /// Where a call is, or the outcome of a case whose call can't be built.
-pub type Placed<'a> = Result<Entry<'a>, Outcome>;
+pub type Placed<'a> = Result<Entry<'a>, Box<Outcome>>;
 
 pub struct Builds<'a> {
     context: &'a SuiteContext<'a>,
@@ -58,8 +58,8 @@ impl<'a> Builds<'a> {
             match by_shape.entry(shape(&code)).or_insert_with(find) {
                 None => group.push((index, code)),
                 Some(name) => {
-                    let clash = self.own_code()?;
-                    placed.insert(index, Err(clash.unwrap_or_else(|| failure::missing(own, name))));
+                    let outcome = self.own_code()?.unwrap_or_else(|| failure::missing(own, name));
+                    placed.insert(index, Err(outcome.into()));
                 }
             }
         }
@@ -85,7 +85,7 @@ impl<'a> Builds<'a> {
             return Ok(Vec::new());
         };
         if let Some(clash) = self.own_code()? {
-            placed.extend(group.iter().map(|(index, _)| (*index, Err(clash.clone()))));
+            placed.extend(group.iter().map(|(index, _)| (*index, Err(clash.clone().into()))));
             return Ok(Vec::new());
         }
         let errors = self.harness.errors(runner.program(), &output);
@@ -106,7 +106,7 @@ impl<'a> Builds<'a> {
                 code.form = forms.into_iter().fold(code.form, u8::max);
                 return true;
             }
-            placed.insert(*index, Err(failure::not_built(self.context, &errors, &output)));
+            placed.insert(*index, Err(failure::not_built(self.context, &errors, &output).into()));
             false
         });
         Ok(vec![group])

@@ -34,7 +34,7 @@ pub fn run(
     let outcomes = context.run_each(&all, |&(&(case, call), placed)| {
         let outcome = match placed {
             Ok(entry) => judge::outcome(case, call, harness.rules(), &observe(entry, case)?),
-            Err(outcome) => outcome.clone(),
+            Err(outcome) => (**outcome).clone(),
         };
         Ok(failure::with_call(outcome, call))
     })?;
@@ -52,7 +52,7 @@ pub fn answers(
     let placed = Builds::new(context, harness, setup).place(calls)?;
     let answer = |(&(case, call), placed): (&CallCase, Placed)| match placed {
         Ok(entry) => Ok(judge::answer(case, call, harness.rules(), &observe(&entry, case)?)?),
-        Err(outcome) => Ok(Err(failure::of_outcome(outcome)?)),
+        Err(outcome) => Ok(Err(failure::of_outcome(*outcome)?)),
     };
     context.engine.install(|| calls.par_iter().zip(placed).with_max_len(1).map(answer).collect())
 }
