@@ -75,7 +75,8 @@ pub fn may_define(code: &str, name: &str) -> bool {
             depth <= 0
         });
         let rest = end.filter(|_| after.starts_with('(')).map(|end| after[end + 1..].trim_start());
-        let is_use = rest.is_some_and(|rest| regex!(r"^([;,<=!+*/%?]|\)\s*[;,)])").is_match(rest));
+        let is_use =
+            rest.is_some_and(|rest| regex!(r"^([;,<=!+*/%?]|\)[\s)]*[;,<=!+*/%?])").is_match(rest));
         !is_use || before.trim_end().ends_with("define")
     })
 }

@@ -154,7 +154,7 @@ mod tests {
         #![proptest_config(crate::model::seeded())]
 
         #[test]
-        fn any_output_is_read(output in "((markwell-calls.c|é):[0-9]{1,22}:1: (error: |note: |)[a-c'( ]{0,9}\n){0,5}") {
+        fn any_output_is_read(output in "((markwell-calls\\.c|é):[0-9]{1,22}:1: (error: |note: |)[a-c'( ]{0,9}\n){0,5}") {
             let errors = read(&output, &[None, Some(0)]);
             prop_assert_eq!(errors.len(), output.matches("error: ").count());
             prop_assert!(errors.iter().all(|error| !error.message.contains("markwell")));

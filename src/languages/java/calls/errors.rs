@@ -81,7 +81,7 @@ mod tests {
         #![proptest_config(crate::model::seeded())]
 
         #[test]
-        fn any_output_is_read(output in "(([AB].java:[0-9]{1,22}: error: | |  \\^)[a-cé ]{0,9}\n){0,6}") {
+        fn any_output_is_read(output in "(([AB]\\.java:[0-9]{1,22}: error: | |  \\^)[a-cé ]{0,9}\n){0,6}") {
             let errors = read(&output, "A.java", &[None, Some(0)]);
             prop_assert_eq!(errors.len(), output.matches("error: ").count());
             prop_assert!(errors.iter().all(|error| !error.message.contains("A.java")));
