@@ -24,10 +24,11 @@ class Listener : public testing::EmptyTestEventListener {
         for (int at = 0; at < result.total_part_count(); at++) {
             const testing::TestPartResult &part = result.GetTestPartResult(at);
             if (part.failed()) {
-                return markwell_end("failed", part.summary(), part.file_name(), part.line_number());
+                return markwell_end("failed", part.summary(), part.file_name(), part.line_number(),
+                                    !result.HasFatalFailure());
             }
         }
-        markwell_end(result.Passed() ? "passed" : "skipped", "", "", 0);
+        markwell_end(result.Passed() ? "passed" : "skipped", "", "", 0, 0);
     }
 
     void OnTestProgramEnd(const testing::UnitTest &) override {

@@ -41,8 +41,10 @@ static void markwell_start(const char *name, int line) {
     fprintf(markwell_reply(), ",\"line\":%d}}\n", line);
 }
 
-static void markwell_end(const char *status, const char *message, const char *file, int line) {
+static void markwell_end(const char *status, const char *message, const char *file, int line,
+                         int went_on) {
     markwell_write("{\"end\":{\"status\":", status);
+    fputs(went_on ? ",\"went_on\":true" : "", markwell_reply());
     markwell_write(",\"problem\":{\"message\":", message);
     markwell_write(",\"frames\":[[", file);
     fprintf(markwell_reply(), ",%d]]}}}\n", line < 0 ? 0 : line);

@@ -50,8 +50,8 @@ void UnityDefaultTestRun(UnityTestFunction test, const char *name, const int lin
     markwell_run_test(test, name, line);
     markwell_printed[markwell_length] = 0;
     if (Unity.TestFailures != failures) {
-        markwell_end("failed", markwell_printed, "", 0);
+        markwell_end("failed", markwell_printed, "", 0, 0);
     } else {
-        markwell_end(Unity.TestIgnores != ignores ? "skipped" : "passed", "", "", 0);
+        markwell_end(Unity.TestIgnores != ignores ? "skipped" : "passed", "", "", 0, 0);
     }
 }

@@ -31,6 +31,8 @@ pub fn stop_if_interrupted() {
     }
 }
 
+type Products = Result<Files, RunError>;
+
 pub struct Engine {
     runner: Runner,
     pool: ThreadPool,
@@ -38,7 +40,7 @@ pub struct Engine {
     pub(super) cold: bool,
     pub cache: Arc<Cache>,
     /// What the builds that all submissions share have produced, by program.
-    pub(super) products: Mutex<HashMap<Digest, Arc<OnceLock<Result<Files, RunError>>>>>,
+    pub(super) products: Mutex<HashMap<Digest, Arc<OnceLock<Products>>>>,
     /// The programs in use, so that two suites of one program build it once.
     live: Mutex<HashMap<Digest, Weak<LiveProgram>>>,
 }

@@ -59,11 +59,18 @@ pub struct Ending {
     /// The start of what was printed.
     #[serde(default)]
     pub output: String,
+    /// Whether the test ran to its end although it failed.
+    #[serde(default)]
+    pub went_on: bool,
 }
 
 impl Ending {
     pub fn new(status: Status, problem: Problem) -> Self {
-        Self { status, problem, score: None, output: String::new() }
+        Self { status, problem, score: None, output: String::new(), went_on: false }
+    }
+
+    pub fn was_cut_short(&self) -> bool {
+        self.status != Status::Passed && !self.went_on
     }
 }
 

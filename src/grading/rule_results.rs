@@ -125,13 +125,6 @@ impl RuleContext<'_> {
         let language = language.or_else(|| languages::id_of_file(path));
         let grammar = languages::get(language).info().grammar;
         let compiles = || match &runner {
-            // Without its unit tests, a compiled program may have no `main`.
-            Some(_)
-                if suite.is_some_and(|it| it.default_case.unit_suite().is_some())
-                    && languages::get(language).info().is_compiled =>
-            {
-                None
-            }
             Some(runner) => match suite.and_then(|suite| suite.cases.first()) {
                 Some(case) => case.kind.compiles(engine, runner),
                 None => runner.compiles(),

@@ -14,6 +14,8 @@ use crate::model::{GraderError, Limits};
 /// The name of the case that stands for all the tests when they can't be listed.
 const ALL_TESTS: &str = "all tests";
 
+type CasesAndWarnings = (Vec<Case>, Vec<String>);
+
 impl Case {
     /// The unit tests that this case is one of, or stands for.
     pub fn unit_suite(&self) -> Option<&UnitSuite> {
@@ -24,7 +26,7 @@ impl Case {
     pub fn list(
         &self,
         context: &SuiteContext,
-    ) -> Result<Result<(Vec<Self>, Vec<String>), GraderError>, Diagnostic> {
+    ) -> Result<Result<CasesAndWarnings, GraderError>, Diagnostic> {
         let Some(suite) = self.unit_suite() else { return Ok(Ok(Default::default())) };
         let listing =
             context.engine.install(|| unit::list(context, suite, &self.job, self.hidden))?;

@@ -8,7 +8,7 @@ use super::keys::{KeySet, Level};
 use crate::config::table::Table;
 use crate::diag::Result;
 use crate::languages::{self, custom};
-use crate::model::{MemoryTool, Recipe};
+use crate::model::{MemoryTool, Outcome, Recipe, Status};
 
 #[derive(Deserialize, JsonSchema)]
 struct SuiteKeys {
@@ -46,11 +46,29 @@ pub fn read(suite: &Table, recipe: &mut Recipe) -> Result<()> {
     Ok(())
 }
 
+/// Sends the clean results to manual review if no case passes. Code that does nothing has no
+/// memory errors, and must not earn marks for that.
+pub fn doubt_if_all_fail<'a>(outcomes: impl IntoIterator<Item = &'a mut Outcome>) {
+    let outcomes = Vec::from_iter(outcomes);
+    if outcomes.iter().any(|outcome| outcome.passed()) {
+        return;
+    }
+    let reason = "no case passes, so the code may have no memory errors only because it does not do the work";
+    let results = outcomes.into_iter().filter_map(|outcome| outcome.memory.as_deref_mut());
+    for memory in results.filter(|memory| memory.passed()) {
+        *memory = Outcome::not_run(Status::NeedsReview(reason.to_owned()));
+    }
+}
+
 /// Rejects a kind of case that makes no memory check, in a suite that asks for one.
 pub fn check_case(suite: &Table, kind: &dyn CaseKind) -> Result<()> {
     if !suite.has("memcheck") || kind.checks_memory() || kind.readiness() == Readiness::Withheld {
         return Ok(());
     }
     let message = "`memcheck` has no effect on a kind of case that this suite has";
-    Err(suite.error("memcheck", message, "keep it for a suite of input and output cases"))
+    Err(suite.error(
+        "memcheck",
+        message,
+        "keep it for input and output cases, function cases, or GoogleTest, Catch2 or Unity",
+    ))
 }

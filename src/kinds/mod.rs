@@ -145,8 +145,8 @@ impl KindReader {
         recipe: &mut Recipe,
         support: &mut Files,
     ) -> Result<Self> {
-        memcheck::read(suite, recipe)?;
         let unit = unit::read(suite, helpers, expand, recipe, support)?.map(Arc::new);
+        memcheck::read(suite, recipe)?;
         unit.iter().try_for_each(|unit| memcheck::check_case(suite, &**unit))?;
         for set in written_key_sets().iter().filter(|_| unit.is_some()) {
             keys::reject(suite, set.names, "with unit tests", "remove it")?;

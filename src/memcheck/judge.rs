@@ -77,7 +77,11 @@ fn advice(cause: MemoryCause) -> Option<&'static str> {
 
 /// A program that crashed or was stopped has not shown that it frees its memory.
 pub fn unfinished(end: End) -> Outcome {
-    let how = if matches!(end, End::Signal(_)) { "crashed" } else { "exceeded a limit" };
+    let how = match end {
+        End::Signal(_) => "crashed",
+        End::Exit(_) => "exited early",
+        _ => "exceeded a limit",
+    };
     let advice = format!("It {how}, so it could not be checked for leaks.");
     Outcome::failed(Verdict::Error, Failure::new(MemoryCause::Unfinished.phrase()).advise(advice))
 }

@@ -14,6 +14,8 @@ mod valgrind;
 
 use std::sync::OnceLock;
 
+pub use judge::unfinished;
+
 use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::model::{End, Job, MemoryTool, Observation, Outcome, Program, Status};
 

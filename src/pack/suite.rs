@@ -160,7 +160,8 @@ fn imports(source: &str, path: &str) -> bool {
 
 fn reject_generators(assignment: &Assignment, files: &Files) -> Result<()> {
     for generate in assignment.suites.iter().filter_map(|suite| suite.generate.as_ref()) {
-        if let Inputs::Generator(Program { main, .. }) = &generate.source
+        if let Inputs::Generator(generator) = &generate.source
+            && let Program { main, .. } = &**generator
             && files.contains_key(main)
         {
             let message =

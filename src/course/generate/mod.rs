@@ -68,7 +68,7 @@ pub struct Generate {
 #[derive(Clone, Debug)]
 pub enum Source {
     Template(Template),
-    Generator(Program),
+    Generator(Box<Program>),
     /// The suite has no `[generate]` table, so the format is inferred from its cases.
     Inferred(Inferred),
 }
@@ -93,7 +93,7 @@ pub fn read(table: &Table, default_case: &Case, helpers: &Files) -> Result<Gener
         }
         (None, None, None, Some(path)) => {
             let program = helpers::program(table, "generator", path, helpers)?;
-            (keys.prints.unwrap_or(Slot::Stdin), Source::Generator(program))
+            (keys.prints.unwrap_or(Slot::Stdin), Source::Generator(Box::new(program)))
         }
         _ => {
             let message = "this needs exactly one of `stdin`, `args`, `call` and `generator`";

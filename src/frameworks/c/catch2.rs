@@ -160,8 +160,15 @@ fn ending(case: &Element) -> Ending {
         (true, None) => Status::Skipped,
         (false, _) => Status::Failed,
     };
+    let stops = |it: &&Element| {
+        it.name != "Expression"
+            || (it.get("success") != "true" && it.get("type").contains("REQUIRE"))
+    };
+    let went_on = status == Status::Failed
+        && !case.find(&["Expression", "Exception", "Failure"]).iter().any(stops);
     Ending {
         output: output.unwrap_or_default(),
+        went_on,
         ..Ending::new(status, problem.unwrap_or_default())
     }
 }

@@ -87,8 +87,13 @@ impl<'a> Link<'a> {
         let mut files = provided(&self.program);
         files.insert(format!("{OWN_FOLDER}/reporter.h"), runtime::file("unit/reporter.h"));
         files.extend(source.map(|source| (name.to_owned(), source)));
-        // Its warnings are not the course's concern, and its debugging data only slows each link.
-        let flags = [flags, &["-w", "-g0"].map(String::from)].concat();
+        for own in [name, &format!("{OWN_FOLDER}/reporter.h")] {
+            add(&mut self.program, own, files[own].clone());
+        }
+        // Its warnings are not the course's concern. Debugging data slows each link, and only a
+        // memory check needs it, to tell these frames from the student's.
+        let debugging = if self.program.recipe.memcheck.is_some() { "-g1" } else { "-g0" };
+        let flags = [flags, &["-w", "-g0", debugging].map(String::from)].concat();
         let object = self.compile(&files, name, &flags)?;
         Ok(object.map(|object| self.objects.push(object)))
     }
@@ -161,7 +166,10 @@ impl<'a> Link<'a> {
         let is_students = |it: &includes::Include| {
             it.is_quoted || it.candidates(&self.program.files).next().is_some()
         };
-        provided.contains_key(name) && !closure(provided, name).unresolved.iter().any(is_students)
+        // A memory check builds the tests again, with its own flags.
+        self.program.recipe.memcheck.is_none()
+            && provided.contains_key(name)
+            && !closure(provided, name).unresolved.iter().any(is_students)
     }
 }
 

@@ -70,7 +70,7 @@ impl<'a> CaseGenerator<'a> {
     pub fn new(grader: &'a Grader, suite: &'a Suite, generate: &'a Generate) -> Result<Self> {
         let template = CaseTemplate::new(grader.assignment, &suite.name)?;
         let _build = match &generate.source {
-            Source::Generator(program) => Some(grader.engine.program_runner(program.clone())),
+            Source::Generator(program) => Some(grader.engine.program_runner((**program).clone())),
             Source::Template(_) | Source::Inferred(_) => None,
         };
         Ok(Self { grader, suite, generate, template, oracle: Oracle::new(grader, suite)?, _build })
@@ -124,9 +124,11 @@ impl<'a> CaseGenerator<'a> {
                 let (text, draws) = drawn.map_err(|why| self.error(why, "change the template"))?;
                 return Ok(Input { text, origin: Origin::Draws(draws) });
             }
-            Source::Generator(program) => {
-                self.run_generator(&self.grader.engine.program_runner(program.clone()), seed, size)?
-            }
+            Source::Generator(program) => self.run_generator(
+                &self.grader.engine.program_runner((**program).clone()),
+                seed,
+                size,
+            )?,
             Source::Inferred(inferred) => inferred.draw(seed, size),
         };
         Ok(Input { text, origin: Origin::Size(size) })

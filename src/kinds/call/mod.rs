@@ -98,6 +98,10 @@ impl CaseKind for FunctionCase {
         self.suite.any_name.is_some()
     }
 
+    fn checks_memory(&self) -> bool {
+        self.shares_build()
+    }
+
     fn shares_build(&self) -> bool {
         self.harness().is_some()
     }

@@ -7,6 +7,7 @@ mod bundle;
 mod config;
 mod judge;
 mod list;
+mod memory;
 mod reference;
 mod rules;
 mod run;
@@ -21,10 +22,22 @@ pub use run::run;
 pub use suite::{State, UnitCase, UnitSuite};
 
 use super::case_kind::CaseKind;
+use crate::exec::{Engine, ProgramRunner};
+use crate::languages;
 
 impl CaseKind for UnitCase {
     fn needs_whole_group(&self) -> bool {
         true
+    }
+
+    fn checks_memory(&self) -> bool {
+        self.suite.framework.info().markers.is_some()
+    }
+
+    /// Without its tests, a compiled program may have no `main`.
+    fn compiles(&self, _engine: &Engine, runner: &ProgramRunner) -> Option<bool> {
+        let is_compiled = languages::get(runner.program().recipe.language).info().is_compiled;
+        (!is_compiled).then(|| runner.compiles())?
     }
 
     fn fingerprint(&self) -> String {

@@ -9,11 +9,13 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::judge::Judge;
+use super::memory::MemoryCheck;
 use super::suite::{State, UnitCase, UnitSuite};
 use crate::exec::RunError;
 use crate::frameworks::Setup;
 use crate::frameworks::log::{Ending, Log, Status, Test};
 use crate::kinds::context::{CaseRef, SuiteContext, SuiteOutcome};
+use crate::kinds::memcheck::doubt_if_all_fail;
 use crate::languages;
 use crate::model::{Digest, End, Failure, GraderError, Job, Observation, Outcome, Verdict};
 
@@ -70,6 +72,7 @@ pub fn run(context: &SuiteContext, cases: &[CaseRef<UnitCase>]) -> Result<SuiteO
             vec![Outcome { failure, ..Outcome::of(Verdict::CompileError) }; group.cases.len()]
         })));
     }
+    doubt_if_all_fail(outcomes.values_mut());
     Ok(SuiteOutcome { outcomes, suite_failure, ..SuiteOutcome::default() })
 }
 
@@ -172,7 +175,11 @@ impl<'a> Progress<'a> {
             }
             is_first = false;
         }
-        Ok(())
+        let Some(memcheck) = context.memcheck(runner.program()) else { return Ok(()) };
+        let tests: HashMap<&str, &Test> =
+            self.group.cases.iter().map(|it| (&*it.1.id, it.1)).collect();
+        let ran = self.outcomes.iter_mut().map(|(id, outcome)| (tests[id], outcome));
+        MemoryCheck { suite, setup: self.setup, runner: &runner, memcheck, each }.add(ran.collect())
     }
 
     /// Stores the outcomes that `log` gives for the `pending` tests. Returns whether any test failed.

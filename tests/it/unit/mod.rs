@@ -9,6 +9,7 @@ mod jest;
 mod junit;
 mod junit_xml;
 mod keys;
+mod memory;
 mod python;
 mod secrecy;
 

@@ -11,10 +11,13 @@ use rayon::prelude::*;
 use super::config::{CallCase, Case};
 use crate::exec::RunError;
 use crate::kinds::context::{SuiteContext, SuiteOutcome};
+use crate::kinds::memcheck::doubt_if_all_fail;
 use crate::kinds::record::Recorded;
 use crate::languages::CallHarness;
-use crate::model::{Job, Observation};
+use crate::memcheck::{self, Memcheck};
+use crate::model::{End, Job, Observation, Outcome, Program};
 use build::{Builds, Entry, Placed};
+use reply::Reply;
 
 /// Hidden cases have a build of their own: a program can read its files and print them.
 pub fn run(
@@ -31,13 +34,51 @@ pub fn run(
         calls.extend(group);
     }
     let all = Vec::from_iter(calls.iter().zip(&placed));
-    let outcomes = context.run_each(&all, |&(&(case, call), placed)| {
+    // While one of these is alive, its instrumented program is not built again.
+    let mut checkers: Vec<(&Program, Memcheck)> = Vec::new();
+    for program in placed.iter().flatten().map(|entry| entry.runner.program()) {
+        if program.recipe.memcheck.is_some()
+            && !checkers.iter().any(|it| std::ptr::eq(it.0, program))
+        {
+            checkers.extend(
+                context
+                    .memcheck(&with_harness_as_support(program, context))
+                    .map(|it| (program, it)),
+            );
+        }
+    }
+    let mut outcomes = context.run_each(&all, |&(&(case, call), placed)| {
         let outcome = match placed {
-            Ok(entry) => judge::outcome(case, call, harness.rules(), &observe(entry, case)?),
-            Err(outcome) => (**outcome).clone(),
+            Ok(entry) => {
+                let judge = |seen: &Observation| judge::outcome(case, call, harness.rules(), seen);
+                let seen = observe(entry, case)?;
+                let outcome = judge(&seen);
+                let checker = checkers.iter().find(|it| std::ptr::eq(it.0, entry.runner.program()));
+                let memory =
+                    checker.map(|(_, checker)| match (Reply::read(&seen.reply), seen.end) {
+                        (Reply::NotStarted | Reply::Unfinished, End::Exit(_))
+                            if !outcome.passed() =>
+                        {
+                            memcheck::unfinished(seen.end)
+                        }
+                        _ => checker.check(&job(entry, case), &seen, |it| {
+                            judge(it).passed() || !outcome.passed()
+                        }),
+                    });
+                Outcome {
+                    memory: memory.map(|it| Box::new(failure::with_call(it, call))),
+                    ..outcome
+                }
+            }
+            Err(outcome) => {
+                let checks =
+                    context.runner.program().recipe.memcheck.is_some() && context.scope.memory;
+                Outcome { memory: checks.then(|| outcome.clone()), ..(**outcome).clone() }
+            }
         };
         Ok(failure::with_call(outcome, call))
     })?;
+    doubt_if_all_fail(&mut outcomes);
     let names = calls.iter().map(|(case, _)| case.name.to_owned());
     Ok(SuiteOutcome { outcomes: names.zip(outcomes).collect(), ..SuiteOutcome::default() })
 }
@@ -57,7 +98,20 @@ pub fn answers(
     context.engine.install(|| calls.par_iter().zip(placed).with_max_len(1).map(answer).collect())
 }
 
-fn observe(Entry { runner, position }: &Entry, case: &Case) -> Result<Observation, RunError> {
-    let args = vec![position.to_string(), case.job.limits.output.to_string()];
-    runner.run(&Job { args, reply: true, ..case.job.clone() })
+fn observe(entry: &Entry, case: &Case) -> Result<Observation, RunError> {
+    entry.runner.run(&job(entry, case))
+}
+
+fn job(entry: &Entry, case: &Case) -> Job {
+    let args = vec![entry.position.to_string(), case.job.limits.output.to_string()];
+    Job { args, reply: true, ..case.job.clone() }
+}
+
+/// A memory check blames only files that are not support files.
+fn with_harness_as_support(program: &Program, context: &SuiteContext) -> Program {
+    let mut program = program.clone();
+    let own = &context.runner.program().files;
+    let added = program.files.keys().filter(|name| !own.contains_key(*name));
+    program.recipe.layout.support.extend(added.cloned());
+    program
 }
