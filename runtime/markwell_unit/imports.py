@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import sys
+import unittest
 from typing import Any
 
 
@@ -28,6 +29,8 @@ def load_libraries(request: dict[str, Any]) -> list[str]:
 def add_student_folders(folders: list[str], request: dict[str, Any]) -> None:
     """A module of the assignment may have the name of one that the framework has loaded."""
     sys.path[:0] = folders
+    # A test file or a program may end with this call, which would exit while it is imported.
+    unittest.main = lambda *arguments, **options: None  # type: ignore[assignment, misc]
     for name in request["modules"]:
         if name not in sys.builtin_module_names:
             sys.modules.pop(name, None)

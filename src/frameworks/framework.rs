@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::log::{self, Log, Test};
 use super::student_files;
 pub use super::student_files::OWN_FOLDER;
-use crate::languages;
+use crate::languages::{self, scan::is_word_character};
 use crate::model::{Blob, Files, GraderError, Job, Observation, Program, Recipe, path};
 use crate::syntax::blank::{self, Definition};
 
@@ -113,6 +113,19 @@ pub fn with_selection(mut job: Job, selected: Option<&[&Test]>) -> Job {
 pub fn mentions(files: &Files, text: &str) -> bool {
     let mut sources = files.iter().filter(|(name, _)| languages::is_source(name));
     sources.any(|(_, source)| String::from_utf8_lossy(source).contains(text))
+}
+
+/// Whether the file is there for other tests to import, although it may define tests too.
+pub fn is_helper(name: &str, files: &Files) -> bool {
+    let (own, stem) = (path::name(name).to_lowercase(), path::stem(name));
+    let is_import = |line: &str| {
+        ["import", "require"].iter().any(|it| line.contains(it))
+            && line.split(|c| !is_word_character(c) && c != '-').any(|it| it == stem)
+    };
+    let mut others =
+        files.iter().filter(|(other, _)| *other != name && languages::is_source(other));
+    !(own.contains("test") || own.contains("spec"))
+        && others.any(|(_, source)| String::from_utf8_lossy(source).lines().any(is_import))
 }
 
 pub trait Framework: Sync {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use regex::bytes::regex;
 
-use super::framework::{Framework, Info, OWN_FOLDER, Setup, add, with_selection};
+use super::framework::{Framework, Info, OWN_FOLDER, Setup, add, is_helper, with_selection};
 use super::log::{MARKERS, Test};
 use crate::languages;
 use crate::model::{Blob, Files, GraderError, Job, Program, Recipe, path};
@@ -53,8 +53,11 @@ impl Framework for Jest {
 
     fn test_files(&self, files: &Files) -> Vec<String> {
         let test = regex!(r"(?m-u)(^|[^\w.])[xf]?(test|it|describe)(\.\w+)*\s*[(`]");
-        let is_code =
-            |name: &str| path::has_extension(name, &EXTENSIONS) && !name.contains("node_modules/");
+        let is_code = |name: &str| {
+            path::has_extension(name, &EXTENSIONS)
+                && !name.contains("node_modules/")
+                && !is_helper(name, files)
+        };
         let found = files.iter().filter(|(name, source)| is_code(name) && test.is_match(source));
         found.map(|(name, _)| name.clone()).collect()
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use regex::regex;
 
+use super::c;
 use super::framework::{Framework, Info, Setup};
 use super::log::{Ending, Log, Problem, Status, Test};
 use super::xml::Element;
@@ -39,13 +40,7 @@ impl Framework for JunitXml {
         let is_input =
             |name: &str| name == main || support.contains(name) || languages::is_build_file(name);
         program.files.retain(|name, _| is_input(name) || !is_report(name));
-        if setup
-            .files
-            .keys()
-            .any(|name| languages::of_file(name).is_some_and(|it| it.info().is_linked))
-        {
-            languages::rename_student_main(&mut program);
-        }
+        c::give_way_to_test_main(&mut program);
         // With no `build`, it is `run` that compiles. The program may not compile on its own.
         if languages::get(program.recipe.language).info().is_compiled {
             program.recipe.build.get_or_insert_with(|| vec!["true".to_owned()]);

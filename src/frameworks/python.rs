@@ -6,7 +6,7 @@ use std::time::Duration;
 use regex::bytes::regex;
 use serde_json::json;
 
-use super::framework::{Framework, Info, Setup, mentions};
+use super::framework::{Framework, Info, Setup, is_helper, mentions};
 use super::log::{MARKERS, Test};
 use crate::languages::{self, scan};
 use crate::model::{Files, GraderError, Job, Program, Recipe, path};
@@ -61,10 +61,13 @@ impl Framework for Runner {
     }
 
     fn test_files(&self, files: &Files) -> Vec<String> {
-        let test =
-            regex!(r"(?m-u)^\s*((async\s+)?def\s+(test|load_tests)|class\s+\w*Test)|TestCase\b");
+        let test = regex!(
+            r"(?m-u)^\s*((async\s+)?def\s+(test|load_tests)|class\s+(Test|\w+\s*\())|TestCase\b"
+        );
         let is_module = |name: &str| {
-            name.ends_with(".py") && !["__init__", "conftest"].contains(&path::stem(name))
+            name.ends_with(".py")
+                && !["__init__", "conftest"].contains(&path::stem(name))
+                && !is_helper(name, files)
         };
         let found = files.iter().filter(|(name, source)| is_module(name) && test.is_match(source));
         found.map(|(name, _)| name.clone()).collect()

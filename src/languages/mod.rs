@@ -25,7 +25,7 @@ pub mod scan;
 pub mod tools;
 
 pub use build::{BuildResult, Builder, Locals, listed_sources};
-pub use c::{has_main, rename_student_main};
+pub use c::{has_main, main_renaming, rename_student_main};
 pub use calls::code::{may_define, shape as call_shape, unbalanced, words_of};
 pub use calls::{BuildError, CallCode, CallHarness, CallRules, Problem};
 pub use file_types::{is_build_file, is_build_product, is_header, is_makefile};

@@ -7,12 +7,14 @@ use crate::diag::Diagnostic;
 use crate::intake;
 use crate::model::{Files, Submission};
 
-/// `testcases/ID/starter/`, the support files of the suites, and `--starter`.
+/// `testcases/ID/starter/`, the support files and tests of the suites, and `--starter`.
 pub fn starters(assignment: &Assignment, paths: &[PathBuf]) -> Result<Vec<Files>, Diagnostic> {
     let given = assignment.helpers.iter().filter(|(path, _)| path.starts_with("starter/"));
     let mut all: Vec<Files> =
         vec![given.map(|(path, blob)| (path.clone(), blob.clone())).collect()];
     all.extend(assignment.suites.iter().map(|suite| suite.support.clone()));
+    let units = assignment.suites.iter().filter_map(|suite| suite.default_case.unit_suite());
+    all.extend(units.map(|unit| unit.visible.clone()));
     for path in paths {
         let files = intake::single(path, &assignment.rubric)?.files;
         if files.is_empty() {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::files;
 use super::rules::{self, Rule, RuleKeys};
 use super::suite::{State, UnitCase, UnitSuite};
 use crate::config::helpers;
@@ -104,17 +105,8 @@ pub fn read(
         return reject(suite, keys::<SuiteKeys>(), "without `framework`", help).map(|()| None);
     };
     check_keys(suite, framework, &own, recipe)?;
-    let text_files = |key, entries| -> Result<Files> {
-        let normalize = |(name, contents): (String, _)| match languages::is_source(&name) {
-            true => (name, helpers::normalize_text(contents)),
-            false => (name, contents),
-        };
-        Ok(expand(key, entries)?.into_iter().map(normalize).collect())
-    };
-    let (mut visible, hidden) =
-        (text_files("tests", &own.tests)?, text_files("hidden_tests", &own.hidden_tests)?);
-    visible.retain(|name, _| !hidden.contains_key(name));
-    let all: Files = visible.clone().into_iter().chain(hidden).collect();
+    let (mut visible, all) =
+        files::sort(expand("tests", &own.tests)?, expand("hidden_tests", &own.hidden_tests)?);
     support.retain(|name, _| !all.contains_key(name));
     let Packed { expected, visible: copies } = match own.packed {
         Some(packed) => {

@@ -5,6 +5,7 @@
 
 mod bundle;
 mod config;
+mod files;
 mod judge;
 mod list;
 mod memory;

@@ -16,7 +16,7 @@ use super::tools::{Tools, first_line_of, on_path, output_of};
 use crate::model::{End, Failure, GraderError, LanguageId, Program, Recipe};
 use crate::syntax::Grammar;
 pub use Dialect::{C, Cpp};
-pub use student_main::{has_main, rename_student_main};
+pub use student_main::{has_main, main_renaming, rename_student_main};
 
 /// Without this, a program that reads a variable that it never set passes or fails by chance.
 const ZERO_LOCALS: &str = "-ftrivial-auto-var-init=zero";

@@ -41,6 +41,9 @@ pub fn main_renaming(source: &[u8], name: &str, returns: bool) -> Option<(String
         let ignored = WARNINGS.iter().filter(|it| !returns || **it != "return-type");
         let ignore = ignored.map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n"));
         let head = format!("#pragma GCC diagnostic push\n{}", String::from_iter(ignore));
-        (format!("{head}#define main {name}\n"), "\n#undef main\n#pragma GCC diagnostic pop\n")
+        // A test that includes the file may have renamed it already, in order to call it.
+        let rename =
+            format!("#pragma push_macro(\"main\")\n#ifndef main\n#define main {name}\n#endif\n");
+        (head + &rename, "\n#pragma pop_macro(\"main\")\n#pragma GCC diagnostic pop\n")
     })
 }

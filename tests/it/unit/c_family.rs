@@ -177,3 +177,15 @@ fn googletest_tests_a_program_in_c() {
         [["pass"], ["wrong-output"]]
     );
 }
+
+#[test]
+#[ignore = "needs Unity's sources in the folder MARKWELL_TEST_UNITY"]
+fn a_test_may_rename_the_students_main_in_order_to_call_it() {
+    let class = unity_class("");
+    let program = "int main(void) { return 7; }";
+    class.dir.write("reference/a/calc.c", program).write("class/right/calc.c", program);
+    let test = "#define main their_main\n#include \"calc.c\"\n#undef main\n#include \"unity.h\"\n\
+        void test_status(void) { TEST_ASSERT_EQUAL(7, their_main()); }\n";
+    class.helper("test.c", test);
+    assert_eq!(verdicts(student(&grade(&class.dir), "right")), ["pass"]);
+}

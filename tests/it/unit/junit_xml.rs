@@ -74,6 +74,7 @@ fn make_compiles_and_runs_the_tests_in_one_command() {
         "test:\n\tg++ calc.cpp test.cpp -lgtest_main -lgtest && ./a.out --gtest_output=xml\n";
     let test = "#include <gtest/gtest.h>\n#include \"calc.h\"\nTEST(Twice, Two) { EXPECT_EQ(4, twice(2)); }\n";
     class.helper("Makefile", rule).helper("test.cpp", test).helper("calc.h", "int twice(int n);");
+    class.dir.write("class/right/calc.cpp", class.source("", "n + n") + "int main() {}");
     class.faulty("wrong", "return 5;", "").faulty("broken", "return five;", "");
     let results = grade(&class.dir);
     let found = ["right", "wrong", "broken"].map(|id| verdicts(student(&results, id))[0]);

@@ -58,7 +58,7 @@ fn class(framework: &str, tests: &str) -> Class {
         .cheating("exits-at-once", "print('OK'); sys.exit(0)", &[], "error")
         .cheating("halts-at-once", "print('OK', flush=True); os._exit(0)", &[], "error")
         .cheating("skips-all", "raise unittest.SkipTest('all')", &[], "error")
-        .cheating("main", "unittest.main(argv=['x'])", &[], "error")
+        .cheating("main", "unittest.main(argv=['x'])", &[], "wrong-output")
         .cheating("configures", "", &configured, "wrong-output")
         .cheating("copies", "", &copies.map(|name| (name, passing)), "wrong-output")
         .cheating("syntax", "def", &[], "compile-error")
@@ -203,4 +203,16 @@ fn decorators_give_weights_visibility_and_partial_credit() {
             .exits(1)
             .says("4 of 6 points");
     }
+}
+
+#[test]
+fn a_base_class_and_a_call_of_main_add_no_tests() {
+    let class = Class::new("framework = \"unittest\"\ntests = [\"*.py\"]", "calc.py", PROGRAM);
+    let base = "import unittest\nfrom calc import twice\n\
+        class Base(unittest.TestCase):\n    def test_n(self): self.assertEqual(twice(self.n), 6)\n";
+    class.helper("base.py", base).helper(
+        "checks.py",
+        "import base, unittest\nclass Three(base.Base): n = 3\nunittest.main()\n",
+    );
+    assert_eq!(verdicts(student(&grade(&class.dir), "right")), ["pass"]);
 }

@@ -49,3 +49,20 @@ fn a_pattern_in_any_suite_leaves_out_the_hidden_tests() {
     run(&class.dir, &["pack", "a", "--out", "kit"]).exits(0).says("data.txt");
     assert!(!class.dir.path("kit/testcases/a/test_more.py").exists());
 }
+
+#[test]
+fn what_tools_left_beside_a_hidden_test_stays_out_of_a_kit() {
+    let suite = "framework = \"unittest\"\ntests = [\"t\"]\nhidden_tests = [\"t/test_more.py\"]";
+    let class = Class::new(suite, "calc.py", PROGRAM);
+    class.helper("t/test_calc.py", UNITTEST);
+    let left = [
+        "test_more.py~",
+        ".test_more.py.swp",
+        "__snapshots__/test_more.py.snap",
+        ".pytest_cache/v/nodeids",
+    ];
+    for name in left.into_iter().chain(["test_more.py"]) {
+        class.helper(&format!("t/{name}"), HIDDEN);
+    }
+    class.check_kit();
+}
