@@ -15,6 +15,7 @@ mod schema;
 pub mod starter;
 pub mod suite;
 mod support;
+mod unit_starter;
 pub mod wrong;
 
 pub use assignment::{Assignment, Case, Suite};

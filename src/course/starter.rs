@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use include_dir::{Dir, include_dir};
 
+use super::unit_starter::UnitStarter;
 use super::{Course, check_id, embedded_files, write_schemas};
 use crate::atomic;
 use crate::diag::Diagnostic;
@@ -28,6 +29,12 @@ const GIT_ATTRIBUTES: &str = "# Expected output is compared byte for byte, so gi
 pub enum Template<'a> {
     BuiltIn(&'a str),
     Starter { language: &'a Info, functions: bool },
+    UnitTests(&'a UnitStarter),
+}
+
+/// The starter for the unit test framework `key`.
+pub fn for_framework(key: &str) -> Result<UnitStarter> {
+    UnitStarter::of(key, embedded_files(&STARTERS))
 }
 
 /// The paths that were written, each with its purpose or an empty string.
@@ -45,6 +52,7 @@ pub fn create(root: &Path, id: &str, template: Template) -> Result<Created> {
     }
     let created = match template {
         Template::BuiltIn(original) => copy(original, paths)?,
+        Template::UnitTests(starter) => starter.write(root, id)?,
         Template::Starter { language, functions } => write_starter(root, id, language, functions)?,
     };
     write_schemas(&root.join("schemas"))?;

@@ -49,6 +49,60 @@ fn new_assignments_in_other_languages_pass_verify() {
     }
 }
 
+/// The commented `[[test]]` is switched on, so that a pattern that matches no test fails.
+fn a_unit_test_starter_passes_verify(dir: &TestDir) {
+    let suite = dir.read("testcases/lab/main.toml");
+    let (keys, example) = suite.split_once("# [[test]]").unwrap();
+    dir.write(
+        "testcases/lab/main.toml",
+        format!("{keys}[[test]]{}", example.replace("\n# ", "\n")),
+    );
+    dir.run(&["verify", "lab", "--mutants"]).exits(0).says("mutants tested");
+    dir.run(&["check", "lab", "reference/lab"]).exits(0).says("Grading adds 2 hidden cases");
+}
+
+fn start_with(framework: &str) -> TestDir {
+    let dir = TestDir::new();
+    let output = dir.run(&["new", "lab", "--framework", framework]).exits(0);
+    assert!(output.stdout.contains("verify lab") && !output.stdout.contains("record"));
+    dir
+}
+
+#[test]
+fn new_makes_unit_tests_that_pass_verify() {
+    a_unit_test_starter_passes_verify(&start_with("unittest"));
+}
+
+#[test]
+#[ignore = "needs pytest, a JDK, JUnit 5, g++, GoogleTest, Catch2 version 2, Node.js and Jest"]
+fn the_starters_of_other_frameworks_pass_verify() {
+    for framework in ["pytest", "junit", "googletest", "catch2", "jest", "junit-xml"] {
+        a_unit_test_starter_passes_verify(&start_with(framework));
+    }
+}
+
+#[test]
+#[ignore = "needs Unity's sources in the folder MARKWELL_TEST_UNITY"]
+fn the_unity_starter_passes_verify_once_it_has_unitys_sources() {
+    let (dir, unity) = (start_with("unity"), std::env::var("MARKWELL_TEST_UNITY").unwrap());
+    for name in ["unity.c", "unity.h", "unity_internals.h"] {
+        let source = std::fs::read(format!("{unity}/{name}")).unwrap();
+        dir.write(&format!("testcases/lab/unity/{name}"), source);
+    }
+    a_unit_test_starter_passes_verify(&dir);
+}
+
+#[test]
+fn a_framework_decides_the_language_and_refuses_other_kinds_of_starter() {
+    let dir = TestDir::new();
+    let new = |flags: &[&str]| dir.run(&[&["new", "lab", "--framework", "Unity"], flags].concat());
+    new(&["--language", "java"]).exits(2).says("is in C, not Java");
+    new(&["--functions"]).exits(2).says("cannot be used with");
+    new(&["--from", "bingo"]).exits(2).says("cannot be used with");
+    assert!(!dir.path("testcases").exists());
+    new(&["--language", "c"]).exits(0).says("unity_internals.h into testcases/lab/unity/");
+}
+
 #[test]
 fn the_schemas_describe_the_keys_and_reject_others() {
     let dir = TestDir::new();
