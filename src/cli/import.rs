@@ -1,5 +1,6 @@
 //! `markwell import`: makes an assignment from another grader's cases.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anstream::{eprintln, println};
@@ -8,14 +9,15 @@ use super::common::{Exit, Global};
 use crate::course::check_id;
 use crate::import::{self, Draft, Format, Options};
 use crate::model::Points;
-use crate::model::text::{count, one_line};
+use crate::model::text::{count, one_line, shell_word};
 
 /// How many warnings, and how many notes, are printed. The rubric file lists all of them.
 const MAX_PRINTED: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A vpl_evaluate.cases, an autograding.json, or a folder of .in files with .out or .ans
+    /// A vpl_evaluate.cases, a Classroom autograding.json or workflow, a Gradescope autograder (zip
+    /// or folder), or a folder of .in files with .out or .ans
     file: PathBuf,
     /// The id of the new assignment
     #[arg(long = "as", value_name = "ID")]
@@ -44,6 +46,9 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let course = global.course.as_deref().unwrap_or(Path::new(""));
     import::save(&draft, &id, course, force)?;
     report(&draft, &id, course);
+    if draft.unit_tests().next().is_some() {
+        next_steps(&draft, &id, course);
+    }
     Ok(Exit::Done)
 }
 
@@ -59,8 +64,34 @@ fn report(draft: &Draft, id: &str, course: &Path) {
     }
     let hidden = draft.cases().filter(|case| case.hidden).count();
     let cases = count(draft.cases().count(), "case");
-    println!("Imported {cases} ({hidden} hidden), worth {}, from {}.", draft.marks(), draft.origin);
+    let what = match (draft.cases().count(), draft.unit_tests().count()) {
+        (_, 0) => format!("{cases} ({hidden} hidden)"),
+        (0, suites) => format!("{} of unit tests", count(suites, "suite")),
+        (_, suites) => format!("{cases} and {} of unit tests", count(suites, "suite")),
+    };
+    println!("Imported {what}, worth {}, from {}.", draft.marks(), draft.origin);
     println!("Wrote {} and {}.", rubric.display(), course.join("testcases").join(id).display());
+}
+
+/// Unit tests are listed by running the reference solution, so nothing is graded without one.
+fn next_steps(draft: &Draft, id: &str, course: &Path) {
+    let folder = course.join("reference").join(id);
+    let programs = draft.unit_tests().flat_map(|(part, _)| part.program.split('|'));
+    let missing =
+        BTreeSet::from_iter(programs.map(|name| folder.join(name)).filter(|it| !it.exists()));
+    if !draft.reference.is_empty() {
+        println!("Wrote the reference solution to {}.", folder.display());
+    }
+    if !missing.is_empty() {
+        println!(
+            "\nA reference solution is needed, since the list of tests comes from running it. Save it as:"
+        );
+        missing.iter().for_each(|path| println!("  {}", one_line(path.display().to_string())));
+    }
+    let course = Some(course.to_string_lossy()).filter(|it| !it.is_empty());
+    let flag = course.map(|it| format!(" --course {}", shell_word(&it))).unwrap_or_default();
+    println!("\nBefore you grade, check that the reference earns full marks:");
+    println!("  markwell verify {}{flag}", shell_word(id));
 }
 
 fn marks(text: &str) -> Result<Points, &'static str> {

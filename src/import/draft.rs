@@ -1,5 +1,7 @@
 //! An imported assignment, in a form that is common to all source formats.
 
+use std::collections::BTreeMap;
+
 use crate::compare::expect::{Compare, CompareOptions};
 use crate::model::{Blob, Files, Points, Sharing};
 
@@ -13,6 +15,9 @@ pub struct Draft {
     pub title: Option<String>,
     pub statement: Option<Blob>,
     pub parts: Vec<Part>,
+    /// The files of the unit tests, by path beside the suites.
+    pub helpers: Files,
+    pub reference: Files,
     /// What was not imported, with the reason.
     pub left_out: Vec<String>,
     /// What was imported, but should be checked.
@@ -26,6 +31,15 @@ impl Draft {
 
     pub fn cases(&self) -> impl Iterator<Item = &DraftCase> {
         self.parts.iter().flat_map(|part| &part.cases)
+    }
+
+    pub fn unit_tests(&self) -> impl Iterator<Item = (&Part, &UnitTests)> {
+        self.parts.iter().filter_map(|part| Some((part, part.unit.as_ref()?)))
+    }
+
+    /// Adds a note, unless it is there already.
+    pub fn note(&mut self, note: String) {
+        self.notes.extend((!self.notes.contains(&note)).then_some(note));
     }
 
     /// Scales the parts so that they add up to `total`. Parts that subtract are unchanged, since
@@ -49,14 +63,49 @@ pub struct Part {
     pub marks: Points,
     pub sharing: Sharing,
     pub cases: Vec<DraftCase>,
+    /// In place of `cases`.
+    pub unit: Option<UnitTests>,
 }
 
 impl Part {
     /// A part with the default name, whose marks are shared by weight.
     pub fn new(program: &str, marks: Points, cases: Vec<DraftCase>) -> Self {
         let (name, program) = ("cases".to_owned(), program.to_owned());
-        Self { name, program, flags: Vec::new(), marks, sharing: Sharing::ByWeight, cases }
+        Self {
+            name,
+            program,
+            flags: Vec::new(),
+            marks,
+            sharing: Sharing::ByWeight,
+            cases,
+            unit: None,
+        }
     }
+}
+
+/// CPU seconds for each case, where the other grader limits only wall time, usually to minutes.
+/// With that much CPU time, each infinite loop would keep a core busy for minutes.
+pub const CPU_SECONDS: f64 = 10.0;
+
+/// The keys of a suite of unit tests. Its files are in [`Draft::helpers`].
+#[derive(Debug, Default)]
+pub struct UnitTests {
+    pub framework: &'static str,
+    pub tests: Vec<String>,
+    pub support: Vec<String>,
+    pub packages: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// Whether only a test's own decorator gives it a weight.
+    pub needs_weights: bool,
+    pub hidden: bool,
+    /// Patterns for the tests that are visible although the suite is hidden.
+    pub visible: Vec<String>,
+    /// Patterns for the tests that count. If there are none, all count.
+    pub selected: Vec<String>,
+    /// Wall-clock seconds.
+    pub wall_timeout: Option<f64>,
+    /// MiB.
+    pub memory: Option<i64>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -15,10 +15,10 @@ use crate::encoding;
 use crate::model::Blob;
 
 const MAX_TEXT_MIB: u64 = 16;
-const MAX_DATA_MIB: u64 = 64;
-const MAX_FOLDER_MIB: u64 = 512;
-const MAX_ENTRIES: usize = 50_000;
-const MAX_DEPTH: usize = 32;
+pub const MAX_DATA_MIB: u64 = 64;
+pub const MAX_FOLDER_MIB: u64 = 512;
+pub const MAX_ENTRIES: usize = 50_000;
+pub const MAX_DEPTH: usize = 32;
 
 /// The maximum number of cases in one import.
 pub const MAX_CASES: usize = 10_000;
@@ -180,7 +180,7 @@ impl CaseFolder {
     }
 }
 
-fn read_limited(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
+pub fn read_limited(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
     let error = |message: &str, help| Diagnostic::new(message, help).in_file(path.display());
     let unreadable = |error| Diagnostic::unreadable(path, error);
     let limit = mebibytes << 20;

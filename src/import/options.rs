@@ -18,6 +18,7 @@ pub enum Format {
     VplClassic,
     VplGiotes,
     Classroom,
+    Gradescope,
     Kattis,
     Pairs,
 }

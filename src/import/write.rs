@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toml::{Table, Value};
 
-use super::draft::{Draft, DraftCase, ExitRule, Part};
+use super::draft::{CPU_SECONDS, Draft, DraftCase, ExitRule, Part, UnitTests};
 use crate::compare::expect::{Compare, CompareOptions};
 use crate::config::{emit, helpers};
 use crate::model::text::one_line;
@@ -17,17 +17,23 @@ const MAX_INLINE_BYTES: usize = 1024;
 const SHARED_KEYS: &str = "compare trim ignore_case ignore_ascii_case tolerance relative_tolerance \
     exit merge_stderr terminal after_last_input timeout wall_timeout memory output_limit hidden";
 
+/// The tag of the unit tests that count, in a suite where only some do.
+const SELECTED: &str = "selected";
+
 /// The files of the assignment `id`, by path in the course folder.
 pub fn course_files(draft: &Draft, id: &str) -> Files {
-    let mut helpers = Files::new();
+    let mut helpers = draft.helpers.clone();
     helpers.extend(draft.statement.clone().map(|text| ("statement.md".to_owned(), text)));
-    let mut taken = HashSet::new();
+    let mut taken = helpers::suite_names(&helpers).map(str::to_lowercase).collect();
     let mut items = Vec::new();
     for part in &draft.parts {
         let name = unique(&mut taken, &slug(&part.name), |name, n| format!("{name}-{n}"));
         let has_weights = !part.cases.iter().all(|case| case.weight == Some(Points::zero()));
         let writer = SuiteWriter { name: &name, has_weights, helpers: &mut helpers, raw: false };
-        let suite = writer.table(part);
+        let suite = match &part.unit {
+            Some(unit) => unit_suite(part, unit),
+            None => writer.table(part),
+        };
         helpers.insert(format!("{name}.toml"), Blob::new(emit::document(&suite)));
         items.push(item(part, &name));
     }
@@ -36,7 +42,9 @@ pub fn course_files(draft: &Draft, id: &str) -> Files {
     set(&mut rubric, "item", Some(items));
     let rubric = Blob::new(header_comment(draft) + &emit::document(&rubric));
     let helpers = helpers.into_iter().map(|(path, blob)| (format!("testcases/{id}/{path}"), blob));
-    helpers.chain([(format!("rubrics/{id}.toml"), rubric)]).collect()
+    let reference =
+        draft.reference.iter().map(|(path, blob)| (format!("reference/{id}/{path}"), blob.clone()));
+    helpers.chain(reference).chain([(format!("rubrics/{id}.toml"), rubric)]).collect()
 }
 
 /// The import's warnings and notes, as comments for the top of the rubric.
@@ -51,9 +59,39 @@ fn item(part: &Part, name: &str) -> Table {
     set(&mut item, "id", Some(name));
     set(&mut item, "marks", Some(emit::points(&part.marks)));
     set(&mut item, "suite", Some(name));
+    let selects = part.unit.as_ref().is_some_and(|unit| !unit.selected.is_empty());
+    set(&mut item, "tag", selects.then_some(SELECTED));
     set(&mut item, "subtract", flag(part.sharing == Sharing::Subtract));
     set(&mut item, "all_or_nothing", flag(part.sharing == Sharing::AllOrNothing));
     item
+}
+
+fn unit_suite(part: &Part, unit: &UnitTests) -> Table {
+    let list = |names: &[String]| (!names.is_empty()).then(|| names.to_vec());
+    let mut suite = Table::new();
+    set(&mut suite, "program", Some(part.program.as_str()));
+    set(&mut suite, "framework", Some(unit.framework));
+    set(&mut suite, "tests", list(&unit.tests));
+    set(&mut suite, "support", list(&unit.support));
+    set(&mut suite, "packages", list(&unit.packages));
+    set(&mut suite, "weight", unit.needs_weights.then_some(0));
+    set(&mut suite, "hidden", flag(unit.hidden));
+    set(&mut suite, "timeout", Some(CPU_SECONDS));
+    set(
+        &mut suite,
+        "wall_timeout",
+        unit.wall_timeout.map(|seconds| seconds.clamp(0.001, 86_400.0)),
+    );
+    set(&mut suite, "memory", unit.memory);
+    set(&mut suite, "env", (!unit.env.is_empty()).then(|| unit.env.clone()));
+    let rule = |pattern: &String, key: &str, value: Value| {
+        Table::from_iter([("match".to_owned(), pattern.as_str().into()), (key.to_owned(), value)])
+    };
+    let visible = unit.visible.iter().map(|it| rule(it, "hidden", false.into()));
+    let selected = unit.selected.iter().map(|it| rule(it, "tags", vec![SELECTED].into()));
+    let rules = Vec::from_iter(visible.chain(selected));
+    set(&mut suite, "test", (!rules.is_empty()).then_some(rules));
+    suite
 }
 
 struct SuiteWriter<'a> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::import::pattern::PatternError;
+use crate::import::shell::{is_one_of, split_commands, words};
 use crate::languages;
 
 /// The compiler flags that are imported.
@@ -23,6 +24,8 @@ pub enum SkipReason {
          if it is the student's file, name it with --program"
     )]
     MayBeScript { command: String, program: String },
+    #[error("{0}")]
+    UnitTests(String),
     #[error(transparent)]
     Pattern(#[from] PatternError),
 }
@@ -129,65 +132,8 @@ fn script_and_args(mut words: &[String]) -> Option<(&String, &[String])> {
     }
 }
 
-/// The characters of `line` that quotes and escapes don't hide from the shell, with their offsets.
-fn unquoted(line: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quote, mut escaped) = (None, false);
-    line.char_indices().filter(move |&(_, c)| {
-        if std::mem::take(&mut escaped) {
-            return false;
-        }
-        match (quote, c) {
-            (None | Some('"'), '\\') => escaped = true,
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), _) if open == c => quote = None,
-            (None, _) | (Some('"'), '$' | '`') => return true,
-            _ => {}
-        }
-        false
-    })
-}
-
-/// Splits `line` into commands at `&&`, `;` and newlines.
-fn split_commands(line: &str) -> Vec<&str> {
-    let mut commands = Vec::new();
-    let mut start = 0;
-    for (at, c) in unquoted(line) {
-        let width = if line[at..].starts_with("&&") { 2 } else { usize::from(";\n".contains(c)) };
-        if width > 0 && at >= start {
-            commands.push(line[start..at].trim());
-            start = at + width;
-        }
-    }
-    commands.push(line[start..].trim());
-    commands.retain(|command| !command.is_empty());
-    commands
-}
-
-/// Splits a command into words. Returns `None` if it has an expansion or a redirection.
-fn words(command: &str) -> Option<Vec<String>> {
-    let mut plain = String::new();
-    let mut start = 0;
-    for (at, c) in unquoted(command) {
-        match c {
-            '<' | '>' | '$' | '`' | '&' | '(' | ')' => return None,
-            '|' => {
-                plain.extend([&command[start..at], " | "]);
-                start = at + 1;
-            }
-            _ => {}
-        }
-    }
-    shlex::split(&(plain + &command[start..]))
-}
-
 fn is_compiler(tool: &str) -> bool {
     languages::ALL.iter().any(|language| is_one_of(tool, language.info().compilers))
-}
-
-/// Ignores a folder and a version, as in `/usr/bin/python3.12` and `gcc-14`.
-fn is_one_of(tool: &str, names: &[&str]) -> bool {
-    let name = tool.rsplit('/').next().filter(|_| !tool.starts_with("./")).unwrap_or_default();
-    names.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || ".-".contains(c)))
 }
 
 fn source(word: &str) -> Option<String> {

@@ -57,6 +57,7 @@ pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest
             comparison: entry.comparison.unwrap_or_default(),
             minutes: entry.timeout.filter(Points::is_positive).map_or(1.0, |time| time.to_f64()),
             points,
+            is_pytest_grader: false,
         });
     }
     Ok(tests)

@@ -1,18 +1,26 @@
 //! Imports GitHub Classroom tests, keeping Classroom's verdicts and points.
 
 mod command;
+mod jest;
 mod json;
+mod pytest;
+mod repository;
+mod selection;
 mod subject;
 mod test;
+mod unit_test;
+mod unittest;
 mod workflow;
 
-use super::draft::{DEFAULT_MARKS, Draft, DraftCase, Part};
+use std::path::Path;
+
+use super::draft::{CPU_SECONDS, DEFAULT_MARKS, Draft, DraftCase, Part};
 use super::input::{MAX_CASES, Text, too_many_cases};
 use super::options::Options;
 use crate::diag::Result;
 use crate::model::{Points, path};
-use command::{Builds, Invocation};
-use test::CPU_SECONDS;
+use command::{Builds, Invocation, SkipReason};
+use repository::Repository;
 
 pub fn recognises(text: &Text) -> bool {
     is_json(text)
@@ -32,25 +40,33 @@ pub fn read(text: &Text, options: &Options) -> Result<Draft> {
         return Err(too_many_cases().in_file(&text.name));
     }
     let (mut converted, mut builds) = (Vec::new(), Builds::new());
+    let (mut suites, repository) = (Vec::new(), Repository::around(Path::new(&text.name)));
     for test in &tests {
         let label = format!("the test `{}`, with its {} points", test.name, test.points);
-        match test.convert(&options.program, &mut builds, &mut draft) {
-            Ok(pair) => converted.push(pair),
-            Err(reason) => draft.left_out.push(format!("{label}: {reason}")),
-        }
+        let program = &options.program;
+        let done = match unit_test::convert(test, &repository, program, &mut draft) {
+            Some(part) => part.map(|part| suites.push(part)).map_err(SkipReason::UnitTests),
+            None => test.convert(program, &mut builds, &mut draft).map(|it| converted.push(it)),
+        };
+        draft.left_out.extend(done.err().map(|reason| format!("{label}: {reason}")));
     }
-    if converted.iter().all(|(_, case)| case.weight.as_ref().is_some_and(Points::is_zero)) {
+    if converted.iter().all(|(_, case)| case.weight.as_ref().is_some_and(Points::is_zero))
+        && suites.iter().all(|part| part.marks.is_zero())
+    {
         draft.notes.push("no test has points, so they share the marks equally".to_owned());
-        let share = Points::from(DEFAULT_MARKS) / &Points::from(converted.len().max(1) as i64);
+        let share = Points::from(DEFAULT_MARKS)
+            / &Points::from((converted.len() + suites.len()).max(1) as i64);
         converted.iter_mut().for_each(|(_, case)| case.weight = Some(share.clone()));
+        suites.iter_mut().for_each(|part| part.marks = share.clone());
     }
-    if converted.iter().any(|(_, case)| case.wall_timeout > case.timeout) {
+    if !suites.is_empty() || converted.iter().any(|(_, case)| case.wall_timeout > case.timeout) {
         draft.notes.push(format!(
             "Classroom limits wall time, so its limits became `wall_timeout`; each case also has \
              {CPU_SECONDS} s of CPU time, so raise `timeout` if a correct program needs more"
         ));
     }
     draft.parts = parts(converted, &options.program);
+    draft.parts.extend(suites);
     Ok(draft)
 }
 

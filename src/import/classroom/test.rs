@@ -3,13 +3,9 @@
 use super::command::{self, Builds, Invocation, Result};
 use super::subject;
 use crate::compare::expect::{Compare, CompareOptions};
-use crate::import::draft::{Draft, DraftCase, Output, comparing};
+use crate::import::draft::{CPU_SECONDS, Draft, DraftCase, Output, comparing};
 use crate::import::pattern;
 use crate::model::{Blob, Points};
-
-/// Classroom limits only wall time, usually to minutes. With that much CPU time, each infinite loop
-/// would keep a core busy for minutes.
-pub const CPU_SECONDS: f64 = 10.0;
 
 /// A test from `autograding.json` or from a workflow.
 pub struct ClassroomTest {
@@ -21,6 +17,8 @@ pub struct ClassroomTest {
     pub comparison: String,
     pub minutes: f64,
     pub points: Points,
+    /// Whether this is a step of `autograding-python-grader`, which has no command.
+    pub is_pytest_grader: bool,
 }
 
 impl ClassroomTest {
@@ -36,7 +34,7 @@ impl ClassroomTest {
         let output = expected.as_ref().map(|_| self.output.as_str());
         if let Some(other) = subject::check(&call, program, output)? {
             let note = format!("`{other}` is assumed to run the student's code, not a test script");
-            draft.notes.extend((!draft.notes.contains(&note)).then_some(note));
+            draft.note(note);
         }
         if expected.is_some() && !["exact", "regex", "included"].contains(&&*self.comparison) {
             draft.notes.push(format!(

@@ -15,6 +15,9 @@ pub fn read(text: &Text, left_out: &mut Vec<String>) -> Result<Vec<ClassroomTest
         let is = |name| action.contains(name);
         if is("autograding-io-grader") || is("autograding-command-grader") {
             tests.push(test(&step["with"]));
+        } else if is("autograding-python-grader") {
+            let name = scalar(&step["name"]).or_else(|| scalar(&step["id"])).unwrap_or(action);
+            tests.push(ClassroomTest { name, is_pytest_grader: true, ..test(&step["with"]) });
         } else if !is("actions/checkout") && !is("autograding-grading-reporter") {
             let name = scalar(&step["name"]).or_else(|| scalar(&step["run"])).unwrap_or(action);
             left_out.push(format!("the step `{name}`: not an input/output test or a command test"));
@@ -36,5 +39,6 @@ fn test(inputs: &Yaml) -> ClassroomTest {
         comparison: input("comparison-method"),
         minutes: positive("timeout").unwrap_or(10.0),
         points: (positive("max-score").unwrap_or_default() as i64).into(),
+        is_pytest_grader: false,
     }
 }

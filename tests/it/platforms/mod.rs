@@ -3,7 +3,9 @@
 #[cfg(target_os = "linux")]
 mod evaluators;
 mod import_classroom;
+mod import_classroom_units;
 mod import_folders;
+mod import_gradescope;
 mod import_vpl;
 mod kit;
 #[cfg(target_os = "linux")]
