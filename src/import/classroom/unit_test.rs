@@ -166,10 +166,16 @@ fn part(
             listed(others, 5)
         ));
     }
+    // A command that runs whole files fails as a whole in Classroom too.
+    let program = if unit.selected.is_empty() {
+        programs.join("|")
+    } else {
+        files::choices(&programs, draft)
+    };
     Ok(Part {
         name: test.name.clone(),
         sharing: if test.is_pytest_grader { Sharing::ByWeight } else { Sharing::AllOrNothing },
         unit: Some(unit),
-        ..Part::new(&files::choices(&programs, draft), test.points.clone(), Vec::new())
+        ..Part::new(&program, test.points.clone(), Vec::new())
     })
 }

@@ -6,7 +6,8 @@
 use regex::regex;
 
 use super::runner::Runner;
-use super::scripts::Submitted;
+use super::scripts::{ENTRY, Submitted};
+use crate::config::helpers::normalize_text;
 use crate::import::draft::Draft;
 use crate::import::project::Project;
 use crate::import::unit::discovery::is_module;
@@ -27,12 +28,53 @@ pub fn students_files(
     if submitted.takes_all {
         let mentions = Mentions::of(project, tests);
         let is_given =
-            |name: &str| project.files.get(name).is_some_and(|it| *it == reference[name]);
+            |name: &str| project.files.contains_key(name) && !differs(project, reference, name);
         let more =
             reference.keys().filter(|it| is_module(it) && mentions.names(it) && !is_given(it));
         names.extend(more.filter(|it| !submitted.names.contains(it)).cloned());
     }
     names
+}
+
+fn differs(project: &Project, reference: &Files, name: &str) -> bool {
+    let text = |files: &Files| files.get(name).cloned().map(normalize_text);
+    text(&project.files) != text(reference)
+}
+
+/// Whether a submission could have its own version of this file. `expected` are the names that the
+/// autograder looks for in a submission.
+fn may_be_students(
+    project: &Project,
+    reference: &Files,
+    expected: &Mentions,
+    name: &str,
+    is_in_tests: bool,
+) -> bool {
+    let in_reference = reference.keys().any(|it| path::name(it) == path::name(name));
+    let is_for_testing = || {
+        let imports = regex!(r"(?m)^\s*(import|from) +(unittest|gradescope_utils)");
+        is_in_tests || solution::is_named_so(name) || imports.is_match(&project.text(name))
+    };
+    match languages::is_source(name) {
+        _ if expected.names(name) => true,
+        false => reference.contains_key(name) && differs(project, reference, name),
+        true if path::stem(name) == "__init__" => false,
+        // A solution of several files shows which ones students write.
+        true => in_reference || (reference.len() < 2 && !is_for_testing()),
+    }
+}
+
+/// The names that `run_autograder` or `check_submitted_files` looks for.
+fn expected(project: &Project, tests: &[String]) -> Mentions {
+    let mut mentions = Mentions::default();
+    for text in tests.iter().map(|name| project.text(name)) {
+        let calls = regex!(r"check_submitted_files\s*\([^)]*").find_iter(&text);
+        calls.for_each(|call| mentions.add(call.as_str()));
+    }
+    for found in regex!(r#"submission["']?/([\w./-]+)"#).captures_iter(&project.text(ENTRY)) {
+        mentions.add(&format!("'{}'", &found[1]));
+    }
+    mentions
 }
 
 /// The files besides `tests` that they need. `own` are the student's.
@@ -58,7 +100,7 @@ pub fn find(
     let solutions = draft.reference.iter().filter(|(name, _)| languages::is_source(name));
     solutions.for_each(|(_, source)| mentions.add(&encoding::guess(source)));
 
-    let (mut helpers, mut doubtful) = (Vec::new(), Vec::new());
+    let (mut helpers, mut doubtful, expected) = (Vec::new(), Vec::new(), expected(project, tests));
     loop {
         let is_needed = |name: &mut &String| match solution::is_named_so(path::folder(name)) {
             true => mentions.names_folder_of(name),
@@ -75,22 +117,19 @@ pub fn find(
             break;
         }
         for name in found {
-            let text = if languages::is_source(name) { project.text(name) } else { String::new() };
-            let is_for_testing = is_in_tests(name)
-                || solution::is_named_so(name)
-                || regex!(r"(?m)^\s*(import|from) +(unittest|gradescope_utils)").is_match(&text);
-            let may_be_students = match draft.reference.get(name) {
-                Some(theirs) => encoding::guess(theirs) != text,
-                None => draft.reference.len() < 2 && !name.contains('/'),
-            };
-            if takes_all && is_module(name) && !is_for_testing && may_be_students {
+            if takes_all
+                && may_be_students(project, &draft.reference, &expected, name, is_in_tests(name))
+            {
                 doubtful.push(name);
-            } else {
-                mentions.add(&text);
-                helpers.push(name.clone());
+                continue;
+            } else if languages::is_source(name) {
+                mentions.add(&project.text(name));
             }
+            helpers.push(name.clone());
         }
     }
+    // With such a file the reference would pass, while students who were given it would not.
+    draft.reference.retain(|name, _| !doubtful.contains(&name));
     helpers.sort();
     rest.retain(|name| !solution::is_named_so(name));
     report(&helpers, &doubtful, &rest, draft);
@@ -110,8 +149,8 @@ fn report(helpers: &[String], doubtful: &[&String], unused: &[&String], draft: &
     let list = |names: &[&String]| listed(names.iter().map(|it| it.as_str()), 5);
     if !doubtful.is_empty() {
         draft.left_out.push(format!(
-            "{}, since a submission's files replace these on Gradescope. Copy any that students \
-             don't write to beside the suite, and name them in `support`",
+            "{}, since a submission's files replace these on Gradescope. Copy those that students \
+             write into the reference; put the others beside the suite, and name them in `support`",
             list(doubtful)
         ));
     }

@@ -19,7 +19,7 @@ use super::unit::{files, solution};
 use crate::diag::Result;
 use crate::languages;
 use crate::model::path;
-use crate::model::text::listed;
+use crate::model::text::{count, listed};
 pub use runner::has_runner;
 use scripts::ENTRY;
 use suites::Group;
@@ -124,13 +124,16 @@ fn warn_of_paths(project: &Project, name: &str, draft: &mut Draft) {
     let pattern = regex::regex!(
         r#"^[^#]*?((?:/autograder\b|\.\./submission|\bsubmission_metadata)[\w./-]*)"#
     );
-    for (number, line) in (1..).zip(text.lines()) {
-        if let Some(found) = pattern.captures(line) {
-            draft.left_out.push(format!(
-                "{}, which {name}:{number} uses: it does not exist here, so edit the test. The \
-                 submission and the autograder's files are both in the current folder",
-                &found[1]
-            ));
-        }
-    }
+    let mut uses =
+        (1..).zip(text.lines()).filter_map(|(at, line)| Some((at, pattern.captures(line)?)));
+    let Some((number, first)) = uses.next() else { return };
+    let more = Some(uses.count()).filter(|it| *it > 0);
+    let more = more
+        .map(|it| format!(", and such paths on {}", count(it, "more line")))
+        .unwrap_or_default();
+    draft.left_out.push(format!(
+        "{}, which {name}:{number} uses{more}: Gradescope's folders don't exist here, so edit the \
+         test. The submission and the autograder's files are both in the current folder",
+        &first[1]
+    ));
 }

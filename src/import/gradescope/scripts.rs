@@ -66,7 +66,7 @@ pub fn submitted(
             [tool, ..] if HARMLESS.contains(&tool) => {}
             _ if command.contains(path::name(runner)) && command.contains("results/") => {}
             _ => {
-                takes_all |= command.contains("submission");
+                takes_all |= command.to_lowercase().contains("submi");
                 others.push(command);
             }
         }

@@ -106,14 +106,26 @@ fn only_what_the_tests_need_is_copied() {
 
 #[test]
 fn a_file_that_students_may_write_is_not_copied() {
-    let tests = format!("{HEAD}import stack\n{TESTS}");
-    let dir = autograder(&[
-        ("run_autograder", &ENTRY.replace("main.py", "*.py")),
-        ("tests/test_twice.py", &tests),
-        ("stack.py", "answer = 1"),
-    ]);
-    import(&dir, "ag", &[]).exits(0).says("left out: stack.py");
-    assert!(!dir.path("testcases/a/stack.py").exists());
+    for (name, usage, solved) in [
+        ("stack.py", "import stack", None),
+        ("stack.py", "import stack", Some("solution/stack.py")),
+        ("lib/stack.py", "from lib import stack", None),
+        ("stack.c", "COMMAND = 'gcc stack.c'", None),
+        ("answers.txt", "check_submitted_files(['answers.txt'])", None),
+    ] {
+        let tests = format!("{HEAD}{usage}\n{TESTS}");
+        let entry = ENTRY.replace("main.py", "*");
+        let dir = autograder(&[("run_autograder", &entry), ("tests/test_twice.py", &tests)]);
+        for path in solved.into_iter().chain([name]) {
+            dir.write(&format!("ag/{path}"), "answer = 1");
+        }
+        import(&dir, "ag", &[]).exits(0).says(&format!("left out: {name}"));
+        assert!(
+            ["testcases", "reference"]
+                .iter()
+                .all(|it| !dir.path(&format!("{it}/a/{name}")).exists())
+        );
+    }
 }
 
 #[test]
