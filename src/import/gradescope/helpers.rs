@@ -93,6 +93,7 @@ pub fn find(
         let is_imported_solution =
             solution::is_named_so(path::folder(name)) && mentions.names_folder_of(name);
         !tests.contains(name)
+            && !own.contains(name)
             && **name != runner.file
             && !is_infrastructure(name, &project.files[*name])
             && (!is_own(name) || is_imported_solution)

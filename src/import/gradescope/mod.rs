@@ -1,6 +1,7 @@
 //! Imports a Gradescope autograder that runs unittest with gradescope-utils, keeping its points.
 
 mod helpers;
+mod placement;
 mod points;
 mod runner;
 mod scripts;
@@ -48,13 +49,14 @@ pub fn read(project: Project, options: &Options) -> Result<Draft> {
     let runner = runner::read(&project, &mut draft)?;
     let submitted = scripts::submitted(&project, &runner.file, &options.program, &mut draft)?;
     solution::take(&project, &submitted.names[0], &mut draft);
-    let own = helpers::students_files(&project, &runner.tests, &submitted, &draft.reference);
+    let mut own = helpers::students_files(&project, &runner.tests, &submitted, &draft.reference);
     let tests = Vec::from_iter(runner.tests.iter().filter(|it| !own.contains(it)).cloned());
     let tests = files::with_tests(&project, FRAMEWORK, &tests);
     if tests.is_empty() {
         let help = "import the whole autograder, with the test files that `discover` names";
         return Err(project.error(&runner.file, "this finds no test in the autograder", help));
     }
+    placement::move_to_packages(&project, &tests, &mut own, &mut draft);
     let helpers = helpers::find(&project, &runner, &tests, &own, submitted.takes_all, &mut draft);
     let all = [&tests[..], &helpers[..]].concat();
     let reader = points::Reader::new(&project, &tests, &all);

@@ -94,6 +94,21 @@ fn a_student_who_lacks_one_of_two_files_keeps_the_points_of_the_other() {
 }
 
 #[test]
+#[ignore = "needs gradescope-utils"]
+fn tests_that_import_from_the_solutions_folder_get_the_students_file() {
+    for imports in [
+        "from solution import main",
+        "import solution.main as main",
+        "from solution import main as theirs\nimport main",
+    ] {
+        let tests = format!("{HEAD}{}", TESTS.replacen("import main", imports, 1));
+        let dir = autograder(&[("tests/test_twice.py", &tests)]);
+        import(&dir, "ag", &[]).exits(0);
+        assert_eq!(scores(&dir, &["def twice(n): return 2", RIGHT]), [3.0, 6.5], "{imports}");
+    }
+}
+
+#[test]
 fn only_what_the_tests_need_is_copied() {
     let key = ("tests/key", "-----BEGIN OPENSSH PRIVATE KEY-----");
     let dir = autograder(&[key, ("requirements.txt", "numpy==2.0 # arrays\ngit+https://x/y\n")]);
