@@ -162,6 +162,11 @@ pub trait Framework: Sync {
 
     fn program(&self, setup: &Setup) -> Result<Program, GraderError>;
 
+    /// The program without the syntax check of the student's file, if tests may not need that file.
+    fn unchecked_program(&self, _setup: &Setup) -> Option<Program> {
+        None
+    }
+
     /// The program that runs one selected test, for a framework with no [`Info::markers`].
     fn program_for_one(&self, _setup: &Setup) -> Option<Program> {
         None

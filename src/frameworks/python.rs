@@ -6,10 +6,10 @@ use std::time::Duration;
 use regex::bytes::regex;
 use serde_json::json;
 
-use super::framework::{Framework, Info, Setup, is_helper, mentions};
+use super::framework::{Framework, Info, OWN_FOLDER, Setup, is_helper, mentions};
 use super::log::{MARKERS, Test};
 use crate::languages::{self, scan};
-use crate::model::{Files, GraderError, Job, Program, Recipe, path};
+use crate::model::{Blob, Files, GraderError, Job, Program, Recipe, path};
 use crate::runtime;
 pub use Runner::{Pytest, Unittest};
 
@@ -75,6 +75,13 @@ impl Framework for Runner {
 
     fn program(&self, setup: &Setup) -> Result<Program, GraderError> {
         Ok(setup.combined())
+    }
+
+    fn unchecked_program(&self, setup: &Setup) -> Option<Program> {
+        let mut program = setup.combined();
+        program.main = format!("{}{OWN_FOLDER}-start", path::folder(&program.main));
+        program.add_file(program.main.clone(), Blob::default());
+        Some(program)
     }
 
     fn job(&self, setup: &Setup, program: &Program, selected: Option<&[&Test]>, job: Job) -> Job {

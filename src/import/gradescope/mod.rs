@@ -86,7 +86,7 @@ pub fn read(project: Project, options: &Options) -> Result<Draft> {
         files::copy(&project, chosen, &helpers, &mut unit, &mut draft);
         let stems = Vec::from_iter(programs.iter().map(|it| path::stem(it)));
         let name = if groups.len() == 1 { "tests".to_owned() } else { stems.join(" ") };
-        let part = Part::new(&files::choices(programs, &mut draft), marks.clone(), Vec::new());
+        let part = Part::new(&programs.join("|"), marks.clone(), Vec::new());
         draft.parts.push(Part { name, unit: Some(unit), ..part });
     }
     all.iter().for_each(|name| warn_of_paths(&project, name, &mut draft));

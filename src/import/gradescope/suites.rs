@@ -1,7 +1,7 @@
 //! Divides the test files into suites, by the student's files that they use.
 //!
-//! A suite fails as a whole if its program is missing or has a syntax error. On Gradescope, that
-//! costs only the tests that import the file.
+//! A suite fails as a whole if its program is missing. On Gradescope, that costs
+//! only the tests that import the file.
 
 use std::collections::BTreeMap;
 

@@ -9,7 +9,6 @@ use crate::frameworks::FrameworkId;
 use crate::import::draft::{Draft, UnitTests};
 use crate::import::project::Project;
 use crate::languages::{self, scan};
-use crate::model::text::listed;
 use crate::model::{Files, path};
 
 /// The names that some source files import, or have in their strings.
@@ -75,18 +74,6 @@ pub fn with_tests(project: &Project, framework: &str, names: &[String]) -> Vec<S
         |name: &String| Some((name.clone(), normalize_text(project.files.get(name)?.clone())));
     let files: Files = names.iter().filter_map(file).collect();
     FrameworkId::of(framework).map(|it| it.test_files(&files)).unwrap_or_default()
-}
-
-/// The `program` of a suite whose tests use these files of a submission.
-pub fn choices(programs: &[String], draft: &mut Draft) -> String {
-    if let [first, _, ..] = programs {
-        draft.note(format!(
-            "a syntax error in {first} fails every test of a suite that also uses {}; if the \
-             files are independent, give each its own test file and suite",
-            listed(programs[1..].iter().map(String::as_str), 5)
-        ));
-    }
-    programs.join("|")
 }
 
 /// Copies `tests` and their `helpers` into the draft, and names them in `unit`.

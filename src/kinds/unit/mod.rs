@@ -6,6 +6,7 @@
 mod bundle;
 mod config;
 mod files;
+mod group;
 mod judge;
 mod list;
 mod memory;

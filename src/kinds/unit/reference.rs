@@ -9,7 +9,7 @@ use crate::exec::RunError;
 use crate::frameworks::Setup;
 use crate::frameworks::log::{Log, Status, Test};
 use crate::kinds::context::SuiteContext;
-use crate::model::{Evidence, Failure, Files, GraderError, Job, Observation, text};
+use crate::model::{End, Evidence, Failure, Files, GraderError, Job, Observation, text};
 
 /// The number of tests for which a run has time, as long as their number is unknown.
 const ASSUMED_TESTS: usize = 300;
@@ -81,6 +81,12 @@ impl Reference<'_> {
             let what = match log.interrupted() {
                 Some(test) => format!("the test `{}` does not finish", text::one_line(&test.name)),
                 None => "the run of the tests does not finish".to_owned(),
+            };
+            let what = match seen.end {
+                End::Signal(_) => {
+                    format!("{what} within the limits on memory and `processes`, or crashes,")
+                }
+                _ => what,
             };
             let failure = abnormal_end(seen, &self.each.limits, Some(0));
             let failure = failure.map_or_else(|| Failure::new("it exits"), |(_, failure)| failure);

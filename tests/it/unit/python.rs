@@ -216,3 +216,19 @@ fn a_base_class_and_a_call_of_main_add_no_tests() {
     );
     assert_eq!(verdicts(student(&grade(&class.dir), "right")), ["pass"]);
 }
+
+#[test]
+fn a_syntax_error_costs_only_the_tests_that_import_its_file() {
+    let dir = TestDir::with_suite(
+        "program = \"a.py\"\nframework = \"unittest\"\ntests = [\"test_*.py\"]",
+    );
+    for name in ["a", "b"] {
+        let test = format!(
+            "import unittest, {name}\nclass T(unittest.TestCase):\n    def test_{name}(self): pass\n"
+        );
+        dir.write(&format!("testcases/a/test_{name}.py"), test)
+            .write(&format!("reference/a/{name}.py"), "x = 1");
+    }
+    dir.write("class/s/a.py", "x =").write("class/s/b.py", "x = 1");
+    assert_eq!(verdicts(student(&grade(&dir), "s")), ["compile-error", "pass"]);
+}
