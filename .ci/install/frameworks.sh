@@ -1,4 +1,4 @@
-# The unit test frameworks, and two tools that write JUnit XML.
+# The unit test frameworks, and the tools that write JUnit XML.
 apt_install junit4 junit5 libassertj-core-java libgtest-dev libgmock-dev catch2 cmake
 [ -x "$TOOLS/unit/bin/pip" ] || /usr/bin/python3 -m venv "$TOOLS/unit"
 "$TOOLS/unit/bin/pip" install -q --disable-pip-version-check pytest gradescope-utils
@@ -8,6 +8,11 @@ command -v npm >/dev/null || apt_install npm
 [ -x "$TOOLS/jest/node_modules/.bin/jest" ] ||
     npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$TOOLS/jest" jest@30
 export PATH=$PATH:$TOOLS/jest/node_modules/.bin
+
+if ! command -v cargo-nextest >/dev/null; then
+    conda_install nextest cargo-nextest
+    export PATH=$PATH:$TOOLS/nextest/bin
+fi
 
 conda_install catch3 catch2=3
 export MARKWELL_TEST_CATCH3=$TOOLS/catch3

@@ -5,11 +5,20 @@ use std::time::Duration;
 use regex::regex;
 
 use super::c;
-use super::framework::{Framework, Info, Setup};
-use super::log::{Ending, Log, Problem, Status, Test};
+use super::framework::{Framework, Info, Setup, add};
+use super::log::{EARLY_EXIT, Ending, Log, Problem, Status, Test};
 use super::xml::Element;
-use crate::languages;
-use crate::model::{End, Files, GraderError, Job, Limits, Observation, Program, path};
+use crate::model::{Blob, End, Files, GraderError, Job, Limits, Observation, Program, path};
+use crate::{encoding, languages};
+
+/// CTest and cargo-nextest take an exit status of 0 for a pass. Rust's tests and GoogleTest print
+/// the first of these texts before a test, and the second if it has run to its end.
+const PROGRESS_SIGNS: [(&str, &str); 2] =
+    [("running 1 test\n", "test result: "), ("[ RUN      ] ", "[       OK ] ")];
+/// What CTest puts in place of the rest of a long output.
+const TRUNCATED: &str = "was removed since it exceeds";
+
+const NEXTEST_SETTINGS: &str = ".config/nextest.toml";
 
 pub struct JunitXml;
 
@@ -40,6 +49,8 @@ impl Framework for JunitXml {
         let is_input =
             |name: &str| name == main || support.contains(name) || languages::is_build_file(name);
         program.files.retain(|name, _| is_input(name) || !is_report(name));
+        let settings = setup.files.get(NEXTEST_SETTINGS).and_then(|it| with_output_of_passes(it));
+        settings.into_iter().for_each(|it| add(&mut program, NEXTEST_SETTINGS, Blob::new(it)));
         c::give_way_to_test_main(&mut program);
         // With no `build`, it is `run` that compiles. The program may not compile on its own.
         if languages::get(program.recipe.language).info().is_compiled {
@@ -86,9 +97,28 @@ impl Framework for JunitXml {
             let cases = report.find(&["testcase"]).into_iter().filter(|case| case.is_closed);
             log.tests.extend(cases.map(|case| (test(case), Some(ending(case)))));
         }
+        // A tool that runs tests in parallel reports them in a different order each time.
+        log.tests.sort_by(|(a, _), (b, _)| a.id.cmp(&b.id));
         log.finished = matches!(seen.end, End::Exit(_)) && !seen.files.is_empty();
         log
     }
+}
+
+/// The settings of cargo-nextest, changed so that its report has what a passing test printed.
+fn with_output_of_passes(settings: &[u8]) -> Option<String> {
+    let mut settings: toml::Table = encoding::guess(settings).parse().ok()?;
+    for (_, profile) in settings.get_mut("profile")?.as_table_mut()? {
+        if let Some(report) = profile.get_mut("junit").and_then(toml::Value::as_table_mut) {
+            report.insert("store-success-output".to_owned(), true.into());
+        }
+    }
+    Some(settings.to_string())
+}
+
+fn has_exited_early(case: &Element) -> bool {
+    let output = case.child("system-out").map_or("", |it| &it.text);
+    let stops = |(start, end): &(&str, &str)| output.contains(start) && !output.contains(end);
+    PROGRESS_SIGNS.iter().any(stops) && !output.contains(TRUNCATED)
 }
 
 fn test(case: &Element) -> Test {
@@ -109,6 +139,11 @@ fn ending(case: &Element) -> Ending {
     } else if case.child("skipped").is_some() || ["notrun", "disabled", "skipped"].contains(&status)
     {
         Ending::new(Status::Skipped, Problem::default())
+    } else if has_exited_early(case) {
+        Ending::new(
+            Status::Failed,
+            Problem { exception: EARLY_EXIT.to_owned(), ..Problem::default() },
+        )
     } else {
         Ending::new(Status::Passed, Problem::default())
     }
@@ -123,7 +158,9 @@ fn problem(case: &Element, failure: &Element) -> Problem {
     let place = regex!(r#"([\w./+-]+\.[A-Za-z]\w*)(?::|", line )(\d{1,7})"#);
     let frames =
         place.captures_iter(&details).map(|it| (it[1].to_owned(), it[2].parse().unwrap_or(0)));
-    let stack = regex!(r"^\s*(at |\d+: |\.\.\. \d+ more|stack backtrace:|note: run with)");
+    let stack = regex!(
+        r"^\s*(at |\d+: |\.\.\. \d+ more|stack backtrace:|note: run with|thread .* panicked at .*:$)"
+    );
     // A message that only names the result or the place leaves the values to the details.
     let stated = failure.get("message");
     let message = match stated.contains(' ') && !stated.contains("panicked at") {

@@ -17,6 +17,9 @@ use crate::model::Points;
 /// What the reply has before and after each test.
 pub const MARKERS: Option<(&str, &str)> = Some(("{\"start\":", "{\"end\":"));
 
+/// The exception that says that the program exited during a test. It is Python's name for that.
+pub const EARLY_EXIT: &str = "SystemExit";
+
 /// Stands for the name of an exception where the framework does not tell it.
 pub const UNNAMED_EXCEPTION: &str = "an exception";
 

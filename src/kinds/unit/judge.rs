@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::sources;
 use crate::compare::{self, abnormal_end};
-use crate::frameworks::log::{Ending, Log, Problem, Status, Test};
+use crate::frameworks::log::{EARLY_EXIT, Ending, Log, Problem, Status, Test};
 use crate::frameworks::{Setup, missing_name};
 use crate::model::{End, Evidence, Failure, Limits, Observation, Outcome, Role, Verdict, text};
 
@@ -54,7 +54,7 @@ impl Judge<'_> {
     /// The outcome of each test in a file or a class that could not be loaded or set up.
     pub fn broken(&self, problem: &Problem) -> Outcome {
         let (verdict, mut failure) = self.explain(problem);
-        if ["SystemExit", "EOFError"].contains(&&*problem.exception) {
+        if [EARLY_EXIT, "EOFError"].contains(&&*problem.exception) {
             failure = failure.advise(RUNS_WHEN_LOADED);
         }
         let advice = "This happened before the test could start.";
@@ -123,7 +123,7 @@ impl Judge<'_> {
             _ if timed_out => (Verdict::TimeLimit, Failure::new("ran out of time")),
             (_, Some(name)) => (Verdict::Error, missing_name(self.setup, &name)),
             ("", _) => (Verdict::WrongOutput, Failure::new("an assertion failed")),
-            ("SystemExit", _) => (Verdict::Error, Failure::new(EXITED).advise(MUST_NOT_EXIT)),
+            (EARLY_EXIT, _) => (Verdict::Error, Failure::new(EXITED).advise(MUST_NOT_EXIT)),
             _ => (Verdict::Error, Failure::new(format!("raised {}", text::one_line(exception)))),
         };
         let quote = |own: bool| {
@@ -132,7 +132,7 @@ impl Judge<'_> {
         failure.evidence.extend((!part.is_empty()).then(|| Evidence::text("Part", part)));
         failure.evidence.extend(quote(false));
         failure.evidence.extend(match (&**exception, &*message) {
-            ("", "") => None,
+            ("", "") | (EARLY_EXIT, _) => None,
             ("", _) => Some(Evidence::text("Result", &message)),
             (_, "") => Some(Evidence::text(Role::Traceback, exception)),
             _ if exception.contains(' ') || message.contains(exception) => {

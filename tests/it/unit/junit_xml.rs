@@ -81,3 +81,29 @@ fn make_compiles_and_runs_the_tests_in_one_command() {
     assert_eq!(found, ["pass", "wrong-output", "compile-error"]);
     class.tells("wrong", &["Which is: 5"]);
 }
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn an_exit_status_of_zero_is_no_pass_under_nextest() {
+    let suite = "framework = \"junit-xml\"\ntests = [\"Cargo.toml\", \".config\", \"tests\"]\ntools = [\"cargo-nextest\", \"rustc\"]\n\
+        run = \"cargo nextest run --offline --no-fail-fast\"\nreport = \"target/nextest/*/junit.xml\"";
+    let mut class = Class::new(
+        suite,
+        "src/lib.rs",
+        "pub fn twice(n: i32) -> i32 { if n == 2 { FAULT } VALUE }",
+    );
+    let test = |n| format!("#[test]\nfn of_{n}() {{ assert_eq!(calc::twice({n}), 2 * {n}); }}\n");
+    class.helper(
+        "Cargo.toml",
+        "[package]\nname = \"calc\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
+    );
+    class.helper(".config/nextest.toml", "[profile.default.junit]\npath = \"junit.xml\"\n");
+    class.helper("tests/calc.rs", String::from_iter((1..=4).map(test)));
+    class.faulty("exits", "std::process::exit(0);", "error").faulty(
+        "wrong",
+        "return 5;",
+        "wrong-output",
+    );
+    class.check();
+    class.tells("wrong", &["left: 5", "The test (calc.rs, line 4)"]);
+}
