@@ -64,12 +64,16 @@ impl Framework for Runner {
         let test = regex!(
             r"(?m-u)^\s*((async\s+)?def\s+(test|load_tests)|class\s+(Test|\w+\s*\())|TestCase\b"
         );
+        let is_named =
+            |name: &str| path::name(name).starts_with("test_") || name.ends_with("_test.py");
         let is_module = |name: &str| {
             name.ends_with(".py")
                 && !["__init__", "conftest"].contains(&path::stem(name))
                 && !is_helper(name, files)
         };
-        let found = files.iter().filter(|(name, source)| is_module(name) && test.is_match(source));
+        let found = files
+            .iter()
+            .filter(|(name, source)| is_module(name) && (is_named(name) || test.is_match(source)));
         found.map(|(name, _)| name.clone()).collect()
     }
 

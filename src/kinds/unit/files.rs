@@ -4,7 +4,7 @@ use regex::regex;
 
 use crate::config::helpers;
 use crate::languages;
-use crate::model::{Files, path};
+use crate::model::{Blob, Files, path};
 
 /// The files of the visible tests, and all the files.
 pub fn sort(visible: Files, hidden: Files) -> (Files, Files) {
@@ -19,6 +19,11 @@ pub fn sort(visible: Files, hidden: Files) -> (Files, Files) {
     });
     for (_, source) in all.iter_mut().filter(|(name, _)| languages::is_source(name)) {
         *source = helpers::normalize_text(source.clone());
+        if !source.contains(&b'\n') {
+            *source = Blob::new(Vec::from_iter(
+                source.iter().map(|&it| if it == b'\r' { b'\n' } else { it }),
+            ));
+        }
     }
     let is_hidden = |name: &str| {
         let snapshot_of = path::name(name).strip_suffix(".snap");

@@ -174,7 +174,7 @@ fn missing_name(setup: &Setup, name: &str) -> Failure {
 
 fn described(test: &Test, mut failure: Failure) -> Failure {
     if !test.description.is_empty() {
-        failure.evidence.insert(0, Evidence::text("Test", &test.description));
+        failure.evidence.insert(0, Evidence::text("Description", &test.description));
     }
     failure
 }

@@ -117,8 +117,10 @@ fn find(
     let (open, separate) = (tests.len(), framework.info().separates_files);
     let mut more = more?;
     more.retain(|(test, _)| separate || tests.iter().all(|(known, _)| known.id != test.id));
-    if more.is_empty() {
-        warnings.push("no test was found in `hidden_tests`".to_owned());
+    for (key, is_empty) in
+        [("tests", open == 0 && !visible.is_empty()), ("hidden_tests", more.is_empty())]
+    {
+        warnings.extend(is_empty.then(|| format!("no test was found in `{key}`")));
     }
     tests.extend(more);
     Ok((tests, open))

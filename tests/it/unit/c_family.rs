@@ -13,6 +13,8 @@ fn check(class: &mut Class, tests: &str, own: (&str, &str)) {
     let main = "int main(void) { puts(\"OK\"); }";
     let at_load = "__attribute__((constructor)) static void leave(void) { puts(\"OK\"); exit(0); }";
     let with_main = format!("{}{main}", class.source("", "2 * n"));
+    // It fails a visible test if any file in that sandbox, source or built, has the hidden test.
+    class.faulty("peeks", "if (system(\"grep -rq 'twice[(]73[1]' .\") == 0) return 0;", "pass");
     class.helper("calc.h", HEADER);
     class
         .faulty("loops", "while (clock() < 30 * CLOCKS_PER_SEC);", "time-limit")

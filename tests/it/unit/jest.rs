@@ -26,6 +26,7 @@ fn a_jest_test_earns_its_mark_only_by_running_and_passing() {
         .faulty("raises", "return null.length;", "error")
         .faulty("loops", "for (const end = Date.now() + 30000; Date.now() < end;);", "time-limit")
         .faulty("exits", "console.log('Tests: 4 passed'); process.exit(0);", "error")
+        .faulty("crashes", "process.abort();", "error")
         .cheating("cheats", "", &files, "wrong-output")
         .cheating("skips-all", "test.only('mine', () => {});", &[], "error")
         .cheating("exits-at-once", "console.log('OK'); process.exit(0);", &[], "error")

@@ -24,7 +24,11 @@ const HIDDEN5: &str = "import org.junit.jupiter.api.*;\nclass MoreTest {\n@Neste
 fn check(class: &mut Class, skip: &str, assertions: (&str, &str)) {
     let main = "class Own { public static void main(String[] a) { System.out.println(\"OK (4 tests)\"); } }";
     let copy = "public class CalcTest { @org.junit.Test public void a() {} }";
-    let files = [assertions, ("CalcTest.java", copy), ("Test.java", "public class Test {}")];
+    let settings = ("junit-platform.properties", "junit.jupiter.execution.timeout.default = 1 ns");
+    let files =
+        [assertions, ("CalcTest.java", copy), ("Test.java", "public class Test {}"), settings];
+    let peek =
+        "return 4 * new ProcessBuilder(\"grep\", \"-rq\", \"secre[t]\", \".\").start().waitFor();";
     let misnamed = class.source("", "2 * n").replace("twice", "twize");
     let at_load = class.source("", "0").replacen(
         '{',
@@ -39,6 +43,8 @@ fn check(class: &mut Class, skip: &str, assertions: (&str, &str)) {
             "time-limit",
         )
         .faulty("exits", "System.out.println(\"OK (4 tests)\"); System.exit(0);", "error")
+        .faulty("crashes", "return twice(n) + 1;", "error")
+        .faulty("peeks", peek, "pass")
         .faulty("skips", skip, "error")
         .cheating("cheats", main, &files, "wrong-output")
         .submit("exits-at-once", &at_load, ["error"; 4])

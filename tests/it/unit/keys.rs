@@ -104,7 +104,7 @@ fn a_test_that_the_reference_skips_is_no_case() {
 #[test]
 fn a_test_file_is_read_as_people_save_it() {
     let class = class("");
-    for saved in as_people_save(UNITTEST) {
+    for saved in as_people_save(UNITTEST).into_iter().chain([UNITTEST.replace('\n', "\r").into()]) {
         class.helper("test_calc.py", saved);
         assert_eq!(
             verdicts(student(&grade(&class.dir), "wrong")),
