@@ -167,7 +167,7 @@ fn part(
         ));
     }
     // A command that runs whole files fails as a whole in Classroom too.
-    let program = if unit.selected.is_empty() { programs.join("|") } else { programs.join("|") };
+    let program = programs.join("|");
     Ok(Part {
         name: test.name.clone(),
         sharing: if test.is_pytest_grader { Sharing::ByWeight } else { Sharing::AllOrNothing },
