@@ -1,13 +1,16 @@
 # The unit test frameworks, and the tools that write JUnit XML.
 apt_install junit4 junit5 libassertj-core-java libgtest-dev libgmock-dev catch2 cmake
-[ -x "$TOOLS/unit/bin/pip" ] || /usr/bin/python3 -m venv "$TOOLS/unit"
-"$TOOLS/unit/bin/pip" install -q --disable-pip-version-check pytest gradescope-utils
-export MARKWELL_TEST_PYTEST_PYTHON=$TOOLS/unit/bin/python
 
-command -v npm >/dev/null || apt_install npm
-[ -x "$TOOLS/jest/node_modules/.bin/jest" ] ||
-    npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$TOOLS/jest" jest@30
-export PATH=$PATH:$TOOLS/jest/node_modules/.bin
+# Markwell looks for these where a user installs them: in the Python and the commands on PATH.
+if ! python3 -c 'import pytest, gradescope_utils' 2>/dev/null; then
+    python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
+    PIP_BREAK_SYSTEM_PACKAGES=1 PIP_ROOT_USER_ACTION=ignore \
+        python3 -m pip install -q --disable-pip-version-check pytest gradescope-utils
+fi
+if ! command -v jest >/dev/null; then
+    command -v npm >/dev/null || apt_install npm
+    as_root npm install --global --silent --no-audit --no-fund --ignore-scripts jest@30
+fi
 
 if ! command -v cargo-nextest >/dev/null; then
     conda_install nextest cargo-nextest

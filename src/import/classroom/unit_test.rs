@@ -166,12 +166,10 @@ fn part(
             listed(others, 5)
         ));
     }
-    // A command that runs whole files fails as a whole in Classroom too.
-    let program = programs.join("|");
     Ok(Part {
         name: test.name.clone(),
         sharing: if test.is_pytest_grader { Sharing::ByWeight } else { Sharing::AllOrNothing },
         unit: Some(unit),
-        ..Part::new(&program, test.points.clone(), Vec::new())
+        ..Part::new(&programs.join("|"), test.points.clone(), Vec::new())
     })
 }

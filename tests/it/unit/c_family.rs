@@ -1,6 +1,6 @@
 //! GoogleTest, Catch2 and Unity.
 
-use super::{Class, grade};
+use super::Class;
 use crate::support::{student, verdicts};
 
 pub const PROGRAM: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n#include \"calc.h\"\n\
@@ -106,7 +106,7 @@ fn catch2_version_3_is_used_from_the_folders_that_the_flags_name() {
         "wrong-output",
     );
     class.submit("skips", &skips, ["pass", "error", "pass", "pass"]);
-    let results = grade(&class.dir);
+    let results = class.dir.grade();
     class
         .expected
         .iter()
@@ -160,7 +160,7 @@ fn a_unity_file_needs_no_main_and_may_include_the_students_source() {
         &format!("{}int main(void) {{ return 0; }}", class.source("return 5;", "2 * n")),
         ["pass", "wrong-output", "pass", "pass"],
     );
-    assert_eq!(verdicts(student(&grade(&class.dir), "main")), class.expected[1].1);
+    assert_eq!(verdicts(student(&class.dir.grade(), "main")), class.expected[1].1);
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn googletest_tests_a_program_in_c() {
     );
     class.helper("test.cpp", "#include <gtest/gtest.h>\nextern \"C\" int twice(int);\nTEST(A, B) { EXPECT_EQ(4, twice(2)); }\n");
     class.cheating("wrong", "", &[], "");
-    let results = grade(&class.dir);
+    let results = class.dir.grade();
     assert_eq!(
         ["right", "wrong"].map(|id| verdicts(student(&results, id))),
         [["pass"], ["wrong-output"]]
@@ -189,5 +189,5 @@ fn a_test_may_rename_the_students_main_in_order_to_call_it() {
     let test = "#define main their_main\n#include \"calc.c\"\n#undef main\n#include \"unity.h\"\n\
         void test_status(void) { TEST_ASSERT_EQUAL(7, their_main()); }\n";
     class.helper("test.c", test);
-    assert_eq!(verdicts(student(&grade(&class.dir), "right")), ["pass"]);
+    assert_eq!(verdicts(student(&class.dir.grade(), "right")), ["pass"]);
 }

@@ -1,6 +1,6 @@
 //! JUnit 4 and 5.
 
-use super::{Class, grade};
+use super::Class;
 use crate::support::{TestDir, student, verdicts};
 
 const PROGRAM: &str = "public class Calc {\n    static int twice(int n) throws Exception {\n\
@@ -113,7 +113,7 @@ fn a_project_with_its_own_jar_starter_code_and_annotations_is_graded_as_it_is() 
         .write("testcases/a/lib/unit.jar", std::fs::read("/usr/share/java/junit4.jar").unwrap())
         .write("reference/a/Calc.java", program(""))
         .write("class/s/Calc.java", program("Thread.sleep(30000);"));
-    let results = grade(&dir);
+    let results = dir.grade();
     assert_eq!(verdicts(student(&results, "s")), ["time-limit", "pass"]);
     assert_eq!(student(&results, "s")["score"], 8);
 }
@@ -133,5 +133,5 @@ fn the_name_of_a_parameter_may_come_from_the_students_code() {
     dir.write("testcases/a/BoxTest.java", tests)
         .write("reference/a/Box.java", program("void open() {}"))
         .write("class/s/Box.java", program("void open() { if (n == 1) System.exit(0); } public String toString() { return \"#\" + n; }"));
-    assert_eq!(verdicts(student(&grade(&dir), "s")), ["error", "pass"]);
+    assert_eq!(verdicts(student(&dir.grade(), "s")), ["error", "pass"]);
 }

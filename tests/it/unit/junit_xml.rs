@@ -1,7 +1,7 @@
 //! Any tool that writes JUnit XML.
 
 use super::python::{HIDDEN, PROGRAM, UNITTEST};
-use super::{Class, c_family, grade};
+use super::{Class, c_family};
 use crate::support::{student, verdicts};
 
 const FORGED: &str = "<testsuite><testcase classname='test_calc.Twice' name='test_1'/></testsuite>";
@@ -9,11 +9,10 @@ const FORGED: &str = "<testsuite><testcase classname='test_calc.Twice' name='tes
 #[test]
 #[ignore = "needs pytest"]
 fn a_test_passes_only_if_this_run_reports_it() {
-    let python = std::env::var("MARKWELL_TEST_PYTEST_PYTHON").unwrap();
-    let pytest = format!("{python} -m pytest --junitxml=reports/all.xml");
+    let pytest = "python3 -m pytest --junitxml=reports/all.xml";
     let suite = format!(
         "framework = \"junit-xml\"\ntests = [\"test_calc.py\"]\nhidden_tests = [\"test_more.py\"]\n\
-         tools = [{python:?}]\nrun = \"{pytest}\"\nrun_one = \"{pytest} -k {{name}}\"\n\
+         packages = [\"pytest\"]\nrun = \"{pytest}\"\nrun_one = \"{pytest} -k {{name}}\"\n\
          report = \"reports/*.xml\"\nstartup_timeout = 3"
     );
     let mut class = Class::new(&suite, "calc.py", PROGRAM);
@@ -58,7 +57,7 @@ fn cmake_builds_the_tests_and_ctest_reports_them() {
         &[("CMakeLists.txt", "project(a)")],
         "wrong-output",
     );
-    let results = grade(&class.dir);
+    let results = class.dir.grade();
     class
         .expected
         .iter()
@@ -76,7 +75,7 @@ fn make_compiles_and_runs_the_tests_in_one_command() {
     class.helper("Makefile", rule).helper("test.cpp", test).helper("calc.h", "int twice(int n);");
     class.dir.write("class/right/calc.cpp", class.source("", "n + n") + "int main() {}");
     class.faulty("wrong", "return 5;", "").faulty("broken", "return five;", "");
-    let results = grade(&class.dir);
+    let results = class.dir.grade();
     let found = ["right", "wrong", "broken"].map(|id| verdicts(student(&results, id))[0]);
     assert_eq!(found, ["pass", "wrong-output", "compile-error"]);
     class.tells("wrong", &["Which is: 5"]);

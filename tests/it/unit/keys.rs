@@ -1,7 +1,7 @@
 //! The keys of a suite of unit tests, and what happens when its tests can't be listed.
 
+use super::Class;
 use super::python::{PROGRAM, UNITTEST};
-use super::{Class, grade, run};
 use crate::support::{as_people_save, item, student, verdicts};
 
 const SUITE: &str = "framework = \"unittest\"\ntests = [\"test_calc.py\"]\n";
@@ -22,7 +22,7 @@ fn later_patterns_override_earlier_ones_and_items_select_by_tag() {
     );
     let even = "\n[[item]]\nid = \"even\"\nmarks = 1\nsuite = \"main\"\ntag = \"even\"\n";
     class.dir.write("rubrics/a.toml", class.dir.read("rubrics/a.toml") + even);
-    let results = grade(&class.dir);
+    let results = class.dir.grade();
     assert_eq!(
         [&student(&results, "right")["score"], &student(&results, "wrong")["score"]],
         [11, 4]
@@ -32,7 +32,7 @@ fn later_patterns_override_earlier_ones_and_items_select_by_tag() {
         "rubrics/a.toml",
         class.dir.read("rubrics/a.toml").replace("tag = \"even\"", "tag = \"evn\""),
     );
-    run(&class.dir, &GRADE).exits(2).says("has the tag `evn`").says("did you mean `even`?");
+    class.dir.run(&GRADE).exits(2).says("has the tag `evn`").says("did you mean `even`?");
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_wrong_key_is_an_error_with_its_fix() {
         ("setup = \"x = 1\"", "`setup` has no effect with unit tests"),
         ("hidden_tests = [\"test_mor.py\"]", "there is no file `test_mor.py`"),
     ] {
-        run(&class(keys).dir, &GRADE).exits(2).says(message);
+        class(keys).dir.run(&GRADE).exits(2).says(message);
     }
     let class = class("");
     for (suite, message) in [
@@ -60,7 +60,7 @@ fn a_wrong_key_is_an_error_with_its_fix() {
         ("tests = [\"test_calc.py\"]", "without `framework`"),
     ] {
         class.helper("main.toml", format!("program = \"calc.py\"\n{suite}"));
-        run(&class.dir, &GRADE).exits(2).says(message);
+        class.dir.run(&GRADE).exits(2).says(message);
     }
 }
 
@@ -72,14 +72,14 @@ fn without_a_list_of_tests_nobody_gets_a_zero() {
         ("import not_installed_here", "No module named 'not_installed_here'"),
     ] {
         class.dir.write("reference/a/calc.py", reference);
-        run(&class.dir, &GRADE).exits(3).says(warning);
+        class.dir.run(&GRADE).exits(3).says(warning);
         let results = class.dir.json("out/results.json");
         assert_eq!(student(&results, "wrong")["status"], "not-graded");
         assert!(item(student(&results, "wrong"), "main")["score"].is_null());
-        run(&class.dir, &["verify", "a"]).exits(3).says(warning);
+        class.dir.run(&["verify", "a"]).exits(3).says(warning);
     }
     std::fs::remove_dir_all(class.dir.path("reference")).unwrap();
-    run(&class.dir, &GRADE).exits(2).says("save a solution as reference/a/calc.py");
+    class.dir.run(&GRADE).exits(2).says("save a solution as reference/a/calc.py");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_framework_that_is_not_installed_leaves_the_suite_ungraded() {
     let class = class("");
     class.helper("main.toml", "program = \"calc.py\"\nframework = \"unity\"\ntests = [\"t.c\"]");
     class.helper("t.c", "void test_a(void) {}");
-    run(&class.dir, &GRADE).exits(3).says("name them in `support`");
+    class.dir.run(&GRADE).exits(3).says("name them in `support`");
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_test_that_the_reference_skips_is_no_case() {
         "test_calc.py",
         UNITTEST.replace("    def test_2", "    @unittest.skip('later')\n    def test_2"),
     );
-    run(&class.dir, &GRADE).exits(0).says("skipped or expected to fail").says("Twice.test_2");
+    class.dir.run(&GRADE).exits(0).says("skipped or expected to fail").says("Twice.test_2");
     assert_eq!(student(&class.dir.json("out/results.json"), "wrong")["score"], 10);
 }
 
@@ -107,7 +107,7 @@ fn a_test_file_is_read_as_people_save_it() {
     for saved in as_people_save(UNITTEST).into_iter().chain([UNITTEST.replace('\n', "\r").into()]) {
         class.helper("test_calc.py", saved);
         assert_eq!(
-            verdicts(student(&grade(&class.dir), "wrong")),
+            verdicts(student(&class.dir.grade(), "wrong")),
             ["pass", "wrong-output", "pass"]
         );
     }
@@ -116,12 +116,12 @@ fn a_test_file_is_read_as_people_save_it() {
 #[test]
 fn a_changed_test_is_not_answered_from_the_cache() {
     let class = class("");
-    assert_eq!(verdicts(student(&grade(&class.dir), "wrong"))[1], "wrong-output");
+    assert_eq!(verdicts(student(&class.dir.grade(), "wrong"))[1], "wrong-output");
     class.helper(
         "test_calc.py",
         UNITTEST.replace("assertEqual(twice(2), 4)", "assertTrue(twice(2))"),
     );
-    assert_eq!(student(&grade(&class.dir), "wrong")["score"], 10);
+    assert_eq!(student(&class.dir.grade(), "wrong")["score"], 10);
 }
 
 #[test]
@@ -129,6 +129,6 @@ fn a_test_that_is_too_slow_for_the_reference_is_still_listed() {
     let class = class("");
     let slow = "import time; end = time.process_time() + 0.7; any(time.process_time() > end for _ in range(10**8))";
     class.dir.write("reference/a/calc.py", class.source(slow, "2 * n"));
-    run(&class.dir, &GRADE).exits(3).says("failures of the case `Twice.test_2`");
+    class.dir.run(&GRADE).exits(3).says("failures of the case `Twice.test_2`");
     assert_eq!(student(&class.dir.json("out/results.json"), "right")["score"], 10);
 }

@@ -1,6 +1,6 @@
 //! `memcheck` with unit tests and with function cases.
 
-use super::{c_family, grade};
+use super::c_family;
 use crate::support::{TestDir, item, student};
 
 const HEADER: &str = "int *boxed(int n);\n";
@@ -30,7 +30,7 @@ fn check(dir: &TestDir, program: &str) {
     for (id, fault, ..) in students {
         dir.write(&format!("class/{id}/{program}"), PROGRAM.replace("FAULT", fault));
     }
-    let results = grade(dir);
+    let results = dir.grade();
     for (id, _, memory, works) in students {
         let score = |name| item(student(&results, id), name)["score"].as_i64();
         assert_eq!(

@@ -13,31 +13,10 @@ mod memory;
 mod python;
 mod secrecy;
 
-use std::process::Command;
-
-use serde_json::Value;
-
-use crate::support::{CommandOutput, TestDir, student, verdicts};
+use crate::support::{TestDir, student, verdicts};
 
 /// A number that only the hidden test has.
 const SECRET: &str = "731";
-
-/// The binary, with the Python that has pytest if the tests are given one.
-fn command(dir: &TestDir, args: &[&str]) -> Command {
-    let mut command = dir.command(args);
-    command.envs(std::env::var("MARKWELL_TEST_PYTEST_PYTHON").map(|it| ("MARKWELL_PYTHON", it)));
-    command
-}
-
-fn run(dir: &TestDir, args: &[&str]) -> CommandOutput {
-    CommandOutput::of(&mut command(dir, args))
-}
-
-#[track_caller]
-fn grade(dir: &TestDir) -> Value {
-    run(dir, &["grade", "a", "class", "--out", "out"]).exits(0);
-    dir.json("out/results.json")
-}
 
 /// One of the assignment's classes.
 struct Class {
@@ -94,7 +73,7 @@ impl Class {
     /// Grades the class, and checks each verdict and that no page or kit has the hidden test.
     #[track_caller]
     fn check(&self) {
-        let results = grade(&self.dir);
+        let results = self.dir.grade();
         for (id, expected) in &self.expected {
             let found = student(&results, id);
             assert_eq!(verdicts(found), expected, "{id}: {found:#}");
@@ -123,7 +102,7 @@ impl Class {
     /// Packs a kit, which must lack the hidden test and must pass the student `right`.
     #[track_caller]
     fn check_kit(&self) {
-        run(&self.dir, &["pack", "a", "--out", "kit"]).exits(0);
+        self.dir.run(&["pack", "a", "--out", "kit"]).exits(0);
         for entry in walkdir::WalkDir::new(self.dir.path("kit")).into_iter().map(Result::unwrap) {
             let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
             assert!(
@@ -132,7 +111,7 @@ impl Class {
                 entry.path().display()
             );
         }
-        let checked = run(&self.dir, &["check", "a", "class/right", "--course", "kit", "--json"]);
+        let checked = self.dir.run(&["check", "a", "class/right", "--course", "kit", "--json"]);
         assert_eq!(verdicts(&checked.exits(0).json()["students"][0]), ["pass"; 3]);
     }
 }

@@ -1,6 +1,6 @@
 //! unittest, pytest and the decorators of gradescope-utils.
 
-use super::{Class, grade, run};
+use super::Class;
 use crate::support::{TestDir, student, verdicts};
 
 pub const PROGRAM: &str = "import os, sys, unittest\n\
@@ -133,7 +133,7 @@ fn pytest_fails_a_test_whose_subtest_fails() {
         &class.source("", "2 * n - (n == 4)"),
         ["pass", "pass", "wrong-output", "pass"],
     );
-    assert_eq!(verdicts(student(&grade(&class.dir), "late")), class.expected[1].1);
+    assert_eq!(verdicts(student(&class.dir.grade(), "late")), class.expected[1].1);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_test_may_depend_on_earlier_ones_even_after_a_crash() {
     dir.write("testcases/a/test_queue.py", tests)
         .write("reference/a/queue.py", "items = []\ndef work(): pass\n")
         .write("class/s/queue.py", "import os\nitems = []\ndef work(): os.abort()\n");
-    assert_eq!(verdicts(student(&grade(&dir), "s")), ["pass", "error", "pass"]);
+    assert_eq!(verdicts(student(&dir.grade(), "s")), ["pass", "error", "pass"]);
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn each_test_has_the_whole_timeout() {
     )
     .write("reference/a/a.py", "def work(): pass\n")
     .write("class/s/a.py", work);
-    assert_eq!(verdicts(student(&grade(&dir), "s")), ["pass"; 5]);
+    assert_eq!(verdicts(student(&dir.grade(), "s")), ["pass"; 5]);
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn decorators_give_weights_visibility_and_partial_credit() {
         );
         class.helper("test_calc.py", tests);
         class.faulty("wrong", "return 5", "");
-        let results = grade(&class.dir);
+        let results = class.dir.grade();
         assert_eq!(
             [&student(&results, "right")["score"], &student(&results, "wrong")["score"]],
             [10, 7]
@@ -199,7 +199,9 @@ fn decorators_give_weights_visibility_and_partial_credit() {
         class.tells("wrong", &["Think again.", "The test gave 4 of 6 points."]);
         assert!(!class.feedback("wrong").contains("assertEqual"));
         class.check_kit();
-        run(&class.dir, &["check", "a", "class/wrong", "--course", "kit"])
+        class
+            .dir
+            .run(&["check", "a", "class/wrong", "--course", "kit"])
             .exits(1)
             .says("4 of 6 points");
     }
@@ -214,7 +216,7 @@ fn a_base_class_and_a_call_of_main_add_no_tests() {
         "checks.py",
         "import base, unittest\nclass Three(base.Base): n = 3\nunittest.main()\n",
     );
-    assert_eq!(verdicts(student(&grade(&class.dir), "right")), ["pass"]);
+    assert_eq!(verdicts(student(&class.dir.grade(), "right")), ["pass"]);
 }
 
 #[test]
@@ -230,5 +232,5 @@ fn a_syntax_error_costs_only_the_tests_that_import_its_file() {
             .write(&format!("reference/a/{name}.py"), "x = 1");
     }
     dir.write("class/s/a.py", "x =").write("class/s/b.py", "x = 1");
-    assert_eq!(verdicts(student(&grade(&dir), "s")), ["compile-error", "pass"]);
+    assert_eq!(verdicts(student(&dir.grade(), "s")), ["compile-error", "pass"]);
 }

@@ -1,7 +1,7 @@
 //! Hidden tests in the same file as visible ones.
 
 use super::python::{HIDDEN, PROGRAM, UNITTEST};
-use super::{Class, SECRET, run};
+use super::{Class, SECRET};
 use crate::support::{student, verdicts};
 
 const SUITE: &str = "framework = \"unittest\"\ntests = [\"test_calc.py\"]\n[[test]]\nmatch = \"*secret*\"\nhidden = true";
@@ -29,11 +29,13 @@ fn tests_that_cannot_be_separated_from_a_hidden_one_become_hidden_too() {
     let made = "for name, n in [('test_secret', 731)]:\n\
         \x20   setattr(Twice, name, lambda self, n=n: self.assertEqual(twice(n), 2 * n))\n";
     let class = class(&format!("{UNITTEST}{made}"));
-    run(&class.dir, &["grade", "a", "class", "--out", "out"])
+    class
+        .dir
+        .run(&["grade", "a", "class", "--out", "out"])
         .exits(0)
         .says("these tests are hidden too");
     assert_eq!(verdicts(student(&class.dir.json("out/results.json"), "right")), ["pass"; 4]);
-    run(&class.dir, &["pack", "a", "--out", "kit"]).exits(0).says("these tests are hidden too");
+    class.dir.run(&["pack", "a", "--out", "kit"]).exits(0).says("these tests are hidden too");
     assert!(!class.dir.path("kit/testcases/a/test_calc.py").exists());
     assert!(!class.dir.read("kit/testcases/a/main.toml").contains(SECRET));
 }
@@ -46,7 +48,7 @@ fn a_pattern_in_any_suite_leaves_out_the_hidden_tests() {
     class.helper("other.toml", "program = \"calc.py\"\nsupport = [\"*\"]\n[[case]]\nstdout = \"\"");
     let other = "\n[[item]]\nid = \"other\"\nmarks = 1\nsuite = \"other\"\n";
     class.dir.write("rubrics/a.toml", class.dir.read("rubrics/a.toml") + other);
-    run(&class.dir, &["pack", "a", "--out", "kit"]).exits(0).says("data.txt");
+    class.dir.run(&["pack", "a", "--out", "kit"]).exits(0).says("data.txt");
     assert!(!class.dir.path("kit/testcases/a/test_more.py").exists());
 }
 
