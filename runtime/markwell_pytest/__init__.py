@@ -44,7 +44,7 @@ class Plugin:
             self.reporter.load(scope)
         outcome = yield
         if outcome.excinfo and is_file:
-            # An exit while a file is imported would otherwise end the whole session.
+            # An exit while a file is imported would otherwise end the whole run.
             self.reporter.broken(scope, outcome.excinfo[1])
             outcome.force_result(pytest.CollectReport(collector.nodeid, "failed", "exited", []))
         if is_file:

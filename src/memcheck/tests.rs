@@ -10,10 +10,10 @@ use crate::model::{Blob, Program, Recipe};
 /// An object and a source file. Only the last two are the student's.
 const PLACES: [(&str, &str); 5] = [
     ("/lib/libc.so.6", "./stdlib/list.c"),
-    ("/work/program", "/usr/include/c++/12/list.c"),
-    ("/work/program", "/build/driver.c"),
-    ("/work/program", "/build/list.c"),
-    ("/work/program", "/build/tests/../src/list.c"),
+    ("/submission/program", "/usr/include/c++/12/list.c"),
+    ("/submission/program", "/build/driver.c"),
+    ("/submission/program", "/build/list.c"),
+    ("/submission/program", "/build/tests/../src/list.c"),
 ];
 
 /// The size of each leak, and its frames as an index into [`PLACES`] and a line.
@@ -60,11 +60,11 @@ fn valgrind_log(leaks: &Leaks) -> String {
 #[test]
 fn a_frame_without_a_line_takes_the_one_that_was_looked_up() {
     let report = asan::parse(
-        "Direct leak of 8 byte(s) in 1 object(s) allocated from:\n#0|/work/t|<null>|0|0x3b|List()\n\
-         @line|/work/t|0x000000000000003b|/work/list.h:21 (discriminator 1)\n",
+        "Direct leak of 8 byte(s) in 1 object(s) allocated from:\n#0|/submission/t|<null>|0|0x3b|List()\n\
+         @line|/submission/t|0x000000000000003b|/submission/list.h:21 (discriminator 1)\n",
     );
     let frame = &report.findings[0].stacks[0].1[0];
-    assert_eq!((frame.file.as_str(), frame.line), ("/work/list.h", 21));
+    assert_eq!((frame.file.as_str(), frame.line), ("/submission/list.h", 21));
 }
 
 proptest! {
@@ -83,7 +83,7 @@ proptest! {
         let mut program = Program { files: files.into(), main: "driver.c".into(), recipe: Recipe::default() };
         program.recipe.layout.support.insert("driver.c".into());
         let report = asan::parse(&asan_log(&leaks));
-        let checked = Checked { report, top: "/work/".into(), has_whole_stacks: true, ..Checked::default() };
+        let checked = Checked { report, top: "/submission/".into(), has_whole_stacks: true, ..Checked::default() };
         let mut sums = std::collections::BTreeMap::new();
         for (size, frames) in &leaks {
             if let Some(&(place, line)) = frames.iter().find(|(place, _)| *place >= 3) {
