@@ -14,6 +14,21 @@ pub fn without_comments(source: &[u8]) -> Vec<u8> {
     code
 }
 
+/// One `#include` line.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Include {
+    pub name: String,
+    pub is_quoted: bool,
+}
+
+pub fn includes(source: &[u8]) -> impl Iterator<Item = Include> {
+    let line = regex::bytes::regex!(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)"#);
+    line.captures_iter(source).map(|found| Include {
+        name: String::from_utf8_lossy(&found[2]).into_owned(),
+        is_quoted: &found[1] == b"\"",
+    })
+}
+
 /// The identifiers, keywords and numbers of a text.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !is_word_character(c)).filter(|word| !word.is_empty())

@@ -9,7 +9,7 @@ use super::{includes, macros};
 use crate::frameworks::framework::{Framework, Info, OWN_FOLDER, Setup, provided};
 use crate::frameworks::log::{Ending, Log, Problem, Status, Test, UNNAMED_EXCEPTION};
 use crate::frameworks::xml::Element;
-use crate::languages::has_main;
+use crate::languages::{has_main, scan};
 use crate::model::{
     Blob, Files, GraderError, Job, Observation, Program, REPLY_ARGUMENT, Recipe, path,
 };
@@ -137,7 +137,7 @@ fn single_header(files: &Files, test: &str) -> Option<String> {
         return Some(format!("\"{own}\""));
     }
     let sources = used.iter().map(String::as_str).chain([test]);
-    let mut lines = sources.flat_map(|name| includes::of(&files[name]));
+    let mut lines = sources.flat_map(|name| scan::includes(&files[name]));
     lines.find(|it| path::name(&it.name) == "catch.hpp").map(|it| format!("<{}>", it.name))
 }
 

@@ -2,16 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use regex::bytes::regex;
-
+use crate::languages::scan::{Include, includes};
 use crate::model::{Files, path};
-
-/// One `#include`.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Include {
-    pub name: String,
-    pub is_quoted: bool,
-}
 
 /// Whether the path is that of a test framework's header.
 pub fn is_framework(name: &str) -> bool {
@@ -19,21 +11,15 @@ pub fn is_framework(name: &str) -> bool {
         .is_match(name)
 }
 
-impl Include {
-    /// The files that it may mean. Which one it does depends on the compiler's options.
-    pub fn candidates<'a>(&self, files: &'a Files) -> impl Iterator<Item = &'a String> {
-        let tail = self.name.rsplit("./").next().unwrap_or_default().to_owned();
-        files.keys().filter(move |name| path::strip_tail(name, &tail).is_some())
-    }
+/// Whether the source itself includes a test framework's header.
+pub fn uses_framework(source: &[u8]) -> bool {
+    includes(source).any(|it| is_framework(&it.name))
 }
 
-pub fn of(source: &[u8]) -> Vec<Include> {
-    let line = regex!(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)"#);
-    let include = |found: regex::bytes::Captures| Include {
-        name: String::from_utf8_lossy(&found[2]).into_owned(),
-        is_quoted: &found[1] == b"\"",
-    };
-    line.captures_iter(source).map(include).collect()
+/// The files that a line may mean. Which one it does depends on the compiler's options.
+pub fn candidates<'a>(include: &Include, files: &'a Files) -> impl Iterator<Item = &'a String> {
+    let tail = include.name.rsplit("./").next().unwrap_or_default().to_owned();
+    files.keys().filter(move |name| path::strip_tail(name, &tail).is_some())
 }
 
 /// All that one source file includes, directly or not.
@@ -49,8 +35,9 @@ pub fn closure(files: &Files, start: &str) -> Closure {
     let mut closure = Closure::default();
     let mut unread = vec![(start, false)];
     while let Some((file, in_framework)) = unread.pop() {
-        for include in files.get(file).map(|source| of(source)).unwrap_or_default() {
-            let found: Vec<&String> = include.candidates(files).filter(|it| *it != start).collect();
+        for include in files.get(file).into_iter().flat_map(|source| includes(source)) {
+            let found: Vec<&String> =
+                candidates(&include, files).filter(|it| *it != start).collect();
             let in_framework = in_framework || is_framework(&include.name);
             closure.has_framework |= in_framework;
             let new = found.iter().filter(|name| closure.files.insert((**name).clone()));

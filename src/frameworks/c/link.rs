@@ -8,6 +8,7 @@ use super::includes::{self, closure};
 use super::macros::is_library;
 use crate::frameworks::framework::{Framework, OWN_FOLDER, Setup, add, provided};
 use crate::languages::file_types::{C_SOURCES, is_c_or_cpp, is_header};
+use crate::languages::scan::Include;
 use crate::languages::{self, has_main, listed_sources};
 use crate::model::{Blob, Files, GraderError, Program, Recipe, path, text};
 use crate::runtime;
@@ -33,7 +34,7 @@ impl<'a> Link<'a> {
             is_c_or_cpp(name)
                 && !layout.support.contains(name)
                 && *name != setup.student.main
-                && includes::of(source).iter().any(|it| includes::is_framework(&it.name))
+                && includes::uses_framework(source)
         };
         program.files.retain(|name, source| !is_own_test(name, source));
         languages::rename_student_main(&mut program);
@@ -163,8 +164,8 @@ impl<'a> Link<'a> {
 
     /// Whether it is a source of the course that includes nothing of the student's.
     fn is_independent(&self, provided: &Files, name: &str) -> bool {
-        let is_students = |it: &includes::Include| {
-            it.is_quoted || it.candidates(&self.program.files).next().is_some()
+        let is_students = |it: &Include| {
+            it.is_quoted || includes::candidates(it, &self.program.files).next().is_some()
         };
         // A memory check builds the tests again, with its own flags.
         self.program.recipe.memcheck.is_none()

@@ -1,6 +1,6 @@
 //! Keeps a student's `main` from clashing with the tests in a build that the suite runs itself.
 
-use super::includes;
+use super::includes::uses_framework;
 use crate::frameworks::framework::provided;
 use crate::languages::file_types::is_c_or_cpp;
 use crate::languages::{has_main, main_renaming};
@@ -10,8 +10,6 @@ use crate::model::{Blob, Program, path};
 pub fn give_way_to_test_main(program: &mut Program) {
     let tests = Vec::from_iter(provided(program).into_iter().filter(|(name, _)| is_c_or_cpp(name)));
     let source = &program.files[&program.main];
-    let uses_framework =
-        |test: &Blob| includes::of(test).iter().any(|it| includes::is_framework(&it.name));
     let (head, tail) = if !is_c_or_cpp(&program.main) || !has_main(source) {
         return;
     } else if tests.iter().any(|(_, test)| has_main(test)) {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use regex::bytes::regex;
 
-use super::exit_status::main_definition;
+use super::student_main;
 use crate::languages::file_types::{is_c_or_cpp, is_header};
-use crate::languages::scan::without_comments;
+use crate::languages::scan::includes;
 use crate::model::{Program, path};
 
 /// The options that let every source find the support headers, and those in `include/`.
@@ -52,7 +52,7 @@ pub fn to_leave_out(program: &Program, output: &[u8], is_source: fn(&str) -> boo
     let with_errors: BTreeSet<&[u8]> =
         error_file.captures_iter(output).filter_map(|it| Some(it.get(1)?.as_bytes())).collect();
     let has_errors = |name: &str| with_errors.contains(path::name(name).as_bytes());
-    let has_main = |name: &str| main_definition().is_match(&without_comments(&program.files[name]));
+    let has_main = |name: &str| student_main::has_main(&program.files[name]);
     let main_is_taken = needed.iter().any(|name| has_main(name));
     let is_copy = |name: &str| {
         let stem = path::stem(name);
@@ -70,15 +70,13 @@ pub fn to_leave_out(program: &Program, output: &[u8], is_source: fn(&str) -> boo
 
 /// The main file, the support files, what they include, and the source of each included header.
 pub fn needed(program: &Program, is_source: fn(&str) -> bool) -> BTreeSet<String> {
-    let include = regex!(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#);
     let mut needed = program.recipe.layout.support.clone();
     needed.insert(program.main.clone());
     needed.retain(|name| is_source(name) && program.files.contains_key(name));
     let mut unread: Vec<String> = needed.iter().cloned().collect();
     let mut unseen: BTreeSet<&str> = program.files.keys().map(|name| path::name(name)).collect();
     while let Some(file) = unread.pop() {
-        for found in include.captures_iter(&program.files[&file]) {
-            let included = String::from_utf8_lossy(&found[1]);
+        for included in includes(&program.files[&file]).map(|it| it.name) {
             if !unseen.remove(path::name(&included)) {
                 continue;
             }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use regex::bytes::regex;
-
 use crate::languages::build::listed_sources;
 use crate::languages::c::sources::needed;
 use crate::languages::calls::code::items;
 use crate::languages::file_types::{C_SOURCES, is_c_or_cpp, is_header};
+use crate::languages::scan::includes;
 use crate::model::{Blob, GraderError, Program, path};
 
 pub fn is_code(name: &str) -> bool {
@@ -49,11 +48,9 @@ pub fn with_linked_sources(own: &Program, is_cpp: bool) -> Result<Program, Grade
     );
     linked.extend(listed_sources(own)?);
 
-    let include = regex!(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#);
     let used = reached.iter().chain(linked.iter().copied());
-    let included = used.flat_map(|name| include.captures_iter(&own.files[name]));
-    let included: BTreeSet<String> =
-        included.map(|found| path::name(&String::from_utf8_lossy(&found[1])).to_owned()).collect();
+    let included = used.flat_map(|name| includes(&own.files[name]));
+    let included: BTreeSet<String> = included.map(|it| path::name(&it.name).to_owned()).collect();
     let is_included = |name: &str| included.contains(path::name(name));
     linked.retain(|name| **name != own.main && !is_included(name));
 
