@@ -10,11 +10,10 @@ use crate::compare::expect::{Text, Texts};
 use crate::config::helpers;
 use crate::config::table::Table;
 use crate::diag::Result;
-use crate::kinds::keys::{CaseSource, one_of};
+use crate::kinds::keys::{CaseSource, SECONDS, check_range, check_weight, one_of};
 use crate::kinds::{Case, KindReader};
 use crate::model::{Files, Job, Limits, Points};
 
-const MAX_SECONDS: f64 = 86_400.0;
 /// In MiB for memory, and in KiB for output.
 const MAX_SIZE: f64 = 1_048_576.0;
 
@@ -104,9 +103,7 @@ impl<'a> Defaults<'a> {
         for (name, text) in &keys.files {
             job.files.insert(helpers::relative(table, "files", name)?, texts.bytes("files", text)?);
         }
-        if keys.weight.as_ref().is_some_and(Points::is_negative) {
-            return Err(table.error("weight", "a weight can't be negative", "write 0 or more"));
-        }
+        check_weight(table, keys.weight.as_ref())?;
         if keys.args.iter().flatten().any(|argument| argument.contains('\0')) {
             return Err(table.error("args", "an argument has a NUL character", "use `stdin`"));
         }
@@ -146,17 +143,14 @@ fn replace<T>(slot: &mut T, value: Option<T>) {
 
 impl SharedKeys {
     fn check_limits(&self, table: &Table) -> Result<()> {
-        for (key, value, low, high, unit) in [
-            ("timeout", self.timeout, 0.001, MAX_SECONDS, "seconds"),
-            ("wall_timeout", self.wall_timeout, 0.001, MAX_SECONDS, "seconds"),
-            ("memory", self.memory.map(f64::from), 1.0, MAX_SIZE, "MiB"),
-            ("output_limit", self.output_limit.map(f64::from), 1.0, MAX_SIZE, "KiB"),
-            ("processes", self.processes.map(f64::from), 1.0, 4096.0, "processes"),
+        for (key, value, range, unit) in [
+            ("timeout", self.timeout, SECONDS, "seconds"),
+            ("wall_timeout", self.wall_timeout, SECONDS, "seconds"),
+            ("memory", self.memory.map(f64::from), 1.0..=MAX_SIZE, "MiB"),
+            ("output_limit", self.output_limit.map(f64::from), 1.0..=MAX_SIZE, "KiB"),
+            ("processes", self.processes.map(f64::from), 1.0..=4096.0, "processes"),
         ] {
-            if value.is_some_and(|value| !(low..=high).contains(&value)) {
-                let help = format!("write a number of {unit} from {low} to {high}");
-                return Err(table.error(key, format!("`{key}` is out of range"), help));
-            }
+            check_range(table, key, value, range, unit)?;
         }
         Ok(())
     }

@@ -1,11 +1,16 @@
 //! How a kind declares and reads its keys in a suite file.
 
+use std::ops::RangeInclusive;
+
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use crate::config::table::{Table, keys};
 use crate::diag::Result;
-use crate::model::Files;
+use crate::model::{Files, Points};
+
+/// The valid values of a time limit.
+pub const SECONDS: RangeInclusive<f64> = 0.001..=86_400.0;
 
 /// Where a key may be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +59,28 @@ pub fn reject(table: &Table, keys: &[&str], place: &str, help: &str) -> Result<(
     keys.iter()
         .find(|key| table.has(key))
         .map_or(Ok(()), |key| Err(table.error(key, format!("`{key}` has no effect {place}"), help)))
+}
+
+/// Rejects a `value` of `key` that is outside `range`.
+pub fn check_range(
+    table: &Table,
+    key: &str,
+    value: Option<f64>,
+    range: RangeInclusive<f64>,
+    unit: &str,
+) -> Result<()> {
+    if value.is_some_and(|value| !range.contains(&value)) {
+        let help = format!("write a number of {unit} from {} to {}", range.start(), range.end());
+        return Err(table.error(key, format!("`{key}` is out of range"), help));
+    }
+    Ok(())
+}
+
+pub fn check_weight(table: &Table, weight: Option<&Points>) -> Result<()> {
+    if weight.is_some_and(Points::is_negative) {
+        return Err(table.error("weight", "a weight can't be negative", "write 0 or more"));
+    }
+    Ok(())
 }
 
 /// The value that was given, with its key. Two values are an error.

@@ -8,9 +8,8 @@ use serde::Deserialize;
 use crate::config::table::Table;
 use crate::diag::{Diagnostic, Result};
 use crate::frameworks::log::Test;
+use crate::kinds::keys::{SECONDS, check_range, check_weight};
 use crate::model::{Points, glob_matches, path};
-
-const MAX_SECONDS: f64 = 86_400.0;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct RuleKeys {
@@ -41,9 +40,7 @@ pub struct Rule {
 impl Rule {
     pub fn read(table: &Table) -> Result<Self> {
         let keys: RuleKeys = table.read_all()?;
-        if keys.weight.as_ref().is_some_and(Points::is_negative) {
-            return Err(table.error("weight", "a weight can't be negative", "write 0 or more"));
-        }
+        check_weight(table, keys.weight.as_ref())?;
         let timeout = seconds(table, "timeout", keys.timeout)?;
         Ok(Self { keys, timeout, unmatched: table.error("match", "this matches no test", "") })
     }
@@ -58,9 +55,6 @@ impl Rule {
 }
 
 pub fn seconds(table: &Table, key: &str, value: Option<f64>) -> Result<Option<Duration>> {
-    if value.is_some_and(|value| !(0.001..=MAX_SECONDS).contains(&value)) {
-        let help = format!("write a number of seconds from 0.001 to {MAX_SECONDS}");
-        return Err(table.error(key, format!("`{key}` is out of range"), help));
-    }
+    check_range(table, key, value, SECONDS, "seconds")?;
     Ok(value.map(Duration::from_secs_f64))
 }
