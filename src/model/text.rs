@@ -69,6 +69,12 @@ pub fn words(text: &str) -> Vec<String> {
     words
 }
 
+/// How alike two identifiers are, from 0 to 1. Letter case and underscores are ignored.
+pub fn name_similarity(one: &str, other: &str) -> f64 {
+    let plain = |name: &str| name.to_lowercase().replace('_', "");
+    strsim::normalized_damerau_levenshtein(&plain(one), &plain(other))
+}
+
 /// `word` as one word of a shell command.
 pub fn shell_word(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()

@@ -69,15 +69,12 @@ impl Source<'_> {
 
 /// The word of the student's code that is most like `name`, if one is close. It may be `name`.
 pub fn similar_word(setup: &Setup, name: &str) -> Option<String> {
-    let plain = |word: &str| word.to_lowercase().replace('_', "");
     let own = all(setup).filter(|it| it.is_students && languages::is_source(it.name));
     let own = own.filter(|it| setup.expects(it.name) || setup.expected.is_empty());
     let code = String::from_iter(
         own.map(|it| encoding::guess(&scan::without_comments(it.contents)).into_owned()),
     );
-    let score = |word: &str| {
-        strsim::normalized_damerau_levenshtein(&plain(word), &plain(name)) + f64::from(word == name)
-    };
+    let score = |word: &str| text::name_similarity(word, name) + f64::from(word == name);
     let words =
         scan::words(&code).filter(|word| word.len() < 2 * name.len() + 4 && score(word) >= 0.7);
     words.max_by(|a, b| score(a).total_cmp(&score(b))).map(String::from)

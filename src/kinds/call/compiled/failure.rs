@@ -1,11 +1,10 @@
 //! The outcome of a case whose call does not compile or link.
 
-use strsim::normalized_damerau_levenshtein;
-
 use crate::kinds::call::config::Call;
 use crate::kinds::call::judge::short;
 use crate::kinds::context::{SuiteContext, require_graded};
 use crate::languages::{self, BuildError, Problem, scan};
+use crate::model::text::name_similarity;
 use crate::model::{
     Evidence, Failure, Files, GraderError, Outcome, Program, Role, Verdict, path, text,
 };
@@ -119,7 +118,6 @@ fn not_defined(own: &Program, name: &str, advice: &str) -> Failure {
 
 /// The function or class of the student's whose name is probably a misspelling of `name`.
 fn lookalike(own: &Program, name: &str) -> Option<String> {
-    let normalize = |name: &str| name.to_lowercase().replace('_', "");
     let definition = regex::bytes::regex!(
         r"(?-u)\b(?:class|struct|enum|record|namespace)\s+(\w{1,60})\b|\b(\w{1,60})\s*\([^;{}()]*\)[\w\s,]*\{"
     );
@@ -135,7 +133,7 @@ fn lookalike(own: &Program, name: &str) -> Option<String> {
     if names.iter().any(|other| other == name) {
         return None;
     }
-    let similarity = |it: &str| normalized_damerau_levenshtein(&normalize(name), &normalize(it));
+    let similarity = |it: &str| name_similarity(name, it);
     names.retain(|other| similarity(other) > MIN_SIMILARITY);
     names.into_iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
 }

@@ -1,9 +1,9 @@
 //! What a run of the driver says about one call.
 
 use regex::regex;
-use strsim::normalized_damerau_levenshtein;
 
 use super::reply::DriverReply;
+use crate::model::text::name_similarity;
 use crate::model::text::one_line;
 use crate::model::{Failure, Observation};
 use crate::runtime::Value;
@@ -135,10 +135,8 @@ impl Report {
 
     /// A function in the file whose name is probably a misspelling of `name`.
     pub fn lookalike(&self, name: &str) -> Option<String> {
-        let normalize = |name: &str| name.to_lowercase().replace('_', "");
         let defined = self.reply.first("defined")?.first()?.sequence()?;
-        let similarity =
-            |other| normalized_damerau_levenshtein(&normalize(name), &normalize(other));
+        let similarity = |other| name_similarity(name, other);
         let mut names = defined.iter().filter_map(Value::text);
         names.find(|other| other.len() <= MAX_NAME && similarity(other) > 0.8).map(short)
     }
