@@ -113,7 +113,7 @@ impl<'a> Progress<'a> {
                 selected.len(),
             );
             let seen = runner.run(&job)?;
-            if let Some(message) = suite.framework.build_error(&seen).filter(|_| is_first) {
+            if is_first && let Some(message) = suite.framework.build_error(&seen) {
                 return Err(RunError::Build(message));
             }
             let log = suite.framework.read(&seen);
@@ -128,9 +128,7 @@ impl<'a> Progress<'a> {
                 runs_all || self.outcomes.len() > known || self.passed.len() < repeated.len();
             let blamed = if has_steps {
                 blame(&log, pending, had_failure && !is_timeout && may_differ, may_differ)
-            } else if let Some(program) =
-                suite.framework.program_for_one(self.setup).filter(|_| is_first)
-            {
+            } else if is_first && let Some(program) = suite.framework.program_for_one(self.setup) {
                 runner = context.engine.program_runner(program);
                 Vec::new()
             } else {

@@ -1,5 +1,7 @@
 //! Turns what a test reported, or the way in which its process ended, into an outcome.
 
+use std::borrow::Cow;
+
 use regex::regex;
 
 use super::sources;
@@ -66,11 +68,11 @@ impl Judge<'_> {
 
     /// The outcome of a test that the run gave no ending.
     pub fn unfinished(&self, log: &Log, test: &Test) -> Outcome {
-        let mut seen = self.seen.clone();
+        let mut seen = Cow::Borrowed(self.seen);
         if matches!(seen.end, End::CpuLimit | End::WallLimit)
             && seen.stdout.len() as u64 >= self.limits.output
         {
-            seen.end = End::OutputLimit;
+            seen.to_mut().end = End::OutputLimit;
         }
         let has_started = log.interrupted().is_some_and(|running| running.id == test.id);
         let (verdict, mut failure) = match abnormal_end(&seen, self.limits, Some(0)) {

@@ -98,7 +98,9 @@ fn find(
     let UnitSuite { framework, visible, all, .. } = reference.suite;
     let (open, every) = (framework.test_files(visible), framework.test_files(all));
     if visible.len() == all.len() {
-        return reference.tests(all, &every).map(|tests| (tests.clone(), tests.len()));
+        let tests = reference.tests(all, &every)?;
+        let open = tests.len();
+        return Ok((tests, open));
     }
     let secret = Vec::from_iter(every.iter().filter(|file| !open.contains(file)).cloned());
     let (shown, more) =
