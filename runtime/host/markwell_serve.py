@@ -1,7 +1,7 @@
 """The warm interpreter: it forks a child for each job, and the child becomes the program.
 
-    markwell_serve.py program [MODULE...]    runs programs, with these modules preloaded
-    markwell_serve.py driver PACKAGE         runs its drivers; this also works on Python 2
+    markwell_serve.py program [MODULE...]           runs programs, with these modules preloaded
+    markwell_serve.py driver PACKAGE [MODULE...]    runs its drivers; this also works on Python 2
 
 Only a child reads a job's request, so no case is ever in the memory that later ones inherit.
 Every page that a child touches is copied, so it does as little as it can. The protocol is
@@ -56,6 +56,7 @@ def serve():
     receive, disconnect = connect()
     targets = (REQUEST, 0, 1, 2, REPLY) if RUNS_DRIVER else (REQUEST, 0, 1, 2)
     # `wait4` needs it, and a student may have a module of that name.
+    had_resource = "resource" in modules
     __import__("resource")
     gc.collect()
     if not PYTHON2:
@@ -77,7 +78,8 @@ def serve():
     request = os.read(REQUEST, size)
     os.closerange(REQUEST if RUNS_DRIVER else REPLY, CONTROL)
     disconnect()
-    del modules["resource"]
+    if not had_resource:
+        del modules["resource"]
     return marshal.loads(request)  # type: ignore[no-any-return]
 
 
@@ -174,14 +176,14 @@ if not PYTHON2:
     hook_count, thread_count = atexit._ncallbacks, _thread._count
     WITHOUT_FINALIZER = {dict, list, set, tuple, type, type(stack_left), type(len), type(sys)}
 HERE = os.getcwd() + "/"
+for name in sys.argv[3 if RUNS_DRIVER else 2 :]:
+    __import__(name)
 if RUNS_DRIVER:
     import markwell_drive
 
     markwell_drive.load_package(sys.argv[2])
     reply = os.fdopen(REPLY, "ab", 0)
 else:
-    for name in sys.argv[2:]:
-        __import__(name)
     namespace = {"stack_left": stack_left}  # type: dict[str, Any]
     exec("stack_left = stack_left()", namespace)
     hide_depth(stack_left() - namespace["stack_left"])

@@ -1,4 +1,4 @@
-"""Pins the seed of `random` as that module is imported.
+"""Pins the seeds of `random` and `numpy.random` as those modules are imported.
 
 The interpreter loads this as it starts. It runs on Python 2 as well.
 """
@@ -21,21 +21,32 @@ class SeedHook(object):
 
     def set_seed(self, seed):
         # type: (int) -> None
-        """Seeds `random` now if it is loaded, and otherwise when it is."""
+        """Seeds each module now if it is loaded, and otherwise when it is."""
         self.seed = seed
+        self.seed_random()
+        self.seed_numpy()
+
+    def seed_random(self):
+        # type: () -> None
         module = sys.modules.get("random")
         # A student's own random.py is left alone.
         if module is not None and hasattr(module, "_inst"):
-            module.seed(seed)
+            module.seed(self.seed)
+
+    def seed_numpy(self):
+        # type: () -> None
+        module = sys.modules.get("numpy.random")
+        if module is not None and hasattr(module, "mtrand"):
+            module.seed(self.seed % 2**32)
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, Any) -> Any
-        if name != "random":
+        if name not in ("random", "numpy.random"):
             return None
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target)
             if spec is not None:
-                if (spec.origin or "").startswith(os.path.dirname(os.__file__)):
+                if path or (spec.origin or "").startswith(os.path.dirname(os.__file__)):
                     spec.loader_state, spec.loader = spec.loader, self  # type: ignore[assignment]
                 return spec
         return None
@@ -49,7 +60,10 @@ class SeedHook(object):
         spec = module.__spec__
         module.__loader__ = spec.loader = spec.loader_state
         spec.loader.exec_module(module)
-        self.set_seed(self.seed)
+        if spec.name == "random":
+            self.seed_random()
+        else:
+            self.seed_numpy()
 
     def find_module(self, name, path=None):
         # type: (str, Any) -> Any

@@ -193,7 +193,11 @@ class Loader:
     def skip(self, node: ast.stmt, reason: str) -> None:
         self.differs = True
         dependencies = self.dependencies
-        if dependencies and dependencies.matters(node, dependencies.essential, self.namespace):
+        if not dependencies:
+            return
+        # A slow import is not the student's loop, and what it binds is never among the essential.
+        names = dependencies.names if isinstance(node, IMPORTS) else dependencies.essential
+        if dependencies.matters(node, names, self.namespace):
             self.channel.send_once("guessed", self.file, node.lineno, reason)
 
 

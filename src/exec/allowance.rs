@@ -1,6 +1,7 @@
 //! What a run is given, beyond the limits that its case states.
 
-use crate::languages::Profile;
+use super::toolchain::Toolchain;
+use crate::languages::{Profile, Server};
 use crate::model::{Limits, Recipe};
 use crate::sandbox::DEFAULT_STACK;
 
@@ -26,6 +27,17 @@ pub fn limits(mut limits: Limits, recipe: &Recipe, profile: Profile) -> Limits {
     let mut words = recipe.commands().flatten().chain(&recipe.flags).chain(recipe.env.values());
     let factor = if words.any(|word| is_memory_checker(word)) { 3 } else { 1 };
     limits.memory = limits.memory.saturating_mul(factor).saturating_add(profile.extra_memory);
+    limits
+}
+
+/// Adds the time that importing the suite's packages took on this machine, with a margin. If the
+/// `server` has loaded them, they only slow down the start and the end of its fork.
+pub fn for_packages(mut limits: Limits, toolchain: &Toolchain, server: Option<&Server>) -> Limits {
+    let Some(Ok(import_time)) = toolchain.import_time.get() else { return limits };
+    let are_loaded =
+        toolchain.packages.preloads_all && server.is_some_and(|it| !it.packages.is_empty());
+    let extra = import_time.mul_f64(if are_loaded { 0.2 } else { 1.5 });
+    (limits.cpu, limits.wall) = (limits.cpu + extra, limits.wall + extra);
     limits
 }
 

@@ -1,10 +1,12 @@
 //! Builds a program once, in the sandbox, and runs jobs with the files that result.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::runner::Runner;
 use super::toolchain::Toolchain;
 use super::{data_files, launch, observe};
+use crate::languages::tools::IMPORT_TIME;
 use crate::languages::{self, BuildResult, Builder, Executable, Locals, custom};
 use crate::model::{End, Files, GraderError, Job, Observation, Program, Recipe, text};
 use crate::sandbox::Partner;
@@ -48,7 +50,7 @@ impl Runner {
         }
         let (recipe, toolchain) = (&program.recipe, self.toolchain(&program.recipe)?);
         let language = languages::get(recipe.language);
-        toolchain.packages_load.get_or_init(|| self.check_packages(&toolchain, recipe)).clone()?;
+        toolchain.import_time.get_or_init(|| self.check_packages(&toolchain, recipe)).clone()?;
         let executable = match self.compile(program, &toolchain, Locals::Zeroed)? {
             Ok(executable) => executable,
             Err(errors) => {
@@ -127,15 +129,24 @@ impl Runner {
         })
     }
 
-    /// Imports the packages in the sandbox. An installation that is broken, or that reads files
-    /// which the sandbox hides, must not look like a student's error.
-    fn check_packages(&self, toolchain: &Toolchain, recipe: &Recipe) -> Result<(), GraderError> {
-        let Some(command) = &toolchain.packages.import_command else { return Ok(()) };
+    /// Imports the packages in the sandbox, and returns the time for that. An installation that is
+    /// broken, or that reads files which the sandbox hides, must not look like a student's error.
+    fn check_packages(
+        &self,
+        toolchain: &Toolchain,
+        recipe: &Recipe,
+    ) -> Result<Duration, GraderError> {
+        let Some(command) = &toolchain.packages.import_command else { return Ok(Duration::ZERO) };
         let (env, allow) = (recipe.env.clone(), recipe.allow.clone());
         let recipe = Recipe { env, allow, ..Recipe::default() };
         let empty = Program { files: Default::default(), main: String::new(), recipe };
         let result = launch::build_step(self, toolchain, &empty, &empty.files, command)?;
-        result.map(drop).map_err(|output| {
+        let seconds = |line: &str| {
+            Duration::try_from_secs_f64(line.split_once(IMPORT_TIME)?.1.trim().parse().ok()?).ok()
+        };
+        let time =
+            |it: Executable| String::from_utf8_lossy(&it.output).lines().filter_map(seconds).sum();
+        result.map(time).map_err(|output| {
             let output = String::from_utf8_lossy(&output);
             let error = text::one_line(output.lines().last().unwrap_or_default());
             let names = toolchain.packages.versions.join(", ");

@@ -45,7 +45,8 @@ pub fn job(
     if !job.files.is_empty() {
         overlay(files.to_mut(), &job.files);
     }
-    let run = Run { executable, tools, job, unbuffered: is_dialogue };
+    let run =
+        Run { executable, tools, packages: &toolchain.packages, job, unbuffered: is_dialogue };
     let (needs, profile) = (run.needs(), languages::get(recipe.language).profile(tools));
     let task = Task { runner, toolchain, key, run, files: &files, names, heap: needs.heap_limit };
     let conditions = Conditions {
@@ -94,6 +95,8 @@ impl Task<'_> {
         let _ticket = (!is_examiner).then(|| pool.admit(limits.processes, kind));
         let core = pool.core();
         let (key, mut sandbox) = self.sandbox(conditions)?;
+        let server = key.warm.as_ref().map(|warm| &warm.server);
+        let limits = allowance::for_packages(limits, self.toolchain, server);
         let (request, command);
         let start = if let (Some(_), Some(runtime)) = (&key.warm, &executable.runtime) {
             request = runtime.fork_request(&self.run);

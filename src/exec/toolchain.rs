@@ -27,9 +27,10 @@ pub struct Toolchain {
     pub commands: Vec<(String, PathBuf)>,
     pub packages: Packages,
     pub readable: Vec<PathBuf>,
-    /// The results of building a correct program, and of importing the packages.
+    /// The result of building a correct program.
     pub(super) compiler_works: OnceLock<Result<(), GraderError>>,
-    pub(super) packages_load: OnceLock<Result<(), GraderError>>,
+    /// The CPU time that importing the packages takes, unless that fails.
+    pub(super) import_time: OnceLock<Result<Duration, GraderError>>,
     /// Why a warm interpreter failed to start. After that, none is tried again.
     pub warm_error: OnceLock<GraderError>,
 }
@@ -154,7 +155,7 @@ fn assemble(needs: Requirements, level: Level) -> Result<Toolchain, GraderError>
         packages,
         readable,
         compiler_works: OnceLock::new(),
-        packages_load: OnceLock::new(),
+        import_time: OnceLock::new(),
         warm_error: OnceLock::new(),
     })
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::command::{Args, Environment, operand};
-use super::tools::Tools;
+use super::tools::{Packages, Tools};
 use crate::model::{Blob, Digest, Driver, Files, GraderError, Job, Observation, Program, Recipe};
 
 /// Runs a job in the sandbox.
@@ -43,6 +43,7 @@ impl Executable {
 pub struct Run<'a> {
     pub executable: &'a Executable,
     pub tools: &'a Tools,
+    pub packages: &'a Packages,
     pub job: &'a Job,
     /// Whether output must appear as soon as it is printed, as in a dialogue.
     pub unbuffered: bool,
@@ -106,5 +107,7 @@ pub struct Server {
     pub driver: Option<(&'static str, Blob)>,
     /// How many groups of standard modules it has loaded.
     pub preloaded: usize,
+    /// The modules of the suite's packages that it has loaded.
+    pub packages: Vec<String>,
     pub unbuffered: bool,
 }

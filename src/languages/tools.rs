@@ -55,9 +55,15 @@ pub struct Packages {
     pub unset: Option<&'static str>,
     /// Whether `env` adds import folders, which a warm interpreter does not have.
     pub extends_import_path: bool,
-    /// A command that fails if one can't be imported. Its last line of output says why.
+    /// A command that fails if one can't be imported. Its last line of output says why. If it
+    /// succeeds, it prints [`IMPORT_TIME`] and the CPU seconds of each import, where it can.
     pub import_command: Option<Args>,
+    /// The modules that a warm interpreter loads, and whether they include every package.
+    pub preloaded: Vec<String>,
+    pub preloads_all: bool,
 }
+
+pub const IMPORT_TIME: &str = "markwell import time:";
 
 pub fn on_path(name: impl AsRef<OsStr>) -> impl Iterator<Item = PathBuf> {
     let found = which::which_all(name).into_iter().flatten();

@@ -49,7 +49,9 @@ pub fn driver(module: &'static str, request: impl Into<Value>) -> Driver {
     }
 }
 
+pub const SYNTAX_CHECK: &str = "markwell_check";
+
 /// The driver that compiles a program without running it.
 pub fn syntax_check() -> Driver {
-    driver("markwell_check", Value::None)
+    driver(SYNTAX_CHECK, Value::None)
 }

@@ -5,5 +5,5 @@ pub mod prompts;
 pub mod value;
 pub mod wire;
 
-pub use bundle::{driver, file, host_scripts, identity, syntax_check};
+pub use bundle::{SYNTAX_CHECK, driver, file, host_scripts, identity, syntax_check};
 pub use value::Value;

@@ -5,14 +5,33 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::languages::command::Args;
-use crate::languages::tools::{Packages, output_of};
+use crate::languages::tools::{IMPORT_TIME, Packages, output_of};
 use crate::model::GraderError;
 
 const SCRIPT: &str = include_str!("../../../runtime/tools/find_packages.py");
 
-/// Each package gets its own process, since some can't be imported after others.
-const IMPORT_SCRIPT: &str = "import subprocess, sys\n\
-    sys.exit(any(subprocess.call([sys.executable, '-c', '__import__(%r)' % name]) for name in sys.argv[1:]))";
+const IMPORT_SCRIPT: &str = include_str!("../../../runtime/tools/import_packages.py");
+
+/// Slow packages that can be loaded before a fork: they print nothing and leave no thread running.
+const FORK_SAFE: [&str; 10] = [
+    "PIL",
+    "datascience",
+    "matplotlib",
+    "networkx",
+    "numpy",
+    "pandas",
+    "scipy",
+    "seaborn",
+    "sklearn",
+    "sympy",
+];
+
+/// The parts of a package that nearly every program imports with it.
+const USUAL_PARTS: [(&str, &str); 3] = [
+    ("matplotlib", "matplotlib.pyplot"),
+    ("matplotlib", "matplotlib.backends.backend_agg"),
+    ("numpy", "numpy.random"),
+];
 
 #[derive(Deserialize)]
 struct Package {
@@ -68,7 +87,21 @@ pub fn find(python: &Path, names: &[String]) -> Result<Packages, GraderError> {
         result.extends_import_path = true;
         result.paths.extend(import_path);
     }
-    let import =
-        Args::new(python).args(["-c", IMPORT_SCRIPT]).args(found.iter().map(|it| &it.module));
-    Ok(Packages { import_command: (!found.is_empty()).then_some(import), ..result })
+    let groups = Vec::from_iter(found.iter().map(|it| with_usual_parts(&it.module)));
+    let import = Args::new(python).args(["-c", IMPORT_SCRIPT, IMPORT_TIME]);
+    let import = import.args(groups.iter().map(|modules| modules.join(" ")));
+    let is_safe =
+        |module: &&str| module.split('.').next().is_some_and(|it| FORK_SAFE.contains(&it));
+    let modules = groups.concat();
+    Ok(Packages {
+        import_command: (!found.is_empty()).then_some(import),
+        preloaded: modules.iter().copied().filter(is_safe).map(str::to_owned).collect(),
+        preloads_all: modules.iter().all(is_safe),
+        ..result
+    })
+}
+
+fn with_usual_parts(module: &str) -> Vec<&str> {
+    let parts = USUAL_PARTS.iter().filter(|(package, _)| *package == module);
+    [module].into_iter().chain(parts.map(|(_, part)| *part)).collect()
 }

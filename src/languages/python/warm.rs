@@ -93,7 +93,7 @@ impl Runtime for PythonRuntime {
     }
 
     fn server(&self, run: &Run) -> Option<Server> {
-        let Run { executable, tools, job, unbuffered } = *run;
+        let Run { executable, tools, packages, job, unbuffered } = *run;
         let minor = tools.version.strip_prefix("CPython 3.").and_then(|it| it.split('.').next());
         let is_recent = minor.and_then(|minor| minor.parse::<u32>().ok()) >= Some(8);
         let can_fork = match job.driver {
@@ -101,7 +101,11 @@ impl Runtime for PythonRuntime {
             None => is_recent && self.code.is_some() && !job.files.contains_key(&executable.main),
         };
         let can_preload = || job.driver.is_none() && !shadows_library(run);
+        let is_check = job.driver.as_ref().is_some_and(|it| it.name == runtime::SYNTAX_CHECK);
+        let packages = Some(&packages.preloaded)
+            .filter(|it| !it.is_empty() && is_recent && !is_check && !shadows_library(run));
         can_fork.then(|| Server {
+            packages: packages.cloned().unwrap_or_default(),
             driver: job.driver.as_ref().map(|driver| (driver.name, driver.source.clone())),
             preloaded: if can_preload() { self.preloaded } else { 0 },
             unbuffered,
@@ -115,7 +119,10 @@ impl Runtime for PythonRuntime {
             Some((name, _)) => serve.args(["driver", name]),
             None => serve.arg("program").args(PRELOAD_GROUPS[..server.preloaded].concat()),
         };
-        (command, host_files(server.driver.iter().map(|(_, source)| ("driver", source))))
+        (
+            command.args(&server.packages),
+            host_files(server.driver.iter().map(|(_, source)| ("driver", source))),
+        )
     }
 
     fn fork_request(&self, run: &Run) -> Vec<u8> {
