@@ -25,6 +25,7 @@ mod kinds;
 mod languages;
 mod memcheck;
 mod model;
+mod notebook;
 mod pack;
 mod report;
 mod results;

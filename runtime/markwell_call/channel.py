@@ -22,6 +22,8 @@ class Channel:
         self.folders = (os.getcwd() + os.sep, os.path.dirname(os.path.abspath(path)) + os.sep)
         self.pid = os.getpid()
         self.sent: set[str] = set()
+        # The lines of a notebook's cells, by the label that their code was compiled with.
+        self.cells: dict[str, list[str]] = {}
         self.send("started")
 
     def send(self, *message: object) -> None:
@@ -44,13 +46,12 @@ class Channel:
 
     def send_error(self, label: str, error: BaseException) -> None:
         """Sends the names of an exception's classes, and its traceback."""
-        classes = [kind.__name__ for kind in type(error).__mro__]
-        self.send(label, classes, self.traceback(error))
+        self.send(label, class_names(error), self.traceback(error))
 
     def is_submitted(self, file: str) -> bool:
         """Whether a frame's file is the program, or another submitted file."""
         beside = os.path.isfile(file) and os.path.abspath(file).startswith(self.folders)
-        return file == self.path or beside
+        return file == self.path or file in self.cells or beside
 
     def traceback(self, error: BaseException) -> str:
         """The last few frames in the submission's files, and the exception's message."""
@@ -59,16 +60,28 @@ class Channel:
             if place not in places[-1:] and self.is_submitted(place[0]):
                 places.append(place)
         lines = []
+        message = None
+        if isinstance(error, SyntaxError) and error.filename in self.cells:
+            places.append((error.filename or "", error.lineno or 1, "<module>"))
+            message = error.msg
         for file, number, function in places[-6:]:
-            source = read_source(file).decode("utf-8-sig", "replace").splitlines()
-            lines.append(f'File "{os.path.basename(file)}", line {number}, in {function}')
+            if file in self.cells:
+                source, inside = self.cells[file], f", in {function}" * (function != "<module>")
+                lines.append(f"{file}, line {number}{inside}")
+            else:
+                source = read_source(file).decode("utf-8-sig", "replace").splitlines()
+                lines.append(f'File "{os.path.basename(file)}", line {number}, in {function}')
             lines.extend("  " + line.strip() for line in source[number - 1 : number])
         try:
-            message = str(error)[:MAX_DESCRIPTION]
+            message = str(message or error)[:MAX_DESCRIPTION]
         except Exception:
             message = ""
         lines.append(type(error).__name__ + (f": {message}" if message else ""))
         return "\n".join(lines).encode(errors="backslashreplace").decode()
+
+
+def class_names(error: BaseException) -> list[str]:
+    return [kind.__name__ for kind in type(error).__mro__]
 
 
 def frames(error: BaseException) -> list[tuple[str, int, str]]:

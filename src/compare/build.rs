@@ -6,7 +6,10 @@ use crate::model::{Evidence, Failure, LanguageId, Role};
 /// The failure for the errors of a compiler, or of an interpreter's syntax check.
 pub fn build_failure(language: Option<LanguageId>, message: &[u8]) -> Failure {
     let output = String::from_utf8_lossy(message);
-    let failure = if language.is_some() && !languages::get(language).info().is_compiled {
+    let failure = if language == Some(languages::notebook::NOTEBOOK) {
+        let advice = "Open it in Jupyter, and save it again as an .ipynb file.";
+        Failure::new("the notebook is damaged").advise(advice)
+    } else if language.is_some() && !languages::get(language).info().is_compiled {
         Failure::new("syntax error").advise(general_advice(&output))
     } else {
         let known = languages::ALL.iter().find_map(|it| it.explain_build_error(&output));

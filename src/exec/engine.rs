@@ -51,6 +51,7 @@ pub(super) struct LiveProgram {
     pub digest: Digest,
     pub build: OnceLock<Result<Built, RunError>>,
     pub cache: OnceLock<ProgramCache>,
+    pub turn: Mutex<()>,
 }
 
 impl Engine {
@@ -89,8 +90,8 @@ impl Engine {
             return shared;
         }
         live.retain(|_, shared| shared.strong_count() > 0);
-        let (build, cache) = Default::default();
-        let shared = Arc::new(LiveProgram { program, digest, build, cache });
+        let (build, cache, turn) = Default::default();
+        let shared = Arc::new(LiveProgram { program, digest, build, cache, turn });
         live.insert(digest, Arc::downgrade(&shared));
         shared
     }

@@ -35,6 +35,12 @@ impl ProgramRunner<'_> {
         self.remember(&("run", job), || self.run_uncached(job))
     }
 
+    /// As [`Self::run`], for a job that several suites ask for at once. The others wait for it.
+    pub fn run_shared(&self, job: &Job) -> Result<Observation, RunError> {
+        let _turn = self.shared.turn.lock();
+        self.run(job)
+    }
+
     /// Runs `job` without reading or writing the cache.
     pub fn run_uncached(&self, job: &Job) -> Result<Observation, RunError> {
         let mut observation = self.engine.runner().run(self.built()?, job)?;

@@ -76,7 +76,10 @@ impl<'a> Grader<'a> {
                 let program = context.runner.program();
                 let language = languages::get(program.recipe.language);
                 guess = guess.or_else(|| language.build_guess(program));
-                let mut found = self.engine.install(|| kinds::run(&context, &cases));
+                let peers = self.assignment.suites.iter().filter(|it| has_same_program(it, suite));
+                let peers =
+                    Vec::from_iter(peers.flat_map(|it| &it.cases).filter(|it| in_scope(it)));
+                let mut found = self.engine.install(|| kinds::run(&context, &cases, &peers));
                 found.suite_failure = found.suite_failure.take().or(gave_up(&found, context.scope));
                 found
             }
@@ -98,6 +101,10 @@ impl<'a> Grader<'a> {
         let (name, program) = (suite.name.clone(), suite.program.clone());
         SuiteResult { name, program, suite_failure, details, cases }
     }
+}
+
+fn has_same_program(a: &Suite, b: &Suite) -> bool {
+    a.program == b.program && a.recipe == b.recipe && a.support == b.support
 }
 
 /// A case with no result is not graded. It never counts as failed.

@@ -106,9 +106,6 @@ pub struct SuiteContext<'a> {
     pub scope: Scope,
 }
 
-/// How a kind runs all of its cases in a suite.
-type RunGroup<K> = fn(&SuiteContext, &[CaseRef<K>]) -> Result<SuiteOutcome, RunError>;
-
 impl SuiteContext<'_> {
     /// The memory checker for `program`, if the suite and the scope ask for one.
     pub fn memcheck(&self, program: &Program) -> Option<Memcheck<'_>> {
@@ -116,7 +113,11 @@ impl SuiteContext<'_> {
     }
 
     /// Calls `run` unless there are no `cases`. Its error becomes the outcome of each of them.
-    pub fn run_group<K>(&self, cases: &[CaseRef<K>], run: RunGroup<K>) -> SuiteOutcome {
+    pub fn run_group<K>(
+        &self,
+        cases: &[CaseRef<K>],
+        run: impl FnOnce(&SuiteContext, &[CaseRef<K>]) -> Result<SuiteOutcome, RunError>,
+    ) -> SuiteOutcome {
         let (outcome, suite_failure) = match (!cases.is_empty()).then(|| run(self, cases)) {
             None => return SuiteOutcome::default(),
             Some(Ok(outcome)) => return outcome,

@@ -48,6 +48,11 @@ impl Case {
     pub fn withheld(&self, name: String) -> Self {
         Self { name, hidden: true, kind: Kind::Withheld, ..self.clone() }
     }
+
+    fn as_call(&self) -> Option<CaseRef<'_, call::FunctionCase>> {
+        let Self { name, hidden, job, kind: Kind::Call(spec), .. } = self else { return None };
+        Some(CaseRef { name, hidden: *hidden, job, spec })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,11 +86,14 @@ impl Deref for Kind {
     }
 }
 
-/// Runs `cases` as one group for each kind. A case that is not ready gets no outcome.
-pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
+/// Runs `cases` as one group for each kind. A case that is not ready gets no outcome. `peers` are
+/// the cases of all suites that run the same program, with which a group may share a run.
+pub fn run(context: &SuiteContext, cases: &[&Case], peers: &[&Case]) -> SuiteOutcome {
     let (mut io, mut calls, mut dialogues, mut examined) = (vec![], vec![], vec![], vec![]);
     let mut tests = Vec::new();
-    let ready = cases.iter().filter(|case| case.kind.readiness() == Readiness::Ready);
+    let is_ready = |case: &&&Case| case.kind.readiness() == Readiness::Ready;
+    let peers = Vec::from_iter(peers.iter().filter(is_ready).filter_map(|case| case.as_call()));
+    let ready = cases.iter().filter(is_ready);
     for &Case { ref name, hidden, ref job, ref kind, .. } in ready.copied() {
         match kind {
             Kind::Io(spec) => io.push(CaseRef { name, hidden, job, spec: &**spec }),
@@ -97,7 +105,7 @@ pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
         }
     }
     (context.run_group(&io, io::run))
-        .merge(context.run_group(&calls, call::run))
+        .merge(context.run_group(&calls, |context, cases| call::run(context, cases, &peers)))
         .merge(context.run_group(&dialogues, dialogue::run))
         .merge(context.run_group(&examined, examiner::run))
         .merge(context.run_group(&tests, unit::run))
@@ -105,14 +113,9 @@ pub fn run(context: &SuiteContext, cases: &[&Case]) -> SuiteOutcome {
 
 /// Runs the context's program on each case, and returns its answers instead of verdicts.
 pub fn answers(context: &SuiteContext, cases: &[Case]) -> Result<Vec<Recorded>, RunError> {
-    let calls = cases.iter().map(|Case { name, hidden, job, kind, .. }| match kind {
-        Kind::Call(spec) if spec.shares_build() => {
-            Some(CaseRef { name, hidden: *hidden, job, spec: &**spec })
-        }
-        _ => None,
-    });
+    let calls = cases.iter().map(|case| case.as_call().filter(|it| it.runs_together(context)));
     match calls.collect::<Option<Vec<_>>>() {
-        Some(calls) => call::compiled_answers(context, &calls),
+        Some(calls) => call::answers(context, &calls),
         None => cases.iter().map(|case| case.kind.answer(context, &case.job)).collect(),
     }
 }

@@ -16,6 +16,7 @@ mod java;
 mod jvm;
 mod language;
 mod node;
+pub mod notebook;
 mod python;
 mod r;
 mod registry;

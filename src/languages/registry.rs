@@ -7,12 +7,21 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Deserialize, Deserializer, Error};
 
 use super::language::{Info, Language};
-use super::{c, custom, file_types, java, node, python, r, rust};
+use super::{c, custom, file_types, java, node, notebook, python, r, rust};
 use crate::model::{LanguageId, path};
 
 /// In the order in which `doctor` and the schema list them.
-pub static ALL: &[&dyn Language] =
-    &[&python::V3, &python::V2, &c::C, &c::Cpp, &java::Java, &node::Node, &rust::Rust, &r::R];
+pub static ALL: &[&dyn Language] = &[
+    &python::V3,
+    &python::V2,
+    &c::C,
+    &c::Cpp,
+    &java::Java,
+    &node::Node,
+    &rust::Rust,
+    &r::R,
+    &notebook::Jupyter,
+];
 
 pub fn infos() -> impl Iterator<Item = Info> {
     ALL.iter().map(|language| language.info())

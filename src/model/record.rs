@@ -187,13 +187,35 @@ pub struct SuiteDetails {
     function: Option<String>,
     #[serde(rename = "rivals", default, skip_serializing_if = "Vec::is_empty")]
     other_functions: Vec<String>,
+    /// Present if the program is a notebook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notebook: Option<NotebookOutputs>,
     #[serde(skip)]
     is_memory_view: bool,
+}
+
+/// What a notebook's cells printed and displayed in a run that had no hidden input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NotebookOutputs {
+    /// In the order in which they ran. A cell with no output is left out.
+    pub cells: Vec<CellOutputs>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CellOutputs {
+    /// The cell's position among all cells of the submitted file, counted from 1.
+    pub number: usize,
+    /// Texts and pictures. The text of an error has [`super::Role::Traceback`].
+    pub outputs: Vec<Evidence>,
 }
 
 impl SuiteDetails {
     pub fn of_function(function: String, other_functions: Vec<String>) -> Self {
         Self { function: Some(function), other_functions, ..Self::default() }
+    }
+
+    pub fn of_notebook(outputs: NotebookOutputs) -> Self {
+        Self { notebook: Some(outputs), ..Self::default() }
     }
 
     /// These details, or `other` if these are empty.

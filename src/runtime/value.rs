@@ -92,6 +92,11 @@ impl Value {
         }
     }
 
+    /// The value as a position or a count.
+    pub fn index(&self) -> Option<usize> {
+        if let Self::Int(int) = self { int.to_usize() } else { None }
+    }
+
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Str(text) => Some(text),

@@ -61,6 +61,8 @@ const FIXED_CAUSES: &[&str] = &[
     "changed its argument",
     "the program ended before the call returned",
     "the call does not compile with this program",
+    "the test gave a lower score",
+    "an example gave another result",
     // Unit tests.
     "an assertion failed",
     "raised an exception",

@@ -11,6 +11,7 @@ mod layout;
 mod manual;
 mod marking;
 mod memory;
+mod notebook;
 mod platforms;
 mod running;
 mod similarity;

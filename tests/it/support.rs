@@ -156,3 +156,14 @@ pub fn as_people_save(text: &str) -> Vec<Vec<u8>> {
     let utf16 = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     vec![format!("\u{feff}{text}").into(), crlf.into(), utf16]
 }
+
+/// A notebook whose code cells have these sources, and the ids `c1`, `c2` and so on.
+pub fn notebook(sources: &[&str]) -> String {
+    let cell = |(source, number): (&&str, usize)| {
+        let id = format!("c{number}");
+        serde_json::json!({"cell_type": "code", "id": id, "metadata": {}, "source": source, "outputs": []})
+    };
+    let cells = Vec::from_iter(sources.iter().zip(1..).map(cell));
+    serde_json::json!({"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells})
+        .to_string()
+}

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::harness::{Caller, check_class, check_compiled, choose_header_language};
+use super::form::{Form, FormKeys};
+use super::harness::{Caller, check_class, check_compiled, choose_header_language, takes_notebook};
+use super::notebook::keys::{CellKeys, Position, PositionKeys};
 use crate::compare::expect::tolerance_error;
 use crate::config::table::{Table, keys};
 use crate::diag::Result;
@@ -29,6 +31,8 @@ pub struct SuiteKeys {
     pub any_order: bool,
     /// When to run the file as a program. If that works, the mark needs manual review.
     pub fallback: Option<Fallback>,
+    #[serde(skip)]
+    pub notebook: CellKeys,
 }
 
 /// The failures of a function after which its file is tried as a program.
@@ -84,6 +88,9 @@ pub fn key_sets() -> Vec<KeySet> {
         KeySet::of::<SuiteKeys>(Level::Suite),
         KeySet::of::<CaseKeys>(Level::Case),
         KeySet::of::<SharedKeys>(Level::Both),
+        KeySet::of::<FormKeys>(Level::Case),
+        KeySet { map_keys: &["cells"], ..KeySet::of::<CellKeys>(Level::Suite) },
+        KeySet::of::<PositionKeys>(Level::Case),
     ]
 }
 
@@ -95,7 +102,7 @@ pub type CallCase<'a> = (&'a Case<'a>, &'a Call);
 pub struct FunctionCase {
     pub suite: Arc<SuiteKeys>,
     caller: Caller,
-    /// What the run must print and write, besides passing `test`.
+    /// What the run must print and write, besides passing `script`.
     pub expected: Expected,
     pub test: Test,
 }
@@ -110,7 +117,10 @@ pub enum Test {
 #[derive(Clone, Debug)]
 pub struct Call {
     pub prepare: String,
+    /// The code of `call`, `script` or `doctest`.
     pub expression: String,
+    pub form: Form,
+    pub position: Position,
     pub returns: Option<Value>,
     pub raises: Option<String>,
     pub tuple_or_list: bool,
@@ -126,12 +136,23 @@ pub struct Demo {
 }
 
 impl Call {
+    pub fn expects_nothing(&self) -> bool {
+        self.form.is_expression() && self.returns.is_none() && self.raises.is_none()
+    }
+
+    /// The same call, which passes with any value.
+    pub fn without_expected(&self) -> Self {
+        Self { returns: None, raises: None, ..self.clone() }
+    }
+
     /// The arguments, if the call is of one function and has only literal arguments.
     pub fn literal_arguments(&self) -> Option<Vec<Value>> {
         let (name, rest) = self.expression.split_once('(')?;
         let inside = rest.strip_suffix(')').filter(|_| is_name(name.trim()))?;
         match Value::parse(&format!("[{inside}]")) {
-            Ok(Value::List(arguments)) if self.prepare.is_empty() => Some(arguments),
+            Ok(Value::List(arguments)) if self.prepare.is_empty() && self.form.is_expression() => {
+                Some(arguments)
+            }
             _ => None,
         }
     }
@@ -156,19 +177,22 @@ impl FunctionCase {
 pub struct Defaults {
     keys: Arc<SuiteKeys>,
     recipe: Recipe,
+    /// Whether some student's program may be a notebook.
+    takes_notebook: bool,
 }
 
 impl Defaults {
     pub fn read(suite: &Table, recipe: &mut Recipe) -> Result<Self> {
         choose_header_language(suite, recipe)?;
-        let keys: SuiteKeys = suite.read()?;
+        let takes_notebook = takes_notebook(suite, recipe)?;
+        let keys = SuiteKeys { notebook: CellKeys::read(suite, takes_notebook)?, ..suite.read()? };
         if let Some(name) = &keys.any_name {
             check_name(suite, "any_name", name)?;
         } else if keys.any_order {
             let help = "add `any_name = \"NAME\"`, or remove `any_order`";
             return Err(suite.error("any_order", "`any_order` needs `any_name`", help));
         }
-        Ok(Self { keys: Arc::new(keys), recipe: recipe.clone() })
+        Ok(Self { keys: Arc::new(keys), recipe: recipe.clone(), takes_notebook })
     }
 
     /// Reads a case, if it has `call` or `demo`.
@@ -178,7 +202,8 @@ impl Defaults {
         expected: &Expected,
     ) -> Result<Option<FunctionCase>> {
         let CaseSource { table, suite, .. } = *source;
-        let is_function = table.has("call") || table.has("demo");
+        let is_function = ["call", "script", "doctest", "demo"].iter().any(|key| table.has(key));
+        PositionKeys::check(table, self.takes_notebook)?;
         let caller = if is_function { Caller::of(suite, &self.recipe)? } else { Caller::Driver };
         if let Caller::Compiled(language) = caller {
             check_compiled(language, table, suite)?;
@@ -206,12 +231,12 @@ fn read_test(
         reject(table, &keys.concat(), &format!("on a case with {case}"), "remove it")
     };
     let own: CaseKeys = table.read()?;
-    match (own.call.clone(), own.demo.clone()) {
-        (Some(expression), None) => {
+    match (Form::read(table, root, own.call.clone())?, own.demo.clone()) {
+        (Some((expression, form)), None) => {
             let by_run = ["checker", "exit", "or_exit"];
             reject(table, &[&["inputs", "not_through"], &by_run], "`call`")?;
             reject(root, &[&by_run], "`call`")?;
-            let call = read_call(table, root, &expression, own, caller)?;
+            let call = read_call(table, root, &expression, form, own, caller)?;
             let uses = |name: &String| expression.contains(name) || call.prepare.contains(name);
             if let Some(name) = suite.any_name.as_ref().filter(|name| !uses(name)) {
                 let message = format!("this case does not call `{name}`, the suite's `any_name`");
@@ -231,7 +256,11 @@ fn read_test(
             Err(table.error("demo", "this case has both `call` and `demo`", "make two cases"))
         }
         (None, None) => {
-            reject(table, &[keys::<CaseKeys>(), keys::<SharedKeys>()], "no `call` or `demo`")?;
+            reject(
+                table,
+                &[keys::<CaseKeys>(), keys::<SharedKeys>(), keys::<PositionKeys>()],
+                "no `call` or `demo`",
+            )?;
             Ok(None)
         }
     }
@@ -241,6 +270,7 @@ fn read_call(
     table: &Table,
     root: &Table,
     expression: &str,
+    form: Form,
     own: CaseKeys,
     caller: Caller,
 ) -> Result<Call> {
@@ -265,7 +295,10 @@ fn read_call(
     let (case, suite): (SharedKeys, SharedKeys) = (table.read()?, root.read()?);
     Ok(Call {
         prepare: own.prepare.unwrap_or_default(),
-        expression: expression.trim().to_owned(),
+        expression: if form.is_expression() { expression.trim() } else { expression.trim_end() }
+            .to_owned(),
+        form,
+        position: Position::read(table)?,
         returns,
         raises: own.raises,
         tuple_or_list: case.tuple_or_list.or(suite.tuple_or_list).unwrap_or(false),

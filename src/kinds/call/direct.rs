@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::config::{Call, CallCase, Case};
 use super::judge::{self, Report};
-use super::loading::{Binding, Blockers, Loader};
+use super::loading::{Blockers, Loader};
+use super::request::Binding;
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::model::Outcome;

@@ -2,23 +2,20 @@
 
 use super::config::Case;
 use super::judge::Report;
+use super::request::{self, Fields};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::model::Job;
-use crate::runtime::{self, Value};
-
-/// Reserved in the reply for the messages that follow a value.
-const SPARE_BYTES: u64 = 512;
+use crate::runtime;
 
 /// Runs the driver in the Python `module`, with the files and limits of `case`.
 pub fn run(
     context: &SuiteContext,
     case: &Case,
     module: &'static str,
-    details: Vec<(&str, Value)>,
+    details: Fields,
 ) -> Result<Report, RunError> {
-    let limit = ("limit", Value::Int((case.job.limits.output - SPARE_BYTES).into()));
-    let request = details.into_iter().chain([limit]).map(|(key, value)| (key.into(), value));
-    let driver = runtime::driver(module, Value::Dict(request.collect()));
+    let fields = details.into_iter().chain([request::limit(case.job.limits.output)]);
+    let driver = runtime::driver(module, request::dictionary(fields));
     context.runner.run(&Job { driver: Some(driver), ..case.job.clone() }).map(Report::of)
 }

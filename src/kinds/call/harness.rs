@@ -1,10 +1,12 @@
 //! Which languages' functions can be called, and which keys each of them has.
 
+use crate::config::helpers;
 use crate::config::table::Table;
 use crate::diag::Result;
 use crate::kinds::keys::reject;
+use crate::languages::notebook::NOTEBOOK;
 use crate::languages::{self, unbalanced};
-use crate::model::{LanguageId, Recipe};
+use crate::model::{FilePattern, LanguageId, Recipe};
 
 /// How the calls of a suite are made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +18,9 @@ pub enum Caller {
 }
 
 /// The keys that need to look inside a running program, with what to do without each.
-const DRIVER_KEYS: [(&str, &str); 4] = [
+const DRIVER_KEYS: [(&str, &str); 6] = [
+    ("script", "write a `call`, or unit tests"),
+    ("doctest", "write a `call`, or unit tests"),
     ("unchanged", "pass a variable from `prepare`, and check it afterwards in a case of its own"),
     ("any_name", "give the function a fixed name in the assignment"),
     ("fallback", "test the whole program in cases with `stdin`"),
@@ -27,7 +31,10 @@ impl Caller {
     /// The error is for the suite's first function case.
     pub fn of(suite: &Table, recipe: &Recipe) -> Result<Self> {
         let language = languages::get(recipe.language);
-        if language.info().has_call_harness && recipe.run.is_none() {
+        let has_driver =
+            |file| languages::of_file(file).is_some_and(|it| it.info().has_call_harness);
+        let is_choice = recipe.language.is_none() && program(suite)?.choices().all(has_driver);
+        if (is_choice || language.info().has_call_harness) && recipe.run.is_none() {
             return Ok(Self::Driver);
         }
         if let Some(id) = recipe.language.filter(|_| language.call_harness().is_some()) {
@@ -52,16 +59,29 @@ impl Caller {
     }
 }
 
-/// Gives a language to a suite that calls the functions of a header, if its extension shows one.
-pub fn choose_header_language(suite: &Table, recipe: &mut Recipe) -> Result<()> {
+fn program(suite: &Table) -> Result<FilePattern> {
     #[derive(serde::Deserialize)]
     struct Keys {
         program: String,
     }
+    helpers::file_pattern(suite, "program", &suite.read::<Keys>()?.program)
+}
+
+/// Whether the suite's program, or one of its choices, is run as a notebook.
+pub fn takes_notebook(suite: &Table, recipe: &Recipe) -> Result<bool> {
+    let is_choice = |file| languages::infer(file, recipe.run.is_some()) == Some(NOTEBOOK);
+    Ok(match recipe.language {
+        Some(language) => language == NOTEBOOK,
+        None => program(suite)?.choices().any(is_choice),
+    })
+}
+
+/// Gives a language to a suite that calls the functions of a header, if its extension shows one.
+pub fn choose_header_language(suite: &Table, recipe: &mut Recipe) -> Result<()> {
     if recipe.language.is_none() && recipe.commands().next().is_none() {
         let tables = suite.children("case")?.into_iter().chain(suite.child("generate")?);
         if tables.into_iter().any(|table| table.has("call")) {
-            recipe.language = languages::id_of_header(&suite.read::<Keys>()?.program);
+            recipe.language = languages::id_of_header(&program(suite)?);
         }
     }
     Ok(())

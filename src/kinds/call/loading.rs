@@ -3,17 +3,14 @@
 //! A plain import comes first. The other modes, which `loader.py` describes, leave out the
 //! file's demonstration. So a failure is reported only if it also happens with nothing left out.
 
-use regex::bytes::regex;
-
 use super::config::{Call, Case};
 use super::driver;
 use super::judge::{self, Report};
+use super::request::{self, Binding};
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
-use crate::languages;
-use crate::model::{Files, Status, Verdict};
+use crate::model::{Status, Verdict};
 use crate::runtime::Value;
-use crate::syntax::names::is_python_builtin;
 
 /// How many top-level statements may end the process before loading stops.
 const MAX_FATAL: usize = 4;
@@ -25,14 +22,6 @@ enum Mode {
     NoDemoIfDifferent,
     NoDemo,
     Needed,
-}
-
-/// The student's function that is called instead of the suite's `any_name`.
-#[derive(Clone, Default)]
-pub struct Binding {
-    pub function: String,
-    /// For each parameter, the index of the case's argument. Empty keeps the case's order.
-    pub order: Vec<usize>,
 }
 
 /// What hangs or ends the process in a file, so that later cases need not wait for it again.
@@ -95,27 +84,20 @@ impl Loader<'_> {
     /// Skips the statements that are known to end the process, and records new ones.
     fn run(&mut self, mode: Mode) -> Result<Report, RunError> {
         let Self { context, case, call, binding, .. } = *self;
-        let suite = &case.suite;
         let name = match mode {
             Mode::Import => "import",
             Mode::NoDemoIfDifferent | Mode::NoDemo => "no demo",
             Mode::Needed => "needed",
         };
+        let redefined = request::redefined_builtins(context.reference);
         loop {
             let fatal = &mut self.blockers.statements;
-            let details = vec![
-                ("setup", suite.setup.as_str().into()),
-                ("prepare", call.prepare.as_str().into()),
-                ("call", call.expression.as_str().into()),
-                ("watch", Value::Bool(call.unchanged)),
-                ("any_name", suite.any_name.as_deref().unwrap_or_default().into()),
-                ("function", binding.function.as_str().into()),
-                ("order", Value::List(binding.order.iter().copied().map(Value::from).collect())),
-                ("redefined", redefined_builtins(context.reference)),
+            let mut details = request::for_call(case, call, binding, redefined.clone());
+            details.extend([
                 ("mode", name.into()),
                 ("only_if_different", Value::Bool(mode == Mode::NoDemoIfDifferent)),
                 ("skipped", Value::List(fatal.clone())),
-            ];
+            ]);
             let report = driver::run(context, case, "markwell_call.caller", details)?;
             let may_repeat = mode != Mode::Import && !report.reply.has("same as import");
             match report.fatal_statement() {
@@ -124,14 +106,4 @@ impl Loader<'_> {
             }
         }
     }
-}
-
-/// The built-in names that the reference defines, so that students must define them too.
-fn redefined_builtins(reference: &Files) -> Value {
-    let is_source = |path| languages::of_file(path).is_some_and(|it| it.info().has_call_harness);
-    let sources = reference.iter().filter(|(path, _)| is_source(path));
-    let definition = regex!(r"(?m-u)^(?:def|class) +(\w+)");
-    let found = sources.flat_map(|(_, source)| definition.captures_iter(source));
-    let names = found.filter_map(|found| str::from_utf8(found.get(1)?.as_bytes()).ok());
-    Value::List(names.filter(|name| is_python_builtin(name)).map(Value::from).collect())
 }

@@ -1,35 +1,48 @@
 //! Cases that call a function, or check that a Python program demonstrates one.
 
+mod answer;
 mod compiled;
 mod config;
 mod demo;
 mod direct;
+mod doctest;
 mod driver;
 mod fallback;
+mod form;
 mod harness;
 mod judge;
 mod literal;
 mod loading;
+mod notebook;
+mod request;
 mod shape;
 
-use config::{CallCase, Case, Fallback, Test};
+use config::{Call, CallCase, Case, Fallback, Test};
 pub use config::{Defaults, FunctionCase, key_sets};
 use demo::DemoRunner;
 use direct::CallResults;
-use judge::CallResult;
-use loading::{Binding, Blockers, Loader};
+use loading::{Blockers, Loader};
+use request::Binding;
 use shape::Choice;
 use toml_edit::TableLike;
 
 use super::case_kind::{CaseKind, Readiness, Slot};
-use super::context::{CaseRef, SuiteContext, SuiteOutcome, require_graded};
+use super::context::{CaseRef, SuiteContext, SuiteOutcome};
 use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::model::{Evidence, Failure, Job, Outcome, Program, Role, SuiteDetails, Verdict};
 
-pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunError> {
+/// `peers` are the function cases of all suites that run this program.
+pub fn run(
+    context: &SuiteContext,
+    cases: &[Case],
+    peers: &[Case],
+) -> Result<SuiteOutcome, RunError> {
     if let Some(harness) = cases[0].harness() {
         return compiled::run(context, harness, cases);
+    }
+    if notebook::is_run_by(context) {
+        return notebook::run(context, cases, peers);
     }
     let keys = &cases[0].suite;
     let calls: Vec<CallCase> = cases.iter().filter_map(|case| Some((case, case.call()?))).collect();
@@ -75,17 +88,34 @@ pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunEr
     Ok(result)
 }
 
-/// The answers to cases of one suite for which [`CaseKind::shares_build`] is true.
-pub fn compiled_answers(context: &SuiteContext, cases: &[Case]) -> Result<Vec<Recorded>, RunError> {
-    let Some(harness) = cases.first().and_then(|case| case.harness()) else { return Ok(vec![]) };
+/// The answers to cases of one suite for which [`FunctionCase::runs_together`] is true.
+pub fn answers(context: &SuiteContext, cases: &[Case]) -> Result<Vec<Recorded>, RunError> {
     let calls = Vec::from_iter(cases.iter().filter_map(|case| Some((case, case.call()?))));
-    compiled::answers(context, harness, &calls)
+    match cases.first().map(|case| case.harness()) {
+        None => Ok(Vec::new()),
+        Some(Some(harness)) => compiled::answers(context, harness, &calls),
+        Some(None) => {
+            let results = calls.iter().zip(notebook::results(context, &calls)?);
+            let answer = |(&(case, call), result): (&CallCase, notebook::CaseRun)| {
+                let outcome = result.outcome(case, &call.without_expected());
+                answer::of(call, outcome, &result.report)
+            };
+            results.map(answer).collect()
+        }
+    }
+}
+
+impl FunctionCase {
+    /// Whether one build or one run serves many cases.
+    pub fn runs_together(&self, context: &SuiteContext) -> bool {
+        self.shares_build() || notebook::is_run_by(context)
+    }
 }
 
 impl CaseKind for FunctionCase {
     fn readiness(&self) -> Readiness {
         let writes = self.expected.stdout.is_some() || !self.expected.files.is_empty();
-        let is_empty = self.call().is_some_and(|it| it.returns.is_none() && it.raises.is_none());
+        let is_empty = self.call().is_some_and(Call::expects_nothing);
         if is_empty && !writes { Readiness::Unrecorded } else { Readiness::Ready }
     }
 
@@ -114,29 +144,20 @@ impl CaseKind for FunctionCase {
 
     fn answer(&self, context: &SuiteContext, job: &Job) -> Result<Recorded, RunError> {
         let case = CaseRef { name: "", hidden: false, job, spec: self };
-        if self.shares_build() {
-            return Ok(compiled_answers(context, &[case])?
-                .pop()
-                .unwrap_or_else(|| Err(no_answer())));
+        if self.runs_together(context) {
+            return Ok(answers(context, &[case])?.pop().unwrap_or_else(|| Err(no_answer())));
         }
-        let Some(mut call) = self.call().cloned() else { return Ok(Err(no_answer())) };
-        (call.returns, call.raises) = (None, None);
-        let case = &case;
+        let Some(written) = self.call() else { return Ok(Err(no_answer())) };
+        let (case, call) = (&case, &written.without_expected());
         let (binding, blockers) = (&Binding::default(), Blockers::default());
-        let report = Loader { context, case, call: &call, binding, blockers }.call_reference()?;
-        let outcome = judge::outcome(case, &call, &report);
-        require_graded([&outcome])?;
-        Ok(match (outcome.failure, report.result()) {
-            (Some(failure), _) => Err(*failure),
-            (None, CallResult::Returned(value)) if value.is_literal() => {
-                Ok(Answer { text: value.to_string().into_bytes(), files: Default::default() })
-            }
-            _ => Err(Failure::new("returned an object that can't be written as a literal")
-                .advise("Convert it to plain data in the call, such as with `list(...)`.")),
-        })
+        let report = Loader { context, case, call, binding, blockers }.call_reference()?;
+        answer::of(written, judge::outcome(case, call, &report), &report)
     }
 
     fn record(&self, table: &mut dyn TableLike, answer: Answer) -> Result<CaseEdit, Failure> {
+        if self.call().is_some_and(|call| !call.form.is_expression()) {
+            return Ok(CaseEdit::default());
+        }
         if table.contains_key("raises") {
             let failure = Failure::new("returns a value, but the case expects an exception");
             return Err(failure.show(Evidence::text(Role::Returned, answer.text)));

@@ -4,7 +4,7 @@ use super::config::{CallCase, Case, Test};
 use super::direct::{self, CallResults};
 use super::driver;
 use super::judge::grader_error;
-use super::loading::Binding;
+use super::request::Binding;
 use crate::exec::RunError;
 use crate::kinds::context::SuiteContext;
 use crate::model::GraderError;

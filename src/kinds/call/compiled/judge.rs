@@ -49,7 +49,7 @@ pub fn answer(
     rules: CallRules,
     seen: &Observation,
 ) -> Result<Recorded, GraderError> {
-    let outcome = outcome(case, &Call { returns: None, raises: None, ..call.clone() }, rules, seen);
+    let outcome = outcome(case, &call.without_expected(), rules, seen);
     let sent = match Reply::read(&seen.reply) {
         Reply::Returned(sent) if outcome.passed() => sent,
         _ => return failure::of_outcome(outcome).map(Err),

@@ -5,12 +5,14 @@ mod equal;
 pub mod printed;
 mod reply;
 mod report;
+mod statements;
 
 use equal::Tolerance;
-use report::Raised;
-pub use report::{CallResult, Report, short};
+pub use reply::DriverReply;
+pub use report::{CallResult, Raised, Report, short};
 
 use super::config::{Call, Case};
+use super::form::Form;
 use crate::compare::{abnormal_end, difference};
 use crate::kinds::io::judge as io;
 use crate::model::{End, Evidence, Failure, GraderError, Outcome, Role, Verdict, text};
@@ -36,7 +38,12 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
         failure.cause = format!("{} in `{}`", failure.cause, short(report.function()));
     }
     let code = format!("{}\n{}", call.prepare.trim_end(), call.expression);
-    failure.evidence.insert(0, Evidence::text(Role::Call, code.trim_start()));
+    let label = if call.form.is_expression() { Role::Call.into() } else { "Test".to_owned() };
+    failure.evidence.insert(0, Evidence::text(label, code.trim_start()));
+    if outcome.verdict == Verdict::WrongOutput && outcome.status.is_final() {
+        outcome.credit =
+            statements::score(call, report).filter(|it| it.is_positive() && *it < 1.into());
+    }
     if outcome.verdict == Verdict::Error {
         let skipped = report.reply.all("left out").filter_map(|values| values.first()?.text());
         let skipped = skipped.take(2).map(|why| Evidence::text("Skipped while loading", why));
@@ -100,7 +107,14 @@ fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, F
         {
             None
         }
+        (CallResult::Raised(raised), _) if matches!(call.form, Form::Script { .. }) => {
+            let (verdict, failure) = crash(report, &raised, None);
+            Some(statements::failed_script(call, report, &raised, verdict, failure))
+        }
         (CallResult::Raised(raised), expected) => Some(crash(report, &raised, expected.as_deref())),
+        (CallResult::Returned(value), _) if !call.form.is_expression() => {
+            statements::finished(call, report, value, |raised| crash(report, raised, None))
+        }
         (CallResult::Returned(actual), Some(class)) => {
             let failure = Failure::new(format!("did not raise {class}"));
             Some(wrong(failure.show(Evidence::text(Role::Returned, actual.to_string()))))
@@ -132,7 +146,7 @@ pub fn ended_early() -> Failure {
 fn crash(report: &Report, raised: &Raised, expected: Option<&str>) -> (Verdict, Failure) {
     let class = raised.class();
     let mut verdict = Verdict::Error;
-    let failure = match (report.call_error(), expected) {
+    let failure = match (report.error_in_calling(raised), expected) {
         (Some(failure), _) => failure,
         _ if raised.is("MemoryError") => {
             verdict = Verdict::MemoryLimit;

@@ -25,6 +25,11 @@ impl DriverReply {
         reply
     }
 
+    /// Each message, as its label and its values.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[Value])> {
+        self.messages.iter().filter_map(|it| Some((label_of(it)?, &it[1..])))
+    }
+
     /// The values of each message with this label.
     pub fn all(&self, label: &str) -> impl Iterator<Item = &[Value]> {
         self.messages.iter().filter(move |it| label_of(it) == Some(label)).map(|it| &it[1..])

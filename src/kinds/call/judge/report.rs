@@ -99,6 +99,11 @@ impl Report {
     /// Why the function can't be called in this way, regardless of what it computes.
     pub fn call_error(&self) -> Option<Failure> {
         let CallResult::Raised(raised) = self.result() else { return None };
+        self.error_in_calling(&raised)
+    }
+
+    /// As [`Self::call_error`], for any exception of this run.
+    pub fn error_in_calling(&self, raised: &Raised) -> Option<Failure> {
         let (name, traceback) = (self.function(), raised.traceback);
         // These match a traceback with no frame of the student's: the call itself was not made.
         let undefined = regex!(r"^NameError: name '(\w+)' ");
@@ -123,7 +128,9 @@ impl Report {
             let failure = Failure::new(format!("`{}` does not take these arguments", short(name)));
             Some(failure.advise("Give it the parameters that the assignment describes."))
         } else if raised.is("EOFError") && traceback.ends_with("EOF when reading a line") {
-            let cause = format!("`{}` asked for input that is not there", short(name));
+            let who =
+                if name.is_empty() { "the code".to_owned() } else { format!("`{}`", short(name)) };
+            let cause = format!("{who} asked for input that is not there");
             Some(Failure::new(cause).advise(
                 "A function gets its data from its arguments; leave `input()` to the code that \
                  calls it.",

@@ -1,0 +1,1 @@
+"""Runs Jupyter notebooks without a kernel."""
