@@ -43,8 +43,8 @@ def run_case(runner: CellRunner, case: Case, step: dict[str, Any]) -> bool:
     channel, (begin, end) = runner.channel, runner.markers
     channel.send("case", step["index"])
     channel.send("depends on", runner.history.failed_cells(case.targets))
-    if step["is_misplaced"]:
-        channel.send("reassigned", runner.history.reassigned(case.targets))
+    if step["is_misplaced"] and runner.history.reassigns(case.targets):
+        channel.send("uses reassigned")
     if not can_fork(runner.initial_threads):
         channel.send(begin)
         call(runner, case, step)

@@ -45,7 +45,6 @@ class CellRunner:
         self.history = History(namespace)
         self.initial_threads = thread_count()
         sys.stdin = NoInput(channel)
-        markwell_plot.on_show(self.output.show)
         # Room for Markwell's own frames.
         sys.setrecursionlimit(sys.getrecursionlimit() + 10)
 
@@ -54,6 +53,7 @@ class CellRunner:
         self.channel.send("cell", cell["index"], *self.markers)
         self.channel.sent.clear()
         self.output.start_cell()
+        markwell_plot.on_show(self.output.show)
         remember_source(cell["label"], cell["source"])
         self.channel.cells[cell["label"]] = cell["source"].split("\n")
         try:
@@ -63,9 +63,13 @@ class CellRunner:
             self.report(error)
             return
         self.run_statements(cell, statements)
-        if cell["stop_at"] is not None:
-            # Drawing a figure may be what ended the last run.
-            markwell_plot.discard()
+        # If drawing the figures ends the run, the next run draws none, but loses no statement.
+        if cell["stop_at"] is None:
+            self.channel.send(
+                "statement", len(statements), len(cell["source"].rstrip().split("\n"))
+            )
+        else:
+            markwell_plot.on_show(None)
         try:
             markwell_plot.show()
         except Exception as error:

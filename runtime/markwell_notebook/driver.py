@@ -7,6 +7,7 @@ after a case, and Markwell then starts it again for the remaining cases.
 
 from __future__ import annotations
 
+import linecache  # noqa: F401  (every cell needs it, so a warm interpreter loads it once)
 import os
 import sys
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _ast as ast
 import sys
 
-from markwell_call.names import NameUsage
+from markwell_call.names import IMPORTS, NameUsage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,19 +48,24 @@ class History:
         """Each failed cell that may affect `names`, with the names that it left undefined."""
         if not self.lost:
             return []
+        needed = self.needed(names)
+        found = [(cell, use) for cell, use in self.lost.items() if self.effects(use) & needed]
+        return [(cell, sorted(use.binds - self.namespace.keys())[:200]) for cell, use in found]
+
+    def needed(self, names: set[str]) -> set[str]:
+        """`names`, and all the names that their values may be computed from."""
         # `*` is what `from math import *` binds.
         needed, waiting = names | {"*"}, [(self.effects(it), it.reads) for it in self.scanned()]
         while reached := [reads for effects, reads in waiting if effects & needed]:
             waiting = [pair for pair in waiting if not pair[0] & needed]
             needed = needed.union(*reached)
-        found = [(cell, use) for cell, use in self.lost.items() if self.effects(use) & needed]
-        return [(cell, sorted(use.binds - self.namespace.keys())[:200]) for cell, use in found]
+        return needed
 
-    def reassigned(self, names: set[str]) -> list[str]:
-        """Those of `names` that more than one statement sets, other than by an import."""
+    def reassigns(self, names: set[str]) -> bool:
+        """Whether more than one statement, other than an import, sets a name that `names` need."""
         pairs = zip(self.statements, self.scanned())
-        uses = [use for it, use in pairs if not isinstance(it, (ast.Import, ast.ImportFrom))]
-        return sorted(it for it in names if sum(it in use.binds | use.stores for use in uses) > 1)
+        changes = [use.binds | use.stores for it, use in pairs if not isinstance(it, IMPORTS)]
+        return any(sum(name in each for each in changes) > 1 for name in self.needed(names))
 
 
 def scan(use: NameUsage, statement: ast.stmt) -> NameUsage:

@@ -1,5 +1,11 @@
 //! Notebooks as programs.
 
+mod failures;
+mod packages;
+mod provided;
+mod running;
+mod state;
+
 use serde_json::Value;
 
 use crate::support::{TestDir, notebook, student, verdicts};
@@ -13,14 +19,24 @@ fn course(suite: &str, class: &[(&str, &[&str])]) -> TestDir {
     dir
 }
 
-fn verdicts_of<'a>(results: &'a Value, id: &str) -> Vec<&'a str> {
-    verdicts(student(results, id))
+/// A case for each call and its value.
+fn cases(calls: &[(&str, &str)]) -> String {
+    let case =
+        |(call, value): &(&str, &str)| format!("[[case]]\ncall = {call:?}\nreturns = {value:?}\n");
+    calls.iter().map(case).collect()
 }
 
-#[test]
-fn cells_run_in_order() {
-    let suite = "[[case]]\ncall = 'total'\nreturns = '3'\n[[case]]\ncall = 'f(2)'\nreturns = '6'";
-    let cells = ["total = 1", "def f(x):\n    return x * total", "total += 2"];
-    let results = course(suite, &[("ann", &cells)]).grade();
-    assert_eq!(verdicts_of(&results, "ann"), ["pass", "pass"]);
+/// The verdicts of a student who needs no manual review.
+#[track_caller]
+fn final_verdicts<'a>(results: &'a Value, id: &str) -> Vec<&'a str> {
+    let student = student(results, id);
+    assert_eq!(student["status"], "graded", "{student:#}");
+    verdicts(student)
+}
+
+#[track_caller]
+fn assert_review(results: &Value, id: &str, reason: &str) {
+    let student = student(results, id);
+    assert_eq!(student["status"], "needs-review", "{student:#}");
+    assert!(student.to_string().contains(reason), "{student:#}");
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::cells::{Cells, Place};
+use super::cells::{Cells, Place, PlannedCell};
 use super::failed_cell::FailedCell;
 use super::keys::CellKeys;
 use super::reply::{CaseReply, CellReply, Progress, RunReply};
@@ -25,6 +25,26 @@ const MARKERS: [&str; 2] = ["\u{1}markwell step\u{2}", "\u{1}markwell pause\u{2}
 pub struct Step {
     pub place: Place,
     pub fields: Fields,
+    /// Equal for the cases of one suite.
+    pub suite: usize,
+}
+
+#[derive(Clone)]
+pub enum StepResult {
+    Waiting,
+    Ran(Box<CaseReply>),
+    /// Too many cases of its suite ran out of time.
+    GaveUp,
+}
+
+impl StepResult {
+    fn is_waiting(&self) -> bool {
+        matches!(self, Self::Waiting)
+    }
+
+    fn is_timeout(&self) -> bool {
+        matches!(self, Self::Ran(case) if matches!(case.seen.end, End::CpuLimit | End::WallLimit))
+    }
 }
 
 /// The cells that ended a run, by index, each with the position of the statement that did.
@@ -39,31 +59,40 @@ pub struct Batch<'a> {
     pub steps: Vec<Step>,
     /// Whether to run every cell, and to keep what it displays.
     pub wants_outputs: bool,
+    pub give_up_after: Option<usize>,
 }
 
 pub struct Finished {
-    /// In the order of the steps. A case that could not be reached has none.
-    pub cases: Vec<Option<CaseReply>>,
+    /// In the order of the steps.
+    pub cases: Vec<StepResult>,
     pub cells: BTreeMap<usize, CellReply>,
     pub failed: BTreeMap<usize, FailedCell>,
 }
 
 impl Batch<'_> {
     pub fn run(&self, stopped: &mut Stopped) -> Result<Finished, RunError> {
-        let mut cases = Vec::from_iter(self.steps.iter().map(|_| None));
+        let mut cases = vec![StepResult::Waiting; self.steps.len()];
         let mut cells: BTreeMap<usize, CellReply> = BTreeMap::new();
         let mut needs_outputs = self.wants_outputs;
-        while (needs_outputs || cases.iter().any(Option::is_none)) && stopped.len() <= MAX_STOPPED {
+        while (needs_outputs || cases.iter().any(StepResult::is_waiting))
+            && stopped.len() <= MAX_STOPPED
+        {
             let job = self.job(&cases, stopped, needs_outputs);
             let run = self.runner.run_shared(&job)?;
             let reply = RunReply::read(&run);
             check_machine(&run, reply.progress)?;
             let mut has_progressed = false;
+            // If the cases filled the reply between them, the last is not to blame.
+            let is_full = run.end == End::OutputLimit && reply.cases.len() > 1;
             for (index, case) in reply.cases {
-                if let Some(slot @ None) = cases.get_mut(index) {
-                    (*slot, has_progressed) = (Some(case), true);
+                let is_cut_off = is_full && reply.progress == Progress::InCase(index);
+                if let Some(slot @ StepResult::Waiting) =
+                    cases.get_mut(index).filter(|_| !is_cut_off)
+                {
+                    (*slot, has_progressed) = (StepResult::Ran(Box::new(case)), true);
                 }
             }
+            self.give_up(&mut cases);
             let current =
                 if let Progress::InCell(index) = reply.progress { Some(index) } else { None };
             for (index, cell) in reply.cells.into_iter().filter(|it| it.0 < self.cells.all.len()) {
@@ -90,6 +119,17 @@ impl Batch<'_> {
         Ok(Finished { cases, cells, failed })
     }
 
+    fn give_up(&self, results: &mut [StepResult]) {
+        let Some(allowed) = self.give_up_after else { return };
+        let timeouts = self.steps.iter().zip(&*results).filter(|(_, result)| result.is_timeout());
+        let suites = Vec::from_iter(timeouts.map(|(step, _)| step.suite));
+        for (step, result) in self.steps.iter().zip(results).filter(|(_, it)| it.is_waiting()) {
+            if suites.iter().filter(|suite| **suite == step.suite).count() >= allowed {
+                *result = StepResult::GaveUp;
+            }
+        }
+    }
+
     /// Records where a run ended. Returns false if the next run would be the same.
     fn stop(
         &self,
@@ -111,9 +151,19 @@ impl Batch<'_> {
         is_new
     }
 
+    fn cell_fields(&self, cell: &PlannedCell, stop: Option<&(usize, FailedCell)>) -> Fields {
+        vec![
+            ("label", Value::Str(cell.label(&self.runner.program().main))),
+            ("source", cell.source.as_str().into()),
+            ("python", Value::Str(to_python(&cell.source))),
+            ("stop_at", stop.map_or(Value::None, |(position, _)| (*position).into())),
+        ]
+    }
+
     /// The job for the cases that have no result yet.
-    fn job(&self, results: &[Option<CaseReply>], stopped: &Stopped, needs_outputs: bool) -> Job {
-        let waiting = self.steps.iter().enumerate().filter(|(index, _)| results[*index].is_none());
+    fn job(&self, results: &[StepResult], stopped: &Stopped, needs_outputs: bool) -> Job {
+        let waiting =
+            self.steps.iter().enumerate().filter(|(index, _)| results[*index].is_waiting());
         let waiting = Vec::from_iter(waiting);
         let last = waiting.iter().map(|(_, step)| step.place.after).max().unwrap_or(0);
         let last = if needs_outputs { self.cells.all.len() } else { last };
@@ -127,18 +177,9 @@ impl Batch<'_> {
             plan.extend(here.map(|(index, step)| entry("case", *index, step.fields.clone())));
             let cell =
                 self.cells.all.get(at).filter(|it| at < last && !it.source.trim().is_empty());
-            plan.extend(cell.map(|cell| {
-                entry(
-                    "cell",
-                    at,
-                    vec![
-                        ("label", Value::Str(cell.label(&self.runner.program().main))),
-                        ("source", cell.source.as_str().into()),
-                        ("python", Value::Str(to_python(&cell.source))),
-                        ("stop_at", stopped.get(&at).map_or(Value::None, |it| it.0.into())),
-                    ],
-                )
-            }));
+            plan.extend(
+                cell.map(|cell| entry("cell", at, self.cell_fields(cell, stopped.get(&at)))),
+            );
         }
         let each = self.job.limits;
         let cpu = self.keys.cell_timeout.map_or(CELL_CPU.max(each.cpu), Duration::from_secs_f64);

@@ -20,14 +20,14 @@ pub struct CellReply {
 }
 
 /// What one case did.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CaseReply {
     /// As if the case had been a run of its own.
     pub seen: Observation,
     /// The failed cells that it depends on, each with the names that it left undefined.
     pub failed_cells: Vec<(usize, Vec<String>)>,
-    /// The names that it uses and that several statements set.
-    pub reassigned: Vec<String>,
+    /// Its cell is missing, and it uses a name that several statements set.
+    pub uses_reassigned: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -138,7 +138,7 @@ impl CaseReply {
                 };
                 self.failed_cells = cells.iter().filter_map(cell).collect();
             }
-            ("reassigned", [names]) => self.reassigned = texts(names),
+            ("uses reassigned", _) => self.uses_reassigned = true,
             _ => {}
         }
     }
