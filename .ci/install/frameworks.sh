@@ -2,11 +2,7 @@
 apt_install junit4 junit5 libassertj-core-java libgtest-dev libgmock-dev catch2 cmake
 
 # Markwell looks for these where a user installs them: in the Python and the commands on PATH.
-if ! python3 -c 'import pytest, gradescope_utils' 2>/dev/null; then
-    python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
-    PIP_BREAK_SYSTEM_PACKAGES=1 PIP_ROOT_USER_ACTION=ignore \
-        python3 -m pip install -q --disable-pip-version-check pytest gradescope-utils
-fi
+python3 -c 'import pytest, gradescope_utils' 2>/dev/null || user_pip_install pytest gradescope-utils
 if ! command -v jest >/dev/null; then
     command -v npm >/dev/null || apt_install npm
     as_root npm install --global --silent --no-audit --no-fund --ignore-scripts jest@30
