@@ -69,6 +69,9 @@ fn statement(line: &str, is_whole_cell: bool) -> Option<String> {
         format!("{} {}", &found[1], escape(&found[2], true)?)
     } else if regex!(r"^(\?\??[\w.*%]*|[\w.*%]+\?\??)\s*$").is_match(code) {
         "pass".to_owned()
+    } else if regex!(r"^from IPython[\w.]* import get_ipython\s*$").is_match(code) {
+        // The package's own function finds no shell here, so the built-in one must stay.
+        "pass".to_owned()
     } else if is_whole_cell
         && bare.is_match(code)
         && !regex!(r"^\w+\s+(if|in|is|not|and|or|[-/])\s").is_match(code)
@@ -167,6 +170,7 @@ mod tests {
             ("a = !ls", r#"a = get_ipython().getoutput("ls")"#),
             ("%time a = f(1,\n% 2)", "a = f(1,\n% 2)"),
             ("a = %time f()", "a = f()"),
+            ("from IPython import get_ipython", "pass"),
             ("\n%%time\na = 1\nlen?", "\n\na = 1\npass"),
             ("%%timeit -n 3 a = 1\nf(a)", "a = 1\nf(a)"),
             (
