@@ -46,6 +46,7 @@ pub fn with_spare_suites(course: &Course, original: &Assignment) -> Result<Assig
             file: Some(suite.program.clone()),
             marking_points: Vec::new(),
             show: Vec::new(),
+            answer: None,
         });
         if !whole.rubric.required_files.contains(&suite.program) {
             whole.rubric.required_files.push(suite.program.clone());

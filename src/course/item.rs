@@ -1,5 +1,7 @@
 //! Reads one `[[item]]` of a rubric.
 
+use std::num::NonZeroUsize;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -8,7 +10,8 @@ use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::{Result, suggest};
 use crate::kinds::keys::reject;
-use crate::model::{self, Effect, Item, Points, Sharing, Show, Source, Tier};
+use crate::model::{self, AnswerPlace, Effect, Item, Points, Sharing, Show, Source, Tier};
+use crate::notebook::is_notebook;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ItemKeys {
@@ -58,6 +61,10 @@ pub struct ItemKeys {
     /// Extra evidence to show to the marker.
     #[serde(default)]
     show: Vec<Show>,
+    /// In a notebook: the id or tag of the cell that holds the answer.
+    cell: Option<String>,
+    /// In an otter notebook: which `BEGIN QUESTION` block holds the answer, counted from 1.
+    question: Option<NonZeroUsize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -87,6 +94,11 @@ impl ItemKeys {
         }
         let source = self.source(table, suite, &effect)?;
         let file = self.file.map(|file| helpers::file_pattern(table, "file", &file)).transpose()?;
+        let question = self.question.map(|number| AnswerPlace::Question(number.get()));
+        if question.is_some() && self.cell.is_some() {
+            let message = "this item has both `cell` and `question`";
+            return Err(table.error("question", message, "keep one of them"));
+        }
         Ok(Item {
             title: self.title.unwrap_or_else(|| self.id.clone()),
             id: self.id.into(),
@@ -99,6 +111,7 @@ impl ItemKeys {
             file: suite.map(|suite| suite.program.clone()).or(file),
             marking_points: self.marking_points,
             show: self.show,
+            answer: self.cell.map(AnswerPlace::Cell).or(question),
         })
     }
 
@@ -180,6 +193,15 @@ impl ItemKeys {
         };
         self.tiers.iter().map(tier).collect::<Result<_, _>>().map(Sharing::Tiers)
     }
+}
+
+/// Rejects `cell` and `question` on an item whose file can't be a notebook.
+pub(super) fn check_answer_place(table: &Table, item: &Item) -> Result<()> {
+    if item.file.iter().flat_map(|file| file.choices()).any(is_notebook) {
+        return Ok(());
+    }
+    let help = "name the notebook, as in `file = \"hw.ipynb\"`";
+    reject(table, &["cell", "question"], "unless the item's file is a notebook", help)
 }
 
 /// Rejects a selection of cases whose total weight is 0: marks can't be shared among them.

@@ -124,6 +124,7 @@ impl<'a> RubricReader<'a> {
             item.file.clone_from(&rule.file);
             self.rules.insert(item.id.clone(), rule);
         }
+        item::check_answer_place(table, &item)?;
         let gate = self.rule(table, "gate", &item)?;
         self.gates.extend(gate.map(|gate| (item.id.clone(), gate)));
         item.file.iter().for_each(|file| self.require(file));

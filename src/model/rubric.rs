@@ -148,6 +148,19 @@ pub struct Item {
     pub marking_points: Vec<String>,
     /// What a marker is shown besides the file.
     pub show: Vec<Show>,
+    /// Where the answer is, if the file is a notebook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<AnswerPlace>,
+}
+
+/// The part of a notebook that answers an item.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AnswerPlace {
+    /// The cell with this id or tag.
+    Cell(String),
+    /// The cells from otter's `BEGIN QUESTION` comment to its `END QUESTION`, counted from 1.
+    Question(usize),
 }
 
 impl Item {

@@ -49,6 +49,7 @@ fn rubric(specs: &[TestItem], decimals: u8) -> Rubric {
         needs: Vec::new(),
         file: Some("work".into()),
         marking_points: Vec::new(),
+        answer: None,
         show: Vec::new(),
     };
     let items: Vec<Item> = specs.iter().enumerate().map(item).collect();
