@@ -59,6 +59,12 @@ class Comment(NamedTuple):
     docstring: bool
 
 
+class CellComment(Comment):
+    """A comment in a notebook. Its line is counted within its cell."""
+
+    cell = 0
+
+
 def play(
     label: str,
     answer: Callable[[list[Event]], str | None],
@@ -90,7 +96,13 @@ def text(path: str | None = None) -> str:
 
 def comments(path: str | None = None) -> list[Comment]:
     """The comments and docstrings of a submitted source file, even one that doesn't compile."""
-    return [Comment(*fields) for fields in _read("comments", path)]
+    found: list[Comment] = []
+    for line, words, docstring, *cell in _read("comments", path):
+        comment = (CellComment if cell else Comment)(line, words, docstring)
+        if isinstance(comment, CellComment):
+            comment.cell = cell[0]
+        found.append(comment)
+    return found
 
 
 def passed(case: str, why: str, *runs: Run, quote: str = "") -> None:

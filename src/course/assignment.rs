@@ -1,6 +1,6 @@
 //! A validated assignment, with all its files in memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::generate::Generate;
 pub use crate::kinds::Case;
@@ -24,6 +24,15 @@ pub struct Assignment {
     pub reference: Files,
 }
 
+impl Assignment {
+    /// The ids and the code of the cells that any suite provides for this required file.
+    pub fn provided_cells(&self, file: &FilePattern) -> Vec<(String, String)> {
+        let suites = self.suites.iter().filter(|suite| suite.program == *file);
+        let (mut ids, cells) = (BTreeSet::new(), suites.flat_map(|suite| &suite.cells));
+        cells.filter(|(id, _)| ids.insert(id)).cloned().collect()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Suite {
     pub name: SuiteName,
@@ -32,6 +41,8 @@ pub struct Suite {
     pub recipe: Recipe,
     /// The instructor's files that are added to the submission before it is built.
     pub support: Files,
+    /// The ids and the code of the instructor's cells in a notebook, in order.
+    pub cells: Vec<(String, String)>,
     /// In grading, the number of timeouts after which the other cases are not run.
     pub give_up_after: Option<usize>,
     /// Whether a student who fails only hidden cases is shown a generated failing input.

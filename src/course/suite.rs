@@ -92,6 +92,7 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
         name: name.into(),
         program: program.clone(),
         support,
+        cells: provided_cells(&root)?,
         give_up_after,
         counterexample,
         recipe,
@@ -115,6 +116,17 @@ pub fn read(name: &str, document: &Document, helpers: &Files) -> Result<Suite> {
         return Err(root.error("case", "this suite has no cases", help));
     }
     Ok(suite)
+}
+
+/// The kind that runs notebooks has already checked this key.
+fn provided_cells(suite: &Table) -> Result<Vec<(String, String)>> {
+    #[derive(Deserialize)]
+    struct Keys {
+        #[serde(default)]
+        cells: toml::Table,
+    }
+    let cells = suite.read::<Keys>()?.cells.into_iter();
+    Ok(cells.filter_map(|(id, code)| Some((id, code.as_str()?.to_owned()))).collect())
 }
 
 fn recipe(table: &Table, program: &FilePattern, keys: SuiteKeys) -> Result<Recipe> {

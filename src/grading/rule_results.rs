@@ -7,11 +7,11 @@ use crate::course::Assignment;
 use crate::kinds::Scope;
 use crate::model::text::one_line;
 use crate::model::{
-    Event, Evidence, Found, Item, ItemId, Program, Recipe, RuleResult, Show, Status, Submission,
-    SuiteResult,
+    Event, Evidence, FilePattern, Found, Item, ItemId, Program, Recipe, RuleResult, Show, Status,
+    Submission, SuiteResult,
 };
-use crate::rules::Subject;
 use crate::rules::config::{Condition, Rule};
+use crate::rules::{KnownCells, StyledFile, Subject};
 use crate::syntax::Grammar;
 use crate::{languages, rules};
 
@@ -136,14 +136,25 @@ impl RuleContext<'_> {
             }
             None => None,
         };
-        rules::judge(rule, &Subject { files, path, language, function, compiles: &compiles })
+        let cells = &rule.file.as_ref().map(|file| self.known_cells(file)).unwrap_or_default();
+        rules::judge(rule, &Subject { files, path, language, function, compiles: &compiles, cells })
+    }
+
+    fn known_cells(&self, file: &FilePattern) -> KnownCells {
+        let suites = self.suites.iter().filter(|suite| suite.program == *file);
+        let failed = suites.flat_map(|suite| &suite.details.notebook).flat_map(|it| it.failed());
+        KnownCells {
+            provided: self.grader.assignment.provided_cells(file),
+            failed: failed.collect(),
+        }
     }
 
     fn style(&self, item: &Item) -> RuleResult {
         let is_asked = |pattern| item.file.as_ref().is_none_or(|file| file == pattern);
         let files = self.work.parts.iter().filter_map(|(pattern, part)| match &part.found {
             Found::File(path) if is_asked(pattern) => {
-                Some((&**path, &**self.work.files.get(path)?))
+                let provided = self.grader.assignment.provided_cells(pattern);
+                Some(StyledFile { path, bytes: self.work.files.get(path)?, provided })
             }
             _ => None,
         });

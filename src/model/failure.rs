@@ -81,7 +81,11 @@ impl Evidence {
         if let Self::Artifact(artifact) = self { Some(artifact) } else { None }
     }
 
-    fn text_for(&self, role: Role) -> Option<&str> {
+    pub fn has_role(&self, role: Role) -> bool {
+        self.text_for(role).is_some()
+    }
+
+    pub fn text_for(&self, role: Role) -> Option<&str> {
         match self {
             Self::Text { label, text } if label == role.label() => Some(text),
             _ => None,

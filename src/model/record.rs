@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Digest, Evidence, Failure, FilePattern, Found, Identity, ItemId, Outcome, Part, Points, Rubric,
-    Status, SuiteName, Verdict, text,
+    Digest, Evidence, Failure, FilePattern, Found, Identity, ItemId, Outcome, Part, Points, Role,
+    Rubric, SourcePlace, Status, SuiteName, Verdict, text,
 };
 
 /// One grading of a class. Scoring and reports need only this, and no course folder.
@@ -66,6 +66,15 @@ impl SubmissionResult {
 
     pub fn counterexample(&self, suite: &str) -> Option<&Counterexample> {
         self.counterexamples.iter().find(|example| example.suite == suite)
+    }
+
+    /// Each notebook that was run, with the outputs of its cells.
+    pub fn notebooks(&self) -> impl Iterator<Item = (&FileEntry, &NotebookOutputs)> {
+        self.suites.iter().filter_map(|suite| {
+            let (outputs, path) =
+                (suite.details.notebook.as_ref()?, self.file_for(&suite.program)?);
+            Some((self.files.iter().find(|file| file.path == path)?, outputs))
+        })
     }
 
     /// The submitted file that matches a required file, if one was found.
@@ -187,7 +196,7 @@ pub struct SuiteDetails {
     function: Option<String>,
     #[serde(rename = "rivals", default, skip_serializing_if = "Vec::is_empty")]
     other_functions: Vec<String>,
-    /// Present if the program is a notebook.
+    /// The outputs of a notebook. In stored results, only one of its suites has them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notebook: Option<NotebookOutputs>,
     #[serde(skip)]
@@ -199,6 +208,18 @@ pub struct SuiteDetails {
 pub struct NotebookOutputs {
     /// In the order in which they ran. A cell with no output is left out.
     pub cells: Vec<CellOutputs>,
+}
+
+impl NotebookOutputs {
+    pub fn of(&self, cell: usize) -> &[Evidence] {
+        self.cells.iter().find(|it| it.number == cell).map_or(&[], |it| &it.outputs)
+    }
+
+    /// The numbers of the cells that had an error.
+    pub fn failed(&self) -> impl Iterator<Item = usize> {
+        let failed = |it: &&CellOutputs| it.outputs.iter().any(|it| it.has_role(Role::Traceback));
+        self.cells.iter().filter(failed).map(|it| it.number)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -259,7 +280,16 @@ pub struct RuleResult {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceLine {
     pub file: String,
+    /// In a notebook: the cell, within which `line` is counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
     pub line: usize,
     /// The line itself, trimmed and safe to show.
     pub text: String,
+}
+
+impl SourceLine {
+    pub fn place(&self) -> SourcePlace {
+        SourcePlace { cell: self.cell, line: self.line }
+    }
 }

@@ -1,8 +1,8 @@
 //! Reads the `.ipynb` format, versions 3 and 4. Saved outputs are never read.
 
 use regex::regex;
-use serde::Deserialize;
-use serde_json::Value as Json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
 use crate::encoding;
 use crate::model::{path, text};
@@ -14,13 +14,13 @@ pub fn is_notebook(file: &str) -> bool {
     path::has_extension(file, &["ipynb"])
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Notebook {
     pub cells: Vec<Cell>,
     pub metadata: Json,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Cell {
     /// Its position among all cells, counted from 1. Messages name a cell by it.
     pub number: usize,
@@ -29,11 +29,13 @@ pub struct Cell {
     pub source: String,
     pub id: Option<String>,
     pub metadata: Json,
+    pub attachments: Json,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CellKind {
+    #[default]
     Code,
     #[serde(alias = "heading")]
     Markdown,
@@ -64,6 +66,8 @@ struct SavedCell {
     id: Json,
     #[serde(default)]
     metadata: Json,
+    #[serde(default)]
+    attachments: Json,
 }
 
 #[derive(Deserialize)]
@@ -87,16 +91,41 @@ impl Notebook {
             };
             let source = source.replace("\r\n", "\n").replace('\r', "\n");
             let id = saved.id.as_str().map(str::to_owned);
-            Cell { number, kind: saved.cell_type, source, id, metadata: saved.metadata }
+            let SavedCell { cell_type: kind, metadata, attachments, .. } = saved;
+            Cell { number, kind, source, id, metadata, attachments }
         };
         Ok(Self { cells: cells.into_iter().zip(1..).map(cell).collect(), metadata: saved.metadata })
+    }
+
+    /// The notebook in version 4 of the format, with no outputs.
+    pub fn to_json(&self) -> String {
+        let object = |value: &Json| if value.is_object() { value.clone() } else { json!({}) };
+        let cell = |cell: &Cell| {
+            let Cell { kind, source, id, metadata, attachments, .. } = cell;
+            let mut saved =
+                json!({"cell_type": kind, "source": source, "metadata": object(metadata)});
+            if let Some(id) = id {
+                saved["id"] = id.as_str().into();
+            }
+            if *kind == CellKind::Code {
+                (saved["outputs"], saved["execution_count"]) = (json!([]), Json::Null);
+            } else if attachments.is_object() {
+                saved["attachments"] = attachments.clone();
+            }
+            saved
+        };
+        let minor = if self.cells.iter().any(|cell| cell.id.is_some()) { 5 } else { 4 };
+        let (cells, metadata) =
+            (Json::from_iter(self.cells.iter().map(cell)), object(&self.metadata));
+        json!({"nbformat": 4, "nbformat_minor": minor, "metadata": metadata, "cells": cells})
+            .to_string()
     }
 
     /// The kernel's language, if the notebook names one that is not Python.
     pub fn other_language(&self) -> Option<&str> {
         let named = self.metadata["kernelspec"]["language"].as_str();
         let named = named.or(self.metadata["language_info"]["name"].as_str());
-        named.filter(|name| !name.is_empty() && !name.to_lowercase().contains("python"))
+        named.filter(|name| !name.is_empty() && !regex!("(?i)python").is_match(name))
     }
 
     /// The cell that a course file means by `name`. Of several, it is the last, unless only an
@@ -105,6 +134,23 @@ impl Notebook {
         let by_id = self.cells.iter().find(|cell| cell.has_id(name));
         let is_marked = |cell: &&Cell| cell.tags().any(|tag| tag == name) || cell.checks(name);
         by_id.or_else(|| self.cells.iter().rfind(is_marked))
+    }
+
+    /// For each id and code of the instructor's cells, the number of its copy here. A copy is found
+    /// by its id or, if an editor dropped that, by its code.
+    pub fn copies_of(&self, provided: &[(String, String)]) -> Vec<Option<usize>> {
+        let mut copies = Vec::new();
+        for (id, code) in provided {
+            let is_free = |cell: &&Cell| !copies.contains(&Some(cell.number));
+            let is_same = |cell: &&Cell| {
+                cell.kind == CellKind::Code
+                    && !code.trim().is_empty()
+                    && cell.source.trim() == code.trim()
+            };
+            let by_code = || self.cells.iter().filter(is_same).find(is_free);
+            copies.push(self.find(id).filter(is_free).or_else(by_code).map(|cell| cell.number));
+        }
+        copies
     }
 }
 
@@ -121,7 +167,7 @@ impl Cell {
         self.metadata["nbgrader"]["grade_id"] == name || self.id.as_deref() == Some(name)
     }
 
-    fn tags(&self) -> impl Iterator<Item = &str> {
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
         self.metadata["tags"].as_array().into_iter().flatten().filter_map(Json::as_str)
     }
 

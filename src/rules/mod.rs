@@ -4,6 +4,7 @@
 //! and [`wording`] describes the result. An uncertain result needs manual review.
 
 pub mod config;
+mod notebook;
 mod recursion;
 mod scope;
 mod search;
@@ -12,11 +13,12 @@ mod style;
 mod tests;
 mod wording;
 
-pub use style::style;
+pub use notebook::KnownCells;
+pub use style::{StyledFile, style};
 
 use std::collections::BTreeSet;
 
-use crate::languages;
+use crate::languages::{self, notebook::NOTEBOOK};
 use crate::model::text::one_line;
 use crate::model::{Files, LanguageId, RuleResult, Status};
 use crate::syntax::outline::Gap;
@@ -39,6 +41,7 @@ pub struct Subject<'a> {
     pub function: Option<&'a str>,
     /// Whether the real toolchain accepts the file; `None` if that cannot be tested.
     pub compiles: &'a dyn Fn() -> Option<bool>,
+    pub cells: &'a KnownCells,
 }
 
 /// Whether a condition is met. A rule's result is the minimum over its conditions.
@@ -61,7 +64,11 @@ struct Check<'a> {
 
 pub fn judge(rule: &Rule, subject: &Subject) -> RuleResult {
     let path = one_line(subject.path);
-    match work::limited(|| read_project(subject).map(|project| analyse(rule, subject, &project))) {
+    let judge = || match subject.language.or_else(|| languages::id_of_file(subject.path)) {
+        Some(NOTEBOOK) => analyse_notebook(rule, subject),
+        _ => read_project(subject).map(|project| analyse(rule, subject, &project)),
+    };
+    match work::limited(judge) {
         Some(Ok(result)) => result,
         Some(Err(why)) => needs_review(format!("{path} cannot be read, because {why}")),
         None => needs_review(format!("{path} takes too much work to check against the rule")),
@@ -78,6 +85,38 @@ fn read_project<'a>(subject: &Subject<'a>) -> Result<Project<'a>, ParseError> {
         None => Grammar::of_header(path).ok_or(ParseError::UnknownLanguage)?,
     };
     Project::read(files, path, grammar, |path| languages::of_file(path)?.info().grammar)
+}
+
+fn analyse_notebook(rule: &Rule, subject: &Subject) -> Result<RuleResult, ParseError> {
+    // A notebook builds whether or not its cells parse.
+    let subject = &Subject { compiles: &|| None, ..*subject };
+    let (mut listing, files) = notebook::read(subject.files, subject.path, subject.cells)?;
+    let project = Project::of_cells(&files, subject.path, &listing)?;
+    let result = analyse(rule, subject, &project);
+    let doubtful = notebook::doubtful_cells(&listing, &project.sources[0].outline, subject.cells);
+    let Some(cell) = doubtful.first().filter(|_| rule.function.is_some()) else {
+        return Ok(result);
+    };
+    for cell in &mut listing.cells {
+        if cell.span.cell.is_some_and(|number| doubtful.contains(&number)) {
+            cell.source.retain(|c| c == '\n');
+        }
+    }
+    let other = analyse(rule, subject, &Project::of_cells(&files, subject.path, &listing)?);
+    if !result.status.is_final()
+        || other.absent
+        || other.status.is_final() && other.met == result.met
+    {
+        return Ok(result);
+    }
+    let reason = format!(
+        "The result depends on cell {cell}, which failed and defines a function that another cell \
+         also defines"
+    );
+    Ok(RuleResult {
+        citations: [result.citations, other.citations].concat(),
+        ..needs_review(reason)
+    })
 }
 
 fn analyse(rule: &Rule, subject: &Subject, project: &Project) -> RuleResult {
@@ -110,7 +149,8 @@ fn check<'a>(condition: &'a Condition, scope: &Scope, title: &str, subject: &Sub
     } else if !possible.is_empty() {
         (Holds::Maybe, wording::possible(title, query, &possible), lines(&possible))
     } else if let Some((gap, at)) = gap(scope, query, subject) {
-        (Holds::Maybe, wording::uncertain(title, query, gap, at.line), vec![at])
+        let place = scope.project.sources[at.source].outline.place(at.line);
+        (Holds::Maybe, wording::uncertain(title, query, gap, place), vec![at])
     } else {
         let (holds, heading) =
             if required { (Holds::No, scope.heading()) } else { (Holds::Yes, None) };
@@ -139,7 +179,7 @@ fn combine(project: &Project, title: &str, mut results: Vec<Check>) -> RuleResul
     results.retain(|result| result.holds == holds);
     let cite = |at: &Location| {
         let source = &project.sources[at.source];
-        citation(source.path, at.line, source.outline.line(at.line))
+        citation(source.path, source.outline.place(at.line), source.outline.line(at.line))
     };
     let mut seen = BTreeSet::new();
     let lines = results.iter().flat_map(|result| &result.lines).filter(|&&at| seen.insert(at));
@@ -169,14 +209,18 @@ fn no_such_function(project: &Project, name: &str) -> RuleResult {
     let last = name.rsplit('.').next().unwrap_or_default();
     let missing = format!("{path} has no function `{}`", one_line(name));
     let similar = outline.functions.iter().find(|it| search::is_misspelt(&it.name, last));
-    let (line, reason) = match (similar, outline.first_error_line()) {
+    let mut errors = Vec::from_iter(outline.error_lines());
+    errors.dedup_by_key(|line| outline.lines_parsed_with(*line));
+    let error =
+        errors.into_iter().find(|&it| outline.has_word(outline.lines_parsed_with(it), last));
+    let (line, reason) = match (similar, error) {
         (Some(similar), _) => (similar.line, format!(", but it has `{}`", one_line(&similar.name))),
-        (None, Some(line)) if outline.has_word(last) => {
-            (line, format!(" that can be read, because line {line} does not parse"))
+        (None, Some(line)) => {
+            (line, format!(" that can be read, because {} does not parse", outline.place(line)))
         }
         _ => return absent(missing + "."),
     };
-    let citations = vec![citation(main.path, line, outline.line(line))];
+    let citations = vec![citation(main.path, outline.place(line), outline.line(line))];
     RuleResult { citations, ..needs_review(missing + &reason) }
 }
 

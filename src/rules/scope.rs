@@ -16,6 +16,13 @@ pub struct Location {
     pub line: usize,
 }
 
+impl Location {
+    /// Whether it is in a notebook's cell that the instructor provides.
+    pub fn is_provided(self, project: &Project) -> bool {
+        project.sources[self.source].outline.is_provided(self.line)
+    }
+}
+
 /// A fact in the scope, with its names resolved.
 pub struct Item<'a> {
     pub at: Location,
@@ -136,6 +143,9 @@ impl<'a> Scope<'a> {
         }
         self.items.extend(items.into_values().flatten());
         self.add_imports(&reached, &facts);
+        // The instructor's cells give names their meaning, but are not the student's work.
+        let is_import = |item: &Item| matches!(item.kind, ItemKind::Import(_));
+        self.items.retain(|item| !item.at.is_provided(project) || is_import(item));
         self.items.sort_by_key(|item| item.at);
     }
 
@@ -181,6 +191,8 @@ impl<'a> Scope<'a> {
 
     fn resolve(&self, region: Region, fact: &'a Fact, reached: bool) -> Vec<Item<'a>> {
         let at = Location { source: region.source, line: fact.line };
+        let reached =
+            reached && !self.project.sources[at.source].outline.garbled.contains(&at.line);
         let item = |kind, certain| {
             work::spend(work::RESULT / 2);
             Item { at, region, certain: reached && certain, kind }

@@ -1,10 +1,12 @@
 //! Finds what a condition looks for in a scope, and the places that could hide it.
 
+use std::collections::HashMap;
+
 use super::config::Query;
 use super::recursion;
 use super::scope::{Item, ItemKind, Location, Scope};
 use crate::syntax::Construct;
-use crate::syntax::outline::Gap;
+use crate::syntax::outline::{Gap, package};
 use crate::syntax::patterns::{covers, display_name};
 use crate::syntax::project::{Callee, FunctionId};
 
@@ -34,6 +36,10 @@ pub fn find(scope: &Scope, query: &Query, required: bool) -> Vec<Hit> {
 
 fn hit(scope: &Scope, item: &Item, query: &Query, required: bool) -> Option<Hit> {
     let (project, grammar) = (scope.project, scope.project.grammar);
+    // An import by the instructor counts against a student only in a function that uses it.
+    if !required && scope.roots.is_none() && item.at.is_provided(project) {
+        return None;
+    }
     let (certain, name) = match (query, &item.kind) {
         (Query::Construct(construct), ItemKind::Construct(found)) if construct.includes(*found) => {
             (true, None)
@@ -122,19 +128,24 @@ pub fn gaps(scope: &Scope, query: &Query) -> Vec<(Gap, Location)> {
         query,
         Query::Call(_) | Query::BuiltinExcept(_) | Query::Construct(Construct::Recursion)
     );
-    let word = required_word(query);
-    let mut has_word: Vec<Option<bool>> = vec![None; scope.project.sources.len()];
-    let mut hides = |gap, source: usize| match gap {
-        Gap::SyntaxError | Gap::KeywordsOnly => *has_word[source].get_or_insert_with(|| {
-            word.is_none_or(|word| scope.project.sources[source].outline.has_word(word))
-        }),
+    let mut has_word = HashMap::new();
+    let mut hides = |gap, at: Location| match gap {
+        Gap::SyntaxError | Gap::KeywordsOnly => {
+            let outline = &scope.project.sources[at.source].outline;
+            let lines = outline.lines_parsed_with(at.line);
+            *has_word.entry((at.source, lines.start)).or_insert_with(|| {
+                let mut words = Vec::from_iter(required_word(query));
+                words.extend(outline.cells.span(at.line).iter().flat_map(|_| cell_words(query)));
+                words.is_empty() || words.iter().any(|word| outline.has_word(lines.clone(), word))
+            })
+        }
         Gap::UnreadableFile => !docstring,
         Gap::DynamicCode => !imports && !docstring,
         Gap::DynamicName => calls,
         Gap::DynamicImport => imports,
     };
     let found = scope.items.iter().filter_map(|item| match item.kind {
-        ItemKind::Gap(gap) if hides(gap, item.at.source) => Some((gap, item.at)),
+        ItemKind::Gap(gap) if hides(gap, item.at) => Some((gap, item.at)),
         _ => None,
     });
     found.collect()
@@ -152,5 +163,32 @@ fn required_word(query: &Query) -> Option<&str> {
         Query::Construct(Construct::Continue) => Some("continue"),
         Query::Call(pattern) => pattern.rsplit('.').find(|word| *word != "*"),
         _ => None,
+    }
+}
+
+/// For the other queries, the words of which a notebook's cell needs one to match. A cell that does
+/// not parse is common, and does not stop the other cells, so it must decide as little as possible.
+fn cell_words(query: &Query) -> Vec<&str> {
+    match query {
+        Query::Construct(construct) => match construct {
+            Construct::Loop => vec!["for", "while"],
+            Construct::Recursion => vec!["def", "lambda"],
+            Construct::Function => vec!["def"],
+            Construct::If => vec!["if", "elif"],
+            Construct::Switch => vec!["match"],
+            Construct::Return => vec!["return"],
+            Construct::Try => vec!["try"],
+            Construct::Raise => vec!["raise"],
+            Construct::Assert => vec!["assert"],
+            Construct::With => vec!["with"],
+            Construct::Yield => vec!["yield"],
+            Construct::Lambda => vec!["lambda"],
+            Construct::Class => vec!["class"],
+            Construct::Global => vec!["global"],
+            _ => Vec::new(),
+        },
+        Query::Import(module) => vec![package(module)],
+        Query::ImportExcept(_) => vec!["import", "__import__", "import_module"],
+        Query::Call(_) | Query::BuiltinExcept(_) => Vec::new(),
     }
 }

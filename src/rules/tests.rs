@@ -1,6 +1,7 @@
 //! Rules against small programs. Each row gives a program and what must be found.
 
 use proptest::prelude::*;
+use serde_json::json;
 
 use super::*;
 use crate::config::table::Document;
@@ -22,8 +23,13 @@ fn apply(keys: &str, files: &[(&str, &[u8])], language: Option<LanguageId>) -> R
     let (path, main) = files[0];
     let files = files.iter().map(|(path, text)| (path.to_string(), Blob::new(text.to_vec())));
     let compiles = || Some(!main.ends_with(b"# invalid"));
-    let files = &files.collect();
-    judge(&rule, &Subject { files, path, language, function: None, compiles: &compiles })
+    let (files, cells) = (&files.collect(), &KnownCells::default());
+    judge(&rule, &Subject { files, path, language, function: None, compiles: &compiles, cells })
+}
+
+fn style_of(files: &[(&str, &[u8])]) -> RuleResult {
+    let file = |&(path, bytes)| StyledFile { path, bytes, provided: Vec::new() };
+    style(&Vec::from_iter(files.iter().map(file)))
 }
 
 fn outcome(result: &RuleResult) -> Expected {
@@ -289,7 +295,7 @@ fn style_names_the_longest_function_the_deepest_line_and_repeats() {
     let block = " a = g(x, 1)\n b = g(x, a)\n c = g(a, b)\n print(a, b, c)\n";
     let nested = " if x:\n  pass\n elif y:\n  for i in x:\n   # note\n   pass\n";
     let source = format!("def f(x):\n 'Doc'\n{block}{nested}{}", block.replace('1', "2"));
-    let found = style(&[("a.py", source.as_bytes()), ("notes.txt", b"")]);
+    let found = style_of(&[("a.py", source.as_bytes()), ("notes.txt", b"")]);
     let summary = "The longest function has 14 lines; the deepest nesting is 2; 1 repeated block.";
     assert_eq!(found.summary, summary);
     assert_eq!(found.citations.iter().map(|at| at.line).collect::<Vec<_>>(), [1, 10, 13]);
@@ -312,7 +318,7 @@ proptest! {
         let files = [(path, source.as_bytes())];
         let keys = "forbids = ['recursion', 'for']; only_builtins = []; only_imports = []";
         let scoped = format!("function = 'f'; {keys}");
-        for found in [apply(keys, &files, None), apply(&scoped, &files, None), style(&files)] {
+        for found in [apply(keys, &files, None), apply(&scoped, &files, None), style_of(&files)] {
             let lines = 1..=source.split('\n').count();
             prop_assert!(found.citations.iter().all(|at| lines.contains(&at.line)));
         }
@@ -390,4 +396,50 @@ fn too_much_work_goes_to_manual_review() {
 fn missing_calls_are_listed_in_one_sentence() {
     let found = apply("forbids_calls = ['sorted', 'heapq.*']", &[("a.py", b"")], None);
     assert_eq!(found.summary, "a.py does not call `sorted` or anything from `heapq`.");
+}
+
+/// Like [`check`] for notebooks, whose cells are separated by `|`. A cited line is `CELL * 10 + LINE`.
+#[track_caller]
+fn check_cells(keys: &str, rows: &[(&str, Expected)]) {
+    for (cells, expected) in rows {
+        let cell = |source: &str| match source.strip_prefix("text: ") {
+            Some(text) => json!({"cell_type": "markdown", "source": text}),
+            None => json!({"cell_type": "code", "source": source, "outputs": ["while max(a): 0"]}),
+        };
+        let notebook = json!({"cells": Vec::from_iter(cells.split('|').map(cell))}).to_string();
+        let files = [("a.ipynb", notebook.as_bytes()), ("mine.py", b"def f(a):\n return max(a)")];
+        let mut found = apply(keys, &files, None);
+        found.citations.iter_mut().for_each(|at| at.line += 10 * at.cell.unwrap_or(0));
+        assert_eq!(outcome(&found), *expected, "{cells}\n{found:?}");
+    }
+}
+
+#[test]
+fn a_cell_that_does_not_parse_affects_only_what_it_could_hide() {
+    let rows = [
+        ("text: while a: b|a = 1", Met),
+        ("a = '''|# while\nb = 1|c = (", Met),
+        ("a = '''|%%time\nwhile a: b|c = '''", Unmet(22)),
+        ("a = 1|while a:\n  b\nc = (", Unmet(21)),
+        ("a = 1|b = (\nwhile a\n  b", NeedsReview),
+        ("It stays true while a is small: we checked", NeedsReview),
+    ];
+    check_cells("forbids = ['while', 'lambda']; forbids_imports = 'os'", &rows);
+    check_cells("requires = 'for'", &[("This holds (I think) for a in b", NeedsReview)]);
+}
+
+#[test]
+fn a_function_is_followed_across_cells_and_into_modules() {
+    let rows = [
+        ("def g(a):\n return max(a)|x = (|def f(a):\n return g(a)", Unmet(12)),
+        ("def f(a):\n return max(a)|def f(a):\n return a[0]", Met),
+        ("def f(a):\n return max(a)|def f(a):\n return a[0]\nx = (", NeedsReview),
+        ("a = 1|def f(a)\n return max(a)", Unmet(22)),
+        ("x = (|# f", Absent),
+        ("%run mine.py", Unmet(2)),
+        ("%%writefile new.py\ndef f(a):\n\n return max(a)|from new import f", Unmet(3)),
+    ];
+    check_cells("function = 'f'; forbids_calls = 'max'", &rows);
+    let magics = "import otter\ngrader = otter.Notebook()\n!ls|a = !ls\n%cd a|grader.check('q1')";
+    check_cells("only_builtins = []; only_imports = []", &[(magics, Met)]);
 }

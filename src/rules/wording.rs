@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::config::{Condition, Query};
 use super::search::{Hit, STDLIB};
-use crate::model::SourceLine;
 use crate::model::text::{boundary, one_line, series};
+use crate::model::{SourceLine, SourcePlace};
 use crate::syntax::Construct;
 use crate::syntax::outline::Gap;
 
@@ -13,11 +13,11 @@ use crate::syntax::outline::Gap;
 const MAX_NAMES: usize = 6;
 const MAX_CITED_BYTES: usize = 120;
 
-pub fn citation(file: &str, line: usize, text: &str) -> SourceLine {
+pub fn citation(file: &str, place: SourcePlace, text: &str) -> SourceLine {
     let text = text.trim().as_bytes();
     let end = boundary(text, MAX_CITED_BYTES);
     let text = one_line(&text[..end]) + if end < text.len() { "…" } else { "" };
-    SourceLine { file: file.to_owned(), line, text }
+    SourceLine { file: file.to_owned(), cell: place.cell, line: place.line, text }
 }
 
 pub fn no_calls<'a>(title: &str, names: impl Iterator<Item = &'a str>) -> String {
@@ -43,13 +43,13 @@ pub fn possible(title: &str, query: &Query, hits: &[Hit]) -> String {
     format!("It is unclear from the source whether {title} {}", predicate(query, hits))
 }
 
-pub fn uncertain(title: &str, query: &Query, gap: Gap, line: usize) -> String {
+pub fn uncertain(title: &str, query: &Query, gap: Gap, place: SourcePlace) -> String {
     let cause = match gap {
-        Gap::SyntaxError | Gap::KeywordsOnly => format!("line {line} does not parse"),
+        Gap::SyntaxError | Gap::KeywordsOnly => format!("{place} does not parse"),
         Gap::UnreadableFile => "one of its files cannot be read".to_owned(),
-        Gap::DynamicCode => format!("line {line} runs text as code"),
-        Gap::DynamicName => format!("line {line} looks up a name at run time"),
-        Gap::DynamicImport => format!("line {line} chooses a module at run time"),
+        Gap::DynamicCode => format!("{place} runs text as code"),
+        Gap::DynamicName => format!("{place} looks up a name at run time"),
+        Gap::DynamicImport => format!("{place} chooses a module at run time"),
     };
     format!("{}, because {cause}", possible(title, query, &[]))
 }

@@ -224,8 +224,8 @@ fn gated(assessment: Assessment, gate: &RuleResult) -> Assessment {
 /// A rule's summary, with the first source lines that it cites.
 fn cited(result: &RuleResult) -> String {
     let citations = result.citations.iter().take(3);
-    let citations =
-        citations.map(|at| format!("See {} line {}: `{}`", one_line(&at.file), at.line, at.text));
+    let citations = citations
+        .map(|at| format!("See {}: `{}`", at.place().in_file(&one_line(&at.file)), at.text));
     joined([result.summary.clone()].into_iter().chain(citations))
 }
 

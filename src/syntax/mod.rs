@@ -4,6 +4,7 @@
 
 pub mod blank;
 mod braces;
+pub mod cells;
 mod comment_runs;
 mod comments;
 mod construct;

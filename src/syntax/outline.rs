@@ -1,8 +1,10 @@
 //! What one file defines and does, in the same terms for every language.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::{Construct, work};
+use crate::model::{CellMap, SourcePlace};
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -19,6 +21,11 @@ pub struct Outline {
     /// The line of the file's own docstring or opening comment.
     pub docstring: Option<usize>,
     pub lines: Vec<String>,
+    /// In a notebook: where its cells are in `lines`, and the lines that the instructor provides.
+    pub cells: CellMap,
+    pub provided: Vec<Range<usize>>,
+    /// In a notebook: the lines within a syntax error. Prose in a code cell can look like code.
+    pub garbled: BTreeSet<usize>,
 }
 
 #[derive(Debug)]
@@ -142,15 +149,29 @@ impl Outline {
         self.wildcards.iter().map(|module| Target::Imported(join(module, name))).collect()
     }
 
-    /// Whether a word is anywhere in the file, even in a comment.
-    pub fn has_word(&self, word: &str) -> bool {
-        let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-        self.lines.iter().any(|line| line.split(is_separator).any(|found| found == word))
+    /// The lines that a syntax error at `line` can affect: its cell, or else the whole file.
+    pub fn lines_parsed_with(&self, line: usize) -> Range<usize> {
+        self.cells.span(line).map_or(1..self.lines.len() + 1, |span| span.lines.clone())
     }
 
-    pub fn first_error_line(&self) -> Option<usize> {
+    /// Whether a word is anywhere in these lines, even in a comment.
+    pub fn has_word(&self, lines: Range<usize>, word: &str) -> bool {
+        let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+        lines.map(|at| self.line(at)).any(|line| line.split(is_separator).any(|it| it == word))
+    }
+
+    pub fn is_provided(&self, line: usize) -> bool {
+        self.provided.iter().any(|lines| lines.contains(&line))
+    }
+
+    pub fn place(&self, line: usize) -> SourcePlace {
+        self.cells.place(line)
+    }
+
+    /// The lines that do not parse, in order.
+    pub fn error_lines(&self) -> impl Iterator<Item = usize> {
         let broken = |kind: &Kind| matches!(kind, Kind::Gap(Gap::SyntaxError | Gap::KeywordsOnly));
-        self.facts.iter().find(|fact| broken(&fact.kind)).map(|fact| fact.line)
+        self.facts.iter().filter(move |fact| broken(&fact.kind)).map(|fact| fact.line)
     }
 
     /// The text of a line, counted from 1.

@@ -7,6 +7,7 @@ use super::outline::{Fact, Function, Gap, Import, Kind, Named, Outline, Receiver
 use super::tree::{ParseError, Tree};
 use super::{braces, python, work};
 use crate::model::{Files, path};
+use crate::notebook::Listing;
 
 /// The most files that are read for one rule.
 const MAX_FILES: usize = 200;
@@ -62,12 +63,20 @@ impl<'a> Project<'a> {
         grammar_of: fn(&str) -> Option<Grammar>,
     ) -> Result<Self, ParseError> {
         let outline = read_outline(grammar, files.get(main).ok_or(ParseError::Missing)?)?;
-        let sources = vec![Source::new(main, outline)];
-        let mut project = Self { grammar, sources, files, by_name: HashMap::new() };
-        if !grammar.is_python() {
-            let linked = files.keys().filter(|path| grammar_of(path) == Some(grammar));
-            linked.for_each(|path| project.add(path));
-        }
+        let is_linked = |path: &&String| !grammar.is_python() && grammar_of(path) == Some(grammar);
+        let linked = Vec::from_iter(files.keys().filter(is_linked));
+        Ok(Self::new(files, Source::new(main, outline), grammar, &linked))
+    }
+
+    /// The program whose main file is a notebook with this code.
+    pub fn of_cells(files: &'a Files, main: &'a str, code: &Listing) -> Result<Self, ParseError> {
+        let outline = with_lines(python::outline_of_cells(code)?, &code.text());
+        Ok(Self::new(files, Source::new(main, outline), Grammar::Python, &[]))
+    }
+
+    fn new(files: &'a Files, main: Source<'a>, grammar: Grammar, linked: &[&'a String]) -> Self {
+        let mut project = Self { grammar, sources: vec![main], files, by_name: HashMap::new() };
+        linked.iter().for_each(|path| project.add(path));
         let mut next = 0;
         while next < project.sources.len() {
             let imports = project.sources[next].imports.iter();
@@ -79,7 +88,7 @@ impl<'a> Project<'a> {
             }
             next += 1;
         }
-        Ok(project)
+        project
     }
 
     fn add(&mut self, path: &'a str) {
@@ -291,11 +300,15 @@ impl From<FunctionId> for Region {
 
 fn read_outline(grammar: Grammar, bytes: &[u8]) -> Result<Outline, ParseError> {
     let tree = Tree::new(grammar, bytes)?;
-    let mut outline =
+    let outline =
         if grammar.is_python() { python::outline(&tree)? } else { braces::outline(&tree) };
+    Ok(with_lines(outline, tree.source()))
+}
+
+fn with_lines(mut outline: Outline, source: &str) -> Outline {
     outline.facts.sort_by_key(|fact| fact.line);
-    outline.lines = tree.source().lines().map(str::to_owned).collect();
-    Ok(outline)
+    outline.lines = source.lines().map(str::to_owned).collect();
+    outline
 }
 
 fn candidates(own: Vec<FunctionId>, library: Option<Callee>) -> Vec<(Callee, bool)> {

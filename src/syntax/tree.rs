@@ -33,6 +33,10 @@ pub enum ParseError {
     NoGrammar(&'static str),
     #[error("rules do not support {0}")]
     NoRules(&'static str),
+    #[error("it is not a valid notebook: {0}")]
+    DamagedNotebook(String),
+    #[error("it is a notebook in {0}")]
+    OtherKernel(String),
     #[error("it is missing")]
     Missing,
     #[error("it is larger than {} MiB", MAX_BYTES >> 20)]
@@ -49,7 +53,7 @@ pub struct Tree {
     source: String,
     tree: tree_sitter::Tree,
     /// How many lines of the file come before `source`.
-    lines_before: usize,
+    pub(super) lines_before: usize,
     /// The offset of each line feed. The tree's own row numbers are wrong after joined comments.
     line_ends: Vec<usize>,
 }

@@ -173,6 +173,12 @@ impl<'a> ExaminerSession<'a> {
     fn comments(&self, path: &str, bytes: &[u8]) -> Result<Value, ParseError> {
         let named = self.student.recipe.language.filter(|_| path == self.student.main);
         let language = named.or(languages::id_of_file(path)).ok_or(ParseError::UnknownLanguage)?;
+        if language == languages::notebook::NOTEBOOK {
+            let comments = syntax::cells::comments(bytes)?.into_iter();
+            return Ok(comments
+                .map(|(cell, it)| json!([it.line, it.text, it.docstring, cell]))
+                .collect());
+        }
         let comments = syntax::comments(&languages::get(language).parse(bytes)?);
         Ok(comments.iter().map(|it| json!([it.line, it.text, it.docstring])).collect())
     }

@@ -40,7 +40,7 @@ pub(super) fn split(tree: &Tree) -> Result<Vec<Tree>, ParseError> {
             Some((_, text)) if !unindented || !is_definition(line) && !is_definition(text) => {
                 text.push_str(line);
             }
-            _ => texts.push((index, line.to_owned())),
+            _ => texts.push((tree.lines_before + index, line.to_owned())),
         }
         open_quotes = quotes_after(line, open_quotes);
     }

@@ -40,6 +40,11 @@ pub(super) fn add(module: &mut Module, tree: &Tree) {
         }
         if step.node.is_error() || step.node.is_missing() {
             collector.note(*context, step.node, Kind::Gap(Gap::SyntaxError));
+            let outline = &mut collector.module.outline;
+            if !outline.cells.0.is_empty() {
+                let lines = tree.line(step.node)..=tree.last_line(step.node);
+                outline.garbled.extend(lines.inspect(|_| work::spend(1)));
+            }
         }
         step.node.is_named() && collector.visit(step, context)
     });
