@@ -1,5 +1,6 @@
 //! `markwell similarity`: pairs of submissions that look copied.
 
+use std::cmp::Reverse;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -10,7 +11,9 @@ use super::common::{Exit, Global, warn};
 use super::{progress, publish};
 use crate::diag::Diagnostic;
 use crate::intake;
+use crate::model::pairs::{CellLines, Similarity};
 use crate::model::text::{count, listed, one_line};
+use crate::notebook::is_notebook;
 use crate::report::terminal::{BAD, paint};
 use crate::results::ResultsDir;
 use crate::similarity::sources::{earlier, starters};
@@ -18,6 +21,8 @@ use crate::similarity::{Comparison, Input, Listing, MAX_PARTNERS, Ranked, Rankin
 
 /// The most ids or files that one message lists.
 const MAX_NAMED: usize = 20;
+/// How many of the longest matches are listed under a flagged pair of notebooks.
+const MAX_MATCHES: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,10 +82,15 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     }
 
     warn_about_gaps(&comparison, &ranking);
+    let has_notebooks = submissions.iter().flat_map(|it| it.files.keys()).any(|it| is_notebook(it));
+    let flagged = &ranking.pairs[..ranking.pairs.partition_point(|pair| pair.is_flagged())];
+    let details = comparison.record(&assignment.id, if has_notebooks { flagged } else { &[] }, &[]);
     let mut stdout = BufWriter::new(anstream::stdout().lock());
     let written = match args.json {
-        true => write_json(&comparison, &ranking, &mut stdout),
-        false => write_text(&comparison, &ranking, &input, args.out.as_ref(), &mut stdout),
+        true => write_json(&comparison, &ranking, &details, &mut stdout),
+        false => {
+            write_text(&comparison, &ranking, &details, &input, args.out.as_ref(), &mut stdout)
+        }
     };
     match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -125,8 +135,26 @@ fn warn_about_gaps(comparison: &Comparison, ranking: &Ranking) {
     }
 }
 
+/// The matches in the notebooks of the pair at this position of the ranking.
+fn cell_matches(details: &Similarity, at: usize) -> Vec<[CellLines<'_>; 2]> {
+    let Some(pair) = details.pairs.get(at) else { return Vec::new() };
+    let (a, b) = (&details.works[&pair.a], &details.works[&pair.b]);
+    pair.matches.iter().filter_map(|it| Some([a.in_cell(&it.a)?, b.in_cell(&it.b)?])).collect()
+}
+
+fn describe(CellLines { file, cell, first, last }: &CellLines) -> String {
+    let lines =
+        if first == last { format!("line {first}") } else { format!("lines {first}-{last}") };
+    format!("{}, cell {cell}, {lines}", one_line(file))
+}
+
 /// Written pair by pair, since a list of all of them can be far larger than memory.
-fn write_json(comparison: &Comparison, ranking: &Ranking, to: &mut impl Write) -> io::Result<()> {
+fn write_json(
+    comparison: &Comparison,
+    ranking: &Ranking,
+    details: &Similarity,
+    to: &mut impl Write,
+) -> io::Result<()> {
     write!(to, "{{\n  \"format\": 1,\n  \"pairs\": [")?;
     for (at, pair) in ranking.pairs.iter().enumerate() {
         let [a, b] =
@@ -134,7 +162,12 @@ fn write_json(comparison: &Comparison, ranking: &Ranking, to: &mut impl Write) -
         let (comma, score, flagged) =
             (if at > 0 { "," } else { "" }, pair.score(), pair.is_flagged());
         write!(to, "{comma}\n    {{\"a\": {a}, \"b\": {b}, ")?;
-        write!(to, "\"score\": {score:?}, \"flagged\": {flagged}}}")?;
+        write!(to, "\"score\": {score:?}, \"flagged\": {flagged}")?;
+        if let matches @ [_, ..] = &cell_matches(details, at)[..] {
+            let matches = matches.iter().map(|[a, b]| serde_json::json!({"a": a, "b": b}));
+            write!(to, ", \"matches\": {}", serde_json::Value::from_iter(matches))?;
+        }
+        write!(to, "}}")?;
     }
     let groups = serde_json::to_string(&comparison.groups(&ranking.pairs))?;
     let problems = serde_json::to_string(&comparison.problems)?;
@@ -144,6 +177,7 @@ fn write_json(comparison: &Comparison, ranking: &Ranking, to: &mut impl Write) -
 fn write_text(
     comparison: &Comparison,
     ranking: &Ranking,
+    details: &Similarity,
     input: &Input,
     out: Option<&ResultsDir>,
     to: &mut impl Write,
@@ -153,10 +187,18 @@ fn write_text(
         ids.map(|id| id.chars().count()).max().unwrap_or(0)
     };
     let (left, right, flag) = (width(Ranked::a), width(Ranked::b), paint(BAD, "flagged"));
-    for pair in &ranking.pairs {
+    for (at, pair) in ranking.pairs.iter().enumerate() {
         let [a, b] = [pair.a(), pair.b()].map(|at| one_line(comparison.id(at)));
         let rest = if pair.is_flagged() { format!("{b:right$}  {flag}") } else { b };
         writeln!(to, "{:.2}  {a:left$}  {rest}", pair.score())?;
+        let mut matches = cell_matches(details, at);
+        matches.sort_by_key(|[a, _]| Reverse(a.last - a.first));
+        for [a, b] in matches.iter().take(MAX_MATCHES) {
+            writeln!(to, "      {} matches {}", describe(a), describe(b))?;
+        }
+        if let Some(more @ 1..) = matches.len().checked_sub(MAX_MATCHES) {
+            writeln!(to, "      and {more} more")?;
+        }
     }
     if !ranking.pairs.is_empty() {
         writeln!(to)?;

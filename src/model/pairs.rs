@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::StudentId;
+use super::{CellMap, StudentId};
 
 /// One comparison of a class, with everything needed to display it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub struct Match {
     pub b: Lines,
 }
 
-/// Lines of a file, counted from 1, with both ends included.
+/// Lines of a file's text in [`Work`], counted from 1, with both ends included.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lines {
     pub file: String,
@@ -53,6 +53,26 @@ pub struct Work {
     pub earlier: bool,
     /// The text that was compared, by path. Every line end is a line feed.
     pub files: BTreeMap<String, String>,
+    /// For each notebook, where its cells are in that text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub cells: BTreeMap<String, CellMap>,
+}
+
+impl Work {
+    /// `lines` as counted in their cell, if they are in a notebook. A match never spans cells.
+    pub fn in_cell<'a>(&self, lines: &'a Lines) -> Option<CellLines<'a>> {
+        let cells = self.cells.get(&lines.file)?;
+        let (first, last) = (cells.place(lines.first), cells.place(lines.last));
+        Some(CellLines { file: &lines.file, cell: first.cell?, first: first.line, last: last.line })
+    }
+}
+
+#[derive(Serialize)]
+pub struct CellLines<'a> {
+    pub file: &'a str,
+    pub cell: usize,
+    pub first: usize,
+    pub last: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

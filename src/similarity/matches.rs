@@ -23,6 +23,7 @@ struct Slot {
     kind: Option<u64>,
     file: usize,
     line: usize,
+    cell: Option<usize>,
     rare: bool,
 }
 
@@ -41,7 +42,7 @@ pub fn find(a: &[File], b: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> 
         };
         for part in free.filter(is_significant).collect::<Vec<_>>() {
             let near = |slots: &[Slot], x: usize, y: usize| {
-                slots[x].line.abs_diff(slots[y].line) <= MAX_GAP
+                slots[x].line.abs_diff(slots[y].line) <= MAX_GAP && slots[x].cell == slots[y].cell
             };
             for piece in part.chunk_by(|p, q| near(&left, p.0, q.0) && near(&right, p.1, q.1)) {
                 let (x, y) = piece[0];
@@ -59,7 +60,7 @@ pub fn find(a: &[File], b: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> 
 
 fn slots(files: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> Vec<Slot> {
     let mut slots = Vec::new();
-    for (file, passages) in files.iter().map(|file| &file.passages).enumerate() {
+    for (file, File { passages, cells, .. }) in files.iter().enumerate() {
         for passage in passages {
             for statement in passage {
                 let keys: Vec<u32> = runs(statement).collect();
@@ -69,10 +70,11 @@ fn slots(files: &[File], starter: &HashSet<u32>, is_rare: IsRare) -> Vec<Slot> {
                     let kind = Some(token.kind)
                         .filter(|_| !around.iter().all(|key| starter.contains(key)));
                     let rare = around.iter().any(|&key| is_rare(key));
-                    slots.push(Slot { kind, file, line: token.line, rare });
+                    let cell = cells.as_ref().and_then(|cells| cells.place(token.line).cell);
+                    slots.push(Slot { kind, file, line: token.line, cell, rare });
                 }
             }
-            slots.push(Slot { kind: None, file, line: 0, rare: false });
+            slots.push(Slot { kind: None, file, line: 0, cell: None, rare: false });
         }
     }
     slots

@@ -8,6 +8,7 @@ mod features;
 mod files;
 mod index;
 mod matches;
+mod notebook;
 mod rank;
 mod score;
 pub mod sources;
@@ -24,6 +25,7 @@ use crate::model::pairs::{Pair, Problem, Similarity, Work};
 use crate::model::{Files, StudentId, Submission};
 use features::FeatureSet;
 use index::Index;
+use notebook::Handout;
 
 /// A class with N times this much text keeps about 1/N of its features. That limits the index to a
 /// few hundred MiB, and large programs have more features than they need.
@@ -48,6 +50,7 @@ pub struct Comparison<'a> {
     index: Index,
     /// The features of the starter code.
     starter: HashSet<u32>,
+    handout: Handout,
     pub problems: Vec<Problem>,
     /// The submissions in which there was nothing to compare.
     pub empty: Vec<usize>,
@@ -62,8 +65,9 @@ impl<'a> Comparison<'a> {
         }
         let bytes: usize = input.submissions.iter().map(|one| files::size(one, input.ignore)).sum();
         let stride = 1 + (bytes / SAMPLING_BYTES) as u32;
+        let handout = Handout::of(input.starters);
         let read = input.submissions.par_iter().map(|submission| {
-            let (files, problems) = files::read(submission, input.ignore);
+            let (files, problems) = files::read(submission, input.ignore, &handout);
             tick();
             ((FeatureSet::of(&files, &starter, stride), files.is_empty()), problems)
         });
@@ -72,6 +76,7 @@ impl<'a> Comparison<'a> {
             input,
             index: Index::new(sets, stride),
             starter,
+            handout,
             problems: problems.concat(),
             empty: (0..input.current).filter(|&at| empty[at]).collect(),
         }
@@ -110,7 +115,8 @@ impl<'a> Comparison<'a> {
         let shown: BTreeSet<Ranked> =
             pairs.iter().copied().take(MAX_STORED).chain(reviewed).collect();
         let named: BTreeSet<usize> = shown.iter().flat_map(|pair| [pair.a(), pair.b()]).collect();
-        let read = |at: usize| (at, files::read(&submissions[at], self.input.ignore).0);
+        let read =
+            |at: usize| (at, files::read(&submissions[at], self.input.ignore, &self.handout).0);
         let texts: BTreeMap<usize, _> = named.into_par_iter().map(read).collect();
         let is_rare = |key| self.index.is_evidence(key) && !self.starter.contains(&key);
         let pair = |pair: &Ranked| Pair {
@@ -122,8 +128,10 @@ impl<'a> Comparison<'a> {
         };
         let stored = shown.par_iter().map(pair).collect();
         let work = |(at, files): (usize, Vec<files::File>)| {
+            let cells =
+                files.iter().filter_map(|it| Some((it.path.clone(), it.cells.clone()?))).collect();
             let files = files.into_iter().map(|file| (file.path, file.text)).collect();
-            (self.id(at).to_owned(), Work { earlier: at >= self.input.current, files })
+            (self.id(at).to_owned(), Work { earlier: at >= self.input.current, files, cells })
         };
         Similarity {
             assignment: assignment.to_owned(),

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
+use super::notebook;
 use crate::course::Assignment;
 use crate::diag::Diagnostic;
 use crate::intake;
 use crate::model::{Files, Submission};
+use crate::notebook::is_notebook;
 
-/// `testcases/ID/starter/`, the support files and tests of the suites, and `--starter`.
+/// `testcases/ID/starter/`, the support files and tests of the suites, what students were given of
+/// each notebook, and `--starter`.
 pub fn starters(assignment: &Assignment, paths: &[PathBuf]) -> Result<Vec<Files>, Diagnostic> {
     let given = assignment.helpers.iter().filter(|(path, _)| path.starts_with("starter/"));
     let mut all: Vec<Files> =
@@ -15,6 +18,12 @@ pub fn starters(assignment: &Assignment, paths: &[PathBuf]) -> Result<Vec<Files>
     all.extend(assignment.suites.iter().map(|suite| suite.support.clone()));
     let units = assignment.suites.iter().filter_map(|suite| suite.default_case.unit_suite());
     all.extend(units.map(|unit| unit.visible.clone()));
+    for file in assignment.rubric.required_files.iter().filter(|it| it.choices().any(is_notebook)) {
+        let mut notebooks = assignment.reference.iter().filter(|(path, _)| is_notebook(path));
+        let reference = notebooks.find(|(path, _)| file.is_match(path)).map(|(_, bytes)| bytes);
+        let handout = notebook::handout(reference, &assignment.provided_cells(file));
+        all.push([("handout.ipynb".to_owned(), handout)].into());
+    }
     for path in paths {
         let files = intake::single(path, &assignment.rubric)?.files;
         if files.is_empty() {

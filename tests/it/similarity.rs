@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{TestDir, repository, student};
+use crate::support::{TestDir, notebook, repository, student};
 
 /// Independent solutions to one task: the sample programs of the `rps` tests.
 fn class() -> TestDir {
@@ -158,4 +158,33 @@ fn long_runs_of_comments_are_compared_and_too_much_parsing_is_reported() {
     let found = dir.run(&["similarity", "a", "class", "--json"]).exits(0).json();
     let problems = found["problems"].as_array().unwrap();
     assert!(problems.len() == 1 && problems[0]["student"] == "continued", "{found:#}");
+}
+
+#[test]
+fn notebooks_are_compared_by_their_own_cells_and_match_by_cell_and_line() {
+    let dir = TestDir::with_suite("program = 'hw.ipynb'\n[[case]]\ncall = 'x'\nreturns = '1'");
+    let sample =
+        |name| fs::read_to_string(repository(&format!("tests/data/rps/{name}.py"))).unwrap();
+    let given = sample("passive-voice");
+    dir.write("testcases/a/starter/hw.ipynb", notebook(&[&given]));
+    let write = |id: &str, cells: &[&str]| {
+        let saved = format!("\"outputs\":[{}]", Value::from(original()));
+        let cells = Vec::from_iter([given.as_str()].into_iter().chain(cells.iter().copied()));
+        dir.write(
+            &format!("class/{id}/hw.ipynb"),
+            notebook(&cells).replace("\"outputs\":[]", &saved),
+        );
+    };
+    write("original", &[&original()]);
+    write("copy", &["x = (", &disguised()]);
+    write("one", &[&sample("best-of-three")]);
+    write("two", &[&sample("you-and-me")]);
+    dir.write("class/cut/hw.ipynb", "{");
+    let found = pairs(&dir, &[]);
+    assert_eq!(flagged(&found), ["copy original"]);
+    let matches = found["pairs"][0]["matches"].as_array().unwrap();
+    assert!(matches.iter().all(|it| it["a"]["cell"] == 3 && it["b"]["cell"] == 2));
+    let problems = found["problems"].to_string();
+    assert!(problems.contains("cell 2, line 1 does not parse") && problems.contains("not a valid"));
+    dir.run(&["similarity", "a", "class"]).says(" matches hw.ipynb, cell 2, lines ");
 }

@@ -15,7 +15,8 @@ const MAX_DEAD_TOKENS: usize = 24;
 static ASSIGNS: LazyLock<[u64; 9]> =
     LazyLock::new(|| ["=", "+=", "-=", "*=", "/=", "//=", "%=", "++", "--"].map(hash));
 
-pub fn mark(statements: &[Parsed]) -> Vec<bool> {
+/// With `keeps_globals`, every assignment outside a function is live.
+pub fn mark(statements: &[Parsed], keeps_globals: bool) -> Vec<bool> {
     let mut assignments: HashMap<u64, Vec<usize>> = HashMap::new();
     let mut pending = Vec::new();
     for (index, statement) in statements.iter().enumerate() {
@@ -23,7 +24,10 @@ pub fn mark(statements: &[Parsed]) -> Vec<bool> {
         let short = tokens.len() <= MAX_DEAD_TOKENS && !statement.has_lambda;
         match (tokens.first().map(|token| token.detail), tokens.get(1)) {
             (Some(Detail::Name(name)), Some(next)) if short && ASSIGNS.contains(&next.kind) => {
-                assignments.entry(name).or_default().push(index);
+                match keeps_globals && statement.passage == 0 {
+                    true => pending.push(index),
+                    false => assignments.entry(name).or_default().push(index),
+                }
             }
             (None, _) | (Some(Detail::Name(_)), None) => {}
             _ if statement.has_body && short => {}

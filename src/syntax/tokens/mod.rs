@@ -17,8 +17,16 @@ use super::Tree;
 
 /// The passages of a program, without its dead code.
 pub fn of_code(tree: &Tree, names: &Names) -> Vec<Passage> {
-    let statements = code::read(tree, names);
-    let live = live::mark(&statements);
+    live_passages(code::read(tree, names), false)
+}
+
+/// Like [`of_code`], for a notebook. Its variables are its answers, even if nothing reads them.
+pub fn of_cells(tree: &Tree, names: &Names) -> Vec<Passage> {
+    live_passages(code::read(tree, names), true)
+}
+
+fn live_passages(statements: Vec<code::Parsed>, keeps_globals: bool) -> Vec<Passage> {
+    let live = live::mark(&statements, keeps_globals);
     let kept = statements.into_iter().zip(live).filter(|(_, live)| *live);
     passages(kept.map(|(statement, _)| statement))
 }
