@@ -15,9 +15,11 @@ use crate::grading::generate::shrink::FailingCase;
 use crate::grading::{Grader, Scope};
 use crate::languages;
 use crate::model::{
-    Blob, GraderError, LanguageId, Student, Submission, SubmissionResult, SuiteName, Verdict,
+    Blob, GraderError, LanguageId, Source, Student, Submission, SubmissionResult, SuiteName,
+    Verdict,
 };
-use crate::syntax::{Grammar, ParseError};
+use crate::notebook::is_notebook;
+use crate::syntax::{Grammar, ParseError, cells};
 
 /// A mutant that takes this many times the reference's CPU time, and at least
 /// [`MIN_TIMEOUT`], is assumed to be in an infinite loop.
@@ -74,7 +76,12 @@ impl<'a> Tester<'a> {
     pub fn mutate(&self) -> Vec<(&str, Result<Vec<Mutant>, ParseError>)> {
         let suites = &self.limited.suites;
         let mutate = |file: &str, bytes: &Blob| {
-            let recipe = suites.iter().find(|suite| self.runs(suite, file)).map(|it| &it.recipe);
+            let suite = suites.iter().find(|suite| self.runs(suite, file));
+            // No other program can import a notebook.
+            if is_notebook(file) {
+                return suite.map(|suite| self.mutate_notebook(suite, file, bytes));
+            }
+            let recipe = suite.map(|it| &it.recipe);
             let language = recipe.and_then(|recipe| recipe.language).or_else(|| language_of(file));
             // A file with no way to run it is a document that an examiner reads.
             let is_code = language.is_some() || recipe.is_some_and(|recipe| recipe.run.is_some());
@@ -83,6 +90,25 @@ impl<'a> Tester<'a> {
         };
         let files = self.grader.reference.files.iter();
         files.filter_map(|(file, bytes)| Some((file.as_str(), mutate(file, bytes)?))).collect()
+    }
+
+    fn mutate_notebook(
+        &self,
+        suite: &Suite,
+        file: &str,
+        bytes: &[u8],
+    ) -> Result<Vec<Mutant>, ParseError> {
+        if suite.recipe.run.is_some() {
+            return Err(ParseError::NoGrammar("a notebook whose suite has `run`"));
+        }
+        let notebook = cells::read(bytes)?;
+        let items = self.limited.rubric.items.iter().filter(|item| {
+            matches!(item.source, Source::Manual { .. })
+                && item.file.as_ref() == Some(&suite.program)
+        });
+        let manual = items.flat_map(|item| &item.answer).flat_map(|place| notebook.answer(place));
+        let manual = manual.map(|cell| cell.number).collect();
+        mutate::of_notebook(file, notebook, &self.limited.provided_cells(&suite.program), &manual)
     }
 
     /// The status of each mutant. `tick` is called once for each.
@@ -173,7 +199,7 @@ impl<'a> Tester<'a> {
 
     fn submission(&self, mutant: &Mutant) -> Submission {
         let mut work = self.grader.reference.clone();
-        work.files.insert(mutant.file.clone(), Blob::new(mutant.source()));
+        work.files.insert(mutant.file.clone(), Blob::new(mutant.contents()));
         work
     }
 

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::Assignment;
+use super::{Assignment, Suite};
 use crate::config::helpers;
 use crate::config::table::{Document, Table};
 use crate::diag::{Diagnostic, Result, suggest};
 use crate::encoding;
 use crate::model::{Blob, Files, Points, Source};
+use crate::notebook::{Notebook, is_notebook};
 
 /// A submission that is known to be wrong: the reference, with some changes.
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -135,14 +136,35 @@ fn submission(table: &Table, assignment: &Assignment) -> Result<Wrong> {
     for (edit, edit_table) in keys.edits.iter().zip(table.children("edits")?) {
         let bytes = files.get(&edit.file);
         let bytes = bytes.ok_or_else(|| no_file(&edit_table, "file", &edit.file, &files))?;
-        let text = encoding::guess(bytes).replace("\r\n", "\n");
-        if edit.find.is_empty() || !text.contains(&edit.find) {
-            let message = format!("`{}` does not contain this text", edit.file);
+        // A suite with its own `run` reads the whole file, so its edits are to the JSON.
+        let has_run = |suite: &Suite| suite.recipe.run.is_some();
+        let has_cells = is_notebook(&edit.file) && !assignment.suites.iter().any(has_run);
+        let notebook = has_cells.then(|| Notebook::parse(bytes).ok()).flatten();
+        let edited = notebook.map_or_else(|| edit.of_text(bytes), |it| edit.of_cells(it));
+        let Some(edited) = edited.filter(|_| !edit.find.is_empty()) else {
+            let place = if has_cells { " in one cell" } else { "" };
+            let message = format!("`{}` does not contain this text{place}", edit.file);
             return Err(edit_table.error("find", message, "copy it from the current reference"));
-        }
-        files.insert(edit.file.clone(), Blob::new(text.replace(&edit.find, &edit.replace)));
+        };
+        files.insert(edit.file.clone(), Blob::new(edited));
     }
     Ok(Wrong { files, ..keys })
+}
+
+/// Each returns the edited file, or `None` if the text is not there.
+impl EditKeys {
+    fn of_text(&self, bytes: &[u8]) -> Option<String> {
+        let text = encoding::guess(bytes).replace("\r\n", "\n");
+        text.contains(&self.find).then(|| text.replace(&self.find, &self.replace))
+    }
+
+    fn of_cells(&self, mut notebook: Notebook) -> Option<String> {
+        notebook.cells.iter().find(|cell| cell.source.contains(&self.find))?;
+        for cell in &mut notebook.cells {
+            cell.source = cell.source.replace(&self.find, &self.replace);
+        }
+        Some(notebook.to_json())
+    }
 }
 
 fn overlay(table: &Table, folder: &str, helpers: &Files) -> Result<Files> {

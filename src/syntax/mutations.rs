@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::tree::Tree;
+use super::tree::{Tree, parts};
 
 /// Subtrees that never run, or that only reserve memory.
 const SKIPPED: [&str; 7] = [
@@ -64,6 +64,21 @@ pub fn mutations(tree: &Tree) -> Vec<(Mutation, Option<String>)> {
         }
     }
     found
+}
+
+/// The statements of a notebook's cell that are there to show a value: a last expression, and
+/// calls of `print` and `display` outside any block.
+pub fn displays(tree: &Tree) -> Vec<Range<usize>> {
+    let statements = parts(tree.root());
+    let shows = |statement: &&Node| {
+        let value = statement.named_child(0).filter(|_| statement.kind() == "expression_statement");
+        value.is_some_and(|value| {
+            let callee = value.child_by_field_name("function").map(|it| tree.text(it));
+            matches!(callee, Some("print" | "display"))
+                || statements.last() == Some(statement) && !value.kind().ends_with("assignment")
+        })
+    };
+    statements.iter().filter(shows).map(Node::byte_range).collect()
 }
 
 fn replacements(tree: &Tree, node: Node) -> Vec<String> {

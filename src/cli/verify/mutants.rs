@@ -98,7 +98,7 @@ fn summary(statuses: &[MutantStatus], uncaught: usize) -> String {
 
 fn heading(Survivor { mutant, listed, .. }: &Survivor) -> String {
     let function = mutant.function.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
-    let place = one_line(format!("{} line {}{function}", mutant.file, mutant.line()));
+    let place = one_line(mutant.place().in_file(&mutant.file) + &function);
     match listed {
         true => format!("a mutant is listed as harmless, but changes a result: {place}"),
         false => format!("no case catches a mutant in {place}"),
@@ -110,7 +110,7 @@ fn details(assignment: &Assignment, Survivor { mutant, failing, .. }: &Survivor)
     let folder = format!("testcases/{}", assignment.id);
     let (advice, text) = match failing {
         Some((suite, failing)) => {
-            let name = format!("catches a bug on line {} of {}", mutant.line(), mutant.file);
+            let name = format!("catches a bug on {} of {}", mutant.place(), mutant.file);
             let advice = format!("This case, added to {folder}/{suite}.toml, would catch it:");
             (advice, failing.generated.draft.toml(&name, true))
         }

@@ -1,7 +1,7 @@
 //! `verify`: the reference, known-wrong submissions and mutants.
 
 use super::dir_with;
-use crate::support::TestDir;
+use crate::support::{TestDir, notebook};
 
 const WEAK: &str =
     "generate = { stdin = \"{2 of 1..9}\\n\" }\n[[case]]\nstdin = \"1 2\\n\"\nstdout = \"2\\n\"\n";
@@ -73,4 +73,25 @@ fn a_flaky_or_slow_reference_gives_a_warning() {
     dir.run(&["verify", "a"]).exits(0).says("depends on random numbers").says("`seed`");
     dir.write("reference/a/main.py", "import time\nwhile time.process_time() < 1.3: pass\nprint()");
     dir.run(&["verify", "a"]).exits(0).says("warning").says("limit");
+}
+
+#[test]
+fn mutants_and_edits_change_the_solution_in_a_notebooks_cells() {
+    let dir = TestDir::with_suite(
+        "program = 'hw.ipynb'\ncells = { c1 = 'limit = 5 # SOLUTION' }\n\
+         case = [{ call = 'f(1, 2)', returns = '2' }, { call = 'f(2, 1)', returns = '2' }]",
+    );
+    let solution = "%matplotlib inline\nunused = 1\ndef f(a, b):\n    ### BEGIN SOLUTION\n    \
+                    return a if a > b else b\n    ### END SOLUTION\nf(3, 4) # SOLUTION";
+    dir.write("reference/a/hw.ipynb", notebook(&["limit = 5 # SOLUTION", solution]));
+    let edit = r#"{ file = "hw.ipynb", find = "N\n    return a", replace = "N\n    return 0" }"#;
+    let wrong =
+        format!("[[wrong]]\nname = 'w'\nwhy = 'x'\nitems = {{ main = 5 }}\nedits = [{edit}]");
+    dir.write("testcases/a/wrong/wrong.toml", wrong);
+    let output = dir.run(&["verify", "a", "--mutants"]).exits(1);
+    let output = output.says("hw.ipynb, cell 2, line 5, in f").says("2 mutants tested: 1 caught");
+    let entry = output.stdout.lines().skip_while(|line| line.trim() != "[[harmless]]");
+    let entry = Vec::from_iter(entry.take(5)).join("\n");
+    dir.write("testcases/a/wrong/harmless.toml", entry + "\nwhy = 'They are equal.'");
+    dir.run(&["verify", "a", "--mutants"]).exits(0);
 }
