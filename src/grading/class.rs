@@ -69,11 +69,12 @@ impl Grader<'_> {
         tick: Tick,
     ) -> SubmissionResult {
         let _builds = self.keep_builds(work);
-        let suites: Vec<SuiteResult> = self.par_map(&self.assignment.suites, |suite| {
+        let mut suites: Vec<SuiteResult> = self.par_map(&self.assignment.suites, |suite| {
             let result = self.run_suite(suite, work, scope);
             tick();
             result
         });
+        keep_outputs_once(&mut suites, work);
         let context = RuleContext { grader: self, work, suites: &suites };
         let mut rule_results = context.rules();
         if scope.hidden {
@@ -90,6 +91,22 @@ impl Grader<'_> {
             suites,
             counterexamples: Vec::new(),
         }
+    }
+}
+
+/// Leaves each notebook's outputs with one of its suites. Suites with other support files may have
+/// other outputs, so it is the first of those with a visible case and the fewest failed cells.
+fn keep_outputs_once(suites: &mut [SuiteResult], work: &Submission) {
+    let mut ran = Vec::from_iter(suites.iter_mut().filter(|it| it.details.notebook.is_some()));
+    ran.sort_by_cached_key(|suite| {
+        let failed = suite.details.notebook.iter().flat_map(|it| it.failed()).count();
+        (suite.cases.iter().all(|case| case.hidden), failed)
+    });
+    let mut files = Vec::new();
+    for suite in ran {
+        let file = work.parts.get(&suite.program).map(|part| &part.found);
+        suite.details.notebook.take_if(|_| files.contains(&file));
+        files.push(file);
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, FileEntry, ItemId, MarkTarget, Points, StudentId};
+use super::{Digest, FileEntry, ItemId, MarkTarget, Points, SourcePlace, StudentId};
 
 /// Marks are append-only: a correction is a new mark that replaces older ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -207,8 +207,7 @@ impl Deductions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LineComment {
     pub file: FileEntry,
-    /// Counted from 1.
-    pub line: usize,
+    pub place: SourcePlace,
     pub text: String,
 }
 

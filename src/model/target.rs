@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Item, ItemId, Points, Rubric, StudentId};
+use super::{Item, ItemId, Points, Rubric, SourcePlace, StudentId};
 
 const LATE_DAYS: &str = "late-days";
 const COPIED: &str = "copied";
@@ -21,15 +21,15 @@ pub enum MarkTarget {
     /// `copied:OTHER`: 1 confirms copying between the student and `OTHER`, and 0 dismisses it.
     Copied(StudentId),
     /// `line:DIGEST:NUMBER`: a comment with no value, on a line of the file with that digest.
-    Line { digest: String, number: usize },
+    /// In a notebook, it is `line:DIGEST:CELL.NUMBER`.
+    Line { digest: String, place: SourcePlace },
 }
 
 impl MarkTarget {
     pub fn parse(id: &str) -> Self {
         let line = |rest: &str| {
-            let (digest, number) = rest.split_once(':')?;
-            let number = number.parse().ok().filter(|number| *number > 0)?;
-            Some(Self::Line { digest: digest.to_owned(), number })
+            let (digest, place) = rest.split_once(':')?;
+            Some(Self::Line { digest: digest.to_owned(), place: SourcePlace::from_id(place)? })
         };
         match id.split_once(':') {
             Some((COPIED, other)) => Self::Copied(other.into()),
@@ -44,7 +44,7 @@ impl MarkTarget {
             Self::Item(id) => id.as_str().into(),
             Self::LateDays => LATE_DAYS.into(),
             Self::Copied(other) => format!("{COPIED}:{other}").into(),
-            Self::Line { digest, number } => format!("line:{digest}:{number}").into(),
+            Self::Line { digest, place } => format!("line:{digest}:{}", place.id()).into(),
         }
     }
 
@@ -71,11 +71,11 @@ impl MarkTarget {
     }
 
     pub fn is_line(&self) -> bool {
-        self.line_number().is_some()
+        self.place().is_some()
     }
 
-    pub fn line_number(&self) -> Option<usize> {
-        if let Self::Line { number, .. } = self { Some(*number) } else { None }
+    pub fn place(&self) -> Option<SourcePlace> {
+        if let Self::Line { place, .. } = self { Some(*place) } else { None }
     }
 }
 

@@ -14,6 +14,12 @@ pub fn evidence(record: &SubmissionResult) -> impl Iterator<Item = &Evidence> {
     of_cases.chain(failures.flat_map(|failure| &failure.evidence))
 }
 
+/// The outputs of the cells of a submission's notebooks.
+pub fn cell_outputs(record: &SubmissionResult) -> impl Iterator<Item = &Evidence> {
+    let notebooks = record.suites.iter().flat_map(|suite| &suite.details.notebook);
+    notebooks.flat_map(|it| &it.cells).flat_map(|cell| &cell.outputs)
+}
+
 /// The contents of the artifacts that this process produced. A loaded run has only digests.
 pub(super) fn contents(run: &ClassRun) -> impl Iterator<Item = &Blob> {
     all(run).filter_map(Artifact::contents)
@@ -26,5 +32,6 @@ pub(super) fn digests(run: &ClassRun) -> BTreeSet<Digest> {
 }
 
 pub(super) fn all(run: &ClassRun) -> impl Iterator<Item = &Artifact> {
-    run.records.iter().flat_map(evidence).filter_map(Evidence::artifact)
+    let all = run.records.iter().flat_map(|it| evidence(it).chain(cell_outputs(it)));
+    all.filter_map(Evidence::artifact)
 }

@@ -6,10 +6,10 @@ use serde_json::json;
 use super::api::{Params, Reply, Session, reply};
 use super::basis::Basis;
 use super::changes;
-use super::files::{ListedFile, Viewer};
-use crate::model::text::describe_pattern;
+use super::files::{Focus, ListedFile, Viewer};
+use crate::model::text::{describe_pattern, sentence};
 use crate::model::{
-    FileEntry, FilePattern, Found, Item, ItemState, MarkTarget, Rubric, Show, Student,
+    AnswerPlace, FileEntry, FilePattern, Found, Item, ItemState, MarkTarget, Rubric, Show, Student,
     SubmissionResult, When, unreplaced,
 };
 use crate::report::history;
@@ -52,7 +52,8 @@ pub fn reference(session: &Session, params: Params) -> Reply {
     let class = session.class()?;
     let Some(item) = params.item.item(class.rubric()) else { return reply("") };
     let pattern = class.results().students.iter().find_map(|it| item_file(item, &it.record));
-    let files = list(&class.results().reference, |index, file| {
+    let answer = item.answer.as_ref();
+    let files = list(&class.results().reference, answer, |index, file| {
         pattern.map_or(index < OPEN_FILES, |pattern| pattern.is_match(&file.path))
     });
     drop(class);
@@ -90,12 +91,16 @@ fn outdated_comments(class: &ScoredClass, student: &Student) -> Markup {
     let current = unreplaced(class.history(&student.record.who.id).iter()).into_iter();
     let outdated = current.filter(|mark| class.work(student, &mark.target) != mark.work);
     let comments: Vec<_> =
-        outdated.filter_map(|mark| mark.target.line_number().zip(mark.comment.as_ref())).collect();
+        outdated.filter_map(|mark| mark.target.place().zip(mark.comment.as_ref())).collect();
     html! {
         @if !comments.is_empty() {
             details.history {
                 summary { "Comments on an earlier version, which the student does not see" }
-                ul { @for (line, text) in comments { li { "Line " (line) ": " (text) } } }
+                ul {
+                    @for (place, text) in comments {
+                        li { (sentence(&place.to_string()).trim_end_matches('.')) ": " (text) }
+                    }
+                }
             }
         }
     }
@@ -139,13 +144,15 @@ fn files(rubric: &Rubric, record: &SubmissionResult, target: &MarkTarget) -> Vec
     let part = rubric.item(id).and_then(|item| record.parts.get(item_file(item, record)?));
     let rules = record.rule_results.get(id).into_iter().chain(record.gates.get(id));
     let citations: Vec<_> = rules.flat_map(|rule| &rule.citations).collect();
-    let mut listed = list(&record.files, |index, file| match part.map(|part| &part.found) {
-        Some(Found::File(path)) => *path == file.path,
-        Some(Found::Missing) => false,
-        _ => *target != MarkTarget::LateDays && index < OPEN_FILES,
-    });
-    for ListedFile { file, cited, .. } in &mut listed {
-        cited.extend(citations.iter().filter(|it| it.file == file.path).map(|it| it.line));
+    let answer = rubric.item(id).and_then(|item| item.answer.as_ref());
+    let mut listed =
+        list(&record.files, answer, |index, file| match part.map(|part| &part.found) {
+            Some(Found::File(path)) => *path == file.path,
+            Some(Found::Missing) => false,
+            _ => *target != MarkTarget::LateDays && index < OPEN_FILES,
+        });
+    for ListedFile { file, focus, .. } in &mut listed {
+        focus.cited.extend(citations.iter().filter(|it| it.file == file.path).map(|it| it.place()));
     }
     listed
 }
@@ -155,9 +162,15 @@ fn item_file<'a>(item: &'a Item, record: &'a SubmissionResult) -> Option<&'a Fil
     item.file.as_ref().or_else(|| Some(&Selection::of_item(item, record)?.0.program))
 }
 
-fn list(files: &[FileEntry], open: impl Fn(usize, &FileEntry) -> bool) -> Vec<ListedFile> {
-    let entry =
-        |(index, file)| ListedFile { open: open(index, file), file: file.clone(), cited: vec![] };
+fn list(
+    files: &[FileEntry],
+    answer: Option<&AnswerPlace>,
+    open: impl Fn(usize, &FileEntry) -> bool,
+) -> Vec<ListedFile> {
+    let entry = |(index, file)| {
+        let focus = Focus { cited: Vec::new(), answer: answer.cloned() };
+        ListedFile { open: open(index, file), file: file.clone(), focus }
+    };
     let mut listed: Vec<_> = files.iter().enumerate().map(entry).collect();
     listed.sort_by_key(|listed| !listed.open);
     listed

@@ -59,6 +59,8 @@ pub struct Params {
     pub hide_names: bool,
     /// Whose file it is, while names are hidden.
     pub owner: Option<Digest>,
+    /// The same, whether or not they are hidden.
+    pub author: Option<Digest>,
     /// The revision of the list that the page already has.
     pub after: Option<u64>,
 }

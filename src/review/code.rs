@@ -6,6 +6,7 @@ use tree_sitter::Node;
 use crate::languages;
 use crate::model::text::printable;
 use crate::report::html::feedback::with_line_feeds;
+use crate::syntax::{Tree, cells};
 
 /// The most of a file's text that is shown; the download has the rest.
 const MAX_TEXT_BYTES: usize = 256 << 10;
@@ -23,17 +24,36 @@ pub fn truncate(text: &str) -> &str {
 
 /// `part` maps a line number to the highlighted part that it is in, if any.
 pub fn lines(path: &str, text: &str, part: impl Fn(usize) -> Option<usize>) -> Markup {
+    numbered(text, None, |code| languages::of_file(path)?.parse(code.as_bytes()).ok(), part)
+}
+
+/// Like [`lines`], for the cell of a notebook with this number.
+pub fn cell_lines(
+    cell: usize,
+    is_code: bool,
+    text: &str,
+    part: impl Fn(usize) -> Option<usize>,
+) -> Markup {
+    numbered(text, Some(cell), |code| is_code.then(|| cells::tree(code).ok())?, part)
+}
+
+fn numbered(
+    text: &str,
+    cell: Option<usize>,
+    parse: impl Fn(&str) -> Option<Tree>,
+    part: impl Fn(usize) -> Option<usize>,
+) -> Markup {
     let start = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
     let shown = with_line_feeds(start);
     let truncated = start.len() < text.len() || shown.lines().nth(MAX_LINES).is_some();
-    let colours = colours(path, &shown).unwrap_or_default();
+    let colours = colours(&shown, parse).unwrap_or_default();
     let rows = shown.lines().scan(0, |offset, line| {
         let own = colours.get(*offset..*offset + line.len());
         *offset += line.len() + 1;
         Some(own.map_or_else(|| html! { (printable(line)) }, |own| coloured(line, own)))
     });
     html! {
-        pre {
+        pre data-cell=[cell] {
             @for (row, number) in rows.zip(1..=MAX_LINES) {
                 span data-line=(number) data-part=[part(number)] { (row) }
             }
@@ -52,9 +72,9 @@ fn coloured(line: &str, colours: &[Colour]) -> Markup {
     }
 }
 
-fn colours(path: &str, text: &str) -> Option<Vec<Colour>> {
-    let language = languages::of_file(path).filter(|_| text.len() <= MAX_COLOURED_BYTES)?;
-    let tree = language.parse(text.as_bytes()).ok().filter(|tree| tree.source() == text)?;
+fn colours(text: &str, parse: impl Fn(&str) -> Option<Tree>) -> Option<Vec<Colour>> {
+    let tree = (text.len() <= MAX_COLOURED_BYTES).then(|| parse(text))?;
+    let tree = tree.filter(|tree| tree.source() == text)?;
     let mut colours = vec![None; text.len()];
     for node in tree.nodes() {
         if let Some(colour) = colour(node) {

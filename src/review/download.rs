@@ -6,11 +6,12 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 
 use super::api::{ApiError, Params, Reply, Session, not_found, reply};
-use super::files::{Viewer, owner_key};
+use super::files::{Focus, Viewer, owner_key};
 use crate::model::media_type;
 
 pub fn view(session: &Session, params: Params) -> Reply {
-    reply(session.files.view(&params.path, params.digest, &[], &viewer(session, &params)?).0)
+    let viewer = viewer(session, &params)?;
+    reply(session.files.view(&params.path, params.digest, &Focus::default(), &viewer).0)
 }
 
 /// A file that is not a known picture or sound format is an attachment, which no browser renders.
@@ -34,10 +35,10 @@ pub fn file(session: &Session, (params, request): (Params, HeaderMap)) -> Reply 
 }
 
 fn viewer(session: &Session, params: &Params) -> Result<Viewer, ApiError> {
-    let Some(owner) = params.owner else { return Ok(Viewer::default()) };
+    let Some(owner) = params.owner.or(params.author) else { return Ok(Viewer::default()) };
     let class = session.class()?;
     let student = class.results().students.iter().find(|it| owner_key(&it.record) == owner);
-    Ok(Viewer::of(&student.ok_or_else(not_found)?.record, true))
+    Ok(Viewer::of(&student.ok_or_else(not_found)?.record, params.owner.is_some()))
 }
 
 /// A browser needs range requests to seek in a sound. This supports only `bytes=FIRST-` and

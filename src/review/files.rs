@@ -10,10 +10,15 @@ use parking_lot::Mutex;
 
 use super::anonymize::Anonymizer;
 use super::code::{lines, truncate};
+use super::notebook::{self, NotebookView};
 use crate::document::{self, DocumentError};
 use crate::encoding;
 use crate::model::text::{count, one_line};
-use crate::model::{Digest, FileEntry, SubmissionResult, media_type, path};
+use crate::model::{
+    AnswerPlace, Digest, FileEntry, NotebookOutputs, SourcePlace, SubmissionResult, media_type,
+    path,
+};
+use crate::notebook::{Notebook, is_notebook};
 use crate::results::ResultsDir;
 
 const MAX_LISTED: usize = 200;
@@ -23,8 +28,15 @@ const CACHED_DOCUMENTS: usize = 16;
 pub struct ListedFile {
     pub file: FileEntry,
     pub open: bool,
+    pub focus: Focus,
+}
+
+/// The parts of a file that an item is about.
+#[derive(Default)]
+pub struct Focus {
     /// The lines that the evidence cites.
-    pub cited: Vec<usize>,
+    pub cited: Vec<SourcePlace>,
+    pub answer: Option<AnswerPlace>,
 }
 
 /// How one student's files are shown. The default shows them as they are.
@@ -33,14 +45,44 @@ pub struct Viewer {
     pub anonymizer: Anonymizer,
     /// Set while names are hidden.
     owner: Option<Digest>,
+    /// The student's [`owner_key`]. The reference has none.
+    student: Option<Digest>,
+    /// The outputs of the student's notebooks, by the digest of each file.
+    runs: Vec<(Digest, NotebookOutputs)>,
 }
 
 impl Viewer {
     pub fn of(record: &SubmissionResult, hide_names: bool) -> Self {
-        if !hide_names {
-            return Self::default();
+        let student = Some(owner_key(record));
+        Self {
+            anonymizer: if hide_names { Anonymizer::of(record) } else { Anonymizer::default() },
+            owner: student.filter(|_| hide_names),
+            student,
+            runs: record.notebooks().map(|(file, run)| (file.digest, run.clone())).collect(),
         }
-        Self { anonymizer: Anonymizer::of(record), owner: Some(owner_key(record)) }
+    }
+
+    fn text(&self, name: &str, bytes: &[u8], focus: &Focus) -> Markup {
+        let part = |line| focus.cited.contains(&SourcePlace { cell: None, line }).then_some(0);
+        let text = encoding::guess(bytes);
+        html! { div.source { (lines(name, &self.anonymizer.text(truncate(&text)), part)) } }
+    }
+
+    fn notebook(&self, name: &str, digest: Digest, bytes: &[u8], focus: &Focus) -> Markup {
+        let view = NotebookView {
+            anonymizer: &self.anonymizer,
+            run: self.runs.iter().find(|(file, _)| *file == digest).map(|(_, run)| run),
+            cited: &focus.cited,
+            answer: focus.answer.as_ref(),
+            is_reference: self.student.is_none(),
+        };
+        match Notebook::parse(bytes) {
+            Ok(notebook) => view.render(&notebook),
+            Err(why) => html! {
+                p.notice { "This notebook is damaged, so it is shown as text: " (self.anonymizer.text(&why)) }
+                (self.text(name, bytes, focus))
+            },
+        }
     }
 }
 
@@ -65,12 +107,12 @@ impl FileStore {
 
     pub fn list(&self, files: &[ListedFile], viewer: &Viewer) -> Markup {
         html! {
-            @for ListedFile { file, open, cited } in files.iter().take(MAX_LISTED) {
+            @for ListedFile { file, open, focus } in files.iter().take(MAX_LISTED) {
                 @let path = viewer.anonymizer.path(&file.path);
                 details.file.card open[*open] data-digest=(file.digest) data-path=(path)
-                    data-owner=[viewer.owner] {
+                    data-owner=[viewer.owner] data-author=[viewer.student] {
                     summary { code { (one_line(path)) } " " small { (size(file.size)) } }
-                    @if *open { (self.view(path, file.digest, cited, viewer)) }
+                    @if *open { (self.view(path, file.digest, focus, viewer)) }
                 }
             }
             @if files.len() > MAX_LISTED {
@@ -79,7 +121,7 @@ impl FileStore {
         }
     }
 
-    pub fn view(&self, path: &str, digest: Digest, cited: &[usize], viewer: &Viewer) -> Markup {
+    pub fn view(&self, path: &str, digest: Digest, focus: &Focus, viewer: &Viewer) -> Markup {
         let name = path::name(path);
         let bytes = match self.dir.read_file(digest) {
             Ok(bytes) => bytes,
@@ -96,9 +138,11 @@ impl FileStore {
                     },
                     Some(_) => { audio data-file=(digest) controls preload="none" {} (link(name)) },
                     None if is_plain_text(&bytes) => {
-                        @let text = encoding::guess(&bytes);
-                        @let part = |line| cited.contains(&line).then_some(0);
-                        div.source { (lines(name, &viewer.anonymizer.text(truncate(&text)), part)) }
+                        @if is_notebook(name) {
+                            (viewer.notebook(name, digest, &bytes, focus))
+                        } @else {
+                            (viewer.text(name, &bytes, focus))
+                        }
                         (link(name))
                     },
                     None => @match &*self.document(name, digest, &bytes) {
@@ -133,6 +177,9 @@ impl FileStore {
         if !is_plain_text(&bytes) {
             let text = self.document(name, digest, &bytes);
             return Some(viewer.anonymizer.text(text.as_deref().ok()?).as_bytes().to_vec());
+        }
+        if let Some(Ok(own)) = is_notebook(name).then(|| Notebook::parse(&bytes)) {
+            return Some(notebook::anonymous(own, &viewer.anonymizer).into_bytes());
         }
         match viewer.anonymizer.text(&encoding::guess(&bytes)) {
             Cow::Owned(changed) => Some(changed.into_bytes()),

@@ -13,6 +13,7 @@ mod download;
 mod entry;
 mod files;
 mod guard;
+mod notebook;
 mod page;
 mod pairs;
 mod publisher;

@@ -9,8 +9,9 @@ use super::basis::Basis;
 use super::code;
 use crate::model::pairs::{Lines, Match, Pair, Work};
 use crate::model::text::one_line;
-use crate::model::{Identity, MarkTarget, Student};
+use crate::model::{CellMap, Identity, MarkTarget, Student};
 use crate::report::history;
+use crate::report::html::notebook;
 use crate::results::ScoredClass;
 
 pub fn list(session: &Session, params: Params) -> Reply {
@@ -84,12 +85,33 @@ type Side = fn(&Match) -> &Lines;
 fn side(work: &Work, matches: &[Match], own: Side, anonymizer: &Anonymizer) -> Markup {
     html! {
         @for (path, text) in &work.files {
+            @let text = anonymizer.text(code::truncate(text));
+            @let part = |line| {
+                let contains = |it: &Lines| it.file == *path && (it.first..=it.last).contains(&line);
+                matches.iter().map(own).position(contains)
+            };
             details.file.card open[matches.iter().any(|it| own(it).file == *path)] {
                 summary { code { (one_line(anonymizer.path(path))) } }
-                (code::lines(path, &anonymizer.text(code::truncate(text)), |line| {
-                    let contains = |it: &Lines| it.file == *path && (it.first..=it.last).contains(&line);
-                    matches.iter().map(own).position(contains)
-                }))
+                @match work.cells.get(path) {
+                    Some(map) => (cells(&text, map, part)),
+                    None => (code::lines(path, &text, part)),
+                }
+            }
+        }
+    }
+}
+
+/// The cells of a notebook that were compared. `part` takes a line of their joined `text`.
+fn cells(text: &str, map: &CellMap, part: impl Fn(usize) -> Option<usize>) -> Markup {
+    let lines = Vec::from_iter(text.lines());
+    html! {
+        div.notebook {
+            @for span in &map.0 {
+                @let (before, number) = (span.lines.start.saturating_sub(1), span.cell.unwrap_or_default());
+                @if let Some(own) = lines.get(before..before + span.lines.len()) {
+                    @let body = code::cell_lines(number, !span.is_text, &own.join("\n"), |it| part(before + it));
+                    (notebook::cell(number, span.is_text, None, body))
+                }
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::{
     Digest, FileEntry, Found, LineComment, ManualMark, MarkTarget, Points, Rubric, Source,
-    SubmissionResult, Tally, joined_comments, unreplaced, unreplaced_with_value,
+    SourcePlace, SubmissionResult, Tally, joined_comments, unreplaced, unreplaced_with_value,
 };
 
 /// The unreplaced marks on one target.
@@ -129,15 +129,15 @@ fn explanation(agreeing: &[&ManualMark]) -> Option<String> {
 /// The comments on lines of the current files, sorted by file and line.
 pub fn line_comments(record: &SubmissionResult, marks: &[&ManualMark]) -> Vec<LineComment> {
     let on_lines = marks.iter().copied().filter(|mark| mark.target.is_line());
-    let mut by_line: BTreeMap<(&str, usize), Vec<&ManualMark>> = BTreeMap::new();
+    let mut by_line: BTreeMap<(&str, SourcePlace), Vec<&ManualMark>> = BTreeMap::new();
     for mark in unreplaced(on_lines) {
-        if let MarkTarget::Line { digest, number } = &mark.target {
-            by_line.entry((digest, *number)).or_default().push(mark);
+        if let MarkTarget::Line { digest, place } = &mark.target {
+            by_line.entry((digest, *place)).or_default().push(mark);
         }
     }
-    let comment = |((digest, line), marks): ((&str, usize), Vec<&ManualMark>)| {
+    let comment = |((digest, place), marks): ((&str, SourcePlace), Vec<&ManualMark>)| {
         let file = file_with(record, digest)?.clone();
-        Some(LineComment { file, line, text: joined_comments(&marks)? })
+        Some(LineComment { file, place, text: joined_comments(&marks)? })
     };
     let mut comments: Vec<LineComment> = by_line.into_iter().filter_map(comment).collect();
     comments.sort_by(|a, b| a.file.path.cmp(&b.file.path));

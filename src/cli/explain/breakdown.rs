@@ -2,7 +2,7 @@
 
 use crate::model::text::{count, describe_pattern, listed, one_line, printable};
 use crate::model::{
-    Grade, GradeStatus, Points, Results, Student, SubmissionResult, When, group, unreplaced,
+    Grade, GradeStatus, Points, Results, Role, Student, SubmissionResult, When, group, unreplaced,
 };
 use crate::report::adjustments_shown;
 use crate::report::history::{self, time};
@@ -25,6 +25,7 @@ pub fn render(class: &ScoredClass, student: &Student) -> String {
         ("Manual marks", manual_marks(class, student)),
         ("Edited deductions", edits(class, student)),
         ("Comments on lines", line_comments(class, student)),
+        ("Failed cells", failed_cells(record)),
         ("Failed cases", failed_cases(record)),
         ("Counterexamples", record.counterexamples.iter().map(counterexample).collect()),
     ];
@@ -108,15 +109,29 @@ fn edits(class: &ScoredClass, student: &Student) -> String {
 fn line_comments(class: &ScoredClass, student: &Student) -> String {
     let marks = unreplaced(class.history(&student.record.who.id).iter());
     let rows = marks.into_iter().filter_map(|mark| {
-        let line = mark.target.line_number()?;
+        let line = mark.target.place()?;
         let place = match student.record.files.iter().find(|file| file.digest == mark.work) {
-            Some(file) => format!("{}:{line}", one_line(&file.path)),
-            None => format!("line {line} of an earlier file"),
+            Some(file) if line.cell.is_some() => line.in_file(&one_line(&file.path)),
+            Some(file) => format!("{}:{}", one_line(&file.path), line.line),
+            None => format!("{line} of an earlier file"),
         };
         let (who, when) = (one_line(&mark.by), time(mark.at, class.rubric()));
         Some(vec![place, format!("by {who}, {when}: {}", one_line(mark.comment.as_ref()?))])
     });
     table(&rows.collect::<Vec<_>>())
+}
+
+/// Each failed cell of a notebook, with the last line of its error.
+fn failed_cells(record: &SubmissionResult) -> String {
+    let mut text = String::new();
+    for (file, run) in record.notebooks() {
+        for cell in run.failed() {
+            let error = run.of(cell).iter().find_map(|it| it.text_for(Role::Traceback));
+            let error = error.and_then(|it| it.lines().last()).unwrap_or_default();
+            text += &format!("{}, cell {cell}: {error}\n", one_line(&file.path));
+        }
+    }
+    text
 }
 
 fn failed_cases(record: &SubmissionResult) -> String {

@@ -50,7 +50,7 @@ pub fn index(results: &Results, dir: &ResultsDir) -> String {
         }
         (drawer())
         @for detail in details(results) { (detail) }
-        (media::embed(records, dir, MEDIA_BUDGET))
+        (media::embed(records.flat_map(media::of_cases), dir, MEDIA_BUDGET))
     };
     TEMPLATE.render(&format!("{}: class report", results.rubric.title), &body)
 }

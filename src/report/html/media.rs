@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
-use crate::model::{Event, Evidence, FileEntry, SubmissionResult, media_type};
+use crate::model::{Artifact, Event, Evidence, FileEntry, SubmissionResult, media_type};
 use crate::results::{ResultsDir, artifacts};
 
 /// The largest file that a page embeds.
@@ -14,15 +14,11 @@ const MAX_FILE_BYTES: u64 = 2 << 20;
 /// The Content-Security-Policy directives of a page that embeds all its media.
 pub const EMBEDDED_SOURCES: &str = "img-src data:; media-src data:";
 
-/// Embeds the pictures and sounds of the records' evidence, up to `budget` bytes of files.
-pub fn embed<'a>(
-    records: impl Iterator<Item = &'a SubmissionResult>,
-    dir: &ResultsDir,
-    mut budget: u64,
-) -> Markup {
+/// Embeds the first of `files` that are pictures or sounds, up to `budget` bytes.
+pub fn embed(files: impl Iterator<Item = FileEntry>, dir: &ResultsDir, mut budget: u64) -> Markup {
     let mut seen = HashSet::new();
     let mut page = String::new();
-    for file in records.flat_map(media_files) {
+    for file in files {
         if file.size > MAX_FILE_BYTES.min(budget) || !seen.insert(file.digest) {
             continue;
         }
@@ -39,18 +35,26 @@ pub fn embed<'a>(
     PreEscaped(page)
 }
 
-fn media_files(record: &SubmissionResult) -> impl Iterator<Item = FileEntry> {
+/// The pictures and sounds of a submission's cases.
+pub fn of_cases(record: &SubmissionResult) -> impl Iterator<Item = FileEntry> {
     let submitted = |event: &Event| match event {
         Event::Picture { file, .. } | Event::Sound { file, .. } => find(record, file).cloned(),
         _ => None,
     };
     artifacts::evidence(record).flat_map(move |evidence| match evidence {
         Evidence::Transcript { timeline, .. } => timeline.iter().filter_map(submitted).collect(),
-        Evidence::Artifact(it) => {
-            vec![FileEntry { path: it.label.clone(), digest: it.digest, size: it.size }]
-        }
+        Evidence::Artifact(it) => vec![entry(it)],
         Evidence::Text { .. } | Evidence::Difference(_) => Vec::new(),
     })
+}
+
+/// The pictures that the cells of a submission's notebooks displayed.
+pub fn of_cells(record: &SubmissionResult) -> impl Iterator<Item = FileEntry> {
+    artifacts::cell_outputs(record).filter_map(Evidence::artifact).map(entry)
+}
+
+fn entry(artifact: &Artifact) -> FileEntry {
+    FileEntry { path: artifact.label.clone(), digest: artifact.digest, size: artifact.size }
 }
 
 /// The submitted file that an event names.

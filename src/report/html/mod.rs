@@ -9,6 +9,7 @@ mod class_report;
 pub mod evidence;
 pub mod feedback;
 mod media;
+pub mod notebook;
 pub mod statistics;
 pub mod student;
 pub mod template;

@@ -119,7 +119,7 @@ const changes = {
     const [{ student, item }] = entries;
     const name = session.name(student);
     if (this.isPair(entries)) return `${name} and ${session.name(item.slice("copied:".length))}`;
-    if (item.startsWith("line:")) return `${name}, line ${item.split(":")[2]}`;
+    if (item.startsWith("line:")) return `${name}, ${describePlace(item)}`;
     return `${size > 1 ? plural(size, "student") : name}, ${session.item(item)?.title ?? item}`;
   },
 

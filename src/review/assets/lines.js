@@ -1,4 +1,22 @@
-// Comments on lines of the answer on screen. Each is stored under the item `line:DIGEST:NUMBER`.
+// Comments on lines of the answer on screen. Each is stored under the item `line:DIGEST:NUMBER`,
+// or in a notebook `line:DIGEST:CELL.NUMBER`.
+
+/** The number of an item's line, and that of its cell if it has one. */
+function placeOf(item) {
+  const [line, cell] = item.split(":")[2].split(".").reverse();
+  return { line, cell };
+}
+
+function describePlace(item) {
+  const { line, cell } = placeOf(item);
+  return cell ? `cell ${cell}, line ${line}` : `line ${line}`;
+}
+
+/** The item for a line of the file that holds `node`. */
+function lineItem(node, line, cell) {
+  const place = cell === undefined ? line : `${cell}.${line}`;
+  return `line:${node.closest(".file").dataset.digest}:${place}`;
+}
 
 const lineComments = {
   student: null,
@@ -27,7 +45,9 @@ const lineComments = {
   },
 
   line(item) {
-    return this.file(item)?.querySelector(`.source [data-line="${item.split(":")[2]}"]`);
+    const { line, cell } = placeOf(item);
+    const block = cell ? `[data-cell="${cell}"]` : "pre:not([data-cell])";
+    return this.file(item)?.querySelector(`.source ${block} > [data-line="${line}"]`);
   },
 
   key(item) {
@@ -38,10 +58,13 @@ const lineComments = {
   addChooser(details) {
     const source = details.querySelector(".source");
     if (!source || details.querySelector(".line-chooser")) return;
-    const number = element("input", { type: "number", min: 1, ariaLabel: "Line to comment on" });
+    const field = (ariaLabel) => element("input", { type: "number", min: 1, ariaLabel });
+    const number = field("Line to comment on");
+    const hasCells = source.matches(".notebook");
+    const fields = hasCells ? ["cell ", field("Cell to comment on"), " line ", number] : [number];
     const open = button("Comment", () => this.choose(number));
     const hint = "Click a line's number to comment on it, or type the number: ";
-    source.after(element("p", { className: "line-chooser quiet" }, hint, number, " ", open));
+    source.after(element("p", { className: "line-chooser quiet" }, hint, ...fields, " ", open));
   },
 
   focusChooser() {
@@ -52,7 +75,11 @@ const lineComments = {
   },
 
   choose(field) {
-    this.edit(`line:${field.closest(".file").dataset.digest}:${Number(field.value)}`);
+    const fields = [...field.parentElement.querySelectorAll("input")];
+    const [line, cell] = fields.map((it) => Number(it.value)).reverse();
+    if (cell !== undefined && !line) return fields.at(-1).focus();
+    this.edit(lineItem(field, line, cell));
+    for (const it of fields) it.value = "";
   },
 
   edit(item) {
@@ -70,7 +97,8 @@ const lineComments = {
     else box.append(...this.display(item, stored));
     const line = this.line(item);
     if (line) return line.after(box);
-    box.prepend(element("p", {}, `For line ${item.split(":")[2]} of an earlier version:`));
+    const where = this.file(item) ? "the file, which is not shown" : "an earlier version";
+    box.prepend(element("p", {}, `For ${describePlace(item)} of ${where}:`));
     byId("old-comments").append(box);
   },
 
@@ -82,7 +110,7 @@ const lineComments = {
   },
 
   editor(item, value, stored = "") {
-    const label = `Comment on line ${item.split(":")[2]}; the student will read it`;
+    const label = `Comment on ${describePlace(item)}; the student will read it`;
     const field = element("textarea", { id: item, value, ariaLabel: label, placeholder: label });
     field.oninput = () => this.saveDraft(item, field.value.trim() === stored ? null : field.value);
     const save = button("Save comment ", () => this.submit(field), { className: "primary" });
@@ -122,6 +150,6 @@ byId("files").addEventListener("click", ({ target, clientX }) => {
   const line = target.closest(".source [data-line]");
   if (!line) return;
   const margin = line.getBoundingClientRect().left + parseFloat(getComputedStyle(line).paddingLeft);
-  const item = `line:${line.closest(".file").dataset.digest}:${line.dataset.line}`;
+  const item = lineItem(line, line.dataset.line, line.parentElement.dataset.cell);
   if (clientX <= margin) act(() => lineComments.edit(item));
 });

@@ -6,6 +6,7 @@ mod durability;
 mod explain;
 mod http;
 mod merging;
+mod notebooks;
 mod pages;
 mod server;
 mod shell;

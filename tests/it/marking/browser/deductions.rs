@@ -1,7 +1,7 @@
 //! Reusable deductions, and comments on lines.
 
 use super::super::webdriver::{ALT, CONTROL, ENTER};
-use super::super::{graded_class, scores};
+use super::super::{graded_class, notebooks, scores};
 use super::page;
 
 #[test]
@@ -60,4 +60,25 @@ fn the_student_sees_a_comment_at_its_line() {
     assert_eq!(scores(&dir, "code"), "10 0 0 5");
     browser.open(&format!("file://{}", dir.path("out/feedback/ann.html").display()));
     assert_eq!(browser.text(".noted, .noted + .line-comment"), "y = x + x|just why y?");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_line_of_a_notebook_is_chosen_by_a_click_or_by_its_cell_and_number() {
+    let dir = notebooks::class();
+    dir.grade();
+    let (_server, _, browser) = page(&dir);
+    browser.press(&["]]", "j"]);
+    browser.shows("#files .answer", "Zelda says");
+    browser.click_edge("#files [data-cell='4'] [data-line='2']");
+    browser.press(&["Say why"]);
+    browser.chord(CONTROL, ENTER);
+    browser.shows("#message", "zelda, cell 4, line 2: comment saved.");
+    for (cell, line) in [("3", "1"), ("1", "2")] {
+        browser.chord(ALT, "l");
+        browser.press(&[cell, ENTER, line, ENTER, "Look here"]);
+        browser.chord(CONTROL, ENTER);
+        browser.shows(&format!("[data-cell='{cell}'] [data-line='{line}'] + div"), "Look here");
+    }
+    assert_eq!(browser.errors(), serde_json::json!([]));
 }
