@@ -3,7 +3,7 @@
 use super::keys::Position;
 use crate::languages::notebook::cell_label;
 use crate::model::{path, text};
-use crate::notebook::{CellKind, Notebook};
+use crate::notebook::Notebook;
 
 pub struct PlannedCell {
     /// Its number in the student's notebook. `None` for a provided cell that is missing there.
@@ -47,8 +47,7 @@ pub struct Place {
 }
 
 impl<'a> Cells<'a> {
-    /// A provided cell is found by its id or, if an editor dropped that, by its code. If it is
-    /// missing, it goes before the next provided cell.
+    /// A provided cell that is missing goes before the next provided cell.
     pub fn new(notebook: &'a Notebook, provided: &[(String, String)]) -> Self {
         let own = notebook.cells.iter().map(|cell| {
             let source = if cell.is_run() { cell.source.clone() } else { String::new() };
@@ -56,15 +55,7 @@ impl<'a> Cells<'a> {
         });
         let mut all = Vec::from_iter(own);
         let mut missing = Vec::new();
-        for (id, code) in provided {
-            let is_free =
-                |number| all.iter().any(|it| it.number == Some(number) && it.id.is_none());
-            let free = || notebook.cells.iter().filter(|cell| is_free(cell.number));
-            let is_same = |source: &str| !code.trim().is_empty() && source.trim() == code.trim();
-            let found = notebook.find(id).filter(|cell| is_free(cell.number));
-            let found = found
-                .or_else(|| free().find(|it| it.kind == CellKind::Code && is_same(&it.source)));
-            let number = found.map(|cell| cell.number);
+        for ((id, code), number) in provided.iter().zip(notebook.copies_of(provided)) {
             missing.push(PlannedCell { number, id: Some(id.clone()), source: code.clone() });
             if let Some(at) = number.and_then(|_| all.iter().position(|it| it.number == number)) {
                 all.splice(at..=at, missing.drain(..));
