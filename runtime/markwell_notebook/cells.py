@@ -57,9 +57,9 @@ class CellRunner:
         remember_source(cell["label"], cell["source"])
         self.channel.cells[cell["label"]] = cell["source"].split("\n")
         try:
-            statements = self.shell.parse(cell["python"], cell["label"])
+            statements = self.shell.parse(cell["code"], cell["label"])
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            self.history.add_unparsed(cell["index"], cell["python"])
+            self.history.add_unparsed(cell["index"], cell["code"])
             self.report(error)
             return
         self.run_statements(cell, statements)
@@ -90,7 +90,7 @@ class CellRunner:
                         exec(compile(self.cell_setup, "<cell_setup>", "exec"), self.namespace)
                     value = self.shell.run(statement, cell["label"])
                     if statement is statements[-1]:
-                        self.show_result(value, cell["python"], statement)
+                        self.show_result(value, cell["code"], statement)
                     has_run = True
                 except BaseException as error:
                     self.report(error)

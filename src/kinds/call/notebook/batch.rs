@@ -155,7 +155,7 @@ impl Batch<'_> {
         vec![
             ("label", Value::Str(cell.label(&self.runner.program().main))),
             ("source", cell.source.as_str().into()),
-            ("python", Value::Str(to_python(&cell.source))),
+            ("code", Value::Str(to_python(&cell.source))),
             ("stop_at", stop.map_or(Value::None, |(position, _)| (*position).into())),
         ]
     }
