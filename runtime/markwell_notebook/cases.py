@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from contextlib import suppress
 
 import markwell_plot
 from markwell_call.caller import make_call
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from .cells import CellRunner
 
 
-def prepare(steps: list[dict[str, Any]], runner: CellRunner) -> dict[int, Case]:
+def prepare(steps: list[dict[str, Any]], setup: str, runner: CellRunner) -> dict[int, Case]:
     """Compiles the cases and runs their `setup`, before any of the student's code can interfere."""
     cases: dict[int, Case] = {}
     for step in steps:
@@ -35,6 +36,10 @@ def prepare(steps: list[dict[str, Any]], runner: CellRunner) -> dict[int, Case]:
         except Exception as error:
             trace = runner.channel.traceback(error)
             runner.channel.send("bad case", step["index"], class_names(error), trace)
+    if not steps:
+        # Another run has the cases, and reports an error in their setup.
+        with suppress(Exception):
+            exec(setup, runner.namespace)
     return cases
 
 

@@ -26,7 +26,8 @@ def main(path: str, request: dict[str, Any], reply: BinaryIO) -> None:
     channel = Channel(reply, request["limit"], path)
     markwell_plot.install()
     runner = CellRunner(channel, vars(sys.modules["__main__"]), request)
-    cases = prepare([step for kind, step in request["plan"] if kind == "case"], runner)
+    steps = [step for kind, step in request["plan"] if kind == "case"]
+    cases = prepare(steps, request["setup"], runner)
     for kind, step in request["plan"]:
         if kind == "cell":
             runner.run(step)

@@ -51,3 +51,13 @@ fn setup_runs_once_and_cell_setup_before_each_cell() {
     let results = course(suite, &[("ann", &["a = 1\nb = 2", "seen = count"])]).grade();
     assert_eq!(student(&results, "ann")["score"], json!(2.5));
 }
+
+#[test]
+fn outputs_have_the_setup_but_not_the_files_of_hidden_cases() {
+    let suite = "setup = 'word = \"from\" + \"setup\"'\nhidden = true\nfiles = { data = 'SECRET' }\n\
+                 [[case]]\nscript = 'assert word and text'";
+    let dir = course(suite, &[("ann", &["print(word)", "text = open('data').read()\ntext"])]);
+    assert_eq!(final_verdicts(&dir.grade(), "ann"), ["pass"]);
+    let page = dir.read("out/feedback/ann.html");
+    assert!(page.contains("fromsetup") && !page.contains("SECRET"));
+}

@@ -54,6 +54,7 @@ pub struct Batch<'a> {
     pub runner: &'a ProgramRunner<'a>,
     pub cells: &'a Cells<'a>,
     pub keys: &'a CellKeys,
+    pub setup: &'a str,
     /// The files, the seed and the limits of each case.
     pub job: &'a Job,
     pub steps: Vec<Step>,
@@ -190,6 +191,7 @@ impl Batch<'_> {
         let request = request::dictionary([
             ("plan", Value::List(plan)),
             ("markers", Value::Tuple(vec![begin.into(), end.into()])),
+            ("setup", self.setup.into()),
             ("cell_setup", self.keys.cell_setup.as_str().into()),
             ("outputs", Value::Bool(needs_outputs)),
             request::limit(output),

@@ -100,7 +100,7 @@ pub fn run_batches(
         let model = entries.first().copied().unwrap_or(first);
         let public = Job { limits: model.job.limits, seed: model.job.seed, ..Job::default() };
         let job = if entries.is_empty() { &public } else { &model.job };
-        let keys = &model.case.suite.notebook;
+        let (keys, setup) = (&model.case.suite.notebook, &model.case.suite.setup);
         let cells = &Cells::new(&notebook, &keys.cells);
         let step = |entry: &&Entry| {
             let place = cells.place(entry.position);
@@ -112,7 +112,8 @@ pub fn run_batches(
         let stopped = stopped.entry(Digest::of_value(&(batch.0, job))).or_default();
         let give_up_after = context.scope.give_up_after;
         let finished =
-            Batch { runner, cells, keys, job, steps, wants_outputs, give_up_after }.run(stopped)?;
+            Batch { runner, cells, keys, setup, job, steps, wants_outputs, give_up_after }
+                .run(stopped)?;
         if wants_outputs {
             outputs = outputs::of(cells, &finished.cells);
         }
