@@ -17,6 +17,7 @@ pub mod outline;
 pub mod patterns;
 pub mod project;
 mod python;
+pub mod statements;
 pub mod titles;
 pub mod tokens;
 mod tree;
