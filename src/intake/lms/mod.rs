@@ -6,6 +6,7 @@ pub mod canvas;
 mod download;
 mod gradescope;
 mod moodle;
+mod nbgrader;
 mod plain;
 mod vpl;
 

@@ -1,6 +1,6 @@
 //! A class that does not come from an LMS: a folder, an archive or a single file for each student.
 
-use super::{Context, Download, ParseResult, TopLevelEntry, top_level};
+use super::{Context, Download, ParseResult, TopLevelEntry, nbgrader, top_level};
 use crate::diag::Diagnostic;
 use crate::intake::archive;
 use crate::intake::entry::Body;
@@ -15,6 +15,10 @@ pub fn parse(all: Vec<TopLevelEntry>, packed: bool, context: &Context) -> ParseR
     let is_required = |top: &TopLevelEntry| {
         top.file.is_some() && choices.iter().any(|choice| choice.eq_ignore_ascii_case(&top.name))
     };
+
+    if let Some(parsed) = nbgrader::parse(&all, context)? {
+        return Ok(parsed);
+    }
 
     // A single top-level folder is one student's, unless it clearly contains a class.
     if let [TopLevelEntry { name, inside, file: None }] = &all[..] {
