@@ -19,6 +19,7 @@ mod exec;
 mod export;
 mod frameworks;
 mod grading;
+mod handout;
 mod import;
 mod intake;
 mod kinds;

@@ -10,8 +10,9 @@ use super::engine::{self, Setup};
 use crate::course::Assignment;
 use crate::diag::Diagnostic;
 use crate::grading;
-use crate::model::Blob;
 use crate::model::text::{count, one_line, printable};
+use crate::model::{Blob, Files};
+use crate::notebook::is_notebook;
 use crate::pack::evaluator::{self, Linking};
 use crate::pack::{bundle, kit};
 
@@ -52,8 +53,11 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     grading::check_ready(&assignment, !for_students)?;
     let start_engine = || args.engine.start(&course, Setup::default());
     let generated = bundle::generate(&mut assignment, !for_students, start_engine)?;
+    let mut warnings = Vec::new();
     let (files, ending) = match args.audience {
-        Audience::Students => (kit::files(&assignment, &generated, args.git.as_deref())?, "kit"),
+        Audience::Students => {
+            (kit::files(&assignment, &generated, args.git.as_deref(), &mut warnings)?, "kit")
+        }
         Audience::Gradescope => {
             (evaluator::gradescope(&assignment, &generated, binary(&args)?)?, "gradescope.zip")
         }
@@ -72,7 +76,8 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         }
     };
     println!("{advice}");
-    print_warnings(&args, &assignment);
+    warnings.iter().map(printable).for_each(warn);
+    print_warnings(&args, &assignment, &files);
     Ok(Exit::Done)
 }
 
@@ -93,7 +98,7 @@ fn binary(args: &Args) -> anyhow::Result<Blob> {
     Ok(Blob::new(bytes))
 }
 
-fn print_warnings(args: &Args, assignment: &Assignment) {
+fn print_warnings(args: &Args, assignment: &Assignment, files: &Files) {
     assignment.suites.iter().flat_map(|suite| &suite.warnings).map(printable).for_each(warn);
     if let public @ 1.. = bundle::public_cases(assignment) {
         let cases = count(public, "hidden case");
@@ -102,7 +107,8 @@ fn print_warnings(args: &Args, assignment: &Assignment) {
         ));
     }
     let for_students = args.audience == Audience::Students;
-    if for_students && !assignment.helpers.keys().any(|name| kit::is_statement(name)) {
+    let has_statement = assignment.helpers.keys().any(|name| kit::is_statement(name));
+    if for_students && !has_statement && !files.keys().any(|name| is_notebook(name)) {
         warn(format!("there is no statement: write testcases/{}/statement.md", assignment.id));
     }
     if for_students && args.git.is_none() {

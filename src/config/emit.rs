@@ -37,7 +37,13 @@ pub fn text(text: &str) -> String {
     if text.matches('\n').count() <= 2 {
         return single_line(text);
     }
-    let quoted = TomlStringBuilder::new(text).as_ml_basic().to_toml_value();
+    let builder = TomlStringBuilder::new(text);
+    // Code is easier to read without escapes.
+    let prefers_literal = (text.contains('\\') || text.contains("\"\"\""))
+        && !text.contains(" \n")
+        && !text.contains(|c| c != '\n' && is_invisible(c));
+    let literal = builder.as_ml_literal().filter(|_| prefers_literal);
+    let quoted = literal.unwrap_or(builder.as_ml_basic()).to_toml_value();
     escape_invisible(&quoted).replace(" \n", "\\u0020\n")
 }
 

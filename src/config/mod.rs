@@ -3,3 +3,4 @@
 pub mod emit;
 pub mod helpers;
 pub mod table;
+pub mod yaml;

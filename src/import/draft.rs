@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::notebook::part::{Form, NotebookPart};
 use crate::compare::expect::{Compare, CompareOptions};
 use crate::model::{Blob, Files, Points, Sharing};
 
@@ -15,7 +16,8 @@ pub struct Draft {
     pub title: Option<String>,
     pub statement: Option<Blob>,
     pub parts: Vec<Part>,
-    /// The files of the unit tests, by path beside the suites.
+    pub notebooks: Vec<NotebookPart>,
+    /// The files of the unit tests and notebooks, by path beside the suites.
     pub helpers: Files,
     pub reference: Files,
     /// What was not imported, with the reason.
@@ -26,7 +28,25 @@ pub struct Draft {
 
 impl Draft {
     pub fn marks(&self) -> Points {
-        self.parts.iter().map(|part| &part.marks).sum()
+        let questions = self.notebooks.iter().flat_map(|part| &part.questions);
+        self.parts.iter().map(|part| &part.marks).chain(questions.map(|it| &it.marks)).sum()
+    }
+
+    /// Whether each case is hidden.
+    pub fn hidden_flags(&self) -> impl Iterator<Item = bool> {
+        let tests = self.notebooks.iter().flat_map(NotebookPart::tests);
+        self.cases().map(|case| case.hidden).chain(tests.map(|test| test.hidden))
+    }
+
+    pub fn manual_items(&self) -> usize {
+        let questions = self.notebooks.iter().flat_map(|part| &part.questions);
+        questions.filter(|question| question.tests.is_empty()).count()
+    }
+
+    /// How many cases lack their expected value.
+    pub fn unrecorded(&self) -> usize {
+        let tests = self.notebooks.iter().flat_map(NotebookPart::tests);
+        tests.filter(|test| test.form == Form::Unrecorded).count()
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &DraftCase> {
@@ -49,6 +69,9 @@ impl Draft {
         if current.is_positive() {
             for part in self.parts.iter_mut().filter(|part| part.sharing != Sharing::Subtract) {
                 part.marks = &part.marks * total / &current;
+            }
+            for question in self.notebooks.iter_mut().flat_map(|part| &mut part.questions) {
+                question.marks = &question.marks * total / &current;
             }
         }
     }

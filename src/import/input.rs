@@ -6,10 +6,11 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use crate::config::table::decode_text;
+use crate::config::yaml;
+pub use crate::config::yaml::scalar;
 use crate::diag::{Diagnostic, Result};
 use crate::encoding;
 use crate::model::Blob;
@@ -61,37 +62,7 @@ impl Text {
 
     /// The first YAML document, or null if there is none.
     pub fn yaml(&self) -> Result<Yaml> {
-        let invalid = |error: yaml_rust2::ScanError| {
-            self.error_on(error.marker().line(), error.info(), "fix the YAML here")
-        };
-        // The loader expands aliases and is recursive, so limit both before it runs.
-        let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(&self.text), 0, 0);
-        loop {
-            let (event, marker) = parser.next_token().map_err(invalid)?;
-            match event {
-                Event::StreamEnd => break,
-                Event::Alias(_) => aliases += 1,
-                Event::SequenceStart(..) | Event::MappingStart(..) => depth += 1,
-                Event::SequenceEnd | Event::MappingEnd => depth -= 1,
-                _ => {}
-            }
-            if depth > MAX_DEPTH || aliases > 16 {
-                let message = "the YAML has too many aliases, or is nested too deeply";
-                return Err(self.error_on(marker.line(), message, "write the values out in full"));
-            }
-        }
-        let documents = YamlLoader::load_from_str(&self.text).map_err(invalid)?;
-        Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
-    }
-}
-
-/// A YAML scalar as text.
-pub fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(flag) => Some(flag.to_string()),
-        _ => None,
+        yaml::load(&self.text).map_err(|it| self.error_on(it.line, it.message, it.help))
     }
 }
 

@@ -8,6 +8,8 @@ mod draft;
 mod gradescope;
 mod input;
 mod kattis;
+mod keys;
+mod notebook;
 mod options;
 mod pairs;
 mod pattern;
@@ -30,7 +32,13 @@ use project::Project;
 use write::course_files;
 
 pub fn read(path: &Path, options: &Options) -> Result<Draft> {
-    let draft = if path.is_dir() {
+    let is_notebook = match options.format {
+        None => !(path.is_dir() && gradescope::recognises(path)) && notebook::recognises(path),
+        Some(format) => matches!(format, Format::Nbgrader | Format::Otter),
+    };
+    let draft = if is_notebook {
+        notebook::read(path, options)?
+    } else if path.is_dir() {
         from_folder(path, options)?
     } else if path.file_name().is_some_and(|name| name == kattis::PROBLEM) {
         from_folder(&Path::new(".").join(path).with_file_name(""), options)?
@@ -59,7 +67,7 @@ pub fn save(draft: &Draft, id: &str, course: &Path, overwrite: bool) -> anyhow::
 
 fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft> {
     draft.parts.retain(|part| !part.cases.is_empty() || part.unit.is_some());
-    if draft.parts.is_empty() {
+    if draft.parts.is_empty() && draft.notebooks.is_empty() {
         let reasons = draft.left_out.iter().chain(&draft.notes).take(10);
         let help = reasons.fold(EXPECTED.to_owned(), |help, reason| help + "\n" + reason);
         return Err(Diagnostic::new("there is no case to import", help).in_file(path.display()));
@@ -71,7 +79,8 @@ fn finish(mut draft: Draft, path: &Path, options: &Options) -> Result<Draft> {
 }
 
 const EXPECTED: &str = "pass a VPL vpl_evaluate.cases, a GitHub Classroom autograding.json or \
-    workflow, a Gradescope autograder, or a folder of .in files with their .out or .ans files";
+    workflow, a Gradescope autograder, an nbgrader or otter source notebook, or a folder of .in \
+    files with their .out or .ans files";
 
 fn from_text(text: &Text, options: &Options) -> Result<Draft> {
     match options.format {
@@ -84,7 +93,7 @@ fn from_text(text: &Text, options: &Options) -> Result<Draft> {
             "pass the zip or the folder that has run_autograder",
         )),
         None if classroom::recognises(text) => classroom::read(text, options),
-        None | Some(Format::VplClassic | Format::VplGiotes) => vpl::read(text, options),
+        _ => vpl::read(text, options),
     }
 }
 

@@ -85,6 +85,6 @@ pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft> {
             count(number, "answer")
         ),
     });
-    draft.parts.push(Part::new(&options.program, DEFAULT_MARKS.into(), cases));
+    draft.parts.push(Part::new(options.program()?, DEFAULT_MARKS.into(), cases));
     Ok(draft)
 }

@@ -132,7 +132,7 @@ impl Project {
     }
 }
 
-fn is_ignored(name: &str) -> bool {
+pub fn is_ignored(name: &str) -> bool {
     let is_hidden = name.starts_with('.') && !HIDDEN_SETTINGS.iter().any(|it| name.starts_with(it));
     is_hidden || IGNORED.contains(&name) || name.ends_with(".pyc")
 }

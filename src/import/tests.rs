@@ -12,7 +12,7 @@ use crate::kinds::Case;
 use crate::kinds::Expected;
 
 fn import(text: &str, format: Option<Format>) -> Option<(Draft, Assignment)> {
-    let options = Options { format, program: "main.py".into(), marks: None, variation: None };
+    let options = Options { format, program: Some("main.py".into()), marks: None, variation: None };
     let draft = from_text(&Text::decode("cases".into(), text.as_bytes()).ok()?, &options).ok()?;
     let draft = finish(draft, Path::new("cases"), &options).ok()?;
     let loaded = Course::Memory(course_files(&draft, "a")).load("a");

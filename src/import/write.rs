@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use toml::{Table, Value};
 
 use super::draft::{CPU_SECONDS, Draft, DraftCase, ExitRule, Part, UnitTests};
+use super::keys::{flag, list, set};
+use super::notebook;
 use crate::compare::expect::{Compare, CompareOptions};
 use crate::config::{emit, helpers};
 use crate::model::text::one_line;
-use crate::model::{Blob, Files, Points, Sharing};
+use crate::model::{Blob, Files, Points, Sharing, path};
 
 /// Longer texts go into files of their own.
 const MAX_INLINE_BYTES: usize = 1024;
@@ -37,8 +39,22 @@ pub fn course_files(draft: &Draft, id: &str) -> Files {
         helpers.insert(format!("{name}.toml"), Blob::new(emit::document(&suite)));
         items.push(item(part, &name));
     }
+    let mut groups = Vec::new();
+    for part in &draft.notebooks {
+        let stem = path::stem(&part.program);
+        let name = unique(&mut taken, &slug(stem), |name, n| format!("{name}-{n}"));
+        if part.tests().next().is_some() {
+            let suite = emit::document(&notebook::write::suite(part));
+            helpers.insert(format!("{name}.toml"), Blob::new(suite));
+        }
+        items.extend(notebook::write::items(part, &name, draft.notebooks.len() > 1));
+        let group = groups.push_mut(Table::new());
+        set(group, "title", Some(stem).filter(|stem| *stem != name));
+        set(group, "id", Some(name));
+    }
     let mut rubric = Table::new();
     set(&mut rubric, "title", Some(draft.title.as_deref().unwrap_or(id)));
+    set(&mut rubric, "group", (groups.len() > 1).then_some(groups));
     set(&mut rubric, "item", Some(items));
     let rubric = Blob::new(header_comment(draft) + &emit::document(&rubric));
     let helpers = helpers.into_iter().map(|(path, blob)| (format!("testcases/{id}/{path}"), blob));
@@ -67,7 +83,6 @@ fn item(part: &Part, name: &str) -> Table {
 }
 
 fn unit_suite(part: &Part, unit: &UnitTests) -> Table {
-    let list = |names: &[String]| (!names.is_empty()).then(|| names.to_vec());
     let mut suite = Table::new();
     set(&mut suite, "program", Some(part.program.as_str()));
     set(&mut suite, "framework", Some(unit.framework));
@@ -207,14 +222,6 @@ fn set_comparison(table: &mut Table, options: CompareOptions) {
     set(table, "ignore_ascii_case", flag(options.ignore_ascii_case));
     set(table, "tolerance", options.tolerance);
     set(table, "relative_tolerance", options.relative_tolerance);
-}
-
-fn set(table: &mut Table, key: &str, value: Option<impl Into<Value>>) {
-    table.extend(value.map(|value| (key.to_owned(), value.into())));
-}
-
-fn flag(on: bool) -> Option<bool> {
-    on.then_some(true)
 }
 
 /// `name` as a portable file name.

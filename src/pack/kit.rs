@@ -1,6 +1,6 @@
 //! A student's kit: a course folder without the hidden cases, with CI workflows.
 
-use super::{Generated, course, fill};
+use super::{Generated, course, fill, notebook};
 use crate::course::Assignment;
 use crate::diag::Result;
 use crate::model::text::{describe_pattern, one_line};
@@ -14,9 +14,15 @@ const TEMPLATES: [(&str, &str); 3] = [
 const ATTRIBUTES: &str = "# Expected output is compared byte for byte.\n/testcases/** -text\n";
 
 /// The kit's files. CI installs Markwell from `git`, or else from the URL in a variable.
-pub fn files(assignment: &Assignment, generated: &Generated, git: Option<&str>) -> Result<Files> {
+pub fn files(
+    assignment: &Assignment,
+    generated: &Generated,
+    git: Option<&str>,
+    warnings: &mut Vec<String>,
+) -> Result<Files> {
     let id = &assignment.id;
-    let mut files = course(assignment, generated, false)?;
+    let mut files = notebook::files(assignment, warnings)?;
+    files.extend(course(assignment, generated, false)?);
     let mut links = String::new();
     for (name, blob) in assignment.helpers.iter().filter(|(name, _)| is_statement(name)) {
         let path = format!("testcases/{id}/{name}");

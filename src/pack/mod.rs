@@ -1,12 +1,14 @@
 //! Bundles an assignment for students or for a platform.
 //!
 //! Nothing is copied unless a key names it. Suites and the rubric are rewritten from their keys,
-//! so a bundle has no comments, and it never includes a reference or a generator.
+//! so a bundle has no comments, and it never includes a reference or a generator. A kit has the
+//! student's version of a reference notebook.
 
 pub mod archive;
 pub mod bundle;
 pub mod evaluator;
 pub mod kit;
+mod notebook;
 mod suite;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use toml::{Table, Value};
 
+use super::notebook;
 use crate::config::table::Document;
 use crate::config::{emit, helpers};
 use crate::course::generate::Source as Inputs;
@@ -35,6 +36,10 @@ pub fn files(
     if let Some(support) = head.get_mut("support") {
         // In the bundle, a pattern could match other files than it does in the course.
         *support = suite.support.keys().map(String::as_str).collect::<Vec<_>>().into();
+    }
+
+    if !hidden {
+        notebook::remove_hidden_tests(&mut head, &document.name)?;
     }
 
     let is_included = |case: &Case| hidden || !case.hidden;

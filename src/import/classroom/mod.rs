@@ -43,7 +43,7 @@ pub fn read(text: &Text, options: &Options) -> Result<Draft> {
     let (mut suites, repository) = (Vec::new(), Repository::around(Path::new(&text.name)));
     for test in &tests {
         let label = format!("the test `{}`, with its {} points", test.name, test.points);
-        let program = &options.program;
+        let program = options.program()?;
         let done = match unit_test::convert(test, &repository, program, &mut draft) {
             Some(part) => part.map(|part| suites.push(part)).map_err(SkipReason::UnitTests),
             None => test.convert(program, &mut builds, &mut draft).map(|it| converted.push(it)),
@@ -65,7 +65,7 @@ pub fn read(text: &Text, options: &Options) -> Result<Draft> {
              {CPU_SECONDS} s of CPU time, so raise `timeout` if a correct program needs more"
         ));
     }
-    draft.parts = parts(converted, &options.program);
+    draft.parts = parts(converted, options.program()?);
     draft.parts.extend(suites);
     Ok(draft)
 }

@@ -47,7 +47,7 @@ pub fn read(project: Project, options: &Options) -> Result<Draft> {
     let project = at_entry(project)?;
     let mut draft = Draft { origin: "a Gradescope autograder".to_owned(), ..Draft::default() };
     let runner = runner::read(&project, &mut draft)?;
-    let submitted = scripts::submitted(&project, &runner.file, &options.program, &mut draft)?;
+    let submitted = scripts::submitted(&project, &runner.file, options.program()?, &mut draft)?;
     solution::take(&project, &submitted.names[0], &mut draft);
     let mut own = helpers::students_files(&project, &runner.tests, &submitted, &draft.reference);
     let tests = Vec::from_iter(runner.tests.iter().filter(|it| !own.contains(it)).cloned());

@@ -46,6 +46,6 @@ pub fn read(folder: &CaseFolder, options: &Options) -> Result<Draft> {
     draft.left_out.extend(ungrouped.map(|path| format!("{path}: not in sample/ or secret/")));
     let pairs = pairs::find(folder, paths.into_iter(), &mut draft.left_out)?;
     let cases: Result<Vec<DraftCase>, _> = pairs.iter().map(|pair| package.case(pair)).collect();
-    scoring::add_parts(&package, cases?, &options.program, &mut draft);
+    scoring::add_parts(&package, cases?, options.program()?, &mut draft);
     Ok(draft)
 }

@@ -36,7 +36,7 @@ pub fn read(text: &Text, options: &Options) -> Result<Draft> {
         draft.left_out.push(format!("{label}: it is imported only with `--variation {name}`"));
     }
     if !entries.is_empty() {
-        convert(&entries, options, &mut draft);
+        convert(&entries, options.program()?, options, &mut draft);
     }
     Ok(draft)
 }
@@ -78,7 +78,7 @@ fn detect_grammar(text: &str, notes: &mut Vec<String>) -> Format {
 
 /// VPL subtracts each failed case's reduction from the full grade. If the reductions add up to
 /// that grade, this is the same as sharing the marks by weight.
-fn convert(entries: &[VplCase], options: &Options, draft: &mut Draft) {
+fn convert(entries: &[VplCase], program: &str, options: &Options, draft: &mut Draft) {
     let reductions: Vec<Reduction> =
         entries.iter().map(|entry| Reduction::of(entry, &mut draft.notes)).collect();
     let full = options.marks.clone().unwrap_or_else(|| full_grade(&reductions, &mut draft.notes));
@@ -91,7 +91,7 @@ fn convert(entries: &[VplCase], options: &Options, draft: &mut Draft) {
     let adds_up = weights.iter().sum::<Points>() == full;
     let all_equal = weights.iter().all(|weight| *weight == weights[0]);
 
-    let mut part = Part::new(&options.program, Points::zero(), Vec::new());
+    let mut part = Part::new(program, Points::zero(), Vec::new());
     for (index, (entry, weight)) in entries.iter().zip(weights).enumerate() {
         match entry.case(index + 1, &mut draft.notes) {
             Ok(case) => {

@@ -1,0 +1,313 @@
+//! Copies the files that a notebook uses from its folder, and keeps the secret ones from students.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use regex::regex;
+use walkdir::WalkDir;
+
+use super::part::NotebookPart;
+use super::{entries, name_of, note_on};
+use crate::config::helpers::{normalize_path, normalize_text};
+use crate::diag::Result;
+use crate::handout::Document;
+use crate::import::draft::Draft;
+use crate::import::input::{MAX_DATA_MIB, MAX_DEPTH, MAX_ENTRIES, MAX_FOLDER_MIB, read_limited};
+use crate::import::project::is_ignored;
+use crate::import::unit::files::Mentions;
+use crate::import::unit::solution::is_named_so;
+use crate::model::{Blob, path};
+use crate::notebook::{is_notebook, to_python};
+use crate::{encoding, languages};
+
+/// The top-level names of what the two tools and Markwell write.
+const GENERATED: &str = "autograded autograder autotests.yml dist feedback gradebook.db nbgrader_config.py \
+    otter_config.json reference release rubrics student submissions submitted testcases";
+
+/// What the other grader's settings say of files. Each entry is a file or a folder.
+#[derive(Default)]
+pub struct Declared {
+    /// Students get every file in the notebook's folder.
+    pub is_whole_folder: bool,
+    pub public: Vec<String>,
+    pub secret: Vec<String>,
+    /// Students submit these with the notebook.
+    pub submitted: Vec<String>,
+    /// The text of a requirements file.
+    pub requirements: String,
+}
+
+/// Text that may name files.
+#[derive(Default)]
+struct Uses {
+    text: String,
+    mentions: Mentions,
+}
+
+impl Uses {
+    fn add(&mut self, text: &str) {
+        let text = regex!(r"\]\(<?([^)>\s]+)").replace_all(text, "](\"$1\"").replace("%20", " ");
+        self.mentions.add(&text);
+        self.text += &format!("{text}\n");
+    }
+
+    fn add_cells(&mut self, document: &Document, with_text: bool) {
+        for cell in document.cells.iter().filter(|cell| cell.is_code() || with_text) {
+            self.add(&if cell.is_code() { to_python(&cell.source) } else { cell.source.clone() });
+        }
+    }
+
+    /// Whether it has the top folder of `file` in a path, or imports it. True for a top-level file.
+    fn reaches(&self, file: &str) -> bool {
+        let Some((top, _)) = file.split_once('/') else { return true };
+        let has = |text: String| self.text.contains(&text);
+        ["\"", "'", "./", "import ", "from "].iter().any(|before| {
+            let ends: &[&str] =
+                if before.ends_with(' ') { &[".", " ", "\n", ","] } else { &["/", "\"", "'"] };
+            ends.iter().any(|after| has(format!("{before}{top}{after}")))
+        }) || has(format!(" {top}/"))
+    }
+
+    fn names(&self, file: &str) -> bool {
+        self.reaches(file) && self.mentions.names(file)
+    }
+
+    /// Whether it may compute the file's name, or list its folder.
+    fn may_use(&self, file: &str) -> bool {
+        let is_quoted = |folder: &str| {
+            let folder = folder.trim_end_matches('/');
+            ["\"", "'", "/\"", "/'", "/{", "/*", "/%"]
+                .iter()
+                .any(|end| self.text.contains(&format!("{folder}{end}")))
+        };
+        let is_in_named_folder =
+            path::ancestors(path::folder(file)).any(|it| !it.is_empty() && is_quoted(it));
+        self.reaches(file)
+            && (self.mentions.may_build(file)
+                || is_in_named_folder
+                || file.contains('/') && languages::is_source(file))
+    }
+}
+
+/// The parts of an assignment, by who reads them.
+#[derive(Default)]
+pub struct Texts {
+    /// The students' notebook and the visible tests.
+    public: Uses,
+    /// The code of the solution, without hidden tests.
+    solution: Uses,
+    hidden_tests: Uses,
+    /// The whole source notebook.
+    source: Uses,
+}
+
+impl Texts {
+    pub fn new(part: &NotebookPart, document: &Document, handed_out: Option<&Document>) -> Self {
+        let mut texts = Self::default();
+        handed_out.iter().for_each(|document| texts.public.add_cells(document, true));
+        texts.source.add_cells(document, true);
+        let mut solution = document.clone();
+        solution.cells.retain(|cell| !part.cells.iter().any(|it| Some(&*it.0) == cell.grade_id()));
+        texts.solution.add_cells(&solution, false);
+        part.cells.iter().for_each(|cell| texts.public.add(&to_python(&cell.1)));
+        for test in part.tests() {
+            if test.hidden { &mut texts.hidden_tests } else { &mut texts.public }
+                .add(&test.source());
+        }
+        texts
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Support,
+    Hidden,
+    Reference,
+    Unused,
+}
+
+pub fn has_module(folder: &Path, module: &str) -> bool {
+    let is_module =
+        |name: String| name == module || languages::is_source(&name) && path::stem(&name) == module;
+    entries(folder).unwrap_or_default().iter().any(|path| is_module(name_of(path)))
+}
+
+/// Returns the copied modules and packages by name, each with its sources.
+pub fn copy(
+    folder: &Path,
+    mut texts: Texts,
+    declared: &Declared,
+    part: &mut NotebookPart,
+    draft: &mut Draft,
+) -> Result<BTreeMap<String, Vec<String>>> {
+    let (mut waiting, written) = (list(folder, &texts, declared)?, written(&texts));
+    let mut modules: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    let (mut size, mut skipped) = (0, Vec::new());
+    // A copied module may name more files, so those that are only in the folder come last.
+    loop {
+        let role =
+            |(at, file): (usize, &String)| Some((at, role(file, &texts, declared, &written)?));
+        let next = waiting.iter().enumerate().find_map(role);
+        let rest =
+            || (declared.is_whole_folder && !waiting.is_empty()).then_some((0, Role::Support));
+        let Some((at, role)) = next.or_else(rest) else { break };
+        let file = waiting.remove(at);
+        if role == Role::Unused || next.is_none() && is_named_so(&file) {
+            skipped.extend((declared.is_whole_folder || written.contains(&file)).then_some(file));
+            continue;
+        }
+        let bytes = read_limited(&folder.join(&file), MAX_DATA_MIB).ok();
+        let Some(bytes) = bytes.filter(|it| size + it.len() as u64 <= MAX_FOLDER_MIB << 20) else {
+            draft.left_out.push(format!("{file}: it can't be read, or is too large"));
+            continue;
+        };
+        size += bytes.len() as u64;
+        let mut contents = Blob::new(bytes);
+        if languages::is_source(&file) {
+            contents = normalize_text(contents);
+            let source = encoding::guess(&contents).into_owned();
+            if role == Role::Hidden { &mut texts.hidden_tests } else { &mut texts.solution }
+                .add(&source);
+            let module = file.split_once('/').map_or(path::stem(&file), |(top, _)| top);
+            // Only a module that is imported needs its packages.
+            let sources = modules.entry(module.to_owned()).or_default();
+            sources.extend(next.map(|_| source));
+            modules.entry(path::stem(&file).to_owned()).or_default();
+        }
+        match role {
+            Role::Support => part.support.push(file.clone()),
+            Role::Hidden => part.hidden_files.push(file.clone()),
+            Role::Reference | Role::Unused => {}
+        }
+        if role == Role::Reference { &mut draft.reference } else { &mut draft.helpers }
+            .insert(file, contents);
+    }
+    part.support.sort();
+    if let Some(note) =
+        note_on("these files seem to be the solution or its output, and were not copied", &skipped)
+    {
+        draft.note(note);
+    }
+    hide_tests_of_secrets(&texts, part, draft);
+    warn_of_missing(folder, &texts, declared, draft);
+    Ok(modules)
+}
+
+/// `None` if nothing says what the file is for.
+fn role(
+    file: &str,
+    texts: &Texts,
+    declared: &Declared,
+    written: &BTreeSet<String>,
+) -> Option<Role> {
+    let Texts { public, solution, hidden_tests, source } = texts;
+    let is_in = |entries: &[String]| entries.iter().any(|entry| covers(entry, file));
+    Some(match () {
+        () if is_in(&declared.submitted) => Role::Reference,
+        () if is_in(&declared.public) => Role::Support,
+        () if is_in(&declared.secret) => Role::Hidden,
+        () if written.contains(file) => Role::Unused,
+        () if public.names(file) => Role::Support,
+        () if solution.names(file) && is_named_so(file) => Role::Reference,
+        () if solution.names(file) => Role::Support,
+        () if hidden_tests.names(file) => Role::Hidden,
+        () if !is_named_so(file) && (public.may_use(file) || solution.may_use(file)) => {
+            Role::Support
+        }
+        () if hidden_tests.may_use(file) => Role::Hidden,
+        () if source.names(file) => Role::Unused,
+        () => return None,
+    })
+}
+
+fn covers(entry: &str, file: &str) -> bool {
+    let entry = normalize_path(entry);
+    file.strip_prefix(entry.trim_end_matches('/'))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The files that may be needed. The notebook may be in a folder of unrelated things, so other
+/// folders are entered only if something names them.
+fn list(folder: &Path, texts: &Texts, declared: &Declared) -> Result<Vec<String>> {
+    let entries_declared =
+        || declared.public.iter().chain(&declared.secret).chain(&declared.submitted);
+    let mut files = Vec::new();
+    for top in entries(folder)? {
+        let name = name_of(&top);
+        let is_declared = entries_declared().any(|entry| covers(&name, &normalize_path(entry)));
+        let is_named = [&texts.source, &texts.public, &texts.hidden_tests]
+            .iter()
+            .any(|it| it.reaches(&format!("{name}/")));
+        let is_generated = GENERATED.split_whitespace().any(|it| it == name)
+            || name == "tests" && !declared.is_whole_folder;
+        if !is_declared && (is_generated || top.is_dir() && !is_named && !declared.is_whole_folder)
+        {
+            continue;
+        }
+        let walk = WalkDir::new(&top).max_depth(MAX_DEPTH).sort_by_file_name().into_iter();
+        let walk = walk.filter_entry(|entry| !is_ignored(&entry.file_name().to_string_lossy()));
+        let paths = walk.flatten().take(MAX_ENTRIES).filter(|entry| entry.path().is_file());
+        files.extend(
+            paths.filter_map(|it| {
+                Some(normalize_path(it.path().strip_prefix(folder).ok()?.to_str()?))
+            }),
+        );
+    }
+    files.retain(|file| !is_notebook(file));
+    Ok(files)
+}
+
+/// The files that the notebook writes before it reads them. A copy of one would do a student's work.
+fn written(texts: &Texts) -> BTreeSet<String> {
+    let text = &texts.source.text;
+    let writing = regex!(
+        r#"run_cell_magic\("(?:write)?file", "([^" ]+)"|open\(\s*["']([^"'\n]+)["']\s*,\s*(?:mode\s*=\s*)?["']w|\.(?:to_\w+|save\w*)\(\s*["']([^"'\n]+)["']"#
+    );
+    let is_first_use = |found: &regex::Captures| {
+        let (name, start) = (found.extract::<1>().1[0], found.get_match().start());
+        !regex!(r"(?:open|read\w*|load\w*)\([^\n]*")
+            .find_iter(&text[..start])
+            .any(|it| it.as_str().contains(name))
+    };
+    writing
+        .captures_iter(text)
+        .filter(is_first_use)
+        .map(|it| normalize_path(it.extract::<1>().1[0]))
+        .collect()
+}
+
+/// A test that needs a file which students do not get must be hidden.
+fn hide_tests_of_secrets(texts: &Texts, part: &mut NotebookPart, draft: &mut Draft) {
+    let names_secret = |uses: &Uses| part.hidden_files.iter().any(|file| uses.names(file));
+    let (is_for_all, mut hidden) = (names_secret(&texts.solution), Vec::new());
+    for question in &mut part.questions {
+        for test in question.tests.iter_mut().filter(|test| !test.hidden) {
+            let mut uses = Uses::default();
+            uses.add(&test.source());
+            test.hidden = is_for_all || names_secret(&uses);
+            hidden.extend(test.hidden.then(|| format!("{}{}", question.id, test.suffix)));
+        }
+    }
+    draft.notes.extend(note_on(
+        "these tests are now hidden, since they need a file that students do not get",
+        &hidden,
+    ));
+}
+
+fn warn_of_missing(folder: &Path, texts: &Texts, declared: &Declared, draft: &mut Draft) {
+    let code = format!("{}{}", texts.solution.text, texts.hidden_tests.text);
+    let outside = regex!(r#"["']((?:\.\./|/)[^"'\n]+\.\w+)["']"#).captures_iter(&code);
+    let outside = outside
+        .map(|it| it[1].to_owned())
+        .filter(|it| it.starts_with("..") || folder.join(it).is_file());
+    let all = declared.public.iter().chain(&declared.secret).chain(&declared.submitted);
+    let absent = all
+        .filter(|it| !folder.join(it).exists() || it.starts_with(['/']) || it.starts_with(".."))
+        .cloned();
+    for file in BTreeSet::from_iter(outside.chain(absent)) {
+        draft.left_out.push(format!("{file}: it is not in the notebook's folder. Put it beside the suite, and add it to `support`"));
+    }
+    if regex!(r#"(read_\w+|urlopen|urlretrieve|requests\.get|load_dataset|loadtxt)\(\s*(url\b|f?["']https?:)|\b(wget|curl) "#).is_match(&code) {
+        draft.note("the notebook seems to download data, but there is no network in grading: add the data to `support`".to_owned());
+    }
+}

@@ -1,0 +1,82 @@
+//! The suite and the rubric items of an imported notebook.
+
+use toml::Table;
+
+use super::part::{Form, NotebookPart, Position, Question, Test};
+use crate::config::emit;
+use crate::import::keys::{flag, list, set};
+
+/// Neither nbgrader nor otter limits memory. In MiB.
+const MEMORY: i64 = 4096;
+
+pub fn suite(part: &NotebookPart) -> Table {
+    let mut suite = Table::new();
+    set(&mut suite, "program", Some(part.program.as_str()));
+    set(&mut suite, "packages", list(&part.packages));
+    set(&mut suite, "support", list(&part.support));
+    set(&mut suite, "timeout", Some(part.timeout));
+    set(&mut suite, "memory", Some(MEMORY));
+    set(&mut suite, "cell_setup", text(&part.cell_setup));
+    set(&mut suite, "env", (!part.env.is_empty()).then(|| part.env.clone()));
+    let cells = part.cells.iter().map(|(id, code)| (id.clone(), code.as_str().into()));
+    set(&mut suite, "cells", (!part.cells.is_empty()).then(|| Table::from_iter(cells)));
+    let cases =
+        part.questions.iter().flat_map(|it| it.tests.iter().map(|test| case(part, it, test)));
+    set(&mut suite, "case", Some(Vec::from_iter(cases)));
+    suite
+}
+
+fn case(part: &NotebookPart, question: &Question, test: &Test) -> Table {
+    let mut case = Table::new();
+    set(&mut case, "name", Some(format!("{}{}", question.id, test.suffix)));
+    set(&mut case, "tags", Some(vec![question.id.as_str()]));
+    set(&mut case, "hidden", flag(test.hidden));
+    set(&mut case, "weight", test.weight.as_ref().map(emit::points));
+    match &test.position {
+        Position::Before(cell) => set(&mut case, "before", text(cell)),
+        Position::After(cell) => set(&mut case, "after", text(cell)),
+        Position::End => {}
+    }
+    let file = |name: &String| Table::from_iter([("file".to_owned(), name.as_str().into())]);
+    let files = Table::from_iter(part.hidden_files.iter().map(|it| (it.clone(), file(it).into())));
+    set(&mut case, "files", Some(files).filter(|files| test.hidden && !files.is_empty()));
+    set(&mut case, "hint", test.hint.as_deref());
+    set(&mut case, "prepare", text(&test.prepare));
+    let key = match &test.form {
+        Form::Script => "script",
+        Form::Scored(most) => {
+            set(&mut case, "out_of", Some(emit::points(most)));
+            "script"
+        }
+        Form::Doctest => "doctest",
+        Form::Unrecorded => "call",
+    };
+    set(&mut case, key, Some(test.code.as_str()));
+    case
+}
+
+/// `suite` is the name of the notebook's suite, and of its group if it `is_grouped`.
+pub fn items(part: &NotebookPart, suite: &str, is_grouped: bool) -> Vec<Table> {
+    let item = |question: &Question| {
+        let mut item = Table::new();
+        set(&mut item, "id", Some(question.id.as_str()));
+        set(&mut item, "title", question.title.as_deref());
+        set(&mut item, "group", is_grouped.then_some(suite));
+        set(&mut item, "marks", Some(emit::points(&question.marks)));
+        if question.tests.is_empty() {
+            set(&mut item, "manual", Some(true));
+            set(&mut item, "file", Some(part.program.as_str()));
+            set(&mut item, "marking_points", list(&question.marking_points));
+        } else {
+            set(&mut item, "suite", Some(suite));
+            set(&mut item, "tag", Some(question.id.as_str()));
+            set(&mut item, "all_or_nothing", flag(question.all_or_nothing));
+        }
+        item
+    };
+    part.questions.iter().map(item).collect()
+}
+
+fn text(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.is_empty())
+}
