@@ -32,9 +32,11 @@ pub fn points(points: &Points) -> Value {
     }
 }
 
-/// `text` as a TOML string. Text with more than two line breaks becomes a multi-line string.
+/// `text` as a TOML string. Text with more than two line breaks becomes a multi-line string, and
+/// so does a doctest or a docstring with any.
 pub fn text(text: &str) -> String {
-    if text.matches('\n').count() <= 2 {
+    let is_code = text.starts_with(">>> ") || text.starts_with("\"\"\"");
+    if text.matches('\n').count() <= if is_code { 0 } else { 2 } {
         return single_line(text);
     }
     let builder = TomlStringBuilder::new(text);

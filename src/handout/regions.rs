@@ -46,6 +46,20 @@ pub fn lines<'a>(file: &str, cell: &'a Cell, region: &str) -> Result<Lines<'a>> 
     begun.map_or(Ok(lines), |first| Err(unmatched(first, "BEGIN", "END")))
 }
 
+/// Like [`lines`], but if the markers don't come in pairs, all from the first `BEGIN` is inside.
+pub fn lines_or_rest<'a>(cell: &'a Cell, region: &str) -> Lines<'a> {
+    lines("", cell, region).unwrap_or_else(|_| {
+        let mut place = Place::Outside;
+        let with_place = |line| {
+            if exact_marker(cell, line, region).or(misspelt(line, region)) == Some(Place::Begin) {
+                place = Place::Inside;
+            }
+            (place, line)
+        };
+        cell.source.split('\n').map(with_place).collect()
+    })
+}
+
 /// The text of the lines that are in one of `places`.
 pub fn text(lines: &Lines, places: &[Place]) -> String {
     Vec::from_iter(lines.iter().filter(|it| places.contains(&it.0)).map(|it| it.1)).join("\n")

@@ -42,12 +42,19 @@ pub fn course_files(draft: &Draft, id: &str) -> Files {
     let mut groups = Vec::new();
     for part in &draft.notebooks {
         let stem = path::stem(&part.program);
-        let name = unique(&mut taken, &slug(stem), |name, n| format!("{name}-{n}"));
-        if part.tests().next().is_some() {
-            let suite = emit::document(&notebook::write::suite(part));
-            helpers.insert(format!("{name}.toml"), Blob::new(suite));
+        let names = [slug(stem), slug(stem) + "-hidden"];
+        let names = names.map(|name| unique(&mut taken, &name, |name, n| format!("{name}-{n}")));
+        for (name, has_hidden_cells) in names.iter().zip([false, true]) {
+            let suite = notebook::write::suite(part, has_hidden_cells);
+            helpers
+                .extend(suite.map(|it| (format!("{name}.toml"), Blob::new(emit::document(&it)))));
         }
-        items.extend(notebook::write::items(part, &name, draft.notebooks.len() > 1));
+        let name = names[0].as_str();
+        items.extend(notebook::write::items(
+            part,
+            &names,
+            (draft.notebooks.len() > 1).then_some(name),
+        ));
         let group = groups.push_mut(Table::new());
         set(group, "title", Some(stem).filter(|stem| *stem != name));
         set(group, "id", Some(name));

@@ -34,8 +34,7 @@ pub struct Statement {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Form {
     Import,
-    /// With the source of its condition.
-    Assert(String),
+    Assert,
     /// To one name, with the source of the value.
     Assignment(String, String),
     Function(Function),
@@ -185,11 +184,10 @@ fn imported(tree: &Tree, node: Node) -> (Vec<String>, Vec<String>) {
 }
 
 fn form(tree: &Tree, node: Node) -> Form {
-    let text = |node: Node| tree.text(node).to_owned();
     match (node.kind(), &parts(node)[..]) {
         (kind, _) if is_import(kind) => Form::Import,
         ("try_statement", _) => Form::Try,
-        ("assert_statement", [condition, ..]) => Form::Assert(text(*condition)),
+        ("assert_statement", _) => Form::Assert,
         ("function_definition", _) => function(tree, node, None),
         ("decorated_definition", [first, .., last]) if last.kind() == "function_definition" => {
             function(tree, *last, parts(*first).pop())

@@ -24,6 +24,9 @@ use crate::{encoding, languages};
 const GENERATED: &str = "autograded autograder autotests.yml dist feedback gradebook.db nbgrader_config.py \
     otter_config.json reference release rubrics student submissions submitted testcases";
 
+/// A file of another type that has the notebook's name is an export of it.
+const DATA: [&str; 8] = ["csv", "dat", "db", "json", "npy", "npz", "txt", "xlsx"];
+
 /// What the other grader's settings say of files. Each entry is a file or a folder.
 #[derive(Default)]
 pub struct Declared {
@@ -121,6 +124,8 @@ impl Texts {
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Support,
+    /// Nothing names it, but students get it.
+    Spare,
     Hidden,
     Reference,
     Unused,
@@ -132,7 +137,7 @@ pub fn has_module(folder: &Path, module: &str) -> bool {
     entries(folder).unwrap_or_default().iter().any(|path| is_module(name_of(path)))
 }
 
-/// Returns the copied modules and packages by name, each with its sources.
+/// Returns the copied modules and packages by name, each with the sources that may be imported.
 pub fn copy(
     folder: &Path,
     mut texts: Texts,
@@ -142,18 +147,23 @@ pub fn copy(
 ) -> Result<BTreeMap<String, Vec<String>>> {
     let (mut waiting, written) = (list(folder, &texts, declared)?, written(&texts));
     let mut modules: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    let (mut size, mut skipped) = (0, Vec::new());
-    // A copied module may name more files, so those that are only in the folder come last.
-    loop {
-        let role =
-            |(at, file): (usize, &String)| Some((at, role(file, &texts, declared, &written)?));
-        let next = waiting.iter().enumerate().find_map(role);
-        let rest =
-            || (declared.is_whole_folder && !waiting.is_empty()).then_some((0, Role::Support));
-        let Some((at, role)) = next.or_else(rest) else { break };
-        let file = waiting.remove(at);
-        if role == Role::Unused || next.is_none() && is_named_so(&file) {
-            skipped.extend((declared.is_whole_folder || written.contains(&file)).then_some(file));
+    let mut size = 0;
+    while !waiting.is_empty() {
+        // A module may name more files, so the modules come first.
+        let role_of = |file: &String| role(file, &texts, declared, &written);
+        let module =
+            waiting.iter().rposition(|it| languages::is_source(it) && role_of(it).is_some());
+        let file = waiting.remove(module.unwrap_or(waiting.len() - 1));
+        let is_export =
+            path::stem(&file) == path::stem(&part.program) && !path::has_extension(&file, &DATA);
+        let role = match role_of(&file) {
+            Some(role) => role,
+            None if !declared.is_whole_folder => continue,
+            None if is_named_so(&file) || is_export => Role::Unused,
+            None => Role::Spare,
+        };
+        if role == Role::Unused {
+            part.withheld_files.push(file);
             continue;
         }
         let bytes = read_limited(&folder.join(&file), MAX_DATA_MIB).ok();
@@ -162,35 +172,71 @@ pub fn copy(
             continue;
         };
         size += bytes.len() as u64;
-        let mut contents = Blob::new(bytes);
-        if languages::is_source(&file) {
-            contents = normalize_text(contents);
+        let is_source = languages::is_source(&file);
+        let contents = if is_source { normalize_text(Blob::new(bytes)) } else { Blob::new(bytes) };
+        let has_markers = !declared.public.iter().any(|entry| covers(entry, &file))
+            && regex!("BEGIN (SOLUTION|HIDDEN TESTS)|# SOLUTION")
+                .is_match(&String::from_utf8_lossy(&contents));
+        if is_source && !(has_markers && role == Role::Spare) {
             let source = encoding::guess(&contents).into_owned();
-            if role == Role::Hidden { &mut texts.hidden_tests } else { &mut texts.solution }
-                .add(&source);
-            let module = file.split_once('/').map_or(path::stem(&file), |(top, _)| top);
-            // Only a module that is imported needs its packages.
-            let sources = modules.entry(module.to_owned()).or_default();
-            sources.extend(next.map(|_| source));
+            let top = file.split_once('/').map_or(path::stem(&file), |(top, _)| top);
             modules.entry(path::stem(&file).to_owned()).or_default();
+            let sources = modules.entry(top.to_owned()).or_default();
+            if role != Role::Spare {
+                if role == Role::Hidden { &mut texts.hidden_tests } else { &mut texts.solution }
+                    .add(&source);
+                sources.push(source);
+            }
         }
-        match role {
-            Role::Support => part.support.push(file.clone()),
-            Role::Hidden => part.hidden_files.push(file.clone()),
-            Role::Reference | Role::Unused => {}
-        }
-        if role == Role::Reference { &mut draft.reference } else { &mut draft.helpers }
-            .insert(file, contents);
-    }
-    part.support.sort();
-    if let Some(note) =
-        note_on("these files seem to be the solution or its output, and were not copied", &skipped)
-    {
-        draft.note(note);
+        let names = match role {
+            Role::Hidden => &mut part.hidden_files,
+            Role::Support if !has_markers => &mut part.support,
+            Role::Spare if !has_markers => &mut part.spare_files,
+            Role::Support | Role::Reference => {
+                draft.note(format!(
+                    "{file} is part of the reference, so students must submit their own"
+                ));
+                draft.reference.insert(file, contents);
+                continue;
+            }
+            Role::Spare | Role::Unused => {
+                part.withheld_files.push(file);
+                continue;
+            }
+        };
+        names.push(file.clone());
+        draft.helpers.insert(file, contents);
     }
     hide_tests_of_secrets(&texts, part, draft);
     warn_of_missing(folder, &texts, declared, draft);
     Ok(modules)
+}
+
+/// Completes each notebook's `support`, once it is known what the other notebooks keep secret.
+pub fn finish(draft: &mut Draft) {
+    let all = |files: fn(&NotebookPart) -> &Vec<String>| {
+        BTreeSet::from_iter(draft.notebooks.iter().flat_map(files).cloned())
+    };
+    let (used, hidden) = (all(|it| &it.support), all(|it| &it.hidden_files));
+    let withheld = &(&all(|it| &it.withheld_files) - &used) - &hidden;
+    draft.helpers.retain(|file, _| !withheld.contains(file));
+    for part in &mut draft.notebooks {
+        let spare =
+            part.spare_files.iter().filter(|it| !withheld.contains(*it) && !hidden.contains(*it));
+        let support = BTreeSet::from_iter(part.support.iter().chain(spare));
+        let top = |file: &str| file.split_once('/').map_or(file, |(top, _)| top).to_owned();
+        let in_part = BTreeSet::from_iter(
+            draft.helpers.keys().filter(|it| !support.contains(it)).map(|it| top(it)),
+        );
+        // A folder's name stands for all of its files.
+        let entries = support.iter().map(|file| match top(file) {
+            top if in_part.contains(&top) || top == "wrong" => file.to_string(),
+            top => top,
+        });
+        part.support = Vec::from_iter(BTreeSet::from_iter(entries));
+    }
+    let what = "these files seem to show the solution or its output, and were not copied";
+    draft.notes.extend(note_on(what, &Vec::from_iter(withheld)));
 }
 
 /// `None` if nothing says what the file is for.

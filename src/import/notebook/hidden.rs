@@ -1,7 +1,7 @@
 //! Finds the statements of earlier hidden tests that a test needs.
 //!
-//! nbgrader runs all tests in the notebook's own process. Here hidden code runs only in a copy of
-//! it, so a later test must repeat the imports, helpers and changes that it relies on.
+//! nbgrader runs all tests in the notebook's own process. Here a case runs in a copy of it, so
+//! what its hidden code imports, defines or changes does not reach later cases.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -42,7 +42,7 @@ impl History {
             sources.insert(index);
             // Most tests only look at a student's object, as `assert table.sum() == 3` does.
             let is_only_a_change =
-                statement.binds.is_empty() && !matches!(statement.form, Form::Assert(_));
+                statement.binds.is_empty() && !matches!(statement.form, Form::Assert);
             for name in &statement.changes {
                 let Some(name) = self.names.get_mut(name).filter(|it| !it.is_imported) else {
                     continue;
@@ -64,13 +64,13 @@ impl History {
     }
 
     /// The hidden statements so far that `test` needs, in their order.
-    pub fn needed_by(&self, test: &[Statement]) -> Vec<&Statement> {
+    pub fn needed_by(&self, test: &[Statement]) -> Vec<Statement> {
         let (mut history, mut needed) = (self.clone(), BTreeSet::new());
         for statement in test {
             needed.extend(history.sources(statement));
             history.add(statement, Origin::Locked);
         }
-        needed.into_iter().map(|index| &self.hidden[index].0).collect()
+        needed.into_iter().map(|index| self.hidden[index].0.clone()).collect()
     }
 
     fn sources(&self, statement: &Statement) -> BTreeSet<usize> {
@@ -82,23 +82,6 @@ impl History {
         let direct = statement.reads.iter().filter_map(name).flat_map(|name| &name.sources);
         direct.flat_map(|index| self.hidden[*index].1.iter().chain([index])).copied().collect()
     }
-}
-
-/// Code that repeats the statements. As in nbgrader, their errors do not fail the later test.
-pub fn repeated(statements: &[&Statement]) -> String {
-    let code = |statement: &&Statement| {
-        let text = match &statement.form {
-            Form::Assert(condition) => condition,
-            _ => &statement.text,
-        };
-        // Indenting would change a string of several lines.
-        let has_long_string = text.contains("\"\"\"") || text.contains("'''");
-        if has_long_string || matches!(statement.form, Form::Import | Form::Function(_)) {
-            return text.clone();
-        }
-        format!("try:\n    {}\nexcept Exception:\n    pass", text.replace('\n', "\n    "))
-    };
-    Vec::from_iter(statements.iter().map(code)).join("\n")
 }
 
 #[cfg(test)]

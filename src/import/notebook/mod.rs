@@ -3,6 +3,7 @@
 mod doctest;
 mod files;
 mod hidden;
+mod locked;
 mod nbgrader;
 mod nbgrader_config;
 mod otter;
@@ -16,8 +17,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex::regex;
+
 use super::draft::Draft;
-use super::input::{MAX_DATA_MIB, read_limited};
+use super::input::{MAX_DATA_MIB, Text, read_limited};
 use super::options::{Format, Options};
 use crate::diag::{Diagnostic, Result};
 use crate::handout::{self, Document};
@@ -38,7 +41,13 @@ struct Converted {
 
 /// Whether `path` is a notebook, or a folder with a notebook that has tests or points.
 pub fn recognises(path: &Path) -> bool {
-    let is_source = |path: &PathBuf| open(path).is_ok_and(|it| format_of(&it, path).is_some());
+    let is_source = |path: &PathBuf| match open(path) {
+        Ok(document) => format_of(&document, path).is_some(),
+        // Reading it again reports the damage.
+        Err(_) => {
+            Text::read(path).is_ok_and(|it| regex!("nbgrader|BEGIN QUESTION").is_match(&it.text))
+        }
+    };
     match path.is_dir() {
         true => notebooks_in(path).is_ok_and(|all| all.iter().any(is_source)),
         false => is_notebook(&path.to_string_lossy()),
@@ -83,6 +92,7 @@ pub fn read(path: &Path, options: &Options) -> Result<Draft> {
         add(converted, folder, &mut draft)?;
     }
     name_items(&mut draft);
+    files::finish(&mut draft);
     Ok(draft)
 }
 
@@ -117,8 +127,8 @@ fn add(converted: Converted, folder: &Path, draft: &mut Draft) -> Result<()> {
     if is_solved {
         draft.reference.insert(name, document.to_blob());
     }
-    if part.tests().next().is_none() && document.code().next().is_some() {
-        part.add_run();
+    if document.code().next().is_some() {
+        part.ensure_run();
     }
     draft.notebooks.push(part);
     Ok(())

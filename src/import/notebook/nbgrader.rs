@@ -5,17 +5,18 @@ use std::path::Path;
 
 use regex::regex;
 
-use super::files::{self, Declared};
-use super::hidden::{self, History, Origin};
+use super::files::Declared;
+use super::hidden::{History, Origin};
+use super::locked::{self, LockedCell};
 use super::part::{Form, NotebookPart, Position, Question, Test};
 use super::{Converted, name_of, nbgrader_config, note_on};
 use crate::diag::Result;
-use crate::handout::regions::{self, HIDDEN_TESTS, MARK_SCHEME, Place, SOLUTION};
+use crate::handout::regions::{self, MARK_SCHEME, Place, SOLUTION};
 use crate::handout::{Cell, Document};
 use crate::import::draft::Draft;
 use crate::model::Points;
 use crate::notebook::to_python;
-use crate::syntax::statements::{self, Gives, Statement, statements};
+use crate::syntax::statements::statements;
 
 const EXECUTION: &str = "NBGRADER_EXECUTION";
 
@@ -28,13 +29,7 @@ pub fn read(
 ) -> Result<Converted> {
     let timeout = nbgrader_config::apply(&mut document, folder)?;
     let part = NotebookPart { timeout, ..NotebookPart::default() };
-    let mut reader = Reader {
-        document: &document,
-        folder,
-        part,
-        history: History::default(),
-        repeats: Vec::new(),
-    };
+    let mut reader = Reader { document: &document, folder, part, history: History::default() };
     let mut ids = HashSet::new();
     for cell in &document.cells {
         let is_used = ["grade", "task", "locked", "solution"].iter().any(|flag| cell.is(flag));
@@ -47,12 +42,10 @@ pub fn read(
         }
         reader.add(cell, draft)?;
     }
-    let Reader { mut part, repeats, .. } = reader;
-    let repeats = note_on(
-        "these tests repeat the statements that they need from earlier hidden tests",
-        &repeats,
-    );
-    draft.notes.extend(repeats);
+    let mut part = reader.part;
+    let apart = part.questions.iter().filter(|it| it.needs_hidden_cells).map(|it| it.id.clone());
+    let what = "these tests rely on earlier hidden tests, so they are in a hidden suite that runs those too";
+    draft.notes.extend(note_on(what, &Vec::from_iter(apart)));
     if document.code().any(|cell| cell.source.contains(EXECUTION)) {
         part.env.insert(EXECUTION.to_owned(), "autograde".to_owned());
     }
@@ -78,8 +71,6 @@ struct Reader<'a> {
     folder: &'a Path,
     part: NotebookPart,
     history: History,
-    /// The tests that repeat more than imports.
-    repeats: Vec<String>,
 }
 
 impl Reader<'_> {
@@ -95,13 +86,11 @@ impl Reader<'_> {
         }
         let is_locked = is_test || cell.is("locked") && !has_solution && !cell.is("task");
         if is_locked && cell.is_code() && (is_test || cell.grade_id().is_some()) {
-            return self.add_locked(
-                &regions::without(&self.document.name, cell, &[MARK_SCHEME])?,
-                is_test,
-                draft,
-            );
+            let cell = regions::without(&self.document.name, cell, &[MARK_SCHEME])?;
+            return self.add_locked(&cell, is_test, draft);
         }
-        let code = parse(&cell.source).filter(|_| cell.is_code()).unwrap_or_default();
+        let code =
+            statements(&to_python(&cell.source)).filter(|_| cell.is_code()).unwrap_or_default();
         code.iter().for_each(|statement| self.history.add(statement, Origin::Student));
         Ok(())
     }
@@ -122,16 +111,12 @@ impl Reader<'_> {
 
     fn add_manual(&mut self, cell: &Cell) -> Result<()> {
         let mut question = self.question(cell)?;
-        let scheme = regions::text(
-            &regions::lines(&self.document.name, cell, MARK_SCHEME)?,
-            &[Place::Inside],
-        );
+        let scheme = regions::text(&regions::lines_or_rest(cell, MARK_SCHEME), &[Place::Inside]);
         let lines = scheme.lines().map(|line| line.trim_start_matches(['#', '-', '*', ' ']).trim());
         question.marking_points =
             lines.filter(|line| !line.is_empty()).map(str::to_owned).collect();
         if cell.is("solution") && !cell.is_code() {
-            let cell = regions::without(&self.document.name, cell, &[MARK_SCHEME])?;
-            let marked = regions::lines(&self.document.name, &cell, SOLUTION).unwrap_or_default();
+            let marked = regions::lines_or_rest(cell, SOLUTION);
             let marked = Some(regions::text(&marked, &[Place::Inside])).filter(|it| !it.is_empty());
             question.add_model_answer(marked.as_ref().unwrap_or(&cell.source));
         }
@@ -141,112 +126,69 @@ impl Reader<'_> {
 
     /// A cell that nbgrader restores in each submission.
     fn add_locked(&mut self, cell: &Cell, is_test: bool, draft: &mut Draft) -> Result<()> {
-        if regex!(r"(?m)^\s*#.*\bAUTOTEST\s+\S").is_match(&cell.source) && is_test {
-            let help = "run `nbgrader generate_assignment NAME --source_with_tests`, and import source_with_tests/NAME";
+        let id = cell.grade_id().unwrap_or_default();
+        if is_test && regex!(r"(?m)^\s*#.*\bAUTOTEST\s+\S").is_match(&cell.source) {
             let message =
                 "this cell has an AUTOTEST directive, whose tests only nbgrader can generate";
+            let help = "run `nbgrader generate_assignment NAME --source_with_tests`, and import \
+                        source_with_tests/NAME";
             return Err(self.document.error(cell, message, help));
         }
-        let lines = regions::lines(&self.document.name, cell, HIDDEN_TESTS)?;
-        let visible = regions::text(&lines, &[Place::Outside]).trim_matches('\n').to_owned();
-        let whole =
-            regions::text(&lines, &[Place::Outside, Place::Inside]).trim_matches('\n').to_owned();
-        let Some(all) = parse(&cell.source) else {
-            let id = cell.grade_id().unwrap_or_default();
+        if is_test && regex!(r"file\s*=\s*(sys\.)?stderr|stderr\.write").is_match(&cell.source) {
+            draft.left_out.push(format!(
+                "nbgrader's rule that `{id}` fails if it writes to standard error: raise an \
+                 exception there"
+            ));
+        }
+        let code = locked::split(cell, &mut self.history, self.folder);
+        if code.has_syntax_error {
             draft.note(format!("the cell `{id}` seems to have a syntax error"));
-            self.part.cells.push((id.to_owned(), visible.clone()));
-            let test = Test { hidden: visible != whole, code: whole, ..Test::default() };
-            return if is_test { self.add_question(cell, vec![test]) } else { Ok(()) };
+        }
+        let visible = match code.visible_imports.is_empty() || code.visible.starts_with("%%") {
+            true => code.visible.clone(),
+            false => format!("{}\n{}", code.visible_imports, code.visible),
         };
-        let is_hidden = |it: &Statement| {
-            lines.iter().take(it.last_line).skip(it.first_line - 1).any(|it| it.0 == Place::Inside)
-        };
-        let needed = self.history.needed_by(&all);
-        let needs_secrets = needed.iter().any(|it| !self.is_public(it));
-        let mut test = Test {
-            code: whole,
-            prepare: hidden::repeated(&needed),
-            hidden: needs_secrets || all.iter().any(is_hidden),
-            ..Test::default()
-        };
-
-        // The visible part is a case too, unless it can't run without hidden code.
-        let shown = parse(&visible).unwrap_or_default();
-        let mut history = self.history.clone();
-        let mut imports = Vec::new();
-        let mut stands_alone = !shown.is_empty() || all.iter().all(is_hidden);
-        for statement in &all {
-            if !is_hidden(statement) {
-                imports.extend(
-                    history.needed_by(std::slice::from_ref(statement)).into_iter().cloned(),
-                );
-            }
-            stands_alone &= imports.iter().all(|it| self.is_public(it));
-            let is_shown = stands_alone && !is_hidden(statement);
-            history.add(statement, if is_shown { Origin::Locked } else { Origin::Hidden });
+        self.part.cells.push((id.to_owned(), visible));
+        self.part.whole_cells.push((id.to_owned(), code.whole.clone()));
+        if is_test {
+            self.add_test(self.question(cell)?, code, draft);
         }
-        self.history = history;
-        let mut seen = HashSet::new();
-        imports.retain(|it| stands_alone && seen.insert(it.text.clone()));
-        let imports = hidden::repeated(&Vec::from_iter(&imports));
-        let id = cell.grade_id().unwrap_or_default().to_owned();
-        let is_plain = imports.is_empty() || visible.starts_with("%%");
-        self.part.cells.push((
-            id.clone(),
-            if is_plain { visible.clone() } else { format!("{imports}\n{visible}") },
-        ));
-        if !is_test {
-            return Ok(());
-        }
-
-        self.repeats.extend(needs_secrets.then(|| id.clone()));
-        if regex!(r"file\s*=\s*(sys\.)?stderr|stderr\.write").is_match(&cell.source) {
-            draft.left_out.push(format!("nbgrader's rule that `{id}` fails if it writes to standard error: raise an exception there"));
-        }
-        let may_be_number = all.last().is_some_and(|last| {
-            let line = lines.get(last.last_line - 1).map_or("", |line| line.1);
-            last.form == statements::Form::Expression(Gives::Unknown)
-                && !last.text.starts_with("get_ipython()")
-                && !regex!(r";\s*(#.*)?\z").is_match(line)
-        });
-        let marks = self.question(cell)?.marks;
-        if may_be_number && marks.is_positive() {
-            test.form = Form::Scored(marks);
-        } else if all.is_empty() {
-            draft.note(format!("the test `{id}` has no code, so every student passes it"));
-            (test.code, test.hidden) = ("pass".to_owned(), false);
-        }
-        let checks = |it: &Statement| it.form != statements::Form::Import && !it.reads.is_empty();
-        if !(test.hidden && stands_alone && shown.iter().any(checks)) {
-            return self.add_question(cell, vec![test]);
-        }
-        // The hidden case is the whole cell, so it alone decides the mark.
-        let visible = Test {
-            code: visible,
-            prepare: imports,
-            weight: Some(Points::zero()),
-            ..Test::default()
-        };
-        self.add_question(
-            cell,
-            vec![visible, Test { suffix: " with its hidden tests".to_owned(), ..test }],
-        )
-    }
-
-    fn add_question(&mut self, cell: &Cell, mut tests: Vec<Test>) -> Result<()> {
-        let question = self.question(cell)?;
-        tests.iter_mut().for_each(|test| test.position = Position::Before(question.id.clone()));
-        self.part.questions.push(Question { tests, ..question });
         Ok(())
     }
 
-    /// Whether a hidden statement only imports a library, and so may be shown.
-    fn is_public(&self, statement: &Statement) -> bool {
-        statement.form == statements::Form::Import
-            && !statement.imports.iter().any(|module| files::has_module(self.folder, module))
+    fn add_test(&mut self, mut question: Question, code: LockedCell, draft: &mut Draft) {
+        let position = Position::Before(question.id.clone());
+        let mut test = Test {
+            code: code.whole,
+            prepare: code.whole_imports,
+            hidden: code.has_hidden_code || code.needs_hidden_code,
+            position: position.clone(),
+            ..Test::default()
+        };
+        if code.may_end_with_number && question.marks.is_positive() {
+            test.form = Form::Scored(question.marks.clone());
+        } else if test.code.lines().map(str::trim).all(|it| it.is_empty() || it.starts_with('#')) {
+            draft.note(format!(
+                "the test `{}` has no code, so every student passes it",
+                question.id
+            ));
+            test.code = "pass".to_owned();
+        }
+        // The hidden case is the whole cell, so it alone decides the mark.
+        let (prepare, needs_hidden_cells) = (code.visible_imports, code.needs_hidden_code);
+        let visible = Test { code: code.visible, prepare, position, ..Test::default() };
+        match Some(visible).filter(|_| test.hidden && code.has_visible_test) {
+            Some(visible) if needs_hidden_cells => {
+                let (id, tests) = (format!("{}-visible", question.id), vec![visible]);
+                self.part.questions.push(Question { id, tests, ..Question::default() });
+            }
+            Some(visible) => {
+                question.tests.push(Test { weight: Some(Points::zero()), ..visible });
+                test.suffix = " with its hidden tests".to_owned();
+            }
+            None => {}
+        }
+        question.tests.push(test);
+        self.part.questions.push(Question { needs_hidden_cells, ..question });
     }
-}
-
-fn parse(cell: &str) -> Option<Vec<Statement>> {
-    statements(&to_python(cell))
 }

@@ -12,12 +12,18 @@ pub struct NotebookPart {
     pub support: Vec<String>,
     /// Helper files for the hidden cases alone.
     pub hidden_files: Vec<String>,
+    /// Helper files that are in its folder, but that it does not name.
+    pub spare_files: Vec<String>,
+    /// The files of its folder that may give the solution away.
+    pub withheld_files: Vec<String>,
     pub env: BTreeMap<String, String>,
     /// CPU seconds for a test, and for a cell.
     pub timeout: i64,
     pub cell_setup: String,
     /// The instructor's code for cells, by id.
     pub cells: Vec<(String, String)>,
+    /// The same cells with their hidden tests.
+    pub whole_cells: Vec<(String, String)>,
     pub questions: Vec<Question>,
 }
 
@@ -29,6 +35,8 @@ pub struct Question {
     /// With none, it is marked manually.
     pub tests: Vec<Test>,
     pub all_or_nothing: bool,
+    /// Its tests work only if the earlier hidden tests have run in the notebook.
+    pub needs_hidden_cells: bool,
     pub marking_points: Vec<String>,
 }
 
@@ -70,8 +78,13 @@ impl NotebookPart {
         self.questions.iter().flat_map(|question| &question.tests)
     }
 
-    /// Adds an item of no marks, since a notebook is run only if it has a case.
-    pub fn add_run(&mut self) {
+    /// Adds an item of no marks if no case would give the marker and the student fresh outputs.
+    /// Those must not come from a run with hidden cells.
+    pub fn ensure_run(&mut self) {
+        let has_hidden_cells = self.questions.iter().any(|question| question.needs_hidden_cells);
+        if self.tests().any(|test| !(has_hidden_cells && test.hidden)) {
+            return;
+        }
         self.questions.push(Question {
             id: format!("{}-run", path::stem(&self.program)),
             title: Some(format!("{} is run for the marker", self.program)),

@@ -9,7 +9,11 @@ use crate::import::keys::{flag, list, set};
 /// Neither nbgrader nor otter limits memory. In MiB.
 const MEMORY: i64 = 4096;
 
-pub fn suite(part: &NotebookPart) -> Table {
+/// The suite for the questions that need hidden cells, or for the others. `None` if it has no case.
+pub fn suite(part: &NotebookPart, has_hidden_cells: bool) -> Option<Table> {
+    let questions = part.questions.iter().filter(|it| it.needs_hidden_cells == has_hidden_cells);
+    let cases = questions.flat_map(|it| it.tests.iter().map(|test| case(part, it, test)));
+    let cases = Some(Vec::from_iter(cases)).filter(|cases| !cases.is_empty())?;
     let mut suite = Table::new();
     set(&mut suite, "program", Some(part.program.as_str()));
     set(&mut suite, "packages", list(&part.packages));
@@ -18,12 +22,11 @@ pub fn suite(part: &NotebookPart) -> Table {
     set(&mut suite, "memory", Some(MEMORY));
     set(&mut suite, "cell_setup", text(&part.cell_setup));
     set(&mut suite, "env", (!part.env.is_empty()).then(|| part.env.clone()));
-    let cells = part.cells.iter().map(|(id, code)| (id.clone(), code.as_str().into()));
-    set(&mut suite, "cells", (!part.cells.is_empty()).then(|| Table::from_iter(cells)));
-    let cases =
-        part.questions.iter().flat_map(|it| it.tests.iter().map(|test| case(part, it, test)));
-    set(&mut suite, "case", Some(Vec::from_iter(cases)));
-    suite
+    let cells = if has_hidden_cells { &part.whole_cells } else { &part.cells };
+    let cells = Table::from_iter(cells.iter().map(|(id, code)| (id.clone(), code.as_str().into())));
+    set(&mut suite, "cells", Some(cells).filter(|cells| !cells.is_empty()));
+    set(&mut suite, "case", Some(cases));
+    Some(suite)
 }
 
 fn case(part: &NotebookPart, question: &Question, test: &Test) -> Table {
@@ -55,20 +58,20 @@ fn case(part: &NotebookPart, question: &Question, test: &Test) -> Table {
     case
 }
 
-/// `suite` is the name of the notebook's suite, and of its group if it `is_grouped`.
-pub fn items(part: &NotebookPart, suite: &str, is_grouped: bool) -> Vec<Table> {
+/// `suites` are the names of the suites without hidden cells and with them.
+pub fn items(part: &NotebookPart, suites: &[String; 2], group: Option<&str>) -> Vec<Table> {
     let item = |question: &Question| {
         let mut item = Table::new();
         set(&mut item, "id", Some(question.id.as_str()));
         set(&mut item, "title", question.title.as_deref());
-        set(&mut item, "group", is_grouped.then_some(suite));
+        set(&mut item, "group", group);
         set(&mut item, "marks", Some(emit::points(&question.marks)));
         if question.tests.is_empty() {
             set(&mut item, "manual", Some(true));
             set(&mut item, "file", Some(part.program.as_str()));
             set(&mut item, "marking_points", list(&question.marking_points));
         } else {
-            set(&mut item, "suite", Some(suite));
+            set(&mut item, "suite", Some(&*suites[usize::from(question.needs_hidden_cells)]));
             set(&mut item, "tag", Some(question.id.as_str()));
             set(&mut item, "all_or_nothing", flag(question.all_or_nothing));
         }
