@@ -14,7 +14,7 @@ use crate::diag::Result;
 use crate::handout::regions::{self, MARK_SCHEME, Place, SOLUTION};
 use crate::handout::{Cell, Document};
 use crate::import::draft::Draft;
-use crate::model::Points;
+use crate::model::{AnswerPlace, Points};
 use crate::notebook::to_python;
 use crate::syntax::statements::statements;
 
@@ -111,6 +111,7 @@ impl Reader<'_> {
 
     fn add_manual(&mut self, cell: &Cell) -> Result<()> {
         let mut question = self.question(cell)?;
+        question.answer = Some(AnswerPlace::Cell(question.id.clone()));
         let scheme = regions::text(&regions::lines_or_rest(cell, MARK_SCHEME), &[Place::Inside]);
         let lines = scheme.lines().map(|line| line.trim_start_matches(['#', '-', '*', ' ']).trim());
         question.marking_points =

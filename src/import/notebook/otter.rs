@@ -15,8 +15,8 @@ use crate::handout::otter::{self, ANSWER_TAG, BEGIN_QUESTION, SOLUTION_TAG};
 use crate::handout::{Cell, Document};
 use crate::import::draft::Draft;
 use crate::import::input::Text;
-use crate::model::Points;
 use crate::model::text::count;
+use crate::model::{AnswerPlace, Points};
 use crate::notebook::Notebook;
 use crate::syntax::statements::{self, statements};
 
@@ -84,6 +84,7 @@ fn of_source(document: &Document, folder: &Path, draft: &mut Draft) -> Result<Co
             manual.marks = marks;
         }
         if question.is_manual() {
+            manual.answer = question.number.map(AnswerPlace::Question);
             worthless.extend(manual.marks.is_zero().then(|| manual.id.clone()));
             question.model_answer.iter().for_each(|text| manual.add_model_answer(text));
             part.questions.push(manual);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Points, path};
+use crate::model::{AnswerPlace, Points, path};
 
 #[derive(Debug, Default)]
 pub struct NotebookPart {
@@ -37,6 +37,8 @@ pub struct Question {
     pub all_or_nothing: bool,
     /// Its tests work only if the earlier hidden tests have run in the notebook.
     pub needs_hidden_cells: bool,
+    /// Where the marker finds the answer.
+    pub answer: Option<AnswerPlace>,
     pub marking_points: Vec<String>,
 }
 

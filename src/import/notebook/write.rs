@@ -5,6 +5,7 @@ use toml::Table;
 use super::part::{Form, NotebookPart, Position, Question, Test};
 use crate::config::emit;
 use crate::import::keys::{flag, list, set};
+use crate::model::AnswerPlace;
 
 /// Neither nbgrader nor otter limits memory. In MiB.
 const MEMORY: i64 = 4096;
@@ -69,6 +70,13 @@ pub fn items(part: &NotebookPart, suites: &[String; 2], group: Option<&str>) -> 
         if question.tests.is_empty() {
             set(&mut item, "manual", Some(true));
             set(&mut item, "file", Some(part.program.as_str()));
+            match &question.answer {
+                Some(AnswerPlace::Cell(id)) => set(&mut item, "cell", text(id)),
+                Some(AnswerPlace::Question(number)) => {
+                    set(&mut item, "question", Some(*number as i64))
+                }
+                None => {}
+            }
             set(&mut item, "marking_points", list(&question.marking_points));
         } else {
             set(&mut item, "suite", Some(&*suites[usize::from(question.needs_hidden_cells)]));
