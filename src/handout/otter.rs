@@ -14,7 +14,7 @@ pub const SOLUTION_TAG: &str = "otter_assign_solution_cell";
 pub const ANSWER_TAG: &str = "otter_answer_cell";
 pub const BEGIN_QUESTION: &str = "<!-- BEGIN QUESTION -->";
 const END_QUESTION: &str = "<!-- END QUESTION -->";
-const ANSWER_PROMPT: &str = "_Type your answer here, replacing this text._";
+pub const ANSWER_PROMPT: &str = "_Type your answer here, replacing this text._";
 
 pub struct Source {
     pub config: Yaml,

@@ -4,7 +4,7 @@ use regex::regex;
 use serde_json::Value as Json;
 
 use super::document::{Cell, Document};
-use super::otter::{self, ANSWER_TAG, SOLUTION_TAG};
+use super::otter::{self, ANSWER_PROMPT, ANSWER_TAG, SOLUTION_TAG};
 use super::otter_v0;
 use super::regions::{self, HIDDEN_TESTS, MARK_SCHEME, Place, SOLUTION};
 use crate::diag::Result;
@@ -35,23 +35,33 @@ pub struct Handout {
 
 /// `None` if no solution is marked, since the notebook may then be all solution.
 pub fn for_students(reference: &Document) -> Result<Option<Handout>> {
-    let is_v0 = otter_v0::is_source(reference);
     let source = otter::is_source(reference).then(|| otter::read(reference)).transpose()?;
     let document = source.as_ref().map_or(reference, |source| &source.solution);
     let is_nbgrader = document.has_nbgrader_cells();
+    // Before version 4, otter knew a written solution by its first word alone.
+    let is_old = otter_v0::is_source(reference)
+        || !is_nbgrader && !document.cells.iter().any(|cell| cell.has_tag(SOLUTION_TAG));
     let (mut cells, mut unmarked, mut has_solution) = (Vec::new(), Vec::new(), false);
     for group in document.cells.chunk_by(|a, b| a.has_tag(SOLUTION_TAG) && b.has_tag(SOLUTION_TAG))
     {
         let mut is_changed = false;
-        for cell in group {
-            let is_text_solution = cell.has_tag(SOLUTION_TAG) && !cell.is_code()
-                || is_v0 && otter_v0::is_written_solution(cell);
-            if is_text_solution && !cell.has_tag("otter_include") {
+        for original in group {
+            if original.has_tag(SOLUTION_TAG)
+                && !original.is_code()
+                && !original.has_tag("otter_include")
+            {
                 is_changed = true;
                 continue;
             }
-            let mut cell = regions::without(&document.name, cell, &[HIDDEN_TESTS, MARK_SCHEME])?;
+            let mut cell =
+                regions::without(&document.name, original, &[HIDDEN_TESTS, MARK_SCHEME])?;
             is_changed |= remove_solution(document, &mut cell, is_nbgrader)?;
+            if is_old
+                && otter_v0::is_written_solution(&cell)
+                && !regions::is_marked(original, SOLUTION)
+            {
+                cell.source = ANSWER_PROMPT.to_owned();
+            }
             cells.push(finish(cell));
         }
         has_solution |= is_changed;

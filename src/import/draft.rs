@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::notebook::part::{Form, NotebookPart};
 use crate::compare::expect::{Compare, CompareOptions};
+use crate::model::text::listed;
 use crate::model::{Blob, Files, Points, Sharing};
 
 /// The total marks when the source has none.
@@ -60,6 +61,13 @@ impl Draft {
     /// Adds a note, unless it is there already.
     pub fn note(&mut self, note: String) {
         self.notes.extend((!self.notes.contains(&note)).then_some(note));
+    }
+
+    /// Adds the note `what: a, b and 3 more`, unless there are no names.
+    pub fn note_on(&mut self, what: &str, names: &[String]) {
+        if !names.is_empty() {
+            self.note(format!("{what}: {}", listed(names.iter().map(String::as_str), 12)));
+        }
     }
 
     /// Scales the parts so that they add up to `total`. Parts that subtract are unchanged, since

@@ -23,15 +23,17 @@ pub fn of_cell(code: &[Statement], output: Option<&str>) -> Test {
         }
         (None, _) => "",
     };
-    let examples = code.iter().map(|it| format!(">>> {}", it.text.replace('\n', "\n... ")));
+    let example = |it: &Statement| {
+        let prompts = std::iter::once(">>>").chain(std::iter::repeat("..."));
+        let line = |(prompt, line): (&str, &str)| {
+            format!("{prompt}{}{line}", if line.is_empty() { "" } else { " " })
+        };
+        Vec::from_iter(prompts.zip(it.text.lines()).map(line))
+    };
     let output =
         output.lines().map(|line| if line.trim().is_empty() { "<BLANKLINE>" } else { line });
-    let lines = Vec::from_iter(examples.chain(output.map(str::to_owned)));
-    Test {
-        form: Form::Doctest,
-        code: lines.join("\n").replace("... \n", "...\n"),
-        ..Test::default()
-    }
+    let lines = Vec::from_iter(code.iter().flat_map(example).chain(output.map(str::to_owned)));
+    Test { form: Form::Doctest, code: lines.join("\n"), ..Test::default() }
 }
 
 /// An exception-based test. otter passes it the notebook's variable for each parameter, or `None`.

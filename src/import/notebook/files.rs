@@ -6,8 +6,8 @@ use std::path::Path;
 use regex::regex;
 use walkdir::WalkDir;
 
+use super::disk::{entries, name_of};
 use super::part::NotebookPart;
-use super::{entries, name_of, note_on};
 use crate::config::helpers::{normalize_path, normalize_text};
 use crate::diag::Result;
 use crate::handout::Document;
@@ -95,6 +95,8 @@ impl Uses {
 /// The parts of an assignment, by who reads them.
 #[derive(Default)]
 pub struct Texts {
+    /// The name of the source notebook, without its extension.
+    stem: String,
     /// The students' notebook and the visible tests.
     public: Uses,
     /// The code of the solution, without hidden tests.
@@ -106,7 +108,8 @@ pub struct Texts {
 
 impl Texts {
     pub fn new(part: &NotebookPart, document: &Document, handed_out: Option<&Document>) -> Self {
-        let mut texts = Self::default();
+        let stem = path::stem(&name_of(Path::new(&document.name))).to_owned();
+        let mut texts = Self { stem, ..Self::default() };
         handed_out.iter().for_each(|document| texts.public.add_cells(document, true));
         texts.source.add_cells(document, true);
         let mut solution = document.clone();
@@ -154,8 +157,7 @@ pub fn copy(
         let module =
             waiting.iter().rposition(|it| languages::is_source(it) && role_of(it).is_some());
         let file = waiting.remove(module.unwrap_or(waiting.len() - 1));
-        let is_export =
-            path::stem(&file) == path::stem(&part.program) && !path::has_extension(&file, &DATA);
+        let is_export = path::stem(&file) == texts.stem && !path::has_extension(&file, &DATA);
         let role = match role_of(&file) {
             Some(role) => role,
             None if !declared.is_whole_folder => continue,
@@ -236,7 +238,7 @@ pub fn finish(draft: &mut Draft) {
         part.support = Vec::from_iter(BTreeSet::from_iter(entries));
     }
     let what = "these files seem to show the solution or its output, and were not copied";
-    draft.notes.extend(note_on(what, &Vec::from_iter(withheld)));
+    draft.note_on(what, &Vec::from_iter(withheld));
 }
 
 /// `None` if nothing says what the file is for.
@@ -246,7 +248,7 @@ fn role(
     declared: &Declared,
     written: &BTreeSet<String>,
 ) -> Option<Role> {
-    let Texts { public, solution, hidden_tests, source } = texts;
+    let Texts { public, solution, hidden_tests, source, .. } = texts;
     let is_in = |entries: &[String]| entries.iter().any(|entry| covers(entry, file));
     Some(match () {
         () if is_in(&declared.submitted) => Role::Reference,
@@ -334,10 +336,10 @@ fn hide_tests_of_secrets(texts: &Texts, part: &mut NotebookPart, draft: &mut Dra
             hidden.extend(test.hidden.then(|| format!("{}{}", question.id, test.suffix)));
         }
     }
-    draft.notes.extend(note_on(
+    draft.note_on(
         "these tests are now hidden, since they need a file that students do not get",
         &hidden,
-    ));
+    );
 }
 
 fn warn_of_missing(folder: &Path, texts: &Texts, declared: &Declared, draft: &mut Draft) {

@@ -1,5 +1,7 @@
 //! Imports the source notebooks of nbgrader and otter: one, or a folder of them.
 
+mod converted;
+mod disk;
 mod doctest;
 mod files;
 mod hidden;
@@ -14,35 +16,26 @@ pub mod part;
 pub mod write;
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use regex::regex;
 
 use super::draft::Draft;
-use super::input::{MAX_DATA_MIB, Text, read_limited};
+use super::input::Text;
 use super::options::{Format, Options};
 use crate::diag::{Diagnostic, Result};
 use crate::handout::{self, Document};
-use crate::model::text::{listed, one_line};
+use crate::model::text::one_line;
 use crate::model::{self, path};
 use crate::notebook::is_notebook;
-use files::Declared;
+use converted::Converted;
+use disk::{name_of, notebooks_in, open};
 use part::NotebookPart;
 
-/// What a reader makes of one notebook.
-struct Converted {
-    part: NotebookPart,
-    /// The notebook without the tests that are no part of it.
-    document: Document,
-    is_solved: bool,
-    files: Declared,
-}
-
-/// Whether `path` is a notebook, or a folder with a notebook that has tests or points.
+/// Whether `path` is a notebook, or a folder with a notebook that was made for either tool.
 pub fn recognises(path: &Path) -> bool {
     let is_source = |path: &PathBuf| match open(path) {
-        Ok(document) => format_of(&document, path).is_some(),
+        Ok(document) => document.has_nbgrader_cells() || format_of(&document, path).is_some(),
         // Reading it again reports the damage.
         Err(_) => {
             Text::read(path).is_ok_and(|it| regex!("nbgrader|BEGIN QUESTION").is_match(&it.text))
@@ -155,31 +148,4 @@ fn format_of(document: &Document, path: &Path) -> Option<Format> {
         false if !otter_files::has_tests(document, &path.with_file_name("")) => None,
         _ => Some(Format::Otter),
     }
-}
-
-fn open(path: &Path) -> Result<Document> {
-    Document::parse(&path.display().to_string(), &read_limited(path, MAX_DATA_MIB)?)
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The entries of a folder that are not hidden, in order.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let all = fs::read_dir(folder).map_err(|error| Diagnostic::unreadable(folder, error))?;
-    let mut all = Vec::from_iter(all.flatten().map(|entry| entry.path()));
-    all.retain(|path| !name_of(path).starts_with('.'));
-    all.sort();
-    Ok(all)
-}
-
-fn notebooks_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_wanted = |path: &PathBuf| is_notebook(&name_of(path)) && path.is_file();
-    Ok(entries(folder)?.into_iter().filter(is_wanted).collect())
-}
-
-/// The note `what: a, b and 3 more`, unless there are no names.
-fn note_on(what: &str, names: &[String]) -> Option<String> {
-    (!names.is_empty()).then(|| format!("{what}: {}", listed(names.iter().map(String::as_str), 12)))
 }

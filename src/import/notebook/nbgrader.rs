@@ -5,11 +5,13 @@ use std::path::Path;
 
 use regex::regex;
 
+use super::converted::Converted;
+use super::disk::name_of;
 use super::files::Declared;
 use super::hidden::{History, Origin};
 use super::locked::{self, LockedCell};
+use super::nbgrader_config;
 use super::part::{Form, NotebookPart, Position, Question, Test};
-use super::{Converted, name_of, nbgrader_config, note_on};
 use crate::diag::Result;
 use crate::handout::regions::{self, MARK_SCHEME, Place, SOLUTION};
 use crate::handout::{Cell, Document};
@@ -45,12 +47,14 @@ pub fn read(
     let mut part = reader.part;
     let apart = part.questions.iter().filter(|it| it.needs_hidden_cells).map(|it| it.id.clone());
     let what = "these tests rely on earlier hidden tests, so they are in a hidden suite that runs those too";
-    draft.notes.extend(note_on(what, &Vec::from_iter(apart)));
+    draft.note_on(what, &Vec::from_iter(apart));
     if document.code().any(|cell| cell.source.contains(EXECUTION)) {
         part.env.insert(EXECUTION.to_owned(), "autograde".to_owned());
     }
-    let is_assignment =
-        is_whole || folder.parent().is_some_and(|it| name_of(it).starts_with("source"));
+    let is_assignment = is_whole
+        || folder
+            .parent()
+            .is_some_and(|it| ["source", "source_with_tests"].contains(&&*name_of(it)));
     draft.origin = "nbgrader".to_owned();
     draft.title = Some(name_of(folder)).filter(|name| is_assignment && !name.is_empty());
     let files = Declared { is_whole_folder: is_assignment, ..Declared::default() };
@@ -175,16 +179,17 @@ impl Reader<'_> {
             ));
             test.code = "pass".to_owned();
         }
-        // The hidden case is the whole cell, so it alone decides the mark.
         let (prepare, needs_hidden_cells) = (code.visible_imports, code.needs_hidden_code);
         let visible = Test { code: code.visible, prepare, position, ..Test::default() };
         match Some(visible).filter(|_| test.hidden && code.has_visible_test) {
-            Some(visible) if needs_hidden_cells => {
+            // An item's cases are in one suite, and `all_or_nothing` would drop a partial score.
+            Some(visible) if needs_hidden_cells || test.form != Form::Script => {
                 let (id, tests) = (format!("{}-visible", question.id), vec![visible]);
                 self.part.questions.push(Question { id, tests, ..Question::default() });
             }
             Some(visible) => {
-                question.tests.push(Test { weight: Some(Points::zero()), ..visible });
+                question.tests.push(visible);
+                question.all_or_nothing = true;
                 test.suffix = " with its hidden tests".to_owned();
             }
             None => {}

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use regex::regex;
 
-use super::open;
+use super::disk::open;
 use crate::diag::Result;
 use crate::handout::Document;
 use crate::import::input::Text;

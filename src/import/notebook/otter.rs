@@ -5,10 +5,11 @@ use std::path::Path;
 use regex::regex;
 use yaml_rust2::Yaml;
 
+use super::converted::Converted;
 use super::files::Declared;
 use super::otter_points::{Stated, TestFile};
 use super::part::{Form, NotebookPart, Position, Question, Test};
-use super::{Converted, doctest, note_on, otter_files};
+use super::{doctest, otter_files};
 use crate::config::yaml::{flag, scalar};
 use crate::diag::{Diagnostic, Result};
 use crate::handout::otter::{self, ANSWER_TAG, BEGIN_QUESTION, SOLUTION_TAG};
@@ -90,11 +91,8 @@ fn of_source(document: &Document, folder: &Path, draft: &mut Draft) -> Result<Co
             part.questions.push(manual);
         }
     }
-    draft.notes.extend(note_on(
-        "these manual items have no points in otter, so set their `marks`",
-        &worthless,
-    ));
-    draft.notes.extend(note_on("these tests have no saved output, and must give True", &not_run));
+    draft.note_on("these manual items have no points in otter, so set their `marks`", &worthless);
+    draft.note_on("these tests have no saved output, and must give True", &not_run);
     draft.title = scalar(&config["name"]);
     let seed = match scalar(&config["seed"]["variable"]) {
         Some(variable) => (Some(variable), config["seed"]["autograder_value"].as_i64()),

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
+use super::disk::{entries, name_of};
+use super::doctest;
 use super::otter_points::{Stated, TestFile};
 use super::part::{Form, Test};
-use super::{doctest, entries, name_of};
 use crate::diag::{Diagnostic, Result};
 use crate::handout::Document;
 use crate::import::input::Text;

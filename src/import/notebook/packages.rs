@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use regex::regex;
 
-use super::note_on;
 use super::part::NotebookPart;
 use crate::handout::Document;
 use crate::import::draft::Draft;
@@ -63,5 +62,5 @@ pub fn note_unlisted(requirements: &str, part: &NotebookPart, draft: &mut Draft)
     let known = || part.packages.iter().map(String::as_str).chain(NOT_NEEDED);
     packages.names.retain(|name| !known().any(|it| it.eq_ignore_ascii_case(name)));
     let what = "the notebook imports no module named as these requirements, so add to `packages` any that students need";
-    draft.notes.extend(note_on(what, &packages.names));
+    draft.note_on(what, &packages.names);
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::{SECRET, course_with_secrets};
 use crate::support::{TestDir, item, repository, student};
 
-fn files(dir: &TestDir, folder: &str) -> BTreeMap<String, String> {
+pub fn files(dir: &TestDir, folder: &str) -> BTreeMap<String, String> {
     let root = dir.path(folder);
     let files = WalkDir::new(&root).into_iter().map(Result::unwrap);
     let read = |entry: walkdir::DirEntry| {

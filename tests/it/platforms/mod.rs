@@ -6,8 +6,11 @@ mod import_classroom;
 mod import_classroom_units;
 mod import_folders;
 mod import_gradescope;
+mod import_nbgrader;
+mod import_otter;
 mod import_vpl;
 mod kit;
+mod notebooks;
 #[cfg(target_os = "linux")]
 mod workflows;
 
