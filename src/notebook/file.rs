@@ -175,7 +175,9 @@ impl Cell {
     fn checks(&self, question: &str) -> bool {
         let mut calls =
             regex!(r#"(?m)^[^#\n]*\.check\(\s*["']([^"'\n]+)["']"#).captures_iter(&self.source);
-        self.is_run() && calls.any(|call| &call[1] == question)
+        // A question whose tests are all hidden has no call, and is named in a cell's metadata.
+        let mut listed = self.metadata["otter"]["tests"].as_array().into_iter().flatten();
+        self.is_run() && calls.any(|call| &call[1] == question) || listed.any(|it| it == question)
     }
 }
 
@@ -225,11 +227,12 @@ mod tests {
             code("", json!({"nbgrader": {"grade_id": "a"}})),
             code("grader.check('q1')", json!({"tags": ["a", "b"]})),
             code("grader.check(\"q1\")", json!(null)),
-            code("# grader.check('q1')\ngrader.check('q10')", json!({})),
+            code("# grader.check('q1')\ngrader.check('q10')", json!({"otter": {"tests": ["q2"]}})),
         ]}));
         let notebook = notebook.unwrap();
-        let found = ["a", "b", "q1", "c"].map(|name| notebook.find(name).map(|cell| cell.number));
-        assert_eq!(found, [Some(1), Some(2), Some(3), None]);
+        let found =
+            ["a", "b", "q1", "q2", "c"].map(|name| notebook.find(name).map(|cell| cell.number));
+        assert_eq!(found, [Some(1), Some(2), Some(3), Some(4), None]);
     }
 
     proptest! {
