@@ -57,7 +57,9 @@ def make_call(case: Case, namespace: dict[str, Any], channel: Channel) -> None:
         exec(case.script, namespace)
         value = eval(case.expression, namespace)
         if case.examples:
-            value = [run_example(example, namespace, channel) for example in case.examples]
+            # As in Python's doctest, an example's variables don't replace the program's globals.
+            scope = dict(namespace)
+            value = [run_example(example, scope, channel) for example in case.examples]
     except BaseException as error:
         channel.send_error("raised", error)
         comparisons.report(error, channel)
