@@ -17,7 +17,8 @@ const MAX_PRINTED: usize = 40;
 #[derive(clap::Args)]
 pub struct Args {
     /// A vpl_evaluate.cases, a Classroom autograding.json or workflow, a Gradescope autograder (zip
-    /// or folder), an nbgrader or otter notebook or its folder, or a folder of .in files with .out or .ans
+    /// or folder), an nbgrader or otter notebook or its folder, or a folder of .in files with .out
+    /// or .ans
     file: PathBuf,
     /// The id of the new assignment
     #[arg(long = "as", value_name = "ID")]

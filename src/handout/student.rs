@@ -29,7 +29,7 @@ const GRADER: &str = r#"class Grader:
 
 pub struct Handout {
     pub document: Document,
-    /// The numbers of the cells that otter's blocks call a solution, but that mark nothing to remove.
+    /// The numbers of the cells that are in a solution block, but mark nothing to remove.
     pub unmarked: Vec<usize>,
 }
 

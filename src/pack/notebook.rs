@@ -29,7 +29,11 @@ pub fn files(assignment: &Assignment, warnings: &mut Vec<String>) -> Result<File
             continue;
         };
         warnings.extend(unmarked.iter().map(|number| {
-            format!("{}, cell {number} is in a solution block but marks no solution, so students get all of it", reference.name)
+            format!(
+                "{}, cell {number} is in a solution block but marks no solution, so students get \
+                 all of it",
+                reference.name
+            )
         }));
         // Jupyter looks for data beside the notebook.
         for suite in assignment.suites.iter().filter(|suite| is_program(&suite.program)) {

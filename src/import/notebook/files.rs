@@ -8,21 +8,20 @@ use walkdir::WalkDir;
 
 use super::disk::{entries, name_of};
 use super::part::NotebookPart;
+use super::uses::{Texts, Uses, written};
 use crate::config::helpers::{normalize_path, normalize_text};
 use crate::diag::Result;
-use crate::handout::Document;
 use crate::import::draft::Draft;
 use crate::import::input::{MAX_DATA_MIB, MAX_DEPTH, MAX_ENTRIES, MAX_FOLDER_MIB, read_limited};
 use crate::import::project::is_ignored;
-use crate::import::unit::files::Mentions;
 use crate::import::unit::solution::is_named_so;
 use crate::model::{Blob, path};
-use crate::notebook::{is_notebook, to_python};
+use crate::notebook::is_notebook;
 use crate::{encoding, languages};
 
 /// The top-level names of what the two tools and Markwell write.
-const GENERATED: &str = "autograded autograder autotests.yml dist feedback gradebook.db nbgrader_config.py \
-    otter_config.json reference release rubrics student submissions submitted testcases";
+const GENERATED: &str = "autograded autograder autotests.yml dist feedback gradebook.db \
+    nbgrader_config.py otter_config.json reference release rubrics student submissions submitted testcases";
 
 /// A file of another type that has the notebook's name is an export of it.
 const DATA: [&str; 8] = ["csv", "dat", "db", "json", "npy", "npz", "txt", "xlsx"];
@@ -38,90 +37,6 @@ pub struct Declared {
     pub submitted: Vec<String>,
     /// The text of a requirements file.
     pub requirements: String,
-}
-
-/// Text that may name files.
-#[derive(Default)]
-struct Uses {
-    text: String,
-    mentions: Mentions,
-}
-
-impl Uses {
-    fn add(&mut self, text: &str) {
-        let text = regex!(r"\]\(<?([^)>\s]+)").replace_all(text, "](\"$1\"").replace("%20", " ");
-        self.mentions.add(&text);
-        self.text += &format!("{text}\n");
-    }
-
-    fn add_cells(&mut self, document: &Document, with_text: bool) {
-        for cell in document.cells.iter().filter(|cell| cell.is_code() || with_text) {
-            self.add(&if cell.is_code() { to_python(&cell.source) } else { cell.source.clone() });
-        }
-    }
-
-    /// Whether it has the top folder of `file` in a path, or imports it. True for a top-level file.
-    fn reaches(&self, file: &str) -> bool {
-        let Some((top, _)) = file.split_once('/') else { return true };
-        let has = |text: String| self.text.contains(&text);
-        ["\"", "'", "./", "import ", "from "].iter().any(|before| {
-            let ends: &[&str] =
-                if before.ends_with(' ') { &[".", " ", "\n", ","] } else { &["/", "\"", "'"] };
-            ends.iter().any(|after| has(format!("{before}{top}{after}")))
-        }) || has(format!(" {top}/"))
-    }
-
-    fn names(&self, file: &str) -> bool {
-        self.reaches(file) && self.mentions.names(file)
-    }
-
-    /// Whether it may compute the file's name, or list its folder.
-    fn may_use(&self, file: &str) -> bool {
-        let is_quoted = |folder: &str| {
-            let folder = folder.trim_end_matches('/');
-            ["\"", "'", "/\"", "/'", "/{", "/*", "/%"]
-                .iter()
-                .any(|end| self.text.contains(&format!("{folder}{end}")))
-        };
-        let is_in_named_folder =
-            path::ancestors(path::folder(file)).any(|it| !it.is_empty() && is_quoted(it));
-        self.reaches(file)
-            && (self.mentions.may_build(file)
-                || is_in_named_folder
-                || file.contains('/') && languages::is_source(file))
-    }
-}
-
-/// The parts of an assignment, by who reads them.
-#[derive(Default)]
-pub struct Texts {
-    /// The name of the source notebook, without its extension.
-    stem: String,
-    /// The students' notebook and the visible tests.
-    public: Uses,
-    /// The code of the solution, without hidden tests.
-    solution: Uses,
-    hidden_tests: Uses,
-    /// The whole source notebook.
-    source: Uses,
-}
-
-impl Texts {
-    pub fn new(part: &NotebookPart, document: &Document, handed_out: Option<&Document>) -> Self {
-        let stem = path::stem(&name_of(Path::new(&document.name))).to_owned();
-        let mut texts = Self { stem, ..Self::default() };
-        handed_out.iter().for_each(|document| texts.public.add_cells(document, true));
-        texts.source.add_cells(document, true);
-        let mut solution = document.clone();
-        solution.cells.retain(|cell| !part.cells.iter().any(|it| Some(&*it.0) == cell.grade_id()));
-        texts.solution.add_cells(&solution, false);
-        part.cells.iter().for_each(|cell| texts.public.add(&to_python(&cell.1)));
-        for test in part.tests() {
-            if test.hidden { &mut texts.hidden_tests } else { &mut texts.public }
-                .add(&test.source());
-        }
-        texts
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -305,25 +220,6 @@ fn list(folder: &Path, texts: &Texts, declared: &Declared) -> Result<Vec<String>
     Ok(files)
 }
 
-/// The files that the notebook writes before it reads them. A copy of one would do a student's work.
-fn written(texts: &Texts) -> BTreeSet<String> {
-    let text = &texts.source.text;
-    let writing = regex!(
-        r#"run_cell_magic\("(?:write)?file", "([^" ]+)"|open\(\s*["']([^"'\n]+)["']\s*,\s*(?:mode\s*=\s*)?["']w|\.(?:to_\w+|save\w*)\(\s*["']([^"'\n]+)["']"#
-    );
-    let is_first_use = |found: &regex::Captures| {
-        let (name, start) = (found.extract::<1>().1[0], found.get_match().start());
-        !regex!(r"(?:open|read\w*|load\w*)\([^\n]*")
-            .find_iter(&text[..start])
-            .any(|it| it.as_str().contains(name))
-    };
-    writing
-        .captures_iter(text)
-        .filter(is_first_use)
-        .map(|it| normalize_path(it.extract::<1>().1[0]))
-        .collect()
-}
-
 /// A test that needs a file which students do not get must be hidden.
 fn hide_tests_of_secrets(texts: &Texts, part: &mut NotebookPart, draft: &mut Draft) {
     let names_secret = |uses: &Uses| part.hidden_files.iter().any(|file| uses.names(file));
@@ -353,9 +249,13 @@ fn warn_of_missing(folder: &Path, texts: &Texts, declared: &Declared, draft: &mu
         .filter(|it| !folder.join(it).exists() || it.starts_with(['/']) || it.starts_with(".."))
         .cloned();
     for file in BTreeSet::from_iter(outside.chain(absent)) {
-        draft.left_out.push(format!("{file}: it is not in the notebook's folder. Put it beside the suite, and add it to `support`"));
+        draft.left_out.push(format!(
+            "{file}: it is not in the notebook's folder. Put it beside the suite, and \
+             add it to `support`"
+        ));
     }
     if regex!(r#"(read_\w+|urlopen|urlretrieve|requests\.get|load_dataset|loadtxt)\(\s*(url\b|f?["']https?:)|\b(wget|curl) "#).is_match(&code) {
-        draft.note("the notebook seems to download data, but there is no network in grading: add the data to `support`".to_owned());
+        draft.note("the notebook seems to download data, but there is no network in grading: add the \
+             data to `support`".to_owned());
     }
 }

@@ -13,6 +13,7 @@ mod otter_files;
 mod otter_points;
 mod packages;
 pub mod part;
+mod uses;
 pub mod write;
 
 use std::collections::HashSet;
@@ -99,7 +100,8 @@ fn add(converted: Converted, folder: &Path, draft: &mut Draft) -> Result<()> {
     let handed_out = match handout::for_students(&document) {
         _ if !is_solved => {
             draft.left_out.push(format!(
-                "the solution and any hidden tests, since {name} is the students' version: import the source notebook if you have it"
+                "the solution and any hidden tests, since {name} is the students' version: \
+                 import the source notebook if you have it"
             ));
             Some(document.clone())
         }
@@ -113,7 +115,7 @@ fn add(converted: Converted, folder: &Path, draft: &mut Draft) -> Result<()> {
             None
         }
     };
-    let texts = files::Texts::new(&part, &document, handed_out.as_ref());
+    let texts = uses::Texts::new(&part, &document, handed_out.as_ref());
     let modules = files::copy(folder, texts, &files, &mut part, draft)?;
     part.packages = packages::of(&part, &document, &modules);
     packages::note_unlisted(&files.requirements, &part, draft);

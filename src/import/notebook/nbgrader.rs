@@ -46,7 +46,8 @@ pub fn read(
     }
     let mut part = reader.part;
     let apart = part.questions.iter().filter(|it| it.needs_hidden_cells).map(|it| it.id.clone());
-    let what = "these tests rely on earlier hidden tests, so they are in a hidden suite that runs those too";
+    let what = "these tests rely on earlier hidden tests, so they are in a hidden suite that \
+                runs those too";
     draft.note_on(what, &Vec::from_iter(apart));
     if document.code().any(|cell| cell.source.contains(EXECUTION)) {
         part.env.insert(EXECUTION.to_owned(), "autograde".to_owned());

@@ -61,6 +61,7 @@ pub fn note_unlisted(requirements: &str, part: &NotebookPart, draft: &mut Draft)
     packages.add_file("requirements", &project, &mut Draft::default());
     let known = || part.packages.iter().map(String::as_str).chain(NOT_NEEDED);
     packages.names.retain(|name| !known().any(|it| it.eq_ignore_ascii_case(name)));
-    let what = "the notebook imports no module named as these requirements, so add to `packages` any that students need";
+    let what = "the notebook imports no module named as these requirements, so add to \
+                `packages` any that students need";
     draft.note_on(what, &packages.names);
 }
