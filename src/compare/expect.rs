@@ -31,6 +31,7 @@ pub struct CompareOptions {
     pub after_last_input: bool,
     pub ignore_case: bool,
     pub ignore_ascii_case: bool,
+    pub ignore_line_order: bool,
     pub tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
 }
@@ -44,6 +45,8 @@ pub struct CompareKeys {
     ignore_case: Option<bool>,
     /// The same, for the letters A to Z only.
     ignore_ascii_case: Option<bool>,
+    /// Accept the lines in any order. A repeated line must be there equally often.
+    ignore_line_order: Option<bool>,
     /// Ignore white space at the start and the end of the whole text.
     trim: Option<bool>,
     /// Also accept output that is correct from the last line of input onwards, as VPL does.
@@ -71,6 +74,7 @@ impl CompareOptions {
             compare: keys.compare.unwrap_or(self.compare),
             ignore_case: keys.ignore_case.unwrap_or(self.ignore_case),
             ignore_ascii_case: keys.ignore_ascii_case.unwrap_or(self.ignore_ascii_case),
+            ignore_line_order: keys.ignore_line_order.unwrap_or(self.ignore_line_order),
             trim: keys.trim.unwrap_or(self.trim),
             after_last_input: keys.after_last_input.unwrap_or(self.after_last_input),
             tolerance: keys.tolerance.or(self.tolerance),
@@ -115,6 +119,13 @@ impl Compare {
     /// Whether the expected text is a pattern or a part, so that it can't be recorded.
     pub fn is_partial(self) -> bool {
         matches!(self, Self::Regex | Self::Contains)
+    }
+
+    /// Whether each line can be compared by itself.
+    fn works_by_line(self) -> bool {
+        use Compare::{Exact, IgnoreTrailingSpace, Numbers, OptionalFinalNewline, SpacedNumbers};
+        let whole = [Exact, IgnoreTrailingSpace, OptionalFinalNewline, SpacedNumbers];
+        whole.contains(&self) || [Self::Tokens, Numbers].contains(&self)
     }
 }
 
@@ -186,6 +197,11 @@ impl Texts<'_> {
         };
         if options.invalid_tolerance().is_some() {
             return Err(tolerance_error(self.table, "tolerance"));
+        }
+        if options.ignore_line_order && !options.compare.works_by_line() {
+            let message = "`ignore_line_order` does not work with this value of `compare`";
+            let help = "set `ignore_line_order = false` here, or use `compare = \"tokens\"`";
+            return Err(self.table.error(key, message, help));
         }
         let text = self.bytes(key, text)?;
         let is_pattern = matches!(options.compare, Compare::Regex | Compare::Search);

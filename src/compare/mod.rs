@@ -6,7 +6,9 @@ pub mod cause;
 pub mod difference;
 mod ending;
 pub mod expect;
+mod lines;
 pub mod output;
+pub mod pairing;
 mod vpl_compare;
 
 pub use build::build_failure;

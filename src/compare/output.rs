@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use regex::bytes::regex;
 
 use super::expect::{Alternative, Compare, CompareOptions, Expect};
+use super::lines::Unpaired;
 use super::{cause, difference, vpl_compare};
 use crate::model::{Evidence, Failure};
 
@@ -20,6 +21,9 @@ pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure>
     let mismatches: Vec<_> = mismatches.collect::<Option<_>>()?;
     // Of several accepted answers, show the one that matches the output longest.
     let (nearest, at) = mismatches.into_iter().rev().max_by_key(|(_, at)| at.1)?;
+    if nearest.options.ignore_line_order {
+        return Some(unpaired_lines(nearest, actual).failure(subject, actual));
+    }
     let (expected, no_match) = (&*nearest.text, "the output does not match the pattern");
     let (cause, label) = match nearest.options.compare {
         Compare::Regex => (no_match, "Expected, as a pattern for the whole text"),
@@ -42,12 +46,32 @@ pub fn compare(expect: &Expect, subject: &str, actual: &[u8]) -> Option<Failure>
 /// Where the two texts first differ.
 fn mismatch(expected: &Alternative, actual: &[u8]) -> Option<Position> {
     let Alternative { text, options, pattern } = expected;
+    if options.ignore_line_order {
+        return mismatch_unless(unpaired_lines(expected, actual).is_empty());
+    }
     let (expected, actual) = (trim(text, options), trim(actual, options));
     let at = match pattern {
         Some(pattern) => mismatch_unless(pattern.is_match(actual.1)),
         None => first_mismatch(&fold(expected.1, options), &fold(actual.1, options), options),
     };
     at.map(|at| (expected.0 + at.0, actual.0 + at.1))
+}
+
+fn unpaired_lines<'a>(expected: &'a Alternative, actual: &'a [u8]) -> Unpaired<'a> {
+    let options = &expected.options;
+    let lines = |text: &'a [u8]| {
+        let is_trimmed = options.trim || options.compare == Compare::IgnoreTrailingSpace;
+        let text = if is_trimmed { text.trim_ascii_end() } else { text };
+        let lines = trim(text, options).1.split_inclusive(|&byte| byte == b'\n');
+        let lines = lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+        // Any line may come first or last, so each is trimmed.
+        let lines = lines.map(|line| trim(line, options).1);
+        let keeps_blank = !matches!(options.compare, Compare::Tokens | Compare::Numbers);
+        Vec::from_iter(lines.filter(|line| keeps_blank || !line.iter().all(is_blank)))
+    };
+    Unpaired::of(lines(&expected.text), lines(actual), |want, got| {
+        first_mismatch(&fold(want, options), &fold(got, options), options).is_none()
+    })
 }
 
 fn first_mismatch(want: &[u8], got: &[u8], options: &CompareOptions) -> Option<Position> {
