@@ -51,6 +51,9 @@ def make_call(case: Case, namespace: dict[str, Any], channel: Channel) -> None:
     if case.watches:
         namespace[WATCHER] = lambda function: watch(function, watched, channel)
     comparisons = Comparisons()
+    # Only the drivers for plots and notebooks load that package.
+    capture = case.plot and sys.modules["markwell_plot"].Capture(channel, case.plot)
+    value = None
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_DEPTH)
     try:
         exec(case.prepare, namespace)
@@ -66,11 +69,16 @@ def make_call(case: Case, namespace: dict[str, Any], channel: Channel) -> None:
         functions = [name for name, it in namespace.items() if callable(it)]
         channel.send("defined", functions[:200])
     else:
-        channel.send("returned", value)
+        # A large table is no failure in a case that does not compare it.
+        if not channel.try_send("returned", value):
+            channel.send("returned", value, summarizes=True)
+            channel.send("summarized")
     if watched:
-        channel.send("after", watched[0])
+        channel.send("after", watched[0], summarizes=True)
     channel.send("finished")
     flush_output()
+    if capture:
+        capture.finish(value)
 
 
 def is_from_submission(error: BaseException, channel: Channel) -> bool:
@@ -86,7 +94,7 @@ def watch(
 
     def wrapper(*arguments: object, **named: object) -> object:
         watched.append([*arguments, *named.values()])
-        channel.send("before", watched[-1])
+        channel.send("before", watched[-1], summarizes=True)
         return function(*arguments, **named)
 
     return wrapper

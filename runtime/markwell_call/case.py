@@ -30,6 +30,8 @@ class Case:
         elif request["form"] == "doctest":
             examples = parse_examples(request["examples"])
             expression = parse("None", DOCTEST, "eval")
+        elif request["form"] == "program":
+            expression = parse("None", "<call>", "eval")
         else:
             expression = parse(request["call"], "<call>", "eval")
         subject = main_call(expression) if request["form"] == "call" else None
@@ -55,6 +57,7 @@ class Case:
         label = SCRIPT if request["form"] == "script" else "<call>"
         self.expression = compile(expression, label, "eval", dont_inherit=True)
         self.watches: bool = request["watch"]
+        self.plot: dict[str, Any] | None = request["plot"]
 
 
 class RealBuiltins:

@@ -26,14 +26,22 @@ class Channel:
         self.cells: dict[str, list[str]] = {}
         self.send("started")
 
-    def send(self, *message: object) -> None:
+    def send(self, *message: object, summarizes: bool = False) -> None:
+        if not self.try_send(*message, summarizes=summarizes):
+            self.write(encode(("too large",)))
+
+    def try_send(self, *message: object, summarizes: bool = False) -> bool:
+        """Says whether the message fitted in the reply."""
+        try:
+            self.write(encode(message, self.bytes_left, summarizes))
+        except TooLargeError:
+            return False
+        return True
+
+    def write(self, data: bytearray) -> None:
         # Only the original process reports, not a child that the program forked.
         if os.getpid() != self.pid:
             return
-        try:
-            data = encode(message, self.bytes_left)
-        except TooLargeError:
-            data = encode(("too large",))
         self.bytes_left -= len(data)
         rest = memoryview(data)
         while rest:

@@ -10,6 +10,8 @@ from __future__ import annotations
 import sys
 from marshal import dumps
 
+from . import tables
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -18,6 +20,8 @@ MARSHAL_VERSION = 2
 # A little deeper than a literal may nest.
 MAX_DEPTH = 104
 MAX_DESCRIPTION = 2000
+# The most bytes of a table that a summary's checksum covers.
+MAX_SUMMARIZED = 1 << 20
 NUMBER_MODULES = ("fractions", "decimal", "numpy")
 COLLECTIONS: dict[Any, bytes] = {list: b"[", tuple: b"(", set: b"<", frozenset: b">"}
 
@@ -26,16 +30,19 @@ class TooLargeError(Exception):
     """The encoded value is longer than the limit."""
 
 
-def encode(value: object, limit: int = sys.maxsize) -> bytearray:
-    encoder = Encoder(limit)
+def encode(value: object, limit: int = sys.maxsize, summarizes: bool = False) -> bytearray:
+    """If it `summarizes`, each array or table is only described, so that it takes little room."""
+    encoder = Encoder(limit, summarizes)
     encoder.add(value)
     return encoder.out
 
 
 class Encoder:
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, summarizes: bool = False) -> None:
         self.out = bytearray()
         self.limit = limit
+        self.summarizes = summarizes
+        self.is_in_table = False
         self.ancestors: set[int] = set()
 
     def add(self, value: Any) -> None:
@@ -58,10 +65,64 @@ class Encoder:
         elif base := next((base for base in COLLECTIONS if issubclass(kind, base)), None):
             items = list(base.__iter__(value))
             self.add_items(value, COLLECTIONS[base] + len(items).to_bytes(4, "little"), items, b"")
-        elif (number := plain_number(value)) is not None:
-            self.add(number)
+        elif not (self.add_scalar(value) or self.add_table(value)):
+            self.add_description(describe(value))
+
+    def add_description(self, text: str) -> None:
+        self.add_bytes(b"O", text.encode(errors="backslashreplace"))
+
+    def add_scalar(self, value: Any) -> bool:
+        """Says whether the value is a library's number, or a cell of a known type."""
+        if tables.is_missing(value):
+            self.add(float("nan"))
+        elif self.is_in_table and (text := tables.date_text(value) or tables.label_text(value)):
+            if text == "NaT":
+                self.add(float("nan"))
+            else:
+                self.add_bytes(b"D" if tables.date_text(value) else b"u", text.encode())
+        elif (number := plain_number(value)) is None:
+            return False
+        elif type(number) is float and type(value).__name__ == "float32":
+            self.write(b"G" + dumps(number, MARSHAL_VERSION)[1:])
         else:
-            self.add_bytes(b"O", describe(value).encode(errors="backslashreplace"))
+            self.add(number)
+        return True
+
+    def add_table(self, value: Any) -> bool:
+        """Says whether the value is an array, a Series or a DataFrame."""
+        try:
+            array, frame = tables.as_array(value), tables.as_frame(value)
+        except Exception:
+            return False
+        if (array is None and frame is None) or len(self.ancestors) >= MAX_DEPTH // 2:
+            return False
+        if self.summarizes:
+            self.add_description(summary(value))
+        elif id(value) in self.ancestors:
+            return False
+        else:
+            was_in_table, self.is_in_table = self.is_in_table, True
+            self.ancestors.add(id(value))
+            if frame:
+                self.write(b"B")
+                self.add(frame)
+            else:
+                self.add_array(array)
+            self.ancestors.remove(id(value))
+            self.is_in_table = was_in_table
+        return True
+
+    def add_array(self, array: Any) -> None:
+        if not array.ndim:
+            self.add(array.item() if array.dtype.names else array[()])
+            return
+        if max(array.size, *array.shape) > self.limit - len(self.out):
+            raise TooLargeError
+        self.write(b"A")
+        if array.dtype.kind in "biu" or array.dtype.name in ("float64", "complex128"):
+            self.write(dumps(array.tolist(), MARSHAL_VERSION))
+        else:
+            self.add(array.tolist() if array.dtype.kind in "OSUV" else list(array))
 
     def add_items(self, container: object, start: bytes, items: list[Any], end: bytes) -> None:
         if id(container) in self.ancestors or len(self.ancestors) >= MAX_DEPTH:
@@ -84,17 +145,36 @@ class Encoder:
         self.out += data
 
 
-def plain_number(value: Any) -> int | float | None:
-    """The int or float that a Fraction, a Decimal or one of numpy's numbers equals."""
+def plain_number(value: Any) -> complex | None:
+    """The built-in number that a Fraction, a Decimal or one of numpy's numbers equals."""
     kind = type(value)
     library = sys.modules.get(kind.__module__) if kind.__module__ in NUMBER_MODULES else None
     if library is None or not any(kind is known for known in vars(library).values()):
         return None
     try:
+        if tables.is_instance(value, "numpy", "bool_"):
+            return bool(value)
+        if tables.is_instance(value, "numpy", "complexfloating"):
+            return complex(value)
+        if tables.is_instance(value, "numpy", "floating") and not float(value).is_integer():
+            return float(value)
+        if tables.is_instance(value, "numpy", "ndarray"):
+            return None
         numbers = [convert(value) for convert in (int, float)]
         return next((number for number in numbers if number == value), None)
     except Exception:
         return None
+
+
+def summary(table: object) -> str:
+    """The description, with a checksum if it leaves out some of the cells."""
+    text = describe(table)
+    if "..." not in text and len(text) < MAX_DESCRIPTION:
+        return text
+    try:
+        return f"{text} (checksum {hash(bytes(encode(table, MAX_SUMMARIZED))) % 2**32:08x})"
+    except TooLargeError:
+        return text
 
 
 def describe(value: object) -> str:

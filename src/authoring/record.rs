@@ -13,7 +13,7 @@ use crate::grading::oracle::Oracle;
 use crate::grading::{Grader, Scope};
 use crate::kinds::record::Answer;
 use crate::kinds::{Case, Readiness};
-use crate::model::{Failure, SuiteName};
+use crate::model::{Failure, Files, SuiteName, text};
 
 /// The changes to one suite.
 #[derive(Default)]
@@ -43,7 +43,8 @@ pub fn suite(grader: &Grader, suite: &Suite) -> Result<Recording> {
     let text = draft::editable(&draft::document(grader.assignment, &suite.name)?)?;
     let mut recording = Recording { suite: suite.name.clone(), text, ..Recording::default() };
     for ((index, (case, result)), answer) in failed.into_iter().zip(answers) {
-        let failure = match answer.and_then(|answer| recording.update(index, case, answer)) {
+        let helpers = &grader.assignment.helpers;
+        let failure = match answer.and_then(|it| recording.update(index, case, it, helpers)) {
             Ok(true) => continue,
             // The answer is the expected one, so the case fails for some other reason.
             Ok(false) => result.outcome.failure.map_or_else(|| Failure::new("fails"), |it| *it),
@@ -60,22 +61,56 @@ impl Recording {
         if self.filled + self.overwritten == 0 {
             return Ok(());
         }
-        edit::save_toml(&folder.join(format!("{}.toml", self.suite)), &self.text.to_string())?;
-        self.files.iter().try_for_each(|(file, bytes)| edit::save(&folder.join(file), bytes))
+        // The files come first, so that the suite never names one that is not there.
+        for (file, bytes) in &self.files {
+            let path = folder.join(file);
+            if path.exists() {
+                edit::save(&path, bytes)?;
+            } else {
+                path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+                std::fs::write(path, bytes)?;
+            }
+        }
+        edit::save_toml(&folder.join(format!("{}.toml", self.suite)), &self.text.to_string())
     }
 
     /// Puts `answer` into the case at `index` in the file. Returns whether that changed anything.
-    fn update(&mut self, index: usize, case: &Case, answer: Answer) -> Result<bool, Failure> {
+    fn update(
+        &mut self,
+        index: usize,
+        case: &Case,
+        answer: Answer,
+        helpers: &Files,
+    ) -> Result<bool, Failure> {
         let item = self.text.get_mut("case").and_then(|cases| cases.get_mut(index));
         let item = item.ok_or_else(|| Failure::new("is not in the suite's file"))?;
         // On a copy, so that a case is recorded completely or not at all.
         let mut copy = item.clone();
         let Some(table) = copy.as_table_like_mut() else { return Ok(false) };
         let change = case.kind.record(table, answer)?;
+        if let Some((key, extension, bytes)) = change.new_file {
+            let is_free = |name: &String| {
+                !helpers.keys().chain(self.files.keys()).any(|it| it.eq_ignore_ascii_case(name))
+            };
+            let name =
+                file_names(&self.suite, &case.name, extension).find(is_free).unwrap_or_default();
+            table.insert(key, name.as_str().into());
+            self.files.insert(name, bytes);
+        }
         *item = copy;
         self.files.extend(change.files);
         self.overwritten += usize::from(change.overwrites);
         self.filled += usize::from(change.fills && !change.overwrites);
         Ok(change.fills || change.overwrites)
     }
+}
+
+/// Ever more names for a file with the answer to a case.
+fn file_names(suite: &SuiteName, case: &str, extension: &str) -> impl Iterator<Item = String> {
+    let words = text::words(case).join("-");
+    let stem = format!("expected/{suite}/{}", &words[..words.floor_char_boundary(60)]);
+    (1..).map(move |number| match number {
+        1 if !words.is_empty() => format!("{stem}.{extension}"),
+        _ => format!("{stem}-{number}.{extension}"),
+    })
 }

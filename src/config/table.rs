@@ -90,6 +90,11 @@ impl<'a> Table<'a> {
         self.entries.contains_key(key)
     }
 
+    /// The name, for error messages, of a file that is at `path` beside this table's own.
+    pub fn beside(&self, path: &str) -> String {
+        format!("{}{path}", crate::model::path::folder(&self.document.name))
+    }
+
     /// The table under `key`, if there is one.
     pub fn child(&self, key: &str) -> Result<Option<Self>> {
         let Some(value) = self.entries.get(key) else { return Ok(None) };

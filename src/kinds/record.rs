@@ -27,6 +27,8 @@ pub fn no_answer() -> Failure {
 pub struct CaseEdit {
     /// New contents for helper files.
     pub files: BTreeMap<String, Vec<u8>>,
+    /// A key to add, with the extension and the contents of the new helper file that it names.
+    pub new_file: Option<(&'static str, &'static str, Vec<u8>)>,
     /// A key was added.
     pub fills: bool,
     /// An existing expectation was replaced.
@@ -59,6 +61,11 @@ impl CaseEdit {
             }
         }
         Ok(())
+    }
+
+    /// Asks for a new helper file, which `key` will name.
+    pub fn add_file(&mut self, key: &'static str, extension: &'static str, bytes: Vec<u8>) {
+        (self.new_file, self.fills) = (Some((key, extension, bytes)), true);
     }
 
     /// Replaces the contents of the helper file that `key` names.

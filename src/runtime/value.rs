@@ -1,4 +1,5 @@
-//! Python's built-in data types, with an order in which two values are equal if `==` says so.
+//! Python's built-in data types, with an order in which two values are equal if `==` says so, and
+//! the arrays and tables of NumPy and pandas.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
@@ -32,6 +33,66 @@ pub enum Value {
     Dict(Vec<(Value, Value)>),
     /// A description of an object of any other type. No literal is equal to it.
     Other(String),
+    /// A NumPy `float32`.
+    Single(f32),
+    /// A date or a time in a cell, in ISO form.
+    Date(String),
+    /// The items along the first axis of an array. Those of further axes are lists or arrays.
+    Array(Vec<Value>),
+    Frame(Box<Frame>),
+}
+
+/// A Series or a DataFrame. It has at least one index level, and all its columns are equally long.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// Then it has exactly one column.
+    pub is_series: bool,
+    pub index: Vec<Column>,
+    pub columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: Value,
+    pub cells: Vec<Value>,
+}
+
+impl Frame {
+    /// Reads what [`Self::parts`] gives. `None` unless it is a valid table.
+    pub fn of_parts(parts: Value) -> Option<Self> {
+        let Value::Tuple(parts) = parts else { return None };
+        let Ok([Value::Bool(is_series), index, columns]) = <[Value; 3]>::try_from(parts) else {
+            return None;
+        };
+        let column = |pair: Value| {
+            let Value::Tuple(pair) = pair else { return None };
+            let Ok([name, Value::Array(cells)]) = <[Value; 2]>::try_from(pair) else { return None };
+            Some(Column { name, cells })
+        };
+        let all = |list: Value| -> Option<Vec<Column>> {
+            let Value::List(pairs) = list else { return None };
+            pairs.into_iter().map(column).collect()
+        };
+        let (index, columns) = (all(index)?, all(columns)?);
+        let rows = index.first()?.cells.len();
+        let is_even = index.iter().chain(&columns).all(|it| it.cells.len() == rows);
+        (is_even && (!is_series || columns.len() == 1)).then_some(Self {
+            is_series,
+            index,
+            columns,
+        })
+    }
+
+    pub fn parts(&self) -> Value {
+        let pair =
+            |it: &Column| Value::Tuple(vec![it.name.clone(), Value::Array(it.cells.clone())]);
+        let all = |columns: &[Column]| Value::List(columns.iter().map(pair).collect());
+        Value::Tuple(vec![Value::Bool(self.is_series), all(&self.index), all(&self.columns)])
+    }
+
+    pub fn rows(&self) -> usize {
+        self.index[0].cells.len()
+    }
 }
 
 impl Value {
@@ -67,10 +128,14 @@ impl Value {
                 Some(floor) => int.cmp(&floor).then(float_order(real.floor(), *real)),
                 None => float_order(0.0, *real),
             },
-            (Self::Str(a), Self::Str(b)) | (Self::Other(a), Self::Other(b)) => a.cmp(b),
+            (Self::Str(a), Self::Str(b))
+            | (Self::Other(a), Self::Other(b))
+            | (Self::Date(a), Self::Date(b)) => a.cmp(b),
+            (Self::Frame(a), Self::Frame(b)) => a.parts().order(&b.parts()),
             (Self::Bytes(a), Self::Bytes(b)) => a.cmp(b),
             (Self::List(a), Self::List(b))
             | (Self::Tuple(a), Self::Tuple(b))
+            | (Self::Array(a), Self::Array(b))
             | (Self::Set { members: a, .. }, Self::Set { members: b, .. }) => {
                 lexicographic(a, b, Self::order)
             }
@@ -92,6 +157,29 @@ impl Value {
         }
     }
 
+    /// The items of a list, a tuple or an array.
+    pub fn items(&self) -> Option<&[Self]> {
+        if let Self::Array(items) = self { Some(items) } else { self.sequence() }
+    }
+
+    /// Whether a cell is empty: `None` or NaN, as which `NA` and `NaT` arrive.
+    pub fn is_missing(&self) -> bool {
+        match self {
+            Self::Float(real) => real.is_nan(),
+            Self::Single(real) => real.is_nan(),
+            _ => matches!(self, Self::None),
+        }
+    }
+
+    /// Whether the value is an array or a table, or holds one.
+    pub fn has_table(&self) -> bool {
+        match self {
+            Self::Array(_) | Self::Frame(_) => true,
+            Self::Dict(entries) => entries.iter().any(|(_, value)| value.has_table()),
+            _ => self.sequence().is_some_and(|items| items.iter().any(Self::has_table)),
+        }
+    }
+
     /// The value as a position or a count.
     pub fn index(&self) -> Option<usize> {
         if let Self::Int(int) = self { int.to_usize() } else { None }
@@ -109,6 +197,7 @@ impl Value {
         match self {
             Self::Int(int) => int.to_f64(),
             Self::Float(real) => Some(*real),
+            Self::Single(real) => Some((*real).into()),
             _ => None,
         }
     }
@@ -118,7 +207,11 @@ impl Value {
         match self {
             Self::None => "None",
             Self::Bool(_) => "True or False",
-            Self::Int(_) | Self::Float(_) | Self::Complex(..) => "a number",
+            Self::Int(_) | Self::Float(_) | Self::Single(_) | Self::Complex(..) => "a number",
+            Self::Date(_) => "a date",
+            Self::Array(_) => "an array",
+            Self::Frame(frame) if frame.is_series => "a Series",
+            Self::Frame(_) => "a DataFrame",
             Self::Str(_) => "a string",
             Self::Bytes(_) => "bytes",
             Self::List(_) => "a list",
@@ -134,13 +227,18 @@ impl Value {
         Some(match self {
             Self::Bool(truth) => (Self::Float(u8::from(*truth).into()), 0.0),
             Self::Int(_) | Self::Float(_) => (self.clone(), 0.0),
+            Self::Single(real) => (Self::Float((*real).into()), 0.0),
             Self::Complex(real, imaginary) => (Self::Float(*real), *imaginary),
             _ => return None,
         })
     }
 
     fn rank(&self) -> &'static str {
-        if matches!(self, Self::Bool(_)) { "a number" } else { self.kind() }
+        match self {
+            Self::Bool(_) => "a number",
+            Self::Frame(_) => "a table",
+            _ => self.kind(),
+        }
     }
 }
 
@@ -188,6 +286,10 @@ impl fmt::Display for Value {
                 joined(f, "{", entries.iter().map(|(key, value)| format!("{key}: {value}")), "}")
             }
             Self::Other(description) => write!(f, "<{description}>"),
+            Self::Single(real) => Self::Float((*real).into()).fmt(f),
+            Self::Date(text) => quote(text, f),
+            Self::Array(items) => joined(f, "array([", items, "])"),
+            Self::Frame(frame) => write!(f, "<{} with {} rows>", self.kind(), frame.rows()),
         }
     }
 }

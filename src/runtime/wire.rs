@@ -1,5 +1,7 @@
 //! The one format in which Markwell and its Python code exchange values: Python's `marshal`,
-//! version 2, without code objects or references. One tag is added: `O` is [`Value::Other`].
+//! version 2, without code objects or references. Five tags are added: `O` is [`Value::Other`], `D`
+//! is [`Value::Date`], `G` is [`Value::Single`], `A` comes before the list of a [`Value::Array`], and
+//! `B` before [`Frame::parts`].
 //!
 //! `marshal` is exact, and is built into every CPython. Importing `json` instead takes about
 //! 10 ms (150 ms on Jython), and adds to the `sys.modules` that a student's program sees.
@@ -11,7 +13,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use num_bigint::{BigInt, Sign};
 use serde_json::Value as Json;
 
-use super::value::{MAX_DEPTH, Value};
+use super::value::{Frame, MAX_DEPTH, Value};
 
 /// A message wraps its values, and a list of arguments wraps them again.
 const MAX_NESTING: usize = MAX_DEPTH + 5;
@@ -46,6 +48,19 @@ fn write(value: &Value, out: &mut Vec<u8>) {
         Value::Str(text) | Value::Other(text) => {
             header(if matches!(value, Value::Str(_)) { b'u' } else { b'O' }, text.len() as i32);
             out.extend(text.as_bytes());
+        }
+        Value::Date(text) => {
+            header(b'D', text.len() as i32);
+            out.extend(text.as_bytes());
+        }
+        Value::Single(real) => out.extend([&b"G"[..], &f64::from(*real).to_le_bytes()].concat()),
+        Value::Array(items) => {
+            out.push(b'A');
+            write(&Value::List(items.clone()), out);
+        }
+        Value::Frame(frame) => {
+            out.push(b'B');
+            write(&frame.parts(), out);
         }
         Value::Bytes(bytes) => {
             header(b's', bytes.len() as i32);
@@ -102,6 +117,10 @@ fn read(rest: &mut &[u8], depth: usize) -> Option<Value> {
         b'y' => Value::Complex(float(rest)?, float(rest)?),
         b'u' => Value::Str(String::from_utf8(bytes(rest)?).ok()?),
         b'O' => Value::Other(String::from_utf8(bytes(rest)?).ok()?),
+        b'D' => Value::Date(String::from_utf8(bytes(rest)?).ok()?),
+        b'G' => Value::Single(float(rest)? as f32),
+        b'A' if rest.split_off_first() == Some(&b'[') => Value::Array(items(rest)?),
+        b'B' => Value::Frame(Box::new(Frame::of_parts(read(rest, depth + 1)?)?)),
         b's' => Value::Bytes(bytes(rest)?),
         b'[' => Value::List(items(rest)?),
         b'(' => Value::Tuple(items(rest)?),
@@ -147,7 +166,7 @@ fn to_json(value: Value) -> Option<Json> {
             let entry = |(key, value)| Some((to_json(key)?.as_str()?.to_owned(), to_json(value)?));
             entries.into_iter().map(entry).collect::<Option<_>>()?
         }
-        Value::Complex(..) | Value::Set { .. } | Value::Other(_) => return None,
+        _ => return None,
     })
 }
 

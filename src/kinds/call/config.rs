@@ -5,10 +5,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::data::csv::Csv;
 use super::form::{Form, FormKeys};
 use super::harness::{Caller, check_class, check_compiled, choose_header_language, takes_notebook};
 use super::notebook::keys::{CellKeys, Position, PositionKeys};
+use super::plot::{PlotKeys, Plots};
 use crate::compare::expect::tolerance_error;
+use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::Result;
 use crate::kinds::context::CaseRef;
@@ -52,6 +55,8 @@ struct SharedKeys {
     tuple_or_list: Option<bool>,
     /// The function must not change its arguments.
     unchanged: Option<bool>,
+    /// Accept the rows of an array or a table, and the items of a list, in any order.
+    ignore_row_order: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -62,6 +67,8 @@ struct CaseKeys {
     prepare: Option<String>,
     /// The expected value, as a Python literal.
     returns: Option<String>,
+    /// A CSV file beside the suite that holds the expected array or table.
+    returns_file: Option<String>,
     /// The name of the exception that the call must raise.
     raises: Option<String>,
     /// Running the file must print this function's docstring and call it.
@@ -84,9 +91,11 @@ enum Input {
 }
 
 pub fn key_sets() -> Vec<KeySet> {
+    let files = &["returns_file"];
     vec![
         KeySet::of::<SuiteKeys>(Level::Suite),
-        KeySet::of::<CaseKeys>(Level::Case),
+        KeySet { file_keys: files, answer_keys: files, ..KeySet::of::<CaseKeys>(Level::Case) },
+        KeySet::of::<PlotKeys>(Level::Case),
         KeySet::of::<SharedKeys>(Level::Both),
         KeySet::of::<FormKeys>(Level::Case),
         KeySet { map_keys: &["cells"], ..KeySet::of::<CellKeys>(Level::Suite) },
@@ -122,8 +131,12 @@ pub struct Call {
     pub form: Form,
     pub position: Position,
     pub returns: Option<Value>,
+    /// The inner `None` is an empty file, which `record` fills in.
+    pub returns_file: Option<Option<Arc<Csv>>>,
     pub raises: Option<String>,
+    pub plot: Option<Arc<Plots>>,
     pub tuple_or_list: bool,
+    pub ignore_row_order: bool,
     pub unchanged: bool,
 }
 
@@ -137,12 +150,28 @@ pub struct Demo {
 
 impl Call {
     pub fn expects_nothing(&self) -> bool {
-        self.form.is_expression() && self.returns.is_none() && self.raises.is_none()
+        self.records_value() && !self.compares_value() && self.raises.is_none()
     }
 
-    /// The same call, which passes with any value.
+    pub fn compares_value(&self) -> bool {
+        self.returns.is_some() || self.returns_file.is_some()
+    }
+
+    /// A call with `plot` often returns a figure, so its value counts only if the case says so.
+    pub fn records_value(&self) -> bool {
+        self.form.is_expression() && (self.plot.is_none() || self.compares_value())
+    }
+
+    /// Whether a file or a plot is left empty for `record` to fill in.
+    pub fn has_gap(&self) -> bool {
+        matches!(self.returns_file, Some(None))
+            || self.plot.as_ref().is_some_and(|plots| plots.is_unrecorded())
+    }
+
+    /// The same call, which passes with any value and any plot.
     pub fn without_expected(&self) -> Self {
-        Self { returns: None, raises: None, ..self.clone() }
+        let plot = self.plot.as_ref().map(|_| Arc::default());
+        Self { returns: None, returns_file: None, raises: None, plot, ..self.clone() }
     }
 
     /// The arguments, if the call is of one function and has only literal arguments.
@@ -185,6 +214,10 @@ impl Defaults {
     pub fn read(suite: &Table, recipe: &mut Recipe) -> Result<Self> {
         choose_header_language(suite, recipe)?;
         let takes_notebook = takes_notebook(suite, recipe)?;
+        let has_plot = suite.children("case")?.iter().any(|case| case.has("plot"));
+        if has_plot && !recipe.packages.iter().any(|name| name == "matplotlib") {
+            recipe.packages.push("matplotlib".to_owned());
+        }
         let keys = SuiteKeys { notebook: CellKeys::read(suite, takes_notebook)?, ..suite.read()? };
         if let Some(name) = &keys.any_name {
             check_name(suite, "any_name", name)?;
@@ -195,20 +228,21 @@ impl Defaults {
         Ok(Self { keys: Arc::new(keys), recipe: recipe.clone(), takes_notebook })
     }
 
-    /// Reads a case, if it has `call` or `demo`.
+    /// Reads a case, if it has code, `plot` or `demo`.
     pub fn read_case(
         &self,
         source: &CaseSource,
         expected: &Expected,
     ) -> Result<Option<FunctionCase>> {
         let CaseSource { table, suite, .. } = *source;
-        let is_function = ["call", "script", "doctest", "demo"].iter().any(|key| table.has(key));
+        let is_function =
+            ["call", "script", "doctest", "plot", "demo"].iter().any(|key| table.has(key));
         PositionKeys::check(table, self.takes_notebook)?;
         let caller = if is_function { Caller::of(suite, &self.recipe)? } else { Caller::Driver };
         if let Caller::Compiled(language) = caller {
             check_compiled(language, table, suite)?;
         }
-        let Some(test) = read_test(table, suite, &self.keys, caller)? else { return Ok(None) };
+        let Some(test) = read_test(source, &self.keys, caller)? else { return Ok(None) };
         if let Some(key) = expected.options.invalid_tolerance() {
             return Err(tolerance_error(if table.has(key) { table } else { suite }, key));
         }
@@ -221,12 +255,8 @@ impl Defaults {
     }
 }
 
-fn read_test(
-    table: &Table,
-    root: &Table,
-    suite: &SuiteKeys,
-    caller: Caller,
-) -> Result<Option<Test>> {
+fn read_test(source: &CaseSource, suite: &SuiteKeys, caller: Caller) -> Result<Option<Test>> {
+    let CaseSource { table, suite: root, .. } = *source;
     let reject = |table, keys: &[&[&str]], case: &str| {
         reject(table, &keys.concat(), &format!("on a case with {case}"), "remove it")
     };
@@ -234,9 +264,10 @@ fn read_test(
     match (Form::read(table, root, own.call.clone())?, own.demo.clone()) {
         (Some((expression, form)), None) => {
             let by_run = ["checker", "exit", "or_exit"];
-            reject(table, &[&["inputs", "not_through"], &by_run], "`call`")?;
-            reject(root, &[&by_run], "`call`")?;
-            let call = read_call(table, root, &expression, form, own, caller)?;
+            let key = if matches!(form, Form::Program) { "`plot`" } else { "`call`" };
+            reject(table, &[&["inputs", "not_through"], &by_run], key)?;
+            reject(root, &[&by_run], key)?;
+            let call = read_call(source, &expression, form, own, caller)?;
             let uses = |name: &String| expression.contains(name) || call.prepare.contains(name);
             if let Some(name) = suite.any_name.as_ref().filter(|name| !uses(name)) {
                 let message = format!("this case does not call `{name}`, the suite's `any_name`");
@@ -246,7 +277,7 @@ fn read_test(
         }
         (None, Some(function)) => {
             let others = ["prepare", "returns", "raises", "stdin", "stdin_file", "expect_files"];
-            let outputs = ["stdout", "stdout_file", "stdout_any"];
+            let outputs = ["stdout", "stdout_file", "stdout_any", "returns_file", "plot"];
             reject(table, &[&others, &outputs, keys::<SharedKeys>()], "`demo`")?;
             check_name(table, "demo", &function)?;
             let answers = own.inputs.into_iter().map(Value::from).collect();
@@ -267,20 +298,22 @@ fn read_test(
 }
 
 fn read_call(
-    table: &Table,
-    root: &Table,
+    source: &CaseSource,
     expression: &str,
     form: Form,
     own: CaseKeys,
     caller: Caller,
 ) -> Result<Call> {
+    let CaseSource { table, suite: root, .. } = *source;
     let is_compiled = caller != Caller::Driver;
     // The call of a void function is easily written as a statement.
     let expression = if is_compiled { expression.trim().trim_end_matches(';') } else { expression };
-    if expression.trim().is_empty() {
+    if expression.trim().is_empty() && form.is_expression() {
         return Err(table.error("call", "this call is empty", "write one, as in \"area(3, 4)\""));
     }
-    one_of(table, [("returns", own.returns.as_ref()), ("raises", own.raises.as_ref())])?;
+    let (returns, file, raises) = (&own.returns, &own.returns_file, &own.raises);
+    let given = [("returns", returns), ("returns_file", file), ("raises", raises)];
+    one_of(table, given.map(|(key, value)| (key, value.as_ref())))?;
     match &own.raises {
         Some(name) if is_compiled => check_class(table, name)?,
         Some(name) => check_name(table, "raises", name)?,
@@ -300,10 +333,18 @@ fn read_call(
         form,
         position: Position::read(table)?,
         returns,
+        returns_file: own.returns_file.map(|path| read_csv(source, &path)).transpose()?,
         raises: own.raises,
+        plot: Plots::read(table)?.map(Arc::new),
+        ignore_row_order: case.ignore_row_order.or(suite.ignore_row_order).unwrap_or(false),
         tuple_or_list: case.tuple_or_list.or(suite.tuple_or_list).unwrap_or(false),
         unchanged: case.unchanged.or(suite.unchanged).unwrap_or(false),
     })
+}
+
+fn read_csv(source: &CaseSource, path: &str) -> Result<Option<Arc<Csv>>> {
+    let bytes = helpers::file(source.table, "returns_file", path, source.helpers)?;
+    Ok(Csv::read(&source.table.beside(path), &bytes)?.map(Arc::new))
 }
 
 fn check_name(table: &Table, key: &str, name: &str) -> Result<()> {

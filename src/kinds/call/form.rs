@@ -27,6 +27,8 @@ pub enum Form {
         out_of: Option<Points>,
     },
     Doctest(Vec<Example>),
+    /// No code: the case checks the plots of the whole program.
+    Program,
 }
 
 impl Form {
@@ -47,9 +49,15 @@ impl Form {
             return Err(case.error("out_of", "`out_of` must be above 0", "write the full score"));
         }
         let given = one_of(case, [("call", call), ("script", script), ("doctest", doctest)])?;
-        let Some((key, code)) = given else { return Ok(None) };
+        let has_plot = case.has("plot");
+        let whole = (has_plot && !case.has("demo")).then(|| ("plot", String::new()));
+        let Some((key, code)) = given.or(whole) else { return Ok(None) };
         let form = match key {
             "call" => return Ok(Some((code, Self::Expression))),
+            "plot" => {
+                reject(case, &["prepare"], "on a case with no `call`", "use `setup`")?;
+                Self::Program
+            }
             _ if code.trim().is_empty() => {
                 return Err(case.error(key, format!("this `{key}` is empty"), "write its code"));
             }
@@ -59,8 +67,10 @@ impl Form {
             })?),
         };
         let place = format!("on a case with `{key}`");
-        let others =
-            ["returns", "raises", "unchanged", "tuple_or_list", "tolerance", "relative_tolerance"];
+        let place = if key == "plot" { "on a case with no `call`".to_owned() } else { place };
+        let of_values = ["returns", "returns_file", "raises", "unchanged", "tuple_or_list"];
+        let of_data = ["tolerance", "relative_tolerance", "ignore_row_order"];
+        let others = [&of_values[..], if has_plot { &[] } else { &of_data }].concat();
         reject(case, &others, &place, "use `call`, or check that in the code")?;
         reject(suite, &["any_name"], &place, "move the case to a suite of its own")?;
         Ok(Some((code, form)))

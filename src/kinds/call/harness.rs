@@ -18,7 +18,9 @@ pub enum Caller {
 }
 
 /// The keys that need to look inside a running program, with what to do without each.
-const DRIVER_KEYS: [(&str, &str); 6] = [
+const DRIVER_KEYS: [(&str, &str); 8] = [
+    ("plot", "compare the picture's file with `expect_files`, or mark it by hand"),
+    ("returns_file", "write the value in `returns`"),
     ("script", "write a `call`, or unit tests"),
     ("doctest", "write a `call`, or unit tests"),
     ("unchanged", "pass a variable from `prepare`, and check it afterwards in a case of its own"),

@@ -11,6 +11,7 @@ type Parsed<T> = Result<T, String>;
 
 impl Value {
     /// Reads what `ast.literal_eval` does, and `frozenset`, `complex` and `float('inf')` too.
+    /// NumPy's `nan`, `inf` and `array([...])` are read as plain data.
     pub fn parse(text: &str) -> Parsed<Self> {
         Self::parse_as(text, false)
     }
@@ -132,12 +133,20 @@ impl<'a> LiteralParser<'a> {
     }
 
     fn word(&mut self) -> Parsed<Value> {
+        let library = regex::regex!(r"^(np|numpy|pd|pandas|math)\.").find(self.rest);
+        self.take(library.map_or(0, |it| it.end()));
         let end = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_');
         match self.take(end.unwrap_or(self.rest.len())) {
             "" => self.unexpected(),
             "None" => Ok(Value::None),
             "True" => Ok(Value::Bool(true)),
             "False" => Ok(Value::Bool(false)),
+            "nan" | "NaN" | "NA" | "NaT" => Ok(Value::Float(f64::NAN)),
+            "inf" => Ok(Value::Float(f64::INFINITY)),
+            "array" if self.eat("(") => match self.group(")")? {
+                list @ Value::List(_) => Ok(list),
+                _ => Err("`array` has an invalid argument".to_owned()),
+            },
             "null" | "NULL" | "nullptr" if self.has_aliases => Ok(Value::None),
             name @ ("true" | "false") if self.has_aliases => Ok(Value::Bool(name == "true")),
             name @ ("set" | "frozenset" | "float" | "complex") if self.eat("(") => {
@@ -161,7 +170,8 @@ impl<'a> LiteralParser<'a> {
 
     fn signed(&mut self) -> Parsed<Value> {
         let negative = !self.eat("+") && self.eat("-");
-        Ok(match (negative, if self.at("float") { self.word()? } else { self.number()? }) {
+        let is_word = ["float", "inf", "np.inf", "math.inf"].iter().any(|word| self.at(word));
+        Ok(match (negative, if is_word { self.word()? } else { self.number()? }) {
             (true, Value::Int(int)) => Value::Int(-int),
             (true, Value::Float(real)) => Value::Float(-real),
             (true, Value::Complex(real, imaginary)) => Value::Complex(real, -imaginary),

@@ -90,15 +90,21 @@ impl Loader<'_> {
             Mode::Needed => "needed",
         };
         let redefined = request::redefined_builtins(context.reference);
+        let has_output = case.expected.stdout.is_some() || !case.expected.files.is_empty();
         loop {
             let fatal = &mut self.blockers.statements;
             let mut details = request::for_call(case, call, binding, redefined.clone());
+            details.retain(|(key, _)| *key != "plot");
             details.extend([
+                // No one sees the pictures of the reference or of a mutant.
+                request::plot(call, !context.scope.trusted),
+                ("has_output", Value::Bool(has_output)),
                 ("mode", name.into()),
                 ("only_if_different", Value::Bool(mode == Mode::NoDemoIfDifferent)),
                 ("skipped", Value::List(fatal.clone())),
             ]);
-            let report = driver::run(context, case, "markwell_call.caller", details)?;
+            let module = call.plot.as_ref().map_or("markwell_call.caller", |_| driver::PLOT_DRIVER);
+            let report = driver::run(context, case, module, details)?;
             let may_repeat = mode != Mode::Import && !report.reply.has("same as import");
             match report.fatal_statement() {
                 Some(at) if may_repeat && fatal.len() < MAX_FATAL => fatal.push(at),

@@ -3,6 +3,7 @@
 mod answer;
 mod compiled;
 mod config;
+mod data;
 mod demo;
 mod direct;
 mod doctest;
@@ -14,6 +15,7 @@ mod judge;
 mod literal;
 mod loading;
 mod notebook;
+mod plot;
 mod request;
 mod shape;
 
@@ -30,7 +32,7 @@ use super::case_kind::{CaseKind, Readiness, Slot};
 use super::context::{CaseRef, SuiteContext, SuiteOutcome};
 use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::exec::{Engine, ProgramRunner, RunError};
-use crate::model::{Evidence, Failure, Job, Outcome, Program, Role, SuiteDetails, Verdict};
+use crate::model::{Failure, Job, Outcome, Program, SuiteDetails, Verdict};
 
 /// `peers` are the function cases of all suites that run this program.
 pub fn run(
@@ -98,7 +100,7 @@ pub fn answers(context: &SuiteContext, cases: &[Case]) -> Result<Vec<Recorded>, 
             let results = calls.iter().zip(notebook::results(context, &calls)?);
             let answer = |(&(case, call), result): (&CallCase, notebook::CaseRun)| {
                 let outcome = result.outcome(case, &call.without_expected());
-                answer::of(call, outcome, &result.report)
+                answer::of(case, call, outcome, &result.report)
             };
             results.map(answer).collect()
         }
@@ -116,7 +118,8 @@ impl CaseKind for FunctionCase {
     fn readiness(&self) -> Readiness {
         let writes = self.expected.stdout.is_some() || !self.expected.files.is_empty();
         let is_empty = self.call().is_some_and(Call::expects_nothing);
-        if is_empty && !writes { Readiness::Unrecorded } else { Readiness::Ready }
+        let has_gap = self.call().is_some_and(Call::has_gap);
+        if (is_empty && !writes) || has_gap { Readiness::Unrecorded } else { Readiness::Ready }
     }
 
     fn helper_program(&self) -> Option<&Program> {
@@ -151,23 +154,15 @@ impl CaseKind for FunctionCase {
         let (case, call) = (&case, &written.without_expected());
         let (binding, blockers) = (&Binding::default(), Blockers::default());
         let report = Loader { context, case, call, binding, blockers }.call_reference()?;
-        answer::of(written, judge::outcome(case, call, &report), &report)
+        answer::of(case, written, judge::outcome(case, call, &report), &report)
     }
 
     fn record(&self, table: &mut dyn TableLike, answer: Answer) -> Result<CaseEdit, Failure> {
-        if self.call().is_some_and(|call| !call.form.is_expression()) {
-            return Ok(CaseEdit::default());
-        }
-        if table.contains_key("raises") {
-            let failure = Failure::new("returns a value, but the case expects an exception");
-            return Err(failure.show(Evidence::text(Role::Returned, answer.text)));
-        }
-        let mut edit = CaseEdit::default();
-        edit.set_text(table, "returns", answer.text).map(|()| edit)
+        self.call().map_or(Ok(CaseEdit::default()), |call| answer::record(call, table, answer))
     }
 
     fn example(&self, slot: Slot, _job: &Job, _default_job: &Job) -> Option<String> {
-        let call = self.call().filter(|call| call.prepare.is_empty() && call.returns.is_some())?;
+        let call = self.call().filter(|call| call.prepare.is_empty() && call.compares_value())?;
         (slot == Slot::Call && !self.expected.is_special).then(|| call.expression.clone())
     }
 

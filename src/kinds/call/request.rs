@@ -4,6 +4,8 @@ use regex::regex;
 
 use super::config::{Call, Case};
 use super::form::Form;
+use super::notebook::keys::Position;
+use super::plot::CLOCK_MARKERS;
 use crate::languages;
 use crate::model::Files;
 use crate::notebook::{Notebook, is_notebook};
@@ -36,6 +38,7 @@ pub fn limit(bytes: u64) -> (&'static str, Value) {
 pub fn for_call(case: &Case, call: &Call, binding: &Binding, redefined: Value) -> Fields {
     let (form, examples) = match &call.form {
         Form::Expression => ("call", Vec::new()),
+        Form::Program => ("program", Vec::new()),
         Form::Script { .. } => ("script", Vec::new()),
         Form::Doctest(all) => ("doctest", all.iter().map(|it| it.source.as_str().into()).collect()),
     };
@@ -52,7 +55,20 @@ pub fn for_call(case: &Case, call: &Call, binding: &Binding, redefined: Value) -
         ("function", binding.function.as_str().into()),
         ("order", Value::List(binding.order.iter().copied().map(Value::from).collect())),
         ("redefined", redefined),
+        plot(call, true),
     ]
+}
+
+/// The field that asks for the figures of a case with `plot`, with their pictures if it `renders`.
+pub fn plot(call: &Call, renders: bool) -> (&'static str, Value) {
+    let shown = match (&call.form, &call.position) {
+        (Form::Program, Position::After(_)) => "cell",
+        (Form::Program, _) => "all",
+        _ => "",
+    };
+    let markers = Value::Tuple(CLOCK_MARKERS.map(Value::from).into());
+    let fields = [("shown", shown.into()), ("renders", Value::Bool(renders)), ("markers", markers)];
+    ("plot", if call.plot.is_some() { dictionary(fields) } else { Value::None })
 }
 
 /// The built-in names that the reference defines, so that students must define them too. The

@@ -5,7 +5,11 @@ mod compiled;
 mod fundamentals;
 mod guesses;
 mod keys;
+mod line_order;
 mod loading;
+mod plots;
+mod statements;
+mod tables;
 mod values;
 
 use serde_json::Value;

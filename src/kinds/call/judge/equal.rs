@@ -26,6 +26,7 @@ impl Tolerance {
                 a.len() == b.len()
                     && pairs.all(|(a, b)| a.0.order(&b.0).is_eq() && self.equal(&a.1, &b.1))
             }
+            (Value::Float(a), Value::Single(b)) if *a as f32 == *b => true,
             // As floats, two long integers would seem the same.
             (Value::Int(a), Value::Int(b)) if a != b => {
                 let gap = Value::Int(a - b).real().map_or(f64::INFINITY, f64::abs);

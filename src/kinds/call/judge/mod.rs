@@ -1,7 +1,7 @@
 //! Judges a call of a student's function. The values are compared here and nowhere else.
 
 pub mod demo;
-mod equal;
+pub mod equal;
 pub mod printed;
 mod reply;
 mod report;
@@ -12,7 +12,9 @@ pub use reply::DriverReply;
 pub use report::{CallResult, Raised, Report, short};
 
 use super::config::{Call, Case};
+use super::data::{self, Found, Mismatch, Rules};
 use super::form::Form;
+use super::plot;
 use crate::compare::{abnormal_end, difference};
 use crate::kinds::io::judge as io;
 use crate::model::{End, Evidence, Failure, GraderError, Outcome, Role, Verdict, text};
@@ -26,9 +28,15 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
     if let Some(error) = grader_error(report) {
         return error.into();
     }
-    let (verdict, failure) = find_failure(case, call, report).unzip();
+    let plots = call.plot.as_ref().map(|it| plot::check(rules(case, call), it, &report.reply));
+    let (wrong_plot, pictures) = plots.unwrap_or_default();
+    let found = find_failure(case, call, report);
+    let (verdict, mismatch) = found.or(wrong_plot.map(|it| (Verdict::WrongOutput, it))).unzip();
+    let doubt = mismatch.as_ref().and_then(|it| it.doubt);
+    let failure = mismatch.map(|it| it.failure);
     let mut outcome = io::outcome(&case.expected, case.job, &report.seen, failure);
-    if let Some(guess) = report.guess() {
+    outcome.evidence.extend(pictures);
+    if let Some(guess) = report.guess().or(doubt.map(str::to_owned)) {
         outcome = outcome.guessed(guess);
     }
     let Some(failure) = &mut outcome.failure else { return outcome };
@@ -39,7 +47,8 @@ pub fn outcome(case: &Case, call: &Call, report: &Report) -> Outcome {
     }
     let code = format!("{}\n{}", call.prepare.trim_end(), call.expression);
     let label = if call.form.is_expression() { Role::Call.into() } else { "Test".to_owned() };
-    failure.evidence.insert(0, Evidence::text(label, code.trim_start()));
+    let code = Some(code.trim_start()).filter(|code| !code.is_empty());
+    failure.evidence.splice(0..0, code.map(|code| Evidence::text(label, code)));
     if outcome.verdict == Verdict::WrongOutput && outcome.status.is_final() {
         outcome.credit =
             statements::score(call, report).filter(|it| it.is_positive() && *it < 1.into());
@@ -60,6 +69,9 @@ fn values<'a>(call: &'a Call, report: &'a Report) -> Option<(&'a Value, &'a Valu
 
 /// Whether the call returned a value with the expected structure.
 pub fn resembles(call: &Call, report: &Report) -> bool {
+    if matches!(report.result(), CallResult::Returned(value) if value.has_table()) {
+        return call.compares_value();
+    }
     values(call, report).is_some_and(|(expected, actual)| match (expected, actual.sequence()) {
         (Value::Tuple(expected), Some(actual)) => expected.len() == actual.len(),
         (Value::List(_), Some(_)) => true,
@@ -95,7 +107,11 @@ fn tolerance(case: &Case, call: &Call) -> Tolerance {
     Tolerance { tuple_or_list: call.tuple_or_list, options: case.expected.options }
 }
 
-fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Failure)> {
+pub fn rules(case: &Case, call: &Call) -> Rules {
+    Rules { tolerance: tolerance(case, call), any_order: call.ignore_row_order }
+}
+
+fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, Mismatch)> {
     let wrong = |failure| (Verdict::WrongOutput, failure);
     let found = match (report.result(), &call.raises) {
         (CallResult::Tampered, _) => Some((Verdict::Error, wrote_to_reply())),
@@ -119,13 +135,28 @@ fn find_failure(case: &Case, call: &Call, report: &Report) -> Option<(Verdict, F
             let failure = Failure::new(format!("did not raise {class}"));
             Some(wrong(failure.show(Evidence::text(Role::Returned, actual.to_string()))))
         }
-        (CallResult::Returned(actual), None) => {
-            let tolerance = tolerance(case, call);
-            let expected = call.returns.as_ref().filter(|it| !tolerance.equal(it, actual));
-            expected.map(|it| wrong(wrong_value(tolerance, call, (it, actual), report)))
+        _ if call.compares_value() && report.reply.has("summarized") => {
+            Some((Verdict::OutputLimit, too_large(case)))
         }
+        (CallResult::Returned(actual), None) => match value_mismatch(case, call, actual, report) {
+            Some(mismatch) => return Some((Verdict::WrongOutput, mismatch)),
+            None => None,
+        },
     };
-    found.or_else(|| changed_argument(report).filter(|_| call.unchanged).map(wrong))
+    let found = found.or_else(|| changed_argument(report).filter(|_| call.unchanged).map(wrong));
+    found.map(|(verdict, failure)| (verdict, failure.into()))
+}
+
+fn value_mismatch(case: &Case, call: &Call, actual: &Value, report: &Report) -> Option<Mismatch> {
+    let rules = rules(case, call);
+    if let Some(Some(csv)) = &call.returns_file {
+        return data::compare_file(rules, csv, actual);
+    }
+    let expected = call.returns.as_ref()?;
+    Some(match data::compare(rules, expected, actual)? {
+        Found::Table(mismatch) => mismatch,
+        Found::Plain => wrong_value(rules.tolerance, call, (expected, actual), report).into(),
+    })
 }
 
 pub fn wrote_to_reply() -> Failure {
@@ -134,7 +165,8 @@ pub fn wrote_to_reply() -> Failure {
 }
 
 pub fn too_large(case: &Case) -> Failure {
-    let advice = format!("A value may have at most {} KiB.", case.job.limits.output >> 10);
+    let most = case.job.limits.output >> 10;
+    let advice = format!("A value may have at most {most} KiB, the case's `output_limit`.");
     Failure::new("the value is too large").advise(advice)
 }
 
@@ -173,7 +205,10 @@ pub fn value_failure(
     pair: (&Value, &Value),
     void_output: Option<&[u8]>,
 ) -> Option<Failure> {
-    let tolerance = Some(tolerance(case, call)).filter(|it| !it.equal(pair.0, pair.1))?;
+    let tolerance = match data::compare(rules(case, call), pair.0, pair.1)? {
+        Found::Table(mismatch) => return Some(mismatch.failure),
+        Found::Plain => tolerance(case, call),
+    };
     let show = |failure| show_values(failure, ("Expected", Role::Returned), pair);
     let Some(output) = void_output else { return Some(show(tolerance.cause(pair.0, pair.1))) };
     let cause = match String::from_utf8_lossy(output).trim() {
@@ -229,7 +264,7 @@ fn show_values(
     labels: (&str, impl Into<String>),
     pair: (&Value, &Value),
 ) -> Failure {
-    let (a, b) = (pair.0.to_string(), pair.1.to_string());
+    let [a, b] = [pair.0, pair.1].map(|it| data::record::literal(it, false).to_string());
     if a.len().max(b.len()) <= MAX_WHOLE {
         return failure.show(Evidence::text(labels.0, a)).show(Evidence::text(labels.1, b));
     }

@@ -5,7 +5,7 @@ use regex::regex;
 use super::reply::DriverReply;
 use crate::model::text::name_similarity;
 use crate::model::text::one_line;
-use crate::model::{Failure, Observation};
+use crate::model::{End, Failure, Observation};
 use crate::runtime::Value;
 
 /// The longest part of a student's identifier that is shown.
@@ -36,8 +36,13 @@ pub struct Raised<'a> {
 }
 
 impl Report {
-    pub fn of(seen: Observation) -> Self {
-        Self { reply: DriverReply::read(&seen.reply), seen }
+    pub fn of(mut seen: Observation) -> Self {
+        let mut reply = DriverReply::read(&seen.reply);
+        // The case was over, so a limit that was reached while reading its figures is not its own.
+        if reply.has("finished") && reply.has("reading figures") && !reply.has("figures sent") {
+            (seen.end, reply.garbled) = (End::Exit(0), false);
+        }
+        Self { reply, seen }
     }
 
     /// The name of the function that was called.
@@ -85,6 +90,13 @@ impl Report {
 
     /// What the loader left out although the call may need it.
     pub fn guess(&self) -> Option<String> {
+        if self.reply.all("rendering").count() > self.reply.all("rendered").count()
+            && !self.reply.has("finished")
+        {
+            return Some(
+                "the run ended while Markwell was making a picture of a figure".to_owned(),
+            );
+        }
         if self.stopped_in_loading() {
             return Some("the file did not finish loading, so the call was not made".to_owned());
         }

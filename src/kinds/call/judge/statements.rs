@@ -37,7 +37,7 @@ pub fn failed_script(
 pub fn score(call: &Call, report: &Report) -> Option<Points> {
     let Form::Script { out_of: Some(most) } = &call.form else { return None };
     match report.result() {
-        CallResult::Returned(number @ (Value::Int(_) | Value::Float(_))) => {
+        CallResult::Returned(number @ (Value::Int(_) | Value::Float(_) | Value::Single(_))) => {
             let score = number
                 .real()
                 .map(|it| it.clamp(0.0, 1e15))
