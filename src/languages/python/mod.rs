@@ -65,6 +65,7 @@ impl Language for Python {
                     ("PYTHONIOENCODING", "utf-8:surrogateescape"),
                     ("PYTHONDONTWRITEBYTECODE", "1"),
                     ("PYTHONNOUSERSITE", "1"),
+                    ("MPLBACKEND", "Agg"),
                 ],
                 exceptions: &[
                     "AssertionError",
