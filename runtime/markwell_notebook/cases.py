@@ -47,7 +47,11 @@ def run_case(runner: CellRunner, case: Case, step: dict[str, Any]) -> bool:
     """Says whether the notebook's state is unchanged, so that the run can go on."""
     channel, (begin, end) = runner.channel, runner.markers
     channel.send("case", step["index"])
-    channel.send("depends on", runner.history.failed_cells(case.targets))
+    if case.plot and case.plot["shown"]:
+        # Any cell may have been the one to draw.
+        channel.send("depends on", [(cell, []) for cell in reversed(runner.history.lost)])
+    else:
+        channel.send("depends on", runner.history.failed_cells(case.targets))
     if step["is_misplaced"] and runner.history.reassigns(case.targets):
         channel.send("uses reassigned")
     if not can_fork(runner.initial_threads):

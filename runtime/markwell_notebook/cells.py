@@ -54,6 +54,7 @@ class CellRunner:
         self.channel.sent.clear()
         self.output.start_cell()
         markwell_plot.on_show(self.output.show)
+        markwell_plot.start_cell()
         remember_source(cell["label"], cell["source"])
         self.channel.cells[cell["label"]] = cell["source"].split("\n")
         try:

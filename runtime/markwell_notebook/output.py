@@ -75,6 +75,7 @@ class CellOutput:
             self.channel.send("output", kind, data)
 
     def show(self, value: object) -> None:
+        markwell_plot.note(value)
         if not self.is_wanted:
             return
         self.streams.flush()

@@ -9,6 +9,7 @@ use super::failed_cell::FailedCell;
 use super::keys::CellKeys;
 use super::reply::{CaseReply, CellReply, Progress, RunReply};
 use crate::exec::{ProgramRunner, RunError};
+use crate::kinds::call::plot::CLOCK_MARKERS;
 use crate::kinds::call::request::{self, Fields};
 use crate::model::{End, GraderError, Job, Limits, Observation, Steps, text};
 use crate::notebook::to_python;
@@ -19,7 +20,6 @@ const CELL_CPU: Duration = Duration::from_secs(10);
 const MAX_STOPPED: usize = 12;
 /// Room in the reply for the cells' outputs.
 const OUTPUT_BYTES: u64 = 16 << 20;
-const MARKERS: [&str; 2] = ["\u{1}markwell step\u{2}", "\u{1}markwell pause\u{2}"];
 
 /// A case as the driver gets it.
 pub struct Step {
@@ -176,8 +176,10 @@ impl Batch<'_> {
         for at in 0..=last {
             let here = waiting.iter().filter(|(_, step)| step.place.after == at);
             plan.extend(here.map(|(index, step)| entry("case", *index, step.fields.clone())));
-            let cell =
-                self.cells.all.get(at).filter(|it| at < last && !it.source.trim().is_empty());
+            // An empty cell still runs before a case, which may ask for the figures that it showed.
+            let has_case = waiting.iter().any(|(_, step)| step.place.after == at + 1);
+            let is_run = |cell: &&PlannedCell| has_case || !cell.source.trim().is_empty();
+            let cell = self.cells.all.get(at).filter(|cell| at < last && is_run(cell));
             plan.extend(
                 cell.map(|cell| entry("cell", at, self.cell_fields(cell, stopped.get(&at)))),
             );
@@ -187,7 +189,7 @@ impl Batch<'_> {
         let wall = Limits::with_cpu(cpu).wall;
         // A case may fill its reply, both of its streams and a file.
         let output = OUTPUT_BYTES + 4 * each.output * waiting.len().min(16) as u64;
-        let ([begin, end], total) = (MARKERS, wall.max(each.wall) * (plan.len() as u32 + 1));
+        let ([begin, end], total) = (CLOCK_MARKERS, wall.max(each.wall) * (plan.len() as u32 + 1));
         let request = request::dictionary([
             ("plan", Value::List(plan)),
             ("markers", Value::Tuple(vec![begin.into(), end.into()])),
