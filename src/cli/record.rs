@@ -13,7 +13,7 @@ use crate::authoring::record::{self, Recording};
 use crate::config::helpers;
 use crate::course::{Assignment, draft};
 use crate::grading::Grader;
-use crate::model::text::{count, one_line};
+use crate::model::text::{count, excerpt, one_line};
 use crate::report::terminal::{self, BAD, STRONG, indent, paint};
 
 #[derive(clap::Args)]
@@ -81,8 +81,12 @@ fn show(assignment: &Assignment, folder: &Path, recording: &Recording) -> Result
         print_diff(&format!("{suite}.toml"), &old, &recording.text.to_string());
     }
     for (file, bytes) in &recording.files {
-        let old = helpers::find(&assignment.helpers, file).cloned().unwrap_or_default();
-        let old = helpers::normalize_text(old);
+        let Some(old) = helpers::find(&assignment.helpers, file) else {
+            let name = one_line(folder.join(file).display().to_string());
+            println!("{} (new)\n{}", paint(STRONG, name), excerpt(bytes));
+            continue;
+        };
+        let old = helpers::normalize_text(old.clone());
         print_diff(file, &String::from_utf8_lossy(&old), &String::from_utf8_lossy(bytes));
     }
     for (case, failure) in &recording.refused {
