@@ -92,7 +92,7 @@ fn escape(code: &str, is_assigned: bool) -> Option<String> {
             literal(command.trim_start_matches('!'))
         ));
     }
-    let magic = regex!(r"^%(%?\w+)\s*(.*)").captures(code)?;
+    let magic = regex!(r"^%\s*(%?\w+)\s*(.*)").captures(code)?;
     Some(match (&magic[1], magic[2].trim_end()) {
         ("time", "") => "pass".to_owned(),
         ("time", code) => code.to_owned(),
@@ -161,6 +161,7 @@ mod tests {
     fn additions_become_python() {
         for (cell, python) in [
             ("%matplotlib inline", r#"get_ipython().run_line_magic("matplotlib", "inline")"#),
+            ("% pylab", r#"get_ipython().run_line_magic("pylab", "")"#),
             ("pip install a==1", r#"get_ipython().run_line_magic("pip", "install a==1")"#),
             (
                 "if a:\n  !echo \"it's\"\nb",
