@@ -176,6 +176,7 @@ if not PYTHON2:
     hook_count, thread_count = atexit._ncallbacks, _thread._count
     WITHOUT_FINALIZER = {dict, list, set, tuple, type, type(stack_left), type(len), type(sys)}
 HERE = os.getcwd() + "/"
+sitecustomize.hook.read_turtle_files()
 for name in sys.argv[3 if RUNS_DRIVER else 2 :]:
     __import__(name)
 if RUNS_DRIVER:

@@ -18,13 +18,30 @@ static PACKAGES: LazyLock<Blob> = LazyLock::new(|| {
         (Value::Str(path), Value::Bytes(file.contents().to_vec()))
     };
     let packages = RUNTIME.dirs().filter(|dir| dir.contains(dir.path().join("__init__.py")));
+    let packages = packages.filter(|dir| !dir.path().ends_with(TURTLE_PACKAGE));
     Blob::new(wire::encode(&Value::Dict(packages.flat_map(Dir::files).map(entry).collect())))
 });
 
-/// The scripts that the interpreter itself starts, by file name.
+const TURTLE_PACKAGE: &str = "markwell_turtle";
+
+/// The names and sources of that package's modules, each after those that it imports. Any program
+/// may need them, with or without a driver, so `host/sitecustomize.py` loads them.
+static TURTLE: LazyLock<Blob> = LazyLock::new(|| {
+    let entry = |stem: &str| {
+        let name = format!("{TURTLE_PACKAGE}.{stem}").replace(".__init__", "");
+        let source = file(&format!("{TURTLE_PACKAGE}/{stem}.py"));
+        Value::Tuple(vec![Value::Str(name), Value::Bytes(source.to_vec())])
+    };
+    let stems = ["__init__", "clock", "colors", "tk", "export", "session"];
+    Blob::new(wire::encode(&Value::List(stems.map(entry).into())))
+});
+
+/// The scripts that the interpreter itself starts, and what they read, by file name.
 pub fn host_scripts() -> impl Iterator<Item = (&'static str, Blob)> {
     let files = RUNTIME.get_dir("host").into_iter().flat_map(Dir::files);
-    files.filter_map(|file| Some((file.path().file_name()?.to_str()?, Blob::new(file.contents()))))
+    files
+        .filter_map(|file| Some((file.path().file_name()?.to_str()?, Blob::new(file.contents()))))
+        .chain([("turtle", TURTLE.clone())])
 }
 
 /// A file that is not part of a Python package, by its path in `runtime/`.

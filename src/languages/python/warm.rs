@@ -48,7 +48,9 @@ impl PythonRuntime {
         let has = |pattern| mentions(executable, pattern);
         // With other modules preloaded, this submodule would work without its own import.
         let needs_own_import = || has(regex!(r"collections\.abc"));
-        let last_group = IMPORTS_FROM_GROUP.iter().rposition(has);
+        // `turtle` imports most of what these modules do.
+        let uses_turtle = has(regex!(r"(?m-u)^[ \t]*(from|import)[ \t]+turtle\b"));
+        let last_group = IMPORTS_FROM_GROUP.iter().rposition(|it| uses_turtle || has(it));
         let shared_paths =
             regex!(r"(?-u)multiprocessing|ProcessPool|ctypes|/dev/shm|/tmp|\b(pwd|grp|getpass)\b");
         Self {
