@@ -52,6 +52,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let for_students = args.audience == Audience::Students;
     grading::check_ready(&assignment, !for_students)?;
     let start_engine = || args.engine.start(&course, Setup::default());
+    grading::stored::add_answers(&mut assignment, !for_students, start_engine)?;
     let generated = bundle::generate(&mut assignment, !for_students, start_engine)?;
     let mut warnings = Vec::new();
     let (files, ending) = match args.audience {

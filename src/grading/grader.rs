@@ -63,7 +63,10 @@ impl<'a> Grader<'a> {
         let runner = self.engine.runner_for(suite, work)?;
         let scope = Scope { give_up_after: scope.give_up_after.or(suite.give_up_after), ..scope };
         let reference = &self.assignment.reference;
-        Some(SuiteContext { engine: self.engine, runner, reference, scope })
+        let is_needed = suite.cases.iter().any(|case| case.kind.needs_reference());
+        let reference_runner =
+            is_needed.then(|| self.engine.runner_for(suite, &self.reference)).flatten();
+        Some(SuiteContext { engine: self.engine, runner, reference, reference_runner, scope })
     }
 
     /// The result has one entry for each case of the suite, in the same order.

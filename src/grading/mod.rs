@@ -13,6 +13,7 @@ mod prepare;
 mod program;
 pub mod replay;
 mod rule_results;
+pub mod stored;
 pub mod unit_tests;
 
 pub use crate::kinds::Scope;

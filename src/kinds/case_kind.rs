@@ -64,6 +64,20 @@ pub trait CaseKind: Any + Debug + Send + Sync {
         false
     }
 
+    /// Whether grading runs the reference to learn what the case expects.
+    fn needs_reference(&self) -> bool {
+        false
+    }
+
+    /// What a bundle needs in place of the reference, which is the context's program.
+    fn stored_answer(
+        &self,
+        _context: &SuiteContext,
+        _job: &Job,
+    ) -> Result<Option<StoredAnswer>, Failure> {
+        Ok(None)
+    }
+
     /// Runs the context's program, and returns its answer instead of a verdict.
     fn answer(&self, _context: &SuiteContext, _job: &Job) -> Result<Recorded, RunError> {
         Ok(Err(no_answer()))
@@ -88,6 +102,12 @@ pub trait CaseKind: Any + Debug + Send + Sync {
     fn fingerprint(&self) -> String {
         format!("{self:?}")
     }
+}
+
+/// A helper file, and the key with which a case names it.
+pub struct StoredAnswer {
+    pub key: &'static str,
+    pub contents: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

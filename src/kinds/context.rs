@@ -102,6 +102,8 @@ pub struct SuiteContext<'a> {
     pub runner: ProgramRunner<'a>,
     /// The files of the reference solution.
     pub reference: &'a Files,
+    /// Its program, if it has one and a case of the suite needs it.
+    pub reference_runner: Option<ProgramRunner<'a>>,
     /// With the suite's own `give_up_after` filled in.
     pub scope: Scope,
 }

@@ -5,6 +5,7 @@ mod call;
 mod case_kind;
 mod context;
 mod dialogue;
+mod drawing;
 mod examiner;
 mod io;
 pub mod keys;
@@ -28,7 +29,7 @@ use record::Recorded;
 use crate::config::table::Table;
 use crate::diag::Result;
 use crate::exec::RunError;
-use crate::model::{Files, Job, Points, Recipe};
+use crate::model::{Files, Job, LanguageId, Points, Recipe};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -63,6 +64,8 @@ pub enum Kind {
     Call(Arc<call::FunctionCase>),
     /// Answers the program's prompts and checks the timeline.
     Dialogue(Arc<dialogue::Dialogue>),
+    /// Compares the turtle drawing of a program or of a call.
+    Drawing(Arc<drawing::DrawingCase>),
     /// The instructor's own program runs dialogues and gives the verdict.
     Examiner(Arc<examiner::Examiner>),
     /// One test of the course's own unit tests.
@@ -79,6 +82,7 @@ impl Deref for Kind {
             Self::Io(spec) => &**spec,
             Self::Call(spec) => &**spec,
             Self::Dialogue(spec) => &**spec,
+            Self::Drawing(spec) => &**spec,
             Self::Examiner(spec) => &**spec,
             Self::Unit(spec) => &**spec,
             Self::Withheld => &case_kind::Withheld,
@@ -90,7 +94,7 @@ impl Deref for Kind {
 /// the cases of all suites that run the same program, with which a group may share a run.
 pub fn run(context: &SuiteContext, cases: &[&Case], peers: &[&Case]) -> SuiteOutcome {
     let (mut io, mut calls, mut dialogues, mut examined) = (vec![], vec![], vec![], vec![]);
-    let mut tests = Vec::new();
+    let (mut drawings, mut tests) = (vec![], vec![]);
     let is_ready = |case: &&&Case| case.kind.readiness() == Readiness::Ready;
     let peers = Vec::from_iter(peers.iter().filter(is_ready).filter_map(|case| case.as_call()));
     let ready = cases.iter().filter(is_ready);
@@ -99,6 +103,7 @@ pub fn run(context: &SuiteContext, cases: &[&Case], peers: &[&Case]) -> SuiteOut
             Kind::Io(spec) => io.push(CaseRef { name, hidden, job, spec: &**spec }),
             Kind::Call(spec) => calls.push(CaseRef { name, hidden, job, spec: &**spec }),
             Kind::Dialogue(spec) => dialogues.push(CaseRef { name, hidden, job, spec: &**spec }),
+            Kind::Drawing(spec) => drawings.push(CaseRef { name, hidden, job, spec: &**spec }),
             Kind::Examiner(spec) => examined.push(CaseRef { name, hidden, job, spec: &**spec }),
             Kind::Unit(spec) => tests.push(CaseRef { name, hidden, job, spec: &**spec }),
             Kind::Withheld => {}
@@ -107,6 +112,7 @@ pub fn run(context: &SuiteContext, cases: &[&Case], peers: &[&Case]) -> SuiteOut
     (context.run_group(&io, io::run))
         .merge(context.run_group(&calls, |context, cases| call::run(context, cases, &peers)))
         .merge(context.run_group(&dialogues, dialogue::run))
+        .merge(context.run_group(&drawings, drawing::run))
         .merge(context.run_group(&examined, examiner::run))
         .merge(context.run_group(&tests, unit::run))
 }
@@ -127,7 +133,10 @@ pub fn key_sets() -> Vec<KeySet> {
 
 /// Those of the kinds whose cases are written in the suite's file.
 fn written_key_sets() -> Vec<KeySet> {
-    [io::key_sets(), call::key_sets(), dialogue::key_sets(), examiner::key_sets()].concat()
+    [io::key_sets, call::key_sets, dialogue::key_sets, drawing::key_sets, examiner::key_sets]
+        .into_iter()
+        .flat_map(|key_sets| key_sets())
+        .collect()
 }
 
 /// Reads the kind of each case in one suite.
@@ -137,6 +146,7 @@ pub struct KindReader {
     dialogue: dialogue::Dialogue,
     examiner: Option<Arc<examiner::Examiner>>,
     unit: Option<Arc<unit::UnitCase>>,
+    language: Option<LanguageId>,
 }
 
 impl KindReader {
@@ -157,7 +167,8 @@ impl KindReader {
         let io = io::Expected::of_suite(suite, helpers)?;
         let dialogue = dialogue::Dialogue::of_suite(suite, recipe)?;
         let examiner = examiner::Examiner::read(suite, helpers, &dialogue)?.map(Arc::new);
-        Ok(Self { io, call: call::Defaults::read(suite, recipe)?, dialogue, examiner, unit })
+        let call = call::Defaults::read(suite, recipe)?;
+        Ok(Self { io, call, dialogue, examiner, unit, language: recipe.language })
     }
 
     /// The kind of a case that sets no keys. Generated cases start from it.
@@ -166,7 +177,16 @@ impl KindReader {
     }
 
     pub fn read(&self, source: &CaseSource, job: &mut Job) -> Result<Kind> {
-        let kind = self.select(source, job)?;
+        let mut kind = self.select(source, job)?;
+        if drawing::DrawingCase::is_selected(source)? {
+            let subject = match kind {
+                Kind::Io(spec) => Some(drawing::Subject::Program(spec)),
+                Kind::Call(spec) => Some(drawing::Subject::Call(spec)),
+                _ => None,
+            };
+            let case = drawing::DrawingCase::read(source, subject, self.language, job)?;
+            kind = Kind::Drawing(Arc::new(case));
+        }
         memcheck::check_case(source.suite, &*kind).map(|()| kind)
     }
 

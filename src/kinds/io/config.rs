@@ -1,6 +1,7 @@
 //! The keys that say what a run must print, write and exit with.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,6 +10,7 @@ use crate::compare::expect::{CompareKeys, CompareOptions, Expect, Text, Texts};
 use crate::config::helpers;
 use crate::config::table::Table;
 use crate::diag::Result;
+use crate::kinds::drawing::check::Check;
 use crate::kinds::keys::{CaseSource, KeySet, Level, one_of};
 use crate::model::{Blob, Files, Job, Program};
 
@@ -73,6 +75,8 @@ pub struct Expected {
     pub terminal: bool,
     /// Judges the output in place of a comparison.
     pub checker: Option<Program>,
+    /// Judges the turtle drawing. `kinds::drawing` sets it as the case runs.
+    pub drawing: Option<Arc<Check>>,
     /// The case has no key that says what to expect.
     pub is_empty: bool,
     /// The case is judged in another way than the suite's default.

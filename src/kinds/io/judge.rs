@@ -2,6 +2,7 @@
 
 use super::config::Expected;
 use crate::compare::{abnormal_end, output};
+use crate::kinds::drawing::format::FILE as DRAWING;
 use crate::model::text::shell_word;
 use crate::model::{End, Evidence, Failure, Job, Observation, Outcome, Role, Verdict};
 
@@ -15,6 +16,7 @@ pub fn outcome(case: &Expected, job: &Job, seen: &Observation, found: Option<Fai
         Some((verdict, failure))
     } else {
         let failure = found.or_else(|| wrong_output(case, seen)).or_else(|| wrong_file(case, seen));
+        let failure = failure.or_else(|| case.drawing.as_ref()?.failure(seen));
         failure.map(|failure| (Verdict::WrongOutput, failure))
     };
     let mut outcome = failure.map_or(Outcome::of(Verdict::Pass), |(verdict, mut failure)| {
@@ -22,6 +24,9 @@ pub fn outcome(case: &Expected, job: &Job, seen: &Observation, found: Option<Fai
         Outcome::failed(verdict, failure)
     });
     outcome.cpu_micros = u64::try_from(seen.cpu.as_micros()).unwrap_or(u64::MAX);
+    if let Some(drawing) = &case.drawing {
+        outcome = drawing.complete(seen, outcome);
+    }
     seen.qualify(outcome)
 }
 
@@ -69,7 +74,7 @@ pub fn input_evidence(job: &Job) -> Vec<Evidence> {
     let words = Vec::from_iter(job.args.iter().map(|word| shell_word(word)));
     let args = (!words.is_empty()).then(|| Evidence::text(Role::Arguments, words.join(" ")));
     let stdin = (!job.stdin.is_empty()).then(|| Evidence::data(Role::Input, &*job.stdin));
-    let files = job.files.iter().take(3);
+    let files = job.files.iter().filter(|(name, _)| *name != DRAWING).take(3);
     let files = files.map(|(name, blob)| Evidence::data(format!("File {name}"), &**blob));
     args.into_iter().chain(stdin).chain(files).collect()
 }
