@@ -8,6 +8,7 @@ use anstream::eprintln;
 
 use super::common::{Exit, Global, warn};
 use super::engine::{self, Setup};
+use super::pictures;
 use super::{ci, progress};
 use crate::grading::{self, Grader, Scope};
 use crate::model::{Digest, Results, Rubric, Submission, text};
@@ -37,6 +38,9 @@ pub struct Args {
     /// Also write the results to FILE as JUnit XML
     #[arg(long, value_name = "FILE", conflicts_with = "watch")]
     junit: Option<PathBuf>,
+    /// Also save the pictures of the cases, such as drawings, in the folder DIR
+    #[arg(long, value_name = "DIR")]
+    pictures: Option<PathBuf>,
     #[command(flatten)]
     engine: engine::Args,
 }
@@ -80,6 +84,7 @@ fn report(results: &Results, args: &Args) -> anyhow::Result<()> {
         terminal::feedback(&results.rubric, &view, detail)
     };
     ci::print(&text, results, &args.path, args.json)?;
+    pictures::save(&view, args.pictures.as_deref())?;
     Ok(args.junit.iter().try_for_each(|path| ci::write_junit(path, results))?)
 }
 

@@ -19,6 +19,7 @@ mod merge;
 mod merge_marks;
 mod new;
 mod pack;
+mod pictures;
 mod progress;
 mod publish;
 mod record;
