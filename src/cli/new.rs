@@ -29,6 +29,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with_all = ["functions", "from"])]
     #[arg(value_parser = PossibleValuesParser::new(frameworks::ALL.iter().map(|it| it.info().key)))]
     framework: Option<String>,
+    /// Compare what a Python program draws with turtle
+    #[arg(long, conflicts_with_all = ["language", "functions", "framework", "from", "notebook"])]
+    turtle: bool,
+    /// Grade a Jupyter notebook, with code and a written answer
+    #[arg(long, conflicts_with_all = ["language", "functions", "framework", "from"])]
+    notebook: bool,
     /// Start from a copy of this built-in assignment
     #[arg(long, value_name = "ID", conflicts_with_all = ["language", "functions"])]
     from: Option<String>,
@@ -54,6 +60,12 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     let (template, task) = match (&args.from, &unit) {
         (_, Some(unit)) => (Template::UnitTests(unit), "Put in your own solution and tests"),
         (Some(id), _) => (Template::BuiltIn(id), "Set its due date and replace its hidden cases"),
+        _ if args.turtle => {
+            (Template::Subject(starter::TURTLE), "Put in your own solution and inputs")
+        }
+        _ if args.notebook => {
+            (Template::Subject(starter::NOTEBOOK), "Put in your own notebook and cases")
+        }
         _ => (Template::Starter { language, functions }, "Put in your own solution and inputs"),
     };
     let created = starter::create(root, id, template)?.into_iter();
@@ -66,7 +78,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     if let Some(setup) = setup {
         print!("\n{setup}");
     }
-    let steps = next_steps(&shell_word(id), unit.is_none(), global);
+    let steps = next_steps(&shell_word(id), unit.is_none() && !args.turtle, global);
     print!("\n{task}, then:\n{}", indent(&steps, 2));
     Ok(Exit::Done)
 }

@@ -23,12 +23,24 @@ const FILES: [(&str, &str, &str); 5] = [
     ("rubric.toml", "rubrics/@ID@.toml", "what the marks are for"),
 ];
 
+/// A starter for one kind of work, in Python.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    /// Its folder in `STARTERS`, where a file replaces the shared one of that name.
+    folder: &'static str,
+    program: &'static str,
+}
+
+pub const TURTLE: Subject = Subject { folder: "turtle", program: "stairs.py" };
+pub const NOTEBOOK: Subject = Subject { folder: "notebook", program: "marks.ipynb" };
+
 const GIT_ATTRIBUTES: &str = "# Expected output is compared byte for byte, so git must leave line ends alone.\n\
                               /testcases/** -text\n";
 
 pub enum Template<'a> {
     BuiltIn(&'a str),
     Starter { language: &'a Info, functions: bool },
+    Subject(Subject),
     UnitTests(&'a UnitStarter),
 }
 
@@ -54,6 +66,7 @@ pub fn create(root: &Path, id: &str, template: Template) -> Result<Created> {
         Template::BuiltIn(original) => copy(original, paths)?,
         Template::UnitTests(starter) => starter.write(root, id)?,
         Template::Starter { language, functions } => write_starter(root, id, language, functions)?,
+        Template::Subject(Subject { folder, program }) => write_files(root, id, folder, program)?,
     };
     write_schemas(&root.join("schemas"))?;
     if !root.join(".gitattributes").exists() {
@@ -80,13 +93,17 @@ fn write_starter(root: &Path, id: &str, language: &Info, functions: bool) -> Res
     };
     let help = "remove --functions, and give the suite a `support` file that calls them";
     let error = || Diagnostic::new(format!("{name} functions can't be called directly"), help);
-    let (program, starters) = (program.ok_or_else(error)?, embedded_files(&STARTERS));
-    let fill = |text: &str| {
-        text.replace("@KIND@", &kind).replace("@PROGRAM@", program).replace("@ID@", id)
-    };
+    write_files(root, id, &kind, program.ok_or_else(error)?)
+}
+
+fn write_files(root: &Path, id: &str, kind: &str, program: &str) -> Result<Created> {
+    let starters = embedded_files(&STARTERS);
+    let fill =
+        |text: &str| text.replace("@KIND@", kind).replace("@PROGRAM@", program).replace("@ID@", id);
     let write = |(from, to, purpose)| {
         let path = root.join(fill(to));
-        atomic::write(&path, fill(&String::from_utf8_lossy(&starters[&fill(from)])).as_bytes())?;
+        let text = starters.get(&format!("{kind}/{from}")).unwrap_or(&starters[&fill(from)]);
+        atomic::write(&path, fill(&String::from_utf8_lossy(text)).as_bytes())?;
         Ok((path, purpose))
     };
     FILES.into_iter().map(write).collect()

@@ -38,6 +38,16 @@ fn new_makes_an_assignment_that_passes_verify() {
 }
 
 #[test]
+fn the_turtle_starter_passes_verify() {
+    a_new_assignment_passes_verify(&["--turtle"], "mutants tested");
+}
+
+#[test]
+fn the_notebook_starter_passes_verify() {
+    a_new_assignment_passes_verify(&["--notebook"], "1 known-wrong submission graded as declared");
+}
+
+#[test]
 #[ignore = "needs C++, Java, Node.js and R"]
 fn new_assignments_in_other_languages_pass_verify() {
     for language in ["cpp", "java", "javascript"] {
