@@ -4,6 +4,7 @@ mod authoring;
 mod calls;
 mod cluster;
 mod dialogue;
+mod drawing;
 mod feedback;
 mod grading;
 mod intake;
