@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 
+from markwell_common import drawing
+
 from .case import WATCHER, Case
 from .channel import Channel, flush_output, frames
 from .loader import Loader
@@ -46,6 +48,7 @@ def main(path: str, request: dict[str, Any], reply: BinaryIO) -> None:
 def make_call(case: Case, namespace: dict[str, Any], channel: Channel) -> None:
     """Runs a case in the globals of a loaded program, and sends its result."""
     case.builtins.use_assigned(namespace)
+    drawing.start_call()
     channel.send("loaded")
     watched: list[object] = []
     if case.watches:
@@ -73,6 +76,7 @@ def make_call(case: Case, namespace: dict[str, Any], channel: Channel) -> None:
         if not channel.try_send("returned", value):
             channel.send("returned", value, summarizes=True)
             channel.send("summarized")
+    drawing.end_call()
     if watched:
         channel.send("after", watched[0], summarizes=True)
     channel.send("finished")
