@@ -93,6 +93,6 @@ def picture_of(value: Any) -> bytes | None:
     for method in ("_repr_png_", "_repr_jpeg_"):
         data = getattr(value, method)() if hasattr(type(value), method) else None
         data = data[0] if isinstance(data, tuple) else data
-        if isinstance(data, bytes):
-            return data
+        if isinstance(data, (bytes, str)):
+            return data if isinstance(data, bytes) else __import__("binascii").a2b_base64(data)
     return None

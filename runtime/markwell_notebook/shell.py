@@ -67,6 +67,11 @@ class Shell:
         else:
             code = compile(ast.Module([statement], []), label, "exec", self.flags, True)
         value = eval(code, self.user_ns)
+        # With no kernel, an installed IPython's `display` can only print.
+        if isinstance(statement, ast.ImportFrom) and (statement.module or "").startswith(
+            "IPython."
+        ):
+            self.user_ns.update({"display": self.display} if "display" in self.user_ns else {})
         return __import__("asyncio").run(value) if code.co_flags & IS_COROUTINE else value
 
     def display(self, *values: object, **_: object) -> None:
@@ -201,7 +206,7 @@ class Image(Shown):
         if isinstance(self.data, str) and os.path.isfile(self.data):
             with open(self.data, "rb") as file:
                 return file.read()
-        return self.data
+        return self.data if isinstance(self.data, bytes) else None
 
 
 def ipython_modules(display: Callable[..., None]) -> dict[str, dict[str, object]]:
