@@ -73,9 +73,9 @@ pub fn plot(call: &Call, renders: bool) -> (&'static str, Value) {
 
 /// The built-in names that the reference defines, so that students must define them too. The
 /// variables of a notebook are answers, so they count as well.
-pub fn redefined_builtins(reference: &Files) -> Value {
+pub fn redefined_builtins(reference: &Files, for_notebook: bool) -> Value {
     let mut names = Vec::new();
-    for (path, bytes) in reference {
+    for (path, bytes) in reference.iter().filter(|(path, _)| for_notebook || !is_notebook(path)) {
         let (source, definition) = if is_notebook(path) {
             let cells = Notebook::parse(bytes).into_iter().flat_map(|notebook| notebook.cells);
             let sources = Vec::from_iter(cells.filter(|it| it.is_run()).map(|it| it.source));
