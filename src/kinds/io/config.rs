@@ -125,7 +125,8 @@ impl Expected {
         ];
         if let Some((key, any)) = one_of(table, outputs)? {
             let tolerant = options.tolerance.or(options.relative_tolerance).is_some();
-            let has_use = suite.has("compare") || table.has("compare") || table.has("call");
+            let has_use = suite.has("compare")
+                || ["compare", "call", "plot"].iter().any(|key| table.has(key));
             if tolerant && !has_use && key != "stdout_any" {
                 let message = "a tolerance has no effect on output that is compared exactly";
                 return Err(table.error(key, message, "add `compare = \"numbers\"`"));
