@@ -44,7 +44,7 @@ fn the_turtle_starter_passes_verify() {
 
 #[test]
 fn the_notebook_starter_passes_verify() {
-    a_new_assignment_passes_verify(&["--notebook"], "1 known-wrong submission graded as declared");
+    a_new_assignment_passes_verify(&["--notebook"], "mutants tested");
 }
 
 #[test]
