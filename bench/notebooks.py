@@ -30,43 +30,43 @@ WRONG_EVERY = 5
 LOAD = "import numpy as np\nimport pandas as pd\n\ntrips = pd.read_csv('trips.csv')\ntrips.head()"
 CHART = "trips.groupby('line')['fare'].mean().plot.bar(title='Mean fare');"
 
-# The variable, its value from the table T, a change that makes it wrong, and the two tests.
+# The variable, its value from the table $, a change that makes it wrong, and the two tests.
 QUESTIONS = [
-    ("count", "len(T)", "len(T) - 1", "count > 0", "count == 5000"),
-    ("known", "T.dropna()", "T", "'fare' in known", "known['minutes'].notna().all()"),
-    ("total", "T['fare'].sum()", "T['km'].sum()", "total > 0", "total == sum(trips['fare'])"),
+    ("count", "len($)", "len($) - 1", "count > 0", "count == 5000"),
+    ("known", "$.dropna()", "$", "'fare' in known", "known['minutes'].notna().all()"),
+    ("total", "$['fare'].sum()", "$['km'].sum()", "total > 0", "total == sum(trips['fare'])"),
     (
         "by_line",
-        "T.groupby('line')['km'].max()",
-        "T.groupby('line')['km'].min()",
+        "$.groupby('line')['km'].max()",
+        "$.groupby('line')['km'].min()",
         "len(by_line) == 6",
         "by_line.max() == trips['km'].max()",
     ),
     (
         "longest",
-        "T.sort_values('km').tail(10)",
-        "T.sort_values('km').head(10)",
+        "$.sort_values('km').tail(10)",
+        "$.sort_values('km').head(10)",
         "len(longest) == 10",
         "longest['km'].min() > trips['km'].median()",
     ),
     (
         "table",
-        "T.pivot_table('fare', 'line', 'day', 'sum')",
-        "T.pivot_table('fare', 'line', 'day', 'max')",
+        "$.pivot_table('fare', 'line', 'day', 'sum')",
+        "$.pivot_table('fare', 'line', 'day', 'max')",
         "table.shape == (6, 7)",
         "table.sum().sum() == trips['fare'].sum()",
     ),
     (
         "speeds",
-        "(T['km'] / T['minutes'] * 60).dropna()",
-        "(T['km'] / T['minutes']).dropna()",
+        "($['km'] / $['minutes'] * 60).dropna()",
+        "($['km'] / $['minutes']).dropna()",
         "speeds.notna().all()",
         "speeds.mean() > 10",
     ),
     (
         "shares",
-        "T['day'].value_counts(normalize=True)",
-        "T['day'].value_counts()",
+        "$['day'].value_counts(normalize=True)",
+        "$['day'].value_counts()",
         "len(shares) == 7",
         "np.isclose(shares.sum(), 1)",
     ),
@@ -97,12 +97,12 @@ def cells_of(student: int | None) -> list[Cell]:
     for number, (name, right, wrong, visible, hidden) in enumerate(QUESTIONS):
         test = f"assert {visible}"
         if student is None:
-            answer = f"### BEGIN SOLUTION\n{name} = {right.replace('T', 'trips')}\n### END SOLUTION"
+            answer = f"### BEGIN SOLUTION\n{name} = {right.replace('$', 'trips')}\n### END SOLUTION"
             test += f"\n### BEGIN HIDDEN TESTS\nassert {hidden}\n### END HIDDEN TESTS"
         else:
             is_wrong = student % WRONG_EVERY == 0 and student // WRONG_EVERY % 8 == number
             table = f"trips_{student}"
-            value = (wrong if is_wrong else right).replace("T", table)
+            value = (wrong if is_wrong else right).replace("$", table)
             answer = f"{table} = trips.copy()\n{name} = {value}"
         cells.append(code(f"{answer}\n{name}", name, solution=True))
         cells.append(code(test, f"test_{name}", grade=True, locked=True, points=1))
