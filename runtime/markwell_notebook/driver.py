@@ -7,7 +7,6 @@ after a case, and Markwell then starts it again for the remaining cases.
 
 from __future__ import annotations
 
-import linecache  # noqa: F401  (every cell needs it, so a warm interpreter loads it once)
 import os
 import sys
 
@@ -16,10 +15,13 @@ from markwell_call.channel import Channel
 
 from .cases import prepare, run_case
 from .cells import CellRunner
+from .preload import load_lazy_imports
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
+
+load_lazy_imports()
 
 
 def main(path: str, request: dict[str, Any], reply: BinaryIO) -> None:

@@ -45,6 +45,8 @@ class SharedState:
         found: list[object] = []
         for top in self.folders:
             for folder, folders, files in os.walk(top):
+                # A virtual environment in /tmp is mounted there, read-only. It has many files.
+                folders[:] = [it for it in folders if not os.path.ismount(os.path.join(folder, it))]
                 found += folders
                 for name in files:
                     stat = os.lstat(os.path.join(folder, name))
