@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 IMPORT, NO_DEMO, NEEDED = "import", "no demo", "needed"
+UNFINISHED = "did not finish"
 FUTURE_ANNOTATIONS = 0x1000000
 MAX_ERRORS = 5
 # Limits the "running" messages, so that they fit in the reply.
@@ -168,7 +169,7 @@ class Loader:
         if not (isinstance(node, FUNCTIONS) and is_plain(node)):
             position = (self.file, node.lineno, node.col_offset)
             if position in self.skipped:
-                self.skip(node, "did not finish")
+                self.skip(node, UNFINISHED)
                 return False
             if self.announced < MAX_ANNOUNCED:
                 self.announced += 1
@@ -195,8 +196,9 @@ class Loader:
         dependencies = self.dependencies
         if not dependencies:
             return
-        # A slow import is not the student's loop, and what it binds is never among the essential.
-        names = dependencies.names if isinstance(node, IMPORTS) else dependencies.essential
+        # Imported names are never among the essential, but an import may just be slow.
+        is_slow_import = isinstance(node, IMPORTS) and reason == UNFINISHED
+        names = dependencies.names if is_slow_import else dependencies.essential
         if dependencies.matters(node, names, self.namespace):
             self.channel.send_once("guessed", self.file, node.lineno, reason)
 
