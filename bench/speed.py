@@ -27,6 +27,19 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 PARTS = ("small", "large", "c", "scale", "jes", "check50")
 WRONG_EVERY = 10
 
+# Markwell sets these for every program, so the other sides get them too.
+VARIABLES = {
+    "LANG": "C.UTF-8",
+    "TZ": "UTC",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONIOENCODING": "utf-8:surrogateescape",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONNOUSERSITE": "1",
+    "MPLBACKEND": "Agg",
+}
+
 # One shell for each student, and two processes for each case: a loop with nothing to spare.
 LOOP = """ls class | xargs -P {jobs} -n 1 sh -c '
     cd class/$0; passed=0; {build}
@@ -64,7 +77,7 @@ class Bench:
         self.top, self.markwell, self.jobs, self.repeat = top, markwell.resolve(), jobs, repeat
         self.missed = 0
         venv.create(top / "venv", symlinks=True)
-        self.env = dict(os.environ, PATH=f"{top}/venv/bin:{os.environ['PATH']}")
+        self.env = dict(os.environ, PATH=f"{top}/venv/bin:{os.environ['PATH']}", **VARIABLES)
         self.env.pop("MARKWELL_PYTHON", None)
 
     def measure(self, command: str, folder: Path, repeat: int = 1) -> Cost:
@@ -178,7 +191,9 @@ def make_class(top: Path, students: int, cases: int, file: str) -> Path:
     write(folder / "testcases/speed/level2.toml", suite)
     item = f'[[item]]\nid = "level2"\nmarks = {cases}\nsuite = "level2"\n'
     write(folder / "rubrics/speed.toml", f'title = "Speed"\n{item}')
-    source = reference if file.endswith(".py") else (REPOSITORY / "bench/level2.c").read_text()
+    source = (
+        reference if file.endswith(".py") else (REPOSITORY / "bench/programs" / file).read_text()
+    )
     for number in range(students):
         own = source.replace("combine", f"combine_{number}")
         if number % WRONG_EVERY == WRONG_EVERY - 1:
@@ -221,7 +236,7 @@ def main() -> int:
         if "small" in args.only:
             bench.race(40, 25, "level2.py", 0.25)
         if "large" in args.only:
-            bench.regrade(bench.race(300, 40, "level2.py", 0.25)[0])
+            bench.regrade(bench.race(300, 40, "level2.py", 0.125)[0])
         if "c" in args.only:
             bench.race(40, 25, "level2.c", 1.1)
             bench.race(300, 40, "level2.c", 1.1)
