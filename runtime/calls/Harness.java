@@ -115,6 +115,9 @@ public abstract class Harness {
             int shown = 0;
             for (StackTraceElement frame : thrown.getStackTrace()) {
                 String owner = frame.getClassName();
+                if (owner.contains("MarkwellCalls") && frame.getMethodName().equals("main")) {
+                    break;
+                }
                 boolean isLibrary = owner.matches("(java|javax|jdk|sun)\\..*");
                 if (!owner.contains("MarkwellCalls") && !(isLibrary && shown > 0)) {
                     trace.append("    at ").append(frame).append('\n');

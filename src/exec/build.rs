@@ -36,6 +36,14 @@ pub struct Built {
 }
 
 impl Built {
+    pub(super) fn toolchain(&self) -> &Toolchain {
+        &self.toolchain
+    }
+
+    pub(super) fn executable(&self) -> &Executable {
+        &self.executable
+    }
+
     /// The sources and all that was built from them.
     pub fn files(&self) -> &Files {
         &self.executable.files
@@ -110,6 +118,7 @@ impl Runner {
             suite_command: recipe.build.as_ref().map(command).transpose()?,
             is_source: languages::is_source,
             run: &|program, files, args| launch::build_step(self, toolchain, program, files, args),
+            run_warm: &|compiler, files, args| self.compile_warm(toolchain, compiler, files, args),
         };
         let mut result = languages::get(recipe.language).build(program, &builder)?;
         if let Ok(executable) = &mut result {

@@ -2,13 +2,16 @@
 
 mod admission;
 mod allowance;
+mod batch;
 mod build;
 mod cache;
 pub mod cache_file;
+mod compiler_pool;
 mod data_files;
 mod discover;
 pub mod engine;
 mod environment;
+mod frames;
 mod launch;
 mod machine_error;
 mod missing;
@@ -19,6 +22,7 @@ mod program_runner;
 mod runner;
 mod shared;
 mod toolchain;
+mod warm_compiler;
 
 pub use build::{Built, RunError};
 pub use cache::Cache;

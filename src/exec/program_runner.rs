@@ -5,9 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::batch::Batch;
 use super::build::{Built, RunError};
 use super::cache::ProgramCache;
 use super::engine::{Engine, LiveProgram, stop_if_interrupted};
+use crate::languages;
 use crate::model::{Digest, End, Job, Observation, Program};
 
 /// How much is kept of output that exceeded its limit. Only its start is ever shown.
@@ -33,6 +35,20 @@ impl ProgramRunner<'_> {
 
     pub fn run(&self, job: &Job) -> Result<Observation, RunError> {
         self.remember(&("run", job), || self.run_uncached(job))
+    }
+
+    /// Runs many jobs in one process where the language can, so that [`Self::run`] finds their
+    /// results in the cache. Each job comes with whether its case is hidden.
+    pub fn run_ahead<'j>(&self, jobs: impl IntoIterator<Item = (&'j Job, bool)>) {
+        let language = languages::get(self.program().recipe.language);
+        let Some(harness) = language.batch_harness() else { return };
+        let key = |job: &Job| Digest::of_value(&("run", job));
+        let is_new = |job: &Job| self.cache().get::<Observation>(key(job)).is_none();
+        let jobs = jobs.into_iter().filter(|(job, _)| is_new(job));
+        let Some(batch) = Batch::of(self.engine.runner(), jobs) else { return };
+        let Ok(built) = self.built() else { return };
+        let classes = || self.engine.shared_build(harness.program(&self.program().recipe));
+        batch.run(harness, built, classes, |job, seen| self.store(key(job), &seen));
     }
 
     /// As [`Self::run`], for a job that several suites ask for at once. The others wait for it.

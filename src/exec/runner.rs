@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::compiler_pool::Compilers;
 use super::machine_error;
 use super::pool::Pool;
 use super::toolchain::{Toolchain, ToolchainCache};
@@ -16,7 +17,7 @@ const LEVEL_VARIABLE: &str = "MARKWELL_SANDBOX";
 pub struct Options {
     /// `None` takes the best level that works.
     pub level: Option<Level>,
-    /// Start a new interpreter for each job.
+    /// Start a new process for each job and each build.
     pub cold: bool,
     /// How many programs may compute at once; 0 for one on each core.
     pub jobs: usize,
@@ -28,6 +29,7 @@ pub struct Options {
 pub struct Runner {
     pub(super) warm: bool,
     pub(super) pool: Pool,
+    pub(super) compilers: Compilers,
     toolchains: ToolchainCache,
 }
 
@@ -47,6 +49,7 @@ impl Runner {
         Ok(Self {
             warm: !options.cold && sandbox::can_serve(level),
             pool: Pool::new(level, jobs, &options.private),
+            compilers: Compilers::default(),
             toolchains: ToolchainCache::default(),
         })
     }

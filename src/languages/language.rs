@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::batch::BatchHarness;
 use super::build::{BuildResult, Builder};
 use super::calls::CallHarness;
 use super::command::{Args, BINARY, Environment, executable_name};
@@ -171,6 +172,11 @@ pub trait Language: Sync {
 
     /// What builds the calls of function cases into a program.
     fn call_harness(&self) -> Option<&'static dyn CallHarness> {
+        None
+    }
+
+    /// What runs several jobs of a program in one process, if its runtime is slow to start.
+    fn batch_harness(&self) -> Option<&'static dyn BatchHarness> {
         None
     }
 

@@ -4,6 +4,7 @@
 //! [`ALL`]. Student code never runs from here: a language describes commands, and `exec` runs them
 //! in the sandbox.
 
+mod batch;
 mod build;
 mod c;
 mod calls;
@@ -24,7 +25,9 @@ mod run;
 mod rust;
 pub mod scan;
 pub mod tools;
+mod warm_compiler;
 
+pub use batch::BatchHarness;
 pub use build::{BuildResult, Builder, Locals, listed_sources};
 pub use c::{has_main, main_renaming, rename_student_main};
 pub use calls::code::{may_define, shape as call_shape, unbalanced, words_of};
@@ -36,3 +39,4 @@ pub use language::{Info, InputMistake, Profile};
 pub use python::{PYTHON2 as JES, PYTHON3 as SCRIPTING};
 pub use registry::*;
 pub use run::{Executable, Run, Runtime, Server};
+pub use warm_compiler::{Compiled, WarmCompiler};

@@ -20,6 +20,8 @@ pub struct Recipe {
     pub language: Option<LanguageId>,
     /// For the compiler, or for the interpreter if there is no compiler.
     pub flags: Vec<String>,
+    /// For the virtual machine of a compiled language. Only a test framework sets them.
+    pub runtime_flags: Vec<String>,
     /// Patterns for more files to compile with the main one.
     pub sources: Vec<String>,
     /// Commands that replace the language's own. `{program}` is replaced by the main file.

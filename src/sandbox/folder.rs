@@ -15,6 +15,7 @@ const MAX_DEPTH: usize = 24;
 /// The files that still have to be written, by name.
 type Missing<'a> = BTreeMap<&'a str, &'a Blob>;
 
+#[derive(Clone)]
 pub struct Folder {
     /// Its path as Markwell sees it.
     pub(super) host: PathBuf,

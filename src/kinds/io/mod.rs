@@ -23,6 +23,7 @@ use crate::exec::RunError;
 use crate::model::{Failure, Job, Outcome, Program};
 
 pub fn run(context: &SuiteContext, cases: &[CaseRef<Expected>]) -> Result<SuiteOutcome, RunError> {
+    context.runner.run_ahead(cases.iter().map(|case| (case.job, case.hidden)));
     let mut outcomes = context.run_each(cases, |case| {
         let seen = terminal::observe(context, case)?;
         let checked = checker::check(context, case, &seen);

@@ -1,13 +1,16 @@
 //! Java, built by `javac` as an IDE would build it.
 
+mod batch;
 mod calls;
 mod classes;
+mod javac;
 mod project;
 mod source;
 
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::batch::BatchHarness;
 use super::build::{BuildResult, Builder, listed_sources};
 use super::calls::CallHarness;
 use super::command::{Args, executable_name};
@@ -101,7 +104,7 @@ impl Language for Java {
             Some(command) => (build_with(command, program, builder)?, program.main.clone()),
             None => {
                 let project = Project::of(program, &listed_sources(program)?, builder.is_source);
-                (build_project(&project, program, &class_path, builder)?, project.main)
+                (javac::build(&project, program, &class_path, builder)?, project.main)
             }
         };
         Ok(result.map(|mut compiled| {
@@ -124,6 +127,7 @@ impl Language for Java {
         temp_option.push(temp);
         let java = Args::new(run.tools.others.first()?)
             .args(jvm::FLAGS)
+            .args(&run.executable.recipe.runtime_flags)
             .arg(temp_option)
             .arg(format!("-Xss{}k", run.stack_kib().min(MAX_STACK_KIB)))
             .arg(format!("-Xmx{}k", (run.job.limits.memory >> 10).max(8192)));
@@ -132,6 +136,10 @@ impl Language for Java {
 
     fn call_harness(&self) -> Option<&'static dyn CallHarness> {
         Some(&calls::Harness)
+    }
+
+    fn batch_harness(&self) -> Option<&'static dyn BatchHarness> {
+        Some(&batch::Harness)
     }
 
     fn links_with(&self, file: &str) -> Option<bool> {
@@ -179,28 +187,6 @@ impl Language for Java {
                      Create one, and use it everywhere.",
         })
     }
-}
-
-/// Runs `javac`, and again without the optional sources if that fails.
-fn build_project(
-    project: &Project,
-    program: &Program,
-    class_path: &str,
-    builder: &Builder,
-) -> BuildResult {
-    let javac = Args::new(&builder.tools.main)
-        .args(jvm::FLAGS.map(|flag| format!("-J{flag}")))
-        .args(["-J-XX:TieredStopAtLevel=1", "-J-Xmx1g", "-encoding", "UTF-8", "-proc:none"])
-        .args(["-Xprefer:source", "-d", CLASSES, "-cp", class_path, "-sourcepath", SOURCES])
-        .args(&program.recipe.flags)
-        .arg(&project.main)
-        .args(&project.required);
-    let mut result =
-        (builder.run)(program, &project.files, &javac.clone().args(&project.optional))?;
-    if result.is_err() && !project.optional.is_empty() {
-        result = (builder.run)(program, &project.files, &javac)?;
-    }
-    Ok(result.map_err(|output| project::without_source_root(&output)))
 }
 
 /// Runs the suite's command, and again without the unused sources if that fails.

@@ -28,6 +28,8 @@ use crate::sandbox::{Capture, SCRATCH_BYTES, SCRATCH_FILES, folder};
 const TICK: Duration = Duration::from_millis(10);
 /// The first interval after each turn of a dialogue. It doubles until it reaches [`TICK`].
 const SHORTEST_TICK: Duration = Duration::from_micros(200);
+/// The interval while a program sleeps until Markwell has an answer for it, as a warm compiler does.
+const IDLE_TICK: Duration = Duration::from_millis(250);
 /// After this long asleep, a program releases its core.
 const RELEASE_CORE_AFTER: Duration = Duration::from_millis(30);
 /// After this long asleep, a program that may be waiting for input is assumed to be.
@@ -158,6 +160,9 @@ impl Monitor<'_> {
         }
         self.quiet = if asleep { self.quiet + gap } else { Duration::ZERO };
         let wants_input = drained && self.wants_input(&processes, asleep);
+        if self.dialogue && asleep && wants_input && self.turn.is_none() {
+            self.tick = IDLE_TICK;
+        }
         if let Some(turn) = self.turn.take_if(|_| wants_input) {
             channel.send(&Event::Waiting(turn), &[])?;
         }

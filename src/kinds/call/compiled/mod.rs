@@ -34,6 +34,8 @@ pub fn run(
         calls.extend(group);
     }
     let all = Vec::from_iter(calls.iter().zip(&placed));
+    let built = all.iter().filter_map(|((case, _), placed)| Some((placed.as_ref().ok()?, *case)));
+    run_ahead(&Vec::from_iter(built));
     // While one of these is alive, its instrumented program is not built again.
     let mut checkers: Vec<(&Program, Memcheck)> = Vec::new();
     for program in placed.iter().flatten().map(|entry| entry.runner.program()) {
@@ -96,6 +98,17 @@ pub fn answers(
         Err(outcome) => Ok(Err(failure::of_outcome(*outcome)?)),
     };
     context.engine.install(|| calls.par_iter().zip(placed).with_max_len(1).map(answer).collect())
+}
+
+/// Gives each program the jobs of all its calls at once.
+fn run_ahead(calls: &[(&Entry, &Case)]) {
+    let same = |a: &Entry, b: &Entry| std::ptr::eq(a.runner.program(), b.runner.program());
+    let is_first = |at: &usize| !calls[..*at].iter().any(|it| same(it.0, calls[*at].0));
+    Vec::from_iter((0..calls.len()).filter(is_first)).into_par_iter().for_each(|first| {
+        let own = calls.iter().filter(|it| same(it.0, calls[first].0));
+        let jobs = Vec::from_iter(own.map(|(entry, case)| (job(entry, case), case.hidden)));
+        calls[first].0.runner.run_ahead(jobs.iter().map(|(job, hidden)| (job, *hidden)));
+    });
 }
 
 fn observe(entry: &Entry, case: &Case) -> Result<Observation, RunError> {
