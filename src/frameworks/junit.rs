@@ -51,6 +51,13 @@ const IMPORTED_NAMES: [&str; 8] =
 const OWN_PACKAGES: [&str; 6] =
     ["org.junit", "junit", "org.hamcrest", "org.assertj", "org.opentest4j", "markwell"];
 
+/// The JVM spends a third of a short run on optimising JUnit's own start-up. With these flags, Java
+/// 9 and later wait until code has run for some milliseconds. Tests that measure time get neither.
+const COMPILE_LATER: [&str; 2] =
+    ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:CompileThresholdScaling=8"];
+const MEASURES_TIME: [&str; 5] =
+    ["imeout", "nanoTime", "currentTimeMillis", "Instant", "Stopwatch"];
+
 pub struct Junit;
 
 impl Framework for Junit {
@@ -133,6 +140,9 @@ impl Framework for Junit {
             add(&mut program, &format!("{OWN_FOLDER}/{name}"), class);
         }
         program.recipe.sources.extend(setup.run.iter().map(|name| globset::escape(name)));
+        if !MEASURES_TIME.iter().any(|sign| mentions(&provided, sign)) {
+            program.recipe.runtime_flags.extend(COMPILE_LATER.map(String::from));
+        }
         program.recipe.layout.module = Some("markwell.Tests".to_owned());
         Ok(program)
     }
