@@ -20,7 +20,7 @@ pub struct Args {
     /// Run programs with limits but no isolation
     #[arg(long, display_order = 91)]
     pub no_sandbox: bool,
-    /// Start a new interpreter for each case, instead of forking a warm one
+    /// Start a new process for each case and each build, with nothing loaded beforehand
     #[arg(long, display_order = 92)]
     pub cold: bool,
 }

@@ -15,6 +15,8 @@ mod refusals;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod warm;
+#[cfg(target_os = "linux")]
+mod warm_java;
 
 use serde_json::Value;
 
