@@ -19,6 +19,8 @@ import java.util.concurrent.TimeUnit;
 public final class Compiler {
     /** A slower build ends this process, and is then run cold with the usual limits. */
     private static final int MAX_SECONDS = 20;
+    /** A higher status of javac means that it crashed, or ran out of memory or stack. */
+    private static final int BAD_ARGUMENTS = 2;
 
     public static void main(String[] unused) {
         try (OutputStream signal = new FileOutputStream(System.getenv("MARKWELL_REPLY"), true)) {
@@ -52,6 +54,10 @@ public final class Compiler {
             }
         });
         new Thread(task).start();
-        return task.get(MAX_SECONDS, TimeUnit.SECONDS);
+        int status = task.get(MAX_SECONDS, TimeUnit.SECONDS);
+        if (status > BAD_ARGUMENTS) {
+            throw new IllegalStateException("javac failed, and may be damaged");
+        }
+        return status;
     }
 }

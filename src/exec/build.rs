@@ -118,7 +118,10 @@ impl Runner {
             suite_command: recipe.build.as_ref().map(command).transpose()?,
             is_source: languages::is_source,
             run: &|program, files, args| launch::build_step(self, toolchain, program, files, args),
-            run_warm: &|compiler, files, args| self.compile_warm(toolchain, compiler, files, args),
+            run_warm: &|compiler, files, args| {
+                self.warm
+                    .then(|| self.compilers.compile(&self.pool, toolchain, compiler, files, args))?
+            },
         };
         let mut result = languages::get(recipe.language).build(program, &builder)?;
         if let Ok(executable) = &mut result {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use parking_lot::{Condvar, Mutex};
 
 use super::admission::Kind;
-use super::runner::Runner;
+use super::pool::Pool;
 use super::toolchain::Toolchain;
 use super::warm_compiler::CompilerProcess;
 use crate::languages::{Compiled, WarmCompiler};
@@ -26,22 +26,23 @@ struct Group {
     works: Option<bool>,
 }
 
-impl Runner {
+impl Compilers {
     /// `None` if the build has to run cold. An idle compiler is not counted by the admission of
     /// processes, so none is started on a machine that has few to spare.
-    pub(super) fn compile_warm(
+    pub fn compile(
         &self,
+        pool: &Pool,
         toolchain: &Toolchain,
         compiler: &WarmCompiler,
         files: &Files,
         args: &[String],
     ) -> Option<Compiled> {
-        let (pool, key) = (&self.pool, toolchain.identity);
-        if !self.warm || pool.spare_processes.is_some() {
+        let key = toolchain.identity;
+        if pool.spare_processes.is_some() {
             return None;
         }
         // Each compiler has to warm up by itself, and builds are less than half of the work.
-        let idle = self.compilers.reserve(key, pool.jobs.div_ceil(2))?;
+        let idle = self.reserve(key, pool.jobs.div_ceil(2))?;
         let (_ticket, _core) = (pool.admit(0, Kind::Usual), pool.core());
         let start = || {
             let process = CompilerProcess::start(pool, toolchain, compiler);
@@ -49,12 +50,10 @@ impl Runner {
         };
         let process = idle.filter(|it| !it.has_ended()).or_else(start);
         let compiled = process.as_ref().and_then(|it| it.compile(files, args));
-        self.compilers.release(key, process.filter(|_| compiled.is_some()));
+        self.release(key, process.filter(|_| compiled.is_some()));
         compiled
     }
-}
 
-impl Compilers {
     /// Waits until fewer than `max` are busy, and takes an idle one if there is any.
     fn reserve(&self, key: Digest, max: usize) -> Option<Option<CompilerProcess>> {
         let mut groups = self.groups.lock();

@@ -35,7 +35,7 @@ pub fn run(
     }
     let all = Vec::from_iter(calls.iter().zip(&placed));
     let built = all.iter().filter_map(|((case, _), placed)| Some((placed.as_ref().ok()?, *case)));
-    run_ahead(&Vec::from_iter(built));
+    run_ahead(built.collect());
     // While one of these is alive, its instrumented program is not built again.
     let mut checkers: Vec<(&Program, Memcheck)> = Vec::new();
     for program in placed.iter().flatten().map(|entry| entry.runner.program()) {
@@ -101,13 +101,13 @@ pub fn answers(
 }
 
 /// Gives each program the jobs of all its calls at once.
-fn run_ahead(calls: &[(&Entry, &Case)]) {
-    let same = |a: &Entry, b: &Entry| std::ptr::eq(a.runner.program(), b.runner.program());
-    let is_first = |at: &usize| !calls[..*at].iter().any(|it| same(it.0, calls[*at].0));
-    Vec::from_iter((0..calls.len()).filter(is_first)).into_par_iter().for_each(|first| {
-        let own = calls.iter().filter(|it| same(it.0, calls[first].0));
-        let jobs = Vec::from_iter(own.map(|(entry, case)| (job(entry, case), case.hidden)));
-        calls[first].0.runner.run_ahead(jobs.iter().map(|(job, hidden)| (job, *hidden)));
+fn run_ahead(mut calls: Vec<(&Entry, &Case)>) {
+    let program = |call: &(&Entry, &Case)| std::ptr::from_ref(call.0.runner.program()).addr();
+    calls.sort_by_key(program);
+    calls.par_chunk_by(|a, b| program(a) == program(b)).for_each(|calls| {
+        let jobs =
+            Vec::from_iter(calls.iter().map(|(entry, case)| (job(entry, case), case.hidden)));
+        calls[0].0.runner.run_ahead(jobs.iter().map(|(job, hidden)| (job, *hidden)));
     });
 }
 
