@@ -112,8 +112,10 @@ impl Runner {
     fn compile(&self, program: &Program, toolchain: &Toolchain, locals: Locals) -> BuildResult {
         let Program { main, recipe, .. } = program;
         let command = |it: &Vec<_>| custom::command(it, main, recipe, &toolchain.commands);
+        let class = self.class_builds();
         let builder = Builder {
             tools: &toolchain.tools,
+            class: class.as_ref().map(|it| it as _),
             locals,
             suite_command: recipe.build.as_ref().map(command).transpose()?,
             is_source: languages::is_source,

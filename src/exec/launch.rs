@@ -15,7 +15,7 @@ use crate::languages::command::Args;
 use crate::languages::{self, BuildResult, Executable};
 use crate::model::{Digest, End, Files, GraderError, Limits, Program, Refusal};
 use crate::sandbox::{
-    Capture, Command, Conditions, DEFAULT_STACK, Launch, SCRATCH_BYTES, Sandbox, Start,
+    Capture, Command, Conditions, DEFAULT_STACK, Folder, Launch, SCRATCH_BYTES, Sandbox, Start,
 };
 
 /// The error number for a file that is not in an executable format.
@@ -23,11 +23,23 @@ const NOT_A_PROGRAM: i32 = if cfg!(windows) { 193 } else { 8 };
 
 /// Runs one command of a build. A failure that the machine or the sandbox caused is an error.
 pub fn build_step(
+    runner: &Runner,
+    toolchain: &Toolchain,
+    program: &Program,
+    files: &Files,
+    args: &Args,
+) -> BuildResult {
+    build_step_then(runner, toolchain, program, files, args, &|_| Ok(()))
+}
+
+/// As [`build_step`]. After a success, `take` may remove files before the rest are read.
+pub fn build_step_then(
     Runner { pool, .. }: &Runner,
     toolchain: &Toolchain,
     program: &Program,
     files: &Files,
     args: &Args,
+    take: &dyn Fn(&Folder) -> io::Result<()>,
 ) -> BuildResult {
     let recipe = &program.recipe;
     let key = pool.key(toolchain, recipe)?;
@@ -56,6 +68,9 @@ pub fn build_step(
             on_sleep: &|| core.release(),
         };
         let mut capture = execute(&mut *sandbox, launch)?;
+        if capture.end == End::Exit(0) {
+            take(sandbox.work()).map_err(|why| GraderError(format!("can't keep a file: {why}")))?;
+        }
         let built = (capture.end == End::Exit(0)).then(|| sandbox.work().read_all(SCRATCH_BYTES));
         let built =
             built.transpose().map_err(|why| GraderError(format!("can't read a build: {why}")))?;

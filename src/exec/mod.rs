@@ -6,6 +6,8 @@ mod batch;
 mod build;
 mod cache;
 pub mod cache_file;
+mod class_builds;
+mod class_state;
 mod compiler_pool;
 mod data_files;
 mod discover;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::class_state::ClassState;
 use super::compiler_pool::Compilers;
 use super::machine_error;
 use super::pool::Pool;
@@ -27,6 +28,8 @@ pub struct Options {
 
 /// Builds and runs programs, for any number of threads at once.
 pub struct Runner {
+    /// `None` in a cold run.
+    pub(super) class: Option<ClassState>,
     pub(super) warm: bool,
     pub(super) pool: Pool,
     pub(super) compilers: Compilers,
@@ -47,6 +50,7 @@ impl Runner {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = if options.jobs == 0 { cores() } else { options.jobs };
         Ok(Self {
+            class: (!options.cold).then(ClassState::default),
             warm: !options.cold && sandbox::can_serve(level),
             pool: Pool::new(level, jobs, &options.private),
             compilers: Compilers::default(),

@@ -1,5 +1,9 @@
 //! What a language is given in order to build a program, and what it returns.
 
+use std::any::Any;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
 use super::command::Args;
 use super::run::Executable;
 use super::tools::Tools;
@@ -18,6 +22,8 @@ pub enum Locals {
 
 pub struct Builder<'a> {
     pub tools: &'a Tools,
+    /// `None` in a cold run, and for a few submissions.
+    pub class: Option<&'a dyn Class>,
     pub locals: Locals,
     /// The suite's own `build`, which replaces the language's command.
     pub suite_command: Option<Args>,
@@ -57,4 +63,35 @@ pub fn listed_sources(program: &Program) -> Result<Vec<&String>, GraderError> {
         **name != program.main && path::ancestors(path::folder(&program.main)).any(matches_from)
     };
     Ok(program.files.keys().filter(is_listed).collect())
+}
+
+/// What the builds of a whole class can share.
+pub trait Class {
+    fn submissions(&self) -> Vec<Files>;
+
+    fn progress(&self) -> Progress;
+
+    /// Whatever the language records between builds.
+    fn state(&self) -> &OnceLock<Box<dyn Any + Send + Sync>>;
+
+    /// Runs a command on a program that has no student's code. Moves its output file `name` to a
+    /// read-only folder until Markwell ends, and returns the path there and the rest of the build.
+    fn keep(
+        &self,
+        program: &Program,
+        args: &Args,
+        name: &str,
+    ) -> Result<(PathBuf, Executable), GraderError>;
+
+    /// As [`Builder::run`], in a sandbox that can read the kept files.
+    fn run(&self, program: &Program, files: &Files, args: &Args) -> BuildResult;
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    /// How many submissions have been started, and how many have not.
+    pub started: usize,
+    pub left: usize,
+    /// How many programs may compute at once.
+    pub jobs: usize,
 }

@@ -28,7 +28,7 @@ pub mod tools;
 mod warm_compiler;
 
 pub use batch::BatchHarness;
-pub use build::{BuildResult, Builder, Locals, listed_sources};
+pub use build::{BuildResult, Builder, Class, Locals, Progress, listed_sources};
 pub use c::{has_main, main_renaming, rename_student_main};
 pub use calls::code::{may_define, shape as call_shape, unbalanced, words_of};
 pub use calls::{BuildError, CallCode, CallHarness, CallRules, Problem};

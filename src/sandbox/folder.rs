@@ -63,6 +63,16 @@ impl Folder {
         Some(bytes)
     }
 
+    /// Opens a regular file at the top of the folder, and removes it from there.
+    pub fn take(&self, name: &str) -> io::Result<File> {
+        let path = self.host.join(name);
+        if parts(name)?.len() != 1 || !fs::symlink_metadata(&path)?.is_file() {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        let file = File::open(&path)?;
+        fs::remove_file(path).map(|()| file)
+    }
+
     /// The names of the regular files.
     pub fn names(&self) -> impl Iterator<Item = String> {
         regular_files(&self.host).filter_map(|(path, _)| self.name_of(&path))
@@ -216,7 +226,7 @@ fn has_default_mode(metadata: &Metadata) -> bool {
 
 #[cfg(windows)]
 #[expect(clippy::permissions_set_readonly_false, reason = "the lint is about Unix")]
-fn set_default_mode(path: &Path) -> io::Result<()> {
+pub(super) fn set_default_mode(path: &Path) -> io::Result<()> {
     let mut permissions = fs::metadata(path)?.permissions();
     permissions.set_readonly(false);
     fs::set_permissions(path, permissions)

@@ -9,6 +9,7 @@ mod portable;
 #[cfg(unix)]
 mod reaping;
 mod scratch;
+mod shared_folder;
 pub mod space;
 mod steps;
 #[cfg_attr(not(unix), path = "no_ulimits.rs")]
@@ -33,6 +34,7 @@ pub use launch::{Answer, Capture, Command, Conditions, Launch, Partner, Start};
 pub use level::Level;
 pub use os::{can_serve, helper, memory_kills, open, spare_processes};
 pub use scratch::stop_all;
+pub use shared_folder::SharedFolder;
 
 /// Tests whether a level works here, by setting up a whole sandbox.
 pub fn probe(level: Level) -> io::Result<()> {

@@ -67,7 +67,7 @@ fn list(folder: &Path) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
 
 /// The bytes that an ordinary user may still write, or `None` if the folder is gone.
 #[cfg(unix)]
-fn free(folder: &Path) -> Option<u64> {
+pub(super) fn free(folder: &Path) -> Option<u64> {
     match rustix::fs::statvfs(folder) {
         // Some file systems report no figures.
         Ok(state) if state.f_blocks == 0 => Some(u64::MAX),
@@ -79,7 +79,7 @@ fn free(folder: &Path) -> Option<u64> {
 }
 
 #[cfg(not(unix))]
-fn free(folder: &Path) -> Option<u64> {
+pub(super) fn free(folder: &Path) -> Option<u64> {
     folder.exists().then_some(u64::MAX)
 }
 

@@ -1,14 +1,16 @@
 //! C and C++, which share their compilers and their build rules.
 
 mod calls;
+mod command;
 mod errors;
 mod exit_status;
+mod precompiled;
 mod sources;
 mod student_main;
 
-use super::build::{BuildResult, Builder, Locals, listed_sources};
+use super::build::{BuildResult, Builder, Locals};
 use super::calls::CallHarness;
-use super::command::{Args, BINARY, executable_name, operand};
+use super::command::Args;
 use super::file_types::{C_SOURCES, CPP_SOURCES, is_c_or_cpp, is_header};
 use super::language::{Info, Language, Profile};
 use super::run::Executable;
@@ -16,6 +18,7 @@ use super::tools::{Tools, first_line_of, on_path, output_of};
 use crate::model::{End, Failure, GraderError, LanguageId, Program, Recipe};
 use crate::syntax::Grammar;
 pub use Dialect::{C, Cpp};
+use command::Command;
 pub use student_main::{has_main, main_renaming, rename_student_main};
 
 /// Without this, a program that reads a variable that it never set passes or fails by chance.
@@ -155,16 +158,16 @@ impl Dialect {
             return builder.compile(program, None);
         }
         let recipe = &program.recipe;
-        let (options, libraries) = split_libraries(&recipe.flags);
-        let command = Args::new(&builder.tools.main)
-            .args(builder.tools.flags.iter().filter(|_| zeroes_locals(recipe, builder)))
-            .args(options)
-            .args(sources::header_options(program))
-            .args(REPORT_LARGE_LOCALS.iter().filter(|_| builder.locals == Locals::Unset))
-            .args(["-o", &executable_name(BINARY), "-x", if *self == C { "c" } else { "c++" }])
-            .args([&operand(&program.main, recipe), "-x", "none"])
-            .args(listed_sources(program)?.into_iter().map(|name| operand(name, recipe)));
-        builder.compile(program, Some(command.args(libraries).arg("-lm")))
+        let before: &[_] = if zeroes_locals(recipe, builder) { &builder.tools.flags } else { &[] };
+        let after: &[_] = if builder.locals == Locals::Unset { &REPORT_LARGE_LOCALS } else { &[] };
+        let language = if *self == C { "c" } else { "c++" };
+        let command =
+            Command::new(program, Args::new(&builder.tools.main), language, [before, after])?;
+        let plain = || builder.compile(program, Some(command.whole(recipe)));
+        match builder.class.filter(|_| *self == Cpp) {
+            Some(class) => precompiled::build(program, &command, class, plain),
+            None => plain(),
+        }
     }
 }
 
@@ -176,14 +179,4 @@ fn zeroes_locals(recipe: &Recipe, builder: &Builder) -> bool {
         && recipe.build.is_none()
         && !builder.tools.flags.is_empty()
         && !signs.iter().any(|sign| text.contains(sign))
-}
-
-/// Separates the libraries from the other flags: a linker uses only those after the sources.
-fn split_libraries(flags: &[String]) -> (Vec<&String>, Vec<&String>) {
-    let mut name_follows = false;
-    flags.iter().partition(|flag| {
-        let is_library = name_follows || flag.starts_with("-l") || flag.ends_with(".a");
-        name_follows = *flag == "-l";
-        !is_library
-    })
 }

@@ -9,8 +9,8 @@ use crate::languages::file_types::{is_c_or_cpp, is_header};
 use crate::languages::scan::includes;
 use crate::model::{Program, path};
 
-/// The options that let every source find the support headers, and those in `include/`.
-pub fn header_options(program: &Program) -> Vec<String> {
+/// The folders of the support headers, and those named `include/`.
+pub fn header_folders(program: &Program) -> Vec<&str> {
     let layout = &program.recipe.layout;
     let provided = layout.support.iter().filter(|name| is_header(name));
     let mut folders: Vec<&str> = provided.map(|name| path::folder(name)).collect();
@@ -28,12 +28,17 @@ pub fn header_options(program: &Program) -> Vec<String> {
     }));
     let mut seen = BTreeSet::new();
     folders.retain(|folder| seen.insert(*folder));
+    folders
+}
+
+/// The options that let every source find the headers in [`header_folders`].
+pub fn header_options(program: &Program) -> Vec<String> {
     // Neither option can hide a system header from `#include <...>`.
     let options = |folder| {
-        let folder = path::relative(folder, &layout.folder);
+        let folder = path::relative(folder, &program.recipe.layout.folder);
         ["-iquote".to_owned(), folder.clone(), "-idirafter".to_owned(), folder]
     };
-    folders.into_iter().flat_map(options).collect()
+    header_folders(program).into_iter().flat_map(options).collect()
 }
 
 /// The sources to leave out after a build that failed with `output`. No `#include` leads to them,

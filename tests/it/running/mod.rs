@@ -8,6 +8,8 @@ mod languages;
 mod limits;
 #[cfg(target_os = "linux")]
 mod machine;
+#[cfg(target_os = "linux")]
+mod precompiled;
 mod r;
 #[cfg(target_os = "linux")]
 mod refusals;

@@ -31,6 +31,22 @@ const DROP_UNUSED: [&str; 3] = [
     if cfg!(target_os = "macos") { "-Wl,-dead_strip" } else { "-Wl,--gc-sections" },
 ];
 
+/// If `source` holds the harness's `main`, all the files that it is built from.
+pub fn files_of_main<'a>(program: &'a Program, source: &str) -> Option<Vec<&'a str>> {
+    let start = path::strip_tail(source, "markwell-main.cpp")?;
+    let file = |name| Some(&**program.files.get_key_value(&format!("{start}markwell-{name}"))?.0);
+    let files = ["main.cpp", "main.h", "reply.h", "result.h"].map(file);
+    program.recipe.layout.support.contains(source).then(|| files.into_iter().collect())?
+}
+
+/// Whether it is the part of the harness that comes before the student's code. It means the same
+/// before and after any standard header.
+pub fn is_preamble(program: &Program, file: &str) -> bool {
+    let start = path::strip_tail(file, "markwell-values.h");
+    start
+        .is_some_and(|start| files_of_main(program, &format!("{start}markwell-main.cpp")).is_some())
+}
+
 pub struct Harness {
     pub is_cpp: bool,
 }
