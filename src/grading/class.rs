@@ -47,6 +47,7 @@ impl Grader<'_> {
         let _builds: Vec<_> =
             helpers.map(|helper| self.engine.program_runner(helper.clone())).collect();
         let timings = reference_timings(self, scope);
+        self.engine.runner().expect_submissions(class.iter().map(|it| it.files.clone()).collect());
         let records = self.par_map(class, |work| self.record(work, scope, &timings, tick));
         let is_suspect: fn(&Outcome) -> bool = match self.engine.cache.worst_read() {
             State::Checked => return records,
@@ -68,6 +69,7 @@ impl Grader<'_> {
         timings: &[SuiteResult],
         tick: Tick,
     ) -> SubmissionResult {
+        self.engine.runner().start_submission();
         let _builds = self.keep_builds(work);
         let mut suites: Vec<SuiteResult> = self.par_map(&self.assignment.suites, |suite| {
             let result = self.run_suite(suite, work, scope);
