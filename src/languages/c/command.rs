@@ -50,7 +50,10 @@ impl<'a> Command<'a> {
     /// Compiles the main file, and links it with `others`.
     pub fn link(&self, others: Vec<OsString>, recipe: &Recipe) -> Args {
         let command = self.start().args(["-o", &executable_name(BINARY), "-x", self.language]);
-        let command = command.args([&operand(self.inputs[0], recipe), "-x", "none"]).args(others);
+        // Clang warns about an `-x` that no file follows, and the suite may make that an error.
+        let has_more = !others.is_empty() || self.libraries.iter().any(|it| it.ends_with(".a"));
+        let end_language: &[_] = if has_more { &["-x", "none"] } else { &[] };
+        let command = command.arg(operand(self.inputs[0], recipe)).args(end_language).args(others);
         command.args(&self.libraries).arg("-lm")
     }
 
@@ -71,4 +74,21 @@ fn split_libraries(flags: &[String]) -> (Vec<&String>, Vec<&String>) {
         name_follows = *flag == "-l";
         !is_library
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_language_of_the_main_file_is_ended_only_if_another_file_follows() {
+        let end = |flag: &str| {
+            let recipe = Recipe { flags: vec![flag.to_owned()], ..Recipe::default() };
+            let program = Program { files: Default::default(), main: "a.c".to_owned(), recipe };
+            let command = Command::new(&program, Args::new("cc"), "c", [&[], &[]]).unwrap();
+            command.whole(&program.recipe).0[3..].join(" ".as_ref())
+        };
+        assert_eq!(end("-lz"), "-x c a.c -lz -lm");
+        assert_eq!(end("libz.a"), "-x c a.c -x none libz.a -lm");
+    }
 }
