@@ -36,6 +36,7 @@ mod runtime;
 mod sandbox;
 mod score;
 mod similarity;
+mod spool;
 mod syntax;
 
 use std::process::ExitCode;

@@ -1,13 +1,13 @@
 //! Lists zip, tar, gzip and 7z archives. A name from an archive is never used to write to disk.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use flate2::read::MultiGzDecoder;
 use sevenz_rust2::{ArchiveReader, Password};
 use zip::ZipArchive;
 
-use super::entry::{Body, Budget, DirEntry, ZipBytes, damaged, read_sized, read_up_to};
+use super::entry::{Body, Budget, DirEntry, damaged, read_sized, read_up_to};
 use super::name::is_ignored;
 use super::work::ReadError;
 use crate::encoding;
@@ -35,10 +35,10 @@ pub fn stem(name: &str) -> Option<&str> {
 /// archive, are listed as unreadable.
 pub fn list(name: &str, archive: &Blob, budget: &Budget) -> Result<Vec<DirEntry>, ReadError> {
     let mut listing = Listing { entries: Vec::new(), budget: budget.clone() };
-    let read = AssertUnwindSafe(|| match &**archive {
+    let read = AssertUnwindSafe(|| match archive.blocks().next().unwrap_or_default() {
         [b'7', b'z', 0xbc, 0xaf, ..] => listing.seven_zip(archive),
         [0x1f, 0x8b, ..] => listing.gzip(name, archive),
-        bytes if is_tar(bytes) => listing.tar(bytes),
+        bytes if is_tar(bytes) => listing.tar(archive.reader()),
         [b'R', b'a', b'r', b'!', ..] | [b'B', b'Z', b'h', ..] | [0xfd, b'7', b'z', ..] => {
             Err(ReadError::File("only zip, tar, tar.gz and 7z archives can be opened".to_owned()))
         }
@@ -58,7 +58,7 @@ struct Listing {
 
 impl Listing {
     fn zip(&mut self, bytes: &Blob) -> Result<(), ReadError> {
-        let archive = ZipArchive::new(Cursor::new(ZipBytes(bytes.clone())))?;
+        let archive = ZipArchive::new(bytes.reader())?;
         if archive.has_duplicate_names() {
             return Err(ReadError::File("it contains two files with the same name".to_owned()));
         }
@@ -83,12 +83,13 @@ impl Listing {
         Ok(())
     }
 
-    fn gzip(&mut self, name: &str, bytes: &[u8]) -> Result<(), ReadError> {
-        let start = read_up_to(MultiGzDecoder::new(bytes), 512)?;
+    fn gzip(&mut self, name: &str, bytes: &Blob) -> Result<(), ReadError> {
+        let decoder = || MultiGzDecoder::new(bytes.reader());
+        let start = read_up_to(decoder(), 512)?;
         if is_tar(&start) {
-            return self.tar(MultiGzDecoder::new(bytes));
+            return self.tar(decoder());
         }
-        let blob = read_up_to(MultiGzDecoder::new(bytes), self.budget.bytes + 1)?;
+        let blob = read_up_to(decoder(), self.budget.bytes + 1)?;
         self.budget.spend(blob.len() as u64)?;
         self.add(path::name(stem(name).unwrap_or(name)), |_| Ok(Body::Loaded(blob)))
     }
@@ -124,8 +125,8 @@ impl Listing {
         })
     }
 
-    fn seven_zip(&mut self, bytes: &[u8]) -> Result<(), ReadError> {
-        let (source, password) = (Cursor::new(bytes), Password::empty());
+    fn seven_zip(&mut self, bytes: &Blob) -> Result<(), ReadError> {
+        let (source, password) = (bytes.reader(), Password::empty());
         let mut archive =
             ArchiveReader::new_with_memory_limit(source, password, SEVEN_ZIP_MEMORY_KIB)
                 .map_err(seven_zip_error)?;

@@ -1,20 +1,19 @@
 //! One entry in the listing of a folder or an archive, and how its contents are read.
 //!
 //! Listing is cheap. Contents are read later, one student at a time, within a [`Budget`].
+//! They are copied, so what is graded and stored can't change afterwards.
 
 use std::fs::File;
-use std::io::{Cursor, Read, Write};
+use std::io::Read;
 use std::path::PathBuf;
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::work::{Contents, ReadError};
-use crate::model::Blob;
 use crate::model::text::one_line;
-
-/// Files of at least this size are memory-mapped, so that a class need not fit in memory.
-const MMAP_THRESHOLD: u64 = 256 << 10;
+use crate::model::{Blob, BlobReader};
+use crate::spool;
 
 #[derive(Clone)]
 pub struct DirEntry {
@@ -31,21 +30,12 @@ pub enum Body {
     Disk(PathBuf),
     /// A member of a zip archive that has not been decompressed yet.
     Zipped {
-        archive: ZipArchive<Cursor<ZipBytes>>,
+        archive: ZipArchive<BlobReader>,
         index: usize,
         size: u64,
     },
     Loaded(Blob),
     Unreadable(ReadError),
-}
-
-#[derive(Clone)]
-pub struct ZipBytes(pub Blob);
-
-impl AsRef<[u8]> for ZipBytes {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
 }
 
 impl DirEntry {
@@ -67,12 +57,14 @@ impl DirEntry {
             Body::Folder | Body::Ignored => Ok(Blob::default()),
             Body::Disk(path) => {
                 let file = File::open(path)?;
-                let size = file.metadata()?.len();
-                budget.spend(size)?;
-                if size >= MMAP_THRESHOLD {
-                    return map(&file);
-                }
-                read_sized(file, size).map_err(|error| ReadError::GraderError(error.to_string()))
+                let before = file.metadata()?;
+                budget.spend(before.len())?;
+                let blob = Blob::read(&file, before.len() + 1)
+                    .map_err(|error| ReadError::GraderError(error.to_string()))?;
+                let is_same = blob.len() as u64 == before.len()
+                    && file.metadata()?.modified().ok() == before.modified().ok();
+                let changed = "it changed while it was read; grade again";
+                if is_same { Ok(blob) } else { Err(ReadError::GraderError(changed.to_owned())) }
             }
             Body::Zipped { archive, index, size } => {
                 budget.spend(*size)?;
@@ -133,29 +125,12 @@ pub fn read_sized(reader: impl Read, size: u64) -> Contents {
     if blob.len() as u64 == size { Ok(blob) } else { Err(damaged("a file has the wrong size")) }
 }
 
-/// Reads at most `limit` bytes. Large contents go to an unnamed temporary file.
+/// Reads at most `limit` bytes from an archive.
 pub fn read_up_to(reader: impl Read, limit: u64) -> Contents {
-    let mut reader = reader.take(limit);
-    let mut chunk = Vec::with_capacity(limit.min(MMAP_THRESHOLD) as usize);
-    let mut fill = |chunk: &mut Vec<u8>| {
-        chunk.clear();
-        reader.by_ref().take(MMAP_THRESHOLD).read_to_end(chunk).map_err(damaged)
-    };
-    if (fill(&mut chunk)? as u64) < MMAP_THRESHOLD {
-        return Ok(Blob::new(chunk));
-    }
-    let mut spill = tempfile::tempfile()?;
-    while !chunk.is_empty() {
-        spill.write_all(&chunk)?;
-        fill(&mut chunk)?;
-    }
-    map(&spill)
-}
-
-fn map(file: &File) -> Contents {
-    // SAFETY: the file is our own unnamed temporary file, or a submitted file that we never write
-    // to. The manual tells users not to modify a download while it is being graded.
-    Ok(Blob::new(unsafe { memmap2::Mmap::map(file) }?))
+    Blob::read(reader, limit).map_err(|error| match error {
+        spool::Error::Read(cause) => damaged(cause),
+        spool::Error::Write(_) => ReadError::GraderError(error.to_string()),
+    })
 }
 
 pub fn damaged(cause: impl std::fmt::Display) -> ReadError {

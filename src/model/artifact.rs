@@ -15,12 +15,12 @@ pub struct Artifact {
 }
 
 impl Artifact {
-    /// Artifacts stay in memory until the run is saved, and pages embed them.
+    /// Artifacts are kept until the run is saved, and pages embed them.
     const MAX_BYTES: usize = 2 << 20;
 
     /// `None` if `bytes` are too large to store.
     pub fn new(label: String, bytes: &[u8]) -> Option<Self> {
-        let blob = (bytes.len() <= Self::MAX_BYTES).then(|| Blob::new(bytes.to_vec()))?;
+        let blob = (bytes.len() <= Self::MAX_BYTES).then(|| Blob::copy_of(bytes))?;
         let label = text::one_line(label);
         Some(Self { label, digest: blob.digest(), size: blob.len() as u64, contents: Some(blob) })
     }

@@ -1,4 +1,5 @@
-//! Plain data that the stages pass to one another. Nothing here does I/O.
+//! Plain data that the stages pass to one another. Nothing here does I/O, except that a large
+//! [`Blob`] may keep its bytes in a temporary file.
 //!
 //! In pipeline order: a [`Submission`] is run as [`Job`]s, each [`Observation`] is judged to give
 //! an [`Outcome`], a student's outcomes make a [`SubmissionResult`], and a [`Rubric`] turns that

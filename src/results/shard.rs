@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -107,14 +107,14 @@ impl ShardFile {
         atomic::write_synced(&self.path, |file| {
             let mut zip = ZipWriter::new(file);
             let options = SimpleFileOptions::default().compression_level(Some(1));
-            let mut add = |name: &str, bytes: &[u8]| {
+            let mut add = |name: &str, bytes: &Blob| {
                 zip.start_file(name, options)?;
-                zip.write_all(bytes)
+                bytes.write_to(&mut zip)
             };
             let contents = ManifestFile { label: &self.manifest };
             let format = if needs_latest_format(run) { LATEST_FORMAT } else { FORMAT };
-            add("label.json", &serde_json::to_vec(&Versioned { format, contents })?)?;
-            add("run.json", &serde_json::to_vec(run)?)?;
+            add("label.json", &Blob::new(serde_json::to_vec(&Versioned { format, contents })?))?;
+            add("run.json", &Blob::new(serde_json::to_vec(run)?))?;
             let mut seen = BTreeSet::new();
             let blobs = files.iter().copied().chain(artifacts::contents(run));
             for blob in blobs.filter(|blob| seen.insert(blob.digest())) {
@@ -128,7 +128,7 @@ impl ShardFile {
     pub fn load(&self) -> io::Result<(ClassRun, Vec<Blob>)> {
         let mut zip = ZipArchive::new(BufReader::new(File::open(&self.path)?))?;
         let run: ClassRun = serde_json::from_slice(&read_entry(&mut zip, "run.json")?)?;
-        let read = |digest| read_entry(&mut zip, &format!("files/{digest}")).map(Blob::new);
+        let read = |digest| read_entry(&mut zip, &format!("files/{digest}"));
         let files = artifacts::digests(&run).into_iter().map(read).collect::<io::Result<_>>()?;
         Ok((run, files))
     }
@@ -140,8 +140,9 @@ fn read_manifest(path: &Path) -> io::Result<Manifest> {
     Ok(file.label)
 }
 
-fn read_entry(zip: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    zip.by_name(name)?.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn read_entry(zip: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Blob> {
+    let entry = zip.by_name(name)?;
+    // The checksum is verified by the read that finds the end.
+    let limit = entry.size().min(MAX_ENTRY_BYTES) + 1;
+    Blob::read(entry, limit).map_err(io::Error::other)
 }

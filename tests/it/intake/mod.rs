@@ -5,6 +5,7 @@ mod classroom;
 mod downloads;
 mod exports;
 mod groups;
+mod large;
 mod notebooks;
 mod rosters;
 mod round_trip;
