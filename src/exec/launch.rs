@@ -71,7 +71,8 @@ pub fn build_step_then(
         if capture.end == End::Exit(0) {
             take(sandbox.work()).map_err(|why| GraderError(format!("can't keep a file: {why}")))?;
         }
-        let built = (capture.end == End::Exit(0)).then(|| sandbox.work().read_all(SCRATCH_BYTES));
+        let built =
+            (capture.end == End::Exit(0)).then(|| sandbox.work().read_all(files, SCRATCH_BYTES));
         let built =
             built.transpose().map_err(|why| GraderError(format!("can't read a build: {why}")))?;
         capture.stdout = without_paths(capture.stdout, &*sandbox);

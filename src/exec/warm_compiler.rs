@@ -81,8 +81,11 @@ impl CompilerProcess {
         request.texts(args);
         self.requests.as_ref()?.send(request.0).ok()?;
         let (status, output) = self.results.recv().ok()?;
-        let files =
-            if status == 0 { self.work.read_all(SCRATCH_BYTES).ok()?? } else { Files::new() };
+        let files = if status == 0 {
+            self.work.read_all(files, SCRATCH_BYTES).ok()??
+        } else {
+            Files::new()
+        };
         Some(Compiled { status, output, files })
     }
 }

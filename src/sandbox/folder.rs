@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -83,12 +83,19 @@ impl Folder {
     }
 
     /// Every regular file that may be read, or `None` if they hold more than `limit` bytes.
-    pub fn read_all(&self, mut limit: u64) -> io::Result<Option<Files>> {
+    /// Those that are unchanged from `given` are shared with it, and take no more memory.
+    pub fn read_all(&self, given: &Files, mut limit: u64) -> io::Result<Option<Files>> {
         let mut files = Files::new();
         for (path, size) in regular_files(&self.host) {
             let Some(left) = limit.checked_sub(size) else { return Ok(None) };
             limit = left;
             let Some(name) = self.name_of(&path) else { continue };
+            let is_same =
+                |blob: &&Blob| path.metadata().is_ok_and(|it| has_contents(&path, &it, blob));
+            if let Some(blob) = given.get(&name).filter(is_same) {
+                files.insert(name, blob.clone());
+                continue;
+            }
             match fs::read(&path) {
                 Ok(bytes) => drop(files.insert(name, Blob::new(bytes))),
                 Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}
@@ -126,7 +133,7 @@ impl Folder {
         Ok(())
     }
 
-    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+    fn write(&self, name: &str, bytes: &Blob) -> io::Result<()> {
         let mut path = self.host.clone();
         for (depth, part) in parts(name)?.into_iter().enumerate() {
             if depth > 0 && !path.is_dir() {
@@ -135,7 +142,7 @@ impl Folder {
             }
             path.push(part);
         }
-        File::create(&path)?.write_all(bytes)?;
+        bytes.write_to(&mut File::create(&path)?)?;
         self.set_mode_and_owner(&path)
     }
 
@@ -159,10 +166,10 @@ fn parts(name: &str) -> io::Result<Vec<&std::ffi::OsStr>> {
     Path::new(name).components().filter(|step| *step != Component::CurDir).map(check).collect()
 }
 
-fn has_contents(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
+fn has_contents(path: &Path, metadata: &Metadata, bytes: &Blob) -> bool {
     let same = |mut file: File| {
         let mut buffer = vec![0; bytes.len().min(64 << 10)];
-        bytes.chunks(64 << 10).all(|chunk| {
+        bytes.blocks().flat_map(|block| block.chunks(64 << 10)).all(|chunk| {
             let buffer = &mut buffer[..chunk.len()];
             file.read_exact(buffer).is_ok() && buffer == chunk
         })
