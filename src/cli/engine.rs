@@ -11,6 +11,10 @@ use crate::exec::{self, Engine, Level};
 /// The exit status after Ctrl-C.
 pub const INTERRUPTED: i32 = 130;
 
+/// The environment variable that limits the size of the cache folder, and its default.
+const CACHE_VARIABLE: &str = "MARKWELL_CACHE_MIB";
+const CACHE_MIB: u32 = 256;
+
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "engine")]
 pub struct Args {
@@ -56,7 +60,8 @@ impl Args {
             progress::clear();
             std::process::exit(INTERRUPTED);
         });
-        let engine = Engine::new(run, exec::Cache::new(setup.cache, setup.reuse))?;
+        let cache = setup.cache.map(|folder| cache_limit().map(|it| (folder, it))).transpose()?;
+        let engine = Engine::new(run, exec::Cache::new(cache, setup.reuse))?;
         if setup.untrusted && !self.no_sandbox && engine.runner().level() == Level::None {
             let message =
                 "this machine can't isolate programs, so they could read and change your files";
@@ -66,4 +71,14 @@ impl Args {
         }
         Ok(engine)
     }
+}
+
+/// In bytes.
+fn cache_limit() -> Result<u64, Diagnostic> {
+    let text = std::env::var(CACHE_VARIABLE).ok().filter(|text| !text.is_empty());
+    let mebibytes = text.map_or(Ok(CACHE_MIB), |text| text.trim().parse()).map_err(|_| {
+        let help = format!("set it to a number of MiB, or unset it for {CACHE_MIB}");
+        Diagnostic::new(format!("{CACHE_VARIABLE} is not a whole number"), help)
+    })?;
+    Ok(u64::from(mebibytes) << 20)
 }

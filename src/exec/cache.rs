@@ -14,9 +14,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::cache_file::{self, Entries, State};
-use crate::model::Digest;
+use super::cache_space::CacheSpace;
+use crate::model::{Blob, Digest};
 
-/// The most work that is lost for each program if Markwell is killed.
+/// The most work that is lost for each program if Markwell is killed. A large file is saved
+/// less often: it waits this long for each MiB.
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 /// Identifies this build of Markwell. If the executable can't be read, no cached result matches.
@@ -40,9 +42,10 @@ static INSTALLED: LazyLock<Vec<Option<SystemTime>>> = LazyLock::new(|| {
     places.map(|place| place.metadata().and_then(|it| it.modified()).ok()).collect()
 });
 
-/// The cache of one command. Without a folder, a result lasts only while its program is in use.
+/// The cache of one command. Without a folder, or room in it, a result lasts only while its
+/// program is in use.
 pub struct Cache {
-    folder: Option<PathBuf>,
+    space: Option<Mutex<CacheSpace>>,
     /// Whether to use the results of earlier commands.
     reuse: AtomicBool,
     progress: Mutex<Progress>,
@@ -73,14 +76,17 @@ struct Contents {
 }
 
 impl Cache {
-    pub fn new(folder: Option<PathBuf>, reuse: bool) -> Arc<Self> {
-        Arc::new(Self { folder, reuse: reuse.into(), progress: Mutex::default() })
+    /// `folder` comes with the most bytes that it may hold.
+    pub fn new(folder: Option<(PathBuf, u64)>, reuse: bool) -> Arc<Self> {
+        let space = folder.map(|(folder, limit)| CacheSpace::new(folder, limit).into());
+        Arc::new(Self { space, reuse: reuse.into(), progress: Mutex::default() })
     }
 
     /// Opens the cache of the program and toolchain that `identity` describes.
     pub fn open(self: &Arc<Self>, identity: &impl Serialize) -> ProgramCache {
         let name = || Digest::of_value(&(*THIS_BUILD, &*INSTALLED, identity)).to_string();
-        let path = self.folder.as_ref().map(|folder| folder.join(name()));
+        let path = self.space.as_ref().map(|space| (space, name()));
+        let path = path.map(|(space, name)| space.lock().open(&name));
         let (entries, state) = path.as_deref().map(cache_file::load).unwrap_or_default();
         if let Some(path) = path.as_ref().filter(|_| state != State::Checked) {
             let mut progress = self.progress.lock();
@@ -111,10 +117,11 @@ impl Cache {
         result
     }
 
-    /// Gives `state` to every file that is still unchecked or suspect.
+    /// Gives `state` to every file that is still unchecked or suspect, and trims the folder.
     pub fn finish(&self, state: State) {
         let progress = std::mem::take(&mut *self.progress.lock());
         progress.open.iter().for_each(|path| cache_file::set_state(path, state));
+        self.space.iter().for_each(|space| space.lock().trim());
     }
 }
 
@@ -122,29 +129,45 @@ impl ProgramCache {
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
         let contents = self.contents.lock();
         let is_usable = self.cache.reuse.load(Ordering::SeqCst) || contents.new.contains(&key);
-        postcard::from_bytes(contents.entries.get(&key).filter(|_| is_usable)?).ok()
+        let bytes = contents.entries.get(&key).filter(|_| is_usable)?.clone();
+        drop(contents);
+        postcard::from_bytes(&bytes).ok()
     }
 
     pub fn insert(&self, key: Digest, value: &impl Serialize) {
-        let Ok(bytes) = postcard::to_stdvec(value) else {
+        let Ok(bytes) = postcard::to_stdvec(value).map(|bytes| Blob::copy_of(&bytes)) else {
             return log::warn!("a result could not be encoded, so it is not cached");
         };
         let mut contents = self.contents.lock();
         contents.new.insert(key);
-        if contents.entries.get(&key).is_some_and(|stored| **stored == bytes) {
+        if contents.entries.get(&key).is_some_and(|stored| *stored == bytes) {
             return;
         }
         self.cache.progress.lock().ran = true;
-        contents.entries.insert(key, bytes.into());
-        if contents.unsaved_since.get_or_insert_with(Instant::now).elapsed() > SAVE_EVERY {
+        contents.entries.insert(key, bytes);
+        let unsaved_for = contents.unsaved_since.get_or_insert_with(Instant::now).elapsed();
+        if unsaved_for > SAVE_EVERY
+            && unsaved_for > SAVE_EVERY * (cache_file::size(&contents.entries) >> 20) as u32
+        {
             self.save(&mut contents);
         }
     }
 
     fn save(&self, contents: &mut Contents) {
-        if let (Some(_), Some(path)) = (contents.unsaved_since.take(), &self.path) {
-            self.cache.progress.lock().open.insert(path.clone());
+        let (Some(_), Some(path), Some(space)) =
+            (contents.unsaved_since.take(), &self.path, &self.cache.space)
+        else {
+            return;
+        };
+        self.cache.progress.lock().open.insert(path.clone());
+        // Locked while writing too, so that a file is never written after it was chosen for removal.
+        let mut space = space.lock();
+        if space.make_room(path, cache_file::size(&contents.entries)) {
             cache_file::save(path, self.state, &contents.entries);
+        } else {
+            log::debug!("the cache is full, so the results of a program are not kept");
+            // The earlier file may have a failure that this command has corrected.
+            cache_file::remove(path);
         }
     }
 }

@@ -6,6 +6,7 @@ mod batch;
 mod build;
 mod cache;
 pub mod cache_file;
+mod cache_space;
 mod class_builds;
 mod class_state;
 mod compiler_pool;

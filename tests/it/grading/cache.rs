@@ -123,6 +123,71 @@ fn installing_a_program_runs_everything_again() {
     assert_ne!(grade(), before);
 }
 
+fn grade_with_limit(dir: &TestDir, mebibytes: &str, flags: &[&str]) -> CommandOutput {
+    let mut command = dir.command(&["grade", "a", "class", "--out", "out"]);
+    CommandOutput::of(command.args(flags).env("MARKWELL_CACHE_MIB", mebibytes))
+}
+
+fn cached_sizes(dir: &TestDir) -> Vec<u64> {
+    let files = fs::read_dir(dir.path("out/.markwell/cache")).unwrap();
+    files.map(|file| file.unwrap().metadata().unwrap().len()).collect()
+}
+
+/// A program whose result takes `bytes` in the cache.
+fn noisy(program: &str, bytes: usize) -> String {
+    format!("{program}\nimport sys\nsys.stderr.write('e' * {bytes})\n")
+}
+
+#[test]
+fn the_largest_results_make_way_in_a_full_cache() {
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/small/main.py", NEVER_THE_SAME);
+    for id in 0..3 {
+        dir.write(&format!("class/large{id}/main.py"), noisy(&printing("x"), 400_000 + id));
+    }
+    let grade = || {
+        grade_with_limit(&dir, "1", &[]).exits(0);
+        let mut sizes = cached_sizes(&dir);
+        sizes.sort();
+        assert!(matches!(sizes[..], [..1000, 400_000..401_000, 400_000..401_000]), "{sizes:?}");
+        let results = dir.json("out/results.json");
+        assert!((0..3).all(|id| student(&results, &format!("large{id}"))["score"] == 10));
+        token(&dir, "small")
+    };
+    assert_eq!(grade(), grade());
+}
+
+#[test]
+fn results_that_are_no_longer_used_leave_a_cache_that_is_over_half_full() {
+    let dir = TestDir::with_suite(SUITE);
+    for (bytes, files) in [(200_000, 1), (200_001, 2), (400_000, 1)] {
+        dir.write("class/s/main.py", noisy(NEVER_THE_SAME, bytes));
+        grade_with_limit(&dir, "1", &[]).exits(0);
+        assert_eq!(cached_sizes(&dir).len(), files);
+    }
+    let before = token(&dir, "s");
+    grade_with_limit(&dir, "1", &[]).exits(0);
+    assert_eq!(token(&dir, "s"), before);
+}
+
+#[test]
+fn an_old_result_does_not_return_when_its_replacement_had_no_room() {
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/s/main.py", NEVER_THE_SAME).grade();
+    let old = token(&dir, "s");
+    grade_with_limit(&dir, "0", &["--no-cache"]).exits(0);
+    assert!(cached_sizes(&dir).is_empty());
+    dir.grade();
+    assert_ne!(token(&dir, "s"), old);
+}
+
+#[test]
+fn a_limit_that_is_not_a_number_is_refused() {
+    let dir = TestDir::with_suite(SUITE);
+    dir.write("class/s/main.py", printing("x"));
+    grade_with_limit(&dir, "1GB", &[]).exits(2).says("MARKWELL_CACHE_MIB is not a whole number");
+}
+
 #[test]
 fn a_failed_cache_write_changes_no_mark_and_is_logged_with_verbose() {
     let dir = TestDir::with_suite("program = \"main.py\"\n[[case]]\nstdout = \"1\\n\"\n");
