@@ -1,5 +1,7 @@
 //! Recognises common mistakes in a wrong output.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use crate::model::Failure;
 
 pub const WRONG_OUTPUT: &str = "wrong output";
@@ -97,14 +99,18 @@ fn length(expected: &str, actual: &str) -> Diagnosis {
 }
 
 fn order(expected: &str, actual: &str) -> Diagnosis {
-    fn sorted<'a>(parts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-        let mut parts: Vec<&str> = parts.collect();
-        parts.sort_unstable();
-        parts
+    /// The same for the same parts in any order. Sorting them would take several times their size.
+    fn hash<'a>(parts: impl Iterator<Item = &'a str>) -> u128 {
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        parts.map(|part| u128::from(hasher.hash_one(part))).sum()
     }
-    if sorted(expected.lines()) == sorted(actual.lines()) {
+    // This is much quicker, and differs for most wrong outputs.
+    let sum = |text: &str| text.bytes().filter(u8::is_ascii_graphic).map(u64::from).sum::<u64>();
+    if sum(expected) != sum(actual) {
+        None
+    } else if hash(expected.lines()) == hash(actual.lines()) {
         Some(("lines in the wrong order", "All the right lines are there. Check their order."))
-    } else if sorted(expected.split_whitespace()) == sorted(actual.split_whitespace()) {
+    } else if hash(expected.split_whitespace()) == hash(actual.split_whitespace()) {
         Some(("values in the wrong order", "All the right values are there. Check their order."))
     } else {
         None

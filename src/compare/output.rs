@@ -88,7 +88,7 @@ fn first_mismatch(want: &[u8], got: &[u8], options: &CompareOptions) -> Option<P
         Compare::IgnoreTrailingSpace => pieces(want, got, trimmed_lines, bytes),
         Compare::Tokens => pieces(want, got, tokens, bytes),
         Compare::Numbers => pieces(want, got, tokens, numbers),
-        Compare::SpacedNumbers => pieces(want, got, |text| runs(text).collect(), numbers),
+        Compare::SpacedNumbers => pieces(want, got, runs, numbers),
         Compare::NumbersOnly => mismatch_unless(vpl_compare::same_numbers(want, got, false)),
         Compare::LastNumbers => mismatch_unless(vpl_compare::same_numbers(want, got, true)),
         Compare::LastWords => mismatch_unless(vpl_compare::same_last_words(want, got)),
@@ -121,31 +121,37 @@ fn bytes(want: &[u8], got: &[u8]) -> Option<Position> {
 type Piece<'a> = (usize, &'a [u8]);
 
 /// Splits both texts into pieces, and compares those in order.
-fn pieces(
-    want: &[u8],
-    got: &[u8],
-    splitter: fn(&[u8]) -> Vec<Piece<'_>>,
+fn pieces<'a, I: Iterator<Item = Piece<'a>>>(
+    want: &'a [u8],
+    got: &'a [u8],
+    splitter: fn(&'a [u8]) -> I,
     differ: impl Fn(&[u8], &[u8]) -> Option<Position>,
 ) -> Option<Position> {
-    let (a, b) = (splitter(want), splitter(got));
-    let mut pairs = a.iter().zip(&b);
-    let inside = pairs.find_map(|(a, b)| differ(a.1, b.1).map(|at| (a.0 + at.0, b.0 + at.1)));
-    let next =
-        |pieces: &[Piece], end| pieces.get(a.len().min(b.len())).map_or(end, |piece| piece.0);
-    inside.or_else(|| (a.len() != b.len()).then(|| (next(&a, want.len()), next(&b, got.len()))))
+    let (mut wanted, mut given) = (splitter(want), splitter(got));
+    loop {
+        match (wanted.next(), given.next()) {
+            (None, None) => return None,
+            (Some(a), Some(b)) => {
+                if let Some(at) = differ(a.1, b.1) {
+                    return Some((a.0 + at.0, b.0 + at.1));
+                }
+            }
+            (a, b) => return Some((a.map_or(want.len(), |a| a.0), b.map_or(got.len(), |b| b.0))),
+        }
+    }
 }
 
 fn with_offsets<'a>(parts: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Piece<'a>> {
     parts.scan(0, |next, part| Some((std::mem::replace(next, *next + part.len()), part)))
 }
 
-fn trimmed_lines(text: &[u8]) -> Vec<Piece<'_>> {
+fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
     let lines = with_offsets(text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n'));
-    lines.map(|(offset, line)| (offset, line.trim_ascii_end())).collect()
+    lines.map(|(offset, line)| (offset, line.trim_ascii_end()))
 }
 
-fn tokens(text: &[u8]) -> Vec<Piece<'_>> {
-    runs(text).filter(|(_, run)| !is_blank(&run[0])).collect()
+fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    runs(text).filter(|(_, run)| !is_blank(&run[0]))
 }
 
 /// The tokens, and the white space between them.

@@ -169,17 +169,18 @@ pub fn boundary(bytes: &[u8], at: usize) -> usize {
 }
 
 fn shorten(bytes: &[u8], tail: usize, draw: impl Fn(&[u8]) -> String) -> String {
-    let lines: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-    let row = |line: &&[u8]| match boundary(line, MAX_LINE_BYTES) {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let row = |line: &[u8]| match boundary(line, MAX_LINE_BYTES) {
         end if end < line.len() => draw(&line[..end]) + "…",
         _ => draw(line),
     };
-    if lines.len() <= MAX_LINES + 1 {
-        return lines.iter().map(row).collect::<Vec<_>>().join("\n");
+    let count = lines.clone().count();
+    if count <= MAX_LINES + 1 {
+        return lines.map(row).collect::<Vec<_>>().join("\n");
     }
-    let mut rows: Vec<String> = lines[..MAX_LINES - tail].iter().map(row).collect();
-    rows.push(format!("… ({} more lines)", lines.len() - MAX_LINES));
-    rows.extend(lines[lines.len() - tail..].iter().map(row));
+    let mut rows: Vec<String> = lines.clone().take(MAX_LINES - tail).map(row).collect();
+    rows.push(format!("… ({} more lines)", count - MAX_LINES));
+    rows.extend(Vec::from_iter(lines.rev().take(tail)).into_iter().rev().map(row));
     rows.join("\n")
 }
 

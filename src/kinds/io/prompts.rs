@@ -1,5 +1,6 @@
 //! Detects prompts in unexpected output: a prompt is printed just before a read.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::config::Expected;
@@ -53,9 +54,11 @@ pub fn explain_failures(
 }
 
 fn has_unexpected_words(expected: &str, actual: &str) -> bool {
-    let mut words = actual.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let known: HashSet<&str> = expected.split(|c: char| !c.is_alphabetic()).collect();
-    words.any(|word| !known.contains(word))
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+    }
+    let known = LazyCell::new(|| words(expected).collect::<HashSet<_>>());
+    words(actual).any(|word| !known.contains(word))
 }
 
 /// Whether any of the texts printed `before_reads` ends in an unexpected prompt.
