@@ -73,10 +73,14 @@ impl Marker {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut class = args.dir.load()?;
     let (Some(student), Some(target)) = (&args.student, &args.item) else {
-        list(&class);
+        list(&args.dir.load()?);
         return Ok(Exit::Done);
+    };
+    let mut class = match target {
+        _ if args.same_cause => args.dir.load()?,
+        MarkTarget::Copied(other) => args.dir.load_only(&[student, other])?,
+        _ => args.dir.load_only(&[student])?,
     };
     let (marks, comment) = (args.marks.as_deref(), args.comment.as_deref());
     let by = &args.marker.name()?;
@@ -84,7 +88,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut new = if args.confirm { entry.confirm(&class)? } else { entry.to_marks(&class)? };
     if args.withdraw && class.unreplaced(student, target).iter().all(|mark| mark.is_withdrawal()) {
         println!("{} {target}: there is no mark to withdraw", one_line(student));
-        return publish::republish(&args.dir);
+        return publish::republish(class);
     }
     if args.same_cause {
         for other in causes::unmarked_in_group(&class, student, target)? {
@@ -101,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     for mark in &new {
         print_saved(&class, mark);
     }
-    publish::republish(&args.dir)
+    publish::republish(class)
 }
 
 fn is_automatic(class: &ScoredClass, student: &Student, target: &MarkTarget) -> bool {

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     show_edits(&class, &before);
     show_conflicts(&class);
     warn_about_unapplied(&class, &new.marks);
-    publish::republish(&args.dir)
+    publish::republish(class)
 }
 
 fn describe(MarkBatch { marks, deductions }: &MarkBatch) -> String {

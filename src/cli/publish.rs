@@ -11,10 +11,10 @@ use crate::model::text::{count, printable, shell_word};
 use crate::model::{Blob, ClassRun, GradeStatus, Student};
 use crate::report::terminal::{self, OPEN, paint};
 use crate::report::{gradebook, html, json};
-use crate::results::{Renderers, ResultsDir};
+use crate::results::{Renderers, ResultsDir, ScoredClass};
 
 pub const RENDERERS: Renderers = Renderers {
-    json: |results, out| json::write(results, out),
+    json: json::parts,
     gradebook: |results, out| gradebook::write(results, out),
     index: html::index,
     feedback: html::feedback,
@@ -40,8 +40,10 @@ pub fn finish(dir: &ResultsDir, mut run: ClassRun, files: &[&Blob]) -> anyhow::R
 }
 
 /// Rewrites the reports after marks were stored.
-pub fn republish(dir: &ResultsDir) -> anyhow::Result<Exit> {
-    dir.republish(&RENDERERS).context("the marks are saved, but the reports were not rewritten")?;
+pub fn republish(class: ScoredClass) -> anyhow::Result<Exit> {
+    class
+        .republish(&RENDERERS)
+        .context("the marks are saved, but the reports were not rewritten")?;
     Ok(Exit::Done)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     CaseResult, FileEntry, Item, LineComment, ManualMark, MarkTarget, Points, Rubric, Source,
@@ -62,7 +62,7 @@ impl Student {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GradeStatus {
     Graded,
@@ -111,7 +111,7 @@ impl Grade {
 }
 
 /// Who decided an item, if anyone has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ItemState {
     Automatic,
@@ -167,7 +167,7 @@ impl ItemGrade {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
     pub reason: String,
     /// What it adds to the total.

@@ -24,6 +24,7 @@ pub fn rows(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
         false => item.id.to_string(),
     });
     let header = fixed.iter().map(|&name| name.to_owned()).chain(items).map(Cell::Text).collect();
+    let max = rubric.max.round(rubric.decimals);
     let row = move |Student { record, grade }: &Student| {
         let text = |text: &Option<String>| text.clone().map_or(Cell::Blank, Cell::Text);
         let number = |number: Option<Points>| number.map_or(Cell::Blank, Cell::Number);
@@ -32,7 +33,7 @@ pub fn rows(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
             text(&record.who.name),
             Cell::Text(grade.status.name().to_owned()),
             number((grade.status == GradeStatus::Graded).then(|| grade.score.clone())),
-            Cell::Number(rubric.max.round(rubric.decimals)),
+            Cell::Number(max.clone()),
         ];
         row.extend(has_letters.then(|| text(&grade.letter)));
         row.push(Cell::Number(i64::from(grade.late_days).into()));

@@ -3,38 +3,44 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::{
     Adjustment, CaseInput, CaseResult, Counterexample, GradeStatus, ItemGrade, ItemState,
     ManualMark, MarkTarget, Points, Results, Status, Student, SuiteResult, Verdict,
 };
-use crate::results::StudentView;
+use crate::results::{Part, StudentView};
 
 const FORMAT: u32 = 1;
+/// Starts a line within the list of students.
+const STUDENT_LINE: &str = "\n    ";
 
-pub fn write(results: &Results, out: impl Write) -> io::Result<()> {
-    write_students(results, &results.students, out)
-}
-
-pub fn write_for_student(results: &Results, view: &StudentView, out: impl Write) -> io::Result<()> {
-    write_students(results, std::slice::from_ref(view), out)
-}
-
-fn write_students(results: &Results, students: &[Student], mut out: impl Write) -> io::Result<()> {
-    let class = ClassJson {
-        format: FORMAT,
-        assignment: &results.assignment,
-        title: &results.rubric.title,
-        max: results.rubric.max.round(results.rubric.decimals).to_json(),
-        sandbox: &results.sandbox,
-        toolchains: &results.toolchains,
-        warnings: &results.warnings,
-        students,
+/// The file for a class, with a part for each student.
+pub fn parts(results: &Results) -> Vec<Part> {
+    let element = |results: &Results, index: usize| {
+        let separator = if index == 0 { "" } else { "," };
+        let student = pretty(&StudentJson::new(&results.students[index]));
+        format!("{separator}{STUDENT_LINE}{}", student.replace('\n', STUDENT_LINE))
     };
-    serde_json::to_writer_pretty(&mut out, &class)?;
-    writeln!(out)
+    let empty = pretty(&ClassJson::new(results, Vec::new())) + "\n";
+    let (start, end) = empty.split_at(empty.rfind(']').expect("the list of students is last"));
+    let indent = if results.students.is_empty() { "" } else { "\n  " };
+    let students = (0..results.students.len()).map(|index| Part::OfStudent(index, element));
+    let [start, end] = [start.to_owned(), format!("{indent}{end}")].map(Part::Text);
+    [start].into_iter().chain(students).chain([end]).collect()
+}
+
+pub fn write_for_student(
+    results: &Results,
+    view: &StudentView,
+    mut out: impl Write,
+) -> io::Result<()> {
+    writeln!(out, "{}", pretty(&ClassJson::new(results, vec![StudentJson::new(view)])))
+}
+
+fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("plain data always serialises")
 }
 
 #[derive(Serialize)]
@@ -46,13 +52,7 @@ struct ClassJson<'a> {
     sandbox: &'a str,
     toolchains: &'a BTreeMap<String, String>,
     warnings: &'a [String],
-    #[serde(serialize_with = "stream_students")]
-    students: &'a [Student],
-}
-
-/// Converts one student at a time, to keep memory low for a large class.
-fn stream_students<S: Serializer>(students: &&[Student], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(students.iter().map(StudentJson::new))
+    students: Vec<StudentJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -124,6 +124,21 @@ struct MemoryJson<'a> {
     errors: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     undecided: Option<&'a str>,
+}
+
+impl<'a> ClassJson<'a> {
+    fn new(results: &'a Results, students: Vec<StudentJson<'a>>) -> Self {
+        Self {
+            format: FORMAT,
+            assignment: &results.assignment,
+            title: &results.rubric.title,
+            max: results.rubric.max.round(results.rubric.decimals).to_json(),
+            sandbox: &results.sandbox,
+            toolchains: &results.toolchains,
+            warnings: &results.warnings,
+            students,
+        }
+    }
 }
 
 impl<'a> StudentJson<'a> {

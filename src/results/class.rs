@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::time::SystemTime;
+use std::ops::Range;
 
-use super::marks::MarkReader;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::marks::{MarkReader, sort_oldest_first};
+use super::stamp::Stamp;
 use super::{MarkBatch, ResultsDir};
 use crate::diag::{self, Diagnostic};
 use crate::model::text::one_line;
@@ -16,7 +20,7 @@ use crate::score::{self, Mismatch};
 
 pub struct ScoredClass {
     pub(super) dir: ResultsDir,
-    stamp: Option<(SystemTime, u64)>,
+    pub(super) stamp: Option<Stamp>,
     reader: MarkReader,
     /// By student, oldest first, and up to date with `deductions`.
     marks: BTreeMap<StudentId, Vec<ManualMark>>,
@@ -27,6 +31,8 @@ pub struct ScoredClass {
     revision: u64,
     /// For each student of `results`, the revision at which they were last scored.
     scored_at: Vec<u64>,
+    /// By index: the students of whom only an outline is loaded, and where their records are.
+    outlines: BTreeMap<usize, Range<usize>>,
 }
 
 impl ResultsDir {
@@ -35,10 +41,50 @@ impl ResultsDir {
         // Read the stamp first, so that a regrade during loading is noticed later.
         let stamp = self.run_stamp();
         let run = self.load_run()?;
+        log::debug!("loading the whole class");
+        self.load_with(stamp, &run.assignment.clone(), |marks| Ok(score::class(run, marks)))
+    }
+
+    /// Like [`Self::load`], but fast in a large class: of the students who are not in `ids`, the
+    /// record and the details of the grade may be empty.
+    pub fn load_only(&self, ids: &[&str]) -> Result<ScoredClass, Diagnostic> {
+        self.load_outlines(ids).map_or_else(|| self.load(), Ok)
+    }
+
+    fn load_outlines(&self, ids: &[&str]) -> Option<ScoredClass> {
+        let stamp = self.run_stamp();
+        let summary = self.load_summary(stamp)?;
+        let all = summary.students.first()?.record.start..summary.students.last()?.record.end;
+        let mut results = score::class(self.open_records(stamp)?.rest_of_run(all)?, &[]);
+        let (mut outlines, mut marks) = (BTreeMap::new(), Vec::new());
+        for (index, entry) in summary.students.into_iter().enumerate() {
+            results.students.push(entry.outline.into_student());
+            outlines.insert(index, entry.record);
+            marks.push(entry.marks);
+        }
+        let class =
+            self.load_with(stamp, &results.assignment.clone(), |_| Ok::<_, Diagnostic>(results));
+        let mut class = ScoredClass { outlines, ..class.ok()? };
+        (class.absent_marks_digest() == summary.absent_marks).then_some(())?;
+        class.results.warnings.extend(class.absent_students_warning());
+        let is_needed = |(student, marks): (&Student, Digest)| {
+            ids.contains(&student.record.who.id.as_str()) || class.marks_digest(student) != marks
+        };
+        let needed = Vec::from_iter(class.results.students.iter().zip(marks).map(is_needed));
+        class.rescore(&needed).map(|()| class)
+    }
+
+    /// Reads the marks, from which `score` makes the results of the run that has `stamp`.
+    pub(super) fn load_with<E: From<Diagnostic>>(
+        &self,
+        stamp: Option<Stamp>,
+        assignment: &str,
+        score: impl FnOnce(&[ManualMark]) -> Result<Results, E>,
+    ) -> Result<ScoredClass, E> {
         let (mut reader, mut deductions) =
-            (MarkReader::new(self, &run.assignment), Deductions::default());
+            (MarkReader::new(self, assignment), Deductions::default());
         let marks = reader.read_all(&mut deductions)?;
-        let results = score::class(run, &marks);
+        let results = score(&marks)?;
         let mut class = ScoredClass {
             dir: self.clone(),
             stamp,
@@ -49,6 +95,7 @@ impl ResultsDir {
             results,
             regrades: 0,
             revision: 0,
+            outlines: BTreeMap::new(),
         };
         class.insert(marks);
         Ok(class)
@@ -60,10 +107,7 @@ impl ScoredClass {
     /// keeps marking fast in a large class.
     pub fn refresh(&mut self) -> Result<(), Diagnostic> {
         if self.dir.run_stamp() != self.stamp {
-            let (regrades, revision) = (self.regrades + 1, self.revision + 1);
-            *self = Self { regrades, revision, ..self.dir.load()? };
-            self.scored_at.fill(revision);
-            return Ok(());
+            return self.reload();
         }
         let MarkBatch { marks, deductions } = self.reader.read_new()?;
         let mut changed: BTreeSet<StudentId> =
@@ -79,23 +123,68 @@ impl ScoredClass {
         self.insert(marks);
         deductions.into_iter().for_each(|version| self.deductions.add(version));
         for id in &changed {
-            self.deductions.apply(self.marks.entry(id.clone()).or_default());
+            let marks = self.marks.entry(id.clone()).or_default();
+            sort_oldest_first(marks);
+            self.deductions.apply(marks);
         }
+        let students = self.results.students.iter();
+        let affected = Vec::from_iter(students.map(|it| changed.contains(&it.record.who.id)));
         // The marks of a student who has left may be set aside for a classmate with the same work.
-        let absent = absent_marks(&self.results, &self.marks);
-        let present = self.results.students.iter().filter(|it| changed.contains(&it.record.who.id));
-        let everyone = present.count() < changed.len();
-        let Results { rubric, students, .. } = &mut self.results;
-        let students = students.iter_mut().zip(&mut self.scored_at);
-        for (student, scored_at) in
-            students.filter(|(it, _)| everyone || changed.contains(&it.record.who.id))
-        {
-            *scored_at = self.revision;
-            let marks: Vec<&ManualMark> =
-                self.marks.get(&student.record.who.id).into_iter().flatten().collect();
-            student.grade = score::grade(rubric, &student.record, &marks, &absent);
+        let are_present = affected.iter().filter(|it| **it).count() == changed.len();
+        if are_present && self.rescore(&affected).is_some() {
+            return Ok(());
         }
+        // If loading fails, the next refresh must try again.
+        self.reload().inspect_err(|_| self.stamp = None)
+    }
+
+    /// Loads everything again, with every student in full.
+    fn reload(&mut self) -> Result<(), Diagnostic> {
+        let loaded = self.dir.load()?;
+        let regrades = self.regrades + u64::from(loaded.stamp != self.stamp);
+        *self = Self { regrades, revision: self.revision + 1, ..loaded };
+        self.scored_at.fill(self.revision);
         Ok(())
+    }
+
+    /// Loads in full all students of whom there is only an outline.
+    pub(super) fn complete(&mut self) -> Result<(), Diagnostic> {
+        if self.outlines.is_empty() { Ok(()) } else { self.reload() }
+    }
+
+    /// Loads in full and scores the students whose entry in `selected` is true. `None` if a record
+    /// can't be read, as after a regrade.
+    pub(super) fn rescore(&mut self, selected: &[bool]) -> Option<()> {
+        let outlines = Vec::from_iter(self.outlines.keys().copied().filter(|at| selected[*at]));
+        if !outlines.is_empty() {
+            let mut records = self.dir.open_records(self.stamp)?;
+            for index in outlines {
+                let record = records.record(self.outlines[&index].clone())?;
+                let outline = &mut self.results.students[index].record;
+                (record.who.id == outline.who.id).then(|| *outline = record)?;
+            }
+            self.outlines.retain(|index, _| !selected[*index]);
+        }
+        let absent = absent_marks(&self.results, &self.marks);
+        let Results { rubric, students, .. } = &mut self.results;
+        let students = students.iter_mut().zip(&mut self.scored_at).zip(selected);
+        let students = Vec::from_iter(students.filter(|(_, selected)| **selected));
+        students.into_par_iter().for_each(|((student, scored_at), _)| {
+            *scored_at = self.revision;
+            let marks =
+                Vec::from_iter(self.marks.get(&student.record.who.id).into_iter().flatten());
+            student.grade = score::grade(rubric, &student.record, &marks, &absent);
+        });
+        Some(())
+    }
+
+    /// With the run and [`Self::absent_marks_digest`], this decides the student's grade.
+    pub(super) fn marks_digest(&self, student: &Student) -> Digest {
+        digest_of_marks(self.history(&student.record.who.id))
+    }
+
+    pub(super) fn absent_marks_digest(&self) -> Digest {
+        digest_of_marks(&absent_marks(&self.results, &self.marks))
     }
 
     fn insert(&mut self, marks: Vec<ManualMark>) {
@@ -212,6 +301,11 @@ impl ScoredClass {
     pub fn work(&self, student: &Student, target: &MarkTarget) -> Digest {
         score::work(self.rubric(), &student.record, target)
     }
+}
+
+/// Of their JSON, in which a field that is left out can't be mistaken for another.
+fn digest_of_marks(marks: &[impl Serialize]) -> Digest {
+    Digest::of(&serde_json::to_vec(marks).expect("marks are stored as JSON"))
 }
 
 fn absent_marks<'a>(

@@ -69,8 +69,16 @@ impl ResultsDir {
         self.state().join("run.json")
     }
 
+    pub(super) fn summary_file(&self) -> PathBuf {
+        self.state().join("summary")
+    }
+
+    pub(super) fn stored_files(&self) -> PathBuf {
+        self.state().join("files")
+    }
+
     pub(super) fn stored_file(&self, digest: Digest) -> PathBuf {
-        self.state().join("files").join(digest.to_string())
+        self.stored_files().join(digest.to_string())
     }
 
     pub(super) fn drafts_folder(&self, marker: &str) -> PathBuf {

@@ -154,7 +154,7 @@ impl MarkReader {
         self.files.extend(names);
         // A merge or a file-syncing service may bring the same mark under a second name.
         all = all.without(&mut self.ids);
-        all.marks.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
+        sort_oldest_first(&mut all.marks);
         Ok(all)
     }
 
@@ -167,6 +167,10 @@ impl MarkReader {
         names.retain(|name| is_marks(name.as_encoded_bytes()) && !self.files.contains(name));
         Ok(names)
     }
+}
+
+pub(super) fn sort_oldest_first(marks: &mut [ManualMark]) {
+    marks.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
 }
 
 /// An unreadable file is an error, because skipping it would silently lose a mark.

@@ -1,6 +1,5 @@
 //! Stores the last run, and the files and artifacts that it refers to.
 
-use std::time::SystemTime;
 use std::{fs, io};
 
 use anyhow::Context;
@@ -8,6 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::format::{self, FormatError, Versioned};
+use super::stamp::Stamp;
 use super::{ResultsDir, artifacts};
 use crate::atomic;
 use crate::diag::Diagnostic;
@@ -47,6 +47,10 @@ fn format_of(run: &ClassRun) -> u32 {
     }
 }
 
+pub(super) fn parse(json: &[u8]) -> Result<ClassRun, FormatError> {
+    Ok(format::parse::<RunFile<_>>(json, LATEST_FORMAT)?.run)
+}
+
 impl ResultsDir {
     /// The files of earlier runs are kept, because stale marks refer to them.
     pub(super) fn save_run(&self, run: &ClassRun, files: &[&Blob]) -> io::Result<()> {
@@ -54,7 +58,7 @@ impl ResultsDir {
         blobs.par_iter().try_for_each(|blob| {
             let path = self.stored_file(blob.digest());
             let exists = fs::metadata(&path).is_ok_and(|stored| stored.len() == blob.len() as u64);
-            if exists { Ok(()) } else { atomic::write(&path, blob) }
+            if exists { Ok(()) } else { atomic::write_with(&path, |file| blob.write_to(file)) }
         })?;
         let stored = Versioned { format: format_of(run), contents: RunFile { run } };
         atomic::write_synced(&self.run_file(), |file| Ok(serde_json::to_writer(file, &stored)?))
@@ -71,8 +75,7 @@ impl ResultsDir {
                 Diagnostic::new(error.to_string(), "check its permissions").in_file(path.display())
             }
         })?;
-        let file = format::parse::<RunFile<_>>(&bytes, LATEST_FORMAT);
-        Ok(file.map_err(|error| error.diagnostic(&path, REPAIR))?.run)
+        parse(&bytes).map_err(|error| error.diagnostic(&path, REPAIR))
     }
 
     /// The assignment of the stored run. `None` if there is no run or it is damaged.
@@ -90,9 +93,8 @@ impl ResultsDir {
     }
 
     /// A value that changes whenever a run is saved.
-    pub(super) fn run_stamp(&self) -> Option<(SystemTime, u64)> {
-        let metadata = fs::metadata(self.run_file()).ok()?;
-        Some((metadata.modified().ok()?, metadata.len()))
+    pub(super) fn run_stamp(&self) -> Option<Stamp> {
+        Stamp::of(&self.run_file())
     }
 
     /// Reads a submitted file, a reference file or an artifact.

@@ -14,7 +14,8 @@ const BAR_WIDTH: usize = 36;
 const BAR_HEIGHT: usize = 190;
 const MARGIN: usize = 20;
 
-pub fn overview(results: &Results) -> Markup {
+/// `causes` is the markup of [`causes`], or a placeholder for it.
+pub fn overview(results: &Results, causes: &Markup) -> Markup {
     let totals = statistics::totals(results);
     html! {
         (summary(results, &totals))
@@ -24,7 +25,7 @@ pub fn overview(results: &Results) -> Markup {
                 (histogram(&totals, results.rubric.max.to_f64()))
             }
             section.card { h2 { "Items fully met" } (items(results)) }
-            section.card { h2 { "Most common failures" } (causes(results)) }
+            section.card { h2 { "Most common failures" } (causes) }
         }
     }
 }
@@ -106,7 +107,7 @@ fn items(results: &Results) -> Markup {
     }
 }
 
-fn causes(results: &Results) -> Markup {
+pub fn causes(results: &Results) -> Markup {
     let causes = statistics::causes(results);
     html! {
         @if causes.is_empty() { p.quiet { "No case failed." } }

@@ -5,8 +5,7 @@
 
 use std::sync::LazyLock;
 
-use maud::{Markup, html};
-use rayon::prelude::*;
+use maud::{Markup, PreEscaped, html};
 
 use super::evidence::prose;
 use super::student::{self, Reader};
@@ -15,7 +14,7 @@ use super::{charts, media, statistics};
 use crate::model::text::{count, one_line};
 use crate::model::{Adjustment, Grade, ItemState, Points, Results, Student};
 use crate::report::{adjustment_title, adjustments_shown, bonus_suffix, signed};
-use crate::results::ResultsDir;
+use crate::results::{Part, ResultsDir};
 
 /// The bytes of pictures and sounds that the report may hold.
 const MEDIA_BUDGET: u64 = 16 << 20;
@@ -26,6 +25,8 @@ const STUDENT_ROWS: usize = 300;
 const CASE_ROWS: usize = 15;
 /// More warnings than this start collapsed.
 const OPEN_WARNINGS: usize = 5;
+/// Stands for parts that are rendered separately. No escaped text contains it.
+const PLACEHOLDER: &str = "<!--part-->";
 
 static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
     let style = include_str!("assets/class_report.css");
@@ -33,15 +34,15 @@ static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
 });
 
 /// The instructor's report, hidden cases included.
-pub fn index(results: &Results, dir: &ResultsDir) -> String {
-    let records = results.students.iter().map(|student| &student.record);
+pub fn index(results: &Results) -> Vec<Part> {
+    let placeholder = PreEscaped(PLACEHOLDER.to_owned());
     let body = html! {
         main.grid.report {
             header { p.overline { "Class report" } h1 { (results.rubric.title) } }
             (warnings(&results.warnings))
-            (charts::overview(results))
+            (charts::overview(results, &placeholder))
             (class(results))
-            (cases(results))
+            (placeholder)
             footer {
                 "This report shows hidden cases: give students their pages in " code { "feedback/" }
                 " instead. Sandbox: " (results.sandbox) "."
@@ -49,10 +50,24 @@ pub fn index(results: &Results, dir: &ResultsDir) -> String {
             }
         }
         (drawer())
-        @for detail in details(results) { (detail) }
-        (media::embed(records.flat_map(media::of_cases), dir, MEDIA_BUDGET))
+        (placeholder)
     };
-    TEMPLATE.render(&format!("{}: class report", results.rubric.title), &body)
+    let page = TEMPLATE.render(&format!("{}: class report", results.rubric.title), &body);
+    let mut texts = page.split(PLACEHOLDER).map(|text| Part::Text(text.to_owned()));
+    let mut parts = Vec::from_iter(texts.next());
+    parts.push(Part::OfRun(|results, _| charts::causes(results).0));
+    parts.extend(texts.next());
+    parts.push(Part::OfRun(|results, _| cases(results).0));
+    parts.extend(texts.next());
+    parts.extend((0..results.students.len()).map(|index| Part::OfStudent(index, detail)));
+    parts.push(Part::OfRun(embedded_media));
+    parts.extend(texts);
+    parts
+}
+
+fn embedded_media(results: &Results, dir: &ResultsDir) -> String {
+    let records = results.students.iter().map(|student| &student.record);
+    media::embed(records.flat_map(media::of_cases), dir, MEDIA_BUDGET).0
 }
 
 fn warnings(warnings: &[String]) -> Markup {
@@ -208,14 +223,12 @@ fn drawer() -> Markup {
 }
 
 /// Escaped text can't end a script element, and our markup contains no script element.
-fn details(results: &Results) -> Vec<Markup> {
-    let budget = EVIDENCE_BUDGET / results.students.len().max(1);
-    let detail = |(number, student): (usize, &Student)| {
-        html! {
-            script type="text/html" id={ "detail-" (number + 1) } {
-                (student::report(student, &results.rubric, Reader::Instructor, budget))
-            }
+fn detail(results: &Results, index: usize) -> String {
+    let (student, budget) = (&results.students[index], EVIDENCE_BUDGET / results.students.len());
+    let script = html! {
+        script type="text/html" id={ "detail-" (index + 1) } {
+            (student::report(student, &results.rubric, Reader::Instructor, budget))
         }
     };
-    results.students.par_iter().enumerate().map(detail).collect()
+    script.0
 }

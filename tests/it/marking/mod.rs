@@ -8,6 +8,7 @@ mod http;
 mod merging;
 mod notebooks;
 mod pages;
+mod reports;
 mod server;
 mod shell;
 mod undo;
