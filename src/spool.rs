@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 /// Bytes are copied, and their use is counted, in blocks of this size.
 pub const BLOCK: usize = 256 << 10;
 /// Contents that are smaller than a block stay on the heap, up to this total.
-const MAX_ON_HEAP: usize = 32 << 20;
+const MAX_ON_HEAP: usize = 16 << 20;
 /// Contents of this size always do, since a reference to a file would save little.
 const TINY: usize = 256;
 const MAX_RESIDENT: usize = 32 << 20;
