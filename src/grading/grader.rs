@@ -1,14 +1,17 @@
 //! Runs one suite on one submission, and matches the outcomes to its cases by name.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use crate::course::{Assignment, Suite};
 use crate::exec::{Engine, ProgramRunner};
-use crate::kinds::{self, Case, Readiness, Scope, SuiteContext, SuiteOutcome};
+use crate::kinds::{self, Case, Readiness, ReferenceFacts, Scope, SuiteContext, SuiteOutcome};
 use crate::model::text::{count, describe_pattern};
-use crate::model::{CaseResult, Failure, Found, Outcome, Status, Submission, SuiteResult, Verdict};
+use crate::model::{
+    CaseResult, Failure, Found, Outcome, Program, Status, Submission, SuiteResult, Verdict,
+};
 use crate::{intake, languages};
 
 /// How many hidden failures with one cause keep their evidence. `explain` replays the rest.
@@ -20,13 +23,18 @@ pub struct Grader<'a> {
     pub assignment: &'a Assignment,
     /// The reference solution. It has no files if the assignment has none.
     pub reference: Submission,
+    reference_facts: ReferenceFacts,
+    /// Its program for each suite of the assignment, once that is needed.
+    reference_programs: Vec<OnceLock<Option<Program>>>,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(engine: &'a Engine, assignment: &'a Assignment) -> Self {
         let files = assignment.reference.clone();
         let reference = intake::of_files("reference", files, &assignment.rubric);
-        Self { engine, assignment, reference }
+        let reference_programs = assignment.suites.iter().map(|_| OnceLock::new()).collect();
+        let reference_facts = ReferenceFacts::default();
+        Self { engine, assignment, reference, reference_facts, reference_programs }
     }
 
     /// Maps `items` on the engine's threads, with one task for each item.
@@ -59,14 +67,27 @@ impl<'a> Grader<'a> {
         suite: &Suite,
         work: &Submission,
         scope: Scope,
-    ) -> Option<SuiteContext<'a>> {
+    ) -> Option<SuiteContext<'_>> {
         let runner = self.engine.runner_for(suite, work)?;
         let scope = Scope { give_up_after: scope.give_up_after.or(suite.give_up_after), ..scope };
-        let reference = &self.assignment.reference;
         let is_needed = suite.cases.iter().any(|case| case.kind.needs_reference());
-        let reference_runner =
-            is_needed.then(|| self.engine.runner_for(suite, &self.reference)).flatten();
-        Some(SuiteContext { engine: self.engine, runner, reference, reference_runner, scope })
+        Some(SuiteContext {
+            engine: self.engine,
+            runner,
+            reference: &self.assignment.reference,
+            reference_facts: &self.reference_facts,
+            reference_runner: is_needed.then(|| self.reference_runner(suite)).flatten(),
+            scope,
+        })
+    }
+
+    fn reference_runner(&self, suite: &Suite) -> Option<ProgramRunner<'a>> {
+        let assemble = || self.engine.runner_for(suite, &self.reference);
+        // A search for failing inputs makes suites of its own.
+        let at = self.assignment.suites.iter().position(|it| std::ptr::eq(it, suite));
+        let Some(known) = at.map(|at| &self.reference_programs[at]) else { return assemble() };
+        let program = known.get_or_init(|| assemble().map(|runner| runner.program().clone()));
+        program.clone().map(|program| self.engine.program_runner(program))
     }
 
     /// The result has one entry for each case of the suite, in the same order.
@@ -79,10 +100,12 @@ impl<'a> Grader<'a> {
                 let program = context.runner.program();
                 let language = languages::get(program.recipe.language);
                 guess = guess.or_else(|| language.build_guess(program));
-                let peers = self.assignment.suites.iter().filter(|it| has_same_program(it, suite));
-                let peers =
-                    Vec::from_iter(peers.flat_map(|it| &it.cases).filter(|it| in_scope(it)));
-                let mut found = self.engine.install(|| kinds::run(&context, &cases, &peers));
+                let peers = || {
+                    let suites = self.assignment.suites.iter();
+                    let suites = suites.filter(|it| has_same_program(it, suite));
+                    suites.flat_map(|it| &it.cases).filter(|it| in_scope(it)).collect()
+                };
+                let mut found = self.engine.install(|| kinds::run(&context, &cases, peers));
                 found.suite_failure = found.suite_failure.take().or(gave_up(&found, context.scope));
                 found
             }

@@ -21,7 +21,7 @@ pub struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(grader: &Grader<'a>, suite: &Suite) -> Result<Self, Diagnostic> {
+    pub fn new(grader: &'a Grader, suite: &Suite) -> Result<Self, Diagnostic> {
         let folder = format!("reference/{}", grader.assignment.id);
         let Some(context) = grader.context(suite, &grader.reference, Scope::TRUSTED) else {
             let message = format!("`{}` needs answers, but there is no reference", suite.name);

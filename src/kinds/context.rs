@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -11,6 +12,7 @@ use crate::memcheck::Memcheck;
 use crate::model::{
     Failure, Files, GraderError, Job, Outcome, Program, Status, SuiteDetails, Verdict, text,
 };
+use crate::runtime::Value;
 
 /// How much of an assignment to run, and how.
 #[derive(Clone, Copy, Debug)]
@@ -96,12 +98,20 @@ pub fn helper_failed(role: &str, error: RunError) -> GraderError {
     }
 }
 
+/// What is read from the reference solution once, for all submissions.
+#[derive(Default)]
+pub struct ReferenceFacts {
+    /// The built-in names that it defines: for a program, and for a notebook.
+    pub(super) redefined: [OnceLock<Value>; 2],
+}
+
 /// One submission's program for one suite.
 pub struct SuiteContext<'a> {
     pub engine: &'a Engine,
     pub runner: ProgramRunner<'a>,
     /// The files of the reference solution.
     pub reference: &'a Files,
+    pub reference_facts: &'a ReferenceFacts,
     /// Its program, if it has one and a case of the suite needs it.
     pub reference_runner: Option<ProgramRunner<'a>>,
     /// With the suite's own `give_up_after` filled in.

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use case_kind::{CaseKind, Readiness, Slot};
 use context::CaseRef;
-pub use context::{Scope, SuiteContext, SuiteOutcome, require_graded};
+pub use context::{ReferenceFacts, Scope, SuiteContext, SuiteOutcome, require_graded};
 #[cfg(test)]
 pub use io::Expected;
 pub use io::judge::input_evidence;
@@ -90,12 +90,17 @@ impl Deref for Kind {
     }
 }
 
-/// Runs `cases` as one group for each kind. A case that is not ready gets no outcome. `peers` are
+/// Runs `cases` as one group for each kind. A case that is not ready gets no outcome. `peers` gives
 /// the cases of all suites that run the same program, with which a group may share a run.
-pub fn run(context: &SuiteContext, cases: &[&Case], peers: &[&Case]) -> SuiteOutcome {
+pub fn run<'a>(
+    context: &SuiteContext,
+    cases: &[&Case],
+    peers: impl FnOnce() -> Vec<&'a Case>,
+) -> SuiteOutcome {
     let (mut io, mut calls, mut dialogues, mut examined) = (vec![], vec![], vec![], vec![]);
     let (mut drawings, mut tests) = (vec![], vec![]);
     let is_ready = |case: &&&Case| case.kind.readiness() == Readiness::Ready;
+    let peers = if call::shares_runs(context) { peers() } else { Vec::new() };
     let peers = Vec::from_iter(peers.iter().filter(is_ready).filter_map(|case| case.as_call()));
     let ready = cases.iter().filter(is_ready);
     for &Case { ref name, hidden, ref job, ref kind, .. } in ready.copied() {

@@ -62,7 +62,7 @@ pub fn add(grader: &Grader, class: &[Submission], records: &mut [SubmissionResul
 type Student<'a> = (&'a Submission, &'a mut SubmissionResult);
 
 fn add_for_suite(grader: &Grader, suite: &Suite, students: Vec<Student>) -> Result<()> {
-    let Grader { engine, assignment, reference } = grader;
+    let Grader { engine, assignment, reference, .. } = grader;
     let (id, name, program) = (&assignment.id, &suite.name, text::describe_pattern(&suite.program));
     ensure!(
         engine.runner_for(suite, reference).is_some(),

@@ -89,7 +89,7 @@ impl Loader<'_> {
             Mode::NoDemoIfDifferent | Mode::NoDemo => "no demo",
             Mode::Needed => "needed",
         };
-        let redefined = request::redefined_builtins(context.reference, false);
+        let redefined = request::redefined_builtins(context, false);
         let has_output = case.expected.stdout.is_some() || !case.expected.files.is_empty();
         loop {
             let fatal = &mut self.blockers.statements;

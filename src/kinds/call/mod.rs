@@ -34,6 +34,11 @@ use super::record::{Answer, CaseEdit, Recorded, no_answer};
 use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::model::{Failure, Job, Outcome, Program, SuiteDetails, Verdict};
 
+/// Whether [`run`] uses its `peers`.
+pub fn shares_runs(context: &SuiteContext) -> bool {
+    notebook::is_run_by(context)
+}
+
 /// `peers` are the function cases of all suites that run this program.
 pub fn run(
     context: &SuiteContext,

@@ -6,6 +6,7 @@ use super::config::{Call, Case};
 use super::form::Form;
 use super::notebook::keys::Position;
 use super::plot::CLOCK_MARKERS;
+use crate::kinds::context::SuiteContext;
 use crate::languages;
 use crate::model::Files;
 use crate::notebook::{Notebook, is_notebook};
@@ -73,7 +74,12 @@ pub fn plot(call: &Call, renders: bool) -> (&'static str, Value) {
 
 /// The built-in names that the reference defines, so that students must define them too. The
 /// variables of a notebook are answers, so they count as well.
-pub fn redefined_builtins(reference: &Files, for_notebook: bool) -> Value {
+pub fn redefined_builtins(context: &SuiteContext, for_notebook: bool) -> Value {
+    let known = &context.reference_facts.redefined[usize::from(for_notebook)];
+    known.get_or_init(|| defined_builtins(context.reference, for_notebook)).clone()
+}
+
+fn defined_builtins(reference: &Files, for_notebook: bool) -> Value {
     let mut names = Vec::new();
     for (path, bytes) in reference.iter().filter(|(path, _)| for_notebook || !is_notebook(path)) {
         let (source, definition) = if is_notebook(path) {

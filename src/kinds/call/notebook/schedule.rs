@@ -73,7 +73,7 @@ pub fn run_batches(
 ) -> Result<(Vec<CaseRun>, NotebookOutputs), RunError> {
     let runner = &context.runner;
     let notebook = notebook::read(runner.program()).map_err(|why| RunError::Build(why.into()))?;
-    let redefined = request::redefined_builtins(context.reference, true);
+    let redefined = request::redefined_builtins(context, true);
     let own = Vec::from_iter(calls.iter().map(|call| Entry::new(call, &redefined)));
     let peers = Vec::from_iter(peers.iter().map(|call| Entry::new(call, &redefined)));
     let is_graded = own.iter().all(|entry| peers.iter().any(|peer| peer.id == entry.id));
