@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import pdb  # noqa: F401  (pytest imports it late, when a student's `code.py` would replace its own)
 import sys
+from contextlib import suppress
 from typing import Any, BinaryIO, Generator
 
 import pytest
@@ -17,6 +18,12 @@ OPTIONS = ["--capture=no", "--tb=no", "--color=no", "--maxfail=0"]
 OPTIONS += ["--continue-on-collection-errors", "-p", "no:randomly", "-p", "no:faulthandler"]
 
 Hook = Generator[None, Any, None]
+
+# Each run imports these. A warm interpreter then does so once.
+for plugin in getattr(sys.modules.get("_pytest.config"), "default_plugins", ()):
+    with suppress(ImportError):
+        __import__(f"_pytest.{plugin}")
+__import__("email.parser")
 
 
 class Plugin:
