@@ -15,9 +15,10 @@ INITIAL_GLOBALS = dict(globals(), __doc__=None)
 
 import atexit
 import gc
-import marshal
-import os
 import sys
+from marshal import loads
+from os import close, closerange, environ, fdopen, fork, getcwd, lseek, read, setpgid, wait4, write
+from os.path import realpath
 
 import sitecustomize
 
@@ -25,62 +26,47 @@ MYPY = False
 if MYPY:
     from typing import Any, Callable  # noqa: F401
 
-REPLY, REQUEST, CONTROL = 3, 4, 5
+REPLY, CONTROL = 3, 5
 PYTHON2 = sys.version_info[0] == 2
 RUNS_DRIVER = sys.argv[1] == "driver"
+REQUEST = REPLY + RUNS_DRIVER
 
-# Saved here, because a program may replace the originals.
-modules, exit_now, tracked = sys.modules, os._exit, gc.get_objects
-own_streams = (sys.stdout, sys.stderr)
-globals().update((it.__name__, it) for it in (hasattr, int, len, map, set, type))
+modules, hook = sys.modules, sitecustomize.hook
+
+
+def import_unseen(name):
+    # type: (str) -> Any
+    """Imports a module for the server alone. A student may have a module of that name."""
+    known = name in modules
+    __import__(name)
+    return modules[name] if known else modules.pop(name)
 
 
 def connect():
-    # type: () -> tuple[Callable[[], int], Callable[[], None]]
-    """Functions that receive a descriptor from the supervisor, and that close its socket."""
+    # type: () -> tuple[Callable[[int, int], object], int, Callable[[], None]]
+    """A function that receives a job's descriptors, its second argument, and a function that closes
+    the supervisor's socket."""
     if PYTHON2:
-        receive = __import__("_multiprocessing").recvfd
-        return lambda: receive(CONTROL), lambda: os.close(CONTROL)
-    known = "_socket" in modules
-    import _socket
-
-    if not known:
-        del modules["_socket"]
-    control, size = _socket.socket(fileno=CONTROL), _socket.CMSG_LEN(4)
-    return lambda: int.from_bytes(control.recvmsg(1, size)[1][0][2], sys.byteorder), control.close
+        one = __import__("_multiprocessing").recvfd
+        return lambda _, n: [one(CONTROL) for _ in range(n)], REQUEST + 1, lambda: close(CONTROL)
+    sockets = import_unseen("_socket")
+    control = sockets.socket(fileno=CONTROL)
+    return control.recvmsg, sockets.CMSG_LEN(4 * (REQUEST + 1)), control.close
 
 
 def serve():
-    # type: () -> list[bytes]
-    """Returns in each child, with the job's streams in place and the fields of its request."""
-    receive, disconnect = connect()
-    targets = (REQUEST, 0, 1, 2, REPLY) if RUNS_DRIVER else (REQUEST, 0, 1, 2)
-    # `wait4` needs it, and a student may have a module of that name.
-    had_resource = "resource" in modules
-    __import__("resource")
-    gc.collect()
-    if not PYTHON2:
-        gc.freeze()
-    os.write(CONTROL, b"ready")
+    # type: () -> None
+    """Returns in each child, with the job's descriptors in place."""
+    write(CONTROL, b"ready singly" if PYTHON2 else b"ready")
     while True:
-        for target in targets:
-            descriptor = receive()
-            os.dup2(descriptor, target)
-            os.close(descriptor)
-        size = os.lseek(REQUEST, 0, os.SEEK_CUR)
-        os.lseek(REQUEST, 0, os.SEEK_SET)
-        child = os.fork()
+        # The descriptors that arrive get the lowest free numbers.
+        closerange(0, CONTROL)
+        receive(1, room)
+        child = fork()
         if not child:
-            break
-        _, status, used = os.wait4(child, 0)
-        os.write(CONTROL, b"%d %d %d" % (status, (used[0] + used[1]) * 1e6, used[2]))
-    os.setpgid(0, 0)
-    request = os.read(REQUEST, size)
-    os.closerange(REQUEST if RUNS_DRIVER else REPLY, CONTROL)
-    disconnect()
-    if not had_resource:
-        del modules["resource"]
-    return marshal.loads(request)  # type: ignore[no-any-return]
+            return
+        _, status, used = wait4(child, 0)
+        write(CONTROL, b"%d %d %d" % (status, (used[0] + used[1]) * 1e6, used[2]))
 
 
 def stack_left():
@@ -108,82 +94,54 @@ def hide_depth(depth):
 def prepare_program(compiled, argv):
     # type: (bytes, list[str]) -> Any
     """Sets up `sys` as `python PROGRAM` would, and returns the program's code."""
-    absolute = HERE + argv[0]
-    path = absolute if sys.version_info >= (3, 9) else argv[0]
+    name = argv[0]
+    path = HERE + name if HAS_ABSOLUTE_FILE else name
     sys.argv = argv
-    sys.path[0] = (
-        absolute.rpartition("/")[0] if argv[0][0] != "." else os.path.realpath(absolute + "/..")
-    )
-    namespace["__file__"] = namespace["__loader__"].path = path
+    if "/" in name:
+        absolute = HERE + name
+        sys.path[0] = realpath(absolute + "/..") if name[0] == "." else absolute.rpartition("/")[0]
+    namespace["__file__"] = loader["path"] = path
     if not compiled:
         with open(path, "rb") as file:
             return compile(file.read(), path, "exec", dont_inherit=True)
-    code = marshal.loads(compiled)
+    code = loads(compiled)
     rename_code(code, path)
     return code
-
-
-def flush(streams):
-    # type: (Any) -> bool
-    """Whether every stream could be flushed."""
-    try:
-        for stream in streams:
-            stream.flush()
-    except Exception:
-        return False
-    return True
 
 
 def report(error):
     # type: (BaseException) -> None
     """Prints an exception that nothing caught, without this file's frame."""
-    flush([sys.stderr])
-    flush([sys.stdout])
+    ending.flush([sys.stderr])
+    ending.flush([sys.stdout])
     trace = error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
     sys.last_type, sys.last_value, sys.last_traceback = type(error), error, trace
     sys.excepthook(type(error), error, trace)
 
 
-def exit_if_safe(status):
-    # type: (Any) -> None
-    """Ends the process, unless the interpreter's own shutdown could make any difference:
-    by waiting for a thread, calling a hook, or finalising an object such as an open file."""
-    if PYTHON2:
-        return
-    plain = type(status) is int and 0 <= status < 256 and (sys.stdout, sys.stderr) == own_streams
-    quiet = len(modules) == module_count and hook_count() == hooks and not thread_count()
-    if plain and quiet:
-        for kind in set(map(type, tracked())) - WITHOUT_FINALIZER:
-            if hasattr(kind, "__del__"):
-                break
-        else:
-            if flush(own_streams):
-                exit_now(status)
-    gc.unfreeze()
-
-
 def drive(request, argv):
     # type: (bytes, list[str]) -> None
     """Takes the place of a cold run's `markwell_drive.main`, so the stack is equally deep."""
-    markwell_drive.call(argv, marshal.loads(request), reply)
+    markwell_drive.call(argv, loads(request), reply)
 
 
-if not PYTHON2:
-    import _imp
-    import _thread
-
-    rename_code = _imp._fix_co_filename  # type: ignore[attr-defined]
-    hook_count, thread_count = atexit._ncallbacks, _thread._count
-    WITHOUT_FINALIZER = {dict, list, set, tuple, type, type(stack_left), type(len), type(sys)}
-HERE = os.getcwd() + "/"
-sitecustomize.hook.read_turtle_files()
+HERE, HAS_ABSOLUTE_FILE = getcwd() + "/", sys.version_info >= (3, 9)
+environ.pop("LD_BIND_NOW", None)
+hook.read_turtle_files()
+# Nearly all that an import creates stays alive.
+gc.disable()
 for name in sys.argv[3 if RUNS_DRIVER else 2 :]:
     __import__(name)
+if PYTHON2:
+    exit_if_safe = lambda status: None  # type: Callable[[Any], None]  # noqa: E731
+else:
+    rename_code, ending = __import__("_imp")._fix_co_filename, import_unseen("markwell_exit")
+    exit_if_safe = ending.exit_if_safe
 if RUNS_DRIVER:
     import markwell_drive
 
     markwell_drive.load_package(sys.argv[2])
-    reply = os.fdopen(REPLY, "ab", 0)
+    reply = fdopen(REPLY, "ab", 0)
 else:
     namespace = {"stack_left": stack_left}  # type: dict[str, Any]
     exec("stack_left = stack_left()", namespace)
@@ -193,17 +151,38 @@ else:
     # A program's open files are flushed when its globals are freed, so keep no reference.
     atexit.register(vars(server_module).pop, "namespace")
     namespace.update(INITIAL_GLOBALS)
+    loader = vars(namespace["__loader__"])
+receive, room, disconnect = connect()
+# `wait4` imports it each time.
+had_resource = "resource" in modules
+__import__("resource")
+has_seeds = "random" in modules or "numpy.random" in modules
+if not RUNS_DRIVER:
+    sys.path[0] = HERE[:-1]
+gc.enable()
+if PYTHON2:
+    gc.collect()
+else:
+    ending.note_state(len(modules) - (not had_resource))
+    gc.freeze()
 
-fields = serve()
+serve()
 # From here on, this is a child.
-arguments = [field if PYTHON2 else field.decode() for field in fields[2:]]  # type: list[Any]
-sitecustomize.hook.set_seed(int(fields[1]))
-module_count, hooks = len(modules), 0 if PYTHON2 else hook_count()
+setpgid(0, 0)
+size = lseek(REQUEST, 0, 1)
+lseek(REQUEST, 0, 0)
+payload, hook.seed, arguments = loads(read(REQUEST, size))
+close(REQUEST)
+disconnect()
+if not had_resource:
+    del modules["resource"]
+if has_seeds:
+    hook.set_seed(hook.seed)
 try:
     if RUNS_DRIVER:
-        drive(fields[0], arguments)
+        drive(payload, arguments)
     else:
-        exec(prepare_program(fields[0], arguments), namespace)
+        exec(prepare_program(payload, arguments), namespace)
 except SystemExit as system_exit:
     exit_if_safe(0 if system_exit.code is None else system_exit.code)
     raise

@@ -19,7 +19,7 @@ def load_libraries(request: dict[str, Any]) -> list[str]:
             importlib.import_module(name)
         except ImportError:
             pass  # It is no library, so the tests mean the student's file.
-    if "gradescope_utils" in request["packages"]:
+    if request["has_decorators"]:
         files: Any = importlib.import_module("gradescope_utils.autograder_utils.files")
         files.SUBMISSION_BASE = os.getcwd()
         files.check_submitted_files.__defaults__ = (os.getcwd(),)

@@ -1,8 +1,8 @@
-"""Imports packages, and prints LABEL with the CPU seconds of each. It runs on Python 2 as well.
+"""Imports packages, and prints LABEL with the CPU seconds that it took. It runs on Python 2 too.
 
     import_packages.py LABEL "MODULE..."...
 
-Each package gets its own process, since some can't be imported after others.
+Some can't be imported after others, so if one process fails, each package gets its own.
 """
 
 import subprocess
@@ -15,5 +15,11 @@ for name in sys.argv[2].split():
 print("%s %f" % (sys.argv[1], sum(os.times()[:4])))
 """
 
-commands = ([sys.executable, "-c", IMPORT, sys.argv[1], modules] for modules in sys.argv[2:])
-sys.exit(any(subprocess.call(command) for command in commands))
+
+def fails(modules):
+    # type: (str) -> bool
+    return subprocess.call([sys.executable, "-c", IMPORT, sys.argv[1], modules]) != 0
+
+
+packages = sys.argv[2:]
+sys.exit(fails(" ".join(packages)) and (len(packages) == 1 or any(map(fails, packages))))

@@ -1,9 +1,11 @@
 //! What a run is given, beyond the limits that its case states.
 
+use std::time::Duration;
+
 use super::toolchain::Toolchain;
 use crate::languages::{Profile, Server};
-use crate::model::{Limits, Recipe};
-use crate::sandbox::DEFAULT_STACK;
+use crate::model::{Limits, Recipe, Steps};
+use crate::sandbox::{Capture, DEFAULT_STACK, ServerCost};
 
 /// The stack may use the memory limit. A little is left for the rest of the program, so that an
 /// endless recursion always ends in the same way: as a stack overflow.
@@ -33,12 +35,29 @@ pub fn limits(mut limits: Limits, recipe: &Recipe, profile: Profile) -> Limits {
 /// Adds the time that importing the suite's packages took on this machine, with a margin. If the
 /// `server` has loaded them, they only slow down the start and the end of its fork.
 pub fn for_packages(mut limits: Limits, toolchain: &Toolchain, server: Option<&Server>) -> Limits {
-    let Some(Ok(import_time)) = toolchain.import_time.get() else { return limits };
-    let are_loaded =
-        toolchain.packages.preloads_all && server.is_some_and(|it| !it.packages.is_empty());
+    let Some(Ok(import_time)) = toolchain.imports.time.get() else { return limits };
+    let are_loaded = server.is_some_and(|it| toolchain.packages.are_exactly(&it.packages));
     let extra = import_time.mul_f64(if are_loaded { 0.2 } else { 1.5 });
     (limits.cpu, limits.wall) = (limits.cpu + extra, limits.wall + extra);
     limits
+}
+
+/// The import of a package that the suite does not list counts towards the limits. This is whether
+/// a fork that took `elapsed` would have stayed within them, had it paid its server's `cost`.
+pub fn has_room_for(
+    cost: ServerCost,
+    capture: &Capture,
+    elapsed: Duration,
+    limits: &Limits,
+    steps: Option<Steps>,
+) -> bool {
+    let step_times = || capture.clock.steps.iter().map(|&(_, cpu)| cpu);
+    let (between, idle) =
+        (capture.cpu.saturating_sub(step_times().sum()), elapsed.saturating_sub(capture.cpu));
+    let fits = |used, cpu, wall| used + cost.cpu <= cpu && used + idle + cost.cpu <= wall;
+    fits(between, limits.cpu, limits.wall)
+        && steps.is_none_or(|it| fits(step_times().max().unwrap_or_default(), it.cpu, it.wall))
+        && capture.memory + cost.memory <= limits.memory
 }
 
 fn is_memory_checker(word: &str) -> bool {

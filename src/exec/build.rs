@@ -58,7 +58,10 @@ impl Runner {
         }
         let (recipe, toolchain) = (&program.recipe, self.toolchain(&program.recipe)?);
         let language = languages::get(recipe.language);
-        toolchain.import_time.get_or_init(|| self.check_packages(&toolchain, recipe)).clone()?;
+        // Otherwise the first job checks them, since a server that loads them may make that needless.
+        if !self.warm || toolchain.packages.preloaded.is_empty() || recipe.build.is_some() {
+            self.check_packages(&toolchain, recipe)?;
+        }
         let executable = match self.compile(program, &toolchain, Locals::Zeroed)? {
             Ok(executable) => executable,
             Err(errors) => {
@@ -143,13 +146,18 @@ impl Runner {
         })
     }
 
-    /// Imports the packages in the sandbox, and returns the time for that. An installation that is
-    /// broken, or that reads files which the sandbox hides, must not look like a student's error.
-    fn check_packages(
+    /// Imports the packages in the sandbox, once. An installation that is broken, or that reads
+    /// files which the sandbox hides, must not look like a student's error.
+    pub(super) fn check_packages(
         &self,
         toolchain: &Toolchain,
         recipe: &Recipe,
-    ) -> Result<Duration, GraderError> {
+    ) -> Result<(), GraderError> {
+        let time = toolchain.imports.time.get_or_init(|| self.import_time(toolchain, recipe));
+        time.clone().map(drop)
+    }
+
+    fn import_time(&self, toolchain: &Toolchain, recipe: &Recipe) -> Result<Duration, GraderError> {
         let Some(command) = &toolchain.packages.import_command else { return Ok(Duration::ZERO) };
         let (env, allow) = (recipe.env.clone(), recipe.allow.clone());
         let recipe = Recipe { env, allow, ..Recipe::default() };

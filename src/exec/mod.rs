@@ -15,6 +15,7 @@ mod discover;
 pub mod engine;
 mod environment;
 mod frames;
+mod imports;
 mod launch;
 mod machine_error;
 mod missing;

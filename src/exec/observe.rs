@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::admission::Kind;
 use super::machine_error::{self, Attempt};
@@ -15,9 +15,10 @@ use super::toolchain::Toolchain;
 use super::{allowance, data_files, environment, launch, missing};
 use crate::languages::command::Args;
 use crate::languages::tools::on_path;
-use crate::languages::{self, Executable, Run, Runtime, custom};
+use crate::languages::{self, Executable, Run, Runtime, Server, custom};
 use crate::model::{End, Files, GraderError, Job, Limits, Observation, REPLY_ARGUMENT, path};
-use crate::sandbox::{Capture, Command, Conditions, Launch, Partner, Sandbox, Start};
+use crate::runtime;
+use crate::sandbox::{Capture, Command, Conditions, Launch, Partner, Sandbox, ServerCost, Start};
 
 /// The C library buffers output that goes to a pipe. This command turns that off.
 static STDBUF: LazyLock<Option<PathBuf>> =
@@ -30,6 +31,9 @@ const ENOUGH_OUTPUT: usize = 4096;
 
 /// The files that a job collects, by name.
 type Collected = BTreeMap<String, Vec<u8>>;
+
+/// A sandbox that is ready for a job, with its key in the pool.
+type Opened = (PoolKey, Box<dyn Sandbox>);
 
 pub fn job(
     runner: &Runner,
@@ -48,7 +52,9 @@ pub fn job(
     let run =
         Run { executable, tools, packages: &toolchain.packages, job, unbuffered: is_dialogue };
     let (needs, profile) = (run.needs(), languages::get(recipe.language).profile(tools));
-    let task = Task { runner, toolchain, key, run, files: &files, names, heap: needs.heap_limit };
+    let server = server(runner, toolchain, &run);
+    let (files, heap) = (&*files, needs.heap_limit);
+    let mut task = Task { runner, toolchain, key, run, files, names, heap, server };
     let conditions = Conditions {
         stack: allowance::stack(recipe, &job.limits, needs.large_stack),
         // A dialogue can't be repeated.
@@ -58,8 +64,19 @@ pub fn job(
     let limits = allowance::limits(job.limits, recipe, profile);
     let kind = if is_dialogue { Kind::Dialogue } else { Kind::Usual };
     let attempt = Attempt { limits, conditions, kind };
-    let start = |attempt| task.start(attempt, partner.take());
-    let (mut capture, collected) = machine_error::run_checked(&runner.pool, attempt, start)?;
+    let unpaid = task.prepare_packages(attempt)?;
+    let mut run = |task: &Task| {
+        let start = |attempt| task.start(attempt, partner.take());
+        machine_error::run_checked(&runner.pool, attempt, start)
+    };
+    let (mut capture, (mut collected, elapsed)) = run(&task)?;
+    if let Some(cost) = unpaid.filter(|_| !is_dialogue && !machine_error::is_timeout(capture.end)) {
+        let limits = allowance::for_packages(limits, toolchain, None);
+        if !allowance::has_room_for(cost, &capture, elapsed, &limits, job.steps) {
+            task.drop_packages();
+            (capture, (collected, _)) = run(&task)?;
+        }
+    }
     if profile.buffers_output && !is_dialogue && job.driver.is_none() && job.steps.is_none() {
         task.recover_buffered_output(&mut capture, attempt);
     }
@@ -69,6 +86,19 @@ pub fn job(
     let observation = interpret(capture, collected, job);
     missing::in_run(recipe, &observation)?;
     Ok(observation)
+}
+
+/// The server for a run. It has the default options, environment and working folder.
+fn server(runner: &Runner, toolchain: &Toolchain, run: &Run) -> Option<Server> {
+    let Executable { recipe, runtime, .. } = run.executable;
+    let can_start_warm = runner.warm
+        && !toolchain.packages.extends_import_path
+        && recipe.run.is_none()
+        && recipe.flags.is_empty()
+        && recipe.env.is_empty()
+        && recipe.layout.folder.is_empty()
+        && recipe.layout.import_path.is_empty();
+    runtime.as_ref().filter(|_| can_start_warm)?.server(run)
 }
 
 /// A job with all that it needs in order to run.
@@ -82,14 +112,65 @@ struct Task<'a> {
     /// The names that the case gives to the collected files.
     names: &'a [String],
     heap: Option<u64>,
+    server: Option<Server>,
 }
 
 impl Task<'_> {
+    /// Makes sure that the suite's packages work, and that the server can load its own. Returns the
+    /// server's cost if it has loaded a package that the suite does not list.
+    fn prepare_packages(&mut self, attempt: Attempt) -> Result<Option<ServerCost>, GraderError> {
+        let Self { runner, toolchain: toolchain @ Toolchain { packages, imports, .. }, .. } = *self;
+        let Run { executable, job, .. } = self.run;
+        if job.driver.as_ref().is_some_and(|it| it.name == runtime::SYNTAX_CHECK) {
+            return Ok(None);
+        }
+        let modules = self.server.as_ref().map_or(&[][..], |server| &server.packages);
+        let is_check = packages.are_exactly(modules);
+        let has_unlisted = modules.iter().any(|it| !packages.preloaded.contains(it));
+        // The other threads start their servers meanwhile.
+        if !is_check && imports.claim_check() {
+            runner.check_packages(toolchain, &executable.recipe)?;
+        }
+        let cost = (!modules.is_empty()).then(|| self.server_cost(modules, attempt)).flatten();
+        if let Some(cost) = cost.filter(|_| is_check) {
+            imports.time.get_or_init(|| Ok(cost.cpu));
+        }
+        runner.check_packages(toolchain, &executable.recipe)?;
+        let Limits { cpu, memory, .. } = allowance::for_packages(attempt.limits, toolchain, None);
+        let is_small = |it: &ServerCost| !it.printed && it.cpu < cpu && it.memory < memory / 2;
+        let cost = cost.filter(|it| !has_unlisted || is_small(it));
+        if cost.is_none() {
+            self.drop_packages();
+        }
+        Ok(cost.filter(|_| has_unlisted))
+    }
+
+    /// Starts the server unless one with these modules has been tried. `None` if it fails.
+    fn server_cost(&self, modules: &[String], attempt: Attempt) -> Option<ServerCost> {
+        let (pool, imports) = (&self.runner.pool, &self.toolchain.imports);
+        imports.server_cost(modules).unwrap_or_else(|| {
+            let (_ticket, _core) =
+                (pool.admit(attempt.limits.processes, attempt.kind), pool.core());
+            if imports.server_cost(modules).is_none()
+                && let Some(Ok((key, sandbox))) = self.warm_sandbox(attempt.conditions)
+            {
+                pool.give_back(key, self.run.executable.digest, sandbox);
+            }
+            imports.server_cost(modules).flatten()
+        })
+    }
+
+    /// Leaves it to the program to import its packages.
+    fn drop_packages(&mut self) {
+        self.server.iter_mut().for_each(|server| server.packages.clear());
+    }
+
+    /// Also returns how long the program ran.
     fn start(
         &self,
         Attempt { limits, conditions, kind }: Attempt,
         partner: Option<&mut dyn Partner>,
-    ) -> Result<(Capture, Collected), GraderError> {
+    ) -> Result<(Capture, (Collected, Duration)), GraderError> {
         let (pool, Run { executable, job, .. }) = (&self.runner.pool, self.run);
         let is_examiner = partner.as_ref().is_some_and(|partner| partner.runs_programs());
         let _ticket = (!is_examiner).then(|| pool.admit(limits.processes, kind));
@@ -120,7 +201,9 @@ impl Task<'_> {
             merge_stderr: job.merge_stderr,
             on_sleep: &|| core.release(),
         };
+        let started = Instant::now();
         let mut capture = launch::execute(&mut *sandbox, launch)?;
+        let elapsed = started.elapsed();
         capture.stderr = without_paths(capture.stderr, &*sandbox);
         capture.stdout = match job.merge_stderr {
             true => without_paths(capture.stdout, &*sandbox),
@@ -143,7 +226,7 @@ impl Task<'_> {
             }
         }
         pool.give_back(key, executable.digest, sandbox);
-        Ok((capture, collected))
+        Ok((capture, (collected, elapsed)))
     }
 
     fn cold_command(&self, sandbox: &dyn Sandbox) -> Result<Command, GraderError> {
@@ -180,22 +263,17 @@ impl Task<'_> {
     }
 
     /// A warm sandbox if the job allows one and its server starts, and otherwise a cold one.
-    fn sandbox(&self, conditions: Conditions) -> Result<(PoolKey, Box<dyn Sandbox>), GraderError> {
+    fn sandbox(&self, conditions: Conditions) -> Result<Opened, GraderError> {
         let Self { runner: Runner { pool, .. }, toolchain, files, .. } = *self;
         let Run { executable: Executable { digest, runtime, .. }, job, .. } = self.run;
-        let mut warm_error = None;
-        if let Some(runtime) = runtime.as_deref().filter(|_| self.can_start_warm())
-            && let Some(server) = runtime.server(&self.run)
-        {
-            let processes = job.limits.processes;
-            let warm = WarmStart { server, processes, heap: self.heap, conditions };
-            let key = PoolKey { warm: Some(warm.clone()), ..self.key.clone() };
-            let open = || self.start_server(runtime, &warm);
-            match launch::acquire(pool, &key, *digest, files, &Files::new(), open) {
-                Ok(sandbox) => return Ok((key, sandbox)),
-                Err(error) => warm_error = Some(error),
+        let warm_error = match self.warm_sandbox(conditions) {
+            Some(Ok(found)) => return Ok(found),
+            // The fault may be that of a package, and then concerns only its own servers.
+            Some(Err(error)) => {
+                self.server.as_ref().filter(|it| it.packages.is_empty()).and(Some(error))
             }
-        }
+            None => None,
+        };
         let temp = runtime.as_ref().map(|runtime| runtime.temp_files(job)).unwrap_or_default();
         let open = || pool.open(toolchain, &self.key);
         let sandbox = launch::acquire(pool, &self.key, *digest, files, &temp, open)?;
@@ -206,17 +284,16 @@ impl Task<'_> {
         Ok((self.key.clone(), sandbox))
     }
 
-    /// A server has the default options, environment and working folder.
-    fn can_start_warm(&self) -> bool {
-        let recipe = &self.run.executable.recipe;
-        self.runner.warm
-            && self.toolchain.warm_error.get().is_none()
-            && !self.toolchain.packages.extends_import_path
-            && recipe.run.is_none()
-            && recipe.flags.is_empty()
-            && recipe.env.is_empty()
-            && recipe.layout.folder.is_empty()
-            && recipe.layout.import_path.is_empty()
+    fn warm_sandbox(&self, conditions: Conditions) -> Option<Result<Opened, GraderError>> {
+        let Self { runner, toolchain, run: Run { executable, job, .. }, heap, .. } = *self;
+        let server = self.server.as_ref().filter(|_| toolchain.warm_error.get().is_none())?;
+        let (runtime, processes) = (executable.runtime.as_deref()?, job.limits.processes);
+        let warm = WarmStart { server: server.clone(), processes, heap, conditions };
+        let key = PoolKey { warm: Some(warm.clone()), ..self.key.clone() };
+        let open = || self.start_server(runtime, &warm);
+        let found =
+            launch::acquire(&runner.pool, &key, executable.digest, self.files, &Files::new(), open);
+        Some(found.map(|sandbox| (key, sandbox)))
     }
 
     fn start_server(
@@ -230,8 +307,15 @@ impl Task<'_> {
         let (args, files) = runtime.server_setup(server, &mut env, &temp.inside);
         temp.reset(&files)?;
         let words = Args::new(&self.run.tools.main).args(args.0).0;
-        sandbox.serve(&Command { words, env: env.0, processes, heap }, conditions)?;
-        Ok(sandbox)
+        let cost = sandbox.serve(&Command { words, env: env.0, processes, heap }, conditions);
+        if !server.packages.is_empty() {
+            log::debug!(
+                "starting a warm interpreter with {}: {cost:?}",
+                server.packages.join(", ")
+            );
+            self.toolchain.imports.record_server(&server.packages, cost.as_ref().ok().copied());
+        }
+        cost.map(|_| sandbox)
     }
 
     /// Adds what a killed program had printed but not flushed. A second run without a buffer finds

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::discover::{self, fingerprint};
+use super::imports::Imports;
 use crate::languages::tools::{Packages, Tools, installation};
 use crate::languages::{self, custom};
 use crate::model::{Digest, GraderError, LanguageId, Recipe};
@@ -29,8 +30,7 @@ pub struct Toolchain {
     pub readable: Vec<PathBuf>,
     /// The result of building a correct program.
     pub(super) compiler_works: OnceLock<Result<(), GraderError>>,
-    /// The CPU time that importing the packages takes, unless that fails.
-    pub(super) import_time: OnceLock<Result<Duration, GraderError>>,
+    pub(super) imports: Imports,
     /// Why a warm interpreter failed to start. After that, none is tried again.
     pub warm_error: OnceLock<GraderError>,
 }
@@ -155,7 +155,7 @@ fn assemble(needs: Requirements, level: Level) -> Result<Toolchain, GraderError>
         packages,
         readable,
         compiler_works: OnceLock::new(),
-        import_time: OnceLock::new(),
+        imports: Imports::default(),
         warm_error: OnceLock::new(),
     })
 }

@@ -108,7 +108,7 @@ impl Framework for Runner {
             "selected": selected.map(|tests| Vec::from_iter(tests.iter().map(|it| &it.id))),
             "shadowed": Vec::from_iter(shadowed.filter(|it| imported.contains(it) && !modules.contains(it))),
             "modules": modules,
-            "packages": program.recipe.packages,
+            "has_decorators": program.recipe.packages.iter().any(|it| it == DECORATORS),
             "import_path": Vec::from_iter(layout.import_path.iter().map(|it| path::relative(it, &layout.folder))),
         });
         let package = if *self == Pytest { "markwell_pytest" } else { "markwell_unit" };

@@ -107,7 +107,9 @@ pub struct Server {
     pub driver: Option<(&'static str, Blob)>,
     /// How many groups of standard modules it has loaded.
     pub preloaded: usize,
-    /// The modules of the suite's packages that it has loaded.
+    /// The modules of installed packages that it has loaded.
     pub packages: Vec<String>,
+    /// Whether it resolves every symbol of its shared libraries as it starts, so that no fork has to.
+    pub binds_early: bool,
     pub unbuffered: bool,
 }

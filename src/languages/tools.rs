@@ -56,11 +56,18 @@ pub struct Packages {
     /// Whether `env` adds import folders, which a warm interpreter does not have.
     pub extends_import_path: bool,
     /// A command that fails if one can't be imported. Its last line of output says why. If it
-    /// succeeds, it prints [`IMPORT_TIME`] and the CPU seconds of each import, where it can.
+    /// succeeds, it prints [`IMPORT_TIME`] and the CPU seconds of the imports, where it can.
     pub import_command: Option<Args>,
-    /// The modules that a warm interpreter loads, and whether they include every package.
+    /// The modules that a warm interpreter can load, in order, and whether they include every package.
     pub preloaded: Vec<String>,
     pub preloads_all: bool,
+}
+
+impl Packages {
+    /// Whether loading these modules loads every package, and no other.
+    pub fn are_exactly(&self, modules: &[String]) -> bool {
+        self.preloads_all && !modules.is_empty() && self.preloaded == modules
+    }
 }
 
 pub const IMPORT_TIME: &str = "markwell import time:";

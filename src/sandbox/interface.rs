@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::{Capture, Command, Conditions, Folder, Launch, Level};
 use crate::model::Permission;
@@ -33,6 +34,16 @@ pub struct Plan {
     pub spare_processes: Option<u32>,
 }
 
+/// What a fork server used in order to start.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct ServerCost {
+    pub cpu: Duration,
+    /// In bytes.
+    pub memory: u64,
+    /// Whether it wrote to its standard streams. No program's output has that.
+    pub printed: bool,
+}
+
 /// Runs programs one after another. No program can leave anything behind for the next.
 pub trait Sandbox: Send {
     /// The folder that programs start in.
@@ -42,7 +53,7 @@ pub trait Sandbox: Send {
     fn temp(&self) -> &Folder;
 
     /// Starts the fork server for [`super::Start::Fork`], and waits until it is ready.
-    fn serve(&mut self, _server: &Command, _conditions: Conditions) -> io::Result<()> {
+    fn serve(&mut self, _server: &Command, _conditions: Conditions) -> io::Result<ServerCost> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 
 use crate::encoding;
 use crate::languages::language::Info;
-use crate::model::{Program, path};
+use crate::model::{Files, Program, path};
+use crate::syntax::statements::is_standard_module;
 
 /// The name for a package whose own folder was not submitted.
 const UNNAMED: &str = "submission";
@@ -49,12 +50,41 @@ pub fn resolve(program: &mut Program, python: &Info) {
     layout.module = module;
 }
 
-struct Import {
+/// Whether `source` imports only from the standard library and from the program's `files`.
+pub fn are_standard_or_own(source: &[u8], files: &Files) -> bool {
+    read(source).iter().all(|import| {
+        let top = import.module.split('/').next().unwrap_or_default();
+        import.level > 0 || is_standard_module(top) || files.contains_key(&format!("{top}.py"))
+    })
+}
+
+pub struct Import {
+    /// The offset of its statement, with any indentation, or of the `;` or `:` before it.
+    pub start: usize,
     /// The number of leading dots.
     level: usize,
     /// With `/` between its parts.
     module: String,
     names: Vec<String>,
+}
+
+impl Import {
+    /// The dotted names of all that it may load, with the packages above them. Those of a relative
+    /// import start with a dot.
+    pub fn modules(&self) -> impl Iterator<Item = String> {
+        let module = ".".repeat(self.level) + &self.module.replace('/', ".");
+        let above = module.match_indices('.').map(|(at, _)| module[..at].to_owned());
+        let below = self.names.iter().map(|name| format!("{module}.{name}"));
+        Vec::from_iter(above.chain([module.clone()]).chain(below)).into_iter()
+    }
+
+    /// Whether it is at the start of a line of `source`, and outside any long string.
+    pub fn is_top_level(&self, source: &[u8]) -> bool {
+        let (before, statement) = source.split_at(self.start);
+        let is_closed =
+            |quotes: &[u8]| before.windows(3).filter(|&it| it == quotes).count() % 2 == 0;
+        !b" \t;:".contains(&statement[0]) && is_closed(b"'''") && is_closed(b"\"\"\"")
+    }
 }
 
 #[derive(Default)]
@@ -159,7 +189,7 @@ fn modules(program: &Program, base: &str, import: &Import) -> Vec<String> {
     candidates
 }
 
-fn read(source: &[u8]) -> Vec<Import> {
+pub fn read(source: &[u8]) -> Vec<Import> {
     let mut imports = Vec::new();
     let statement = regex::bytes::regex!(
         r"(?m-u)(?:^|^\xef\xbb\xbf|[;:])[ \t]*(?:from[ \t]*(\.*)[ \t]*([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[\w.,* \t]+)"
@@ -167,15 +197,19 @@ fn read(source: &[u8]) -> Vec<Import> {
     for found in statement.captures_iter(source).take(MAX_IMPORTS) {
         let text =
             |group| String::from_utf8_lossy(found.get(group).map_or(&[], |it| it.as_bytes()));
-        let list = text(3);
+        let (list, start) = (text(3), found.get_match().start());
         let names = list.trim_matches(['(', ')']).split(',');
         let names = names.filter_map(|entry| entry.split_whitespace().next());
         if found.get(1).is_some() {
             let (level, module) = (text(1).len(), text(2).replace('.', "/"));
-            imports.push(Import { level, module, names: names.map(String::from).collect() });
+            imports.push(Import { start, level, module, names: names.map(String::from).collect() });
         } else {
-            let whole =
-                |name: &str| Import { level: 0, module: name.replace('.', "/"), names: Vec::new() };
+            let whole = |name: &str| Import {
+                start,
+                level: 0,
+                module: name.replace('.', "/"),
+                names: Vec::new(),
+            };
             imports.extend(names.map(whole));
         }
     }

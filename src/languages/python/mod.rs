@@ -4,6 +4,7 @@ mod check;
 mod find;
 mod imports;
 mod packages;
+mod preload;
 mod warm;
 
 use std::path::Path;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::preload;
 use crate::languages::command::Args;
 use crate::languages::tools::{IMPORT_TIME, Packages, output_of};
 use crate::model::GraderError;
@@ -11,20 +12,6 @@ use crate::model::GraderError;
 const SCRIPT: &str = include_str!("../../../runtime/tools/find_packages.py");
 
 const IMPORT_SCRIPT: &str = include_str!("../../../runtime/tools/import_packages.py");
-
-/// Slow packages that can be loaded before a fork: they print nothing and leave no thread running.
-const FORK_SAFE: [&str; 10] = [
-    "PIL",
-    "datascience",
-    "matplotlib",
-    "networkx",
-    "numpy",
-    "pandas",
-    "scipy",
-    "seaborn",
-    "sklearn",
-    "sympy",
-];
 
 /// The parts of a package that nearly every program imports with it.
 const USUAL_PARTS: [(&str, &str); 3] = [
@@ -90,13 +77,13 @@ pub fn find(python: &Path, names: &[String]) -> Result<Packages, GraderError> {
     let groups = Vec::from_iter(found.iter().map(|it| with_usual_parts(&it.module)));
     let import = Args::new(python).args(["-c", IMPORT_SCRIPT, IMPORT_TIME]);
     let import = import.args(groups.iter().map(|modules| modules.join(" ")));
-    let is_safe =
-        |module: &&str| module.split('.').next().is_some_and(|it| FORK_SAFE.contains(&it));
     let modules = groups.concat();
+    let safe = modules.iter().filter(|it| preload::is_fork_safe(it));
+    let safe = safe.flat_map(|it| [preload::package_of(it), it]).map(str::to_owned);
     Ok(Packages {
         import_command: (!found.is_empty()).then_some(import),
-        preloaded: modules.iter().copied().filter(is_safe).map(str::to_owned).collect(),
-        preloads_all: modules.iter().all(is_safe),
+        preloaded: preload::with_brought(safe.collect()).into_iter().collect(),
+        preloads_all: modules.iter().all(|it| preload::is_fork_safe(it)),
         ..result
     })
 }

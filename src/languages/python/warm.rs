@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, regex};
 
+use super::imports;
+use super::preload::{self, Modules, sources};
 use crate::languages::command::{Args, Environment};
 use crate::languages::jvm;
 use crate::languages::run::{Executable, Needs, Run, Runtime, Server};
@@ -38,6 +40,10 @@ pub struct PythonRuntime {
     pub code: Option<Blob>,
     /// How many of the [`PRELOAD_GROUPS`] to load.
     pub preloaded: usize,
+    /// The modules of packages that the program imports, if they can be loaded before it starts.
+    pub imported: Modules,
+    /// An installed package may load a library that works only if its symbols are resolved late.
+    pub uses_only_standard_modules: bool,
     pub may_use_threads: bool,
     pub may_need_stack: bool,
     pub may_need_shared_paths: bool,
@@ -56,6 +62,9 @@ impl PythonRuntime {
         Self {
             code: None,
             preloaded: last_group.filter(|_| !needs_own_import()).map_or(0, |last| last + 1),
+            imported: preload::imported(executable),
+            uses_only_standard_modules: sources(executable)
+                .all(|source| imports::are_standard_or_own(source, &executable.files)),
             may_use_threads: has(regex!("[Tt]hread|concurrent|multiprocessing|asyncio")),
             may_need_stack: sources(executable).any(|source| may_need_stack(source)),
             may_need_shared_paths: has(shared_paths) || has(starts_programs()),
@@ -95,27 +104,34 @@ impl Runtime for PythonRuntime {
     }
 
     fn server(&self, run: &Run) -> Option<Server> {
-        let Run { executable, tools, packages, job, unbuffered } = *run;
+        let Run { executable, tools, job, unbuffered, .. } = *run;
         let minor = tools.version.strip_prefix("CPython 3.").and_then(|it| it.split('.').next());
         let is_recent = minor.and_then(|minor| minor.parse::<u32>().ok()) >= Some(8);
         let can_fork = match job.driver {
             Some(_) => is_recent || tools.version.starts_with("CPython 2.7."),
             None => is_recent && self.code.is_some() && !job.files.contains_key(&executable.main),
         };
-        let can_preload = || job.driver.is_none() && !shadows_library(run);
         let is_check = job.driver.as_ref().is_some_and(|it| it.name == runtime::SYNTAX_CHECK);
-        let packages = Some(&packages.preloaded)
-            .filter(|it| !it.is_empty() && is_recent && !is_check && !shadows_library(run));
+        let can_preload = is_recent && !is_check && !shadows_library(run);
+        let packages = if can_preload { preload::for_run(&self.imported, run) } else { Vec::new() };
+        // A package imports most of the groups itself.
+        let needs_groups = can_preload && job.driver.is_none() && packages.is_empty();
         can_fork.then(|| Server {
-            packages: packages.cloned().unwrap_or_default(),
+            packages,
             driver: job.driver.as_ref().map(|driver| (driver.name, driver.source.clone())),
-            preloaded: if can_preload() { self.preloaded } else { 0 },
+            preloaded: if needs_groups { self.preloaded } else { 0 },
+            binds_early: needs_groups
+                && executable.main.ends_with(".py")
+                && self.uses_only_standard_modules,
             unbuffered,
         })
     }
 
     fn server_setup(&self, server: &Server, env: &mut Environment, temp: &Path) -> (Args, Files) {
         set_host_variables(env, temp, 0, server.unbuffered);
+        if server.binds_early {
+            env.set("LD_BIND_NOW", "1");
+        }
         let serve = Args::new(temp.join(HOST_FOLDER).join("markwell_serve.py"));
         let command = match &server.driver {
             Some((name, _)) => serve.args(["driver", name]),
@@ -129,10 +145,12 @@ impl Runtime for PythonRuntime {
 
     fn fork_request(&self, run: &Run) -> Vec<u8> {
         let payload = run.job.driver.as_ref().map(|it| &it.request).or(self.code.as_ref());
-        let texts = [run.job.seed.to_string(), run.main()].into_iter().chain(run.job.args.clone());
-        let payload = payload.map_or_else(Vec::new, |blob| blob.to_vec());
-        let fields = [payload].into_iter().chain(texts.map(String::into_bytes));
-        wire::encode(&Value::List(fields.map(Value::Bytes).collect()))
+        let payload = Value::Bytes(payload.map_or_else(Vec::new, |blob| blob.to_vec()));
+        let is_python2 = run.tools.version.starts_with("CPython 2.");
+        let text = |it: String| if is_python2 { Value::Bytes(it.into()) } else { Value::Str(it) };
+        let arguments = [run.main()].into_iter().chain(run.job.args.clone()).map(text).collect();
+        let seed = Value::Int(run.job.seed.into());
+        wire::encode(&Value::Tuple(vec![payload, seed, Value::List(arguments)]))
     }
 }
 
@@ -151,11 +169,6 @@ fn starts_programs() -> &'static Regex {
 
 fn may_need_stack(code: &[u8]) -> bool {
     regex!("setrecursionlimit").is_match(code) || starts_programs().is_match(code)
-}
-
-fn sources(executable: &Executable) -> impl Iterator<Item = &Blob> {
-    let is_source = |name: &str| name == executable.main || name.ends_with(".py");
-    executable.files.iter().filter(move |(name, _)| is_source(name)).map(|(_, source)| source)
 }
 
 fn mentions(executable: &Executable, pattern: &Regex) -> bool {

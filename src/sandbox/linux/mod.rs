@@ -42,7 +42,7 @@ use super::scratch::{self, Scratch};
 use super::space::SpaceMonitor;
 use super::{Capture, Command, Conditions, Folder, Launch, Level, Plan, Sandbox, Start, ulimits};
 use crate::model::{End, Refusal};
-use crate::sandbox::{SCRATCH_BYTES, DEFAULT_STACK};
+use crate::sandbox::{DEFAULT_STACK, SCRATCH_BYTES, ServerCost};
 use sys::at;
 use wire::{Bounds, Channel, Event, Instruction, Setup};
 
@@ -76,7 +76,8 @@ pub fn probe(level: Level) -> io::Result<()> {
     let (readable, settings, private, allow) = Default::default();
     let plan = Plan { level, readable, settings, private, allow, spare_processes: None };
     let conditions = Conditions { stack: DEFAULT_STACK, trace_signals: false, redirect_paths: false };
-    LinuxSandbox::open(&plan)?.start_server(None, Bounds { processes: 1, heap: None, conditions })
+    let bounds = Bounds { processes: 1, heap: None, conditions };
+    LinuxSandbox::open(&plan)?.start_server(None, bounds).map(drop)
 }
 
 struct LinuxSandbox {
@@ -122,10 +123,11 @@ impl LinuxSandbox {
         Ok(Self { supervisor, work, temp, bounds, must_discard, single_use, volume, scratch })
     }
 
-    fn start_server(&mut self, interpreter: Option<Command>, bounds: Bounds) -> io::Result<()> {
-        self.supervisor.ask(&Instruction::Serve { interpreter, bounds })?;
+    fn start_server(&mut self, interpreter: Option<Command>, bounds: Bounds) -> io::Result<ServerCost> {
+        let (event, _) = self.supervisor.ask(&Instruction::Serve { interpreter, bounds })?;
+        let Event::Serving(cost) = event else { return Err(wire::bad_message()) };
         self.bounds = Some(bounds);
-        Ok(())
+        Ok(cost)
     }
 }
 
@@ -138,7 +140,7 @@ impl Sandbox for LinuxSandbox {
         &self.temp
     }
 
-    fn serve(&mut self, server: &Command, conditions: Conditions) -> io::Result<()> {
+    fn serve(&mut self, server: &Command, conditions: Conditions) -> io::Result<ServerCost> {
         self.start_server(Some(server.clone()), Bounds::of(server, conditions))
     }
 

@@ -21,6 +21,8 @@ use crate::sandbox::{Answer, Capture, Launch};
 
 /// The longest time between two samples of the free space.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+/// Most programs end within this time. Their output is then read once, and not as it is written.
+const SHORT_RUN: Duration = Duration::from_millis(4);
 /// Reading a pipe this often empties it, unless the program keeps it full.
 const MAX_READS: usize = 32;
 
@@ -92,6 +94,9 @@ struct Relay<'a, 'b> {
 
 impl Relay<'_, '_> {
     fn run(mut self, mut space: Option<&mut SpaceMonitor>) -> io::Result<Capture> {
+        if self.input.is_none() && self.launch.steps.is_none() {
+            sys::wait_for(&mut [PollFd::new(&self.channel.0, PollFlags::IN)], Some(SHORT_RUN))?;
+        }
         loop {
             let all_sent = self.input.is_some() && self.sent == self.unsent.len();
             if all_sent && !std::mem::replace(&mut self.listening, true) {

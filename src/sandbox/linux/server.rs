@@ -1,8 +1,9 @@
 //! The confined process that starts a sandbox's programs, and the supervisor's handle on it.
 //!
 //! A warm interpreter follows the same protocol, on descriptor 5. It sends `ready`. For each
-//! program it receives one message per descriptor: the request, the three standard streams and any
-//! reply channel. When the program has ended it sends `STATUS MICROSECONDS KIB`.
+//! program it receives one message with the descriptors of the three standard streams, any reply
+//! channel and the request. If it sent `ready singly`, each comes in a message of its own. When the
+//! program has ended it sends `STATUS MICROSECONDS KIB`.
 
 use std::convert::Infallible;
 use std::fs::File;
@@ -12,15 +13,15 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::time::Duration;
 
-use rustix::io::fcntl_dupfd_cloexec;
+use rustix::io::{fcntl_dupfd_cloexec, ioctl_fionread};
 
 use super::broker::Broker;
 use super::confine::Confinement;
 use super::sys::{at, checked, close_from};
 use super::tree;
 use super::wire::{self, Bounds, Channel};
-use crate::sandbox::Command;
 use crate::sandbox::reaping::{self, Reaped};
+use crate::sandbox::{Command, ServerCost};
 
 const REPLY: i32 = 3;
 const CONTROL: i32 = 5;
@@ -30,6 +31,7 @@ pub struct Server<'a> {
     pub channel: Channel,
     pub broker: Option<Broker<'a>>,
     pub bounds: Bounds,
+    descriptors_per_message: usize,
 }
 
 impl<'a> Server<'a> {
@@ -37,7 +39,7 @@ impl<'a> Server<'a> {
         sandbox: &'a Confinement,
         interpreter: Option<&Command>,
         bounds: Bounds,
-    ) -> io::Result<Self> {
+    ) -> io::Result<(Self, ServerCost)> {
         let (channel, theirs) = Channel::pair()?;
         let (mut error_reader, errors) = io::pipe()?;
         // SAFETY: the supervisor has one thread, so the child inherits no held lock.
@@ -49,16 +51,26 @@ impl<'a> Server<'a> {
             unsafe { libc::_exit(1) };
         }
         drop((theirs, errors));
-        let expect =
-            |expected: &[u8]| channel.receive_with(|message| (message == expected).then_some(()));
-        let started = expect(b"confined").and_then(|((), mut listener)| {
+        let confined = channel.receive_with(|message| (message == b"confined").then_some(()));
+        let started = confined.and_then(|((), mut listener)| {
             let broker = listener.pop().map(|listener| Broker { listener, sandbox, server: pid });
             // An interpreter may need the broker while it is starting.
             broker.iter().try_for_each(|broker| broker.answer_until(&channel))?;
-            expect(b"ready").map(|_| broker)
+            let (per_message, _) = channel.receive_with(|message| match message {
+                b"ready" => Some(usize::MAX),
+                b"ready singly" => Some(1),
+                _ => None,
+            })?;
+            Ok((broker, per_message))
         });
         match started {
-            Ok(broker) => Ok(Self { pid, broker, channel, bounds }),
+            Ok((broker, descriptors_per_message)) => {
+                let used = tree::Process::read(pid).map(|it| (it.cpu, it.resident));
+                let (cpu, memory) = used.unwrap_or_default();
+                let printed = ioctl_fionread(&error_reader) != Ok(0);
+                let server = Self { pid, broker, channel, bounds, descriptors_per_message };
+                Ok((server, ServerCost { cpu, memory, printed }))
+            }
             Err(error) => {
                 tree::kill_and_reap(None);
                 let mut text = String::new();
@@ -68,8 +80,12 @@ impl<'a> Server<'a> {
         }
     }
 
+    /// The request is the first of the `descriptors`.
     pub fn launch(&self, descriptors: &[OwnedFd]) -> io::Result<()> {
-        descriptors.iter().try_for_each(|one| self.channel.send_bytes(b".", &[one.as_fd()]))
+        let mut descriptors = Vec::from_iter(descriptors.iter().map(AsFd::as_fd));
+        descriptors.rotate_left(1);
+        let mut messages = descriptors.chunks(self.descriptors_per_message);
+        messages.try_for_each(|descriptors| self.channel.send_bytes(b".", descriptors))
     }
 
     /// How the program ended, or the number of the error that stopped it from starting.
@@ -131,8 +147,9 @@ fn run_server(
 
 /// Runs the next program that the supervisor asks for. The inner error says why it did not start.
 fn spawn(channel: &Channel) -> io::Result<io::Result<Reaped>> {
-    let next = || channel.receive_with(|_| Some(()))?.1.pop().ok_or_else(wire::bad_message);
-    let (mut request_file, mut bytes) = (File::from(next()?), Vec::new());
+    let mut descriptors = channel.receive_with(|_| Some(()))?.1.into_iter();
+    let mut request_file = File::from(descriptors.next_back().ok_or_else(wire::bad_message)?);
+    let (mut next, mut bytes) = (|| descriptors.next().ok_or_else(wire::bad_message), Vec::new());
     request_file.rewind()?;
     request_file.read_to_end(&mut bytes)?;
     let (command, reply) = postcard::from_bytes(&bytes).map_err(io::Error::other)?;

@@ -116,8 +116,9 @@ fn serve(channel: &Channel, sandbox: &Confinement) -> io::Result<std::convert::I
         match channel.receive()? {
             (Instruction::Serve { interpreter, bounds }, _) => {
                 tree::kill_and_reap(None);
-                server = Some(Server::start(sandbox, interpreter.as_ref(), bounds)?);
-                channel.send(&Event::Ready, &[])?;
+                let (started, cost) = Server::start(sandbox, interpreter.as_ref(), bounds)?;
+                server = Some(started);
+                channel.send(&Event::Serving(cost), &[])?;
             }
             (Instruction::Run { limits, dialogue }, descriptors) => {
                 let server = server.as_ref().ok_or_else(wire::bad_message)?;

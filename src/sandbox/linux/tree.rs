@@ -4,6 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -99,6 +100,9 @@ pub fn resume(pid: i32) {
 pub fn kill_and_reap(server: Option<i32>) -> Vec<Reaped> {
     let own = std::process::id() as i32;
     let mut reaped = Vec::new();
+    if server.is_some_and(is_only_child) {
+        return reaped;
+    }
     loop {
         let mut left = children(own, &[own]);
         left.retain(|&pid| Some(pid) != server);
@@ -109,6 +113,15 @@ pub fn kill_and_reap(server: Option<i32>) -> Vec<Reaped> {
         kill(&programs(server));
         reaped.extend(left.into_iter().filter_map(|pid| reaping::reap(pid, 0).ok()?));
     }
+}
+
+/// This is asked after every run, so the list of children stays open.
+fn is_only_child(pid: i32) -> bool {
+    static LIST: LazyLock<Option<File>> =
+        LazyLock::new(|| File::open("/proc/thread-self/children").ok());
+    let mut bytes = [0; 32];
+    let length = LIST.as_ref().and_then(|list| list.read_at(&mut bytes, 0).ok());
+    length.is_some_and(|length| bytes[..length] == *format!("{pid} ").as_bytes())
 }
 
 fn signal(pid: i32, signal: Signal) {

@@ -1,5 +1,6 @@
 //! The messages between Markwell and a supervisor, and the socket that carries them.
 
+use std::cell::RefCell;
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::sys::wait_for;
 use crate::model::Limits;
 use crate::sandbox::steps::Phase;
-use crate::sandbox::{Capture, Command, Conditions, Plan};
+use crate::sandbox::{Capture, Command, Conditions, Plan, ServerCost};
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 const MAX_DESCRIPTORS: usize = 5;
@@ -72,6 +73,7 @@ pub enum Event {
     /// The supervisor is in a new user namespace, whose ids only its parent can map.
     Unshared,
     Ready,
+    Serving(ServerCost),
     Failed(String),
     /// The program sleeps, and needs no core.
     Asleep,
@@ -117,10 +119,20 @@ impl Channel {
         &self,
         parse: impl FnOnce(&[u8]) -> Option<T>,
     ) -> io::Result<(T, Vec<OwnedFd>)> {
+        thread_local! {
+            /// Clearing a new one for each message would take longer than receiving it.
+            static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; MAX_MESSAGE_BYTES]);
+        }
+        BUFFER.with_borrow_mut(|buffer| {
+            let (length, descriptors) = self.receive_into(buffer)?;
+            Ok((parse(&buffer[..length]).ok_or_else(bad_message)?, descriptors))
+        })
+    }
+
+    fn receive_into(&self, buffer: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
-        let mut bytes = [0; MAX_MESSAGE_BYTES];
-        let mut parts = [IoSliceMut::new(&mut bytes)];
+        let mut parts = [IoSliceMut::new(buffer)];
         let receive = || net::recvmsg(&self.0, &mut parts, &mut control, RecvFlags::CMSG_CLOEXEC);
         let length = retry_on_intr(receive)?.bytes;
         if length == 0 {
@@ -133,7 +145,7 @@ impl Channel {
                 descriptors.extend(rights);
             }
         }
-        Ok((parse(&bytes[..length]).ok_or_else(bad_message)?, descriptors))
+        Ok((length, descriptors))
     }
 
     /// Tells the other end to shut down, and waits until it has.
