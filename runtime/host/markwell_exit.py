@@ -11,7 +11,7 @@ import sys
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Iterable  # noqa: F401
+    from typing import Any, Callable  # noqa: F401
 
 # Saved here, because a program may replace the originals.
 modules, tracked, streams = sys.modules, gc.get_objects, (sys.stderr, sys.stdout)
@@ -21,13 +21,13 @@ globals().update(
     for it in (all, bool, getattr, hasattr, int, len, map, range, reversed, set, str, type, zip)
 )
 
-GENERATOR = type(it for it in ())
+GENERATOR = type(it for it in "")  # type: Any
 FILES = {_io.FileIO, _io.BufferedReader, _io.BufferedWriter, _io.BufferedRandom, _io.TextIOWrapper}
 WITHOUT_FINALIZER = {dict, list, set, tuple, type, type(lambda: 0), type(len), type(sys)}
 # Closing these changes nothing outside them.
 WITHOUT_FINALIZER |= {_io.BytesIO, _io.StringIO}
 
-# Modules in C, and packages with such modules, that have nothing to write when they are freed.
+# Modules in C, and packages with such modules, that write nothing when they are freed.
 PASSIVE = """_ast _bisect _blake2 _collections _contextvars _csv _datetime _decimal _functools
 _hashlib _heapq _json _locale _opcode _operator _random _sha2 _sha512 _sre _statistics _string
 _struct _typing array binascii cmath errno itertools math numpy pandas unicodedata zlib"""
@@ -48,7 +48,8 @@ def note_state(loaded):
         last_steps.append(atexit._run_exitfuncs)
     if "ctypes" in modules:
         c_library = modules["ctypes"].PyDLL(None)
-        last_steps.append(lambda flush_files=c_library.fflush: flush_files(None))  # type: ignore[misc]
+        flush_c_files = c_library.fflush
+        last_steps.append(lambda: flush_c_files(None))
         if "scipy" in modules:
             # Only this flushes the output of Fortran code. It takes several milliseconds.
             exit_now = c_library.exit

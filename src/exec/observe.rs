@@ -72,7 +72,9 @@ pub fn job(
     let (mut capture, (mut collected, elapsed)) = run(&task)?;
     if let Some(cost) = unpaid.filter(|_| !is_dialogue && !machine_error::is_timeout(capture.end)) {
         let limits = allowance::for_packages(limits, toolchain, None);
-        if !allowance::has_room_for(cost, &capture, elapsed, &limits, job.steps) {
+        if allowance::has_room_for(cost, &capture, elapsed, &limits, job.steps) {
+            capture.cpu += cost.cpu;
+        } else {
             task.drop_packages();
             (capture, (collected, _)) = run(&task)?;
         }
@@ -330,6 +332,7 @@ impl Task<'_> {
         (*cpu, *wall) = (UNBUFFERED_CPU.min(*cpu), (3 * UNBUFFERED_CPU).min(*wall));
         *output = (*output).min(4 * ENOUGH_OUTPUT as u64);
         self.run.unbuffered = true;
+        self.server.iter_mut().for_each(|server| server.unbuffered = true);
         match self.start(attempt, None) {
             // A run that exits this time does not show the same failure.
             Ok((Capture { end: End::Exit(_), .. }, _)) => {}

@@ -35,6 +35,7 @@ pub fn syntax(
             executable.runtime = Some(Box::new(PythonRuntime { code, ..runtime }));
             Ok(None)
         }
+        b">=" if is_readable && checked.end == End::Exit(0) => Ok(None),
         _ => startup_error(executable, run),
     }
 }

@@ -34,7 +34,7 @@ const BROUGHT: [(&str, &str); 8] = [
     ("pandas", "numpy"),
     ("sklearn", "numpy"),
     ("scipy", "numpy"),
-    ("numpy", "numpy.random"),
+    ("numpy", "numpy.ma numpy.random"),
 ];
 
 const PYPLOT: &str = "matplotlib.pyplot";
