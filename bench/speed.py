@@ -77,8 +77,10 @@ class Bench:
         self.top, self.markwell, self.jobs, self.repeat = top, markwell.resolve(), jobs, repeat
         self.missed = 0
         venv.create(top / "venv", symlinks=True)
-        self.env = dict(os.environ, PATH=f"{top}/venv/bin:{os.environ['PATH']}", **VARIABLES)
-        self.env.pop("MARKWELL_PYTHON", None)
+        # Markwell passes none of these on to programs.
+        own = ("PYTHON", "JAVA_", "JDK_", "LC_", "MARKWELL_PYTHON=")
+        kept = {name: it for name, it in os.environ.items() if not f"{name}=".startswith(own)}
+        self.env = dict(kept, PATH=f"{top}/venv/bin:{os.environ['PATH']}", **VARIABLES)
 
     def measure(self, command: str, folder: Path, repeat: int = 1) -> Cost:
         """The median run of a shell command, whose output is left in `folder/printed`."""
