@@ -51,10 +51,19 @@ const IMPORTED_NAMES: [&str; 8] =
 const OWN_PACKAGES: [&str; 6] =
     ["org.junit", "junit", "org.hamcrest", "org.assertj", "org.opentest4j", "markwell"];
 
-/// The JVM spends a third of a short run on optimising JUnit's own start-up. With these flags, Java
-/// 9 and later wait until code has run for some milliseconds. Tests that measure time get neither.
-const COMPILE_LATER: [&str; 2] =
-    ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:CompileThresholdScaling=8"];
+/// Most of a run is JUnit's own start-up. The JVM has fewer page faults with these flags, and does
+/// not verify classes, which the sandbox confines anyway. It says nothing if it lacks one of them.
+const QUICK_START: [&str; 6] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:-PrintWarnings",
+    "-Xlog:disable",
+    "-XX:+UseTransparentHugePages",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+];
+/// Has the JVM optimise code only after it has run for some milliseconds. Tests that measure time
+/// keep the default.
+const COMPILE_LATER: &str = "-XX:CompileThresholdScaling=8";
 const MEASURES_TIME: [&str; 5] =
     ["imeout", "nanoTime", "currentTimeMillis", "Instant", "Stopwatch"];
 
@@ -140,8 +149,9 @@ impl Framework for Junit {
             add(&mut program, &format!("{OWN_FOLDER}/{name}"), class);
         }
         program.recipe.sources.extend(setup.run.iter().map(|name| globset::escape(name)));
+        program.recipe.runtime_flags.extend(QUICK_START.map(String::from));
         if !MEASURES_TIME.iter().any(|sign| mentions(&provided, sign)) {
-            program.recipe.runtime_flags.extend(COMPILE_LATER.map(String::from));
+            program.recipe.runtime_flags.push(COMPILE_LATER.to_owned());
         }
         program.recipe.layout.module = Some("markwell.Tests".to_owned());
         Ok(program)
@@ -205,6 +215,8 @@ fn harness(recipe: &Recipe, provided: &Files) -> Program {
             language: recipe.language,
             libraries: recipe.libraries.clone(),
             env: recipe.env.clone(),
+            // Otherwise each `+` of strings takes milliseconds when it is first used.
+            flags: vec!["-XDstringConcat=inline".to_owned()],
             sources: vec!["markwell/*.java".to_owned()],
             ..Recipe::default()
         },

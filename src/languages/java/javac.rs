@@ -52,7 +52,7 @@ fn can_run_warm(Program { recipe, .. }: &Program, class_path: &str) -> bool {
     let harmless = regex!(
         r"(?x)^( -(Xlint|Xdoclint|Xdiags|g)(:.*)? | --(release|source|target)(=\d+)? | [\d.]+ | UTF-8
         | -(Werror|nowarn|deprecation|parameters|Xmaxerrs|Xmaxwarns|source|target|encoding)
-        | --enable-preview )$"
+        | --enable-preview | -XDstringConcat=inline )$"
     );
     recipe.flags.iter().all(|flag| harmless.is_match(flag))
         && recipe.env.keys().all(|name| name == "CLASSPATH")
