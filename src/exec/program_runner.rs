@@ -34,7 +34,7 @@ impl ProgramRunner<'_> {
     }
 
     pub fn run(&self, job: &Job) -> Result<Observation, RunError> {
-        self.remember(&("run", job), || self.run_uncached(job))
+        self.remember(&run_key(job), || self.run_uncached(job))
     }
 
     /// Runs many jobs in one process where the language can, so that [`Self::run`] finds their
@@ -42,7 +42,7 @@ impl ProgramRunner<'_> {
     pub fn run_ahead<'j>(&self, jobs: impl IntoIterator<Item = (&'j Job, bool)>) {
         let language = languages::get(self.program().recipe.language);
         let Some(harness) = language.batch_harness() else { return };
-        let key = |job: &Job| Digest::of_value(&("run", job));
+        let key = |job: &Job| Digest::of_value(&run_key(job));
         let is_new = |job: &Job| self.cache().get::<Observation>(key(job)).is_none();
         let jobs = jobs.into_iter().filter(|(job, _)| is_new(job));
         let Some(batch) = Batch::of(self.engine.runner(), jobs) else { return };
@@ -130,4 +130,8 @@ impl ProgramRunner<'_> {
             cache.open(&(runner.level(), cold, toolchain, self.shared.digest))
         })
     }
+}
+
+fn run_key(job: &Job) -> impl Serialize {
+    ("run", job)
 }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::command::Args;
 use super::run::Executable;
 use super::tools::Tools;
-use super::warm_compiler::{Compiled, WarmCompiler};
+use super::warm_compiler::RunWarm;
 use crate::model::{Files, GraderError, Program, path};
 
 /// A build that succeeded, or the compiler's errors. The outer error is not the program's fault.
@@ -31,8 +31,7 @@ pub struct Builder<'a> {
     pub is_source: fn(&str) -> bool,
     /// Runs one command in a sandbox that holds these files.
     pub run: &'a dyn Fn(&Program, &Files, &Args) -> BuildResult,
-    /// Compiles these files with these arguments. With `None`, the build has to run cold.
-    pub run_warm: &'a dyn Fn(&WarmCompiler, &Files, &[String]) -> Option<Compiled>,
+    pub run_warm: RunWarm<'a>,
 }
 
 impl Builder<'_> {

@@ -3,6 +3,9 @@
 use super::command::Args;
 use crate::model::{Blob, Files};
 
+/// Compiles these files with these arguments. With `None`, the build has to run cold.
+pub type RunWarm<'a> = &'a dyn Fn(&WarmCompiler, &Files, &[String]) -> Option<Compiled>;
+
 /// It builds for every student, so it must run none of their code and keep nothing of a build.
 pub struct WarmCompiler {
     /// The path of `script` is added as the last argument.
