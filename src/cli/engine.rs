@@ -24,7 +24,7 @@ pub struct Args {
     /// Run programs with limits but no isolation
     #[arg(long, display_order = 91)]
     pub no_sandbox: bool,
-    /// Start a new process for each case and each build, with nothing loaded beforehand
+    /// Start a new process for each case and build, with nothing preloaded
     #[arg(long, display_order = 92)]
     pub cold: bool,
 }
