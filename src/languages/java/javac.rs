@@ -9,7 +9,7 @@ use crate::languages::command::Args;
 use crate::languages::jvm;
 use crate::languages::run::Executable;
 use crate::languages::warm_compiler::{Compiled, WarmCompiler};
-use crate::model::{Files, Program, path};
+use crate::model::{Blob, Files, Program, path};
 use crate::runtime;
 
 const JVM_FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-Xmx1g"];
@@ -48,7 +48,13 @@ fn run_cold(program: &Program, files: &Files, args: &[String], builder: &Builder
 
 /// Other flags may load code into the compiler. Only the `javac` command expands `*` in a class
 /// path, and a warm compiler gets only the files of the working folder.
-fn can_run_warm(Program { recipe, .. }: &Program, class_path: &str) -> bool {
+fn can_run_warm(Program { recipe, files, .. }: &Program, class_path: &str) -> bool {
+    // A cold `javac` may start a plug-in that it finds on the class path.
+    let service = regex::bytes::regex!(r"services/com\.sun\.source\.util\.Plugin");
+    let has_plug_in = |(name, contents): (&String, &Blob)| {
+        service.is_match(name.as_bytes())
+            || (path::has_extension(name, &["jar"]) && service.is_match(contents))
+    };
     let harmless = regex!(
         r"(?x)^( -(Xlint|Xdoclint|Xdiags|g)(:.*)? | --(release|source|target)(=\d+)? | [\d.]+ | UTF-8
         | -(Werror|nowarn|deprecation|parameters|Xmaxerrs|Xmaxwarns|source|target|encoding)
@@ -58,6 +64,7 @@ fn can_run_warm(Program { recipe, .. }: &Program, class_path: &str) -> bool {
         && recipe.env.keys().all(|name| name == "CLASSPATH")
         && !class_path.contains('*')
         && !class_path.contains("..")
+        && !files.iter().any(has_plug_in)
 }
 
 /// `None` unless `javac` accepted the program or found errors in its code.
@@ -94,5 +101,28 @@ fn run_warm(
         }
         1 if !of_machine.is_match(&output) => Some(Err(output)),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_build_that_could_load_code_into_the_compiler_runs_cold() {
+        let is_warm = |flag: &str, jar: &'static str| {
+            let mut program = Program {
+                files: [("lib.jar".to_owned(), Blob::new(jar))].into(),
+                main: String::new(),
+                recipe: Default::default(),
+            };
+            program.recipe.flags = flag.split(' ').map(String::from).collect();
+            can_run_warm(&program, ".")
+        };
+        assert!(is_warm("-Xlint:all -Werror --release 11", "org/Library.class"));
+        assert!(!is_warm("-g", "META-INF/services/com.sun.source.util.Plugin"));
+        for flag in ["-Xplugin:P", "-proc:full", "-J-Dx=1", "@options", "--system jdk"] {
+            assert!(!is_warm(flag, ""), "{flag}");
+        }
     }
 }

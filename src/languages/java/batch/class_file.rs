@@ -191,3 +191,41 @@ fn add_to_count(bytes: &mut [u8], offset: usize, more: u16) -> Option<u16> {
     *count = old.checked_add(more)?.to_be_bytes();
     Some(old)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// A class `A` with one `long` constant, one field, and a reference to `System.out`.
+    const CLASS: &[u8] = b"\xca\xfe\xba\xbe\0\0\0\x34\0\x0d\
+        \x01\0\x01A\x07\0\x01\x01\0\x10java/lang/Object\x07\0\x03\x05\0\0\0\0\0\0\0\x09\
+        \x01\0\x10java/lang/System\x07\0\x07\x01\0\x03out\x01\0\x01J\
+        \x0c\0\x09\0\x0a\x09\0\x08\0\x0b\
+        \0\x21\0\x02\0\x04\0\0\0\x01\0\0\0\x09\0\x0a\0\0\0\0\0\0";
+
+    #[test]
+    fn a_rewritten_class_calls_the_harness() {
+        let bytes = ClassFile::read(CLASS).unwrap().rewritten().unwrap();
+        let class = ClassFile::read(&bytes).unwrap();
+        let members = Vec::from_iter(class.members.iter().map(|it| (it.owner, it.name)));
+        assert_eq!(members, [(SYSTEM, "out"), (SYSTEM, "identityHash")]);
+        assert_eq!((class.name, class.methods), ("A", vec![("hashCode", "()I")]));
+    }
+
+    proptest! {
+        #![proptest_config(crate::model::seeded())]
+
+        #[test]
+        fn a_damaged_class_is_refused_or_keeps_its_name(at in 0..CLASS.len(), byte: u8) {
+            let mut damaged = CLASS.to_vec();
+            damaged[at] = byte;
+            if let Some(class) = ClassFile::read(&damaged) {
+                let bytes = class.rewritten().unwrap();
+                let name = class.name.replace(REPLACED[0].0, SYSTEM);
+                prop_assert_eq!(ClassFile::read(&bytes).map(|it| it.name), Some(&*name));
+            }
+        }
+    }
+}

@@ -94,3 +94,31 @@ pub fn uses_hash_codes(member: &Member) -> bool {
         || (regex!("^(hash|hashCode|deepHashCode)$").is_match(member.name)
             && member.owner != "java/lang/String")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_that_reach_the_process_are_refused_even_when_inherited() {
+        let may = |owner, name, descriptor| {
+            may_use(&Member { owner, name, descriptor }, &BTreeSet::from(["Deck"]))
+        };
+        assert!(may("java/util/Map$Entry", "getKey", "()Ljava/lang/Object;"));
+        assert!(may("java/io/PrintWriter", "<init>", "(Ljava/io/OutputStream;)V"));
+        assert!(!may("java/io/PrintWriter", "<init>", "(Ljava/lang/String;)V"));
+        assert!(may("Deck", "stream", "()") && !may("Deck", "parallelStream", "()"));
+        for (owner, name) in [
+            ("java/lang/Class", "forName"),
+            ("java/lang/String", "intern"),
+            ("java/lang/System", "setOut"),
+            ("java/util/Locale", "setDefault"),
+            ("java/util/Timer", "schedule"),
+            ("java/util/concurrent/Executors", "newCachedThreadPool"),
+            ("java/util/logging/Logger", "getGlobal"),
+            ("edu/Library", "read"),
+        ] {
+            assert!(!may(owner, name, "()"), "{owner}.{name}");
+        }
+    }
+}
