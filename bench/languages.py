@@ -8,7 +8,6 @@ The exit status is 1 if a target is missed.
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
 import random
@@ -17,7 +16,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from speed import LOOP, REPOSITORY, WRONG_EVERY, Bench, agree, release_binary, write
+from speed import LOOP, REPOSITORY, WRONG_EVERY, Bench, agree, grading_parser, release_binary, write
 
 CASES = 20
 
@@ -151,10 +150,8 @@ def race(bench: Bench, name: str, students: int) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = grading_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=COURSES, default=COURSES)
-    parser.add_argument("--markwell", type=Path, help="the binary (default: build a release)")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeat", type=int, default=3, help="runs of Markwell")
     parser.add_argument("--students", type=int, help="another size of class, of at least 10")
     parser.add_argument("--keep", type=Path, help="a new folder in which to keep the classes")

@@ -9,7 +9,6 @@ target is missed.
 
 from __future__ import annotations
 
-import argparse
 import os
 import re
 import shutil
@@ -20,7 +19,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from zipfile import ZipFile
 
-from speed import WRONG_EVERY, Bench, agree, make_class, release_binary, write
+from speed import WRONG_EVERY, Bench, agree, grading_parser, make_class, release_binary, write
 
 FORMS = ("folders", "download", "archives")
 PARTS = (*FORMS, "wrong", "right", "mark")
@@ -162,10 +161,8 @@ def shared_mebibytes() -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = grading_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=USUAL_PARTS)
-    parser.add_argument("--markwell", type=Path, help="the binary (default: build a release)")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument(
         "--students", type=int, default=100, help="at least 10; `mark` has 20 times as many"
     )

@@ -9,7 +9,6 @@ The exit status is 1 if the target is missed.
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
 import random
@@ -21,7 +20,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Dict
 
-from speed import Bench, Cost, agree, release_binary, write
+from speed import Bench, Cost, agree, grading_parser, release_binary, write
 
 Cell = Dict[str, Any]
 
@@ -157,9 +156,7 @@ def run_otter(bench: Bench, folder: Path) -> tuple[Cost, dict[str, int]]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--markwell", type=Path, help="the binary (default: build a release)")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser = grading_parser(__doc__)
     parser.add_argument("--students", type=int, default=100)
     args = parser.parse_args()
     markwell = args.markwell or release_binary()

@@ -224,11 +224,17 @@ def release_binary() -> Path:
     return REPOSITORY / "target/release/markwell"
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+def grading_parser(description: str | None) -> argparse.ArgumentParser:
+    """The options of every benchmark that grades a class."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--markwell", type=Path, help="the binary (default: build a release)")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    return parser
+
+
+def main() -> int:
+    parser = grading_parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--repeat", type=int, default=3, help="runs of each short measurement")
     args = parser.parse_args()
     markwell = args.markwell or release_binary()
