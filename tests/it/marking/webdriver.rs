@@ -14,6 +14,20 @@ pub const ALT: &str = "\u{e00a}";
 pub const ESCAPE: &str = "\u{e00c}";
 pub const PAGE_DOWN: &str = "\u{e00f}";
 
+const DRIVER_STARTS: usize = 10;
+
+/// The driver and its port, unless it exits before it listens.
+fn start_driver(name: &str, prefix: &str) -> Option<(Process, String)> {
+    let driver = Command::new(name).arg("--port=0").stdout(Stdio::piped()).spawn();
+    let mut driver = Process(driver.unwrap_or_else(|why| panic!("{name} can't start: {why}")));
+    let mut lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+    let port = lines.find_map(|line| {
+        println!("{name}: {line}");
+        Some(line.split_once(prefix)?.1.trim_end_matches('.').to_owned())
+    })?;
+    Some((driver, port))
+}
+
 pub struct Browser {
     host: String,
     session: String,
@@ -40,13 +54,10 @@ impl Browser {
 
     /// The driver prints its port after `prefix`.
     fn with_driver(name: &str, prefix: &str, capabilities: &Value) -> Self {
-        let driver = Command::new(name).arg("--port=0").stdout(Stdio::piped()).spawn();
-        let mut driver = Process(driver.unwrap_or_else(|why| panic!("{name} can't start: {why}")));
-        let lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines();
-        let port = lines
-            .map(Result::unwrap)
-            .find_map(|line| Some(line.split_once(prefix)?.1.trim_end_matches('.').to_owned()));
-        let host = format!("127.0.0.1:{}", port.expect("the driver starts"));
+        // ChromeDriver chooses a port that is free for IPv6, and exits if it is in use for IPv4.
+        let started = (0..DRIVER_STARTS).find_map(|_| start_driver(name, prefix));
+        let (driver, port) = started.unwrap_or_else(|| panic!("{name} exits at every start"));
+        let host = format!("127.0.0.1:{port}");
         let session =
             call(&host, "/session", &json!({"capabilities": {"alwaysMatch": capabilities}}));
         Self { host, session: session["sessionId"].as_str().unwrap().to_owned(), _driver: driver }
