@@ -43,7 +43,10 @@ class Bundle(object):
 
     def find_spec(self, name, *_):
         # type: (str, *Any) -> Any
-        return type(vars(sys)["__spec__"])(name, self) if name in self.paths else None
+        if name not in self.paths:
+            return None
+        is_package = self.paths[name].endswith("/__init__.py")
+        return type(vars(sys)["__spec__"])(name, self, is_package=is_package)
 
     def create_module(self, spec):
         # type: (Any) -> None

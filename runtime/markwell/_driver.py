@@ -9,9 +9,12 @@ from typing import Any, BinaryIO
 
 import markwell
 
+from . import _requests
+
 
 def main(program_path: str, request: dict[str, Any], reply: BinaryIO) -> None:
-    vars(markwell).update(request, _channel=reply)
+    vars(markwell).update(request)
+    _requests.channel = reply
     sys.dont_write_bytecode = True
     with open(program_path, "rb") as file:
         code = compile(file.read(), program_path, "exec", dont_inherit=True)
