@@ -1,144 +1,94 @@
-"""The examiner of the game: learns how the submission is played, then decides each case."""
+"""The examiner of the game. A case stays in manual review unless the runs show its mark."""
 
 from __future__ import annotations
 
 import gestures
+import media
+import outcomes
 import players
-import showing
-from plays import (
-    DECIDED,
-    DRAWS,
-    PLAYED,
-    Play,
-    Segment,
-    TooSlow,
-    failed,
-    has_unreached_input,
-    play,
-    reads_input,
-    unsure,
-)
-from questions import PromptStyle
-from results import PlayerNames, read
-from table import (
-    INITIALS,
-    OutcomeTable,
-    announces,
-    find_table,
-    humans_in,
-    learn_prompt_style,
-    outcome_of,
-)
+from modes import Modes, asks_count, offers_gestures
+from plays import draws_in, new_media, play, source_lacks
+from table import PAIRS, Table
 
-MEDIA_CASES = showing.CASES["picture"] + showing.CASES["sound"]
-RESULT_CASES = (*gestures.OUTCOMES.values(), *MEDIA_CASES)
-GESTURE_CASES = (gestures.READ, *gestures.FOULS)
-MENU_CASES = (gestures.MENU, gestures.MENU_IN_PROMPT)
-CASES = (showing.SPLASH, *players.CASES, *MENU_CASES, *GESTURE_CASES, *RESULT_CASES)
+from markwell import ScriptedRun, TooManyRuns, failed, quoted, unsure
+
+MEDIA = (*media.CASES["picture"], *media.CASES["sound"])
+OF_A_ROUND = (*gestures.FOULS, *outcomes.CASES.values(), *MEDIA, players.VERSUS, players.ALONE)
+OF_THE_MENU = (gestures.MENU, gestures.MENU_IN_PROMPT, gestures.READ)
+CASES = (media.SPLASH, *players.COUNT_CASES, *OF_THE_MENU, *OF_A_ROUND)
 
 
 def main() -> None:
     # This first verdict is kept if the program does not compile.
-    showing.judge_missing()
+    media.judge_missing()
+    start = play(())
     try:
-        examine()
-    except TooSlow:
-        review_undecided(CASES, "the program keeps running out of time", PLAYED[-1])
-    showing.judge_missing()
+        examine(Modes(), start)
+    except TooManyRuns as reason:
+        for case in CASES:
+            unsure(case, str(reason), start)
+    for kind, cases in media.CASES.items():
+        splash = [media.SPLASH] * (kind == "picture")
+        for case in (*cases, *splash) if source_lacks(media.CALLS[kind]) else ():
+            failed(case, f"the program has no call that makes a {kind}", start)
+    media.judge_missing()
 
 
-def examine() -> None:
-    style = learn_prompt_style()
-    table = find_table(style)
-    modes = players.Modes(style, table)
-    game = modes.usual
-    showing.judge_splash(game)
-    modes.judge()
-    if table is None:
-        without_gestures(style, game)
-        return
-    gestures.judge_menu(game)
-    two = play(style, ("2",) if table.counts else (), INITIALS[:2], DRAWS[0])
-    gestures.judge_reading(
-        table, lacks_second=table.humans == 1 and bool(table.counts and two.gestures)
-    )
-    if table.humans == 1 and humans_in(two) == 2:
-        review_undecided(
-            tuple(gestures.OUTCOMES.values()), "a game of two people does not work", two
-        )
-    if table.is_understood:
-        with_gestures(table)
-    elif all(is_silent(table, it.play) for it in table.rounds):
-        gestures.judge_fouls(table)
-        fail_all(RESULT_CASES, "nothing happens once the gestures are read", game)
-    review_undecided(
-        CASES, "the gestures that were typed had no effect that could be followed", game
-    )
+def examine(modes: Modes, start: ScriptedRun) -> None:
+    longest = max(modes.runs, key=lambda run: len(run.timeline))
+    last = modes.failures[0].rounds[0] if modes.failures else longest
+    typed = f"after {quoted(', '.join(last.lines))}" if last.lines else "at the start"
+    for case in CASES:
+        unsure(case, f"the game could not be followed: {typed}, {last.describe()}", last)
+    tables = [modes.main, *(it for it in modes.failures if offers_gestures(it.prompts[0]))]
+    table = next(filter(None, tables), None)
+    first_gesture = table.start if table else start
+    counts = (run for run in modes.questions if asks_count(run.next))
+    media.judge_splash(next(counts, first_gesture), first_gesture)
+    players.judge(modes)
+    if table:
+        run = table.round(table.keys[0][: table.humans - 1])
+        gestures.judge_menu(run, len(table.start.lines))
+        judge_rounds(table) if table.works else judge_unfinished(table)
+    elif modes.alone and source_lacks("input|request|stdin"):
+        judge_without_input(start)
 
 
-def with_gestures(table: OutcomeTable) -> None:
-    if not DECIDED & set(gestures.OUTCOMES.values()):
-        gestures.judge_outcomes(table)
+def judge_rounds(table: Table) -> None:
+    gestures.judge_reading(table)
     gestures.judge_fouls(table)
-    for kind in showing.CASES:
-        showing.judge_media(kind, showing.by_result(kind, table), table)
+    for pair in PAIRS:
+        outcomes.judge(table, pair)
+    for kind in media.CASES:
+        media.judge_media(kind, table)
 
 
-def is_silent(table: OutcomeTable, game: Play) -> bool:
-    segment = outcome_of(game)
-    quiet = not (segment.media or announces(segment) or table.varying(segment))
-    return quiet and game.run.ending == "exit"
-
-
-def without_gestures(style: PromptStyle, game: Play) -> None:
-    """Grades a program that never asks for a gesture: unfinished, or played by itself."""
-    unreached = has_unreached_input() and not announces(outcome_of(game))
-    if game.crashed or unreached or (not game.asks and reads_input()):
-        error = game.run.detail.splitlines()[-1:] or [game.run.ending]
-        why = (
-            f"the program crashes early ({error[0]})"
-            if game.crashed
-            else "no gesture was asked for"
-        )
-        review_undecided(CASES, why, game)
-        return
-    gestures.judge_menu(game)
-    fail_all(GESTURE_CASES, "no gesture is read", game)
-    counts = ("0",) if style.counting != "absent" else ()
-    rounds = [from_the_draw(play(style, counts, (), seed)) for seed in range(1, 13)]
-    if not any(announces(it) or it.media for it in rounds):
-        fail_all(RESULT_CASES, "no game is played", game)
-        return
-    groups: showing.Groups = {}
-    for segment in rounds:
-        groups.setdefault(read(segment.new_sentences, PlayerNames()).result, []).append(segment)
-    for kind, cases in showing.CASES.items():
-        if None not in groups:
-            showing.judge_media(kind, groups, None)
-        elif not any(it.of_kind(kind) for it in rounds):
-            fail_all(cases, f"no {kind} for a result", game)
-    review_undecided(
-        CASES, "no gesture can be typed, so the results can't be tried", rounds[0].play
+def judge_unfinished(table: Table) -> None:
+    """For a program that ends after the gestures of its own menu, and has no word for a result."""
+    is_silent = not any(
+        table.varying(it) or new_media(it) or it.error or it.next for it in table.rounds
     )
+    if is_silent and table.menu and source_lacks(r"(?i)win|won|los[est]|tie|draw|beat"):
+        gestures.judge_reading(table)
+        for case in OF_A_ROUND:
+            failed(case, f"whatever the gestures, {table.rounds[0].describe()}", table.rounds[0])
 
 
-def from_the_draw(game: Play) -> Segment:
-    """With no human player, the splash screen must come before the computer chooses."""
-    whole = outcome_of(game)
-    draws = [at for at, it in enumerate(game.timeline) if it.kind == "note" and "random" in it.text]
-    return whole if game.asks or not draws else Segment(game, draws[0], len(game.timeline), None)
-
-
-def fail_all(cases: tuple[str, ...], cause: str, game: Play) -> None:
-    for case in cases:
-        failed(case, cause, game)
-
-
-def review_undecided(cases: tuple[str, ...], why: str, game: Play) -> None:
-    """Sends the cases that have no verdict yet to manual review."""
-    for case in cases:
-        if case not in DECIDED:
-            unsure(case, why, game)
+def judge_without_input(start: ScriptedRun) -> None:
+    """For a program that only plays by itself. Its outcomes can't be tried."""
+    gestures.judge_menu(start, 0)
+    for case in (gestures.READ, *gestures.FOULS):
+        failed(case, "the program reads no input", start)
+    for case in outcomes.CASES.values():
+        unsure(case, "the program reads no input, so no pair of gestures can be typed", start)
+    # The splash screen comes before the computer chooses.
+    timelines = [play((), seed=seed).timeline for seed in range(1, 13)]
+    later = {
+        it.kind for events in timelines for at, it in enumerate(events) if draws_in(events[:at])
+    }
+    for kind, cases in media.CASES.items():
+        for case in cases if kind not in later else ():
+            failed(case, f"no {kind} follows a result", start)
 
 
 main()

@@ -1,199 +1,154 @@
-"""Reads who won from what a game prints.
-
-A reading is plain when a whole clause says it ("Player 2 is beaten by Alice"), and loose when it
-is only suggested ("Sorry, player 2"). Only a plain reading can cost a mark by itself.
-"""
+"""Reads who won from the sentences that differ between rounds."""
 
 from __future__ import annotations
 
 import re
 from typing import Iterable, Iterator, NamedTuple, Sequence
 
-from menus import GESTURE
+from names import FIRST, MACHINE, NUMBERED, PERSON, SEATS, SECOND, Players
 
-TIE, FIRST, SECOND = RESULTS = (0, 1, 2)
-RESULT_NAMES = ("a tie", "a win for player 1", "a win for player 2")
+from markwell import Choices
 
-ROLE = r"(?:(?:human |computer )?player|p|computer|cpu|comp|human|user|bot|robot|ai|contestant)"
-NUMBERED = re.compile(
-    rf"\b{ROLE}[ _-]?(?:#|no\.? ?|number )?(?:(1|one)|2|two)\b"
-    rf"|\b(?:(first|1st)|second|2nd) {ROLE}\b"
+NAMES = ("rock", "paper", "scissors")
+GESTURES = Choices(
+    "rock|stone|rok|pierre|piedra|stein|pedra|石",
+    "paper|papier|feuille|papel|布",
+    "scissors|scissor|sissor|sizzors|sizors|shears|ciseaux|tijera|tijeras|schere|tesoura|剪",
 )
-MACHINE = (
-    r"(?:the |your )?\b(?:computer|cpu|machine|opponent|robot|bot|ai|comp|pc|i|me)\b"
-    r"(?: player)?"
-)
-PERSON = r"(?:the )?\b(?:you|your|human(?: player)?|user|player)\b"
-FOUL = re.compile(
-    r"foul|invalid|illegal|not (an? )?(valid|legal|allowed|recogni|gesture|option)|forced|unknown"
-    r"|unrecogni|default|penalty|isn't (an? )?(valid|gesture|option)"
-)
-RULE = re.compile(r"\b(if|whoever|when|unless|first to|will|must|to win|would|who wins)\b")
-NEGATION = re.compile(r"\b(not|never|no)\b|n't")
+#: A result is the winner's seat, a tie, or "rock wins" where neither or both played rock.
+TIE, IMPOSSIBLE = 0, 3
+#: How a result is given, best first: "Ann wins", "Win!", "Rock wins", "Well done, Ann".
+STATED, IMPLIED, BY_GESTURE, HINTED = range(4)
 
-SEAT = r"<([12y])>"
-COPULA = r"(?:is|are|was|were|am|'re|'m|'s|gets?|got|been|:|=|-+)"
-FILLER = (
-    rf"(?: ?(?:{COPULA}|has|have|had|'ve|the|an?|our|this|that|round's|today's|game's|overall"
-    r"|clear|big|proud|lucky|\w+ly|just|all|declared|with|who|choice|gesture|move|<g>|,)(?!\w))*"
+FOUL = r"(?i)foul|invalid|illegal|error|unknown|unrecogni|n[o']t (an? )?(valid|allowed)"
+RULE = re.compile(r"\b(if|whoever|when|unless|first to|will|must|to win|would)\b|\?$")
+# A word of a scoreboard that stands at zero: "wins: 0", "0 losses".
+ZERO_COUNT = re.compile(
+    r"[a-z]+ ?[:=]+ ?0\b|(?<![-:] )\b0 [a-z]+\b(?! ?[:=])|[a-z]+ 0\b(?! ?[-:a-z])"
 )
-# What follows a word of a scoreboard, as in "wins: 0" or "wins: no". A score of "1-0" is not one.
-NO_TALLY = (
-    r"(?! ?(?:so far )?[:=-]* ?(?:\d+(?!\d| ?(?:-|to|:) ?\d)(?<!1(?= point))|false|no$|none)\b)"
-)
-WINS = r"(?:wins?|won|triumph(?:s|ed)?|prevail(?:s|ed)?|(?:takes?|took) (?:it|the|this)|scores)"
-WINS = rf"(?:{WINS}|(?:comes?|came) out (?:ahead|on top)|ftw|reigns? supreme)"
-LOSES = r"(?:loses?|looses?|lost|(?:goes|went|go) down)"
-WINNER = r"(?:winner|victor|victorious|champion|champ|victory)"
-LOSER = r"(?:loo?ser|loss|defeat)"
-BEATS = r"(?:beats?|defeats?|(?:crush|smash)(?:es)?|(?:cover|cut|wrap|blunt|destroy|break)s?)"
-BEATEN = (
-    r"(?:beaten|beat|defeated|crushed|smashed|covered|cut|wrapped|destroyed|bested|outplayed"
-    r"|knocked out|eliminated|vanquished|conquered|outsmarted|outwitted|owned|smothered|trounced)"
-)
-OF_ROUND = r"(?: (?:of|for|in))?(?: (?:this|the|that))?(?: (?:round|game|match|time))?(?: \d+)?"
-LINK = r" ?(?:is|was|goes to|belongs to|for|to|:|=|-+>?|>+)(?: ?[:=-])? ?(?:the )?"
-# Each clause, with whether the seat that it names has won. The leftmost is read first.
+# Each word, with doubled letters written once, becomes one character of a sentence's outline.
+WORDS = {
+    "W": r"wins?|won|wone|prevails?|triumph\w*|takes|ahead|ftw|gagne|gan[ao]|ganaste|gewint|赢|胜",
+    "w": r"winer|victor\w*|champ(ion)?|point|ganador",
+    "L": r"los(es?|t|ed)|perdu?|pierdes?|perdiste|verliert|输|败",
+    "l": r"loser|los|defeat",
+    "B": r"beats?|defeats|(crush|smash)(es)?|(cover|cut|wrap|blunt|destroy|break|smother|slice)s?",
+    "b": r"beaten|(defeat|crush|smash|cover|wrap|destroy|best|outplay|knock|smother|slic)ed",
+    "T": r"t[iy]e[ds]?|dr[ae]wn?|stalemate|deadlock(ed)?|standof|empate|egalite|平",
+    "N": r"neither|none",
+    "!": r"not|never|\w+n't",
+    "+": r"congrat\w*|horay|bravo|yay|done|job",
+    "-": r"sory|unlucky|luck|bad",
+    "=": r"even|equal|same|identical|square",
+    "G": r"goes",
+    ":": r"[:=>]|is|was|are|ben|gets?|got|to|for|by",
+    "": r"[^\w,;]|the|an?|of|this|that|has|have|round|game|match|it|\w+'s|result",
+}
+TOKEN = re.compile(r"[0-9a-zß-ž_]+(?:'[a-z]+)?|\S")
+KINDS = re.compile("|".join(f"(?P<k{at}>{words})" for at, words in enumerate(WORDS.values())))
+# In an outline, 1 and 2 are the players, y is "you", r, p and s are gestures, and . is any word.
+# Each clause has its rank, and whether the one that it names has won. The leftmost is read first.
+OBJECT = r"([12y])(?![:.]?[WLB])"
 CLAUSES = (
-    (rf"{SEAT}{FILLER} ?{COPULA}{FILLER} ?{BEATEN}\b(?! <)(?! the <)", False),
-    (rf"{SEAT}{FILLER} {BEATEN} by\b", False),
-    (rf"{SEAT}{FILLER} ?(?:{BEATS}|{BEATEN}) (?:the )?(?=<)", True),
-    (rf"{SEAT}{FILLER} ?{WINS}\b{NO_TALLY}", True),
-    (rf"{SEAT}{FILLER} ?{LOSES}\b{NO_TALLY}", False),
-    (rf"{SEAT}{FILLER} ?{COPULA}{FILLER} ?{WINNER}\b{NO_TALLY}", True),
-    (rf"{SEAT}{FILLER} ?{COPULA}{FILLER} ?{LOSER}\b{NO_TALLY}", False),
-    (rf"\b(?:{WINNER}|win){OF_ROUND}{LINK}{SEAT}{NO_TALLY}", True),
-    (rf"\b(?:point|round|game|match|one|it)(?: \d+)? (?:goes|go) to (?:the )?{SEAT}", True),
-    (rf"\b(?:point (?:to|for)|won by|{BEATEN} by) (?:the )?{SEAT}", True),
-    (rf"\b{LOSER}{OF_ROUND}{LINK}{SEAT}{NO_TALLY}", False),
+    (rf"(?:(?<![12y])w\.?|^W|G):+{OBJECT}", STATED, True),
+    (rf"(?<![12y])l\.?:+{OBJECT}", STATED, False),
+    (r"([12y])[rps]?[:.]{0,2}(?:![:.]?[Ww]|[Ll])", STATED, False),
+    (r"([12y])[rps]?[:.]{0,2}(?:![:.]?[Ll]|[Ww])", STATED, True),
+    (r"([12y])[rps]?(?:\.?:+\.?[Bb]|[Bb]:)", IMPLIED, False),
+    (r"([12y])[rps]?\.?[Bb]", IMPLIED, True),
+    (r"([12y])[:.]*[rps][:.]?[Ww]", IMPLIED, True),
+    (r"([12y])[:.]*[rps][:.]?[Ll]", IMPLIED, False),
+    (rf"(?:^[Ww],?|[Bb]:){OBJECT}", IMPLIED, True),
+    (rf"(?:^[Ll],?|[Bb]){OBJECT}", IMPLIED, False),
+    (r"([rps]):?(?:[Bb]:|(?<=:)b|L)", BY_GESTURE, False),
+    (r"([rps]):?[WwBb]|w:+([rps])", BY_GESTURE, True),
+    (rf"\+[,:]?{OBJECT}(?![:.]*[wl])", HINTED, True),
+    (rf"-[,:]?{OBJECT}(?![:.]*[wl])", HINTED, False),
 )
-CLAUSE = re.compile("|".join(f"(?:{clause})" for clause, _ in CLAUSES))
-DRAWN = re.compile(
-    r"(?<!\d )(?<!not a )(?<!no )(?<!n't a )\b(?:tie|tied|draw|drawn|stalemate|deadlock(?:ed)?"
-    rf"|dead heat|stand-?off)\b(?! ?(?:an? )?<g>|-?breaker){NO_TALLY}"
-    r"|\b(?:no ?one|no-one|nobody|neither(?: \S+){0,3}?) (?:has |is (?:the )?|was |got )?"
-    rf"(?:wins|won|loses|lost|{BEATEN}|{WINNER})\b|\bno winner\b"
-    r"|\bwinner\W+(?:is )?(?:none|nobody|no one|neither)\b"
-)
-# These words may mean a tie, but have other uses too.
-LEVEL = re.compile(r"\b(?:all square|even|evenly|equal|equally|level|same|identical|push)\b")
-# "Winner: 2, loser: 1"
-PLACINGS = re.compile(
-    r"\bwinner\W+([12])\W+loo?ser\W+(?!\1)[12]\b|\bloo?ser\W+([12])\W+winner\W+(?!\2)[12]\b"
-)
-GOOD_NEWS = re.compile(
-    rf"\b(?:{WINS}|{WINNER}|winning|congrat\w*|well (?:done|played)|good job|hooray|bravo|on top"
-    r"|gets? (?:a|the) point)\b"
-)
-BAD_NEWS = re.compile(rf"\b(?:{LOSES}|{LOSER}|{BEATEN}|sorry|better luck|too bad|(?:un|bad )luck)")
-HEADING = re.compile(
-    r"\b((?:winner|loser|victory|goes)\b[\w' ]{0,24}?(?:\bis|:|\bto))[.:…\s]*\n\s*"
-)
+CLAUSE = re.compile("|".join(f"(?P<c{at}>{it[0]})" for at, it in enumerate(CLAUSES)))
 
 
-class ParsedResult(NamedTuple):
+class Reading(NamedTuple):
     #: None if no result was announced, or two different ones were.
     result: int | None = None
-    plain: bool = False
+    rank: int = HINTED
     #: The sentences that it was read from.
     sentences: Sequence[str] = ()
 
 
-class PlayerNames(NamedTuple):
-    """What a game calls its players."""
-
-    #: Patterns for their names, with the seat of each.
-    names: Sequence[tuple[str, int]] = ()
-    #: The seat of the only person who plays, if just one does.
-    person: int | None = None
-
-
 def true_result(first: int, second: int) -> int:
     """Each gesture beats the one before it."""
-    return RESULTS[(first - second) % 3]
+    return (first - second) % 3
 
 
-def sentences(text: str) -> list[str]:
-    text = HEADING.sub(r"\1 ", text.lower().replace("’", "'"))
-    text = re.sub(r"[ \t]+", " ", re.sub(r"\.{2,}|…", " ", text))
-    # "Player 2! You win." is read as one sentence.
-    text = re.sub(r"(?m)^([\w ,]{0,16}player ?\w+)[.!] (you\b)", r"\1, \2", text)
-    parts = (part.strip(" *=-~#>_|") for part in re.split(r"\n|(?<=[.!?;]) |\| (?=[a-z])", text))
-    return [part for part in parts if any(character.isalnum() for character in part)]
+def read(lines: Iterable[str], players: Players, pair: Sequence[int] = ()) -> Reading:
+    """The one result that the clearest of these sentences announce."""
+    found = [(*claim, line) for line in lines for claim in claims(line, players, pair)]
+    rank = min((claim[0] for claim in found), default=HINTED)
+    best = [claim for claim in found if claim[0] == rank]
+    results = {result for _, result, _ in best}
+    grounds = list(dict.fromkeys(line for _, _, line in best))
+    return Reading(results.pop() if len(results) == 1 else None, rank, grounds)
 
 
-def read(screen_text: Iterable[str], player_names: PlayerNames) -> ParsedResult:
-    """The one result that these sentences announce."""
-    found = [
-        (*claim, sentence) for sentence in screen_text for claim in claims(sentence, player_names)
-    ]
-    plain = [claim for claim in found if claim[1]]
-    results = {result for result, _, _ in plain or found}
-    grounds = list(dict.fromkeys(sentence for _, _, sentence in plain or found))
-    return ParsedResult(results.pop() if len(results) == 1 else None, bool(plain), grounds)
+def announces(lines: Iterable[str]) -> bool:
+    """Whether a sentence has a word for a result, whoever the players are."""
+    return any(re.search("[WwLlT]|[12][Bb]", outline(line, Players())) for line in lines)
 
 
-def speaks_of_a_result(sentence: str) -> bool:
-    """Whether it announces a result, whoever the players may be."""
-    if RULE.search(sentence) or FOUL.search(sentence):
-        return False
-    verdict = rf"\b(?:{WINS}|{LOSES}|{WINNER}|{LOSER}|{BEATEN})\b{NO_TALLY}"
-    told = any(plain or result != TIE for result, plain in claims(sentence, PlayerNames()))
-    return bool(told or DRAWN.search(sentence) or re.search(verdict, sentence))
-
-
-def claims(sentence: str, player_names: PlayerNames) -> Iterator[tuple[int, bool]]:
-    """Each result that a sentence gives, with whether it is explicit."""
-    if RULE.search(sentence):
+def claims(line: str, players: Players, pair: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The rank and the result of each statement in a sentence."""
+    text = outline(line, players)
+    # A number may be part of a score, and a foul may be said to "lose" a turn.
+    best = IMPLIED if "#" in text or re.search(FOUL, line) else STATED
+    text = text.replace("#", "")
+    if re.search(r"(?<![!N])T|N[12y.:]*[WwLlb]|w:*N", text):
+        yield best, TIE
         return
-    text = with_placeholders(sentence, player_names)
-    sure = not FOUL.search(sentence) and not sentence.endswith("?")
-    if placings := PLACINGS.search(text):
-        yield winner(int(placings.group(1) or placings.group(2)), placings.lastindex == 1), sure
-        return
-    # The subject of "neither player won" is not a player.
-    clauses = list(CLAUSE.finditer(re.sub(r"\b(?:neither|nor|no|both) <[12y]>", "", text)))
+    clauses = list(CLAUSE.finditer(text))
     for clause in clauses:
-        place = clause.lastindex or 1
-        seat, won = clause.group(place), CLAUSES[place - 1][1]
-        # With two human players, a bare "you" is most likely the first.
-        yield winner(FIRST if seat == "y" else int(seat), won), sure and seat != "y"
-    if DRAWN.search(text):
-        yield TIE, sure
-    elif not clauses and sure:
-        yield from ((result, False) for result in suggested(text))
+        _, rank, won = CLAUSES[int(str(clause.lastgroup)[1:])]
+        who = [group for group in clause.groups() if group][-1]
+        if who in "rps" and pair:
+            seats = [seat for seat, it in zip("12", pair) if "rps"[it] == who]
+            who = seats[0] if len(seats) == 1 else "?"
+        if who == "?":
+            yield rank, IMPOSSIBLE
+        elif who in "12y":
+            # With two people, "you" is most likely the first.
+            rank = max(best, rank, HINTED * (who == "y"))
+            yield rank, FIRST if won == (who != "2") else SECOND
+    alone = None if clauses else re.search(r"(?:^|[,:])([WwLl+-])[,.]?$|^\.+([WL])", text)
+    if alone and players.one_person:
+        # "Win!" is about the person, and "HAL wins" about the computer.
+        won = (alone.group(1) or alone.group(2)) in "Ww+"
+        is_other = bool(alone.group(2) and re.search(r"(?i)\b(wins|loses)\b", line))
+        rank = IMPLIED if alone.group(1) in tuple("WwLl") else HINTED
+        yield rank, FIRST if won != is_other else SECOND
+    elif not clauses and "=" in text and not re.search("[!WwLl]", text):
+        yield HINTED, TIE
 
 
-def suggested(text: str) -> Iterator[int]:
-    numbered = re.search(rf"\bwinner{OF_ROUND}{LINK}#?([12])\W*$", text)
-    seats = set(re.findall("<([12])>", text))
-    good, bad = bool(GOOD_NEWS.search(text)), bool(BAD_NEWS.search(text))
-    if numbered:
-        yield int(numbered.group(1))
-    elif len(seats) == 1 and good != bad and not re.search(r"\d", re.sub("<.>", "", text)):
-        yield winner(int(seats.pop()), good != bool(NEGATION.search(text)))
-    elif LEVEL.search(text) and len(seats) != 1 and not (good or bad or NEGATION.search(text)):
-        yield TIE
+def outline(line: str, players: Players) -> str:
+    """The sentence with one character for each word that matters."""
+    text = re.sub(r"\bno[ -]?(one|body|player|(?=winner))", "none ", line.lower())
+    if RULE.search(text):
+        return ""
+    text = re.sub(r"\b((?:winner|loser)\W+(?:is )?|^(?=. w[io]n))([12])\b", r"\1player \2", text)
+    text = text.replace("+1 ", "point ")
+    roles = [(MACHINE, SECOND), (PERSON, FIRST)] if players.one_person else [(MACHINE, SECOND)]
+    for pattern, seat in [*players.names, *zip(NUMBERED, SEATS), *roles]:
+        text = re.sub(f"(?:{pattern})(?:'(?:s|re|ve|m)\\b)?", f" _{seat}_ ", text)
+    text = ZERO_COUNT.sub(" 0 ", re.sub(PERSON, " _y_ ", text))
+    text = "".join(map(symbol, TOKEN.findall(text)))
+    # "Player 2 (computer)", "Ann, you" and "you win, Ann" each name one player.
+    return re.sub(r"y([WL]),?([12])$", r"\2\1", re.sub(r"([12])[,:]?(?:\1|y)", r"\1", text))
 
 
-def winner(seat: int, won: bool) -> int:
-    return seat if won else FIRST + SECOND - seat
-
-
-def with_placeholders(sentence: str, player_names: PlayerNames) -> str:
-    """The sentence with `<1>` and `<2>` for the players, `<y>` for "you" and `<g>` for gestures."""
-    text = sentence
-    for name, seat in player_names.names:
-        text = re.sub(name, f"<{seat}>", text)
-    text = NUMBERED.sub(lambda found: "<1>" if found.lastindex else "<2>", text)
-    text = GESTURE.sub("<g>", text)
-    text = re.sub(MACHINE, "<m>", text)
-    text = re.sub(PERSON, "<y>", text)
-    text = " ".join(re.sub(r"[()\[\]\"*]", " ", text).split())
-    # "Player 2 (computer)", "Player 1, you" and "You win, player 1" each name one player.
-    text = re.sub(r"(<[12]>)[ ,:-]*<[my]>(?!:| chose| picked)|<[my]> ?(<[12]>)", r"\1\2", text)
-    text = re.sub(r"(<[12]>) \1", r"\1", text)
-    text = re.sub(r"<y>([^<]*(?:,|\b(?:win|won|lose|lost))) (<[12]>)\W*$", r"\2\1", text)
-    person = player_names.person or FIRST
-    text = text.replace("<m>", f"<{winner(person, won=False)}>")
-    return text.replace("<y>", f"<{person}>") if player_names.person else text
+def symbol(word: str) -> str:
+    gesture, kind = GESTURES.index(word), KINDS.fullmatch(re.sub(r"(\w)\1+", r"\1", word))
+    if re.fullmatch("_[12y]_|[,;]", word):
+        return word.strip("_").replace(";", ",")
+    if gesture is not None:
+        return "rps"[gesture]
+    return list(WORDS)[int(str(kind.lastgroup)[1:])] if kind else "#" if word.isdigit() else "."

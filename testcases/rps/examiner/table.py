@@ -1,272 +1,162 @@
-"""Learns how a game is played, and plays it with every pair of gestures."""
+"""Plays one mode of the game with every pair of gestures, and compares the rounds."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from itertools import product
-from typing import Hashable, Iterator, Sequence
+from typing import Hashable, Sequence
 
-from menus import GESTURE as GESTURE_WORD
-from menus import GESTURES, LETTER_LIST, NAMES, Keys, gestures_in, keys_in
-from plays import DRAWS, Play, Segment, code, play
-from questions import COUNT, GESTURE, NAME, OTHER, Prompt, PromptStyle, last_line, screen_text
-from results import (
-    FIRST,
-    FOUL,
-    NUMBERED,
-    SECOND,
-    TIE,
-    ParsedResult,
-    PlayerNames,
-    read,
-    speaks_of_a_result,
-)
+from names import SEATS, players_of
+from plays import DRAWS, draws_in, new_media, play, source, source_lacks
+from results import GESTURES, NAMES, TIE, TOKEN, Reading, announces, read, true_result
 
-PAIRS = list(product(GESTURES, GESTURES))
-INITIALS = ("r", "p", "s")
+from markwell import Comparison, ScriptedRun, screen_text
+
+PAIRS = [(first, second) for first in range(3) for second in range(3)]
 # Tried if the usual draws do not produce all three of the computer's gestures.
-MORE_DRAWS = (0.3, 0.7, 0.2, 0.4, 0.6, 0.8)
+MORE_DRAWS = tuple(step * 0.618 % 1 for step in range(14))
+#: A letter and a number that no menu is likely to offer.
+FOUL_KEYS = ("z", "7")
+# The number in "player 1" is not the key of a gesture.
+WORD = re.compile(rf"(?:player|p|computer)[ #_]*\w\b|{TOKEN.pattern}")
 
 
-def learn_prompt_style() -> PromptStyle:
-    """Finds whether the number of players is asked, and whether prompts say what they want."""
-    probes = [play(PromptStyle("worded"), (count,), INITIALS[:2], DRAWS[0]) for count in "2"]
-    if not probes[0].gestures and probes[0].counts:
-        probes.append(play(PromptStyle("worded"), ("1",), INITIALS[:2], DRAWS[0]))
-    gesture_prompt_has_words = any(it.gestures and it.gestures[0].worded for it in probes)
-    if probes[0].counts and not any(ask.at < probes[0].counts[0].at for ask in probes[0].gestures):
-        return PromptStyle("worded", gesture_prompt_has_words)
-    # The first question is the one for the players if its answer changes how many follow.
-    by_place = PromptStyle("bare", gesture_prompt_has_words)
-    asked = [len(play(by_place, (count,), INITIALS[:2], DRAWS[0]).gestures) for count in "012"]
-    if asked[0] < asked[2] or asked[1] < asked[2] <= 2:
-        return by_place
-    return PromptStyle("absent", gesture_prompt_has_words and probes[0].asks[0].role != OTHER)
+class Table:
+    """The rounds that follow the lines of `start`, with these keys for the gestures."""
 
-
-class OutcomeTable:
-    """One way of playing the game, tried with every pair of gestures."""
-
-    def __init__(self, style: PromptStyle, count: str, keys: Keys, from_menu: bool) -> None:
-        self.style, self.count, self.from_menu = style, count, from_menu
-        self.counts = (count,) if style.counting != "absent" else ()
-        opening = play(style, self.counts, keys[:1], DRAWS[0])
-        self.humans = humans_in(opening)
-        self.keys = [keys, second_keys(opening, keys)][: self.humans]
-        self.player_names = player_names_of(opening, self.humans)
-        #: The draw that makes the computer play each gesture, where one person plays.
-        self.draws: dict[int, float] = {}
-        self.constant: set[str] = set()
+    def __init__(self, start: ScriptedRun, keys: Sequence[str]) -> None:
+        self.start, self.keys = start, [tuple(keys)]
+        self.menu = GESTURES.keys_in(screen_text(start.timeline)) or ()
+        firsts = self.column(DRAWS[0])
+        self.prompts, self.is_random = (
+            firsts[0].turns[len(start.lines) :],
+            draws_in(firsts[0].timeline),
+        )
+        # A second person is asked before any result, and whatever the computer draws.
+        by_key = Comparison(it.text for it in firsts)
+        is_over = not firsts[0].next or any(announces(by_key.differences(it.text)) for it in firsts)
+        by_draw = len({self.round(keys[:1], draw).text for draw in DRAWS}) > 1
+        self.humans = 1 if is_over or by_draw else 2
         if self.humans == 2:
-            self.cells = {pair: self.round(self.typed(pair), DRAWS[0]) for pair in PAIRS}
-            self.rounds = list(self.cells.values())
+            one, other = (GESTURES.keys_in(it.above + it.prompt) for it in self.prompts)
+            self.keys.append(other if one and other and one != other else self.keys[0])
+            self.rounds = [self.round((self.keys[0][a], self.keys[1][b])) for a, b in PAIRS]
         else:
-            self.rounds = [it for draw in DRAWS for it in self.column(draw)]
-        self.constant = self.shared_by(self.rounds)
-        self.varies = any(self.varying(it) for it in self.rounds if not it.crashed)
-        if self.humans == 1:
-            self.cells = self.against_computer()
-        # The computer's draws vary the result by themselves, whatever is typed.
-        sets = [self.rounds] if self.humans == 2 else map(self.column, DRAWS)
-        looks = ({self.result_key(it) for it in rounds if self.was_played(it)} for rounds in sets)
-        #: How many different results the typed gestures cause.
-        self.variety = min(3, max(map(len, looks)))
+            draws = self.different_draws() if by_key.differences(firsts[0].text) else DRAWS
+            self.rounds = [run for draw in draws for run in self.column(draw)]
+        self.players = players_of(self.prompts[: self.humans], self.rounds[0])
+        whole = [run.text for run in self.rounds if run.events and not run.error]
+        self.texts = Comparison(whole or [run.text for run in self.rounds], self.masked)
+        #: The random draw for each of the computer's gestures, where one person plays.
+        self.draws = self.find_draws(Comparison(whole)) if self.humans == 1 else {}
+        by_draws = {(a, b): self.column(self.draws[b])[a] for a, b in PAIRS if b in self.draws}
+        self.cells = dict(zip(PAIRS, self.rounds)) if self.humans == 2 else by_draws
+        self.right = [
+            it for it, run in self.cells.items() if self.reading(run, it).result == true_result(*it)
+        ]
+        self.announces = any(announces(self.varying(run)) for run in self.rounds)
+        #: How many different endings each person's gesture causes, up to three.
+        self.variety = self.count_endings()
+        #: Digits may belong to another menu, and keys that a menu does not offer may half work.
+        self.is_guess = "".join(keys).lower() != "".join(self.menu).lower() and (
+            keys[0].isdigit() or (bool(self.menu) and self.variety < 3)
+        )
+        is_a_game = self.announces or self.variety == 3 or any(map(new_media, self.rounds))
+        self.works = self.variety > 1 and (len(self.right) > 5 if self.is_guess else is_a_game)
 
-    def typed(self, pair: Sequence[int]) -> tuple[str, ...]:
-        return tuple(keys[gesture] for keys, gesture in zip(self.keys, pair))
+    def round(self, typed: Sequence[str], draw: float = DRAWS[0]) -> ScriptedRun:
+        return play((*self.start.lines, *typed), draw)
 
-    def round(self, typed: tuple[str, ...], draw: float) -> Segment:
-        """What follows the last gesture that was typed."""
-        return outcome_of(play(self.style, self.counts, typed, draw))
+    def column(self, draw: float) -> list[ScriptedRun]:
+        return [self.round([key], draw) for key in self.keys[0]]
 
-    def column(self, draw: float) -> list[Segment]:
-        return [self.round((key,), draw) for key in self.keys[0]]
-
-    def was_played(self, segment: Segment) -> bool:
-        answered = [ask for ask in segment.play.gestures if ask.answer is not None]
-        return len(answered) == self.humans and not (segment.crashed and not segment.sentences)
+    def different_draws(self) -> Sequence[float]:
+        """Three draws that lead to different rounds. With `randrange(300) % 3`, thirds do not."""
+        draws: dict[str, float] = {}
+        for draw in DRAWS + MORE_DRAWS * self.is_random:
+            if len(draws) < 3:
+                draws.setdefault(self.round(self.keys[0][:1], draw).text, draw)
+        return [*draws.values(), *DRAWS][:3]
 
     def masked(self, sentence: str) -> str:
-        """A sentence without its gestures, so that an echo is the same in every game."""
-        keys = "|".join(re.escape(bare(key).lower()) for keys in self.keys for key in keys)
-        text = re.sub(rf"(?<!player )(?<!\w)(?<!\w')(?:{keys})(?!\w)", "<g>", sentence)
-        return GESTURE_WORD.sub("<g>", text)
+        """A sentence without its gestures, so that a repeat of the input is no difference."""
+        keys = {key.lower() for keys in (*self.keys, FOUL_KEYS) for key in keys}
+        words = WORD.findall(sentence.lower())
+        return " ".join("_" if it in keys or GESTURES.index(it) is not None else it for it in words)
 
-    def shared_by(self, passages: Sequence[Segment]) -> set[str]:
-        whole = [it for it in passages if not it.crashed] or passages
-        return set.intersection(*({self.masked(line) for line in it.sentences} for it in whole))
+    def varying(self, run: ScriptedRun) -> list[str]:
+        return self.texts.differences(run.text)
 
-    def varying(self, segment: Segment) -> list[str]:
-        """The sentences that depend on the gestures, and do more than repeat them."""
-        return [line for line in segment.sentences if self.masked(line) not in self.constant]
+    def reading(self, run: ScriptedRun, pair: Sequence[int] = ()) -> Reading:
+        return read(self.varying(run), self.players, pair)
 
-    def reading(self, segment: Segment) -> ParsedResult:
-        return read(
-            self.varying(segment) if self.varies else segment.new_sentences, self.player_names
+    def find_draws(self, texts: Comparison) -> dict[int, float]:
+        """The computer's gesture is the one that each round names, or else the one that ties."""
+        draws: dict[int, float] = {}
+        unknown = []
+        for draw in DRAWS + MORE_DRAWS:
+            column = self.column(draw)
+            names = [GESTURES.named_in(" ".join(texts.differences(run.text))) for run in column]
+            named = [set(it) for it in names if it]
+            always = set.intersection(*named) if len(named) > 1 else set()
+            results = [self.reading(run).result for run in column]
+            ties = {own for own, result in enumerate(results) if result == TIE}
+            between = {results.index(None)} if set(results) == {None, *SEATS} else set()
+            if found := [it for it in (always, ties, between) if len(it) == 1]:
+                draws.setdefault(min(found[0]), draw)
+            elif any(announces(self.varying(run)) for run in column):
+                unknown.append(draw)
+            if len(draws) == 3 or (draw == DRAWS[-1] and not (draws and self.is_random)):
+                break
+        return {**draws, 3 - sum(draws): unknown[0]} if len(draws) == 2 and unknown else draws
+
+    def count_endings(self) -> int:
+        def ending(run: ScriptedRun) -> Hashable:
+            result = self.reading(run).result
+            return (self.texts.signature(run.text), new_media(run)) if result is None else result
+
+        ends = [ending(run) for run in self.rounds]
+        seats = [ends[at : at + 3] for at in (0, 3, 6)], [ends[at::3] for at in range(3)]
+        return min(max(len(set(line)) for line in seat) for seat in seats[: self.humans])
+
+    def is_own(self, key: str) -> bool:
+        """Whether the program's menu or its code has this key."""
+        return key in self.menu or not source_lacks(f"(?i)[\"']{re.escape(key)}[\"']")
+
+    def is_sure(self, pair: Sequence[int]) -> bool:
+        """A failure is the program's if the keys are its own, or win and lose in other rounds."""
+        return not self.is_guess and all(
+            self.is_own(keys[pair[seat]])
+            or any(it[seat] == pair[seat] != it[1 - seat] for it in self.right)
+            for seat, keys in enumerate(self.keys)
         )
 
-    def signature(self, segment: Segment) -> Hashable:
-        """Equal for rounds that end alike, in words, pictures and sounds."""
-        words = frozenset(self.masked(line) for line in self.varying(segment))
-        return words, frozenset(event.name or event.identity for event in segment.media)
-
-    def result_key(self, segment: Segment) -> Hashable:
-        result = self.reading(segment).result
-        return self.signature(segment) if result is None else result
-
-    def against_computer(self) -> dict[tuple[int, int], Segment]:
-        for draw in DRAWS + MORE_DRAWS:
-            gesture = self.computers_gesture(self.column(draw))
-            if gesture is not None:
-                self.draws.setdefault(gesture, draw)
-            if len(self.draws) == len(GESTURES) or not self.rounds[0].play.drew:
-                break
-        return {
-            (own, other): self.column(draw)[own]
-            for own, (other, draw) in product(GESTURES, self.draws.items())
-        }
-
-    def computers_gesture(self, column: Sequence[Segment]) -> int | None:
-        """The gesture that is named whatever the person plays, or else the one that ties."""
-        named = set(GESTURES)
-        for segment in column:
-            named &= set(gestures_in(" ".join(segment.new_sentences)))
-        ties = [own for own in GESTURES if self.reading(column[own]).result == TIE]
-        found = list(named) if len(named) == 1 else ties
-        return found[0] if len(found) == 1 else None
-
-    def refused_keys(self) -> int:
-        """How many of its own keys the program called a foul, or asked again for."""
-        fouls = (FOUL.search(" ".join(fresh_text(it.play))) for it in self.rounds)
-        return sum(bool(foul) or not self.was_played(it) for foul, it in zip(fouls, self.rounds))
-
     @property
-    def is_understood(self) -> bool:
-        """Whether the keys are known to be the program's, so that a failure is the student's."""
-        quoted = all(re.search(f"[\"']{re.escape(bare(key))}[\"']", code()) for key in self.keys[0])
-        echoes = {tuple(gestures_in(" ".join(fresh_text(it.play)))) for it in self.rounds}
-        heeded = self.variety > 1 or len(echoes) > 2
-        return heeded and (self.from_menu or quoted or self.variety == 3)
+    def quality(self) -> tuple[int, ...]:
+        ends = sum(announces(self.varying(it)) - bool(it.error) for it in self.rounds)
+        return self.works, self.variety, len(self.right), ends
 
 
-def bare(key: str) -> str:
-    return key.strip("'")
-
-
-def fresh_text(game: Play) -> list[str]:
-    """What was printed in response to the gestures, without prompts."""
-    start = game.gestures[0].at + 1 if game.gestures else len(game.timeline)
-    printed = [event for event in game.timeline[start:] if event.kind == "text"]
-    before = set(screen_text(game.timeline[:start]).lower().splitlines())
-    return [line for line in screen_text(printed).lower().splitlines() if line not in before]
-
-
-def outcome_of(game: Play) -> Segment:
-    """What follows the last gesture, or the number of players where none was typed."""
-    answered = [ask for ask in game.asks if ask.role in (COUNT, GESTURE) and ask.answer is not None]
-    return game.after(answered[-1]) if answered else Segment(game, 0, len(game.timeline), None)
-
-
-def announces(segment: Segment) -> bool:
-    return any(speaks_of_a_result(sentence) for sentence in segment.new_sentences)
-
-
-def humans_in(game: Play) -> int:
-    """How many gestures are asked for in the first round."""
-    if len(game.gestures) < 2:
-        return len(game.gestures)
-    between = game.after(game.gestures[0])
-    first, second = game.gestures[:2]
-    same_question = first.prompt == second.prompt and game.drew and bool(between.media)
-    return 1 if announces(between) or same_question else 2
-
-
-def second_keys(opening: Play, keys: Keys) -> Keys:
-    """The second player may have a menu of their own."""
-    menus = [keys_in(ask.above + ask.prompt) for ask in opening.gestures[:2]]
-    if len(menus) < 2 or not menus[1] or menus[1] == menus[0]:
-        return keys
-    return tuple(key.lower() if keys[0].islower() else key for key in menus[1])
-
-
-def player_names_of(opening: Play, humans: int) -> PlayerNames:
-    """The names that were typed, and those by which the prompts tell the players apart."""
-    asks = opening.gestures[:humans]
-    person = None
-    if humans == 1:
-        numbered = NUMBERED.search(asks[0].prompt.lower())
-        person = SECOND if numbered and not numbered.lastindex else FIRST
-    typed = [ask.answer or "" for ask in opening.asks if ask.role in (NAME, OTHER)]
-    typed = [name.lower() for name in typed if len(name) > 3]
-    seats = [FIRST, SECOND][:: -1 if person == SECOND else 1]
-    names = dict(zip(typed[-2:], seats))
-    if humans == 2:
-        names.update(own_names(*asks))
-    return PlayerNames([(rf"\b{re.escape(name)}\b", seat) for name, seat in names.items()], person)
-
-
-def own_names(first: Prompt, second: Prompt) -> dict[str, int]:
-    """The one word in which the two players' prompts differ, as in "Red, your move"."""
-    texts = [(first.prompt, second.prompt), (last_line(first.above), last_line(second.above))]
-    texts += product(first.above.splitlines()[-8:], second.above.splitlines()[-8:])
-    for pair in texts:
-        one, other = (re.findall(r"[^\W_]+", text) for text in pair)
-        places = [at for at, words in enumerate(zip(one, other)) if words[0] != words[1]]
-        if len(one) != len(other) or len(places) != 1 or GESTURE_WORD.match(one[places[0]]):
-            continue
-        at = places[0]
-        if not (one[at][0].isupper() or one[at].isdigit()):
-            continue
-        # A letter or a number needs the word before it: "Team A".
-        start = at - 1 if len(one[at]) == 1 and at > 0 else at
-        names = [" ".join(words[start : at + 1]).lower() for words in (one, other)]
-        if NUMBERED.search(pair[0].lower()) and not one[at].isalpha() or one[at].lower() == "one":
-            return {}
-        return dict(zip(names, (FIRST, SECOND)))
-    return {}
-
-
-def candidate_keys(opening: Play) -> Iterator[tuple[Keys, bool]]:
-    """What might be typed for the gestures, likeliest first, and whether a menu says so."""
-    ask = opening.gestures[0]
-    menu = keys_in(ask.prompt) or keys_in(screen_text(opening.timeline[: ask.at + 1]))
-    if menu:
-        yield tuple(key.lower() for key in menu), True
-        yield menu, True
-    listed = LETTER_LIST.search(ask.above + ask.prompt)
-    is_listed = bool(listed and set("".join(listed.groups()).lower()) == set(INITIALS))
-    yield INITIALS, is_listed
-    yield ("R", "P", "S"), False
-    yield NAMES, False
-    yield tuple(name.title() for name in NAMES), False
-    # With no menu, the program's own comparisons may pair a key with its gesture.
-    paired = re.findall(r"==\s*[\"']?(\w)[\"']?\s*\)?:\s*[\w\s=]*[\"'](\w+)[\"']", code())
-    from_code = keys_in("\n".join(f"{key} {word}" for key, word in paired))
-    if from_code:
-        yield from_code, False
-
-
-def find_table(style: PromptStyle) -> OutcomeTable | None:
-    """The way of playing that best distinguishes the results, with two people if possible."""
-    tables: list[OutcomeTable] = []
-    for count in "21" if style.counting != "absent" else "2":
-        counts = (count,) if style.counting != "absent" else ()
-        opening = play(style, counts, INITIALS[:2], DRAWS[0])
-        tried = set()
-        for keys, from_menu in candidate_keys(opening) if opening.gestures else ():
-            # Python 2's `input` evaluates what is typed, so a letter needs its quotes.
-            if opening.timeline[opening.gestures[0].at].via == "input" and not keys[0].isdigit():
-                keys = tuple(f"'{key}'" for key in keys)
-            if keys not in tried:
-                tried.add(keys)
-                tables.append(OutcomeTable(style, count, keys, from_menu))
-                if tables[-1].variety == 3 and not tables[-1].refused_keys():
-                    return tables[-1]
-        if any(table.variety > 1 for table in tables):
+def best_table(start: ScriptedRun, known: Sequence[Table]) -> Table:
+    """The table of the keys that work best at the next prompt. Small letters are tried first."""
+    if known and (table := Table(start, known[0].keys[0])).works and table.variety == 3:
+        return table
+    screen = screen_text(start.timeline)
+    menu = GESTURES.keys_in(start.turns[-1].prompt) or GESTURES.keys_in(screen) or "rps"
+    tries = [[key.lower() for key in menu] if menu[0].isalpha() else "rps", "rps", menu, "RPS"]
+    tries += [[case(name) for name in NAMES] for case in (str.lower, str.title, str.upper)]
+    # The words that the code compares with may be misspelt, or in another language.
+    words = dict.fromkeys(re.findall(r"[\"']([^\W\d_]+)[\"']", source()))
+    spellings = product(*([it for it in words if GESTURES.named_in(it) == [n]] for n in range(3)))
+    tries += [keys for keys in spellings if len({key.islower() for key in keys}) == 1][:8]
+    tries += ["123", "012"] * (menu == "rps" and names_all(screen))
+    tables = []
+    for keys in dict.fromkeys(map(tuple, tries)):
+        tables.append(table := Table(start, keys))
+        if table.variety == 3 and len(table.right) == len(table.cells) > 0:
             break
-    return max(tables, key=lambda it: (it.variety, -it.refused_keys()), default=None)
+    return max(tables, key=lambda it: it.quality)
 
 
-def most_common(values: Sequence[Hashable]) -> Hashable:
-    return Counter(values).most_common(1)[0][0]
+def names_all(text: str) -> bool:
+    return len(set(GESTURES.named_in(text))) == 3
