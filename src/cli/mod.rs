@@ -8,6 +8,7 @@ mod diff;
 mod doctor;
 mod engine;
 mod evaluate;
+mod examine;
 mod explain;
 mod export;
 mod grade;
@@ -74,6 +75,8 @@ enum Command {
     Record(record::Args),
     /// Check an assignment with its reference solution
     Verify(verify::Args),
+    /// Run the examiners on one submission, and show what they do
+    Examine(examine::Args),
     /// Look for wrong programs that earn full marks
     Hunt(hunt::Args),
     /// Import an assignment from another grader's test cases
@@ -121,6 +124,7 @@ fn dispatch(command: Command, global: &Global) -> anyhow::Result<Exit> {
         Command::New(args) => new::run(args, global),
         Command::Record(args) => record::run(args, global),
         Command::Verify(args) => verify::run(args, global),
+        Command::Examine(args) => examine::run(args, global),
         Command::Hunt(args) => hunt::run(args, global),
         Command::Import(args) => import::run(args, global),
         Command::Pack(args) => pack::run(args, global),

@@ -20,6 +20,7 @@ use std::sync::Arc;
 pub use case_kind::{CaseKind, Readiness, Slot};
 use context::CaseRef;
 pub use context::{ReferenceFacts, Scope, SuiteContext, SuiteOutcome, require_graded};
+pub use examiner::{Examination, LoggedRun, examiner_failed};
 #[cfg(test)]
 pub use io::Expected;
 pub use io::judge::input_evidence;
@@ -48,6 +49,11 @@ impl Case {
     /// A placeholder with this case's weight and tags.
     pub fn withheld(&self, name: String) -> Self {
         Self { name, hidden: true, kind: Kind::Withheld, ..self.clone() }
+    }
+
+    /// Whether an examiner decides it.
+    pub fn is_examined(&self) -> bool {
+        matches!(self.kind, Kind::Examiner(_))
     }
 
     fn as_call(&self) -> Option<CaseRef<'_, call::FunctionCase>> {
@@ -129,6 +135,14 @@ pub fn answers(context: &SuiteContext, cases: &[Case]) -> Result<Vec<Recorded>, 
         Some(calls) => call::answers(context, &calls),
         None => cases.iter().map(|case| case.kind.answer(context, &case.job)).collect(),
     }
+}
+
+/// Runs the examiner of `cases`, if they have one, and never from the cache.
+pub fn examine(context: &SuiteContext, cases: &[Case]) -> Option<Examination> {
+    cases.iter().find_map(|case| match &case.kind {
+        Kind::Examiner(examiner) => Some(examiner.examine(context, &case.job)),
+        _ => None,
+    })
 }
 
 /// The keys that the kinds add to a suite file.

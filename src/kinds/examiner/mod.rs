@@ -1,15 +1,19 @@
 //! Cases that an instructor's program decides: it asks for dialogues, answers their prompts and
 //! gives each case its verdict. It runs in its own sandbox, separately from the student's program.
 
+mod log;
 mod session;
 
 use std::collections::BTreeMap;
 use std::thread;
 use std::time::Duration;
 
+use log::Log;
+pub use log::{Examination, LoggedRun};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+pub use session::examiner_failed;
 use session::{ExaminerSession, Report};
 
 use super::case_kind::CaseKind;
@@ -22,7 +26,7 @@ use super::keys::{KeySet, Level, reject};
 use crate::config::helpers;
 use crate::config::table::{Table, keys};
 use crate::diag::{Diagnostic, Result};
-use crate::exec::RunError;
+use crate::exec::{Engine, ProgramRunner, RunError};
 use crate::languages;
 use crate::model::{Files, GraderError, Job, Limits, Outcome, Program, Verdict};
 use crate::{compare, runtime};
@@ -64,23 +68,45 @@ impl Examiner {
         let program = helpers::program(suite, "examiner", &path, helpers)?;
         Ok(Some(Self { program, jes: dialogue.jes.clone() }))
     }
+
+    /// Runs the examiner without the cache, and keeps what it did even if it fails.
+    pub fn examine(&self, context: &SuiteContext, job: &Job) -> Examination {
+        let student = jes::runner(context, self.jes.as_ref());
+        let (mut report, mut log) = Default::default();
+        let error = self.serve(context.engine, &student, job, &mut report, &mut log).err();
+        let language = student.program().recipe.language;
+        let build_failure = report.build_error.map(|it| compare::build_failure(language, &it));
+        Examination { log, outcomes: report.outcomes, build_failure, error }
+    }
+
+    fn serve(
+        &self,
+        engine: &Engine,
+        student: &ProgramRunner,
+        job: &Job,
+        report: &mut Report,
+        log: &mut Log,
+    ) -> Result<(), GraderError> {
+        let examiner = engine.program_runner(self.program.clone());
+        let built = examiner.built().map_err(|error| helper_failed("examiner", error))?;
+        thread::scope(|threads| {
+            let own_job = examiner_job(student.program());
+            let channel =
+                ProcessChannel::open(threads, engine.runner(), built, own_job, Role::Examiner)?;
+            let mut runner = DialogueRunner::new(threads, engine, student, job, self.jes.as_ref());
+            ExaminerSession::new(channel, student.program(), report, log).serve(&mut runner)
+        })
+    }
 }
 
 pub fn run(context: &SuiteContext, cases: &[CaseRef<Examiner>]) -> Result<SuiteOutcome, RunError> {
-    let CaseRef { job, spec: Examiner { program, jes }, .. } = cases[0];
+    let CaseRef { job, spec: examiner @ Examiner { program, jes }, .. } = cases[0];
     let (engine, student) = (context.engine, jes::runner(context, jes.as_ref()));
     let toolchain = engine.runner().toolchain(&program.recipe)?.identity;
     let key = ("examiner", runtime::identity(), toolchain, program, job, jes);
     let report: String = student.remember(&key, || {
-        let examiner = engine.program_runner(program.clone());
-        let built = examiner.built().map_err(|error| helper_failed("examiner", error))?;
-        let report = thread::scope(|threads| {
-            let own_job = examiner_job(student.program());
-            let channel =
-                ProcessChannel::open(threads, engine.runner(), built, own_job, Role::Examiner)?;
-            let mut runner = DialogueRunner::new(threads, engine, &student, job, jes.as_ref());
-            ExaminerSession::new(channel, student.program()).serve(&mut runner)
-        })?;
+        let mut report = Report::default();
+        examiner.serve(engine, &student, job, &mut report, &mut Log::default())?;
         // As an error, a problem of the machine stays out of the cache.
         require_graded(report.outcomes.values())?;
         Ok(json!(report).to_string())

@@ -7,8 +7,9 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::log::{Log, LoggedRun};
 use crate::compare::verdict_of_end;
-use crate::exec::RunError;
+use crate::exec::{Answer, RunError};
 use crate::kinds::dialogue::channel::ProcessChannel;
 use crate::kinds::dialogue::judge::{DialogueRun, transcript};
 use crate::kinds::dialogue::runner::{DialogueRunner, Reply, ScriptedRandom};
@@ -63,20 +64,33 @@ pub struct Report {
 pub struct ExaminerSession<'a> {
     channel: ProcessChannel,
     pending: VecDeque<Request>,
-    ended: bool,
     student: &'a Program,
-    /// The transcript and the end of each dialogue so far.
-    runs: Vec<(Evidence, Observation)>,
-    report: Report,
+    report: &'a mut Report,
+    log: &'a mut Log,
 }
 
 impl<'a> ExaminerSession<'a> {
-    pub fn new(channel: ProcessChannel, student: &'a Program) -> Self {
-        let (pending, runs, report) = Default::default();
-        Self { channel, pending, ended: false, student, runs, report }
+    pub fn new(
+        channel: ProcessChannel,
+        student: &'a Program,
+        report: &'a mut Report,
+        log: &'a mut Log,
+    ) -> Self {
+        Self { channel, pending: VecDeque::new(), student, report, log }
     }
 
-    pub fn serve(mut self, runner: &mut DialogueRunner) -> Result<Report, GraderError> {
+    /// After an error, the report and the log have what the examiner did before it.
+    pub fn serve(mut self, runner: &mut DialogueRunner) -> Result<(), GraderError> {
+        let served = self.respond(runner);
+        while self.log.process.is_none() {
+            self.channel.answer(Answer::Stop);
+            let Ok(chunk) = self.channel.receive() else { break };
+            self.log.process = chunk.ended;
+        }
+        served
+    }
+
+    fn respond(&mut self, runner: &mut DialogueRunner) -> Result<(), GraderError> {
         while let Some(request) = self.next()? {
             let response = match request {
                 Request::Play { label, chance } => self.play(runner, &label, &chance)?,
@@ -85,36 +99,40 @@ impl<'a> ExaminerSession<'a> {
                 }
                 Request::Comments { path } => self.read(&path, |it| Ok(self.comments(&path, it)?)),
                 Request::Rule(decision) => {
-                    self.report.outcomes.insert(decision.case.clone(), self.outcome(decision));
+                    let case = decision.case.clone();
+                    self.log.cited.insert(case.clone(), decision.runs.clone());
+                    self.report.outcomes.insert(case, self.outcome(decision));
                     continue;
                 }
                 Request::Say { .. } => return Err(unexpected_request()),
             };
             self.channel.send(response);
         }
-        Ok(self.report)
+        Ok(())
     }
 
     /// The examiner's next request, or `None` once it has finished.
     fn next(&mut self) -> Result<Option<Request>, GraderError> {
         let invalid = |error| GraderError(format!("the examiner passed a wrong value: {error}"));
         let needs_no_response = |request: &Request| matches!(request, Request::Rule(_));
-        while self.pending.is_empty() && !self.ended {
+        while self.pending.is_empty() && self.log.process.is_none() {
             let chunk = self.channel.receive()?;
+            self.log.process = chunk.ended;
             for message in chunk.messages {
                 self.pending.push_back(serde_json::from_value(message).map_err(invalid)?);
             }
-            match chunk.ended {
-                Some(seen) if seen.end == End::Exit(0) => self.ended = true,
-                Some(Observation { end, stderr, .. }) => {
-                    let stderr = text::excerpt(&stderr);
-                    return Err(GraderError(format!("the examiner failed ({end:?}): {stderr}")));
-                }
-                None if self.pending.iter().all(needs_no_response) => self.channel.resume(),
-                None => {}
+            if self.log.process.is_none() && self.pending.iter().all(needs_no_response) {
+                self.channel.resume();
             }
         }
-        Ok(self.pending.pop_front())
+        match &self.log.process {
+            Some(Observation { end, stderr, .. })
+                if *end != End::Exit(0) && !self.pending.front().is_some_and(needs_no_response) =>
+            {
+                Err(GraderError(format!("{}: {}", examiner_failed(*end), text::excerpt(stderr))))
+            }
+            _ => Ok(self.pending.pop_front()),
+        }
     }
 
     fn play(
@@ -123,7 +141,7 @@ impl<'a> ExaminerSession<'a> {
         label: &str,
         random: &ScriptedRandom,
     ) -> Result<Value, GraderError> {
-        if self.runs.len() == MAX_RUNS {
+        if self.log.runs.len() == MAX_RUNS {
             let message = format!("the examiner asked for more than {MAX_RUNS} dialogues");
             return Err(GraderError(message));
         }
@@ -131,11 +149,15 @@ impl<'a> ExaminerSession<'a> {
         let run = runner.play(random, &mut |timeline| {
             self.channel.send(json!({ "events": timeline[sent..] }));
             sent = timeline.len();
-            match self.next()? {
+            let reply = self.next().and_then(|request| match request {
                 Some(Request::Say { text: Some(text) }) => Ok(Reply::Say { text, rule: None }),
                 Some(Request::Say { text: None }) => Ok(Reply::Stop),
                 _ => Err(unexpected_request()),
-            }
+            });
+            reply.inspect_err(|_| {
+                let (transcript, seen) = (transcript(label, timeline), Observation::default());
+                self.log.runs.push(LoggedRun { transcript, ending: "unfinished", seen });
+            })
         });
         let DialogueRun { mut timeline, seen, review_reason } = match run {
             Ok(run) => run,
@@ -159,7 +181,7 @@ impl<'a> ExaminerSession<'a> {
         }
         self.report.cpu += seen.cpu;
         let seen = Observation { stdout: Vec::new(), reply: Vec::new(), ..seen };
-        self.runs.push((transcript(label, &timeline), seen));
+        self.log.runs.push(LoggedRun { transcript: transcript(label, &timeline), ending, seen });
         Ok(response)
     }
 
@@ -184,24 +206,34 @@ impl<'a> ExaminerSession<'a> {
     }
 
     fn outcome(&self, Decision { verdict, why, advice, quote, runs, .. }: Decision) -> Outcome {
-        let runs = || runs.iter().filter_map(|&number| self.runs.get(number));
+        let runs = || runs.iter().filter_map(|&number| self.log.runs.get(number));
         let file = text::one_line(&self.student.main);
         let quote = (!quote.is_empty()).then(|| Evidence::text(file, &quote));
-        let evidence = quote.into_iter().chain(runs().map(|run| run.0.clone())).collect();
+        let evidence = quote.into_iter().chain(runs().map(|run| run.transcript.clone())).collect();
         let why = text::excerpt(why.as_bytes());
         let outcome = match verdict {
             ExaminerVerdict::Passed => Outcome { remark: Some(why), ..Outcome::of(Verdict::Pass) },
             ExaminerVerdict::Unsure => Outcome::not_run(Status::NeedsReview(why)),
             ExaminerVerdict::Failed => {
                 let advice = Some(text::excerpt(advice.as_bytes())).filter(|it| !it.is_empty());
-                let end = runs().next().map(|run| run.1.end).filter(|end| *end != End::Exit(0));
+                let end = runs().next().map(|run| run.seen.end).filter(|end| *end != End::Exit(0));
                 let verdict = end.map_or(Verdict::WrongOutput, verdict_of_end);
                 let failed = Outcome::failed(verdict, Failure { cause: why, advice, evidence });
-                return runs().fold(failed, |outcome, (_, seen)| seen.qualify(outcome));
+                return runs().fold(failed, |outcome, run| run.seen.qualify(outcome));
             }
         };
         Outcome { evidence, ..outcome }
     }
+}
+
+/// Describes the end of an examiner that crashed or passed a limit.
+pub fn examiner_failed(end: End) -> String {
+    let how = match end {
+        End::Exit(status) => format!("exit status {status}"),
+        End::Signal(signal) => format!("signal {signal}"),
+        _ => verdict_of_end(end).label().to_owned(),
+    };
+    format!("the examiner failed ({how})")
 }
 
 fn unexpected_request() -> GraderError {

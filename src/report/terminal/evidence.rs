@@ -60,7 +60,7 @@ fn diff(difference: &Difference) -> String {
         + &labelled(&format!("Actual {subject}"), &actual)
 }
 
-fn transcript(timeline: &[Event]) -> String {
+pub fn whole_transcript(timeline: &[Event]) -> String {
     let note = |text: String| paint(FAINT, format!("[{}]", one_line(text)));
     let media_name = |file: &Option<String>, name: &Option<String>| {
         file.as_ref().or(name.as_ref()).map_or_else(String::new, |name| format!(" {name}"))
@@ -77,7 +77,12 @@ fn transcript(timeline: &[Event]) -> String {
         Event::Note { text } => note(text.clone()),
     });
     let events: Vec<String> = events.collect();
-    let lines: Vec<&str> = events.iter().flat_map(|text| text.lines()).collect();
+    events.iter().flat_map(|text| text.lines()).map(|line| format!("{line}\n")).collect()
+}
+
+fn transcript(timeline: &[Event]) -> String {
+    let whole = whole_transcript(timeline);
+    let lines: Vec<&str> = whole.lines().collect();
     let (earlier, shown) = lines.split_at(lines.len().saturating_sub(TRANSCRIPT_LINES));
     let omitted = (!earlier.is_empty()).then(|| format!("… ({} earlier lines)\n", earlier.len()));
     omitted.unwrap_or_default() + &shown.join("\n")

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::model::{Grade, GradeStatus};
 
 pub use class::class;
-pub use evidence::{counterexample, evidence, failure};
+pub use evidence::{counterexample, evidence, failure, whole_transcript};
 pub use regrade::regrade;
 pub use submission::{Detail, feedback, submission};
 

@@ -1,6 +1,7 @@
 //! Dialogue cases, the headless JES, and the assignment that is built on them.
 
 mod documents;
+mod examine;
 mod jes;
 mod rps;
 mod rules;
