@@ -155,7 +155,7 @@ impl<'a> ExaminerSession<'a> {
                 _ => Err(unexpected_request()),
             });
             reply.inspect_err(|_| {
-                let (transcript, seen) = (transcript(label, timeline), Observation::default());
+                let (transcript, seen) = (labelled(label, timeline), Observation::default());
                 self.log.runs.push(LoggedRun { transcript, ending: "unfinished", seen });
             })
         });
@@ -181,7 +181,7 @@ impl<'a> ExaminerSession<'a> {
         }
         self.report.cpu += seen.cpu;
         let seen = Observation { stdout: Vec::new(), reply: Vec::new(), ..seen };
-        self.log.runs.push(LoggedRun { transcript: transcript(label, &timeline), ending, seen });
+        self.log.runs.push(LoggedRun { transcript: labelled(label, &timeline), ending, seen });
         Ok(response)
     }
 
@@ -234,6 +234,19 @@ pub fn examiner_failed(end: End) -> String {
         _ => verdict_of_end(end).label().to_owned(),
     };
     format!("the examiner failed ({how})")
+}
+
+/// A run with no label is named after what was typed.
+fn labelled(label: &str, timeline: &[Event]) -> Evidence {
+    let answers = timeline.iter().filter_map(|event| match event {
+        Event::Answer { text, .. } => Some(if text.is_empty() { "Enter" } else { text }),
+        _ => None,
+    });
+    match (label, Vec::from_iter(answers).join(", ")) {
+        ("", typed) if typed.is_empty() => transcript("A run with nothing typed", timeline),
+        ("", typed) => transcript(&format!("A run with the answers {typed}"), timeline),
+        _ => transcript(label, timeline),
+    }
 }
 
 fn unexpected_request() -> GraderError {
