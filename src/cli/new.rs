@@ -35,6 +35,10 @@ pub struct Args {
     /// Grade a Jupyter notebook, with code and a written answer
     #[arg(long, conflicts_with_all = ["language", "functions", "framework", "from"])]
     notebook: bool,
+    /// Mark a guessing game in the student's own words, with a model examiner
+    #[arg(long, conflicts_with_all = ["language", "functions", "framework", "from"])]
+    #[arg(conflicts_with_all = ["turtle", "notebook"])]
+    examiner: bool,
     /// Start from a copy of this built-in assignment
     #[arg(long, value_name = "ID", conflicts_with_all = ["language", "functions"])]
     from: Option<String>,
@@ -66,6 +70,9 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
         _ if args.notebook => {
             (Template::Subject(starter::NOTEBOOK), "Put in your own notebook and cases")
         }
+        _ if args.examiner => {
+            (Template::Subject(starter::EXAMINER), "Put in your own solution and examiner")
+        }
         _ => (Template::Starter { language, functions }, "Put in your own solution and inputs"),
     };
     let created = starter::create(root, id, template)?.into_iter();
@@ -78,7 +85,8 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Exit> {
     if let Some(setup) = setup {
         print!("\n{setup}");
     }
-    let steps = next_steps(&shell_word(id), unit.is_none() && !args.turtle, global);
+    let has_answers = unit.is_none() && !args.turtle && !args.examiner;
+    let steps = next_steps(&shell_word(id), has_answers, global);
     print!("\n{task}, then:\n{}", indent(&steps, 2));
     Ok(Exit::Done)
 }

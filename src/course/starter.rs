@@ -10,16 +10,20 @@ use super::{Course, check_id, embedded_files, write_schemas};
 use crate::atomic;
 use crate::diag::Diagnostic;
 use crate::languages::Info;
+use crate::model::Blob;
 
 /// In these files `@ID@` is the assignment's id, and `@PROGRAM@` is the solution's file name.
 static STARTERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starters");
 
-/// Each file's path in `STARTERS`, its path in the course, and its purpose.
-const FILES: [(&str, &str, &str); 5] = [
+/// Each file's path in `STARTERS`, its path in the course, and its purpose. Not every starter has
+/// them all.
+const FILES: [(&str, &str, &str); 7] = [
     ("solutions/@PROGRAM@", "reference/@ID@/@PROGRAM@", "a solution"),
     ("@KIND@/statement.md", "testcases/@ID@/statement.md", "what students read"),
     ("@KIND@/main.toml", "testcases/@ID@/main.toml", "the cases"),
+    ("@KIND@/examiner.py", "testcases/@ID@/examiner.py", "plays the game and decides the cases"),
     ("wrong.toml", "testcases/@ID@/wrong/wrong.toml", "mistakes that the cases must catch"),
+    ("@KIND@/harmless.toml", "testcases/@ID@/wrong/harmless.toml", "changes that cost no mark"),
     ("rubric.toml", "rubrics/@ID@.toml", "what the marks are for"),
 ];
 
@@ -32,6 +36,7 @@ pub struct Subject {
 }
 
 pub const TURTLE: Subject = Subject { folder: "turtle", program: "stairs.py" };
+pub const EXAMINER: Subject = Subject { folder: "examiner", program: "guess.py" };
 pub const NOTEBOOK: Subject = Subject { folder: "notebook", program: "marks.ipynb" };
 
 const GIT_ATTRIBUTES: &str = "# Expected output is compared byte for byte, so git must leave line ends alone.\n\
@@ -100,11 +105,13 @@ fn write_files(root: &Path, id: &str, kind: &str, program: &str) -> Result<Creat
     let starters = embedded_files(&STARTERS);
     let fill =
         |text: &str| text.replace("@KIND@", kind).replace("@PROGRAM@", program).replace("@ID@", id);
-    let write = |(from, to, purpose)| {
-        let path = root.join(fill(to));
-        let text = starters.get(&format!("{kind}/{from}")).unwrap_or(&starters[&fill(from)]);
+    let find = |(from, to, purpose): (&str, _, _)| {
+        let text = starters.get(&format!("{kind}/{from}")).or(starters.get(&fill(from)))?;
+        Some((text, root.join(fill(to)), purpose))
+    };
+    let write = |(text, path, purpose): (&Blob, PathBuf, _)| {
         atomic::write(&path, fill(&String::from_utf8_lossy(text)).as_bytes())?;
         Ok((path, purpose))
     };
-    FILES.into_iter().map(write).collect()
+    FILES.into_iter().filter_map(find).map(write).collect()
 }

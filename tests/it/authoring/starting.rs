@@ -43,6 +43,11 @@ fn the_turtle_starter_passes_verify() {
 }
 
 #[test]
+fn the_examiner_starter_passes_verify() {
+    a_new_assignment_passes_verify(&["--examiner"], "mutants tested");
+}
+
+#[test]
 fn the_notebook_starter_passes_verify() {
     a_new_assignment_passes_verify(&["--notebook"], "mutants tested");
 }

@@ -5,3 +5,4 @@ mod examine;
 mod jes;
 mod rps;
 mod rules;
+mod toolkit;

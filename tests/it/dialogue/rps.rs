@@ -66,7 +66,7 @@ fn assert_fair_marks(python: &str, step: usize) -> f64 {
 #[test]
 #[ignore = "needs CPython 2.7"]
 fn every_automatic_mark_is_fair_and_few_need_review() {
-    assert!(assert_fair_marks(&on_cpython(), 1) >= 0.9);
+    assert!(assert_fair_marks(&on_cpython(), 1) >= 0.98);
 }
 
 #[test]
