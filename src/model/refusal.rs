@@ -43,6 +43,9 @@ pub struct Interference {
     /// graded. Serializing fails if this is set, so that the run is never cached.
     #[serde(serialize_with = "only_if_absent")]
     pub machine_error: Option<String>,
+    /// Why an emulation may have given the program other values than the real thing. A pass still
+    /// counts, but a failure goes to manual review.
+    pub approximation: Option<String>,
 }
 
 fn only_if_absent<S: Serializer>(machine_error: &Option<String>, to: S) -> Result<S::Ok, S::Error> {
@@ -71,6 +74,9 @@ impl Interference {
     }
 
     pub(super) fn apply(&self, mut outcome: Outcome) -> Outcome {
+        if let Some(why) = self.approximation.as_ref().filter(|_| outcome.is_final_failure()) {
+            outcome.status = Status::NeedsReview(why.clone());
+        }
         let Some(failure) = &mut outcome.failure else { return outcome };
         if let Some(why) = self.obstacle() {
             return Outcome::not_run(Status::GraderError(why));
