@@ -12,7 +12,7 @@ from markwell_common import lines
 
 MYPY = False
 if MYPY:
-    from typing import Any, BinaryIO, Callable, Iterable, List, NoReturn  # noqa: F401
+    from typing import Any, BinaryIO, Callable, List, NoReturn, Set  # noqa: F401
 
 MAX_EVENTS = 2000
 # A bare `except:` in a loop catches every DialogueOver. After this many, the process exits.
@@ -68,6 +68,9 @@ class Channel(object):
         self.began = self.cpu()
         self.events = self.asked = self.stops = 0
         self.over = False
+        # The first feature that was missing, and the last thing that was not exactly as in JES.
+        self.lacked = self.approximated = ""
+        self.identities = set()  # type: Set[str]
         # Set when this dialogue has changed state that the next one must not see.
         self.needs_restart = False
 
@@ -91,6 +94,9 @@ class Channel(object):
     def emit_media(self, kind, media, identity, **fields):
         # type: (str, Any, str, **Any) -> None
         file, name = (media.file, media.name) if media else (None, None)
+        self.identities.add(identity)
+        if len(self.identities) > MAX_EVENTS // 2:
+            self.lacked = "an animation of more than %d frames" % (MAX_EVENTS // 2)
         self.emit(kind, file=file, name=name, identity=identity, **fields)
 
     def note(self, text):
@@ -114,7 +120,9 @@ class Channel(object):
         if not self.over:
             self.over = True
             millis = int(round(1000 * (self.cpu() - self.began)))
-            self.queue({"how": how, "detail": to_unicode(detail), "millis": millis})
+            texts = {"detail": detail, "lacked": self.lacked, "approximated": self.approximated}
+            ending = {name: to_unicode(text) for name, text in texts.items()}
+            self.queue(dict(ending, how=how, millis=millis))
             self.flush()
 
     def stop(self, how):
@@ -146,38 +154,3 @@ class Channel(object):
 
 
 CHANNEL = Channel()
-
-
-class Terminal(object):
-    """Replaces standard input and output."""
-
-    encoding = "utf-8"
-    softspace = 0
-
-    def write(self, text):
-        # type: (Any) -> int
-        CHANNEL.write(text)
-        return len(text)
-
-    def writelines(self, texts):
-        # type: (Iterable[Any]) -> None
-        for text in texts:
-            CHANNEL.write(text)
-
-    def readline(self, size=-1):
-        # type: (int) -> str
-        return CHANNEL.ask("", "stdin") + "\n"
-
-    next = __next__ = readline
-
-    def __iter__(self):
-        # type: () -> Terminal
-        return self
-
-    def flush(self):
-        # type: () -> None
-        """Does nothing: there is no buffer."""
-
-    def isatty(self):
-        # type: () -> bool
-        return False

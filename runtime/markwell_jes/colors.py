@@ -1,12 +1,15 @@
 """JES's colours and text styles."""
 
-import math
+from math import floor, sqrt
 
-from .files import expect
+from .awt import NAMED_LEVELS, Font, JavaColor, Levels, brightened, darkened, levels_of
+from .channel import CHANNEL
+from .errors import expect, wrong_kind
+from .java_types import number
 
 MYPY = False
 if MYPY:
-    from typing import Any, Optional, Tuple  # noqa: F401
+    from typing import Any  # noqa: F401
 
 __all__ = (
     "Color makeColor pickAColor makeDarker makeLighter makeBrighter distance makeStyle "
@@ -14,127 +17,131 @@ __all__ = (
 ).split()
 
 SETTINGS = {"wrap": False}
-# The factor by which Java darkens a colour.
-SHADE = 0.7
+# Calling a class is twice as slow as this and setting its fields.
+new = object.__new__
 
 
-def channel_value(value):
-    # type: (float) -> int
-    """Rounds a number, and clamps or wraps it to the range of a colour channel."""
-    whole = value if isinstance(value, int) else int(math.floor(value + 0.5))
-    return whole % 256 if SETTINGS["wrap"] else 0 if whole < 0 else 255 if whole > 255 else whole
+def level(value):
+    # type: (Any) -> int
+    """Rounds a number, and clamps or wraps it to the range of a colour's level."""
+    if value.__class__ is float and 0.0 <= value <= 255.0:
+        return int(value + 0.5)
+    if value.__class__ is not int:
+        value = int(floor(number(value) + 0.5))
+    return value % 256 if SETTINGS["wrap"] else 0 if value < 0 else 255 if value > 255 else value
 
 
-class Color(object):
-    def __init__(self, red, green=None, blue=None):
-        # type: (Any, Optional[float], Optional[float]) -> None
-        if isinstance(red, Color):
-            red, green, blue = red.rgb
-        if green is None or blue is None:
-            green = blue = red
-        self.rgb = (channel_value(red), channel_value(green), channel_value(blue))  # type: Tuple[int, int, int]
+class Color(Levels):
+    __slots__ = ()
 
-    def getRed(self):
-        # type: () -> int
-        return self.rgb[0]
+    def __init__(self, r, g=None, b=None):
+        # type: (Any, Any, Any) -> None
+        if b is not None:
+            self.levels = level(r), level(g), level(b)
+        else:
+            self.levels = r.levels if isinstance(r, Levels) else (level(r),) * 3
 
-    def getGreen(self):
-        # type: () -> int
-        return self.rgb[1]
+    @property
+    def color(self):
+        # type: () -> JavaColor
+        return JavaColor(*self.levels)
 
-    def getBlue(self):
-        # type: () -> int
-        return self.rgb[2]
+    def setRGB(self, r, g, b):
+        # type: (float, float, float) -> None
+        if any(self is named for named in NAMED.values()):
+            CHANNEL.needs_restart = True
+        self.levels = level(r), level(g), level(b)
 
-    def __eq__(self, other):
-        # type: (object) -> bool
-        return isinstance(other, Color) and self.rgb == other.rgb
+    def distance(self, othercolor):
+        # type: (Any) -> float
+        return distance(self, othercolor if isinstance(othercolor, Color) else like(othercolor))
 
-    def __ne__(self, other):
-        # type: (object) -> bool
-        return not self == other
+    def makeDarker(self):
+        # type: () -> JavaColor
+        return self.color.darker()
 
-    def __hash__(self):
-        # type: () -> int
-        return hash(self.rgb)
+    def makeLighter(self):
+        # type: () -> JavaColor
+        return self.color.brighter()
 
     def __add__(self, other):
-        # type: (Color) -> Color
-        return Color(*[a + b for a, b in zip(self.rgb, other.rgb)])
+        # type: (Any) -> Color
+        return Color(*[a + b for a, b in zip(self.levels, like(other).levels)])
 
     def __sub__(self, other):
-        # type: (Color) -> Color
-        return Color(*[a - b for a, b in zip(self.rgb, other.rgb)])
+        # type: (Any) -> Color
+        return Color(*[a - b for a, b in zip(self.levels, like(other).levels)])
+
+    def __str__(self):
+        # type: () -> str
+        return "color r=%d g=%d b=%d" % self.levels
 
     def __repr__(self):
         # type: () -> str
-        return "color r=%d g=%d b=%d" % self.rgb
+        return "Color(%d, %d, %d)" % self.levels
 
 
-NAMED = {
-    "black": Color(0),
-    "white": Color(255),
-    "gray": Color(128),
-    "darkGray": Color(64),
-    "lightGray": Color(192),
-    "red": Color(255, 0, 0),
-    "green": Color(0, 255, 0),
-    "blue": Color(0, 0, 255),
-    "yellow": Color(255, 255, 0),
-    "orange": Color(255, 200, 0),
-    "pink": Color(255, 175, 175),
-    "magenta": Color(255, 0, 255),
-    "cyan": Color(0, 255, 255),
-}
+def color_of(levels):
+    # type: (Any) -> Color
+    """A colour from three levels that are known to be in range."""
+    color = new(Color)
+    color.levels = levels
+    return color
+
+
+def like(source):
+    # type: (Any) -> Color
+    """The colour of anything that has levels, such as a pixel."""
+    if not hasattr(source, "getRed"):
+        levels_of(source)
+    return makeColor(source.getRed(), source.getGreen(), source.getBlue())
+
+
+NAMED = {name: Color(*levels) for name, levels in NAMED_LEVELS.items()}
 BLACK, WHITE = NAMED["black"], NAMED["white"]
-for _name, _color in NAMED.items():
-    setattr(Color, _name, _color)
-    setattr(Color, _name.replace("G", "_G").upper(), _color)
 
 
-class Font(object):
-    PLAIN, BOLD, ITALIC = 0, 1, 2
-    SANS_SERIF, SERIF, MONOSPACED, DIALOG = "SansSerif", "Serif", "Monospaced", "Dialog"
-
-    def __init__(self, name, emphasis, size):
-        # type: (str, int, int) -> None
-        self.name, self.style, self.size = name, emphasis, size
-
-    def __repr__(self):
-        # type: () -> str
-        return "font %s %s %s" % (self.name, self.style, self.size)
+def makeColor(red, green=None, blue=None):
+    # type: (Any, Any, Any) -> Color
+    # The last test holds only if all three are from 0 to 255.
+    if red.__class__ is green.__class__ is blue.__class__ is int and not (red | green | blue) >> 8:
+        color = new(Color)
+        color.levels = red, green, blue
+        return color
+    return Color(red) if blue is None else color_of((level(red), level(green), level(blue)))
 
 
-makeColor = Color
-makeStyle = Font
+def makeStyle(fontName, emph, size):
+    # type: (str, int, int) -> Font
+    return Font(fontName, emph, size)
 
 
 def pickAColor():
     # type: () -> Color
-    return BLACK
+    return Color(BLACK)
 
 
 def makeDarker(color):
     # type: (Color) -> Color
     expect(color, Color, "makeDarker(color)")
-    return Color(*[int(channel * SHADE) for channel in color.rgb])
+    return color_of(darkened(color.levels))
 
 
 def makeLighter(color):
     # type: (Color) -> Color
     expect(color, Color, "makeLighter(color)")
-    floor = 3 if color == BLACK else 0
-    return Color(*[min(255, max(floor, int(channel / SHADE))) for channel in color.rgb])
+    return color_of(brightened(color.levels))
 
 
 makeBrighter = makeLighter
 
 
-def distance(first, second):
+def distance(c1, c2):
     # type: (Color, Color) -> float
-    expect(first, Color, "distance(c1, c2)")
-    expect(second, Color, "distance(c1, c2)")
-    return math.sqrt(sum((a - b) ** 2 for a, b in zip(first.rgb, second.rgb)))
+    if not (c1.__class__ is c2.__class__ is Color or isinstance(c1, Color) & isinstance(c2, Color)):
+        wrong_kind("distance(c1, c2)", "color")
+    (r1, g1, b1), (r2, g2, b2) = c1.levels, c2.levels
+    return sqrt((r1 - r2) * (r1 - r2) + (g1 - g2) * (g1 - g2) + (b1 - b2) * (b1 - b2))
 
 
 def setColorWrapAround(setting):
@@ -143,5 +150,5 @@ def setColorWrapAround(setting):
 
 
 def getColorWrapAround():
-    # type: () -> int
-    return int(SETTINGS["wrap"])
+    # type: () -> bool
+    return SETTINGS["wrap"]

@@ -1,30 +1,19 @@
 """JES's input and message boxes."""
 
-import math
 import re
 
 from .channel import CHANNEL, to_unicode
-from .files import fail, is_text
+from .errors import fail
+from .java_types import integer, string
 
 MYPY = False
 if MYPY:
     from typing import Any, Callable  # noqa: F401
 
 __all__ = (
-    "raw_input input requestString requestInteger requestNumber requestIntegerInRange "
+    "requestString requestInteger requestNumber requestIntegerInRange "
     "showInformation showWarning showError printNow"
 ).split()
-
-
-def raw_input(message=None):
-    # type: (Any) -> str
-    return CHANNEL.ask("" if message is None else message, "raw_input")
-
-
-def input(message=None):
-    # type: (Any) -> Any
-    """Evaluates what is typed, without access to the program's names."""
-    return eval(CHANNEL.ask("" if message is None else message, "input").strip(), dict(vars(math)))
 
 
 def requestString(message):
@@ -46,11 +35,11 @@ def requestInteger(message):
     return ask_integer(message, "requestInteger")
 
 
-def requestIntegerInRange(message, minimum, maximum):
+def requestIntegerInRange(message, min, max):
     # type: (str, int, int) -> int
-    if minimum >= maximum:
+    if integer(min) >= integer(max):
         fail("requestIntegerInRange(message, min, max): min must be below max")
-    return ask_integer(message, "requestIntegerInRange", lambda it: minimum <= it <= maximum)
+    return ask_integer(message, "requestIntegerInRange", lambda it: min <= it <= max)
 
 
 def requestNumber(message):
@@ -64,15 +53,13 @@ def requestNumber(message):
 
 def showInformation(message):
     # type: (str) -> None
-    if not is_text(message):
-        raise TypeError("the message is not a string")
     # The box waits for a click, which needs no answer from Markwell.
-    CHANNEL.emit("prompt", text=to_unicode(message) + "\n", via="message box")
+    CHANNEL.emit("prompt", text=to_unicode(string(message)) + "\n", via="message box")
 
 
 showWarning = showError = showInformation
 
 
-def printNow(value):
+def printNow(text):
     # type: (Any) -> None
-    CHANNEL.write(to_unicode(value) + "\n")
+    CHANNEL.write(to_unicode(text) + "\n")

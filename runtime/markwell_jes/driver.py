@@ -6,33 +6,31 @@ another.
 """
 
 import os
-import signal
 import sys
-import time
 import traceback
 import types
 
 from markwell_common import scripted_random
 
 from . import library
-from .channel import CHANNEL, DialogueOver, Terminal
+from .channel import CHANNEL, DialogueOver
+from .console import Terminal
 from .entry import read_source
-from .files import Unsupported
+from .errors import is_ours
+from .timer import PlatformTimer
 
 MYPY = False
 if MYPY:
     from typing import Any, BinaryIO, Dict  # noqa: F401
 
-# Jython runs code this many times slower until the JVM has compiled it.
-JYTHON_SLOWNESS = 5
 # A process that has sent this much is near the limit on its whole run.
 MAX_SENT = 16 << 20
 
 
 def main(program_path, request, reply):
     # type: (str, Dict[str, Any], BinaryIO) -> None
-    timer = JavaTimer(request["cpu"]) if sys.platform.startswith("java") else Timer(request["cpu"])
-    CHANNEL.connect(reply, timer.used)
+    timer = PlatformTimer(request["cpu"], library.position)
+    CHANNEL.connect(reply, timer.charged)
     scripted_random.install()
     scripted_random.SOURCE.on_draw = lambda: CHANNEL.note("a random number was drawn")
     library.install()
@@ -41,9 +39,10 @@ def main(program_path, request, reply):
     settings = request["random"]
     while settings:
         scripted_random.SOURCE.reset(settings)
-        CHANNEL.begin(request["output"])
         timer.start()
+        CHANNEL.begin(request["output"])
         play(code, request)
+        timer.set_ticking(False)
         near_limits = timer.used() - began > timer.limit or CHANNEL.sent > MAX_SENT
         if request["last"] or near_limits or CHANNEL.needs_restart or imported_own_module():
             os._exit(0)
@@ -60,13 +59,18 @@ def play(code, request):
         CHANNEL.end("exit")
     except (DialogueOver, SystemExit):
         CHANNEL.end("exit")
-    except MemoryError:
-        CHANNEL.needs_restart = True
-        CHANNEL.end("memory-limit")
     except BaseException as error:
-        # The student's JES may have had a module that is not here.
-        unsupported = isinstance(error, (Unsupported, ImportError))
-        CHANNEL.end("unsupported" if unsupported else "error", describe_error())
+        files = [frame[0] for frame in traceback.extract_tb(sys.exc_info()[2])]
+        CHANNEL.needs_restart |= isinstance(error, MemoryError)
+        if is_ours(error, files, code.co_filename):
+            CHANNEL.end("unsupported", describe_error())
+        elif isinstance(error, MemoryError):
+            CHANNEL.end("memory-limit")
+        else:
+            # Only such errors can come from a level that is slightly different.
+            if not isinstance(error, (ArithmeticError, LookupError, UnboundLocalError)):
+                CHANNEL.approximated = ""
+            CHANNEL.end("error", describe_error())
     # This closes the files that the program left open.
     module.__dict__.clear()
 
@@ -87,56 +91,3 @@ def imported_own_module():
     folder = sys.path[0] + os.sep
     files = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
     return any(str(file).startswith(folder) for file in files)
-
-
-def exit_on_timeout(*_):
-    # type: (*Any) -> None
-    CHANNEL.end("time-limit")
-    os._exit(0)
-
-
-class Timer(object):
-    """Enforces one dialogue's CPU limit. Without `setitimer`, the process's limit applies."""
-
-    def __init__(self, limit):
-        # type: (float) -> None
-        self.limit = limit
-
-    def used(self):
-        # type: () -> float
-        return sum(os.times()[:2])
-
-    def start(self):
-        # type: () -> None
-        if hasattr(signal, "setitimer"):
-            signal.signal(signal.SIGPROF, exit_on_timeout)
-            signal.setitimer(signal.ITIMER_PROF, self.limit)
-
-
-class JavaTimer(Timer):
-    """Watches the main thread's CPU time from another thread, since the JVM has no such signal."""
-
-    def __init__(self, limit):
-        # type: (float) -> None
-        Timer.__init__(self, limit * JYTHON_SLOWNESS)
-        # Without its package cache, Jython can't import this one by name.
-        lang = __import__("java.lang").lang
-        factory = lang.Class.forName("java.lang.management.ManagementFactory")
-        self.threads = factory.getThreadMXBean()
-        self.watched = lang.Thread.currentThread().getId()
-        self.deadline = float("inf")
-        __import__("thread").start_new_thread(self.watch, (time.sleep,))
-
-    def used(self):
-        # type: () -> float
-        return float(self.threads.getThreadCpuTime(self.watched)) / 1e9
-
-    def start(self):
-        # type: () -> None
-        self.deadline = self.used() + self.limit
-
-    def watch(self, sleep):
-        # type: (Any) -> None
-        while self.used() < self.deadline:
-            sleep(0.25)
-        exit_on_timeout()

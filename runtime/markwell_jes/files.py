@@ -2,13 +2,16 @@
 
 import os
 import sys
+import types
 import zlib
 
 from .channel import CHANNEL, to_native, to_unicode
+from .errors import reject
+from .java_types import is_text, string
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, List, NoReturn, Optional, Tuple  # noqa: F401
+    from typing import Any, Callable, Dict, List, Optional, Tuple  # noqa: F401
 
 __all__ = (
     "setMediaPath setMediaFolder getMediaPath getMediaFolder showMediaFolder setTestMediaFolder "
@@ -19,46 +22,8 @@ PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".bmp")
 SOUNDS = (".wav", ".au", ".aif", ".aiff")
 PICKED = "picked at line "
 REAL_OPEN, REAL_EXISTS = open, os.path.exists
-
-
-class Unsupported(BaseException):
-    """The program needs a JES feature that is missing here. This is not the student's error."""
-
-
-class JavaObject(object):
-    """Base class of the objects that have many more methods in JES than here."""
-
-    __slots__ = ()
-
-    def __getattr__(self, member):
-        # type: (str) -> Any
-        if member.startswith("_"):
-            raise AttributeError(member)
-        raise Unsupported("%s.%s" % (type(self).__name__, member))
-
-
-def fail(message):
-    # type: (str) -> NoReturn
-    """Fails as JES does: the explanation is printed, and the exception has no message."""
-    CHANNEL.write(message + "\n")
-    raise ValueError()
-
-
-def expect(value, kind, function):
-    # type: (Any, Any, str) -> None
-    if not isinstance(value, kind):
-        fail("%s: the input is not a %s" % (function, kind.__name__.lower()))
-
-
-def getter(attribute):
-    # type: (str) -> Callable[[Any], Any]
-    """A method that returns an attribute, such as `getWidth`."""
-    return lambda self: getattr(self, attribute)
-
-
-def is_text(value):
-    # type: (Any) -> bool
-    return isinstance(value, (str, type(b"".decode())))
+# The module that programs import. `library` fills it.
+MEDIA = types.ModuleType("media")  # type: Any
 
 
 def fingerprint(data):
@@ -100,7 +65,7 @@ class SubmittedFiles(object):
     def reset(self, files):
         # type: (List[str]) -> None
         self.files = files
-        self.media_path = "." + os.sep
+        self.media_path = MEDIA.mediaFolder = pickAFolder()
         self.picks = []  # type: List[str]
         self.written = {}  # type: Dict[str, Any]
 
@@ -149,7 +114,10 @@ def open_file(path, mode="r", *rest, **options):
         CHANNEL.needs_restart = True
     if is_text(path) and not REAL_EXISTS(path):
         path = to_native(FILES.find(path) or to_unicode(path).replace("\\", "/").split("/")[-1])
-    return REAL_OPEN(path, mode, *rest, **options)
+    try:
+        return REAL_OPEN(path, mode, *rest, **options)
+    except (IOError, TypeError, ValueError) as error:
+        reject(error)
 
 
 def wrap_exists(exists):
@@ -185,15 +153,20 @@ def pickAFolder():
     return "." + os.sep
 
 
-def setMediaPath(directory=None):
+def setMediaPath(file=None):
     # type: (Optional[str]) -> str
-    FILES.media_path = (directory or ".").rstrip("/\\") + os.sep
+    FILES.media_path = MEDIA.mediaFolder = string(file or ".").rstrip("/\\") + os.sep
     return FILES.media_path
 
 
-def getMediaPath(name=""):
+def setTestMediaFolder():
+    # type: () -> None
+    MEDIA.mediaFolder = pickAFolder()
+
+
+def getMediaPath(filename=""):
     # type: (str) -> str
-    return FILES.media_path + name
+    return FILES.media_path + string(filename)
 
 
 def showMediaFolder():
@@ -201,9 +174,9 @@ def showMediaFolder():
     CHANNEL.write("The media path is now " + FILES.media_path + "\n")
 
 
-def getShortPath(path):
+def getShortPath(filename):
     # type: (str) -> str
-    return os.sep.join(path.replace("\\", "/").split("/")[-2:])
+    return os.sep.join(filename.replace("\\", "/").split("/")[-2:])
 
 
 def addLibPath(directory=None):
@@ -212,13 +185,13 @@ def addLibPath(directory=None):
     return directory or pickAFolder()
 
 
-setMediaFolder = setTestMediaFolder = setMediaPath
+setMediaFolder = setMediaPath
 getMediaFolder = getMediaPath
 setLibPath = addLibPath
 
 
 class FileChooser(object):
     setMediaPath = pickMediaPath = staticmethod(setMediaPath)
-    getMediaPath = getMediaDirectory = staticmethod(getMediaPath)
+    getMediaPath = staticmethod(getMediaPath)
     pickAFile = staticmethod(pickAFile)
     pickADirectory = staticmethod(pickAFolder)

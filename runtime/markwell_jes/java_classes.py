@@ -4,8 +4,9 @@ import os
 
 from markwell_common.scripted_random import SOURCE
 
-from .colors import Color, Font
-from .files import Unsupported
+from .awt import Font, JavaColor
+from .errors import lack
+from .java_types import PartialObject
 
 MYPY = False
 if MYPY:
@@ -23,10 +24,14 @@ class Package(object):
         # type: (str) -> Any
         if member.startswith("__"):
             raise AttributeError(member)
-        raise Unsupported("%s.%s" % (self.__name__, member))
+        lack("%s.%s" % (self.__name__, member))
+
+    def __call__(self, *_, **__):
+        # type: (*Any, **Any) -> None
+        lack(self.__name__)
 
 
-class Random(object):
+class Random(PartialObject):
     def __init__(self, seed=None):
         # type: (Optional[int]) -> None
         """Ignores `seed`, so that the dialogue's seed stays in use."""
@@ -44,13 +49,14 @@ class Random(object):
 
 LANG = Package(
     "java.lang",
+    ArrayIndexOutOfBoundsException=IndexError,
     Math=Package("java.lang.Math", random=SOURCE.draw),
     Thread=Package("java.lang.Thread", sleep=lambda millis: SOURCE.sleep(millis / 1000.0)),
     System=Package("java.lang.System", currentTimeMillis=lambda: int(SOURCE.clock() * 1000)),
 )
 JAVA = Package(
     "java",
-    awt=Package("java.awt", Font=Font, Color=Color),
+    awt=Package("java.awt", Font=Font, Color=JavaColor),
     io=Package("java.io", File=Package("java.io.File", separator=os.sep)),
     util=Package("java.util", Random=Random),
     lang=LANG,

@@ -1,125 +1,87 @@
-"""JES's turtles and movies: positions are kept, and lines count as drawing on a picture."""
+"""JES's functions for turtles. Their parameters have JES's names, which programs may use."""
 
-import math
-
-from .colors import BLACK
-from .files import JavaObject, expect, getter
-from .pictures import Picture, makePicture
+from .errors import expect, wrong_kind
+from .picture_class import Picture
+from .turtle_class import Turtle, World
 
 MYPY = False
 if MYPY:
-    from typing import Any, List, Optional  # noqa: F401
+    from typing import Any, Callable, Optional  # noqa: F401
 
 __all__ = (
-    "World Turtle Movie makeWorld makeTurtle makeMovie makeMovieFromInitialFile addFrameToMovie"
+    "World Turtle makeWorld makeTurtle getTurtleList repaint moveTo forward backward turn turnLeft "
+    "turnRight turnToFace penUp penDown drop getXPos getYPos getHeading"
 ).split()
 
 
-class World(Picture):
-    def __init__(self, width=None, height=None):
-        # type: (Optional[int], Optional[int]) -> None
-        Picture.__init__(self, width or 640, height or 480)
-        self.turtles = []  # type: List[Turtle]
-        self.show()
-
-    def getTurtleList(self):
-        # type: () -> List[Turtle]
-        return list(self.turtles)
+def makeWorld(width=None, height=None):
+    # type: (Optional[int], Optional[int]) -> World
+    return World(width, height) if width and height else World()
 
 
-class Turtle(JavaObject):
-    def __init__(self, canvas):
-        # type: (Picture) -> None
-        expect(canvas, Picture, "makeTurtle(world)")
-        self.canvas, self.heading, self.drawing = canvas, 0.0, True
-        self.x, self.y = canvas.width // 2, canvas.height // 2
-        if isinstance(canvas, World):
-            canvas.turtles.append(self)
-
-    def moveTo(self, x, y):
-        # type: (float, float) -> None
-        if self.drawing:
-            self.canvas.draw("addLine", (self.x, self.y, x, y), BLACK)
-        self.x, self.y = int(round(x)), int(round(y))
-
-    def forward(self, pixels=100):
-        # type: (float) -> None
-        angle = math.radians(self.heading)
-        self.moveTo(self.x + pixels * math.sin(angle), self.y - pixels * math.cos(angle))
-
-    def backward(self, pixels=100):
-        # type: (float) -> None
-        self.forward(-pixels)
-
-    def turn(self, degrees=90):
-        # type: (float) -> None
-        self.heading = (self.heading + degrees) % 360
-
-    def turnLeft(self):
-        # type: () -> None
-        self.turn(-90)
-
-    def turnRight(self):
-        # type: () -> None
-        self.turn(90)
-
-    def turnToFace(self, x, y=None):
-        # type: (Any, Any) -> None
-        if isinstance(x, Turtle):
-            x, y = x.x, x.y
-        self.heading = math.degrees(math.atan2(x - self.x, self.y - y)) % 360
-
-    def penUp(self):
-        # type: () -> None
-        self.drawing = False
-
-    def penDown(self):
-        # type: () -> None
-        self.drawing = True
-
-    def drop(self, picture):
-        # type: (Picture) -> None
-        self.canvas.draw("drop " + picture.identity(), (self.x, self.y), BLACK)
-
-    getXPos, getYPos, getHeading = getter("x"), getter("y"), getter("heading")
+def makeTurtle(world):
+    # type: (Any) -> Turtle
+    if not isinstance(world, (World, Picture)):
+        wrong_kind("makeTurtle(world)", "world or a picture")
+    return Turtle(world)
 
 
-class Movie(JavaObject):
-    def __init__(self, *frames):
-        # type: (*str) -> None
-        self.frames = list(frames)
-
-    def playMovie(self):
-        # type: () -> None
-        for frame in self.frames:
-            makePicture(frame).show()
-
-    play = explore = playMovie
-
-    def writeAVI(self, *_):
-        # type: (*Any) -> None
-        """No file is made: nothing could open it afterwards."""
-
-    writeQuicktime = writeFramesToDirectory = writeAVI
+def getTurtleList(world):
+    # type: (World) -> Any
+    expect(world, World, "getTurtleList(world)")
+    return world.getTurtleList()
 
 
-makeWorld, makeTurtle = World, Turtle
-makeMovie = makeMovieFromInitialFile = Movie
-
-# The methods that JES also offers as functions.
-METHODS = {
-    World: ["getTurtleList"],
-    Turtle: (
-        "moveTo forward backward turn turnLeft turnRight turnToFace penUp penDown drop "
-        "getXPos getYPos getHeading"
-    ).split(),
-    Movie: "playMovie writeAVI writeQuicktime writeFramesToDirectory".split(),
-}
+def repaint(picture):
+    # type: (Any) -> None
+    if not isinstance(picture, (World, Picture)):
+        wrong_kind("repaint(picture)", "picture or a world")
+    picture.repaint()
 
 
-def addFrameToMovie(frame, movie):
-    # type: (Any, Any) -> None
-    if isinstance(frame, Movie):
-        frame, movie = movie, frame
-    expect(movie, Movie, "addFrameToMovie(frame, movie)")
-    movie.frames.append(frame)
+def call(method, turtle, *arguments):
+    # type: (str, Turtle, *Any) -> Any
+    expect(turtle, Turtle, method)
+    return getattr(turtle, method)(*arguments)
+
+
+def plain_function(method):
+    # type: (str) -> Callable[[Turtle], Any]
+    return lambda turtle: call(method, turtle)
+
+
+turnLeft, turnRight = plain_function("turnLeft"), plain_function("turnRight")
+penUp, penDown = plain_function("penUp"), plain_function("penDown")
+getXPos, getYPos = plain_function("getXPos"), plain_function("getYPos")
+getHeading = plain_function("getHeading")
+
+
+def moveTo(turtle, x, y):
+    # type: (Turtle, int, int) -> None
+    call("moveTo", turtle, x, y)
+
+
+def forward(turtle, pixels=100):
+    # type: (Turtle, int) -> None
+    call("forward", turtle, pixels)
+
+
+def backward(turtle, pixels=100):
+    # type: (Turtle, Optional[int]) -> None
+    call("backward", turtle, 100 if pixels is None else pixels)
+
+
+def turn(turtle, degrees=90):
+    # type: (Turtle, int) -> None
+    call("turn", turtle, degrees)
+
+
+def turnToFace(turtle, x, y=None):
+    # type: (Turtle, Any, Optional[int]) -> None
+    call("turnToFace", turtle, *((x,) if y is None else (x, y)))
+
+
+def drop(turtle, picture):
+    # type: (Turtle, Picture) -> None
+    expect(picture, Picture, "drop(turtle, picture)")
+    call("drop", turtle, picture)

@@ -22,6 +22,10 @@ const MAX_ANSWERS: usize = 500;
 /// Room for the events of all the dialogues that one interpreter plays.
 const JES_REPLY_BYTES: u64 = 64 << 20;
 
+/// The CPU time of one interpreter, in time limits. On Jython, the earlier dialogues and the last
+/// have 5 each, and the driver's allowance for work on pixels and samples is up to 10.
+const JES_TIME_LIMITS: u32 = 22;
+
 /// What a Python program's random numbers will be.
 #[derive(Serialize, Deserialize)]
 pub struct ScriptedRandom {
@@ -54,6 +58,10 @@ pub struct DialogueRunner<'s, 'e> {
 struct JesEnding {
     how: EndKind,
     detail: String,
+    /// A feature of JES that the program needed, even if it caught the error, or nothing.
+    lacked: String,
+    /// What the program read that may differ from JES's, such as the edge of an oval, or nothing.
+    approximated: String,
     millis: u64,
 }
 
@@ -67,6 +75,8 @@ enum EndKind {
     MemoryLimit,
     OutputLimit,
     Unsupported,
+    /// Out of time, while still reaching new pixels or samples.
+    SlowMedia,
 }
 
 impl<'s, 'e> DialogueRunner<'s, 'e> {
@@ -166,7 +176,7 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
         });
         job.driver = Some(runtime::driver("markwell_jes.driver", request));
         job.stdin = Default::default();
-        job.limits.cpu = job.limits.cpu * 12 + Duration::from_secs(10);
+        job.limits.cpu = job.limits.cpu * JES_TIME_LIMITS + Duration::from_secs(10);
         job.limits.wall = job.limits.wall.max(job.limits.cpu * 3);
         job.limits.output = job.limits.output.max(JES_REPLY_BYTES);
         job
@@ -203,7 +213,7 @@ fn jes_dialogue_run(
     let mut seen = whole_run.unwrap_or_default();
     let started = !std::mem::take(&mut seen.reply).is_empty();
     seen.stdout = printed(&timeline).into_bytes();
-    let Some(JesEnding { how, detail, millis }) = ending else {
+    let Some(JesEnding { how, detail, lacked, approximated, millis }) = ending else {
         if started {
             return Ok(dialogue_run(timeline, seen));
         }
@@ -216,16 +226,30 @@ fn jes_dialogue_run(
         EndKind::Exit => End::Exit(0),
         EndKind::Error | EndKind::Unsupported => End::Exit(1),
         EndKind::Stopped => End::Stopped,
-        EndKind::TimeLimit => End::CpuLimit,
+        EndKind::TimeLimit | EndKind::SlowMedia => End::CpuLimit,
         EndKind::MemoryLimit => End::MemoryLimit,
         EndKind::OutputLimit => End::OutputLimit,
     };
-    let mut run = dialogue_run(timeline, seen);
-    if matches!(how, EndKind::Unsupported) {
-        let last_line = detail.trim_end().lines().last().unwrap_or_default();
-        let missing = text::excerpt(last_line.as_bytes());
-        run.review_reason =
-            Some(format!("the program needs something that the headless JES lacks: {missing}"));
+    let quote = |text: &str| text::excerpt(text.trim_end().lines().last().unwrap_or("").as_bytes());
+    let lacks = |what| format!("the program needs something that the headless JES lacks: {what}");
+    let reason = match how {
+        EndKind::SlowMedia => Some(
+            "the program ran out of time while it was still going through pixels, samples or \
+             shapes, which JES has no limit for"
+                .to_owned(),
+        ),
+        EndKind::Exit | EndKind::Stopped => None,
+        _ if !lacked.is_empty() => Some(lacks(quote(&lacked))),
+        EndKind::Unsupported => Some(lacks(quote(&detail))),
+        _ => None,
+    };
+    if !lacked.is_empty() {
+        seen.interference.approximation = Some(lacks(quote(&lacked)));
+    } else if !approximated.is_empty() && !matches!(how, EndKind::TimeLimit) {
+        let what = quote(&approximated);
+        seen.interference.approximation =
+            Some(format!("the program read what the headless JES only approximates: {what}"));
     }
-    Ok(run)
+    let run = dialogue_run(timeline, seen);
+    Ok(DialogueRun { review_reason: reason.or(run.review_reason), ..run })
 }
