@@ -160,6 +160,7 @@ impl<'a> RubricReader<'a> {
                 return Err(parent.error(key, "this rule has no `file`", help));
             }
         };
+        rule::check_comments(&table, &file)?;
         self.require(&file);
         rule.file = Some(file);
         Ok(Some(rule))

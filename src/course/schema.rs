@@ -25,7 +25,13 @@ pub fn write_schemas(folder: &Path) -> io::Result<()> {
 }
 
 fn rubric() -> Value {
-    let rule = Object::of::<rule::RuleKeys>;
+    let search = Object::of::<rule::SearchKeys>;
+    let rule = || {
+        Object::of::<rule::RuleKeys>()
+            .tables("text", "What the file's text must have.", search())
+            .tables("comments", "What its comments or docstrings must have.", search())
+            .tables("header", "What the comments at its top must have.", search())
+    };
     let item = Object::of::<item::ItemKeys>()
         .table("rule", "A source rule that decides the item.", rule())
         .table("gate", "A source rule that must pass, or the item earns nothing.", rule());
@@ -87,6 +93,14 @@ impl Object {
     fn list(mut self, key: &str, description: &str, inner: Self) -> Self {
         let items = inner.described("description", description);
         self.properties.insert(key.to_owned(), json!({"type": "array", "items": items}));
+        self
+    }
+
+    /// One table, or a list of them.
+    fn tables(mut self, key: &str, description: &str, inner: Self) -> Self {
+        let one = inner.described("description", description);
+        let choices = json!({"anyOf": [one, {"type": "array", "items": one}]});
+        self.properties.insert(key.to_owned(), choices);
         self
     }
 

@@ -10,7 +10,7 @@ use crate::model::{
     Event, Evidence, FilePattern, Found, Item, ItemId, Program, Recipe, RuleResult, Show, Status,
     Submission, SuiteResult,
 };
-use crate::rules::config::{Condition, Rule};
+use crate::rules::config::Rule;
 use crate::rules::{KnownCells, StyledFile, Subject};
 use crate::syntax::Grammar;
 use crate::{languages, rules};
@@ -53,7 +53,7 @@ impl RuleContext<'_> {
                 Some(RuleResult { status, absent: false, ..gate })
             }
             // A missing file contains nothing forbidden, but it cannot show what is required.
-            None if rule.conditions.iter().any(|it| matches!(it, Condition::Requires(_))) => {
+            None if rule.requires_something() => {
                 undecided(Status::NeedsReview("the file that its rule reads is missing".to_owned()))
             }
             result => result,

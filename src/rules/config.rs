@@ -1,17 +1,16 @@
 //! Rules about how a program is written: the `rule` and `gate` tables of a rubric.
 
-use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
-
 use schemars::JsonSchema;
-use serde::de::{self, IntoDeserializer};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use crate::config::table::Table;
+use super::list::{List, entries};
+pub use super::text::config::SearchKeys;
+use super::text::config::{self as text, Part, TextSearch};
+use crate::config::table::{Table, keys};
 use crate::diag::Diagnostic;
 use crate::languages;
 use crate::model::FilePattern;
+use crate::notebook::is_notebook;
 use crate::syntax::{Construct, Grammar};
 
 /// A rule's keys. All of its conditions must be met.
@@ -55,6 +54,16 @@ pub struct Rule {
     pub helpers: bool,
     pub except: Vec<String>,
     pub conditions: Vec<Condition>,
+    /// What the file's text or comments must have. A rule has these or conditions, never both.
+    pub searches: Vec<TextSearch>,
+}
+
+impl Rule {
+    /// Whether it asks for something, so that no file at all cannot meet it.
+    pub fn requires_something(&self) -> bool {
+        let is_required = |it: &Condition| matches!(it, Condition::Requires(_));
+        !self.searches.is_empty() || self.conditions.iter().any(is_required)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -76,8 +85,13 @@ pub enum Query {
 }
 
 pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
-    let keys: RuleKeys = table.read_all()?;
-    check_scope(table, &keys)?;
+    table.only(&[keys::<RuleKeys>(), &Part::KEYS.map(|(key, _)| key)])?;
+    let keys: RuleKeys = table.read()?;
+    let searches = text::read(table)?;
+    match searches.is_empty() {
+        true => check_scope(table, &keys)?,
+        false => check_text_rule(table)?,
+    }
     let constructs = |list: Option<List<Construct>>| entries(list).map(Query::Construct);
     let names = |key, kind, list| checked_names(table, key, kind, entries(list));
     let calls = |key, list| names(key, Name::Call, list).map(Vec::into_iter);
@@ -99,7 +113,7 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
         .map(Condition::Requires)
         .chain(forbidden.into_iter().map(Condition::Forbids))
         .collect();
-    if conditions.is_empty() {
+    if conditions.is_empty() && searches.is_empty() {
         let help = "add a condition, such as `requires = \"while\"` or `forbids_calls = \"max\"`";
         return Err(table.error("", "this rule has no conditions", help));
     }
@@ -110,7 +124,30 @@ pub fn read(table: &Table) -> Result<Rule, Diagnostic> {
         helpers: keys.helpers.unwrap_or(true),
         except: names("except", Name::Excepted, keys.except)?,
         conditions,
+        searches,
     })
+}
+
+fn check_text_rule(table: &Table) -> Result<(), Diagnostic> {
+    let other = keys::<RuleKeys>().iter().find(|&&key| key != "file" && table.has(key));
+    let Some(key) = other else { return Ok(()) };
+    let message = format!("`{key}` can't be in a rule with `text`, `comments` or `header`");
+    Err(table.error(key, message, "remove it, or give it an item of its own"))
+}
+
+/// Rejects a search in the comments of a file that can never be parsed.
+pub fn check_comments(table: &Table, file: &FilePattern) -> Result<(), Diagnostic> {
+    let Some(key) = ["comments", "header"].into_iter().find(|key| table.has(key)) else {
+        return Ok(());
+    };
+    let language = languages::of_file(file.preferred()).map(|it| it.info());
+    match language.filter(|it| it.grammar.is_none() && !is_notebook(file.preferred())) {
+        Some(language) => {
+            let message = format!("Markwell cannot find the comments of {}", language.name);
+            Err(table.error(key, message, "use `text`, which searches the whole file"))
+        }
+        None => Ok(()),
+    }
 }
 
 fn check_scope(table: &Table, keys: &RuleKeys) -> Result<(), Diagnostic> {
@@ -174,46 +211,4 @@ fn checked_names(
         Ok(if kind == Name::Import { stem.to_owned() } else { name })
     };
     names.into_iter().map(check).collect()
-}
-
-fn entries<T>(list: Option<List<T>>) -> impl Iterator<Item = T> {
-    list.into_iter().flat_map(|list| list.0)
-}
-
-/// A list, which may be written without its brackets if it has one entry.
-struct List<T>(Vec<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ListReader(PhantomData)).map(Self)
-    }
-}
-
-struct ListReader<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> de::Visitor<'de> for ListReader<T> {
-    type Value = Vec<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a name in quotes, or a list of them")
-    }
-
-    fn visit_str<E: de::Error>(self, word: &str) -> Result<Vec<T>, E> {
-        Ok(vec![T::deserialize(word.into_deserializer())?])
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Vec<T>, A::Error> {
-        Vec::deserialize(de::value::SeqAccessDeserializer::new(list))
-    }
-}
-
-impl<T: JsonSchema> JsonSchema for List<T> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("OneOrMore{}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        let one = generator.subschema_for::<T>();
-        schemars::json_schema!({"anyOf": [one, {"type": "array", "items": one}]})
-    }
 }

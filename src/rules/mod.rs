@@ -1,56 +1,41 @@
 //! Checks source rules, which are about how a program is written.
 //!
 //! [`scope`] collects the code that a rule applies to, [`search`] checks each condition in it,
-//! and [`wording`] describes the result. An uncertain result needs manual review.
+//! and [`wording`] describes the result. An uncertain result needs manual review. [`text`] checks
+//! the rules about what a document or a comment says.
 
 pub mod config;
+mod list;
 mod notebook;
 mod recursion;
+mod result;
 mod scope;
 mod search;
 mod style;
+mod subject;
 #[cfg(test)]
 mod tests;
+mod text;
 mod wording;
 
 pub use notebook::KnownCells;
 pub use style::{StyledFile, style};
+pub use subject::Subject;
 
 use std::collections::BTreeSet;
 
 use crate::languages::{self, notebook::NOTEBOOK};
+use crate::model::RuleResult;
 use crate::model::text::one_line;
-use crate::model::{Files, LanguageId, RuleResult, Status};
 use crate::syntax::outline::Gap;
 use crate::syntax::project::Project;
 use crate::syntax::{Grammar, ParseError, work};
 use config::{Condition, Query, Rule};
+use result::{Holds, needs_review};
 use scope::{Location, Scope};
 use wording::citation;
 
 const MAX_CITATIONS: usize = 10;
-
-/// What a rule is applied to.
-pub struct Subject<'a> {
-    pub files: &'a Files,
-    /// The key in `files` of the file to read.
-    pub path: &'a str,
-    /// `None` means the language of the file's extension.
-    pub language: Option<LanguageId>,
-    /// What the rule's `function_of` found.
-    pub function: Option<&'a str>,
-    /// Whether the real toolchain accepts the file; `None` if that cannot be tested.
-    pub compiles: &'a dyn Fn() -> Option<bool>,
-    pub cells: &'a KnownCells,
-}
-
-/// Whether a condition is met. A rule's result is the minimum over its conditions.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Holds {
-    No,
-    Maybe,
-    Yes,
-}
 
 /// The result for one condition.
 struct Check<'a> {
@@ -65,6 +50,7 @@ struct Check<'a> {
 pub fn judge(rule: &Rule, subject: &Subject) -> RuleResult {
     let path = one_line(subject.path);
     let judge = || match subject.language.or_else(|| languages::id_of_file(subject.path)) {
+        _ if !rule.searches.is_empty() => Ok(text::judge(&rule.searches, subject)),
         Some(NOTEBOOK) => analyse_notebook(rule, subject),
         _ => read_project(subject).map(|project| analyse(rule, subject, &project)),
     };
@@ -193,10 +179,7 @@ fn combine(project: &Project, title: &str, mut results: Vec<Check>) -> RuleResul
     let summary = Vec::from_iter(sentences).join(". ");
     RuleResult {
         met: holds == Holds::Yes,
-        status: match holds {
-            Holds::Maybe => Status::NeedsReview(summary.clone()),
-            _ => Status::Final,
-        },
+        status: holds.status(&summary),
         summary: summary + ".",
         citations,
         ..RuleResult::default()
@@ -222,11 +205,6 @@ fn no_such_function(project: &Project, name: &str) -> RuleResult {
     };
     let citations = vec![citation(main.path, outline.place(line), outline.line(line))];
     RuleResult { citations, ..needs_review(missing + &reason) }
-}
-
-fn needs_review(reason: String) -> RuleResult {
-    let summary = format!("{reason}.");
-    RuleResult { status: Status::NeedsReview(reason), summary, ..RuleResult::default() }
 }
 
 fn absent(summary: String) -> RuleResult {

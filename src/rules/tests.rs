@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::*;
 use crate::config::table::Document;
-use crate::model::Blob;
+use crate::model::{Blob, LanguageId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Expected {

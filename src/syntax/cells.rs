@@ -45,13 +45,19 @@ pub(super) fn parse(listing: &Listing) -> Result<Vec<ParsedCell<'_>>, ParseError
 }
 
 /// The comments in a notebook's code, each with the number of its cell, in which its line counts.
-pub fn comments(bytes: &[u8]) -> Result<Vec<(usize, Comment)>, ParseError> {
-    let listing = Listing::of_code(&read(bytes)?, &[]);
+/// The `provided` cells are left out, and the header is in the first of the others.
+pub fn comments(
+    bytes: &[u8],
+    provided: &[(String, String)],
+) -> Result<Vec<(usize, Comment)>, ParseError> {
+    let listing = Listing::of_code(&read(bytes)?, provided);
     let mut all = Vec::new();
-    for ParsedCell { cell: ListedCell { span, .. }, tree } in parse(&listing)? {
+    let own = parse(&listing)?.into_iter().filter(|it| it.cell.content == Content::Code);
+    for (index, ParsedCell { cell: ListedCell { span, .. }, tree }) in own.enumerate() {
         for comment in comments::comments(&tree.ok_or(ParseError::TooManyErrors)?) {
             let line = comment.line + 1 - span.lines.start;
-            all.extend(span.cell.map(|cell| (cell, Comment { line, ..comment })));
+            let in_header = comment.in_header && index == 0;
+            all.extend(span.cell.map(|cell| (cell, Comment { line, in_header, ..comment })));
         }
     }
     Ok(all)

@@ -23,7 +23,7 @@ pub mod tokens;
 mod tree;
 pub mod work;
 
-pub use comments::comments;
+pub use comments::{Comment, Follows, comments};
 pub use construct::Construct;
 pub use grammar::{Grammar, OTHER_SOURCE};
 pub use tree::{MAX_BYTES, ParseError, Tree};

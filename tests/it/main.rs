@@ -20,4 +20,5 @@ mod snapshots;
 mod source_rules;
 mod structure;
 mod support;
+mod text_rules;
 mod unit;

@@ -196,7 +196,7 @@ impl<'a> ExaminerSession<'a> {
         let named = self.student.recipe.language.filter(|_| path == self.student.main);
         let language = named.or(languages::id_of_file(path)).ok_or(ParseError::UnknownLanguage)?;
         if language == languages::notebook::NOTEBOOK {
-            let comments = syntax::cells::comments(bytes)?.into_iter();
+            let comments = syntax::cells::comments(bytes, &[])?.into_iter();
             return Ok(comments
                 .map(|(cell, it)| json!([it.line, it.text, it.docstring, cell]))
                 .collect());
