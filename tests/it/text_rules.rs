@@ -65,6 +65,14 @@ fn comments_are_read_in_each_language_even_if_the_file_does_not_compile() {
 }
 
 #[test]
+fn the_built_in_game_has_its_readme_and_comments_marked() {
+    let rubric = fs::read_to_string(repository("rubrics/rps.toml")).unwrap();
+    for id in ["contact", "version", "limits"] {
+        assert_examples(&rubric, id);
+    }
+}
+
+#[test]
 fn the_evidence_quotes_the_lines_and_a_missing_file_earns_nothing() {
     let dir = TestDir::new();
     dir.write("rubrics/a.toml", RUBRIC).write("class/s/README", "Game\nUsage:\n  make \x1b[2J");
