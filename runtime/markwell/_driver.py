@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import traceback
@@ -14,7 +15,9 @@ from . import _requests
 
 def main(program_path: str, request: dict[str, Any], reply: BinaryIO) -> None:
     vars(markwell).update(request)
-    _requests.channel = reply
+    _requests.channel, _requests.responses = reply, sys.stdin.buffer
+    # Otherwise `input()` or a debugger would wait for a response that never comes.
+    sys.stdin = io.StringIO()
     sys.dont_write_bytecode = True
     with open(program_path, "rb") as file:
         code = compile(file.read(), program_path, "exec", dont_inherit=True)

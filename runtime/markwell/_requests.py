@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 from markwell_common import lines
 from markwell_common.encoder import encode
 
-# `_driver` sets this before the examiner starts.
+# `_driver` sets these before the examiner starts.
 channel: Any = None
+responses: Any = None
 
 
 def send(**request: Any) -> None:
@@ -18,4 +18,4 @@ def send(**request: Any) -> None:
 
 def ask(**request: Any) -> Any:
     lines.send(channel, [encode(request)], will_read=True)
-    return lines.receive(sys.stdin.buffer)
+    return lines.receive(responses)

@@ -68,3 +68,8 @@ fn a_wrong_call_is_rejected_with_a_fix() {
     dir.run(&["examine", "a", "--suite", "man"]).exits(2).says("did you mean `main`?");
     dir.run(&["examine", "a", "--suite", "plain"]).exits(2).says("`plain` has no examiner");
 }
+
+#[test]
+fn an_examiner_that_reads_its_own_input_fails_at_once() {
+    course("input()").run(&["examine", "a"]).exits(3).says("EOFError");
+}
