@@ -14,7 +14,10 @@ def sentences(text: str) -> list[str]:
     # "And the answer is..." goes on in the line below it.
     text = re.sub(r"(?i)\b(is|goes to)[.:…\s]*\n\s*", r"\1 ", text)
     text = re.sub(r"[^\S\n]+", " ", re.sub(r"\.{2,}|…", " ", text.replace("’", "'")))
-    parts = (part.strip(DECORATION) for part in re.split(r"\n|(?<=[.!?;]) |(?<=[。！])", text))
+    # In "Player 1! You win", the second sentence needs the first.
+    text = re.sub(r"(?im)((?:^|[.!?] )\w+(?: \w+)?[.!]) (?=you\b)", "\\1\t", text)
+    pieces = re.split(r"\n|(?<=[.!?;]) |(?<=[。！])", text)
+    parts = (part.replace("\t", " ").strip(DECORATION) for part in pieces)
     return [part for part in parts if any(map(str.isalnum, part))]
 
 

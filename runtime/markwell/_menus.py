@@ -67,6 +67,10 @@ class Choices:
         """The number of each choice that the text names, in the text's order."""
         return [it.choice for it in self._mentions(self._spelt_out(text)) if it.choice is not None]
 
+    def all_in(self, text: str) -> bool:
+        """Whether the text names every choice."""
+        return len(set(self.named_in(text))) == len(self._words)
+
     def keys_in(self, text: str) -> tuple[str, ...] | None:
         """The character to type for each choice, if the text has a menu of them all."""
         return self._keys(text[-MAX_TEXT:])

@@ -14,7 +14,7 @@ from ._timeline import Turn
 asks_for = lru_cache(maxsize=4096)(prompts.asks_for)
 
 NAMES = ("Alice", "Bruno", "Carla", "David")
-YES_AND_NO = ("y", "yes", "Y", "Yes", "YES", "n", "no", "N")
+YES, NO = ["y", "yes", "Y", "Yes", "YES"], ["n", "no", "N", "No", "NO"]
 MENU_LINES = 12
 OPEN_QUESTION = re.compile(r"\b(what|which|who|how)\b(?! to\b)", re.IGNORECASE)
 
@@ -26,8 +26,8 @@ def possible_answers(turn: Turn) -> list[str]:
     if asks_for(turn.question, "size"):
         answers = ["3", "1", *offered]
     elif asks_for(turn.question, "maybe-yes-no") and not OPEN_QUESTION.search(turn.question):
-        written = [it for it in YES_AND_NO if it in words and it[0] in "yY"]
-        answers = [*written, *YES_AND_NO, *menu_keys(turn.question)]
+        yes, no = ([it for it in forms if it in words] + forms for forms in (YES, NO))
+        answers = [yes[0], no[0], *yes, *no, *menu_keys(turn.question)]
     else:
         # A list may also have one word on each line.
         offered += re.findall(r"(?m)^\W*(\w+)\W*$", turn.prompt)

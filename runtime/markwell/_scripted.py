@@ -55,6 +55,16 @@ class ScriptedRun(Run):
         """Whether the question that got the last line is asked again."""
         return bool(self.lines and self.next and self.next.question == self.turns[-2].question)
 
+    @property
+    def new_media(self) -> frozenset[str]:
+        """The names of the pictures and sounds that first appear after the last line."""
+        old = {"", *(event.identity for event in self.earlier)}
+        return frozenset(it.name or it.identity for it in self.events if it.identity not in old)
+
+    def follows(self, other: ScriptedRun) -> bool:
+        """Whether its lines start with those of the other run."""
+        return self.lines[: len(other.lines)] == other.lines
+
     def then(self, *lines: object) -> ScriptedRun:
         """The run with these lines typed as well."""
         return _scripted_run((*self.lines, *map(str, lines)), self._settings)

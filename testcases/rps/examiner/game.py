@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import gestures
 import media
 import outcomes
 import players
 from modes import Modes, asks_count, offers_gestures
-from plays import draws_in, new_media, play, source_lacks
+from plays import draws_in, play, source_lacks
 from table import PAIRS, Table
 
 from markwell import ScriptedRun, TooManyRuns, failed, quoted, unsure
@@ -22,11 +24,10 @@ def main() -> None:
     # This first verdict is kept if the program does not compile.
     media.judge_missing()
     start = play(())
-    try:
+    for case in CASES:
+        unsure(case, "the runs that could be made within the limits do not show this", start)
+    with suppress(TooManyRuns):
         examine(Modes(), start)
-    except TooManyRuns as reason:
-        for case in CASES:
-            unsure(case, str(reason), start)
     for kind, cases in media.CASES.items():
         splash = [media.SPLASH] * (kind == "picture")
         for case in (*cases, *splash) if source_lacks(media.CALLS[kind]) else ():
@@ -38,7 +39,7 @@ def examine(modes: Modes, start: ScriptedRun) -> None:
     longest = max(modes.runs, key=lambda run: len(run.timeline))
     last = modes.failures[0].rounds[0] if modes.failures else longest
     typed = f"after {quoted(', '.join(last.lines))}" if last.lines else "at the start"
-    for case in CASES:
+    for case in CASES if modes.failures or not modes.main else ():
         unsure(case, f"the game could not be followed: {typed}, {last.describe()}", last)
     tables = [modes.main, *(it for it in modes.failures if offers_gestures(it.prompts[0]))]
     table = next(filter(None, tables), None)
@@ -59,14 +60,14 @@ def judge_rounds(table: Table) -> None:
     gestures.judge_fouls(table)
     for pair in PAIRS:
         outcomes.judge(table, pair)
-    for kind in media.CASES:
+    for kind in (it for it in media.CASES if not source_lacks(media.CALLS[it])):
         media.judge_media(kind, table)
 
 
 def judge_unfinished(table: Table) -> None:
     """For a program that ends after the gestures of its own menu, and has no word for a result."""
     is_silent = not any(
-        table.varying(it) or new_media(it) or it.error or it.next for it in table.rounds
+        table.varying(it) or it.new_media or it.error or it.next for it in table.rounds
     )
     if is_silent and table.menu and source_lacks(r"(?i)win|won|los[est]|tie|draw|beat"):
         gestures.judge_reading(table)

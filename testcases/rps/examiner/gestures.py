@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from plays import CHOICE_OF_GESTURES, DRAWS, draws_in, new_media
+from plays import CHOICE_OF_GESTURES, DRAWS, draws_in
 from results import GESTURES, NAMES, announces, read, true_result
-from table import FOUL_KEYS, Table, names_all
+from table import FOUL_KEYS, Table
 
 from markwell import ScriptedRun, failed, passed, quoted, screen_text, unsure
 
@@ -26,18 +26,18 @@ def judge_menu(run: ScriptedRun, first: int) -> None:
     lines = screen.splitlines()
     lines = [it for it in lines if re.search(CHOICE_OF_GESTURES, it) or not NOT_A_LIST.search(it)]
     blocks = [" ".join(lines[at : at + 4]) for at in range(len(lines))]
-    offers = [it for line, it in zip(lines, blocks) if INVITES.search(line) and names_all(it)]
+    offers = [it for line, it in zip(lines, blocks) if INVITES.search(line) and GESTURES.all_in(it)]
     captions = " ".join(caption for event in run.timeline for caption in event.captions)
     inviting = filter(INVITES.search, screen.splitlines())
     is_near = any(len(set(GESTURES.named_in(it))) > 1 for it in [*blocks, *inviting])
-    if offers or any(map(names_all, prompts)) or GESTURES.keys_in(screen):
+    if offers or any(map(GESTURES.all_in, prompts)) or GESTURES.keys_in(screen):
         passed(MENU, "all three gestures are listed", run)
     elif is_near or LETTERS.search(screen) or GESTURES.keys_in(captions):
         unsure(MENU, "gestures or letters are shown, perhaps not as a menu", run)
     else:
         failed(MENU, "no menu lists the three gestures", run)
     judge = unsure if any(map(LETTERS.search, prompts)) else failed
-    judge = passed if (listed := list(filter(names_all, prompts))) else judge
+    judge = passed if (listed := list(filter(GESTURES.all_in, prompts))) else judge
     judge(MENU_IN_PROMPT, f"the prompt for a gesture shows {quoted(*(listed + prompts)[:1])}", run)
 
 
@@ -59,7 +59,8 @@ def judge_reading(table: Table) -> None:
 
 def judge_fouls(table: Table) -> None:
     """Where the keys are digits, either a wrong letter or a wrong number may play as rock."""
-    failed(FOULS[1], "no game was found with a second person", table.rounds[0])
+    for case in FOULS[table.humans :]:
+        failed(case, "no game was found with a second person", table.rounds[0])
     for seat, keys in enumerate(table.keys):
         is_rock = judge_foul(table, seat, "j" if FOUL_KEYS[0] in keys else FOUL_KEYS[0])
         if not is_rock and keys[0].isdigit():
@@ -92,20 +93,22 @@ def judge_foul(table: Table, seat: int, wrong: str) -> bool:
         result = read(lines, table.players, pair).result
         same_words = table.texts.signature(foul.text) & fair == table.texts.signature(run.text)
         same_end = foul.error == run.error and len(foul.turns) == len(run.turns)
-        is_same = same_words and same_end and new_media(run) <= new_media(foul)
+        is_same = same_words and same_end and run.new_media <= foul.new_media
         return is_same or (result is not None and result in results)
 
     def misses(gesture: int) -> list[tuple[ScriptedRun, ScriptedRun]]:
         pairs = [(other, gesture) if seat else (gesture, other) for other, _ in opponents]
         return [it[:2] for it in zip(fouls, row(keys[gesture]), pairs) if not ends_alike(*it)]
 
-    gestures = [gesture for gesture in range(3) if not misses(gesture)]
+    # A foul that always ends alike plays as no gesture, even if a broken key ends like that too.
+    varies = len({(table.texts.signature(run.text), run.new_media) for run in fouls}) > 1
+    gestures = [gesture for gesture in range(3) if varies and not misses(gesture)]
     advice = f"`{wrong}` is not a gesture, so the round must go on as if it were rock."
     if gestures == [0]:
         passed(case, f"`{wrong}` plays as rock against each gesture", fouls[-1])
     elif len(gestures) == 1:
         failed(case, f"a foul plays as {NAMES[gestures[0]]}", fouls[0], advice=advice)
-    elif 0 in gestures or not table.announces:
+    elif not misses(0) or not table.announces:
         unsure(case, "the results don't show which gesture a foul became", fouls[-1], rocks[-1])
     elif not any(announces(run.new(table.varying(run))) for run in fouls):
         run = table.round([*table.keys[0][:seat], wrong])

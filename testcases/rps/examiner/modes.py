@@ -6,9 +6,9 @@ import re
 from typing import Iterator
 
 from names import FREE_TEXT
-from plays import CHOICE_OF_GESTURES, draws_in, new_media, play
+from plays import CHOICE_OF_GESTURES, draws_in, play
 from results import GESTURES, announces
-from table import Table, best_table, names_all
+from table import Table, best_table
 
 from markwell import Comparison, ScriptedRun, Turn, asks_for, explore, possible_answers, sentences
 
@@ -54,7 +54,11 @@ class Modes:
             known = len(self.tables)
             counts = ["2", "1", "0"] * (not is_rounds and any(map(str.isdigit, answers)))
             for answer in counts + answers if is_count else answers + counts:
-                if not (is_rounds and any(len(it.right) == 9 for it in self.tables[known:])):
+                found = self.tables[known:]
+                is_done = is_rounds and any(len(it.right) == 9 for it in found)
+                # Once a game is found, one form of "yes" and one of "no" are enough.
+                is_spare = answer.lower() in ("y", "yes", "n", "no") and answer not in answers[:2]
+                if not (is_done or (found and is_spare)):
                     yield answer
             self.passed += [(turn.question, turn.prompt)] * (len(self.tables) > known)
             is_stuck = all(it.error or it.asks_again for it in map(run.then, answers))
@@ -62,7 +66,8 @@ class Modes:
                 self.failures.append(table)
 
     def best(self, humans: int, after: ScriptedRun | None = None) -> Table | None:
-        tables = [it for it in self.tables if it.humans == humans and follows(it.start, after)]
+        tables = [it for it in self.tables if it.humans == humans]
+        tables = [it for it in tables if it.start.follows(after or self.runs[0])]
         return max(tables, key=lambda it: it.quality, default=None)
 
     def is_a_game(self, run: ScriptedRun) -> bool:
@@ -71,7 +76,7 @@ class Modes:
             return is_self_play(run)
         known = {table.masked(line) for it in table.rounds for line in table.varying(it)}
         lines = [it for it in run.new(sentences(run.text)) if table.masked(it) in known]
-        is_shown = any(new_media(run) & new_media(it) for it in table.rounds)
+        is_shown = any(run.new_media & it.new_media for it in table.rounds)
         # A match of no rounds may be called a tie, but it names no gesture.
         is_contested = draws_in(run.events) or bool(GESTURES.named_in(run.text)) or is_shown
         return (announces(lines) and is_contested) or (is_shown and draws_in(run.timeline))
@@ -84,12 +89,8 @@ def is_self_play(run: ScriptedRun) -> bool:
     return any(announces(Comparison(texts).differences(text)) for text in texts)
 
 
-def follows(run: ScriptedRun, before: ScriptedRun | None) -> bool:
-    return before is None or run.lines[: len(before.lines)] == before.lines
-
-
 def offers_gestures(turn: Turn) -> bool:
-    return names_all(turn.question) or bool(GESTURES.keys_in(turn.above + turn.prompt))
+    return GESTURES.all_in(turn.question) or bool(GESTURES.keys_in(turn.above + turn.prompt))
 
 
 def asks_count(turn: Turn | None) -> bool:

@@ -29,13 +29,17 @@ def judge(table: Table, pair: tuple[int, int]) -> None:
     others = [table.cells[it].text for it in table.right if true_result(*it) != truth]
     is_borrowed = any(words <= table.texts.signature(text) for text in others)
     is_plain, is_mostly_right = reading.rank in (STATED, BY_GESTURE), len(table.right) > 3
-    is_wrong = (is_plain and table.humans == 2) or (is_mostly_right and (is_plain or is_borrowed))
+    # Against the computer, "I" and "player 1" may be either side.
+    is_named = table.humans == 2 or (len(table.right) == 3 and re.search("(?i)you|computer", says))
+    is_wrong = (is_plain and is_named) or (is_mostly_right and (is_plain or is_borrowed))
     known = {true_result(*it) for it in table.right} - {truth}
+    hidden = [key for key in dict.fromkeys(run.lines[-table.humans :]) if table.is_hidden(key)]
     printed = screen_text([it for it in run.events if it.via != "message box"])
-    is_silent = not announces(run.new(sentences(run.text))) and (
-        not lines or re.search(FOUL, " ".join(lines))
-    )
-    if reading.sentences and printed != run.text and not announces(sentences(printed)):
+    is_silent = not (reading.sentences or announces(run.new(sentences(run.text))))
+    is_silent = is_silent and (not lines or bool(re.search(FOUL, " ".join(lines))))
+    if hidden:
+        unsure(case, f"the code wants {quoted(*hidden)}, but the screen spells it otherwise", run)
+    elif reading.sentences and printed != run.text and not announces(sentences(printed)):
         unsure(case, f"{says} in a message box, and does not print it", run)
     elif reading.result == truth and (reading.rank < HINTED or own or not is_borrowed):
         passed(case, says, run)
@@ -43,12 +47,7 @@ def judge(table: Table, pair: tuple[int, int]) -> None:
         failed(case, says, run, advice=advice)
     elif own and not reading.sentences and len(group) == 3 and len(known) + (truth == TIE) > 1:
         passed(case, f"it says {quoted(*own)} for {RESULTS[truth]}, and for nothing else", run)
-    elif (
-        table.is_sure(pair)
-        and is_silent
-        and not reading.sentences
-        and not MEDIA_CALL.search(run.crash_site)
-    ):
+    elif is_silent and table.is_sure(pair) and not MEDIA_CALL.search(run.crash_site):
         failed(case, f"no result is printed: {run.describe()}", run, advice=advice)
     else:
         unsure(case, f"for {case} {says if lines else run.describe()}", run)

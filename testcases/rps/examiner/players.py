@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from modes import ASKS_COUNT, SEEDS, Modes, asks_count, follows, offers_gestures
+from modes import ASKS_COUNT, SEEDS, Modes, asks_count, offers_gestures
 from plays import draws_in, play, source_lacks
 
 from markwell import ScriptedRun, failed, menu_keys, passed, quoted, screen_text, sentences, unsure
@@ -15,6 +15,7 @@ VERSUS, ALONE = "a person plays the computer", "the computer plays itself"
 COUNT_CASES = (PROMPT, READ, REPROMPT, NEGATIVE)
 
 TOO_MANY = ("3", "7", "4", "3", "12", "5")
+ONE_OR_TWO = re.compile(r"(?i)\b(one|two|single|1|2)[ -]?player")
 NAMES_PLAYERS = re.compile(r"(?i)player|human|people|person|computer|cpu|mode")
 COMPUTER = r"(?i)rand|time|comp|cpu|bot|\bai\b|machine"
 TESTS_FOR_NEGATIVE = r"<=?\s*0\b|<\s*1\b|<=\s*-1|\b0\s*>|\bmax\s*\(|[\"']-"
@@ -24,23 +25,24 @@ MAKES_IT_ZERO = r"(\w+)\)?\s*(<=?\s*0|<\s*1)[\s)]*:[^=]{0,200}(\1\s*=|return)\s*
 def judge(modes: Modes) -> None:
     def people(run: ScriptedRun) -> set[int]:
         """How many people play in each game that can follow."""
-        alone = {0 for it in modes.alone if follows(it, run)}
-        return alone | {it.humans for it in modes.tables if follows(it.start, run)}
+        alone = {0 for it in modes.alone if it.follows(run)}
+        return alone | {it.humans for it in modes.tables if it.start.follows(run)}
 
-    worded = sorted(
-        (it for it in modes.questions if asks_count(it.next)), key=lambda it: not people(it)
-    )
+    worded = [it for it in modes.questions if asks_count(it.next)]
     # Without such words, it is the last question whose answer changes how many people play.
-    question = next(
-        iter(worded + [it for it in modes.questions[::-1] if len(people(it)) > 1]), None
-    )
+    choosing = [it for it in modes.questions[::-1] if len(people(it)) > 1]
+    question = next(iter([*filter(people, worded), *worded, *choosing]), None)
     if question and (modes.best(2, question.then("2")) or (worded and 2 not in people(question))):
         Count(modes, question).judge()
     elif (game := modes.main.start if modes.main else next(iter(modes.alone), None)) is not None:
         judge_without_count(modes, game)
         if question:
             for case in COUNT_CASES:
-                unsure(case, f"{question.describe()} for a mode, and not for a number", question)
+                is_number = case in (PROMPT, READ) and ONE_OR_TWO.search(question.text)
+                why = f"{question.describe()}, which chooses how many people play"
+                (passed if is_number else unsure)(case, why, question)
+            if not modes.alone and not modes.is_a_game(run := question.then(-1)):
+                failed(NEGATIVE, f"after -1, {run.describe()}", run)
     for case in (VERSUS, ALONE) if not modes.main and source_lacks(COMPUTER) else ():
         failed(case, "the code has no random choice and no computer player", modes.runs[0])
 
@@ -113,7 +115,7 @@ class Count:
 
     def judge_versus(self) -> None:
         run = self.type("1")
-        stuck = [it for it in self.modes.failures if follows(it.start, run)]
+        stuck = [it for it in self.modes.failures if it.start.follows(run)]
         if table := self.modes.best(1, run):
             passed(VERSUS, "one gesture is read, and a round is played", table.rounds[1])
         elif (table := self.modes.best(2, run)) and (table.announces or not table.is_random):
@@ -125,9 +127,9 @@ class Count:
     def judge_alone(self) -> ScriptedRun | None:
         run = self.type("0")
         tables = [it for it in self.modes.failures if offers_gestures(it.prompts[0])]
-        if game := next((it for it in self.modes.alone if follows(it, run)), None):
+        if game := next((it for it in self.modes.alone if it.follows(run)), None):
             passed(ALONE, "a round is played with no gesture typed", game)
-        elif asked := [it.start for it in self.modes.tables + tables if follows(it.start, run)]:
+        elif asked := [it.start for it in self.modes.tables + tables if it.start.follows(run)]:
             failed(ALONE, f"with no players, {asked[0].describe()}", asked[0])
         else:
             self.judge_no_result(ALONE, "no players", run)

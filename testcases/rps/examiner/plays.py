@@ -15,7 +15,7 @@ DRAWS = (0.1, 0.5, 0.9)
 # A loop that draws until it gets a new number must get one in the end.
 SCRIPTED_DRAWS = 50
 CHOICE_OF_GESTURES = r"(?i)\b(rock|paper|scis+ors?)\W+or\W+(rock|paper|scis+or)"
-NOT_STRAY = r"\b(rock|gesture|move|weapon|r\W+p)\b"
+NOT_STRAY = r"\b(rock|gesture|move|weapon|r\W+p)\b|\b(type|enter) ['\"]"
 
 PLAYED: dict[int, ScriptedRun] = {}
 
@@ -29,12 +29,6 @@ def play(lines: Sequence[str], draw: float = DRAWS[0], seed: int = 0) -> Scripte
 
 def draws_in(events: Sequence[Event]) -> bool:
     return any(it.kind == "note" and "random" in it.text for it in events)
-
-
-def new_media(run: ScriptedRun) -> frozenset[str]:
-    """The pictures and sounds that first appear after the last line."""
-    old = {"", *(event.identity for event in run.earlier)}
-    return frozenset(it.name or it.identity for it in run.events if it.identity not in old)
 
 
 @lru_cache(maxsize=None)

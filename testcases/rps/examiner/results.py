@@ -21,10 +21,12 @@ TIE, IMPOSSIBLE = 0, 3
 STATED, IMPLIED, BY_GESTURE, HINTED = range(4)
 
 FOUL = r"(?i)foul|invalid|illegal|error|unknown|unrecogni|n[o']t (an? )?(valid|allowed)"
-RULE = re.compile(r"\b(if|whoever|when|unless|first to|will|must|to win|would)\b|\?$")
+RULE = re.compile(
+    r"\b(if|whoever|when|unless|first to|will|must|to win|would|can(?!')|could|may)\b|\?$"
+)
 # A word of a scoreboard that stands at zero: "wins: 0", "0 losses".
 ZERO_COUNT = re.compile(
-    r"[a-z]+ ?[:=]+ ?0\b|(?<![-:] )\b0 [a-z]+\b(?! ?[:=])|[a-z]+ 0\b(?! ?[-:a-z])"
+    r"[a-z]+([:=]+ ?| [:=]+ )0\b|(?<![-:] )\b0 [a-z]+\b(?! ?[:=])|[a-z]+ 0\b(?! ?[-:a-z])"
 )
 # Each word, with doubled letters written once, becomes one character of a sentence's outline.
 WORDS = {
@@ -50,7 +52,7 @@ KINDS = re.compile("|".join(f"(?P<k{at}>{words})" for at, words in enumerate(WOR
 # Each clause has its rank, and whether the one that it names has won. The leftmost is read first.
 OBJECT = r"([12y])(?![:.]?[WLB])"
 CLAUSES = (
-    (rf"(?:(?<![12y])w\.?|^W|G):+{OBJECT}", STATED, True),
+    (rf"(?:(?<![12y])(?:w\.?|W)|G):+{OBJECT}", STATED, True),
     (rf"(?<![12y])l\.?:+{OBJECT}", STATED, False),
     (r"([12y])[rps]?[:.]{0,2}(?:![:.]?[Ww]|[Ll])", STATED, False),
     (r"([12y])[rps]?[:.]{0,2}(?:![:.]?[Ll]|[Ww])", STATED, True),

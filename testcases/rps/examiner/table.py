@@ -7,7 +7,7 @@ from itertools import product
 from typing import Hashable, Sequence
 
 from names import SEATS, players_of
-from plays import DRAWS, draws_in, new_media, play, source, source_lacks
+from plays import DRAWS, draws_in, play, source, source_lacks
 from results import GESTURES, NAMES, TIE, TOKEN, Reading, announces, read, true_result
 
 from markwell import Comparison, ScriptedRun, screen_text
@@ -26,12 +26,11 @@ class Table:
 
     def __init__(self, start: ScriptedRun, keys: Sequence[str]) -> None:
         self.start, self.keys = start, [tuple(keys)]
-        self.menu = GESTURES.keys_in(screen_text(start.timeline)) or ()
+        self.screen = screen_text(start.timeline)
+        self.menu = GESTURES.keys_in(self.screen) or ()
         firsts = self.column(DRAWS[0])
-        self.prompts, self.is_random = (
-            firsts[0].turns[len(start.lines) :],
-            draws_in(firsts[0].timeline),
-        )
+        self.prompts = firsts[0].turns[len(start.lines) :]
+        self.is_random = draws_in(firsts[0].timeline)
         # A second person is asked before any result, and whatever the computer draws.
         by_key = Comparison(it.text for it in firsts)
         is_over = not firsts[0].next or any(announces(by_key.differences(it.text)) for it in firsts)
@@ -51,17 +50,16 @@ class Table:
         self.draws = self.find_draws(Comparison(whole)) if self.humans == 1 else {}
         by_draws = {(a, b): self.column(self.draws[b])[a] for a, b in PAIRS if b in self.draws}
         self.cells = dict(zip(PAIRS, self.rounds)) if self.humans == 2 else by_draws
-        self.right = [
-            it for it, run in self.cells.items() if self.reading(run, it).result == true_result(*it)
-        ]
+        results = {it: self.reading(run, it).result for it, run in self.cells.items()}
+        self.right = [it for it in results if results[it] == true_result(*it)]
         self.announces = any(announces(self.varying(run)) for run in self.rounds)
         #: How many different endings each person's gesture causes, up to three.
         self.variety = self.count_endings()
         #: Digits may belong to another menu, and keys that a menu does not offer may half work.
-        self.is_guess = "".join(keys).lower() != "".join(self.menu).lower() and (
-            keys[0].isdigit() or (bool(self.menu) and self.variety < 3)
-        )
-        is_a_game = self.announces or self.variety == 3 or any(map(new_media, self.rounds))
+        is_offered = "".join(keys).lower() == "".join(self.menu).lower()
+        is_partial = self.variety < 3 and bool(self.menu) and all(map(is_in_code, self.menu))
+        self.is_guess = not is_offered and (keys[0].isdigit() or is_partial)
+        is_a_game = self.announces or self.variety == 3 or any(it.new_media for it in self.rounds)
         self.works = self.variety > 1 and (len(self.right) > 5 if self.is_guess else is_a_game)
 
     def round(self, typed: Sequence[str], draw: float = DRAWS[0]) -> ScriptedRun:
@@ -113,7 +111,7 @@ class Table:
     def count_endings(self) -> int:
         def ending(run: ScriptedRun) -> Hashable:
             result = self.reading(run).result
-            return (self.texts.signature(run.text), new_media(run)) if result is None else result
+            return (self.texts.signature(run.text), run.new_media) if result is None else result
 
         ends = [ending(run) for run in self.rounds]
         seats = [ends[at : at + 3] for at in (0, 3, 6)], [ends[at::3] for at in range(3)]
@@ -121,7 +119,12 @@ class Table:
 
     def is_own(self, key: str) -> bool:
         """Whether the program's menu or its code has this key."""
-        return key in self.menu or not source_lacks(f"(?i)[\"']{re.escape(key)}[\"']")
+        return key in self.menu or is_in_code(key)
+
+    def is_hidden(self, key: str) -> bool:
+        """Whether it is an unusual word, and the screen has another for its gesture."""
+        is_unusual = len(key) > 1 and key.lower() not in NAMES and GESTURES.all_in(self.screen)
+        return is_unusual and not re.search(rf"(?i){re.escape(key)}(?![a-z])", self.screen)
 
     def is_sure(self, pair: Sequence[int]) -> bool:
         """A failure is the program's if the keys are its own, or win and lose in other rounds."""
@@ -149,7 +152,7 @@ def best_table(start: ScriptedRun, known: Sequence[Table]) -> Table:
     words = dict.fromkeys(re.findall(r"[\"']([^\W\d_]+)[\"']", source()))
     spellings = product(*([it for it in words if GESTURES.named_in(it) == [n]] for n in range(3)))
     tries += [keys for keys in spellings if len({key.islower() for key in keys}) == 1][:8]
-    tries += ["123", "012"] * (menu == "rps" and names_all(screen))
+    tries += ["123", "012"] * (menu == "rps" and GESTURES.all_in(screen))
     tables = []
     for keys in dict.fromkeys(map(tuple, tries)):
         tables.append(table := Table(start, keys))
@@ -158,5 +161,5 @@ def best_table(start: ScriptedRun, known: Sequence[Table]) -> Table:
     return max(tables, key=lambda it: it.quality)
 
 
-def names_all(text: str) -> bool:
-    return len(set(GESTURES.named_in(text))) == 3
+def is_in_code(key: str) -> bool:
+    return not source_lacks(f"(?i)[\"']{re.escape(key)}[\"']")
