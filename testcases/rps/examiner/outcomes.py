@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from results import BY_GESTURE, FOUL, HINTED, NAMES, STATED, TIE, announces, true_result
+from results import BY_GESTURE, FOUL, HINTED, NAMES, STATED, announces, outline, true_result
 from table import PAIRS, Table
 
 from markwell import failed, passed, quoted, screen_text, sentences, unsure
 
 CASES = {pair: f"{NAMES[pair[0]]} against {NAMES[pair[1]]}" for pair in PAIRS}
 RESULTS = ("a tie", "a win for the first player", "a win for the second player")
-MEDIA_CALL = re.compile(r"(?i)pic|image|img|sound|snd|show|play\w*\(|addtext|\.(jpg|png|wav)")
+MEDIA_CALL = r"(?i)pic(?!k)|image|img|sound|snd|\b(show|repaint|addtext)\b|\.(jpg|png|wav)"
 
 
 def judge(table: Table, pair: tuple[int, int]) -> None:
@@ -36,7 +36,10 @@ def judge(table: Table, pair: tuple[int, int]) -> None:
     hidden = [key for key in dict.fromkeys(run.lines[-table.humans :]) if table.is_hidden(key)]
     printed = screen_text([it for it in run.events if it.via != "message box"])
     is_silent = not (reading.sentences or announces(run.new(sentences(run.text))))
-    is_silent = is_silent and (not lines or bool(re.search(FOUL, " ".join(lines))))
+    # Words about nobody are no result, where the other two rounds of this result share theirs.
+    usual = table.texts.only_in(text for text in group if text != run.text)
+    is_odd = usual and len(others) == 6 and not re.search("[12yrps]", outline(says, table.players))
+    is_silent = is_silent and bool(not lines or is_odd or re.search(FOUL, " ".join(lines)))
     if hidden:
         unsure(case, f"the code wants {quoted(*hidden)}, but the screen spells it otherwise", run)
     elif reading.sentences and printed != run.text and not announces(sentences(printed)):
@@ -45,9 +48,11 @@ def judge(table: Table, pair: tuple[int, int]) -> None:
         passed(case, says, run)
     elif reading.result not in (None, truth) and table.is_sure(pair) and is_wrong:
         failed(case, says, run, advice=advice)
-    elif own and not reading.sentences and len(group) == 3 and len(known) + (truth == TIE) > 1:
+    elif (
+        own and not reading.sentences and len(group) == 3 and len(known) + (pair[0] == pair[1]) > 1
+    ):
         passed(case, f"it says {quoted(*own)} for {RESULTS[truth]}, and for nothing else", run)
-    elif is_silent and table.is_sure(pair) and not MEDIA_CALL.search(run.crash_site):
+    elif is_silent and table.is_sure(pair) and not re.search(MEDIA_CALL, run.crash_site):
         failed(case, f"no result is printed: {run.describe()}", run, advice=advice)
     else:
         unsure(case, f"for {case} {says if lines else run.describe()}", run)

@@ -21,9 +21,8 @@ TIE, IMPOSSIBLE = 0, 3
 STATED, IMPLIED, BY_GESTURE, HINTED = range(4)
 
 FOUL = r"(?i)foul|invalid|illegal|error|unknown|unrecogni|n[o']t (an? )?(valid|allowed)"
-RULE = re.compile(
-    r"\b(if|whoever|when|unless|first to|will|must|to win|would|can(?!')|could|may)\b|\?$"
-)
+# A condition or a question announces nothing, from the start of its clause on.
+RULE = r"(^|,)[^,]*(\b(if|whoever|when|unless|first to|to win|will|must|[wc]ould|can |may)\b.*|\?$)"
 # A word of a scoreboard that stands at zero: "wins: 0", "0 losses".
 ZERO_COUNT = re.compile(
     r"[a-z]+([:=]+ ?| [:=]+ )0\b|(?<![-:] )\b0 [a-z]+\b(?! ?[:=])|[a-z]+ 0\b(?! ?[-:a-z])"
@@ -134,8 +133,7 @@ def claims(line: str, players: Players, pair: Sequence[int]) -> Iterator[tuple[i
 def outline(line: str, players: Players) -> str:
     """The sentence with one character for each word that matters."""
     text = re.sub(r"\bno[ -]?(one|body|player|(?=winner))", "none ", line.lower())
-    if RULE.search(text):
-        return ""
+    text = re.sub(RULE, "", text)
     text = re.sub(r"\b((?:winner|loser)\W+(?:is )?|^(?=. w[io]n))([12])\b", r"\1player \2", text)
     text = text.replace("+1 ", "point ")
     roles = [(MACHINE, SECOND), (PERSON, FIRST)] if players.one_person else [(MACHINE, SECOND)]
