@@ -2,10 +2,12 @@
 
 use regex::Regex;
 
-/// The pattern for a kind of prompt. Its row must be one regular expression, without look-around.
+/// The pattern for a kind of prompt. Its rows must be regular expressions, without look-around.
 pub fn pattern(kind: &str) -> Regex {
-    let mut rows = include_str!("../../runtime/markwell_common/prompts.txt").lines();
-    let row =
-        rows.find_map(|row| row.strip_prefix(kind)?.trim().strip_prefix('/')?.strip_suffix('/'));
-    row.and_then(|row| Regex::new(&format!("(?im){row}")).ok()).expect("the table has this kind")
+    let rows = include_str!("../../runtime/markwell_common/prompts.txt").lines();
+    let rows = rows.filter_map(|row| row.split_once(' ').filter(|(name, _)| *name == kind));
+    let patterns = rows.filter_map(|(_, row)| row.trim().strip_prefix('/')?.strip_suffix('/'));
+    let patterns: Vec<&str> = patterns.collect();
+    assert!(!patterns.is_empty(), "the table has no kind `{kind}`");
+    Regex::new(&format!("(?im){}", patterns.join("|"))).expect("the table's rows are valid")
 }
