@@ -109,6 +109,8 @@ pub enum Role {
     CompilerMessage,
     /// What a memory check found, one error on each line.
     MemoryErrors,
+    /// What a dialogue printed in place of what was expected. Equal wordings share a ruling.
+    Wording,
 }
 
 impl Role {
@@ -124,6 +126,7 @@ impl Role {
             Self::Traceback => "Error",
             Self::CompilerMessage => "Message",
             Self::MemoryErrors => "Memory errors",
+            Self::Wording => "Printed instead",
         }
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The students of a group failed the same cases with the same causes. So a mark that excuses an
 //! extra line feed never applies to a student who also has a real mistake, and "wrong output" on
-//! one case is not treated like "wrong output" on all.
+//! one case is not treated like "wrong output" on all. Where a dialogue needs manual review, they
+//! also printed the same words.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,11 +16,14 @@ use super::api::{Params, Reply, Session, not_found, reply};
 use super::basis::Basis;
 use crate::diag::Diagnostic;
 use crate::model::text::{count, one_line};
-use crate::model::{CaseResult, Digest, Item, MarkTarget, Points, Source, Student};
+use crate::model::{CaseResult, Digest, Item, MarkTarget, Points, Role, Source, Student};
 use crate::report::html::cases::Selection;
 use crate::report::html::statistics;
 use crate::report::html::student::Score;
 use crate::results::ScoredClass;
+
+/// How much of a wording a group's title quotes.
+const MAX_QUOTED_CHARS: usize = 160;
 
 #[derive(Serialize)]
 pub struct Group<'a> {
@@ -47,11 +51,15 @@ struct Failures<'a> {
     unmet_needs: Vec<&'a str>,
     /// The partial credit of each case. One mark does not suit students whose credit differs.
     credits: Vec<Option<Points>>,
+    /// For some cases, by position, the [`words`] that were printed in place of the expected ones.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    wordings: Vec<(usize, String)>,
 }
 
 impl<'a> Failures<'a> {
     /// `None` where there are none.
-    fn of(item: &'a Item, Student { record, grade }: &'a Student) -> Option<Self> {
+    fn of(item: &'a Item, student: &'a Student) -> Option<Self> {
+        let Student { record, grade } = student;
         let own = record.rule_results.get(&item.id).filter(|_| item.source == Source::Rule);
         let rules = own.into_iter().chain(record.gates.get(&item.id)).filter(|it| !it.absent);
         let in_source = rules
@@ -59,8 +67,9 @@ impl<'a> Failures<'a> {
             .collect();
         let is_unmet = |id: &&str| grade.item(id).is_some_and(|it| it.met == Some(false));
         let unmet_needs = item.needs.iter().map(|id| id.as_str()).filter(is_unmet).collect();
+        let wordings = wordings(item, student).map(|(at, text)| (at, words(text))).collect();
         let mut failures =
-            Self { in_source, unmet_needs, in_cases: Vec::new(), credits: Vec::new() };
+            Self { in_source, unmet_needs, wordings, in_cases: Vec::new(), credits: Vec::new() };
         if let Source::Cases { .. } = item.source {
             let (suite, selection) = Selection::of_item(item, record)?;
             let scored = |case: &'a CaseResult| match item.memory {
@@ -97,6 +106,39 @@ impl<'a> Failures<'a> {
     }
 }
 
+/// What a student printed in place of the expected words, with the position of each case.
+fn wordings<'a>(item: &'a Item, student: &'a Student) -> impl Iterator<Item = (usize, &'a str)> {
+    let selected = Selection::of_item(item, &student.record).filter(|_| !item.memory);
+    let cases =
+        selected.into_iter().flat_map(|(suite, selection)| Vec::from_iter(selection.cases(suite)));
+    cases.enumerate().filter_map(|(at, case)| {
+        let mut evidence = case.outcome.failure.as_ref()?.evidence.iter();
+        Some((at, evidence.find_map(|it| it.text_for(Role::Wording))?))
+    })
+}
+
+/// `text` without letter case, spacing, the punctuation of sentences, and the format of money.
+fn words(text: &str) -> String {
+    let text = text.to_lowercase().replace(['$', '£', '€', '…', '"', '!'], "");
+    let words = text.split_whitespace().map(|word| {
+        let word = word.trim_end_matches(['.', ',', ':', ';']);
+        word.strip_suffix(".00").or(word.strip_suffix(".0")).unwrap_or(word)
+    });
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The start of a group's title, if the group has a wording.
+fn quotation(item: &Item, student: &Student) -> String {
+    let mut lines: Vec<&str> = wordings(item, student).flat_map(|(_, text)| text.lines()).collect();
+    lines.dedup();
+    let mut text = lines.join(" / ");
+    if let Some((end, _)) = text.char_indices().nth(MAX_QUOTED_CHARS) {
+        // A name that is cut in two could not be hidden.
+        text.replace_range(text[..end].rfind(' ').unwrap_or(0).., " …");
+    }
+    if text.is_empty() { text } else { format!("printed “{text}”; ") }
+}
+
 /// The groups of every item, the largest first.
 pub fn groups(class: &ScoredClass) -> Vec<Group<'_>> {
     let items = class.rubric().items.iter();
@@ -114,7 +156,7 @@ fn groups_of<'a>(class: &'a ScoredClass, item: &'a Item) -> impl Iterator<Item =
     }
     by_failures.into_iter().map(|(failures, students)| Group {
         item: &item.id,
-        cause: failures.describe(),
+        cause: quotation(item, students[0]) + &failures.describe(),
         extent: failures.extent(),
         key: Digest::of_value(&failures),
         size: students.len(),

@@ -4,6 +4,7 @@ use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::number::Number;
 use crate::compare::expect::{Expect, Text, Texts, regex_error};
 use crate::config::table::{Table, keys};
 use crate::diag::Result;
@@ -32,10 +33,23 @@ pub struct SharedKeys {
     stray: Option<bool>,
     /// Python's first random numbers, each as a fraction of its range, from 0 up to 1.
     random: Option<Vec<f64>>,
+    /// What happens if a `prints`, `asks` or `caption` of `expect` is not met. The default is "fail".
+    miss: Option<OnMiss>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum OnMiss {
+    /// The case fails.
+    Fail,
+    /// The case goes to manual review.
+    Review,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct CaseKeys {
+    /// The lines to type, in order. Stray prompts and those that `answers` match take none of them.
+    say: Option<Vec<String>>,
     /// A dialogue with fixed text, turn by turn.
     #[serde(default)]
     dialogue: Vec<TurnKeys>,
@@ -63,6 +77,15 @@ pub enum Say {
     InTurn(Vec<String>),
 }
 
+impl Say {
+    pub fn lines(&self) -> &[String] {
+        match self {
+            Self::Always(line) => std::slice::from_ref(line),
+            Self::InTurn(lines) => lines,
+        }
+    }
+}
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct TurnKeys {
@@ -87,6 +110,14 @@ struct CheckKeys {
     caption: Option<String>,
     /// The same for the file name of a sound that is played.
     sound: Option<String>,
+    /// A number that is printed, in any format.
+    number: Option<f64>,
+    /// How far the printed number may be from `number`.
+    within: Option<f64>,
+    /// What this entry looks for, in words. Students read it in place of the pattern.
+    label: Option<String>,
+    /// What happens if this entry is not met. It overrides the case's `miss`.
+    miss: Option<OnMiss>,
     /// How often it happens in the whole dialogue, in any order.
     times: Option<usize>,
 }
@@ -106,6 +137,8 @@ pub struct Dialogue {
     pub expected: Expected,
     pub rules: Vec<Rule>,
     pub ignores_strays: bool,
+    /// Whether a miss of wording goes to manual review.
+    reviews_wording: bool,
     pub random: Vec<f64>,
     pub turns: Vec<Turn>,
     pub expect: Vec<Check>,
@@ -122,6 +155,8 @@ pub struct Jes {
 pub struct Rule {
     pub asks: Option<Regex>,
     pub say: Say,
+    /// Whether it is the case's, and not its suite's.
+    pub is_own: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -135,8 +170,25 @@ pub struct Turn {
 #[derive(Clone, Debug)]
 pub struct Check {
     pub target: Target,
-    pub pattern: Regex,
+    pub pattern: Pattern,
     pub times: Option<usize>,
+    pub label: Option<String>,
+    pub reviews_miss: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Text(Regex),
+    Number(Number),
+}
+
+impl Check {
+    /// Whether it looks for a terminal's codes, which are otherwise removed from the output.
+    pub fn wants_escapes(&self) -> bool {
+        let Pattern::Text(regex) = &self.pattern else { return false };
+        let source = regex.as_str().to_lowercase();
+        ["\x1b", r"\x1b", r"\u001b", "{1b}", r"\[3", r"\[9"].iter().any(|it| source.contains(it))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,7 +211,7 @@ impl Dialogue {
             reject(suite, &["entry", "max_pixels"], "outside JES", "add `jes = true`")?;
         }
         let jes = own.jes.then_some(Jes { entry: own.entry, max_pixels: own.max_pixels });
-        Self { jes, ..Self::default() }.with(suite)
+        Self { jes, ..Self::default() }.with(suite, false)
     }
 
     /// Reads a case, if its keys or its suite's make it a dialogue.
@@ -169,17 +221,30 @@ impl Dialogue {
         if self.jes.is_none() && self.rules.is_empty() && !own.any(|key| table.has(key)) {
             return Ok(None);
         }
-        reject(table, &["stdin", "stdin_file"], "in a dialogue", "type it with `answers`")?;
+        reject(
+            table,
+            &["stdin", "stdin_file"],
+            "in a dialogue",
+            "type it with `answers` or `say`",
+        )?;
         if expected.checker.is_some() {
             let help = "judge the dialogue with `expect`, or give the suite an `examiner`";
             return Err(table.error("checker", "a checker can't judge a dialogue", help));
         }
         let own: CaseKeys = table.read()?;
-        let mut dialogue = Self { expected: expected.clone(), ..self.with(table)? };
+        let mut dialogue = Self { expected: expected.clone(), ..self.with(table, true)? };
+        if let Some(lines) = own.say {
+            check_lines(table, &lines)?;
+            if dialogue.rules.iter().any(|rule| rule.is_own && rule.asks.is_none()) {
+                let help = "give each rule of `answers` an `asks`, or remove `say`";
+                return Err(table.error("say", "a rule also answers by position", help));
+            }
+            dialogue.rules.insert(0, Rule { asks: None, say: Say::InTurn(lines), is_own: true });
+        }
         let texts = Texts { table, helpers, raw: false, options: expected.options };
         dialogue.turns = turns(table, own.dialogue, &texts)?;
-        dialogue.expect = checks(table, "expect", own.expect)?;
-        dialogue.never = checks(table, "never", own.never)?;
+        dialogue.expect = checks(table, "expect", own.expect, dialogue.reviews_wording)?;
+        dialogue.never = checks(table, "never", own.never, false)?;
         let checks_no_output = dialogue.turns.iter().all(|turn| turn.prints.is_none());
         let has_no_checks = dialogue.expect.is_empty() && dialogue.never.is_empty();
         if checks_no_output && has_no_checks && expected.is_empty {
@@ -190,30 +255,29 @@ impl Dialogue {
     }
 
     /// This dialogue, overridden by the [`SharedKeys`] of `table`.
-    fn with(&self, table: &Table) -> Result<Self> {
+    fn with(&self, table: &Table, is_case: bool) -> Result<Self> {
         let own: SharedKeys = table.read()?;
         if own.random.iter().flatten().any(|draw| !(0.0..1.0).contains(draw)) {
             let help = "write fractions from 0 up to 1: of three choices, 0.5 picks the second";
             return Err(table.error("random", "a random number is out of range", help));
         }
         let places = table.children("answers")?;
-        let rules = own.answers.into_iter().zip(&places).map(|(keys, place)| rule(place, keys));
+        let rules =
+            own.answers.into_iter().zip(&places).map(|(keys, place)| rule(place, keys, is_case));
         Ok(Self {
             rules: rules.chain(self.rules.iter().cloned().map(Ok)).collect::<Result<_, _>>()?,
             ignores_strays: own.stray.map_or(self.ignores_strays, |stray| !stray),
+            reviews_wording: own.miss.map_or(self.reviews_wording, |miss| miss == OnMiss::Review),
             random: own.random.unwrap_or_else(|| self.random.clone()),
             ..self.clone()
         })
     }
 }
 
-fn rule(table: &Table, keys: RuleKeys) -> Result<Rule> {
-    match &keys.say {
-        Say::Always(line) => check_lines(table, std::slice::from_ref(line))?,
-        Say::InTurn(lines) => check_lines(table, lines)?,
-    }
+fn rule(table: &Table, keys: RuleKeys, is_own: bool) -> Result<Rule> {
+    check_lines(table, keys.say.lines())?;
     let asks = keys.asks.map(|text| pattern(table, "asks", &text)).transpose()?;
-    Ok(Rule { asks, say: keys.say })
+    Ok(Rule { asks, say: keys.say, is_own })
 }
 
 fn check_lines(table: &Table, answers: &[String]) -> Result<()> {
@@ -226,7 +290,7 @@ fn check_lines(table: &Table, answers: &[String]) -> Result<()> {
 
 fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>> {
     if !all.is_empty() {
-        reject(table, &["answers", "stray"], "beside `dialogue`", "keep one of the two")?;
+        reject(table, &["answers", "say", "stray"], "beside `dialogue`", "keep one of the two")?;
     }
     let (count, mut turns) = (all.len(), Vec::new());
     for (TurnKeys { prints, say }, table) in all.into_iter().zip(&table.children("dialogue")?) {
@@ -241,27 +305,64 @@ fn turns(table: &Table, all: Vec<TurnKeys>, texts: &Texts) -> Result<Vec<Turn>> 
     Ok(turns)
 }
 
-fn checks(table: &Table, list: &str, all: Vec<CheckKeys>) -> Result<Vec<Check>> {
+fn checks(
+    table: &Table,
+    list: &str,
+    all: Vec<CheckKeys>,
+    reviews_wording: bool,
+) -> Result<Vec<Check>> {
     let check = |(keys, table): (CheckKeys, Table)| {
         if list == "never" {
-            reject(&table, &["times"], "in `never`", "move this entry to `expect`")?;
+            reject(&table, &["times", "miss"], "in `never`", "move this entry to `expect`")?;
         }
-        let targets = [
-            ("prints", Target::Prints, keys.prints),
-            ("asks", Target::Asks, keys.asks),
-            ("typed", Target::Typed, keys.typed),
-            ("picture", Target::Picture, keys.picture),
-            ("caption", Target::Caption, keys.caption),
-            ("sound", Target::Sound, keys.sound),
-        ];
-        let mut given = targets.into_iter().filter_map(|(key, at, text)| Some((key, at, text?)));
-        let (Some((key, target, text)), None) = (given.next(), given.next()) else {
-            let help = "give it one of `prints`, `asks`, `typed`, `picture`, `caption` and `sound`";
-            return Err(table.error("", "each entry must look for exactly one thing", help));
-        };
-        Ok(Check { target, pattern: pattern(&table, key, &text)?, times: keys.times })
+        if keys.label.as_ref().is_some_and(|label| label.trim().is_empty()) {
+            let help = "say in words what the entry looks for, such as \"the new balance\"";
+            return Err(table.error("label", "the label is empty", help));
+        }
+        let (target, pattern) = subject(&table, &keys)?;
+        let is_wording = matches!(
+            (target, &pattern),
+            (Target::Prints | Target::Asks | Target::Caption, Pattern::Text(_))
+        );
+        let reviews_miss =
+            keys.miss.map_or(reviews_wording && is_wording, |it| it == OnMiss::Review);
+        Ok(Check { target, pattern, times: keys.times, label: keys.label, reviews_miss })
     };
     all.into_iter().zip(table.children(list)?).map(check).collect()
+}
+
+/// The one thing that an entry looks for.
+fn subject(table: &Table, keys: &CheckKeys) -> Result<(Target, Pattern)> {
+    let targets = [
+        ("prints", Target::Prints, &keys.prints),
+        ("asks", Target::Asks, &keys.asks),
+        ("typed", Target::Typed, &keys.typed),
+        ("picture", Target::Picture, &keys.picture),
+        ("caption", Target::Caption, &keys.caption),
+        ("sound", Target::Sound, &keys.sound),
+    ];
+    let mut given =
+        targets.into_iter().filter_map(|(key, at, text)| Some((key, at, text.as_ref()?)));
+    match (given.next(), given.next(), keys.number) {
+        (Some((key, target, text)), None, None) => {
+            reject(table, &["within"], "without `number`", "remove it")?;
+            Ok((target, Pattern::Text(pattern(table, key, text)?)))
+        }
+        (None, _, Some(value)) if !value.is_finite() => {
+            Err(table.error("number", "the number must be finite", "look for it with `prints`"))
+        }
+        (None, _, Some(_)) if keys.within.is_some_and(|it| !(0.0..f64::INFINITY).contains(&it)) => {
+            let help = "write a small number, such as 0.01";
+            Err(table.error("within", "a tolerance must be 0 or more", help))
+        }
+        (None, _, Some(value)) => {
+            Ok((Target::Prints, Pattern::Number(Number { value, within: keys.within })))
+        }
+        _ => {
+            let help = "give it one of `prints`, `number`, `asks`, `typed`, `picture`, `caption` and `sound`";
+            Err(table.error("", "each entry must look for exactly one thing", help))
+        }
+    }
 }
 
 fn pattern(table: &Table, key: &str, text: &str) -> Result<Regex> {

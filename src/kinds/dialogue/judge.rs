@@ -1,17 +1,27 @@
 //! Judges a dialogue by its timeline, and shortens a timeline to a transcript.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
-use super::config::{Check, Dialogue, Target};
+use super::config::{Check, Dialogue, Pattern, Target};
+use super::expect::{Finder, texts};
+use super::wording;
 use crate::compare::output;
 use crate::kinds::context::CaseRef;
 use crate::kinds::io::judge as io;
-use crate::model::text::{self, count, one_line, printable};
-use crate::model::{End, Event, Evidence, Failure, Observation, Outcome, Role, Status, Timeline};
+use crate::model::text::{self, count, one_line};
+use crate::model::{
+    End, Event, Evidence, Failure, Observation, Outcome, Role, Status, Timeline, Verdict,
+};
 
 /// The middle of a longer transcript is left out.
 const MAX_EVENTS: usize = 60;
 const MAX_NAME_CHARS: usize = 200;
+
+// Why a run needs manual review.
+const AMBIGUOUS: &str = "a number in the output may be the same in another format";
+const UNCHANGING: &str = "the program prints the same numbers whatever is typed";
+const REWORDED: &str = "the program may use other words";
+const REORDERED: &str = "the program may ask or answer in another order";
 
 /// One finished dialogue.
 pub struct DialogueRun {
@@ -22,43 +32,70 @@ pub struct DialogueRun {
     pub review_reason: Option<String>,
 }
 
-/// An answer that Markwell chose, because the case's rules did not determine it.
-#[derive(Serialize, Deserialize)]
-pub struct Guess {
-    pub reason: String,
-    /// The number of events before it.
-    pub at: usize,
-    /// It and all later answers only end the program, as at "Press Enter to exit".
-    pub closes: bool,
-}
-
-impl Guess {
-    /// Whether a dialogue that failed might have passed with another answer.
-    pub fn matters(&self, dialogue: &Dialogue, run: &DialogueRun) -> bool {
-        let before = run.timeline.get(..self.at).unwrap_or_default();
-        let failed_before = forbidden(&dialogue.never, before).is_some();
-        !(failed_before || self.closes && run.seen.end == End::Exit(0))
-    }
-}
-
 /// How many of the things that a dialogue expects were seen, in any order.
 pub fn progress(dialogue: &Dialogue, timeline: &[Event]) -> usize {
-    dialogue.expect.iter().filter(|check| !occurrences(check, timeline).is_empty()).count()
+    let finder = Finder { timeline, is_generous: false };
+    dialogue.expect.iter().filter(|check| !finder.occurrences(check).is_empty()).count()
 }
 
+/// The outcome of a run, if the program got the answers that the case meant.
 pub fn outcome(case: &CaseRef<Dialogue>, run: &DialogueRun) -> Outcome {
     let DialogueRun { timeline, seen, review_reason } = run;
+    if let Some(reason) = review_reason {
+        return Outcome::not_run(Status::NeedsReview(reason.clone()));
+    }
+    let (usual, generous) =
+        (Finder { timeline, is_generous: false }, Finder { timeline, is_generous: true });
+    // A program that reads nothing can't have been given the wrong answers.
+    let has_read = timeline.iter().any(|event| matches!(event, Event::Answer { .. }));
+    let is_typed = |check: &&Check| check.target == Target::Typed;
+    let is_mistyped = has_read && !usual.misses(case.expect.iter().filter(is_typed)).is_empty();
+    let is_firm = |check: &&Check| !(check.reviews_miss || is_mistyped && is_typed(check));
+    let firm = || case.expect.iter().filter(is_firm);
+    let firm_miss =
+        usual.misses(firm()).into_iter().next().filter(|_| !generous.misses(firm()).is_empty());
     let failure = wrong_turn(case, timeline)
-        .or_else(|| forbidden(&case.never, timeline))
-        .or_else(|| unmet(&case.expect, timeline))
+        .or_else(|| usual.forbidden(&case.never))
+        .or(firm_miss.map(|miss| miss.failure))
         .or_else(|| (seen.end == End::Stopped && !case.turns.is_empty()).then(extra_prompt));
-    let mut outcome = match review_reason {
-        Some(reason) => Outcome::not_run(Status::NeedsReview(reason.clone())),
-        None => io::outcome(&case.expected, case.job, seen, failure),
+    let outcome = io::outcome(&case.expected, case.job, seen, failure);
+    if outcome.verdict != Verdict::Pass {
+        return outcome;
+    }
+    let (reason, failure) = match usual.misses(&case.expect).into_iter().next() {
+        Some(miss) if generous.misses(&case.expect).is_empty() => (AMBIGUOUS, miss.failure),
+        Some(miss) if miss.check.reviews_miss => (REWORDED, miss.failure),
+        Some(miss) => (REORDERED, miss.failure),
+        None => match generous.forbidden(&case.never) {
+            Some(failure) => (AMBIGUOUS, failure),
+            None if ignores_answers(case, timeline) => {
+                return Outcome::not_run(Status::NeedsReview(UNCHANGING.to_owned()));
+            }
+            None => return outcome,
+        },
     };
+    let reason = format!("{reason} ({})", failure.cause);
+    io::outcome(&case.expected, case.job, seen, Some(failure)).guessed(reason)
+}
+
+/// Whether a number is expected of a program that gave one reply to three or more different answers.
+fn ignores_answers(dialogue: &Dialogue, timeline: &[Event]) -> bool {
+    let answers: BTreeSet<_> = timeline.iter().flat_map(|it| texts(it, Target::Typed)).collect();
+    let replies = timeline.split(|it| matches!(it, Event::Answer { .. })).skip(1).map(printed);
+    dialogue.expect.iter().any(|check| matches!(check.pattern, Pattern::Number(_)))
+        && answers.len() >= 3
+        && replies.collect::<BTreeSet<_>>().len() == 1
+}
+
+/// Adds the transcript to the outcome that counts, and what a marker has to rule on.
+pub fn explain(case: &Dialogue, timeline: &[Event], mut outcome: Outcome) -> Outcome {
     // The transcript shows the same output, with the answers in place.
     outcome.failure.iter_mut().for_each(|failure| failure.remove(Role::PartialOutput));
     let evidence = outcome.failure.as_mut().map_or(&mut outcome.evidence, |it| &mut it.evidence);
+    if matches!(outcome.status, Status::NeedsReview(_)) && outcome.verdict == Verdict::WrongOutput {
+        let misses = Finder { timeline, is_generous: false }.misses(&case.expect);
+        evidence.extend((!misses.is_empty()).then(|| wording::evidence(timeline, &misses)));
+    }
     evidence.push(transcript("The dialogue", timeline));
     outcome
 }
@@ -119,87 +156,4 @@ fn wrong_turn(dialogue: &Dialogue, timeline: &[Event]) -> Option<Failure> {
 fn extra_prompt() -> Failure {
     Failure::new("asked for more input than there is")
         .advise("The program should have ended here, but it waited for another line.")
-}
-
-fn forbidden(checks: &[Check], timeline: &[Event]) -> Option<Failure> {
-    let check = checks.iter().find(|check| !occurrences(check, timeline).is_empty())?;
-    Some(Failure::new(format!("there must be no {}", describe(check))))
-}
-
-fn unmet(checks: &[Check], timeline: &[Event]) -> Option<Failure> {
-    // The position and the description of the last match.
-    let (mut reached, mut previous) = (None, String::new());
-    for check in checks {
-        let (found, what) = (occurrences(check, timeline), describe(check));
-        if let Some(times) = check.times {
-            if found.len() != times {
-                let (actual, expected) = (count(found.len(), "time"), count(times, "time"));
-                let advice = format!("It happened {actual}, but should happen {expected}.");
-                let cause = format!("the wrong number of times: {what}");
-                return Some(Failure::new(cause).advise(advice));
-            }
-        } else if let Some(&next) = found.iter().find(|&&at| Some(at) > reached) {
-            (reached, previous) = (Some(next), what);
-        } else if found.is_empty() {
-            return Some(Failure::new(format!("no {what}")));
-        } else {
-            return Some(Failure::new(format!("no {what} after the {previous}")));
-        }
-    }
-    None
-}
-
-/// Where a check matches: the number of the event, and the offset in its text.
-fn occurrences(check: &Check, timeline: &[Event]) -> Vec<(usize, usize)> {
-    let mut found = Vec::new();
-    for (number, event) in timeline.iter().enumerate() {
-        let asked = question(&timeline[..=number]).filter(|_| check.target == Target::Asks);
-        let texts = asked.map_or_else(|| texts(event, check.target), |line| vec![line]);
-        let matches = texts.iter().flat_map(|text| check.pattern.find_iter(text));
-        let most = if check.target == Target::Prints { usize::MAX } else { 1 };
-        found.extend(matches.take(most).map(|at| (number, at.start())));
-    }
-    found
-}
-
-/// What the last of `events` asks, if it is a prompt. For a prompt with no letters,
-/// that is the line above it.
-pub fn question(events: &[Event]) -> Option<&str> {
-    match events {
-        [.., Event::Text { text: above }, Event::Prompt { text, .. }]
-            if !text.contains(char::is_alphabetic) =>
-        {
-            above.trim_end().lines().last()
-        }
-        [.., Event::Prompt { text, .. }] => Some(text),
-        _ => None,
-    }
-}
-
-fn texts(event: &Event, target: Target) -> Vec<&str> {
-    match (event, target) {
-        (Event::Text { text } | Event::Prompt { text, .. }, Target::Prints)
-        | (Event::Answer { text, .. }, Target::Typed) => vec![text],
-        (Event::Picture { name, .. }, Target::Picture)
-        | (Event::Sound { name, .. }, Target::Sound) => vec![name.as_deref().unwrap_or("")],
-        (Event::Picture { captions, .. }, Target::Caption) => {
-            captions.iter().map(String::as_str).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-fn describe(check: &Check) -> String {
-    let noun = match check.target {
-        Target::Prints => "output",
-        Target::Asks => "prompt",
-        Target::Typed => "answer",
-        Target::Picture => "picture",
-        Target::Caption => "text on a picture",
-        Target::Sound => "sound",
-    };
-    match check.pattern.as_str() {
-        "" => noun.to_owned(),
-        pattern => format!("{noun} like `{}`", printable(pattern)),
-    }
 }

@@ -1,23 +1,33 @@
 //! Cases that answer a program's prompts by rules, and check what happens.
 
+mod answers;
 pub mod channel;
+mod choices;
 pub mod config;
+mod delivery;
+mod expect;
 pub mod jes;
 pub mod judge;
+mod number;
+mod prompt;
 pub mod runner;
 mod script;
+mod search;
+mod wording;
 
 use std::thread;
 
 pub use config::{Dialogue, key_sets};
+use delivery::Delivery;
 use judge::DialogueRun;
 use runner::{DialogueRunner, ScriptedRandom};
-use script::{Script, Strategy};
+use script::{Plan, Script};
+use search::{Attempt, Search};
 
 use super::case_kind::CaseKind;
 use super::context::{CaseRef, SuiteContext, SuiteOutcome};
 use crate::exec::{Engine, ProgramRunner, RunError};
-use crate::model::{GraderError, Outcome, Status, Timeline};
+use crate::model::{GraderError, Outcome, Status, Verdict};
 use crate::runtime;
 
 type Case<'a> = CaseRef<'a, Dialogue>;
@@ -35,40 +45,52 @@ impl CaseKind for Dialogue {
     }
 }
 
-/// Plays a case with one strategy after another, until it passes.
+/// Plays a case until it is clear whether the program got its answers, and what it made of them.
 fn play(engine: &Engine, program: &ProgramRunner, case: &Case) -> Result<Outcome, RunError> {
-    let mut timelines: Vec<Timeline> = Vec::new();
-    let mut failures = Vec::new();
-    for strategy in Strategy::ALL {
-        if timelines.iter().any(|timeline| Script::new(case, strategy).repeats(timeline)) {
-            continue;
-        }
-        let (mut script, jes) = (Script::new(case, strategy), case.jes.as_ref());
-        let random = ScriptedRandom { seed: case.job.seed, random: case.random.clone() };
-        let key = ("dialogue", runtime::identity(), case.job, jes, &random, script.identity());
-        let (timeline, seen, review_reason, guess) = program.remember(&key, || {
-            let run = thread::scope(|threads| {
-                DialogueRunner::new(threads, engine, program, case.job, jes)
-                    .play(&random, &mut |timeline| Ok(script.answer(timeline)))
-            })?;
-            // The cache's own format can't read back a tagged event.
-            let timeline = serde_json::to_string(&run.timeline).unwrap_or_default();
-            Ok((timeline, run.seen, run.review_reason.or(script.review_reason), script.guess))
-        })?;
-        let timeline = serde_json::from_str(&timeline).map_err(damaged_cache)?;
-        let run = DialogueRun { timeline, seen, review_reason };
-        let guess = guess.filter(|guess| guess.matters(case, &run)).map(|guess| guess.reason);
-        let outcome = guess.into_iter().fold(judge::outcome(case, &run), Outcome::guessed);
-        if outcome.passed() || matches!(outcome.status, Status::GraderError(_)) {
-            return Ok(outcome);
-        }
-        let progress = judge::progress(case, &run.timeline);
-        failures.push(((progress, outcome.is_final_failure()), outcome));
+    let (mut search, mut timelines) = (Search::default(), Vec::new());
+    while let Some(plan) = search.next_plan() {
+        let (run, delivery) = play_once(engine, program, case, &plan)?;
+        let (outcome, progress) =
+            (judge::outcome(case, &run), judge::progress(case, &run.timeline));
+        let forbids = !case.never.is_empty();
+        search.attempts.push(Attempt { plan, delivery, outcome, progress, forbids });
         timelines.push(run.timeline);
     }
-    // A failure with no guess is final, unless a guess took the program further.
-    let best = failures.into_iter().rev().max_by_key(|(rank, _)| *rank);
-    Ok(best.expect("the first strategy is always played").1)
+    let (index, doubt) = search.result();
+    let Attempt { mut outcome, delivery, .. } = search.attempts.swap_remove(index);
+    if let Some(doubt) = doubt {
+        if outcome.verdict == Verdict::Pass {
+            outcome = Outcome::not_run(Status::NeedsReview(doubt.clone()));
+        } else if outcome.verdict != Verdict::NotRun && !delivery.is_complete() {
+            // This says more than a miss of wording that follows from it.
+            outcome.status = Status::NeedsReview(doubt.clone());
+        }
+        outcome = outcome.guessed(doubt);
+    }
+    Ok(judge::explain(case, &timelines[index], outcome))
+}
+
+fn play_once(
+    engine: &Engine,
+    program: &ProgramRunner,
+    case: &Case,
+    plan: &Plan,
+) -> Result<(DialogueRun, Delivery), RunError> {
+    let (mut script, jes) = (Script::new(case, plan), case.jes.as_ref());
+    let random = ScriptedRandom { seed: case.job.seed, random: case.random.clone() };
+    let key = ("dialogue", runtime::identity(), case.job, jes, &random, script.identity());
+    let (timeline, seen, review_reason, delivery) = program.remember(&key, || {
+        let run = thread::scope(|threads| {
+            DialogueRunner::new(threads, engine, program, case.job, jes)
+                .play(&random, &mut |timeline| Ok(script.answer(timeline)))
+        })?;
+        // The cache's own format can't read back a tagged event.
+        let timeline = serde_json::to_string(&run.timeline).unwrap_or_default();
+        let delivery = script.delivery(run.seen.end);
+        Ok((timeline, run.seen, run.review_reason.or(script.review_reason), delivery))
+    })?;
+    let timeline = serde_json::from_str(&timeline).map_err(damaged_cache)?;
+    Ok((DialogueRun { timeline, seen, review_reason }, delivery))
 }
 
 pub fn damaged_cache(error: serde_json::Error) -> GraderError {

@@ -1,201 +1,237 @@
 //! Answers a program's prompts from a case's rules or its fixed turns.
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
 
 use regex::Regex;
 use serde::Serialize;
 
-use super::config::{Dialogue, Rule, Say};
-use super::judge::{Guess, printed, question};
+use super::answers::Answers;
+use super::choices::{Basis, Choice, MainPrompt, Situation, Source};
+use super::config::Dialogue;
+use super::delivery::{Delivery, Step};
+use super::prompt::{Menu, Prompt, Stray, Topic, letters};
 use super::runner::Reply;
-use crate::model::{Event, text};
-use crate::runtime::prompts;
+use super::wording::TYPED_NAME;
+use crate::model::{End, Event, text};
 
-/// A question that any program may ask besides those that the case is about.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SidePrompt {
-    Again,
-    Pause,
-    Name,
-    Ready,
-}
+/// A program that needs more made-up answers in a row is rejecting them.
+const MAX_MADE_UP: usize = 8;
 
-/// Each one's kind in the table of prompts, and a harmless answer. The first that matches is used.
-const SIDE_PROMPTS: [(SidePrompt, &str, &str); 4] = [
-    (SidePrompt::Again, "again", "n"),
-    (SidePrompt::Pause, "pause", ""),
-    (SidePrompt::Name, "name", "Ada"),
-    (SidePrompt::Ready, "ready", "y"),
-];
-static PATTERNS: LazyLock<[Regex; 4]> =
-    LazyLock::new(|| SIDE_PROMPTS.map(|(_, kind, _)| prompts::pattern(kind)));
-
-/// Where the answer comes from when no rule's `asks` matches the prompt itself.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-enum AnswerSource {
-    /// A rule whose `asks` matches a line printed since the last answer.
-    EarlierLine,
-    /// A rule with no `asks`.
-    Default,
-    BuiltIn,
-}
-
-/// One way of matching answers to prompts.
-#[derive(Clone, Copy, Serialize)]
-pub struct Strategy {
-    order: [AnswerSource; 3],
-    /// "Play again?" gets a yes for as long as the case has answers left.
-    continues: bool,
-}
-
-impl Strategy {
-    /// The first prefers the instructor's answers. The others are tried if the case fails.
-    pub const ALL: [Self; 5] = {
-        use AnswerSource::{BuiltIn, Default, EarlierLine};
-        [
-            Self { order: [EarlierLine, Default, BuiltIn], continues: false },
-            Self { order: [BuiltIn, EarlierLine, Default], continues: false },
-            Self { order: [BuiltIn, EarlierLine, Default], continues: true },
-            Self { order: [BuiltIn, Default, EarlierLine], continues: false },
-            Self { order: [BuiltIn, Default, EarlierLine], continues: true },
-        ]
-    };
-}
+/// The prompts, by signature, that are not answered in the likeliest way.
+pub type Plan = BTreeMap<String, Source>;
 
 pub struct Script<'a> {
     dialogue: &'a Dialogue,
-    strategy: Strategy,
-    /// How often each rule has answered.
-    used: Vec<usize>,
+    plan: &'a Plan,
+    answers: Answers<'a>,
+    main: Option<MainPrompt>,
+    steps: Vec<Step>,
     /// Why the dialogue was stopped, if no rule matched a prompt.
     pub review_reason: Option<String>,
-    /// The first answer that the case's rules did not determine.
-    pub guess: Option<Guess>,
 }
 
 impl<'a> Script<'a> {
-    pub fn new(dialogue: &'a Dialogue, strategy: Strategy) -> Self {
-        let used = vec![0; dialogue.rules.len()];
-        Self { dialogue, strategy, used, review_reason: None, guess: None }
+    pub fn new(dialogue: &'a Dialogue, plan: &'a Plan) -> Self {
+        let answers = Answers::new(&dialogue.rules);
+        Self { dialogue, plan, answers, main: None, steps: Vec::new(), review_reason: None }
     }
 
     /// Equal for scripts that give the same answers.
     pub fn identity(&self) -> impl Serialize + use<> {
         let Dialogue { rules, ignores_strays, turns, .. } = self.dialogue;
         let turns: Vec<_> = turns.iter().map(|turn| &turn.say).collect();
-        (format!("{rules:?} {ignores_strays} {turns:?}"), self.strategy)
+        (format!("{rules:?} {ignores_strays} {turns:?}"), self.plan.clone())
     }
 
-    /// Whether this script would reply to every prompt of `timeline` with the same answer.
-    pub fn repeats(mut self, timeline: &[Event]) -> bool {
-        timeline.windows(2).enumerate().all(|(at, pair)| {
-            let [Event::Prompt { .. }, next] = pair else { return true };
-            match (self.answer(&timeline[..=at]), next) {
-                (Reply::Say { text, .. }, Event::Answer { text: typed, .. }) => text == *typed,
-                (Reply::Say { .. }, _) | (_, Event::Answer { .. }) => false,
-                _ => true,
-            }
-        })
+    /// How well the answers reached a program that ended in this way.
+    pub fn delivery(&self, end: End) -> Delivery {
+        Delivery::of(&self.steps, &self.answers, self.main.as_ref(), end)
     }
 
     pub fn answer(&mut self, timeline: &[Event]) -> Reply {
-        let is_answer = |event: &Event| matches!(event, Event::Answer { .. });
         if !self.dialogue.turns.is_empty() {
-            let answers = timeline.iter().filter(|event| is_answer(event)).count();
+            let answers = timeline.iter().filter(|it| matches!(it, Event::Answer { .. })).count();
             let line = self.dialogue.turns.get(answers).and_then(|turn| turn.say.clone());
             return line.map_or(Reply::EndOfInput, |text| Reply::Say { text, rule: None });
         }
-        let asked = question(timeline).unwrap_or_default();
-        let direct = self.rules_for(Some(asked));
-        if !direct.is_empty() {
-            return self.by_rule(&direct).unwrap_or(Reply::Stop);
+        let has_menu = self.main.as_ref().is_some_and(|main| main.is_menu);
+        let word = self.answers.default().and_then(|rule| self.answers.next(rule));
+        let prompt = Prompt::read(timeline, word.filter(|_| !has_menu));
+        let main = self.main.as_ref().filter(|main| main.is_asked_by(&prompt, &self.answers));
+        let at_main = main.is_some();
+        let mut signature = main.map_or(&prompt, |it| &it.prompt).signature();
+        if !at_main && self.main.as_ref().is_some_and(|it| it.prompt.signature() == signature) {
+            // Only the lines above tell it from the main prompt.
+            signature += &letters(&prompt.nearby.concat());
         }
-        let recent = printed(timeline.rsplit(is_answer).next().unwrap_or_default());
-        let mut earlier = recent.lines().rev().map(|line| self.rules_for(Some(line)));
-        let earlier = earlier.find(|rules| !rules.is_empty()).unwrap_or_default();
-        let default = self.rules_for(None);
-        let side_prompt = PATTERNS.iter().position(|pattern| pattern.is_match(asked));
-        let side_prompt = side_prompt.filter(|_| !self.dialogue.ignores_strays);
-        // A line above the prompt may not be part of the question, as in a menu.
-        let ambiguous = !default.is_empty() || side_prompt.is_some();
-        let mut exhausted = false;
-        for source in self.strategy.order {
-            let rules = if source == AnswerSource::Default { &default } else { &earlier };
-            if source == AnswerSource::BuiltIn {
-                if let Some(index) = side_prompt {
-                    return self.built_in_answer(timeline, index);
-                }
-            } else if !exhausted && !rules.is_empty() {
-                let Some(reply) = self.by_rule(rules) else {
-                    exhausted = true;
-                    continue;
-                };
-                if let (Reply::Say { text, .. }, AnswerSource::EarlierLine) = (&reply, source)
-                    && ambiguous
-                {
-                    self.record_guess(timeline, text, false);
-                }
-                return reply;
-            }
-        }
-        if !exhausted {
-            let asked = text::excerpt(asked.as_bytes());
-            self.review_reason = Some(format!("no rule of this case answers the prompt `{asked}`"));
-        }
-        Reply::Stop
-    }
-
-    /// The rules whose `asks` matches `line`; with no line, those that have no `asks`.
-    fn rules_for(&self, line: Option<&str>) -> Vec<usize> {
-        let fits = |rule: &Rule| match (&rule.asks, line) {
-            (Some(asks), Some(line)) => asks.is_match(line),
-            (asks, line) => asks.is_none() && line.is_none(),
+        let stray = (!at_main && !self.dialogue.ignores_strays).then(|| prompt.stray()).flatten();
+        let built_in = stray.as_ref().map_or(Vec::new(), |it| self.built_in(it, &signature));
+        let mut choices = match main {
+            Some(main) => vec![(self.source_for(main, &prompt), Basis::Certain)],
+            None => self.choices(&prompt, &signature, stray.as_ref().zip(Some(built_in.len()))),
         };
-        (0..self.used.len()).filter(|&at| fits(&self.dialogue.rules[at])).collect()
-    }
-
-    /// The answer of the first of `rules` that has one left.
-    fn by_rule(&mut self, rules: &[usize]) -> Option<Reply> {
-        let (at, line) = rules.iter().find_map(|&at| match &self.dialogue.rules[at].say {
-            Say::Always(line) => Some((at, line)),
-            Say::InTurn(lines) => Some((at, lines.get(self.used[at])?)),
-        })?;
-        self.used[at] += 1;
-        if let Some(guess) = &mut self.guess {
-            guess.closes = false;
+        let planned = choices.iter().position(|it| self.plan.get(&signature) == Some(&it.0));
+        let likeliest = choices.iter().position(|it| it.1 != Basis::Unlikely);
+        let chosen = planned.or(likeliest).map(|at| choices.remove(at));
+        let chosen = chosen.filter(|(source, _)| self.may_use(*source, stray.as_ref()));
+        let question = text::excerpt(prompt.question.trim().as_bytes());
+        if chosen.is_none() {
+            self.review_reason =
+                Some(format!("no rule of this case answers the prompt `{question}`"));
         }
-        let rule = self.dialogue.rules[at].asks.as_ref().map(Regex::to_string);
-        Some(Reply::Say { text: line.clone(), rule })
-    }
-
-    fn has_answers_left(&self) -> bool {
-        self.dialogue.rules.iter().zip(&self.used).any(|(rule, &used)| match &rule.say {
-            Say::Always(_) => used == 0,
-            Say::InTurn(lines) => used < lines.len(),
-        })
-    }
-
-    fn built_in_answer(&mut self, timeline: &[Event], index: usize) -> Reply {
-        let (prompt, kind, answer) = SIDE_PROMPTS[index];
-        let (again, unfinished) = (prompt == SidePrompt::Again, self.has_answers_left());
-        let asked = question(timeline).unwrap_or_default().to_lowercase();
-        let full_words = asked.contains("yes/no") || asked.contains("yes or no");
-        let text = match if again && unfinished && self.strategy.continues { "y" } else { answer } {
-            "n" if full_words => "no",
-            "y" if full_words => "yes",
-            other => other,
+        let (source, basis) = chosen.unwrap_or((Source::Stop, Basis::Certain));
+        let answer = self.line(source, &built_in);
+        let step = Step {
+            is_offered: answer
+                .as_deref()
+                .and_then(|it| self.is_offered(it, &prompt, at_main, source)),
+            is_stray: stray.is_some(),
+            given: self.answers.given,
+            others: choices,
+            answer,
+            signature,
+            question,
+            source,
+            basis,
         };
-        self.record_guess(timeline, text, prompt == SidePrompt::Pause || again && !unfinished);
-        Reply::Say { text: text.to_owned(), rule: Some(format!("stray: {kind}")) }
-    }
-
-    fn record_guess(&mut self, timeline: &[Event], answer: &str, closes: bool) {
-        let guess = self.guess.get_or_insert_with(|| {
-            let asked = text::excerpt(question(timeline).unwrap_or_default().trim().as_bytes());
-            let answer = text::one_line(answer);
-            let reason = format!("Markwell guessed the answer `{answer}` for the prompt `{asked}`");
-            Guess { reason, at: timeline.len(), closes }
+        let reply = step.answer.clone().map_or(Reply::Stop, |text| Reply::Say {
+            text,
+            rule: self.rule_name(source, stray.as_ref(), &prompt),
         });
-        guess.closes &= closes;
+        if let Some(main) = self.main.as_mut().filter(|_| at_main) {
+            main.is_reprinted |= prompt.menu.as_ref().is_some_and(Menu::has_quit);
+        } else if !has_menu {
+            self.note_main(prompt, &step);
+        }
+        self.steps.push(step);
+        reply
+    }
+
+    fn choices(
+        &self,
+        prompt: &Prompt,
+        signature: &str,
+        stray: Option<(&Stray, usize)>,
+    ) -> Vec<Choice> {
+        let inferred = self.steps.iter().rev().find_map(|step| match (step.source, step.basis) {
+            (Source::Rule(rule), Basis::Inferred) if step.signature == signature => Some(rule),
+            _ => None,
+        });
+        let (answers, main) = (&self.answers, self.main.as_ref());
+        let improvises = !self.dialogue.ignores_strays;
+        Situation { prompt, answers, main, stray, inferred, improvises }.choices()
+    }
+
+    /// The main prompt is answered as it was before, for as long as there are answers.
+    fn source_for(&self, main: &MainPrompt, prompt: &Prompt) -> Source {
+        let Source::Rule(first) = main.source else {
+            return self.answers.default().map_or(Source::Stop, |_| Source::Default);
+        };
+        let mut rules = [first].into_iter().chain(self.answers.matching(&prompt.own_words));
+        rules.find(|&rule| self.answers.next(rule).is_some()).map_or(Source::Stop, Source::Rule)
+    }
+
+    /// Takes the first menu as the main prompt, or until there is one, the first prompt that gets a
+    /// default answer.
+    fn note_main(&mut self, prompt: Prompt, step: &Step) {
+        let is_default = step.source == Source::Default && !step.is_stray;
+        let is_menu = match step.source {
+            Source::Rule(_) => step.is_offered == Some(true) && !step.is_stray,
+            _ => is_default && (step.is_offered.is_some() || prompt.asks_for_choice()),
+        };
+        if is_menu || is_default && self.main.is_none() {
+            self.main =
+                Some(MainPrompt { prompt, source: step.source, is_menu, is_reprinted: false });
+        }
+    }
+
+    /// Whether `answer` is a key of the menu, if the prompt is that of a menu with known keys.
+    fn is_offered(
+        &self,
+        answer: &str,
+        prompt: &Prompt,
+        at_main: bool,
+        source: Source,
+    ) -> Option<bool> {
+        let main = self.main.as_ref();
+        if at_main {
+            return Some(main?.prompt.menu.as_ref()?.offers(answer));
+        }
+        let menu = prompt.menu.as_ref()?;
+        let is_first = !main.is_some_and(|main| main.is_menu);
+        // A program may show its menu, and ask for something else before the choice.
+        let is_choice = prompt.asks_for_choice() || !prompt.own_words.contains(char::is_alphabetic);
+        match source {
+            Source::BuiltIn(_) => None,
+            _ if menu.offers(answer) => (is_first || menu.has_quit()).then_some(true),
+            _ => (is_choice && (is_first || menu.has_quit())).then_some(false),
+        }
+    }
+
+    /// The steps since the case last typed an answer that it had not typed before.
+    fn idle_steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().rev().take_while(|step| step.given == self.answers.given)
+    }
+
+    fn may_use(&self, source: Source, stray: Option<&Stray>) -> bool {
+        let is_made_up =
+            |source| matches!(source, Source::BuiltIn(_) | Source::Filler | Source::Repeat);
+        let in_a_row = || self.idle_steps().filter(|step| is_made_up(step.source)).count();
+        !is_made_up(source) || stray == Some(&Stray::Pause) || in_a_row() < MAX_MADE_UP
+    }
+
+    /// The answers to a stray prompt, the likeliest first.
+    fn built_in(&self, stray: &Stray, signature: &str) -> Vec<String> {
+        let (yes, no, about) = match stray {
+            Stray::Pause => return vec![String::new()],
+            Stray::Name => return vec!["Ada".to_owned()],
+            Stray::Secret => return vec!["1234".to_owned()],
+            Stray::YesNo { yes, no, about } => (yes, no, *about),
+        };
+        let is_repeated = self.idle_steps().any(|step| step.signature == signature);
+        let continues = self.answers.owed().next().is_some() && !is_repeated;
+        let agrees = about == Topic::Other || continues == (about == Topic::Continuing);
+        let (first, second) = if agrees { (yes, no) } else { (no, yes) };
+        // A program may not accept the spelling that it shows.
+        let respelt = match first.as_str() {
+            "y" => "yes".to_owned(),
+            "n" => "no".to_owned(),
+            other => other.to_lowercase(),
+        };
+        let respelt = Some(respelt).filter(|it| it != first);
+        [first.clone(), second.clone()].into_iter().chain(respelt).collect()
+    }
+
+    fn line(&mut self, source: Source, built_in: &[String]) -> Option<String> {
+        let answers = &mut self.answers;
+        let line = match source {
+            Source::Rule(rule) => answers.take(rule),
+            Source::Default => answers.take(answers.default()?),
+            Source::Repeat => answers.next(answers.default()?),
+            Source::Swap => {
+                let rule = answers.default()?;
+                answers.swap(rule);
+                answers.take(rule)
+            }
+            Source::BuiltIn(index) => Some(built_in[index].as_str()),
+            // It passes for a text, a number and a key.
+            Source::Filler => Some("1"),
+            Source::Stop => None,
+        };
+        line.map(str::to_owned)
+    }
+
+    fn rule_name(&self, source: Source, stray: Option<&Stray>, prompt: &Prompt) -> Option<String> {
+        let is_users_name = prompt.own_words.to_lowercase().contains("your name");
+        let name = match (source, stray) {
+            (Source::BuiltIn(_), Some(Stray::Name)) => TYPED_NAME,
+            _ if is_users_name => TYPED_NAME,
+            (Source::BuiltIn(_) | Source::Filler, _) => "stray",
+            (Source::Rule(rule), _) => {
+                return self.dialogue.rules[rule].asks.as_ref().map(Regex::to_string);
+            }
+            _ => return None,
+        };
+        Some(name.to_owned())
     }
 }

@@ -3,6 +3,8 @@
 mod documents;
 mod examine;
 mod jes;
+mod menus;
 mod rps;
 mod rules;
 mod toolkit;
+mod wording;

@@ -82,6 +82,13 @@ fn a_bad_key_is_rejected_with_a_fix() {
         ("answers = [{ asks = '(', say = 'x' }]\nstdout = ''", "invalid regular expression"),
         ("answers = [{ say = 'x' }]", "add `expect`"),
         ("random = [1.0]\nexpect = [{ prints = 'x' }]", "fractions from 0 up to 1"),
+        ("say = ['1']\nanswers = [{ say = '2' }]\nstdout = ''", "or remove `say`"),
+        ("expect = [{ number = 1, prints = 'x' }]", "exactly one thing"),
+        ("expect = [{ number = 1, within = -1 }]", "a tolerance must be 0 or more"),
+        ("expect = [{ number = nan }]", "must be finite"),
+        ("expect = [{ prints = '1', within = 1 }]", "without `number`"),
+        ("expect = [{ prints = '1', label = ' ' }]", "the label is empty"),
+        ("never = [{ prints = '1', miss = 'review' }]", "move this entry to `expect`"),
         ("stdin = 'x'\nexpect = [{ prints = 'x' }]", "type it with `answers`"),
     ] {
         let dir = TestDir::with_suite(&format!("program = 'main.py'\n[[case]]\n{keys}"));
