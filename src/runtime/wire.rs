@@ -142,7 +142,7 @@ fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
 }
 
 /// A dialogue's message, with its line feed. JSON values are only the way to and from serde types.
-pub fn encode_line(message: Json) -> Vec<u8> {
+pub fn encode_line(message: impl Into<Value>) -> Vec<u8> {
     (BASE64_STANDARD.encode(encode(&message.into())) + "\n").into_bytes()
 }
 

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use crate::exec::engine::stop_if_interrupted;
 use crate::exec::{Answer, Built, Partner, Runner};
 use crate::model::{GraderError, Job, Observation};
-use crate::runtime::wire;
+use crate::runtime::{Value, wire};
 
 /// Dropping it ends the program when it next waits.
 pub struct ProcessChannel {
@@ -73,7 +73,7 @@ impl ProcessChannel {
     }
 
     /// Sends a message to one of Markwell's drivers.
-    pub fn send(&self, message: Json) {
+    pub fn send(&self, message: impl Into<Value>) {
         self.answer(Answer::Type(wire::encode_line(message)));
     }
 
