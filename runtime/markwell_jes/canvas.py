@@ -1,5 +1,8 @@
 """The contents of a picture. Its pixels are decoded and drawn only if the program uses them."""
 
+import zlib
+
+from .bmp import bmp_pixels
 from .channel import CHANNEL
 from .deferred import DeferredModule
 from .files import fingerprint
@@ -11,15 +14,13 @@ if MYPY:
 
     from .files import Media  # noqa: F401
 
-JPEG, LOSSLESS, RASTER = (DeferredModule(name) for name in ("jpeg", "lossless", "raster"))
+RASTER = DeferredModule("raster")
 UNDECODED_NOTE = "the pixels of %s can't be decoded, and read as white"
-# Decoding a larger JPEG file would use up most of the timer's allowance.
-MAX_JPEG_PIXELS = 2500000
 # Bounds the memory that shapes take while they wait to be drawn.
 MAX_PENDING = 20000
 # `pixels` is the suite's `max_pixels`. Where that is set, no mark depends on a pixel.
 SETTINGS = {"pixels": 0}
-DECODED = {}  # type: Dict[str, Optional[bytearray]]
+DECODED = {}  # type: Dict[str, Optional[bytes]]
 # The last shape, by which the timer sees progress.
 cursor = None  # type: Any
 
@@ -77,16 +78,15 @@ class Canvas(object):
             WORK.items += self.width * self.height
 
     def decode(self):
-        # type: () -> Optional[bytearray]
+        # type: () -> Optional[bytes]
         if not (self.media and self.media.file):
             return None
         file, data = self.media.file, self.media.data
-        if file not in DECODED:
+        is_skipped = SETTINGS["pixels"] and data.startswith(b"\xff\xd8")
+        if file not in DECODED and not is_skipped:
+            request = {"file": file, "crc32": "%08x" % (zlib.crc32(data) & 0xFFFFFFFF)}
             with WORK:
-                if not data.startswith(b"\xff\xd8"):
-                    DECODED[file] = LOSSLESS.decode(data)
-                elif self.width * self.height <= MAX_JPEG_PIXELS and not SETTINGS["pixels"]:
-                    DECODED[file] = JPEG.decode(data)
+                DECODED[file] = bmp_pixels(data) if data[:2] == b"BM" else CHANNEL.request(request)
         if len(DECODED.get(file) or b"") != 3 * self.width * self.height:
             CHANNEL.note(UNDECODED_NOTE % file)
             self.approximate("the pixels of " + file)

@@ -1,7 +1,7 @@
 """The connection to Markwell: events go out on the reply channel, and answers come in on stdin.
 
 The message "ask" requests an answer, which is text, or None to end the dialogue. The message
-"ready" requests the next dialogue.
+"ready" requests the next dialogue. A file's name and checksum request that picture's pixels.
 """
 
 import marshal
@@ -57,7 +57,7 @@ class Channel(object):
         self.flush()
 
     def request(self, message):
-        # type: (str) -> Any
+        # type: (Any) -> Any
         self.pending.append(message)
         self.flush(will_read=True)
         return lines.receive(self.answers)

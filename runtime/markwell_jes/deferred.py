@@ -1,4 +1,4 @@
-"""Compiles a module when it is first used. Most programs need no decoder and draw no pixel."""
+"""Compiles a module when it is first used. Most programs draw no pixel."""
 
 import sys
 import types

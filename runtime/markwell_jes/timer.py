@@ -28,7 +28,7 @@ JYTHON_SLOWNESS = 5
 
 
 class MediaWork(object):
-    """What the library tells the timer. `with WORK:` marks its own long work, such as decoding."""
+    """What the library tells the timer. `with WORK:` marks its own long work, such as drawing."""
 
     def __init__(self):
         # type: () -> None

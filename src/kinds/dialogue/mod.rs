@@ -9,6 +9,7 @@ mod expect;
 pub mod jes;
 pub mod judge;
 mod number;
+mod pictures;
 mod prompt;
 pub mod runner;
 mod script;

@@ -3,6 +3,7 @@
 //! An ordinary program is restarted for each. A JES program's dialogues share one
 //! interpreter for as long as they can, since Jython takes seconds to start.
 
+use std::collections::HashSet;
 use std::thread::Scope;
 use std::time::Duration;
 
@@ -12,8 +13,10 @@ use serde_json::json;
 use super::channel::{ProcessChannel, Role};
 use super::config::Jes;
 use super::judge::{DialogueRun, printed};
+use super::pictures::{PictureDecoder, PixelRequest};
 use crate::exec::{Answer, Engine, ProgramRunner, RunError};
 use crate::model::{End, Event, GraderError, Job, Observation, Timeline, text};
+use crate::runtime::Value;
 use crate::{languages, runtime};
 
 /// A program that asks more often than this is assumed to be in an endless loop.
@@ -51,6 +54,7 @@ pub struct DialogueRunner<'s, 'e> {
     jes: Option<&'s Jes>,
     /// A JES interpreter that waits for its next dialogue.
     idle: Option<ProcessChannel>,
+    pictures: PictureDecoder,
 }
 
 /// The JES driver's last message in a dialogue. Like its events, a program could forge it.
@@ -87,7 +91,7 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
         job: &'s Job,
         jes: Option<&'s Jes>,
     ) -> Self {
-        Self { threads, engine, program, job, jes, idle: None }
+        Self { threads, engine, program, job, jes, idle: None, pictures: Default::default() }
     }
 
     fn open(&self, job: Job) -> Result<ProcessChannel, RunError> {
@@ -138,11 +142,13 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
             None => self.open(self.jes_job(jes, random))?,
         };
         let (mut timeline, mut ending) = (Timeline::new(), None);
+        let mut requested = HashSet::new();
         let whole_run = loop {
             let chunk = channel.receive()?;
-            let (mut asks, mut ready) = (false, false);
+            let (mut asks, mut ready, mut picture) = (false, false, None);
             for message in chunk.messages {
                 (asks, ready) = (message == "ask", message == "ready");
+                picture = PixelRequest::deserialize(&message).ok();
                 timeline.extend(Event::deserialize(&message));
                 ending = ending.or_else(|| JesEnding::deserialize(&message).ok());
             }
@@ -151,6 +157,13 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
             } else if ready {
                 self.idle = Some(channel);
                 break None;
+            } else if let Some(request) = picture {
+                let sources = [&self.job.files, &self.program.program().files];
+                // The driver asks once. Repeated answers that nobody reads would fill our memory.
+                let pixels = self.pictures.pixels(&request, &sources);
+                let pixels = pixels.filter(|_| requested.insert(request.file));
+                channel.send(pixels.map_or(Value::None, |rgb| Value::Bytes(rgb.to_vec())));
+                continue;
             }
             match asks.then(|| reply(&mut timeline, responder)).transpose()? {
                 Some(Reply::Say { text, .. }) => channel.send(json!(text)),

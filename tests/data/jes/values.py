@@ -50,6 +50,7 @@ check(lambda: getWidth(Picture(mediaFolder + "baseline.jpg")), "21")
 check(lambda: checksum(makePicture(filename="baseline.jpg")), "3638463664")
 check(lambda: checksum(makePicture("progressive.jpg")), "83841766")
 check(lambda: checksum(makePicture("gray.png")), "4163310978")
+check(lambda: checksum(makePicture("plain.bmp")), "3909088756")
 check(lambda: checksum(makePicture("baseline.jpg").crop(3, 4, 100, 7).scale(2, 3)), "4271149090")
 check(lambda: getPixel(Picture(canvas), 0, 0), "Pixel red=0 green=0 blue=255")
 check(
