@@ -17,6 +17,8 @@ MAX_DISTANCE = 200
 WORD = re.compile(r"[^\W\d_]+")
 # Chinese has no spaces, so each of its characters is taken as a word.
 CHINESE = re.compile("[\u4e00-\u9fff]")
+# "q(uit)"
+MARKED_REST = re.compile(r"\b([a-z])[(\[]([a-z]{2,})[)\]]", re.I)
 # "(q)uit", "e[x]it", "q)uit"
 MARKED_WORD = re.compile(r"(?:([a-z]*)[(\[<{*'\"]|\b)([a-z])[)\]>}*'\"]([a-z]*)", re.I)
 # One character by itself: not the end of "it's", nor the number in "player 1" or "3 rounds".
@@ -95,7 +97,8 @@ class Choices:
             word = "".join(found.groups(""))
             return found.group() if self.index(word) is None else f"{found.group(2)} {word}"
 
-        return MARKED_WORD.sub(spell, CHINESE.sub(r" \g<0> ", text))
+        text = MARKED_REST.sub(r"(\1)\2", CHINESE.sub(r" \g<0> ", text))
+        return MARKED_WORD.sub(spell, text)
 
     def _find_keys(self, text: str) -> tuple[str, ...] | None:
         text = self._spelt_out(text)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Callable, Iterable, NamedTuple, Sequence
 
 from ._comparison import sentences
+from ._menus import menu_keys
 from ._prompts import NAMES, asks_for
 from ._runs import Event, Run, play
 from ._timeline import Turn, screen_text, turns, turns_except
@@ -17,6 +18,10 @@ MAX_RUNS, MAX_TIMEOUTS = 900, 6
 # A program may wait for Enter in an endless loop.
 MAX_STRAY_ANSWERS = 30
 MAX_EXPLORED_LINES = 5
+# "Type your guess and press Enter" wants more than "Look away and press Enter" does.
+WANTS_A_VALUE = re.compile(
+    r"(?i)type|choose|pick|select|input|guess|write|(?<!press )enter \w|\?|\d"
+)
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -53,7 +58,7 @@ class ScriptedRun(Run):
     @property
     def asks_again(self) -> bool:
         """Whether the question that got the last line is asked again."""
-        return bool(self.lines and self.next and self.next.question == self.turns[-2].question)
+        return bool(self.lines) and repeats(self, self.turns[-2:-1])
 
     @property
     def new_media(self) -> frozenset[str]:
@@ -105,8 +110,7 @@ def explore(
     It does not go on from a question that the run has answered before.
     """
     runs, effects, turn = [start], set(), start.next
-    asked = {(it.prompt, it.question) for it in start.turns[:-1]}
-    if turn and (turn.prompt, turn.question) not in asked and len(asked) < MAX_EXPLORED_LINES:
+    if turn and not repeats(start, start.turns[:-1]) and len(start.lines) < MAX_EXPLORED_LINES:
         for answer in answers(start, turn):
             # "y", "Y" and "yes" are one answer if the same thing follows.
             effect = answer[:1].lower(), start.then(answer).text
@@ -114,6 +118,16 @@ def explore(
                 effects.add(effect)
                 runs += explore(start.then(answer), answers)
     return runs
+
+
+def repeats(run: ScriptedRun, earlier: Sequence[Turn]) -> bool:
+    """Whether the next question is one of these. "Choice:" is a new one below a new menu."""
+    if not run.next or run.next.question not in [turn.question for turn in earlier]:
+        return False
+    old = screen_text(run.earlier).splitlines()
+    return (
+        sum(line not in old and bool(menu_keys(line)) for line in run.next.above.splitlines()) < 2
+    )
 
 
 class Typist:
@@ -143,7 +157,8 @@ class Typist:
         if asks_for(question, "maybe-name"):
             self.names.append(NAMES[len(self.names) % len(NAMES)])
             return self.names[-1]
-        return "" if asks_for(question, "maybe-pause") else None
+        only_waits = asks_for(question, "key-press") and not WANTS_A_VALUE.search(question)
+        return "" if only_waits or asks_for(question, "maybe-pause") else None
 
 
 class Played(NamedTuple):

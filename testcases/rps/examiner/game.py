@@ -8,7 +8,7 @@ import gestures
 import media
 import outcomes
 import players
-from modes import Modes, asks_count, offers_gestures
+from modes import Modes, asks_count
 from plays import draws_in, play, source_lacks
 from table import PAIRS, Table
 
@@ -41,8 +41,7 @@ def examine(modes: Modes, start: ScriptedRun) -> None:
     typed = f"after {quoted(', '.join(last.lines))}" if last.lines else "at the start"
     for case in CASES if modes.failures or not modes.main else ():
         unsure(case, f"the game could not be followed: {typed}, {last.describe()}", last)
-    tables = [modes.main, *(it for it in modes.failures if offers_gestures(it.prompts[0]))]
-    table = next(filter(None, tables), None)
+    table = modes.main or next((it for it in modes.failures if it.offers_gestures), None)
     first_gesture = table.start if table else start
     counts = (run for run in modes.questions if asks_count(run.next))
     media.judge_splash(next(counts, first_gesture), first_gesture)
@@ -50,14 +49,16 @@ def examine(modes: Modes, start: ScriptedRun) -> None:
     if table:
         run = table.round(table.keys[0][: table.humans - 1])
         gestures.judge_menu(run, len(table.start.lines))
-        judge_rounds(table) if table.works else judge_unfinished(table)
+        judge_rounds(modes, table) if table.works else judge_unfinished(table)
     elif modes.alone and source_lacks("input|request|stdin"):
         judge_without_input(start)
 
 
-def judge_rounds(table: Table) -> None:
+def judge_rounds(modes: Modes, table: Table) -> None:
     gestures.judge_reading(table)
     gestures.judge_fouls(table)
+    if table.humans == 1 and not modes.failures:
+        failed(gestures.FOULS[1], "no answer starts a game with two people", table.rounds[0])
     for pair in PAIRS:
         outcomes.judge(table, pair)
     for kind in (it for it in media.CASES if not source_lacks(media.CALLS[it])):
@@ -66,9 +67,8 @@ def judge_rounds(table: Table) -> None:
 
 def judge_unfinished(table: Table) -> None:
     """For a program that ends after the gestures of its own menu, and has no word for a result."""
-    is_silent = not any(
-        table.varying(it) or it.new_media or it.error or it.next for it in table.rounds
-    )
+    is_silent = not any(table.varying(it) or it.new_media or it.error for it in table.rounds)
+    is_silent = is_silent and not table.rounds[0].next
     if is_silent and table.menu and source_lacks(r"(?i)win|won|los[est]|tie|draw|beat"):
         gestures.judge_reading(table)
         for case in OF_A_ROUND:
@@ -83,10 +83,8 @@ def judge_without_input(start: ScriptedRun) -> None:
     for case in outcomes.CASES.values():
         unsure(case, "the program reads no input, so no pair of gestures can be typed", start)
     # The splash screen comes before the computer chooses.
-    timelines = [play((), seed=seed).timeline for seed in range(1, 13)]
-    later = {
-        it.kind for events in timelines for at, it in enumerate(events) if draws_in(events[:at])
-    }
+    runs = [play((), seed=seed).timeline for seed in range(1, 13)]
+    later = {it.kind for run in runs for at, it in enumerate(run) if draws_in(run[:at])}
     for kind, cases in media.CASES.items():
         for case in cases if kind not in later else ():
             failed(case, f"no {kind} follows a result", start)

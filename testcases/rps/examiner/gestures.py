@@ -59,8 +59,6 @@ def judge_reading(table: Table) -> None:
 
 def judge_fouls(table: Table) -> None:
     """Where the keys are digits, either a wrong letter or a wrong number may play as rock."""
-    for case in FOULS[table.humans :]:
-        failed(case, "no game was found with a second person", table.rounds[0])
     for seat, keys in enumerate(table.keys):
         is_rock = judge_foul(table, seat, "j" if FOUL_KEYS[0] in keys else FOUL_KEYS[0])
         if not is_rock and keys[0].isdigit():

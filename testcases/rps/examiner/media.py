@@ -22,8 +22,7 @@ PICKED = "picked at line"
 ROUNDS_OF_A_MATCH = 10
 
 
-def judge_splash(first_question: ScriptedRun, first_gesture: ScriptedRun) -> None:
-    run = first_question
+def judge_splash(run: ScriptedRun, first_gesture: ScriptedRun) -> None:
     if captions := [text for event in run.timeline for text in event.captions if text.strip()]:
         passed(SPLASH, f"a picture with {quoted(*captions)} comes first", run)
     elif any(it.kind == "note" and "after it was shown" in it.text for it in run.timeline):
@@ -64,8 +63,9 @@ def named_files(extensions: str) -> list[str]:
 
 def judge_media(kind: str, table: Table) -> None:
     """Rounds are grouped in the most favourable way, so that a wrong result costs only once."""
+    read = {run: table.reading(run).result for run in table.rounds}
     ways: list[Mapping[ScriptedRun, Hashable]] = [
-        {it: result for it in table.rounds if (result := table.reading(it).result) is not None},
+        {run: it for run, it in read.items() if it is not None or len(set(read.values())) < 4},
         {run: true_result(*pair) for pair, run in table.cells.items()},
         {run: table.texts.signature(run.text) for run in table.rounds},
     ]
@@ -103,14 +103,15 @@ def different(kind: str, way: Mapping[ScriptedRun, Hashable], repeat: int) -> tu
 
     names = [base_name(event).lower() for it in groups.values() for media in it for event in media]
     shown = {base_name(it).lower() for run in PLAYED.values() for it in run.timeline if it.identity}
-    has_spare = len(groups) < 3 and bool(set(named_files(EXTENSIONS[kind])) - shown)
-    sets = {frozenset(map(content, it[0])) for it in groups.values() if it and it[0]}
+    submitted = re.findall(rf"(?m)[^/\n]*\.(?:{EXTENSIONS[kind]})$", "\n".join(files).lower())
+    has_spare = len(groups) < 3 and bool({*named_files(EXTENSIONS[kind]), *submitted} - shown)
+    sets = {tuple(map(content, it[0])) for it in groups.values() if it and it[0]}
     least = 0 if any(name.endswith(".mp3") for name in names) else count(content)
     most, doubt = max(
         (count(content), "JES can't play an MP3 file"),
         (count(lambda it: it.name or it.identity), "different files have the same contents"),
         (count(lambda it: it.identity), "one file is used, changed for each result"),
-        (len(sets), f"the {kind}s follow the gestures, or come in sets"),
+        (len(sets), f"the {kind}s follow the gestures, or come in series"),
         (least + sum(not it for it in groups.values()), f"the game crashes before its {kind}"),
         (3 * any(name.startswith(PICKED) for name in names), "the user picks the file"),
         (3 * has_spare, "a result that never comes may have its own"),

@@ -13,9 +13,10 @@ from table import Table, best_table
 from markwell import Comparison, ScriptedRun, Turn, asks_for, explore, possible_answers, sentences
 
 SEEDS = (1, 2, 3, 4)
+ROUNDS = "round|game|time|point|win|turn|match|tri|best"
 ASKS_COUNT = re.compile(
-    r"(?i)(how many|number of|no\.? of|num\w*|# ?of|amount of)\W+((?!rounds|games)\w+\W+){0,3}"
-    r"(players?|humans?|people|persons?|of you|playing|users|participants|competitors)\b"
+    rf"(?i)(how many|number of|no\.? of|num\w*|# ?of|amount of)\W+((?!{ROUNDS})\w+\W+){{0,3}}"
+    r"(players?|humans?|people|persons?|of you|play(ing)?|users|participants|competitors)\b"
     r"|\b(player|human)s?[ _]count\b|^\W*(human )?(players|humans|people)\b[^a-z]*$"
 )
 
@@ -29,8 +30,6 @@ class Modes:
         self.failures: list[Table] = []
         #: The runs that wait at an opening question.
         self.questions: list[ScriptedRun] = []
-        #: The words of the opening questions that have led to a game.
-        self.passed: list[tuple[str, str]] = []
         self.runs = explore(play(()), self.answers)
         self.main = self.best(2) or self.best(1)
         at_gestures = [table.start for table in self.tables + self.failures]
@@ -42,11 +41,10 @@ class Modes:
         is_rounds = asks_for(turn.question, "size") and not is_count
         is_gesture = GESTURES.keys_in(turn.prompt) or re.search(CHOICE_OF_GESTURES, turn.question)
         is_other = is_count or is_rounds or asks_for(turn.question, "yes-no")
-        is_other = is_other or (turn.question, turn.prompt) in self.passed
         table = best_table(run, self.tables) if is_gesture or not is_other else None
         # A result straight after free text shows that the text was taken as a gesture.
         takes_text = table and table.humans == 1 and answers[0] == FREE_TEXT
-        is_played = table and table.announces and (takes_text or offers_gestures(turn))
+        is_played = table and table.announces and (takes_text or table.offers_gestures)
         if table and (table.works or is_gesture or is_played):
             (self.tables if table.works else self.failures).append(table)
         elif not is_self_play(run):
@@ -60,9 +58,8 @@ class Modes:
                 is_spare = answer.lower() in ("y", "yes", "n", "no") and answer not in answers[:2]
                 if not (is_done or (found and is_spare)):
                     yield answer
-            self.passed += [(turn.question, turn.prompt)] * (len(self.tables) > known)
             is_stuck = all(it.error or it.asks_again for it in map(run.then, answers))
-            if table and len(self.tables) == known and (is_stuck or offers_gestures(turn)):
+            if table and len(self.tables) == known and (is_stuck or table.offers_gestures):
                 self.failures.append(table)
 
     def best(self, humans: int, after: ScriptedRun | None = None) -> Table | None:
@@ -87,10 +84,6 @@ def is_self_play(run: ScriptedRun) -> bool:
     is_random = draws_in(run.timeline) and run.ending != "time limit"
     texts = [play(run.lines, seed=seed).text for seed in SEEDS if is_random]
     return any(announces(Comparison(texts).differences(text)) for text in texts)
-
-
-def offers_gestures(turn: Turn) -> bool:
-    return GESTURES.all_in(turn.question) or bool(GESTURES.keys_in(turn.above + turn.prompt))
 
 
 def asks_count(turn: Turn | None) -> bool:

@@ -49,5 +49,5 @@ def name_pattern(before: str, word: str) -> str:
     if len(word) == 1:
         alone = rf"|\b{word.lower()}\b(?! (?!wins|won|is|has|lo|beat)\w)"
         return rf"\b{before} ?#?{word.lower()}\b" + alone * word.isalpha()
-    is_name = word[0].isupper() and word.lower() not in ("one", "two", "first", "second")
+    is_name = word.lower() not in ("one", "two", "first", "second")
     return rf"\b{word.lower()}\b" if is_name else rf"\b{before} {word.lower()}\b"

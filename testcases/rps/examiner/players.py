@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from modes import ASKS_COUNT, SEEDS, Modes, asks_count, offers_gestures
+from modes import ASKS_COUNT, ROUNDS, SEEDS, Modes, asks_count
 from plays import draws_in, play, source_lacks
 
 from markwell import ScriptedRun, failed, menu_keys, passed, quoted, screen_text, sentences, unsure
@@ -48,7 +48,9 @@ def judge(modes: Modes) -> None:
 
 
 def judge_without_count(modes: Modes, game: ScriptedRun) -> None:
-    if not modes.failures:
+    # "How many?" may be about the players, in words that are not known.
+    sizes = [it.question for it in game.turns if re.search("(?i)how many", it.question)]
+    if not modes.failures and all(re.search(f"(?i){ROUNDS}", it) for it in sizes):
         asked = quoted(*(turn.question for turn in game.turns))
         for case in COUNT_CASES:
             failed(case, f"no number of players is read: before a round it asks {asked}", game)
@@ -121,12 +123,12 @@ class Count:
         elif (table := self.modes.best(2, run)) and (table.announces or not table.is_random):
             failed(VERSUS, "with one player, two gestures are asked for", table.rounds[0])
         else:
-            is_gesture = stuck and offers_gestures(stuck[0].prompts[0])
+            is_gesture = stuck and stuck[0].offers_gestures
             self.judge_no_result(VERSUS, "one player", stuck[0].rounds[0] if is_gesture else run)
 
     def judge_alone(self) -> ScriptedRun | None:
         run = self.type("0")
-        tables = [it for it in self.modes.failures if offers_gestures(it.prompts[0])]
+        tables = [it for it in self.modes.failures if it.offers_gestures]
         if game := next((it for it in self.modes.alone if it.follows(run)), None):
             passed(ALONE, "a round is played with no gesture typed", game)
         elif asked := [it.start for it in self.modes.tables + tables if it.start.follows(run)]:
@@ -168,6 +170,6 @@ class Count:
             unsure(NEGATIVE, "neither 0 nor -1 was seen to start a game", run, zero)
 
 
-def state(run: ScriptedRun) -> tuple[str | None, str]:
+def state(run: ScriptedRun) -> tuple[object, ...]:
     """Equal where a program waits at the same question, or has ended in the same way."""
-    return run.next.question if run.next else None, run.crash_site
+    return run.next.question if run.next else None, run.asks_again, run.crash_site

@@ -94,7 +94,7 @@ def read(lines: Iterable[str], players: Players, pair: Sequence[int] = ()) -> Re
 
 def announces(lines: Iterable[str]) -> bool:
     """Whether a sentence has a word for a result, whoever the players are."""
-    return any(re.search("[WwLlT]|[12][Bb]", outline(line, Players())) for line in lines)
+    return any(re.search("[WwLlT]|[12.][Bb]", outline(line, Players())) for line in lines)
 
 
 def claims(line: str, players: Players, pair: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -134,7 +134,9 @@ def outline(line: str, players: Players) -> str:
     """The sentence with one character for each word that matters."""
     text = re.sub(r"\bno[ -]?(one|body|player|(?=winner))", "none ", line.lower())
     text = re.sub(RULE, "", text)
-    text = re.sub(r"\b((?:winner|loser)\W+(?:is )?|^(?=. w[io]n))([12])\b", r"\1player \2", text)
+    text = re.sub(r"\b((?:winner|loser)\W+(?:is )?)([12])\b", r"\1player \2", text)
+    if not players.one_person:
+        text = re.sub(r"^\W*(?:\w+\W+)?([12])\W+(?:wins|won|scores)\W*$", r"player \1 wins", text)
     text = text.replace("+1 ", "point ")
     roles = [(MACHINE, SECOND), (PERSON, FIRST)] if players.one_person else [(MACHINE, SECOND)]
     for pattern, seat in [*players.names, *zip(NUMBERED, SEATS), *roles]:

@@ -30,10 +30,13 @@ class Table:
         self.menu = GESTURES.keys_in(self.screen) or ()
         firsts = self.column(DRAWS[0])
         self.prompts = firsts[0].turns[len(start.lines) :]
+        is_named = GESTURES.all_in(self.prompts[0].question)
+        self.offers_gestures = is_named or bool(GESTURES.keys_in(start.text))
         self.is_random = draws_in(firsts[0].timeline)
         # A second person is asked before any result, and whatever the computer draws.
         by_key = Comparison(it.text for it in firsts)
-        is_over = not firsts[0].next or any(announces(by_key.differences(it.text)) for it in firsts)
+        is_over = not firsts[0].next or any(it.ending == "exit" for it in firsts)
+        is_over = is_over or any(announces(by_key.differences(it.text)) for it in firsts)
         by_draw = len({self.round(keys[:1], draw).text for draw in DRAWS}) > 1
         self.humans = 1 if is_over or by_draw else 2
         if self.humans == 2:
