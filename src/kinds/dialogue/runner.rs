@@ -22,6 +22,10 @@ use crate::{languages, runtime};
 /// A program that asks more often than this is assumed to be in an endless loop.
 const MAX_ANSWERS: usize = 500;
 
+/// A JES program that waits this often in a row without asking reads its input directly, as with
+/// `os.read`. Fewer such waits are no proof, since some systems take any silence for a wait.
+const MAX_SILENT_WAITS: usize = 200;
+
 /// Room for the events of all the dialogues that one interpreter plays.
 const JES_REPLY_BYTES: u64 = 64 << 20;
 
@@ -142,10 +146,11 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
             None => self.open(self.jes_job(jes, random))?,
         };
         let (mut timeline, mut ending) = (Timeline::new(), None);
-        let mut requested = HashSet::new();
+        let (mut requested, mut silent_waits) = (HashSet::new(), 0);
         let whole_run = loop {
             let chunk = channel.receive()?;
             let (mut asks, mut ready, mut picture) = (false, false, None);
+            silent_waits = if chunk.messages.is_empty() { silent_waits + 1 } else { 0 };
             for message in chunk.messages {
                 (asks, ready) = (message == "ask", message == "ready");
                 picture = PixelRequest::deserialize(&message).ok();
@@ -168,10 +173,16 @@ impl<'s, 'e> DialogueRunner<'s, 'e> {
             match asks.then(|| reply(&mut timeline, responder)).transpose()? {
                 Some(Reply::Say { text, .. }) => channel.send(json!(text)),
                 Some(Reply::EndOfInput | Reply::Stop) => channel.send(json!(null)),
-                None => channel.resume(),
+                None if silent_waits < MAX_SILENT_WAITS => channel.resume(),
+                None => channel.answer(Answer::Stop),
             }
         };
-        Ok(jes_dialogue_run(timeline, ending, whole_run)?)
+        let mut run = jes_dialogue_run(timeline, ending, whole_run)?;
+        if silent_waits >= MAX_SILENT_WAITS {
+            let reason = "the program reads its input in a way that the headless JES can't answer";
+            run.review_reason = Some(reason.to_owned());
+        }
+        Ok(run)
     }
 
     /// The driver applies the case's limits to each dialogue, and exits once it has used one

@@ -151,6 +151,7 @@ fn a_failure_is_final_only_if_jes_would_fail_too() {
         ("try: Picture(2, 2).getGraphics()\nexcept: print 'right'", "pass"),
         ("class P(Picture):\n def __init__(self): pass\ngetWidth(P())", REVIEW),
         ("sys.stdout.fileno()", REVIEW),
+        ("os.read(0, 1)", REVIEW),
         ("makeColor(float('nan'))", REVIEW),
         ("p = Picture(9, 9)\naddText(p, 0, 8, 'I')\nprint getPixel(p, 1, 4)", REVIEW),
         ("p = Picture(9, 9)\naddText(p, 0, 8, 'I')\nshow(p)", "wrong-output"),
