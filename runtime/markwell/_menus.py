@@ -130,8 +130,8 @@ class Choices:
                 # A title above "0, 1 or 2" is not a menu.
                 is_close = layout < 2 or (apart < MAX_DISTANCE and "0" not in found)
                 if digits == 0 or (digits == size and is_close):
-                    initials = sum(key.lower() == it[0][0] for key, it in zip(found, self._words))
-                    yield (-initials, digits, apart), found
+                    initials = all(key.lower() == it[0][0] for key, it in zip(found, self._words))
+                    yield (not initials, digits, apart), found
 
 
 def distance(text: str, one: Token, other: Token) -> int:
