@@ -1,5 +1,7 @@
 //! The keys of a dialogue: how to answer the program, and what must happen.
 
+use std::sync::LazyLock;
+
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -182,7 +184,21 @@ pub enum Pattern {
     Number(Number),
 }
 
+/// A digit in a regular expression, other than in a count such as `{2}` or a range such as `0-9`.
+static LITERAL_DIGIT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(^|[^-{,0-9])[0-9]+($|[^-},0-9])").expect("it is valid"));
+
 impl Check {
+    /// Whether it looks for a particular number in the output.
+    pub fn is_for_a_number(&self) -> bool {
+        match &self.pattern {
+            Pattern::Number(_) => true,
+            Pattern::Text(regex) => {
+                self.target == Target::Prints && LITERAL_DIGIT.is_match(regex.as_str())
+            }
+        }
+    }
+
     /// Whether it looks for a terminal's codes, which are otherwise removed from the output.
     pub fn wants_escapes(&self) -> bool {
         let Pattern::Text(regex) = &self.pattern else { return false };

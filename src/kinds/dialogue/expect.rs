@@ -27,7 +27,8 @@ pub struct Finder<'a> {
 
 impl Finder<'_> {
     pub fn forbidden(&self, checks: &[Check]) -> Option<Failure> {
-        let check = checks.iter().find(|check| !self.occurrences(check).is_empty())?;
+        // With other decimals, every number would match a pattern such as `\.00`.
+        let check = checks.iter().find(|check| !self.find(check, false).is_empty())?;
         Some(Failure::new(match &check.label {
             Some(label) => format!("not allowed: {}", one_line(label)),
             None => format!("there must be no {}", describe(check)),
@@ -58,6 +59,11 @@ impl Finder<'_> {
     }
 
     pub fn occurrences(&self, check: &Check) -> Vec<Place> {
+        self.find(check, check.is_for_a_number())
+    }
+
+    fn find(&self, check: &Check, with_other_decimals: bool) -> Vec<Place> {
+        let spellings = if with_other_decimals { usize::MAX } else { 1 };
         let is_number = matches!(check.pattern, Pattern::Number(_));
         let (_, menu) = is_number.then(|| first_menu(self.timeline)).flatten().unwrap_or_default();
         let mut found = Vec::new();
@@ -72,7 +78,9 @@ impl Finder<'_> {
                         let respells = self.is_generous
                             && check.target == Target::Prints
                             && !regex.is_match(&text);
-                        let text = if respells { number::respelt(&text).into() } else { text };
+                        let others = respells.then(|| number::respellings(&text));
+                        let mut others = others.into_iter().flatten().take(spellings);
+                        let text = others.find(|it| regex.is_match(it)).map_or(text, Into::into);
                         regex.find_iter(&text).map(|it| it.start()).collect()
                     }
                 };

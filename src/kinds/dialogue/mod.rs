@@ -1,6 +1,7 @@
 //! Cases that answer a program's prompts by rules, and check what happens.
 
 mod answers;
+mod canned;
 pub mod channel;
 mod choices;
 pub mod config;
@@ -16,8 +17,10 @@ mod script;
 mod search;
 mod wording;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use canned::AllNumbers;
 pub use config::{Dialogue, key_sets};
 use delivery::Delivery;
 use judge::DialogueRun;
@@ -28,18 +31,45 @@ use search::{Attempt, Search};
 use super::case_kind::CaseKind;
 use super::context::{CaseRef, SuiteContext, SuiteOutcome};
 use crate::exec::{Engine, ProgramRunner, RunError};
-use crate::model::{GraderError, Outcome, Status, Verdict};
+use crate::model::{GraderError, Outcome, Status, Timeline, Verdict};
 use crate::runtime;
 
 type Case<'a> = CaseRef<'a, Dialogue>;
 
 pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunError> {
     let program = jes::runner(context, cases[0].jes.as_ref());
-    let outcomes = context.run_each(cases, |case| play(context.engine, &program, case))?;
+    let all_numbers = AllNumbers::of(cases.iter().map(|case| case.spec));
+    let runs_with_all = AtomicUsize::new(0);
+    let mut outcomes = context.run_each(cases, |case| {
+        let (outcome, timeline) = play(context.engine, &program, case)?;
+        if case.expects_numbers() && all_numbers.as_ref().is_some_and(|it| it.are_in(&timeline)) {
+            runs_with_all.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(outcome)
+    })?;
+    if runs_with_all.into_inner() == cases.iter().filter(|case| case.expects_numbers()).count() {
+        for (case, outcome) in cases.iter().zip(&mut outcomes) {
+            if case.expects_numbers() && outcome.passed() {
+                let review = Outcome::not_run(Status::NeedsReview(canned::REASON.to_owned()));
+                *outcome = Outcome { evidence: std::mem::take(&mut outcome.evidence), ..review };
+            }
+        }
+    }
     Ok(SuiteOutcome::of(cases, outcomes))
 }
 
+impl Dialogue {
+    fn expects_numbers(&self) -> bool {
+        canned::numbers(self).next().is_some()
+    }
+}
+
 impl CaseKind for Dialogue {
+    /// A program's numbers are compared with those that the other cases expect.
+    fn needs_whole_group(&self) -> bool {
+        self.expects_numbers()
+    }
+
     /// JES finds a program's media by its own rules, which start from the top folder.
     fn keeps_folder_layout(&self) -> bool {
         self.jes.is_some()
@@ -47,7 +77,11 @@ impl CaseKind for Dialogue {
 }
 
 /// Plays a case until it is clear whether the program got its answers, and what it made of them.
-fn play(engine: &Engine, program: &ProgramRunner, case: &Case) -> Result<Outcome, RunError> {
+fn play(
+    engine: &Engine,
+    program: &ProgramRunner,
+    case: &Case,
+) -> Result<(Outcome, Timeline), RunError> {
     let (mut search, mut timelines) = (Search::default(), Vec::new());
     while let Some(plan) = search.next_plan() {
         let (run, delivery) = play_once(engine, program, case, &plan)?;
@@ -68,7 +102,8 @@ fn play(engine: &Engine, program: &ProgramRunner, case: &Case) -> Result<Outcome
         }
         outcome = outcome.guessed(doubt);
     }
-    Ok(judge::explain(case, &timelines[index], outcome))
+    let timeline = timelines.swap_remove(index);
+    Ok((judge::explain(case, &timeline, outcome), timeline))
 }
 
 fn play_once(

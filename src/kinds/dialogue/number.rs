@@ -36,8 +36,28 @@ impl Number {
     }
 }
 
-/// `text` with its numbers as a pattern is likely to spell them: `-$1,500.00` becomes `-1500.00`.
-pub fn respelt(text: &str) -> String {
+/// `text` with its numbers in the ways that a pattern is likely to spell them: without separators,
+/// and then also with as few decimals as they need, with one and with two.
+pub fn respellings(text: &str) -> [String; 4] {
+    let plain = without_separators(text);
+    let with_decimals = |least: usize| {
+        let respell = |found: &Captures| match found[0].parse::<f64>() {
+            Ok(value) => {
+                // Rounding removes the error of a float, as in 3.7499999999999996.
+                let rounded = format!("{value:.5}");
+                let needed = rounded.trim_end_matches('0').split('.').nth(1).map_or(0, str::len);
+                format!("{value:.0$}", needed.max(least))
+            }
+            Err(_) => found[0].to_owned(),
+        };
+        DIGITS.replace_all(&plain, respell).into_owned()
+    };
+    let [shortest, one, two] = [0, 1, 2].map(with_decimals);
+    [plain, shortest, one, two]
+}
+
+/// `-$1,500.00` becomes `-1500.00`.
+fn without_separators(text: &str) -> String {
     let plain = DIGITS.replace_all(text, |found: &Captures| {
         let digits = &found[0];
         let point = ['.', ','].into_iter().find(|&point| value(digits, point).is_some());
@@ -173,7 +193,10 @@ mod tests {
 
     #[test]
     fn formatting_is_removed_for_a_pattern() {
-        assert_eq!(respelt("-$1,500.00, 1.500,5 and [1,2,3]"), "-1500.00, 1500.5 and [1,2,3]");
+        let [plain, ..] = respellings("-$1,500.00, 1.500,5 and [1,2,3]");
+        assert_eq!(plain, "-1500.00, 1500.5 and [1,2,3]");
+        let decimals = ["12.5 3.75 7", "12.5 3.75 7.0", "12.50 3.75 7.00"];
+        assert_eq!(respellings("12.500000 3.7499999999999996 7")[1..], decimals);
     }
 
     #[test]

@@ -33,6 +33,36 @@ fn a_pattern_that_misses_only_the_separators_goes_to_manual_review() {
 }
 
 #[test]
+fn a_pattern_that_misses_only_the_decimals_goes_to_manual_review() {
+    let case = r"expect = [{ prints = '\b12\.50\b' }]";
+    let dir = TestDir::with_suite(&format!("program = 'main.py'\n[[case]]\n{case}"));
+    let outputs = [("12.500000", None), ("12.5", None), ("12.504", Some(0.0)), ("12", Some(0.0))];
+    for (output, _) in outputs {
+        dir.write(&format!("class/{output}/main.py"), format!("print('{output}')"));
+    }
+    let results = dir.grade();
+    assert_eq!(outputs.map(|(output, _)| (output, score(&results, output))), outputs);
+}
+
+#[test]
+fn a_forbidden_pattern_is_not_tried_with_other_decimals() {
+    let dir = TestDir::with_suite("program = 'main.py'\n[[case]]\nnever = [{ prints = '7.00' }]");
+    assert_eq!(score(&dir.write("class/s/main.py", "print(7)").grade(), "s"), Some(10.0));
+}
+
+#[test]
+fn printing_the_numbers_of_all_cases_in_each_does_not_pass() {
+    let case =
+        |say, prints| format!("[[case]]\nsay = ['{say}']\nexpect = [{{ prints = '{prints}' }}]\n");
+    let dir = TestDir::with_suite(&format!("program = 'main.py'\n{}{}", case(4, 16), case(9, 81)));
+    dir.write("class/canned/main.py", "input('Up to? ')\nprint('16\\n81')");
+    // Its second run has the numbers of both cases, but its first does not.
+    dir.write("class/right/main.py", "for n in range(int(input('Up to? ')) + 1): print(n * n)");
+    let results = dir.grade();
+    assert_eq!(["canned", "right"].map(|id| score(&results, id)), [None, Some(10.0)]);
+}
+
+#[test]
 fn printing_every_number_after_every_answer_does_not_pass() {
     let case = "say = ['2', '50', '1']\nexpect = [{ number = 150 }]";
     let dir = TestDir::with_suite(&format!("program = 'main.py'\n[[case]]\n{case}"));
