@@ -133,7 +133,7 @@ fn the_console_is_that_of_jes_for_a_program_that_needs_jes_and_otherwise_that_of
         ("printNow('a')\nquit()\nexit()\nprint 'right'", "pass"),
         ("def play(): print 'right'\nplay()\nexit()\nprint 'wrong'", "pass"),
         ("r = 'right'\nprint input('Gesture? ')", "pass"),
-        ("r = 'right'\nprintNow(input('Gesture? '))", "error"),
+        ("r = 'wrong'\ntry: printNow(input('Gesture? '))\nexcept NameError: print 'right'", "pass"),
         ("import getpass\nif getpass.getpass('Gesture? ') == 'r': print 'right'", "pass"),
         ("if sys.stdin.read(1) + sys.stdin.readline() == 'r\\n': print 'right'", "pass"),
         ("import time\ntime.sleep(100)\nif os.system('cls') == 0: print 'right'", "pass"),
