@@ -42,9 +42,9 @@ def examine(modes: Modes, start: ScriptedRun) -> None:
     for case in CASES if modes.failures or not modes.main else ():
         unsure(case, f"the game could not be followed: {typed}, {last.describe()}", last)
     table = modes.main or next((it for it in modes.failures if it.offers_gestures), None)
-    first_gesture = table.start if table else start
     counts = (run for run in modes.questions if asks_count(run.next))
-    media.judge_splash(next(counts, first_gesture), first_gesture)
+    first_question = next(counts, table.start if table else start)
+    media.judge_splash(first_question, table.start if table else longest)
     players.judge(modes)
     if table:
         run = table.round(table.keys[0][: table.humans - 1])
