@@ -13,7 +13,7 @@ pub struct AllNumbers<'a>(Vec<&'a Check>);
 
 impl<'a> AllNumbers<'a> {
     pub fn of(cases: impl Iterator<Item = &'a Dialogue>) -> Option<Self> {
-        let cases: Vec<_> = cases.filter(|case| numbers(case).next().is_some()).collect();
+        let cases: Vec<_> = cases.filter(|case| case.expects_numbers()).collect();
         let differ = |key: fn(&Dialogue) -> String| {
             cases.iter().map(|case| key(case)).collect::<BTreeSet<_>>().len() > 1
         };
@@ -27,13 +27,19 @@ impl<'a> AllNumbers<'a> {
     pub fn are_in(&self, timeline: &[Event]) -> bool {
         let opening = timeline.iter().take_while(|it| !matches!(it, Event::Answer { .. })).count();
         let finder = Finder { timeline, is_generous: false };
-        let first = |check| finder.occurrences(check).first().copied();
-        self.0.iter().all(|check| first(check).is_some())
-            && self.0.iter().any(|check| first(check).is_some_and(|(at, _)| at > opening))
+        let firsts: Option<Vec<_>> =
+            self.0.iter().map(|check| finder.occurrences(check).first().copied()).collect();
+        firsts.is_some_and(|places| places.iter().any(|&(at, _)| at > opening))
+    }
+}
+
+impl Dialogue {
+    pub(super) fn expects_numbers(&self) -> bool {
+        numbers(self).next().is_some()
     }
 }
 
 /// What a case expects to be printed with a number in it.
-pub fn numbers(case: &Dialogue) -> impl Iterator<Item = &Check> {
+fn numbers(case: &Dialogue) -> impl Iterator<Item = &Check> {
     case.expect.iter().filter(|check| check.times != Some(0) && check.is_for_a_number())
 }

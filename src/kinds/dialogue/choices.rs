@@ -140,18 +140,19 @@ impl Situation<'_> {
             direct = answers.matching(&prompt.text);
         }
         let nearby: Vec<_> = prompt.nearby.iter().flat_map(|it| answers.matching(it)).collect();
+        let unspent = with_answer(&direct);
         let default = answers.default().filter(|_| self.inferred.is_none());
         let mut choices = Vec::new();
         let mut add = |source, basis| choices.push((source, basis));
 
-        if self.is_menu_for_default(with_answer(&direct).first().copied()) {
+        if self.is_menu_for_default(unspent.first().copied()) {
             add(Source::Default, Basis::Certain);
         }
         let is_overruled = |&rule: &usize| !self.offers(rule) && prompt.asks_for_choice();
-        if self.improvises && with_answer(&direct).first().is_some_and(is_overruled) {
+        if self.improvises && unspent.first().is_some_and(is_overruled) {
             self.with_keys().into_iter().for_each(|rule| add(Source::Rule(rule), Basis::Inferred));
         }
-        for (rank, rule) in with_answer(&direct).into_iter().enumerate() {
+        for (rank, &rule) in unspent.iter().enumerate() {
             add(Source::Rule(rule), if rank == 0 { Basis::Certain } else { Basis::Guessed });
         }
         // A line above the prompt may not be part of the question.
@@ -176,7 +177,7 @@ impl Situation<'_> {
                 later.into_iter().for_each(|rule| add(Source::Rule(rule), Basis::Inferred));
             }
         } else {
-            if with_answer(&direct).is_empty() {
+            if unspent.is_empty() {
                 add(Source::Stop, Basis::Certain);
             }
             // The match may be in a menu's question, or in a result above the main prompt.

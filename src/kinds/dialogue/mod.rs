@@ -58,12 +58,6 @@ pub fn run(context: &SuiteContext, cases: &[Case]) -> Result<SuiteOutcome, RunEr
     Ok(SuiteOutcome::of(cases, outcomes))
 }
 
-impl Dialogue {
-    fn expects_numbers(&self) -> bool {
-        canned::numbers(self).next().is_some()
-    }
-}
-
 impl CaseKind for Dialogue {
     /// A program's numbers are compared with those that the other cases expect.
     fn needs_whole_group(&self) -> bool {

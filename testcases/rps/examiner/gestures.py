@@ -110,11 +110,8 @@ def judge_foul(table: Table, seat: int, wrong: str) -> bool:
         unsure(case, "the results don't show which gesture a foul became", fouls[-1], rocks[-1])
     elif not any(announces(run.new(table.varying(run))) for run in fouls):
         run = table.round([*table.keys[0][:seat], wrong])
-        run = (
-            fouls[0]
-            if run.next and run.next.prompt in [it.prompt for it in table.prompts[seat + 1 :]]
-            else run
-        )
+        if run.next and run.next.prompt in [it.prompt for it in table.prompts[seat + 1 :]]:
+            run = fouls[0]
         failed(case, f"after a foul there is no result: {run.describe()}", run, advice=advice)
     else:
         runs = misses(0)[0]

@@ -69,8 +69,10 @@ class Modes:
 
     def is_a_game(self, run: ScriptedRun) -> bool:
         """Whether a round is played here. It may be the same each time, or have no words."""
-        if is_self_play(run) or not (table := self.main) or not run.lines:
-            return is_self_play(run)
+        if is_self_play(run):
+            return True
+        if not (table := self.main) or not run.lines:
+            return False
         known = {table.masked(line) for it in table.rounds for line in table.varying(it)}
         lines = [it for it in run.new(sentences(run.text)) if table.masked(it) in known]
         is_shown = any(run.new_media & it.new_media for it in table.rounds)
@@ -83,7 +85,7 @@ def is_self_play(run: ScriptedRun) -> bool:
     """Whether it announces a result that depends on random numbers."""
     is_random = draws_in(run.timeline) and run.ending != "time limit"
     texts = [play(run.lines, seed=seed).text for seed in SEEDS if is_random]
-    return any(announces(Comparison(texts).differences(text)) for text in texts)
+    return any(map(announces, map(Comparison(texts).differences, texts)))
 
 
 def asks_count(turn: Turn | None) -> bool:
